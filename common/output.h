@@ -1,0 +1,27 @@
+/*
+ * An output file that takes its name only once it is whole, so that a failed command never
+ * destroys what was there. Devices and pipes are written directly.
+ */
+#ifndef HL_COMMON_OUTPUT_H
+#define HL_COMMON_OUTPUT_H
+
+#include <stdio.h>
+
+#include "common/error.h"
+
+typedef struct hl_output {
+    FILE *stream;
+    char *path;      /* as the user gave it, for messages */
+    char *target;    /* path with symbolic links resolved; NULL when written directly */
+    char *temporary; /* NULL while the file has no name at all */
+} hl_output;
+
+hl_status hl_output_open(hl_output *output, const char *path, hl_error *err);
+
+/* Reports any earlier write error, or else moves the file into place. Closes it either way. */
+hl_status hl_output_commit(hl_output *output, hl_error *err);
+
+/* Leaves nothing behind. Accepts a zeroed or closed output. */
+void hl_output_discard(hl_output *output);
+
+#endif

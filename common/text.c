@@ -1,0 +1,112 @@
+/* Strict number parsing, and suggestions by edit distance. */
+#include "common/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_WORD = 64
+};
+
+static bool push_digit(uint64_t *value, char digit, unsigned base)
+{
+    int lower = tolower((unsigned char)digit);
+    if (!isxdigit(lower))
+        return false;
+    unsigned worth = (unsigned)(isdigit(lower) ? lower - '0' : lower - 'a' + 10);
+    return worth < base && !__builtin_mul_overflow(*value, base, value) &&
+           !__builtin_add_overflow(*value, worth, value);
+}
+
+bool hl_text_digits(const char *text, unsigned base, uint64_t *out)
+{
+    *out = 0;
+    do {
+        if (!push_digit(out, *text, base))
+            return false;
+    } while (*++text);
+    return true;
+}
+
+bool hl_text_count(const char *text, uint64_t *out)
+{
+    if (strncasecmp(text, "0x", 2) == 0)
+        return hl_text_digits(text + 2, 16, out);
+
+    static const char suffixes[] = "kmgt";
+    const char *end = text + strspn(text, "0123456789.");
+    const char *suffix = *end ? strchr(suffixes, tolower((unsigned char)*end)) : NULL;
+    if (!isdigit((unsigned char)*text) || (*end && (!suffix || end[1])))
+        return false;
+
+    long zeros = suffix ? 3 * (suffix - suffixes + 1) : 0;
+    const char *point = strchr(text, '.');
+    if (point)
+        zeros -= end - point - 1;
+    *out = 0;
+    for (; text < end; text++)
+        if (text != point && !push_digit(out, *text, 10))
+            return false;
+    for (; zeros > 0; zeros--)
+        if (!push_digit(out, '0', 10))
+            return false;
+    return zeros == 0;
+}
+
+static unsigned least(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, ignoring case. */
+static unsigned edit_distance(const char *a, unsigned rows, const char *b, unsigned columns)
+{
+    unsigned cost[MAX_WORD + 1][MAX_WORD + 1];
+    for (unsigned i = 0; i <= rows; i++) {
+        for (unsigned j = 0; j <= columns; j++) {
+            if (!i || !j) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            cost[i][j] =
+                least(cost[i - 1][j - 1] + differ, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void hl_suggestion_offer(hl_suggestion *suggestion, const char *candidate)
+{
+    unsigned typed = (unsigned)strnlen(suggestion->word, MAX_WORD);
+    unsigned length = (unsigned)strnlen(candidate, MAX_WORD);
+    unsigned distance = edit_distance(suggestion->word, typed, candidate, length);
+    bool close = 2 * distance <= (typed > length ? typed : length) ||
+                 (typed > 2 && strcasestr(candidate, suggestion->word));
+    if (close && (!suggestion->nearest || distance < suggestion->distance)) {
+        suggestion->nearest = candidate;
+        suggestion->distance = distance;
+    }
+}
+
+hl_status hl_suggestion_refuse(const hl_suggestion *suggestion, const char *what, hl_error *err)
+{
+    if (!suggestion->nearest)
+        return hl_misuse(err, "unknown %s '%.200s'", what, suggestion->word);
+    return hl_misuse(err, "unknown %s '%.200s'; did you mean '%s'?", what, suggestion->word,
+                     suggestion->nearest);
+}
+
+char *hl_text_format(const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    return length < 0 ? NULL : text;
+}

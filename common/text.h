@@ -1,0 +1,31 @@
+/* Small jobs on what people type: numbers, and names that are nearly right. */
+#ifndef HL_COMMON_TEXT_H
+#define HL_COMMON_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/error.h"
+
+/* The whole of text as digits in base 10 or 16. False on anything else, or on overflow. */
+bool hl_text_digits(const char *text, unsigned base, uint64_t *out);
+
+/* A whole number, such as 1500, 0x5dc, 1.5k, 200M or 2G (powers of ten). */
+bool hl_text_count(const char *text, uint64_t *out);
+
+/* Finds what a misspelt word was meant to be: zero it, set `word`, and offer every candidate. */
+typedef struct hl_suggestion {
+    const char *word;
+    const char *nearest; /* NULL while nothing offered is close */
+    unsigned distance;
+} hl_suggestion;
+
+void hl_suggestion_offer(hl_suggestion *suggestion, const char *candidate);
+
+/* HL_MISUSE, with "unknown <what> 'word'; did you mean 'nearest'?". */
+hl_status hl_suggestion_refuse(const hl_suggestion *suggestion, const char *what, hl_error *err);
+
+/* Like sprintf into fresh memory, which the caller frees. NULL when memory runs out. */
+char *hl_text_format(const char *format, ...) HL_PRINTF(1, 2);
+
+#endif

@@ -1,0 +1,1 @@
+LIBRARY_SOURCES += $(wildcard models/*.c models/*/*.c)

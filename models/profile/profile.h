@@ -1,0 +1,32 @@
+/* The exact profile: every distinct path, and how often it ran. docs/paths.md defines a path. */
+#ifndef HL_MODELS_PROFILE_PROFILE_H
+#define HL_MODELS_PROFILE_PROFILE_H
+
+#include "common/error.h"
+#include "traces/format/batch.h"
+
+typedef struct hl_profile hl_profile;
+
+typedef struct hl_path {
+    uint64_t id; /* a hash of the path's contents; shown as 16 hexadecimal digits */
+    uint64_t head, latch;
+    uint64_t count;
+    uint64_t instructions; /* summed over executions */
+    uint64_t seen_at;      /* a branch number at which its code was mapped, for naming it */
+    size_t first_step;     /* see hl_profile_step */
+    uint32_t length;       /* branches, the latch included */
+    bool closed;
+} hl_path;
+
+hl_status hl_profile_create(hl_profile **out, hl_error *err);
+hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err);
+
+/* The paths so far, in order of first completion. Valid until the next hl_profile_add. */
+const hl_path *hl_profile_paths(const hl_profile *profile, size_t *count);
+
+/* Branch `step` of a path, from 0 to length - 1. Its `insns` is 0: counts are kept per path. */
+const hl_branch *hl_profile_step(const hl_profile *profile, const hl_path *path, size_t step);
+
+void hl_profile_free(hl_profile *profile); /* accepts NULL */
+
+#endif

@@ -1,0 +1,2 @@
+PROGRAM_SOURCES += $(wildcard sim/cli/*.c sim/cli/*/*.c)
+LIBRARY_SOURCES += $(filter-out sim/cli/%,$(wildcard sim/*/*.c))

@@ -1,0 +1,1 @@
+LIBRARY_SOURCES += $(wildcard $(addprefix traces/,format/*.c import/*.c symbols/*.c recorder/*.c))

@@ -1,0 +1,56 @@
+/*
+ * How branches leave a reader: in runs, named by their number in a dictionary.
+ *
+ * Programs repeat a few thousand short sequences of branches, so a consumer works out what each
+ * run means to it once per dictionary, and then takes a whole run per step. One that needs single
+ * branches loops over them:
+ *
+ *     for (size_t i = 0; i < batch->length; i++) {
+ *         const hl_run *run = &batch->runs[batch->order[i]];
+ *         for (uint32_t j = 0; j < run->count; j++)
+ *             take(&run->branches[j]);
+ *     }
+ */
+#ifndef HL_TRACES_FORMAT_BATCH_H
+#define HL_TRACES_FORMAT_BATCH_H
+
+#include <stddef.h>
+
+#include "traces/format/branch.h"
+
+enum {
+    HL_MAX_RUN = 16
+};
+
+/* Consecutive branches of one thread. Only the last can be a back edge or leave the frame. */
+typedef struct hl_run {
+    const hl_branch *branches;
+    uint32_t count; /* 1 to HL_MAX_RUN */
+    uint64_t insns; /* summed over the branches */
+} hl_run;
+
+/* A place in a trace: how much lies before it, over all threads. */
+typedef struct hl_position {
+    uint64_t branches, insns;
+} hl_position;
+
+/* Consecutive runs of one thread. */
+typedef struct hl_batch {
+    uint32_t thread;
+    hl_position start;
+
+    const uint32_t *order; /* the runs that were executed, as numbers into `runs` */
+    size_t length;
+
+    const hl_run *runs;
+    size_t run_count;
+    uint64_t dictionary; /* never 0; batches of one reader with equal values have equal `runs` */
+} hl_batch;
+
+/* Whether nothing can follow this branch in its run. */
+static inline bool hl_branch_ends_run(const hl_branch *branch)
+{
+    return !hl_kind_stays_in_frame(branch->kind) || hl_branch_is_back_edge(branch);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* Streams branches from a trace file in bounded memory. One thread per reader. */
+#ifndef HL_TRACES_FORMAT_READER_H
+#define HL_TRACES_FORMAT_READER_H
+
+#include "common/error.h"
+#include "traces/format/batch.h"
+
+typedef struct hl_reader hl_reader;
+
+/* The part of a trace to read. Zeroed, it is the whole trace. */
+typedef struct hl_window {
+    uint64_t skip;   /* how much to pass over, counting all threads */
+    uint64_t count;  /* how much to read after that; 0 for the rest */
+    bool by_branch;  /* whether those two count branches rather than instructions */
+    uint32_t thread; /* 0 for all */
+} hl_window;
+
+/*
+ * On failure *out is NULL and err says why: "a.hlt: byte 96: chunk cut short".
+ * A NULL window is the whole trace.
+ */
+hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *window, hl_error *err);
+
+/* Fills batch, which stays valid until the next call. HL_END follows the last batch. */
+hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err);
+
+/* NULL if the trace is complete, or else why it is not. Final once the reader has ended. */
+const char *hl_reader_flaw(const hl_reader *reader);
+
+void hl_reader_close(hl_reader *reader); /* accepts NULL */
+
+#endif
