@@ -1,0 +1,10 @@
+/*
+ * Space-saving: a newcomer always gets in, and takes over its victim's count. No weight is ever
+ * lost, so an estimate errs only upwards, and by no more than the least count in its set.
+ */
+#include "models/policy/policy.h"
+
+const hl_policy hl_space_saving_policy = {
+    .name = "space-saving",
+    .inherits = true,
+};
