@@ -1,0 +1,31 @@
+/* What a detector found, in a form that model and RTL share. */
+#ifndef HL_MODELS_DETECTOR_DETECTION_H
+#define HL_MODELS_DETECTOR_DETECTION_H
+
+#include <stddef.h>
+
+#include "models/detector/key.h"
+
+typedef struct hl_entry {
+    hl_key key;
+    uint64_t count; /* 0 marks a free entry, whose key means nothing */
+} hl_entry;
+
+/* The state in which a detector comes to rest if no more branches arrive. */
+typedef struct hl_detection {
+    const hl_entry *entries; /* set by set, way by way; they belong to the detector */
+    size_t entry_count;
+    unsigned scale; /* how often the counters have halved */
+    uint64_t cycles;
+    uint64_t dropped; /* paths that found the queue full */
+} hl_detection;
+
+static inline uint64_t hl_detection_estimate(const hl_detection *detection, size_t entry)
+{
+    return detection->entries[entry].count << detection->scale;
+}
+
+/* Whether two tables of one size are identical. If not, *entry is the first that differs. */
+bool hl_detection_agrees(const hl_detection *a, const hl_detection *b, size_t *entry);
+
+#endif

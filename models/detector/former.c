@@ -1,0 +1,238 @@
+/*
+ * Forms paths a run at a time.
+ *
+ * A signature is linear over GF(2). So whatever a run's branches are, together they shift it by
+ * some count and add some constant, and both are worked out once per dictionary. Signatures are
+ * kept at the top of a 64-bit word here, where the bits that spill are found alike at any width.
+ */
+#include "models/detector/former.h"
+
+#include <stdlib.h>
+
+#include "common/array.h"
+
+_Static_assert(HL_MAX_RUN <= 16, "two byte-wide tables fold back what one run can spill");
+
+enum {
+    RETURN_REACH = 15 /* bytes: the longest instruction */
+};
+
+typedef enum ending {
+    GOES_ON,
+    LATCHES,
+    CALLS,
+    TRAPS,
+    RETURNS,
+    TRAP_RETURNS,
+} ending;
+
+/* What a run does. */
+typedef struct effect {
+    uint64_t marks; /* added to the signature after the shift */
+    uint64_t insns;
+    uint64_t address; /* the pc of a call or trap, or else where the run leads */
+    uint8_t shift;
+    uint8_t ending;
+    bool folds;
+} effect;
+
+typedef struct open_path {
+    uint64_t head, signature, insns;
+    bool folded;
+    bool open; /* if not, the other fields run on but mean nothing */
+} open_path;
+
+typedef struct frame {
+    open_path path;
+    uint64_t pc;
+    bool trap;
+} frame;
+
+struct hl_former {
+    hl_config config;
+    uint64_t head_mask, return_mask;
+    uint64_t max_weight;       /* 1 when paths are only counted */
+    uint64_t min_weight;       /* likewise; else 0 */
+    unsigned padding;          /* bits below a signature */
+    uint64_t feedback[2][256]; /* for the low and the high byte of what spills */
+
+    uint64_t dictionary;
+    HL_ARRAY(effect) effects;
+
+    uint32_t thread;
+    open_path path;
+    frame *frames; /* a ring, so that a push onto a full stack overwrites the oldest */
+    uint32_t top, depth;
+};
+
+static void tabulate_feedback(hl_former *former)
+{
+    uint64_t taps = HL_SIGNATURE_TAPS << former->padding;
+    for (uint64_t byte = 0; byte < 256; byte++) {
+        uint64_t remainder = byte << 56;
+        for (int table = 0; table < 2; table++) {
+            for (int bit = 0; bit < 8; bit++)
+                remainder = remainder << 1 ^ (remainder >> 63 ? taps : 0);
+            former->feedback[table][byte] = remainder;
+        }
+    }
+}
+
+hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *err)
+{
+    hl_former *former = *out = malloc(sizeof *former);
+    if (!former)
+        return hl_fail_memory(err);
+    bool counts = config->weight == HL_WEIGHT_COUNT;
+    *former = (hl_former){
+        .config = *config,
+        .head_mask = hl_low_bits(config->address_bits),
+        .return_mask = hl_low_bits(config->return_bits),
+        .max_weight = counts ? 1 : hl_low_bits(hl_config_weight_bits(config)),
+        .min_weight = counts,
+        .padding = 64 - config->signature_bits,
+        .frames = calloc(config->stack_depth, sizeof(frame)),
+    };
+    tabulate_feedback(former);
+    if (former->frames)
+        return HL_OK;
+    free(former);
+    *out = NULL;
+    return hl_fail_memory(err);
+}
+
+static ending ending_of(const hl_branch *last)
+{
+    switch (last->kind) {
+    case HL_CALL:
+    case HL_ICALL:
+        return CALLS;
+    case HL_TRAP:
+        return TRAPS;
+    case HL_RET:
+        return RETURNS;
+    case HL_TRAP_RET:
+        return TRAP_RETURNS;
+    default:
+        return hl_branch_is_back_edge(last) ? LATCHES : GOES_ON;
+    }
+}
+
+static effect effect_of(const hl_former *former, const hl_run *run)
+{
+    const hl_branch *last = &run->branches[run->count - 1];
+    ending end = ending_of(last);
+    hl_key from_zero = {0};
+    unsigned shift = 0;
+    for (const hl_branch *branch = run->branches; branch <= last; branch++)
+        shift += hl_key_extend(&from_zero, &former->config, branch);
+    return (effect){
+        .marks = from_zero.signature << former->padding,
+        .insns = run->insns,
+        .address = end == CALLS || end == TRAPS ? last->pc : last->next,
+        .shift = (uint8_t)shift,
+        .ending = (uint8_t)end,
+        .folds = from_zero.folded,
+    };
+}
+
+static hl_status learn_dictionary(hl_former *former, const hl_batch *batch, hl_error *err)
+{
+    if (!hl_array_extend(&former->effects, batch->run_count))
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < batch->run_count; i++)
+        former->effects.items[i] = effect_of(former, &batch->runs[i]);
+    former->dictionary = batch->dictionary;
+    return HL_OK;
+}
+
+static inline void extend(const hl_former *former, open_path *path, const effect *run)
+{
+    uint64_t spilt = path->signature >> 48 >> (16 - run->shift);
+    path->signature = path->signature << run->shift ^ run->marks;
+    path->insns += run->insns;
+    path->folded |= run->folds;
+    if (spilt) {
+        path->signature ^= former->feedback[0][spilt & 0xff] ^ former->feedback[1][spilt >> 8];
+        path->folded = true;
+    }
+}
+
+/* Ends the path at a back edge and opens the next. Returns whether *out is to be counted. */
+static inline bool latch(const hl_former *former, open_path *path, uint64_t next, hl_finished *out)
+{
+    uint64_t head = next & former->head_mask;
+    bool counts = path->open & (!former->config.closed_only | (head == path->head));
+    out->key = (hl_key){path->head, path->signature >> former->padding, path->folded};
+    out->weight =
+        (path->insns < former->max_weight ? path->insns : former->max_weight) | former->min_weight;
+    *path = (open_path){.head = head, .signature = UINT64_C(1) << former->padding, .open = true};
+    return counts;
+}
+
+static inline void suspend(hl_former *former, open_path *path, const effect *run)
+{
+    former->top = former->top + 1 < former->config.stack_depth ? former->top + 1 : 0;
+    former->depth += former->depth < former->config.stack_depth;
+    former->frames[former->top] = (frame){*path, run->address, run->ending == TRAPS};
+    *path = (open_path){0};
+}
+
+static inline void resume(hl_former *former, open_path *path, const effect *run)
+{
+    const frame *top = &former->frames[former->top];
+    bool from_trap = run->ending == TRAP_RETURNS;
+    path->open = false;
+    if (!former->depth || (top->trap && !from_trap))
+        return;
+    former->top = (former->top ? former->top : former->config.stack_depth) - 1;
+    former->depth--;
+    /* A trap may go back to the very instruction that it interrupted; a call may not. */
+    uint64_t distance = (run->address - top->pc) & former->return_mask;
+    if (top->trap == from_trap && distance <= RETURN_REACH && (distance || from_trap))
+        *path = top->path;
+}
+
+static size_t take_runs(hl_former *restrict former, const hl_batch *restrict batch,
+                        hl_finished *restrict paths)
+{
+    open_path path = former->path; /* a copy, which can live in registers */
+    hl_finished *next = paths;
+    for (size_t i = 0; i < batch->length; i++) {
+        const effect *run = &former->effects.items[batch->order[i]];
+        extend(former, &path, run);
+        if (run->ending == LATCHES) {
+            next->run = i;
+            next += latch(former, &path, run->address, next);
+        } else if (run->ending >= RETURNS) {
+            resume(former, &path, run);
+        } else if (run->ending != GOES_ON) {
+            suspend(former, &path, run);
+        }
+    }
+    former->path = path;
+    return (size_t)(next - paths);
+}
+
+hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished *paths,
+                         size_t *count, hl_error *err)
+{
+    if (batch->dictionary != former->dictionary)
+        HL_TRY(learn_dictionary(former, batch, err));
+    if (batch->thread != former->thread) {
+        former->thread = batch->thread;
+        former->path.open = false;
+        former->depth = 0;
+    }
+    *count = take_runs(former, batch, paths);
+    return HL_OK;
+}
+
+void hl_former_free(hl_former *former)
+{
+    if (!former)
+        return;
+    free(former->effects.items);
+    free(former->frames);
+    free(former);
+}

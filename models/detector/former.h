@@ -1,0 +1,25 @@
+/* The path former: turns branches into finished paths, with a call stack of limited size. */
+#ifndef HL_MODELS_DETECTOR_FORMER_H
+#define HL_MODELS_DETECTOR_FORMER_H
+
+#include "models/detector/key.h"
+#include "traces/format/batch.h"
+
+typedef struct hl_former hl_former;
+
+/* One execution of a path. */
+typedef struct hl_finished {
+    hl_key key;
+    uint64_t weight;
+    size_t run; /* its latch ends the run batch->order[run] */
+} hl_finished;
+
+hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *err);
+
+/* Writes the paths that finish in this batch. `paths` needs room for batch->length of them. */
+hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished *paths,
+                         size_t *count, hl_error *err);
+
+void hl_former_free(hl_former *former); /* accepts NULL */
+
+#endif
