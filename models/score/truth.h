@@ -1,0 +1,35 @@
+/* The exact profile as a detector should see it: weighed, filtered and keyed as configured. */
+#ifndef HL_MODELS_SCORE_TRUTH_H
+#define HL_MODELS_SCORE_TRUTH_H
+
+#include "common/index.h"
+#include "models/detector/key.h"
+#include "models/profile/profile.h"
+
+typedef struct hl_true_path {
+    const hl_path *path;
+    uint64_t weight;
+    hl_key key;
+    uint64_t shadowed; /* the weight of lighter paths with this key, if this is its heaviest */
+} hl_true_path;
+
+typedef struct hl_truth {
+    hl_true_path *paths; /* heaviest first, then by id */
+    size_t count;
+    uint64_t total; /* of their weights */
+    hl_index by_key;
+} hl_truth;
+
+/* The truth points into the profile, which must stay as it is. */
+hl_status hl_truth_build(hl_truth *truth, const hl_profile *profile, const hl_config *config,
+                         hl_error *err);
+
+/* The heaviest path with this key, or NULL. */
+const hl_true_path *hl_truth_find(const hl_truth *truth, const hl_key *key);
+
+/* A weight as a part of the total; 0 if there are no paths. */
+double hl_truth_share(const hl_truth *truth, uint64_t weight);
+
+void hl_truth_free(hl_truth *truth); /* accepts a zeroed one */
+
+#endif
