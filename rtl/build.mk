@@ -1,0 +1,22 @@
+# `detect --engine rtl` compiles the RTL when it runs, so the sources ship beside the program.
+RTL_SOURCES := $(addprefix rtl/,$(file < rtl/sources.f))
+RTL_SHIPPED := $(addprefix $(HOME_DIR)/,rtl/sources.f $(RTL_SOURCES) \
+                                        cosim/harness.h cosim/harness.cpp)
+all: $(RTL_SHIPPED)
+
+$(HOME_DIR)/rtl/%: rtl/%
+	install -D -m 644 $< $@
+
+$(HOME_DIR)/cosim/%: sim/cosim/%
+	install -D -m 644 $< $@
+
+# Widths and generate branches change with the parameters, so lint both ends of their ranges too.
+RTL_LINT := verilator --lint-only -Wall --top-module hl_detector -F rtl/sources.f
+.PHONY: lint-rtl
+lint-rtl:
+	$(RTL_LINT)
+	$(RTL_LINT) -GEntries=1 -GWays=1 -GPolicy=1 -GAddressBits=4 -GSignatureBits=2 -GCounterBits=4 \
+	    -GStackDepth=1 -GReturnBits=4 -GQueueDepth=1 -GUpdateCycles=4
+	$(RTL_LINT) -GEntries=1536 -GWays=6 -GWeight=1 -GClosedOnly=1 -GPcBits=64 -GAddressBits=64 \
+	    -GSignatureBits=64 -GCounterBits=64 -GStackDepth=100 -GReturnBits=64
+	$(RTL_LINT) -GPolicy=2 -GWeight=1 -GCounterBits=8

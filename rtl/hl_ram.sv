@@ -1,0 +1,26 @@
+// A block RAM with one write port and one read port. A read takes 1 cycle.
+//
+// Reading a word in the cycle in which it is written gives garbage, as it may in real RAMs.
+// To use a vendor's macro or an ASIC memory, replace this module alone.
+module hl_ram #(
+  parameter  int Width    = 16,
+  parameter  int Depth    = 256,
+  localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
+) (
+  input  logic                clk_i,
+  input  logic                write_i,
+  input  logic [AddrBits-1:0] write_addr_i,
+  input  logic [Width-1:0]    write_data_i,
+  input  logic [AddrBits-1:0] read_addr_i,
+  output logic [Width-1:0]    read_data_o
+);
+  (* no_rw_check *) logic [Width-1:0] words[Depth];
+
+  always_ff @(posedge clk_i) begin
+    if (write_i) words[write_addr_i] <= write_data_i;
+    read_data_o <= words[read_addr_i];
+`ifndef SYNTHESIS
+    if (write_i && write_addr_i == read_addr_i) read_data_o <= 'x;
+`endif
+  end
+endmodule

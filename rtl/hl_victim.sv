@@ -1,0 +1,22 @@
+// Picks the first of the ways with the least count. Combinational.
+//
+// All pairs are compared at once. That takes more comparators than a tree, but only one of them
+// lies in the table's one-cycle loop.
+module hl_victim #(
+  parameter int Ways        = 4,
+  parameter int CounterBits = 16
+) (
+  input  logic [Ways*CounterBits-1:0] counts_i,
+  output logic [Ways-1:0]             victim_o  // one-hot
+);
+  always_comb begin
+    victim_o = '1;
+    for (int a = 0; a < Ways; a++) begin
+      for (int b = a + 1; b < Ways; b++) begin
+        if (counts_i[b*CounterBits+:CounterBits] < counts_i[a*CounterBits+:CounterBits])
+          victim_o[a] = 1'b0;
+        else victim_o[b] = 1'b0;
+      end
+    end
+  end
+endmodule

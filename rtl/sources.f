@@ -1,0 +1,16 @@
+hl_pkg.sv
+hl_decoder.sv
+hl_detector.sv
+hl_former.sv
+hl_forwarding_ram.sv
+hl_placement.sv
+hl_policy.sv
+hl_queue.sv
+hl_ram.sv
+hl_read_port.sv
+hl_scaler.sv
+hl_sequencer.sv
+hl_stack.sv
+hl_table.sv
+hl_victim.sv
+hl_way.sv

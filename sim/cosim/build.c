@@ -1,0 +1,214 @@
+/*
+ * Builds a shared object from the RTL, so that hotloop itself needs neither Verilator nor C++.
+ *
+ * The compiler is called directly, since Verilator's makefiles refuse a folder with a space in its
+ * name. Verilator's own library takes longer to compile than the detector, and is cached apart.
+ */
+#include "sim/cosim/build.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "common/locate.h"
+#include "sim/cosim/cache.h"
+#include "sim/cosim/design.h"
+#include "sim/cosim/tool.h"
+
+enum {
+    MAX_WAYS = 32 /* the RTL compares every pair of ways */
+};
+
+#define VERILATE                                                                                   \
+    "verilator", "--cc", "--Mdir", ".", "--top-module", "hl_detector", "-f", "sources.f", "-f",    \
+        "parameters.f", "-O3", "--savable", "--x-assign", "unique", "--x-initial", "unique",       \
+        "--unroll-count", "128", "-Wno-fatal"
+
+/* Hidden symbols keep two configurations in one process from sharing anything. */
+#define COMPILE                                                                                    \
+    "c++", "-std=gnu++17", "-fPIC", "-fvisibility=hidden", "-pthread", "-w", "-I.", "-Iinclude",   \
+        "-Iinclude/vltstd"
+
+static const char *const verilate[] = {VERILATE, NULL};
+static const char *const compile_library[] = {COMPILE,    "-O1",
+                                              "-include", "verilated.cpp",
+                                              "-include", "verilated_save.cpp",
+                                              "-c",       "include/verilated_threads.cpp",
+                                              "-o",       "library.o",
+                                              NULL};
+static const char *const compile_detector[] = {COMPILE,     "-O2", "-shared",     "all.cpp",
+                                               "library.o", "-o",  "detector.so", NULL};
+
+typedef struct build {
+    hl_design design;
+    char cache[PATH_MAX];
+    char library[PATH_MAX], object[PATH_MAX], failure_log[PATH_MAX]; /* in the cache */
+    char workshop[PATH_MAX];
+    int log;
+} build;
+
+static hl_status require(const char *program, const char *package, hl_error *err)
+{
+    char path[PATH_MAX];
+    if (hl_locate_program(program, path, err) == HL_OK)
+        return HL_OK;
+    return hl_fail(err, "the RTL engine needs %s, which is not on PATH; install the package %s",
+                   program, package);
+}
+
+static uint64_t hash_words(const char *const words[], uint64_t seed)
+{
+    for (; *words; words++)
+        seed = XXH64(*words, strlen(*words), seed);
+    return seed;
+}
+
+static hl_status name_file(const build *b, char path[PATH_MAX], const char *stem, uint64_t hash,
+                           const char *extension, hl_error *err)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s-%016" PRIx64 ".%s", stem, hash, extension);
+    return hl_cache_join(path, b->cache, name, err);
+}
+
+static hl_status name_files(build *b, hl_error *err)
+{
+    char version[256];
+    struct utsname host; /* a home folder may be shared by machines of several kinds */
+    HL_TRY(require("verilator", "verilator", err));
+    HL_TRY(hl_tool_ask((const char *[]){"verilator", "--version", NULL}, version, sizeof version,
+                       err));
+    if (uname(&host) != 0)
+        return hl_fail_errno(err, "uname");
+    uint64_t tools = hash_words((const char *[]){version, host.machine, NULL}, 0);
+    uint64_t library = hash_words(compile_library, tools);
+    uint64_t object =
+        hl_design_hash(&b->design, hash_words(verilate, hash_words(compile_detector, library)));
+
+    HL_TRY(hl_cache_open(b->cache, err));
+    HL_TRY(name_file(b, b->library, "verilated", library, "o", err));
+    HL_TRY(name_file(b, b->failure_log, "detector", object, "log", err));
+    return name_file(b, b->object, "detector", object, "so", err);
+}
+
+/* Keeps the log of a step that fails. */
+static hl_status run(const build *b, const char *const argv[], hl_error *err)
+{
+    hl_error cause;
+    if (hl_tool_run(argv, b->workshop, b->log, &cause) == HL_OK)
+        return HL_OK;
+    HL_TRY(hl_cache_publish(b->workshop, "log", b->failure_log, err));
+    return hl_fail(err, "cannot build the RTL: %s; see %s", cause.message, b->failure_log);
+}
+
+/* Links give every command a fixed text, which can be hashed. */
+static hl_status link_in(const build *b, const char *target, const char *name, hl_error *err)
+{
+    char path[PATH_MAX];
+    HL_TRY(hl_cache_join(path, b->workshop, name, err));
+    return symlink(target, path) == 0 ? HL_OK : hl_fail_errno(err, "%s", path);
+}
+
+static hl_status provide_library(const build *b, hl_error *err)
+{
+    char root[PATH_MAX], headers[PATH_MAX];
+    HL_TRY(hl_tool_ask((const char *[]){"verilator", "--getenv", "VERILATOR_ROOT", NULL}, root,
+                       sizeof root, err));
+    HL_TRY(hl_cache_join(headers, root, "include", err));
+    HL_TRY(link_in(b, headers, "include", err));
+    if (access(b->library, R_OK) != 0) {
+        HL_TRY(run(b, compile_library, err));
+        HL_TRY(hl_cache_publish(b->workshop, "library.o", b->library, err));
+    }
+    return link_in(b, b->library, "library.o", err);
+}
+
+/* As one unit, Verilator's headers are parsed once, and the harness can inline the model. */
+static hl_status write_unit(const build *b, hl_error *err)
+{
+    char path[PATH_MAX];
+    HL_TRY(hl_cache_join(path, b->workshop, "all.cpp", err));
+    FILE *unit = fopen(path, "we");
+    if (!unit)
+        return hl_fail_errno(err, "%s", path);
+    DIR *folder = opendir(b->workshop);
+    for (const struct dirent *file; folder && (file = readdir(folder));)
+        if (fnmatch("Vhl_detector*.cpp", file->d_name, 0) == 0)
+            fprintf(unit, "#include \"%s\"\n", file->d_name);
+    fputs("#include \"harness.cpp\"\n", unit);
+    bool listed = folder && closedir(folder) == 0;
+    return fclose(unit) == 0 && listed ? HL_OK : hl_fail_errno(err, "%s", path);
+}
+
+static hl_status run_steps(const build *b, hl_error *err)
+{
+    HL_TRY(hl_design_write(&b->design, b->workshop, err));
+    HL_TRY(run(b, verilate, err));
+    HL_TRY(provide_library(b, err));
+    HL_TRY(write_unit(b, err));
+    HL_TRY(run(b, compile_detector, err));
+    return hl_cache_publish(b->workshop, "detector.so", b->object, err);
+}
+
+static hl_status run_logged(build *b, hl_error *err)
+{
+    char path[PATH_MAX];
+    HL_TRY(hl_cache_join(path, b->workshop, "log", err));
+    b->log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (b->log < 0)
+        return hl_fail_errno(err, "%s", path);
+    hl_status status = run_steps(b, err);
+    close(b->log);
+    return status;
+}
+
+static hl_status compile(build *b, hl_notify *notify, hl_error *err)
+{
+    HL_TRY(require("c++", "g++", err));
+    HL_TRY(hl_cache_open_workshop(b->cache, b->workshop, err));
+    if (notify)
+        notify("building the RTL for this configuration; later runs will reuse it");
+    hl_status status = run_logged(b, err);
+    hl_cache_close_workshop(b->workshop);
+    return status;
+}
+
+static const hl_harness_api *load(const char *path)
+{
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return object ? dlsym(object, HL_HARNESS_SYMBOL) : NULL;
+}
+
+/* A cached object that will not load is simply built again. */
+static hl_status find_or_compile(const hl_harness_api **out, build *b, hl_notify *notify,
+                                 hl_error *err)
+{
+    HL_TRY(name_files(b, err));
+    *out = load(b->object);
+    if (*out)
+        return HL_OK;
+    HL_TRY(compile(b, notify, err));
+    *out = load(b->object);
+    return *out ? HL_OK : hl_fail(err, "cannot load the RTL: %s", dlerror());
+}
+
+hl_status hl_build_load(const hl_harness_api **out, const hl_config *config, hl_notify *notify,
+                        hl_error *err)
+{
+    if (config->ways > MAX_WAYS)
+        return hl_misuse(err, "the RTL has at most %d ways; ways=%u runs only in the model",
+                         MAX_WAYS, config->ways);
+    build b;
+    hl_status status = hl_design_load(&b.design, config, err);
+    if (status == HL_OK)
+        status = find_or_compile(out, &b, notify, err);
+    hl_design_free(&b.design);
+    return status;
+}

@@ -1,0 +1,106 @@
+/* Gathers the RTL and the harness that ship beside the program. */
+#include "sim/cosim/design.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "common/locate.h"
+#include "models/config/keys.h"
+#include "sim/cosim/cache.h"
+
+/* Takes over `text`, even on failure. */
+static hl_status keep(hl_design *design, const char *name, char *text, hl_error *err)
+{
+    hl_design_file file = {.text = text};
+    snprintf(file.name, sizeof file.name, "%s", name);
+    if (hl_array_push(&design->files, file))
+        return HL_OK;
+    free(text);
+    return hl_fail_memory(err);
+}
+
+static hl_status load(hl_design *design, const char *folder, const char *name, hl_error *err)
+{
+    char resource[PATH_MAX], path[PATH_MAX];
+    HL_TRY(hl_cache_join(resource, folder, name, err));
+    HL_TRY(hl_locate_resource(resource, path, err));
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return hl_fail_errno(err, "%s", path);
+    char *text = NULL;
+    size_t size = 0;
+    bool whole = getdelim(&text, &size, '\0', stream) > 0 && feof(stream);
+    fclose(stream);
+    if (whole)
+        return keep(design, name, text, err);
+    free(text);
+    return hl_fail(err, "%s: not a source file; run make", path);
+}
+
+static hl_status load_rtl(hl_design *design, hl_error *err)
+{
+    HL_TRY(load(design, "rtl", "sources.f", err));
+    const char *list = design->files.items[design->files.count - 1].text;
+    char name[sizeof design->files.items->name];
+    for (int used; sscanf(list, "%63s%n", name, &used) == 1; list += used)
+        HL_TRY(load(design, "rtl", name, err));
+    return HL_OK;
+}
+
+static hl_status add_parameters(hl_design *design, const hl_config *config, hl_error *err)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return hl_fail_memory(err);
+    fputs("-GPcBits=64\n", stream); /* as wide as a trace's addresses */
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        if (key->parameter)
+            fprintf(stream, "-G%s=32'sd%u\n", key->parameter, hl_config_key_value(key, config));
+    if (fclose(stream) == 0)
+        return keep(design, "parameters.f", text, err);
+    free(text);
+    return hl_fail_memory(err);
+}
+
+hl_status hl_design_load(hl_design *design, const hl_config *config, hl_error *err)
+{
+    *design = (hl_design){0};
+    HL_TRY(load_rtl(design, err));
+    HL_TRY(load(design, "cosim", "harness.h", err));
+    HL_TRY(load(design, "cosim", "harness.cpp", err));
+    return add_parameters(design, config, err);
+}
+
+uint64_t hl_design_hash(const hl_design *design, uint64_t seed)
+{
+    for (size_t i = 0; i < design->files.count; i++)
+        seed = XXH64(design->files.items[i].text, strlen(design->files.items[i].text), seed);
+    return seed;
+}
+
+hl_status hl_design_write(const hl_design *design, const char *folder, hl_error *err)
+{
+    for (size_t i = 0; i < design->files.count; i++) {
+        char path[PATH_MAX];
+        HL_TRY(hl_cache_join(path, folder, design->files.items[i].name, err));
+        FILE *stream = fopen(path, "we");
+        if (!stream)
+            return hl_fail_errno(err, "%s", path);
+        bool written = fputs(design->files.items[i].text, stream) >= 0;
+        if (fclose(stream) != 0 || !written)
+            return hl_fail_errno(err, "%s", path);
+    }
+    return HL_OK;
+}
+
+void hl_design_free(hl_design *design)
+{
+    for (size_t i = 0; i < design->files.count; i++)
+        free(design->files.items[i].text);
+    free(design->files.items);
+    *design = (hl_design){0};
+}
