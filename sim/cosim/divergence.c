@@ -93,10 +93,9 @@ static hl_status run_search(search *s, const char *trace, const hl_window *windo
     hl_cosim_free(s->rtl);
     hl_detector_free(s->model);
     hl_reader_close(s->reader);
-    if (s->found)
-        return HL_OK;
-    return status == HL_OK ? hl_fail(err, "model and RTL differed, but not when run again")
-                           : status;
+    if (status == HL_OK)
+        return hl_fail(err, "model and RTL differed, but not when run again");
+    return s->found ? HL_OK : status;
 }
 
 hl_status hl_divergence_find(hl_divergence *out, const char *trace, const hl_window *window,
