@@ -24,10 +24,10 @@ void hl_error_set_errno(hl_error *err, const char *format, ...) HL_PRINTF(2, 3);
 void hl_error_prefix(hl_error *err, const char *format, ...) HL_PRINTF(2, 3);
 
 /* Macros, so that compilers and analysers see the status: `return hl_fail(err, "...");` */
-#define hl_fail(err, ...) (hl_error_set(err, __VA_ARGS__), HL_FAILED)
-#define hl_fail_errno(err, ...) (hl_error_set_errno(err, __VA_ARGS__), HL_FAILED)
+#define hl_fail(err, ...) (hl_error_set(err, __VA_ARGS__), (hl_status)HL_FAILED)
+#define hl_fail_errno(err, ...) (hl_error_set_errno(err, __VA_ARGS__), (hl_status)HL_FAILED)
 #define hl_fail_memory(err) hl_fail(err, "out of memory")
-#define hl_misuse(err, ...) (hl_error_set(err, __VA_ARGS__), HL_MISUSE)
+#define hl_misuse(err, ...) (hl_error_set(err, __VA_ARGS__), (hl_status)HL_MISUSE)
 
 /* Returns from the calling function with any status but HL_OK. */
 #define HL_TRY(call)                                                                               \

@@ -71,6 +71,17 @@ hl_status hl_output_open(hl_output *output, const char *path, hl_error *err)
     return HL_FAILED;
 }
 
+hl_status hl_output_check(const char *path, hl_error *err)
+{
+    struct stat old;
+    if (stat(path, &old) == 0 && S_ISFIFO(old.st_mode))
+        return HL_OK; /* closing it would end its reader's input */
+    hl_output output;
+    HL_TRY(hl_output_open(&output, path, err));
+    hl_output_discard(&output);
+    return HL_OK;
+}
+
 static bool give_temporary_name(hl_output *output)
 {
     char self[64];

@@ -18,6 +18,9 @@ typedef struct hl_output {
 
 hl_status hl_output_open(hl_output *output, const char *path, hl_error *err);
 
+/* Fails as hl_output_open would, so that long work need not start in vain. Changes nothing. */
+hl_status hl_output_check(const char *path, hl_error *err);
+
 /* Reports any earlier write error, or else moves the file into place. Closes it either way. */
 hl_status hl_output_commit(hl_output *output, hl_error *err);
 

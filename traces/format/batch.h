@@ -17,9 +17,11 @@
 #include <stddef.h>
 
 #include "traces/format/branch.h"
+#include "traces/format/modules.h"
 
 enum {
-    HL_MAX_RUN = 16
+    HL_MAX_RUN = 16,
+    HL_MAX_THREAD = 1 << 22, /* Linux's own limit on thread ids */
 };
 
 /* Consecutive branches of one thread. Only the last can be a back edge or leave the frame. */
@@ -38,6 +40,8 @@ typedef struct hl_position {
 typedef struct hl_batch {
     uint32_t thread;
     hl_position start;
+    bool after_gap; /* recording paused before this batch: every thread starts afresh */
+    const hl_module_map *modules; /* of the whole trace; may be NULL */
 
     const uint32_t *order; /* the runs that were executed, as numbers into `runs` */
     size_t length;

@@ -42,6 +42,11 @@ static inline bool hl_kind_stays_in_frame(hl_kind kind)
     return kind <= HL_IJUMP;
 }
 
+static inline bool hl_branch_equal(const hl_branch *a, const hl_branch *b)
+{
+    return a->pc == b->pc && a->next == b->next && a->insns == b->insns && a->kind == b->kind;
+}
+
 static inline bool hl_branch_is_back_edge(const hl_branch *branch)
 {
     return hl_kind_stays_in_frame(branch->kind) && branch->kind != HL_NOT_TAKEN &&

@@ -4,15 +4,20 @@
 
 #include "common/error.h"
 #include "traces/format/batch.h"
+#include "traces/format/meta.h"
 
 typedef struct hl_reader hl_reader;
 
-/* The part of a trace to read. Zeroed, it is the whole trace. */
+/*
+ * The part of a trace to read. Zeroed, it is the whole trace. A branch is inside if its own
+ * instruction is.
+ */
 typedef struct hl_window {
-    uint64_t skip;   /* how much to pass over, counting all threads */
-    uint64_t count;  /* how much to read after that; 0 for the rest */
-    bool by_branch;  /* whether those two count branches rather than instructions */
-    uint32_t thread; /* 0 for all */
+    hl_position origin; /* where counting starts */
+    uint64_t skip;      /* how much to pass over from there, counting all threads */
+    uint64_t count;     /* how much to read after that; 0 for the rest */
+    bool by_branch;     /* whether those two count branches rather than instructions */
+    uint32_t thread;    /* 0 for all */
 } hl_window;
 
 /*
@@ -26,6 +31,15 @@ hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err);
 
 /* NULL if the trace is complete, or else why it is not. Final once the reader has ended. */
 const char *hl_reader_flaw(const hl_reader *reader);
+
+/* Everything that the trace holds besides branches. Lives as long as the reader. */
+const hl_meta *hl_reader_meta(const hl_reader *reader);
+
+/* The place after the last branch that the file holds, whatever the window. */
+hl_position hl_reader_length(const hl_reader *reader);
+
+/* How much of the window has been read, from 0 to 1. */
+double hl_reader_progress(const hl_reader *reader);
 
 void hl_reader_close(hl_reader *reader); /* accepts NULL */
 

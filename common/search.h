@@ -1,0 +1,31 @@
+/* Ordering and binary search by 64-bit keys: addresses, times and counts. */
+#ifndef HL_COMMON_SEARCH_H
+#define HL_COMMON_SEARCH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* -1, 0 or 1, as qsort wants it. */
+static inline int hl_compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* How many items have a key of at most `key`. Each item starts with its key; keys ascend. */
+static inline size_t hl_count_up_to(uint64_t key, const void *items, size_t count, size_t item_size)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (*(const uint64_t *)((const char *)items + middle * item_size) <= key)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+#define hl_array_count_up_to(array, key)                                                           \
+    hl_count_up_to(key, (array)->items, (array)->count, sizeof((array)->items[0]))
+
+#endif

@@ -1,0 +1,70 @@
+/* The container: a file header, then compressed, checksummed chunks. See docs/trace-format.md. */
+#ifndef HL_TRACES_FORMAT_CHUNK_H
+#define HL_TRACES_FORMAT_CHUNK_H
+
+#include <stdio.h>
+#include <zstd.h>
+
+#include "common/error.h"
+#include "traces/format/batch.h"
+#include "traces/format/bytes.h"
+
+enum {
+    HL_FORMAT_VERSION = 1,
+    HL_FILE_HEADER_SIZE = 12,
+    HL_CHUNK_HEADER_SIZE = 36,
+    HL_MAX_CHUNK_SIZE = 64 << 20, /* bytes, compressed or not */
+};
+
+#define HL_CHUNK_META "META"
+#define HL_CHUNK_BRANCHES "BRAN"
+
+typedef struct hl_chunk {
+    char type[5];
+    uint64_t offset; /* of its header in the file */
+    uint32_t stored_size, plain_size;
+    hl_position length; /* the branches in it, and their instructions */
+    uint64_t checksum;  /* of the stored bytes */
+} hl_chunk;
+
+static inline uint64_t hl_chunk_end(const hl_chunk *chunk)
+{
+    return chunk->offset + HL_CHUNK_HEADER_SIZE + chunk->stored_size;
+}
+
+/* A file being written. Set `stream` and zero the rest. Messages leave the file's name out. */
+typedef struct hl_chunk_sink {
+    FILE *stream;
+    uint64_t offset;
+    ZSTD_CCtx *zstd;
+    hl_bytes stored;
+} hl_chunk_sink;
+
+/* Writes one chunk of the parts, each compressed by itself; the file header precedes the first. */
+hl_status hl_chunk_write(hl_chunk_sink *sink, const char *type, hl_position length,
+                         const hl_bytes *parts, size_t part_count, hl_error *err);
+
+void hl_chunk_sink_free(hl_chunk_sink *sink);
+
+/* A file being read. Messages leave the file's name and the offset out. */
+typedef struct hl_chunk_source {
+    int fd;
+    uint64_t size;
+    ZSTD_DCtx *zstd;
+    hl_bytes stored, plain;
+} hl_chunk_source;
+
+/* Checks the file header. Close the source even if this fails. */
+hl_status hl_chunk_source_open(hl_chunk_source *source, const char *path, hl_error *err);
+
+/* HL_END if the file ends before the chunk at `offset` does. */
+hl_status hl_chunk_read_header(hl_chunk_source *source, uint64_t offset, hl_chunk *chunk,
+                               hl_error *err);
+
+/* Checks and decompresses a chunk. `plain` stays valid until the next call. */
+hl_status hl_chunk_read(hl_chunk_source *source, const hl_chunk *chunk, hl_cursor *plain,
+                        hl_error *err);
+
+void hl_chunk_source_close(hl_chunk_source *source);
+
+#endif

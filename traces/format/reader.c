@@ -1,0 +1,282 @@
+/*
+ * Hands out a segment's slices as batches. A window's edge may fall within a run; the part of that
+ * run that is inside goes out as a batch of its own, with a dictionary of one.
+ */
+#include "traces/format/reader.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "traces/format/catalogue.h"
+
+struct hl_reader {
+    char *path;
+    hl_catalogue catalogue;
+    hl_window window;
+    uint64_t from, to; /* a branch is inside if from < its measure <= to */
+    bool ended, thread_seen, gap_pending;
+
+    hl_segment segment;
+    size_t next_segment, next_slice;
+    uint64_t dictionary, dictionaries;
+    hl_position segment_end;
+
+    hl_position at;
+    uint32_t thread;       /* of the current slice */
+    const uint32_t *order; /* what is left of it */
+    size_t left;
+    hl_run piece;
+};
+
+static uint64_t measure(const hl_reader *reader, hl_position position)
+{
+    return reader->window.by_branch ? position.branches : position.insns;
+}
+
+static hl_position plus(hl_position a, hl_position b)
+{
+    return (hl_position){a.branches + b.branches, a.insns + b.insns};
+}
+
+/* Whether everything up to this position lies before the window. A trap can retire nothing. */
+static bool is_before(const hl_reader *reader, hl_position position)
+{
+    return position.branches <= reader->window.origin.branches ||
+           (reader->window.skip && measure(reader, position) <= reader->from);
+}
+
+static bool is_within_end(const hl_reader *reader, hl_position position)
+{
+    return measure(reader, position) <= reader->to;
+}
+
+static uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static hl_status refuse_window(const hl_reader *reader, hl_error *err)
+{
+    const hl_catalogue *catalogue = &reader->catalogue;
+    if (catalogue->damaged)
+        return hl_fail(err, "%s", catalogue->flaw.message);
+    return hl_fail(err, "the window starts past the end: after %" PRIu64 " of %" PRIu64 " %s",
+                   reader->from, measure(reader, catalogue->length),
+                   reader->window.by_branch ? "branches" : "instructions");
+}
+
+static hl_status seek_window(hl_reader *reader, hl_error *err)
+{
+    const hl_window *window = &reader->window;
+    reader->from = saturating_sum(measure(reader, window->origin), window->skip);
+    reader->to = window->count ? saturating_sum(reader->from, window->count) : UINT64_MAX;
+    const hl_catalogue *catalogue = &reader->catalogue;
+    if (window->skip && is_before(reader, catalogue->length))
+        return refuse_window(reader, err);
+    while (reader->next_segment + 1 < catalogue->segments.count &&
+           is_before(reader, catalogue->segments.items[reader->next_segment + 1].start))
+        reader->at = catalogue->segments.items[++reader->next_segment].start;
+    return HL_OK;
+}
+
+hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *window, hl_error *err)
+{
+    hl_reader *reader = *out = calloc(1, sizeof *reader);
+    if (!reader)
+        return hl_fail_memory(err);
+    reader->window = window ? *window : (hl_window){0};
+    reader->path = strdup(path);
+    hl_status status = hl_catalogue_open(&reader->catalogue, path, err);
+    if (status == HL_OK)
+        status = reader->path ? seek_window(reader, err) : hl_fail_memory(err);
+    if (status != HL_OK) {
+        hl_error_prefix(err, "%s", path);
+        hl_reader_close(reader);
+        *out = NULL;
+    }
+    return status;
+}
+
+/* At the window's very end only traps can follow, and they are not worth an error. */
+static hl_status load_segment(hl_reader *reader, hl_error *err)
+{
+    hl_catalogue *catalogue = &reader->catalogue;
+    bool satisfied = measure(reader, reader->at) >= reader->to;
+    if (reader->next_segment == catalogue->segments.count)
+        return catalogue->damaged && !satisfied ? hl_fail(err, "%s", catalogue->flaw.message)
+                                                : HL_END;
+    const hl_catalogue_entry *entry = &catalogue->segments.items[reader->next_segment];
+    if (hl_catalogue_read(catalogue, reader->next_segment++, &reader->segment, err) != HL_OK)
+        return satisfied ? HL_END : HL_FAILED;
+    reader->segment_end = plus(entry->start, entry->chunk.length);
+    reader->dictionary = ++reader->dictionaries;
+    reader->order = reader->segment.order.items;
+    reader->next_slice = 0;
+    return HL_OK;
+}
+
+static hl_status load_slice(hl_reader *reader, hl_error *err)
+{
+    if (reader->next_slice == reader->segment.slices.count)
+        HL_TRY(load_segment(reader, err));
+    hl_slice slice = reader->segment.slices.items[reader->next_slice++];
+    reader->thread = slice.thread;
+    reader->left = slice.length;
+    reader->gap_pending |= slice.after_gap;
+    return HL_OK;
+}
+
+static hl_position after_run(const hl_reader *reader, hl_position at, size_t i)
+{
+    const hl_run *run = &reader->segment.runs.items[reader->order[i]];
+    return plus(at, (hl_position){run->count, run->insns});
+}
+
+static void advance(hl_reader *reader, size_t runs, hl_position at)
+{
+    reader->order += runs;
+    reader->left -= runs;
+    reader->at = at;
+}
+
+static void pass_runs_before_window(hl_reader *reader)
+{
+    while (reader->left && is_before(reader, after_run(reader, reader->at, 0)))
+        advance(reader, 1, after_run(reader, reader->at, 0));
+}
+
+/* Takes as many whole runs as lie inside the window. */
+static void take_runs(hl_reader *reader, hl_batch *batch)
+{
+    hl_position at = reader->at;
+    size_t count = 0;
+    if (reader->next_slice == reader->segment.slices.count &&
+        is_within_end(reader, reader->segment_end)) {
+        at = reader->segment_end;
+        count = reader->left;
+    }
+    for (; count < reader->left && is_within_end(reader, after_run(reader, at, count)); count++)
+        at = after_run(reader, at, count);
+    batch->order = reader->order;
+    batch->length = count;
+    batch->runs = reader->segment.runs.items;
+    batch->run_count = reader->segment.runs.count;
+    batch->dictionary = reader->dictionary;
+    advance(reader, count, at);
+}
+
+/* Takes what is inside the window of a run that crosses its edge. */
+static void take_piece(hl_reader *reader, hl_batch *batch)
+{
+    static const uint32_t only_run = 0;
+    const hl_run *run = &reader->segment.runs.items[*reader->order];
+    reader->piece = (hl_run){0};
+    for (uint32_t i = 0; i < run->count && !reader->ended; i++) {
+        hl_position after = plus(reader->at, (hl_position){1, run->branches[i].insns});
+        reader->ended = !is_within_end(reader, after);
+        if (is_before(reader, after)) {
+            batch->start = after;
+        } else if (!reader->ended) {
+            if (!reader->piece.count++)
+                reader->piece.branches = &run->branches[i];
+            reader->piece.insns += run->branches[i].insns;
+        }
+        reader->at = after;
+    }
+    batch->order = &only_run;
+    batch->length = reader->piece.count > 0;
+    batch->runs = &reader->piece;
+    batch->run_count = 1;
+    batch->dictionary = ++reader->dictionaries;
+    advance(reader, 1, reader->at);
+}
+
+/* The batch may come out empty. */
+static hl_status take_batch(hl_reader *reader, hl_batch *batch, hl_error *err)
+{
+    if (!reader->left)
+        HL_TRY(load_slice(reader, err));
+    pass_runs_before_window(reader);
+    *batch = (hl_batch){
+        .thread = reader->thread,
+        .start = reader->at,
+        .modules = &reader->catalogue.meta.modules,
+    };
+    if (!reader->left)
+        return HL_OK;
+    const hl_branch *first = reader->segment.runs.items[*reader->order].branches;
+    if (is_before(reader, plus(reader->at, (hl_position){1, first->insns})) ||
+        !is_within_end(reader, after_run(reader, reader->at, 0)))
+        take_piece(reader, batch);
+    else
+        take_runs(reader, batch);
+    return HL_OK;
+}
+
+/* A thread can exist and never branch. */
+static hl_status check_thread_existed(const hl_reader *reader, hl_error *err)
+{
+    uint32_t thread = reader->window.thread;
+    const hl_meta *meta = &reader->catalogue.meta;
+    bool known = !thread || reader->thread_seen;
+    for (size_t i = 0; i < meta->threads.count && !known; i++)
+        known = meta->threads.items[i].thread == thread;
+    return known ? HL_END : hl_fail(err, "there is no thread %" PRIu32, thread);
+}
+
+hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err)
+{
+    hl_status status = HL_OK;
+    while (!reader->ended && (status = take_batch(reader, batch, err)) == HL_OK) {
+        bool wanted = !reader->window.thread || batch->thread == reader->window.thread;
+        reader->thread_seen |= wanted;
+        if (batch->length && wanted) {
+            batch->after_gap = reader->gap_pending;
+            reader->gap_pending = false;
+            return HL_OK;
+        }
+    }
+    reader->ended = true;
+    if (status != HL_FAILED)
+        status = check_thread_existed(reader, err);
+    if (status == HL_FAILED)
+        hl_error_prefix(err, "%s", reader->path);
+    return status;
+}
+
+const char *hl_reader_flaw(const hl_reader *reader)
+{
+    return *reader->catalogue.flaw.message ? reader->catalogue.flaw.message : NULL;
+}
+
+const hl_meta *hl_reader_meta(const hl_reader *reader)
+{
+    return &reader->catalogue.meta;
+}
+
+hl_position hl_reader_length(const hl_reader *reader)
+{
+    return reader->catalogue.length;
+}
+
+double hl_reader_progress(const hl_reader *reader)
+{
+    uint64_t end = measure(reader, reader->catalogue.length);
+    uint64_t at = measure(reader, reader->at);
+    if (end > reader->to)
+        end = reader->to;
+    if (at >= end)
+        return 1;
+    return at > reader->from ? (double)(at - reader->from) / (double)(end - reader->from) : 0;
+}
+
+void hl_reader_close(hl_reader *reader)
+{
+    if (!reader)
+        return;
+    hl_catalogue_close(&reader->catalogue);
+    hl_segment_free(&reader->segment);
+    free(reader->path);
+    free(reader);
+}

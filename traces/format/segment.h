@@ -1,0 +1,57 @@
+/*
+ * A segment is a stretch of a trace that stands alone: a dictionary of runs, the order in which
+ * they ran, and which thread ran them. A BRAN chunk stores one; docs/trace-format.md has it byte
+ * for byte.
+ *
+ * The stored tables are sorted by address. Execution goes on from a branch's target to the nearest
+ * branch above it, so "the first entry at or above the target" is a good guess at what comes next,
+ * and only the small distance from that guess is stored. Loops turn those distances into repeats,
+ * which zstd removes.
+ */
+#ifndef HL_TRACES_FORMAT_SEGMENT_H
+#define HL_TRACES_FORMAT_SEGMENT_H
+
+#include "common/error.h"
+#include "traces/format/batch.h"
+#include "traces/format/bytes.h"
+
+enum {
+    HL_MAX_SEGMENT_ORDER = 1 << 22,      /* runs executed */
+    HL_MAX_SEGMENT_DICTIONARY = 1 << 20, /* branches, summed over the dictionary's runs */
+    HL_SEGMENT_PARTS = 5,
+    HL_KIND_BITS = 4,
+    HL_FAR_RUN = 255, /* in the order: the distance does not fit a byte, and follows */
+};
+
+/* Consecutive runs of one thread. */
+typedef struct hl_slice {
+    uint32_t thread;
+    uint32_t length;
+    bool after_gap;
+} hl_slice;
+
+/* Zeroed, it is empty. */
+typedef struct hl_segment {
+    HL_ARRAY(hl_branch) branches; /* the dictionary's runs, one after another */
+    HL_ARRAY(hl_run) runs;
+    HL_ARRAY(uint32_t) order;
+    HL_ARRAY(hl_slice) slices;
+} hl_segment;
+
+/* Replaces the parts' contents. Together they are the chunk; apart they compress better. */
+hl_status hl_segment_encode(const hl_segment *segment, hl_bytes parts[HL_SEGMENT_PARTS],
+                            hl_error *err);
+
+/* Replaces the segment's contents. */
+hl_status hl_segment_decode(hl_segment *segment, hl_cursor bytes, hl_error *err);
+
+void hl_segment_clear(hl_segment *segment);
+void hl_segment_free(hl_segment *segment);
+
+/* The guess: the first of the ascending addresses that execution can reach after the branch. */
+uint32_t hl_segment_guess(const hl_branch *branch, const uint64_t *addresses, size_t count);
+
+/* What a branch's target is stored relative to. `previous` is the entry before it, or NULL. */
+uint64_t hl_segment_target_base(const hl_branch *branch, const hl_branch *previous);
+
+#endif

@@ -1,0 +1,263 @@
+/* Cuts branches into runs, gathers the runs into a segment, and writes each full one as a chunk. */
+#include "traces/format/writer.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/index.h"
+#include "common/output.h"
+#include "traces/format/chunk.h"
+#include "traces/format/segment.h"
+
+enum {
+    /*
+     * Runs per segment. Long segments compress better and short ones lose less to damage, so they
+     * start short and grow with the trace.
+     */
+    FIRST_SEGMENT_ORDER = 1 << 14,
+    FULL_SEGMENT_ORDER = 1 << 20,
+    SEGMENT_GROWTH = 4,
+    MAX_PENDING_RECORDS = 1 << 20, /* bytes */
+};
+
+struct hl_writer {
+    hl_output output;
+    hl_chunk_sink sink;
+    hl_bytes records; /* not yet written */
+    hl_bytes parts[HL_SEGMENT_PARTS];
+    hl_position written, length;
+
+    hl_segment segment;
+    hl_index runs;      /* of the segment, by contents */
+    size_t order_limit; /* of the segment */
+    hl_slice slice;     /* the open one */
+
+    hl_branch partial[HL_MAX_RUN]; /* a run that the next hl_writer_add may continue */
+    size_t partial_count;
+};
+
+static hl_status write_chunk(hl_writer *writer, const char *type, hl_position length,
+                             const hl_bytes *parts, size_t part_count, hl_error *err)
+{
+    hl_status status = hl_chunk_write(&writer->sink, type, length, parts, part_count, err);
+    if (status != HL_OK)
+        hl_error_prefix(err, "%s", writer->output.path);
+    return status;
+}
+
+static hl_status write_records(hl_writer *writer, hl_error *err)
+{
+    if (writer->records.data.count || writer->records.failed)
+        HL_TRY(write_chunk(writer, HL_CHUNK_META, (hl_position){0}, &writer->records, 1, err));
+    writer->records.data.count = 0;
+    return HL_OK;
+}
+
+static hl_status bound_records(hl_writer *writer, hl_error *err)
+{
+    return writer->records.data.count < MAX_PENDING_RECORDS ? HL_OK : write_records(writer, err);
+}
+
+static hl_status close_slice(hl_writer *writer, hl_error *err)
+{
+    if (!writer->slice.length)
+        return HL_OK;
+    if (!hl_array_push(&writer->segment.slices, writer->slice))
+        return hl_fail_memory(err);
+    writer->slice = (hl_slice){.thread = writer->slice.thread};
+    return HL_OK;
+}
+
+/* The records go first, so that a file that is cut short can name the branches that it has. */
+static hl_status write_segment(hl_writer *writer, hl_error *err)
+{
+    if (!writer->segment.order.count)
+        return HL_OK;
+    hl_position length = {writer->length.branches - writer->written.branches,
+                          writer->length.insns - writer->written.insns};
+    HL_TRY(close_slice(writer, err));
+    HL_TRY(write_records(writer, err));
+    HL_TRY(hl_segment_encode(&writer->segment, writer->parts, err));
+    HL_TRY(write_chunk(writer, HL_CHUNK_BRANCHES, length, writer->parts, HL_SEGMENT_PARTS, err));
+    writer->written = writer->length;
+    hl_segment_clear(&writer->segment);
+    hl_index_clear(&writer->runs);
+    writer->order_limit *= SEGMENT_GROWTH;
+    if (writer->order_limit > FULL_SEGMENT_ORDER)
+        writer->order_limit = FULL_SEGMENT_ORDER;
+    return HL_OK;
+}
+
+/* Cheap on purpose: it is on the recorder's critical path, and hl_hash finishes the mixing. */
+static uint64_t hash_branch(uint64_t hash, const hl_branch *branch)
+{
+    return hash * 0x100000001b3U + (branch->pc << 20 ^ branch->next) + branch->insns;
+}
+
+static bool same_run(const hl_run *run, const hl_branch *branches, size_t count)
+{
+    static_assert(sizeof(hl_branch) == 24, "memcmp must see no padding");
+    return run->count == count && memcmp(run->branches, branches, count * sizeof *branches) == 0;
+}
+
+static hl_status define_run(hl_writer *writer, const hl_branch *branches, size_t count,
+                            uint64_t hash, uint32_t *number, hl_error *err)
+{
+    hl_segment *segment = &writer->segment;
+    if (segment->branches.count + count > HL_MAX_SEGMENT_DICTIONARY)
+        HL_TRY(write_segment(writer, err));
+    hl_branch *copy = segment->branches.items + segment->branches.count;
+    hl_run run = {copy, (uint32_t)count, 0};
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = branches[i];
+        run.insns += branches[i].insns;
+    }
+    segment->branches.count += count;
+    *number = (uint32_t)segment->runs.count;
+    if (!hl_array_push(&segment->runs, run) || !hl_index_add(&writer->runs, hash, *number))
+        return hl_fail_memory(err);
+    return HL_OK;
+}
+
+static inline hl_status add_run(hl_writer *writer, const hl_branch *branches, size_t count,
+                                uint64_t hash, hl_error *err)
+{
+    hl_segment *segment = &writer->segment;
+    uint32_t number = 0;
+    bool known = false;
+    hash = hl_hash(0, hash);
+    for (hl_probe probe = hl_index_probe(&writer->runs, hash);
+         !known && hl_probe_next(&probe, &number);)
+        known = same_run(&segment->runs.items[number], branches, count);
+    if (!known)
+        HL_TRY(define_run(writer, branches, count, hash, &number, err));
+
+    segment->order.items[segment->order.count++] = number;
+    writer->slice.length++;
+    writer->length.branches += count;
+    writer->length.insns += segment->runs.items[number].insns;
+    return segment->order.count < writer->order_limit ? HL_OK : write_segment(writer, err);
+}
+
+static hl_status end_partial_run(hl_writer *writer, hl_error *err)
+{
+    size_t count = writer->partial_count;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = hash_branch(hash, &writer->partial[i]);
+    writer->partial_count = 0;
+    return count ? add_run(writer, writer->partial, count, hash, err) : HL_OK;
+}
+
+static hl_status end_slice(hl_writer *writer, hl_error *err)
+{
+    HL_TRY(end_partial_run(writer, err));
+    return close_slice(writer, err);
+}
+
+hl_status hl_writer_add(hl_writer *writer, uint32_t thread, const hl_branch *branches, size_t count,
+                        hl_error *err)
+{
+    assert(thread >= 1 && thread <= HL_MAX_THREAD);
+    if (count && thread != writer->slice.thread) {
+        HL_TRY(end_slice(writer, err));
+        writer->slice.thread = thread;
+    }
+    size_t i = 0;
+    for (; i < count && writer->partial_count; i++) {
+        writer->partial[writer->partial_count++] = branches[i];
+        if (hl_branch_ends_run(&branches[i]) || writer->partial_count == HL_MAX_RUN)
+            HL_TRY(end_partial_run(writer, err));
+    }
+    size_t first = i;
+    for (uint64_t hash = 0; i < count; i++) {
+        hash = hash_branch(hash, &branches[i]);
+        if (hl_branch_ends_run(&branches[i]) || i + 1 - first == HL_MAX_RUN) {
+            HL_TRY(add_run(writer, branches + first, i + 1 - first, hash, err));
+            first = i + 1;
+            hash = 0;
+        }
+    }
+    for (; first < count; first++)
+        writer->partial[writer->partial_count++] = branches[first];
+    return HL_OK;
+}
+
+hl_status hl_writer_add_module(hl_writer *writer, const hl_module *module, hl_error *err)
+{
+    HL_TRY(end_slice(writer, err));
+    hl_meta_put_module(&writer->records, module, writer->length.branches);
+    return bound_records(writer, err);
+}
+
+hl_status hl_writer_end_thread(hl_writer *writer, uint32_t thread, uint64_t insns, hl_error *err)
+{
+    hl_thread_end end = {thread, insns, hl_writer_length(writer).branches};
+    hl_meta_put_thread_end(&writer->records, end);
+    return bound_records(writer, err);
+}
+
+hl_status hl_writer_add_gap(hl_writer *writer, hl_error *err)
+{
+    HL_TRY(end_slice(writer, err));
+    writer->slice.after_gap = writer->length.branches > 0;
+    return HL_OK;
+}
+
+hl_position hl_writer_length(const hl_writer *writer)
+{
+    hl_position length = writer->length;
+    length.branches += writer->partial_count;
+    for (size_t i = 0; i < writer->partial_count; i++)
+        length.insns += writer->partial[i].insns;
+    return length;
+}
+
+/* The two arrays get their full size at once, so that they never move; unused pages are free. */
+static hl_status start(hl_writer *writer, const char *path, const hl_origin *origin, hl_error *err)
+{
+    if (!hl_array_reserve(&writer->segment.branches, HL_MAX_SEGMENT_DICTIONARY) ||
+        !hl_array_reserve(&writer->segment.order, FULL_SEGMENT_ORDER))
+        return hl_fail_memory(err);
+    writer->order_limit = FIRST_SEGMENT_ORDER;
+    HL_TRY(hl_output_open(&writer->output, path, err));
+    writer->sink.stream = writer->output.stream;
+    hl_meta_put_origin(&writer->records, origin);
+    return write_records(writer, err);
+}
+
+hl_status hl_writer_create(hl_writer **out, const char *path, const hl_origin *origin,
+                           hl_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    hl_status status = *out ? start(*out, path, origin, err) : hl_fail_memory(err);
+    if (status != HL_OK) {
+        hl_writer_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+hl_status hl_writer_finish(hl_writer *writer, hl_ending ending, hl_error *err)
+{
+    HL_TRY(end_partial_run(writer, err));
+    HL_TRY(write_segment(writer, err));
+    hl_meta_put_ending(&writer->records, ending);
+    HL_TRY(write_records(writer, err));
+    return hl_output_commit(&writer->output, err);
+}
+
+void hl_writer_free(hl_writer *writer)
+{
+    if (!writer)
+        return;
+    hl_output_discard(&writer->output);
+    hl_chunk_sink_free(&writer->sink);
+    hl_bytes_free(&writer->records);
+    for (size_t i = 0; i < HL_SEGMENT_PARTS; i++)
+        hl_bytes_free(&writer->parts[i]);
+    hl_segment_free(&writer->segment);
+    hl_index_free(&writer->runs);
+    free(writer);
+}

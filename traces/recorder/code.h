@@ -1,0 +1,31 @@
+/* What the collector knows of one process's translated code. A fork inherits a copy. */
+#ifndef HL_TRACES_RECORDER_CODE_H
+#define HL_TRACES_RECORDER_CODE_H
+
+#include "common/array.h"
+#include "common/index.h"
+#include "traces/recorder/protocol.h"
+
+typedef struct hl_block {
+    uint64_t start;
+    size_t first_size, insns;
+} hl_block;
+
+/* Zeroed, it is empty. */
+typedef struct hl_code {
+    HL_ARRAY(hl_edge) edges;
+    HL_ARRAY(hl_block) blocks; /* the latest for each start */
+    HL_ARRAY(uint8_t) sizes;   /* of the blocks' instructions */
+    hl_index by_start;
+} hl_code;
+
+/* These two are false when memory runs out. */
+bool hl_code_add_block(hl_code *code, uint64_t start, const uint8_t *sizes, size_t insns);
+bool hl_code_copy(hl_code *empty, const hl_code *from);
+
+/* The instructions of the block at `start` that come before `pc`; 0 if `pc` is not in it. */
+uint32_t hl_code_count_to(const hl_code *code, uint64_t start, uint64_t pc);
+
+void hl_code_free(hl_code *code);
+
+#endif

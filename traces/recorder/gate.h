@@ -1,0 +1,41 @@
+/*
+ * Lets through the part of one process's run that the window and the program's marks ask for, into
+ * a trace file that is created when the first of it arrives.
+ */
+#ifndef HL_TRACES_RECORDER_GATE_H
+#define HL_TRACES_RECORDER_GATE_H
+
+#include "traces/recorder/record.h"
+
+typedef struct hl_gate hl_gate;
+
+/* What the gates of one recording share. */
+typedef struct hl_gates {
+    const hl_record_request *request;
+    hl_recording *recording; /* a gate adds its trace here */
+    uint64_t branches;       /* that have reached any gate */
+
+    /* For saying why no window opened. */
+    bool function_found, function_entered;
+    uint64_t most_insns;
+} hl_gates;
+
+/* `parent` is the process that this one is forked from, or NULL. */
+hl_status hl_gate_create(hl_gate **out, hl_gates *gates, const hl_gate *parent, hl_error *err);
+
+/* Comes before all that follows. The origin must outlive the gate. */
+hl_status hl_gate_begin(hl_gate *gate, const hl_origin *origin, hl_error *err);
+
+hl_status hl_gate_add(hl_gate *gate, uint32_t thread, const hl_branch *branches, size_t count,
+                      hl_error *err);
+
+/* `first_pc` is the address in it that is about to run. */
+hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc, hl_error *err);
+
+hl_status hl_gate_end_thread(hl_gate *gate, uint32_t thread, uint64_t insns, hl_error *err);
+hl_status hl_gate_mark(hl_gate *gate, bool start, hl_error *err);
+hl_status hl_gate_finish(hl_gate *gate, hl_ending ending, hl_error *err);
+
+void hl_gate_free(hl_gate *gate); /* accepts NULL */
+
+#endif

@@ -1,0 +1,100 @@
+/*
+ * How the Valgrind tool hands branches to the collector in `hotloop record`. Both are built
+ * together and nothing here is stored, so this may change freely. Layouts are the same in 32-bit
+ * and 64-bit code.
+ *
+ * Each process connects to an abstract Unix socket, says hello, and is welcomed with a ring of
+ * shared buffers. It fills them in turn with 32-bit words, and sends a byte for each full one; the
+ * collector sends a byte back for each that it has emptied. Whatever the ring holds when the
+ * socket closes is read too, so even kill -9 loses next to nothing.
+ *
+ * A word is either an edge, one way out of a block of code, or the head of a message:
+ *
+ *     0 | number:30 | 0    an edge with a fixed target
+ *     0 | number:30 | 1    an edge whose 64-bit target follows
+ *     1 | type:7 | size:24 a message of `size` bytes, padded to a whole word
+ */
+#ifndef HL_TRACES_RECORDER_PROTOCOL_H
+#define HL_TRACES_RECORDER_PROTOCOL_H
+
+#include <stdint.h>
+
+#include "traces/format/branch.h"
+
+#define HL_TOOL_NAME "hotloop"
+#define HL_SOCKET_OPTION "--collector"
+
+/* Carried in the environment across Valgrind's start-up, and removed before the program runs. */
+#define HL_SAVED_PREFIX "HOTLOOP_SAVED_"
+#define HL_SAVED_ARGV0 HL_SAVED_PREFIX "ARGV0"
+#define HL_SAVED_VALGRIND_LIB HL_SAVED_PREFIX "VALGRIND_LIB"
+
+#define HL_MESSAGE_BIT 0x80000000U
+
+enum {
+    HL_RING_BUFFERS = 32,
+    HL_BUFFER_WORDS = 1 << 16,
+    HL_MAX_EDGES = 1 << 30,
+    HL_MESSAGE_TYPE_SHIFT = 24,
+    HL_MAX_TEXT = 1 << 17, /* Linux's limit on one argument */
+    HL_MAX_BLOCK = 128,    /* instructions; VEX stops at 100 */
+};
+
+/* Valgrind's own messages are appended to the file that holds the ring. */
+typedef struct hl_ring {
+    uint32_t lengths[HL_RING_BUFFERS]; /* the words in each buffer that may be read */
+    uint32_t buffers[HL_RING_BUFFERS][HL_BUFFER_WORDS];
+} hl_ring;
+
+typedef struct hl_hello {
+    uint32_t parent; /* for a fork, the stream whose code the new one inherits; else 0 */
+} hl_hello;
+
+typedef struct hl_welcome {
+    uint32_t stream; /* from 1; the ring's descriptor comes with it */
+} hl_welcome;
+
+typedef enum hl_message_type {
+    HL_SAY_ARGUMENT,   /* text: the next word of the command */
+    HL_SAY_BEGIN,      /* hl_begin_message */
+    HL_SAY_MODULE,     /* hl_module_message, then its path */
+    HL_SAY_BLOCK,      /* a 64-bit address, then a byte for each instruction's length */
+    HL_SAY_EDGE,       /* hl_edge: defines the next edge number */
+    HL_SAY_RUN,        /* hl_event: `thread` runs from here on, at `pc` */
+    HL_SAY_THREAD_END, /* hl_event: `thread` ended at `pc` */
+    HL_SAY_TRAP,       /* hl_event: `thread` went from `pc` to a handler at `value` */
+    HL_SAY_TRAP_RET,   /* hl_event: `thread` returned from a handler to `pc` */
+    HL_SAY_MARK,       /* hl_event: `value` is 1 for HOTLOOP_START and 0 for HOTLOOP_STOP */
+    HL_SAY_EXEC,       /* hl_event: `value` is 1 before an exec, and 0 if it failed */
+    HL_SAY_EXIT,       /* hl_event: `value` is the exit status */
+    HL_SAY_KILLED,     /* hl_event: `value` is the fatal signal */
+} hl_message_type;
+
+typedef struct hl_begin_message {
+    uint64_t process;
+    char architecture[16];
+} hl_begin_message;
+
+typedef struct hl_module_message {
+    uint64_t start, end, offset, inode;
+    uint64_t first_pc; /* the address in it that is about to run */
+} hl_module_message;
+
+/* The kinds of edge that are no branch; the others are an hl_kind. */
+enum {
+    HL_EDGE_PLAIN = HL_KIND_COUNT, /* a system call, a `rep`, the end of a long block */
+    HL_EDGE_UNKNOWN,               /* `next` is an instruction that Valgrind cannot run */
+    HL_EDGE_AVX512,                /* the same, and it is known why */
+};
+
+typedef struct hl_edge {
+    uint64_t pc; /* of the last instruction */
+    uint64_t next;
+    uint32_t insns, kind;
+} hl_edge;
+
+typedef struct hl_event {
+    uint64_t thread, pc, value;
+} hl_event;
+
+#endif

@@ -1,0 +1,37 @@
+/*
+ * The tool's end of protocol.h. If the collector goes away the channel discards what it is given,
+ * and the program runs on.
+ */
+#ifndef HL_TRACES_RECORDER_TOOL_CHANNEL_H
+#define HL_TRACES_RECORDER_TOOL_CHANNEL_H
+
+#include "traces/recorder/protocol.h"
+#include "traces/recorder/tool/core.h"
+
+/*
+ * Generated code stores words at the cursor and advances it. Once that reaches the limit there is
+ * room for HL_CHANNEL_SLACK more words, within which it must yield to the scheduler.
+ */
+extern uint32_t *hl_channel_cursor, *hl_channel_limit;
+
+enum { HL_CHANNEL_SLACK = 8192 };
+
+void hl_channel_open(const HChar *socket_name);
+
+/* Lets the collector see all words so far, and moves to a fresh buffer if this one is full. */
+void hl_channel_publish(void);
+
+/* Waits until the collector has read everything. */
+void hl_channel_drain(void);
+
+/* Sends a message made of two parts, either of which may be empty. */
+void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, const void *tail,
+                    SizeT tail_size);
+
+void hl_channel_say_event(hl_message_type type, UInt thread, Addr pc, UWord value);
+
+/* The child's channel is opened before the fork, while the code that it inherits stands still. */
+void hl_channel_before_fork(void);
+void hl_channel_after_fork(Bool in_child);
+
+#endif

@@ -1,0 +1,10 @@
+/* Makes a block of the program's code store the number of the edge by which it is left. */
+#ifndef HL_TRACES_RECORDER_TOOL_INSTRUMENT_H
+#define HL_TRACES_RECORDER_TOOL_INSTRUMENT_H
+
+#include "traces/recorder/tool/core.h"
+
+/* The block must be straight-line code from `start`: no chasing, no unrolling. */
+IRSB *hl_instrument(IRSB *block, Addr start);
+
+#endif

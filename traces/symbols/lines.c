@@ -1,0 +1,170 @@
+/* Keeps its own table of compilation units: libdw's needs .debug_aranges, which clang leaves out. */
+#include "traces/symbols/lines.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+#include "common/search.h"
+#include "common/text.h"
+#include "traces/symbols/functions.h"
+
+static int compare_ranges(const void *left, const void *right)
+{
+    const hl_unit_range *a = left;
+    const hl_unit_range *b = right;
+    return hl_compare(a->start, b->start);
+}
+
+static bool add_unit(hl_lines *lines, Dwarf_Die unit)
+{
+    Dwarf_Addr base;
+    hl_unit_range range = {.unit = unit};
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(&unit, at, &base, &range.start, &range.end)) > 0;)
+        if (range.start < range.end && !hl_array_push(&lines->ranges, range))
+            return false;
+    return true;
+}
+
+bool hl_lines_load(hl_lines *lines, Dwfl_Module *module)
+{
+    Dwarf *dwarf = dwfl_module_getdwarf(module, &lines->bias);
+    Dwarf_Die unit;
+    for (Dwarf_CU *at = NULL; dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
+        if (!add_unit(lines, unit))
+            return false;
+    if (lines->ranges.count)
+        qsort(lines->ranges.items, lines->ranges.count, sizeof(hl_unit_range), compare_ranges);
+    return true;
+}
+
+static Dwarf_Die *unit_at(hl_lines *lines, uint64_t address)
+{
+    size_t after = hl_array_count_up_to(&lines->ranges, address);
+    hl_unit_range *range = after ? &lines->ranges.items[after - 1] : NULL;
+    return range && address < range->end ? &range->unit : NULL;
+}
+
+static const char *recall(const hl_lines *lines, const char *from)
+{
+    uint32_t item;
+    for (hl_probe probe = hl_index_probe(&lines->string_index, hl_hash(0, (uintptr_t)from));
+         hl_probe_next(&probe, &item);)
+        if (lines->strings.items[item].from == from)
+            return lines->strings.items[item].text;
+    return NULL;
+}
+
+/* Takes `text` over. Without memory, the original has to do. */
+static const char *remember(hl_lines *lines, const char *from, char *text)
+{
+    if (!text || !hl_array_push(&lines->strings, (hl_made_string){from, text})) {
+        free(text);
+        return from;
+    }
+    hl_index_add(&lines->string_index, hl_hash(0, (uintptr_t)from), lines->strings.count - 1);
+    return text;
+}
+
+static const char *text_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static unsigned number_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word value;
+    return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) == 0 ? (unsigned)value : 0;
+}
+
+static const char *full_path(hl_lines *lines, Dwarf_Die *unit, const char *file)
+{
+    const char *folder = text_of(unit, DW_AT_comp_dir);
+    if (!file || *file == '/' || !folder || *folder != '/')
+        return file;
+    const char *known = recall(lines, file);
+    return known ? known : remember(lines, file, hl_text_format("%s/%s", folder, file));
+}
+
+hl_source hl_lines_find(hl_lines *lines, uint64_t address)
+{
+    address -= lines->bias;
+    Dwarf_Die *unit = unit_at(lines, address);
+    Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, address) : NULL;
+    int line = 0;
+    int column = 0;
+    if (!row || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
+        return (hl_source){0};
+    return (hl_source){full_path(lines, unit, dwarf_linesrc(row, NULL, NULL)), (unsigned)line,
+                       (unsigned)column};
+}
+
+static const char *function_name(hl_lines *lines, Dwarf_Die *die)
+{
+    const char *mangled = text_of(die, DW_AT_linkage_name);
+    if (!mangled)
+        return text_of(die, DW_AT_name);
+    const char *known = recall(lines, mangled);
+    return known ? known : remember(lines, mangled, hl_functions_demangle(mangled, true));
+}
+
+static hl_inlined describe_inlined(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope)
+{
+    hl_inlined frame = {
+        .function = function_name(lines, scope),
+        .call = {NULL, number_of(scope, DW_AT_call_line), number_of(scope, DW_AT_call_column)},
+    };
+    Dwarf_Files *files;
+    if (dwarf_getsrcfiles(unit, &files, NULL) == 0)
+        frame.call.file = full_path(
+            lines, unit, dwarf_filesrc(files, number_of(scope, DW_AT_call_file), NULL, NULL));
+    return frame;
+}
+
+/* Finds the child that holds the address, looking through scopes that have no code of their own. */
+static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left, // NOLINT(misc-no-recursion)
+                        Dwarf_Die *found)
+{
+    Dwarf_Die child;
+    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        if (dwarf_haspc(&child, address) == 1) {
+            *found = child;
+            return true;
+        }
+        if (depth_left && dwarf_tag(&child) == DW_TAG_namespace &&
+            enter_scope(&child, address, depth_left - 1, found))
+            return true;
+    }
+    return false;
+}
+
+size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room)
+{
+    enum { MAX_NAMESPACES = 32 };
+    address -= lines->bias;
+    Dwarf_Die *unit = unit_at(lines, address);
+    if (!unit)
+        return 0;
+    size_t count = 0;
+    for (Dwarf_Die scope = *unit;
+         count < room && enter_scope(&scope, address, MAX_NAMESPACES, &scope);)
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
+            frames[count++] = describe_inlined(lines, unit, &scope);
+    for (size_t i = 0; i < count / 2; i++) {
+        hl_inlined outer = frames[i];
+        frames[i] = frames[count - 1 - i];
+        frames[count - 1 - i] = outer;
+    }
+    return count;
+}
+
+void hl_lines_free(hl_lines *lines)
+{
+    for (size_t i = 0; i < lines->strings.count; i++)
+        free(lines->strings.items[i].text);
+    free(lines->strings.items);
+    free(lines->ranges.items);
+    hl_index_free(&lines->string_index);
+    *lines = (hl_lines){0};
+}

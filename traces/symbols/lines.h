@@ -1,0 +1,50 @@
+/* The source lines of one ELF file, from its DWARF. Addresses are the file's own. */
+#ifndef HL_TRACES_SYMBOLS_LINES_H
+#define HL_TRACES_SYMBOLS_LINES_H
+
+#include <elfutils/libdwfl.h>
+
+#include "common/array.h"
+#include "common/index.h"
+
+/* A place in the source. Its strings live as long as whatever it was found in. */
+typedef struct hl_source {
+    const char *file; /* absolute where the compiler said enough; NULL if unknown */
+    unsigned line, column; /* 0 if unknown */
+} hl_source;
+
+/* One level of inlining. */
+typedef struct hl_inlined {
+    const char *function; /* demangled; NULL if unknown */
+    hl_source call;       /* where the next function out calls it */
+} hl_inlined;
+
+typedef struct hl_unit_range {
+    uint64_t start, end;
+    Dwarf_Die unit;
+} hl_unit_range;
+
+typedef struct hl_made_string {
+    const char *from;
+    char *text;
+} hl_made_string;
+
+/* Zeroed, it knows no lines. */
+typedef struct hl_lines {
+    HL_ARRAY(hl_unit_range) ranges;
+    Dwarf_Addr bias;
+    HL_ARRAY(hl_made_string) strings; /* full paths and demangled names, by what they came from */
+    hl_index string_index;
+} hl_lines;
+
+/* False when memory runs out. The module must outlive the lines. */
+bool hl_lines_load(hl_lines *lines, Dwfl_Module *module);
+
+hl_source hl_lines_find(hl_lines *lines, uint64_t address);
+
+/* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
+size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room);
+
+void hl_lines_free(hl_lines *lines);
+
+#endif
