@@ -12,7 +12,7 @@ BUILD := build
 # What the program needs at run time; common/locate.c finds it relative to the executable.
 HOME_DIR := $(BUILD)/lib/hotloop
 
-LIBRARIES := libzstd libxxhash libdw libelf jansson inih
+LIBRARIES := libzstd libxxhash libdw libelf libarchive jansson inih
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
 CFLAGS ?= -O2 -g
@@ -28,7 +28,7 @@ all: $(BUILD)/hotloop
 
 LIBRARY_SOURCES :=
 PROGRAM_SOURCES :=
-include $(foreach folder,common traces models rtl sim tests,$(wildcard $(folder)/build.mk))
+include $(addsuffix /build.mk,common traces models rtl sim tests scripts)
 
 # $(call variant,DIR,FLAGS) builds the library and the program under DIR.
 define variant
@@ -48,4 +48,4 @@ $(eval $(call variant,$(BUILD)/san,$$(SANITIZE)))
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' -path '*/obj/*' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -not -path '*/cache/*' 2>/dev/null)

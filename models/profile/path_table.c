@@ -15,7 +15,8 @@ bool hl_path_table_number_step(hl_path_table *table, const hl_branch *branch, ui
                                uint32_t *number)
 {
     uint64_t hash = hl_hash(hl_hash(hl_hash(0, branch->pc), target_of(branch)), layer);
-    for (hl_probe probe = hl_index_probe(&table->step_index, hash); hl_probe_next(&probe, number);) {
+    for (hl_probe probe = hl_index_probe(&table->step_index, hash);
+         hl_probe_next(&probe, number);) {
         const hl_step *step = &table->steps.items[*number];
         if (step->branch.pc == branch->pc && step->branch.kind == branch->kind &&
             target_of(&step->branch) == target_of(branch) && step->layer == layer)

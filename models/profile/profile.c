@@ -17,7 +17,9 @@
 #define HASH_BASE 0x9fb21c651e98df25U
 
 /* Lost frames are cleared away in bulk. */
-enum { MAX_LOST_FRAMES = HL_MAX_FRAMES / 4 };
+enum {
+    MAX_LOST_FRAMES = HL_MAX_FRAMES / 4
+};
 
 /* What a run's last branch does, besides extending the path. */
 typedef enum effect {
@@ -110,8 +112,8 @@ static bool prepare(hl_profile *profile, const hl_batch *batch, uint32_t number)
     prepared.address = prepared.effect == CALLS || prepared.effect == TRAPS ? last->pc : last->next;
     for (uint32_t i = 0; i < prepared.length; i++) {
         const hl_branch *branch = &run->branches[i];
-        if (!hl_path_table_number_step(&profile->table, branch, layer_at(profile, batch, branch->pc),
-                                       &prepared.steps[i]))
+        if (!hl_path_table_number_step(&profile->table, branch,
+                                       layer_at(profile, batch, branch->pc), &prepared.steps[i]))
             return false;
         prepared.hash = prepared.hash * HASH_BASE + hl_hash(1, prepared.steps[i]);
         prepared.shift *= HASH_BASE;

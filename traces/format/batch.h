@@ -36,6 +36,16 @@ typedef struct hl_position {
     uint64_t branches, insns;
 } hl_position;
 
+static inline hl_position hl_position_sum(hl_position a, hl_position b)
+{
+    return (hl_position){a.branches + b.branches, a.insns + b.insns};
+}
+
+static inline hl_position hl_position_after(hl_position start, const hl_run *run)
+{
+    return (hl_position){start.branches + run->count, start.insns + run->insns};
+}
+
 /* Consecutive runs of one thread. */
 typedef struct hl_batch {
     uint32_t thread;

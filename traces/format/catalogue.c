@@ -24,8 +24,7 @@ static hl_status list_segment(hl_catalogue *catalogue, const hl_chunk *chunk, hl
         return hl_fail(err, "a chunk of impossible length");
     if (!hl_array_push(&catalogue->segments, (hl_catalogue_entry){catalogue->length, *chunk}))
         return hl_fail_memory(err);
-    catalogue->length.branches += chunk->length.branches;
-    catalogue->length.insns += chunk->length.insns;
+    catalogue->length = hl_position_sum(catalogue->length, chunk->length);
     return HL_OK;
 }
 
@@ -82,11 +81,8 @@ static hl_status read_segment(hl_chunk_source *source, const hl_chunk *chunk, hl
     HL_TRY(hl_chunk_read(source, chunk, &bytes, err));
     HL_TRY(hl_segment_decode(segment, bytes, err));
     hl_position length = {0};
-    for (size_t i = 0; i < segment->order.count; i++) {
-        const hl_run *run = &segment->runs.items[segment->order.items[i]];
-        length.branches += run->count;
-        length.insns += run->insns;
-    }
+    for (size_t i = 0; i < segment->order.count; i++)
+        length = hl_position_after(length, &segment->runs.items[segment->order.items[i]]);
     if (length.branches != chunk->length.branches || length.insns != chunk->length.insns)
         return hl_fail(err, "a chunk does not hold what its header says");
     return HL_OK;

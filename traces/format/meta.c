@@ -10,7 +10,12 @@
 
 #include "traces/format/batch.h"
 
-enum { RECORD_ORIGIN = 1, RECORD_MODULE, RECORD_THREAD_END, RECORD_ENDING };
+enum {
+    RECORD_ORIGIN = 1,
+    RECORD_MODULE,
+    RECORD_THREAD_END,
+    RECORD_ENDING
+};
 
 static void put_record(hl_bytes *out, unsigned kind, hl_bytes *fields)
 {
@@ -71,7 +76,8 @@ static hl_file_id read_file_id(hl_cursor *fields)
     uint64_t kind = hl_cursor_number(fields);
     hl_cursor bytes = hl_cursor_block(fields);
     hl_file_id id = {0};
-    if ((kind == HL_ID_BUILD || kind == HL_ID_CONTENT) && hl_cursor_left(&bytes) <= HL_MAX_FILE_ID) {
+    if ((kind == HL_ID_BUILD || kind == HL_ID_CONTENT) &&
+        hl_cursor_left(&bytes) <= HL_MAX_FILE_ID) {
         id.kind = kind == HL_ID_BUILD ? HL_ID_BUILD : HL_ID_CONTENT;
         id.size = (uint8_t)hl_cursor_left(&bytes);
         memcpy(id.bytes, bytes.at, id.size);

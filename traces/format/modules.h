@@ -7,7 +7,10 @@
 #include "common/array.h"
 #include "common/error.h"
 
-enum { HL_MAX_FILE_ID = 64, HL_MAX_MODULES = 1 << 16 };
+enum {
+    HL_MAX_FILE_ID = 64,
+    HL_MAX_MODULES = 1 << 16
+};
 
 /* What tells one build of a file from another. Trace files store the kinds' numbers. */
 typedef struct hl_file_id {

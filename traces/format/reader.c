@@ -34,11 +34,6 @@ static uint64_t measure(const hl_reader *reader, hl_position position)
     return reader->window.by_branch ? position.branches : position.insns;
 }
 
-static hl_position plus(hl_position a, hl_position b)
-{
-    return (hl_position){a.branches + b.branches, a.insns + b.insns};
-}
-
 /* Whether everything up to this position lies before the window. A trap can retire nothing. */
 static bool is_before(const hl_reader *reader, hl_position position)
 {
@@ -109,7 +104,7 @@ static hl_status load_segment(hl_reader *reader, hl_error *err)
     const hl_catalogue_entry *entry = &catalogue->segments.items[reader->next_segment];
     if (hl_catalogue_read(catalogue, reader->next_segment++, &reader->segment, err) != HL_OK)
         return satisfied ? HL_END : HL_FAILED;
-    reader->segment_end = plus(entry->start, entry->chunk.length);
+    reader->segment_end = hl_position_sum(entry->start, entry->chunk.length);
     reader->dictionary = ++reader->dictionaries;
     reader->order = reader->segment.order.items;
     reader->next_slice = 0;
@@ -129,8 +124,7 @@ static hl_status load_slice(hl_reader *reader, hl_error *err)
 
 static hl_position after_run(const hl_reader *reader, hl_position at, size_t i)
 {
-    const hl_run *run = &reader->segment.runs.items[reader->order[i]];
-    return plus(at, (hl_position){run->count, run->insns});
+    return hl_position_after(at, &reader->segment.runs.items[reader->order[i]]);
 }
 
 static void advance(hl_reader *reader, size_t runs, hl_position at)
@@ -173,7 +167,7 @@ static void take_piece(hl_reader *reader, hl_batch *batch)
     const hl_run *run = &reader->segment.runs.items[*reader->order];
     reader->piece = (hl_run){0};
     for (uint32_t i = 0; i < run->count && !reader->ended; i++) {
-        hl_position after = plus(reader->at, (hl_position){1, run->branches[i].insns});
+        hl_position after = hl_position_sum(reader->at, (hl_position){1, run->branches[i].insns});
         reader->ended = !is_within_end(reader, after);
         if (is_before(reader, after)) {
             batch->start = after;
@@ -206,7 +200,7 @@ static hl_status take_batch(hl_reader *reader, hl_batch *batch, hl_error *err)
     if (!reader->left)
         return HL_OK;
     const hl_branch *first = reader->segment.runs.items[*reader->order].branches;
-    if (is_before(reader, plus(reader->at, (hl_position){1, first->insns})) ||
+    if (is_before(reader, hl_position_sum(reader->at, (hl_position){1, first->insns})) ||
         !is_within_end(reader, after_run(reader, reader->at, 0)))
         take_piece(reader, batch);
     else
@@ -258,6 +252,11 @@ const hl_meta *hl_reader_meta(const hl_reader *reader)
 hl_position hl_reader_length(const hl_reader *reader)
 {
     return reader->catalogue.length;
+}
+
+bool hl_reader_reaches_end(const hl_reader *reader)
+{
+    return reader->to > measure(reader, reader->catalogue.length);
 }
 
 double hl_reader_progress(const hl_reader *reader)

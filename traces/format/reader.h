@@ -38,6 +38,9 @@ const hl_meta *hl_reader_meta(const hl_reader *reader);
 /* The place after the last branch that the file holds, whatever the window. */
 hl_position hl_reader_length(const hl_reader *reader);
 
+/* Whether the window goes on past that place. */
+bool hl_reader_reaches_end(const hl_reader *reader);
+
 /* How much of the window has been read, from 0 to 1. */
 double hl_reader_progress(const hl_reader *reader);
 

@@ -164,8 +164,9 @@ hl_status hl_segment_decode(hl_segment *segment, hl_cursor bytes, hl_error *err)
     hl_segment_clear(segment);
     decoder d = {.segment = segment, .in = bytes};
     size_t total = 0;
-    bool fits = read_table(&d) && read_runs(&d) &&
-                (d.in.failed || (link_runs(&d) && read_slices(&d, &total) && read_order(&d, total)));
+    bool fits =
+        read_table(&d) && read_runs(&d) &&
+        (d.in.failed || (link_runs(&d) && read_slices(&d, &total) && read_order(&d, total)));
     free(d.table.items);
     free(d.addresses.items);
     free(d.guesses.items);

@@ -1,4 +1,5 @@
-/* Sorts a segment's dictionary by address, and writes it and the order as distances from guesses. */
+/* Sorts a segment's dictionary by address, and writes it and the order as distances from guesses.
+ */
 #include "traces/format/segment.h"
 
 #include <stdlib.h>
@@ -6,7 +7,13 @@
 #include "common/index.h"
 #include "common/search.h"
 
-enum { PART_BRANCHES, PART_TARGETS, PART_RUNS, PART_SLICES, PART_ORDER };
+enum {
+    PART_BRANCHES,
+    PART_TARGETS,
+    PART_RUNS,
+    PART_SLICES,
+    PART_ORDER
+};
 
 typedef struct distinct_branch {
     hl_branch branch;
@@ -27,9 +34,9 @@ typedef struct encoder {
     const hl_segment *segment;
     hl_bytes *parts;
     HL_ARRAY(distinct_branch) distinct;
-    hl_index index;            /* of `distinct`, until it is sorted */
-    uint32_t *numbers;         /* of each of the segment's branches, among the distinct ones */
-    placing *branches, *runs;  /* by number */
+    hl_index index;           /* of `distinct`, until it is sorted */
+    uint32_t *numbers;        /* of each of the segment's branches, among the distinct ones */
+    placing *branches, *runs; /* by number */
     ranked_run *ranked;
     uint64_t *addresses;
 } encoder;

@@ -74,7 +74,8 @@ static hl_status prepare_file(hl_gate *gate, hl_error *err)
     if (!gate->writer)
         HL_TRY(hl_writer_create(&gate->writer, trace_of(gate)->path, gate->origin, err));
     for (; gate->modules_written < gate->modules.count; gate->modules_written++)
-        HL_TRY(hl_writer_add_module(gate->writer, &gate->modules.items[gate->modules_written], err));
+        HL_TRY(
+            hl_writer_add_module(gate->writer, &gate->modules.items[gate->modules_written], err));
     return HL_OK;
 }
 
@@ -215,7 +216,8 @@ static void unmap(hl_gate *gate, uint64_t start, uint64_t end)
     gate->entries.count = kept;
 }
 
-hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc, hl_error *err)
+hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc,
+                             hl_error *err)
 {
     unmap(gate, module->start, module->end);
     const char *function = gate->window->start_at;
@@ -236,7 +238,8 @@ hl_status hl_gate_end_thread(hl_gate *gate, uint32_t thread, uint64_t insns, hl_
     return hl_writer_end_thread(gate->writer, thread, insns < room ? insns : room, err);
 }
 
-/* Nothing said that a mark would come, so the run so far has been recorded: start the file again. */
+/* Nothing said that a mark would come, so the run so far has been recorded: start the file again.
+ */
 static hl_status start_afresh(hl_gate *gate, hl_error *err)
 {
     const char *path = gate->writer ? trace_of(gate)->path : NULL;

@@ -30,7 +30,8 @@ hl_status hl_gate_add(hl_gate *gate, uint32_t thread, const hl_branch *branches,
                       hl_error *err);
 
 /* `first_pc` is the address in it that is about to run. */
-hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc, hl_error *err);
+hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc,
+                             hl_error *err);
 
 hl_status hl_gate_end_thread(hl_gate *gate, uint32_t thread, uint64_t insns, hl_error *err);
 hl_status hl_gate_mark(hl_gate *gate, bool start, hl_error *err);

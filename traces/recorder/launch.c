@@ -70,7 +70,8 @@ static hl_status check_program(const char *path, hl_error *err)
     if (is_elf && start.elf.e_machine == EM_386)
         return find_tool("x86", "install gcc-multilib and run make", err);
     if (is_elf && start.elf.e_machine != EM_X86_64)
-        return hl_fail(err, "%s is not an x86 program; 'hotloop import' reads emulators' logs", path);
+        return hl_fail(err, "%s is not an x86 program; 'hotloop import' reads emulators' logs",
+                       path);
     return find_tool("amd64", "install valgrind and run make", err);
 }
 

@@ -97,7 +97,8 @@ hl_status hl_link_read_buffers(hl_link *link, hl_error *err)
 
 hl_status hl_link_read_rest(hl_link *link, hl_error *err)
 {
-    /* A process that still runs may add to a buffer after it was read: stop at one that is not full. */
+    /* A process that still runs may add to a buffer after it was read: stop at one that is not
+     * full. */
     char notices[HL_RING_BUFFERS];
     ssize_t full = recv(link->socket, notices, sizeof notices, MSG_DONTWAIT);
     for (ssize_t i = 0; i < full; i++)

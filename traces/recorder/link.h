@@ -5,7 +5,9 @@
 #include "traces/recorder/protocol.h"
 #include "traces/recorder/stream.h"
 
-enum { HL_SOCKET_NAME_SIZE = 48 };
+enum {
+    HL_SOCKET_NAME_SIZE = 48
+};
 
 typedef struct hl_link {
     int socket, memory;

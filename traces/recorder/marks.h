@@ -7,8 +7,8 @@
  *     HOTLOOP_STOP();
  *
  * A mark acts on all threads, and may be passed any number of times. If the first one reached is
- * HOTLOOP_START, what came before it is left out. Outside the recorder a mark does nothing, in about
- * ten instructions. There is nothing to link.
+ * HOTLOOP_START, what came before it is left out. Outside the recorder a mark does nothing, in
+ * about ten instructions. There is nothing to link.
  */
 #ifndef HOTLOOP_MARKS_H
 #define HOTLOOP_MARKS_H

@@ -19,8 +19,15 @@
 #include "traces/recorder/launch.h"
 #include "traces/recorder/link.h"
 
-enum { POLL_SIGNALS, POLL_LISTENER, POLL_LINKS };
-enum { PATIENCE_MS = 1000, MAX_LOG = 16 << 10 };
+enum {
+    POLL_SIGNALS,
+    POLL_LISTENER,
+    POLL_LINKS
+};
+enum {
+    PATIENCE_MS = 1000,
+    MAX_LOG = 16 << 10
+};
 
 typedef struct collector {
     const hl_record_request *request;

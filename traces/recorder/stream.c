@@ -13,7 +13,9 @@
 #include "traces/recorder/code.h"
 #include "traces/symbols/identity.h"
 
-enum { BATCH = 512 }; /* branches; they stay in the first-level cache on their way to the writer */
+enum {
+    BATCH = 512
+}; /* branches; they stay in the first-level cache on their way to the writer */
 
 typedef struct thread {
     uint64_t pc;    /* where its current block starts */
@@ -39,8 +41,7 @@ static hl_status garbled(hl_error *err)
     return hl_fail(err, "the program wrote over the recorder's memory");
 }
 
-hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *parent,
-                           hl_error *err)
+hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *parent, hl_error *err)
 {
     hl_stream *stream = *out = calloc(1, sizeof *stream);
     if (!stream)
@@ -151,8 +152,9 @@ static hl_status take_block(hl_stream *stream, const char *bytes, size_t size, h
         return garbled(err);
     memcpy(&start, bytes, sizeof start);
     const uint8_t *sizes = (const uint8_t *)bytes + sizeof start;
-    return hl_code_add_block(&stream->code, start, sizes, size - sizeof start) ? HL_OK
-                                                                               : hl_fail_memory(err);
+    return hl_code_add_block(&stream->code, start, sizes, size - sizeof start)
+               ? HL_OK
+               : hl_fail_memory(err);
 }
 
 static hl_status take_edge(hl_stream *stream, const char *bytes, size_t size, hl_error *err)
@@ -196,9 +198,10 @@ static hl_status take_thread_event(hl_stream *stream, hl_message_type type, hl_e
         state->alive = true;
         return HL_OK;
     }
-    hl_branch branch = type == HL_SAY_TRAP
-                           ? (hl_branch){event.pc, event.value, stop_at(stream, state, event.pc), HL_TRAP}
-                           : (hl_branch){state->last, event.pc, stop_at(stream, state, state->pc), HL_TRAP_RET};
+    hl_branch branch =
+        type == HL_SAY_TRAP
+            ? (hl_branch){event.pc, event.value, stop_at(stream, state, event.pc), HL_TRAP}
+            : (hl_branch){state->last, event.pc, stop_at(stream, state, state->pc), HL_TRAP_RET};
     state->pc = branch.next;
     return hl_gate_add(stream->gate, number, &branch, 1, err);
 }

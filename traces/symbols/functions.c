@@ -13,7 +13,11 @@
 #include "common/search.h"
 #include "common/text.h"
 
-enum { RANK_LOCAL = 4, RANK_UNSIZED = 8, RANK_UNWIND = 16 };
+enum {
+    RANK_LOCAL = 4,
+    RANK_UNSIZED = 8,
+    RANK_UNWIND = 16
+};
 
 static int compare_functions(const void *left, const void *right)
 {
@@ -98,9 +102,9 @@ static bool add_sections(hl_functions *functions, Elf *elf)
         if (name && strcmp(name, ".eh_frame_hdr") == 0)
             fits = add_unwind_entries(functions, elf, &header, elf_rawdata(section, NULL));
         else if (name && strncmp(name, ".plt", 4) == 0)
-            fits = hl_array_push(functions, (hl_function){header.sh_addr,
-                                                          header.sh_addr + header.sh_size,
-                                                          .symbol = HL_PLT_SYMBOL});
+            fits = hl_array_push(functions,
+                                 (hl_function){header.sh_addr, header.sh_addr + header.sh_size,
+                                               .symbol = HL_PLT_SYMBOL});
     }
     return fits;
 }
@@ -148,7 +152,8 @@ hl_function *hl_functions_find(hl_functions *functions, uint64_t address)
 
 char *hl_functions_demangle(const char *symbol, bool with_parameters)
 {
-    char *plain = cplus_demangle(symbol, DMGL_AUTO | DMGL_ANSI | (with_parameters ? DMGL_PARAMS : 0));
+    char *plain =
+        cplus_demangle(symbol, DMGL_AUTO | DMGL_ANSI | (with_parameters ? DMGL_PARAMS : 0));
     return plain ? plain : strdup(symbol);
 }
 

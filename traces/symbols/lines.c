@@ -1,4 +1,5 @@
-/* Keeps its own table of compilation units: libdw's needs .debug_aranges, which clang leaves out. */
+/* Keeps its own table of compilation units: libdw's needs .debug_aranges, which clang leaves out.
+ */
 #include "traces/symbols/lines.h"
 
 #include <dwarf.h>
@@ -29,7 +30,8 @@ bool hl_lines_load(hl_lines *lines, Dwfl_Module *module)
 {
     Dwarf *dwarf = dwfl_module_getdwarf(module, &lines->bias);
     Dwarf_Die unit;
-    for (Dwarf_CU *at = NULL; dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
+    for (Dwarf_CU *at = NULL;
+         dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
         if (!add_unit(lines, unit))
             return false;
     if (lines->ranges.count)
@@ -123,7 +125,8 @@ static hl_inlined describe_inlined(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *
 }
 
 /* Finds the child that holds the address, looking through scopes that have no code of their own. */
-static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left, // NOLINT(misc-no-recursion)
+static bool enter_scope(Dwarf_Die *parent, uint64_t address,
+                        unsigned depth_left, // NOLINT(misc-no-recursion)
                         Dwarf_Die *found)
 {
     Dwarf_Die child;
@@ -141,7 +144,9 @@ static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left
 
 size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room)
 {
-    enum { MAX_NAMESPACES = 32 };
+    enum {
+        MAX_NAMESPACES = 32
+    };
     address -= lines->bias;
     Dwarf_Die *unit = unit_at(lines, address);
     if (!unit)

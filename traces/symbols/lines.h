@@ -9,7 +9,7 @@
 
 /* A place in the source. Its strings live as long as whatever it was found in. */
 typedef struct hl_source {
-    const char *file; /* absolute where the compiler said enough; NULL if unknown */
+    const char *file;      /* absolute where the compiler said enough; NULL if unknown */
     unsigned line, column; /* 0 if unknown */
 } hl_source;
 

@@ -60,7 +60,8 @@ hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time)
         return (hl_place){.label = HL_UNKNOWN_CODE, .offset = address};
     const hl_module *module = &mapped->module;
     if (!*module->path)
-        return (hl_place){.module = HL_GENERATED_CODE, .label = HL_GENERATED_CODE, .offset = address};
+        return (hl_place){
+            .module = HL_GENERATED_CODE, .label = HL_GENERATED_CODE, .offset = address};
 
     hl_image *image = image_of(symbols, mapped);
     hl_place place = {.module = module->path, .label = basename(module->path)};
@@ -111,7 +112,7 @@ void hl_symbols_free(hl_symbols *symbols)
 
 bool hl_place_same_function(const hl_place *a, const hl_place *b)
 {
-    bool same_module = a->module && b->module ? strcmp(a->module, b->module) == 0
-                                              : a->module == b->module;
+    bool same_module =
+        a->module && b->module ? strcmp(a->module, b->module) == 0 : a->module == b->module;
     return same_module && strcmp(a->label, b->label) == 0;
 }

@@ -19,9 +19,10 @@ typedef struct hl_place {
     const char *function; /* demangled; NULL without a symbol */
     const char *label;    /* the function, else "gzip+0x4290" for where it starts, else the module's
                              file name, else HL_UNKNOWN_CODE */
-    uint64_t entry;  /* where this function, or this cold part of it, starts; 0 if unknown */
-    uint64_t offset; /* the address as objdump shows it; the file offset if the file is unreadable */
-    bool is_stub;    /* in the PLT */
+    uint64_t entry;       /* where this function, or this cold part of it, starts; 0 if unknown */
+    uint64_t
+        offset;   /* the address as objdump shows it; the file offset if the file is unreadable */
+    bool is_stub; /* in the PLT */
 } hl_place;
 
 /* The map must outlive the symbols. */

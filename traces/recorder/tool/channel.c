@@ -1,7 +1,11 @@
 /* The socket and the ring, by raw system calls: a Valgrind tool has no C library. */
 #include "traces/recorder/tool/channel.h"
 
-enum { SOCK_CLOEXEC = 0x80000, MSG_NOSIGNAL = 0x4000, MSG_CMSG_CLOEXEC = 0x40000000 };
+enum {
+    SOCK_CLOEXEC = 0x80000,
+    MSG_NOSIGNAL = 0x4000,
+    MSG_CMSG_CLOEXEC = 0x40000000
+};
 
 typedef struct connection {
     Int socket, memory; /* socket is -1 when there is no connection */

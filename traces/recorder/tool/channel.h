@@ -14,7 +14,9 @@
  */
 extern uint32_t *hl_channel_cursor, *hl_channel_limit;
 
-enum { HL_CHANNEL_SLACK = 8192 };
+enum {
+    HL_CHANNEL_SLACK = 8192
+};
 
 void hl_channel_open(const HChar *socket_name);
 

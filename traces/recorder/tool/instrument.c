@@ -11,7 +11,9 @@
 #define WORD_TYPE (WIDE ? Ity_I64 : Ity_I32)
 
 /* Within so many bytes, code that only moves forwards cannot use up the channel's slack. */
-enum { STRETCH = HL_CHANNEL_SLACK / 2 };
+enum {
+    STRETCH = HL_CHANNEL_SLACK / 2
+};
 
 typedef struct rewriter {
     IRSB *out;
@@ -96,7 +98,8 @@ static IRExpr *leave_for(rewriter *r, UInt kind, Addr next)
         edge.kind = HL_NOT_TAKEN;
     if (kind == HL_CALL && next == r->end)
         edge.kind = HL_JUMP;
-    /* Coming back to itself, it has not retired: `rep` has more to do, `lock` retries, or it faults. */
+    /* Coming back to itself, it has not retired: `rep` has more to do, `lock` retries, or it
+     * faults. */
     if (kind >= HL_EDGE_PLAIN && next == r->pc)
         edge.insns--;
     if (edge.insns || kind != HL_EDGE_PLAIN)
@@ -155,8 +158,8 @@ static void rewrite_statement(rewriter *r, IRStmt *statement)
         note_mark(r, statement->Ist.IMark.addr, statement->Ist.IMark.len);
     } else if (statement->tag == Ist_Exit) {
         Bool branches = statement->Ist.Exit.jk == Ijk_Boring;
-        stored = leave_for(r, branches ? r->kind : HL_EDGE_PLAIN,
-                           address_of(statement->Ist.Exit.dst));
+        stored =
+            leave_for(r, branches ? r->kind : HL_EDGE_PLAIN, address_of(statement->Ist.Exit.dst));
     } else if (statement->tag != Ist_NoOp) {
         take_back(r);
     }

@@ -1,6 +1,7 @@
 /*
  * The Valgrind tool: its options, and the life of a process from start to fork, exec or exit.
- * `hotloop record` runs it; it is of no use alone. Linked with Valgrind's core, it falls under the GPL.
+ * `hotloop record` runs it; it is of no use alone. Linked with Valgrind's core, it falls under the
+ * GPL.
  */
 #include "traces/recorder/marks.h"
 #include "traces/recorder/tool/channel.h"

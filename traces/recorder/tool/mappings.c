@@ -43,7 +43,8 @@ void hl_mappings_announce(Addr code)
                                 path ? (uint64_t)segment->offset : 0, segment->ino, code};
     hl_channel_say(HL_SAY_MODULE, &module, sizeof module, path, path ? VG_(strlen)(path) : 0);
     if (path)
-        hl_channel_drain(); /* so that it reads the build id before the program can replace the file */
+        hl_channel_drain(); /* so that it reads the build id before the program can replace the file
+                             */
 }
 
 /*

@@ -1,7 +1,7 @@
 /*
- * Valgrind sets VALGRIND_LIB, adds itself to LD_PRELOAD, and replaces argv[0] by the program's path.
- * Whoever starts Valgrind saves the originals in the environment, which is the one way to get their
- * text onto the new program's stack; they are put back here before its first instruction.
+ * Valgrind sets VALGRIND_LIB, adds itself to LD_PRELOAD, and replaces argv[0] by the program's
+ * path. Whoever starts Valgrind saves the originals in the environment, which is the one way to get
+ * their text onto the new program's stack; they are put back here before its first instruction.
  */
 #include "traces/recorder/tool/startup.h"
 
@@ -60,7 +60,7 @@ const HChar *const *hl_startup_restore(void)
     /* Below the environment lie argc, argv and a NULL. A script has its interpreter in front. */
     UWord given = 1 + (UWord)VG_(sizeXA)(VG_(args_for_client));
     UWord argc = given;
-    while ((UWord)*(VG_(client_envp) - argc - 2) != argc)
+    while ((UWord) * (VG_(client_envp) - argc - 2) != argc)
         argc++;
     HChar **argv = VG_(client_envp) - argc - 1;
 

@@ -8,13 +8,21 @@
 
 #ifdef VGA_amd64
 const HChar hl_machine_name[] = "x86-64";
-enum { LONG_MODE = 1 };
+enum {
+    LONG_MODE = 1
+};
 #else
 const HChar hl_machine_name[] = "x86";
-enum { LONG_MODE = 0 };
+enum {
+    LONG_MODE = 0
+};
 #endif
 
-enum { MAX_PREFIXES = 14, CALL = 0xe8, CALL_SIZE = 5 };
+enum {
+    MAX_PREFIXES = 14,
+    CALL = 0xe8,
+    CALL_SIZE = 5
+};
 
 static Bool is_prefix(UChar byte)
 {

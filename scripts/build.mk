@@ -1,0 +1,39 @@
+# The targets that install what they lack. They build in a second make, which sees what is new.
+JOBS := $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: demo lint lint-now
+demo:
+	@scripts/install-packages demo
+	@$(MAKE) --silent $(JOBS) all
+	@scripts/demo $(BUILD)
+
+lint:
+	@scripts/install-packages lint
+	@$(MAKE) --silent $(JOBS) lint-now
+	@echo "lint is clean"
+
+FOLDERS := common traces models rtl sim tests
+C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
+SHELL_FILES := .ci/run $(sort $(shell find scripts $(FOLDERS) -type f \
+    \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -perm -u+x \)))
+
+# Other folders add their own linters to lint-now. A stamp per file makes a second run quick.
+lint-now: lint-format lint-shell lint-includes $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+
+.PHONY: lint-format lint-shell lint-includes
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+
+lint-includes:
+	scripts/check-includes
+
+LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
+$(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
+$(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy $(BUILD)/include/hotloop/marks.h
+	@mkdir -p $(@D)
+	$(CC) $(LINT_FLAGS) -O2 -Werror -MMD -MP -MF $(@:.ok=.d) -MT $@ -S $< -o /dev/null
+	clang-tidy --quiet $< -- $(LINT_FLAGS) >$@ 2>&1 || { grep -v 'generated\.$$' $@; exit 1; }

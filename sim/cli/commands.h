@@ -1,0 +1,17 @@
+/* The commands, in the order that --help lists them. Each is defined in the file of its name. */
+#ifndef HL_SIM_CLI_COMMANDS_H
+#define HL_SIM_CLI_COMMANDS_H
+
+#include "sim/cli/support/command.h"
+
+#define CLI_COMMANDS(X)                                                                            \
+    X(record)                                                                                      \
+    X(import)                                                                                      \
+    X(info)                                                                                        \
+    X(dump)                                                                                        \
+    X(profile)
+
+#define CLI_DECLARE(name) extern const cli_command cli_##name##_command;
+CLI_COMMANDS(CLI_DECLARE)
+
+#endif

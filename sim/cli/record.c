@@ -1,0 +1,105 @@
+/* hotloop record: runs a program under the Valgrind tool. */
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sim/cli/commands.h"
+#include "sim/cli/support/terminal.h"
+#include "traces/recorder/record.h"
+
+enum {
+    OWN_FAILURE = 125,
+    SIGNALLED = 128,
+    MAX_LISTED = 10
+};
+
+static void show_progress(void *quiet, uint64_t branches)
+{
+    if (!*(bool *)quiet)
+        cli_progress("recording: %s branches", cli_grouped(branches).text);
+}
+
+static void show_note(void *quiet, const char *line)
+{
+    (void)quiet;
+    cli_say("%s", line);
+}
+
+/* Standard error is the program's own, so success goes unreported unless a person is watching. */
+static void report(const hl_recording *recording, bool listing)
+{
+    size_t listed = 0;
+    for (size_t i = 0; i < recording->traces.count; i++) {
+        const hl_recorded_trace *trace = &recording->traces.items[i];
+        char ending[128];
+        hl_ending_describe(trace->ending, ending, sizeof ending);
+        if (!hl_ending_is_complete(trace->ending))
+            cli_say("warning: %s is incomplete: %s", trace->path, ending);
+        if (listing && listed++ < MAX_LISTED)
+            cli_say("wrote %s: %s branches of %s", trace->path,
+                    cli_grouped(trace->length.branches).text, trace->program);
+    }
+    if (listed > MAX_LISTED)
+        cli_say("and %zu more", listed - MAX_LISTED);
+}
+
+static hl_status record(cli_call *call, hl_record_request *request, bool quiet, hl_error *err)
+{
+    if (!request->output)
+        return hl_misuse(err, "name the trace to write: hotloop record -o TRACE -- PROGRAM");
+    request->command = call->operands;
+    request->on_progress = show_progress;
+    request->on_note = show_note;
+    request->context = &quiet;
+
+    hl_recording recording;
+    hl_status status = hl_record(request, &recording, err);
+    cli_progress_end();
+    if (status == HL_OK && !quiet)
+        report(&recording, isatty(STDERR_FILENO));
+    call->exit_status = WIFSIGNALED(recording.wait_status)
+                            ? SIGNALLED + WTERMSIG(recording.wait_status)
+                            : WEXITSTATUS(recording.wait_status);
+    hl_recording_free(&recording);
+    return status;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    hl_record_request request = {0};
+    hl_record_window *window = &request.window;
+    cli_list valgrind_options = {0};
+    bool quiet = false;
+    const cli_option options[] = {
+        {"output", "TRACE", "the file to write", cli_take_text, &request.output, 'o'},
+        {"start-at", "FUNCTION", "start where it is first entered", cli_take_text,
+         &window->start_at, 0},
+        {"skip", "N", "pass over N instructions, such as 200M", cli_take_count, &window->skip, 0},
+        {"count", "N", "record N instructions; the program runs on", cli_take_positive,
+         &window->count, 0},
+        {"valgrind-option", "X", "pass X to Valgrind, such as --max-threads=4000", cli_take_list,
+         &valgrind_options, 0},
+        {"quiet", NULL, "print no progress, summary or warning", cli_take_flag, &quiet, 'q'},
+        {0},
+    };
+    hl_status status = cli_parse(call, options, err);
+    request.valgrind_options = valgrind_options.items;
+    if (status == HL_OK)
+        status = record(call, &request, quiet, err);
+    free(valgrind_options.items);
+    return status;
+}
+
+const cli_command cli_record_command = {
+    .name = "record",
+    .summary = "record a program's branches with Valgrind",
+    .operands = "-o TRACE -- PROGRAM [ARGS...]",
+    .about =
+        "Runs an unmodified program and records every branch that it retires. A forked or\n"
+        "exec'd program gets a trace of its own, NAME.N.hlt. Exits with the program's status,\n"
+        "or with 125 if the recording failed.",
+    .example = "hotloop record -o gzip.hlt -- gzip -9 -c some.txt > /dev/null",
+    .operand_count = CLI_COMMAND_LINE,
+    .failure_status = OWN_FAILURE,
+    .run = run,
+};

@@ -1,0 +1,202 @@
+/* Prints JSON rows three ways. */
+#include "sim/cli/support/table.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/cli/support/terminal.h"
+
+enum {
+    MAX_COLUMNS = 16,
+    MAX_WORDS_WIDTH = 40,
+    ID_WIDTH = 8,
+    CELL_SIZE = 4096
+};
+
+static hl_status take_format(cli_format *format, cli_format wanted, hl_error *err)
+{
+    if (*format != CLI_TEXT && *format != wanted)
+        return hl_misuse(err, "choose one of --json and --csv");
+    *format = wanted;
+    return HL_OK;
+}
+
+hl_status cli_take_json(void *format_target, const char *text, hl_error *err)
+{
+    (void)text;
+    return take_format(format_target, CLI_JSON, err);
+}
+
+hl_status cli_take_csv(void *format_target, const char *text, hl_error *err)
+{
+    (void)text;
+    return take_format(format_target, CLI_CSV, err);
+}
+
+static bool starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
+static int width_of(const char *text)
+{
+    int width = 0;
+    for (; *text; text++)
+        width += starts_character(*text);
+    return width;
+}
+
+static void shorten(char *text, int width)
+{
+    if (width_of(text) <= width)
+        return;
+    for (int kept = 0; kept < width - 3 || !starts_character(*text); text++)
+        kept += starts_character(*text);
+    memcpy(text, "...", sizeof "...");
+}
+
+static void format_cell(char cell[CELL_SIZE], const json_t *value, const cli_column *column)
+{
+    if (!value || json_is_null(value))
+        snprintf(cell, CELL_SIZE, "-");
+    else if (json_is_boolean(value))
+        snprintf(cell, CELL_SIZE, "%s", json_is_true(value) ? "yes" : "no");
+    else if (json_is_string(value))
+        snprintf(cell, column->style == CLI_ID ? ID_WIDTH + 1 : CELL_SIZE, "%s",
+                 json_string_value(value));
+    else if (column->style == CLI_SHARE)
+        snprintf(cell, CELL_SIZE, "%.1f%%", 100 * json_number_value(value));
+    else if (column->style == CLI_DECIMAL || json_is_real(value))
+        snprintf(cell, CELL_SIZE, "%.*f", column->style == CLI_COUNT ? 1 : 3,
+                 json_number_value(value));
+    else
+        snprintf(cell, CELL_SIZE, "%s%s", json_integer_value(value) < 0 ? "-" : "",
+                 cli_grouped((uint64_t)llabs(json_integer_value(value))).text);
+    if (column[1].key)
+        shorten(cell, MAX_WORDS_WIDTH);
+}
+
+/* Row 0 is the headings. */
+static void cell_at(char cell[CELL_SIZE], const json_t *rows, size_t row, const cli_column *column)
+{
+    if (row)
+        format_cell(cell, json_object_get(json_array_get(rows, row - 1), column->key), column);
+    else
+        snprintf(cell, CELL_SIZE, "%s", column->heading ? column->heading : column->key);
+}
+
+void cli_print_table(const json_t *rows, const cli_column *columns)
+{
+    char cell[CELL_SIZE];
+    int widths[MAX_COLUMNS] = {0};
+    for (size_t i = 0; columns[i].key; i++) {
+        assert(i < MAX_COLUMNS);
+        for (size_t row = 0; row <= json_array_size(rows); row++) {
+            cell_at(cell, rows, row, &columns[i]);
+            widths[i] = width_of(cell) > widths[i] ? width_of(cell) : widths[i];
+        }
+    }
+    for (size_t row = 0; row <= json_array_size(rows); row++) {
+        int owed = 0; /* spaces; none are printed at the end of a line */
+        for (size_t i = 0; columns[i].key; i++) {
+            cell_at(cell, rows, row, &columns[i]);
+            int padding = widths[i] - width_of(cell);
+            bool to_the_right = columns[i].style >= CLI_COUNT;
+            owed += to_the_right ? padding : 0;
+            if (*cell) {
+                printf("%*s", owed, "");
+                cli_put_safely(cell, stdout);
+                owed = 0;
+            }
+            owed += 2 + (to_the_right ? 0 : padding);
+        }
+        putchar('\n');
+    }
+}
+
+static void print_csv_text(const char *text)
+{
+    bool formula = *text && strchr("=+-@\t\r", *text);
+    bool quoted = formula || strpbrk(text, ",;\"\r\n");
+    fputs(formula ? "\"'" : quoted ? "\"" : "", stdout);
+    for (; *text; text++) {
+        if (*text == '"')
+            putchar('"');
+        putchar(*text);
+    }
+    fputs(quoted ? "\"" : "", stdout);
+}
+
+void cli_print_csv(const json_t *rows, const char *const *keys)
+{
+    for (const char *const *key = keys; *key; key++)
+        printf("%s%c", *key, key[1] ? ',' : '\n');
+    for (size_t row = 0; row < json_array_size(rows); row++) {
+        for (const char *const *key = keys; *key; key++) {
+            const json_t *value = json_object_get(json_array_get(rows, row), *key);
+            if (json_is_string(value))
+                print_csv_text(json_string_value(value));
+            else if (value && !json_is_null(value))
+                json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+            putchar(key[1] ? ',' : '\n');
+        }
+    }
+}
+
+void cli_print_json(const json_t *document)
+{
+    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+}
+
+void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows)
+{
+    for (size_t row = 0; row < json_array_size(rows); row++)
+        json_object_set(json_array_get(rows, row), key, json_object_get(document, key));
+}
+
+/* The length of the valid character at `text`, as Jansson judges it; 0 if there is none. */
+static size_t character_length(const char *text)
+{
+    for (size_t length = 1; length <= strnlen(text, 4); length++) {
+        json_t *trial = json_stringn(text, length);
+        json_decref(trial);
+        if (trial)
+            return length;
+    }
+    return 0;
+}
+
+json_t *cli_json_text(const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+    char *mended = value ? NULL : malloc(3 * strlen(text) + 1);
+    if (!mended)
+        return value ? value : json_null();
+    char *at = mended;
+    while (*text) {
+        size_t length = character_length(text);
+        at = length ? mempcpy(at, text, length) : stpcpy(at, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+    value = json_stringn(mended, (size_t)(at - mended));
+    free(mended);
+    return value;
+}
+
+json_t *cli_json_count(uint64_t count)
+{
+    return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
+}
+
+json_t *cli_json_address(uint64_t address)
+{
+    return json_sprintf("0x%" PRIx64, address);
+}
+
+json_t *cli_json_share(uint64_t part, uint64_t whole)
+{
+    return json_real(whole ? (double)part / (double)whole : 0);
+}

@@ -1,0 +1,84 @@
+/* The progress line is the one piece of state, as there is one terminal. */
+#include "sim/cli/support/terminal.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    FIRST_SHOWN_MS = 500,
+    SHOWN_EVERY_MS = 100
+};
+
+static int64_t progress_due; /* 0 while no work is under way */
+static bool progress_shown;
+
+void cli_put_safely(const char *text, FILE *stream)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        bool eight_bit_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f;
+        c += eight_bit_control;
+        fputc(*c < ' ' || *c == 0x7f || eight_bit_control ? '?' : *c, stream);
+    }
+}
+
+void cli_say(const char *format, ...)
+{
+    char line[2 * sizeof(hl_error)];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    cli_progress_end();
+    fflush(stdout);
+    fputs("hotloop: ", stderr);
+    cli_put_safely(line, stderr);
+    fputc('\n', stderr);
+    fflush(stderr);
+}
+
+void cli_progress(const char *format, ...)
+{
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &clock);
+    int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1000000;
+    if (!progress_due)
+        progress_due = now + FIRST_SHOWN_MS;
+    if (now < progress_due)
+        return;
+    progress_due = now + SHOWN_EVERY_MS;
+    if (!isatty(STDERR_FILENO))
+        return;
+    va_list args;
+    va_start(args, format);
+    fputs("\r\033[K", stderr);
+    vfprintf(stderr, format, args);
+    va_end(args);
+    fflush(stderr);
+    progress_shown = true;
+}
+
+void cli_progress_end(void)
+{
+    if (progress_shown)
+        fputs("\r\033[K", stderr);
+    fflush(stderr);
+    progress_shown = false;
+    progress_due = 0;
+}
+
+cli_digits cli_grouped(uint64_t number)
+{
+    char plain[24];
+    int length = snprintf(plain, sizeof plain, "%" PRIu64, number);
+    cli_digits grouped = {0};
+    char *at = grouped.text;
+    for (int i = 0; i < length; i++) {
+        if (i && (length - i) % 3 == 0)
+            *at++ = ',';
+        *at++ = plain[i];
+    }
+    return grouped;
+}

@@ -1,0 +1,39 @@
+# Every tests/**/*_test.c is a cmocka program, run as it is and under ASan and UBSan; every *.bats
+# drives build/hotloop. ONLY=text runs the suites whose path holds that text.
+only = $(foreach suite,$(1),$(if $(findstring $(or $(ONLY),/),$(suite)),$(suite)))
+UNIT_TESTS := $(basename $(call only,$(sort $(shell find tests -name '*_test.c'))))
+UNIT_PROGRAMS := $(foreach dir,$(BUILD) $(BUILD)/san,$(UNIT_TESTS:%=$(dir)/%))
+BATS_FILES := $(call only,$(sort $(shell find tests -name '*.bats')))
+TEST_SUPPORT := $(wildcard tests/support/*.c)
+TEST_CFLAGS := -Wno-unused-parameter -Wno-conversion -Wno-missing-field-initializers
+
+# $(call unit_tests,DIR,FLAGS)
+define unit_tests
+$(1)/obj/tests/%.o: HL_CFLAGS += $$(TEST_CFLAGS)
+$(1)/tests/%_test: $(1)/obj/tests/%_test.o $$(TEST_SUPPORT:%.c=$(1)/obj/%.o) $(1)/libhotloop.a
+	@mkdir -p $$(@D)
+	$$(CC) $$(CFLAGS) $(2) $$(LDFLAGS) $$^ $$(HL_LIBS) -lcmocka -o $$@
+endef
+$(eval $(call unit_tests,$(BUILD),))
+$(eval $(call unit_tests,$(BUILD)/san,$$(SANITIZE)))
+
+# hl_locate_resource looks one folder up from a program; test programs lie deeper.
+$(UNIT_PROGRAMS:%=%.home): %.home:
+	@mkdir -p $(@D)
+	ln -sfrn $(BUILD)/lib $(@D)/lib && touch $@
+
+.PHONY: test test-full test-programs bench
+test-programs: all $(BUILD)/san/hotloop $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home)
+
+test-full: export HOTLOOP_TEST_FULL := 1
+test test-full: export HOTLOOP_CACHE := $(abspath $(BUILD))/cache
+test test-full: export HOTLOOP_BUILD := $(abspath $(BUILD))
+test test-full:
+	@scripts/install-packages test
+	@$(MAKE) --silent $(JOBS) test-programs
+	@tests/run $(BUILD)/tests $(BATS_FILES) $(UNIT_PROGRAMS)
+
+bench:
+	@scripts/install-packages bench
+	@$(MAKE) --silent $(JOBS) all
+	@tests/bench/run $(BUILD)

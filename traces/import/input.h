@@ -1,0 +1,44 @@
+/* The bytes or lines of a file or a pipe, decompressed if need be. Messages leave its name out. */
+#ifndef HL_TRACES_IMPORT_INPUT_H
+#define HL_TRACES_IMPORT_INPUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/error.h"
+
+enum {
+    HL_INPUT_BUFFER = 1 << 18,
+    HL_MAX_LINE = 1 << 16
+};
+
+typedef struct hl_input hl_input;
+
+/* "-" is standard input. */
+hl_status hl_input_open(hl_input **out, const char *path, hl_error *err);
+
+/*
+ * Shows the next bytes without taking them: at least `wanted` (up to HL_INPUT_BUFFER), or fewer
+ * only where the input ends. They stay valid until the next peek or line.
+ */
+hl_status hl_input_peek(hl_input *input, size_t wanted, const uint8_t **bytes, size_t *size,
+                        hl_error *err);
+
+/* Takes bytes that were peeked at. */
+void hl_input_skip(hl_input *input, size_t size);
+
+/*
+ * Takes a line, without its ending (LF, CRLF or CR) or a byte-order mark. The caller may change it.
+ * HL_END follows the last.
+ */
+hl_status hl_input_line(hl_input *input, char **line, hl_error *err);
+
+/* Puts "line 12" in front of the message, or "byte 480" if no line has been read. */
+void hl_input_locate(const hl_input *input, hl_error *err);
+
+/* How much of the file has been read, from 0 to 1; 0 for a pipe. */
+double hl_input_progress(const hl_input *input);
+
+void hl_input_close(hl_input *input); /* accepts NULL */
+
+#endif
