@@ -9,11 +9,16 @@ module hl_victim #(
   input  logic [Ways*CounterBits-1:0] counts_i,
   output logic [Ways-1:0]             victim_o  // one-hot
 );
+  // The borrow is one carry chain. For `<`, Yosys may swap the sides and add a test for equality.
+  function automatic logic less(input logic [CounterBits-1:0] x, input logic [CounterBits-1:0] y);
+    less = 1'(({1'b0, x} - {1'b0, y}) >> CounterBits);
+  endfunction
+
   always_comb begin
     victim_o = '1;
     for (int a = 0; a < Ways; a++) begin
       for (int b = a + 1; b < Ways; b++) begin
-        if (counts_i[b*CounterBits+:CounterBits] < counts_i[a*CounterBits+:CounterBits])
+        if (less(counts_i[b*CounterBits+:CounterBits], counts_i[a*CounterBits+:CounterBits]))
           victim_o[a] = 1'b0;
         else victim_o[b] = 1'b0;
       end
