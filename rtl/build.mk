@@ -13,6 +13,7 @@ $(HOME_DIR)/cosim/%: sim/cosim/%
 # Widths and generate branches change with the parameters, so lint both ends of their ranges too.
 RTL_LINT := verilator --lint-only -Wall --top-module hl_detector -F rtl/sources.f
 .PHONY: lint-rtl
+lint-now: lint-rtl
 lint-rtl:
 	$(RTL_LINT)
 	$(RTL_LINT) -GEntries=1 -GWays=1 -GPolicy=1 -GAddressBits=4 -GSignatureBits=2 -GCounterBits=4 \

@@ -87,6 +87,7 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
         size_t count;
         HL_TRY(hl_former_take(detector->former, &slice, detector->paths, &count, err));
         deliver(detector, &slice, count);
+        slice.after_gap = false;
     }
     return HL_OK;
 }

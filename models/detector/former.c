@@ -219,7 +219,7 @@ hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished *
 {
     if (batch->dictionary != former->dictionary)
         HL_TRY(learn_dictionary(former, batch, err));
-    if (batch->thread != former->thread) {
+    if (batch->thread != former->thread || batch->after_gap) {
         former->thread = batch->thread;
         former->path.open = false;
         former->depth = 0;

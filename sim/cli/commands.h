@@ -9,7 +9,9 @@
     X(import)                                                                                      \
     X(info)                                                                                        \
     X(dump)                                                                                        \
-    X(profile)
+    X(profile)                                                                                     \
+    X(detect)                                                                                      \
+    X(config)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;
 CLI_COMMANDS(CLI_DECLARE)

@@ -73,6 +73,8 @@ static hl_harness_branch stamp(hl_cosim *cosim, uint32_t thread, const hl_branch
 
 hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err)
 {
+    if (batch->after_gap)
+        cosim->thread = 0; /* to the detector, a gap is a thread switch */
     for (size_t i = 0; i < batch->length;) {
         size_t count = 0;
         for (; i < batch->length && count + HL_MAX_RUN <= HL_LENGTH(cosim->stamped); i++) {

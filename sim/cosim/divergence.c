@@ -44,11 +44,12 @@ static hl_status compare(search *s, hl_error *err)
 }
 
 /* Feeds the branch in s->at, as a batch with a dictionary of its own. */
-static hl_status feed_branch(search *s, hl_error *err)
+static hl_status feed_branch(search *s, bool after_gap, hl_error *err)
 {
     const uint32_t order = 0;
     hl_run run = {&s->at.branch, 1, s->at.branch.insns};
     hl_batch alone = {.thread = s->at.thread,
+                      .after_gap = after_gap,
                       .order = &order,
                       .length = 1,
                       .runs = &run,
@@ -67,7 +68,7 @@ static hl_status feed_batch(search *s, const hl_batch *batch, hl_error *err)
         for (uint32_t j = 0; j < run->count; j++) {
             s->at = (hl_divergence){
                 .number = number++, .thread = batch->thread, .branch = run->branches[j]};
-            HL_TRY(feed_branch(s, err));
+            HL_TRY(feed_branch(s, batch->after_gap && !i && !j, err));
         }
     }
     return HL_OK;

@@ -13,6 +13,7 @@ typedef struct pass {
     hl_reader *reader;
     hl_status (*add)(void *consumer, const hl_batch *batch, hl_error *err);
     void *consumer;
+    void (*progress)(double fraction);
     hl_status status;
     hl_error err;
     pthread_t thread;
@@ -27,6 +28,8 @@ static void *run_pass(void *argument)
         p->status = hl_reader_next(p->reader, &batch, &p->err);
         if (p->status == HL_OK)
             p->status = p->add(p->consumer, &batch, &p->err);
+        if (p->progress)
+            p->progress(hl_reader_progress(p->reader));
     } while (p->status == HL_OK);
     return NULL;
 }
@@ -56,20 +59,23 @@ static hl_status add_to_profile(void *profile, const hl_batch *batch, hl_error *
     return hl_profile_add(profile, batch, err);
 }
 
+/* Passes are in the reverse order of engines, so the slowest is first and shows the progress. */
 static hl_status prepare(hl_trial *trial, pass *passes, const hl_trial_request *request,
                          hl_error *err)
 {
-    HL_TRY(hl_reader_open(&trial->reader, request->trace, &request->window, err));
+    size_t count = request->engine_count;
     HL_TRY(hl_profile_create(&trial->profile, err));
-    *passes++ = (pass){.reader = trial->reader, .add = add_to_profile, .consumer = trial->profile};
-
-    for (size_t i = 0; i < request->engine_count; i++) {
+    passes[count] = (pass){.add = add_to_profile, .consumer = trial->profile};
+    for (size_t i = 0; i < count; i++) {
         hl_trial_result *result = &trial->results[trial->result_count++];
         result->engine = request->engines[i];
         HL_TRY(result->engine->create(&result->detector, &request->config, request->notify, err));
-        passes[i] = (pass){.add = result->engine->add, .consumer = result->detector};
-        HL_TRY(hl_reader_open(&passes[i].reader, request->trace, &request->window, err));
+        passes[count - 1 - i] = (pass){.add = result->engine->add, .consumer = result->detector};
     }
+    passes[0].reader = request->reader;
+    passes[0].progress = request->progress;
+    for (size_t i = 1; i <= count; i++)
+        HL_TRY(hl_reader_open(&passes[i].reader, request->trace, &request->window, err));
     return HL_OK;
 }
 
@@ -119,6 +125,5 @@ void hl_trial_free(hl_trial *trial)
     }
     hl_truth_free(&trial->truth);
     hl_profile_free(trial->profile);
-    hl_reader_close(trial->reader);
     *trial = (hl_trial){0};
 }

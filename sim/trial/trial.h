@@ -13,10 +13,14 @@ enum {
 typedef struct hl_trial_request {
     const char *trace;
     hl_window window;
+    hl_reader *reader; /* freshly opened on those two; the trial reads it to its end */
     hl_config config;
     const hl_engine *engines[HL_MAX_ENGINES]; /* one, or else the model and then the RTL */
     size_t engine_count;
-    hl_notify *notify; /* may be NULL */
+
+    /* Either may be NULL. Both are called on the caller's thread. */
+    hl_notify *notify;
+    void (*progress)(double fraction);
 } hl_trial_request;
 
 typedef struct hl_trial_result {
@@ -34,7 +38,6 @@ typedef enum hl_verdict {
 } hl_verdict;
 
 typedef struct hl_trial {
-    hl_reader *reader; /* at its end: it can say whether the trace was complete */
     hl_profile *profile;
     hl_truth truth;
     hl_trial_result results[HL_MAX_ENGINES];

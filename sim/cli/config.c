@@ -1,0 +1,96 @@
+/* hotloop config: prints a detector's configuration with every key spelt out. */
+#include "sim/cli/support/config.h"
+#include "common/output.h"
+#include "models/config/file.h"
+#include "models/config/keys.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+
+static json_t *describe(const hl_config *config)
+{
+    json_t *rows = json_array();
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        json_array_append_new(rows, json_pack("{ss ss ss ss}", "key", key->name, "value",
+                                              hl_config_key_text(key, config).text, "range",
+                                              hl_config_key_range(key).text, "meaning", key->help));
+    return json_pack("{so so so}", "config", cli_json_config(config), "storage_bits",
+                     cli_json_count(hl_config_storage(config).total), "keys", rows);
+}
+
+static void print_storage(const hl_config *config)
+{
+    hl_storage bits = hl_config_storage(config);
+    printf("\nStorage: %s bits (table %s, stack %s, queue %s).\n", cli_grouped(bits.total).text,
+           cli_grouped(bits.table).text, cli_grouped(bits.stack).text,
+           cli_grouped(bits.queue).text);
+}
+
+static void print_keys(const hl_config *config, cli_format format)
+{
+    static const char *const keys[] = {"key", "value", "range", "meaning", NULL};
+    static const cli_column columns[] = {
+        {"key", NULL, CLI_WORDS},
+        {"value", NULL, CLI_WORDS},
+        {"range", NULL, CLI_WORDS},
+        {"meaning", NULL, CLI_WORDS},
+        {0},
+    };
+    json_t *document = describe(config);
+    if (format == CLI_JSON) {
+        cli_print_json(document);
+    } else if (format == CLI_CSV) {
+        cli_print_csv(json_object_get(document, "keys"), keys);
+    } else {
+        cli_print_table(json_object_get(document, "keys"), columns);
+        print_storage(config);
+    }
+    json_decref(document);
+}
+
+static hl_status save(const hl_config *config, const char *path, hl_error *err)
+{
+    hl_output output;
+    HL_TRY(hl_output_open(&output, path, err));
+    hl_config_write(config, output.stream);
+    return hl_output_commit(&output, err);
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    cli_config chosen = {0};
+    const char *path = NULL;
+    bool keys = false;
+    cli_format format = CLI_TEXT;
+    const cli_option options[] = {
+        CLI_CONFIG_OPTIONS(&chosen),
+        {"output", "FILE", "write the INI file there", cli_take_text, &path, 'o'},
+        {"keys", NULL, "list the keys with their ranges and meanings", cli_take_flag, &keys, 0},
+        CLI_FORMAT_OPTIONS(&format),
+        {0},
+    };
+    hl_config config;
+    HL_TRY(cli_parse_with_config(call, options, &chosen, &config, err));
+    bool lists = keys || format != CLI_TEXT;
+    if (path && lists)
+        return hl_misuse(err,
+                         "-o writes an INI file, so it cannot go with --keys, --json or --csv");
+    if (path)
+        return save(&config, path, err);
+    if (lists)
+        print_keys(&config, format);
+    else
+        hl_config_write(&config, stdout);
+    return HL_OK;
+}
+
+const cli_command cli_config_command = {
+    .name = "config",
+    .summary = "print or save a detector's configuration",
+    .operands = "",
+    .about = "Prints an INI file that spells out every key, and so keeps its meaning when the\n"
+             "presets change. 'hotloop detect --config FILE' reads it.",
+    .example = "hotloop config --preset tiny --set ways=4 -o mine.ini",
+    .operand_count = 0,
+    .run = run,
+};

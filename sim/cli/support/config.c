@@ -1,0 +1,51 @@
+/* Layers a preset, files and assignments into one configuration. */
+#include "sim/cli/support/config.h"
+
+#include <stdlib.h>
+
+#include "models/config/file.h"
+#include "models/config/keys.h"
+
+static hl_status resolve(const cli_config *chosen, hl_config *config, hl_error *err)
+{
+    HL_TRY(hl_config_preset(config, chosen->preset ? chosen->preset : "default", err));
+    for (size_t i = 0; i < chosen->files.count; i++)
+        HL_TRY(hl_config_load(config, chosen->files.items[i], err));
+    for (size_t i = 0; i < chosen->assignments.count; i++)
+        HL_TRY(hl_config_assign(config, chosen->assignments.items[i], err));
+    return hl_config_check(config, err);
+}
+
+hl_status cli_parse_with_config(cli_call *call, const cli_option *options, cli_config *chosen,
+                                hl_config *config, hl_error *err)
+{
+    hl_status status = cli_parse(call, options, err);
+    if (status == HL_OK)
+        status = resolve(chosen, config, err);
+    free(chosen->files.items);
+    free(chosen->assignments.items);
+    *chosen = (cli_config){0};
+    return status;
+}
+
+static json_t *json_value(const hl_config_key *key, uint32_t value)
+{
+    switch (key->type) {
+    case HL_CONFIG_THOUSANDTHS:
+        return json_real((double)value / HL_IPC_UNIT);
+    case HL_CONFIG_FLAG:
+        return json_boolean(value);
+    case HL_CONFIG_CHOICE:
+        return json_string(key->choice(value));
+    default:
+        return json_integer(value);
+    }
+}
+
+json_t *cli_json_config(const hl_config *config)
+{
+    json_t *object = json_object();
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        json_object_set_new(object, key->name, json_value(key, hl_config_key_value(key, config)));
+    return object;
+}

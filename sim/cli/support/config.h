@@ -1,0 +1,31 @@
+/* The options by which every command chooses a detector's configuration. */
+#ifndef HL_SIM_CLI_SUPPORT_CONFIG_H
+#define HL_SIM_CLI_SUPPORT_CONFIG_H
+
+#include <jansson.h>
+
+#include "models/config/config.h"
+#include "sim/cli/support/command.h"
+
+/* Zeroed, it is the default. */
+typedef struct cli_config {
+    const char *preset;
+    cli_list files, assignments;
+} cli_config;
+
+// clang-format off
+#define CLI_CONFIG_OPTIONS(config)                                                                 \
+    {"preset", "NAME", "start from tiny, default or large", cli_take_text, &(config)->preset, 0},  \
+    {"config", "FILE", "then take the keys in this INI file", cli_take_list, &(config)->files, 0}, \
+    {"set", "KEY=VALUE", "then set this key; 'hotloop config --keys' lists them", cli_take_list,   \
+     &(config)->assignments, 0}
+// clang-format on
+
+/* Parses the command line, whose options include those of `chosen`, and resolves them. */
+hl_status cli_parse_with_config(cli_call *call, const cli_option *options, cli_config *chosen,
+                                hl_config *config, hl_error *err);
+
+/* Every key with its value: a number, a boolean or a name. */
+json_t *cli_json_config(const hl_config *config);
+
+#endif
