@@ -40,7 +40,7 @@ typedef struct collector {
     pid_t program; /* 0 once it has ended */
     bool descendants_left, told_of_descendants;
     bool interrupted, abandoned; /* asked to stop while the program ran, and after it */
-    hl_error unrunnable;         /* empty unless Valgrind met an instruction that it cannot run */
+    hl_error fault;              /* why Valgrind could not run a process to its end, if so */
 } collector;
 
 static void note(const collector *c, const char *line)
@@ -48,11 +48,19 @@ static void note(const collector *c, const char *line)
     c->request->on_note(c->request->context, line);
 }
 
-/* After a fatal signal the log holds only a stack trace without names. */
-static void pass_on_log(const collector *c, const hl_link *link, hl_ending ending)
+/* Valgrind's stack traces have no names here, and after a fatal signal they are all that it says.
+ */
+static void pass_on_log(collector *c, const hl_link *link, hl_ending ending)
 {
     char log[MAX_LOG];
     hl_link_read_log(link, log, ending.kind == HL_ENDED_SIGNAL ? 1 : sizeof log);
+    char *stacks = strstr(log, "host stacktrace:");
+    if (stacks)
+        *stacks = '\0';
+    bool gave_up = stacks || strcasestr(log, "out of memory") || strstr(log, "EXEC FAILED");
+    if (gave_up && !*c->fault.message)
+        hl_error_set(&c->fault,
+                     "Valgrind gave up; --valgrind-option passes it any option it names");
     char *rest = log;
     for (const char *line; (line = strtok_r(rest, "\n", &rest));)
         note(c, line);
@@ -66,8 +74,8 @@ static hl_status finish_link(collector *c, hl_link *link, hl_error *err)
         pass_on_log(c, link, ending);
         if (c->abandoned || (c->interrupted && ending.kind == HL_ENDED_EXIT))
             ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
-        if (!*c->unrunnable.message)
-            hl_stream_check_instructions(link->stream, &c->unrunnable);
+        if (!*c->fault.message)
+            hl_stream_check_instructions(link->stream, &c->fault);
         HL_TRY(hl_stream_finish(link->stream, ending, err));
     }
     hl_link_close(link);
@@ -263,8 +271,8 @@ static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *
     if (status != HL_OK)
         let_program_finish(c, err);
     list_finished_traces(c->gates.recording);
-    if (status == HL_OK && *c->unrunnable.message)
-        return hl_fail(err, "%s", c->unrunnable.message);
+    if (status == HL_OK && *c->fault.message)
+        return hl_fail(err, "%s", c->fault.message);
     if (status == HL_OK && !c->gates.recording->traces.count)
         return explain_nothing_recorded(c, err);
     return status;

@@ -98,7 +98,7 @@ same_as_native() {
     same_as_native -- sh -c 'echo "$0"'
     same_as_native -- bash -c 'exec -a other sh -c "echo \$0"'
     same_as_native -- perl -e 'open(my $f, "<", "/dev/null"); print fileno $f'
-    assert_equal "$(trap '' HUP && hotloop record -o p.hlt -- sh -c 'kill -HUP $$; echo alive')" alive
+    assert_equal "$(trap '' HUP && "$HOTLOOP" record -o p.hlt -- sh -c 'kill -HUP $$; echo alive')" alive
 }
 
 @test "names with spaces, quotes and a leading dash work" {

@@ -4,10 +4,15 @@
 load ../../support/helpers
 load programs
 
+# The C library's start-up depends on the environment, and these runs must be alike.
+record_phases() {
+    env -i PATH="$(dirname "$(command -v valgrind)")" "$HOTLOOP" record "$@" -- ./phases
+}
+
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     build phases.c -static
-    hotloop record -o whole.hlt -- ./phases
+    record_phases -o whole.hlt
 }
 
 setup() {
@@ -25,7 +30,7 @@ cut_by_awk() {
 }
 
 @test "--skip and --count record what reading the same window gives" {
-    hotloop record -o part.hlt --skip 0.5M --count 1M -- ./phases
+    record_phases -o part.hlt --skip 0.5M --count 1M
     cut_by_awk 500000 1500000 >expected.txt
     hotloop dump part.hlt | cmp - expected.txt
     hotloop dump whole.hlt --skip 500k --count 1000000 | cmp - expected.txt
@@ -38,7 +43,7 @@ cut_by_awk() {
 }
 
 @test "--start-at begins with the function, when recording and when reading" {
-    hotloop record -o part.hlt --start-at third -- ./phases
+    record_phases -o part.hlt --start-at third
     assert_equal "$(loops_in part.hlt)" "fourth=400000 third=300000"
     cmp <(hotloop dump part.hlt) <(hotloop dump whole.hlt --start-at third)
 }

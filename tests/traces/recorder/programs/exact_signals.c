@@ -70,12 +70,12 @@ static NOINLINE unsigned fault_in_mid_block(unsigned value)
     return value;
 }
 
-/* 42, once the handler has changed the divisor. */
+/* 42, once the handler has changed the divisor. Valgrind saves the registers for the store. */
 static NOINLINE unsigned divide_by_zero(unsigned divisor)
 {
     unsigned quotient;
-    __asm__ volatile("mov $42, %%eax; xor %%edx, %%edx; nop; div %%ecx"
-                     : "=&a"(quotient), "+c"(divisor)
+    __asm__ volatile("mov $42, %%eax; xor %%edx, %%edx; mov %%eax, %2; nop; div %%ecx"
+                     : "=&a"(quotient), "+c"(divisor), "=m"(sink)
                      :
                      : "edx", "cc");
     return quotient;

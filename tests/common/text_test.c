@@ -1,0 +1,68 @@
+/* Numbers as people type them, and suggestions. */
+#include "common/text.h"
+
+#include "common/array.h"
+#include "tests/support/unit.h"
+
+static void counts_take_suffixes_in_powers_of_ten(void **state)
+{
+    static const struct {
+        const char *text;
+        uint64_t value;
+    } cases[] = {
+        {"0", 0},
+        {"010", 10},
+        {"0x5dc", 1500},
+        {"1.5k", 1500},
+        {"200M", 200000000},
+        {"2g", 2000000000},
+        {"1T", 1000000000000},
+        {"18446744073709551615", UINT64_MAX},
+    };
+    for (size_t i = 0; i < HL_LENGTH(cases); i++) {
+        uint64_t value;
+        assert_true(hl_text_count(cases[i].text, &value));
+        assert_int_equal(value, cases[i].value);
+    }
+}
+
+static void what_is_not_a_whole_number_is_refused(void **state)
+{
+    static const char *const cases[] = {
+        "",          "-1",  "+1", " 1", "1 ",    "k",   "1.5", "1.0001k",
+        "1..5k",     "1kk", "1x", "0x", "1,000", "1e6", "0xg", "18446744073709551616",
+        "18446745T",
+    };
+    for (size_t i = 0; i < HL_LENGTH(cases); i++) {
+        uint64_t value;
+        assert_false(hl_text_count(cases[i], &value));
+    }
+}
+
+static const char *nearest(const char *word)
+{
+    static const char *const keys[] = {"entries", "ways", "weight", "stack_depth", "queue_depth"};
+    hl_suggestion suggestion = {.word = word};
+    for (size_t i = 0; i < HL_LENGTH(keys); i++)
+        hl_suggestion_offer(&suggestion, keys[i]);
+    return suggestion.nearest;
+}
+
+static void the_nearest_word_is_suggested_if_it_is_near(void **state)
+{
+    assert_string_equal(nearest("entires"), "entries");
+    assert_string_equal(nearest("WAY"), "ways");
+    assert_string_equal(nearest("stack"), "stack_depth");
+    assert_null(nearest("banana"));
+    assert_null(nearest(""));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_take_suffixes_in_powers_of_ten),
+        cmocka_unit_test(what_is_not_a_whole_number_is_refused),
+        cmocka_unit_test(the_nearest_word_is_suggested_if_it_is_near),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,248 @@
+/* The exact profile against the rules of docs/paths.md, one by one and then all at once. */
+#include "models/profile/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "models/profile/frame_rules.h"
+#include "tests/support/traces.h"
+#include "tests/support/unit.h"
+
+typedef struct totals {
+    uint64_t distinct, count, instructions;
+} totals;
+
+static void assert_totals(const char *trace, totals expected)
+{
+    hl_profile *profile = profile_of_trace(trace, NULL);
+    size_t distinct;
+    const hl_path *paths = hl_profile_paths(profile, &distinct);
+    totals got = {.distinct = distinct};
+    for (size_t i = 0; i < distinct; i++) {
+        got.count += paths[i].count;
+        got.instructions += paths[i].instructions;
+    }
+    hl_profile_free(profile);
+    assert_int_equal(got.distinct, expected.distinct);
+    assert_int_equal(got.count, expected.count);
+    assert_int_equal(got.instructions, expected.instructions);
+}
+
+#define LATCH "1 0x120 taken 0x100 3\n"
+#define assert_between_latches(lines, ...)                                                         \
+    assert_totals(trace_of_text(LATCH lines LATCH), (totals){__VA_ARGS__})
+
+static void callee_branches_stay_out_of_the_callers_path(void **state)
+{
+    assert_between_latches(
+        "1 0x108 call 0x500 2\n1 0x504 taken 0x510 1\n1 0x514 ret 0x10d 2\n" LATCH, 1, 2, 5 + 3);
+}
+
+static void a_return_resumes_from_1_to_15_bytes_past_the_call(void **state)
+{
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 ret 0x108 1\n", 0, 0, 0);
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 ret 0x109 1\n", 1, 1, 5);
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 ret 0x117 1\n", 1, 1, 5);
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 ret 0x118 1\n", 0, 0, 0);
+}
+
+static void a_trap_resumes_from_0_to_15_bytes_past_it(void **state)
+{
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 trap-ret 0x107 1\n", 0, 0, 0);
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 trap-ret 0x108 1\n", 1, 1, 5);
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 trap-ret 0x117 1\n", 1, 1, 5);
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 trap-ret 0x118 1\n", 0, 0, 0);
+}
+
+static void a_trap_return_pops_a_call_but_does_not_resume_it(void **state)
+{
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 trap-ret 0x10d 1\n", 0, 0, 0);
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 call 0x500 1\n"
+                           "1 0x500 trap-ret 0x905 1\n1 0x905 trap-ret 0x108 1\n",
+                           1, 1, 5);
+}
+
+static void indirect_targets_tell_paths_apart_and_unknown_targets_do_not(void **state)
+{
+    assert_between_latches("1 0x104 ijump 0x110 1\n" LATCH "1 0x104 ijump 0x118 1\n", 2, 2, 8);
+    assert_between_latches("1 0x104 not-taken 0x106 1\n" LATCH "1 0x104 not-taken 0x0 1\n", 1, 2,
+                           8);
+}
+
+static void a_branch_to_itself_is_a_back_edge_unless_it_is_not_taken(void **state)
+{
+    assert_totals(trace_of_text("1 0x8 jump 0x8 1\n1 0x8 jump 0x8 1\n"), (totals){1, 1, 1});
+    assert_totals(trace_of_text("1 0x8 not-taken 0x0 1\n1 0x8 not-taken 0x0 1\n"), (totals){0});
+}
+
+static void threads_keep_their_paths_open_and_a_gap_closes_them(void **state)
+{
+    assert_between_latches("2 0x108 call 0x500 2\n", 1, 1, 3);
+    assert_between_latches("# gap\n2 0x108 call 0x500 2\n", 0, 0, 0);
+}
+
+/* Each level opens a path before it calls, and ends it after the return. */
+static void the_newest_million_frames_are_kept(void **state)
+{
+    enum {
+        DEPTH = HL_MAX_FRAMES + HL_MAX_FRAMES / 3
+    };
+    trace_lines lines = {0};
+    for (size_t i = 0; i < DEPTH; i++) {
+        add_line(&lines, 1, 0x120, HL_TAKEN, 0x100, 1);
+        add_line(&lines, 1, 0x102, i % 2 ? HL_TAKEN : HL_NOT_TAKEN, 0x104, 1);
+        add_line(&lines, 1, 0x108, HL_CALL, 0x118, 1);
+    }
+    for (size_t i = 0; i < DEPTH; i++) {
+        add_line(&lines, 1, 0x130, HL_RET, 0x10d, 1);
+        add_line(&lines, 1, 0x120, HL_TAKEN, 0x100, 1);
+    }
+    assert_totals(trace_of_lines(&lines), (totals){2, HL_MAX_FRAMES, 3 * HL_MAX_FRAMES});
+    free(lines.items);
+}
+
+static void long_paths_that_differ_in_one_branch_stay_apart(void **state)
+{
+    enum {
+        LENGTH = 100000
+    };
+    trace_lines lines = {0};
+    for (size_t pass = 0; pass < 4; pass++) {
+        for (uint64_t i = 0; i < LENGTH; i++)
+            add_line(&lines, 1, 2 * i, pass == 2 && i == 777 ? HL_TAKEN : HL_NOT_TAKEN, 2 * i + 2,
+                     1);
+        add_line(&lines, 1, 2 * LENGTH, HL_JUMP, 0, 1);
+    }
+    assert_totals(trace_of_lines(&lines), (totals){2, 3, 3 * (LENGTH + 1)});
+    free(lines.items);
+}
+
+/* The rules again, as plainly as they can be written: a path is a string. */
+typedef struct plain_path {
+    char *text; /* NULL if none is open */
+    uint64_t insns, count;
+    hl_branch entered_by;
+} plain_path;
+
+typedef HL_ARRAY(plain_path) plain_paths;
+
+static void spell(char **text, const hl_branch *branch)
+{
+    char *longer;
+    assert_true(asprintf(&longer, "%s %lx/%d/%lx", *text, branch->pc, branch->kind,
+                         branch->kind == HL_NOT_TAKEN ? 0 : branch->next) > 0);
+    free(*text);
+    *text = longer;
+}
+
+static plain_path *look_up(plain_paths *counted, const char *text)
+{
+    for (size_t i = 0; i < counted->count; i++)
+        if (strcmp(counted->items[i].text, text) == 0)
+            return &counted->items[i];
+    assert_true(hl_array_push(counted, (plain_path){.text = strdup(text)}));
+    return &counted->items[counted->count - 1];
+}
+
+static void close_path(plain_path *path)
+{
+    free(path->text);
+    path->text = NULL;
+}
+
+/* The stack's last item is the open path; `entered_by` is the call or trap that made its frame. */
+static void take_plainly(plain_paths *stack, plain_paths *counted, hl_branch b)
+{
+    plain_path *open = &stack->items[stack->count - 1];
+    open->insns += b.insns;
+    if (b.kind == HL_CALL || b.kind == HL_ICALL || b.kind == HL_TRAP) {
+        assert_true(hl_array_push(stack, (plain_path){.entered_by = b}));
+    } else if (b.kind == HL_RET || b.kind == HL_TRAP_RET) {
+        close_path(open);
+        bool in_trap = open->entered_by.kind == HL_TRAP;
+        if (stack->count == 1 || (in_trap && b.kind == HL_RET))
+            return;
+        uint64_t past = b.next - open->entered_by.pc;
+        stack->count--;
+        if (in_trap != (b.kind == HL_TRAP_RET) || past > 15 || (!in_trap && past == 0))
+            close_path(open - 1);
+    } else {
+        if (open->text)
+            spell(&open->text, &b);
+        if (b.kind == HL_NOT_TAKEN || b.next > b.pc)
+            return;
+        if (open->text) {
+            plain_path *path = look_up(counted, open->text);
+            path->count++;
+            path->insns += open->insns;
+        }
+        close_path(open);
+        assert_true(asprintf(&open->text, "%lx", b.next) > 0);
+        open->insns = 0;
+    }
+}
+
+static void free_plain(plain_paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i].text);
+    free(paths->items);
+}
+
+static void assert_same_paths(const hl_profile *profile, plain_paths *expected)
+{
+    size_t count;
+    const hl_path *paths = hl_profile_paths(profile, &count);
+    assert_int_equal(count, expected->count);
+    for (size_t i = 0; i < count; i++) {
+        char *text;
+        assert_true(asprintf(&text, "%lx", paths[i].head) > 0);
+        for (size_t step = 0; step < paths[i].length; step++)
+            spell(&text, hl_profile_step(profile, &paths[i], step));
+        assert_int_equal(paths[i].count, look_up(expected, text)->count);
+        assert_int_equal(paths[i].instructions, look_up(expected, text)->insns);
+        free(text);
+    }
+}
+
+static void random_programs_get_the_profile_that_the_plain_rules_give(void **state)
+{
+    enum {
+        THREADS = 3
+    };
+    for (unsigned seed = 0; seed < test_rounds(8, 150); seed++) {
+        trace_lines lines = random_lines(seed, 60000, 1 + seed % THREADS);
+        plain_paths stacks[THREADS] = {0};
+        plain_paths counted = {0};
+        for (size_t i = 0; i < lines.count; i++) {
+            plain_paths *stack = &stacks[lines.items[i].thread - 1];
+            assert_true(hl_array_extend(stack, 1));
+            take_plainly(stack, &counted, lines.items[i].branch);
+        }
+        assert_true(counted.count > 10);
+        hl_profile *profile = profile_of_trace(trace_of_lines(&lines), NULL);
+        assert_same_paths(profile, &counted);
+        hl_profile_free(profile);
+        for (size_t i = 0; i < THREADS; i++)
+            free_plain(&stacks[i]);
+        free_plain(&counted);
+        free(lines.items);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(callee_branches_stay_out_of_the_callers_path),
+        cmocka_unit_test(a_return_resumes_from_1_to_15_bytes_past_the_call),
+        cmocka_unit_test(a_trap_resumes_from_0_to_15_bytes_past_it),
+        cmocka_unit_test(a_trap_return_pops_a_call_but_does_not_resume_it),
+        cmocka_unit_test(indirect_targets_tell_paths_apart_and_unknown_targets_do_not),
+        cmocka_unit_test(a_branch_to_itself_is_a_back_edge_unless_it_is_not_taken),
+        cmocka_unit_test(threads_keep_their_paths_open_and_a_gap_closes_them),
+        cmocka_unit_test(the_newest_million_frames_are_kept),
+        cmocka_unit_test(long_paths_that_differ_in_one_branch_stay_apart),
+        cmocka_unit_test(random_programs_get_the_profile_that_the_plain_rules_give),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
