@@ -1,0 +1,124 @@
+/* Keys, presets, the rules between keys, and storage. */
+#include "models/config/config.h"
+
+#include <string.h>
+
+#include "models/config/keys.h"
+#include "tests/support/configs.h"
+
+static void assert_refused(const char *assignments, const char *message)
+{
+    hl_error err;
+    hl_config config = config_with("seed=1");
+    hl_status status = hl_config_assign(&config, assignments, &err);
+    if (status == HL_OK)
+        status = hl_config_check(&config, &err);
+    assert_int_equal(status, HL_MISUSE);
+    assert_string_equal(err.message, message);
+}
+
+static void every_field_has_exactly_one_key(void **state)
+{
+    size_t count = 0;
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        assert_int_equal(key->offset, sizeof(uint32_t) * count++);
+    assert_int_equal(count * sizeof(uint32_t), sizeof(hl_config));
+}
+
+static void presets_are_possible_and_grow(void **state)
+{
+    static const char *const names[] = {"tiny", "default", "large"};
+    uint64_t smaller = 0;
+    for (size_t i = 0; i < 3; i++) {
+        hl_config config;
+        hl_error err;
+        assert_ok(hl_config_preset(&config, names[i], &err));
+        assert_ok(hl_config_check(&config, &err));
+        assert_true(hl_config_storage(&config).total > smaller);
+        smaller = hl_config_storage(&config).total;
+    }
+}
+
+static void the_default_has_256_entries_in_4_ways_within_16384_bits(void **state)
+{
+    hl_config config = config_with("seed=1");
+    assert_int_equal(config.entries, 256);
+    assert_int_equal(config.ways, 4);
+    assert_in_range(hl_config_storage(&config).total, 1, 16384);
+}
+
+static void storage_counts_every_field_of_every_memory(void **state)
+{
+    hl_config config = config_with("entries=32, ways=2, address_bits=20, signature_bits=10,"
+                                   "counter_bits=8, stack_depth=3, return_bits=6, queue_depth=5");
+    /* A key is 20 + 10 + 1 bits, of which 16 sets imply 4. */
+    assert_int_equal(hl_config_storage(&config).table, 32 * (27 + 8));
+    assert_int_equal(hl_config_storage(&config).total, 1120 + 3 * (31 + 6 + 2) + 5 * 31);
+    config.weight = HL_WEIGHT_INSTRUCTIONS;
+    assert_int_equal(hl_config_storage(&config).total, 1392 + (3 + 5) * 32);
+}
+
+static void names_and_values_may_be_spelt_loosely(void **state)
+{
+    hl_config config = config_with(" Closed-Only = YES ,WEIGHT=Instructions,policy=space_saving,"
+                                   "seed=0x10");
+    assert_true(config.closed_only);
+    assert_int_equal(config.weight, HL_WEIGHT_INSTRUCTIONS);
+    assert_int_equal(config.policy, 2);
+    assert_int_equal(config.seed, 16);
+}
+
+static void ipc_is_exact_in_thousandths(void **state)
+{
+    assert_int_equal(config_with("ipc=8").ipc, 8000);
+    assert_int_equal(config_with("ipc=.25").ipc, 250);
+    assert_int_equal(config_with("ipc=12.34500").ipc, 12345);
+    assert_refused("ipc=1.0005", "ipc must be 0.01 to 64 in steps of 0.001, not '1.0005'");
+    assert_refused("ipc=1,5", "ipc must be 0.01 to 64 in steps of 0.001, not '1,5'");
+    assert_refused("ipc=1.2.3", "ipc must be 0.01 to 64 in steps of 0.001, not '1.2.3'");
+    assert_refused("ipc=0", "ipc must be 0.01 to 64 in steps of 0.001, not '0'");
+}
+
+static void a_bad_value_is_told_its_range(void **state)
+{
+    assert_refused("counter_bits=65", "counter_bits must be a whole number from 4 to 64, not '65'");
+    assert_refused("ways=0", "ways must be a whole number from 1 to 4096, not '0'");
+    assert_refused("ways=", "ways must be a whole number from 1 to 4096, not ''");
+    assert_refused("seed=-1", "seed must be a whole number from 0 to 4294967295, not '-1'");
+    assert_refused("policy=lru", "policy must be admit, lfu or space-saving, not 'lru'");
+    assert_refused("closed_only=2", "closed_only must be true or false, not '2'");
+    assert_refused("ways", "expected key=value, not 'ways'");
+}
+
+static void an_unknown_key_gets_the_nearest(void **state)
+{
+    assert_refused("entires=64", "unknown key 'entires'; did you mean 'entries'?");
+    assert_refused("zzz=1", "unknown key 'zzz'");
+}
+
+static void keys_that_do_not_fit_together_are_refused(void **state)
+{
+    assert_refused("entries=2,ways=4", "ways=4 is more than entries=2");
+    assert_refused("entries=100",
+                   "entries=100 is not ways=4 times a power of two, as 64 and 128 are");
+    assert_refused("entries=65",
+                   "entries=65 is not ways=4 times a power of two, as 64 and 128 are");
+    assert_refused("address_bits=5", "address_bits=5 is too few to index 64 sets; that takes 6");
+    assert_int_equal(config_with("entries=48,ways=3").ways, 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_has_exactly_one_key),
+        cmocka_unit_test(presets_are_possible_and_grow),
+        cmocka_unit_test(the_default_has_256_entries_in_4_ways_within_16384_bits),
+        cmocka_unit_test(storage_counts_every_field_of_every_memory),
+        cmocka_unit_test(names_and_values_may_be_spelt_loosely),
+        cmocka_unit_test(ipc_is_exact_in_thousandths),
+        cmocka_unit_test(a_bad_value_is_told_its_range),
+        cmocka_unit_test(an_unknown_key_gets_the_nearest),
+        cmocka_unit_test(keys_that_do_not_fit_together_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

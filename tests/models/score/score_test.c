@@ -1,0 +1,151 @@
+/* Scores of tables written out here, against loops whose counts are known. */
+#include "models/score/score.h"
+
+#include "tests/support/configs.h"
+#include "tests/support/scenarios.h"
+
+typedef struct scene {
+    hl_profile *profile;
+    uint64_t batches;
+    hl_truth truth;
+    hl_score score;
+} scene;
+
+static void add(scene *s, hl_branch branch, unsigned times)
+{
+    hl_error err;
+    if (!s->profile)
+        assert_ok(hl_profile_create(&s->profile, &err));
+    hl_run run = {&branch, 1, branch.insns};
+    hl_batch batch = batch_of_run(&run, 1, ++s->batches);
+    while (times--)
+        assert_ok(hl_profile_add(s->profile, &batch, &err));
+}
+
+/* A closed path "T" of `insns` instructions. The return keeps it apart from the next loop. */
+static void loop(scene *s, uint64_t head, unsigned count, uint32_t insns)
+{
+    add(s, (hl_branch){head + 8, head, insns, HL_TAKEN}, count + 1);
+    add(s, (hl_branch){head + 9, 0, 1, HL_RET}, 1);
+}
+
+static hl_entry entry(uint64_t head, uint64_t count)
+{
+    return (hl_entry){{head, 3, false}, count};
+}
+
+static void score(scene *s, const char *settings, const hl_entry *entries, size_t count)
+{
+    hl_config config = config_with(settings);
+    hl_detection detection = {.entries = entries, .entry_count = count, .scale = 2};
+    hl_error err;
+    assert_ok(hl_truth_build(&s->truth, s->profile, &config, &err));
+    assert_ok(hl_score_compute(&s->score, &s->truth, &detection, &err));
+}
+
+static void finish(scene *s, double overlap, double ceiling, double top_weight, double aliased)
+{
+    assert_float_equal(s->score.overlap, overlap, 1e-6);
+    assert_float_equal(s->score.ceiling, ceiling, 1e-6);
+    assert_float_equal(s->score.top_weight, top_weight, 1e-6);
+    assert_float_equal(s->score.aliased, aliased, 1e-6);
+    hl_score_free(&s->score);
+    hl_truth_free(&s->truth);
+    hl_profile_free(s->profile);
+}
+
+static void three_loops(scene *s)
+{
+    loop(s, 0x100, 60, 1);
+    loop(s, 0x200, 30, 2);
+    loop(s, 0x1100, 10, 8);
+}
+
+static void overlap_sums_the_lesser_share_of_each_path(void **state)
+{
+    scene s = {0};
+    three_loops(&s);
+    score(&s, "seed=1", (hl_entry[]){entry(0x1100, 5), entry(0x100, 5)}, 2);
+    assert_int_equal(s.score.credits[0].estimate, 20);
+    finish(&s, 0.1 + 0.5, 0.9, 0.7, 0);
+}
+
+static void weighing_by_instructions_changes_the_truth(void **state)
+{
+    scene s = {0};
+    three_loops(&s);
+    score(&s, "weight=instructions", (hl_entry[]){entry(0x1100, 5), entry(0x100, 5)}, 2);
+    finish(&s, 0.4 + 0.3, 0.7, 0.7, 0);
+}
+
+static void an_entry_for_no_path_dilutes_the_others(void **state)
+{
+    scene s = {0};
+    three_loops(&s);
+    score(&s, "seed=1", (hl_entry[]){entry(0x100, 1), entry(0x200, 0), entry(0x900, 3)}, 3);
+    assert_int_equal(s.score.credit_count, 2);
+    assert_null(s.score.credits[0].path);
+    finish(&s, 0.25, 1, 0.6, 0);
+}
+
+static void the_heaviest_path_with_a_key_gets_the_credit(void **state)
+{
+    scene s = {0};
+    three_loops(&s);
+    score(&s, "address_bits=12", (hl_entry[]){entry(0x100, 7), entry(0x200, 3)}, 2);
+    assert_int_equal(s.score.credits[0].path->path->head, 0x100);
+    finish(&s, 0.6 + 0.3, 0.9, 0.9, 0.1);
+}
+
+static void a_shared_key_is_aliased_only_if_it_is_in_the_table(void **state)
+{
+    scene s = {0};
+    three_loops(&s);
+    score(&s, "address_bits=12", (hl_entry[]){entry(0x200, 3)}, 1);
+    finish(&s, 0.3, 0.6, 0.3, 0);
+}
+
+static void closed_only_leaves_other_paths_out_of_the_truth(void **state)
+{
+    scene s = {0};
+    add(&s, (hl_branch){0x908, 0x900, 1, HL_TAKEN}, 1);
+    loop(&s, 0x100, 3, 1); /* its first back edge ends a path from 0x900 */
+    score(&s, "closed_only=true", (hl_entry[]){entry(0x100, 9)}, 1);
+    finish(&s, 1, 1, 1, 0);
+}
+
+/* Counts are 1 to 20, and the estimates rank them backwards. */
+static void top_weight_looks_at_sixteen_entries(void **state)
+{
+    scene s = {0};
+    hl_entry entries[20];
+    for (unsigned i = 1; i <= 20; i++) {
+        loop(&s, 0x100 * i, i, 1);
+        entries[i - 1] = entry(0x100 * i, 21 - i);
+    }
+    score(&s, "seed=1", entries, 20);
+    finish(&s, 2 * 55 / 210.0, 1, 136 / 200.0, 0);
+}
+
+static void a_trace_with_no_paths_scores_zero(void **state)
+{
+    scene s = {0};
+    add(&s, (hl_branch){0x100, 0x200, 1, HL_JUMP}, 1);
+    score(&s, "seed=1", (hl_entry[]){entry(0, 0)}, 1);
+    finish(&s, 0, 0, 0, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overlap_sums_the_lesser_share_of_each_path),
+        cmocka_unit_test(weighing_by_instructions_changes_the_truth),
+        cmocka_unit_test(an_entry_for_no_path_dilutes_the_others),
+        cmocka_unit_test(the_heaviest_path_with_a_key_gets_the_credit),
+        cmocka_unit_test(a_shared_key_is_aliased_only_if_it_is_in_the_table),
+        cmocka_unit_test(closed_only_leaves_other_paths_out_of_the_truth),
+        cmocka_unit_test(top_weight_looks_at_sixteen_entries),
+        cmocka_unit_test(a_trace_with_no_paths_scores_zero),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# What Yosys and Verilator make of the RTL.
+
+load ../support/helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mapfile -t sources < "$ROOT/rtl/sources.f"
+    cp "$ROOT"/rtl/*.sv "$BATS_TEST_DIRNAME/hl_twins_tb.sv" .
+}
+
+# yosys_with PARAMETERS SCRIPT
+yosys_with() {
+    yosys -q -p "read_verilog -sv ${sources[*]}; ${1:+chparam $1 hl_detector;} $2"
+}
+
+# memory_bits PARAMETERS
+memory_bits() {
+    yosys_with "$1" "hierarchy -top hl_detector; proc; flatten; tee -o stat.txt stat"
+    awk '/Number of memory bits/ { print $NF }' stat.txt
+}
+
+storage_bits() {
+    hotloop detect example.hlt --json "$@" | jq .storage_bits
+}
+
+# twins_agree WEIGHT
+twins_agree() {
+    yosys_with "-set Entries 32 -set CounterBits 6 -set StackDepth 5 -set Weight $1" \
+        "synth -flatten -noalumacc -top hl_detector -run :fine; rename -top Twin;
+         write_verilog -noattr twin.v"
+    env -u MAKEFLAGS verilator --binary -Wno-fatal -Wno-lint -Wno-style -Wno-UNOPTFLAT \
+        -DWEIGHT="$1" --top-module hl_twins_tb "${sources[@]}" twin.v hl_twins_tb.sv \
+        -MAKEFLAGS "OPT_FAST=-O0 OPT_GLOBAL=-O0" > build.log
+    obj_dir/Vhl_twins_tb | grep "same tables"
+}
+
+@test "verilator -Wall finds nothing at either end of the parameters' ranges" {
+    make -s -C "$ROOT" lint-rtl
+}
+
+@test "the default synthesises for iCE40 with its table in block RAM" {
+    yosys_with "" "synth_ice40 -top hl_detector; tee -o stat.txt stat;
+                   tee -o rams.txt select -list t:SB_RAM40_4K"
+    # Each way has a 35-bit tag and a 16-bit count, in RAMs that are 16 bits wide.
+    [ "$(grep -c u_table rams.txt)" -eq $((4 * (3 + 1))) ]
+    [ "$(wc -l < rams.txt)" -le 24 ]
+    [ "$(awk '/SB_LUT4/ { print $2 }' stat.txt)" -le 2500 ]
+}
+
+@test "storage_bits is the size of the memories that Yosys finds" {
+    echo "1 0x108 taken 0x100 1" | import_text example.hlt
+    [ "$(memory_bits "")" -eq "$(storage_bits)" ]
+    [ "$(memory_bits "-set Entries 24 -set Ways 3 -set Weight 1 -set StackDepth 5")" -eq \
+        "$(storage_bits --set entries=24,ways=3,weight=instructions,stack_depth=5)" ]
+}
+
+@test "the circuit that Yosys builds keeps the RTL's table, even while it is being read" {
+    twins_agree 0
+    if is_full; then twins_agree 1; fi
+}
+
+@test "impossible parameters stop elaboration" {
+    run verilator --lint-only --top-module hl_detector -GEntries=100 "${sources[@]}"
+    [ "$status" -ne 0 ]
+    [[ $output == *"Entries must be Ways times a power of two"* ]]
+}

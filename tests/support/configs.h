@@ -1,0 +1,21 @@
+/* Detector configurations for tests. */
+#ifndef HL_TESTS_SUPPORT_CONFIGS_H
+#define HL_TESTS_SUPPORT_CONFIGS_H
+
+#include <stdio.h>
+
+#include "models/config/config.h"
+#include "tests/support/unit.h"
+
+/* The default, changed by "key=value,key=value". Fails the test if that is refused. */
+static inline hl_config config_with(const char *assignments)
+{
+    hl_config config = {0};
+    hl_error err;
+    assert_ok(hl_config_preset(&config, "default", &err));
+    assert_ok(hl_config_assign(&config, assignments, &err));
+    assert_ok(hl_config_check(&config, &err));
+    return config;
+}
+
+#endif
