@@ -29,17 +29,25 @@ typedef struct parser {
     hl_error *err;
 } parser;
 
-/* The next byte, with LF for each of LF, CR LF and CR. */
+/* Takes the next byte if it is this one. */
+static bool skip(parser *p, int wanted)
+{
+    int byte = getc(p->stream);
+    if (byte != wanted)
+        ungetc(byte, p->stream);
+    return byte == wanted;
+}
+
+/* The next byte, with LF for any line end, and a space for the no-break one of pasted text. */
 static int next_byte(parser *p)
 {
     int byte = getc(p->stream);
     p->bytes++;
-    if (byte != '\r')
-        return byte;
-    byte = getc(p->stream);
-    if (byte != '\n' && byte != EOF)
-        ungetc(byte, p->stream);
-    return '\n';
+    if (byte == '\r') {
+        skip(p, '\n');
+        return '\n';
+    }
+    return byte == 0xc2 && skip(p, 0xa0) ? ' ' : byte;
 }
 
 /* Copies a line without its indentation and its comment. HL_END follows the last. */

@@ -207,10 +207,9 @@ const cli_command cli_detect_command = {
     .name = "detect",
     .summary = "run the hardware detector, and score it against the exact profile",
     .operands = "TRACE",
-    .about =
-        "Lists the hottest paths with the detector's estimates beside their true counts.\n"
-        "'overlap' is how much of the true profile it reproduces, and 'ceiling' the most that\n"
-        "any table of its size could. Exits 1 if model and RTL disagree.",
+    .about = "Lists the hottest paths with the detector's estimates beside their true counts.\n"
+             "'overlap' is how much of the true profile it reproduces, and 'ceiling' the most\n"
+             "that any table of its size could. Exits 1 if model and RTL disagree.",
     .example = "hotloop detect gzip.hlt --engine both --set entries=128",
     .operand_count = 1,
     .run = run,

@@ -13,7 +13,7 @@ typedef struct hl_harness_branch {
     uint64_t pc, next;
     uint32_t insns;
     uint8_t kind;
-    bool flush; /* it is the first since a thread switch */
+    bool flush; /* it is the first since a thread switch or a gap */
 } hl_harness_branch;
 
 typedef struct hl_harness_entry {

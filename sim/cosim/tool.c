@@ -33,9 +33,11 @@ hl_status hl_tool_run(const char *const argv[], const char *folder, int log, hl_
 {
     pid_t child;
     int status;
-    errno = spawn(&child, argv, folder, log);
-    if (errno)
+    int error = spawn(&child, argv, folder, log);
+    if (error) {
+        errno = error;
         return hl_fail_errno(err, "cannot run %s", argv[0]);
+    }
     while (waitpid(child, &status, 0) < 0)
         if (errno != EINTR)
             return hl_fail_errno(err, "cannot wait for %s", argv[0]);

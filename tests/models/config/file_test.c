@@ -65,6 +65,7 @@ static void editors_habits_change_nothing(void **state)
         "[detector]\rentries = 64\rways = 2\r",
         "\xef\xbb\xbf[Detector]\nENTRIES: 64\nWays\t=\t2  \n",
         "\xef\xbb\xbf# mine\n[detector] ; here\n  entries = 64# small\n\tways = 2;few\n",
+        "entries\xc2\xa0= 64\xc2\xa0\nways = 2 ; \xc2\xb5\n",
         "entries = \"64\"\nways = '2'\n",
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
