@@ -70,10 +70,36 @@ plant() {
     [ "$(hotloop detect loop.hlt --csv --top 1 | wc -l)" -eq 2 ]
 }
 
+@test "a window applies to the truth and to both engines" {
+    assert_json '[.agree, .rtl.overlap == 1, (.rtl.entries | map([.outcomes, .estimate]))]' \
+        '[true,true,[["TT",2]]]' detect loop.hlt --engine both --skip-branches 3
+}
+
+@test "threads share one detector, unless --thread picks one" {
+    for _ in 1 2 3; do printf '%s\n' "1 0x108 taken 0x100 1" "2 0x208 taken 0x200 1"; done |
+        import_text two.hlt
+    assert_json '[.agree, [.paths[].count], .rtl.entries]' '[true,[2,2],[]]' \
+        detect two.hlt --engine both
+    assert_json '.rtl.entries | map([.head, .estimate])' '[["0x200",2]]' \
+        detect two.hlt --engine both --thread 2
+}
+
+@test "a trace that was cut short is marked as incomplete" {
+    truncate -s -1 loop.hlt
+    assert_json '[.complete, .model.entries[0].estimate]' '[false,3]' detect loop.hlt
+}
+
 @test "on a real program the engines agree, and an ample model is the exact profile" {
     hotloop record -o gzip.hlt -- gzip -9 -c "$ROOT/docs/detector.md" "$ROOT"/rtl/*.sv > /dev/null
     hotloop detect gzip.hlt --engine both --json |
         jq -e '.agree and .rtl.dropped == 0 and .rtl.cycles == .model.cycles and .rtl.overlap > 0.9'
+
+    for ipc in 0.25 2 8; do
+        hotloop detect gzip.hlt --engine both --json --set ipc=$ipc,update_cycles=4,queue_depth=2 \
+            --set entries=32,ways=2,counter_bits=8,weight=instructions > slow.json
+        jq -e '.agree and .rtl == .model' slow.json
+    done
+    jq -e '.rtl.dropped > 1000' slow.json
 
     hotloop profile gzip.hlt --top 0 --json > profile.json
     for weight in count instructions; do
