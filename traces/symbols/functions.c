@@ -69,6 +69,28 @@ static bool add_symbols(hl_functions *functions, Dwfl_Module *module, Elf *elf)
     return true;
 }
 
+/*
+ * Where an unwind entry's code ends. It usually holds a length, a parent, and then the code's start
+ * and size in four bytes each; if it does not, all that is known is the section.
+ */
+static uint64_t end_of_unwind_entry(Elf *elf, uint64_t entry, uint64_t start)
+{
+    GElf_Shdr header;
+    int32_t words[4];
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) ||
+            entry - header.sh_addr >= header.sh_size)
+            continue;
+        const Elf_Data *data = elf_rawdata(section, NULL);
+        if (!data || !data->d_buf || entry - header.sh_addr + sizeof words > data->d_size)
+            continue;
+        memcpy(words, (const char *)data->d_buf + (entry - header.sh_addr), sizeof words);
+        if (entry + 8 + (uint64_t)(int64_t)words[2] == start && words[3] > 0)
+            return start + (uint64_t)words[3];
+    }
+    return end_of_code(elf, start);
+}
+
 /* .eh_frame_hdr: a version, three encodings, a pointer, a count, then (start, entry) pairs. */
 static bool add_unwind_entries(hl_functions *functions, Elf *elf, const GElf_Shdr *header,
                                const Elf_Data *data)
@@ -79,10 +101,11 @@ static bool add_unwind_entries(hl_functions *functions, Elf *elf, const GElf_Shd
         memcmp(data->d_buf, usual, sizeof usual) != 0)
         return true;
     for (size_t at = 12; at + 8 <= data->d_size; at += 8) {
-        int32_t distance;
-        memcpy(&distance, (const char *)data->d_buf + at, sizeof distance);
-        uint64_t start = header->sh_addr + (uint64_t)(int64_t)distance;
-        hl_function function = {start, end_of_code(elf, start), .rank = RANK_UNWIND};
+        int32_t distances[2];
+        memcpy(distances, (const char *)data->d_buf + at, sizeof distances);
+        uint64_t start = header->sh_addr + (uint64_t)(int64_t)distances[0];
+        uint64_t entry = header->sh_addr + (uint64_t)(int64_t)distances[1];
+        hl_function function = {start, end_of_unwind_entry(elf, entry, start), .rank = RANK_UNWIND};
         if (function.end && !hl_array_push(functions, function))
             return false;
     }

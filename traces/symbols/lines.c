@@ -125,9 +125,8 @@ static hl_inlined describe_inlined(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *
 }
 
 /* Finds the child that holds the address, looking through scopes that have no code of their own. */
-static bool enter_scope(Dwarf_Die *parent, uint64_t address,
-                        unsigned depth_left, // NOLINT(misc-no-recursion)
-                        Dwarf_Die *found)
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left, Dwarf_Die *found)
 {
     Dwarf_Die child;
     for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
@@ -142,18 +141,41 @@ static bool enter_scope(Dwarf_Die *parent, uint64_t address,
     return false;
 }
 
-size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room)
+/* Searching a whole unit is slow, and questions come in runs about one function. */
+static bool find_function(hl_lines *lines, Dwarf_Die *unit, uint64_t address, Dwarf_Die *found)
 {
     enum {
         MAX_NAMESPACES = 32
     };
+    bool known = lines->latest.addr && dwarf_haspc(&lines->latest, address) == 1;
+    if (!known && !enter_scope(unit, address, MAX_NAMESPACES, &lines->latest))
+        return false;
+    *found = lines->latest;
+    return true;
+}
+
+unsigned hl_lines_declared(hl_lines *lines, uint64_t address)
+{
     address -= lines->bias;
     Dwarf_Die *unit = unit_at(lines, address);
-    if (!unit)
+    Dwarf_Die scope;
+    int line = 0;
+    for (bool inside = unit && find_function(lines, unit, address, &scope); inside;
+         inside = enter_scope(&scope, address, 0, &scope))
+        if (dwarf_tag(&scope) != DW_TAG_lexical_block)
+            dwarf_decl_line(&scope, &line);
+    return (unsigned)line;
+}
+
+size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room)
+{
+    address -= lines->bias;
+    Dwarf_Die *unit = unit_at(lines, address);
+    Dwarf_Die scope;
+    if (!unit || !find_function(lines, unit, address, &scope))
         return 0;
     size_t count = 0;
-    for (Dwarf_Die scope = *unit;
-         count < room && enter_scope(&scope, address, MAX_NAMESPACES, &scope);)
+    while (count < room && enter_scope(&scope, address, 0, &scope))
         if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
             frames[count++] = describe_inlined(lines, unit, &scope);
     for (size_t i = 0; i < count / 2; i++) {

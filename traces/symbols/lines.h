@@ -33,6 +33,7 @@ typedef struct hl_made_string {
 typedef struct hl_lines {
     HL_ARRAY(hl_unit_range) ranges;
     Dwarf_Addr bias;
+    Dwarf_Die latest;                 /* the function that was last asked about */
     HL_ARRAY(hl_made_string) strings; /* full paths and demangled names, by what they came from */
     hl_index string_index;
 } hl_lines;
@@ -44,6 +45,9 @@ hl_source hl_lines_find(hl_lines *lines, uint64_t address);
 
 /* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
 size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room);
+
+/* The line that declares the innermost function at the address, inlined or not; 0 if unknown. */
+unsigned hl_lines_declared(hl_lines *lines, uint64_t address);
 
 void hl_lines_free(hl_lines *lines);
 

@@ -89,6 +89,12 @@ size_t hl_symbols_inlined(hl_symbols *symbols, uint64_t address, uint64_t time, 
     return hl_lines_inlined(hl_image_lines(image), address - image->bias, frames, room);
 }
 
+unsigned hl_symbols_declared(hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
+    return hl_lines_declared(hl_image_lines(image), address - image->bias);
+}
+
 const char *hl_symbols_warning(const hl_symbols *symbols, size_t number)
 {
     return number < symbols->warnings.count ? symbols->warnings.items[number] : NULL;

@@ -37,6 +37,9 @@ hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time
 size_t hl_symbols_inlined(hl_symbols *symbols, uint64_t address, uint64_t time, hl_inlined *frames,
                           size_t room);
 
+/* The line that declares the innermost function at the address, inlined or not; 0 if unknown. */
+unsigned hl_symbols_declared(hl_symbols *symbols, uint64_t address, uint64_t time);
+
 /* Why a file that was asked about gave no names; NULL past the last such warning. */
 const char *hl_symbols_warning(const hl_symbols *symbols, size_t number);
 
