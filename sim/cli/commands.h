@@ -10,6 +10,9 @@
     X(info)                                                                                        \
     X(dump)                                                                                        \
     X(profile)                                                                                     \
+    X(loops)                                                                                       \
+    X(calltree)                                                                                    \
+    X(export)                                                                                      \
     X(detect)                                                                                      \
     X(config)
 

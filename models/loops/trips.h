@@ -1,0 +1,49 @@
+/* A histogram of trip counts: one bucket for each count up to 16, then one for each doubling. */
+#ifndef HL_MODELS_LOOPS_TRIPS_H
+#define HL_MODELS_LOOPS_TRIPS_H
+
+#include <stdint.h>
+
+enum {
+    HL_EXACT_TRIP_BITS = 4,
+    HL_EXACT_TRIPS = 1 << HL_EXACT_TRIP_BITS,
+    HL_TRIP_BUCKETS = HL_EXACT_TRIPS + 1 + 64 - HL_EXACT_TRIP_BITS,
+};
+
+/* Zeroed, it is empty. */
+typedef struct hl_trips {
+    uint64_t entries, total, least, most;
+    uint64_t buckets[HL_TRIP_BUCKETS]; /* entries */
+} hl_trips;
+
+static inline unsigned hl_trips_bucket(uint64_t count)
+{
+    if (count <= HL_EXACT_TRIPS)
+        return (unsigned)count;
+    return HL_EXACT_TRIPS + 64 - HL_EXACT_TRIP_BITS - (unsigned)__builtin_clzll(count - 1);
+}
+
+/* The highest count in a bucket. */
+static inline uint64_t hl_trips_bucket_end(unsigned bucket)
+{
+    if (bucket <= HL_EXACT_TRIPS)
+        return bucket;
+    unsigned bits = bucket - HL_EXACT_TRIPS + HL_EXACT_TRIP_BITS;
+    return bits < 64 ? (uint64_t)1 << bits : UINT64_MAX;
+}
+
+/* Notes `entries` entries of `count` trips each. */
+static inline void hl_trips_add(hl_trips *trips, uint64_t count, uint64_t entries)
+{
+    if (!entries)
+        return;
+    if (!trips->entries || count < trips->least)
+        trips->least = count;
+    if (count > trips->most)
+        trips->most = count;
+    trips->entries += entries;
+    trips->total += count * entries;
+    trips->buckets[hl_trips_bucket(count)] += entries;
+}
+
+#endif

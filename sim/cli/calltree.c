@@ -1,0 +1,186 @@
+/* hotloop calltree: shows who calls whom, with inclusive and exclusive instructions. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/analysis/calls.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/percent.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
+
+/* Deeper rows say their depth instead, or the output would grow with its square. */
+enum {
+    MAX_INDENT = 32
+};
+
+typedef struct request {
+    double min_share; /* percent */
+    bool flat;
+    cli_format format;
+} request;
+
+typedef struct findings {
+    hl_calls *calls;
+    const hl_call_tree *tree;
+    uint64_t instructions;
+    hl_call_rows rows;
+} findings;
+
+static hl_status take_batch(void *calls, const hl_batch *batch, hl_error *err)
+{
+    return hl_calls_add(calls, batch, err);
+}
+
+static json_t *describe_cost(const findings *found, uint32_t thread, uint32_t number,
+                             const hl_call_cost *cost)
+{
+    const hl_callee *function = &found->tree->functions.functions.items[number];
+    json_t *row = json_pack("{sI}", "thread", (json_int_t)thread);
+    json_object_set_new(row, "label", cli_json_text(function->label));
+    json_object_set_new(row, "function", cli_json_text(function->name));
+    json_object_set_new(row, "module", cli_json_text(function->module));
+    json_object_set_new(row, "calls", cli_json_count(cost->calls));
+    json_object_set_new(row, "inclusive", cli_json_count(cost->inclusive));
+    json_object_set_new(row, "exclusive", cli_json_count(cost->exclusive));
+    json_object_set_new(row, "share", cli_json_share(cost->inclusive, found->instructions));
+    json_object_set_new(row, "recursive", json_boolean(cost->recursive));
+    return row;
+}
+
+static json_t *describe_total(const findings *found, hl_call_row listed)
+{
+    const hl_call_total *total = &found->tree->totals.items[listed.number];
+    return describe_cost(found, total->thread, total->function, &total->cost);
+}
+
+static json_t *describe_node(const findings *found, hl_call_row listed)
+{
+    const hl_call_node *node = &found->tree->nodes.items[listed.number];
+    json_t *row = describe_cost(found, node->thread, node->function, &node->cost);
+    json_object_set_new(row, "node", json_integer(listed.number));
+    json_object_set_new(row, "parent", listed.depth ? json_integer(node->parent) : json_null());
+    json_object_set_new(row, "depth", json_integer(listed.depth));
+    if (!listed.depth)
+        json_object_set_new(row, "label", json_sprintf("[thread %u]", node->thread));
+    return row;
+}
+
+/* `open` says for each depth whether more siblings follow, and is kept from row to row. */
+static void add_drawing(json_t *row, hl_call_row listed, bool open[MAX_INDENT + 1])
+{
+    char lines[MAX_INDENT * sizeof "├ " + sizeof "(4294967295) "] = "";
+    char *at = lines;
+    for (uint32_t depth = 1; depth <= listed.depth && depth <= MAX_INDENT; depth++) {
+        if (depth == listed.depth)
+            open[depth] = !listed.is_last;
+        at = stpcpy(at, depth == listed.depth ? (open[depth] ? "├ " : "└ ")
+                                              : (open[depth] ? "│ " : "  "));
+    }
+    if (listed.depth > MAX_INDENT)
+        sprintf(at, "(%u) ", listed.depth);
+    json_object_set_new(
+        row, "drawing",
+        json_sprintf("%s%s%s", lines, json_string_value(json_object_get(row, "label")),
+                     json_is_true(json_object_get(row, "recursive")) ? " (recursive)" : ""));
+}
+
+static void print_text(const request *asked, const findings *found, json_t *rows)
+{
+    static const cli_column columns[] = {
+        {"thread", NULL, CLI_COUNT},
+        {"share", NULL, CLI_SHARE},
+        {"inclusive", NULL, CLI_COUNT},
+        {"exclusive", NULL, CLI_COUNT},
+        {"calls", NULL, CLI_COUNT},
+        {"drawing", "function", CLI_WORDS},
+        {0},
+    };
+    printf("%s instructions.", cli_grouped(found->instructions).text);
+    if (asked->min_share > 0)
+        printf(" What holds less than %g%% of them is left out.", asked->min_share);
+    puts("\n");
+    bool open[MAX_INDENT + 1] = {0};
+    for (size_t i = 0; i < found->rows.count; i++)
+        add_drawing(json_array_get(rows, i), found->rows.items[i], open);
+    cli_print_table(rows, asked->flat ? columns : columns + 1);
+}
+
+static void print(const cli_trace *trace, const request *asked, const findings *found)
+{
+    enum {
+        NODE_KEYS = 3
+    };
+    static const char *const keys[] = {
+        "node",  "parent",    "depth",     "thread", "label",     "function", "module",
+        "calls", "inclusive", "exclusive", "share",  "recursive", "complete", NULL,
+    };
+    json_t *rows = json_array();
+    for (size_t i = 0; i < found->rows.count; i++)
+        json_array_append_new(
+            rows, (asked->flat ? describe_total : describe_node)(found, found->rows.items[i]));
+    json_t *document = cli_trace_document(trace);
+    json_object_set_new(document, "instructions", cli_json_count(found->instructions));
+    json_object_set_new(document, asked->flat ? "functions" : "nodes", rows);
+    if (asked->format == CLI_JSON) {
+        cli_print_json(document);
+    } else if (asked->format == CLI_CSV) {
+        cli_copy_to_rows(document, "complete", rows);
+        cli_print_csv(rows, asked->flat ? keys + NODE_KEYS : keys);
+    } else {
+        cli_trace_print_flaw(trace);
+        print_text(asked, found, rows);
+    }
+    json_decref(document);
+}
+
+static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
+{
+    HL_TRY(hl_calls_create(&found->calls, trace->symbols, false, err));
+    HL_TRY(cli_trace_read(trace, take_batch, found->calls, err));
+    HL_TRY(hl_calls_finish(found->calls, trace->reader, &trace->window, &found->tree, err));
+    found->instructions = hl_calls_instructions(found->calls);
+    uint64_t least = (uint64_t)ceil((double)found->instructions * asked->min_share / 100);
+    HL_TRY((asked->flat ? hl_call_tree_list_totals : hl_call_tree_list_nodes)(found->tree, least,
+                                                                              &found->rows, err));
+    print(trace, asked, found);
+    return HL_OK;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    request asked = {.min_share = 1};
+    cli_window window = {0};
+    const cli_option options[] = {
+        {"min-share", "PERCENT", "leave out what holds less; 1% unless given, 0 for all",
+         cli_take_percent, &asked.min_share, 0},
+        {"flat", NULL, "a row for each function, whoever called it", cli_take_flag, &asked.flat, 0},
+        CLI_WINDOW_OPTIONS(&window),
+        CLI_FORMAT_OPTIONS(&asked.format),
+        {0},
+    };
+    HL_TRY(cli_parse(call, options, err));
+    if (asked.min_share > 100)
+        return hl_misuse(err, "--min-share: cannot be more than 100%%");
+    cli_trace trace;
+    findings found = {0};
+    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    if (status == HL_OK)
+        status = report(&trace, &asked, &found, err);
+    free(found.rows.items);
+    hl_calls_free(found.calls);
+    return cli_trace_close(&trace, status);
+}
+
+const cli_command cli_calltree_command = {
+    .name = "calltree",
+    .summary = "show who calls whom, with inclusive and exclusive instructions",
+    .operands = "TRACE",
+    .about =
+        "Each thread has a tree. Inclusive counts hold everything that a function called, and\n"
+        "each instruction once, however deep the recursion.",
+    .example = "hotloop calltree lua.hlt --min-share 5%",
+    .operand_count = 1,
+    .run = run,
+};

@@ -1,0 +1,286 @@
+/* hotloop loops: lists loops with their trip counts, and how alike their iterations are. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "models/loops/loops.h"
+#include "sim/analysis/census.h"
+#include "sim/analysis/hot_paths.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/paths.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+
+typedef struct request {
+    uint64_t top;
+    bool histograms;
+    hl_code_filter filter;
+    cli_format format;
+} request;
+
+typedef struct findings {
+    hl_loops *loops;
+    hl_census census;
+    const hl_loop *list;
+    size_t count;
+} findings;
+
+static hl_status take_batch(void *taker, const hl_batch *batch, hl_error *err)
+{
+    findings *found = taker;
+    HL_TRY(hl_census_add(&found->census, batch, err));
+    return hl_loops_add(found->loops, batch, err);
+}
+
+/* The buckets that are not empty, narrowed to the counts that occurred. */
+static json_t *describe_histogram(const hl_trips *trips)
+{
+    json_t *buckets = json_array();
+    for (unsigned i = 0; i < HL_TRIP_BUCKETS; i++) {
+        uint64_t from = i ? hl_trips_bucket_end(i - 1) + 1 : 0;
+        uint64_t to = hl_trips_bucket_end(i);
+        if (trips->buckets[i])
+            json_array_append_new(
+                buckets, json_pack("{so so so}", "from",
+                                   cli_json_count(from > trips->least ? from : trips->least), "to",
+                                   cli_json_count(to < trips->most ? to : trips->most), "entries",
+                                   cli_json_count(trips->buckets[i])));
+    }
+    return buckets;
+}
+
+static json_t *describe_top_iterations(const hl_loops *loops, const hl_loop *loop)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < HL_LENGTH(loop->top) && loop->top[i]; i++) {
+        char *outcomes = hl_loops_outcomes(loops, loop->top[i]);
+        json_array_append_new(rows, json_pack("{so so}", "outcomes", cli_json_text(outcomes),
+                                              "count", cli_json_count(loop->top[i]->count)));
+        free(outcomes);
+    }
+    return rows;
+}
+
+static json_t *describe_loop(const findings *found, const hl_loop *loop, hl_symbols *symbols)
+{
+    uint64_t total = found->census.total.insns;
+    uint64_t top_two = loop->top[0]->count + (loop->top[1] ? loop->top[1]->count : 0);
+    json_t *row = json_object();
+    json_object_set_new(row, "head", cli_json_address(loop->head));
+    json_object_set_new(row, "instructions", cli_json_count(loop->instructions));
+    json_object_set_new(row, "share", cli_json_share(loop->instructions, total));
+    json_object_set_new(row, "inclusive", cli_json_count(loop->inclusive));
+    json_object_set_new(row, "inclusive_share", cli_json_share(loop->inclusive, total));
+    json_object_set_new(row, "entries", cli_json_count(loop->trips.entries));
+    json_object_set_new(row, "trips", cli_json_count(loop->trips.total));
+    json_object_set_new(row, "min_trips", cli_json_count(loop->trips.least));
+    json_object_set_new(row, "mean_trips", cli_json_share(loop->trips.total, loop->trips.entries));
+    json_object_set_new(row, "max_trips", cli_json_count(loop->trips.most));
+    json_object_set_new(row, "histogram", describe_histogram(&loop->trips));
+    json_object_set_new(row, "iterations", cli_json_count(loop->iterations));
+    json_object_set_new(row, "distinct_iterations", cli_json_count(loop->distinct));
+    json_object_set_new(row, "top_one", cli_json_share(loop->top[0]->count, loop->iterations));
+    json_object_set_new(row, "top_two", cli_json_share(top_two, loop->iterations));
+    json_object_set_new(row, "entropy", json_real(loop->entropy));
+    json_object_set_new(row, "repeat",
+                        loop->successors ? cli_json_share(loop->repeats, loop->successors)
+                                         : json_null());
+    json_object_set_new(row, "top_iterations", describe_top_iterations(found->loops, loop));
+    cli_describe_address(row, symbols, loop->head, loop->seen_at);
+    return row;
+}
+
+static json_t *describe(const cli_trace *trace, const request *asked, const findings *found)
+{
+    json_t *rows = json_array();
+    uint64_t inside = 0;
+    for (const hl_loop *loop = found->list; loop < found->list + found->count; loop++) {
+        inside += loop->instructions;
+        if ((!asked->top || json_array_size(rows) < asked->top) &&
+            hl_code_filter_passes(&asked->filter, trace->symbols, loop->head, loop->seen_at))
+            json_array_append_new(rows, describe_loop(found, loop, trace->symbols));
+    }
+    json_t *document = cli_trace_document(trace);
+    json_object_set_new(document, "instructions", cli_json_count(found->census.total.insns));
+    json_object_set_new(document, "coverage", cli_json_share(inside, found->census.total.insns));
+    json_object_set_new(document, "distinct_loops", cli_json_count(found->count));
+    json_object_set_new(document, "loops", rows);
+    return document;
+}
+
+static uint64_t count_of(const json_t *row, const char *key)
+{
+    return (uint64_t)json_number_value(json_object_get(row, key));
+}
+
+/* A row for people, or for a spreadsheet: the loop's place, and one bucket. */
+static json_t *bucket_row(const json_t *loop, json_t *bucket)
+{
+    static const char bar[] = "########################################";
+    uint64_t from = count_of(bucket, "from");
+    uint64_t to = count_of(bucket, "to");
+    double share = (double)count_of(bucket, "entries") / (double)count_of(loop, "entries");
+    json_t *row = json_copy((json_t *)loop);
+    json_object_update(row, bucket);
+    json_object_set_new(row, "trips",
+                        json_sprintf("%s%s%s", cli_grouped(from).text, from < to ? " to " : "",
+                                     from < to ? cli_grouped(to).text : ""));
+    json_object_set_new(row, "share", json_real(share));
+    json_object_set_new(row, "bar", json_stringn(bar, (size_t)lround(share * (sizeof bar - 1))));
+    return row;
+}
+
+static json_t *add_bucket_rows(json_t *rows, const json_t *loop)
+{
+    const json_t *buckets = json_object_get(loop, "histogram");
+    for (size_t i = 0; i < json_array_size(buckets); i++)
+        json_array_append_new(rows, bucket_row(loop, json_array_get(buckets, i)));
+    return rows;
+}
+
+static void print_histogram(const json_t *loop)
+{
+    static const cli_column columns[] = {
+        {"trips", NULL, CLI_COUNT},
+        {"entries", NULL, CLI_COUNT},
+        {"share", NULL, CLI_SHARE},
+        {"bar", "", CLI_WORDS},
+        {0},
+    };
+    putchar('\n');
+    cli_put_safely(json_string_value(json_object_get(loop, "label")), stdout);
+    fputs(" at ", stdout);
+    cli_put_safely(json_string_value(json_object_get(loop, "where")), stdout);
+    putchar('\n');
+    json_t *rows = add_bucket_rows(json_array(), loop);
+    cli_print_table(rows, columns);
+    json_decref(rows);
+}
+
+/* 732,312 is easier to read than 732312.0. */
+static void round_long_mean(json_t *row)
+{
+    double mean = json_number_value(json_object_get(row, "mean_trips"));
+    if (mean >= 1000)
+        json_object_set_new(row, "mean_trips", cli_json_count((uint64_t)llround(mean)));
+}
+
+static void print_text(const json_t *document, const request *asked)
+{
+    static const cli_column columns[] = {
+        {"share", NULL, CLI_SHARE},       {"inclusive_share", "inclusive", CLI_SHARE},
+        {"entries", NULL, CLI_COUNT},     {"mean_trips", "trips", CLI_COUNT},
+        {"max_trips", "most", CLI_COUNT}, {"top_one", "top 1", CLI_SHARE},
+        {"top_two", "top 2", CLI_SHARE},  {"entropy", NULL, CLI_COUNT},
+        {"repeat", NULL, CLI_SHARE},      {"label", "function", CLI_WORDS},
+        {"where", "head", CLI_WORDS},     {0},
+    };
+    const json_t *rows = json_object_get(document, "loops");
+    printf("Whole iterations of %s loops hold %.1f%% of the %s instructions.\n",
+           cli_grouped(count_of(document, "distinct_loops")).text,
+           100 * json_number_value(json_object_get(document, "coverage")),
+           cli_grouped(count_of(document, "instructions")).text);
+    if (!json_array_size(rows))
+        return;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        round_long_mean(json_array_get(rows, i));
+    putchar('\n');
+    cli_print_table(rows, columns);
+    puts("\ninclusive: with inner loops and calls; trips: mean per entry; top 1, top 2: share of "
+         "the\n"
+         "commonest iterations; entropy: bits per iteration; repeat: same as the iteration before");
+    for (size_t i = 0; asked->histograms && i < json_array_size(rows); i++)
+        print_histogram(json_array_get(rows, i));
+}
+
+static void print_csv(const json_t *document, const request *asked)
+{
+    static const char *const keys[] = {
+        "head",
+        "instructions",
+        "share",
+        "inclusive",
+        "inclusive_share",
+        "entries",
+        "trips",
+        "min_trips",
+        "mean_trips",
+        "max_trips",
+        "iterations",
+        "distinct_iterations",
+        "top_one",
+        "top_two",
+        "entropy",
+        "repeat",
+        "function",
+        "module",
+        "offset",
+        "file",
+        "line",
+        "complete",
+        NULL,
+    };
+    static const char *const bucket_keys[] = {
+        "head", "from", "to", "entries", "function", "file", "line", "complete", NULL,
+    };
+    json_t *loops = json_object_get(document, "loops");
+    cli_copy_to_rows(document, "complete", loops);
+    json_t *buckets = json_array();
+    for (size_t i = 0; asked->histograms && i < json_array_size(loops); i++)
+        add_bucket_rows(buckets, json_array_get(loops, i));
+    cli_print_csv(asked->histograms ? buckets : loops, asked->histograms ? bucket_keys : keys);
+    json_decref(buckets);
+}
+
+static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
+{
+    HL_TRY(hl_loops_create(&found->loops, err));
+    HL_TRY(cli_trace_read(trace, take_batch, found, err));
+    HL_TRY(hl_census_finish(&found->census, trace->reader, &trace->window, err));
+    HL_TRY(hl_loops_finish(found->loops, &found->list, &found->count, err));
+    json_t *document = describe(trace, asked, found);
+    if (asked->format == CLI_JSON) {
+        cli_print_json(document);
+    } else if (asked->format == CLI_CSV) {
+        print_csv(document, asked);
+    } else {
+        cli_trace_print_flaw(trace);
+        print_text(document, asked);
+    }
+    json_decref(document);
+    return HL_OK;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    request asked = {.top = 20};
+    cli_window window = {0};
+    const cli_option options[] = {
+        {"top", "N", "how many loops to list; 20 unless given, 0 for all", cli_take_count,
+         &asked.top, 0},
+        {"histograms", NULL, "show each loop's trip counts", cli_take_flag, &asked.histograms, 0},
+        CLI_FILTER_OPTIONS(&asked.filter),
+        CLI_WINDOW_OPTIONS(&window),
+        CLI_FORMAT_OPTIONS(&asked.format),
+        {0},
+    };
+    HL_TRY(cli_parse(call, options, err));
+    cli_trace trace;
+    findings found = {0};
+    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    if (status == HL_OK)
+        status = report(&trace, &asked, &found, err);
+    hl_census_free(&found.census);
+    hl_loops_free(found.loops);
+    return cli_trace_close(&trace, status);
+}
+
+const cli_command cli_loops_command = {
+    .name = "loops",
+    .summary = "list loops, their trip counts, and how alike their iterations are",
+    .operands = "TRACE",
+    .about = "An iteration is a walk from a loop's head back to that head, within one call frame,\n"
+             "with the iterations of inner loops cut out. Loops are ranked by their instructions.",
+    .example = "hotloop loops gzip.hlt --top 5 --histograms",
+    .operand_count = 1,
+    .run = run,
+};

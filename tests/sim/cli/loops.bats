@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# hotloop loops on programs whose trip counts are known.
+
+load ../../support/helpers
+load programs
+
+HISTOGRAM='[.loops[].histogram[] | "\(.from)-\(.to)x\(.entries)"] | join(" ")'
+
+# Between them, these test at the top, jump to a test at the bottom, and guard a do loop.
+@test "trip counts are the source's, whichever shape the compiler gives a loop" {
+    for build in "gcc -O0" "gcc -O1" "gcc -O2" "clang -O0" "clang -O1"; do
+        echo "$build"
+        COMPILER=${build% *} record_source "$PROGRAMS/trips.c" "${build#* }"
+        assert_json "$HISTOGRAM" "1-1x20 2-2x20 3-3x20 4-4x20 5-5x20" \
+            loops t.hlt --function counted --thread 1
+        assert_json "$HISTOGRAM" 700-700x1 loops t.hlt --function counted --thread 2
+        assert_json '.loops[] | [.entries, .trips, .iterations]' '[1,100,98]' \
+            loops t.hlt --function at_least_once
+        assert_json '[.loops[] | [.entries, .min_trips, .max_trips, .trips]] | sort' \
+            '[[1,10,10,10],[10,3,12,75]]' loops t.hlt --function triangle
+    done
+}
+
+# One iteration in four differs: H(1/4) is 0.811 bits, and two steps in four are a change.
+@test "a known pattern has its shares, entropy and repeats, with its rare block in or out of line" {
+    for level in -O0 -O2; do
+        record_source "$PROGRAMS/trips.c" "$level"
+        assert_json '[.loops[] | .distinct_iterations, (.top_one, .top_two, .entropy, .repeat | . * 100 | round)]' \
+            '[2,75,100,81,50]' loops t.hlt --function every_fourth
+    done
+}
+
+# Of the outer loop's 8 iterations, 4 have the nop. Each has 6 instructions of its own, the 4 of
+# the inner loop's first and last passes, 6 in that loop's iterations and 10 in the callee.
+@test "instructions are split between a loop, its inner loop and its callee" {
+    record_assembly "$RECORDER_PROGRAMS/nest.s"
+    assert_json '[.loops[] | [.function, .entries, .trips, .iterations, .instructions, .inclusive]]' \
+        '[["outer",1,10,8,84,212],["inner",10,50,30,60,60],["again",10,40,20,40,40]]' loops t.hlt
+}
+
+@test "CSV has a row for each loop, or for each bucket" {
+    record_assembly "$RECORDER_PROGRAMS/nest.s"
+    assert_equal "$(hotloop loops t.hlt --csv | cut -d, -f2,6,7 | xargs)" \
+        "instructions,entries,trips 84,1,10 60,10,50 40,10,40"
+    assert_equal "$(hotloop loops t.hlt --csv --histograms --top 2 | cut -d, -f2-5 | xargs)" \
+        "from,to,entries,function 10,10,1,outer 5,5,10,inner"
+    assert_contains "$(hotloop loops t.hlt --histograms)" "inner at nest.s:10"
+}
+
+@test "after 10,000 escapes from a loop nest, memory is bounded and the next loop is exact" {
+    g++ -O1 -g "$RECORDER_PROGRAMS/escapes.cpp" -o escapes
+    for how in longjmp throw swapcontext; do
+        hotloop record -o few.hlt -- ./escapes "$how" 100
+        hotloop record -o many.hlt -- ./escapes "$how" 10000
+        assert_json '.loops[] | [.entries, .trips, .iterations]' '[1,1236,1234]' \
+            loops many.hlt --function afterwards
+        (($(peak_kb loops many.hlt) < $(peak_kb loops few.hlt) + 16000))
+    done
+}
+
+@test "an empty trace has no loops" {
+    import_text empty.hlt <<<'# thread pc kind next insns'
+    assert_json '[.loops, .coverage, .complete]' '[[],0,true]' loops empty.hlt
+}
