@@ -1,40 +1,83 @@
 /* hotloop import: converts another format into a trace file. */
-#include "traces/import/import.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
+#include "traces/import/import.h"
 
-static void show_progress(void *context, double fraction)
+static void show_progress(void *context, uint64_t branches, double fraction)
 {
     (void)context;
-    cli_progress("importing: %.0f%%", 100 * fraction);
+    if (fraction > 0)
+        cli_progress("importing: %.0f%%", 100 * fraction);
+    else
+        cli_progress("importing: %s branches", cli_grouped(branches).text);
 }
 
-static hl_status run(cli_call *call, hl_error *err)
+static void report(const char *output, const hl_import_result *result)
+{
+    cli_say("wrote %s: %s branches in %s instructions, from %s", output,
+            cli_grouped(result->length.branches).text, cli_grouped(result->length.insns).text,
+            result->format);
+    if (result->outside)
+        cli_say("left out the code that no ELF file holds, first at 0x%" PRIx64 " (log lines: %s)",
+                result->first_outside, cli_grouped(result->outside).text);
+    if (result->inferred_traps)
+        cli_say("took the jumps that no instruction explains for traps (%s of them)",
+                cli_grouped(result->inferred_traps).text);
+    if (!hl_ending_is_complete(result->ending)) {
+        char reason[128];
+        hl_ending_describe(result->ending, reason, sizeof reason);
+        cli_say("%s is marked incomplete: %s", output, reason);
+    }
+}
+
+static hl_status import(cli_call *call, cli_list *elfs, hl_error *err)
 {
     hl_import_request request = {.on_progress = show_progress};
     const cli_option options[] = {
         {"output", "TRACE", "the file to write", cli_take_text, &request.output, 'o'},
-        {"format", "NAME", "text; detected if not given", cli_take_text, &request.format, 0},
+        {"format", "NAME", "one of those above; detected if not given", cli_take_text,
+         &request.format, 0},
+        {"elf", "FILE", "the program that ran; repeat it for several images", cli_take_list, elfs,
+         0},
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
     if (!request.output)
         return hl_misuse(err, "name the trace to write: hotloop import FILE -o TRACE");
     request.input = call->operands[0];
+    request.elfs = elfs->items;
 
     hl_import_result result;
     HL_TRY(hl_import(&request, &result, err));
-    cli_say("wrote %s: %s branches, from %s", request.output,
-            cli_grouped(result.length.branches).text, result.format);
+    report(request.output, &result);
     return HL_OK;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    cli_list elfs = {0};
+    hl_status status = import(call, &elfs, err);
+    free(elfs.items);
+    return status;
 }
 
 const cli_command cli_import_command = {
     .name = "import",
     .summary = "convert a trace from another format",
     .operands = "FILE -o TRACE",
-    .about = "Reads FILE, or standard input if it is '-', plain or compressed.",
-    .example = "hotloop import branches.txt -o branches.hlt",
+    .about = "Reads FILE, or standard input if it is '-', plain or compressed. The formats:\n"
+             "\n"
+             "  text                  'thread pc kind next insns', as dump prints it, or as CSV\n"
+             "  bt9, cbp2025          Championship Branch Prediction 2016 and 2025\n"
+             "  champsim, cloudsuite  ChampSim's two kinds of record\n"
+             "  spike                 Spike's log, from -l or --log-commits\n"
+             "  qemu                  QEMU's RISC-V log, from -d exec,nochain,int; needs --elf\n"
+             "  addresses             each RISC-V instruction's address; needs --elf\n"
+             "  pcseq                 'pc,kind+size', from RISC-V's N-Trace reference code",
+    .example = "hotloop import qemu.log --elf firmware.elf -o firmware.hlt",
     .operand_count = 1,
     .run = run,
 };

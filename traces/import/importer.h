@@ -2,30 +2,24 @@
 #ifndef HL_TRACES_IMPORT_IMPORTER_H
 #define HL_TRACES_IMPORT_IMPORTER_H
 
-#include "traces/format/writer.h"
-#include "traces/import/import.h"
-#include "traces/import/input.h"
-
-typedef struct hl_conversion {
-    const hl_import_request *request;
-    hl_input *input;
-    hl_writer *writer;
-    uint64_t branches;
-} hl_conversion;
+#include "traces/import/conversion.h"
 
 typedef struct hl_importer {
     const char *name;
+    bool needs_elf;
 
-    /* Judges the first bytes of the input: all of it, or at least HL_MAX_LINE. */
+    /* A binary format judges the first bytes of the input: all of it, or at least HL_MAX_LINE. */
     bool (*recognises)(const uint8_t *start, size_t size);
+
+    /* A text format judges one line, which it may change. The first line to be claimed decides. */
+    bool (*recognises_line)(char *line);
 
     /* Its messages get the file's name and the line or byte put in front. */
     hl_status (*convert)(hl_conversion *conversion, hl_error *err);
 } hl_importer;
 
-hl_status hl_conversion_add(hl_conversion *conversion, uint32_t thread, hl_branch branch,
-                            hl_error *err);
-
-extern const hl_importer hl_text_importer;
+extern const hl_importer hl_addresses_importer, hl_bt9_importer, hl_cbp2025_importer,
+    hl_champsim_importer, hl_cloudsuite_importer, hl_pcseq_importer, hl_qemu_importer,
+    hl_spike_importer, hl_text_importer;
 
 #endif

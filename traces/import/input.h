@@ -2,6 +2,7 @@
 #ifndef HL_TRACES_IMPORT_INPUT_H
 #define HL_TRACES_IMPORT_INPUT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,7 +19,7 @@ typedef struct hl_input hl_input;
 hl_status hl_input_open(hl_input **out, const char *path, hl_error *err);
 
 /*
- * Shows the next bytes without taking them: at least `wanted` (up to HL_INPUT_BUFFER), or fewer
+ * Shows the next bytes without taking them: at least `wanted` (up to HL_MAX_LINE), or fewer
  * only where the input ends. They stay valid until the next peek or line.
  */
 hl_status hl_input_peek(hl_input *input, size_t wanted, const uint8_t **bytes, size_t *size,
@@ -27,11 +28,23 @@ hl_status hl_input_peek(hl_input *input, size_t wanted, const uint8_t **bytes, s
 /* Takes bytes that were peeked at. */
 void hl_input_skip(hl_input *input, size_t size);
 
+/* Call it before the first line. If a byte-order mark says UTF-16, all later reads give UTF-8. */
+hl_status hl_input_expect_text(hl_input *input, hl_error *err);
+
 /*
  * Takes a line, without its ending (LF, CRLF or CR) or a byte-order mark. The caller may change it.
  * HL_END follows the last.
  */
 hl_status hl_input_line(hl_input *input, char **line, hl_error *err);
+
+/* The length of the byte-order mark that opens this UTF-8 text, or 0. */
+static inline size_t hl_input_mark_length(const char *text)
+{
+    return text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? 3 : 0;
+}
+
+/* Whether the input ended within the line just taken, before any line ending. */
+bool hl_input_line_is_open(const hl_input *input);
 
 /* Puts "line 12" in front of the message, or "byte 480" if no line has been read. */
 void hl_input_locate(const hl_input *input, hl_error *err);

@@ -1,0 +1,69 @@
+/* Quotes follow RFC 4180, except that a cell cannot span lines. */
+#include "traces/import/cells.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t';
+}
+
+static bool separates(char character, char separator)
+{
+    if (separator != HL_ANY_SEPARATOR)
+        return character == separator;
+    return is_blank(character) || character == ',' || character == ';';
+}
+
+/* Text that is pasted from a web page or a slide brings them along. */
+static void replace_no_break_spaces(char *line)
+{
+    while ((line = strstr(line, "\xc2\xa0")))
+        line[0] = line[1] = ' ';
+}
+
+/* Where the cell at `at` stops: at a separator or '#' outside quotes, or at the line's end. */
+static char *find_end(char *at, char separator)
+{
+    bool has_quotes = *at == '"';
+    for (bool quoted = false; *at && (quoted || (*at != '#' && !separates(*at, separator))); at++)
+        quoted ^= has_quotes && *at == '"';
+    return at;
+}
+
+static char *trim(char *start, char *end)
+{
+    while (start < end && (is_blank(*start) || *start == '"'))
+        start++;
+    while (start < end && (is_blank(end[-1]) || end[-1] == '"'))
+        end--;
+    *end = '\0';
+    return start;
+}
+
+void hl_cells_split(hl_cells *cells, char *line, char separator)
+{
+    replace_no_break_spaces(line);
+    cells->count = 0;
+    cells->comment = NULL;
+    for (char stop = ' '; stop && !cells->comment;) {
+        while (*line == ' ')
+            line++;
+        char *end = find_end(line, separator);
+        stop = *end;
+        char *cell = trim(line, end);
+        line = end + 1;
+        if (*cell == '#' && !cells->count) { /* a comment that a spreadsheet has quoted */
+            cells->comment = cell + 1;
+            return;
+        }
+        if (*cell || separator != HL_ANY_SEPARATOR) {
+            if (cells->count < HL_MAX_CELLS)
+                cells->items[cells->count] = cell;
+            cells->count++;
+        }
+        if (stop == '#')
+            cells->comment = line;
+    }
+}

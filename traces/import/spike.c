@@ -1,0 +1,210 @@
+/*
+ * The logs of Spike, the RISC-V reference simulator. With -l it prints each instruction before
+ * executing it, and announces traps; with --log-commits it prints each one that has retired, after
+ * the privilege level. A log may have both, and the program's own output among them.
+ *
+ *     core   0: 0x80000022 (0x00000073) ecall
+ *     core   0: exception trap_machine_ecall, epc 0x80000022
+ *     core   0: Executed 12 times
+ *     core   0: 3 0x80000026 (0x0985) x19 0x00000001
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "traces/import/hart.h"
+#include "traces/import/importer.h"
+#include "traces/import/scan.h"
+
+typedef struct core {
+    hl_hart hart;
+    bool logs_commits;
+    bool awaits_commit; /* -l has shown the last instruction, and --log-commits has not */
+
+    /* A trap waits here, since the count for the instruction before it is printed later. */
+    bool has_trap, trap_is_exception;
+    uint64_t trap_pc;
+} core;
+
+typedef struct reading {
+    hl_conversion *conversion;
+    hl_riscv_isa isa; /* of width 0 until it is known */
+    bool has_elf;
+    HL_ARRAY(core) cores;
+} reading;
+
+typedef struct logged_insn {
+    bool is_commit;
+    uint64_t pc, bits;
+    unsigned xlen; /* as wide as the address is printed */
+} logged_insn;
+
+static bool scan_core(const char **at, uint64_t *id)
+{
+    return hl_scan_text(at, "core") && hl_scan_number(at, 10, id) && hl_scan_text(at, ":");
+}
+
+static bool parse_insn(const char *at, logged_insn *insn)
+{
+    at = hl_scan_blanks(at);
+    insn->is_commit = at[0] >= '0' && at[0] <= '3' && at[1] == ' ';
+    const char *address = at = hl_scan_blanks(at + insn->is_commit);
+    if (strncmp(address, "0x", 2) != 0 || !hl_scan_number(&at, 16, &insn->pc))
+        return false;
+    insn->xlen = at - address > 2 + 8 ? 64 : 32;
+    return hl_scan_text(&at, "(") && hl_scan_number(&at, 16, &insn->bits) && hl_scan_text(&at, ")");
+}
+
+/* Older versions leave the core out of their commit lines. */
+static bool is_spike_line(char *line) /* NOLINT(readability-non-const-parameter) */
+{
+    const char *at = line;
+    uint64_t id;
+    logged_insn insn;
+    return scan_core(&at, &id) ? parse_insn(at, &insn) : parse_insn(line, &insn) && insn.is_commit;
+}
+
+static hl_status find_core(reading *log, uint64_t id, core **found, hl_error *err)
+{
+    HL_TRY(hl_hart_check_id(id, err));
+    while (log->cores.count <= id) {
+        core added = {.hart = hl_hart_new(log->conversion, log->cores.count)};
+        if (!hl_array_push(&log->cores, added))
+            return hl_fail_memory(err);
+    }
+    *found = &log->cores.items[id];
+    return HL_OK;
+}
+
+/*
+ * Without an ELF file nothing says whether Zcmp and Zcmt replace c.fsdsp. So instructions are
+ * decoded without them, and again with them if the hart does not go straight on.
+ */
+static void reconsider_last(const reading *log, hl_hart *hart, uint64_t next)
+{
+    if (!log->has_elf && hart->state == HL_HART_EXECUTED && !hart->last.transfers &&
+        next != hart->last.after)
+        hart->last =
+            hl_riscv_decode((hl_riscv_isa){log->isa.xlen, true}, hart->last.pc, hart->last.bits);
+}
+
+static hl_status pass_trap_on(const reading *log, core *cpu, hl_error *err)
+{
+    if (!cpu->has_trap)
+        return HL_OK;
+    cpu->has_trap = cpu->awaits_commit = false;
+    reconsider_last(log, &cpu->hart, cpu->trap_pc);
+    return hl_hart_trap(&cpu->hart, cpu->trap_pc, cpu->trap_is_exception, err);
+}
+
+static hl_status check_against_elf(const reading *log, const hl_riscv_insn *insn, hl_error *err)
+{
+    hl_riscv_insn linked;
+    if (!hl_elf_code_fetch(&log->conversion->code, insn->pc, &linked) || linked.bits == insn->bits)
+        return HL_OK;
+    return hl_fail(err,
+                   "the instruction at 0x%" PRIx64 " is 0x%x, but 0x%x in the ELF file; "
+                   "does --elf name the build that ran?",
+                   insn->pc, insn->bits, linked.bits);
+}
+
+static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, hl_error *err)
+{
+    if (!log->isa.xlen) {
+        log->isa.xlen = logged->xlen;
+        log->conversion->architecture = logged->xlen == 32 ? "riscv32" : "riscv64";
+    }
+    HL_TRY(pass_trap_on(log, cpu, err));
+    uint64_t pc = hl_riscv_address(log->isa, logged->pc);
+    bool is_known = logged->is_commit && cpu->awaits_commit && cpu->hart.last.pc == pc;
+    cpu->awaits_commit = !logged->is_commit;
+    cpu->logs_commits |= logged->is_commit;
+    if (is_known)
+        return HL_OK;
+    hl_riscv_insn insn = hl_riscv_decode(log->isa, pc, (uint32_t)logged->bits);
+    HL_TRY(check_against_elf(log, &insn, err));
+    reconsider_last(log, &cpu->hart, pc);
+    return hl_hart_execute(&cpu->hart, &insn, err);
+}
+
+static hl_status take_trap(reading *log, core *cpu, const char *at, hl_error *err)
+{
+    const char *address = strstr(at, ", epc ");
+    uint64_t pc;
+    if (!address || !hl_scan_text(&address, ", epc") || !hl_scan_number(&address, 16, &pc))
+        return hl_fail(err, "expected 'exception NAME, epc ADDRESS'");
+    HL_TRY(pass_trap_on(log, cpu, err));
+    cpu->has_trap = true;
+    cpu->trap_is_exception = !strstr(at, "interrupt");
+    cpu->trap_pc = hl_riscv_address(log->isa, pc);
+    return HL_OK;
+}
+
+/* -l prints an instruction that jumps to itself only once. */
+static hl_status take_repeats(core *cpu, const char *at, hl_error *err)
+{
+    uint64_t times;
+    if (!hl_scan_number(&at, 10, &times) || times > UINT32_MAX)
+        return hl_fail(err, "expected 'Executed N times', with N below 2^32");
+    hl_riscv_insn insn = cpu->hart.last;
+    if (cpu->logs_commits || !insn.transfers || insn.kind == HL_TRAP)
+        return HL_OK;
+    for (; times > 1; times--)
+        HL_TRY(hl_hart_execute(&cpu->hart, &insn, err));
+    return HL_OK;
+}
+
+static hl_status take_line(void *context, char *line, hl_error *err)
+{
+    reading *log = context;
+    if (hl_conversion_line_is_cut(log->conversion))
+        return HL_OK;
+    const char *at = strstr(line, "core "); /* the program may have left its own line unfinished */
+    uint64_t id = 0;
+    bool has_core = at && scan_core(&at, &id);
+    logged_insn insn;
+    bool is_insn = parse_insn(has_core ? at : line, &insn);
+    if (!has_core && !(is_insn && insn.is_commit))
+        return HL_OK;
+
+    core *cpu;
+    HL_TRY(find_core(log, has_core ? id : 0, &cpu, err));
+    if (is_insn)
+        return take_insn(log, cpu, &insn, err);
+    if (hl_scan_text(&at, "exception"))
+        return take_trap(log, cpu, at, err);
+    if (hl_scan_text(&at, "Executed"))
+        return take_repeats(cpu, at, err);
+    if (hl_scan_digit(*hl_scan_blanks(at)) < 10)
+        return hl_fail(err, "expected an address and an instruction, as in '0x80000000 (0x4905)'");
+    return HL_OK; /* a symbol, or a trap's value */
+}
+
+static hl_status read_log(reading *log, hl_error *err)
+{
+    if (log->has_elf && log->conversion->code.machine != EM_RISCV)
+        return hl_fail(err, "Spike runs RISC-V programs, and the ELF file is not one");
+    HL_TRY(hl_conversion_read_lines(log->conversion, take_line, log, err));
+    for (size_t i = 0; i < log->cores.count; i++) {
+        HL_TRY(pass_trap_on(log, &log->cores.items[i], err));
+        HL_TRY(hl_hart_finish(&log->cores.items[i].hart, err));
+    }
+    return HL_OK;
+}
+
+static hl_status convert_spike(hl_conversion *conversion, hl_error *err)
+{
+    reading log = {.conversion = conversion,
+                   .isa = conversion->code.isa,
+                   .has_elf = conversion->code.segments.count > 0};
+    hl_status status = read_log(&log, err);
+    for (size_t i = 0; i < log.cores.count; i++)
+        hl_hart_free(&log.cores.items[i].hart);
+    free(log.cores.items);
+    return status;
+}
+
+const hl_importer hl_spike_importer = {
+    .name = "spike",
+    .recognises_line = is_spike_line,
+    .convert = convert_spike,
+};
