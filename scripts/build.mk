@@ -12,7 +12,7 @@ lint:
 	@$(MAKE) --silent $(JOBS) lint-now
 	@echo "lint is clean"
 
-FOLDERS := common traces models rtl sim tests
+FOLDERS := common traces models rtl sim tests docs
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
 SHELL_FILES := .ci/run $(sort $(shell find scripts $(FOLDERS) -type f \
     \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -perm -u+x \)))
@@ -33,7 +33,7 @@ lint-includes:
 LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
 $(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
 $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
-$(BUILD)/lint/%.c.ok: %.c .clang-tidy $(BUILD)/include/hotloop/marks.h
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h)
 	@mkdir -p $(@D)
 	$(CC) $(LINT_FLAGS) -O2 -Werror -MMD -MP -MF $(@:.ok=.d) -MT $@ -S $< -o /dev/null
 	clang-tidy --quiet $< -- $(LINT_FLAGS) >$@ 2>&1 || { grep -v 'generated\.$$' $@; exit 1; }

@@ -7,7 +7,8 @@
 #include "common/error.h"
 
 enum {
-    HL_IPC_UNIT = 1000 /* hl_config.ipc counts thousandths */
+    HL_IPC_UNIT = 1000, /* hl_config.ipc counts thousandths */
+    HL_MAX_WAYS = 4096,
 };
 
 typedef enum hl_weight {
@@ -15,19 +16,31 @@ typedef enum hl_weight {
     HL_WEIGHT_INSTRUCTIONS,
 } hl_weight;
 
+typedef enum hl_hash_kind {
+    HL_HASH_XOR,
+    HL_HASH_HEAD,
+    HL_HASH_SKEWED,
+} hl_hash_kind;
+
 /* Every field has one type, so that the table of keys can reach each by its offset. */
 typedef struct hl_config {
-    uint32_t entries, ways;
+    uint32_t entries;
+    uint32_t ways;   /* see hl_config_ways */
     uint32_t policy; /* see hl_policy_at */
+    uint32_t hash;   /* an hl_hash_kind */
     uint32_t weight; /* an hl_weight */
     uint32_t closed_only;
-    uint32_t address_bits, signature_bits, counter_bits;
+    uint32_t address_bits, signature_bits, key_bits, counter_bits;
     uint32_t stack_depth, return_bits;
+    uint32_t filter_entries, filter_bits, ageing;
+    uint32_t sample_period;
+    uint32_t gate; /* see hl_gate_at */
+    uint32_t gate_entries, gate_threshold;
     uint32_t seed;
     uint32_t ipc, queue_depth, update_cycles;
 } hl_config;
 
-/* Sets every key, as "tiny", "default" or "large" has it. */
+/* Sets every key, as a preset such as "default" has it. */
 hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err);
 
 /* Sets one key, and checks its range. Neither name nor value minds letter case. */
@@ -39,9 +52,14 @@ hl_status hl_config_assign(hl_config *config, const char *assignments, hl_error 
 /* Refuses keys that do not fit together. All that takes an hl_config expects it to have passed. */
 hl_status hl_config_check(const hl_config *config, hl_error *err);
 
+static inline uint32_t hl_config_ways(const hl_config *config)
+{
+    return config->ways ? config->ways : config->entries;
+}
+
 static inline uint32_t hl_config_sets(const hl_config *config)
 {
-    return config->entries / config->ways;
+    return config->entries / hl_config_ways(config);
 }
 
 static inline unsigned hl_config_index_bits(const hl_config *config)
@@ -52,12 +70,24 @@ static inline unsigned hl_config_index_bits(const hl_config *config)
 /* The width of a path's instruction count, which saturates; 0 if paths are only counted. */
 unsigned hl_config_weight_bits(const hl_config *config);
 
-/* The size of each of the detector's memories, in bits. */
+/* The weight that 1 stands for behind the sampler and the filter. */
+static inline uint64_t hl_config_unit(const hl_config *config)
+{
+    return (uint64_t)config->sample_period << (config->filter_entries ? config->filter_bits : 0);
+}
+
+/* The size of each of the detector's memories, in bits. `filter` has sampler and gate too. */
 typedef struct hl_storage {
-    uint64_t table, stack, queue, total;
+    uint64_t table, stack, queue, filter, total;
 } hl_storage;
 
 hl_storage hl_config_storage(const hl_config *config);
+
+/* The bits that tell this many values apart. */
+static inline unsigned hl_bits_for(uint64_t values)
+{
+    return values > 1 ? 64 - (unsigned)__builtin_clzll(values - 1) : 0;
+}
 
 /* A word whose low `bits` bits, 0 to 64, are set. */
 static inline uint64_t hl_low_bits(unsigned bits)

@@ -11,10 +11,8 @@ static hl_clock_run summarise(const hl_run *run, uint64_t ipc)
     return (hl_clock_run){alone.retired, run->count * ipc, alone.arrived - alone.retired};
 }
 
-hl_status hl_clock_prepare(hl_clock *clock, const hl_batch *batch, hl_error *err)
+static hl_status learn_dictionary(hl_clock *clock, const hl_batch *batch, hl_error *err)
 {
-    if (batch->dictionary == clock->dictionary)
-        return HL_OK;
     if (!hl_array_extend(&clock->runs, batch->run_count))
         return hl_fail_memory(err);
     for (size_t i = 0; i < batch->run_count; i++)
@@ -23,18 +21,25 @@ hl_status hl_clock_prepare(hl_clock *clock, const hl_batch *batch, hl_error *err
     return HL_OK;
 }
 
-void hl_clock_pass_runs(hl_clock *clock, const uint32_t *order, size_t count)
+hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_moment *moments,
+                              hl_error *err)
 {
+    if (batch->dictionary != clock->dictionary)
+        HL_TRY(learn_dictionary(clock, batch, err));
+    const hl_clock_run *runs = clock->runs.items;
+    const uint32_t *order = batch->order;
     uint64_t retired = clock->retired, arrived = clock->arrived;
-    for (size_t i = 0; i < count; i++) {
-        const hl_clock_run *run = &clock->runs.items[order[i]];
+    for (size_t i = 0, count = batch->length; i < count; i++) {
+        const hl_clock_run *run = &runs[order[i]];
         retired += run->work;
         arrived += run->least;
         if (arrived < retired + run->delay)
             arrived = retired + run->delay;
+        moments[i] = (hl_moment){retired, arrived};
     }
     clock->retired = retired;
     clock->arrived = arrived;
+    return HL_OK;
 }
 
 void hl_clock_free(hl_clock *clock)

@@ -19,6 +19,11 @@ typedef struct hl_clock_run {
     uint64_t delay; /* how far its own bunched branches leave the last behind the processor */
 } hl_clock_run;
 
+/* When a branch came: the fields of hl_clock, just after it. */
+typedef struct hl_moment {
+    uint64_t retired, arrived;
+} hl_moment;
+
 /* Zero it and set `ipc`. */
 typedef struct hl_clock {
     uint64_t ipc;     /* the length of a cycle */
@@ -37,17 +42,21 @@ static inline void hl_clock_pass_branch(hl_clock *clock, const hl_branch *branch
         clock->arrived = clock->retired;
 }
 
+static inline uint64_t hl_clock_cycle_at(const hl_clock *clock, uint64_t arrived)
+{
+    return (arrived + clock->ipc - 1) / clock->ipc;
+}
+
 /* The cycle in which the latest branch arrived. */
 static inline uint64_t hl_clock_cycle(const hl_clock *clock)
 {
-    return (clock->arrived + clock->ipc - 1) / clock->ipc;
+    return hl_clock_cycle_at(clock, clock->arrived);
 }
 
-/* Makes ready to pass over this batch by whole runs. */
-hl_status hl_clock_prepare(hl_clock *clock, const hl_batch *batch, hl_error *err);
-
-/* Has the effect of hl_clock_pass_branch on each branch of these runs. */
-void hl_clock_pass_runs(hl_clock *clock, const uint32_t *order, size_t count);
+/* Has the effect of hl_clock_pass_branch on each branch, and notes the moment that ends each run.
+ */
+hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_moment *moments,
+                              hl_error *err);
 
 void hl_clock_free(hl_clock *clock);
 

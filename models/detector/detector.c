@@ -1,37 +1,44 @@
 /*
  * Joins the parts of the model:
  *
- *     batch --+-- former -- finished paths --+-- table
- *             |                              |     | halvings
- *             +-- clock ---- cycles ------- queue -+
+ *     batch -- front --+-- paths ---+-- table
+ *                      |            |     | halvings
+ *                      +- cycles - queue -+
  */
 #include "models/detector/detector.h"
 
 #include <stdlib.h>
 
-#include "models/detector/clock.h"
 #include "models/detector/queue.h"
 #include "models/detector/table.h"
 
+/*
+ * Runs taken at once. With one table, few enough that their paths stay in the first-level cache;
+ * with many, enough that each has work to do while it is in that cache itself.
+ */
 enum {
-    SLICE = 512 /* runs taken at once: few enough that their paths stay in the first-level cache */
+    SLICE_PER_TABLE = 512,
+    MAX_SLICE = 1 << 16,
 };
 
-struct hl_detector {
-    hl_former *former;
-    hl_clock clock;
+typedef struct back {
     hl_queue *queue;
     hl_table *table;
     uint64_t dropped;
-    hl_finished paths[SLICE];
+} back;
+
+struct hl_detector {
+    hl_front *front;
+    HL_ARRAY(back) backs;
 };
 
-static hl_status create_parts(hl_detector *detector, const hl_config *config, hl_error *err)
+hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err)
 {
-    detector->clock.ipc = config->ipc;
-    HL_TRY(hl_former_create(&detector->former, config, err));
-    HL_TRY(hl_queue_create(&detector->queue, config, err));
-    return hl_table_create(&detector->table, config, err);
+    if (!hl_array_push(&detector->backs, (back){0}))
+        return hl_fail_memory(err);
+    back *added = &detector->backs.items[detector->backs.count - 1];
+    HL_TRY(hl_queue_create(&added->queue, config, err));
+    return hl_table_create(&added->table, config, hl_front_shortener(detector->front), err);
 }
 
 hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_error *err)
@@ -39,7 +46,9 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
     *out = calloc(1, sizeof **out);
     if (!*out)
         return hl_fail_memory(err);
-    hl_status status = create_parts(*out, config, err);
+    hl_status status = hl_front_create(&(*out)->front, config, err);
+    if (status == HL_OK)
+        status = hl_detector_attach(*out, config, err);
     if (status != HL_OK) {
         hl_detector_free(*out);
         *out = NULL;
@@ -47,68 +56,79 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
     return status;
 }
 
-/* Brings the clock, which has passed *timed runs of the slice, up to a path, and offers it. */
-static bool offer(hl_detector *detector, const hl_batch *slice, size_t *timed,
-                  const hl_finished *path)
+void hl_detector_watch(hl_detector *detector, hl_witness witness)
 {
-    hl_clock_pass_runs(&detector->clock, slice->order + *timed, path->run + 1 - *timed);
-    *timed = path->run + 1;
-    return hl_queue_offer(detector->queue, hl_clock_cycle(&detector->clock));
+    hl_front_watch(detector->front, witness);
+    hl_table_watch(detector->backs.items[0].table, witness);
+}
+
+static bool offer(back *to, const hl_clock *clock, const hl_flow *flow, size_t path)
+{
+    uint64_t arrived = flow->moments[flow->paths[path].run].arrived;
+    return hl_queue_offer(to->queue, hl_clock_cycle_at(clock, arrived));
 }
 
 /* While the queue flows, paths go to the table in bulk. Otherwise each takes its chance. */
-static void deliver(hl_detector *detector, const hl_batch *slice, size_t count)
+static void deliver(back *to, const hl_clock *clock, hl_flow rest)
 {
-    size_t timed = 0;
-    for (const hl_finished *path = detector->paths, *end = path + count; path < end;) {
+    while (rest.count) {
         unsigned halvings = 0;
-        if (hl_queue_flows(detector->queue)) {
-            path += hl_table_count(detector->table, path, (size_t)(end - path), &halvings);
-            offer(detector, slice, &timed, path - 1);
-        } else if (offer(detector, slice, &timed, path)) {
-            path += hl_table_count(detector->table, path, 1, &halvings);
+        size_t done = 1;
+        if (hl_queue_flows(to->queue)) {
+            done = hl_table_count(to->table, &rest, &halvings);
+            offer(to, clock, &rest, done - 1);
+        } else if (offer(to, clock, &rest, 0)) {
+            hl_table_count(to->table, &(hl_flow){rest.paths, 1, rest.moments}, &halvings);
         } else {
-            detector->dropped++;
-            path++;
+            hl_table_note_drop(to->table, rest.paths);
+            to->dropped++;
         }
         if (halvings)
-            hl_queue_stall(detector->queue, halvings);
+            hl_queue_stall(to->queue, halvings);
+        rest.paths += done;
+        rest.count -= done;
     }
-    hl_clock_pass_runs(&detector->clock, slice->order + timed, slice->length - timed);
 }
 
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err)
 {
-    HL_TRY(hl_clock_prepare(&detector->clock, batch, err));
-    hl_batch slice = *batch;
-    for (size_t done = 0; done < batch->length; done += SLICE) {
-        slice.order = batch->order + done;
-        slice.length = batch->length - done < SLICE ? batch->length - done : SLICE;
-        size_t count;
-        HL_TRY(hl_former_take(detector->former, &slice, detector->paths, &count, err));
-        deliver(detector, &slice, count);
-        slice.after_gap = false;
+    size_t wanted = SLICE_PER_TABLE * detector->backs.count;
+    for (hl_batch rest = *batch; rest.length;) {
+        hl_batch slice = hl_batch_take(&rest, wanted < MAX_SLICE ? wanted : MAX_SLICE);
+        hl_flow flow;
+        HL_TRY(hl_front_take(detector->front, &slice, &flow, err));
+        for (size_t i = 0; i < detector->backs.count; i++)
+            deliver(&detector->backs.items[i], hl_front_clock(detector->front), flow);
     }
     return HL_OK;
 }
 
+hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
+{
+    const back *chosen = &detector->backs.items[which];
+    uint64_t last_arrival = hl_clock_cycle(hl_front_clock(detector->front));
+    hl_detection detection = {
+        .cycles = hl_queue_last_cycle(chosen->queue, last_arrival),
+        .dropped = chosen->dropped,
+    };
+    hl_table_read(chosen->table, &detection);
+    return detection;
+}
+
 hl_detection hl_detector_read(const hl_detector *detector)
 {
-    hl_detection detection = {
-        .cycles = hl_queue_last_cycle(detector->queue, hl_clock_cycle(&detector->clock)),
-        .dropped = detector->dropped,
-    };
-    hl_table_read(detector->table, &detection);
-    return detection;
+    return hl_detector_read_table(detector, 0);
 }
 
 void hl_detector_free(hl_detector *detector)
 {
     if (!detector)
         return;
-    hl_former_free(detector->former);
-    hl_clock_free(&detector->clock);
-    hl_queue_free(detector->queue);
-    hl_table_free(detector->table);
+    for (size_t i = 0; i < detector->backs.count; i++) {
+        hl_queue_free(detector->backs.items[i].queue);
+        hl_table_free(detector->backs.items[i].table);
+    }
+    free(detector->backs.items);
+    hl_front_free(detector->front);
     free(detector);
 }

@@ -34,6 +34,45 @@ bool hl_key_extend(hl_key *key, const hl_config *config, const hl_branch *branch
     return true;
 }
 
+/* Each bit is the parity of a random half of the key, so any two keys meet with a chance 2^-bits.
+ */
+hl_key hl_key_shorten(const hl_key *key, unsigned bits)
+{
+    if (!bits)
+        return *key;
+    uint64_t hash = 0;
+    for (unsigned bit = 0; bit < bits; bit++) {
+        uint64_t chosen = (key->head & hl_random_constant(64 + bit)) ^
+                          (key->signature & hl_random_constant(128 + bit)) ^
+                          (key->folded & hl_random_constant(192 + bit));
+        hash |= (uint64_t)__builtin_parityll(chosen) << bit;
+    }
+    return (hl_key){.head = hash, .folded = true};
+}
+
+static uint32_t hash_of(hl_key key)
+{
+    return (uint32_t)hl_key_shorten(&key, 32).head;
+}
+
+/* The hash is linear, so that of a byte is the sum of those of its bits. */
+void hl_shortener_init(hl_shortener *shortener)
+{
+    shortener->folded = hash_of((hl_key){.folded = true});
+    for (unsigned byte = 0; byte < 8; byte++) {
+        uint32_t *head = shortener->head[byte], *signature = shortener->signature[byte];
+        head[0] = signature[0] = 0;
+        for (uint64_t bit = 1; bit < 256; bit *= 2) {
+            uint32_t of_head = hash_of((hl_key){.head = bit << 8 * byte});
+            uint32_t of_signature = hash_of((hl_key){.signature = bit << 8 * byte});
+            for (uint64_t lower = 0; lower < bit; lower++) {
+                head[bit + lower] = head[lower] ^ of_head;
+                signature[bit + lower] = signature[lower] ^ of_signature;
+            }
+        }
+    }
+}
+
 bool hl_key_outcomes(const hl_key *key, char outcomes[64])
 {
     *outcomes = '\0';

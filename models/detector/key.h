@@ -9,6 +9,7 @@
 #ifndef HL_MODELS_DETECTOR_KEY_H
 #define HL_MODELS_DETECTOR_KEY_H
 
+#include "common/index.h"
 #include "models/config/config.h"
 #include "traces/format/branch.h"
 
@@ -26,11 +27,43 @@ static inline bool hl_key_equals(const hl_key *a, const hl_key *b)
     return a->signature == b->signature && a->head == b->head && a->folded == b->folded;
 }
 
+/* For the host's own hash tables; no part of the detector. */
+static inline uint64_t hl_key_hash(const hl_key *key)
+{
+    return hl_hash(hl_hash(hl_hash(0, key->head), key->signature), key->folded);
+}
+
 /* The key of a path that has no branches yet. */
 hl_key hl_key_open(const hl_config *config, uint64_t head);
 
 /* Adds a branch to the path. Returns whether it is of a kind that leaves a mark. */
 bool hl_key_extend(hl_key *key, const hl_config *config, const hl_branch *branch);
+
+/*
+ * A short key: a hash of the whole key, in the place of the head. It cannot be read back, so it is
+ * marked as folded. With `bits` 0, the key stays as it is.
+ */
+hl_key hl_key_shorten(const hl_key *key, unsigned bits);
+
+/* Makes short keys a byte at a time. */
+typedef struct hl_shortener {
+    uint32_t head[8][256], signature[8][256], folded;
+} hl_shortener;
+
+void hl_shortener_init(hl_shortener *shortener);
+
+/* The same as hl_key_shorten. */
+static inline hl_key hl_shortener_apply(const hl_shortener *shortener, const hl_key *key,
+                                        unsigned bits)
+{
+    if (!bits)
+        return *key;
+    uint32_t hash = key->folded ? shortener->folded : 0;
+    uint64_t head = key->head, signature = key->signature;
+    for (unsigned byte = 0; head | signature; byte++, head >>= 8, signature >>= 8)
+        hash ^= shortener->head[byte][head & 0xff] ^ shortener->signature[byte][signature & 0xff];
+    return (hl_key){.head = hash & hl_low_bits(bits), .folded = true};
+}
 
 /* Reads the outcomes back, such as "TNN". False if the key is folded. */
 bool hl_key_outcomes(const hl_key *key, char outcomes[64]);

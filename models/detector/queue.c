@@ -7,6 +7,7 @@
 
 enum {
     FORMER_CYCLES = 2, /* from a latch's arrival until its path is written to the queue */
+    FILTER_CYCLES = 2, /* more, if it goes through a filter */
     TABLE_CYCLES = 3,  /* from taking a path until it is counted, or a halving starts */
 };
 
@@ -22,7 +23,7 @@ typedef struct timetable {
 } timetable;
 
 struct hl_queue {
-    uint32_t depth, update_cycles;
+    uint32_t depth, update_cycles, front_cycles;
     uint64_t halving_cycles;
 
     timetable table;
@@ -39,6 +40,7 @@ hl_status hl_queue_create(hl_queue **out, const hl_config *config, hl_error *err
         return hl_fail_memory(err);
     queue->depth = config->queue_depth;
     queue->update_cycles = config->update_cycles;
+    queue->front_cycles = FORMER_CYCLES + (config->filter_entries ? FILTER_CYCLES : 0);
     /* A set is read in each cycle and written in the next; then the pipeline fills again. */
     queue->halving_cycles = (uint64_t)hl_config_sets(config) + 1 + TABLE_CYCLES;
     return HL_OK;
@@ -64,7 +66,7 @@ static uint64_t wait_for(timetable *table, uint64_t wanted)
 
 bool hl_queue_offer(hl_queue *queue, uint64_t cycle)
 {
-    uint64_t written = cycle + FORMER_CYCLES;
+    uint64_t written = cycle + queue->front_cycles;
     if (queue->taken[queue->oldest] > written)
         return false;
     queue->latest = queue->taken[queue->oldest] = wait_for(&queue->table, written + 1);
@@ -89,7 +91,7 @@ bool hl_queue_flows(const hl_queue *queue)
 
 uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle)
 {
-    uint64_t idle = cycle ? cycle + FORMER_CYCLES : 1;
+    uint64_t idle = cycle ? cycle + queue->front_cycles : 1;
     if (queue->latest) {
         timetable table = queue->table;
         table.ready = later(table.ready, queue->latest + TABLE_CYCLES);

@@ -1,15 +1,16 @@
 /*
  * Counts paths in counters that never wrap.
  *
- * A path's weight is divided by 2^scale and rounded at random into a step. (Carrying the remainder
- * instead would favour one of two paths that alternate.) If a step would overflow its counter, all
- * counters halve, the scale rises, and the path tries again. Each try draws one random number.
+ * The scaler turns a path's weight into a step. If that would overflow its counter, all counters
+ * halve, the scale rises, and the path tries again. Ageing halves them too, but leaves the scale.
  */
 #include "models/detector/table.h"
 
 #include <stdlib.h>
 
-#include "models/detector/random.h"
+#include "models/baseline/gate.h"
+#include "models/detector/placement.h"
+#include "models/detector/scaler.h"
 #include "models/policy/policy.h"
 
 enum {
@@ -17,115 +18,195 @@ enum {
 };
 
 struct hl_table {
+    hl_config config;
     const hl_policy *policy;
-    uint32_t entry_count, ways;
+    const hl_gate *gate;
+    const hl_shortener *shortener;
+    hl_witness witness;
+    uint32_t way_count;
     unsigned index_bits;
-    uint64_t max_count;
+    uint64_t max_count, unit;
 
-    unsigned scale;
-    uint64_t random;
+    hl_scaler scaler;
+    uint64_t until_ageing; /* paths */
+    hl_gate_counter *gate_counters;
+    hl_entry **ways; /* of the latest look-up */
     hl_entry entries[];
 };
 
-hl_status hl_table_create(hl_table **out, const hl_config *config, hl_error *err)
+static uint64_t ageing_period(const hl_config *config)
+{
+    return config->ageing ? config->ageing : UINT64_MAX;
+}
+
+hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shortener *shortener,
+                          hl_error *err)
 {
     hl_table *table = *out = calloc(1, sizeof *table + config->entries * sizeof(hl_entry));
     if (!table)
         return hl_fail_memory(err);
-    table->policy = hl_policy_at(config->policy);
-    table->entry_count = config->entries;
-    table->ways = config->ways;
-    table->index_bits = hl_config_index_bits(config);
-    table->max_count = hl_low_bits(config->counter_bits);
-    table->random = hl_random_constant(config->seed);
-    return HL_OK;
+    uint32_t ways = hl_config_ways(config);
+    *table = (hl_table){
+        .config = *config,
+        .policy = hl_policy_at(config->policy),
+        .gate = hl_gate_at(config->gate),
+        .shortener = shortener,
+        .way_count = ways,
+        .index_bits = hl_config_index_bits(config),
+        .max_count = hl_low_bits(config->counter_bits),
+        .unit = hl_config_unit(config),
+        .scaler = {config->weight != HL_WEIGHT_COUNT, .random = hl_random_constant(config->seed)},
+        .until_ageing = ageing_period(config),
+        .gate_counters = calloc(config->gate ? config->gate_entries : 1, sizeof(hl_gate_counter)),
+        .ways = calloc(ways, sizeof(hl_entry *)),
+    };
+    for (uint32_t i = 0; config->key_bits && i < config->entries; i++)
+        table->entries[i].key = hl_cleared_key(config, table->index_bits, i / ways, i % ways);
+    if (table->gate_counters && table->ways)
+        return HL_OK;
+    hl_table_free(table);
+    *out = NULL;
+    return hl_fail_memory(err);
 }
 
-/* Head and signature, cut into pieces as wide as the index, and all added without carry. */
-static hl_entry *set_of(hl_table *table, const hl_key *key)
+void hl_table_watch(hl_table *table, hl_witness witness)
 {
-    uint64_t sum = key->head ^ key->signature;
-    for (unsigned shift = table->index_bits; shift && shift < 64; shift *= 2)
-        sum ^= sum >> shift;
-    return &table->entries[(sum & hl_low_bits(table->index_bits)) * table->ways];
+    table->witness = witness;
 }
 
-/* An entry that has halved to 0 still answers to its key. An unused one has an impossible key. */
-static hl_entry *find(hl_entry *set, uint32_t ways, const hl_key *key)
+static inline void tell(const hl_table *table, hl_event event, const hl_key *key, uint64_t count)
 {
-    for (uint32_t way = 0; way < ways; way++)
-        if (hl_key_equals(&set[way].key, key))
-            return &set[way];
+    hl_witness_tell(&table->witness, event, key, (count << table->scaler.scale) * table->unit);
+}
+
+/* An entry that has halved to 0 still answers to its key. After a miss, table->ways is whole. */
+static inline hl_entry *find(hl_table *table, const hl_key *key)
+{
+    hl_hash_kind hash = table->config.hash;
+    size_t set = hl_place(key, hash, table->index_bits, 0);
+    for (uint32_t way = 0; way < table->way_count; way++) {
+        if (way && hash == HL_HASH_SKEWED)
+            set = hl_place(key, hash, table->index_bits, way);
+        hl_entry *entry = table->ways[way] = &table->entries[set * table->way_count + way];
+        if (hl_key_equals(&entry->key, key))
+            return entry;
+    }
     return NULL;
 }
 
-/* The first of the entries with the least count. */
-static hl_entry *victim_in(hl_entry *set, uint32_t ways)
+static hl_choice choose(hl_table *table, const hl_key *key, uint64_t step, uint64_t random)
 {
-    hl_entry *victim = set;
-    for (uint32_t way = 1; way < ways; way++)
-        if (set[way].count < victim->count)
-            victim = &set[way];
-    return victim;
+    hl_miss miss = {table->ways, table->way_count, table->ways[0], step, random};
+    if (table->gate->pass)
+        miss.step = table->gate->pass(table->gate_counters, &table->config, key, step);
+    if (!miss.step) {
+        tell(table, HL_GATED, key, step);
+        return (hl_choice){0};
+    }
+    for (uint32_t way = 1; way < table->way_count; way++)
+        if (table->ways[way]->count < miss.least->count)
+            miss.least = table->ways[way];
+    return table->policy->choose(&miss);
 }
 
-/* Returns false, having changed nothing, if a counter would overflow. */
-static bool add_step(hl_table *table, const hl_key *key, uint64_t step, uint64_t random)
+static void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_t time)
 {
-    hl_entry *set = set_of(table, key), *entry = find(set, table->ways, key);
-    bool keeps_count = entry || table->policy->inherits;
-    if (!entry) {
-        entry = victim_in(set, table->ways);
-        /* Rounding has used the low half of the number, so admission starts on the high half. */
-        hl_miss miss = {entry->count, step, random >> 32 | random << 32};
-        if (table->policy->admits && !table->policy->admits(&miss))
-            return true;
-    }
-    uint64_t base = keeps_count ? entry->count : 0;
-    if (step > table->max_count - base)
+    if (entry->count)
+        tell(table, HL_EVICTED, &entry->key, entry->count);
+    tell(table, HL_ADMITTED, key, 0);
+    entry->key = *key;
+    entry->since = time;
+}
+
+/* One try. Returns false, with no counter raised, if one would overflow. */
+static inline bool try_path(hl_table *table, const hl_flow *flow, const hl_finished *path)
+{
+    uint64_t random, step = hl_scaler_try(&table->scaler, path->weight, &random);
+    if (!step || step > table->max_count)
+        return !step;
+    hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
+    hl_entry *hit = find(table, &key);
+    hl_choice choice = hit ? (hl_choice){hit, hit->count, step} : choose(table, &key, step, random);
+    if (choice.entry && choice.step > table->max_count - choice.base)
         return false;
-    *entry = (hl_entry){*key, base + step};
+    tell(table, HL_STEPPED, &key, step);
+    if (!choice.entry)
+        return true;
+    if (!hit || !hit->count)
+        replace(table, choice.entry, &key, hl_flow_time(flow, path));
+    choice.entry->count = choice.base + choice.step;
+    if (table->policy->used)
+        table->policy->used(choice.entry, table->scaler.tries);
     return true;
 }
 
-/* One try. Once the scale has risen, most steps are 0 and cost no look-up. */
-static inline bool try_path(hl_table *table, const hl_finished *path, uint64_t *generator)
+static void halve(hl_table *table, hl_event why)
 {
-    uint64_t random = *generator;
-    *generator = hl_random_next(random);
-    uint64_t dither = random & ((UINT64_C(1) << table->scale) - 1);
-    uint64_t step = (path->weight + dither) >> table->scale;
-    return !step || add_step(table, &path->key, step, random) || table->scale == MAX_SCALE;
+    for (hl_entry *entry = table->entries; entry < table->entries + table->config.entries;
+         entry++) {
+        uint64_t half = entry->count / 2, lost = entry->count - (why == HL_AGED ? half : 2 * half);
+        if (lost)
+            tell(table, why, &entry->key, lost);
+        entry->count = half;
+        if (table->policy->halved)
+            table->policy->halved(entry);
+    }
+    table->scaler.scale += why == HL_HALVED;
 }
 
-static void halve(hl_table *table)
+/* Returns the halvings that it caused. */
+static inline unsigned count_path(hl_table *table, const hl_flow *flow, const hl_finished *path)
 {
-    for (uint32_t i = 0; i < table->entry_count; i++)
-        table->entries[i].count >>= 1;
-    table->scale++;
+    unsigned halvings = 0;
+    if (!table->until_ageing) {
+        halve(table, HL_AGED);
+        halvings++;
+        table->until_ageing = ageing_period(&table->config);
+    }
+    table->until_ageing--;
+    for (; !try_path(table, flow, path) && table->scaler.scale < MAX_SCALE; halvings++)
+        halve(table, HL_HALVED);
+    return halvings;
 }
 
-size_t hl_table_count(hl_table *table, const hl_finished *paths, size_t count, unsigned *halvings)
+size_t hl_table_count(hl_table *table, const hl_flow *flow, unsigned *halvings)
 {
-    uint64_t generator = table->random;
-    unsigned scale = table->scale;
     size_t done = 0;
-    for (; done < count && table->scale == scale; done++)
-        while (!try_path(table, &paths[done], &generator))
-            halve(table);
-    table->random = generator;
-    *halvings = table->scale - scale;
+    for (*halvings = 0; done < flow->count && !*halvings;) {
+        uint64_t left = flow->count - done;
+        uint64_t leap =
+            hl_scaler_leap(&table->scaler, left < table->until_ageing ? left : table->until_ageing);
+        table->until_ageing -= leap;
+        done += leap;
+        if (done < flow->count)
+            *halvings = count_path(table, flow, &flow->paths[done++]);
+    }
     return done;
+}
+
+void hl_table_note_drop(const hl_table *table, const hl_finished *path)
+{
+    if (!table->witness.see)
+        return;
+    hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
+    hl_witness_tell(&table->witness, HL_DROPPED, &key, path->weight * table->unit);
 }
 
 void hl_table_read(const hl_table *table, hl_detection *detection)
 {
     detection->entries = table->entries;
-    detection->entry_count = table->entry_count;
-    detection->scale = table->scale;
+    detection->entry_count = table->config.entries;
+    detection->scale = table->scaler.scale;
+    detection->unit = table->unit;
+    detection->timed = true;
+    detection->storage_bits = hl_config_storage(&table->config).total;
 }
 
 void hl_table_free(hl_table *table)
 {
+    if (!table)
+        return;
+    free(table->gate_counters);
+    free(table->ways);
     free(table);
 }

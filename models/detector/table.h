@@ -3,19 +3,25 @@
 #define HL_MODELS_DETECTOR_TABLE_H
 
 #include "models/detector/detection.h"
-#include "models/detector/former.h"
+#include "models/detector/front.h"
 
 typedef struct hl_table hl_table;
 
-hl_status hl_table_create(hl_table **out, const hl_config *config, hl_error *err);
+/* The shortener must outlive the table. It may be NULL if keys are whole. */
+hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shortener *shortener,
+                          hl_error *err);
+void hl_table_watch(hl_table *table, hl_witness witness);
 
 /*
  * Counts paths in order and returns how many. Halving takes time, so it stops after a path that
  * made the counters halve, and *halvings says how often they did.
  */
-size_t hl_table_count(hl_table *table, const hl_finished *paths, size_t count, unsigned *halvings);
+size_t hl_table_count(hl_table *table, const hl_flow *flow, unsigned *halvings);
 
-/* Fills in the entries and the scale. */
+/* Tells the witness of a path that did not get this far. */
+void hl_table_note_drop(const hl_table *table, const hl_finished *path);
+
+/* Fills in all but cycles and drops. */
 void hl_table_read(const hl_table *table, hl_detection *detection);
 
 void hl_table_free(hl_table *table); /* accepts NULL */

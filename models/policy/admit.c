@@ -5,14 +5,11 @@
  */
 #include "models/policy/policy.h"
 
-static bool wins_lottery(const hl_miss *miss)
+static hl_choice choose(const hl_miss *miss)
 {
-    uint64_t mask = miss->least ? UINT64_MAX >> __builtin_clzll(miss->least) : 0;
-    return (miss->random & mask) < miss->step;
+    uint64_t least = miss->least->count;
+    uint64_t mask = least ? UINT64_MAX >> __builtin_clzll(least) : 0;
+    return (miss->random & mask) < miss->step ? hl_miss_inherit(miss) : (hl_choice){0};
 }
 
-const hl_policy hl_admit_policy = {
-    .name = "admit",
-    .admits = wins_lottery,
-    .inherits = true,
-};
+const hl_policy hl_admit_policy = {.name = "admit", .choose = choose, .in_rtl = true};

@@ -4,7 +4,9 @@
  */
 #include "models/policy/policy.h"
 
-const hl_policy hl_lfu_policy = {
-    .name = "lfu",
-    .inherits = false,
-};
+static hl_choice choose(const hl_miss *miss)
+{
+    return (hl_choice){miss->least, 0, miss->step};
+}
+
+const hl_policy hl_lfu_policy = {.name = "lfu", .choose = choose, .in_rtl = true};

@@ -1,26 +1,45 @@
 /*
  * Replacement policies: what happens when a path is not in its set.
  *
- * The table offers the policy one victim, the entry with the least count. A new policy is a file in
- * this folder, a line in policy.c, and a branch of rtl/hl_policy.sv.
+ * A new policy is a file in this folder and a line in policy.c. One that is meant for hardware also
+ * gets a branch of rtl/hl_policy.sv.
  */
 #ifndef HL_MODELS_POLICY_POLICY_H
 #define HL_MODELS_POLICY_POLICY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "models/detector/detection.h"
 
 typedef struct hl_miss {
-    uint64_t least;  /* the victim's count; 0 if the entry is free */
+    hl_entry *const *ways; /* where the path may go */
+    uint32_t way_count;
+    hl_entry *least; /* the first of those with the least count, which is 0 if it is free */
     uint64_t step;   /* the path's weight in the counters' units; never 0 */
-    uint64_t random; /* uniform bits, fresh for each path */
+    uint64_t random; /* uniform bits, fresh for each miss */
 } hl_miss;
+
+/* The path takes `entry`, with the count base + step. With no entry, it stays out. */
+typedef struct hl_choice {
+    hl_entry *entry;
+    uint64_t base, step;
+} hl_choice;
 
 typedef struct hl_policy {
     const char *name;
-    bool (*admits)(const hl_miss *miss); /* NULL admits every path */
-    bool inherits;                       /* whether a newcomer adds to its victim's count */
+    hl_choice (*choose)(const hl_miss *miss);
+    bool in_rtl;
+    bool needs_sets; /* skewed ways will not do */
+
+    /* For a policy that keeps a `note` in entries. Each may be NULL. */
+    void (*used)(hl_entry *entry, uint64_t tick); /* after a hit or an admission; ticks rise */
+    void (*halved)(hl_entry *entry);
+    uint64_t (*storage_bits)(const hl_config *config);
 } hl_policy;
+
+/* The newcomer replaces the least entry, and adds to its count. */
+static inline hl_choice hl_miss_inherit(const hl_miss *miss)
+{
+    return (hl_choice){miss->least, miss->least->count, miss->step};
+}
 
 /* NULL past the last. A policy's number is also the value of the RTL's parameter Policy. */
 const hl_policy *hl_policy_at(uint32_t number);

@@ -6,5 +6,6 @@
 
 const hl_policy hl_space_saving_policy = {
     .name = "space-saving",
-    .inherits = true,
+    .choose = hl_miss_inherit,
+    .in_rtl = true,
 };

@@ -66,8 +66,20 @@ typedef struct thread {
     uint64_t gaps; /* the profile's, when it last ran */
 } thread;
 
+typedef struct tally {
+    uint64_t count, instructions, first_at;
+} tally;
+
+/* The time, by two clocks. */
+typedef struct now {
+    uint64_t branch; /* at the start of the batch */
+    uint64_t clock;
+} now;
+
 struct hl_profile {
     hl_path_table table;
+    HL_ARRAY(tally) put_by; /* by path */
+    uint64_t clock;
     HL_ARRAY(thread *) threads; /* by number */
     uint64_t gaps;
 
@@ -158,13 +170,14 @@ static inline hl_path *find_path(hl_path_table *table, const thread *t, prepared
     return path;
 }
 
-static inline bool count_path(hl_path_table *table, thread *t, prepared_run *latch, uint64_t time)
+static inline bool count_path(hl_path_table *table, thread *t, prepared_run *latch, now time)
 {
     if (t->path.open) {
-        hl_path *path = find_path(table, t, latch, time);
+        hl_path *path = find_path(table, t, latch, time.branch);
         if (!path)
             return false;
-        path->count++;
+        if (!path->count++)
+            path->first_at = time.clock;
         path->instructions += t->path.insns;
     }
     t->steps.count = t->path.base;
@@ -210,7 +223,7 @@ static inline void pop(thread *t, uint64_t next, bool ends_trap)
         discard(t);
 }
 
-static inline bool take_run(hl_path_table *table, thread *t, prepared_run *run, uint64_t time)
+static inline bool take_run(hl_path_table *table, thread *t, prepared_run *run, now time)
 {
     if (!extend(t, run))
         return false;
@@ -254,13 +267,53 @@ hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *e
     thread *t = thread_of(profile, batch);
     if (!t || !follow_dictionary(profile, batch))
         return hl_fail_memory(err);
+    now time = {batch->start.branches, profile->clock};
     for (size_t i = 0; i < batch->length; i++) {
         prepared_run *run = &profile->runs.items[batch->order[i]];
-        if ((run->stamp != profile->stamp && !prepare(profile, batch, batch->order[i])) ||
-            !take_run(&profile->table, t, run, batch->start.branches))
+        if (run->stamp != profile->stamp && !prepare(profile, batch, batch->order[i]))
+            return hl_fail_memory(err);
+        time.clock += run->insns;
+        if (!take_run(&profile->table, t, run, time))
             return hl_fail_memory(err);
     }
+    profile->clock = time.clock;
     return HL_OK;
+}
+
+uint64_t hl_profile_clock(const hl_profile *profile)
+{
+    return profile->clock;
+}
+
+static tally sum(const tally *earlier, const hl_path *path)
+{
+    return (tally){earlier->count + path->count, earlier->instructions + path->instructions,
+                   earlier->count ? earlier->first_at : path->first_at};
+}
+
+hl_status hl_profile_restart(hl_profile *profile, bool keep, hl_error *err)
+{
+    if (!hl_array_extend(&profile->put_by, profile->table.paths.count))
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < profile->table.paths.count; i++) {
+        hl_path *path = &profile->table.paths.items[i];
+        if (keep)
+            profile->put_by.items[i] = sum(&profile->put_by.items[i], path);
+        path->count = path->instructions = 0;
+    }
+    return HL_OK;
+}
+
+void hl_profile_gather(hl_profile *profile)
+{
+    for (size_t i = 0; i < profile->put_by.count; i++) {
+        hl_path *path = &profile->table.paths.items[i];
+        tally all = sum(&profile->put_by.items[i], path);
+        path->count = all.count;
+        path->instructions = all.instructions;
+        path->first_at = all.first_at;
+    }
+    profile->put_by.count = 0;
 }
 
 const hl_path *hl_profile_paths(const hl_profile *profile, size_t *count)
@@ -289,6 +342,7 @@ void hl_profile_free(hl_profile *profile)
     }
     free(profile->threads.items);
     free(profile->runs.items);
+    free(profile->put_by.items);
     hl_path_table_free(&profile->table);
     free(profile);
 }

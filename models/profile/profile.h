@@ -13,6 +13,7 @@ typedef struct hl_path {
     uint64_t count;
     uint64_t instructions; /* summed over executions */
     uint64_t seen_at;      /* a branch number at which its code was mapped, for naming it */
+    uint64_t first_at;     /* hl_profile_clock when the first of `count` ended */
     size_t first_step;     /* see hl_profile_step */
     uint32_t length;       /* branches, the latch included */
     bool closed;
@@ -26,6 +27,16 @@ const hl_path *hl_profile_paths(const hl_profile *profile, size_t *count);
 
 /* Branch `step` of a path, from 0 to length - 1. Its `insns` is 0: counts are kept per path. */
 const hl_branch *hl_profile_step(const hl_profile *profile, const hl_path *path, size_t step);
+
+/* The instructions added so far, up to the latest branch. */
+uint64_t hl_profile_clock(const hl_profile *profile);
+
+/*
+ * Sets all counts to 0, so as to profile the next stretch by itself. Open paths go on. With `keep`
+ * the counts are put by, and hl_profile_gather adds all such to the current ones.
+ */
+hl_status hl_profile_restart(hl_profile *profile, bool keep, hl_error *err);
+void hl_profile_gather(hl_profile *profile);
 
 void hl_profile_free(hl_profile *profile); /* accepts NULL */
 

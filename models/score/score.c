@@ -19,7 +19,7 @@ static void give_credit(hl_score *score, const hl_truth *truth, const hl_detecti
         const hl_entry *entry = &detection->entries[i];
         if (!entry->count)
             continue;
-        hl_credit credit = {i, entry->key, hl_detection_estimate(detection, i), NULL};
+        hl_credit credit = {i, entry->key, hl_detection_estimate(detection, i), entry->since, NULL};
         const hl_true_path *path = hl_truth_find(truth, &entry->key);
         if (path && !score->estimates[path - truth->paths]) {
             score->estimates[path - truth->paths] = credit.estimate;
@@ -38,19 +38,24 @@ static uint64_t weight_of_heaviest(const hl_truth *truth, size_t count)
     return weight;
 }
 
-static double overlap(const hl_score *score, const hl_truth *truth)
+double hl_score_stretch(const hl_score *score, const hl_truth *truth)
 {
-    double estimated = 0, shared = 0;
+    double estimated = 0;
     for (size_t i = 0; i < score->credit_count; i++)
         estimated += (double)score->credits[i].estimate;
+    return estimated > 0 ? (double)truth->total / estimated : 0;
+}
+
+static double overlap(const hl_score *score, const hl_truth *truth)
+{
+    double stretch = hl_score_stretch(score, truth), shared = 0;
     /* Summing weights rather than shares makes a perfect table score exactly 1. */
     for (size_t i = 0; i < score->credit_count; i++) {
         const hl_credit *credit = &score->credits[i];
         if (credit->path)
-            shared += fmin((double)credit->path->weight,
-                           (double)credit->estimate * ((double)truth->total / estimated));
+            shared += fmin((double)credit->path->weight, (double)credit->estimate * stretch);
     }
-    return truth->total ? shared / (double)truth->total : 0;
+    return shared / (double)truth->total;
 }
 
 static double top_weight(const hl_score *score, const hl_truth *truth)
@@ -59,7 +64,7 @@ static double top_weight(const hl_score *score, const hl_truth *truth)
     for (size_t i = 0; i < HL_TOP_PATHS && i < score->credit_count; i++)
         if (score->credits[i].path)
             found += score->credits[i].path->weight;
-    return best ? (double)found / (double)best : 0;
+    return (double)found / (double)best;
 }
 
 static double aliased(const hl_score *score, const hl_truth *truth)
@@ -71,8 +76,84 @@ static double aliased(const hl_score *score, const hl_truth *truth)
     return hl_truth_share(truth, shadowed);
 }
 
+static size_t fewer(uint64_t a, size_t b)
+{
+    return a < b ? (size_t)a : b;
+}
+
+/* A path that ties with the last of the hot ones is as good as hot. */
+static double precision(const hl_score *score, const hl_truth *truth, size_t hot, uint64_t top_k)
+{
+    size_t reported = fewer(top_k, score->credit_count), right = 0;
+    for (size_t i = 0; i < reported; i++) {
+        const hl_true_path *path = score->credits[i].path;
+        right += path && path->weight >= truth->paths[hot - 1].weight;
+    }
+    return reported ? (double)right / (double)reported : 0;
+}
+
+static double recall(const hl_score *score, size_t hot)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < hot; i++)
+        found += score->estimates[i] != 0;
+    return (double)found / (double)hot;
+}
+
+/* Paths of equal weight may come in any order. */
+static bool top_five_in_order(const hl_score *score, const hl_truth *truth)
+{
+    for (size_t i = 0; i < fewer(5, truth->count); i++)
+        if (i >= score->credit_count || !score->credits[i].path ||
+            score->credits[i].path->weight != truth->paths[i].weight)
+            return false;
+    return true;
+}
+
+static double count_error(const hl_score *score, const hl_truth *truth, size_t hot, double stretch)
+{
+    double error = 0;
+    for (size_t i = 0; i < hot; i++)
+        error += fabs((double)score->estimates[i] * stretch - (double)truth->paths[i].weight);
+    return error / (double)weight_of_heaviest(truth, hot);
+}
+
+static double waited(const hl_true_path *path, uint64_t until)
+{
+    return until > path->path->first_at ? (double)(until - path->path->first_at) : 0;
+}
+
+/* A path that is still missing has waited until the end, so losing one never improves this. */
+static double latency(const hl_score *score, const hl_truth *truth, size_t hot)
+{
+    double sum = 0;
+    for (size_t i = 0; i < hot; i++)
+        sum += score->estimates[i] ? 0 : waited(&truth->paths[i], truth->end);
+    for (const hl_credit *c = score->credits; c < score->credits + score->credit_count; c++)
+        sum += c->path && c->path < truth->paths + hot ? waited(c->path, c->since) : 0;
+    return round(sum / (double)hot);
+}
+
+static hl_scores values_of(const hl_score *score, const hl_truth *truth,
+                           const hl_detection *detection, hl_score_rules rules)
+{
+    size_t hot = fewer(rules.top_k, truth->count);
+    double stretch = rules.by_shares ? hl_score_stretch(score, truth) : 1;
+    return (hl_scores){
+        .overlap = overlap(score, truth),
+        .ceiling = hl_truth_share(truth, weight_of_heaviest(truth, detection->entry_count)),
+        .top_weight = top_weight(score, truth),
+        .aliased = aliased(score, truth),
+        .precision = precision(score, truth, hot, rules.top_k),
+        .recall = recall(score, hot),
+        .top_five_in_order = top_five_in_order(score, truth),
+        .count_error = count_error(score, truth, hot, stretch),
+        .latency = detection->timed ? latency(score, truth, hot) : NAN,
+    };
+}
+
 hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_detection *detection,
-                           hl_error *err)
+                           hl_score_rules rules, hl_error *err)
 {
     *score = (hl_score){
         .credits = calloc(detection->entry_count, sizeof *score->credits),
@@ -83,10 +164,8 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
         return hl_fail_memory(err);
     }
     give_credit(score, truth, detection);
-    score->overlap = overlap(score, truth);
-    score->ceiling = hl_truth_share(truth, weight_of_heaviest(truth, detection->entry_count));
-    score->top_weight = top_weight(score, truth);
-    score->aliased = aliased(score, truth);
+    if (truth->total)
+        score->values = values_of(score, truth, detection, rules);
     return HL_OK;
 }
 

@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 
-static uint64_t hash_key(const hl_key *key)
+bool hl_truth_suits_both(const hl_config *a, const hl_config *b)
 {
-    return hl_hash(hl_hash(hl_hash(0, key->head), key->signature), key->folded);
+    return a->weight == b->weight && a->closed_only == b->closed_only &&
+           a->address_bits == b->address_bits && a->signature_bits == b->signature_bits &&
+           a->key_bits == b->key_bits;
 }
 
 static hl_true_path weigh(const hl_profile *profile, const hl_path *path, const hl_config *config)
@@ -17,6 +19,7 @@ static hl_true_path weigh(const hl_profile *profile, const hl_path *path, const 
     };
     for (size_t step = 0; step < path->length; step++)
         hl_key_extend(&out.key, config, hl_profile_step(profile, path, step));
+    out.key = hl_key_shorten(&out.key, config->key_bits);
     return out;
 }
 
@@ -35,7 +38,7 @@ static bool index_keys(hl_truth *truth)
         truth->total += path->weight;
         if (heavier)
             truth->paths[heavier - truth->paths].shadowed += path->weight;
-        else if (!hl_index_add(&truth->by_key, hash_key(&path->key), i))
+        else if (!hl_index_add(&truth->by_key, hl_key_hash(&path->key), i))
             return false;
     }
     return true;
@@ -46,11 +49,12 @@ hl_status hl_truth_build(hl_truth *truth, const hl_profile *profile, const hl_co
 {
     size_t count;
     const hl_path *paths = hl_profile_paths(profile, &count);
-    *truth = (hl_truth){.paths = calloc(count + 1, sizeof *truth->paths)};
+    *truth = (hl_truth){.paths = calloc(count + 1, sizeof *truth->paths),
+                        .end = hl_profile_clock(profile)};
     if (!truth->paths)
         return hl_fail_memory(err);
     for (size_t i = 0; i < count; i++)
-        if (paths[i].closed || !config->closed_only)
+        if (paths[i].count && (paths[i].closed || !config->closed_only))
             truth->paths[truth->count++] = weigh(profile, &paths[i], config);
     qsort(truth->paths, truth->count, sizeof *truth->paths, heaviest_first);
     if (index_keys(truth))
@@ -62,7 +66,7 @@ hl_status hl_truth_build(hl_truth *truth, const hl_profile *profile, const hl_co
 const hl_true_path *hl_truth_find(const hl_truth *truth, const hl_key *key)
 {
     uint32_t item;
-    for (hl_probe probe = hl_index_probe(&truth->by_key, hash_key(key));
+    for (hl_probe probe = hl_index_probe(&truth->by_key, hl_key_hash(key));
          hl_probe_next(&probe, &item);)
         if (hl_key_equals(&truth->paths[item].key, key))
             return &truth->paths[item];

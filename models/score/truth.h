@@ -17,8 +17,12 @@ typedef struct hl_truth {
     hl_true_path *paths; /* heaviest first, then by id */
     size_t count;
     uint64_t total; /* of their weights */
+    uint64_t end;   /* the profile's clock */
     hl_index by_key;
 } hl_truth;
+
+/* Whether two configurations have the same truth. */
+bool hl_truth_suits_both(const hl_config *a, const hl_config *b);
 
 /* The truth points into the profile, which must stay as it is. */
 hl_status hl_truth_build(hl_truth *truth, const hl_profile *profile, const hl_config *config,

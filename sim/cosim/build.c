@@ -22,10 +22,6 @@
 #include "sim/cosim/design.h"
 #include "sim/cosim/tool.h"
 
-enum {
-    MAX_WAYS = 32 /* the RTL compares every pair of ways */
-};
-
 #define VERILATE                                                                                   \
     "verilator", "--cc", "--Mdir", ".", "--top-module", "hl_detector", "-f", "sources.f", "-f",    \
         "parameters.f", "-O3", "--savable", "--x-assign", "unique", "--x-initial", "unique",       \
@@ -202,9 +198,6 @@ static hl_status find_or_compile(const hl_harness_api **out, build *b, hl_notify
 hl_status hl_build_load(const hl_harness_api **out, const hl_config *config, hl_notify *notify,
                         hl_error *err)
 {
-    if (config->ways > MAX_WAYS)
-        return hl_misuse(err, "the RTL has at most %d ways; ways=%u runs only in the model",
-                         MAX_WAYS, config->ways);
     build b;
     hl_status status = hl_design_load(&b.design, config, err);
     if (status == HL_OK)

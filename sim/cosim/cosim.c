@@ -13,7 +13,7 @@ struct hl_cosim {
     uint32_t thread;
     hl_harness_branch stamped[1024];
 
-    size_t entry_count;
+    hl_config config;
     hl_harness_entry *answers;
     hl_entry *entries;
 };
@@ -33,13 +33,14 @@ static hl_status stuck(hl_error *err)
 static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *notify, hl_error *err)
 {
     cosim->clock.ipc = config->ipc;
-    cosim->entry_count = config->entries;
+    cosim->config = *config;
     cosim->answers = calloc(config->entries, sizeof *cosim->answers);
     cosim->entries = calloc(config->entries, sizeof *cosim->entries);
     if (!cosim->answers || !cosim->entries)
         return hl_fail_memory(err);
     HL_TRY(hl_build_load(&cosim->api, config, notify, err));
-    cosim->harness = cosim->api->create(hl_config_sets(config), config->ways, patience(config));
+    cosim->harness =
+        cosim->api->create(hl_config_sets(config), hl_config_ways(config), patience(config));
     return cosim->harness ? HL_OK : hl_fail(err, "the RTL did not come out of reset");
 }
 
@@ -93,13 +94,20 @@ hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err)
     hl_harness_totals totals;
     if (!cosim->api->read(cosim->harness, cosim->answers, &totals))
         return stuck(err);
-    for (size_t i = 0; i < cosim->entry_count; i++) {
+    for (size_t i = 0; i < cosim->config.entries; i++) {
         const hl_harness_entry *answer = &cosim->answers[i];
         cosim->entries[i] =
-            (hl_entry){{answer->head, answer->signature, answer->folded}, answer->count};
+            (hl_entry){{answer->head, answer->signature, answer->folded}, .count = answer->count};
     }
-    *detection = (hl_detection){cosim->entries, cosim->entry_count, totals.scale, totals.cycles,
-                                totals.dropped};
+    *detection = (hl_detection){
+        .entries = cosim->entries,
+        .entry_count = cosim->config.entries,
+        .scale = totals.scale,
+        .unit = hl_config_unit(&cosim->config),
+        .storage_bits = hl_config_storage(&cosim->config).total,
+        .cycles = totals.cycles,
+        .dropped = totals.dropped,
+    };
     return HL_OK;
 }
 

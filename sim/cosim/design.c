@@ -8,7 +8,36 @@
 
 #include "common/locate.h"
 #include "models/config/keys.h"
+#include "models/policy/policy.h"
 #include "sim/cosim/cache.h"
+
+enum {
+    MAX_WAYS = 32 /* the RTL compares every pair of ways */
+};
+
+static hl_status only_in_model(const char *name, const hl_config *config, hl_error *err)
+{
+    const hl_config_key *key;
+    HL_TRY(hl_config_key_find(&key, name, err));
+    return hl_misuse(err, "%s=%s runs only in the model", name,
+                     hl_config_key_text(key, config).text);
+}
+
+hl_status hl_design_check(const hl_config *config, hl_error *err)
+{
+    if (hl_config_ways(config) > MAX_WAYS)
+        return hl_misuse(err, "the RTL has at most %d ways; ways=%u runs only in the model",
+                         MAX_WAYS, config->ways);
+    const char *baseline = !hl_policy_at(config->policy)->in_rtl ? "policy"
+                           : config->gate                        ? "gate"
+                           : config->sample_period > 1           ? "sample_period"
+                           : config->hash                        ? "hash"
+                           : config->key_bits                    ? "key_bits"
+                           : config->filter_entries              ? "filter_entries"
+                           : config->ageing                      ? "ageing"
+                                                                 : NULL;
+    return baseline ? only_in_model(baseline, config, err) : HL_OK;
+}
 
 /* Takes over `text`, even on failure. */
 static hl_status keep(hl_design *design, const char *name, char *text, hl_error *err)
@@ -69,10 +98,13 @@ static hl_status add_parameters(hl_design *design, const hl_config *config, hl_e
 hl_status hl_design_load(hl_design *design, const hl_config *config, hl_error *err)
 {
     *design = (hl_design){0};
+    HL_TRY(hl_design_check(config, err));
     HL_TRY(load_rtl(design, err));
     HL_TRY(load(design, "cosim", "harness.h", err));
     HL_TRY(load(design, "cosim", "harness.cpp", err));
-    return add_parameters(design, config, err);
+    hl_config spelt_out = *config;
+    spelt_out.ways = hl_config_ways(config);
+    return add_parameters(design, &spelt_out, err);
 }
 
 uint64_t hl_design_hash(const hl_design *design, uint64_t seed)

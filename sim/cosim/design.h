@@ -18,6 +18,9 @@ typedef struct hl_design {
     HL_ARRAY(hl_design_file) files;
 } hl_design;
 
+/* Refuses what only the model has. */
+hl_status hl_design_check(const hl_config *config, hl_error *err);
+
 /* Free the design whether or not this succeeds. */
 hl_status hl_design_load(hl_design *design, const hl_config *config, hl_error *err);
 

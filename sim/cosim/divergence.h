@@ -16,6 +16,13 @@ typedef struct hl_divergence {
     bool after_drops; /* either side had dropped a path by then */
 } hl_divergence;
 
+typedef enum hl_verdict {
+    HL_NOT_COMPARED,
+    HL_AGREE,
+    HL_DISAGREE,
+    HL_UNDECIDED, /* the tables differ, but the engines may have dropped different paths */
+} hl_verdict;
+
 /* Runs both again. It fails if their tables turn out to be the same. */
 hl_status hl_divergence_find(hl_divergence *out, const char *trace, const hl_window *window,
                              const hl_config *config, hl_error *err);

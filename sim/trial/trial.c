@@ -1,129 +1,147 @@
 /*
- * Runs the exact profile and each engine on a thread of its own.
+ * Goes through the trace a round at a time. In each step, all of these run side by side:
  *
- * Each has its own reader too. Decoding is cheap beside what they do with it, and this way none
- * ever waits for another.
+ *     every bank takes round r      the profile takes round r      the reader fills round r + 1
  */
 #include "sim/trial/trial.h"
 
-#include <pthread.h>
+#include <stdlib.h>
 
-/* One consumer's way through the trace. */
-typedef struct pass {
-    hl_reader *reader;
-    hl_status (*add)(void *consumer, const hl_batch *batch, hl_error *err);
-    void *consumer;
-    void (*progress)(double fraction);
+#include "sim/trial/feed.h"
+#include "sim/trial/jury.h"
+
+typedef struct hl_trial_parts {
+    hl_banks banks;
+    hl_jury *jury;
+} hl_trial_parts;
+
+typedef struct result {
     hl_status status;
     hl_error err;
-    pthread_t thread;
-    bool threaded;
-} pass;
+} result;
 
-static void *run_pass(void *argument)
+typedef struct run {
+    const hl_trial_request *request;
+    hl_profile *profile;
+    hl_banks *banks;
+    hl_pool *pool;
+    hl_feed feed;
+    hl_round rounds[2], *current, *next;
+    result profiled, filled;
+} run;
+
+static void start_bank(void *context, size_t number)
 {
-    pass *p = argument;
-    hl_batch batch;
-    do {
-        p->status = hl_reader_next(p->reader, &batch, &p->err);
-        if (p->status == HL_OK)
-            p->status = p->add(p->consumer, &batch, &p->err);
-        if (p->progress)
-            p->progress(hl_reader_progress(p->reader));
-    } while (p->status == HL_OK);
-    return NULL;
+    run *r = context;
+    hl_bank_start(&r->banks->all.items[number], r->request->notify);
 }
 
-/* The first runs on this thread, and so does any that cannot get one of its own. */
-static hl_status run_passes(pass *passes, size_t count, hl_error *err)
+static void do_task(void *context, size_t number)
 {
-    for (size_t i = 1; i < count; i++)
-        passes[i].threaded = pthread_create(&passes[i].thread, NULL, run_pass, &passes[i]) == 0;
-    for (size_t i = 0; i < count; i++) {
-        if (passes[i].threaded)
-            pthread_join(passes[i].thread, NULL);
-        else
-            run_pass(&passes[i]);
+    run *r = context;
+    const hl_batch *batches = r->current->batches.items;
+    size_t count = r->current->batches.count;
+    if (number < r->banks->all.count)
+        hl_bank_add(&r->banks->all.items[number], batches, count);
+    else if (number == r->banks->all.count)
+        for (size_t i = 0; i < count && r->profiled.status == HL_OK; i++)
+            r->profiled.status = hl_profile_add(r->profile, &batches[i], &r->profiled.err);
+    else if (!r->current->is_last)
+        r->filled.status = hl_feed_fill(&r->feed, r->next, &r->filled.err);
+}
+
+static hl_status pass_on(const result *from, hl_error *err)
+{
+    if (from->status != HL_OK)
+        *err = from->err;
+    return from->status;
+}
+
+static bool any_bank_works(const hl_banks *banks)
+{
+    for (size_t i = 0; i < banks->all.count; i++)
+        if (banks->all.items[i].status == HL_OK)
+            return true;
+    return false;
+}
+
+static hl_status go_through(run *r, hl_jury *jury, hl_error *err)
+{
+    const hl_trial_request *request = r->request;
+    hl_pool_run(r->pool, r->banks->all.count, start_bank, r);
+    if (!any_bank_works(r->banks))
+        return hl_jury_dismiss(jury, r->pool, err);
+    for (unsigned step = 0; !r->current || !r->current->is_last; step++) {
+        r->current = &r->rounds[step % 2];
+        r->next = &r->rounds[(step + 1) % 2];
+        hl_pool_run(r->pool, r->banks->all.count + 2, do_task, r);
+        HL_TRY(pass_on(&r->profiled, err));
+        HL_TRY(pass_on(&r->filled, err));
+        if (r->current->mark)
+            HL_TRY(hl_jury_pass_mark(jury, r->pool, r->current->mark, err));
+        if (request->progress)
+            request->progress(request->context, hl_reader_progress(request->reader));
     }
-    for (size_t i = 0; i < count; i++) {
-        if (passes[i].status != HL_END) {
-            *err = passes[i].err;
-            return passes[i].status;
-        }
-    }
-    return HL_OK;
+    return hl_jury_finish(jury, r->pool, err);
 }
 
-static hl_status add_to_profile(void *profile, const hl_batch *batch, hl_error *err)
-{
-    return hl_profile_add(profile, batch, err);
-}
-
-/* Passes are in the reverse order of engines, so the slowest is first and shows the progress. */
-static hl_status prepare(hl_trial *trial, pass *passes, const hl_trial_request *request,
+static hl_status prepare(hl_trial *trial, const hl_trial_request *request, unsigned jobs,
                          hl_error *err)
 {
-    size_t count = request->engine_count;
+    trial->outcomes = calloc(request->point_count + 1, sizeof *trial->outcomes);
+    hl_trial_parts *parts = trial->parts = calloc(1, sizeof *parts);
+    if (!trial->outcomes || !parts)
+        return hl_fail_memory(err);
+    trial->outcome_count = request->point_count;
     HL_TRY(hl_profile_create(&trial->profile, err));
-    passes[count] = (pass){.add = add_to_profile, .consumer = trial->profile};
-    for (size_t i = 0; i < count; i++) {
-        hl_trial_result *result = &trial->results[trial->result_count++];
-        result->engine = request->engines[i];
-        HL_TRY(result->engine->create(&result->detector, &request->config, request->notify, err));
-        passes[count - 1 - i] = (pass){.add = result->engine->add, .consumer = result->detector};
-    }
-    passes[0].reader = request->reader;
-    passes[0].progress = request->progress;
-    for (size_t i = 1; i <= count; i++)
-        HL_TRY(hl_reader_open(&passes[i].reader, request->trace, &request->window, err));
-    return HL_OK;
-}
-
-static hl_status read_trace(hl_trial *trial, const hl_trial_request *request, hl_error *err)
-{
-    pass passes[1 + HL_MAX_ENGINES] = {0};
-    hl_status status = prepare(trial, passes, request, err);
-    if (status == HL_OK)
-        status = run_passes(passes, 1 + request->engine_count, err);
-    for (size_t i = 1; i <= HL_MAX_ENGINES; i++)
-        hl_reader_close(passes[i].reader);
-    return status;
-}
-
-static hl_status judge(hl_trial *trial, const hl_trial_request *request, hl_error *err)
-{
-    size_t entry;
-    trial->verdict = HL_AGREE;
-    if (hl_detection_agrees(&trial->results[0].detection, &trial->results[1].detection, &entry))
-        return HL_OK;
-    if (request->notify)
-        request->notify("the tables differ; running again to find where they part");
-    HL_TRY(hl_divergence_find(&trial->divergence, request->trace, &request->window,
-                              &request->config, err));
-    trial->verdict = trial->divergence.after_drops ? HL_UNDECIDED : HL_DISAGREE;
-    return HL_OK;
+    HL_TRY(hl_banks_plan(&parts->banks, request->points, request->point_count, jobs, err));
+    return hl_jury_create(&parts->jury, trial, request, &parts->banks, err);
 }
 
 hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_error *err)
 {
     *trial = (hl_trial){0};
-    HL_TRY(read_trace(trial, request, err));
-    HL_TRY(hl_truth_build(&trial->truth, trial->profile, &request->config, err));
-    for (size_t i = 0; i < trial->result_count; i++) {
-        hl_trial_result *result = &trial->results[i];
-        HL_TRY(result->engine->read(result->detector, &result->detection, err));
-        HL_TRY(hl_score_compute(&result->score, &trial->truth, &result->detection, err));
+    unsigned jobs = request->jobs ? request->jobs : hl_core_count();
+    HL_TRY(prepare(trial, request, jobs, err));
+    run r = {
+        .request = request,
+        .profile = trial->profile,
+        .banks = &trial->parts->banks,
+        .feed = hl_feed_start(request->reader, &request->scoring),
+    };
+    size_t tasks = r.banks->all.count + 2;
+    HL_TRY(hl_pool_create(&r.pool, jobs < tasks ? jobs : (unsigned)tasks, err));
+    hl_status status = go_through(&r, trial->parts->jury, err);
+    hl_pool_free(r.pool);
+    hl_round_free(&r.rounds[0]);
+    hl_round_free(&r.rounds[1]);
+    return status;
+}
+
+hl_status hl_trial_first_failure(const hl_trial *trial, hl_error *err)
+{
+    for (size_t i = 0; i < trial->outcome_count; i++) {
+        if (trial->outcomes[i].failure) {
+            hl_error_set(err, "%s", trial->outcomes[i].failure);
+            return trial->outcomes[i].status;
+        }
     }
-    return trial->result_count > 1 ? judge(trial, request, err) : HL_OK;
+    return HL_OK;
 }
 
 void hl_trial_free(hl_trial *trial)
 {
-    for (size_t i = 0; i < trial->result_count; i++) {
-        hl_score_free(&trial->results[i].score);
-        trial->results[i].engine->free(trial->results[i].detector);
+    for (size_t i = 0; i < trial->outcome_count; i++) {
+        free(trial->outcomes[i].failure);
+        free(trial->outcomes[i].intervals.items);
+        hl_score_free(&trial->outcomes[i].score);
     }
-    hl_truth_free(&trial->truth);
+    if (trial->parts) {
+        hl_jury_free(trial->parts->jury);
+        hl_banks_free(&trial->parts->banks);
+    }
+    free(trial->parts);
+    free(trial->outcomes);
     hl_profile_free(trial->profile);
     *trial = (hl_trial){0};
 }

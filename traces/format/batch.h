@@ -61,6 +61,18 @@ typedef struct hl_batch {
     uint64_t dictionary; /* never 0; batches of one reader with equal values have equal `runs` */
 } hl_batch;
 
+/* Takes up to `length` runs off the front. Both parts keep the `start` of the whole. */
+static inline hl_batch hl_batch_take(hl_batch *rest, size_t length)
+{
+    hl_batch front = *rest;
+    if (length < front.length)
+        front.length = length;
+    rest->order += front.length;
+    rest->length -= front.length;
+    rest->after_gap = rest->after_gap && !front.length;
+    return front;
+}
+
 /* Whether nothing can follow this branch in its run. */
 static inline bool hl_branch_ends_run(const hl_branch *branch)
 {

@@ -82,8 +82,8 @@ static void ipc_is_exact_in_thousandths(void **state)
 static void a_bad_value_is_told_its_range(void **state)
 {
     assert_refused("counter_bits=65", "counter_bits must be a whole number from 4 to 64, not '65'");
-    assert_refused("ways=0", "ways must be a whole number from 1 to 4096, not '0'");
-    assert_refused("ways=", "ways must be a whole number from 1 to 4096, not ''");
+    assert_refused("entries=0", "entries must be a whole number from 1 to 4194304, not '0'");
+    assert_refused("ways=", "ways must be a whole number from 0 to 4096, not ''");
     assert_refused("seed=-1", "seed must be a whole number from 0 to 4294967295, not '-1'");
     assert_refused("policy=lru", "policy must be admit, lfu or space-saving, not 'lru'");
     assert_refused("closed_only=2", "closed_only must be true or false, not '2'");

@@ -88,7 +88,7 @@ static void errors_give_the_first_bad_line(void **state)
     assert_refused("# a\nways 2\nentrys=64\n", "a.ini:2: expected 'key = value' or '[detector]'");
     assert_refused("ways=2\nseed=3\nWays=4\n", "a.ini:3: ways is already set on line 1");
     assert_refused("[cache]\nways=2\n", "a.ini:2: keys belong under [detector], not [cache]");
-    assert_refused("ways=two\n", "a.ini:1: ways must be a whole number from 1 to 4096, not 'two'");
+    assert_refused("ways=two\n", "a.ini:1: ways must be a whole number from 0 to 4096, not 'two'");
 }
 
 static void utf16_is_refused_rather_than_misread(void **state)

@@ -5,10 +5,11 @@
 
 static hl_table *table_with(const char *settings)
 {
-    hl_config config = config_with(settings);
+    hl_config config = config_with("weight=instructions,hash=xor");
     hl_table *table;
     hl_error err;
-    assert_ok(hl_table_create(&table, &config, &err));
+    assert_ok(hl_config_assign(&config, settings, &err));
+    assert_ok(hl_table_create(&table, &config, NULL, &err));
     return table;
 }
 
@@ -19,7 +20,8 @@ static unsigned feed(hl_table *table, const char *letters, uint64_t weight, unsi
     while (times--) {
         for (const char *letter = letters; *letter; letter++) {
             hl_finished path = {.key = {(uint64_t)*letter, 1, false}, .weight = weight};
-            assert_int_equal(hl_table_count(table, &path, 1, &halvings), 1);
+            assert_int_equal(
+                hl_table_count(table, &(hl_flow){&path, 1, &(hl_moment){0}}, &halvings), 1);
             total += halvings;
         }
     }

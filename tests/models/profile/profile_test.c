@@ -1,6 +1,7 @@
 /* The exact profile against the rules of docs/paths.md, one by one and then all at once. */
 #include "models/profile/profile.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -6,7 +6,7 @@
 
 typedef struct scene {
     hl_profile *profile;
-    uint64_t batches;
+    uint64_t batches, top_k;
     hl_truth truth;
     hl_score score;
 } scene;
@@ -37,18 +37,20 @@ static hl_entry entry(uint64_t head, uint64_t count)
 static void score(scene *s, const char *settings, const hl_entry *entries, size_t count)
 {
     hl_config config = config_with(settings);
-    hl_detection detection = {.entries = entries, .entry_count = count, .scale = 2};
+    hl_detection detection = {
+        .entries = entries, .entry_count = count, .scale = 2, .unit = 1, .timed = true};
     hl_error err;
     assert_ok(hl_truth_build(&s->truth, s->profile, &config, &err));
-    assert_ok(hl_score_compute(&s->score, &s->truth, &detection, &err));
+    assert_ok(hl_score_compute(&s->score, &s->truth, &detection,
+                               (hl_score_rules){s->top_k ? s->top_k : 16}, &err));
 }
 
 static void finish(scene *s, double overlap, double ceiling, double top_weight, double aliased)
 {
-    assert_float_equal(s->score.overlap, overlap, 1e-6);
-    assert_float_equal(s->score.ceiling, ceiling, 1e-6);
-    assert_float_equal(s->score.top_weight, top_weight, 1e-6);
-    assert_float_equal(s->score.aliased, aliased, 1e-6);
+    assert_float_equal(s->score.values.overlap, overlap, 1e-6);
+    assert_float_equal(s->score.values.ceiling, ceiling, 1e-6);
+    assert_float_equal(s->score.values.top_weight, top_weight, 1e-6);
+    assert_float_equal(s->score.values.aliased, aliased, 1e-6);
     hl_score_free(&s->score);
     hl_truth_free(&s->truth);
     hl_profile_free(s->profile);

@@ -39,7 +39,7 @@ plant() {
     hotloop profile loop.hlt --json > profile.json
     hotloop detect loop.hlt --engine both --json > out.json
     jq -e '.agree and .complete and .config.entries == 256 and .config.policy == "admit"' out.json
-    jq -e '.model == .rtl' out.json
+    jq -e '(.model | .latency = null) == .rtl' out.json
     jq -e '.rtl | [.overlap, .ceiling, .top_weight, .aliased, .dropped] == [1, 1, 1, 0, 0]' out.json
     jq -e '.rtl.cycles == 28 + 5' out.json
     jq -e '.rtl.entries | map([.head, .outcomes, .estimate]) ==
@@ -97,7 +97,7 @@ plant() {
     for ipc in 0.25 2 8; do
         hotloop detect gzip.hlt --engine both --json --set ipc=$ipc,update_cycles=4,queue_depth=2 \
             --set entries=32,ways=2,counter_bits=8,weight=instructions > slow.json
-        jq -e '.agree and .rtl == .model' slow.json
+        jq -e '.agree and .rtl == (.model | .latency = null)' slow.json
     done
     jq -e '.rtl.dropped > 1000' slow.json
 

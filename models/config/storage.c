@@ -1,0 +1,38 @@
+/* What a configuration costs, in bits of memory. docs/detector.md has the same sums in words. */
+#include "models/baseline/gate.h"
+#include "models/config/config.h"
+#include "models/policy/policy.h"
+
+unsigned hl_config_weight_bits(const hl_config *config)
+{
+    if (config->weight == HL_WEIGHT_COUNT)
+        return 0;
+    return config->counter_bits > 32 ? config->counter_bits : 32;
+}
+
+/* An entry's set stands for some bits of its key, and a count of 0 marks it as free. */
+static uint64_t table_bits(uint64_t entries, uint64_t sets, uint64_t key, uint64_t counter)
+{
+    return entries * (key - hl_bits_for(sets) + counter);
+}
+
+hl_storage hl_config_storage(const hl_config *config)
+{
+    const hl_policy *policy = hl_policy_at(config->policy);
+    const hl_gate *gate = hl_gate_at(config->gate);
+    uint64_t whole = config->address_bits + config->signature_bits + 1; /* the mark "folded" */
+    uint64_t key = config->key_bits ? config->key_bits : whole;
+    uint64_t weight = hl_config_weight_bits(config), filter = config->filter_entries;
+    uint64_t frame = whole + weight + config->return_bits + 2; /* "is open" and "is a trap's" */
+    hl_storage storage = {
+        .table = table_bits(config->entries, hl_config_sets(config), key, config->counter_bits) +
+                 (policy->storage_bits ? policy->storage_bits(config) : 0),
+        .stack = config->stack_depth * frame,
+        .queue = config->queue_depth * (key + weight),
+        .filter = table_bits(filter, filter, key, config->filter_bits) +
+                  hl_bits_for(config->sample_period) +
+                  (gate->storage_bits ? gate->storage_bits(config) : 0),
+    };
+    storage.total = storage.table + storage.stack + storage.queue + storage.filter;
+    return storage;
+}

@@ -1,0 +1,56 @@
+/*
+ * Where a key may be kept. Head and signature are cut into pieces as wide as the index, which are
+ * added without carry. The head's lowest piece goes in as it is, so an entry need not store it: it
+ * follows from the index and the rest.
+ */
+#ifndef HL_MODELS_DETECTOR_PLACEMENT_H
+#define HL_MODELS_DETECTOR_PLACEMENT_H
+
+#include "models/detector/key.h"
+
+static inline uint32_t hl_fold(uint64_t word, unsigned bits)
+{
+    for (unsigned shift = bits; shift && shift < 64; shift *= 2)
+        word ^= word >> shift;
+    return (uint32_t)(word & hl_low_bits(bits));
+}
+
+/* The same, with piece j rotated left by first + j * turn. Neither is more than `bits`. */
+static inline uint32_t hl_fold_turning(uint64_t word, unsigned bits, unsigned first, unsigned turn)
+{
+    uint64_t sum = 0, mask = hl_low_bits(bits);
+    for (unsigned by = first; word; word >>= bits, by += turn) {
+        by -= by >= bits ? bits : 0;
+        sum ^= (word & mask) << by;
+    }
+    return (uint32_t)((sum ^ sum >> bits) & mask);
+}
+
+/*
+ * Skewed ways rotate the head's piece j left by way * j, and the signature's right by
+ * way * (j + 1). Keys that meet in one way then seldom meet in another.
+ */
+static inline uint32_t hl_place(const hl_key *key, hl_hash_kind hash, unsigned bits, uint32_t way)
+{
+    if (hash != HL_HASH_SKEWED || !way || !bits)
+        return hl_fold(key->head ^ (hash == HL_HASH_HEAD ? 0 : key->signature), bits);
+    unsigned left = way < bits ? way : way % bits, right = bits - left;
+    return hl_fold_turning(key->head, bits, 0, left) ^
+           hl_fold_turning(key->signature, bits, right, right);
+}
+
+/*
+ * The key that a cleared entry answers to. No path has a whole key that is all zero. Any short key
+ * is possible, so there the tag is the way's number, lest one key be in a set twice.
+ */
+static inline hl_key hl_cleared_key(const hl_config *config, unsigned bits, uint32_t set,
+                                    uint32_t way)
+{
+    if (!config->key_bits)
+        return (hl_key){0};
+    hl_key key = {.head = (uint64_t)way << bits, .folded = true};
+    key.head |= set ^ hl_place(&key, config->hash, bits, way);
+    return key;
+}
+
+#endif

@@ -1,0 +1,56 @@
+/*
+ * Turns weights into steps: weight / 2^scale, rounded up or down at random so that it has no bias.
+ * (Carrying the remainder instead would favour one of two paths that alternate.)
+ *
+ * If every weight is 1, one try in each block of 2^scale is picked. That is less noisy than a draw
+ * for each, and lets the model leap from one pick to the next.
+ */
+#ifndef HL_MODELS_DETECTOR_SCALER_H
+#define HL_MODELS_DETECTOR_SCALER_H
+
+#include <stdbool.h>
+
+#include "models/detector/random.h"
+
+typedef struct hl_scaler {
+    bool weighs; /* if not, every weight is 1 */
+    unsigned scale;
+    uint64_t tries;
+    uint64_t random;
+} hl_scaler;
+
+static inline uint64_t hl_scaler_fraction(const hl_scaler *scaler)
+{
+    return (UINT64_C(1) << scaler->scale) - 1;
+}
+
+/* Makes one try. Rounding uses the low half of the random number, so *spare starts on the high. */
+static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_t *spare)
+{
+    uint64_t fraction = hl_scaler_fraction(scaler), random = scaler->random;
+    uint64_t place = scaler->tries++ & fraction, draw = random & fraction;
+    if (scaler->weighs || place == fraction)
+        scaler->random = hl_random_next(random);
+    *spare = random >> 32 | random << 32;
+    return scaler->weighs ? (weight + draw) >> scaler->scale : place == draw;
+}
+
+/* Makes up to `most` tries at once that would give a step of 0. Returns how many. */
+static inline uint64_t hl_scaler_leap(hl_scaler *scaler, uint64_t most)
+{
+    if (scaler->weighs)
+        return 0;
+    uint64_t fraction = hl_scaler_fraction(scaler), place = scaler->tries & fraction;
+    uint64_t leap = (scaler->random & fraction) - place;
+    if (leap > fraction) { /* this block's pick is past */
+        uint64_t next = hl_random_next(scaler->random), rest = fraction + 1 - place;
+        leap = rest + (next & fraction);
+        if (rest <= most)
+            scaler->random = next;
+    }
+    leap = leap < most ? leap : most;
+    scaler->tries += leap;
+    return leap;
+}
+
+#endif

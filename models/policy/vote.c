@@ -1,0 +1,30 @@
+/*
+ * Voting: misses add up in a counter of their set, and the one that takes it past the least count
+ * gets in. This is `admit` with a count in the place of luck, for one more counter in each set.
+ */
+#include "models/policy/policy.h"
+
+static hl_choice choose(const hl_miss *miss)
+{
+    uint64_t *votes = &miss->ways[0]->note, least = miss->least->count;
+    bool carried = *votes >= least || miss->step > least - *votes;
+    *votes = carried ? 0 : *votes + miss->step;
+    return carried ? hl_miss_inherit(miss) : (hl_choice){0};
+}
+
+static void halve_votes(hl_entry *entry)
+{
+    entry->note >>= 1;
+}
+
+static uint64_t vote_bits(const hl_config *config)
+{
+    return (uint64_t)hl_config_sets(config) * config->counter_bits;
+}
+
+const hl_policy hl_vote_policy = {
+    .name = "vote",
+    .choose = choose,
+    .halved = halve_votes,
+    .storage_bits = vote_bits,
+};

@@ -1,0 +1,45 @@
+/* The scores as plain numbers, and a table of them for whatever prints or stores them all. */
+#ifndef HL_MODELS_SCORE_SCORES_H
+#define HL_MODELS_SCORE_SCORES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    HL_TOP_PATHS = 16, /* what `top_weight` looks at, and the usual top_k */
+    HL_MAX_INTERVALS = 10000,
+};
+
+/* What to score. Times are instructions of what is read, from the start of the window. */
+typedef struct hl_scoring {
+    uint64_t top_k;    /* how many paths are hot; at least 1 */
+    uint64_t warmup;   /* runs through the detector, but is left out of the truth */
+    uint64_t interval; /* after that, also score each stretch of this length; 0 for none */
+} hl_scoring;
+
+/* docs/scores.md defines each. NAN is unknown: the RTL cannot tell its latency. */
+typedef struct hl_scores {
+    double overlap, ceiling, top_weight, aliased;
+    double precision, recall, top_five_in_order, count_error, latency;
+} hl_scores;
+
+typedef enum hl_score_unit {
+    HL_SCORE_RATIO,
+    HL_SCORE_FLAG, /* 0 or 1 */
+    HL_SCORE_INSTRUCTIONS,
+} hl_score_unit;
+
+typedef struct hl_score_kind {
+    const char *name;
+    size_t offset; /* in hl_scores */
+    hl_score_unit unit;
+    bool less_is_better;
+} hl_score_kind;
+
+/* Ends with one that has no name. */
+extern const hl_score_kind hl_score_kinds[];
+
+double hl_score_value(const hl_score_kind *kind, const hl_scores *scores);
+
+#endif

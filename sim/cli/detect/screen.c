@@ -1,0 +1,160 @@
+/* The screen: the hottest paths, the scores, and the verdict. */
+#include <inttypes.h>
+
+#include "models/policy/policy.h"
+#include "sim/cli/detect/result.h"
+#include "sim/cli/support/paths.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+
+static void print_heading(const cli_detection *found)
+{
+    const hl_config *config = &found->config;
+    const hl_truth *truth = found->trial.outcomes->truth;
+    uint32_t ways = hl_config_ways(config);
+    printf("%s distinct %spaths ran %s %s%s. The detector has %s entries",
+           cli_grouped(truth->count).text, config->closed_only ? "closed " : "",
+           cli_grouped(truth->total).text,
+           config->weight == HL_WEIGHT_COUNT ? "times" : "instructions",
+           found->scoring.warmup ? " after the warm-up" : "", cli_grouped(config->entries).text);
+    if (found->user_model)
+        printf(", model %s.\n\n", found->user_model);
+    else
+        printf(" in %u way%s, policy %s.\n\n", ways, ways == 1 ? "" : "s",
+               hl_policy_at(config->policy)->name);
+}
+
+static void print_paths(const cli_detection *found, json_t *rows)
+{
+    cli_column columns[6 + CLI_MAX_ENGINES] = {
+        {"share", NULL, CLI_SHARE},
+        {found->config.weight == HL_WEIGHT_COUNT ? "count" : "instructions", "true", CLI_COUNT},
+    };
+    cli_column *next = &columns[2];
+    for (size_t i = 0; i < found->engine_count; i++)
+        *next++ = (cli_column){found->engines[i], NULL, CLI_COUNT};
+    *next++ = (cli_column){"shape", "outcomes", CLI_WORDS};
+    *next++ = (cli_column){"label", "function", CLI_WORDS};
+    *next = (cli_column){"where", "head", CLI_WORDS};
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        cli_add_shape(json_array_get(rows, i));
+    cli_print_table(rows, columns);
+    printf("%s\n\n", CLI_SHAPE_LEGEND);
+}
+
+// clang-format off
+#define HOT_COLUMNS                                                                                \
+    {"precision", NULL, CLI_DECIMAL}, {"recall", NULL, CLI_DECIMAL},                               \
+    {"top_five_in_order", NULL, CLI_WORDS}, {"count_error", NULL, CLI_DECIMAL},                    \
+    {"latency", NULL, CLI_COUNT}
+// clang-format on
+
+static void print_scores(const cli_detection *found, json_t *document)
+{
+    static const cli_column overall[] = {
+        {"engine", NULL, CLI_WORDS},
+        {"overlap", NULL, CLI_DECIMAL},
+        {"ceiling", NULL, CLI_DECIMAL},
+        {"top_weight", NULL, CLI_DECIMAL},
+        {"aliased", NULL, CLI_DECIMAL},
+        {"storage_bits", NULL, CLI_COUNT},
+        {"cycles", NULL, CLI_COUNT},
+        {"dropped", NULL, CLI_COUNT},
+        {0},
+    };
+    char heading[32];
+    snprintf(heading, sizeof heading, "top %" PRIu64, found->scoring.top_k);
+    const cli_column hot[] = {{"engine", heading, CLI_WORDS}, HOT_COLUMNS, {0}};
+    json_t *rows = json_array();
+    for (size_t i = 0; i < found->engine_count; i++) {
+        json_t *row = json_object_get(document, found->engines[i]);
+        json_object_set_new(row, "engine", json_string(found->engines[i]));
+        json_array_append(rows, row);
+    }
+    cli_copy_to_rows(document, "storage_bits", rows);
+    cli_print_table(rows, overall);
+    putchar('\n');
+    cli_print_table(rows, hot);
+    json_decref(rows);
+}
+
+static void print_intervals(const char *engine, const json_t *rows)
+{
+    static const cli_column columns[] = {
+        {"start", NULL, CLI_COUNT},
+        {"overlap", NULL, CLI_DECIMAL},
+        {"ceiling", NULL, CLI_DECIMAL},
+        HOT_COLUMNS,
+        {0},
+    };
+    printf("\nThe %s's table at the end of each interval, against that interval alone:\n", engine);
+    cli_print_table(rows, columns);
+}
+
+static void print_spread(size_t seeds, json_t *spread)
+{
+    static const cli_column columns[] = {
+        {"score", NULL, CLI_WORDS}, {"mean", NULL, CLI_DECIMAL}, {"deviation", NULL, CLI_DECIMAL},
+        {"min", NULL, CLI_DECIMAL}, {"max", NULL, CLI_DECIMAL},  {0},
+    };
+    json_t *rows = json_array();
+    for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++) {
+        json_t *row = json_object_get(spread, kind->name);
+        json_object_set_new(row, "score", json_string(kind->name));
+        json_array_append(rows, row);
+    }
+    printf("\nOver %zu seeds:\n", seeds);
+    cli_print_table(rows, columns);
+    json_decref(rows);
+}
+
+void cli_detection_print(const cli_detection *found, json_t *document)
+{
+    const hl_outcome *first = found->trial.outcomes;
+    print_heading(found);
+    if (first->truth->count)
+        print_paths(found, json_object_get(document, "paths"));
+    print_scores(found, document);
+    if (first->intervals.count)
+        print_intervals(found->engines[0],
+                        json_object_get(json_object_get(document, found->engines[0]), "intervals"));
+    if (found->trial.outcome_count > found->engine_count)
+        print_spread(found->trial.outcome_count - found->engine_count + 1,
+                     json_object_get(document, "spread"));
+    if (first->never_filled)
+        puts("\nThis run has too few paths to fill the table, so its size and policy hardly "
+             "matter.");
+    if (found->verdict != HL_NOT_COMPARED)
+        putchar('\n');
+    if (found->verdict == HL_AGREE)
+        puts("Model and RTL agree: their tables are identical, entry for entry.");
+}
+
+static void print_entry(FILE *stream, const char *engine, const hl_entry *entry, unsigned scale)
+{
+    fprintf(stream, "  %-5s  scale %u, ", engine, scale);
+    if (!entry->count)
+        fputs("free\n", stream);
+    else
+        fprintf(stream, "count %" PRIu64 ", head 0x%" PRIx64 ", signature 0x%" PRIx64 "%s\n",
+                entry->count, entry->key.head, entry->key.signature,
+                entry->key.folded ? ", folded" : "");
+}
+
+void cli_detection_print_divergence(const cli_detection *found, FILE *stream)
+{
+    const hl_divergence *at = &found->divergence;
+    uint32_t ways = hl_config_ways(&found->config);
+    fprintf(stream,
+            "%s: the tables first differ at branch %" PRIu64 " (thread %u, 0x%" PRIx64
+            " %s 0x%" PRIx64 "),\nin set %zu, way %zu:\n",
+            at->after_drops ? "Undecided" : "Model and RTL DISAGREE", at->number, at->thread,
+            at->branch.pc, hl_kind_name(at->branch.kind), at->branch.next, at->entry / ways,
+            at->entry % ways);
+    print_entry(stream, "model", &at->model, at->model_scale);
+    print_entry(stream, "rtl", &at->rtl, at->rtl_scale);
+    if (at->after_drops)
+        fputs("Paths had been dropped by then, perhaps not the same ones, so this need not be a "
+              "fault.\nRaise queue_depth until none is dropped to decide.\n",
+              stream);
+}

@@ -1,0 +1,28 @@
+/* The options by which commands choose what to score, and scores as JSON. */
+#ifndef HL_SIM_CLI_SUPPORT_SCORING_H
+#define HL_SIM_CLI_SUPPORT_SCORING_H
+
+#include <jansson.h>
+
+#include "models/score/scores.h"
+#include "sim/cli/support/command.h"
+
+#define CLI_SCORING_DEFAULTS ((hl_scoring){.top_k = HL_TOP_PATHS})
+
+// clang-format off
+#define CLI_SCORING_OPTIONS(scoring)                                                               \
+    {"top-k", "N", "how many paths count as hot; 16 unless given", cli_take_positive,              \
+     &(scoring)->top_k, 0},                                                                        \
+    {"warmup", "N", "run the first N instructions, but do not score them", cli_take_count,         \
+     &(scoring)->warmup, 0},                                                                       \
+    {"interval", "N", "also score every N instructions by themselves", cli_take_positive,          \
+     &(scoring)->interval, 0}
+// clang-format on
+
+/* Null if it is unknown. */
+json_t *cli_json_score(const hl_score_kind *kind, double value);
+
+/* One key for each of hl_score_kinds. */
+json_t *cli_json_scores(const hl_scores *scores);
+
+#endif
