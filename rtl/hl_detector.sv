@@ -26,6 +26,8 @@ module hl_detector #(
   input  logic                     clk_i,
   input  logic                     rst_ni,   // hold for 3 cycles; the table then clears itself
   input  logic                     flush_i,  // a thread switch, before any branch of this cycle
+  input  logic                     clear_i,  // a pulse: start again, as after reset
+  output logic                     clearing_o,
 
   input  logic                     branch_valid_i,
   input  logic [3:0]               branch_kind_i,   // hl_pkg::Kind*
@@ -45,6 +47,9 @@ module hl_detector #(
   output logic [CounterBits-1:0]   entry_count_o,  // 0 if the entry is free
   output logic [4:0]               scale_o,        // an estimate is count << scale
 
+  input  logic [5:0]               threshold_i,
+  output logic                     hot_o,      // a pulse: an estimate has reached 2^threshold_i
+  output logic                     formed_o,   // high for one cycle for each path finished
   output logic                     dropped_o,  // high for one cycle for each path lost
   output logic                     idle_o      // every branch so far has had its effect
 );
@@ -60,20 +65,23 @@ module hl_detector #(
     $error("unknown Weight");
   end
 
-  logic formed_valid, former_idle, queued_valid, table_ready, table_idle;
+  logic live, formed_valid, former_idle, queued_valid, table_ready, table_idle;
   logic [PathBits-1:0] formed, queued;
+
+  assign live     = rst_ni && !clear_i;
+  assign formed_o = formed_valid;
 
   hl_former #(
     .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .WeightBits(WeightBits), .ClosedOnly(ClosedOnly), .StackDepth(StackDepth),
     .ReturnBits(ReturnBits)
   ) u_former (
-    .clk_i, .rst_ni, .flush_i, .branch_valid_i, .branch_kind_i, .branch_pc_i, .branch_next_i,
+    .clk_i, .rst_ni(live), .flush_i, .branch_valid_i, .branch_kind_i, .branch_pc_i, .branch_next_i,
     .branch_insns_i, .path_valid_o(formed_valid), .path_o(formed), .idle_o(former_idle)
   );
 
   hl_queue #(.Width(PathBits), .Depth(QueueDepth)) u_queue (
-    .clk_i, .rst_ni, .in_valid_i(formed_valid), .in_data_i(formed), .dropped_o,
+    .clk_i, .rst_ni(live), .in_valid_i(formed_valid), .in_data_i(formed), .dropped_o,
     .out_valid_o(queued_valid), .out_ready_i(table_ready), .out_data_o(queued)
   );
 
@@ -82,12 +90,12 @@ module hl_detector #(
     .SignatureBits(SignatureBits), .CounterBits(CounterBits), .StepBits(StepBits),
     .UpdateCycles(UpdateCycles), .Seed(Seed)
   ) u_table (
-    .clk_i, .rst_ni,
+    .clk_i, .rst_ni(live),
     .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeyBits-1:0]),
     .path_weight_i(WeightBits > 0 ? queued[PathBits-1-:StepBits] : StepBits'(1)),
     .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o,
     .entry_key_o({entry_folded_o, entry_signature_o, entry_head_o}), .entry_count_o, .scale_o,
-    .idle_o(table_idle)
+    .threshold_i, .hot_o, .clearing_o, .idle_o(table_idle)
   );
 
   assign idle_o = former_idle && !queued_valid && table_idle;

@@ -36,6 +36,9 @@ module hl_table #(
   output logic [KeyBits-1:0]     entry_key_o,
   output logic [CounterBits-1:0] entry_count_o,
   output logic [4:0]             scale_o,
+  input  logic [5:0]             threshold_i,
+  output logic                   hot_o,
+  output logic                   clearing_o,
   output logic                   idle_o
 );
   localparam int IndexBits = $clog2(Sets);
@@ -52,6 +55,7 @@ module hl_table #(
     .sweep_write_set_o(sweep_write_set), .halved_o(halved)
   );
 
+  assign clearing_o   = clearing;
   assign read_ready_o = running;
   assign path_ready_o = running && rested && !read_valid_i;
   assign taken        = path_valid_i && path_ready_o;
@@ -101,9 +105,9 @@ module hl_table #(
     .random_o(random), .tried_i(tried), .halved_i(halved), .scale_o, .at_limit_o(at_limit)
   );
 
-  logic [Ways-1:0] hits, victims, overflows;
+  logic [Ways-1:0] hits, victims, overflows, writes;
   logic [Ways*TagBits-1:0] stored_tags;
-  logic [Ways*CounterBits-1:0] stored_counts, counts;
+  logic [Ways*CounterBits-1:0] stored_counts, counts, sums;
 
   hl_victim #(.Ways(Ways), .CounterBits(CounterBits)) u_victim (
     .counts_i(counts), .victim_o(victims)
@@ -131,6 +135,8 @@ module hl_table #(
       .random_i      (random),
       .write_set_i   (sweeping ? sweep_write_set : update_set_q),
       .write_tag_i   (clearing ? '0 : update_tag_q),
+      .writes_o      (writes[way]),
+      .sum_o         (sums[way*CounterBits+:CounterBits]),
       .overflows_o   (overflows[way]),
       .sweep_write_i (sweep_write),
       .clearing_i    (clearing)
@@ -139,6 +145,23 @@ module hl_table #(
 
   // At the largest scale, a step that would overflow is ignored.
   assign halve = overflows != '0 && !at_limit;
+
+  // ---- The alarm
+  logic updated_q;
+  logic [CounterBits-1:0] old_count_q, new_count_q;
+
+  always_ff @(posedge clk_i) begin
+    updated_q <= rst_ni && writes != '0;
+    for (int way = 0; way < Ways; way++) begin
+      if (writes[way]) old_count_q <= counts[way*CounterBits+:CounterBits];
+      if (writes[way]) new_count_q <= sums[way*CounterBits+:CounterBits];
+    end
+  end
+
+  hl_alarm #(.CounterBits(CounterBits)) u_alarm (
+    .clk_i, .threshold_i, .scale_i(scale_o), .updated_i(updated_q), .old_count_i(old_count_q),
+    .new_count_i(new_count_q), .hot_o
+  );
 
   // ---- Read-out
   hl_read_port #(

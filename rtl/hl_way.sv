@@ -28,6 +28,8 @@ module hl_way #(
   input  logic [CounterBits-1:0] random_i,
   input  logic [SetBits-1:0]     write_set_i,
   input  logic [TagBits-1:0]     write_tag_i,
+  output logic                   writes_o,
+  output logic [CounterBits-1:0] sum_o,
   output logic                   overflows_o,
   // Sweeps, which write back what the match stage holds
   input  logic                   sweep_write_i,
@@ -49,6 +51,8 @@ module hl_way #(
   assign chosen      = adds_i && (hit_o || (victim_i && admits));
   assign writes      = chosen && fits;
   assign overflows_o = chosen && !fits;
+  assign writes_o    = writes;
+  assign sum_o       = sum[CounterBits-1:0];
   assign swept       = clearing_i ? '0 : stored_count_o >> 1;
 
   hl_forwarding_ram #(.Width(TagBits), .Depth(Sets)) u_tags (

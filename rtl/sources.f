@@ -1,4 +1,5 @@
 hl_pkg.sv
+hl_alarm.sv
 hl_decoder.sv
 hl_detector.sv
 hl_former.sv

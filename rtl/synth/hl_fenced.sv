@@ -10,7 +10,7 @@ module hl_fenced (
   logic [31:0] pc_q, next_q;
   logic [5:0] set_q;
   logic [1:0] way_q;
-  logic [65:0] outputs, folded_q;
+  logic [68:0] outputs, folded_q;
 
   always_ff @(posedge clk_i) begin
     {rst_nq, flush_q, branch_valid_q, read_valid_q, kind_q, pc_q, next_q, set_q, way_q} <=
@@ -18,7 +18,7 @@ module hl_fenced (
     folded_q <= (folded_q << 1) ^ outputs;
   end
 
-  assign data_o = folded_q[65];
+  assign data_o = folded_q[68];
 
   hl_detector u_detector (
     .clk_i, .rst_ni(rst_nq), .flush_i(flush_q), .branch_valid_i(branch_valid_q),
@@ -27,6 +27,7 @@ module hl_fenced (
     .entry_head_o(outputs[23:0]), .entry_signature_o(outputs[39:24]),
     .entry_count_o(outputs[55:40]), .scale_o(outputs[60:56]), .entry_folded_o(outputs[61]),
     .entry_valid_o(outputs[62]), .read_ready_o(outputs[63]), .dropped_o(outputs[64]),
-    .idle_o(outputs[65])
+    .idle_o(outputs[65]), .clear_i(next_q[7]), .threshold_i(next_q[5:0]), .hot_o(outputs[66]),
+    .formed_o(outputs[67]), .clearing_o(outputs[68])
   );
 endmodule

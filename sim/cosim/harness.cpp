@@ -93,7 +93,7 @@ struct hl_harness {
 
     bool reset()
     {
-        rtl.rst_ni = rtl.branch_valid_i = rtl.flush_i = rtl.read_valid_i = 0;
+        rtl.rst_ni = rtl.clear_i = rtl.branch_valid_i = rtl.flush_i = rtl.read_valid_i = 0;
         for (int i = 0; i < reset_cycles; i++)
             tick();
         rtl.rst_ni = 1;

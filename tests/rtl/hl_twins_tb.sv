@@ -21,6 +21,7 @@ module hl_twins_tb;
     .read_ready_o(), .read_set_i(set), .read_way_i(way), .entry_valid_o(answered[n]), \
     .entry_folded_o(entry[n][46]), .entry_signature_o(entry[n][45:30]), \
     .entry_head_o(entry[n][29:6]), .entry_count_o(entry[n][5:0]), .scale_o(scale[n]), \
+    .clear_i(1'b0), .clearing_o(), .threshold_i(6'd0), .hot_o(), .formed_o(), \
     .dropped_o(dropped[n]), .idle_o(idle[n])
 
   hl_detector #(
