@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "common/array.h"
+
 static bool is_blank(char character)
 {
     return character == ' ' || character == '\t';
@@ -14,6 +16,19 @@ static bool separates(char character, char separator)
     if (separator != HL_ANY_SEPARATOR)
         return character == separator;
     return is_blank(character) || character == ',' || character == ';';
+}
+
+/* A spreadsheet's error values start with '#' too, and a row that has one must not vanish. */
+static bool opens_comment(const char *at)
+{
+    static const char *const errors[] = {"#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
+                                         "#NAME?", "#NUM!", "#NULL!"};
+    if (*at != '#')
+        return false;
+    for (size_t i = 0; i < HL_LENGTH(errors); i++)
+        if (strncmp(at, errors[i], strlen(errors[i])) == 0)
+            return false;
+    return true;
 }
 
 /* Text that is pasted from a web page or a slide brings them along. */
@@ -27,7 +42,8 @@ static void replace_no_break_spaces(char *line)
 static char *find_end(char *at, char separator)
 {
     bool has_quotes = *at == '"';
-    for (bool quoted = false; *at && (quoted || (*at != '#' && !separates(*at, separator))); at++)
+    for (bool quoted = false; *at && (quoted || (!opens_comment(at) && !separates(*at, separator)));
+         at++)
         quoted ^= has_quotes && *at == '"';
     return at;
 }
@@ -54,7 +70,7 @@ void hl_cells_split(hl_cells *cells, char *line, char separator)
         stop = *end;
         char *cell = trim(line, end);
         line = end + 1;
-        if (*cell == '#' && !cells->count) { /* a comment that a spreadsheet has quoted */
+        if (opens_comment(cell) && !cells->count) { /* a comment that a spreadsheet has quoted */
             cells->comment = cell + 1;
             return;
         }

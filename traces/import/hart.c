@@ -4,8 +4,7 @@
 #include <inttypes.h>
 
 enum {
-    /* Real handlers are few, and they return. More than this means that the code is not the log's.
-     */
+    /* Real traps return. If more than these in a row do not, the code is not what ran. */
     MAX_STRAYS = 8
 };
 
@@ -46,23 +45,22 @@ static bool is_handler(const hl_hart *hart, uint64_t address)
     return false;
 }
 
-static hl_status note_handler(hl_hart *hart, uint64_t handler, hl_error *err)
+void hl_hart_expect_handler(hl_hart *hart, uint64_t handler)
 {
-    if (is_handler(hart, handler))
-        return HL_OK;
-    hart->handlers[hart->handler_count++ % HL_KNOWN_HANDLERS] = handler;
+    if (!is_handler(hart, handler))
+        hart->handlers[hart->handler_count++ % HL_KNOWN_HANDLERS] = handler;
+}
+
+static hl_status infer_trap(hl_hart *hart, uint64_t handler, hl_error *err)
+{
+    hl_hart_expect_handler(hart, handler);
+    hart->backlog.conversion->result.inferred_traps++;
     if (++hart->strays <= MAX_STRAYS)
         return HL_OK;
     return hl_fail(err,
                    "the code at 0x%" PRIx64 " cannot lead to 0x%" PRIx64 ", and that happens too "
                    "often to be traps; is the log whole, and does --elf name the build that ran?",
                    hart->last.pc, handler);
-}
-
-static hl_status infer_trap(hl_hart *hart, uint64_t handler, hl_error *err)
-{
-    hart->backlog.conversion->result.inferred_traps++;
-    return note_handler(hart, handler, err);
 }
 
 /* The hart was due at `expected`, and turned up at `next`. */
@@ -94,7 +92,7 @@ static hl_status retire(hl_hart *hart, uint64_t next, hl_error *err)
     const hl_riscv_insn *insn = &hart->last;
     hl_kind kind = insn->kind;
     if (insn->transfers && kind == HL_TRAP && next != insn->after) {
-        HL_TRY(note_handler(hart, next, err));
+        hl_hart_expect_handler(hart, next);
         return add(hart, insn->pc, HL_TRAP, next, err);
     }
     hart->insns++;

@@ -29,7 +29,7 @@ typedef struct hl_hart {
     /* Of the traps that were not announced: */
     uint64_t handlers[HL_KNOWN_HANDLERS]; /* the newest, as a ring */
     size_t handler_count;                 /* ever found */
-    unsigned strays;                      /* new handlers since a trap last returned */
+    unsigned strays;                      /* inferred since a trap last returned */
 } hl_hart;
 
 /* Hart 0 is thread 1. */
@@ -45,6 +45,9 @@ hl_status hl_hart_reach(hl_hart *hart, uint64_t pc, hl_error *err);
 /* The log announces a trap at pc. After an exception, an instruction just executed there is void.
  */
 hl_status hl_hart_trap(hl_hart *hart, uint64_t pc, bool is_exception, hl_error *err);
+
+/* An indirect branch that seems to lead there was followed by a trap that is not announced. */
+void hl_hart_expect_handler(hl_hart *hart, uint64_t handler);
 
 /* The hart ran code at pc that is not known. That leaves a gap once it returns. */
 hl_status hl_hart_leave(hl_hart *hart, uint64_t pc, hl_error *err);

@@ -81,8 +81,8 @@ static bool fetch(reading *log, const hl_hart *hart, uint64_t pc, hl_riscv_insn 
     const hl_elf_code *code = &log->conversion->code;
     if (hl_elf_code_fetch(code, pc, insn))
         return true;
-    if (!log->trampoline && pc % PAGE == 0 && hart->strays && hart->state == HL_HART_EXECUTED &&
-        hart->last.transfers && hart->last.kind == HL_RET)
+    if (!log->trampoline && pc % PAGE == 0 && hart->handler_count &&
+        hart->state == HL_HART_EXECUTED && hart->last.transfers && hart->last.kind == HL_RET)
         log->trampoline = pc;
     if (!log->trampoline || (pc != log->trampoline && pc != log->trampoline + 4))
         return false;

@@ -35,7 +35,8 @@ typedef struct reading {
 typedef struct logged_insn {
     bool is_commit;
     uint64_t pc, bits;
-    unsigned xlen; /* as wide as the address is printed */
+    unsigned xlen;    /* as wide as the address is printed */
+    const char *rest; /* of the line */
 } logged_insn;
 
 static bool scan_core(const char **at, uint64_t *id)
@@ -51,7 +52,9 @@ static bool parse_insn(const char *at, logged_insn *insn)
     if (strncmp(address, "0x", 2) != 0 || !hl_scan_number(&at, 16, &insn->pc))
         return false;
     insn->xlen = at - address > 2 + 8 ? 64 : 32;
-    return hl_scan_text(&at, "(") && hl_scan_number(&at, 16, &insn->bits) && hl_scan_text(&at, ")");
+    insn->rest = at;
+    return hl_scan_text(&insn->rest, "(") && hl_scan_number(&insn->rest, 16, &insn->bits) &&
+           hl_scan_text(&insn->rest, ")");
 }
 
 /* Older versions leave the core out of their commit lines. */
@@ -107,6 +110,15 @@ static hl_status check_against_elf(const reading *log, const hl_riscv_insn *insn
                    insn->pc, insn->bits, linked.bits);
 }
 
+/* --log-commits announces no trap, but it shows where they will lead: "c773_mtvec 0x80000058". */
+static void note_vector(const reading *log, core *cpu, const logged_insn *logged)
+{
+    const char *at = logged->is_commit ? strstr(logged->rest, "_mtvec") : NULL;
+    uint64_t vector;
+    if (at && hl_scan_word(&at) && hl_scan_number(&at, 16, &vector))
+        hl_hart_expect_handler(&cpu->hart, hl_riscv_address(log->isa, vector & ~(uint64_t)3));
+}
+
 static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, hl_error *err)
 {
     if (!log->isa.xlen) {
@@ -122,6 +134,7 @@ static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, h
         return HL_OK;
     hl_riscv_insn insn = hl_riscv_decode(log->isa, pc, (uint32_t)logged->bits);
     HL_TRY(check_against_elf(log, &insn, err));
+    note_vector(log, cpu, logged);
     reconsider_last(log, &cpu->hart, pc);
     return hl_hart_execute(&cpu->hart, &insn, err);
 }
