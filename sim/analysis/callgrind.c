@@ -13,10 +13,6 @@
 #include "sim/analysis/calls.h"
 #include "sim/analysis/export.h"
 
-enum {
-    MAX_INLINED = 64
-};
-
 typedef enum name_kind {
     OBJECT_NAME = 1,
     FILE_NAME = 2,
@@ -58,9 +54,9 @@ static hl_status add(void *calls, const hl_batch *batch, hl_error *err)
 
 static hl_source outermost_source(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
-    hl_inlined frames[MAX_INLINED];
-    size_t depth = hl_symbols_inlined(symbols, address, time, frames, MAX_INLINED);
-    return depth ? frames[depth - 1].call : hl_symbols_source(symbols, address, time);
+    hl_frames frames;
+    hl_symbols_frames(symbols, address, time, &frames);
+    return frames.items[0].at;
 }
 
 static bool add_link(writer *w, const hl_call_link *link)

@@ -50,7 +50,7 @@ static hl_status load(hl_image *image, const hl_module *module, hl_error *err)
 {
     int fd;
     HL_TRY(open_same_build(module, &fd, err));
-    image->dwfl = dwfl_begin(&callbacks);
+    image->dwfl = fstat(fd, &image->status) == 0 ? dwfl_begin(&callbacks) : NULL;
     if (image->dwfl)
         image->dwfl_module = dwfl_report_elf(image->dwfl, module->path, module->path, fd, 0, true);
     if (!image->dwfl_module) {

@@ -2,6 +2,8 @@
 #ifndef HL_TRACES_SYMBOLS_IMAGE_H
 #define HL_TRACES_SYMBOLS_IMAGE_H
 
+#include <sys/stat.h>
+
 #include "traces/format/modules.h"
 #include "traces/symbols/functions.h"
 #include "traces/symbols/lines.h"
@@ -11,6 +13,7 @@ typedef struct hl_image {
     Dwfl *dwfl;
     Dwfl_Module *dwfl_module;
     uint64_t bias; /* an address in the process, less the same address in the file */
+    struct stat status;
     hl_functions functions;
     hl_lines lines;
     bool lines_loaded;

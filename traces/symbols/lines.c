@@ -4,6 +4,7 @@
 
 #include <dwarf.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/search.h"
 #include "common/text.h"
@@ -46,6 +47,11 @@ static Dwarf_Die *unit_at(hl_lines *lines, uint64_t address)
     return range && address < range->end ? &range->unit : NULL;
 }
 
+Dwarf_Die *hl_lines_unit(hl_lines *lines, uint64_t address)
+{
+    return unit_at(lines, address - lines->bias);
+}
+
 static const char *recall(const hl_lines *lines, const char *from)
 {
     uint32_t item;
@@ -77,7 +83,8 @@ static unsigned number_of(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word value;
-    return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) == 0 ? (unsigned)value : 0;
+    bool found = dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0;
+    return found ? (unsigned)value : 0;
 }
 
 static const char *full_path(hl_lines *lines, Dwarf_Die *unit, const char *file)
@@ -89,17 +96,21 @@ static const char *full_path(hl_lines *lines, Dwarf_Die *unit, const char *file)
     return known ? known : remember(lines, file, hl_text_format("%s/%s", folder, file));
 }
 
-hl_source hl_lines_find(hl_lines *lines, uint64_t address)
+static hl_source source_of_row(hl_lines *lines, Dwarf_Die *unit, Dwarf_Line *row)
 {
-    address -= lines->bias;
-    Dwarf_Die *unit = unit_at(lines, address);
-    Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, address) : NULL;
     int line = 0;
     int column = 0;
     if (!row || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
         return (hl_source){0};
     return (hl_source){full_path(lines, unit, dwarf_linesrc(row, NULL, NULL)), (unsigned)line,
                        (unsigned)column};
+}
+
+hl_source hl_lines_find(hl_lines *lines, uint64_t address)
+{
+    address -= lines->bias;
+    Dwarf_Die *unit = unit_at(lines, address);
+    return source_of_row(lines, unit, unit ? dwarf_getsrc_die(unit, address) : NULL);
 }
 
 static const char *function_name(hl_lines *lines, Dwarf_Die *die)
@@ -111,17 +122,79 @@ static const char *function_name(hl_lines *lines, Dwarf_Die *die)
     return known ? known : remember(lines, mangled, hl_functions_demangle(mangled, true));
 }
 
+/* An attribute may come from another unit, and then counts in that unit's list of files. */
+static const char *file_of(hl_lines *lines, Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return NULL;
+    return full_path(lines, &unit, dwarf_filesrc(files, number, NULL, NULL));
+}
+
+static size_t first_row_from(Dwarf_Lines *rows, size_t count, Dwarf_Addr wanted)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        Dwarf_Addr address;
+        if (dwarf_lineaddr(dwarf_onesrcline(rows, middle), &address) == 0 && address < wanted)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static unsigned measure_span(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope, hl_source from)
+{
+    Dwarf_Lines *rows;
+    size_t count;
+    if (!from.file || dwarf_getsrclines(unit, &rows, &count) != 0)
+        return 0;
+    unsigned last = from.line;
+    Dwarf_Addr base;
+    Dwarf_Addr start;
+    Dwarf_Addr end;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(scope, at, &base, &start, &end)) > 0;) {
+        size_t stop = first_row_from(rows, count, end);
+        for (size_t i = first_row_from(rows, count, start); i < stop; i++) {
+            hl_source source = source_of_row(lines, unit, dwarf_onesrcline(rows, i));
+            if (source.line > last && source.file && strcmp(source.file, from.file) == 0)
+                last = source.line;
+        }
+    }
+    return last - from.line;
+}
+
+static hl_declaration describe_declaration(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope)
+{
+    hl_declaration declared = {
+        .function = function_name(lines, scope),
+        .word = text_of(scope, DW_AT_name),
+        .source = {file_of(lines, scope, DW_AT_decl_file), number_of(scope, DW_AT_decl_line), 0},
+    };
+    uint32_t number;
+    if (!hl_array_reserve(&lines->spans, 1) ||
+        !hl_numbering_get(&lines->scopes, (hl_triple){(uintptr_t)scope->addr, 0, 0}, &number))
+        return declared;
+    if (number == lines->spans.count)
+        lines->spans.items[lines->spans.count++] =
+            measure_span(lines, unit, scope, declared.source);
+    declared.span = lines->spans.items[number];
+    return declared;
+}
+
 static hl_inlined describe_inlined(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope)
 {
-    hl_inlined frame = {
-        .function = function_name(lines, scope),
-        .call = {NULL, number_of(scope, DW_AT_call_line), number_of(scope, DW_AT_call_column)},
-    };
-    Dwarf_Files *files;
-    if (dwarf_getsrcfiles(unit, &files, NULL) == 0)
-        frame.call.file = full_path(
-            lines, unit, dwarf_filesrc(files, number_of(scope, DW_AT_call_file), NULL, NULL));
-    return frame;
+    hl_declaration declared = describe_declaration(lines, unit, scope);
+    hl_source call = {file_of(lines, scope, DW_AT_call_file), number_of(scope, DW_AT_call_line),
+                      number_of(scope, DW_AT_call_column)};
+    return (hl_inlined){declared.function, call, declared};
 }
 
 /* Finds the child that holds the address, looking through scopes that have no code of their own. */
@@ -154,17 +227,14 @@ static bool find_function(hl_lines *lines, Dwarf_Die *unit, uint64_t address, Dw
     return true;
 }
 
-unsigned hl_lines_declared(hl_lines *lines, uint64_t address)
+hl_declaration hl_lines_declared(hl_lines *lines, uint64_t address)
 {
     address -= lines->bias;
     Dwarf_Die *unit = unit_at(lines, address);
     Dwarf_Die scope;
-    int line = 0;
-    for (bool inside = unit && find_function(lines, unit, address, &scope); inside;
-         inside = enter_scope(&scope, address, 0, &scope))
-        if (dwarf_tag(&scope) != DW_TAG_lexical_block)
-            dwarf_decl_line(&scope, &line);
-    return (unsigned)line;
+    if (!unit || !find_function(lines, unit, address, &scope))
+        return (hl_declaration){0};
+    return describe_declaration(lines, unit, &scope);
 }
 
 size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room)
@@ -193,5 +263,7 @@ void hl_lines_free(hl_lines *lines)
     free(lines->strings.items);
     free(lines->ranges.items);
     hl_index_free(&lines->string_index);
+    hl_numbering_free(&lines->scopes);
+    free(lines->spans.items);
     *lines = (hl_lines){0};
 }

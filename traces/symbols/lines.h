@@ -4,8 +4,7 @@
 
 #include <elfutils/libdwfl.h>
 
-#include "common/array.h"
-#include "common/index.h"
+#include "common/numbering.h"
 
 /* A place in the source. Its strings live as long as whatever it was found in. */
 typedef struct hl_source {
@@ -13,10 +12,19 @@ typedef struct hl_source {
     unsigned line, column; /* 0 if unknown */
 } hl_source;
 
+/* A function as its source has it. Zeroed, it is unknown. */
+typedef struct hl_declaration {
+    const char *function; /* demangled, and the same for every copy that the compiler made */
+    const char *word;     /* without its class, namespace and parameters */
+    hl_source source;     /* where that word stands */
+    unsigned span;        /* how many lines further on the last of this copy's code comes from */
+} hl_declaration;
+
 /* One level of inlining. */
 typedef struct hl_inlined {
     const char *function; /* demangled; NULL if unknown */
     hl_source call;       /* where the next function out calls it */
+    hl_declaration declared;
 } hl_inlined;
 
 typedef struct hl_unit_range {
@@ -36,6 +44,8 @@ typedef struct hl_lines {
     Dwarf_Die latest;                 /* the function that was last asked about */
     HL_ARRAY(hl_made_string) strings; /* full paths and demangled names, by what they came from */
     hl_index string_index;
+    hl_numbering scopes; /* the functions whose spans have been measured */
+    HL_ARRAY(unsigned) spans;
 } hl_lines;
 
 /* False when memory runs out. The module must outlive the lines. */
@@ -46,8 +56,11 @@ hl_source hl_lines_find(hl_lines *lines, uint64_t address);
 /* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
 size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room);
 
-/* The line that declares the innermost function at the address, inlined or not; 0 if unknown. */
-unsigned hl_lines_declared(hl_lines *lines, uint64_t address);
+/* The function that holds the address, and into which any others there were inlined. */
+hl_declaration hl_lines_declared(hl_lines *lines, uint64_t address);
+
+/* The compilation unit that holds the address; NULL if there is none. */
+Dwarf_Die *hl_lines_unit(hl_lines *lines, uint64_t address);
 
 void hl_lines_free(hl_lines *lines);
 

@@ -3,12 +3,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "traces/symbols/identity.h"
 #include "traces/symbols/image.h"
 
 struct hl_symbols {
     const hl_module_map *map;
-    hl_image **images; /* by module; NULL until asked for */
+    hl_image **images;             /* by module; NULL until asked for */
+    HL_ARRAY(const char *) copies; /* by module: a path to open in place of its own, or NULL */
     hl_image blank;
     HL_ARRAY(char *) warnings;
 };
@@ -27,6 +30,24 @@ hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error
     return HL_OK;
 }
 
+hl_status hl_symbols_offer(hl_symbols *symbols, const char *path, bool *used, hl_error *err)
+{
+    if (!hl_array_extend(&symbols->copies, symbols->map->modules.count))
+        return hl_fail_memory(err);
+    int fd = hl_identity_open(path);
+    if (fd < 0)
+        return hl_fail_errno(err, "%s", path);
+    hl_file_id id = hl_identity_of(fd);
+    close(fd);
+    for (size_t i = 0; id.kind != HL_ID_NONE && i < symbols->copies.count; i++) {
+        if (hl_file_id_equal(&id, &symbols->map->modules.items[i].module.id)) {
+            symbols->copies.items[i] = path;
+            *used = true;
+        }
+    }
+    return HL_OK;
+}
+
 static void warn_once(hl_symbols *symbols, const char *message)
 {
     for (size_t i = 0; i < symbols->warnings.count; i++)
@@ -41,13 +62,17 @@ static hl_image *image_of(hl_symbols *symbols, const hl_mapped_module *mapped)
 {
     if (!mapped || !*mapped->module.path)
         return &symbols->blank;
-    hl_image **image = &symbols->images[mapped - symbols->map->modules.items];
+    size_t number = (size_t)(mapped - symbols->map->modules.items);
+    hl_image **image = &symbols->images[number];
     hl_error err;
     if (!*image) {
         *image = malloc(sizeof **image);
         if (!*image)
             return &symbols->blank;
-        if (hl_image_open(*image, &mapped->module, &err) != HL_OK)
+        hl_module module = mapped->module;
+        if (number < symbols->copies.count && symbols->copies.items[number])
+            module.path = symbols->copies.items[number];
+        if (hl_image_open(*image, &module, &err) != HL_OK)
             warn_once(symbols, err.message);
     }
     return *image;
@@ -76,6 +101,14 @@ hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time)
     return place;
 }
 
+bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,
+                          uint64_t other_time)
+{
+    const hl_module_map *map = symbols->map;
+    return !map->overlays.count ||
+           hl_module_map_find(map, address, time) == hl_module_map_find(map, address, other_time);
+}
+
 hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
@@ -89,10 +122,30 @@ size_t hl_symbols_inlined(hl_symbols *symbols, uint64_t address, uint64_t time, 
     return hl_lines_inlined(hl_image_lines(image), address - image->bias, frames, room);
 }
 
-unsigned hl_symbols_declared(hl_symbols *symbols, uint64_t address, uint64_t time)
+void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
-    return hl_lines_declared(hl_image_lines(image), address - image->bias);
+    hl_lines *lines = hl_image_lines(image);
+    hl_inlined inlined[HL_MAX_INLINING];
+    size_t depth = hl_lines_inlined(lines, address - image->bias, inlined, HL_MAX_INLINING);
+    hl_frame *frame = frames->items;
+    frame->function = hl_symbols_place(symbols, address, time).label;
+    frame->declared = hl_lines_declared(lines, address - image->bias);
+    frames->count = depth + 1;
+    while (depth--) {
+        frame++->at = inlined[depth].call;
+        frame->function = inlined[depth].function ? inlined[depth].function : HL_UNKNOWN_CODE;
+        frame->declared = inlined[depth].declared;
+    }
+    frame->at = hl_lines_find(lines, address - image->bias);
+}
+
+hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
+    Dwarf_Die *unit = hl_lines_unit(hl_image_lines(image), address - image->bias);
+    return (hl_provenance){image->status.st_mtim, image->status.st_ctim,
+                           unit ? hl_checksums_of_unit(unit) : (hl_checksums){0}};
 }
 
 const char *hl_symbols_warning(const hl_symbols *symbols, size_t number)
@@ -112,6 +165,7 @@ void hl_symbols_free(hl_symbols *symbols)
     for (size_t i = 0; i < symbols->warnings.count; i++)
         free(symbols->warnings.items[i]);
     free(symbols->warnings.items);
+    free(symbols->copies.items);
     free(symbols->images);
     free(symbols);
 }

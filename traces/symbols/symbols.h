@@ -6,7 +6,10 @@
 #ifndef HL_TRACES_SYMBOLS_SYMBOLS_H
 #define HL_TRACES_SYMBOLS_SYMBOLS_H
 
+#include <time.h>
+
 #include "traces/format/modules.h"
+#include "traces/symbols/checksums.h"
 #include "traces/symbols/lines.h"
 
 typedef struct hl_symbols hl_symbols;
@@ -28,7 +31,17 @@ typedef struct hl_place {
 /* The map must outlive the symbols. */
 hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error *err);
 
+/*
+ * Offers a copy of a program or library, before any address is asked about. It stands in for every
+ * module of the same build; *used is set if there is one. The path must outlive the symbols.
+ */
+hl_status hl_symbols_offer(hl_symbols *symbols, const char *path, bool *used, hl_error *err);
+
 hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time);
+
+/* Whether the address held the same code at both times. */
+bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,
+                          uint64_t other_time);
 
 /* The innermost source line. */
 hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time);
@@ -37,8 +50,32 @@ hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time
 size_t hl_symbols_inlined(hl_symbols *symbols, uint64_t address, uint64_t time, hl_inlined *frames,
                           size_t room);
 
-/* The line that declares the innermost function at the address, inlined or not; 0 if unknown. */
-unsigned hl_symbols_declared(hl_symbols *symbols, uint64_t address, uint64_t time);
+/* A function that an address lies in, inlined or not. */
+typedef struct hl_frame {
+    const char *function; /* never NULL */
+    hl_source at;         /* its call of the next frame; in the last, the address's own line */
+    hl_declaration declared;
+} hl_frame;
+
+enum {
+    HL_MAX_INLINING = 64
+};
+
+/* Outermost first, and always at least one. */
+typedef struct hl_frames {
+    hl_frame items[HL_MAX_INLINING + 1];
+    size_t count;
+} hl_frames;
+
+void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames);
+
+/* What can tell whether a source file is still the one that an address was compiled from. */
+typedef struct hl_provenance {
+    struct timespec modified, changed; /* the binary's */
+    hl_checksums checksums;
+} hl_provenance;
+
+hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint64_t time);
 
 /* Why a file that was asked about gave no names; NULL past the last such warning. */
 const char *hl_symbols_warning(const hl_symbols *symbols, size_t number);

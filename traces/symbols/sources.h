@@ -1,0 +1,35 @@
+/*
+ * The text of source files, withheld where it may no longer be what was compiled. Check every frame
+ * that will be shown before asking for any line: one failed check withholds its whole file.
+ */
+#ifndef HL_TRACES_SYMBOLS_SOURCES_H
+#define HL_TRACES_SYMBOLS_SOURCES_H
+
+#include "traces/symbols/symbols.h"
+
+typedef struct hl_source_file {
+    const char *path;    /* as the compiler gave it */
+    const char *problem; /* why its text is withheld; NULL if it is not */
+    char *text;          /* a NUL ends each line */
+    HL_ARRAY(size_t) starts;
+    struct timespec modified, changed;
+    uint8_t checksum[HL_CHECKSUM_SIZE];
+    bool from_folder;
+} hl_source_file;
+
+/* Set the first two, and zero the rest. */
+typedef struct hl_sources {
+    hl_symbols *symbols;
+    const char *folder; /* NULL, or where to look first; the dates of files there do not count */
+    HL_ARRAY(hl_source_file) files;
+} hl_sources;
+
+/* Reads the file of one of the address's frames, and checks it. False when memory runs out. */
+bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t address, uint64_t time);
+
+/* Without its line break. NULL if it is unknown or withheld. */
+const char *hl_sources_line(const hl_sources *sources, hl_source source);
+
+void hl_sources_free(hl_sources *sources);
+
+#endif
