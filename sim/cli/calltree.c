@@ -154,15 +154,13 @@ static hl_status run(cli_call *call, hl_error *err)
     cli_window window = {0};
     const cli_option options[] = {
         {"min-share", "PERCENT", "leave out what holds less; 1% unless given, 0 for all",
-         cli_take_percent, &asked.min_share, 0},
+         cli_take_share, &asked.min_share, 0},
         {"flat", NULL, "a row for each function, whoever called it", cli_take_flag, &asked.flat, 0},
         CLI_WINDOW_OPTIONS(&window),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
-    if (asked.min_share > 100)
-        return hl_misuse(err, "--min-share: cannot be more than 100%%");
     cli_trace trace;
     findings found = {0};
     hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);

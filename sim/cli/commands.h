@@ -10,8 +10,10 @@
     X(info)                                                                                        \
     X(dump)                                                                                        \
     X(profile)                                                                                     \
+    X(show)                                                                                        \
     X(loops)                                                                                       \
     X(calltree)                                                                                    \
+    X(diff)                                                                                        \
     X(export)                                                                                      \
     X(detect)                                                                                      \
     X(config)

@@ -14,3 +14,9 @@ hl_status cli_take_percent(void *double_target, const char *text, hl_error *err)
     *(double *)double_target = percent;
     return HL_OK;
 }
+
+hl_status cli_take_share(void *double_target, const char *text, hl_error *err)
+{
+    HL_TRY(cli_take_percent(double_target, text, err));
+    return *(double *)double_target > 100 ? hl_misuse(err, "cannot be more than 100%%") : HL_OK;
+}

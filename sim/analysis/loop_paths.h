@@ -1,0 +1,28 @@
+/* Finds a path by its id, and the other paths of its loop. */
+#ifndef HL_SIM_ANALYSIS_LOOP_PATHS_H
+#define HL_SIM_ANALYSIS_LOOP_PATHS_H
+
+#include "sim/analysis/hot_paths.h"
+
+/* The ids that start with some digits. */
+typedef struct hl_id_prefix {
+    uint64_t value; /* of those digits */
+    int digits;
+} hl_id_prefix;
+
+/* HL_MISUSE unless the text is 4 to 16 hexadecimal digits. */
+hl_status hl_id_prefix_parse(const char *text, hl_id_prefix *prefix, hl_error *err);
+
+/* Fails unless exactly one path has such an id. */
+hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_path **path,
+                       hl_error *err);
+
+/*
+ * Keeps only the paths of the innermost loop that `path` lies in, those of its inner loops
+ * included, and sums the ranking anew. That loop has the highest head from which paths lead through
+ * `path` and back with no lower head between. If there is none, only `path` is kept.
+ */
+hl_status hl_keep_loop_of(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
+                          hl_symbols *symbols, hl_error *err);
+
+#endif

@@ -1,0 +1,260 @@
+/* hotloop show: follows one path through the source, or draws its loop. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "sim/analysis/listing.h"
+#include "sim/analysis/loop_paths.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/binaries.h"
+#include "sim/cli/support/dot.h"
+#include "sim/cli/support/paths.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+
+enum {
+    MAX_BRANCHES = 10000, /* that are listed */
+    MAX_INDENT = 8,       /* levels of inlining */
+    TAB_WIDTH = 4,
+    TEXT_SIZE = 200,
+};
+
+typedef struct request {
+    hl_id_prefix id;
+    bool dot;
+    const char *source_folder;
+    cli_list binaries;
+    cli_window window;
+    cli_format format;
+} request;
+
+typedef struct findings {
+    hl_profile *profile;
+    const hl_path *path;
+    hl_sources sources;
+    hl_listing listing;
+} findings;
+
+static json_t *describe_row(const findings *found, const hl_listing_row *listed)
+{
+    hl_place place = hl_symbols_place(found->sources.symbols, listed->address, found->listing.time);
+    const hl_branch *branch = listed->has_branch ? &listed->branch : NULL;
+    json_t *row = json_object();
+    json_object_set_new(row, "address", cli_json_address(listed->address));
+    json_object_set_new(row, "module", cli_json_text(place.module));
+    json_object_set_new(row, "offset", cli_json_address(place.offset));
+    json_object_set_new(row, "label", cli_json_text(listed->function));
+    json_object_set_new(row, "depth", cli_json_count(listed->depth));
+    json_object_set_new(row, "file", cli_json_text(listed->source.file));
+    json_object_set_new(row, "line",
+                        listed->source.line ? json_integer(listed->source.line) : json_null());
+    json_object_set_new(row, "text",
+                        cli_json_text(hl_sources_line(&found->sources, listed->source)));
+    json_object_set_new(row, "kind", cli_json_text(branch ? hl_kind_name(branch->kind) : NULL));
+    json_object_set_new(row, "next",
+                        branch && branch->next ? cli_json_address(branch->next) : json_null());
+    json_object_set_new(row, "bias",
+                        branch ? cli_json_share(listed->went_this_way, listed->ran) : json_null());
+    return row;
+}
+
+static json_t *describe(const cli_trace *trace, const findings *found)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < found->listing.rows.count; i++)
+        json_array_append_new(rows, describe_row(found, &found->listing.rows.items[i]));
+    json_t *document = cli_trace_document(trace);
+    json_object_set_new(document, "path",
+                        cli_path_row(found->profile, found->path, trace->symbols));
+    json_object_set_new(document, "branches", cli_json_count(found->path->length));
+    json_object_set_new(document, "rows", rows);
+    return document;
+}
+
+/* Tabs become spaces, and a very long line is cut. */
+static json_t *legible(const char *text)
+{
+    char line[TEXT_SIZE + TAB_WIDTH + sizeof "..."];
+    size_t used = 0;
+    for (; text && *text && used < TEXT_SIZE; text++) {
+        line[used++] = (char)(*text == '\t' ? ' ' : *text);
+        while (*text == '\t' && used % TAB_WIDTH)
+            line[used++] = ' ';
+    }
+    snprintf(line + used, sizeof "...", "%s", text && *text ? "..." : "");
+    return cli_json_text(line);
+}
+
+static const char *text_at(const json_t *row, const char *key)
+{
+    return json_string_value(json_object_get(row, key));
+}
+
+/* The columns for people. Each is blank where it has nothing to say. */
+static void add_cells(json_t *row, const hl_listing_row *listed, const findings *found)
+{
+    int indent = listed->depth < MAX_INDENT ? (int)listed->depth : MAX_INDENT;
+    json_object_set_new(row, "frame",
+                        json_sprintf("%*s%s%s", indent ? indent - 1 : 0, "", indent ? "└ " : "",
+                                     text_at(row, "label")));
+    json_object_set_new(
+        row, "where",
+        listed->source.file && listed->source.line
+            ? json_sprintf("%s:%u", basename(text_at(row, "file")), listed->source.line)
+            : json_string(""));
+    json_object_set_new(row, "text", legible(text_at(row, "text")));
+    hl_kind kind = listed->branch.kind;
+    if (!listed->has_branch)
+        json_object_set_new(row, "kind", json_string(""));
+    else if (kind == HL_NOT_TAKEN)
+        json_object_set_new(row, "kind", json_string("not taken"));
+    if (!listed->has_branch || kind == HL_JUMP)
+        json_object_set_new(row, "bias", json_string(""));
+    hl_place target =
+        hl_symbols_place(found->sources.symbols, listed->branch.next, found->listing.time);
+    json_object_set_new(row, "next",
+                        listed->has_branch && kind != HL_NOT_TAKEN ? cli_json_address(target.offset)
+                                                                   : json_string(""));
+}
+
+static void print_summary(const json_t *described, const hl_path *path)
+{
+    printf("Path %s in ", text_at(described, "id"));
+    cli_put_safely(text_at(described, "label"), stdout);
+    fputs(" at ", stdout);
+    cli_put_safely(text_at(described, "where"), stdout);
+    printf("\nIt ran %s time%s, for %s instructions, and %s.\n\n", cli_grouped(path->count).text,
+           path->count == 1 ? "" : "s", cli_grouped(path->instructions).text,
+           path->closed ? "returns to its own head" : "ends at another head");
+}
+
+static void print_text(const json_t *document, const findings *found)
+{
+    cli_column columns[] = {
+        {"offset", "address", CLI_WORDS}, {"kind", "branch", CLI_WORDS},
+        {"next", "to", CLI_WORDS},        {"bias", NULL, CLI_SHARE},
+        {"frame", "function", CLI_WORDS}, {"where", "line", CLI_WORDS},
+        {"text", "source", CLI_WORDS},    {0},
+    };
+    json_t *rows = json_object_get(document, "rows");
+    bool has_lines = false;
+    bool has_text = false;
+    for (size_t i = 0; i < found->listing.rows.count; i++) {
+        json_t *row = json_array_get(rows, i);
+        has_lines |= text_at(row, "file") != NULL;
+        has_text |= text_at(row, "text") != NULL;
+        add_cells(row, &found->listing.rows.items[i], found);
+    }
+    columns[HL_LENGTH(columns) - 1 - !has_text - !has_lines] = (cli_column){0};
+    print_summary(json_object_get(document, "path"), found->path);
+    cli_print_table(rows, columns);
+    puts("\nbias: how often the branch goes this way, over all paths; └ inlined at the line above");
+}
+
+static void print(const cli_trace *trace, const request *asked, const findings *found)
+{
+    static const char *const keys[] = {
+        "address", "kind", "next", "bias", "module",   "offset", "label",
+        "depth",   "file", "line", "text", "complete", NULL,
+    };
+    json_t *document = describe(trace, found);
+    json_t *rows = json_object_get(document, "rows");
+    if (asked->format == CLI_JSON) {
+        cli_print_json(document);
+    } else if (asked->format == CLI_CSV) {
+        cli_copy_to_rows(document, "complete", rows);
+        cli_print_csv(rows, keys);
+    } else {
+        cli_trace_print_flaw(trace);
+        print_text(document, found);
+    }
+    json_decref(document);
+}
+
+static hl_status list(const cli_trace *trace, const request *asked, findings *found, hl_error *err)
+{
+    const hl_path *path = found->path;
+    found->listing = (hl_listing){.sources = &found->sources, .time = path->seen_at};
+    HL_TRY(hl_listing_add_path(&found->listing, found->profile, path,
+                               path->length < MAX_BRANCHES ? path->length : MAX_BRANCHES, err));
+    print(trace, asked, found);
+    if (path->length > MAX_BRANCHES)
+        cli_say("warning: only the first %s of the path's %s branches are listed",
+                cli_grouped(MAX_BRANCHES).text, cli_grouped(path->length).text);
+    return HL_OK;
+}
+
+static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
+{
+    HL_TRY(cli_offer_binaries(&asked->binaries, trace, 1, err));
+    HL_TRY(cli_profile_trace(trace, &found->profile, err));
+    HL_TRY(hl_find_path(found->profile, asked->id, &found->path, err));
+    found->sources = (hl_sources){.symbols = trace->symbols, .folder = asked->source_folder};
+    HL_TRY(asked->dot ? cli_print_loop_graph(found->profile, found->path, &found->sources,
+                                             hl_reader_flaw(trace->reader), err)
+                      : list(trace, asked, found, err));
+    for (size_t i = 0; i < found->sources.files.count; i++) {
+        const hl_source_file *file = &found->sources.files.items[i];
+        if (file->problem)
+            cli_say("warning: no text for %s: %s; --source-dir can name a true copy", file->path,
+                    file->problem);
+    }
+    return HL_OK;
+}
+
+static hl_status show(const char *path, const request *asked, hl_error *err)
+{
+    cli_trace trace;
+    findings found = {0};
+    hl_status status = cli_trace_open(&trace, path, &asked->window, err);
+    if (status == HL_OK)
+        status = report(&trace, asked, &found, err);
+    free(found.listing.rows.items);
+    hl_sources_free(&found.sources);
+    hl_profile_free(found.profile);
+    return cli_trace_close(&trace, status);
+}
+
+static hl_status parse(cli_call *call, request *asked, hl_error *err)
+{
+    const cli_option options[] = {
+        {"dot", NULL, "draw the path's loop and its hottest paths, for Graphviz", cli_take_flag,
+         &asked->dot, 0},
+        {"source-dir", "DIR", "take source files from here, whatever their dates", cli_take_text,
+         &asked->source_folder, 0},
+        CLI_BINARY_OPTION(&asked->binaries),
+        CLI_WINDOW_OPTIONS(&asked->window),
+        CLI_FORMAT_OPTIONS(&asked->format),
+        {0},
+    };
+    HL_TRY(cli_parse(call, options, err));
+    if (asked->dot && asked->format != CLI_TEXT)
+        return hl_misuse(err, "choose one of --dot, --json and --csv");
+    struct stat status;
+    if (asked->source_folder && (stat(asked->source_folder, &status) || !S_ISDIR(status.st_mode)))
+        return hl_fail(err, "--source-dir: %s is not a folder", asked->source_folder);
+    return hl_id_prefix_parse(call->operands[1], &asked->id, err);
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    request asked = {0};
+    hl_status status = parse(call, &asked, err);
+    if (status == HL_OK)
+        status = show(call->operands[0], &asked, err);
+    free(asked.binaries.items);
+    return status;
+}
+
+const cli_command cli_show_command = {
+    .name = "show",
+    .summary = "follow one path through the source, or draw its loop",
+    .operands = "TRACE PATH",
+    .about =
+        "PATH is an id from 'hotloop profile', or the start of one. Each branch is marked taken\n"
+        "or not. Without debug information, the path is shown by its addresses.",
+    .example = "hotloop show gzip.hlt 2867e0d1\n"
+               "  hotloop show gzip.hlt 2867e0d1 --dot | dot -Tsvg -o loop.svg",
+    .operand_count = 2,
+    .run = run,
+};

@@ -1,0 +1,184 @@
+/* Users' text goes only into quoted strings. The legend, which is markup, holds none. */
+#include "sim/cli/support/dot.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/analysis/flow_graph.h"
+#include "sim/analysis/listing.h"
+#include "sim/analysis/loop_paths.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+
+enum {
+    MOST_BLOCKS = 40,
+    LONGEST_PATH = 500, /* branches; Graphviz takes minutes over more */
+    MOST_LINES = 6,     /* in a block */
+    LINE_WIDTH = 56,
+    TITLE_WIDTH = 100,
+};
+
+/* From Okabe and Ito's set, which colour-blind people can tell apart. */
+static const char *const colours[HL_MARKED_PATHS] = {"#D55E00", "#0072B2", "#009E73", "#CC79A7"};
+
+typedef struct drawing {
+    hl_ranking loop;
+    hl_flow_graph graph;
+    hl_listing listing;
+    HL_ARRAY(size_t) ends; /* by block: where its rows end */
+} drawing;
+
+/* Graphviz expands backslashes and entities even within quotes, and wants valid UTF-8. */
+static void put_text(const char *text, int width)
+{
+    json_t *valid = cli_json_text(text);
+    for (const char *at = json_string_value(valid); at && *at; at++) {
+        if ((*at & 0xc0) != 0x80 && !width--) {
+            fputs("...", stdout);
+            break;
+        }
+        if (*at == '"' || *at == '\\')
+            putchar('\\');
+        putchar((unsigned char)*at < ' ' || *at == 0x7f ? ' ' : *at);
+        if (*at == '&')
+            fputs("amp;", stdout);
+    }
+    json_decref(valid);
+}
+
+static hl_place place_of(const drawing *d, uint64_t address)
+{
+    return hl_symbols_place(d->listing.sources->symbols, address, d->listing.time);
+}
+
+static void put_title(const drawing *d, const char *flaw)
+{
+    const hl_flow_graph *graph = &d->graph;
+    fputs("  label=\"", stdout);
+    put_text(place_of(d, graph->paths.items[0]->head).label, TITLE_WIDTH);
+    printf("\\n%s path%s, run %s times", cli_grouped(d->loop.paths.count).text,
+           d->loop.paths.count == 1 ? "" : "s", cli_grouped(d->loop.count).text);
+    if (graph->paths.count < d->loop.paths.count)
+        printf("; the %s drawn make up %.1f%% of that", cli_grouped(graph->paths.count).text,
+               100 * (double)graph->count / (double)d->loop.count);
+    if (flaw) {
+        fputs("\\nFrom an incomplete trace: ", stdout);
+        put_text(flaw, TITLE_WIDTH);
+    }
+    puts("\\n \";");
+}
+
+static void put_legend(const drawing *d)
+{
+    puts("  legend [shape=plain, style=\"\", fontname=Helvetica, label=<<table border=\"0\">");
+    for (size_t i = 0; i < d->graph.paths.count && i < HL_MARKED_PATHS; i++) {
+        const hl_path *path = d->graph.paths.items[i];
+        printf("    <tr><td bgcolor=\"%s\" width=\"24\"></td><td align=\"left\">path %08" PRIx64
+               "</td><td align=\"right\">%s</td><td align=\"right\">%.1f%%</td></tr>\n",
+               colours[i], path->id >> 32, cli_grouped(path->count).text,
+               100 * (double)path->count / (double)d->loop.count);
+    }
+    puts("  </table>>];");
+}
+
+static void put_row(const drawing *d, const hl_listing_row *row)
+{
+    const char *text = hl_sources_line(d->listing.sources, row->source);
+    printf("%*s", 2 * (int)(row->depth < MOST_LINES ? row->depth : MOST_LINES), "");
+    put_text(row->source.file ? basename(row->source.file) : row->function, LINE_WIDTH);
+    printf(":%u  ", row->source.line);
+    put_text(text ? text + strspn(text, " \t") : "", LINE_WIDTH);
+    fputs("\\l", stdout);
+}
+
+/* A long block keeps its first lines, and its last, which is usually the branch's. */
+static void put_rows(const drawing *d, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        if (i - first == MOST_LINES - 2 && end - first > MOST_LINES) {
+            fputs("...\\l", stdout);
+            i = end - 1;
+        }
+        put_row(d, &d->listing.rows.items[i]);
+    }
+}
+
+static void put_block(const drawing *d, size_t number)
+{
+    const hl_flow_block *block = &d->graph.blocks.items[number];
+    hl_place place = place_of(d, block->start);
+    hl_place home = place_of(d, d->graph.paths.items[0]->head);
+    printf("  b%zu [%slabel=\"0x%" PRIx64, number, block->is_head ? "fillcolor=\"#FFF3CC\", " : "",
+           place.offset);
+    if (!hl_place_same_function(&place, &home)) {
+        fputs(" in ", stdout);
+        put_text(place.label, LINE_WIDTH);
+    }
+    fputs(block->is_head ? " (head)\\l" : "\\l", stdout);
+    put_rows(d, number ? d->ends.items[number - 1] : 0, d->ends.items[number]);
+    puts("\"];");
+}
+
+/* Each marked path that takes the edge is a strand of its own colour. */
+static void put_edge(const hl_flow_edge *edge)
+{
+    static const char *const words[HL_KIND_COUNT] = {"T ", "N ", "jump ", "ijump "};
+    printf("  b%" PRIu32 " -> b%" PRIu32 " [label=\"  %s%s  \"", edge->from, edge->to,
+           edge->runs_on ? "" : words[edge->kind], cli_grouped(edge->count).text);
+    const char *before = ", penwidth=2, weight=4, color=\"";
+    for (unsigned i = 0; i < HL_MARKED_PATHS; i++) {
+        if (edge->marks >> i & 1) {
+            printf("%s%s", before, colours[i]);
+            before = ":";
+        }
+    }
+    puts(edge->marks ? "\"];" : "];");
+}
+
+static void put_graph(const drawing *d, const char *flaw)
+{
+    puts("digraph loop {\n"
+         "  graph [fontname=Helvetica, labelloc=t, ranksep=0.3];\n"
+         "  node [shape=box, style=filled, fillcolor=white, fontname=monospace, fontsize=10];\n"
+         "  edge [color=gray55, fontname=Helvetica, fontsize=10];");
+    put_title(d, flaw);
+    for (size_t i = 0; i < d->graph.blocks.count; i++)
+        put_block(d, i);
+    for (size_t i = 0; i < d->graph.edges.count; i++)
+        put_edge(&d->graph.edges.items[i]);
+    put_legend(d);
+    puts("}");
+}
+
+static hl_status prepare(drawing *d, const hl_profile *profile, const hl_path *path, hl_error *err)
+{
+    hl_symbols *symbols = d->listing.sources->symbols;
+    HL_TRY(hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &d->loop, err));
+    HL_TRY(hl_keep_loop_of(&d->loop, profile, path, symbols, err));
+    HL_TRY(hl_flow_graph_build(&d->graph, profile, path, &d->loop, MOST_BLOCKS, err));
+    for (size_t i = 0; i < d->graph.blocks.count; i++) {
+        const hl_flow_block *block = &d->graph.blocks.items[i];
+        HL_TRY(hl_listing_add_block(&d->listing, block->start, block->last, err));
+        if (!hl_array_push(&d->ends, d->listing.rows.count))
+            return hl_fail_memory(err);
+    }
+    return HL_OK;
+}
+
+hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
+                               const char *flaw, hl_error *err)
+{
+    if (path->length > LONGEST_PATH)
+        return hl_fail(err, "the path has %s branches, and at most %d can be drawn",
+                       cli_grouped(path->length).text, LONGEST_PATH);
+    drawing d = {.listing = {.sources = sources, .time = path->seen_at}};
+    hl_status status = prepare(&d, profile, path, err);
+    if (status == HL_OK)
+        put_graph(&d, flaw);
+    free(d.loop.paths.items);
+    hl_flow_graph_free(&d.graph);
+    free(d.listing.rows.items);
+    free(d.ends.items);
+    return status;
+}

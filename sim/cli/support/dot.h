@@ -1,0 +1,12 @@
+/* Prints a loop's control-flow graph in Graphviz's language. */
+#ifndef HL_SIM_CLI_SUPPORT_DOT_H
+#define HL_SIM_CLI_SUPPORT_DOT_H
+
+#include "sim/analysis/hot_paths.h"
+#include "traces/symbols/sources.h"
+
+/* `flaw` is NULL, or says why the trace is incomplete. */
+hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
+                               const char *flaw, hl_error *err);
+
+#endif
