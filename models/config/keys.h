@@ -37,6 +37,9 @@ hl_status hl_config_key_find(const hl_config_key **out, const char *name, hl_err
 hl_status hl_config_key_parse(const hl_config_key *key, const char *text, hl_config *config,
                               hl_error *err);
 
+/* The value must be in the key's range. */
+void hl_config_key_store(const hl_config_key *key, hl_config *config, uint32_t value);
+
 uint32_t hl_config_key_value(const hl_config_key *key, const hl_config *config);
 
 /* The value as hl_config_key_parse reads it. */

@@ -94,9 +94,13 @@ hl_status hl_config_key_parse(const hl_config_key *key, const char *text, hl_con
                          key->type == HL_CONFIG_WHOLE ? "a whole number from " : "",
                          hl_config_key_range(key).text,
                          key->type == HL_CONFIG_THOUSANDTHS ? " in steps of 0.001" : "", text);
-    uint32_t field = (uint32_t)value;
-    memcpy((char *)config + key->offset, &field, sizeof field);
+    hl_config_key_store(key, config, (uint32_t)value);
     return HL_OK;
+}
+
+void hl_config_key_store(const hl_config_key *key, hl_config *config, uint32_t value)
+{
+    memcpy((char *)config + key->offset, &value, sizeof value);
 }
 
 uint32_t hl_config_key_value(const hl_config_key *key, const hl_config *config)

@@ -16,6 +16,7 @@
     X(diff)                                                                                        \
     X(export)                                                                                      \
     X(detect)                                                                                      \
+    X(explain)                                                                                     \
     X(config)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;

@@ -1,0 +1,209 @@
+/* hotloop explain: says why the detector missed what it missed, and what would help most. */
+#include "sim/analysis/explanation.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/config.h"
+#include "sim/cli/support/paths.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+
+enum {
+    SHOWN_CHANGES = 5
+};
+
+typedef struct request {
+    hl_config config;
+    uint64_t top;
+    cli_format format;
+} request;
+
+static json_t *loss_row(const char *cause, double lost, const hl_explanation *e)
+{
+    return json_pack("{ss sf sf}", "cause", cause, "lost", lost, "share_of_loss",
+                     lost / e->total.total);
+}
+
+static json_t *cause_rows(const hl_explanation *e)
+{
+    json_t *rows = json_array();
+    hl_loss left = e->total;
+    for (hl_cause worst; left.by[worst = hl_loss_main_cause(&left)] > 0; left.by[worst] = 0)
+        json_array_append_new(rows, loss_row(hl_cause_name(worst), left.by[worst], e));
+    return rows;
+}
+
+static json_t *path_rows(const hl_explanation *e, const cli_trace *trace, uint64_t top)
+{
+    const hl_outcome *own = e->trial.outcomes;
+    json_t *rows = json_array();
+    for (size_t i = 0; i < e->losers.count && (!top || i < top); i++) {
+        size_t rank = e->losers.items[i];
+        const hl_loss *loss = &e->losses[rank];
+        uint64_t estimate = own->score.estimates[rank];
+        json_t *row = cli_path_row(e->trial.profile, own->truth->paths[rank].path, trace->symbols);
+        json_object_set_new(row, "rank", cli_json_count(rank + 1));
+        json_object_set_new(row, "estimate", estimate ? cli_json_count(estimate) : json_null());
+        json_object_update_new(row,
+                               loss_row(hl_cause_name(hl_loss_main_cause(loss)), loss->total, e));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static json_t *change_row(const hl_remedy *remedy, const hl_outcome *own)
+{
+    hl_config_text value = hl_config_key_text(remedy->key, &remedy->config);
+    return json_pack("{so sf sf so}", "set", json_sprintf("%s=%s", remedy->key->name, value.text),
+                     "overlap", remedy->overlap, "gain", remedy->overlap - own->scores.overlap,
+                     "storage_bits", cli_json_count(remedy->storage_bits));
+}
+
+static json_t *describe(const hl_explanation *e, const cli_trace *trace, const request *asked)
+{
+    const hl_outcome *own = e->trial.outcomes;
+    const hl_remedy *advice = hl_explanation_advice(e);
+    json_t *document = cli_trace_document(trace), *changes = json_array();
+    for (size_t i = 0; i < e->remedies.count; i++)
+        json_array_append_new(changes, change_row(&e->remedies.items[i], own));
+    json_object_set_new(document, "config", cli_json_config(&asked->config));
+    json_object_set_new(document, "storage_bits", cli_json_count(own->storage_bits));
+    json_object_set_new(document, "overlap", json_real(own->scores.overlap));
+    json_object_set_new(document, "ceiling", json_real(own->scores.ceiling));
+    json_object_set_new(document, "causes", cause_rows(e));
+    json_object_set_new(document, "paths", path_rows(e, trace, asked->top));
+    json_object_set_new(document, "changes", changes);
+    json_object_set_new(document, "best_change", advice ? change_row(advice, own) : json_null());
+    return document;
+}
+
+static void print_losses(const json_t *document, const hl_config *config)
+{
+    static const cli_column causes[] = {
+        {"cause", NULL, CLI_WORDS},
+        {"lost", NULL, CLI_DECIMAL},
+        {"share_of_loss", "of the loss", CLI_SHARE},
+        {0},
+    };
+    const cli_column paths[] = {
+        {"share_of_loss", "of the loss", CLI_SHARE},
+        {"cause", NULL, CLI_WORDS},
+        {"id", "path", CLI_ID},
+        {"rank", NULL, CLI_COUNT},
+        {config->weight == HL_WEIGHT_COUNT ? "count" : "instructions", "true", CLI_COUNT},
+        {"estimate", NULL, CLI_COUNT},
+        {"label", "function", CLI_WORDS},
+        {"where", "head", CLI_WORDS},
+        {0},
+    };
+    putchar('\n');
+    cli_print_table(json_object_get(document, "causes"), causes);
+    putchar('\n');
+    cli_print_table(json_object_get(document, "paths"), paths);
+}
+
+static void print_changes(json_t *document)
+{
+    static const cli_column columns[] = {
+        {"set", "change", CLI_WORDS},
+        {"overlap", NULL, CLI_DECIMAL},
+        {"gain", NULL, CLI_DECIMAL},
+        {"storage_bits", NULL, CLI_COUNT},
+        {0},
+    };
+    json_t *rows = json_object_get(document, "changes");
+    const json_t *best = json_object_get(json_object_get(document, "best_change"), "set");
+    size_t tried = json_array_size(rows);
+    if (!best) {
+        printf("\nNone of %zu single changes helps.\n", tried);
+        return;
+    }
+    while (json_array_size(rows) > SHOWN_CHANGES)
+        json_array_remove(rows, SHOWN_CHANGES);
+    putchar('\n');
+    cli_print_table(rows, columns);
+    printf("\nOf %zu changes simulated, --set %s helps most.\n", tried, json_string_value(best));
+}
+
+static void print_screen(json_t *document, const hl_explanation *e, const hl_config *config)
+{
+    const hl_outcome *own = e->trial.outcomes;
+    if (!own->truth->count) {
+        puts("No path ran, so there is nothing to explain.");
+        return;
+    }
+    printf("Overlap is %.3f in %s bits. No table of %s entries could pass %.3f.\n",
+           own->scores.overlap, cli_grouped(own->storage_bits).text,
+           cli_grouped(config->entries).text, own->scores.ceiling);
+    if (!e->losers.count) {
+        puts("Nothing was lost.");
+        return;
+    }
+    print_losses(document, config);
+    print_changes(document);
+}
+
+static void print(const hl_explanation *e, const cli_trace *trace, const request *asked)
+{
+    static const char *const keys[] = {
+        "id",   "head",          "outcomes", "rank",   "count", "instructions", "estimate", "cause",
+        "lost", "share_of_loss", "function", "module", "file",  "line",         "complete", NULL,
+    };
+    json_t *document = describe(e, trace, asked);
+    if (asked->format == CLI_JSON) {
+        cli_print_json(document);
+    } else if (asked->format == CLI_CSV) {
+        cli_copy_to_rows(document, "complete", json_object_get(document, "paths"));
+        cli_print_csv(json_object_get(document, "paths"), keys);
+    } else {
+        cli_trace_print_flaw(trace);
+        print_screen(document, e, &asked->config);
+    }
+    json_decref(document);
+}
+
+static void show_progress(void *context, double fraction)
+{
+    (void)context;
+    cli_progress("explaining: %.0f%%", 100 * fraction);
+}
+
+static hl_status report(const cli_trace *trace, const request *asked, hl_error *err)
+{
+    hl_explanation explanation;
+    hl_trial_request how = {.reader = trace->reader, .progress = show_progress};
+    hl_status status = hl_explain(&explanation, &asked->config, how, err);
+    cli_progress_end();
+    if (status == HL_OK)
+        print(&explanation, trace, asked);
+    hl_explanation_free(&explanation);
+    return status;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    request asked = {.top = 10};
+    cli_config chosen = {0};
+    cli_window window = {0};
+    const cli_option options[] = {
+        CLI_CONFIG_OPTIONS(&chosen),
+        {"top", "N", "how many paths to list; 10 unless given, 0 for all", cli_take_count,
+         &asked.top, 0},
+        CLI_WINDOW_OPTIONS(&window),
+        CLI_FORMAT_OPTIONS(&asked.format),
+        {0},
+    };
+    HL_TRY(cli_parse_with_config(call, options, &chosen, &asked.config, err));
+    cli_trace trace;
+    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    return cli_trace_close(&trace, status == HL_OK ? report(&trace, &asked, err) : status);
+}
+
+const cli_command cli_explain_command = {
+    .name = "explain",
+    .summary = "say why the detector misses paths, and what would help most",
+    .operands = "TRACE",
+    .about = "Gives each missed or undercounted path its cause and its share of the lost overlap.\n"
+             "Then simulates a change of each key by itself, and names the one that helps most.",
+    .example = "hotloop explain gzip.hlt --preset tiny",
+    .operand_count = 1,
+    .run = run,
+};
