@@ -1,16 +1,14 @@
-/* libarchive recognises and undoes the compression; this adds UTF-16 and a buffer to look ahead in.
- */
+/* libarchive undoes what compression the source leaves; this adds UTF-16 and looking ahead. */
 #include "traces/import/input.h"
 
 #include <archive.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "traces/import/source.h"
 
 typedef struct window {
     size_t start, end; /* of the bytes not yet taken */
@@ -19,9 +17,9 @@ typedef struct window {
 } window;
 
 struct hl_input {
-    int fd;
-    uint64_t file_size, file_read;
-    uint8_t block[HL_INPUT_BUFFER]; /* lent to libarchive */
+    hl_source *source;
+    uint64_t passed_on;    /* bytes, from the source to libarchive */
+    hl_error source_error; /* empty unless the source has failed */
     struct archive *archive;
 
     bool is_utf16;
@@ -35,37 +33,29 @@ struct hl_input {
 
 static hl_status fail_archive(hl_input *input, hl_error *err)
 {
+    if (*input->source_error.message)
+        return hl_fail(err, "%s", input->source_error.message);
     const char *cause = archive_error_string(input->archive);
-    return hl_fail(err, "the input is damaged or cut short (%s)", cause ? cause : "at its end");
+    return hl_fail(err, HL_DAMAGED " (%s)", cause ? cause : "at its end");
 }
 
 static la_ssize_t read_block(struct archive *archive, void *context, const void **block)
 {
+    (void)archive;
     hl_input *input = context;
-    ssize_t got = TEMP_FAILURE_RETRY(read(input->fd, input->block, sizeof input->block));
-    if (got < 0)
-        archive_set_error(archive, errno, "%s", strerror(errno));
-    else
-        input->file_read += (uint64_t)got;
-    *block = input->block;
-    return got;
+    size_t size;
+    if (hl_source_read(input->source, block, &size, &input->source_error) != HL_OK)
+        return ARCHIVE_FATAL;
+    input->passed_on += size;
+    return (la_ssize_t)size;
 }
 
 static hl_status start(hl_input *input, const char *path, hl_error *err)
 {
-    struct stat status;
-    input->fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                       : open(path, O_RDONLY | O_CLOEXEC);
-    if (input->fd < 0 || fstat(input->fd, &status) != 0)
-        return hl_fail_errno(err, "cannot open");
-    if (S_ISDIR(status.st_mode))
-        return hl_fail(err, "a folder, not a file");
-    input->file_size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-
+    HL_TRY(hl_source_open(&input->source, path, err));
     struct archive *archive = input->archive = archive_read_new();
     if (!archive)
         return hl_fail_memory(err);
-    archive_read_support_filter_gzip(archive);
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
@@ -76,7 +66,8 @@ static hl_status start(hl_input *input, const char *path, hl_error *err)
     struct archive_entry *entry;
     int result = archive_read_next_header(archive, &entry);
     input->ready.ended = result == ARCHIVE_EOF;
-    return result == ARCHIVE_OK || input->ready.ended ? HL_OK : fail_archive(input, err);
+    bool opened = (result == ARCHIVE_OK || input->ready.ended) && !*input->source_error.message;
+    return opened ? HL_OK : fail_archive(input, err);
 }
 
 hl_status hl_input_open(hl_input **out, const char *path, hl_error *err)
@@ -97,17 +88,17 @@ static void make_room(window *into)
     into->start = 0;
 }
 
-/* libarchive takes a second gzip member that is cut within its header for a clean end. */
+/* libarchive takes a second bzip2 stream that is cut within its header for a clean end. */
 static hl_status decompress(hl_input *input, window *into, hl_error *err)
 {
     la_ssize_t got =
         archive_read_data(input->archive, into->bytes + into->end, HL_INPUT_BUFFER - into->end);
-    if (got < 0)
+    if (got < 0 || *input->source_error.message)
         return fail_archive(input, err);
     into->end += (size_t)got;
     into->ended = got == 0;
-    if (into->ended && (uint64_t)archive_filter_bytes(input->archive, -1) < input->file_read)
-        return hl_fail(err, "the input is damaged or cut short (stray bytes at its end)");
+    if (into->ended && (uint64_t)archive_filter_bytes(input->archive, -1) < input->passed_on)
+        return hl_fail(err, HL_DAMAGED " (stray bytes at its end)");
     return HL_OK;
 }
 
@@ -211,9 +202,7 @@ void hl_input_locate(const hl_input *input, hl_error *err)
 
 double hl_input_progress(const hl_input *input)
 {
-    if (!input->file_size)
-        return 0;
-    return (double)input->file_read / (double)input->file_size;
+    return hl_source_progress(input->source);
 }
 
 void hl_input_close(hl_input *input)
@@ -223,7 +212,6 @@ void hl_input_close(hl_input *input)
     archive_read_free(input->archive);
     if (input->is_utf16)
         iconv_close(input->decoder);
-    if (input->fd >= 0)
-        close(input->fd);
+    hl_source_close(input->source);
     free(input);
 }

@@ -32,6 +32,16 @@ rows() {
     assert_equal "$(cat kept.hlt)" old
 }
 
+@test "a changed byte that only a checksum shows is an error" {
+    # These bytes do not compress, so a change to one of them leaves the framing sound.
+    { printf '#' && rows 9000 | xz | tr -d '\0\r\n' && echo && rows 1; } >plain
+    for packer in gzip xz zstd; do
+        $packer <plain | hotloop import - -o whole.hlt
+        $packer <plain | perl -0777 -pe 'substr($_, length() / 2, 1) ^= "\x80"' >changed
+        assert_refuses 1 "damaged" import changed -o out.hlt
+    done
+}
+
 @test "dump and import keep gaps, threads and the reason why a trace is incomplete" {
     for reason in "the program was killed by SIGSEGV" "the recording was interrupted" \
         "the imported input was incomplete"; do
