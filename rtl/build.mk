@@ -37,3 +37,5 @@ $(BUILD)/rtl/fenced.json: $(RTL_SOURCES) rtl/synth/hl_fenced.sv
 	@mkdir -p $(@D)
 	yosys -q -p 'read_verilog -sv $^; synth_ice40 -abc9 -top hl_fenced -json $@' \
 	    -p 'tee -o $(@D)/cells.txt stat'
+
+include rtl/block.mk

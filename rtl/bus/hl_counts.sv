@@ -1,0 +1,38 @@
+// Three 32-bit counts of events, for the price of one adder and with no multiplexer to read them.
+//
+//   +--> add tally --> count_o --> ring --> ring --+
+//   +----------------------------------------------+
+//
+// The counts go round a ring, and each passes the adder in every third cycle. Meanwhile its events
+// gather in a 2-bit tally. A count on show lacks only the events of the last cycle.
+module hl_counts (
+  input  logic        clk_i,
+  input  logic        clear_i,
+  input  logic [2:0]  events_i,
+  output logic [2:0]  shown_o,  // one bit is set: whose count that is
+  output logic [31:0] count_o,
+  output logic        wrapped_o  // since clear_i
+);
+  logic [2:0] added;
+  logic [5:0] tallies_q;
+  logic [1:0] tally;
+  logic [31:0] second_q, third_q;
+  logic carry_q;
+
+  assign added = {shown_o[1:0], shown_o[2]};
+  assign tally = added[0] ? tallies_q[1:0] : added[1] ? tallies_q[3:2] : tallies_q[5:4];
+
+  always_ff @(posedge clk_i) begin
+    for (int i = 0; i < 3; i++) begin
+      tallies_q[2*i+:2] <= (added[i] ? 2'd0 : tallies_q[2*i+:2]) + 2'(events_i[i]);
+    end
+    {carry_q, count_o}  <= {1'b0, third_q} + 33'(tally);
+    {second_q, third_q} <= {count_o, second_q};
+    shown_o             <= added;
+    wrapped_o           <= wrapped_o || carry_q;
+    if (clear_i) begin
+      {tallies_q, count_o, second_q, third_q, carry_q, wrapped_o} <= '0;
+      shown_o <= 3'b001;
+    end
+  end
+endmodule

@@ -1,0 +1,93 @@
+/*
+ * The block's registers: each one's offset in bytes, and each field's mask.
+ * Generated from registers.txt, which says what they mean. Do not edit.
+ */
+#ifndef HL_BLOCK_REGS_H
+#define HL_BLOCK_REGS_H
+
+#define HL_BLOCK_ID 0x00U
+#define HL_BLOCK_ID_VALUE 0x484c4f50U
+#define HL_BLOCK_VERSION 0x04U
+#define HL_BLOCK_VERSION_VALUE 0x1U
+#define HL_BLOCK_CONTROL 0x08U
+#define HL_BLOCK_CONTROL_ENABLE 0x00000001U
+#define HL_BLOCK_CONTROL_FREEZE 0x00000002U
+#define HL_BLOCK_CONTROL_RANGE 0x00000004U
+#define HL_BLOCK_CONTROL_INTERRUPT 0x00000008U
+#define HL_BLOCK_CONTROL_FREEZE_ON_HOT 0x00000010U
+#define HL_BLOCK_STATUS 0x0cU
+#define HL_BLOCK_STATUS_IDLE 0x00000001U
+#define HL_BLOCK_STATUS_HOT 0x00000002U
+#define HL_BLOCK_STATUS_WRAPPED 0x00000004U
+#define HL_BLOCK_CLEAR 0x10U
+#define HL_BLOCK_CLEAR_ALL 0x00000001U
+#define HL_BLOCK_CLEAR_HOT 0x00000002U
+#define HL_BLOCK_THRESHOLD 0x14U
+#define HL_BLOCK_THRESHOLD_LOG2 0x0000003fU
+#define HL_BLOCK_THRESHOLD_LOG2_SHIFT 0
+#define HL_BLOCK_PC_BITS 0x1cU
+#define HL_BLOCK_RANGE_FIRST 0x20U
+#define HL_BLOCK_RANGE_FIRST_HI 0x24U
+#define HL_BLOCK_RANGE_LAST 0x28U
+#define HL_BLOCK_RANGE_LAST_HI 0x2cU
+#define HL_BLOCK_SELECT 0x40U
+#define HL_BLOCK_SELECT_WAY 0x000000ffU
+#define HL_BLOCK_SELECT_WAY_SHIFT 0
+#define HL_BLOCK_SELECT_SET 0xffffff00U
+#define HL_BLOCK_SELECT_SET_SHIFT 8
+#define HL_BLOCK_ENTRY_INFO 0x44U
+#define HL_BLOCK_ENTRY_INFO_SCALE 0x0000001fU
+#define HL_BLOCK_ENTRY_INFO_SCALE_SHIFT 0
+#define HL_BLOCK_ENTRY_INFO_FOLDED 0x00000100U
+#define HL_BLOCK_ENTRY_HEAD 0x48U
+#define HL_BLOCK_ENTRY_HEAD_HI 0x4cU
+#define HL_BLOCK_ENTRY_SIGNATURE 0x50U
+#define HL_BLOCK_ENTRY_SIGNATURE_HI 0x54U
+#define HL_BLOCK_ENTRY_COUNT 0x58U
+#define HL_BLOCK_ENTRY_COUNT_HI 0x5cU
+#define HL_BLOCK_BRANCHES 0x60U
+#define HL_BLOCK_PATHS 0x68U
+#define HL_BLOCK_DROPS 0x70U
+#define HL_BLOCK_ENTRIES 0x80U
+#define HL_BLOCK_WAYS 0x84U
+#define HL_BLOCK_POLICY 0x88U
+#define HL_BLOCK_HASH 0x8cU
+#define HL_BLOCK_WEIGHT 0x90U
+#define HL_BLOCK_CLOSED_ONLY 0x94U
+#define HL_BLOCK_ADDRESS_BITS 0x98U
+#define HL_BLOCK_SIGNATURE_BITS 0x9cU
+#define HL_BLOCK_KEY_BITS 0xa0U
+#define HL_BLOCK_COUNTER_BITS 0xa4U
+#define HL_BLOCK_STACK_DEPTH 0xa8U
+#define HL_BLOCK_RETURN_BITS 0xacU
+#define HL_BLOCK_FILTER_ENTRIES 0xb0U
+#define HL_BLOCK_FILTER_BITS 0xb4U
+#define HL_BLOCK_AGEING 0xb8U
+#define HL_BLOCK_SEED 0xbcU
+#define HL_BLOCK_QUEUE_DEPTH 0xc0U
+#define HL_BLOCK_UPDATE_CYCLES 0xc4U
+
+/* Each configuration key that has a register. */
+/* clang-format off */
+#define HL_BLOCK_PARAMETERS(X) \
+    X(entries, HL_BLOCK_ENTRIES) \
+    X(ways, HL_BLOCK_WAYS) \
+    X(policy, HL_BLOCK_POLICY) \
+    X(hash, HL_BLOCK_HASH) \
+    X(weight, HL_BLOCK_WEIGHT) \
+    X(closed_only, HL_BLOCK_CLOSED_ONLY) \
+    X(address_bits, HL_BLOCK_ADDRESS_BITS) \
+    X(signature_bits, HL_BLOCK_SIGNATURE_BITS) \
+    X(key_bits, HL_BLOCK_KEY_BITS) \
+    X(counter_bits, HL_BLOCK_COUNTER_BITS) \
+    X(stack_depth, HL_BLOCK_STACK_DEPTH) \
+    X(return_bits, HL_BLOCK_RETURN_BITS) \
+    X(filter_entries, HL_BLOCK_FILTER_ENTRIES) \
+    X(filter_bits, HL_BLOCK_FILTER_BITS) \
+    X(ageing, HL_BLOCK_AGEING) \
+    X(seed, HL_BLOCK_SEED) \
+    X(queue_depth, HL_BLOCK_QUEUE_DEPTH) \
+    X(update_cycles, HL_BLOCK_UPDATE_CYCLES)
+/* clang-format on */
+
+#endif

@@ -1,0 +1,241 @@
+// The detector, ready to sit beside a processor: an adapter for its trace port, and registers on
+// its bus. One clock; never stalls the processor.
+//
+//   RVFI, E-Trace   --> adapter --> hl_range --> hl_detector
+//   or branches                        ^           ^   |
+//                                      |           |   v
+//   AXI4-Lite or Wishbone <--> bus <--> hl_registers ----> irq_o
+//
+// Adapter and Bus each choose one group of ports. The other groups' inputs are ignored, and their
+// outputs are 0. docs/block.md describes ports, parameters and registers.
+module hl_block #(
+  parameter int          Adapter       = hl_block_pkg::AdapterRvfi,
+  parameter int          Bus           = hl_block_pkg::BusAxiLite,
+  parameter int          PcBits        = 32,  // the processor's address width, up to 64
+  parameter int          Zcm           = 0,   // RVFI: the processor has Zcmp or Zcmt
+  parameter logic [31:0] TrapReturn    = 0,   // RVFI: its own instruction for mret, if any
+  parameter int          RetireBits    = 1,   // E-Trace: the width of iretire
+  // The rest are hl_detector's.
+  parameter int          Entries       = 256,
+  parameter int          Ways          = 4,
+  parameter int          Policy        = hl_pkg::PolicyAdmit,
+  parameter int          Hash          = 0,
+  parameter int          Weight        = hl_pkg::WeightCount,
+  parameter int          ClosedOnly    = 0,
+  parameter int          AddressBits   = 24,
+  parameter int          SignatureBits = 16,
+  parameter int          KeyBits       = 0,
+  parameter int          CounterBits   = 16,
+  parameter int          StackDepth    = 16,
+  parameter int          ReturnBits    = 12,
+  parameter int          FilterEntries = 0,
+  parameter int          FilterBits    = 4,
+  parameter int          Ageing        = 0,
+  parameter logic [31:0] Seed          = 1,
+  parameter int          QueueDepth    = 40,
+  parameter int          UpdateCycles  = 1
+) (
+  input  logic                  clk_i,
+  input  logic                  rst_ni,   // synchronous; hold for 3 cycles
+  input  logic                  flush_i,  // a thread switch; 0 if there are none
+  output logic                  irq_o,
+
+  // AdapterRvfi
+  input  logic                  rvfi_valid_i,
+  input  logic [31:0]           rvfi_insn_i,
+  input  logic                  rvfi_trap_i,
+  input  logic                  rvfi_intr_i,
+  input  logic [PcBits-1:0]     rvfi_pc_rdata_i,
+  input  logic [PcBits-1:0]     rvfi_pc_wdata_i,
+
+  // AdapterEtrace
+  input  logic [3:0]            etrace_itype_i,
+  input  logic [PcBits-1:0]     etrace_iaddr_i,
+  input  logic [RetireBits-1:0] etrace_iretire_i,
+  input  logic                  etrace_ilastsize_i,
+
+  // AdapterNone: as hl_detector has them
+  input  logic                  branch_valid_i,
+  input  logic [3:0]            branch_kind_i,
+  input  logic [PcBits-1:0]     branch_pc_i,
+  input  logic [PcBits-1:0]     branch_next_i,
+  input  logic [31:0]           branch_insns_i,
+
+  // BusAxiLite
+  input  logic                  axi_awvalid_i,
+  output logic                  axi_awready_o,
+  input  logic [7:0]            axi_awaddr_i,
+  input  logic                  axi_wvalid_i,
+  output logic                  axi_wready_o,
+  input  logic [31:0]           axi_wdata_i,
+  input  logic [3:0]            axi_wstrb_i,
+  output logic                  axi_bvalid_o,
+  input  logic                  axi_bready_i,
+  output logic [1:0]            axi_bresp_o,
+  input  logic                  axi_arvalid_i,
+  output logic                  axi_arready_o,
+  input  logic [7:0]            axi_araddr_i,
+  output logic                  axi_rvalid_o,
+  input  logic                  axi_rready_i,
+  output logic [31:0]           axi_rdata_o,
+  output logic [1:0]            axi_rresp_o,
+
+  // BusWishbone
+  input  logic                  wb_cyc_i,
+  input  logic                  wb_stb_i,
+  input  logic                  wb_we_i,
+  input  logic [7:0]            wb_adr_i,  // in bytes
+  input  logic [31:0]           wb_dat_i,
+  input  logic [3:0]            wb_sel_i,
+  output logic                  wb_ack_o,
+  output logic                  wb_err_o,
+  output logic                  wb_stall_o,
+  output logic [31:0]           wb_dat_o
+);
+  localparam int Sets = Entries / Ways;
+  localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1;
+  localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
+
+  logic unused_ports;
+  assign unused_ports = ^{
+    rvfi_valid_i, rvfi_insn_i, rvfi_trap_i, rvfi_intr_i, rvfi_pc_rdata_i, rvfi_pc_wdata_i,
+    etrace_itype_i, etrace_iaddr_i, etrace_iretire_i, etrace_ilastsize_i, branch_valid_i,
+    branch_kind_i, branch_pc_i, branch_next_i, branch_insns_i, axi_awvalid_i, axi_awaddr_i,
+    axi_wvalid_i, axi_wdata_i, axi_wstrb_i, axi_bready_i, axi_arvalid_i, axi_araddr_i, axi_rready_i,
+    wb_cyc_i, wb_stb_i, wb_we_i, wb_adr_i, wb_dat_i, wb_sel_i
+  };
+
+  // ---- The adapter
+  logic lost, valid;
+  logic [3:0] kind;
+  logic [PcBits-1:0] pc, next;
+  logic [31:0] insns;
+
+  if (Adapter == hl_block_pkg::AdapterRvfi) begin : g_rvfi
+    hl_rvfi #(
+      .PcBits(PcBits), .ReturnBits(ReturnBits), .Zcm(Zcm), .TrapReturn(TrapReturn)
+    ) u_adapter (
+      .clk_i, .rst_ni, .rvfi_valid_i, .rvfi_insn_i, .rvfi_trap_i, .rvfi_intr_i, .rvfi_pc_rdata_i,
+      .rvfi_pc_wdata_i, .flush_o(lost), .valid_o(valid), .kind_o(kind), .pc_o(pc), .next_o(next),
+      .insns_o(insns)
+    );
+  end else if (Adapter == hl_block_pkg::AdapterEtrace) begin : g_etrace
+    hl_etrace #(.PcBits(PcBits), .RetireBits(RetireBits)) u_adapter (
+      .clk_i, .rst_ni, .itype_i(etrace_itype_i), .iaddr_i(etrace_iaddr_i),
+      .iretire_i(etrace_iretire_i), .ilastsize_i(etrace_ilastsize_i), .flush_o(lost),
+      .valid_o(valid), .kind_o(kind), .pc_o(pc), .next_o(next), .insns_o(insns)
+    );
+  end else if (Adapter == hl_block_pkg::AdapterNone) begin : g_none
+    assign {lost, valid, kind} = {1'b0, branch_valid_i, branch_kind_i};
+    assign {pc, next, insns}   = {branch_pc_i, branch_next_i, branch_insns_i};
+  end else begin : g_bad_adapter
+    $error("unknown Adapter");
+  end
+
+  // ---- The bus
+  logic start, write, whole, done, error;
+  logic [5:0] word;
+  logic [31:0] write_data, read_data;
+
+  if (Bus == hl_block_pkg::BusAxiLite) begin : g_axi_lite
+    hl_axi_lite u_bus (
+      .clk_i, .rst_ni,
+      .awvalid_i(axi_awvalid_i), .awready_o(axi_awready_o), .awaddr_i(axi_awaddr_i[7:2]),
+      .wvalid_i(axi_wvalid_i), .wready_o(axi_wready_o), .wdata_i(axi_wdata_i),
+      .wstrb_i(axi_wstrb_i), .bvalid_o(axi_bvalid_o), .bready_i(axi_bready_i),
+      .bresp_o(axi_bresp_o), .arvalid_i(axi_arvalid_i), .arready_o(axi_arready_o),
+      .araddr_i(axi_araddr_i[7:2]), .rvalid_o(axi_rvalid_o), .rready_i(axi_rready_i),
+      .rdata_o(axi_rdata_o), .rresp_o(axi_rresp_o),
+      .start_o(start), .write_o(write), .word_o(word), .data_o(write_data), .whole_o(whole),
+      .done_i(done), .error_i(error), .data_i(read_data)
+    );
+    assign {wb_ack_o, wb_err_o, wb_stall_o, wb_dat_o} = '0;
+  end else if (Bus == hl_block_pkg::BusWishbone) begin : g_wishbone
+    hl_wishbone u_bus (
+      .clk_i, .rst_ni,
+      .cyc_i(wb_cyc_i), .stb_i(wb_stb_i), .we_i(wb_we_i), .adr_i(wb_adr_i[7:2]), .dat_i(wb_dat_i),
+      .sel_i(wb_sel_i), .ack_o(wb_ack_o), .err_o(wb_err_o), .stall_o(wb_stall_o), .dat_o(wb_dat_o),
+      .start_o(start), .write_o(write), .word_o(word), .data_o(write_data), .whole_o(whole),
+      .done_i(done), .error_i(error), .data_i(read_data)
+    );
+    assign {axi_awready_o, axi_wready_o, axi_bvalid_o, axi_bresp_o} = '0;
+    assign {axi_arready_o, axi_rvalid_o, axi_rdata_o, axi_rresp_o}  = '0;
+  end else begin : g_bad_bus
+    $error("unknown Bus");
+  end
+
+  // ---- The registers
+  logic [31:0] parameter_value;
+
+  always_comb begin
+    case (word)
+      hl_regs_pkg::RegPcBits:        parameter_value = PcBits;
+      hl_regs_pkg::RegEntries:       parameter_value = Entries;
+      hl_regs_pkg::RegWays:          parameter_value = Ways;
+      hl_regs_pkg::RegPolicy:        parameter_value = Policy;
+      hl_regs_pkg::RegHash:          parameter_value = Hash;
+      hl_regs_pkg::RegWeight:        parameter_value = Weight;
+      hl_regs_pkg::RegClosedOnly:    parameter_value = ClosedOnly;
+      hl_regs_pkg::RegAddressBits:   parameter_value = AddressBits;
+      hl_regs_pkg::RegSignatureBits: parameter_value = SignatureBits;
+      hl_regs_pkg::RegKeyBits:       parameter_value = KeyBits;
+      hl_regs_pkg::RegCounterBits:   parameter_value = CounterBits;
+      hl_regs_pkg::RegStackDepth:    parameter_value = StackDepth;
+      hl_regs_pkg::RegReturnBits:    parameter_value = ReturnBits;
+      hl_regs_pkg::RegFilterEntries: parameter_value = FilterEntries;
+      hl_regs_pkg::RegFilterBits:    parameter_value = FilterBits;
+      hl_regs_pkg::RegAgeing:        parameter_value = Ageing;
+      hl_regs_pkg::RegSeed:          parameter_value = Seed;
+      hl_regs_pkg::RegQueueDepth:    parameter_value = QueueDepth;
+      hl_regs_pkg::RegUpdateCycles:  parameter_value = UpdateCycles;
+      default:                       parameter_value = '0;
+    endcase
+  end
+
+  logic watching, ranged, passes, taken, taken_q, clear, clearing, idle, hot, formed, dropped;
+  logic read_valid, read_ready, entry_valid, entry_folded;
+  logic [PcBits-1:0] first, last;
+  logic [5:0] threshold;
+  logic [SetBits-1:0] read_set;
+  logic [WayBits-1:0] read_way;
+  logic [AddressBits-1:0] entry_head;
+  logic [SignatureBits-1:0] entry_signature;
+  logic [CounterBits-1:0] entry_count;
+  logic [4:0] scale;
+
+  hl_registers #(.PcBits(PcBits), .Sets(Sets), .Ways(Ways)) u_registers (
+    .clk_i, .rst_ni, .start_i(start), .write_i(write), .word_i(word), .data_i(write_data),
+    .whole_i(whole), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
+    .parameter_i(parameter_value), .ranged_o(ranged), .first_o(first), .last_o(last),
+    .watching_o(watching), .clear_o(clear), .threshold_o(threshold), .idle_i(idle && !clearing),
+    .hot_i(hot), .branch_i(taken_q), .path_i(formed), .drop_i(dropped),
+    .read_valid_o(read_valid), .read_ready_i(read_ready), .read_set_o(read_set),
+    .read_way_o(read_way), .entry_valid_i(entry_valid), .entry_head_i(64'(entry_head)),
+    .entry_signature_i(64'(entry_signature)), .entry_folded_i(entry_folded),
+    .entry_count_i(64'(entry_count)), .scale_i(scale)
+  );
+
+  // ---- The detector. While it is not watching it forgets its place, so no path spans the gap.
+  hl_range #(.PcBits(PcBits)) u_range (
+    .ranged_i(ranged), .first_i(first), .last_i(last), .kind_i(kind), .pc_i(pc), .passes_o(passes)
+  );
+
+  assign taken = valid && watching && passes;
+
+  always_ff @(posedge clk_i) taken_q <= taken && !clear;
+
+  hl_detector #(
+    .PcBits(PcBits), .Entries(Entries), .Ways(Ways), .Policy(Policy), .Weight(Weight),
+    .ClosedOnly(ClosedOnly), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
+    .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits), .Seed(Seed),
+    .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles)
+  ) u_detector (
+    .clk_i, .rst_ni, .flush_i(flush_i || lost || !watching), .clear_i(clear), .clearing_o(clearing),
+    .branch_valid_i(taken), .branch_kind_i(kind), .branch_pc_i(pc), .branch_next_i(next),
+    .branch_insns_i(insns), .read_valid_i(read_valid), .read_ready_o(read_ready),
+    .read_set_i(read_set), .read_way_i(read_way), .entry_valid_o(entry_valid),
+    .entry_head_o(entry_head), .entry_signature_o(entry_signature), .entry_folded_o(entry_folded),
+    .entry_count_o(entry_count), .scale_o(scale), .threshold_i(threshold), .hot_o(hot),
+    .formed_o(formed), .dropped_o(dropped), .idle_o(idle)
+  );
+endmodule

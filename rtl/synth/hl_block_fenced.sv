@@ -1,0 +1,59 @@
+// The block between registers, for measuring its size and speed. Inputs are shifted in from one pin
+// and outputs are folded into another, so any package has pins enough and no logic can be dropped.
+//
+// Set the parameters on hl_block itself (Yosys: chparam ... hl_block). Groups of ports that are
+// never used together share their registers, so one wrapper suits every Adapter and Bus.
+module hl_block_fenced #(
+  parameter int PcBits     = 32,  // these two must match hl_block's
+  parameter int RetireBits = 1
+) (
+  input  logic clk_i,
+  input  logic data_i,
+  output logic data_o
+);
+  localparam int InputBits = 2 * PcBits + 32 + 4 + 3 + 2 * 8 + 32 + 4 + 5;
+
+  logic [InputBits-1:0] inputs_q;
+  logic rst_n, flush, valid;
+  logic [PcBits-1:0] pc, next;
+  logic [31:0] insn, data;
+  logic [3:0] kind, strobes;
+  logic [7:0] address, read_address;
+  logic [4:0] control;
+
+  assign {pc, next, insn, kind, rst_n, flush, valid, address, read_address, data, strobes,
+          control} = inputs_q;
+
+  logic [41:0] axi, wishbone, outputs_q;
+  logic [13:0] folded_q;
+
+  assign wishbone[41:35] = '0;
+
+  // A LUT4 folds three outputs in.
+  always_ff @(posedge clk_i) begin
+    inputs_q  <= {inputs_q[InputBits-2:0], data_i};
+    outputs_q <= axi | wishbone;
+    folded_q  <= (folded_q << 1) ^ outputs_q[13:0] ^ outputs_q[27:14] ^ outputs_q[41:28];
+  end
+
+  assign data_o = folded_q[13];
+
+  hl_block u_block (
+    .clk_i, .rst_ni(rst_n), .flush_i(flush), .irq_o(axi[41]),
+    .rvfi_valid_i(valid), .rvfi_insn_i(insn), .rvfi_trap_i(kind[0]), .rvfi_intr_i(kind[1]),
+    .rvfi_pc_rdata_i(pc), .rvfi_pc_wdata_i(next),
+    .etrace_itype_i(kind), .etrace_iaddr_i(pc), .etrace_iretire_i(RetireBits'(insn)),
+    .etrace_ilastsize_i(valid),
+    .branch_valid_i(valid), .branch_kind_i(kind), .branch_pc_i(pc), .branch_next_i(next),
+    .branch_insns_i(insn),
+    .axi_awvalid_i(control[0]), .axi_awready_o(axi[32]), .axi_awaddr_i(address),
+    .axi_wvalid_i(control[1]), .axi_wready_o(axi[33]), .axi_wdata_i(data), .axi_wstrb_i(strobes),
+    .axi_bvalid_o(axi[34]), .axi_bready_i(control[2]), .axi_bresp_o(axi[36:35]),
+    .axi_arvalid_i(control[3]), .axi_arready_o(axi[37]), .axi_araddr_i(read_address),
+    .axi_rvalid_o(axi[38]), .axi_rready_i(control[4]), .axi_rdata_o(axi[31:0]),
+    .axi_rresp_o(axi[40:39]),
+    .wb_cyc_i(control[0]), .wb_stb_i(control[1]), .wb_we_i(control[2]), .wb_adr_i(address),
+    .wb_dat_i(data), .wb_sel_i(strobes), .wb_ack_o(wishbone[32]), .wb_err_o(wishbone[33]),
+    .wb_stall_o(wishbone[34]), .wb_dat_o(wishbone[31:0])
+  );
+endmodule
