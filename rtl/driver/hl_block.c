@@ -1,0 +1,300 @@
+/* Drives hotloop's hardware block. 64-bit values are only ever shifted by constants. */
+#include "hl_block.h"
+
+enum {
+    DUMP_FORMAT = 1,
+    LINE_SIZE = 128, /* an entry with 64-bit fields takes 92 */
+    CHECK_START = 0xffff,
+    CHECK_TAPS = 0x1021, /* CRC-16/CCITT */
+};
+
+static uint32_t load(void *context, uint32_t offset)
+{
+    return ((volatile uint32_t *)context)[offset / 4];
+}
+
+static void store(void *context, uint32_t offset, uint32_t value)
+{
+    ((volatile uint32_t *)context)[offset / 4] = value;
+}
+
+uint32_t hl_block_read(const hl_block *block, uint32_t offset)
+{
+    return block->bus.read(block->bus.context, offset);
+}
+
+static void put(hl_block *block, uint32_t offset, uint32_t value)
+{
+    block->bus.write(block->bus.context, offset, value);
+}
+
+static uint64_t read_wide(const hl_block *block, uint32_t offset)
+{
+    uint32_t low = hl_block_read(block, offset);
+    return (uint64_t)hl_block_read(block, offset + 4) << 32 | low;
+}
+
+static void put_wide(hl_block *block, uint32_t offset, uint64_t value)
+{
+    put(block, offset, (uint32_t)value);
+    put(block, offset + 4, (uint32_t)(value >> 32));
+}
+
+/* Returns what CONTROL was. Reading it back keeps later code behind a posted write. */
+static uint32_t control(hl_block *block, uint32_t clear, uint32_t set)
+{
+    uint32_t before = hl_block_read(block, HL_BLOCK_CONTROL);
+    put(block, HL_BLOCK_CONTROL, (before & ~clear) | set);
+    hl_block_read(block, HL_BLOCK_CONTROL);
+    return before;
+}
+
+/* This ends only if the block is frozen or stopped: the loop is a stream of branches itself. */
+static void await_idle(const hl_block *block)
+{
+    while (!(hl_block_read(block, HL_BLOCK_STATUS) & HL_BLOCK_STATUS_IDLE))
+        continue;
+}
+
+/* Freezes, and returns what to write to CONTROL to undo that. */
+static uint32_t hold(hl_block *block)
+{
+    uint32_t before = control(block, 0, HL_BLOCK_CONTROL_FREEZE);
+    await_idle(block);
+    return before;
+}
+
+bool hl_block_open_bus(hl_block *block, const hl_block_bus *bus)
+{
+    /* Field by field, or compilers call memcpy. */
+    block->bus.read = bus->read;
+    block->bus.write = bus->write;
+    block->bus.context = bus->context;
+    block->first = 1;
+    block->last = 0;
+    if (hl_block_read(block, HL_BLOCK_ID) != HL_BLOCK_ID_VALUE)
+        return false;
+    block->entries = hl_block_read(block, HL_BLOCK_ENTRIES);
+    block->ways = hl_block_read(block, HL_BLOCK_WAYS);
+    return true;
+}
+
+bool hl_block_open(hl_block *block, uintptr_t address)
+{
+    hl_block_bus bus = {load, store, (void *)address}; /* NOLINT(performance-no-int-to-ptr) */
+    return hl_block_open_bus(block, &bus);
+}
+
+void hl_block_start(hl_block *block)
+{
+    control(block, 0, HL_BLOCK_CONTROL_ENABLE);
+}
+
+void hl_block_stop(hl_block *block)
+{
+    control(block, HL_BLOCK_CONTROL_ENABLE, 0);
+    await_idle(block);
+}
+
+void hl_block_freeze(hl_block *block)
+{
+    hold(block);
+}
+
+void hl_block_thaw(hl_block *block)
+{
+    control(block, HL_BLOCK_CONTROL_FREEZE, 0);
+}
+
+/* Paths that came while the table was being emptied could overflow the queue. */
+void hl_block_clear(hl_block *block)
+{
+    uint32_t before = hold(block);
+    put(block, HL_BLOCK_CLEAR, HL_BLOCK_CLEAR_ALL);
+    await_idle(block);
+    put(block, HL_BLOCK_CONTROL, before);
+}
+
+/* The block ignores the bits of a bound that its addresses lack, so larger bounds must saturate. */
+static uint64_t highest_address(const hl_block *block)
+{
+    uint64_t highest = 0;
+    for (uint32_t bits = hl_block_read(block, HL_BLOCK_PC_BITS); bits; bits--)
+        highest = highest << 1 | 1;
+    return highest;
+}
+
+void hl_block_set_range(hl_block *block, uint64_t first, uint64_t last)
+{
+    uint64_t highest = highest_address(block);
+    uint32_t before = hold(block);
+    block->first = first < highest ? first : highest;
+    block->last = last < highest ? last : highest;
+    put_wide(block, HL_BLOCK_RANGE_FIRST, block->first);
+    put_wide(block, HL_BLOCK_RANGE_LAST, block->last);
+    put(block, HL_BLOCK_CONTROL, before | HL_BLOCK_CONTROL_RANGE);
+}
+
+void hl_block_unset_range(hl_block *block)
+{
+    put(block, HL_BLOCK_CONTROL, hold(block) & ~HL_BLOCK_CONTROL_RANGE);
+}
+
+void hl_block_set_threshold(hl_block *block, unsigned log2, uint32_t actions)
+{
+    const uint32_t known = HL_BLOCK_CONTROL_INTERRUPT | HL_BLOCK_CONTROL_FREEZE_ON_HOT;
+    put(block, HL_BLOCK_THRESHOLD, log2 < HL_BLOCK_THRESHOLD_LOG2 ? log2 : HL_BLOCK_THRESHOLD_LOG2);
+    hl_block_acknowledge(block);
+    control(block, known, actions & known);
+}
+
+bool hl_block_is_hot(const hl_block *block)
+{
+    return hl_block_read(block, HL_BLOCK_STATUS) & HL_BLOCK_STATUS_HOT;
+}
+
+/* The read makes sure that irq_o is low before a handler returns. */
+void hl_block_acknowledge(hl_block *block)
+{
+    put(block, HL_BLOCK_CLEAR, HL_BLOCK_CLEAR_HOT);
+    hl_block_read(block, HL_BLOCK_STATUS);
+}
+
+static uint32_t sets(const hl_block *block)
+{
+    uint32_t count = 1;
+    for (uint32_t entries = block->ways; entries < block->entries; entries *= 2)
+        count *= 2;
+    return count;
+}
+
+bool hl_block_read_entry(hl_block *block, uint32_t set, uint32_t way, hl_block_entry *entry)
+{
+    if (set >= sets(block) || way >= block->ways)
+        return false;
+    put(block, HL_BLOCK_SELECT,
+        set << HL_BLOCK_SELECT_SET_SHIFT | way << HL_BLOCK_SELECT_WAY_SHIFT);
+    uint32_t info = hl_block_read(block, HL_BLOCK_ENTRY_INFO);
+    entry->head = read_wide(block, HL_BLOCK_ENTRY_HEAD);
+    entry->signature = read_wide(block, HL_BLOCK_ENTRY_SIGNATURE);
+    entry->count = read_wide(block, HL_BLOCK_ENTRY_COUNT);
+    entry->scale = (info & HL_BLOCK_ENTRY_INFO_SCALE) >> HL_BLOCK_ENTRY_INFO_SCALE_SHIFT;
+    entry->folded = info & HL_BLOCK_ENTRY_INFO_FOLDED;
+    return true;
+}
+
+/* ---- The dump. Each line ends in a CRC of all words so far, since serial lines lose bytes. */
+
+typedef struct printer {
+    void (*print)(void *context, const char *line);
+    void *context;
+    uint32_t check;
+    char *end, line[LINE_SIZE];
+} printer;
+
+static void append(printer *out, const char *text)
+{
+    while (*text)
+        *out->end++ = *text++;
+}
+
+static void append_digits(printer *out, uint64_t number, int at_least)
+{
+    for (int left = 16; left; left--, number <<= 4) {
+        unsigned digit = (unsigned)(number >> 60);
+        if (digit || left <= at_least) {
+            *out->end++ = "0123456789abcdef"[digit];
+            at_least = left;
+        }
+    }
+}
+
+static void begin_line(printer *out, const char *word)
+{
+    out->end = out->line;
+    append(out, "@hl ");
+    append(out, word);
+}
+
+static void add_number(printer *out, uint64_t number)
+{
+    append(out, " 0x");
+    append_digits(out, number, 1);
+}
+
+static void end_line(printer *out)
+{
+    for (const char *at = out->line; at < out->end; at++) {
+        if (*at == ' ')
+            continue;
+        out->check ^= (uint32_t)*at << 8;
+        for (int bit = 0; bit < 8; bit++)
+            out->check = (out->check << 1 ^ (out->check & 0x8000 ? CHECK_TAPS : 0)) & 0xffff;
+    }
+    append(out, " *");
+    append_digits(out, out->check, 4);
+    append(out, "\n");
+    *out->end = '\0';
+    out->print(out->context, out->line);
+}
+
+static void print_value(printer *out, const char *word, uint64_t value)
+{
+    begin_line(out, word);
+    add_number(out, value);
+    end_line(out);
+}
+
+static void print_settings(const hl_block *block, printer *out)
+{
+#define PRINT(key, offset) print_value(out, #key, hl_block_read(block, offset));
+    HL_BLOCK_PARAMETERS(PRINT)
+    PRINT(pc_bits, HL_BLOCK_PC_BITS)
+    PRINT(branches, HL_BLOCK_BRANCHES)
+    PRINT(paths, HL_BLOCK_PATHS)
+    PRINT(drops, HL_BLOCK_DROPS)
+    PRINT(status, HL_BLOCK_STATUS)
+#undef PRINT
+    if (hl_block_read(block, HL_BLOCK_CONTROL) & HL_BLOCK_CONTROL_RANGE) {
+        begin_line(out, "range");
+        add_number(out, block->first);
+        add_number(out, block->last);
+        end_line(out);
+    }
+}
+
+static void print_entries(hl_block *block, printer *out)
+{
+    hl_block_entry entry;
+    uint32_t place = 0;
+    for (uint32_t set = 0; place < block->entries; set++) {
+        for (uint32_t way = 0; hl_block_read_entry(block, set, way, &entry); way++, place++) {
+            if (!place)
+                print_value(out, "scale", entry.scale);
+            if (!entry.count)
+                continue;
+            begin_line(out, "entry");
+            add_number(out, place);
+            add_number(out, entry.head);
+            add_number(out, entry.signature);
+            add_number(out, entry.folded);
+            add_number(out, entry.count);
+            end_line(out);
+        }
+    }
+}
+
+void hl_block_dump(hl_block *block, void (*print)(void *context, const char *line), void *context)
+{
+    uint32_t before = hold(block);
+    printer out;
+    out.print = print;
+    out.context = context;
+    out.check = CHECK_START;
+    print_value(&out, "begin", DUMP_FORMAT);
+    print_settings(block, &out);
+    print_entries(block, &out);
+    begin_line(&out, "end");
+    end_line(&out);
+    put(block, HL_BLOCK_CONTROL, before);
+}
