@@ -17,6 +17,11 @@
     X(export)                                                                                      \
     X(detect)                                                                                      \
     X(explain)                                                                                     \
+    X(sweep)                                                                                       \
+    X(merge)                                                                                       \
+    X(query)                                                                                       \
+    X(pareto)                                                                                      \
+    X(tune)                                                                                        \
     X(config)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;

@@ -13,13 +13,13 @@
 enum {
     WIDTH = 340,
     LEFT = 48,
-    RIGHT = WIDTH - 12,
+    RIGHT = WIDTH - 16,
     TOP = 8,
     BOTTOM = 196,
     LEGEND_TOP = BOTTOM + 48,
     FONT = 11,
     LINE = 14,
-    LETTER = 6, /* a generous mean width */
+    LETTER = 6, /* a mean width, generous in Helvetica */
     SAMPLE = 26,
     MAX_TICKS = 7,
 };
@@ -64,8 +64,10 @@ static axis linear_axis(double least, double most)
 
 static axis logarithmic_axis(double least, double most)
 {
-    axis a = {floor(log2(least)), ceil(log2(most)), 1, true};
-    a.high += a.high == a.low;
+    double low = log2(least), high = log2(most), margin = (high - low) / 25;
+    axis a = {low - margin, high + margin, 1, true};
+    if (high - low < 2) /* so that there are two ticks */
+        a = (axis){floor(low), fmax(ceil(high), floor(low) + 1), 1, true};
     a.step = ceil((a.high - a.low) / MAX_TICKS);
     return a;
 }
@@ -133,8 +135,9 @@ static void put_tick(const axis *a, double value, FILE *out)
 
 static void draw_ticks(const figure *f, const axis *a)
 {
-    for (int i = 0; a->low + i * a->step <= a->high + a->step / 1000; i++) {
-        double value = a->logarithmic ? exp2(a->low + i * a->step) : a->low + i * a->step;
+    double first = ceil(a->low / a->step - 1e-6);
+    for (int i = 0; first + i <= a->high / a->step + 1e-6; i++) {
+        double place = (first + i) * a->step, value = a->logarithmic ? exp2(place) : place;
         if (a == &f->x)
             fprintf(f->out,
                     "<path d=\"M%.2f %dV%d\" stroke=\"#e2e2e2\" stroke-width=\"0.6\"/>"
@@ -231,21 +234,37 @@ static void draw_front(const figure *f, size_t series)
     }
 }
 
+/* Column `column` of a legend of `columns` is as wide as its longest name. */
+static size_t left_of_column(const hl_plot *plot, size_t column, size_t columns)
+{
+    size_t left = 0;
+    while (column--) {
+        size_t longest = 0;
+        for (size_t i = column; i < plot->series_count; i += columns)
+            longest = strlen(plot->series[i]) > longest ? strlen(plot->series[i]) : longest;
+        left += SAMPLE + LETTER * longest + LINE;
+    }
+    return left;
+}
+
 /* The legend stands below the axes, where it can hide nothing. 0 if there is none. */
 static size_t legend_columns(const hl_plot *plot)
 {
-    size_t longest = 0;
-    for (size_t i = 0; i < plot->series_count; i++)
-        longest = strlen(plot->series[i]) > longest ? strlen(plot->series[i]) : longest;
-    size_t fit = (WIDTH - LINE) / (SAMPLE + LETTER * longest + LINE);
-    return !longest ? 0 : fit < 1 ? 1 : fit < plot->series_count ? fit : plot->series_count;
+    size_t count = plot->series_count, columns = count;
+    if (count < 2)
+        return count && *plot->series[0];
+    while (columns > 1 && left_of_column(plot, columns, columns) > WIDTH)
+        columns--;
+    size_t rows = 1 + (count - 1) / columns, even = 1 + (count - 1) / rows;
+    return left_of_column(plot, even, even) <= WIDTH ? even : columns;
 }
 
 static void draw_legend(const figure *f, size_t columns)
 {
+    double margin = fmax(0, WIDTH - (double)left_of_column(f->plot, columns, columns)) / 2;
     for (size_t i = 0; i < f->plot->series_count; i++) {
         size_t row = i / columns;
-        double x = LINE + (double)(i % columns) * (WIDTH - LINE) / (double)columns;
+        double x = margin + LINE / 2.0 + (double)left_of_column(f->plot, i % columns, columns);
         double y = LEGEND_TOP + (double)row * LINE;
         begin_line(i, f->out);
         fprintf(f->out, "M%.2f %.2fh%d", x, y, SAMPLE - 4);

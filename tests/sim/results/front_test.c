@@ -17,8 +17,8 @@ static void the_front_is_what_nothing_in_its_series_beats(void **state)
         size_t count = random_below(&seed, 41);
         for (size_t i = 0; i < count; i++)
             marks[i] = (hl_mark){.series = random_below(&seed, 3),
-                                 .cost = random_below(&seed, 8),
-                                 .score = random_below(&seed, 8) / 8.0,
+                                 .cost = (double)random_below(&seed, 8),
+                                 .score = (double)random_below(&seed, 8) / 8.0,
                                  .item = i};
         hl_front_find(marks, count, round % 2);
         for (size_t i = 0; i < count; i++) {

@@ -1,0 +1,135 @@
+/* hotloop merge: joins results databases, and lists the points that none of them has. */
+#include "sim/results/merge.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/sweep.h"
+#include "sim/cli/support/terminal.h"
+#include "sim/sweep/tasks.h"
+
+enum {
+    MAX_LISTED = 20
+};
+
+static const char current[] = "NOT replaced";
+
+typedef struct merger {
+    hl_database db;
+    int64_t files, gained;
+} merger;
+
+static hl_status check_readable(const char *path, hl_error *err)
+{
+    hl_database db;
+    hl_status status = hl_database_open(&db, path, HL_DATABASE_READ, err);
+    hl_database_close(&db);
+    return status;
+}
+
+static hl_status merge_tasks(merger *m, hl_error *err)
+{
+    hl_tasks tasks;
+    HL_TRY(hl_tasks_locate(&tasks, m->db.path, err));
+    HL_TRY(hl_tasks_merge(&tasks, &m->db, &m->files, &m->gained, err));
+    return m->files ? HL_OK : hl_fail(err, "no files to merge in %s; name some", tasks.folder);
+}
+
+/* A mistyped name changes nothing, and makes no empty database. */
+static hl_status merge_all(merger *m, const char *path, const char *const *files, hl_error *err)
+{
+    if (!*files)
+        HL_TRY(check_readable(path, err));
+    for (const char *const *file = files; *file; file++)
+        HL_TRY(check_readable(*file, err));
+    HL_TRY(hl_database_open(&m->db, path, HL_DATABASE_WRITE, err));
+    if (!*files)
+        return merge_tasks(m, err);
+    for (; *files; files++, m->files++)
+        HL_TRY(hl_merge_from(&m->db, *files, &m->gained, err));
+    return HL_OK;
+}
+
+static hl_status print_gaps(json_t *gaps, hl_error *err)
+{
+    size_t count = json_array_size(gaps);
+    json_t *names = json_pack("[s]", "trace");
+    cli_rows_add_varied(names, gaps);
+    cli_rows_add_name(names, "status");
+    while (json_array_size(gaps) > MAX_LISTED)
+        json_array_remove(gaps, json_array_size(gaps) - 1);
+    hl_status status = cli_rows_print(gaps, names, CLI_TEXT, err);
+    if (count > MAX_LISTED)
+        printf("and %s more; --csv lists all\n", cli_grouped(count - MAX_LISTED).text);
+    json_decref(names);
+    return status;
+}
+
+static hl_status print(const merger *m, const cli_tally *tally, json_t *gaps, cli_format format,
+                       hl_error *err)
+{
+    if (format == CLI_TEXT)
+        return json_array_size(gaps) ? print_gaps(gaps, err) : HL_OK;
+    json_t *document =
+        json_pack("{sI sI}", "files", (json_int_t)m->files, "gained", (json_int_t)m->gained);
+    json_t *names =
+        json_pack("[sssssss]", "trace", "variant", "engine", "config", "setup", "status", "reason");
+    cli_tally_to_json(tally, document);
+    json_object_set(document, "unfinished", gaps);
+    hl_status status = format == CLI_CSV ? cli_rows_print(gaps, names, format, err) : HL_OK;
+    if (format == CLI_JSON)
+        cli_print_json(document);
+    json_decref(names);
+    json_decref(document);
+    return status;
+}
+
+static hl_status report(merger *m, cli_format format, hl_error *err)
+{
+    cli_tally tally;
+    HL_TRY(cli_tally_points(&m->db, &tally, current, err));
+    json_t *gaps = json_array();
+    hl_status status = hl_database_each(
+        &m->db, cli_rows_take, gaps, err,
+        "SELECT * FROM all_points WHERE status IN ('missing', 'failed') AND %s ORDER BY point",
+        current);
+    if (status == HL_OK)
+        status = print(m, &tally, gaps, format, err);
+    json_decref(gaps);
+    HL_TRY(status);
+    HL_TRY(cli_remark_on_points(&m->db, "NOT replaced AND status != 'impossible'", err));
+    cli_say("%s new points from %s file%s; %s now has %s done, %s failed and %s missing",
+            cli_grouped((uint64_t)m->gained).text, cli_grouped((uint64_t)m->files).text,
+            m->files == 1 ? "" : "s", m->db.path, cli_grouped((uint64_t)tally.done).text,
+            cli_grouped((uint64_t)tally.failed).text, cli_grouped((uint64_t)tally.missing).text);
+    return HL_OK;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    const char *path = NULL;
+    cli_format format = CLI_TEXT;
+    const cli_option options[] = {
+        {"db", "FILE", "the database to merge into; made if need be", cli_take_text, &path, 0},
+        CLI_FORMAT_OPTIONS(&format),
+        {0},
+    };
+    HL_TRY(cli_parse_operands(call, options, err));
+    if (!path)
+        return hl_misuse(err, "name the database to merge into with --db FILE");
+    merger m = {0};
+    hl_status status = merge_all(&m, path, call->operands, err);
+    if (status == HL_OK)
+        status = report(&m, format, err);
+    hl_database_close(&m.db);
+    return status;
+}
+
+const cli_command cli_merge_command = {
+    .name = "merge",
+    .summary = "join the results of shards or Slurm tasks",
+    .operands = "[FILE...] --db FILE",
+    .about =
+        "Adds the files' points to the database, and lists those that are still missing or\n"
+        "have failed. With no files, takes those of the tasks that 'sweep --slurm' submitted.\n"
+        "Merging a file again changes nothing.",
+    .example = "hotloop merge part-*.db --db study.db",
+    .run = run,
+};

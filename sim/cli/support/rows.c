@@ -1,0 +1,193 @@
+/* Fits columns that are known only at run time to sim/cli/support/table.h. */
+#include "sim/cli/support/rows.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "models/config/keys.h"
+
+enum {
+    MAX_TABLE_COLUMNS = 16
+};
+
+static const char *name_at(const json_t *names, size_t i)
+{
+    return json_string_value(json_array_get(names, i));
+}
+
+static bool has_name(const json_t *names, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(name_at(names, i), name) == 0)
+            return true;
+    return false;
+}
+
+void cli_rows_add_name(json_t *names, const char *name)
+{
+    if (!has_name(names, name))
+        json_array_append_new(names, json_string(name));
+}
+
+json_t *cli_rows_names(sqlite3_stmt *statement)
+{
+    json_t *names = json_array();
+    for (int i = 0; i < sqlite3_column_count(statement); i++) {
+        const char *given = sqlite3_column_name(statement, i);
+        json_t *plain = cli_json_text(given ? given : ""), *name = json_incref(plain);
+        for (int copy = 2; has_name(names, json_string_value(name)); copy++) {
+            json_decref(name);
+            name = json_sprintf("%s:%d", json_string_value(plain), copy);
+        }
+        json_array_append_new(names, name);
+        json_decref(plain);
+    }
+    return names;
+}
+
+static json_t *value_at(sqlite3_stmt *row, int column)
+{
+    int type = sqlite3_column_type(row, column);
+    if (type == SQLITE_INTEGER)
+        return json_integer(sqlite3_column_int64(row, column));
+    if (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column)))
+        return json_real(sqlite3_column_double(row, column));
+    return cli_json_text((const char *)sqlite3_column_text(row, column));
+}
+
+json_t *cli_rows_object(sqlite3_stmt *statement, const json_t *names)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < json_array_size(names); i++)
+        json_object_set_new(object, name_at(names, i), value_at(statement, (int)i));
+    return object;
+}
+
+static void make_boolean(json_t *object, const char *name)
+{
+    const json_t *value = json_object_get(object, name);
+    if (json_is_integer(value))
+        json_object_set_new(object, name, json_boolean(json_integer_value(value)));
+}
+
+hl_status cli_rows_take(void *array, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    json_t *object = json_object();
+    for (int i = 0; i < sqlite3_column_count(row); i++)
+        json_object_set_new(object, sqlite3_column_name(row, i), value_at(row, i));
+    make_boolean(object, "complete");
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        if (key->type == HL_CONFIG_FLAG)
+            make_boolean(object, key->name);
+    json_array_append_new(array, object);
+    return HL_OK;
+}
+
+json_t *cli_rows_columns(const json_t *rows)
+{
+    json_t *names = json_array(), *first = json_array_get(rows, 0);
+    for (void *at = json_object_iter(first); at; at = json_object_iter_next(first, at))
+        json_array_append_new(names, json_string(json_object_iter_key(at)));
+    return names;
+}
+
+static void add_if_varied(json_t *names, const json_t *rows, const char *name)
+{
+    const json_t *first = json_object_get(json_array_get(rows, 0), name);
+    for (size_t i = 1; first && i < json_array_size(rows); i++) {
+        if (!json_equal(first, json_object_get(json_array_get(rows, i), name))) {
+            cli_rows_add_name(names, name);
+            return;
+        }
+    }
+}
+
+void cli_rows_add_varied(json_t *names, const json_t *rows)
+{
+    add_if_varied(names, rows, "variant");
+    add_if_varied(names, rows, "engine");
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        add_if_varied(names, rows, key->name);
+}
+
+static cli_style style_of(const json_t *rows, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *value = json_object_get(json_array_get(rows, i), name);
+        if (value && !json_is_null(value))
+            return json_is_integer(value) ? CLI_COUNT
+                   : json_is_real(value)  ? CLI_DECIMAL
+                                          : CLI_WORDS;
+    }
+    return CLI_WORDS;
+}
+
+static void print_table(const json_t *rows, const json_t *names)
+{
+    cli_column columns[MAX_TABLE_COLUMNS + 1] = {0};
+    for (size_t i = 0; i < json_array_size(names); i++)
+        columns[i] = (cli_column){name_at(names, i), NULL, style_of(rows, name_at(names, i))};
+    cli_print_table(rows, columns);
+}
+
+static void print_records(const json_t *rows, const json_t *names)
+{
+    for (size_t row = 0; row < json_array_size(rows); row++) {
+        char heading[32];
+        snprintf(heading, sizeof heading, "row %zu", row + 1);
+        json_t *fields = json_array();
+        for (size_t i = 0; i < json_array_size(names); i++)
+            json_array_append_new(
+                fields, json_pack("{sO sO?}", "name", json_array_get(names, i), "value",
+                                  json_object_get(json_array_get(rows, row), name_at(names, i))));
+        fputs(row ? "\n" : "", stdout);
+        cli_print_table(
+            fields, (cli_column[]){{"name", heading, CLI_WORDS}, {"value", "", CLI_WORDS}, {0}});
+        json_decref(fields);
+    }
+}
+
+/* Headings are printed as they are given, and one such as max(a, b) needs quotes. */
+static json_t *csv_heading(const char *name)
+{
+    bool formula = *name && strchr("=+-@\t\r", *name);
+    if (!formula && !strpbrk(name, ",;\"\r\n"))
+        return json_string(name);
+    char *quoted = sqlite3_mprintf("\"%s%w\"", formula ? "'" : "", name);
+    json_t *heading = json_string(quoted ? quoted : "");
+    sqlite3_free(quoted);
+    return heading;
+}
+
+static hl_status print_csv(const json_t *rows, const json_t *names, hl_error *err)
+{
+    const char **keys = calloc(json_array_size(names) + 1, sizeof *keys);
+    if (!keys)
+        return hl_fail_memory(err);
+    json_t *headings = json_array();
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = name_at(names, i);
+        json_array_append_new(headings, csv_heading(name));
+        keys[i] = name_at(headings, i);
+        for (size_t row = 0; strcmp(keys[i], name) != 0 && row < json_array_size(rows); row++)
+            json_object_set(json_array_get(rows, row), keys[i],
+                            json_object_get(json_array_get(rows, row), name));
+    }
+    cli_print_csv(rows, keys);
+    json_decref(headings);
+    free(keys);
+    return HL_OK;
+}
+
+hl_status cli_rows_print(const json_t *rows, const json_t *names, cli_format format, hl_error *err)
+{
+    if (format == CLI_CSV)
+        return print_csv(rows, names, err);
+    if (json_array_size(names) > MAX_TABLE_COLUMNS)
+        print_records(rows, names);
+    else if (json_array_size(names))
+        print_table(rows, names);
+    return HL_OK;
+}

@@ -1,0 +1,115 @@
+/* Options, counts of points, and remarks on them. */
+#include "sim/cli/support/sweep.h"
+
+#include "sim/cli/support/terminal.h"
+
+enum {
+    MAX_JOBS = 1024,
+    MAX_REMARKS = 12, /* of one kind */
+};
+
+hl_status cli_parse_operands(cli_call *call, const cli_option *options, hl_error *err)
+{
+    /* The operands are set once all options are taken, so only their number can be at fault. */
+    hl_status status = cli_parse(call, options, err);
+    return call->operands ? HL_OK : status;
+}
+
+hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err)
+{
+    uint64_t jobs;
+    HL_TRY(cli_take_positive(&jobs, text, err));
+    *(unsigned *)unsigned_target = (unsigned)jobs;
+    return jobs <= MAX_JOBS ? HL_OK : hl_misuse(err, "can be at most %d", MAX_JOBS);
+}
+
+hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err)
+{
+    const char *twin;
+    HL_TRY(hl_trace_files_add(traces, path, &twin, err));
+    if (twin)
+        cli_say("warning: %s is the same trace as %s, and counts once", path, twin);
+    return HL_OK;
+}
+
+hl_status cli_check_distinct(const char *output, const char *input, hl_error *err)
+{
+    struct stat a, b;
+    if (stat(output, &a) == 0 && stat(input, &b) == 0 && a.st_dev == b.st_dev &&
+        a.st_ino == b.st_ino)
+        return hl_misuse(err, "writing %s would destroy %s", output, input);
+    return HL_OK;
+}
+
+void cli_notify(const char *message)
+{
+    cli_say("%s", message);
+}
+
+static hl_status take_tally(void *tally, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    *(cli_tally *)tally = (cli_tally){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                                      sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
+    return HL_OK;
+}
+
+hl_status cli_tally_points(hl_database *db, cli_tally *tally, const char *among, hl_error *err)
+{
+    return hl_database_each(db, take_tally, tally, err,
+                            "SELECT sum(status = 'done'), sum(status = 'failed'),"
+                            " sum(status = 'missing'), sum(status = 'impossible')"
+                            " FROM (SELECT DISTINCT point, status FROM all_points WHERE %s)",
+                            among);
+}
+
+void cli_tally_to_json(const cli_tally *tally, json_t *document)
+{
+    json_int_t points = tally->done + tally->failed + tally->missing + tally->impossible;
+    json_object_update_new(document,
+                           json_pack("{sI sI sI sI sI}", "points", points, "done",
+                                     (json_int_t)tally->done, "failed", (json_int_t)tally->failed,
+                                     "missing", (json_int_t)tally->missing, "impossible",
+                                     (json_int_t)tally->impossible));
+}
+
+typedef struct remark {
+    const char *condition, *groups, *message; /* SQL; one message for each group */
+} remark;
+
+#define POINTS                                                                                     \
+    "format('%,d point%s', count(DISTINCT point), iif(count(DISTINCT point) = 1, '', 's'))"
+
+static const remark remarks[] = {
+    {"status = 'impossible'", "reason", "format('impossible (%s): %s', " POINTS ", reason)"},
+    {"status = 'failed'", "trace_hash, reason",
+     "format('failed on %s (%s): %s', trace, " POINTS ", reason)"},
+    {"NOT complete", "trace_hash", "format('warning: %s is incomplete', trace)"},
+    {"never_filled", "trace_hash",
+     "format('note: %s has too few paths (%,d) to fill a table of %,d entries or more,"
+     " so size and policy matter little there (%s)', trace, max(distinct_paths), "
+     "min(entries), " POINTS ")"},
+};
+
+static hl_status say_row(void *count, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    if (++*(size_t *)count <= MAX_REMARKS)
+        cli_say("%s", hl_row_text(row, 0));
+    return HL_OK;
+}
+
+hl_status cli_remark_on_points(hl_database *db, const char *among, hl_error *err)
+{
+    for (const remark *r = remarks; r < remarks + HL_LENGTH(remarks); r++) {
+        size_t count = 0;
+        HL_TRY(hl_database_each(db, say_row, &count, err,
+                                "SELECT %s FROM all_points WHERE %s AND (%s) GROUP BY %s"
+                                " ORDER BY min(point)",
+                                r->message, r->condition, among, r->groups));
+        if (count > MAX_REMARKS)
+            cli_say("and %zu more like that: query all_points WHERE %s", count - MAX_REMARKS,
+                    r->condition);
+    }
+    return HL_OK;
+}

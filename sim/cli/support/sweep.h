@@ -1,0 +1,36 @@
+/* What sweep, merge and tune share. */
+#ifndef HL_SIM_CLI_SUPPORT_SWEEP_H
+#define HL_SIM_CLI_SUPPORT_SWEEP_H
+
+#include "sim/cli/support/rows.h"
+#include "sim/sweep/runner.h"
+#include "sim/sweep/trace_file.h"
+
+/* cli_parse, for a command that takes any number of operands; its operand_count is 0. */
+hl_status cli_parse_operands(cli_call *call, const cli_option *options, hl_error *err);
+
+hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
+
+/* Leaves out, with a warning, each trace that is a copy of an earlier one. */
+hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err);
+
+/* Refuses an output file that is the same file as an input. */
+hl_status cli_check_distinct(const char *output, const char *input, hl_error *err);
+
+void cli_notify(const char *message);
+
+/* How many points there are of each status. */
+typedef struct cli_tally {
+    int64_t done, failed, missing, impossible;
+} cli_tally;
+
+/* Here and below, `among` is a condition on the view all_points. */
+hl_status cli_tally_points(hl_database *db, cli_tally *tally, const char *among, hl_error *err);
+
+/* Adds `points`, and a key for each status. */
+void cli_tally_to_json(const cli_tally *tally, json_t *document);
+
+/* Says which points are impossible, which failed, and what might mislead in the others. */
+hl_status cli_remark_on_points(hl_database *db, const char *among, hl_error *err);
+
+#endif

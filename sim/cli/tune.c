@@ -1,0 +1,201 @@
+/* hotloop tune: finds the cheapest detector that is accurate enough, or the best that fits. */
+#include <stdlib.h>
+
+#include "common/output.h"
+#include "models/config/file.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/support/config.h"
+#include "sim/cli/support/sweep.h"
+#include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
+#include "sim/sweep/plan.h"
+#include "sim/sweep/tune.h"
+
+typedef struct request {
+    hl_tune_request search;
+    cli_config config;
+    const char *output, *database;
+    cli_format format;
+} request;
+
+static hl_status take_share(void *target, const char *text, hl_error *err)
+{
+    char *end;
+    double share = *(double *)target = strtod(text, &end);
+    if (*end || !(share > 0 && share <= 1))
+        return hl_misuse(err, "'%.100s' is not a share above 0 and up to 1, such as 0.9", text);
+    return HL_OK;
+}
+
+/* The start need not be possible as it stands: --set ways=3 leaves it to the search to fit entries.
+ */
+static hl_status choose_start(request *asked, hl_error *err)
+{
+    const cli_config *chosen = &asked->config;
+    hl_config *start = &asked->search.start;
+    HL_TRY(hl_config_preset(start, chosen->preset ? chosen->preset : "default", err));
+    for (size_t i = 0; i < chosen->files.count; i++)
+        HL_TRY(hl_config_load(start, chosen->files.items[i], err));
+    for (size_t i = 0; i < chosen->assignments.count; i++)
+        HL_TRY(hl_axis_assign(start, asked->search.pinned, chosen->assignments.items[i], err));
+    return HL_OK;
+}
+
+static hl_status prepare(request *asked, const char *const *traces, hl_error *err)
+{
+    if (!*traces)
+        return hl_misuse(err, "name the traces to tune for");
+    if (asked->search.target.overlap == 0 && !asked->search.target.max_bits)
+        return hl_misuse(err, "give a target: --overlap SHARE, --max-bits N, or both");
+    HL_TRY(hl_setup_check(&asked->search.setup, err));
+    HL_TRY(choose_start(asked, err));
+    for (; *traces; traces++) {
+        if (asked->output)
+            HL_TRY(cli_check_distinct(asked->output, *traces, err));
+        HL_TRY(cli_add_trace(&asked->search.traces, *traces, err));
+    }
+    return asked->output ? hl_output_check(asked->output, err) : HL_OK;
+}
+
+static void write_config(const hl_candidate *best, size_t traces, FILE *stream)
+{
+    fprintf(stream, "; Tuned on %zu trace%s: overlap %.4f and aliased %.4f in %s bits.\n", traces,
+            traces == 1 ? "" : "s", best->overlap, best->aliased, cli_grouped(best->bits).text);
+    hl_config_write(&best->config, stream);
+}
+
+static hl_status save(const request *asked, const hl_candidate *best, hl_error *err)
+{
+    hl_output output;
+    HL_TRY(hl_output_open(&output, asked->output, err));
+    write_config(best, asked->search.traces.count, output.stream);
+    return hl_output_commit(&output, err);
+}
+
+static void print_json(const hl_tuning *tuning, bool met, json_t *rows)
+{
+    const hl_candidate *best = &tuning->best;
+    bool complete = true;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        complete = complete && json_is_true(json_object_get(json_array_get(rows, i), "complete"));
+    json_t *document =
+        json_pack("{sb sb so so sf sf so si sO}", "met", met, "complete", complete, "config",
+                  cli_json_config(&best->config), "storage_bits", cli_json_count(best->bits),
+                  "overlap", best->overlap, "aliased", best->aliased, "tried",
+                  cli_json_count(tuning->tried), "sweeps", (int)tuning->sweeps, "results", rows);
+    cli_print_json(document);
+    json_decref(document);
+}
+
+/* Without -o, the INI file is the output. */
+static hl_status print(const request *asked, const hl_tuning *tuning, bool met, json_t *rows,
+                       hl_error *err)
+{
+    if (asked->format == CLI_JSON) {
+        print_json(tuning, met, rows);
+        return HL_OK;
+    }
+    if (asked->format == CLI_TEXT && !asked->output) {
+        if (met)
+            write_config(&tuning->best, asked->search.traces.count, stdout);
+        return HL_OK;
+    }
+    json_t *names = asked->format == CLI_CSV
+                        ? cli_rows_columns(rows)
+                        : json_pack("[sssss]", "trace", "overlap", "ceiling", "aliased", "dropped");
+    hl_status status = cli_rows_print(rows, names, asked->format, err);
+    json_decref(names);
+    return status;
+}
+
+static hl_status conclude(const request *asked, const hl_tuning *tuning, bool met, hl_error *err)
+{
+    const hl_candidate *best = &tuning->best;
+    uint64_t max_bits = asked->search.target.max_bits;
+    char found[128];
+    snprintf(found, sizeof found, "overlap %.4f and aliased %.4f in %s bits", best->overlap,
+             best->aliased, cli_grouped(best->bits).text);
+    if (met) {
+        cli_say("%s: the best of %s configurations", found, cli_grouped(tuning->tried).text);
+        return HL_OK;
+    }
+    return hl_fail(err,
+                   "the target is out of reach: none of %s configurations %s; the nearest has %s",
+                   cli_grouped(tuning->tried).text,
+                   max_bits && best->bits > max_bits  ? "was small enough"
+                   : best->aliased >= HL_MOST_ALIASED ? "kept aliased under 1%"
+                                                      : "had enough overlap",
+                   found);
+}
+
+static hl_status search(const request *asked, hl_database *db, hl_error *err)
+{
+    hl_tuning tuning;
+    if (asked->output && asked->database)
+        HL_TRY(cli_check_distinct(asked->output, asked->database, err));
+    HL_TRY(hl_tune(&tuning, db, &asked->search, err));
+    cli_progress_end();
+    bool met = hl_target_is_met(&asked->search.target, &tuning.best);
+    if (met && asked->output)
+        HL_TRY(save(asked, &tuning.best, err));
+    json_t *rows = json_array();
+    hl_status status = hl_database_each(db, cli_rows_take, rows, err,
+                                        "SELECT a.* FROM all_points a JOIN wanted USING (point)"
+                                        " GROUP BY position");
+    if (status == HL_OK)
+        status = print(asked, &tuning, met, rows, err);
+    json_decref(rows);
+    HL_TRY(status);
+    HL_TRY(cli_remark_on_points(db, HL_IS_WANTED, err));
+    return conclude(asked, &tuning, met, err);
+}
+
+static void show_progress(double fraction)
+{
+    cli_progress("tuning: %.0f%% of this step", 100 * fraction);
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    request asked = {.search = {.setup = HL_SETUP_DEFAULTS, .runner.progress = show_progress}};
+    hl_target *target = &asked.search.target;
+    const cli_option options[] = {
+        {"overlap", "SHARE", "reach this mean overlap in the fewest bits", take_share,
+         &target->overlap, 0},
+        {"max-bits", "N", "use at most N bits of storage", cli_take_positive, &target->max_bits, 0},
+        {"output", "FILE", "write the INI file there", cli_take_text, &asked.output, 'o'},
+        CLI_CONFIG_OPTIONS(&asked.config),
+        CLI_WINDOW_OPTIONS(&asked.search.setup),
+        {"db", "FILE", "keep every point tried in this database, and reuse its own", cli_take_text,
+         &asked.database, 0},
+        {"jobs", "N", "use N cores rather than all", cli_take_jobs, &asked.search.runner.jobs, 'j'},
+        CLI_FORMAT_OPTIONS(&asked.format),
+        {0},
+    };
+    hl_database db = {0};
+    hl_status status = cli_parse_operands(call, options, err);
+    if (status == HL_OK)
+        status = prepare(&asked, call->operands, err);
+    if (status == HL_OK)
+        status = hl_database_open(&db, asked.database,
+                                  asked.database ? HL_DATABASE_WRITE : HL_DATABASE_SCRATCH, err);
+    if (status == HL_OK)
+        status = search(&asked, &db, err);
+    hl_database_close(&db);
+    hl_trace_files_free(&asked.search.traces);
+    free(asked.config.files.items);
+    free(asked.config.assignments.items);
+    return status;
+}
+
+const cli_command cli_tune_command = {
+    .name = "tune",
+    .summary = "find the cheapest detector that is accurate enough",
+    .operands = "TRACE...",
+    .about =
+        "Searches sizes, widths, policy, hash, stack and queue among what the RTL can build,\n"
+        "keeping 'aliased' under 1%, and prints or writes the INI file. Keys given with --set\n"
+        "stay as they are. Exits 1 if the target is out of reach.",
+    .example = "hotloop tune *.hlt --overlap 0.9 -o tuned.ini",
+    .run = run,
+};

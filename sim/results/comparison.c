@@ -1,0 +1,163 @@
+/* Reads the means, series by series. */
+#include "sim/results/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "sim/results/query.h"
+#include "sim/results/views.h"
+
+typedef struct reading {
+    hl_comparison *out;
+    const hl_comparison_request *request;
+    int cost, score, spread, by, failed, missing; /* columns; spread may be -1 */
+    int terms[2];                                 /* columns: setup and version */
+    char *first_terms[2];                         /* their values in the first row */
+    bool terms_per_series;
+} reading;
+
+static int column_of(sqlite3_stmt *means, const char *name, const char *suffix)
+{
+    for (int i = 0; i < sqlite3_column_count(means); i++) {
+        const char *column = sqlite3_column_name(means, i);
+        if (!strncmp(column, name, strlen(name)) && !strcmp(column + strlen(name), suffix))
+            return i;
+    }
+    return -1;
+}
+
+static hl_status find_column(int *out, sqlite3_stmt *means, const char *name, hl_error *err)
+{
+    *out = column_of(means, name, "");
+    hl_suggestion suggestion = {.word = name};
+    for (int i = 0; i < sqlite3_column_count(means); i++)
+        hl_suggestion_offer(&suggestion, sqlite3_column_name(means, i));
+    return *out < 0 ? hl_suggestion_refuse(&suggestion, "column", err) : HL_OK;
+}
+
+static hl_status find_columns(reading *r, sqlite3_stmt *means, hl_error *err)
+{
+    r->spread = column_of(means, r->request->score, "_sd");
+    HL_TRY(find_column(&r->cost, means, r->request->cost, err));
+    HL_TRY(find_column(&r->score, means, r->request->score, err));
+    HL_TRY(find_column(&r->by, means, r->request->by, err));
+    HL_TRY(find_column(&r->failed, means, "failed", err));
+    HL_TRY(find_column(&r->missing, means, "missing", err));
+    HL_TRY(find_column(&r->terms[0], means, "setup", err));
+    return find_column(&r->terms[1], means, "version", err);
+}
+
+static bool has_number(sqlite3_stmt *row, int column)
+{
+    int type = sqlite3_column_type(row, column);
+    return type == SQLITE_INTEGER ||
+           (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column)));
+}
+
+static hl_status check_terms(reading *r, sqlite3_stmt *row, bool new_series, hl_error *err)
+{
+    for (size_t i = 0; i < HL_LENGTH(r->terms); i++) {
+        const char *value = hl_row_text(row, r->terms[i]);
+        const char *name = sqlite3_column_name(row, r->terms[i]);
+        if (!r->first_terms[i] || (new_series && r->terms_per_series)) {
+            free(r->first_terms[i]);
+            r->first_terms[i] = strdup(value);
+        }
+        if (!r->first_terms[i])
+            return hl_fail_memory(err);
+        if (strcmp(r->first_terms[i], value) != 0)
+            return hl_misuse(err,
+                             "the results differ in their %s; choose --by %s, --where \"%s = "
+                             "'%s'\" or --where \"%s = '%s'\"",
+                             name, name, name, r->first_terms[i], name, value);
+    }
+    return HL_OK;
+}
+
+static hl_status add_mark(reading *r, sqlite3_stmt *row, hl_error *err)
+{
+    hl_comparison *c = r->out;
+    hl_mark mark = {
+        .cost = sqlite3_column_double(row, r->cost),
+        .score = sqlite3_column_double(row, r->score),
+        .spread = r->spread < 0 ? 0 : sqlite3_column_double(row, r->spread),
+        .item = c->marks.count,
+    };
+    HL_TRY(r->request->take(r->request->taker, row, err));
+    const char *name = hl_row_text(row, r->by);
+    bool new_series = !c->series.count || strcmp(c->series.items[c->series.count - 1], name) != 0;
+    HL_TRY(check_terms(r, row, new_series, err));
+    if (new_series &&
+        !(hl_array_reserve(&c->series, 1) && (c->series.items[c->series.count++] = strdup(name))))
+        return hl_fail_memory(err);
+    mark.series = c->series.count - 1;
+    return hl_array_push(&c->marks, mark) ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status read_rows(reading *r, hl_database *db, sqlite3_stmt *row, hl_error *err)
+{
+    hl_status status;
+    while ((status = hl_query_step(db, row, err)) == HL_OK) {
+        if (sqlite3_column_int64(row, r->failed) || sqlite3_column_int64(row, r->missing))
+            r->out->unfinished++;
+        else if (!has_number(row, r->cost) || !has_number(row, r->score))
+            r->out->unknown++;
+        else
+            HL_TRY(add_mark(r, row, err));
+    }
+    return status == HL_END ? HL_OK : status;
+}
+
+static hl_status read_means(reading *r, hl_database *db, const char *means, hl_error *err)
+{
+    sqlite3_stmt *row;
+    hl_status status = hl_query_prepare(db, &row, means, err);
+    if (status == HL_OK)
+        status = find_columns(r, row, err);
+    sqlite3_finalize(row);
+    HL_TRY(status);
+    bool by_variant = strcmp(r->request->by, "variant") == 0;
+    HL_TRY(hl_database_prepare(db, &row, err, "%s %s ORDER BY %s %d, config", means,
+                               HL_WITH_VARIANT_RANK, by_variant ? "rank NULLS LAST," : "",
+                               r->by + 1));
+    status = read_rows(r, db, row, err);
+    sqlite3_finalize(row);
+    return status;
+}
+
+hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
+                             const hl_comparison_request *request, hl_error *err)
+{
+    *comparison = (hl_comparison){0};
+    int64_t less, by_terms;
+    HL_TRY(hl_database_number(db, &less, err,
+                              "SELECT ifnull((SELECT less_is_better FROM columns"
+                              " WHERE name = %Q AND role = 'score'), true)",
+                              request->score));
+    HL_TRY(hl_database_number(db, &by_terms, err,
+                              "SELECT %Q IN (SELECT name FROM columns WHERE role = 'option'"
+                              " UNION VALUES ('setup'), ('version'))",
+                              request->by));
+    comparison->less_is_better = less;
+    reading r = {.out = comparison, .request = request, .terms_per_series = by_terms};
+    char *means;
+    hl_status status = hl_views_means(db, &means, request->where ? request->where : "true", err);
+    if (status == HL_OK)
+        status = read_means(&r, db, means, err);
+    hl_front_find(comparison->marks.items, comparison->marks.count, less);
+    free(r.first_terms[0]);
+    free(r.first_terms[1]);
+    free(means);
+    return status;
+}
+
+void hl_comparison_free(hl_comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->series.count; i++)
+        free(comparison->series.items[i]);
+    free(comparison->series.items);
+    free(comparison->marks.items);
+    *comparison = (hl_comparison){0};
+}

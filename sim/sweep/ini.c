@@ -1,0 +1,128 @@
+/*
+ * Feeds inih one tidied line at a time. Unlike in a configuration file, a comment must follow a
+ * space, so that "a#1.hlt" is a path, and "64;128" is refused rather than read as 64.
+ */
+#include "sim/sweep/ini.h"
+
+#include <ctype.h>
+#include <ini.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_BYTES = 1 << 20
+};
+
+typedef struct parser {
+    const hl_ini_taker *taker;
+    char *rest; /* of the file's text */
+    int line;
+    hl_status status; /* of the first failure, which ends the reading */
+    hl_error *err;
+} parser;
+
+/* Cuts off the next line, whatever ends it. */
+static char *cut_line(parser *p)
+{
+    char *line = p->rest, *end = line + strcspn(line, "\r\n");
+    p->rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    p->line++;
+    return line;
+}
+
+/* Drops indentation, which inih takes for a continued value, and the comment. */
+static char *tidy(char *line)
+{
+    for (char *space; (space = strstr(line, "\xc2\xa0"));) /* the no-break one of pasted text */
+        space[0] = space[1] = ' ';
+    while (isspace((unsigned char)*line))
+        line++;
+    char *end = line;
+    while (*end && !(strchr("#;", *end) && (end == line || strchr(" \t]", end[-1]))))
+        end++;
+    while (end > line && isspace((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return line;
+}
+
+/* inih tells of no section until it has a key, and cuts long headings short. */
+static hl_status pass_on(parser *p, char *line, char *out, size_t size)
+{
+    size_t length = strlen(line);
+    *out = '\0';
+    if (length >= size)
+        return hl_misuse(p->err, "the line is longer than %zu bytes", size - 1);
+    if (*line != '[') {
+        memcpy(out, line, length + 1);
+        return HL_OK;
+    }
+    if (line[length - 1] != ']')
+        return hl_misuse(p->err, "expected ']' at the end of the line");
+    line[length - 1] = '\0';
+    return p->taker->section(p->taker->context, line + 1, p->err);
+}
+
+static char *next_line(char *out, int size, void *context)
+{
+    parser *p = context;
+    if (p->status != HL_OK || !*p->rest)
+        return NULL;
+    p->status = pass_on(p, tidy(cut_line(p)), out, (size_t)size);
+    return out;
+}
+
+static int on_key(void *context, const char *section, const char *name, const char *value)
+{
+    (void)section;
+    parser *p = context;
+    char *copy = strdup(value);
+    p->status =
+        copy ? p->taker->key(p->taker->context, name, copy, p->err) : hl_fail_memory(p->err);
+    free(copy);
+    return true; /* so that inih's result speaks of syntax alone */
+}
+
+static hl_status parse(char *text, const char *path, const hl_ini_taker *taker, hl_error *err)
+{
+    bool marked = strncmp(text, "\xef\xbb\xbf", 3) == 0;
+    parser p = {.taker = taker, .rest = text + (marked ? 3 : 0), .err = err};
+    int bad_line = ini_parse_stream(next_line, &p, on_key, &p);
+    if (bad_line < 0)
+        return hl_fail_memory(err);
+    if (bad_line > 0)
+        return hl_misuse(err, "%s:%d: expected 'key = value' or '[section]'", path, bad_line);
+    if (p.status != HL_OK)
+        hl_error_prefix(err, "%s:%d", path, p.line);
+    return p.status;
+}
+
+static hl_status read_text(char *text, const char *path, hl_error *err)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return hl_fail_errno(err, "%s", path);
+    size_t length = fread(text, 1, MAX_BYTES + 1, stream);
+    hl_status status = ferror(stream) ? hl_fail_errno(err, "%s", path) : HL_OK;
+    fclose(stream);
+    HL_TRY(status);
+    if (memchr(text, '\0', length))
+        return hl_misuse(err, "%s: not plain text; expected an INI file in UTF-8", path);
+    if (length > MAX_BYTES)
+        return hl_misuse(err, "%s: longer than %d bytes", path, MAX_BYTES);
+    return HL_OK;
+}
+
+hl_status hl_ini_read(const char *path, const hl_ini_taker *taker, hl_error *err)
+{
+    char *text = calloc(1, MAX_BYTES + 1);
+    if (!text)
+        return hl_fail_memory(err);
+    hl_status status = read_text(text, path, err);
+    if (status == HL_OK)
+        status = parse(text, path, taker, err);
+    free(text);
+    return status;
+}
