@@ -85,7 +85,7 @@ static void a_bad_value_is_told_its_range(void **state)
     assert_refused("entries=0", "entries must be a whole number from 1 to 4194304, not '0'");
     assert_refused("ways=", "ways must be a whole number from 0 to 4096, not ''");
     assert_refused("seed=-1", "seed must be a whole number from 0 to 4294967295, not '-1'");
-    assert_refused("policy=lru", "policy must be admit, lfu or space-saving, not 'lru'");
+    assert_refused("hash=crc", "hash must be xor, head or skewed, not 'crc'");
     assert_refused("closed_only=2", "closed_only must be true or false, not '2'");
     assert_refused("ways", "expected key=value, not 'ways'");
 }
@@ -107,6 +107,51 @@ static void keys_that_do_not_fit_together_are_refused(void **state)
     assert_int_equal(config_with("entries=48,ways=3").ways, 3);
 }
 
+static uint64_t bits_more(const char *settings)
+{
+    hl_config plain = config_with("entries=256,ways=4,hash=xor,address_bits=24,signature_bits=16,"
+                                  "counter_bits=16,queue_depth=40");
+    hl_config changed = plain;
+    hl_error err;
+    assert_ok(hl_config_assign(&changed, settings, &err));
+    return hl_config_storage(&changed).total - hl_config_storage(&plain).total;
+}
+
+/* A whole key has 41 bits, and there are 64 sets. */
+static void baselines_pay_for_all_that_they_keep(void **state)
+{
+    assert_int_equal(bits_more("policy=lru"), 256 * 2);
+    assert_int_equal(bits_more("policy=misra-gries"), 0);
+    assert_int_equal(bits_more("policy=vote"), 64 * 16);
+    assert_int_equal(bits_more("ways=0"), 256 * 6);
+    assert_int_equal(bits_more("sample_period=1000"), 10);
+    assert_int_equal(bits_more("gate=count-min,gate_entries=128,gate_threshold=32"), 128 * 5);
+    assert_int_equal(bits_more("gate=next-tail,gate_entries=128,gate_threshold=50"),
+                     128 * (17 + 6));
+    assert_int_equal(bits_more("filter_entries=16,filter_bits=3"), 16 * (37 + 3));
+    assert_int_equal(-bits_more("key_bits=17"), (256 + 40) * (41 - 17));
+}
+
+static void parts_that_cannot_work_together_are_refused(void **state)
+{
+    static const char *const cases[][2] = {
+        {"policy=lru,hash=skewed", "hash cannot be skewed"},
+        {"gate=next-tail,key_bits=16", "key_bits must be 0"},
+        {"entries=256,key_bits=8", "key_bits=8 is too few for 256 entries; they take at least 9"},
+        {"filter_entries=24", "filter_entries=24 is not a power of two"},
+        {"filter_entries=4096,address_bits=11", "too few to index 4096 sets"},
+        {"gate_entries=6", "gate_entries=6 is not a power of two"},
+        {"ways=0,entries=4097", "at most 4096 entries"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        hl_config config = config_with("seed=1");
+        hl_error err;
+        assert_ok(hl_config_assign(&config, cases[i][0], &err));
+        assert_int_equal(hl_config_check(&config, &err), HL_MISUSE);
+        assert_non_null(strstr(err.message, cases[i][1]));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +164,8 @@ int main(void)
         cmocka_unit_test(a_bad_value_is_told_its_range),
         cmocka_unit_test(an_unknown_key_gets_the_nearest),
         cmocka_unit_test(keys_that_do_not_fit_together_are_refused),
+        cmocka_unit_test(baselines_pay_for_all_that_they_keep),
+        cmocka_unit_test(parts_that_cannot_work_together_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -89,6 +89,32 @@ static void neighbouring_targets_cancel_neither_outcomes_nor_each_other(void **s
     }
 }
 
+static void short_keys_by_bytes_equal_those_by_bits(void **state)
+{
+    static hl_shortener shortener;
+    hl_shortener_init(&shortener);
+    uint64_t seed = 1;
+    for (unsigned i = 0; i < 2000; i++) {
+        hl_key key = {random_below(&seed, 0) >> i % 64, random_below(&seed, 0) >> i % 61, i & 1};
+        hl_key slow = hl_key_shorten(&key, i % 33);
+        hl_key quick = hl_shortener_apply(&shortener, &key, i % 33);
+        assert_true(hl_key_equals(&slow, &quick));
+    }
+}
+
+/* 4,096 keys in 2^16 places meet 128 times on average. Linear hashes meet in bunches. */
+static void neighbouring_keys_seldom_share_a_short_key(void **state)
+{
+    static bool taken[1 << 16];
+    unsigned met = 0;
+    for (uint64_t i = 0; i < 4096; i++) {
+        hl_key key = hl_key_shorten(&(hl_key){0x401000 + 37 * (i / 16), 16 + i % 16, false}, 16);
+        met += taken[key.head];
+        taken[key.head] = true;
+    }
+    assert_in_range(met, 0, 3 * 128);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +124,8 @@ int main(void)
         cmocka_unit_test(a_long_path_remembers_every_outcome),
         cmocka_unit_test(lengths_alone_tell_255_paths_apart_in_8_bits),
         cmocka_unit_test(neighbouring_targets_cancel_neither_outcomes_nor_each_other),
+        cmocka_unit_test(short_keys_by_bytes_equal_those_by_bits),
+        cmocka_unit_test(neighbouring_keys_seldom_share_a_short_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,6 +132,142 @@ static void a_step_of_zero_evicts_nothing(void **state)
     hl_table_free(table);
 }
 
+static void lru_replaces_the_oldest_however_hot(void **state)
+{
+    hl_table *table = table_with("entries=2,ways=2,policy=lru");
+    feed(table, "aaaabc", 1, 1);
+    assert_int_equal(estimate(table, 'a'), 0);
+    feed(table, "bd", 1, 1);
+    assert_int_equal(estimate(table, 'b'), 2);
+    assert_int_equal(estimate(table, 'c'), 0);
+    assert_int_equal(estimate(table, 'd'), 1);
+    hl_table_free(table);
+}
+
+static void misra_gries_cancels_a_miss_against_the_whole_set(void **state)
+{
+    hl_table *table = table_with("entries=2,ways=2,policy=misra-gries");
+    feed(table, "aaabbc", 10, 1);
+    assert_int_equal(estimate(table, 'a'), 20);
+    assert_int_equal(estimate(table, 'b'), 10);
+    feed(table, "c", 14, 1);
+    assert_int_equal(estimate(table, 'a'), 10);
+    assert_int_equal(estimate(table, 'b'), 0);
+    assert_int_equal(estimate(table, 'c'), 4);
+    hl_table_free(table);
+}
+
+static void the_vote_that_passes_the_least_count_gets_in(void **state)
+{
+    hl_table *table = table_with("entries=1,ways=1,policy=vote");
+    feed(table, "aaabcd", 1, 1);
+    assert_int_equal(estimate(table, 'a'), 3);
+    feed(table, "ef", 1, 1);
+    assert_int_equal(estimate(table, 'e'), 4);
+    hl_table_free(table);
+}
+
+static void count_min_holds_a_path_until_the_threshold_and_loses_nothing(void **state)
+{
+    hl_table *table = table_with("entries=1,ways=1,policy=lfu,gate=count-min,gate_threshold=5");
+    feed(table, "a", 1, 4);
+    assert_int_equal(estimate(table, 'a'), 0);
+    feed(table, "aabbbb", 1, 1);
+    assert_int_equal(estimate(table, 'a'), 6);
+    hl_table_free(table);
+}
+
+static void next_tail_picks_whichever_path_runs_when_its_head_grows_hot(void **state)
+{
+    hl_table *table = table_with("entries=2,ways=2,policy=lfu,gate=next-tail,gate_threshold=5");
+    hl_finished paths[5];
+    for (size_t i = 0; i < 5; i++)
+        paths[i] = (hl_finished){.key = {'a', i < 4 ? 2 : 3, false}, .weight = 1};
+    unsigned halvings;
+    hl_table_count(table, &(hl_flow){paths, 5, &(hl_moment){0}}, &halvings);
+    hl_detection found;
+    hl_table_read(table, &found);
+    assert_int_equal(found.entries[0].key.signature, 3);
+    assert_int_equal(found.entries[0].count, 1);
+    assert_int_equal(found.entries[1].count, 0);
+    hl_table_free(table);
+}
+
+static void ageing_halves_every_so_many_paths_and_keeps_the_scale(void **state)
+{
+    hl_table *table = table_with("entries=2,ways=2,weight=count,ageing=100");
+    assert_int_equal(feed(table, "a", 1, 100), 0);
+    assert_int_equal(feed(table, "b", 1, 201), 3);
+    assert_int_equal(estimate(table, 'a'), 100 / 8);
+    assert_int_equal(estimate(table, 'b'), (100 / 2 + 100) / 2 + 1);
+    hl_table_free(table);
+}
+
+/* Each of 10 halvings can lose or gain a step or two; a draw for each path would stray by 6%. */
+static void counting_takes_exactly_one_path_from_each_block(void **state)
+{
+    hl_table *table = table_with("entries=1,ways=1,weight=count,counter_bits=8");
+    assert_int_equal(feed(table, "a", 1, 200 << 10), 10);
+    assert_in_range(estimate(table, 'a') >> 10, 197, 202);
+    hl_table_free(table);
+}
+
+static void counted_paths_that_alternate_are_scaled_without_bias(void **state)
+{
+    hl_table *table = table_with("entries=4,ways=4,weight=count,counter_bits=14");
+    feed(table, "abac", 1, 1500000);
+    assert_in_range(estimate(table, 'b'), 1440000, 1560000);
+    assert_in_range(estimate(table, 'c'), 1440000, 1560000);
+    hl_table_free(table);
+}
+
+/* Each is two equal octal digits, which cancel. With one turned by a bit, they leave 0, 3, 6, 5. */
+static void skewed_ways_part_keys_that_share_a_set(void **state)
+{
+    for (unsigned skewed = 0; skewed < 2; skewed++) {
+        hl_table *table = table_with(skewed ? "entries=16,ways=2,policy=lfu,hash=skewed"
+                                            : "entries=16,ways=2,policy=lfu");
+        const char *const letters = "\77\11\22\44";
+        feed(table, letters, 1, 10);
+        unsigned whole = 0;
+        for (const char *letter = letters; *letter; letter++)
+            whole += estimate(table, *letter) == 10;
+        assert_true(skewed ? whole == 4 : whole < 2);
+        hl_table_free(table);
+    }
+}
+
+static void leaping_over_a_flow_equals_taking_its_paths_one_by_one(void **state)
+{
+    enum {
+        PATHS = 60000
+    };
+    static hl_finished paths[PATHS];
+    const hl_moment moment = {0};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < PATHS; i++)
+        paths[i] = (hl_finished){.key = {random_below(&seed, 1 + i % 40), 1, false}, .weight = 1};
+    static const char *const settings[] = {"weight=count,entries=8,counter_bits=5",
+                                           "weight=count,entries=8,counter_bits=6,ageing=3001"};
+    for (size_t s = 0; s < 2; s++) {
+        hl_table *tables[2] = {table_with(settings[s]), table_with(settings[s])};
+        hl_detection found[2];
+        for (size_t t = 0; t < 2; t++) {
+            unsigned halvings;
+            for (size_t done = 0; done < PATHS;) {
+                size_t most = t ? 1 + random_below(&seed, PATHS - done) % 999 : 1;
+                done +=
+                    hl_table_count(tables[t], &(hl_flow){paths + done, most, &moment}, &halvings);
+            }
+            hl_table_read(tables[t], &found[t]);
+        }
+        assert_true(found[0].scale >= 4);
+        assert_true(hl_detection_agrees(&found[0], &found[1], &(size_t){0}));
+        hl_table_free(tables[0]);
+        hl_table_free(tables[1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +279,16 @@ int main(void)
         cmocka_unit_test(the_scale_stops_at_31_and_the_counter_stays),
         cmocka_unit_test(paths_that_alternate_are_scaled_without_bias),
         cmocka_unit_test(a_step_of_zero_evicts_nothing),
+        cmocka_unit_test(lru_replaces_the_oldest_however_hot),
+        cmocka_unit_test(misra_gries_cancels_a_miss_against_the_whole_set),
+        cmocka_unit_test(the_vote_that_passes_the_least_count_gets_in),
+        cmocka_unit_test(count_min_holds_a_path_until_the_threshold_and_loses_nothing),
+        cmocka_unit_test(next_tail_picks_whichever_path_runs_when_its_head_grows_hot),
+        cmocka_unit_test(ageing_halves_every_so_many_paths_and_keeps_the_scale),
+        cmocka_unit_test(counting_takes_exactly_one_path_from_each_block),
+        cmocka_unit_test(counted_paths_that_alternate_are_scaled_without_bias),
+        cmocka_unit_test(skewed_ways_part_keys_that_share_a_set),
+        cmocka_unit_test(leaping_over_a_flow_equals_taking_its_paths_one_by_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,6 +137,61 @@ static void a_trace_with_no_paths_scores_zero(void **state)
     finish(&s, 0, 0, 0, 0);
 }
 
+static hl_scores scores_of(uint64_t top_k, const hl_entry *entries, size_t count)
+{
+    scene s = {.top_k = top_k};
+    for (unsigned i = 1; i <= 7; i++) /* counts 280, 240, ... 80, 80 */
+        loop(&s, 0x100 * i, i < 7 ? 320 - 40 * i : 80, 1);
+    score(&s, "seed=1", entries, count);
+    hl_scores values = s.score.values;
+    finish(&s, values.overlap, values.ceiling, values.top_weight, 0);
+    return values;
+}
+
+static void precision_looks_at_ranks_and_recall_at_presence(void **state)
+{
+    hl_entry table[] = {entry(0x100, 9), entry(0x500, 8), entry(0x900, 7),
+                        entry(0x600, 6), entry(0x200, 5), entry(0x300, 4)};
+    hl_scores found = scores_of(4, table, 6);
+    assert_float_equal(found.precision, 0.25, 1e-6);
+    assert_float_equal(found.recall, 0.75, 1e-6);
+    assert_float_equal(scores_of(4, table, 2).precision, 0.5, 1e-6);
+}
+
+static void a_path_as_heavy_as_the_last_hot_one_is_a_right_answer(void **state)
+{
+    assert_float_equal(scores_of(6, (hl_entry[]){entry(0x600, 1)}, 1).precision, 1, 1e-6);
+    assert_float_equal(scores_of(6, (hl_entry[]){entry(0x700, 1)}, 1).precision, 1, 1e-6);
+    assert_float_equal(scores_of(5, (hl_entry[]){entry(0x700, 1)}, 1).precision, 0, 1e-6);
+}
+
+static void the_top_five_must_all_be_there_and_in_order(void **state)
+{
+    hl_entry table[] = {entry(0x100, 9), entry(0x200, 8), entry(0x300, 7),
+                        entry(0x400, 6), entry(0x500, 4), entry(0x700, 3)};
+    assert_true(scores_of(16, table, 6).top_five_in_order > 0);
+    assert_false(scores_of(16, table, 4).top_five_in_order > 0);
+    table[5].count = 5;
+    assert_false(scores_of(16, table, 6).top_five_in_order > 0);
+}
+
+/* Estimates are 4 times the counts: 300 for 280, 200 for 240, and none for 200. */
+static void count_error_sums_both_ways_and_the_missing(void **state)
+{
+    hl_entry table[] = {entry(0x100, 75), entry(0x200, 50), entry(0x700, 999)};
+    assert_float_equal(scores_of(3, table, 3).count_error, (20 + 40 + 200) / 720.0, 1e-6);
+}
+
+/* A loop of n takes n + 2 instructions, and its first path ends with the second. */
+static void latency_runs_from_first_execution_to_admission_or_the_end(void **state)
+{
+    hl_entry table[] = {entry(0x100, 1)};
+    table[0].since = 50;
+    const double end = 1160 + 7 * 2, second_loops_first = 282 + 2;
+    assert_float_equal(scores_of(1, table, 1).latency, 50 - 2, 1e-6);
+    assert_float_equal(scores_of(2, table, 1).latency, (48 + end - second_loops_first) / 2, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +203,11 @@ int main(void)
         cmocka_unit_test(closed_only_leaves_other_paths_out_of_the_truth),
         cmocka_unit_test(top_weight_looks_at_sixteen_entries),
         cmocka_unit_test(a_trace_with_no_paths_scores_zero),
+        cmocka_unit_test(precision_looks_at_ranks_and_recall_at_presence),
+        cmocka_unit_test(a_path_as_heavy_as_the_last_hot_one_is_a_right_answer),
+        cmocka_unit_test(the_top_five_must_all_be_there_and_in_order),
+        cmocka_unit_test(count_error_sums_both_ways_and_the_missing),
+        cmocka_unit_test(latency_runs_from_first_execution_to_admission_or_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
