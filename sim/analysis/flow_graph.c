@@ -96,7 +96,9 @@ hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, c
     bool fits = admit(graph, profile, first);
     for (size_t i = 0; fits && i < ranking->paths.count; i++) {
         const hl_path *path = ranking->paths.items[i];
-        if (path != first && has_room(graph, profile, path, most_blocks))
+        if (!has_room(graph, profile, path, most_blocks))
+            most_blocks = 0; /* what room is left would go to scraps of colder paths */
+        else if (path != first)
             fits = admit(graph, profile, path);
     }
     fits = fits && make_blocks(graph);

@@ -34,8 +34,8 @@ typedef struct hl_flow_graph {
 } hl_flow_graph;
 
 /*
- * Takes `first`, whatever its size, and then in their order those of the ranking's paths that keep
- * the graph within `most_blocks`, or add no block. Free it even on failure.
+ * Takes `first`, whatever its size, then the ranking's paths until one would make more than
+ * `most_blocks`, and then those that add no block. Free it even on failure.
  */
 hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, const hl_path *first,
                               const hl_ranking *ranking, size_t most_blocks, hl_error *err);

@@ -61,7 +61,8 @@ static bool add_rows(lister *l, uint64_t address, const hl_frames *frames)
     size_t depth = count_shared(&l->previous, frames);
     for (depth -= depth == frames->count; depth < frames->count; depth++) {
         const hl_frame *frame = &frames->items[depth];
-        hl_listing_row row = {address, frame->function, frame->at, .depth = depth};
+        hl_listing_row row = {address, frame->function, frame->declared.word, frame->at,
+                              .depth = depth};
         if (!hl_sources_check(listing->sources, frame, address, listing->time) ||
             !hl_array_push(&listing->rows, row))
             return false;
@@ -171,4 +172,19 @@ hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, co
         count_outcomes(listing, profile, &by_pc);
     hl_index_free(&by_pc);
     return fits ? HL_OK : hl_fail_memory(err);
+}
+
+size_t hl_listing_shared_depth(const hl_listing *listing)
+{
+    const hl_listing_row *rows = listing->rows.items;
+    size_t shared = listing->rows.count;
+    for (size_t i = 0; i < listing->rows.count; i++) {
+        size_t depth = rows[i].depth;
+        bool calls = i + 1 < listing->rows.count && rows[i + 1].depth > depth &&
+                     rows[i + 1].address == rows[i].address;
+        if (depth < shared && (!calls || !is_same_line(rows[i].source, rows[depth].source) ||
+                               !is_same_text(rows[i].function, rows[depth].function)))
+            shared = depth;
+    }
+    return shared;
 }

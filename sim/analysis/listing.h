@@ -9,6 +9,7 @@
 typedef struct hl_listing_row {
     uint64_t address;
     const char *function;
+    const char *word; /* its name without class and parameters; NULL if unknown */
     hl_source source;
     size_t depth; /* of inlining: 0 in the function that holds the code */
     bool has_branch;
@@ -32,5 +33,8 @@ hl_status hl_listing_add_block(hl_listing *listing, uint64_t start, uint64_t las
 /* Adds a path's first `steps` branches, and the code that leads to each. */
 hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, const hl_path *path,
                               size_t steps, hl_error *err);
+
+/* How many inlined calls all of its code lies in. Each block starts with a row for each of them. */
+size_t hl_listing_shared_depth(const hl_listing *listing);
 
 #endif

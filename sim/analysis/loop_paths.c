@@ -11,7 +11,8 @@
 
 enum {
     LEAST_DIGITS = 4, /* so that nobody takes "1" for the hottest path */
-    ID_DIGITS = 16
+    ID_DIGITS = 16,
+    RARITY = 100, /* a way back that is so much rarer than the path is a last resort */
 };
 
 hl_status hl_id_prefix_parse(const char *text, hl_id_prefix *prefix, hl_error *err)
@@ -48,7 +49,7 @@ hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_
 }
 
 typedef struct link {
-    uint64_t from, to;
+    uint64_t from, to, count;
     bool followed;
 } link;
 
@@ -76,14 +77,16 @@ static bool spin(web *w, const hl_ranking *ranking, const hl_profile *profile, b
     for (size_t i = 0; i < ranking->paths.count; i++) {
         uint64_t ends[] = {ranking->paths.items[i]->head,
                            next_head(profile, ranking->paths.items[i])};
-        w->links.items[w->links.count++] = (link){ends[backwards], ends[!backwards], false};
+        w->links.items[w->links.count++] =
+            (link){ends[backwards], ends[!backwards], ranking->paths.items[i]->count, false};
     }
     qsort(w->links.items, w->links.count, sizeof(link), compare_links);
     return true;
 }
 
-/* Follows every link that can be reached from `start` through heads of at least `floor`. */
-static void explore(web *w, uint64_t start, uint64_t floor)
+/* Follows every link that can be reached from `start` through heads of at least `floor`, but goes
+ * no further by one rarer than `least`. */
+static void explore(web *w, uint64_t start, uint64_t floor, uint64_t least)
 {
     for (size_t i = 0; i < w->links.count; i++)
         w->links.items[i].followed = false;
@@ -94,7 +97,8 @@ static void explore(web *w, uint64_t start, uint64_t floor)
         while (head >= floor && each > w->links.items && (--each)->from == head &&
                !each->followed) {
             each->followed = true;
-            w->pending.items[w->pending.count++] = each->to;
+            if (each->count >= least)
+                w->pending.items[w->pending.count++] = each->to;
         }
     }
 }
@@ -106,12 +110,12 @@ static bool was_reached(const web *w, uint64_t head)
 }
 
 /* The highest floor at which `from` still leads to `to`; 0 if there is none above that. */
-static uint64_t highest_floor(web *forwards, uint64_t from, uint64_t to)
+static uint64_t highest_floor(web *forwards, uint64_t from, uint64_t to, uint64_t least)
 {
     uint64_t low = 0;
     for (uint64_t high = from < to ? from : to; low < high;) {
         uint64_t floor = high - (high - low) / 2;
-        explore(forwards, from, floor);
+        explore(forwards, from, floor, least);
         if (was_reached(forwards, to))
             low = floor;
         else
@@ -134,9 +138,12 @@ static void keep_same_code(hl_ranking *ranking, const hl_path *path, hl_symbols 
 static void keep_loop(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
                       web *forwards, web *backwards)
 {
-    uint64_t floor = highest_floor(forwards, next_head(profile, path), path->head);
-    explore(forwards, next_head(profile, path), floor);
-    explore(backwards, path->head, floor);
+    uint64_t next = next_head(profile, path);
+    uint64_t floor = highest_floor(forwards, next, path->head, path->count / RARITY);
+    if (!floor)
+        floor = highest_floor(forwards, next, path->head, 0);
+    explore(forwards, next, floor, 0);
+    explore(backwards, path->head, floor, 0);
     bool has_loop = was_reached(forwards, path->head);
     hl_ranking kept = {.paths = ranking->paths};
     kept.paths.count = 0;

@@ -18,9 +18,9 @@ hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_
                        hl_error *err);
 
 /*
- * Keeps only the paths of the innermost loop that `path` lies in, those of its inner loops
- * included, and sums the ranking anew. That loop has the highest head from which paths lead through
- * `path` and back with no lower head between. If there is none, only `path` is kept.
+ * Keeps only the paths of the innermost loop that `path` lies in, inner loops included, and sums
+ * the ranking anew. That loop has the highest head from which paths lead through `path` and back
+ * with no lower head between: common paths if possible. If there is none, only `path` is kept.
  */
 hl_status hl_keep_loop_of(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
                           hl_symbols *symbols, hl_error *err);

@@ -90,13 +90,21 @@ static const char *text_at(const json_t *row, const char *key)
     return json_string_value(json_object_get(row, key));
 }
 
+/* The full names of C++ templates would all be cut down to the same first words. */
+static json_t *frame_cell(const hl_listing_row *listed)
+{
+    int indent = listed->depth < MAX_INDENT ? (int)listed->depth : MAX_INDENT;
+    json_t *name = cli_json_text(listed->word ? listed->word : listed->function);
+    json_t *cell = json_sprintf("%*s%s%s", indent ? indent - 1 : 0, "", indent ? "└ " : "",
+                                json_string_value(name));
+    json_decref(name);
+    return cell;
+}
+
 /* The columns for people. Each is blank where it has nothing to say. */
 static void add_cells(json_t *row, const hl_listing_row *listed, const findings *found)
 {
-    int indent = listed->depth < MAX_INDENT ? (int)listed->depth : MAX_INDENT;
-    json_object_set_new(row, "frame",
-                        json_sprintf("%*s%s%s", indent ? indent - 1 : 0, "", indent ? "└ " : "",
-                                     text_at(row, "label")));
+    json_object_set_new(row, "frame", frame_cell(listed));
     json_object_set_new(
         row, "where",
         listed->source.file && listed->source.line

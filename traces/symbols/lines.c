@@ -17,10 +17,11 @@ static int compare_ranges(const void *left, const void *right)
     return hl_compare(a->start, b->start);
 }
 
-static bool add_unit(hl_lines *lines, Dwarf_Die unit)
+/* With -gsplit-dwarf, a unit's functions are described in another file, if that is still there. */
+static bool add_unit(hl_lines *lines, Dwarf_Die unit, Dwarf_Die split)
 {
     Dwarf_Addr base;
-    hl_unit_range range = {.unit = unit};
+    hl_unit_range range = {.unit = split.addr ? split : unit};
     for (ptrdiff_t at = 0; (at = dwarf_ranges(&unit, at, &base, &range.start, &range.end)) > 0;)
         if (range.start < range.end && !hl_array_push(&lines->ranges, range))
             return false;
@@ -31,9 +32,10 @@ bool hl_lines_load(hl_lines *lines, Dwfl_Module *module)
 {
     Dwarf *dwarf = dwfl_module_getdwarf(module, &lines->bias);
     Dwarf_Die unit;
+    Dwarf_Die split;
     for (Dwarf_CU *at = NULL;
-         dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
-        if (!add_unit(lines, unit))
+         dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, &split) == 0;)
+        if (!add_unit(lines, unit, split))
             return false;
     if (lines->ranges.count)
         qsort(lines->ranges.items, lines->ranges.count, sizeof(hl_unit_range), compare_ranges);

@@ -12,7 +12,7 @@
 #include "sim/cli/support/terminal.h"
 
 enum {
-    MOST_BLOCKS = 40,
+    MOST_BLOCKS = 60,
     LONGEST_PATH = 500, /* branches; Graphviz takes minutes over more */
     MOST_LINES = 6,     /* in a block */
     LINE_WIDTH = 56,
@@ -27,6 +27,7 @@ typedef struct drawing {
     hl_flow_graph graph;
     hl_listing listing;
     HL_ARRAY(size_t) ends; /* by block: where its rows end */
+    size_t shared;         /* levels of inlining that the whole loop lies in */
 } drawing;
 
 /* Graphviz expands backslashes and entities even within quotes, and wants valid UTF-8. */
@@ -57,6 +58,11 @@ static void put_title(const drawing *d, const char *flaw)
     const hl_flow_graph *graph = &d->graph;
     fputs("  label=\"", stdout);
     put_text(place_of(d, graph->paths.items[0]->head).label, TITLE_WIDTH);
+    if (d->shared && d->listing.rows.items[0].source.file) {
+        fputs(", in code inlined at ", stdout);
+        put_text(basename(d->listing.rows.items[0].source.file), TITLE_WIDTH);
+        printf(":%u", d->listing.rows.items[0].source.line);
+    }
     printf("\\n%s path%s, run %s times", cli_grouped(d->loop.paths.count).text,
            d->loop.paths.count == 1 ? "" : "s", cli_grouped(d->loop.count).text);
     if (graph->paths.count < d->loop.paths.count)
@@ -85,7 +91,8 @@ static void put_legend(const drawing *d)
 static void put_row(const drawing *d, const hl_listing_row *row)
 {
     const char *text = hl_sources_line(d->listing.sources, row->source);
-    printf("%*s", 2 * (int)(row->depth < MOST_LINES ? row->depth : MOST_LINES), "");
+    size_t depth = row->depth - d->shared;
+    printf("%*s", 2 * (int)(depth < MOST_LINES ? depth : MOST_LINES), "");
     put_text(row->source.file ? basename(row->source.file) : row->function, LINE_WIDTH);
     printf(":%u  ", row->source.line);
     put_text(text ? text + strspn(text, " \t") : "", LINE_WIDTH);
@@ -95,12 +102,14 @@ static void put_row(const drawing *d, const hl_listing_row *row)
 /* A long block keeps its first lines, and its last, which is usually the branch's. */
 static void put_rows(const drawing *d, size_t first, size_t end)
 {
+    first += first < end ? d->shared : 0;
     for (size_t i = first; i < end; i++) {
         if (i - first == MOST_LINES - 2 && end - first > MOST_LINES) {
             fputs("...\\l", stdout);
             i = end - 1;
         }
-        put_row(d, &d->listing.rows.items[i]);
+        if (d->listing.rows.items[i].depth >= d->shared)
+            put_row(d, &d->listing.rows.items[i]);
     }
 }
 
@@ -163,6 +172,7 @@ static hl_status prepare(drawing *d, const hl_profile *profile, const hl_path *p
         if (!hl_array_push(&d->ends, d->listing.rows.count))
             return hl_fail_memory(err);
     }
+    d->shared = hl_listing_shared_depth(&d->listing);
     return HL_OK;
 }
 

@@ -33,8 +33,9 @@ graph_of() {
 
 @test "each branch is marked, under the calls that it was inlined at" {
     rows='.rows[] | select(.kind != "jump") | "\(.depth) \(.label) \(.line) \(.kind)"'
-    for compiler in gcc clang; do
-        COMPILER=$compiler record_sieve -O0
+    for build in "gcc -gsplit-dwarf" "gcc -gdwarf-4" "gcc -g" "clang -gsplit-dwarf" "clang -g"; do
+        echo "$build"
+        COMPILER=${build% *} record_sieve -O0 "${build#* }"
         assert_json "[$rows] | map(select(test(\" (6|7|12|20|21) \"))) | .[-5:][]" "0 sieve 20 null
 1 note 12 null
 2 note_rare 6 not-taken
@@ -115,6 +116,24 @@ graph_of() {
     assert_equal "$(graph_of t.hlt 24de3f9c)" "0x130 0x130 T 2"
 }
 
+# Once in 300 turns, 0x300 leads straight back to 0x200. Otherwise the way back is through 0x100.
+@test "a rare short cut does not pass for the path's loop" {
+    awk 'BEGIN { for (i = 0; i < 300; i++) { print "1 0x110 taken 0x400 1\n1 0x410 jump 0x200 1\n1 0x210 jump 0x500 1\n1 0x510 jump 0x300 1"
+        if (i == 7) print "1 0x310 taken 0x200 1\n1 0x210 jump 0x500 1\n1 0x510 jump 0x300 1"
+        print "1 0x310 not-taken 0x312 1\n1 0x320 jump 0x100 1" } }' | import_text t.hlt
+    id=$(hotloop profile t.hlt --json | jq -r '.paths[] | select(.head == "0x200").id')
+    assert_contains "$(graph_of t.hlt "$id")" "0x312 0x100 jump 300"
+}
+
+@test "the call that a whole loop is inlined at is named once, in the title" {
+    record_source "$PROGRAMS/versions.c" -O0
+    id=$(hotloop profile t.hlt --function main --json | jq -r '.paths[0].id')
+    run -0 hotloop show t.hlt "$id" --dot
+    assert_contains "$output" "main, in code inlined at versions.c:$(grep -n 'helper(6002)' "$PROGRAMS/versions.c" | cut -d: -f1)"
+    assert_contains "$output" "sink = 6;"
+    [[ $output != *helper* ]]
+}
+
 @test "a path that lies in no loop is drawn alone" {
     import_text t.hlt <<<$'1 0x220 jump 0x200 1\n1 0x210 jump 0x100 1\n1 0x110 jump 0x100 1'
     id=$(hotloop profile t.hlt --json | jq -r '.paths[] | select(.head == "0x200").id')
@@ -134,12 +153,12 @@ graph_of() {
 @test "a large loop is cut down to what can be drawn" {
     hotloop record -o t.hlt -- perl "$ROOT/traces/workloads/words.pl" "$PROGRAMS/trips.c" >/dev/null
     for id in $(hotloop profile t.hlt --top 5 --json | jq -r '.paths[].id'); do
-        hotloop show t.hlt "$id" --dot | dot -Tjson0 | jq -e '.objects | length | . >= 2 and . <= 41'
+        hotloop show t.hlt "$id" --dot | dot -Tjson0 | jq -e '.objects | length | . >= 2 and . <= 61'
     done
     awk 'BEGIN { for (i = 0; i <= 100; i++) printf "1 0x100 ijump %#x 1\n1 %#x jump 0x100 1\n", 512 + 16 * i, 520 + 16 * i }' |
         import_text wide.hlt
     id=$(hotloop profile wide.hlt --json | jq -r '.paths[0].id')
-    assert_contains "$(hotloop show wide.hlt "$id" --dot)" "100 paths, run 100 times; the 39 drawn make up 39.0%"
+    assert_contains "$(hotloop show wide.hlt "$id" --dot)" "100 paths, run 100 times; the 59 drawn make up 59.0%"
 }
 
 @test "a very long path is listed in part, and not drawn" {
