@@ -8,8 +8,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "common/search.h"
+#include "common/text.h"
 #include "sim/analysis/calls.h"
 #include "sim/analysis/export.h"
 
@@ -37,6 +39,7 @@ typedef struct writer {
     hl_numbering calls;        /* owner, pc, callee; numbered as in `records` */
     HL_ARRAY(hl_source) homes; /* by function: where it starts */
     HL_ARRAY(unsigned) named;  /* by owner: which of its names have been spelt out */
+    HL_ARRAY(char *) aliases;  /* by function: NULL, or a name that tells it from a namesake */
 } writer;
 
 static hl_status create(void **state, const hl_export_job *job, hl_error *err)
@@ -77,6 +80,39 @@ static bool add_link(writer *w, const hl_call_link *link)
     w->records.items[number].calls += link->calls;
     w->records.items[number].instructions += link->inclusive;
     return true;
+}
+
+static const char *file_of(const writer *w, size_t owner)
+{
+    return owner < w->homes.count && w->homes.items[owner].file ? w->homes.items[owner].file
+                                                                : UNNAMED;
+}
+
+/* callgrind_annotate goes by file and name alone, and would add the loader's _start to ours. */
+static bool tell_namesakes_apart(writer *w)
+{
+    hl_numbering names = {0};
+    bool fits = hl_array_extend(&w->aliases, w->homes.count);
+    for (size_t i = w->homes.count; fits && i--;) {
+        const hl_callee *function = &w->tree->functions.functions.items[i];
+        hl_triple key = {XXH64(function->label, strlen(function->label), 0),
+                         XXH64(file_of(w, i), strlen(file_of(w, i)), 0), 0};
+        size_t known = names.keys.count;
+        uint32_t number;
+        fits = hl_numbering_get(&names, key, &number);
+        if (fits && number < known && function->module) {
+            w->aliases.items[i] = hl_text_format("%s in %s", function->label, function->module);
+            fits = w->aliases.items[i] != NULL;
+        }
+    }
+    hl_numbering_free(&names);
+    return fits;
+}
+
+static const char *name_of(const writer *w, size_t function)
+{
+    const char *alias = w->aliases.items[function];
+    return alias ? alias : w->tree->functions.functions.items[function].label;
 }
 
 static bool gather(writer *w)
@@ -127,21 +163,15 @@ static void put_name(writer *w, const char *key, name_kind kind, uint32_t owner,
     w->named.items[owner] |= kind;
 }
 
-static const char *file_of(const writer *w, uint32_t owner)
-{
-    return owner < w->homes.count && w->homes.items[owner].file ? w->homes.items[owner].file
-                                                                : UNNAMED;
-}
-
 static void put_owner(writer *w, uint32_t owner)
 {
     char thread[32];
     snprintf(thread, sizeof thread, "[thread %zu]", owner - w->homes.count);
-    hl_callee function = owner < w->homes.count ? w->tree->functions.functions.items[owner]
-                                                : (hl_callee){.label = thread};
-    put_name(w, "\nob", OBJECT_NAME, owner, function.module);
+    bool real = owner < w->homes.count;
+    put_name(w, "\nob", OBJECT_NAME, owner,
+             real ? w->tree->functions.functions.items[owner].module : NULL);
     put_name(w, "fl", FILE_NAME, owner, file_of(w, owner));
-    put_name(w, "fn", FUNCTION_NAME, owner, function.label);
+    put_name(w, "fn", FUNCTION_NAME, owner, real ? name_of(w, owner) : thread);
 }
 
 static void put_call(writer *w, const record *call)
@@ -151,7 +181,7 @@ static void put_call(writer *w, const record *call)
     /* callgrind_annotate shortens "fl" but not "cfi", and would list the function under both. */
     if (strcmp(file_of(w, call->callee), file_of(w, call->owner)) != 0)
         put_name(w, "cfi", FILE_NAME, call->callee, file_of(w, call->callee));
-    put_name(w, "cfn", FUNCTION_NAME, call->callee, callee->label);
+    put_name(w, "cfn", FUNCTION_NAME, call->callee, name_of(w, call->callee));
     /* After "calls=0", it would take the cost for the caller's own. */
     fprintf(w->stream, "calls=%" PRIu64 " %u\n", call->calls ? call->calls : 1,
             w->homes.items[call->callee].line);
@@ -206,7 +236,7 @@ static hl_status finish(void *calls, const hl_export_job *job, hl_error *err)
 {
     writer w = {.symbols = job->symbols, .stream = job->stream};
     HL_TRY(hl_calls_finish(calls, job->reader, job->window, &w.tree, err));
-    bool fits = gather(&w);
+    bool fits = gather(&w) && tell_namesakes_apart(&w);
     if (fits) {
         put_header(job, hl_calls_instructions(calls));
         put_records(&w);
@@ -215,6 +245,9 @@ static hl_status finish(void *calls, const hl_export_job *job, hl_error *err)
     hl_numbering_free(&w.calls);
     free(w.homes.items);
     free(w.named.items);
+    for (size_t i = 0; i < w.aliases.count; i++)
+        free(w.aliases.items[i]);
+    free(w.aliases.items);
     return fits ? HL_OK : hl_fail_memory(err);
 }
 

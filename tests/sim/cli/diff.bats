@@ -49,7 +49,8 @@ came 0x500 0 200 200 null" diff old.hlt new.hlt
 }
 
 @test "a rebuild that moves every address and line changes only what was changed" {
-    for build in "gcc -O0" "gcc -O2" "clang -O0" "clang -O1"; do
+    mapfile -t chosen < <(builds "gcc -O2" "clang -O0" -- "gcc -O0" "clang -O1")
+    for build in "${chosen[@]}"; do
         COMPILER=${build% *} version old '' "${build#* }"
         COMPILER=${build% *} version new "$MOVE; $LONGER" "${build#* }" -no-pie
         assert_changes "grew steady 10000 11000 source"

@@ -37,6 +37,15 @@ costs() {
         "$(hotloop info t.hlt --json | jq .instructions)"
 }
 
+# The loader and the program both have a _start, and the one calls the other.
+@test "no inclusive cost exceeds the total, with namesakes, recursion and exceptions" {
+    COMPILER=g++ record_source "$PROGRAMS/unwinding.cpp" -O2
+    hotloop export t.hlt --format callgrind -o out
+    assert_equal "$(callgrind_annotate --inclusive=yes --auto=no --show-percs=no out |
+        tr -d , | awk '/^ *[0-9]+  / { print $1 }' | sort -n | tail -1)" \
+        "$(hotloop info t.hlt --json | jq .instructions)"
+}
+
 @test "an incomplete trace says so" {
     run -139 hotloop record -o t.hlt -- sh -c 'kill -SEGV $$'
     hotloop export t.hlt --format callgrind -o out

@@ -8,7 +8,8 @@ HISTOGRAM='[.loops[].histogram[] | "\(.from)-\(.to)x\(.entries)"] | join(" ")'
 
 # Between them, these test at the top, jump to a test at the bottom, and guard a do loop.
 @test "trip counts are the source's, whichever shape the compiler gives a loop" {
-    for build in "gcc -O0" "gcc -O1" "gcc -O2" "clang -O0" "clang -O1"; do
+    mapfile -t chosen < <(builds "gcc -O0" "gcc -O2" "clang -O0" -- "gcc -O1" "clang -O1")
+    for build in "${chosen[@]}"; do
         echo "$build"
         COMPILER=${build% *} record_source "$PROGRAMS/trips.c" "${build#* }"
         assert_json "$HISTOGRAM" "1-1x20 2-2x20 3-3x20 4-4x20 5-5x20" \

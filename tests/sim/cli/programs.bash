@@ -16,6 +16,17 @@ record_assembly() {
     hotloop record -o t.hlt -- ./program || [[ $? != 125 ]]
 }
 
+# builds QUICK... -- MORE...: one a line; those after -- only under make test-full.
+builds() {
+    for build; do
+        if [[ $build != -- ]]; then
+            echo "$build"
+        elif ! is_full; then
+            return 0
+        fi
+    done
+}
+
 # peak_kb ARGS...: the most memory that hotloop ARGS takes.
 peak_kb() {
     command time -f %M "$HOTLOOP" "$@" 2>&1 >/dev/null | tail -1

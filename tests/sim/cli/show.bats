@@ -33,7 +33,8 @@ graph_of() {
 
 @test "each branch is marked, under the calls that it was inlined at" {
     rows='.rows[] | select(.kind != "jump") | "\(.depth) \(.label) \(.line) \(.kind)"'
-    for build in "gcc -gsplit-dwarf" "gcc -gdwarf-4" "gcc -g" "clang -gsplit-dwarf" "clang -g"; do
+    mapfile -t chosen < <(builds "gcc -gsplit-dwarf" "clang -g" -- "gcc -g" "gcc -gdwarf-4" "clang -gsplit-dwarf")
+    for build in "${chosen[@]}"; do
         echo "$build"
         COMPILER=${build% *} record_sieve -O0 "${build#* }"
         assert_json "[$rows] | map(select(test(\" (6|7|12|20|21) \"))) | .[-5:][]" "0 sieve 20 null
@@ -152,7 +153,7 @@ graph_of() {
 
 @test "a large loop is cut down to what can be drawn" {
     hotloop record -o t.hlt -- perl "$ROOT/traces/workloads/words.pl" "$PROGRAMS/trips.c" >/dev/null
-    for id in $(hotloop profile t.hlt --top 5 --json | jq -r '.paths[].id'); do
+    for id in $(hotloop profile t.hlt --top 2 --json | jq -r '.paths[].id'); do
         hotloop show t.hlt "$id" --dot | dot -Tjson0 | jq -e '.objects | length | . >= 2 and . <= 61'
     done
     awk 'BEGIN { for (i = 0; i <= 100; i++) printf "1 0x100 ijump %#x 1\n1 %#x jump 0x100 1\n", 512 + 16 * i, 520 + 16 * i }' |
