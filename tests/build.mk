@@ -36,4 +36,4 @@ test test-full:
 bench:
 	@scripts/install-packages bench
 	@$(MAKE) --silent $(JOBS) all
-	@tests/bench/run $(BUILD)
+	@tests/bench/run $(BUILD) $(ONLY)

@@ -26,8 +26,12 @@ static json_t *cause_rows(const hl_explanation *e)
 {
     json_t *rows = json_array();
     hl_loss left = e->total;
-    for (hl_cause worst; left.by[worst = hl_loss_main_cause(&left)] > 0; left.by[worst] = 0)
-        json_array_append_new(rows, loss_row(hl_cause_name(worst), left.by[worst], e));
+    for (size_t i = 0; i < HL_CAUSE_COUNT; i++) {
+        hl_cause worst = hl_loss_main_cause(&left);
+        if (left.by[worst] > 0)
+            json_array_append_new(rows, loss_row(hl_cause_name(worst), left.by[worst], e));
+        left.by[worst] = 0;
+    }
     return rows;
 }
 

@@ -1,0 +1,60 @@
+# What the benchmark's sections share. They run in a folder that holds NAME.hlt for each workload.
+# shellcheck shell=bash
+
+# shellcheck source=../../traces/workloads/nine.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../traces/workloads/nine.sh"
+export LC_ALL=C
+
+heading() {
+    printf '\n== %s\n' "$1"
+}
+
+# The least wall-clock time of $TRIES runs, 3 unless set: other work only ever adds to it.
+seconds() {
+    local try start times=()
+    for ((try = 0; try < ${TRIES:-3}; try++)); do
+        start=$EPOCHREALTIME
+        "$@" >/dev/null || return
+        times+=("$(calculate "$EPOCHREALTIME - $start")")
+    done
+    printf '%s\n' "${times[@]}" | sort -g | head -n 1
+}
+
+calculate() {
+    awk "BEGIN { printf \"%.9g\", $1 }"
+}
+
+# The time of a workload under `valgrind --tool=none`, measured once in each run of the benchmark.
+baseline() {
+    [[ -s $1.none ]] || seconds workload "$1" valgrind -q --tool=none >"$1.none"
+    cat "$1.none"
+}
+
+# table MEAN DECIMALS HEADING...: prints rows of a name and numbers, and their means, which are
+# "arithmetic" or "geometric".
+table() {
+    local mean=$1 decimals=$2
+    shift 2
+    awk -v mean="$mean" -v decimals="$decimals" -v headings="$(IFS='|' && echo "$*")" '
+        function width(i) { return 2 + (length(heading[i]) > 8 ? length(heading[i]) : 8) }
+        function cell(i, value) { printf "%" width(i) "." decimals "f", value }
+        BEGIN {
+            columns = split(headings, heading, "|")
+            printf "%-10s", ""
+            for (i = 1; i <= columns; i++) printf "%" width(i) "s", heading[i]
+            print ""
+        }
+        {
+            printf "%-10s", $1
+            for (i = 1; i <= columns; i++) {
+                cell(i, $(i + 1))
+                sum[i] += mean == "geometric" ? log($(i + 1)) : $(i + 1)
+            }
+            print ""
+        }
+        END {
+            printf "%-10s", mean == "geometric" ? "geo. mean" : "mean"
+            for (i = 1; i <= columns; i++) cell(i, mean == "geometric" ? exp(sum[i] / NR) : sum[i] / NR)
+            print ""
+        }'
+}
