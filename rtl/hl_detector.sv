@@ -1,7 +1,7 @@
 // The hot-path detector: watches a processor's retired branches and keeps the hottest paths through
 // its loops. Takes a branch in every cycle and never stalls the processor.
 //
-//   branch --> hl_former --> hl_queue --> hl_table <--> read-out
+//   branch --> hl_former --> (hl_shortener) --> (hl_filter) --> hl_queue --> hl_table <--> read-out
 //
 // Each parameter but PcBits is the configuration key of the same name. docs/rtl.md has the timing.
 module hl_detector #(
@@ -9,19 +9,25 @@ module hl_detector #(
   parameter  int          Entries       = 256,  // Ways times a power of two
   parameter  int          Ways          = 4,
   parameter  int          Policy        = hl_pkg::PolicyAdmit,
+  parameter  int          Hash          = hl_pkg::HashXor,
   parameter  int          Weight        = hl_pkg::WeightCount,
   parameter  int          ClosedOnly    = 0,
   parameter  int          AddressBits   = 24,
   parameter  int          SignatureBits = 16,
+  parameter  int          KeyBits       = 0,    // 0 keeps keys whole
   parameter  int          CounterBits   = 16,
   parameter  int          StackDepth    = 16,
   parameter  int          ReturnBits    = 12,
+  parameter  int          FilterEntries = 0,    // 0, or a power of two
+  parameter  int          FilterBits    = 4,
+  parameter  int          Ageing        = 0,
   parameter  logic [31:0] Seed          = 1,
   parameter  int          QueueDepth    = 40,
   parameter  int          UpdateCycles  = 1,
   localparam int          Sets          = Entries / Ways,
   localparam int          SetBits       = Sets > 1 ? $clog2(Sets) : 1,
-  localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1
+  localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
+  localparam int          HeadBits      = KeyBits > AddressBits ? KeyBits : AddressBits
 ) (
   input  logic                     clk_i,
   input  logic                     rst_ni,   // hold for 3 cycles; the table then clears itself
@@ -41,7 +47,7 @@ module hl_detector #(
   input  logic [SetBits-1:0]       read_set_i,
   input  logic [WayBits-1:0]       read_way_i,
   output logic                     entry_valid_o,
-  output logic [AddressBits-1:0]   entry_head_o,
+  output logic [HeadBits-1:0]      entry_head_o,   // or a short key
   output logic [SignatureBits-1:0] entry_signature_o,
   output logic                     entry_folded_o,
   output logic [CounterBits-1:0]   entry_count_o,  // 0 if the entry is free
@@ -53,23 +59,38 @@ module hl_detector #(
   output logic                     dropped_o,  // high for one cycle for each path lost
   output logic                     idle_o      // every branch so far has had its effect
 );
-  localparam int KeyBits = 1 + SignatureBits + AddressBits;
+  localparam int WholeBits = 1 + SignatureBits + AddressBits;
+  localparam int KeptBits = KeyBits > 0 ? KeyBits : WholeBits;
+  localparam int KeptHeadBits = KeyBits > 0 ? KeyBits : AddressBits;
   localparam int WeightBits = Weight == hl_pkg::WeightCount ? 0 : CounterBits > 32 ? CounterBits : 32;
   localparam int StepBits = WeightBits > 0 ? WeightBits : 1;
-  localparam int PathBits = WeightBits + KeyBits;
+  localparam int FrontCycles = FilterEntries > 0 ? 4 : 2;  // from a branch to the queue
 
-  if (Entries != Ways << $clog2(Sets) || $clog2(Sets) > AddressBits) begin : g_bad_size
+  if (Entries != Ways << $clog2(Sets) || $clog2(Sets) > KeptHeadBits) begin : g_bad_size
     $error("Entries must be Ways times a power of two, with at most 2^AddressBits sets");
+  end
+  if ((FilterEntries & (FilterEntries - 1)) != 0 ||
+      $clog2(FilterEntries) > KeptHeadBits) begin : g_bad_filter
+    $error("FilterEntries must be 0 or a power of two, and at most 2^AddressBits");
+  end
+  if (KeyBits > 0 && (KeyBits <= $clog2(Entries) ||
+                      KeyBits <= $clog2(FilterEntries))) begin : g_bad_key
+    $error("KeyBits must be 0, or more than it takes to number Entries and FilterEntries");
+  end
+  if (Hash < hl_pkg::HashXor || Hash > hl_pkg::HashSkewed) begin : g_bad_hash
+    $error("unknown Hash");
   end
   if (Weight != hl_pkg::WeightCount && Weight != hl_pkg::WeightInstructions) begin : g_bad_weight
     $error("unknown Weight");
   end
 
-  logic live, formed_valid, former_idle, queued_valid, table_ready, table_idle;
-  logic [PathBits-1:0] formed, queued;
+  logic live;
+  assign live = rst_ni && !clear_i;
 
-  assign live     = rst_ni && !clear_i;
-  assign formed_o = formed_valid;
+  // ---- Paths
+  logic [WeightBits+WholeBits-1:0] formed;
+  logic [KeptBits-1:0] formed_key, entry_key;
+  logic [StepBits-1:0] formed_weight;
 
   hl_former #(
     .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
@@ -77,26 +98,73 @@ module hl_detector #(
     .ReturnBits(ReturnBits)
   ) u_former (
     .clk_i, .rst_ni(live), .flush_i, .branch_valid_i, .branch_kind_i, .branch_pc_i, .branch_next_i,
-    .branch_insns_i, .path_valid_o(formed_valid), .path_o(formed), .idle_o(former_idle)
+    .branch_insns_i, .path_valid_o(formed_o), .path_o(formed)
   );
 
-  hl_queue #(.Width(PathBits), .Depth(QueueDepth)) u_queue (
-    .clk_i, .rst_ni(live), .in_valid_i(formed_valid), .in_data_i(formed), .dropped_o,
-    .out_valid_o(queued_valid), .out_ready_i(table_ready), .out_data_o(queued)
+  assign formed_weight = WeightBits > 0 ? formed[WeightBits+WholeBits-1-:StepBits] : StepBits'(1);
+
+  if (KeyBits > 0) begin : g_short
+    hl_shortener #(
+      .AddressBits(AddressBits), .SignatureBits(SignatureBits), .KeyBits(KeyBits)
+    ) u_shortener (.whole_i(formed[WholeBits-1:0]), .key_o(formed_key));
+
+    assign {entry_folded_o, entry_signature_o} = {1'b1, SignatureBits'(0)};
+    assign entry_head_o = HeadBits'(entry_key);
+  end else begin : g_whole
+    assign formed_key = formed[WholeBits-1:0];
+    assign {entry_folded_o, entry_signature_o, entry_head_o} = entry_key;
+  end
+
+  // ---- Those that pass the filter
+  logic passed_valid, filter_dropped, filter_clearing;
+  logic [KeptBits-1:0] passed_key;
+  logic [StepBits-1:0] passed_weight;
+
+  if (FilterEntries > 0) begin : g_filter
+    hl_filter #(
+      .Entries(FilterEntries), .KeyBits(KeptBits), .HeadBits(KeptHeadBits),
+      .CounterBits(FilterBits), .StepBits(StepBits)
+    ) u_filter (
+      .clk_i, .rst_ni(live), .in_valid_i(formed_o), .in_key_i(formed_key),
+      .in_weight_i(formed_weight), .out_valid_o(passed_valid), .out_key_o(passed_key),
+      .out_weight_o(passed_weight), .dropped_o(filter_dropped), .clearing_o(filter_clearing)
+    );
+  end else begin : g_direct
+    assign {passed_valid, passed_key, passed_weight} = {formed_o, formed_key, formed_weight};
+    assign {filter_dropped, filter_clearing} = '0;
+  end
+
+  // ---- Queue and table. A weight that is always 1 is not stored.
+  logic queued_valid, queue_dropped, queue_empty, table_ready, table_clearing, table_idle;
+  logic [WeightBits+KeptBits-1:0] queued;
+
+  hl_queue #(.Width(WeightBits + KeptBits), .Depth(QueueDepth)) u_queue (
+    .clk_i, .rst_ni(live), .in_valid_i(passed_valid),
+    .in_data_i((WeightBits + KeptBits)'({passed_weight, passed_key})), .dropped_o(queue_dropped),
+    .out_valid_o(queued_valid), .out_ready_i(table_ready), .out_data_o(queued),
+    .empty_o(queue_empty)
   );
 
   hl_table #(
-    .Sets(Sets), .Ways(Ways), .Policy(Policy), .AddressBits(AddressBits),
-    .SignatureBits(SignatureBits), .CounterBits(CounterBits), .StepBits(StepBits),
-    .UpdateCycles(UpdateCycles), .Seed(Seed)
+    .Sets(Sets), .Ways(Ways), .Policy(Policy), .Hash(Hash), .KeyBits(KeptBits),
+    .HeadBits(KeptHeadBits), .CounterBits(CounterBits), .StepBits(StepBits),
+    .UnitBits(FilterEntries > 0 ? FilterBits : 0), .Ageing(Ageing), .UpdateCycles(UpdateCycles),
+    .Seed(Seed)
   ) u_table (
     .clk_i, .rst_ni(live),
-    .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeyBits-1:0]),
-    .path_weight_i(WeightBits > 0 ? queued[PathBits-1-:StepBits] : StepBits'(1)),
+    .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeptBits-1:0]),
+    .path_weight_i(StepBits'({1'b1, queued} >> KeptBits)),
     .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o,
-    .entry_key_o({entry_folded_o, entry_signature_o, entry_head_o}), .entry_count_o, .scale_o,
-    .threshold_i, .hot_o, .clearing_o, .idle_o(table_idle)
+    .entry_key_o(entry_key), .entry_count_o, .scale_o, .threshold_i, .hot_o,
+    .clearing_o(table_clearing), .idle_o(table_idle)
   );
 
-  assign idle_o = former_idle && !queued_valid && table_idle;
+  // ---- Status
+  logic [FrontCycles-2:0] recent_q;  // a branch came in each of the last few cycles
+
+  always_ff @(posedge clk_i) recent_q <= live ? (FrontCycles - 1)'({recent_q, branch_valid_i}) : '0;
+
+  assign dropped_o  = queue_dropped || filter_dropped;
+  assign clearing_o = table_clearing || filter_clearing;
+  assign idle_o     = recent_q == '0 && !passed_valid && queue_empty && table_idle && !filter_clearing;
 endmodule

@@ -28,11 +28,10 @@ module hl_former #(
   input  logic [PcBits-1:0]   branch_next_i,
   input  logic [31:0]         branch_insns_i,
   output logic                path_valid_o,
-  output logic [PathBits-1:0] path_o,  // {instructions, key}
-  output logic                idle_o
+  output logic [PathBits-1:0] path_o  // {instructions, key}
 );
   // ---- The branch, decoded.
-  logic valid_q, marks, latches, suspends, resumes, trap, indirect;
+  logic marks, latches, suspends, resumes, trap, indirect;
   logic [SignatureBits-1:0] mark;
   logic [AddressBits-1:0] target_q;
   logic [ReturnBits-1:0] pc_q, next_q;
@@ -44,14 +43,13 @@ module hl_former #(
   );
 
   always_ff @(posedge clk_i) begin
-    valid_q  <= branch_valid_i && rst_ni;
     target_q <= AddressBits'(branch_next_i);
     pc_q     <= ReturnBits'(branch_pc_i);
     next_q   <= ReturnBits'(branch_next_i);
   end
 
   // ---- The open path with that branch added. Unless open_q, it runs on but means nothing.
-  logic open_q, folded_q, spills;
+  logic open_q, folded_q, spills, reloads;
   logic [SignatureBits-1:0] signature_q, feedback;
   logic [AddressBits-1:0] head_q;
   logic [PathBits-1:0] extended, frame_path;
@@ -63,7 +61,7 @@ module hl_former #(
             : {folded_q, signature_q, head_q};
 
   if (WeightBits > 0) begin : g_instructions
-    logic [31:0] insns_q;
+    logic [31:0] insns_q;  // 0 when there is no branch
     logic [WeightBits-1:0] weight_q;
     logic [WeightBits:0] sum;
 
@@ -71,10 +69,10 @@ module hl_former #(
     assign extended[PathBits-1:KeyBits] = sum[WeightBits] ? '1 : sum[WeightBits-1:0];
 
     always_ff @(posedge clk_i) begin
-      insns_q <= branch_insns_i;
+      insns_q <= branch_valid_i ? branch_insns_i : '0;
       if (latches) weight_q <= '0;
-      else if (resumes) weight_q <= frame_path[PathBits-1:KeyBits];
-      else if (valid_q) weight_q <= extended[PathBits-1:KeyBits];
+      else if (reloads) weight_q <= frame_path[PathBits-1:KeyBits];
+      else if (!resumes) weight_q <= extended[PathBits-1:KeyBits];
     end
   end else begin : g_count
     logic unused_insns;
@@ -82,15 +80,24 @@ module hl_former #(
   end
 
   // ---- Suspended frames. A plain return leaves a trap's frame where it is.
-  logic forget, no_frame, frame_trap, frame_open, lands;
+  //
+  // The stack cannot show a frame in the cycle after its push. The path is then still in the open
+  // path's registers, so only the frame's label need be kept aside.
+  logic forget, no_frame, fresh_q, frame_trap, frame_open, lands;
   logic [ReturnBits-1:0] frame_pc, distance;
+  logic [ReturnBits+1:0] label, fresh_label_q, stored_label;
 
-  assign forget = flush_i || !rst_ni;
+  assign forget  = flush_i || !rst_ni;
+  assign label   = {trap, open_q, pc_q};
+  assign reloads = resumes && !fresh_q;
+  assign {frame_trap, frame_open, frame_pc} = fresh_q ? fresh_label_q : stored_label;
+
+  always_ff @(posedge clk_i) {fresh_q, fresh_label_q} <= {suspends, label};
 
   hl_stack #(.Width(2 + ReturnBits + PathBits), .Depth(StackDepth)) u_stack (
-    .clk_i, .clear_i(forget), .push_i(suspends), .data_i({trap, open_q, pc_q, extended}),
+    .clk_i, .clear_i(forget), .push_i(suspends), .data_i({label, extended}),
     .pop_i(resumes && !no_frame && (trap || !frame_trap)),
-    .empty_o(no_frame), .top_o({frame_trap, frame_open, frame_pc, frame_path})
+    .empty_o(no_frame), .top_o({stored_label, frame_path})
   );
 
   // A call returns 1 to 15 bytes past itself; a trap may also return to where it struck.
@@ -102,7 +109,7 @@ module hl_former #(
   // comparison decides one bit only.
   always_ff @(posedge clk_i) begin
     if (latches) {folded_q, signature_q, head_q} <= {1'b0, SignatureBits'(1), target_q};
-    else if (resumes) {folded_q, signature_q, head_q} <= frame_path[KeyBits-1:0];
+    else if (reloads) {folded_q, signature_q, head_q} <= frame_path[KeyBits-1:0];
     else {folded_q, signature_q, head_q} <= extended[KeyBits-1:0];
 
     if (forget || suspends) open_q <= 1'b0;
@@ -112,6 +119,4 @@ module hl_former #(
     path_valid_o <= rst_ni && latches && open_q && (ClosedOnly == 0 || target_q == head_q);
     path_o       <= extended;
   end
-
-  assign idle_o = !valid_q && !path_valid_o;
 endmodule

@@ -2,6 +2,7 @@
 module hl_forwarding_ram #(
   parameter  int Width    = 16,
   parameter  int Depth    = 256,
+  parameter  bit Forwards = 1,  // 0 where no such read is ever used
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
 ) (
   input  logic                clk_i,
@@ -19,7 +20,7 @@ module hl_forwarding_ram #(
   );
 
   always_ff @(posedge clk_i) begin
-    collided_q <= write_i && write_addr_i == read_addr_i;
+    collided_q <= Forwards && write_i && write_addr_i == read_addr_i;
     written_q  <= write_data_i;
   end
 

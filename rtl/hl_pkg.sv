@@ -16,6 +16,11 @@ package hl_pkg;
   localparam int PolicyLfu = 1;
   localparam int PolicySpaceSaving = 2;
 
+  // Values of the parameter Hash.
+  localparam int HashXor = 0;
+  localparam int HashHead = 1;
+  localparam int HashSkewed = 2;
+
   // Values of the parameter Weight.
   localparam int WeightCount = 0;
   localparam int WeightInstructions = 1;

@@ -1,30 +1,35 @@
-// Chooses a key's set. Combinational.
+// Chooses a key's set in one way. Combinational. models/detector/placement.h has the same sums.
 //
-// The index is head and signature, cut into pieces of IndexBits and all added without carry. It
-// takes the place of the head's low bits, so only the rest need be stored as a tag. The same
-// circuit turns {tag, index} back into the key.
+// Head and signature are cut into pieces of IndexBits, which are rotated if the ways are skewed,
+// and all added without carry. The head's lowest piece goes in as it is, so only the rest of the
+// key need be stored as a tag, and the same circuit turns {tag, index} back into that piece.
 module hl_placement #(
-  parameter  int AddressBits   = 24,
-  parameter  int SignatureBits = 16,
-  parameter  int IndexBits     = 6,  // 0 to AddressBits
-  localparam int KeyBits       = 1 + SignatureBits + AddressBits
+  parameter  int KeyBits   = 41,
+  parameter  int HeadBits  = 24,  // a short key is all head
+  parameter  int IndexBits = 6,   // 0 to HeadBits
+  parameter  int Hash      = 0,
+  parameter  int Way       = 0,
+  localparam int SetBits   = IndexBits > 0 ? IndexBits : 1
 ) (
-  input  logic [KeyBits-1:0] key_i,
-  output logic [KeyBits-1:0] key_o
+  input  logic [KeyBits-1:0] key_i,  // {folded, signature, head}
+  output logic [SetBits-1:0] set_o
 );
-  if (IndexBits == 0) begin : g_one_set
-    assign key_o = key_i;
-  end else begin : g_fold
-    logic [63:0] word;
-    logic [IndexBits-1:0] index;
+  localparam int Turn = Hash == hl_pkg::HashSkewed ? Way % SetBits : 0;
+  localparam int Hashed = Hash == hl_pkg::HashHead || KeyBits == HeadBits ? HeadBits : KeyBits - 1;
 
-    assign word = 64'(key_i[0+:AddressBits]) ^ 64'(key_i[AddressBits+:SignatureBits]);
-
-    always_comb begin
-      index = '0;
-      for (int low = 0; low < 64; low += IndexBits) index = index ^ IndexBits'(word >> low);
+  // The key's bits that go into one bit of the index.
+  function automatic logic [KeyBits-1:0] terms(input int index_bit);
+    int place, turn;
+    terms = '0;
+    for (int i = 0; i < Hashed; i++) begin
+      place    = i < HeadBits ? i : i - HeadBits;
+      turn     = i < HeadBits ? Turn * (place / SetBits) : (SetBits - Turn) * (place / SetBits + 1);
+      terms[i] = IndexBits > 0 && (place + turn) % SetBits == index_bit;
     end
+  endfunction
 
-    assign key_o = {key_i[KeyBits-1:IndexBits], index};
+  for (genvar i = 0; i < SetBits; i++) begin : g_bit
+    localparam logic [KeyBits-1:0] Terms = terms(i);
+    assign set_o[i] = ^(key_i & Terms);
   end
 endmodule

@@ -13,8 +13,14 @@ module hl_policy #(
 );
   assign inherits_o = Policy == hl_pkg::PolicyAdmit || Policy == hl_pkg::PolicySpaceSaving;
 
-  if (Policy == hl_pkg::PolicyAdmit) begin : g_admit
-    // A ticket has as many random bits as the count has significant ones.
+  // A ticket has as many random bits as the count has significant ones, and must be below the step.
+  if (Policy == hl_pkg::PolicyAdmit && StepBits == 1) begin : g_admit_one
+    // The ticket is 0 if the whole count lies below the lowest random 1. hl_scaler has set all
+    // bits above that one, a cycle ahead and once for all ways.
+    logic unused;
+    assign unused   = step_i;
+    assign admits_o = (count_i & random_i) == '0;
+  end else if (Policy == hl_pkg::PolicyAdmit) begin : g_admit
     logic [CounterBits-1:0] mask, ticket;
 
     always_comb begin
@@ -23,7 +29,7 @@ module hl_policy #(
     end
 
     assign ticket   = random_i & mask;
-    assign admits_o = StepBits == 1 ? ticket == '0 : 64'(ticket) < 64'(step_i);
+    assign admits_o = 64'(ticket) < 64'(step_i);
   end else if (Policy == hl_pkg::PolicyLfu || Policy == hl_pkg::PolicySpaceSaving) begin : g_always
     logic unused;
     assign unused   = ^{count_i, step_i, random_i};

@@ -1,5 +1,5 @@
 // A first-in, first-out queue in RAM whose input cannot be stalled: when full, it drops the new
-// word. Latency 1 cycle. A word that leaves makes room for one that comes in the same cycle.
+// word. Latency 2 cycles. A word that leaves makes room for one that comes in the same cycle.
 module hl_queue #(
   parameter int Width = 16,
   parameter int Depth = 16
@@ -11,13 +11,14 @@ module hl_queue #(
   output logic             dropped_o,    // the word of the previous cycle was lost
   output logic             out_valid_o,  // once high, held with its data until ready
   input  logic             out_ready_i,
-  output logic [Width-1:0] out_data_o
+  output logic [Width-1:0] out_data_o,
+  output logic             empty_o
 );
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1;
   localparam int UsedBits = $clog2(Depth + 1);
 
   function automatic logic [AddrBits-1:0] after(input logic [AddrBits-1:0] place);
-    after = place == AddrBits'(Depth - 1) ? '0 : place + 1'b1;
+    after = Depth != 2 ** AddrBits && place == AddrBits'(Depth - 1) ? '0 : place + 1'b1;
   endfunction
 
   logic [AddrBits-1:0] front_q, front_d, back_q;
@@ -25,19 +26,21 @@ module hl_queue #(
   logic                push, pop;
 
   assign pop     = out_valid_o && out_ready_i;
-  assign push    = in_valid_i && (used_q != UsedBits'(Depth) || out_ready_i);
+  assign push    = in_valid_i && (used_q != UsedBits'(Depth) || pop);
   assign front_d = pop ? after(front_q) : front_q;
+  assign empty_o = used_q == '0;
 
   always_ff @(posedge clk_i) begin
     front_q     <= front_d;
     dropped_o   <= in_valid_i && !push;
-    out_valid_o <= in_valid_i || (pop ? used_q != UsedBits'(1) : out_valid_o);
+    out_valid_o <= used_q != UsedBits'(pop);
     if (push) back_q <= after(back_q);
-    if (push != pop) used_q <= push ? used_q + 1'b1 : used_q - 1'b1;
+    if (push != pop) used_q <= used_q + (pop ? '1 : UsedBits'(1));
     if (!rst_ni) {front_q, back_q, used_q, dropped_o, out_valid_o} <= '0;
   end
 
-  hl_forwarding_ram #(.Width(Width), .Depth(Depth)) u_words (
+  // A word is shown only once it can have been read back, so no read that meets a write is used.
+  hl_ram #(.Width(Width), .Depth(Depth)) u_words (
     .clk_i, .write_i(push), .write_addr_i(back_q), .write_data_i(in_data_i),
     .read_addr_i(front_d), .read_data_o(out_data_o)
   );

@@ -1,15 +1,15 @@
-// Picks one entry out of the set that the ways have just read, and restores its key. The entry
+// Picks one entry out of those that the ways have just read, and restores its key. The entry
 // comes 2 cycles after its request, and stays until the next one does.
 module hl_read_port #(
-  parameter  int Ways          = 4,
-  parameter  int IndexBits     = 6,
-  parameter  int AddressBits   = 24,
-  parameter  int SignatureBits = 16,
-  parameter  int CounterBits   = 16,
-  localparam int SetBits       = IndexBits > 0 ? IndexBits : 1,
-  localparam int WayBits       = Ways > 1 ? $clog2(Ways) : 1,
-  localparam int KeyBits       = 1 + SignatureBits + AddressBits,
-  localparam int TagBits       = KeyBits - IndexBits
+  parameter  int Ways        = 4,
+  parameter  int IndexBits   = 6,
+  parameter  int Hash        = 0,
+  parameter  int KeyBits     = 41,
+  parameter  int HeadBits    = 24,
+  parameter  int CounterBits = 16,
+  localparam int SetBits     = IndexBits > 0 ? IndexBits : 1,
+  localparam int WayBits     = Ways > 1 ? $clog2(Ways) : 1,
+  localparam int TagBits     = KeyBits - IndexBits
 ) (
   input  logic                        clk_i,
   input  logic                        request_i,
@@ -21,23 +21,46 @@ module hl_read_port #(
   output logic [KeyBits-1:0]          key_o,
   output logic [CounterBits-1:0]      count_o
 );
-  logic               request_q;
-  logic [SetBits-1:0] set_q;
-  logic [WayBits-1:0] way_q;
-  logic [KeyBits-1:0] placed_q;
+  logic                    request_q;
+  logic [SetBits-1:0]      set_q;
+  logic [WayBits-1:0]      way_q;
+  logic [TagBits-1:0]      tag;
+  logic [CounterBits-1:0]  count;
+  logic [Ways*SetBits-1:0] lows;  // the key's low bits, as each way would restore them
+  logic [SetBits-1:0]      low;
 
-  always_ff @(posedge clk_i) begin
-    {request_q, set_q, way_q} <= {request_i, set_i, way_i};
-    valid_o <= request_q;
-    for (int way = 0; way < Ways; way++) begin
-      if (request_q && way_q == WayBits'(way)) begin
-        placed_q <= KeyBits'({tags_i[way*TagBits+:TagBits], set_q} >> (SetBits - IndexBits));
-        count_o  <= counts_i[way*CounterBits+:CounterBits];
+  function automatic logic [KeyBits-1:0] joined(input logic [TagBits-1:0] upper,
+                                                input logic [SetBits-1:0] lower);
+    joined = KeyBits'({upper, lower} >> (SetBits - IndexBits));
+  endfunction
+
+  // Ways that are not skewed all get the same circuit and inputs, so synthesis keeps only one.
+  for (genvar way = 0; way < Ways; way++) begin : g_way
+    hl_placement #(
+      .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
+    ) u_placement (
+      .key_i(joined(Hash == hl_pkg::HashSkewed ? tags_i[way*TagBits+:TagBits] : tag, set_q)),
+      .set_o(lows[way*SetBits+:SetBits])
+    );
+  end
+
+  always_comb begin
+    {tag, count} = {tags_i[0+:TagBits], counts_i[0+:CounterBits]};
+    for (int way = 1; way < Ways; way++) begin
+      if (way_q == WayBits'(way)) begin
+        {tag, count} = {tags_i[way*TagBits+:TagBits], counts_i[way*CounterBits+:CounterBits]};
       end
     end
   end
 
-  hl_placement #(
-    .AddressBits(AddressBits), .SignatureBits(SignatureBits), .IndexBits(IndexBits)
-  ) u_placement (.key_i(placed_q), .key_o);
+  always_comb begin
+    low = lows[0+:SetBits];
+    for (int way = 1; way < Ways; way++) if (way_q == WayBits'(way)) low = lows[way*SetBits+:SetBits];
+  end
+
+  always_ff @(posedge clk_i) begin
+    {request_q, set_q, way_q} <= {request_i, set_i, way_i};
+    valid_o <= request_q;
+    if (request_q) {key_o, count_o} <= {joined(tag, low), count};
+  end
 endmodule

@@ -15,7 +15,8 @@ module hl_sequencer #(
   input  logic               halve_i,
   output logic               running_o,  // neither sweeping nor replaying
   output logic               rested_o,   // UpdateCycles of running have passed since taken_i
-  output logic               stale_o,    // the update stage holds what was read before the sweep
+  output logic               matching_o, // the match stage holds what was read since the sweep
+  output logic               stale_o,    // the update stage does not
   output logic               sweeping_o,
   output logic               clearing_o,
   output logic [SetBits-1:0] sweep_read_set_o,
@@ -30,11 +31,12 @@ module hl_sequencer #(
   logic [RestBits-1:0] rest_q;
   logic                reading;
 
-  assign reading   = sweeping_o && !last_q;
-  assign running_o = !replay_q[0];
-  assign stale_o   = replay_q[1];
-  assign rested_o  = UpdateCycles == 1 || rest_q == '0;
-  assign halved_o  = last_q && !clearing_o;
+  assign reading    = sweeping_o && !last_q;
+  assign running_o  = !replay_q[0];
+  assign stale_o    = replay_q[1];
+  assign matching_o = !replay_q[2];
+  assign rested_o   = UpdateCycles == 1 || rest_q == '0;
+  assign halved_o   = last_q && !clearing_o;
 
   always_ff @(posedge clk_i) begin
     sweeping_o        <= halve_i || reading;

@@ -1,5 +1,5 @@
 // A stack in RAM that loses its oldest word when full. Takes a push or a pop in every cycle, and
-// shows the new top in the next.
+// shows the new top in the next, unless it was a push: that takes one cycle more.
 module hl_stack #(
   parameter int Width = 16,
   parameter int Depth = 16
@@ -15,25 +15,27 @@ module hl_stack #(
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1;
   localparam int UsedBits = $clog2(Depth + 1);
   localparam logic [AddrBits-1:0] Last = AddrBits'(Depth - 1);
+  localparam bit Wraps = Depth != 2 ** AddrBits;  // before the pointer would by itself
 
   // The words form a ring, so a push onto a full stack lands on the oldest.
-  logic [AddrBits-1:0] top_q, top_d, above, below;
+  logic [AddrBits-1:0] top_q, kept, above, below;
   logic [UsedBits-1:0] used_q;
 
-  assign above   = top_q == Last ? '0 : top_q + 1'b1;
-  assign below   = top_q == '0 ? Last : top_q - 1'b1;
-  assign top_d   = pop_i ? below : push_i ? above : top_q;
+  assign above   = Wraps && top_q == Last ? '0 : top_q + 1'b1;
+  assign below   = Wraps && top_q == '0 ? Last : top_q - 1'b1;
+  assign kept    = pop_i ? below : top_q;
   assign empty_o = used_q == '0;
 
   always_ff @(posedge clk_i) begin
-    top_q <= clear_i ? '0 : top_d;
-    if (clear_i) used_q <= '0;
-    else if (pop_i) used_q <= used_q - 1'b1;
-    else if (push_i && used_q != UsedBits'(Depth)) used_q <= used_q + 1'b1;
+    top_q <= push_i ? above : kept;
+    if (pop_i || (push_i && used_q != UsedBits'(Depth))) begin
+      used_q <= used_q + (push_i ? UsedBits'(1) : '1);
+    end
+    if (clear_i) {top_q, used_q} <= '0;
   end
 
-  hl_forwarding_ram #(.Width(Width), .Depth(Depth)) u_words (
+  hl_ram #(.Width(Width), .Depth(Depth)) u_words (
     .clk_i, .write_i(push_i), .write_addr_i(above), .write_data_i(data_i),
-    .read_addr_i(top_d), .read_data_o(top_o)
+    .read_addr_i(kept), .read_data_o(top_o)
   );
 endmodule

@@ -1,5 +1,5 @@
-// The set-associative table that counts paths. Takes a path in every cycle, whatever its set or
-// entry, except while it halves its counters or serves a read. A path is counted 3 cycles later.
+// The set-associative table that counts paths. Takes a path every UpdateCycles, whatever its set
+// or entry, except while it halves its counters or serves a read. A path is counted 3 cycles later.
 //
 //   path --> look up --> match --> update --> done
 //               ^                              |
@@ -9,18 +9,20 @@
 // on to `done` uncounted, all three stages freeze while the counters halve, and then their paths
 // go round once more, in order. Nothing is undone, since nothing was written.
 module hl_table #(
-  parameter  int          Sets          = 64,
-  parameter  int          Ways          = 4,
-  parameter  int          Policy        = 0,
-  parameter  int          AddressBits   = 24,
-  parameter  int          SignatureBits = 16,
-  parameter  int          CounterBits   = 16,
-  parameter  int          StepBits      = 1,  // 1 if every weight is 1
-  parameter  int          UpdateCycles  = 1,
-  parameter  logic [31:0] Seed          = 1,
-  localparam int          SetBits       = Sets > 1 ? $clog2(Sets) : 1,
-  localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
-  localparam int          KeyBits       = 1 + SignatureBits + AddressBits
+  parameter  int          Sets         = 64,
+  parameter  int          Ways         = 4,
+  parameter  int          Policy       = 0,
+  parameter  int          Hash         = 0,
+  parameter  int          KeyBits      = 41,
+  parameter  int          HeadBits     = 24,  // a short key is all head
+  parameter  int          CounterBits  = 16,
+  parameter  int          StepBits     = 1,   // 1 if every weight is 1
+  parameter  int          UnitBits     = 0,   // a weight of 1 stands for 2^UnitBits
+  parameter  int          Ageing       = 0,
+  parameter  int          UpdateCycles = 1,
+  parameter  logic [31:0] Seed         = 1,
+  localparam int          SetBits      = Sets > 1 ? $clog2(Sets) : 1,
+  localparam int          WayBits      = Ways > 1 ? $clog2(Ways) : 1
 ) (
   input  logic                   clk_i,
   input  logic                   rst_ni,
@@ -43,132 +45,140 @@ module hl_table #(
 );
   localparam int IndexBits = $clog2(Sets);
   localparam int TagBits = KeyBits - IndexBits;
+  localparam bit Spaced = UpdateCycles >= 3;  // each path leaves before the next enters
 
   // ---- Control
-  logic taken, halve, running, rested, stale, sweeping, clearing, sweep_write, halved;
+  logic taken, halve, running, rested, matching, stale, sweeping, sweep_write, halved;
+  logic match_valid_q, update_valid_q, done_valid_q, match_due, ages, aged;
   logic [SetBits-1:0] sweep_read_set, sweep_write_set;
 
   hl_sequencer #(.Sets(Sets), .UpdateCycles(UpdateCycles)) u_sequencer (
     .clk_i, .rst_ni, .taken_i(taken), .halve_i(halve), .running_o(running), .rested_o(rested),
-    .stale_o(stale), .sweeping_o(sweeping), .clearing_o(clearing),
+    .matching_o(matching), .stale_o(stale), .sweeping_o(sweeping), .clearing_o,
     .sweep_read_set_o(sweep_read_set), .sweep_write_o(sweep_write),
     .sweep_write_set_o(sweep_write_set), .halved_o(halved)
   );
 
-  assign clearing_o   = clearing;
-  assign read_ready_o = running;
+  if (Ageing > 0) begin : g_ageing
+    hl_ageing #(.Period(Ageing)) u_ageing (
+      .clk_i, .rst_ni, .taken_i(taken), .running_i(running), .sweeping_i(sweeping),
+      .stale_i(stale), .match_due_o(match_due), .ages_o(ages), .aged_o(aged)
+    );
+  end else begin : g_ageless
+    assign {match_due, ages, aged} = '0;
+  end
+
+  assign read_ready_o = running && !(Spaced && update_valid_q);
   assign path_ready_o = running && rested && !read_valid_i;
   assign taken        = path_valid_i && path_ready_o;
+  assign idle_o       = running && rested && !match_valid_q && !update_valid_q;
 
-  // ---- The ring of paths
-  logic [KeyBits-1:0] placed;
-  logic [SetBits-1:0] path_set, look_up_set;
-
-  hl_placement #(
-    .AddressBits(AddressBits), .SignatureBits(SignatureBits), .IndexBits(IndexBits)
-  ) u_placement (.key_i(path_key_i), .key_o(placed));
-
-  assign path_set = Sets > 1 ? placed[SetBits-1:0] : '0;
-
-  logic                match_valid_q, update_valid_q, done_valid_q;
-  logic [SetBits-1:0]  match_set_q, update_set_q, done_set_q;
-  logic [TagBits-1:0]  match_tag_q, update_tag_q, done_tag_q;
-  logic [StepBits-1:0] match_weight_q, update_weight_q, done_weight_q;
+  // ---- The ring of paths. Each way has the rest of it: the path's set in that way.
+  logic [TagBits-1:0] match_tag, update_tag, unused_tag;
+  logic [StepBits-1:0] match_weight;
+  logic [2*StepBits-1:0] unused_weights;
 
   always_ff @(posedge clk_i) begin
     if (!sweeping) begin
-      match_valid_q  <= running ? taken : done_valid_q;
-      match_set_q    <= running ? path_set : done_set_q;
-      match_tag_q    <= running ? placed[KeyBits-1:IndexBits] : done_tag_q;
-      match_weight_q <= running ? path_weight_i : done_weight_q;
-      {update_valid_q, done_valid_q}   <= {match_valid_q, update_valid_q};
-      {update_set_q, done_set_q}       <= {match_set_q, update_set_q};
-      {update_tag_q, done_tag_q}       <= {match_tag_q, update_tag_q};
-      {update_weight_q, done_weight_q} <= {match_weight_q, update_weight_q};
+      match_valid_q <= running ? taken : done_valid_q;
+      {update_valid_q, done_valid_q} <= {match_valid_q, update_valid_q};
     end
     if (!rst_ni) {match_valid_q, update_valid_q, done_valid_q} <= '0;
   end
 
-  assign look_up_set = path_ready_o ? path_set :
-                       running ? read_set_i : sweeping ? sweep_read_set : done_set_q;
-  assign idle_o      = running && rested && !match_valid_q && !update_valid_q;
+  hl_ring #(.Width(TagBits), .Spaced(Spaced)) u_tags (
+    .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(clearing_o),
+    .data_i(path_key_i[KeyBits-1:IndexBits]),
+    .match_o(match_tag), .update_o(update_tag), .done_o(unused_tag)
+  );
 
-  // ---- Match and update
+  hl_ring #(.Width(StepBits), .Spaced(Spaced)) u_weights (
+    .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(1'b0),
+    .data_i(path_weight_i), .match_o(match_weight), .update_o(unused_weights[0+:StepBits]),
+    .done_o(unused_weights[StepBits+:StepBits])
+  );
+
+  // ---- Match and update. Ageing does not restart the scaler, so no try may run ahead of it.
   logic tried, at_limit;
   logic [StepBits-1:0] step;
   logic [CounterBits-1:0] random;
 
-  assign tried = update_valid_q && !stale;
+  assign tried = update_valid_q && !stale && !ages;
 
   hl_scaler #(.StepBits(StepBits), .RandomBits(CounterBits), .Seed(Seed)) u_scaler (
-    .clk_i, .rst_ni, .weight_i(StepBits == 1 ? StepBits'(1) : match_weight_q), .step_o(step),
-    .random_o(random), .tried_i(tried), .halved_i(halved), .scale_o, .at_limit_o(at_limit)
+    .clk_i, .rst_ni, .try_i(match_valid_q && matching && !match_due && !ages),
+    .weight_i(match_weight), .step_o(step), .random_o(random), .rise_i(halved && !aged),
+    .scale_o, .at_limit_o(at_limit)
   );
 
-  logic [Ways-1:0] hits, victims, overflows, writes;
+  logic [Ways-1:0] hits, least, writes, overflows;
   logic [Ways*TagBits-1:0] stored_tags;
-  logic [Ways*CounterBits-1:0] stored_counts, counts, sums;
+  logic [Ways*CounterBits-1:0] stored_counts, counts, bases, sums;
 
   hl_victim #(.Ways(Ways), .CounterBits(CounterBits)) u_victim (
-    .counts_i(counts), .victim_o(victims)
+    .counts_i(counts), .victim_o(least)
   );
 
-  // No path has the tag 0, because a signature that is not folded holds its leading 1. So a
-  // cleared entry never hits, and entries need no valid bit.
+  // Entries need no valid bit. No whole key has the tag 0, because a signature that is not folded
+  // holds its leading 1. A short key can have any tag, so there each way clears to its own number.
   for (genvar way = 0; way < Ways; way++) begin : g_way
+    logic [SetBits-1:0] path_set, match_set, update_set, done_set, other_set;
+
+    hl_placement #(
+      .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
+    ) u_placement (.key_i(path_key_i), .set_o(path_set));
+
+    hl_ring #(.Width(SetBits), .Spaced(Spaced)) u_sets (
+      .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(1'b0),
+      .data_i(path_set), .match_o(match_set), .update_o(update_set), .done_o(done_set)
+    );
+
+    assign other_set = running ? read_set_i : sweeping ? sweep_read_set : done_set;
+
     hl_way #(
-      .Sets(Sets), .TagBits(TagBits), .CounterBits(CounterBits), .StepBits(StepBits),
-      .Policy(Policy)
+      .Sets(Sets), .TagBits(TagBits), .ClearedTag(KeyBits == HeadBits ? way : 0),
+      .CounterBits(CounterBits), .StepBits(StepBits), .Policy(Policy), .Spaced(Spaced)
     ) u_way (
       .clk_i,
-      .read_set_i    (look_up_set),
+      .read_set_i    (running && !read_valid_i ? path_set : other_set),
       .stored_tag_o  (stored_tags[way*TagBits+:TagBits]),
       .stored_count_o(stored_counts[way*CounterBits+:CounterBits]),
-      .match_tag_i   (match_tag_q),
-      .same_set_i    (match_set_q == update_set_q),
-      .same_tag_i    (match_tag_q == update_tag_q),
+      .match_tag_i   (match_tag),
+      .same_set_i    (match_set == update_set),
+      .same_tag_i    (match_tag == update_tag),
       .hit_o         (hits[way]),
       .count_o       (counts[way*CounterBits+:CounterBits]),
       .adds_i        (tried && step != '0),
-      .victim_i      (victims[way] && hits == '0),
+      .missed_i      (hits == '0),
+      .least_i       (least[way]),
       .step_i        (step),
       .random_i      (random),
-      .write_set_i   (sweeping ? sweep_write_set : update_set_q),
-      .write_tag_i   (clearing ? '0 : update_tag_q),
-      .writes_o      (writes[way]),
+      .write_set_i   (sweeping ? sweep_write_set : update_set),
+      .write_tag_i   (update_tag),
+      .base_o        (bases[way*CounterBits+:CounterBits]),
       .sum_o         (sums[way*CounterBits+:CounterBits]),
+      .writes_o      (writes[way]),
       .overflows_o   (overflows[way]),
       .sweep_write_i (sweep_write),
-      .clearing_i    (clearing)
+      .clearing_i    (clearing_o)
     );
   end
 
   // At the largest scale, a step that would overflow is ignored.
-  assign halve = overflows != '0 && !at_limit;
+  assign halve = ages || (overflows != '0 && !at_limit);
 
-  // ---- The alarm
-  logic updated_q;
-  logic [CounterBits-1:0] old_count_q, new_count_q;
-
-  always_ff @(posedge clk_i) begin
-    updated_q <= rst_ni && writes != '0;
-    for (int way = 0; way < Ways; way++) begin
-      if (writes[way]) old_count_q <= counts[way*CounterBits+:CounterBits];
-      if (writes[way]) new_count_q <= sums[way*CounterBits+:CounterBits];
-    end
-  end
-
-  hl_alarm #(.CounterBits(CounterBits)) u_alarm (
-    .clk_i, .threshold_i, .scale_i(scale_o), .updated_i(updated_q), .old_count_i(old_count_q),
-    .new_count_i(new_count_q), .hot_o
+  hl_alarm #(
+    .Ways(Ways), .CounterBits(CounterBits), .StepBits(StepBits), .UnitBits(UnitBits)
+  ) u_alarm (
+    .clk_i, .rst_ni, .threshold_i, .scale_i(scale_o), .writes_i(writes), .bases_i(bases),
+    .sums_i(sums), .hot_o
   );
 
-  // ---- Read-out
   hl_read_port #(
-    .Ways(Ways), .IndexBits(IndexBits), .AddressBits(AddressBits),
-    .SignatureBits(SignatureBits), .CounterBits(CounterBits)
+    .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits), .HeadBits(HeadBits),
+    .CounterBits(CounterBits)
   ) u_read_port (
-    .clk_i, .request_i(read_valid_i && running), .set_i(read_set_i), .way_i(read_way_i),
+    .clk_i, .request_i(read_valid_i && read_ready_o), .set_i(read_set_i), .way_i(read_way_i),
     .tags_i(stored_tags), .counts_i(stored_counts),
     .valid_o(entry_valid_o), .key_o(entry_key_o), .count_o(entry_count_o)
   );

@@ -5,9 +5,11 @@
 module hl_way #(
   parameter  int Sets        = 64,
   parameter  int TagBits     = 35,
+  parameter  int ClearedTag  = 0,
   parameter  int CounterBits = 16,
   parameter  int StepBits    = 1,
   parameter  int Policy      = 0,
+  parameter  bit Spaced      = 0,  // no read meets a write, so nothing need be forwarded
   localparam int SetBits     = Sets > 1 ? $clog2(Sets) : 1
 ) (
   input  logic                   clk_i,
@@ -23,13 +25,15 @@ module hl_way #(
   output logic                   hit_o,
   output logic [CounterBits-1:0] count_o,
   input  logic                   adds_i,      // a path is being tried, and its step is not 0
-  input  logic                   victim_i,    // it missed, and this way has the least count
+  input  logic                   missed_i,    // in every way
+  input  logic                   least_i,     // this way has the least count
   input  logic [StepBits-1:0]    step_i,
   input  logic [CounterBits-1:0] random_i,
   input  logic [SetBits-1:0]     write_set_i,
-  input  logic [TagBits-1:0]     write_tag_i,
-  output logic                   writes_o,
+  input  logic [TagBits-1:0]     write_tag_i,  // 0 while clearing
+  output logic [CounterBits-1:0] base_o,       // what the step is added to
   output logic [CounterBits-1:0] sum_o,
+  output logic                   writes_o,
   output logic                   overflows_o,
   // Sweeps, which write back what the match stage holds
   input  logic                   sweep_write_i,
@@ -37,40 +41,40 @@ module hl_way #(
 );
   localparam int SumBits = (CounterBits > StepBits ? CounterBits : StepBits) + 1;
 
-  logic admits, inherits, chosen, fits, writes, forwards;
-  logic [CounterBits-1:0] base, swept;
+  logic admits, inherits, chosen, fits, forwards;
+  logic [CounterBits-1:0] swept;
   logic [SumBits-1:0] sum;
 
   hl_policy #(.Policy(Policy), .CounterBits(CounterBits), .StepBits(StepBits)) u_policy (
     .count_i(count_o), .step_i, .random_i, .admits_o(admits), .inherits_o(inherits)
   );
 
-  assign base        = hit_o || inherits ? count_o : '0;
-  assign sum         = SumBits'(base) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
-  assign fits        = sum[SumBits-1:CounterBits] == '0;
-  assign chosen      = adds_i && (hit_o || (victim_i && admits));
-  assign writes      = chosen && fits;
-  assign overflows_o = chosen && !fits;
-  assign writes_o    = writes;
+  assign base_o      = hit_o || inherits ? count_o : '0;
+  assign sum         = SumBits'(base_o) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
   assign sum_o       = sum[CounterBits-1:0];
+  assign fits        = sum[SumBits-1:CounterBits] == '0;
+  assign chosen      = adds_i && (hit_o || (missed_i && least_i && admits));
+  assign writes_o    = chosen && fits;
+  assign overflows_o = chosen && !fits;
   assign swept       = clearing_i ? '0 : stored_count_o >> 1;
 
-  hl_forwarding_ram #(.Width(TagBits), .Depth(Sets)) u_tags (
-    .clk_i, .write_i(writes || (sweep_write_i && clearing_i)), .write_addr_i(write_set_i),
-    .write_data_i(write_tag_i), .read_addr_i(read_set_i), .read_data_o(stored_tag_o)
+  hl_forwarding_ram #(.Width(TagBits), .Depth(Sets), .Forwards(!Spaced)) u_tags (
+    .clk_i, .write_i(writes_o || (sweep_write_i && clearing_i)), .write_addr_i(write_set_i),
+    .write_data_i(write_tag_i | (clearing_i ? TagBits'(ClearedTag) : '0)),
+    .read_addr_i(read_set_i), .read_data_o(stored_tag_o)
   );
 
-  hl_forwarding_ram #(.Width(CounterBits), .Depth(Sets)) u_counts (
-    .clk_i, .write_i(writes || sweep_write_i), .write_addr_i(write_set_i),
-    .write_data_i(sweep_write_i ? swept : sum[CounterBits-1:0]),
+  hl_forwarding_ram #(.Width(CounterBits), .Depth(Sets), .Forwards(!Spaced)) u_counts (
+    .clk_i, .write_i(writes_o || sweep_write_i), .write_addr_i(write_set_i),
+    .write_data_i(sweep_write_i ? swept : sum_o),
     .read_addr_i(read_set_i), .read_data_o(stored_count_o)
   );
 
   // The RAMs forward what the path two ahead wrote. The path just ahead is writing only now.
-  assign forwards = writes && same_set_i;
+  assign forwards = !Spaced && writes_o && same_set_i;
 
   always_ff @(posedge clk_i) begin
     hit_o   <= forwards ? same_tag_i : stored_tag_o == match_tag_i;
-    count_o <= forwards ? sum[CounterBits-1:0] : stored_count_o;
+    count_o <= forwards ? sum_o : stored_count_o;
   end
 endmodule

@@ -1,7 +1,9 @@
 hl_pkg.sv
+hl_ageing.sv
 hl_alarm.sv
 hl_decoder.sv
 hl_detector.sv
+hl_filter.sv
 hl_former.sv
 hl_forwarding_ram.sv
 hl_placement.sv
@@ -9,8 +11,10 @@ hl_policy.sv
 hl_queue.sv
 hl_ram.sv
 hl_read_port.sv
+hl_ring.sv
 hl_scaler.sv
 hl_sequencer.sv
+hl_shortener.sv
 hl_stack.sv
 hl_table.sv
 hl_victim.sv

@@ -8,6 +8,7 @@
 enum {
     FORMER_CYCLES = 2, /* from a latch's arrival until its path is written to the queue */
     FILTER_CYCLES = 2, /* more, if it goes through a filter */
+    QUEUE_CYCLES = 2,  /* from there until the table can take it */
     TABLE_CYCLES = 3,  /* from taking a path until it is counted, or a halving starts */
 };
 
@@ -69,9 +70,9 @@ bool hl_queue_offer(hl_queue *queue, uint64_t cycle)
     uint64_t written = cycle + queue->front_cycles;
     if (queue->taken[queue->oldest] > written)
         return false;
-    queue->latest = queue->taken[queue->oldest] = wait_for(&queue->table, written + 1);
+    queue->latest = queue->taken[queue->oldest] = wait_for(&queue->table, written + QUEUE_CYCLES);
     queue->oldest = queue->oldest + 1 < queue->depth ? queue->oldest + 1 : 0;
-    queue->waited = queue->latest > written + 1;
+    queue->waited = queue->latest > written + QUEUE_CYCLES;
     queue->table.ready = queue->latest + queue->update_cycles;
     return true;
 }
@@ -86,7 +87,8 @@ void hl_queue_stall(hl_queue *queue, unsigned halvings)
 
 bool hl_queue_flows(const hl_queue *queue)
 {
-    return queue->update_cycles == 1 && !queue->waited && !queue->table.stall_count;
+    return queue->update_cycles == 1 && queue->depth >= QUEUE_CYCLES && !queue->waited &&
+           !queue->table.stall_count;
 }
 
 uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle)

@@ -15,11 +15,13 @@ static inline uint64_t hl_random_constant(uint32_t number)
     return bits;
 }
 
-/* A xorshift generator with period 2^64 - 1. Each new bit is a sum of four: one LUT4. */
+/*
+ * A shift register with the primitive polynomial x^64 + x^47 + x^28 + x^17 + 1, which moves 8
+ * places at a time. Each new bit is a sum of four: one LUT4.
+ */
 static inline uint64_t hl_random_next(uint64_t state)
 {
-    state ^= state << 7;
-    return state ^ state >> 9;
+    return state >> 8 | (state ^ state >> 17 ^ state >> 28 ^ state >> 47) << 56;
 }
 
 #endif

@@ -15,7 +15,7 @@
 typedef struct hl_scaler {
     bool weighs; /* if not, every weight is 1 */
     unsigned scale;
-    uint64_t tries;
+    uint64_t tries, risen; /* so far, and when the scale last rose */
     uint64_t random;
 } hl_scaler;
 
@@ -24,11 +24,19 @@ static inline uint64_t hl_scaler_fraction(const hl_scaler *scaler)
     return (UINT64_C(1) << scaler->scale) - 1;
 }
 
+/* Blocks and random numbers start afresh, so hardware need not undo tries that it made ahead. */
+static inline void hl_scaler_rise(hl_scaler *scaler, uint32_t seed)
+{
+    scaler->scale++;
+    scaler->risen = scaler->tries;
+    scaler->random = hl_random_constant(seed);
+}
+
 /* Makes one try. Rounding uses the low half of the random number, so *spare starts on the high. */
 static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_t *spare)
 {
     uint64_t fraction = hl_scaler_fraction(scaler), random = scaler->random;
-    uint64_t place = scaler->tries++ & fraction, draw = random & fraction;
+    uint64_t place = (scaler->tries++ - scaler->risen) & fraction, draw = random & fraction;
     if (scaler->weighs || place == fraction)
         scaler->random = hl_random_next(random);
     *spare = random >> 32 | random << 32;
@@ -40,7 +48,8 @@ static inline uint64_t hl_scaler_leap(hl_scaler *scaler, uint64_t most)
 {
     if (scaler->weighs)
         return 0;
-    uint64_t fraction = hl_scaler_fraction(scaler), place = scaler->tries & fraction;
+    uint64_t fraction = hl_scaler_fraction(scaler);
+    uint64_t place = (scaler->tries - scaler->risen) & fraction;
     uint64_t leap = (scaler->random & fraction) - place;
     if (leap > fraction) { /* this block's pick is past */
         uint64_t next = hl_random_next(scaler->random), rest = fraction + 1 - place;

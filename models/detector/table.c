@@ -151,7 +151,8 @@ static void halve(hl_table *table, hl_event why)
         if (table->policy->halved)
             table->policy->halved(entry);
     }
-    table->scaler.scale += why == HL_HALVED;
+    if (why == HL_HALVED)
+        hl_scaler_rise(&table->scaler, table->config.seed);
 }
 
 /* Returns the halvings that it caused. */

@@ -21,8 +21,9 @@ struct hl_cosim {
 /* Twice the time to empty a full queue while the counters halve as often as they ever can. */
 static uint64_t patience(const hl_config *config)
 {
-    uint64_t updates = ((uint64_t)config->queue_depth + 8) * config->update_cycles;
-    return 2 * (updates + 32 * ((uint64_t)hl_config_sets(config) + 8));
+    uint64_t paths = (uint64_t)config->queue_depth + 8, sweep = hl_config_sets(config) + 8;
+    uint64_t halvings = 32 + (config->ageing ? paths / config->ageing + 1 : 0);
+    return 2 * (paths * config->update_cycles + halvings * sweep + config->filter_entries);
 }
 
 static hl_status stuck(hl_error *err)

@@ -31,10 +31,6 @@ hl_status hl_design_check(const hl_config *config, hl_error *err)
     const char *baseline = !hl_policy_at(config->policy)->in_rtl ? "policy"
                            : config->gate                        ? "gate"
                            : config->sample_period > 1           ? "sample_period"
-                           : config->hash                        ? "hash"
-                           : config->key_bits                    ? "key_bits"
-                           : config->filter_entries              ? "filter_entries"
-                           : config->ageing                      ? "ageing"
                                                                  : NULL;
     return baseline ? only_in_model(baseline, config, err) : HL_OK;
 }

@@ -141,7 +141,7 @@ static void a_paths_weight_saturates(void **state)
                      UINT64_C(9) + UINT32_MAX);
 }
 
-/* The last latch is instruction 22, and its path is counted 5 cycles after it arrives. */
+/* The last latch is instruction 22, and its path is counted 6 cycles after it arrives. */
 static void branches_arrive_at_the_processors_pace_but_one_per_cycle(void **state)
 {
     static const struct {
@@ -151,7 +151,7 @@ static void branches_arrive_at_the_processors_pace_but_one_per_cycle(void **stat
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         uint64_t cycles;
         run(cases[i].settings, nested, 6, 0, &cycles);
-        assert_int_equal(cycles, cases[i].arrival + 5);
+        assert_int_equal(cycles, cases[i].arrival + 6);
     }
 }
 

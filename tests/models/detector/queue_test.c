@@ -1,4 +1,4 @@
-/* Drops and cycles, worked out from the pipeline: a latch in cycle c can be taken in c + 3. */
+/* Drops and cycles, worked out from the pipeline: a latch in cycle c can be taken in c + 4. */
 #include "models/detector/queue.h"
 
 #include "tests/support/configs.h"
@@ -20,11 +20,11 @@ static unsigned drops(hl_queue *queue, uint64_t first, uint64_t last, uint64_t s
     return dropped;
 }
 
-static void a_table_that_keeps_pace_needs_only_one_place(void **state)
+static void a_table_that_keeps_pace_needs_only_two_places(void **state)
 {
-    hl_queue *queue = queue_with("queue_depth=1");
+    hl_queue *queue = queue_with("queue_depth=2");
     assert_int_equal(drops(queue, 1, 100, 1), 0);
-    assert_int_equal(hl_queue_last_cycle(queue, 100), 105);
+    assert_int_equal(hl_queue_last_cycle(queue, 100), 106);
     hl_queue_free(queue);
 
     queue = queue_with("queue_depth=1,update_cycles=4");
@@ -32,24 +32,24 @@ static void a_table_that_keeps_pace_needs_only_one_place(void **state)
     hl_queue_free(queue);
 }
 
-/* The table takes paths in cycles 4, 8 ... 400, and 3 more are waiting after the last is written.
- */
+/* The table takes paths in cycles 5, 9 ... 401, and 3 more wait when the last is written. */
 static void a_slow_table_drops_what_it_cannot_take(void **state)
 {
     hl_queue *queue = queue_with("queue_depth=3,update_cycles=4");
     assert_int_equal(drops(queue, 1, 400, 1), 400 - 100 - 3);
-    assert_int_equal(hl_queue_last_cycle(queue, 400), 412 + 3);
+    assert_int_equal(hl_queue_last_cycle(queue, 400), 413 + 3);
     hl_queue_free(queue);
 }
 
-/* 16 sets halve in 20 cycles. Of the 20 paths that come meanwhile, 5 find room beside the next. */
+/* 16 sets halve in 20 cycles. Of the 20 paths that come meanwhile, 4 find room beside the next 2.
+ */
 static void a_halving_drops_what_overflows_the_queue(void **state)
 {
     hl_queue *queue = queue_with("entries=64,queue_depth=6");
     assert_true(hl_queue_offer(queue, 1));
     hl_queue_stall(queue, 1);
     assert_false(hl_queue_flows(queue));
-    assert_int_equal(drops(queue, 2, 100, 1), 20 - 5);
+    assert_int_equal(drops(queue, 2, 100, 1), 20 - 4);
     assert_int_equal(drops(queue, 200, 200, 1), 0);
     assert_true(hl_queue_flows(queue));
     hl_queue_free(queue);
@@ -61,14 +61,14 @@ static void halvings_by_the_last_path_are_waited_for(void **state)
     assert_int_equal(hl_queue_last_cycle(queue, 0), 0);
     assert_true(hl_queue_offer(queue, 10));
     hl_queue_stall(queue, 2);
-    assert_int_equal(hl_queue_last_cycle(queue, 10), 15 + 2 * 20);
+    assert_int_equal(hl_queue_last_cycle(queue, 10), 16 + 2 * 20);
     hl_queue_free(queue);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_table_that_keeps_pace_needs_only_one_place),
+        cmocka_unit_test(a_table_that_keeps_pace_needs_only_two_places),
         cmocka_unit_test(a_slow_table_drops_what_it_cannot_take),
         cmocka_unit_test(a_halving_drops_what_overflows_the_queue),
         cmocka_unit_test(halvings_by_the_last_path_are_waited_for),

@@ -41,7 +41,7 @@ plant() {
     jq -e '.agree and .complete and .config.entries == 256 and .config.policy == "admit"' out.json
     jq -e '(.model | .latency = null) == .rtl' out.json
     jq -e '.rtl | [.overlap, .ceiling, .top_weight, .aliased, .dropped] == [1, 1, 1, 0, 0]' out.json
-    jq -e '.rtl.cycles == 28 + 5' out.json
+    jq -e '.rtl.cycles == 28 + 6' out.json
     jq -e '.rtl.entries | map([.head, .outcomes, .estimate]) ==
            [["0x100", "TT", 3], ["0x100", "NT", 1]]' out.json
     [ "$(jq -c '[.model.entries[].path]' out.json)" = "$(jq -c '[.paths[].id]' profile.json)" ]

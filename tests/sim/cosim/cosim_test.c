@@ -84,28 +84,32 @@ static void the_default_agrees(void **state)
 
 static void one_set_hammered_with_8_bit_counters_agrees(void **state)
 {
-    tally sum = agree("entries=4,ways=4,counter_bits=8,queue_depth=64,seed=4294967295");
+    tally sum = agree("entries=4,ways=4,counter_bits=8,queue_depth=128,seed=4294967295,"
+                      "key_bits=3,ageing=3000");
     assert_true(sum.halvings > 20);
     assert_int_equal(sum.dropped, 0);
 }
 
 static void the_narrowest_fields_agree(void **state)
 {
-    tally sum = agree("entries=16,ways=1,policy=lfu,weight=instructions,address_bits=4,"
-                      "signature_bits=2,counter_bits=4,stack_depth=1,return_bits=4,queue_depth=1");
+    tally sum = agree(
+        "entries=16,ways=1,policy=lfu,weight=instructions,address_bits=4,"
+        "signature_bits=2,counter_bits=4,stack_depth=1,return_bits=4,queue_depth=1,hash=head");
     assert_true(sum.halvings > 31);
 }
 
 static void the_widest_fields_agree(void **state)
 {
     agree("entries=1024,ways=8,weight=instructions,address_bits=64,signature_bits=64,"
-          "counter_bits=64,stack_depth=150,return_bits=64");
+          "counter_bits=64,stack_depth=150,return_bits=64,hash=skewed,"
+          "filter_entries=64,filter_bits=3,ageing=1000");
 }
 
 static void odd_sizes_agree(void **state)
 {
     agree("entries=24,ways=3,policy=space-saving,closed_only=true,address_bits=13,"
-          "signature_bits=7,counter_bits=5,stack_depth=5,queue_depth=7,update_cycles=2");
+          "signature_bits=7,counter_bits=5,stack_depth=5,queue_depth=7,update_cycles=2,"
+          "hash=skewed,key_bits=15,filter_entries=4,filter_bits=1,ageing=401");
 }
 
 static void a_slow_table_and_a_short_queue_drop_alike_at_any_ipc(void **state)
@@ -114,7 +118,7 @@ static void a_slow_table_and_a_short_queue_drop_alike_at_any_ipc(void **state)
     uint64_t dropped[5];
     for (size_t i = 0; i < 5; i++)
         dropped[i] = on_every_scenario("entries=32,ways=2,counter_bits=8,weight=instructions,"
-                                       "update_cycles=4,queue_depth=2",
+                                       "update_cycles=3,queue_depth=2,ageing=50",
                                        rates[i], 1)
                          .dropped;
     assert_true(dropped[0] > 0);
@@ -136,6 +140,25 @@ static void a_matrix_of_configurations_agrees(void **state)
     }
 }
 
+/* Several marked paths are inside the table at once if the period is short. A sample unless full.
+ */
+static void hashes_short_keys_filters_and_ageing_agree(void **state)
+{
+    static const char *const hashes[] = {"xor", "head", "skewed"};
+    static const unsigned periods[] = {2, 1, 3, 0, 97}, filters[] = {0, 1, 16, 0, 512, 0, 2};
+    static const unsigned keys[] = {0, 10, 0, 32};
+    for (unsigned n = 0; n < 24; n += test_rounds(24, 1)) {
+        char settings[200];
+        snprintf(settings, sizeof settings,
+                 "hash=%s,ageing=%u,filter_entries=%u,filter_bits=%u,key_bits=%u,ways=%u,"
+                 "entries=%u,weight=%s,update_cycles=%u,counter_bits=4,queue_depth=%u",
+                 hashes[n % 3], periods[n % 5], filters[n % 7], 1 + n % 4, keys[n % 4], 2 + n / 4,
+                 (2 + n / 4) << (2 + n) % 6, n / 2 % 2 ? "count" : "instructions",
+                 n % 11 < 7 ? 1 : n % 11 - 5, 8 + 9 * n);
+        on_every_scenario(settings, 1000 + n % 4 * 1000, 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +169,7 @@ int main(void)
         cmocka_unit_test(odd_sizes_agree),
         cmocka_unit_test(a_slow_table_and_a_short_queue_drop_alike_at_any_ipc),
         cmocka_unit_test(a_matrix_of_configurations_agrees),
+        cmocka_unit_test(hashes_short_keys_filters_and_ageing_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

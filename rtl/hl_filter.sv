@@ -1,0 +1,71 @@
+// The first level of a two-level detector: a direct-mapped table of narrow counters. A path passes
+// only as the carry out of its counter. A miss takes the slot over, count and all, but stops at the
+// top. Latency 2 cycles; takes a path in every cycle, except that it drops those that come in the
+// Entries cycles after reset, while it clears itself.
+module hl_filter #(
+  parameter int Entries     = 16,  // a power of two
+  parameter int KeyBits     = 41,
+  parameter int HeadBits    = 24,
+  parameter int CounterBits = 4,
+  parameter int StepBits    = 1    // 1 if every weight is 1
+) (
+  input  logic                clk_i,
+  input  logic                rst_ni,
+  input  logic                in_valid_i,
+  input  logic [KeyBits-1:0]  in_key_i,
+  input  logic [StepBits-1:0] in_weight_i,
+  output logic                out_valid_o,
+  output logic [KeyBits-1:0]  out_key_o,
+  output logic [StepBits-1:0] out_weight_o,  // in units of 2^CounterBits
+  output logic                dropped_o,     // the path of the previous cycle was lost
+  output logic                clearing_o
+);
+  localparam int IndexBits = $clog2(Entries);
+  localparam int SlotBits = IndexBits > 0 ? IndexBits : 1;
+  localparam int TagBits = KeyBits - IndexBits;
+  localparam int SumBits = StepBits + CounterBits;
+
+  // ---- Look up. While clearing, slot_q counts through the slots instead.
+  logic                valid_q;
+  logic [SlotBits-1:0] slot, slot_q;
+  logic [KeyBits-1:0]  key_q;
+  logic [StepBits-1:0] weight_q;
+
+  hl_placement #(
+    .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(hl_pkg::HashXor)
+  ) u_placement (.key_i(in_key_i), .set_o(slot));
+
+  always_ff @(posedge clk_i) begin
+    valid_q   <= in_valid_i && !clearing_o;
+    dropped_o <= in_valid_i && clearing_o;
+    slot_q    <= clearing_o ? slot_q + 1'b1 : slot;
+    key_q     <= in_key_i;
+    weight_q  <= in_weight_i;
+    if (slot_q == SlotBits'(Entries - 1)) clearing_o <= 1'b0;
+    if (!rst_ni) {clearing_o, valid_q, dropped_o, slot_q} <= {3'b100, SlotBits'(0)};
+  end
+
+  // ---- Update
+  logic                   hit, carries;
+  logic [TagBits-1:0]     tag, stored_tag;
+  logic [CounterBits-1:0] count, stored_count;
+  logic [SumBits-1:0]     sum;
+
+  assign tag     = key_q[KeyBits-1:IndexBits];
+  assign hit     = stored_tag == tag;
+  assign sum     = SumBits'(stored_count) + SumBits'(weight_q);
+  assign carries = sum[SumBits-1:CounterBits] != '0;
+  assign count   = carries && !hit ? '1 : sum[CounterBits-1:0];
+
+  hl_forwarding_ram #(.Width(TagBits + CounterBits), .Depth(Entries)) u_slots (
+    .clk_i, .write_i(valid_q || clearing_o), .write_addr_i(slot_q),
+    .write_data_i(clearing_o ? '0 : {tag, count}),
+    .read_addr_i(slot), .read_data_o({stored_tag, stored_count})
+  );
+
+  always_ff @(posedge clk_i) begin
+    out_valid_o  <= rst_ni && valid_q && hit && carries;
+    out_key_o    <= key_q;
+    out_weight_o <= sum[SumBits-1:CounterBits];
+  end
+endmodule
