@@ -22,6 +22,7 @@
     X(query)                                                                                       \
     X(pareto)                                                                                      \
     X(tune)                                                                                        \
+    X(synth)                                                                                       \
     X(config)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;

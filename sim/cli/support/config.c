@@ -6,7 +6,7 @@
 #include "models/config/file.h"
 #include "models/config/keys.h"
 
-static hl_status resolve(const cli_config *chosen, hl_config *config, hl_error *err)
+hl_status cli_config_resolve(const cli_config *chosen, hl_config *config, hl_error *err)
 {
     HL_TRY(hl_config_preset(config, chosen->preset ? chosen->preset : "default", err));
     for (size_t i = 0; i < chosen->files.count; i++)
@@ -21,7 +21,7 @@ hl_status cli_parse_with_config(cli_call *call, const cli_option *options, cli_c
 {
     hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
-        status = resolve(chosen, config, err);
+        status = cli_config_resolve(chosen, config, err);
     free(chosen->files.items);
     free(chosen->assignments.items);
     *chosen = (cli_config){0};

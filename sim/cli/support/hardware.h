@@ -1,0 +1,53 @@
+/* What synth and handoff share: the options that choose a block and a flow, and the figures. */
+#ifndef HL_SIM_CLI_SUPPORT_HARDWARE_H
+#define HL_SIM_CLI_SUPPORT_HARDWARE_H
+
+#include "sim/cli/support/config.h"
+#include "sim/cli/support/sweep.h"
+#include "sim/synth/synth.h"
+
+typedef struct cli_hardware {
+    cli_config config;
+    cli_choice adapter, bus;
+    cli_list parameters;
+    const char *target, *part;
+    uint64_t mhz, seed, seeds;
+    bool no_route;
+    unsigned jobs;
+} cli_hardware;
+
+// clang-format off
+#define CLI_HARDWARE_OPTIONS(chosen)                                                               \
+    CLI_CONFIG_OPTIONS(&(chosen)->config),                                                         \
+    {"adapter", "NAME", "the processor's port: rvfi (unless given), etrace or none",               \
+     cli_take_choice, &(chosen)->adapter, 0},                                                      \
+    {"bus", "NAME", "axi-lite (unless given) or wishbone", cli_take_choice, &(chosen)->bus, 0},    \
+    {"parameter", "NAME=VALUE", "set one of the block's own, such as PcBits=64", cli_take_list,    \
+     &(chosen)->parameters, 0},                                                                    \
+    {"target", "FAMILY", "ice40 (unless given), ecp5 or xilinx", cli_take_text,                    \
+     &(chosen)->target, 0},                                                                        \
+    {"part", "NAME", "for ice40: hx8k (unless given), hx1k, lp8k or up5k", cli_take_text,          \
+     &(chosen)->part, 0},                                                                          \
+    {"mhz", "N", "the clock to aim for; 75 unless given", cli_take_positive, &(chosen)->mhz, 0},   \
+    {"seeds", "N", "place and route N times, and take the median", cli_take_positive,              \
+     &(chosen)->seeds, 0},                                                                         \
+    {"seed", "N", "the first seed for placement; 1 unless given", cli_take_positive,               \
+     &(chosen)->seed, 0},                                                                          \
+    {"no-route", NULL, "stop after Yosys", cli_take_flag, &(chosen)->no_route, 0},                 \
+    {"jobs", "N", "use N cores rather than all", cli_take_jobs, &(chosen)->jobs, 'j'}
+// clang-format on
+
+/* With no option given yet. */
+cli_hardware cli_hardware_blank(void);
+
+/* After the command line is parsed. Free the block either way. */
+hl_status cli_hardware_resolve(const cli_hardware *chosen, hl_instance *block,
+                               hl_flow_request *flow, hl_error *err);
+
+void cli_hardware_free(cli_hardware *chosen);
+
+/* What was built, and its figures; null for each that no tool gave. */
+json_t *cli_json_synthesis(const hl_synthesis *synthesis, const hl_instance *block,
+                           const hl_flow_request *flow);
+
+#endif
