@@ -117,8 +117,11 @@ static hl_status compare(cli_detection *found, const cli_trace *trace, hl_error 
     if (hl_detection_agrees(&outcomes[0].detection, &outcomes[1].detection, &entry))
         return HL_OK;
     cli_say("the tables differ; running again to find where they part");
-    HL_TRY(
-        hl_divergence_find(&found->divergence, trace->path, &trace->window, &found->config, err));
+    hl_status status =
+        hl_divergence_find(&found->divergence, trace->path, &trace->window, &found->config, err);
+    if (status == HL_END)
+        return hl_fail(err, "model and RTL differed, but not when run again");
+    HL_TRY(status);
     found->verdict = found->divergence.after_drops ? HL_UNDECIDED : HL_DISAGREE;
     return HL_OK;
 }

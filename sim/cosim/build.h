@@ -3,13 +3,21 @@
 #define HL_SIM_COSIM_BUILD_H
 
 #include "models/config/config.h"
+#include "sim/cosim/flavour.h"
 #include "sim/cosim/harness.h"
 
 /* Told in one line of work that will keep the user waiting. */
 typedef void hl_notify(const char *message);
 
-/* The code stays loaded for the life of the process. `notify` may be NULL. */
-hl_status hl_build_load(const hl_harness_api **out, const hl_config *config, hl_notify *notify,
-                        hl_error *err);
+/* Loads or starts what was built. */
+typedef hl_status hl_build_user(void *context, const char *path, hl_error *err);
+
+/* If `use` refuses what is in the cache, that is built again. `notify` may be NULL. */
+hl_status hl_build_use(const hl_flavour *flavour, const hl_config *config, hl_build_user *use,
+                       void *context, hl_notify *notify, hl_error *err);
+
+/* For a shared object: finds its HL_HARNESS_SYMBOL. It stays loaded for the life of the process. */
+hl_status hl_build_load(const void **exports, const hl_flavour *flavour, const hl_config *config,
+                        hl_notify *notify, hl_error *err);
 
 #endif

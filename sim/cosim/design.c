@@ -1,6 +1,7 @@
 /* Gathers the RTL and the harness that ship beside the program. */
 #include "sim/cosim/design.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,32 +47,54 @@ static hl_status keep(hl_design *design, const char *name, char *text, hl_error 
     return hl_fail_memory(err);
 }
 
-static hl_status load(hl_design *design, const char *folder, const char *name, hl_error *err)
+static hl_status read_resource(char **text, const char *resource, hl_error *err)
 {
-    char resource[PATH_MAX], path[PATH_MAX];
-    HL_TRY(hl_cache_join(resource, folder, name, err));
+    char path[PATH_MAX];
     HL_TRY(hl_locate_resource(resource, path, err));
     FILE *stream = fopen(path, "re");
     if (!stream)
         return hl_fail_errno(err, "%s", path);
-    char *text = NULL;
     size_t size = 0;
-    bool whole = getdelim(&text, &size, '\0', stream) > 0 && feof(stream);
+    *text = NULL;
+    bool whole = getdelim(text, &size, '\0', stream) > 0 && feof(stream);
     fclose(stream);
     if (whole)
-        return keep(design, name, text, err);
-    free(text);
+        return HL_OK;
+    free(*text);
     return hl_fail(err, "%s: not a source file; run make", path);
 }
 
-static hl_status load_rtl(hl_design *design, hl_error *err)
+static hl_status load(hl_design *design, const char *resource, hl_error *err)
 {
-    HL_TRY(load(design, "rtl", "sources.f", err));
-    const char *list = design->files.items[design->files.count - 1].text;
-    char name[sizeof design->files.items->name];
-    for (int used; sscanf(list, "%63s%n", name, &used) == 1; list += used)
-        HL_TRY(load(design, "rtl", name, err));
-    return HL_OK;
+    char *text;
+    HL_TRY(read_resource(&text, resource, err));
+    return keep(design, basename(resource), text, err);
+}
+
+/* The names in a list are relative to its folder. */
+static hl_status load_listed(hl_design *design, const char *list, hl_error *err)
+{
+    char *text, name[64], resource[PATH_MAX];
+    HL_TRY(read_resource(&text, list, err));
+    hl_status status = HL_OK;
+    const char *rest = text;
+    for (int used; status == HL_OK && sscanf(rest, "%63s%n", name, &used) == 1; rest += used) {
+        snprintf(resource, sizeof resource, "%.*s%s", (int)(basename(list) - list), list, name);
+        status = load(design, resource, err);
+    }
+    free(text);
+    return status;
+}
+
+static hl_status add_source_list(hl_design *design, hl_error *err)
+{
+    char *text = calloc(design->files.count + 1, sizeof design->files.items->name), *end = text;
+    if (!text)
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < design->files.count; i++)
+        if (fnmatch("*.sv", design->files.items[i].name, 0) == 0)
+            end += sprintf(end, "%s\n", design->files.items[i].name);
+    return keep(design, "sources.f", text, err);
 }
 
 static hl_status add_parameters(hl_design *design, const hl_config *config, hl_error *err)
@@ -91,13 +114,14 @@ static hl_status add_parameters(hl_design *design, const hl_config *config, hl_e
     return hl_fail_memory(err);
 }
 
-hl_status hl_design_load(hl_design *design, const hl_config *config, hl_error *err)
+hl_status hl_design_load(hl_design *design, const hl_flavour *flavour, const hl_config *config,
+                         hl_error *err)
 {
     *design = (hl_design){0};
     HL_TRY(hl_design_check(config, err));
-    HL_TRY(load_rtl(design, err));
-    HL_TRY(load(design, "cosim", "harness.h", err));
-    HL_TRY(load(design, "cosim", "harness.cpp", err));
+    for (const char *const *file = flavour->files; *file; file++)
+        HL_TRY((fnmatch("*.f", *file, 0) == 0 ? load_listed : load)(design, *file, err));
+    HL_TRY(add_source_list(design, err));
     hl_config spelt_out = *config;
     spelt_out.ways = hl_config_ways(config);
     return add_parameters(design, &spelt_out, err);

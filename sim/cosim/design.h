@@ -4,6 +4,7 @@
 
 #include "common/array.h"
 #include "models/config/config.h"
+#include "sim/cosim/flavour.h"
 
 typedef struct hl_design_file {
     char name[64];
@@ -22,7 +23,8 @@ typedef struct hl_design {
 hl_status hl_design_check(const hl_config *config, hl_error *err);
 
 /* Free the design whether or not this succeeds. */
-hl_status hl_design_load(hl_design *design, const hl_config *config, hl_error *err);
+hl_status hl_design_load(hl_design *design, const hl_flavour *flavour, const hl_config *config,
+                         hl_error *err);
 
 uint64_t hl_design_hash(const hl_design *design, uint64_t seed);
 

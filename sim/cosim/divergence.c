@@ -95,7 +95,7 @@ static hl_status run_search(search *s, const char *trace, const hl_window *windo
     hl_detector_free(s->model);
     hl_reader_close(s->reader);
     if (status == HL_OK)
-        return hl_fail(err, "model and RTL differed, but not when run again");
+        return HL_END;
     return s->found ? HL_OK : status;
 }
 

@@ -23,7 +23,7 @@ typedef enum hl_verdict {
     HL_UNDECIDED, /* the tables differ, but the engines may have dropped different paths */
 } hl_verdict;
 
-/* Runs both again. It fails if their tables turn out to be the same. */
+/* Runs both again. HL_END if their tables turn out to be the same. */
 hl_status hl_divergence_find(hl_divergence *out, const char *trace, const hl_window *window,
                              const hl_config *config, hl_error *err);
 
