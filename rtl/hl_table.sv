@@ -111,7 +111,7 @@ module hl_table #(
     .scale_o, .at_limit_o(at_limit)
   );
 
-  logic [Ways-1:0] hits, least, writes, overflows;
+  logic [Ways-1:0] hits, least, full, writes, overflows;
   logic [Ways*TagBits-1:0] stored_tags;
   logic [Ways*CounterBits-1:0] stored_counts, counts, bases, sums;
 
@@ -151,6 +151,8 @@ module hl_table #(
       .adds_i        (tried && step != '0),
       .missed_i      (hits == '0),
       .least_i       (least[way]),
+      .full_o        (full[way]),
+      .all_full_i    (&full),
       .step_i        (step),
       .random_i      (random),
       .write_set_i   (sweeping ? sweep_write_set : update_set),

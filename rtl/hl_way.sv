@@ -27,6 +27,8 @@ module hl_way #(
   input  logic                   adds_i,      // a path is being tried, and its step is not 0
   input  logic                   missed_i,    // in every way
   input  logic                   least_i,     // this way has the least count
+  output logic                   full_o,      // the step does not fit
+  input  logic                   all_full_i,
   input  logic [StepBits-1:0]    step_i,
   input  logic [CounterBits-1:0] random_i,
   input  logic [SetBits-1:0]     write_set_i,
@@ -41,7 +43,7 @@ module hl_way #(
 );
   localparam int SumBits = (CounterBits > StepBits ? CounterBits : StepBits) + 1;
 
-  logic admits, inherits, chosen, fits, forwards;
+  logic admits, inherits, bids, forwards;
   logic [CounterBits-1:0] swept;
   logic [SumBits-1:0] sum;
 
@@ -49,14 +51,16 @@ module hl_way #(
     .count_i(count_o), .step_i, .random_i, .admits_o(admits), .inherits_o(inherits)
   );
 
-  assign base_o      = hit_o || inherits ? count_o : '0;
-  assign sum         = SumBits'(base_o) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
-  assign sum_o       = sum[CounterBits-1:0];
-  assign fits        = sum[SumBits-1:CounterBits] == '0;
-  assign chosen      = adds_i && (hit_o || (missed_i && least_i && admits));
-  assign writes_o    = chosen && fits;
-  assign overflows_o = chosen && !fits;
-  assign swept       = clearing_i ? '0 : stored_count_o >> 1;
+  assign base_o   = hit_o || inherits ? count_o : '0;
+  assign sum      = SumBits'(base_o) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
+  assign sum_o    = sum[CounterBits-1:0];
+  assign full_o   = StepBits == 1 ? &base_o : sum[SumBits-1:CounterBits] != '0;
+  assign bids     = missed_i && admits;
+  assign writes_o = adds_i && !full_o && (hit_o || (bids && least_i));
+  assign swept    = clearing_i ? '0 : stored_count_o >> 1;
+
+  // A step of 1 overflows the least count only if it would overflow all, which is known sooner.
+  assign overflows_o = adds_i && full_o && (hit_o || (bids && (StepBits == 1 ? all_full_i : least_i)));
 
   hl_forwarding_ram #(.Width(TagBits), .Depth(Sets), .Forwards(!Spaced)) u_tags (
     .clk_i, .write_i(writes_o || (sweep_write_i && clearing_i)), .write_addr_i(write_set_i),
