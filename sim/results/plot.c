@@ -130,7 +130,7 @@ static void put_tick(const axis *a, double value, FILE *out)
     else
         fprintf(out, "%.*f", decimals, fabs(value) < size / 2 ? 0 : value);
     if (prefix && value != 0)
-        fputc((a->logarithmic ? "KMGT" : "kMGT")[prefix - 1], out);
+        fputc(prefix == 1 && a->logarithmic ? 'K' : " kMGT"[prefix], out);
 }
 
 static void draw_ticks(const figure *f, const axis *a)

@@ -86,13 +86,13 @@ static hl_status add_shapes(hl_moves *moves, hl_config config, uint64_t least, u
     return HL_OK;
 }
 
-/* Sets each free key to the rung at `height`, from 0 to 1, of its ladder. */
-static hl_config at_height(hl_config config, double height, const bool *pinned)
+/* Sets each free key to the rung at `height`, from 0 to 1, of its ladder. One that is 0 is off. */
+static hl_config at_height(hl_config config, double height, bool turn_on, const bool *pinned)
 {
     for (const struct ladder *ladder = ladders; ladder < ladders + HL_LENGTH(ladders); ladder++) {
         const hl_config_key *key = free_key(ladder->key, pinned);
         size_t count = count_rungs(ladder);
-        if (key && count)
+        if (key && count && (turn_on || hl_config_key_value(key, &config)))
             hl_axis_apply(key, ladder->rungs[(size_t)(height * (double)(count - 1))], &config);
     }
     return config;
@@ -101,8 +101,13 @@ static hl_config at_height(hl_config config, double height, const bool *pinned)
 hl_status hl_moves_survey(hl_moves *moves, const hl_config *start, const bool pinned[HL_KEY_COUNT],
                           hl_error *err)
 {
-    const hl_config starts[] = {*start, at_height(*start, 0.15, pinned),
-                                at_height(*start, 0.45, pinned), at_height(*start, 1, pinned)};
+    const hl_config starts[] = {
+        *start,
+        at_height(*start, 0.15, false, pinned),
+        at_height(*start, 0.45, false, pinned),
+        at_height(*start, 0.45, true, pinned),
+        at_height(*start, 1, false, pinned),
+    };
     for (size_t i = 0; i < HL_LENGTH(starts); i++) {
         if (free_key("entries", pinned))
             HL_TRY(add_sizes(moves, starts[i], 1, MOST_ENTRIES, pinned, err));

@@ -55,6 +55,17 @@ static hl_status add_design(hl_database *db, const hl_grid *grid, const hl_grid_
                            (long long)(design - grid->designs.items));
 }
 
+/* Earlier builds of a user's detector lose their path, which marks them as replaced. */
+static hl_status retire_builds(hl_database *db, const hl_engine_set *engines, hl_error *err)
+{
+    for (size_t i = 0; i < engines->count; i++)
+        HL_TRY(hl_database_run(db, err,
+                               "UPDATE designs SET engine_path = NULL"
+                               " WHERE engine_path = %Q AND engine_hash != %Q",
+                               engines->items[i].path, engines->items[i].engine->file_hash));
+    return HL_OK;
+}
+
 static hl_status add_designs(hl_database *db, const hl_grid *grid, int64_t *ids, hl_error *err)
 {
     /* A variant is what its study last said, lest a front hold designs that have left it. */
@@ -93,6 +104,7 @@ static hl_status add_grid(hl_database *db, const hl_grid *grid, const hl_trace_f
     int64_t setup_id;
     HL_TRY(renew(db, "wanted", err));
     HL_TRY(hl_store_setup(db, &setup_id, setup, err));
+    HL_TRY(retire_builds(db, &grid->engines, err));
     HL_TRY(add_designs(db, grid, ids, err));
     for (size_t i = 0; i < traces->count; i++)
         HL_TRY(add_points(db, &traces->items[i], setup_id, err));

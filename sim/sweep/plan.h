@@ -21,7 +21,7 @@
 hl_status hl_plan_grid(hl_database *db, const hl_grid *grid, const hl_trace_files *traces,
                        const hl_setup *setup, int64_t *ids, hl_error *err);
 
-/* Wants every point of this version, but for those of traces that were replaced. */
+/* Wants every point of this version, but for those that were replaced. */
 hl_status hl_plan_everything(hl_database *db, hl_error *err);
 
 /* Part `number`, from 1, of `count`. Which points those are does not depend on what is done. */

@@ -73,7 +73,7 @@ svg() {
 }
 
 @test "one design, or a cost of 0, still makes a plot" {
-    for choice in "--where=entries = 4 AND policy = 'lfu'" --cost=key_bits --score=ageing; do
+    for choice in "--where=entries = 4 AND policy = 'lfu'" --cost=closed_only --score=ageing; do
         hotloop pareto r.db "$choice" -o f.svg
         xmllint --noout f.svg
         run -1 grep -E 'nan|inf' f.svg

@@ -73,6 +73,8 @@ teardown() {
     assert_json '.ran' 0 sweep a.hlt --model mine.so --db r.db
     cc -O1 -shared -fPIC -I"$BUILD/include" "$ROOT/docs/examples/majority.c" -o mine.so
     assert_json '.ran' 1 sweep a.hlt --model mine.so --db r.db
+    assert_sql r.db "SELECT replaced FROM results WHERE engine = 'majority' ORDER BY point" '1 1 0'
+    assert_sql r.db "SELECT count(*) FROM means WHERE engine = 'majority'" 1
 }
 
 @test "a second run does exactly the work that is missing" {
