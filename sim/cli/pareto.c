@@ -22,7 +22,16 @@ typedef struct label {
 /* "top_weight" becomes "Top weight", and "storage_bits" "Storage (bits)". */
 static label label_of(const char *column, const char *lead)
 {
+    static const char *const own[][2] = {{"luts", "LUTs"},
+                                         {"flip_flops", "Flip-flops"},
+                                         {"block_rams", "Block RAMs"},
+                                         {"fmax_mhz", "Fmax (MHz)"}};
     label out;
+    for (size_t i = 0; i < HL_LENGTH(own); i++)
+        if (strcmp(column, own[i][0]) == 0) {
+            snprintf(out.text, sizeof out.text, "%s", own[i][1]);
+            return out;
+        }
     size_t length = strlen(column), unit = strlen("_bits");
     bool bits = length > unit && strcmp(column + length - unit, "_bits") == 0;
     snprintf(out.text, sizeof out.text, "%s%.*s%s", lead, (int)(length - (bits ? unit : 0)), column,

@@ -2,10 +2,12 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/results/figures.h"
 
 typedef struct job {
     cli_hardware chosen;
-    const char *folder;
+    const char *folder, *database;
+    hl_database db;
     cli_format format;
     hl_instance block;
     hl_flow_request flow;
@@ -96,8 +98,14 @@ static hl_status work(job *j, hl_error *err)
     HL_TRY(cli_hardware_resolve(&j->chosen, &j->block, &j->flow, err));
     if (j->folder)
         HL_TRY(hl_folder_check(j->folder, err));
+    if (j->database) {
+        HL_TRY(hl_synthesis_check_tools(&j->flow, err));
+        HL_TRY(hl_database_open(&j->db, j->database, HL_DATABASE_WRITE, err));
+    }
     HL_TRY(measure(j, err));
     print(j);
+    if (j->database)
+        HL_TRY(hl_figures_store(&j->db, &j->result, &j->block, j->flow.part, err));
     return j->folder ? hl_folder_write(&j->result.files, j->folder, err) : HL_OK;
 }
 
@@ -108,12 +116,15 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_HARDWARE_OPTIONS(&j.chosen),
         {"output", "DIR", "keep script, logs, netlist and bitstream in this new folder",
          cli_take_text, &j.folder, 'o'},
+        {"db", "FILE", "store the figures in this results database, for pareto", cli_take_text,
+         &j.database, 0},
         CLI_FORMAT_OPTIONS(&j.format),
         {0},
     };
     hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
         status = work(&j, err);
+    hl_database_close(&j.db);
     hl_synthesis_free(&j.result);
     hl_instance_free(&j.block);
     cli_hardware_free(&j.chosen);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "sim/results/figures.h"
 #include "sim/results/query.h"
 #include "sim/results/views.h"
 
@@ -13,9 +14,9 @@ typedef struct reading {
     hl_comparison *out;
     const hl_comparison_request *request;
     int cost, score, spread, by, failed, missing; /* columns; spread may be -1 */
-    int terms[2];                                 /* columns: setup and version */
-    char *first_terms[2];                         /* their values in the first row */
-    bool terms_per_series;
+    int terms[3];                                 /* columns: setup, version and flow, or -1 */
+    char *first_terms[3];                         /* their values in the first row */
+    bool terms_per_series[3];
 } reading;
 
 static int column_of(sqlite3_stmt *means, const char *name, const char *suffix)
@@ -39,6 +40,7 @@ static hl_status find_column(int *out, sqlite3_stmt *means, const char *name, hl
 
 static hl_status find_columns(reading *r, sqlite3_stmt *means, hl_error *err)
 {
+    r->terms[2] = column_of(means, "flow", "");
     r->spread = column_of(means, r->request->score, "_sd");
     HL_TRY(find_column(&r->cost, means, r->request->cost, err));
     HL_TRY(find_column(&r->score, means, r->request->score, err));
@@ -58,10 +60,10 @@ static bool has_number(sqlite3_stmt *row, int column)
 
 static hl_status check_terms(reading *r, sqlite3_stmt *row, bool new_series, hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(r->terms); i++) {
+    for (size_t i = 0; i < HL_LENGTH(r->terms) && r->terms[i] >= 0; i++) {
         const char *value = hl_row_text(row, r->terms[i]);
         const char *name = sqlite3_column_name(row, r->terms[i]);
-        if (!r->first_terms[i] || (new_series && r->terms_per_series)) {
+        if (!r->first_terms[i] || (new_series && r->terms_per_series[i])) {
             free(r->first_terms[i]);
             r->first_terms[i] = strdup(value);
         }
@@ -127,6 +129,24 @@ static hl_status read_means(reading *r, hl_database *db, const char *means, hl_e
     return status;
 }
 
+static hl_status select_means(char **out, hl_database *db, const hl_comparison_request *request,
+                              hl_error *err)
+{
+    const char *const axes[] = {request->cost, request->score, request->by};
+    const char *where = request->where ? request->where : "true";
+    for (size_t i = 0; i < HL_LENGTH(axes); i++) {
+        if (!hl_figures_lists(HL_FLOW_COLUMNS HL_FIGURE_COLUMNS, axes[i]))
+            continue;
+        int64_t count;
+        HL_TRY(hl_figures_count(db, "main", &count, err));
+        if (!count)
+            return hl_fail(err, "%s: no design has a figure for %s; 'hotloop synth --db' stores it",
+                           db->path, axes[i]);
+        return hl_views_means_with_figures(db, out, where, err);
+    }
+    return hl_views_means(db, out, where, err);
+}
+
 hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
                              const hl_comparison_request *request, hl_error *err)
 {
@@ -134,21 +154,24 @@ hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
     int64_t less, by_terms;
     HL_TRY(hl_database_number(db, &less, err,
                               "SELECT ifnull((SELECT less_is_better FROM columns"
-                              " WHERE name = %Q AND role = 'score'), true)",
-                              request->score));
+                              " WHERE name = %Q AND role = 'score'), %Q != 'fmax_mhz')",
+                              request->score, request->score));
     HL_TRY(hl_database_number(db, &by_terms, err,
                               "SELECT %Q IN (SELECT name FROM columns WHERE role = 'option'"
                               " UNION VALUES ('setup'), ('version'))",
                               request->by));
     comparison->less_is_better = less;
-    reading r = {.out = comparison, .request = request, .terms_per_series = by_terms};
-    char *means;
-    hl_status status = hl_views_means(db, &means, request->where ? request->where : "true", err);
+    reading r = {
+        .out = comparison,
+        .request = request,
+        .terms_per_series = {by_terms, by_terms, hl_figures_lists(HL_FLOW_COLUMNS, request->by)}};
+    char *means = NULL;
+    hl_status status = select_means(&means, db, request, err);
     if (status == HL_OK)
         status = read_means(&r, db, means, err);
     hl_front_find(comparison->marks.items, comparison->marks.count, less);
-    free(r.first_terms[0]);
-    free(r.first_terms[1]);
+    for (size_t i = 0; i < HL_LENGTH(r.first_terms); i++)
+        free(r.first_terms[i]);
     free(means);
     return status;
 }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "sim/results/figures.h"
 #include "sim/results/schema.h"
 
 typedef struct transfer {
@@ -112,6 +113,31 @@ static hl_status move_between(hl_database *db, const char *from, const char *to,
     return status;
 }
 
+/* Figures that the target has stay, unless only the source's were placed and routed. */
+static hl_status take_figures(hl_database *db, hl_error *err)
+{
+    int64_t count;
+    HL_TRY(hl_figures_count(db, "other", &count, err));
+    if (!count)
+        return HL_OK;
+    char *keys;
+    hl_status status = hl_schema_list(db, &keys, SHARED("key"), ", \"@\"", err);
+    if (status == HL_OK)
+        status = hl_database_run(
+            db, err,
+            "INSERT INTO main.designs (version, engine, engine_hash, config%s)"
+            " SELECT version, engine, engine_hash, respell(version, config)%s FROM other.designs"
+            " WHERE id IN (SELECT design FROM other.syntheses) ON CONFLICT DO NOTHING;"
+            "REPLACE INTO main.syntheses (design" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS ")"
+            " SELECT b.id" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS " FROM other.syntheses s"
+            " JOIN other.designs a ON a.id = s.design JOIN main.designs b ON %s"
+            " WHERE NOT EXISTS (SELECT 1 FROM main.syntheses t WHERE (t.design, t.flow) ="
+            "  (b.id, s.flow) AND (t.fmax_mhz NOTNULL OR s.fmax_mhz ISNULL))",
+            keys, keys, same_design);
+    free(keys);
+    return status;
+}
+
 static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
 {
     HL_TRY(hl_schema_adopt(db, err));
@@ -121,6 +147,7 @@ static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
                            " SELECT b.id, v.name, v.study, v.position FROM other.variants v"
                            " JOIN other.designs a ON a.id = v.design JOIN main.designs b ON %s",
                            same_design));
+    HL_TRY(take_figures(db, err));
     int64_t older;
     HL_TRY(hl_database_number(db, &older, err,
                               "SELECT count(*) FROM main.columns"

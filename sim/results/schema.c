@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/results/figures.h"
 #include "sim/results/setup.h"
 #include "sim/results/spelling.h"
 #include "sim/results/views.h"
@@ -145,6 +146,7 @@ static hl_status fill_in_key(hl_database *db, const hl_config_key *key, hl_error
 hl_status hl_schema_update(hl_database *db, hl_error *err)
 {
     int changes = sqlite3_total_changes(db->sql);
+    HL_TRY(hl_figures_create(db, err));
     HL_TRY(enter_all(db, err));
     HL_TRY(grow(db, changes, err));
     for (const hl_config_key *key = hl_config_keys; key->name; key++)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/text.h"
+#include "sim/results/figures.h"
 #include "sim/results/schema.h"
 
 enum {
@@ -15,6 +16,7 @@ enum {
     OVER_TRACES,
     OVER_SEEDS,
     IF_WHOLE,
+    SAME_HARDWARE,
     LIST_COUNT
 };
 
@@ -36,6 +38,7 @@ static const struct {
     [IF_WHOLE] = {"role = 'score'",
                   ",\n  iif(done = traces * seeds, \"@\", NULL) AS \"@\","
                   " iif(done = traces * seeds AND \"@\" NOTNULL, \"@_sd\", NULL) AS \"@_sd\""},
+    [SAME_HARDWARE] = {"role = 'key' AND name NOT IN ('seed', 'ipc')", " AND s.\"@\" IS p.\"@\""},
 };
 
 typedef struct lists {
@@ -60,12 +63,12 @@ static void free_lists(lists *list)
  * Averages over traces, and then over seeds. A design is held to every trace that any design of its
  * setup and version was given, so all the means that are not NULL can be compared.
  */
-static char *select_means(const lists *list, const char *condition)
+static char *select_means(const lists *list, const char *points, const char *condition)
 {
     const char *keys = list->of[KEYS_BUT_SEED], *options = list->of[OPTIONS];
     return hl_text_format(
         "WITH chosen AS (\n"
-        " SELECT * FROM all_points WHERE status != 'impossible' AND NOT replaced AND (%s\n)),\n"
+        " SELECT * FROM %s WHERE status != 'impossible' AND NOT replaced AND (%s\n)),\n"
         "expected AS (\n"
         " SELECT version, setup, count(DISTINCT trace_hash) AS traces FROM chosen GROUP BY 1, 2),\n"
         "per_seed AS (\n"
@@ -73,7 +76,7 @@ static char *select_means(const lists *list, const char *condition)
         "  sum(status = 'done') AS done, sum(status = 'failed') AS failed,\n"
         "  min(complete) AS complete, sum(never_filled) AS never_filled,\n"
         "  max(storage_bits) AS storage_bits, avg(cycles) AS cycles, avg(dropped) AS dropped%s\n"
-        " FROM chosen GROUP BY variant, engine, engine_hash, version, setup, config),\n"
+        " FROM chosen GROUP BY variant, engine, engine_hash, version, setup, config%s),\n"
         "per_design AS (\n"
         " SELECT variant, engine, engine_hash, version, setup, min(config) AS config%s%s,\n"
         "  count(*) AS seeds, sum(done) AS done, sum(failed) AS failed,\n"
@@ -86,15 +89,41 @@ static char *select_means(const lists *list, const char *condition)
         "  traces, seeds, failed, traces * seeds - done - failed AS missing, complete,\n"
         "  never_filled%s, setup, config, engine_hash, version\n"
         "FROM per_design JOIN expected USING (version, setup)",
-        condition, keys, options, list->of[OVER_TRACES], keys, options, list->of[OVER_SEEDS], keys,
-        keys, list->of[IF_WHOLE], options);
+        points, condition, keys, options, list->of[OVER_TRACES], keys, keys, options,
+        list->of[OVER_SEEDS], keys, keys, list->of[IF_WHOLE], options);
 }
 
 hl_status hl_views_means(hl_database *db, char **out, const char *condition, hl_error *err)
 {
     lists list;
     hl_status status = make_lists(&list, db, err);
-    *out = status == HL_OK ? select_means(&list, condition) : NULL;
+    *out = status == HL_OK ? select_means(&list, "all_points", condition) : NULL;
+    free_lists(&list);
+    return status == HL_OK && !*out ? hl_fail_memory(err) : status;
+}
+
+/* The figures are carried and grouped as if they were keys. */
+static char *select_means_with_figures(lists *list, const char *condition)
+{
+    char *points =
+        hl_text_format("(SELECT p.*" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS " FROM all_points p\n"
+                       " LEFT JOIN (SELECT * FROM syntheses JOIN designs ON id = design) s\n"
+                       " ON s.version = p.version AND p.engine_hash ISNULL%s)",
+                       list->of[SAME_HARDWARE]);
+    char *keys = hl_text_format("%s" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS, list->of[KEYS_BUT_SEED]);
+    free(list->of[KEYS_BUT_SEED]);
+    list->of[KEYS_BUT_SEED] = keys;
+    char *means = points && keys ? select_means(list, points, condition) : NULL;
+    free(points);
+    return means;
+}
+
+hl_status hl_views_means_with_figures(hl_database *db, char **out, const char *condition,
+                                      hl_error *err)
+{
+    lists list;
+    hl_status status = make_lists(&list, db, err);
+    *out = status == HL_OK ? select_means_with_figures(&list, condition) : NULL;
     free_lists(&list);
     return status == HL_OK && !*out ? hl_fail_memory(err) : status;
 }

@@ -18,4 +18,8 @@ hl_status hl_views_create(hl_database *db, hl_error *err);
  */
 hl_status hl_views_means(hl_database *db, char **out, const char *condition, hl_error *err);
 
+/* The same, with the columns of `syntheses`, and a row for each flow that a design has there. */
+hl_status hl_views_means_with_figures(hl_database *db, char **out, const char *condition,
+                                      hl_error *err);
+
 #endif

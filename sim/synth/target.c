@@ -24,20 +24,14 @@ static const hl_cell_cost ecp5_costs[] = {
     {0},
 };
 
+/* Yosys gives each flip-flop its own inverter for the reset. Those take no LUTs once placed. */
 static const hl_cell_cost xilinx_costs[] = {
-    {"LUT[1-6]", HL_LUTS, 1},
-    {"INV", HL_LUTS, 1},
-    {"SRL*", HL_LUTS, 1},
-    {"RAM[36][24]X1S", HL_LUTS, 1},
-    {"RAM[36][24]X1D", HL_LUTS, 2},
-    {"RAM128X1S", HL_LUTS, 2},
-    {"RAM[36][24]M", HL_LUTS, 4},
-    {"RAM128X1D", HL_LUTS, 4},
-    {"RAM256X1S", HL_LUTS, 4},
-    {"FD[RSCP]E*", HL_FLIP_FLOPS, 1},
-    {"RAMB18E1", HL_BLOCK_RAMS, 1},
-    {"RAMB36E1", HL_BLOCK_RAMS, 2},
-    {0},
+    {"LUT[1-6]", HL_LUTS, 1},         {"SRL*", HL_LUTS, 1},
+    {"RAM[36][24]X1S", HL_LUTS, 1},   {"RAM[36][24]X1D", HL_LUTS, 2},
+    {"RAM128X1S", HL_LUTS, 2},        {"RAM[36][24]M", HL_LUTS, 4},
+    {"RAM128X1D", HL_LUTS, 4},        {"RAM256X1S", HL_LUTS, 4},
+    {"FD[RSCP]E*", HL_FLIP_FLOPS, 1}, {"RAMB18E1", HL_BLOCK_RAMS, 1},
+    {"RAMB36E1", HL_BLOCK_RAMS, 2},   {0},
 };
 
 static const hl_family ice40 = {"ice40", 4, 4096, ice40_costs};
