@@ -37,3 +37,5 @@ bench:
 	@scripts/install-packages bench
 	@$(MAKE) --silent $(JOBS) all
 	@tests/bench/run $(BUILD) $(ONLY)
+
+include tests/rtl/block/build.mk

@@ -52,4 +52,64 @@ module hl_axi_lite (
   assign bresp_o  = {error_i, 1'b0};  // SLVERR or OKAY
   assign rresp_o  = {error_i, 1'b0};
   assign rdata_o  = data_i;
+
+`ifdef FORMAL
+  logic f_live_q = 1'b0, f_begun_q = 1'b0;  // the previous cycle was out of reset; there was one
+  always @(posedge clk_i) {f_live_q, f_begun_q} <= {rst_ni, 1'b1};
+  always @* if (!f_begun_q) assume (!rst_ni);
+
+  // What hl_registers promises, and what it needs. Its own proof has the two the other way round.
+  logic f_open_q = 1'b0;
+  always @(posedge clk_i) begin
+    f_open_q <= rst_ni && (start_o || (f_open_q && !done_i));
+    if (!f_open_q) assume (!done_i);
+    if (f_live_q && !f_open_q) assume ($stable({error_i, data_i}));
+    if (f_live_q && f_open_q) begin
+      one_at_a_time: assert (!start_o);
+      access_holds: assert ($stable({write_o, word_o, data_o, whole_o}));
+    end
+  end
+
+  // The manager holds each request until it is taken.
+  always @(posedge clk_i) begin
+    if (f_live_q && $past(awvalid_i && !awready_o)) assume (awvalid_i && $stable(awaddr_i));
+    if (f_live_q && $past(wvalid_i && !wready_o)) assume (wvalid_i && $stable({wdata_i, wstrb_i}));
+    if (f_live_q && $past(arvalid_i && !arready_o)) assume (arvalid_i && $stable(araddr_i));
+  end
+
+  // Requests taken and not yet answered, as the manager counts them.
+  logic [1:0] f_writes_q, f_reads_q;
+  logic f_b, f_r;
+  assign f_b = bvalid_o && bready_i;
+  assign f_r = rvalid_o && rready_i;
+
+  always @(posedge clk_i) begin
+    f_writes_q <= rst_ni ? f_writes_q + 2'(awvalid_i && awready_o) - 2'(f_b) : '0;
+    f_reads_q  <= rst_ni ? f_reads_q + 2'(arvalid_i && arready_o) - 2'(f_r) : '0;
+    if (f_begun_q) begin
+      each_write_has_one_response: assert (f_writes_q == 2'(bvalid_o) + 2'(f_open_q && write_o));
+      each_read_has_one_response: assert (f_reads_q == 2'(rvalid_o) + 2'(f_open_q && !write_o));
+      busy_with_one: assert (3'(busy_q) == 3'(start_o) + 3'(f_writes_q) + 3'(f_reads_q));
+      starts_what_it_takes: assert ({awready_o, arready_o} == (start_o ? {write_o, !write_o} : '0));
+      if (awready_o) begin
+        write_passes_whole: assert (awvalid_i && wvalid_i &&
+                                    {word_o, data_o, whole_o} == {awaddr_i, wdata_i, &wstrb_i});
+      end
+      if (arready_o) read_passes_whole: assert (arvalid_i && word_o == araddr_i);
+      if (!f_live_q) quiet_after_reset: assert (!bvalid_o && !rvalid_o && !start_o);
+    end
+    if (f_live_q) begin
+      if ($past(bvalid_o && !bready_i)) b_holds: assert (bvalid_o && $stable(bresp_o));
+      if ($past(rvalid_o && !rready_i)) r_holds: assert (rvalid_o && $stable({rresp_o, rdata_o}));
+      if ($past(!busy_q && (arvalid_i || (awvalid_i && wvalid_i)))) never_dawdles: assert (start_o);
+      if ($past(!busy_q && arvalid_i && awvalid_i && wvalid_i)) takes_turns: assert ($changed(write_o));
+
+      address_first: cover (awready_o && $past(awvalid_i && !wvalid_i && rst_ni, 2));
+      data_first: cover (awready_o && $past(wvalid_i && !awvalid_i && rst_ni, 2));
+      stalled_error: cover (f_b && bresp_o[1] && $past(bvalid_o));
+      read_overtakes_write: cover (f_r && awvalid_i && wvalid_i && $past(rvalid_o));
+      reset_in_mid_transfer: cover (!rst_ni && rvalid_o);
+    end
+  end
+`endif
 endmodule

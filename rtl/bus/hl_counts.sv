@@ -35,4 +35,28 @@ module hl_counts (
       shown_o <= 3'b001;
     end
   end
+
+`ifdef FORMAL
+  // Three plain counters, which the ring and the tallies must add up to.
+  logic f_begun_q = 1'b0;
+  always @(posedge clk_i) f_begun_q <= 1'b1;
+
+  for (genvar i = 0; i < 3; i++) begin : g_plain
+    logic [31:0] plain_q, held;
+    assign held = shown_o[i] ? count_o : added[i] ? third_q : second_q;
+    always @(posedge clk_i) begin
+      plain_q <= clear_i ? '0 : plain_q + 32'(events_i[i]);
+      if (f_begun_q) begin
+        assert (plain_q == held + 32'(tallies_q[2*i+:2]));
+        assert (tallies_q[2*i+:2] <= (shown_o[i] ? 1 : added[i] ? 3 : 2));
+      end
+    end
+  end
+
+  always @(posedge clk_i) begin
+    if (!f_begun_q) assume (clear_i);
+    if (f_begun_q) shows_one: assert ($onehot(shown_o));
+    full_tally: cover (f_begun_q && tally == 3 && count_o != '0);
+  end
+`endif
 endmodule

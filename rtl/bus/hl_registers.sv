@@ -140,4 +140,52 @@ module hl_registers #(
       at(word_i, hl_regs_pkg::RegEntrySignatureHi, signature_q[63:32]) |
       at(word_i, hl_regs_pkg::RegEntryCount, count_q[31:0]) |
       at(word_i, hl_regs_pkg::RegEntryCountHi, count_q[63:32]);
+
+`ifdef FORMAL
+  logic f_live_q = 1'b0, f_begun_q = 1'b0;  // the previous cycle was out of reset; there was one
+  always @(posedge clk_i) {f_live_q, f_begun_q} <= {rst_ni, 1'b1};
+  always @* if (!f_begun_q) assume (!rst_ni);
+
+  // What a bus promises.
+  logic f_open_q = 1'b0;
+  always @(posedge clk_i) begin
+    f_open_q <= rst_ni && (start_i || (f_open_q && !done_o));
+    if (f_open_q) assume (!start_i && $stable({write_i, word_i, data_i, whole_i}));
+  end
+
+  // What the table promises: it answers each request, and only those, after any delay.
+  logic f_asked_q = 1'b0;
+  logic [2:0] f_age_q;  // cycles since the start, but for those spent waiting for the table
+  always @(posedge clk_i) begin
+    f_asked_q <= rst_ni && ((read_valid_o && read_ready_i) || (f_asked_q && !entry_valid_i));
+    f_age_q   <= f_open_q ? f_age_q + 3'(!read_valid_o && !f_asked_q) : '0;
+    if (f_live_q && !f_asked_q) assume (!entry_valid_i);
+  end
+
+  always @(posedge clk_i) begin
+    if (f_begun_q) begin
+      done_only_once: assert (2'(f_open_q) == 2'(open_q) + 2'(done_o));
+      waits_for_the_table: assert (2'(read_valid_o) + 2'(f_asked_q) ==
+                                   2'(open_q && selects && !error_o));
+      if (f_open_q) done_in_time: assert (f_age_q <= 3);
+      if (f_open_q) refuses_by_the_map: assert (error_o == !allowed);
+      if (writes_q) writes_when_asked: assert (open_q && write_i && whole_i);
+    end
+    if (f_live_q) begin
+      if (!f_open_q) answer_holds: assert ($stable({error_o, data_o}));
+      if ($past(!f_open_q || error_o || !write_i)) begin
+        only_a_write_changes_settings: assert ($stable({control_q, threshold_o, first_o, last_o}));
+      end
+      if ($past(!(f_open_q && selects && !error_o))) begin
+        only_select_changes_the_entry: assert ($stable({head_q, signature_q, count_q, scale_q}));
+      end
+      if ($past(read_valid_o && !read_ready_i)) request_holds: assert (read_valid_o);
+
+      slow_table: cover (done_o && selects && !error_o && $past(read_valid_o && !read_ready_i, 3));
+      slowest_count: cover (done_o && f_age_q == 3 && data_o == 2);
+      refused_write: cover (done_o && error_o && write_i);
+      interrupt: cover (irq_o);
+    end
+  end
+`endif
 endmodule

@@ -41,4 +41,48 @@ module hl_wishbone (
   assign err_o   = answers && error_i;
   assign stall_o = !answers;
   assign dat_o   = data_i;
+
+`ifdef FORMAL
+  logic f_live_q = 1'b0, f_begun_q = 1'b0;  // the previous cycle was out of reset; there was one
+  always @(posedge clk_i) {f_live_q, f_begun_q} <= {rst_ni, 1'b1};
+  always @* if (!f_begun_q) assume (!rst_ni);
+
+  // What hl_registers promises, and what it needs. Its own proof has the two the other way round.
+  logic f_open_q = 1'b0;
+  always @(posedge clk_i) begin
+    f_open_q <= rst_ni && (start_o || (f_open_q && !done_i));
+    if (!f_open_q) assume (!done_i);
+    if (f_live_q && f_open_q) begin
+      one_at_a_time: assert (!start_o);
+      access_holds: assert ($stable({write_o, word_o, data_o, whole_o}));
+    end
+  end
+
+  // The master holds a request until it is answered, or abandons it.
+  logic f_waiting_q = 1'b0;  // since the previous cycle
+  logic f_own_q;             // the open access was started for the request that is waiting
+
+  always @(posedge clk_i) begin
+    f_waiting_q <= rst_ni && asks && stall_o;
+    f_own_q     <= asks && (start_o ? f_waiting_q : f_own_q);
+    if (f_waiting_q && asks) assume ($stable({we_i, adr_i, dat_i, sel_i}));
+    if (f_begun_q) begin
+      busy_with_one: assert (2'(busy_q) == 2'(start_o) + 2'(f_open_q));
+      if (busy_q) knows_whose: assert (wanted_q == (start_o || f_own_q) && wanted_q <= f_waiting_q);
+      if (busy_q && wanted_q && asks) begin
+        passes_whole: assert ({write_o, word_o, data_o, whole_o} == {we_i, adr_i, dat_i, &sel_i});
+      end
+      answers_its_own_once: assert (2'(ack_o) + 2'(err_o) == 2'(asks && f_own_q && done_i));
+      stalls_until_then: assert (stall_o == !(ack_o || err_o));
+    end
+    if (f_live_q) begin
+      if ($past(asks && !busy_q)) never_dawdles: assert (start_o);
+
+      back_to_back: cover (start_o && $past(ack_o && rst_ni, 2));
+      refusal: cover (err_o);
+      abandoned_for_another: cover (done_i && asks && stall_o);
+      reset_in_mid_transfer: cover (!rst_ni && f_open_q);
+    end
+  end
+`endif
 endmodule

@@ -23,6 +23,7 @@
     X(pareto)                                                                                      \
     X(tune)                                                                                        \
     X(synth)                                                                                       \
+    X(decode)                                                                                      \
     X(config)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;

@@ -1,0 +1,210 @@
+/* hotloop decode: turns the table that the block's driver printed into source-level paths. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "sim/block/range.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/decode/result.h"
+#include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
+
+typedef struct request {
+    cli_list programs;
+    const char *trace, *source_folder;
+    uint64_t number, top, listed;
+    cli_window window;
+    cli_format format;
+} request;
+
+typedef struct findings {
+    hl_dump dump;
+    hl_elf_code code;
+    cli_trace trace;
+    hl_range range;
+    hl_profile *profile;
+    hl_decoding decoding;
+    cli_decode_sources sources;
+    json_t *document;
+} findings;
+
+static hl_status add_to_profile(void *context, const hl_batch *batch, hl_error *err)
+{
+    findings *found = context;
+    hl_batch seen = *batch;
+    if (found->dump.ranged)
+        HL_TRY(hl_range_filter(&found->range, &seen, err));
+    return hl_profile_add(found->profile, &seen, err);
+}
+
+static hl_status read_trace(const request *asked, findings *found, hl_error *err)
+{
+    const hl_dump *dump = &found->dump;
+    if (dump->ranged && dump->first > dump->last)
+        return hl_fail(err, "the block watched a range that the dump does not give, so it cannot "
+                            "be scored; set it and dump through one hl_block");
+    found->range = (hl_range){.first = dump->first, .last = dump->last};
+    HL_TRY(cli_trace_open(&found->trace, asked->trace, &asked->window, err));
+    HL_TRY(hl_profile_create(&found->profile, err));
+    return cli_trace_read(&found->trace, add_to_profile, found, err);
+}
+
+/* Code that is not the firmware's would give names that look right and are not. */
+static hl_status check_fit(const hl_decoding *decoding, hl_error *err)
+{
+    const size_t *results = decoding->results;
+    size_t misfits = results[HL_WALK_MISFIT], used = decoding->score.credit_count;
+    if (!decoding->code->segments.count || !used)
+        return HL_OK;
+    if (results[HL_WALK_OUTSIDE] == used)
+        return hl_fail(err,
+                       "no entry's head lies in the code; does --elf name the build that ran?");
+    if (misfits > decoding->confirmed + results[HL_WALK_AMBIGUOUS])
+        return hl_fail(err,
+                       "most entries do not fit the code; does --elf name the build that ran?");
+    if (misfits)
+        cli_say("warning: %zu of %zu entries do not fit the code; does --elf name the build that "
+                "ran?",
+                misfits, used);
+    else if (results[HL_WALK_PATH] && !decoding->confirmed)
+        cli_say(
+            "warning: no loop of the code starts at any head; does --elf name the build that ran?");
+    return HL_OK;
+}
+
+static void warn(const findings *found)
+{
+    const hl_decoding *decoding = &found->decoding;
+    if (*found->dump.skipped.message)
+        cli_say("warning: a later dump is not whole: %s", found->dump.skipped.message);
+    if (found->dump.config.key_bits && !found->profile)
+        cli_say("warning: with key_bits the block keeps only hashes; --trace can name them");
+    else if (!found->code.segments.count && !found->profile && decoding->total)
+        cli_say("warning: no names without --elf or --trace");
+    if (found->profile && decoding->total && decoding->score.values.overlap == 0)
+        cli_say("warning: no entry is a path of the trace; is it of the same program?");
+    const char *warning;
+    for (size_t i = 0; (warning = hl_symbols_warning(decoding->code_symbols, i)); i++)
+        cli_say("warning: no names or lines for %s", warning);
+    for (size_t i = 0; i < HL_LENGTH(found->sources.of); i++) {
+        const hl_sources *sources = &found->sources.of[i];
+        for (size_t j = 0; j < sources->files.count; j++)
+            if (sources->files.items[j].problem)
+                cli_say("warning: no text for %s: %s; --source-dir can name a true copy",
+                        sources->files.items[j].path, sources->files.items[j].problem);
+    }
+}
+
+static void print(const request *asked, const findings *found)
+{
+    static const char *const keys[] = {
+        "id",   "estimate", "share",       "true_weight", "known",    "folded",
+        "head", "latch",    "outcomes",    "closed",      "function", "module",
+        "file", "line",     "stored_head", "signature",   "complete", NULL,
+    };
+    json_t *rows = json_object_get(found->document, "paths");
+    if (asked->format == CLI_JSON) {
+        cli_print_json(found->document);
+    } else if (asked->format == CLI_CSV) {
+        cli_copy_to_rows(found->document, "complete", rows);
+        cli_print_csv(rows, keys);
+    } else {
+        if (found->profile)
+            cli_trace_print_flaw(&found->trace);
+        cli_decoding_print(&found->decoding, found->document);
+    }
+}
+
+static hl_status decode(const char *path, const request *asked, findings *found, hl_error *err)
+{
+    HL_TRY(hl_dump_read(&found->dump, path, asked->number, err));
+    for (size_t i = 0; i < asked->programs.count && asked->programs.items[i]; i++)
+        HL_TRY(hl_elf_code_add(&found->code, asked->programs.items[i], err));
+    if (asked->trace)
+        HL_TRY(read_trace(asked, found, err));
+
+    hl_decoding *decoding = &found->decoding;
+    *decoding = (hl_decoding){.dump = &found->dump,
+                              .code = &found->code,
+                              .profile = found->profile,
+                              .trace_symbols = found->trace.symbols};
+    HL_TRY(hl_decoding_run(decoding, err));
+    HL_TRY(check_fit(decoding, err));
+
+    hl_sources *sources = found->sources.of;
+    sources[0] = (hl_sources){.symbols = decoding->code_symbols, .folder = asked->source_folder};
+    sources[1] = (hl_sources){.symbols = found->trace.symbols, .folder = asked->source_folder};
+    found->document = asked->trace ? cli_trace_document(&found->trace)
+                                   : json_pack("{sn sb}", "trace", "complete", true);
+    HL_TRY(cli_decoding_describe(found->document, decoding, asked->top ? asked->top : SIZE_MAX,
+                                 asked->format == CLI_CSV ? 0 : asked->listed, &found->sources,
+                                 err));
+    print(asked, found);
+    warn(found);
+    return HL_OK;
+}
+
+static hl_status release(findings *found, hl_status status)
+{
+    json_decref(found->document);
+    for (size_t i = 0; i < HL_LENGTH(found->sources.of); i++)
+        hl_sources_free(&found->sources.of[i]);
+    hl_decoding_free(&found->decoding);
+    hl_profile_free(found->profile);
+    hl_range_free(&found->range);
+    hl_elf_code_free(&found->code);
+    hl_dump_free(&found->dump);
+    return found->trace.path ? cli_trace_close(&found->trace, status) : status;
+}
+
+static hl_status parse(cli_call *call, request *asked, hl_error *err)
+{
+    const cli_option options[] = {
+        {"elf", "FILE", "the firmware that ran; repeatable", cli_take_list, &asked->programs, 0},
+        {"trace", "TRACE", "score the dump against this trace of the same run", cli_take_text,
+         &asked->trace, 0},
+        {"dump", "N", "take the log's Nth dump; the last whole one unless given", cli_take_positive,
+         &asked->number, 0},
+        {"top", "N", "show N entries; 20 unless given, 0 for all", cli_take_count, &asked->top, 0},
+        {"list", "N", "list the source of N paths; 3 unless given", cli_take_count, &asked->listed,
+         0},
+        {"source-dir", "DIR", "take source files from here, whatever their dates", cli_take_text,
+         &asked->source_folder, 0},
+        CLI_WINDOW_OPTIONS(&asked->window),
+        CLI_FORMAT_OPTIONS(&asked->format),
+        {0},
+    };
+    HL_TRY(cli_parse(call, options, err));
+    if (!asked->trace && memcmp(&asked->window, &(cli_window){0}, sizeof asked->window) != 0)
+        return hl_misuse(err, "a window is a part of a trace; name that with --trace");
+    struct stat status;
+    if (asked->source_folder && (stat(asked->source_folder, &status) || !S_ISDIR(status.st_mode)))
+        return hl_fail(err, "--source-dir: %s is not a folder", asked->source_folder);
+    return HL_OK;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    request asked = {.top = 20, .listed = 3};
+    findings found = {0};
+    hl_status status = parse(call, &asked, err);
+    if (status == HL_OK)
+        status = decode(call->operands[0], &asked, &found, err);
+    status = release(&found, status);
+    free(asked.programs.items);
+    return status;
+}
+
+const cli_command cli_decode_command = {
+    .name = "decode",
+    .summary = "turn a table read off the hardware into source-level paths",
+    .operands = "DUMP",
+    .about = "DUMP holds what the driver's hl_block_dump printed; a console's whole log will do,\n"
+             "and - is standard input. Each path is followed through the code of --elf.",
+    .example = "hotloop decode console.log --elf firmware.elf\n"
+               "  hotloop decode console.log --elf firmware.elf --trace qemu.hlt",
+    .operand_count = 1,
+    .run = run,
+};

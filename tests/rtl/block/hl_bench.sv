@@ -1,0 +1,87 @@
+// Six very different blocks behind one set of pins, so that one build serves every test.
+// Only the chosen one has a clock. bench.h names them.
+module hl_bench (
+  input  logic        clk,
+  input  logic [2:0]  which,
+  input  logic        rst_n, flush,
+  input  logic        valid, trap, intr, wide,
+  input  logic [3:0]  kind, retire,
+  input  logic [31:0] insn,
+  input  logic [63:0] pc, next,
+  input  logic        awvalid, wvalid, bready, arvalid, rready, cyc, stb, we,
+  input  logic [7:0]  awaddr, araddr,
+  input  logic [31:0] wdata,
+  input  logic [3:0]  strobes,
+  output logic        irq, awready, wready, bvalid, arready, rvalid, ack, err, stall,
+  output logic [1:0]  bresp, rresp,
+  output logic [31:0] rdata,
+  // What the adapter makes.
+  output logic        seen_lost, seen_valid,
+  output logic [3:0]  seen_kind,
+  output logic [31:0] seen_insns,
+  output logic [63:0] seen_pc, seen_next
+);
+  localparam int Blocks = 6;
+  //                                     0    1    2    3    4    5
+  localparam int Adapter[Blocks]       = '{0,   1,   2,   2,   0,   1};
+  localparam int Bus[Blocks]           = '{0,   1,   0,   1,   1,   0};
+  localparam int PcBits[Blocks]        = '{32,  32,  64,  32,  64,  39};
+  localparam int Entries[Blocks]       = '{256, 128, 24,  16,  32,  1};
+  localparam int Ways[Blocks]          = '{4,   2,   3,   2,   1,   1};
+  localparam int Policy[Blocks]        = '{0,   0,   2,   0,   1,   1};
+  localparam int Hash[Blocks]          = '{0,   0,   0,   0,   0,   0};
+  localparam int Weight[Blocks]        = '{0,   0,   1,   0,   1,   0};
+  localparam int ClosedOnly[Blocks]    = '{0,   0,   0,   0,   1,   0};
+  localparam int AddressBits[Blocks]   = '{24,  12,  64,  20,  40,  36};
+  localparam int SignatureBits[Blocks] = '{16,  8,   48,  12,  16,  16};
+  localparam int KeyBits[Blocks]       = '{0,   0,   0,   0,   0,   0};
+  localparam int CounterBits[Blocks]   = '{16,  7,   40,  6,   12,  6};
+  localparam int FilterEntries[Blocks] = '{0,   0,   0,   0,   0,   0};
+  localparam int Ageing[Blocks]        = '{0,   0,   0,   0,   0,   0};
+  localparam int QueueDepth[Blocks]    = '{40,  80,  64,  64,  64,  2};
+  localparam int UpdateCycles[Blocks]  = '{1,   1,   1,   1,   1,   3};
+
+  logic [Blocks-1:0] clocks;
+  logic [210:0] outputs[Blocks];
+
+  assign clocks = Blocks'(clk) << which;
+  assign {irq, awready, wready, bvalid, arready, rvalid, ack, err, stall, bresp, rresp, rdata,
+          seen_lost, seen_valid, seen_kind, seen_insns, seen_pc, seen_next} = outputs[which];
+
+  for (genvar i = 0; i < Blocks; i++) begin : g_block
+    localparam int RetireBits = i == 5 ? 4 : 1;
+    logic [8:0] flags;
+    logic [3:0] responses;
+    logic [31:0] axi_data, wb_data;
+
+    hl_block #(
+      .Adapter(Adapter[i]), .Bus(Bus[i]), .PcBits(PcBits[i]), .Zcm(i == 4 ? 1 : 0),
+      .TrapReturn(i == 4 ? 32'h0400000b : 0), .RetireBits(RetireBits), .Entries(Entries[i]),
+      .Ways(Ways[i]), .Policy(Policy[i]), .Hash(Hash[i]), .Weight(Weight[i]),
+      .ClosedOnly(ClosedOnly[i]), .AddressBits(AddressBits[i]), .SignatureBits(SignatureBits[i]),
+      .KeyBits(KeyBits[i]), .CounterBits(CounterBits[i]), .StackDepth(16 + i), .ReturnBits(12 + i),
+      .FilterEntries(FilterEntries[i]), .FilterBits(i == 3 ? 2 : 4), .Ageing(Ageing[i]),
+      .Seed(1 + 32'h30000000 * i), .QueueDepth(QueueDepth[i]), .UpdateCycles(UpdateCycles[i])
+    ) u_block (
+      .clk_i(clocks[i]), .rst_ni(rst_n), .flush_i(flush), .irq_o(flags[8]),
+      .rvfi_valid_i(valid), .rvfi_insn_i(insn), .rvfi_trap_i(trap), .rvfi_intr_i(intr),
+      .rvfi_pc_rdata_i(PcBits[i]'(pc)), .rvfi_pc_wdata_i(PcBits[i]'(next)),
+      .etrace_itype_i(kind), .etrace_iaddr_i(PcBits[i]'(pc)),
+      .etrace_iretire_i(RetireBits'(retire)), .etrace_ilastsize_i(wide),
+      .branch_valid_i(valid), .branch_kind_i(kind), .branch_pc_i(PcBits[i]'(pc)),
+      .branch_next_i(PcBits[i]'(next)), .branch_insns_i(insn),
+      .axi_awvalid_i(awvalid), .axi_awready_o(flags[7]), .axi_awaddr_i(awaddr),
+      .axi_wvalid_i(wvalid), .axi_wready_o(flags[6]), .axi_wdata_i(wdata), .axi_wstrb_i(strobes),
+      .axi_bvalid_o(flags[5]), .axi_bready_i(bready), .axi_bresp_o(responses[3:2]),
+      .axi_arvalid_i(arvalid), .axi_arready_o(flags[4]), .axi_araddr_i(araddr),
+      .axi_rvalid_o(flags[3]), .axi_rready_i(rready), .axi_rdata_o(axi_data),
+      .axi_rresp_o(responses[1:0]),
+      .wb_cyc_i(cyc), .wb_stb_i(stb), .wb_we_i(we), .wb_adr_i(awaddr), .wb_dat_i(wdata),
+      .wb_sel_i(strobes), .wb_ack_o(flags[2]), .wb_err_o(flags[1]), .wb_stall_o(flags[0]),
+      .wb_dat_o(wb_data)
+    );
+
+    assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.lost, u_block.valid,
+                         u_block.kind, u_block.insns, 64'(u_block.pc), 64'(u_block.next)};
+  end
+endmodule
