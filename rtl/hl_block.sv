@@ -19,7 +19,7 @@ module hl_block #(
   parameter int          Entries       = 256,
   parameter int          Ways          = 4,
   parameter int          Policy        = hl_pkg::PolicyAdmit,
-  parameter int          Hash          = 0,
+  parameter int          Hash          = hl_pkg::HashXor,
   parameter int          Weight        = hl_pkg::WeightCount,
   parameter int          ClosedOnly    = 0,
   parameter int          AddressBits   = 24,
@@ -95,6 +95,7 @@ module hl_block #(
   localparam int Sets = Entries / Ways;
   localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1;
   localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
+  localparam int HeadBits = KeyBits > AddressBits ? KeyBits : AddressBits;
 
   logic unused_ports;
   assign unused_ports = ^{
@@ -198,7 +199,7 @@ module hl_block #(
   logic [5:0] threshold;
   logic [SetBits-1:0] read_set;
   logic [WayBits-1:0] read_way;
-  logic [AddressBits-1:0] entry_head;
+  logic [HeadBits-1:0] entry_head;
   logic [SignatureBits-1:0] entry_signature;
   logic [CounterBits-1:0] entry_count;
   logic [4:0] scale;
@@ -225,9 +226,10 @@ module hl_block #(
   always_ff @(posedge clk_i) taken_q <= taken && !clear;
 
   hl_detector #(
-    .PcBits(PcBits), .Entries(Entries), .Ways(Ways), .Policy(Policy), .Weight(Weight),
+    .PcBits(PcBits), .Entries(Entries), .Ways(Ways), .Policy(Policy), .Hash(Hash), .Weight(Weight),
     .ClosedOnly(ClosedOnly), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
-    .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits), .Seed(Seed),
+    .KeyBits(KeyBits), .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
+    .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),
     .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles)
   ) u_detector (
     .clk_i, .rst_ni, .flush_i(flush_i || lost || !watching), .clear_i(clear), .clearing_o(clearing),

@@ -159,7 +159,7 @@ module hl_registers #(
   always @(posedge clk_i) begin
     f_asked_q <= rst_ni && ((read_valid_o && read_ready_i) || (f_asked_q && !entry_valid_i));
     f_age_q   <= f_open_q ? f_age_q + 3'(!read_valid_o && !f_asked_q) : '0;
-    if (f_live_q && !f_asked_q) assume (!entry_valid_i);
+    if (!f_asked_q) assume (!entry_valid_i);
   end
 
   always @(posedge clk_i) begin

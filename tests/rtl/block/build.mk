@@ -25,5 +25,5 @@ $(BUILD)/tests/rtl/block/replay: $(BUILD)/obj/tests/rtl/block/replay.o \
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HL_LIBS) -lcmocka -o $@
 
-test-programs: $(if $(filter tests/rtl/block/% %/decode.bats,$(BATS_FILES)), \
+test-programs: $(if $(filter tests/rtl/block/%,$(BATS_FILES)), \
     $(addprefix $(BUILD)/,$(BLOCK_BENCH_TESTS) tests/rtl/block/replay))

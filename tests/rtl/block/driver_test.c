@@ -57,7 +57,7 @@ static void every_parameter_reads_as_it_was_set(void **state)
                       "seed=0x60000001,queue_depth=64",
         [PLAIN_WISHBONE] = "entries=16,ways=2,address_bits=20,signature_bits=12,counter_bits=6,"
                            "stack_depth=19,return_bits=15,filter_bits=2,seed=0x90000001,"
-                           "queue_depth=64",
+                           "queue_depth=64,hash=skewed,key_bits=22,filter_entries=8,ageing=300",
     };
     for (bench_block which = 0; which < BENCH_BLOCKS; which++) {
         if (!settings[which])

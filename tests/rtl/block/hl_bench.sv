@@ -22,22 +22,21 @@ module hl_bench (
   output logic [63:0] seen_pc, seen_next
 );
   localparam int Blocks = 6;
-  //                                     0    1    2    3    4    5
   localparam int Adapter[Blocks]       = '{0,   1,   2,   2,   0,   1};
   localparam int Bus[Blocks]           = '{0,   1,   0,   1,   1,   0};
   localparam int PcBits[Blocks]        = '{32,  32,  64,  32,  64,  39};
   localparam int Entries[Blocks]       = '{256, 128, 24,  16,  32,  1};
   localparam int Ways[Blocks]          = '{4,   2,   3,   2,   1,   1};
-  localparam int Policy[Blocks]        = '{0,   0,   2,   0,   1,   1};
-  localparam int Hash[Blocks]          = '{0,   0,   0,   0,   0,   0};
+  localparam int Policy[Blocks]        = '{0,   0,   2,   0,   0,   1};
+  localparam int Hash[Blocks]          = '{0,   0,   0,   2,   1,   0};
   localparam int Weight[Blocks]        = '{0,   0,   1,   0,   1,   0};
   localparam int ClosedOnly[Blocks]    = '{0,   0,   0,   0,   1,   0};
   localparam int AddressBits[Blocks]   = '{24,  12,  64,  20,  40,  36};
   localparam int SignatureBits[Blocks] = '{16,  8,   48,  12,  16,  16};
-  localparam int KeyBits[Blocks]       = '{0,   0,   0,   0,   0,   0};
+  localparam int KeyBits[Blocks]       = '{0,   0,   0,   22,  0,   0};
   localparam int CounterBits[Blocks]   = '{16,  7,   40,  6,   12,  6};
-  localparam int FilterEntries[Blocks] = '{0,   0,   0,   0,   0,   0};
-  localparam int Ageing[Blocks]        = '{0,   0,   0,   0,   0,   0};
+  localparam int FilterEntries[Blocks] = '{0,   0,   0,   8,   4,   0};
+  localparam int Ageing[Blocks]        = '{0,   0,   0,   300, 0,   0};
   localparam int QueueDepth[Blocks]    = '{40,  80,  64,  64,  64,  2};
   localparam int UpdateCycles[Blocks]  = '{1,   1,   1,   1,   1,   3};
 

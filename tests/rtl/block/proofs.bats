@@ -1,0 +1,57 @@
+#!/usr/bin/env bats
+# Proves the properties at the ends of the bus modules, for all time, and reaches their covers.
+
+load ../../support/helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    cp "$ROOT"/rtl/bus/*.sv .
+}
+
+# model MODULE [YOSYS_COMMANDS]
+model() {
+    yosys -q -p "read_verilog -sv -formal hl_regs_pkg.sv hl_counts.sv hl_registers.sv \
+                 hl_axi_lite.sv hl_wishbone.sv; ${2-}
+                 prep -top $1; async2sync; dffunmap; write_smt2 model.smt2"
+}
+
+check() {
+    timeout 300 yosys-smtbmc -s z3 --unroll --noprogress "$@" model.smt2
+}
+
+proves() {
+    model "$@"
+    check --presat -t 6
+    check -i -t 6
+    check -c -t 16
+}
+
+# catches MODULE SED_SCRIPT: the proof fails once the module is broken in that way.
+catches() {
+    sed "$2" "$ROOT/rtl/bus/$1.sv" >"$1.sv"
+    run -1 cmp -s "$1.sv" "$ROOT/rtl/bus/$1.sv"
+    model "$1"
+    run -1 check -t 10
+    assert_contains "$output" "Assert failed"
+}
+
+@test "AXI4-Lite answers every request once, and holds its answer" {
+    proves hl_axi_lite
+}
+
+@test "Wishbone answers every request once, and none that was abandoned" {
+    proves hl_wishbone
+}
+
+@test "the registers keep the promises that the buses rely on" {
+    proves hl_registers "chparam -set Ways 3 hl_registers;"
+}
+
+@test "the ring of counts equals three plain counters" {
+    proves hl_counts
+}
+
+@test "the proofs catch a dropped response and a stale one" {
+    catches hl_axi_lite 's/ || (bvalid_o && !bready_i);/;/'
+    catches hl_wishbone 's/asks && wanted_q && done_i/asks \&\& done_i/'
+}
