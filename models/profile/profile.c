@@ -16,9 +16,10 @@
 
 #define HASH_BASE 0x9fb21c651e98df25U
 
-/* Lost frames are cleared away in bulk. */
 enum {
-    MAX_LOST_FRAMES = HL_MAX_FRAMES / 4
+    MAX_LOST_FRAMES = HL_MAX_FRAMES / 4, /* they are cleared away in bulk */
+    SLICE = 64,                          /* runs for which the stacks are given room at once */
+    FEW_STEPS = 4,
 };
 
 /* What a run's last branch does, besides extending the path. */
@@ -26,8 +27,8 @@ typedef enum effect {
     GOES_ON,
     LATCHES,
     CALLS,
-    RETURNS,
     TRAPS,
+    RETURNS,
     ENDS_TRAP,
 } effect;
 
@@ -39,9 +40,9 @@ typedef struct prepared_run {
     uint32_t length;  /* of steps */
     effect effect;
 
-    /* Most paths are one run. This one was last a whole path with this head; 0 if never. */
+    /* Most paths are one run. This one was last a whole path with this head. */
     uint64_t whole_head;
-    uint32_t whole_path; /* plus one */
+    uint32_t whole_path; /* plus one; 0 if it never was */
 
     uint32_t steps[HL_MAX_RUN];
 } prepared_run;
@@ -70,11 +71,13 @@ typedef struct tally {
     uint64_t count, instructions, first_at;
 } tally;
 
-/* The time, by two clocks. */
-typedef struct now {
-    uint64_t branch; /* at the start of the batch */
+/* What changes with nearly every run, copied out of its thread so that it can live in registers. */
+typedef struct cursor {
+    open_path path;
+    uint32_t *steps;
+    size_t height; /* of `steps` */
     uint64_t clock;
-} now;
+} cursor;
 
 struct hl_profile {
     hl_path_table table;
@@ -110,7 +113,8 @@ static uint32_t layer_at(const hl_profile *profile, const hl_batch *batch, uint6
     return module ? module->layer : 0;
 }
 
-static bool prepare(hl_profile *profile, const hl_batch *batch, uint32_t number)
+static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batch *batch,
+                                              uint32_t number)
 {
     const hl_run *run = &batch->runs[number];
     const hl_branch *last = &run->branches[run->count - 1];
@@ -134,32 +138,26 @@ static bool prepare(hl_profile *profile, const hl_batch *batch, uint32_t number)
     return true;
 }
 
-static inline bool extend(thread *t, const prepared_run *run)
+static inline void extend(cursor *c, const prepared_run *run)
 {
-    if (!hl_array_reserve(&t->steps, HL_MAX_RUN))
-        return false;
-    /* Copying all of them is quicker than a loop that has to be predicted. */
-    memcpy(t->steps.items + t->steps.count, run->steps, sizeof run->steps);
-    t->steps.count += t->path.open ? run->length : 0;
-    t->path.hash = t->path.hash * run->shift + run->hash;
-    t->path.insns += run->insns;
-    return true;
+    /* Copying a fixed number is quicker than a loop that has to be predicted. */
+    memcpy(c->steps + c->height, run->steps, FEW_STEPS * sizeof *run->steps);
+    if (run->length > FEW_STEPS)
+        memcpy(c->steps + c->height, run->steps, sizeof run->steps);
+    c->height += c->path.open ? run->length : 0;
+    c->path.hash = c->path.hash * run->shift + run->hash;
 }
 
-static inline void discard(thread *t)
-{
-    t->steps.count = t->path.base;
-    t->path.open = false;
-}
-
-static inline hl_path *find_path(hl_path_table *table, const thread *t, prepared_run *latch,
+static inline hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch,
                                  uint64_t time)
 {
-    hl_path_key key = {t->path.head, hl_hash(t->path.head, t->path.hash),
-                       t->steps.items + t->path.base, t->steps.count - t->path.base};
-    bool whole = key.length == latch->length;
-    if (whole && latch->whole_path && latch->whole_head == key.head)
+    bool whole = c->height == c->path.base;
+    if (whole && latch->whole_head == c->path.head && latch->whole_path)
         return &table->paths.items[latch->whole_path - 1];
+    extend(c, latch);
+    hl_path_key key = {c->path.head, hl_hash(c->path.head, c->path.hash), c->steps + c->path.base,
+                       c->height - c->path.base};
+    c->height = c->path.base;
     hl_path *path = hl_path_table_find(table, key);
     if (!path)
         path = hl_path_table_add(table, key, time);
@@ -170,70 +168,85 @@ static inline hl_path *find_path(hl_path_table *table, const thread *t, prepared
     return path;
 }
 
-static inline bool count_path(hl_path_table *table, thread *t, prepared_run *latch, now time)
+static inline bool count_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
 {
-    if (t->path.open) {
-        hl_path *path = find_path(table, t, latch, time.branch);
+    if (c->path.open) {
+        hl_path *path = find_path(table, c, latch, time);
         if (!path)
             return false;
         if (!path->count++)
-            path->first_at = time.clock;
-        path->instructions += t->path.insns;
+            path->first_at = c->clock;
+        path->instructions += c->path.insns;
     }
-    t->steps.count = t->path.base;
-    t->path = (open_path){.head = latch->address, .base = t->path.base, .open = true};
+    c->path = (open_path){.head = latch->address, .base = c->path.base, .open = true};
     return true;
 }
 
-static void clear_lost_frames(thread *t)
+static inline void push(thread *t, cursor *c, const prepared_run *run)
 {
-    size_t lost_steps = t->frames.items[t->lost].path.base;
-    t->frames.count -= t->lost;
-    t->steps.count -= lost_steps;
-    memmove(t->frames.items, t->frames.items + t->lost, t->frames.count * sizeof(frame));
-    memmove(t->steps.items, t->steps.items + lost_steps, t->steps.count * sizeof(uint32_t));
-    for (size_t i = 0; i < t->frames.count; i++)
-        t->frames.items[i].path.base -= lost_steps;
-    t->lost = 0;
+    t->frames.items[t->frames.count++] = (frame){c->path, run->address, run->effect == TRAPS};
+    t->lost += t->frames.count - t->lost > HL_MAX_FRAMES;
+    c->path = (open_path){.base = c->height};
 }
 
-static inline bool push(thread *t, uint64_t pc, bool is_trap)
+static inline void pop(thread *t, cursor *c, uint64_t next, bool ends_trap)
 {
-    if (!hl_array_push(&t->frames, (frame){t->path, pc, is_trap}))
-        return false;
-    if (t->frames.count - t->lost > HL_MAX_FRAMES && ++t->lost == MAX_LOST_FRAMES)
-        clear_lost_frames(t);
-    t->path = (open_path){.base = t->steps.count};
-    return true;
-}
-
-static inline void pop(thread *t, uint64_t next, bool ends_trap)
-{
-    discard(t);
+    c->height = c->path.base;
+    c->path.open = false;
     if (t->frames.count == t->lost)
         return;
     const frame *top = &t->frames.items[t->frames.count - 1];
     if (top->is_trap && !ends_trap)
         return;
     t->frames.count--;
-    t->path = top->path;
-    bool resumes = ends_trap ? top->is_trap && hl_returns_from_trap(top->pc, next)
-                             : hl_returns_from_call(top->pc, next);
-    if (!resumes)
-        discard(t);
+    c->path = top->path;
+    if (ends_trap ? top->is_trap && hl_returns_from_trap(top->pc, next)
+                  : hl_returns_from_call(top->pc, next))
+        return;
+    c->height = c->path.base;
+    c->path.open = false;
 }
 
-static inline bool take_run(hl_path_table *table, thread *t, prepared_run *run, now time)
+/* The thread's stacks must have room for all that the slice can add. */
+static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice)
 {
-    if (!extend(t, run))
-        return false;
-    if (run->effect == LATCHES)
-        return count_path(table, t, run, time);
-    if (run->effect == CALLS || run->effect == TRAPS)
-        return push(t, run->address, run->effect == TRAPS);
-    if (run->effect != GOES_ON)
-        pop(t, run->address, run->effect == ENDS_TRAP);
+    cursor c = {t->path, t->steps.items, t->steps.count, profile->clock};
+    prepared_run *runs = profile->runs.items;
+    for (const uint32_t *at = slice->order, *end = at + slice->length; at < end; at++) {
+        prepared_run *run = &runs[*at];
+        if (run->stamp != profile->stamp && !prepare(profile, slice, *at))
+            return false;
+        c.clock += run->insns;
+        c.path.insns += run->insns;
+        if (run->effect == LATCHES) {
+            if (!count_path(&profile->table, &c, run, slice->start.branches))
+                return false;
+        } else if (run->effect >= RETURNS) {
+            pop(t, &c, run->address, run->effect == ENDS_TRAP);
+        } else {
+            extend(&c, run);
+            if (run->effect != GOES_ON)
+                push(t, &c, run);
+        }
+    }
+    t->path = c.path;
+    t->steps.count = c.height;
+    profile->clock = c.clock;
     return true;
+}
+
+static void clear_lost_frames(thread *t)
+{
+    size_t lost_steps =
+        t->lost < t->frames.count ? t->frames.items[t->lost].path.base : t->path.base;
+    t->frames.count -= t->lost;
+    t->steps.count -= lost_steps;
+    memmove(t->frames.items, t->frames.items + t->lost, t->frames.count * sizeof(frame));
+    memmove(t->steps.items, t->steps.items + lost_steps, t->steps.count * sizeof(uint32_t));
+    for (size_t i = 0; i < t->frames.count; i++)
+        t->frames.items[i].path.base -= lost_steps;
+    t->path.base -= lost_steps;
+    t->lost = 0;
 }
 
 static thread *thread_of(hl_profile *profile, const hl_batch *batch)
@@ -267,16 +280,14 @@ hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *e
     thread *t = thread_of(profile, batch);
     if (!t || !follow_dictionary(profile, batch))
         return hl_fail_memory(err);
-    now time = {batch->start.branches, profile->clock};
-    for (size_t i = 0; i < batch->length; i++) {
-        prepared_run *run = &profile->runs.items[batch->order[i]];
-        if (run->stamp != profile->stamp && !prepare(profile, batch, batch->order[i]))
+    for (hl_batch rest = *batch; rest.length;) {
+        hl_batch slice = hl_batch_take(&rest, SLICE);
+        if (!hl_array_reserve(&t->steps, slice.length * HL_MAX_RUN) ||
+            !hl_array_reserve(&t->frames, slice.length) || !take_runs(profile, t, &slice))
             return hl_fail_memory(err);
-        time.clock += run->insns;
-        if (!take_run(&profile->table, t, run, time))
-            return hl_fail_memory(err);
+        if (t->lost >= MAX_LOST_FRAMES)
+            clear_lost_frames(t);
     }
-    profile->clock = time.clock;
     return HL_OK;
 }
 

@@ -21,6 +21,13 @@ enum {
     MAX_PENDING_RECORDS = 1 << 20, /* bytes */
 };
 
+/* A run of the caller's dictionary, as the segment knows it. */
+typedef struct alias {
+    uint32_t number;
+    uint32_t count; /* 0 until it is in the segment */
+    uint64_t insns;
+} alias;
+
 struct hl_writer {
     hl_output output;
     hl_chunk_sink sink;
@@ -32,6 +39,9 @@ struct hl_writer {
     hl_index runs;      /* of the segment, by contents */
     size_t order_limit; /* of the segment */
     hl_slice slice;     /* the open one */
+
+    HL_ARRAY(alias) aliases;
+    uint64_t dictionary; /* that they stand for */
 
     hl_branch partial[HL_MAX_RUN]; /* a run that the next hl_writer_add may continue */
     size_t partial_count;
@@ -83,13 +93,14 @@ static hl_status write_segment(hl_writer *writer, hl_error *err)
     writer->written = writer->length;
     hl_segment_clear(&writer->segment);
     hl_index_clear(&writer->runs);
+    writer->aliases.count = 0;
     writer->order_limit *= SEGMENT_GROWTH;
     if (writer->order_limit > FULL_SEGMENT_ORDER)
         writer->order_limit = FULL_SEGMENT_ORDER;
     return HL_OK;
 }
 
-/* Cheap on purpose: it is on the recorder's critical path, and hl_hash finishes the mixing. */
+/* Cheap on purpose: hl_hash finishes the mixing. */
 static uint64_t hash_branch(uint64_t hash, const hl_branch *branch)
 {
     return hash * 0x100000001b3U + (branch->pc << 20 ^ branch->next) + branch->insns;
@@ -120,34 +131,38 @@ static hl_status define_run(hl_writer *writer, const hl_branch *branches, size_t
     return HL_OK;
 }
 
-static inline hl_status add_run(hl_writer *writer, const hl_branch *branches, size_t count,
-                                uint64_t hash, hl_error *err)
+static hl_status number_run(hl_writer *writer, const hl_branch *branches, size_t count,
+                            uint32_t *number, hl_error *err)
 {
-    hl_segment *segment = &writer->segment;
-    uint32_t number = 0;
-    bool known = false;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = hash_branch(hash, &branches[i]);
     hash = hl_hash(0, hash);
-    for (hl_probe probe = hl_index_probe(&writer->runs, hash);
-         !known && hl_probe_next(&probe, &number);)
-        known = same_run(&segment->runs.items[number], branches, count);
-    if (!known)
-        HL_TRY(define_run(writer, branches, count, hash, &number, err));
+    for (hl_probe probe = hl_index_probe(&writer->runs, hash); hl_probe_next(&probe, number);)
+        if (same_run(&writer->segment.runs.items[*number], branches, count))
+            return HL_OK;
+    return define_run(writer, branches, count, hash, number, err);
+}
 
-    segment->order.items[segment->order.count++] = number;
-    writer->slice.length++;
-    writer->length.branches += count;
-    writer->length.insns += segment->runs.items[number].insns;
-    return segment->order.count < writer->order_limit ? HL_OK : write_segment(writer, err);
+static hl_status note_runs(hl_writer *writer, size_t count, hl_position length, hl_error *err)
+{
+    writer->segment.order.count += count;
+    writer->slice.length += (uint32_t)count;
+    writer->length = hl_position_sum(writer->length, length);
+    return writer->segment.order.count < writer->order_limit ? HL_OK : write_segment(writer, err);
 }
 
 static hl_status end_partial_run(hl_writer *writer, hl_error *err)
 {
+    hl_segment *segment = &writer->segment;
     size_t count = writer->partial_count;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < count; i++)
-        hash = hash_branch(hash, &writer->partial[i]);
+    uint32_t number;
+    if (!count)
+        return HL_OK;
     writer->partial_count = 0;
-    return count ? add_run(writer, writer->partial, count, hash, err) : HL_OK;
+    HL_TRY(number_run(writer, writer->partial, count, &number, err));
+    segment->order.items[segment->order.count] = number;
+    return note_runs(writer, 1, (hl_position){count, segment->runs.items[number].insns}, err);
 }
 
 static hl_status end_slice(hl_writer *writer, hl_error *err)
@@ -156,31 +171,69 @@ static hl_status end_slice(hl_writer *writer, hl_error *err)
     return close_slice(writer, err);
 }
 
+static hl_status switch_to(hl_writer *writer, uint32_t thread, hl_error *err)
+{
+    assert(thread >= 1 && thread <= HL_MAX_THREAD);
+    if (thread != writer->slice.thread)
+        HL_TRY(end_slice(writer, err));
+    writer->slice.thread = thread;
+    return HL_OK;
+}
+
 hl_status hl_writer_add(hl_writer *writer, uint32_t thread, const hl_branch *branches, size_t count,
                         hl_error *err)
 {
-    assert(thread >= 1 && thread <= HL_MAX_THREAD);
-    if (count && thread != writer->slice.thread) {
-        HL_TRY(end_slice(writer, err));
-        writer->slice.thread = thread;
-    }
-    size_t i = 0;
-    for (; i < count && writer->partial_count; i++) {
+    if (count)
+        HL_TRY(switch_to(writer, thread, err));
+    for (size_t i = 0; i < count; i++) {
         writer->partial[writer->partial_count++] = branches[i];
         if (hl_branch_ends_run(&branches[i]) || writer->partial_count == HL_MAX_RUN)
             HL_TRY(end_partial_run(writer, err));
     }
-    size_t first = i;
-    for (uint64_t hash = 0; i < count; i++) {
-        hash = hash_branch(hash, &branches[i]);
-        if (hl_branch_ends_run(&branches[i]) || i + 1 - first == HL_MAX_RUN) {
-            HL_TRY(add_run(writer, branches + first, i + 1 - first, hash, err));
-            first = i + 1;
-            hash = 0;
-        }
+    return HL_OK;
+}
+
+/* Numbering a run may start a new segment, and with it new aliases. */
+static hl_status learn_alias(hl_writer *writer, const hl_batch *batch, uint32_t theirs,
+                             hl_error *err)
+{
+    const hl_run *run = &batch->runs[theirs];
+    uint32_t ours;
+    HL_TRY(number_run(writer, run->branches, run->count, &ours, err));
+    if (!hl_array_extend(&writer->aliases, batch->run_count))
+        return hl_fail_memory(err);
+    writer->aliases.items[theirs] = (alias){ours, run->count, run->insns};
+    return HL_OK;
+}
+
+/* Takes runs up to the first without an alias, or until the segment is full. */
+static hl_status add_known_runs(hl_writer *writer, hl_batch *rest, hl_error *err)
+{
+    const alias *aliases = writer->aliases.items;
+    uint32_t *order = writer->segment.order.items + writer->segment.order.count;
+    size_t room = writer->order_limit - writer->segment.order.count;
+    size_t count = 0, most = rest->length < room ? rest->length : room;
+    hl_position length = {0};
+    for (const alias *run; count < most && (run = &aliases[rest->order[count]])->count; count++) {
+        order[count] = run->number;
+        length = hl_position_sum(length, (hl_position){run->count, run->insns});
     }
-    for (; first < count; first++)
-        writer->partial[writer->partial_count++] = branches[first];
+    hl_batch_take(rest, count);
+    return note_runs(writer, count, length, err);
+}
+
+hl_status hl_writer_add_batch(hl_writer *writer, const hl_batch *batch, hl_error *err)
+{
+    HL_TRY(switch_to(writer, batch->thread, err));
+    HL_TRY(end_partial_run(writer, err));
+    if (batch->dictionary != writer->dictionary)
+        writer->aliases.count = 0;
+    writer->dictionary = batch->dictionary;
+    for (hl_batch rest = *batch; rest.length;) {
+        if (writer->aliases.count < batch->run_count || !writer->aliases.items[*rest.order].count)
+            HL_TRY(learn_alias(writer, batch, *rest.order, err));
+        HL_TRY(add_known_runs(writer, &rest, err));
+    }
     return HL_OK;
 }
 
@@ -259,5 +312,6 @@ void hl_writer_free(hl_writer *writer)
         hl_bytes_free(&writer->parts[i]);
     hl_segment_free(&writer->segment);
     hl_index_free(&writer->runs);
+    free(writer->aliases.items);
     free(writer);
 }

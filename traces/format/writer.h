@@ -15,6 +15,12 @@ hl_status hl_writer_create(hl_writer **out, const char *path, const hl_origin *o
 hl_status hl_writer_add(hl_writer *writer, uint32_t thread, const hl_branch *branches, size_t count,
                         hl_error *err);
 
+/*
+ * Appends whole runs, which is faster still. Only `thread`, the order and the dictionary count.
+ * That may grow under one number, and only the runs that the order names need be valid.
+ */
+hl_status hl_writer_add_batch(hl_writer *writer, const hl_batch *batch, hl_error *err);
+
 /* The module holds its addresses from the next branch on. */
 hl_status hl_writer_add_module(hl_writer *writer, const hl_module *module, hl_error *err);
 

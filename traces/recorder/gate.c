@@ -156,14 +156,21 @@ static size_t wait_for_function(hl_gate *gate, const hl_branch *branches, size_t
     return count;
 }
 
+static void note_insns(hl_gate *gate, uint64_t insns)
+{
+    gate->insns = insns;
+    if (gate->gates->most_insns < insns)
+        gate->gates->most_insns = insns;
+}
+
 /* Counts off the branches that retire within the first `limit` instructions. */
 static size_t count_up_to(hl_gate *gate, uint64_t limit, const hl_branch *branches, size_t count)
 {
     size_t i = 0;
-    for (; i < count && gate->insns <= limit && branches[i].insns <= limit - gate->insns; i++)
-        gate->insns += branches[i].insns;
-    if (gate->gates->most_insns < gate->insns)
-        gate->gates->most_insns = gate->insns;
+    uint64_t insns = gate->insns;
+    for (; i < count && insns <= limit && branches[i].insns <= limit - insns; i++)
+        insns += branches[i].insns;
+    note_insns(gate, insns);
     return i;
 }
 
@@ -191,6 +198,42 @@ hl_status hl_gate_add(hl_gate *gate, uint32_t thread, const hl_branch *branches,
         return HL_OK;
     HL_TRY(prepare_file(gate, err));
     return hl_writer_add(gate->writer, thread, branches + first, end - first, err);
+}
+
+static hl_status write_batch(hl_gate *gate, const hl_batch *batch, hl_error *err)
+{
+    HL_TRY(prepare_file(gate, err));
+    uint64_t before = hl_writer_length(gate->writer).branches;
+    HL_TRY(hl_writer_add_batch(gate->writer, batch, err));
+    gate->gates->branches += hl_writer_length(gate->writer).branches - before;
+    return HL_OK;
+}
+
+/* Only a batch in which the gate may open or close is taken apart. */
+hl_status hl_gate_add_batch(hl_gate *gate, const hl_batch *batch, hl_error *err)
+{
+    const hl_record_window *window = gate->window;
+    if (is_open(gate) && !window->skip && !window->count)
+        return write_batch(gate, batch, err);
+    hl_position length = {0};
+    for (size_t i = 0; i < batch->length; i++)
+        length = hl_position_after(length, &batch->runs[batch->order[i]]);
+    bool counting = !gate->stopped && !gate->past_window;
+    bool skipped = gate->insns + length.insns < window->skip;
+    bool inside = gate->insns > window->skip && gate->insns + length.insns < window_end(window);
+    if (counting && (gate->waiting || !(skipped || inside))) {
+        for (size_t i = 0; i < batch->length; i++) {
+            const hl_run *run = &batch->runs[batch->order[i]];
+            HL_TRY(hl_gate_add(gate, batch->thread, run->branches, run->count, err));
+        }
+        return HL_OK;
+    }
+    if (counting)
+        note_insns(gate, gate->insns + length.insns);
+    if (counting && inside)
+        return write_batch(gate, batch, err);
+    gate->gates->branches += length.branches;
+    return HL_OK;
 }
 
 /* Forgets the modules, and the function's entries, that a new mapping hides. */

@@ -29,6 +29,9 @@ hl_status hl_gate_begin(hl_gate *gate, const hl_origin *origin, hl_error *err);
 hl_status hl_gate_add(hl_gate *gate, uint32_t thread, const hl_branch *branches, size_t count,
                       hl_error *err);
 
+/* The same for whole runs; see hl_writer_add_batch. */
+hl_status hl_gate_add_batch(hl_gate *gate, const hl_batch *batch, hl_error *err);
+
 /* `first_pc` is the address in it that is about to run. */
 hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc,
                              hl_error *err);

@@ -1,6 +1,7 @@
 /*
  * Most words are a branch as it stands in the edge table. The rest add instructions to the running
- * thread's next branch, or are messages.
+ * thread's next branch, or are messages. The finder takes nearly all of them, as whole runs. What
+ * it leaves is taken here a word at a time, as far as the end of a run.
  */
 #include "traces/recorder/stream.h"
 
@@ -10,23 +11,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "traces/recorder/code.h"
+#include "traces/recorder/finder.h"
 #include "traces/symbols/identity.h"
-
-enum {
-    BATCH = 512
-}; /* branches; they stay in the first-level cache on their way to the writer */
 
 typedef struct thread {
     uint64_t pc;    /* where its current block starts */
     uint64_t last;  /* its latest instruction, if that was no branch */
     uint32_t insns; /* since its latest branch, up to `pc` */
     bool alive;
+    bool between_runs;
 } thread;
 
 struct hl_stream {
     hl_gate *gate;
     hl_code code;
+    hl_finder *finder;
     hl_begin_message begin;
     HL_ARRAY(char *) command;
     hl_origin origin;
@@ -48,6 +47,8 @@ hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *pa
         return hl_fail_memory(err);
     stream->ending.kind = HL_ENDED_VANISHED;
     hl_status status = hl_gate_create(&stream->gate, gates, parent ? parent->gate : NULL, err);
+    if (status == HL_OK)
+        status = hl_finder_create(&stream->finder, err);
     if (status == HL_OK && parent && !hl_code_copy(&stream->code, &parent->code))
         status = hl_fail_memory(err);
     if (status != HL_OK) {
@@ -57,19 +58,18 @@ hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *pa
     return status;
 }
 
-/* Takes edges up to the next message, and returns through `at` where it stopped. */
+/* Takes edges up to a message or the end of a run, and returns through `at` where it stopped. */
 static hl_status take_edges(hl_stream *stream, const uint32_t **at, const uint32_t *end,
                             hl_error *err)
 {
-    if (!stream->running)
-        return garbled(err);
     const hl_edge *edges = stream->code.edges.items;
     size_t edge_count = stream->code.edges.count;
     thread state = stream->threads.items[stream->running];
-    hl_branch batch[BATCH];
+    hl_branch batch[HL_MAX_RUN];
     size_t count = 0;
     const uint32_t *word = *at;
-    while (word < end && count < BATCH && *word >> 1 < edge_count) {
+    state.between_runs = false;
+    while (word < end && !state.between_runs && *word >> 1 < edge_count) {
         const hl_edge *edge = &edges[*word >> 1];
         state.pc = edge->next;
         if (*word++ & 1) {
@@ -82,6 +82,7 @@ static hl_status take_edges(hl_stream *stream, const uint32_t **at, const uint32
         if (edge->kind < HL_KIND_COUNT) {
             batch[count++] = (hl_branch){edge->pc, state.pc, state.insns, (hl_kind)edge->kind};
             state.insns = 0;
+            state.between_runs = hl_branch_ends_run(&batch[count - 1]) || count == HL_MAX_RUN;
         } else {
             state.last = edge->pc;
             if (edge->kind != HL_EDGE_PLAIN)
@@ -93,6 +94,23 @@ static hl_status take_edges(hl_stream *stream, const uint32_t **at, const uint32
     *at = word;
     stream->threads.items[stream->running] = state;
     return hl_gate_add(stream->gate, stream->running, batch, count, err);
+}
+
+static hl_status take_runs(hl_stream *stream, const uint32_t **at, const uint32_t *end,
+                           hl_error *err)
+{
+    if (!stream->running)
+        return garbled(err);
+    thread *state = &stream->threads.items[stream->running];
+    hl_batch batch = {0};
+    if (state->between_runs)
+        HL_TRY(hl_finder_take(stream->finder, &stream->code, at, end, &batch, err));
+    if (!batch.length)
+        return take_edges(stream, at, end, err);
+    const hl_run *last = &batch.runs[batch.order[batch.length - 1]];
+    state->pc = last->branches[last->count - 1].next;
+    batch.thread = stream->running;
+    return hl_gate_add_batch(stream->gate, &batch, err);
 }
 
 static hl_status take_argument(hl_stream *stream, const char *text, size_t size, hl_error *err)
@@ -268,7 +286,7 @@ hl_status hl_stream_take(hl_stream *stream, const uint32_t *words, size_t count,
         return garbled(err);
     for (const uint32_t *end = words + count; words < end;)
         HL_TRY(*words & HL_MESSAGE_BIT ? take_message(stream, &words, end, err)
-                                       : take_edges(stream, &words, end, err));
+                                       : take_runs(stream, &words, end, err));
     return HL_OK;
 }
 
@@ -309,6 +327,7 @@ void hl_stream_free(hl_stream *stream)
     if (!stream)
         return;
     hl_gate_free(stream->gate);
+    hl_finder_free(stream->finder);
     hl_code_free(&stream->code);
     for (size_t i = 0; i < stream->command.count; i++)
         free(stream->command.items[i]);

@@ -115,13 +115,6 @@ hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time
     return hl_lines_find(hl_image_lines(image), address - image->bias);
 }
 
-size_t hl_symbols_inlined(hl_symbols *symbols, uint64_t address, uint64_t time, hl_inlined *frames,
-                          size_t room)
-{
-    hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
-    return hl_lines_inlined(hl_image_lines(image), address - image->bias, frames, room);
-}
-
 void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));

@@ -46,10 +46,6 @@ bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t 
 /* The innermost source line. */
 hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time);
 
-/* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
-size_t hl_symbols_inlined(hl_symbols *symbols, uint64_t address, uint64_t time, hl_inlined *frames,
-                          size_t room);
-
 /* A function that an address lies in, inlined or not. */
 typedef struct hl_frame {
     const char *function; /* never NULL */

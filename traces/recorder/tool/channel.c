@@ -12,11 +12,10 @@ typedef struct connection {
     uint32_t stream;
 } connection;
 
-uint32_t *hl_channel_cursor, *hl_channel_limit;
-
 static const HChar *collector;
 static connection own = {.socket = -1}, for_child = {.socket = -1};
 static hl_ring *ring;
+static uint32_t *cursor, *limit;
 static UInt current, outstanding; /* buffers: the one being filled, and those not yet emptied */
 static uint32_t discarded[HL_BUFFER_WORDS];
 
@@ -83,8 +82,8 @@ static uint32_t *buffer(void)
 
 static void start_buffer(void)
 {
-    hl_channel_cursor = buffer();
-    hl_channel_limit = buffer() + HL_BUFFER_WORDS - HL_CHANNEL_SLACK;
+    cursor = buffer();
+    limit = buffer() + HL_BUFFER_WORDS - HL_CHANNEL_SLACK;
 }
 
 static void disconnect(void)
@@ -140,8 +139,7 @@ static void wait_until_outstanding(UInt most)
 static void store_length(void)
 {
     if (ring)
-        __atomic_store_n(&ring->lengths[current], (uint32_t)(hl_channel_cursor - buffer()),
-                         __ATOMIC_RELEASE);
+        __atomic_store_n(&ring->lengths[current], (uint32_t)(cursor - buffer()), __ATOMIC_RELEASE);
 }
 
 static void hand_over(void)
@@ -159,10 +157,22 @@ static void hand_over(void)
 
 void hl_channel_publish(void)
 {
-    if (hl_channel_cursor >= hl_channel_limit)
+    if (cursor >= limit)
         hand_over();
     else
         store_length();
+}
+
+void hl_channel_lend(ThreadId id)
+{
+    VG_(set_shadow_regs_area)(id, 1, HL_CHANNEL_CURSOR_AT, sizeof(HWord), (const UChar *)&cursor);
+    VG_(set_shadow_regs_area)(id, 1, HL_CHANNEL_LIMIT_AT, sizeof(HWord), (const UChar *)&limit);
+}
+
+void hl_channel_take_back(ThreadId id)
+{
+    VG_(get_shadow_regs_area)(id, (UChar *)&cursor, 1, HL_CHANNEL_CURSOR_AT, sizeof(HWord));
+    hl_channel_publish();
 }
 
 void hl_channel_drain(void)
@@ -176,13 +186,13 @@ void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, con
 {
     SizeT size = head_size + tail_size;
     SizeT words = 1 + (size + 3) / 4;
-    if (hl_channel_cursor + words >= hl_channel_limit)
+    if (cursor + words >= limit)
         hand_over();
-    tl_assert(hl_channel_cursor + words < hl_channel_limit);
-    *hl_channel_cursor = HL_MESSAGE_BIT | (uint32_t)type << HL_MESSAGE_TYPE_SHIFT | (uint32_t)size;
-    VG_(memcpy)(hl_channel_cursor + 1, head, head_size);
-    VG_(memcpy)((HChar *)(hl_channel_cursor + 1) + head_size, tail, tail_size);
-    hl_channel_cursor += words;
+    tl_assert(cursor + words < limit);
+    *cursor = HL_MESSAGE_BIT | (uint32_t)type << HL_MESSAGE_TYPE_SHIFT | (uint32_t)size;
+    VG_(memcpy)(cursor + 1, head, head_size);
+    VG_(memcpy)((HChar *)(cursor + 1) + head_size, tail, tail_size);
+    cursor += words;
 }
 
 void hl_channel_say_event(hl_message_type type, UInt thread, Addr pc, UWord value)

@@ -10,13 +10,18 @@
 
 /*
  * Generated code stores words at the cursor and advances it. Once that reaches the limit there is
- * room for HL_CHANNEL_SLACK more words, within which it must yield to the scheduler.
+ * room for HL_CHANNEL_SLACK more words, within which it must yield to the scheduler. It keeps the
+ * two among the thread's shadow registers, which it can reach in one instruction.
  */
-extern uint32_t *hl_channel_cursor, *hl_channel_limit;
-
 enum {
-    HL_CHANNEL_SLACK = 8192
+    HL_CHANNEL_SLACK = 8192,
+    HL_CHANNEL_CURSOR_AT = 16, /* offsets in the first shadow */
+    HL_CHANNEL_LIMIT_AT = 24,
 };
+
+/* These bracket every stay in generated code. Nothing may be said in between. */
+void hl_channel_lend(ThreadId id);
+void hl_channel_take_back(ThreadId id);
 
 void hl_channel_open(const HChar *socket_name);
 

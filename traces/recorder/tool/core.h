@@ -30,6 +30,8 @@ SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord
 Int VG_(safe_fd)(Int fd); /* moves it where the program can neither see nor close it */
 SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT size, UInt protection, Int fd, Off64T offset);
 
+void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+
 extern UWord *VG_(client_auxv);
 extern Bool VG_(clo_trace_children);
 extern struct hl_log_sink {

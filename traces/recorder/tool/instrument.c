@@ -17,6 +17,8 @@ enum {
 
 typedef struct rewriter {
     IRSB *out;
+    Int shadow;        /* the offset of the shadow registers */
+    IRExpr *cursor;    /* its value, if that is at hand */
     IRExpr *tentative; /* where a word was stored for a side exit that was then not taken */
 
     Addr start; /* of the instructions that no edge has accounted for yet */
@@ -36,9 +38,16 @@ static IRExpr *bind(rewriter *r, IRType type, IRExpr *value)
     return IRExpr_RdTmp(temporary);
 }
 
-static IRExpr *load(rewriter *r, uint32_t **variable)
+static IRExpr *get(rewriter *r, Int offset)
 {
-    return bind(r, WORD_TYPE, IRExpr_Load(Iend_LE, WORD_TYPE, mkIRExpr_HWord((HWord)variable)));
+    return bind(r, WORD_TYPE, IRExpr_Get(r->shadow + offset, WORD_TYPE));
+}
+
+static IRExpr *cursor(rewriter *r)
+{
+    if (!r->cursor)
+        r->cursor = get(r, HL_CHANNEL_CURSOR_AT);
+    return r->cursor;
 }
 
 static void store(rewriter *r, IRExpr *address, IRExpr *value)
@@ -54,7 +63,8 @@ static IRExpr *plus_words(rewriter *r, IRExpr *pointer, UInt words)
 
 static void set_cursor(rewriter *r, IRExpr *value)
 {
-    store(r, mkIRExpr_HWord((HWord)&hl_channel_cursor), value);
+    addStmtToIRSB(r->out, IRStmt_Put(r->shadow + HL_CHANNEL_CURSOR_AT, value));
+    r->cursor = NULL;
 }
 
 static void take_back(rewriter *r)
@@ -76,7 +86,7 @@ static IRExpr *store_edge(rewriter *r, hl_edge edge, IRExpr *target)
     hl_channel_say(HL_SAY_EDGE, &edge, sizeof edge, NULL, 0);
     UInt word = edges_defined++ << 1 | (target != NULL);
 
-    IRExpr *at = r->tentative ? r->tentative : load(r, &hl_channel_cursor);
+    IRExpr *at = r->tentative ? r->tentative : cursor(r);
     store(r, at, IRExpr_Const(IRConst_U32(word)));
     if (target)
         store(r, plus_words(r, at, 1),
@@ -188,16 +198,16 @@ static Bool needs_room_check(const IRSB *block, Addr start)
 /* Yields before the block's first instruction if the buffer is full; the scheduler empties it. */
 static void check_room(rewriter *r, Addr start)
 {
-    IRExpr *limit = load(r, &hl_channel_limit);
-    IRExpr *cursor = load(r, &hl_channel_cursor);
-    IRExpr *full = bind(r, Ity_I1, IRExpr_Binop(WIDE ? Iop_CmpLE64U : Iop_CmpLE32U, limit, cursor));
+    IRExpr *limit = get(r, HL_CHANNEL_LIMIT_AT);
+    IRExpr *full =
+        bind(r, Ity_I1, IRExpr_Binop(WIDE ? Iop_CmpLE64U : Iop_CmpLE32U, limit, cursor(r)));
     IRConst *again = mkIRExpr_HWord(start)->Iex.Const.con;
     addStmtToIRSB(r->out, IRStmt_Exit(full, Ijk_Yield, again, r->out->offsIP));
 }
 
-IRSB *hl_instrument(IRSB *block, Addr start)
+IRSB *hl_instrument(IRSB *block, Addr start, Int shadow)
 {
-    rewriter r = {.out = deepCopyIRSBExceptStmts(block)};
+    rewriter r = {.out = deepCopyIRSBExceptStmts(block), .shadow = shadow};
     Int i = 0;
     for (; i < block->stmts_used && block->stmts[i]->tag != Ist_IMark; i++)
         addStmtToIRSB(r.out, block->stmts[i]); /* Valgrind's check for modified code */

@@ -4,7 +4,10 @@
 
 #include "traces/recorder/tool/core.h"
 
-/* The block must be straight-line code from `start`: no chasing, no unrolling. */
-IRSB *hl_instrument(IRSB *block, Addr start);
+/*
+ * The block must be straight-line code from `start`: no chasing, no unrolling. `shadow` is the
+ * offset of the shadow registers in the guest state.
+ */
+IRSB *hl_instrument(IRSB *block, Addr start, Int shadow);
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include "traces/recorder/marks.h"
 #include "traces/recorder/tool/channel.h"
+#include "traces/recorder/tool/faults.h"
 #include "traces/recorder/tool/instrument.h"
 #include "traces/recorder/tool/machine.h"
 #include "traces/recorder/tool/mappings.h"
@@ -63,6 +64,7 @@ static void after_syscall(ThreadId id, UInt number, UWord *args, UInt count, Sys
         hl_startup_after_failed_exec();
         hl_channel_say_event(HL_SAY_EXEC, 0, 0, False);
     }
+    hl_faults_note_syscall(number, args, result);
     hl_channel_after_fork(False); /* the core has no hook for a fork that failed */
 }
 
@@ -80,7 +82,7 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *block, const VexGuestLa
                        IRType host_word)
 {
     hl_mappings_announce(closure->readdr);
-    return hl_instrument(block, closure->nraddr);
+    return hl_instrument(block, closure->nraddr, layout->total_sizeB);
 }
 
 /* The core runs this after a fatal signal too, and then calls kill_self. */
@@ -138,10 +140,7 @@ static void describe_tool(void)
     VG_(needs_command_line_options)(take_option, print_usage, print_usage);
     VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
     VG_(needs_client_requests)(take_request);
-
-    /* A handler that returns from a fault resumes in mid-block, and needs every register there. */
-    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
-    VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
+    hl_faults_prepare();
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe_tool)

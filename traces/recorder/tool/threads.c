@@ -32,11 +32,12 @@ static void start_running(ThreadId id, ULong blocks_done)
     if (running != threads[id].number)
         hl_channel_say_event(HL_SAY_RUN, threads[id].number, VG_(get_IP)(id), 0);
     running = threads[id].number;
+    hl_channel_lend(id);
 }
 
 static void stop_running(ThreadId id, ULong blocks_done)
 {
-    hl_channel_publish();
+    hl_channel_take_back(id);
 }
 
 static void enter_handler(ThreadId id, Int signal, Bool on_alternate_stack)
