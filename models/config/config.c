@@ -15,8 +15,8 @@
 static const struct {
     const char *name, *changes;
 } presets[] = {
-    {"tiny", "entries=128, ways=2, address_bits=18, signature_bits=12, counter_bits=12,"
-             "stack_depth=8, return_bits=8, queue_depth=32"},
+    {"tiny", "ways=1, address_bits=16, signature_bits=12, counter_bits=13, return_bits=8,"
+             "queue_depth=32, update_cycles=3"},
     {"default", NULL},
     {"large", "entries=2048, ways=8, address_bits=32, signature_bits=24, counter_bits=32,"
               "stack_depth=64, return_bits=16, queue_depth=256"},
