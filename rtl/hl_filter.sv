@@ -50,6 +50,9 @@ module hl_filter #(
   logic [TagBits-1:0]     tag, stored_tag;
   logic [CounterBits-1:0] count, stored_count;
   logic [SumBits-1:0]     sum;
+`ifdef FORMAL
+  logic [Entries*(TagBits+CounterBits)-1:0] f_slots;
+`endif
 
   assign tag     = key_q[KeyBits-1:IndexBits];
   assign hit     = stored_tag == tag;
@@ -58,6 +61,9 @@ module hl_filter #(
   assign count   = carries && !hit ? '1 : sum[CounterBits-1:0];
 
   hl_forwarding_ram #(.Width(TagBits + CounterBits), .Depth(Entries)) u_slots (
+`ifdef FORMAL
+    .f_words_o(f_slots),
+`endif
     .clk_i, .write_i(valid_q || clearing_o), .write_addr_i(slot_q),
     .write_data_i(clearing_o ? '0 : {tag, count}),
     .read_addr_i(slot), .read_data_o({stored_tag, stored_count})
@@ -68,4 +74,21 @@ module hl_filter #(
     out_key_o    <= key_q;
     out_weight_o <= sum[SumBits-1:CounterBits];
   end
+
+`ifdef FORMAL
+  // Every path is reported as dropped, or meets its slot as all paths before it left it.
+  always @(posedge clk_i) begin
+    if ($initstate) assume (!rst_ni);
+    else begin
+      none_lost: assert (2'(valid_q) + 2'(dropped_o) == 2'($past(in_valid_i && rst_ni)));
+      if (valid_q) begin
+        assert (!clearing_o);
+        assert ({stored_tag, stored_count} ==
+                f_slots[slot_q*(TagBits+CounterBits)+:TagBits+CounterBits]);
+      end
+      cover (out_valid_o);
+      cover (dropped_o);
+    end
+  end
+`endif
 endmodule

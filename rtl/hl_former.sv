@@ -30,6 +30,8 @@ module hl_former #(
   output logic                path_valid_o,
   output logic [PathBits-1:0] path_o  // {instructions, key}
 );
+  localparam int FrameBits = 2 + ReturnBits + PathBits;
+
   // ---- The branch, decoded.
   logic marks, latches, suspends, resumes, trap, indirect;
   logic [SignatureBits-1:0] mark;
@@ -86,6 +88,9 @@ module hl_former #(
   logic forget, no_frame, fresh_q, frame_trap, frame_open, lands;
   logic [ReturnBits-1:0] frame_pc, distance;
   logic [ReturnBits+1:0] label, fresh_label_q, stored_label;
+`ifdef FORMAL
+  logic [StackDepth*FrameBits-1:0] f_frames;
+`endif
 
   assign forget  = flush_i || !rst_ni;
   assign label   = {trap, open_q, pc_q};
@@ -94,7 +99,10 @@ module hl_former #(
 
   always_ff @(posedge clk_i) {fresh_q, fresh_label_q} <= {suspends, label};
 
-  hl_stack #(.Width(2 + ReturnBits + PathBits), .Depth(StackDepth)) u_stack (
+  hl_stack #(.Width(FrameBits), .Depth(StackDepth)) u_stack (
+`ifdef FORMAL
+    .f_used_o(f_frames),
+`endif
     .clk_i, .clear_i(forget), .push_i(suspends), .data_i({label, extended}),
     .pop_i(resumes && !no_frame && (trap || !frame_trap)),
     .empty_o(no_frame), .top_o({stored_label, frame_path})
@@ -119,4 +127,19 @@ module hl_former #(
     path_valid_o <= rst_ni && latches && open_q && (ClosedOnly == 0 || target_q == head_q);
     path_o       <= extended;
   end
+
+`ifdef FORMAL
+  // No path has a key that is 0 above its head, so none can be mistaken for a cleared entry.
+  always @(posedge clk_i) begin
+    if ($initstate) assume (!rst_ni);
+    else begin
+      if (path_valid_o) never_blank: assert (path_o[KeyBits-1:AddressBits] != '0);
+      if (open_q) assert (folded_q || signature_q != '0);
+      for (int i = 0; i < StackDepth; i++) begin
+        if (f_frames[(i+1)*FrameBits-2]) assert (f_frames[i*FrameBits+AddressBits+:SignatureBits+1]);
+      end
+      cover ($past(reloads && rst_ni) && open_q && folded_q);
+    end
+  end
+`endif
 endmodule

@@ -5,6 +5,9 @@ module hl_forwarding_ram #(
   parameter  bit Forwards = 1,  // 0 where no such read is ever used
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
 ) (
+`ifdef FORMAL
+  output logic [Depth*Width-1:0] f_words_o,
+`endif
   input  logic                clk_i,
   input  logic                write_i,
   input  logic [AddrBits-1:0] write_addr_i,
@@ -16,6 +19,9 @@ module hl_forwarding_ram #(
   logic             collided_q;
 
   hl_ram #(.Width(Width), .Depth(Depth)) u_ram (
+`ifdef FORMAL
+    .f_words_o,
+`endif
     .clk_i, .write_i, .write_addr_i, .write_data_i, .read_addr_i, .read_data_o(stored)
   );
 

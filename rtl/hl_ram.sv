@@ -7,6 +7,9 @@ module hl_ram #(
   parameter  int Depth    = 256,
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
 ) (
+`ifdef FORMAL
+  output logic [Depth*Width-1:0] f_words_o,  // proofs may not use hierarchical names
+`endif
   input  logic                clk_i,
   input  logic                write_i,
   input  logic [AddrBits-1:0] write_addr_i,
@@ -16,10 +19,18 @@ module hl_ram #(
 );
   (* no_rw_check *) logic [Width-1:0] words[Depth];
 
+`ifdef FORMAL
+  (* anyseq *) logic [Width-1:0] garbage;
+  for (genvar i = 0; i < Depth; i++) assign f_words_o[i*Width+:Width] = words[i];
+`endif
+
   always_ff @(posedge clk_i) begin
     if (write_i) words[write_addr_i] <= write_data_i;
     read_data_o <= words[read_addr_i];
-`ifndef SYNTHESIS
+`ifdef FORMAL
+    if (write_i && write_addr_i == read_addr_i) read_data_o <= garbage;
+`elsif SYNTHESIS
+`else
     if (write_i && write_addr_i == read_addr_i) read_data_o <= 'x;
 `endif
   end

@@ -55,4 +55,14 @@ module hl_sequencer #(
       {last_q, sweep_read_set_o, sweep_write_o, rest_q} <= '0;
     end
   end
+
+`ifdef FORMAL
+  always @(posedge clk_i) begin
+    if ($initstate) assume (!rst_ni);
+    else begin
+      assert (sweeping_o ? replay_q == '1 : !clearing_o && !last_q && !sweep_write_o);
+      assert ((replay_q & (replay_q + 1'b1)) == '0);
+    end
+  end
+`endif
 endmodule

@@ -4,6 +4,9 @@ module hl_stack #(
   parameter int Width = 16,
   parameter int Depth = 16
 ) (
+`ifdef FORMAL
+  output logic [Depth*Width-1:0] f_used_o,  // the words in use, from the top down; then 0
+`endif
   input  logic             clk_i,
   input  logic             clear_i,  // overrides a push or pop
   input  logic             push_i,
@@ -20,6 +23,9 @@ module hl_stack #(
   // The words form a ring, so a push onto a full stack lands on the oldest.
   logic [AddrBits-1:0] top_q, kept, above, below;
   logic [UsedBits-1:0] used_q;
+`ifdef FORMAL
+  logic [Depth*Width-1:0] f_words;
+`endif
 
   assign above   = Wraps && top_q == Last ? '0 : top_q + 1'b1;
   assign below   = Wraps && top_q == '0 ? Last : top_q - 1'b1;
@@ -35,7 +41,24 @@ module hl_stack #(
   end
 
   hl_ram #(.Width(Width), .Depth(Depth)) u_words (
+`ifdef FORMAL
+    .f_words_o(f_words),
+`endif
     .clk_i, .write_i(push_i), .write_addr_i(above), .write_data_i(data_i),
     .read_addr_i(kept), .read_data_o(top_o)
   );
+
+`ifdef FORMAL
+  for (genvar i = 0; i < Depth; i++) begin : g_proof
+    assign f_used_o[i*Width+:Width] = i < used_q ? f_words[(top_q+Depth-i)%Depth*Width+:Width] : '0;
+  end
+
+  always @(posedge clk_i) begin
+    if ($initstate) assume (clear_i);
+    else begin
+      assert (used_q <= Depth && top_q < Depth);
+      if (!empty_o && !$past(push_i)) shows_its_top: assert (top_o == f_used_o[0+:Width]);
+    end
+  end
+`endif
 endmodule

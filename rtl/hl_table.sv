@@ -74,7 +74,7 @@ module hl_table #(
   assign idle_o       = running && rested && !match_valid_q && !update_valid_q;
 
   // ---- The ring of paths. Each way has the rest of it: the path's set in that way.
-  logic [TagBits-1:0] match_tag, update_tag, unused_tag;
+  logic [TagBits-1:0] match_tag, update_tag, unused_done_tag;
   logic [StepBits-1:0] match_weight;
   logic [2*StepBits-1:0] unused_weights;
 
@@ -89,7 +89,7 @@ module hl_table #(
   hl_ring #(.Width(TagBits), .Spaced(Spaced)) u_tags (
     .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(clearing_o),
     .data_i(path_key_i[KeyBits-1:IndexBits]),
-    .match_o(match_tag), .update_o(update_tag), .done_o(unused_tag)
+    .match_o(match_tag), .update_o(update_tag), .done_o(unused_done_tag)
   );
 
   hl_ring #(.Width(StepBits), .Spaced(Spaced)) u_weights (
@@ -119,6 +119,13 @@ module hl_table #(
     .counts_i(counts), .victim_o(least)
   );
 
+`ifdef FORMAL
+  logic f_settled;
+  logic [Ways*3*SetBits-1:0] f_sets;
+  logic [Ways*Sets*TagBits-1:0] f_tags;
+  logic [Ways*Sets*CounterBits-1:0] f_counts;
+`endif
+
   // Entries need no valid bit. No whole key has the tag 0, because a signature that is not folded
   // holds its leading 1. A short key can have any tag, so there each way clears to its own number.
   for (genvar way = 0; way < Ways; way++) begin : g_way
@@ -133,12 +140,19 @@ module hl_table #(
       .data_i(path_set), .match_o(match_set), .update_o(update_set), .done_o(done_set)
     );
 
+`ifdef FORMAL
+    assign f_sets[way*3*SetBits+:3*SetBits] = {done_set, update_set, match_set};
+`endif
     assign other_set = running ? read_set_i : sweeping ? sweep_read_set : done_set;
 
     hl_way #(
       .Sets(Sets), .TagBits(TagBits), .ClearedTag(KeyBits == HeadBits ? way : 0),
       .CounterBits(CounterBits), .StepBits(StepBits), .Policy(Policy), .Spaced(Spaced)
     ) u_way (
+`ifdef FORMAL
+      .f_settled_i(f_settled), .f_tags_o(f_tags[way*Sets*TagBits+:Sets*TagBits]),
+      .f_counts_o(f_counts[way*Sets*CounterBits+:Sets*CounterBits]),
+`endif
       .clk_i,
       .read_set_i    (running && !read_valid_i ? path_set : other_set),
       .stored_tag_o  (stored_tags[way*TagBits+:TagBits]),
@@ -184,4 +198,81 @@ module hl_table #(
     .tags_i(stored_tags), .counts_i(stored_counts),
     .valid_o(entry_valid_o), .key_o(entry_key_o), .count_o(entry_count_o)
   );
+
+`ifdef FORMAL
+  assign f_settled = !$initstate && !clearing_o;
+
+  always @(posedge clk_i) begin
+    if ($initstate) assume (!rst_ni);
+    if (KeyBits != HeadBits) assume (path_key_i[KeyBits-1:HeadBits] != '0);  // hl_former proves it
+  end
+
+  // ---- No key is in two ways. The solver picks the key.
+  (* anyconst *) logic [KeyBits-1:0] f_key;
+  logic [Ways-1:0] f_holds;
+  logic [3*Ways-1:0] f_meets;  // by stage: the path there has this key's tag, and its set in a way
+  logic [3*TagBits-1:0] f_ring;
+  logic [TagBits-1:0] f_tag;
+  logic f_real;  // it is not what a cleared entry holds in place of a whole key
+
+  assign f_ring = {unused_done_tag, update_tag, match_tag};
+  assign f_tag  = f_key[KeyBits-1:IndexBits];
+  assign f_real = KeyBits == HeadBits || f_tag != '0;
+
+  for (genvar way = 0; way < Ways; way++) begin : g_proof
+    logic [SetBits-1:0] f_set;
+    logic [Sets*TagBits-1:0] f_column;
+
+    hl_placement #(
+      .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
+    ) u_placement (.key_i(f_key), .set_o(f_set));
+
+    assign f_column     = f_tags[way*Sets*TagBits+:Sets*TagBits];
+    assign f_holds[way] = f_column[f_set*TagBits+:TagBits] == f_tag;
+
+    for (genvar stage = 0; stage < 3; stage++) begin : g_stage
+      assign f_meets[stage*Ways+way] = f_ring[stage*TagBits+:TagBits] == f_tag &&
+                                       f_sets[(way*3+stage)*SetBits+:SetBits] == f_set;
+    end
+  end
+
+  always @(posedge clk_i) begin
+    for (int stage = 0; stage < 3; stage++) begin
+      if (f_settled && 1'({done_valid_q, update_valid_q, match_valid_q} >> stage)) begin
+        assert (f_meets[stage*Ways+:Ways] == '0 || (f_real && &f_meets[stage*Ways+:Ways]));
+      end
+    end
+    if (f_settled && f_real) no_key_twice: assert ((f_holds & (f_holds - 1'b1)) == '0);
+    if (f_settled && f_real) cover ($past(f_settled && f_holds[0]) && f_holds == '0);
+  end
+
+  // ---- Every path that is taken finishes its last try once, whatever the halvings in between.
+  logic [2:0] f_inside_q;
+  logic f_finishes, f_adds;
+
+  assign f_finishes = tried && !halve;
+  assign f_adds     = f_finishes && step != '0;
+
+  always @(posedge clk_i) begin
+    f_inside_q <= rst_ni ? f_inside_q + 3'(taken) - 3'(f_finishes) : '0;
+    if (!$initstate) begin
+      none_lost: assert (f_inside_q == 3'(match_valid_q) + 3'(update_valid_q) +
+                                       3'(done_valid_q && !running));
+      if (idle_o) assert (f_inside_q == '0);
+      if (Spaced) assert (f_inside_q <= 3'd1);
+      if (clearing_o) assert (f_inside_q == '0);
+      cover (f_inside_q == (Spaced ? 3'd1 : 3'd3) && halved);
+    end
+  end
+
+  // ---- That try adds its step to one counter, unless `admit` says no or the scale is at its limit.
+  always @(posedge clk_i) begin
+    if (f_settled && f_meets[Ways]) begin
+      assert ((writes & (writes - 1'b1)) == '0);
+      if (writes != '0) assert (f_adds);
+      else if (f_adds) assert (at_limit || (Policy == hl_pkg::PolicyAdmit && hits == '0));
+      cover (f_adds && writes != '0 && scale_o != '0);
+    end
+  end
+`endif
 endmodule

@@ -12,6 +12,11 @@ module hl_way #(
   parameter  bit Spaced      = 0,  // no read meets a write, so nothing need be forwarded
   localparam int SetBits     = Sets > 1 ? $clog2(Sets) : 1
 ) (
+`ifdef FORMAL
+  input  logic                        f_settled_i,  // reset and cleared
+  output logic [Sets*TagBits-1:0]     f_tags_o,
+  output logic [Sets*CounterBits-1:0] f_counts_o,
+`endif
   input  logic                   clk_i,
   // Look-up stage
   input  logic [SetBits-1:0]     read_set_i,
@@ -63,12 +68,18 @@ module hl_way #(
   assign overflows_o = adds_i && full_o && (hit_o || (bids && (StepBits == 1 ? all_full_i : least_i)));
 
   hl_forwarding_ram #(.Width(TagBits), .Depth(Sets), .Forwards(!Spaced)) u_tags (
+`ifdef FORMAL
+    .f_words_o(f_tags_o),
+`endif
     .clk_i, .write_i(writes_o || (sweep_write_i && clearing_i)), .write_addr_i(write_set_i),
     .write_data_i(write_tag_i | (clearing_i ? TagBits'(ClearedTag) : '0)),
     .read_addr_i(read_set_i), .read_data_o(stored_tag_o)
   );
 
   hl_forwarding_ram #(.Width(CounterBits), .Depth(Sets), .Forwards(!Spaced)) u_counts (
+`ifdef FORMAL
+    .f_words_o(f_counts_o),
+`endif
     .clk_i, .write_i(writes_o || sweep_write_i), .write_addr_i(write_set_i),
     .write_data_i(sweep_write_i ? swept : sum_o),
     .read_addr_i(read_set_i), .read_data_o(stored_count_o)
@@ -81,4 +92,28 @@ module hl_way #(
     hit_o   <= forwards ? same_tag_i : stored_tag_o == match_tag_i;
     count_o <= forwards ? sum_o : stored_count_o;
   end
+
+`ifdef FORMAL
+  // No counter wraps: one falls only by halving, or when a newcomer starts again under lfu.
+  for (genvar set = 0; set < Sets; set++) begin : g_proof
+    logic [CounterBits-1:0] f_count;
+    logic f_here;
+
+    assign f_count = f_counts_o[set*CounterBits+:CounterBits];
+    assign f_here  = write_set_i == SetBits'(set);
+
+    always @(posedge clk_i) begin
+      if (f_settled_i && f_here && adds_i) begin
+        assert (count_o == f_count);
+        assert (hit_o == (f_tags_o[set*TagBits+:TagBits] == write_tag_i));
+      end
+      if (f_settled_i && $past(f_settled_i)) begin
+        if ($past(f_here && sweep_write_i)) assert (f_count == $past(f_count) >> 1);
+        else if ($past(hit_o || inherits)) assert (f_count >= $past(f_count));
+      end
+    end
+  end
+
+  always @(posedge clk_i) if (f_settled_i) cover (forwards || (Spaced && writes_o));
+`endif
 endmodule

@@ -2,6 +2,7 @@
 # What Yosys and Verilator make of the RTL.
 
 load ../support/helpers
+load parameters
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -50,9 +51,16 @@ twins_agree() {
 
 @test "storage_bits is the size of the memories that Yosys finds" {
     echo "1 0x108 taken 0x100 1" | import_text example.hlt
-    [ "$(memory_bits "")" -eq "$(storage_bits)" ]
-    [ "$(memory_bits "-set Entries 24 -set Ways 3 -set Weight 1 -set StackDepth 5")" -eq \
-        "$(storage_bits --set entries=24,ways=3,weight=instructions,stack_depth=5)" ]
+    assert_equal "$(memory_bits "")" "$(storage_bits)"
+    for settings in entries=24,ways=3,weight=instructions,stack_depth=5,filter_entries=8 \
+        key_bits=14,hash=skewed,filter_entries=32,filter_bits=3,ageing=100,update_cycles=3; do
+        assert_equal "$(memory_bits "$(yosys_parameters --set $settings)")" "$(storage_bits --set $settings)"
+    done
+}
+
+@test "the simulated RAM returns garbage when, and only when, a read meets a write" {
+    iverilog -g2012 -o ram hl_ram.sv "$BATS_TEST_DIRNAME/hl_ram_tb.v"
+    assert_equal "$(vvp -n ram | xargs)" "a1 xx b2"
 }
 
 @test "the circuit that Yosys builds keeps the RTL's table, even while it is being read" {

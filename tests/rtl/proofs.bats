@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# Proves the properties that the core's modules state under `ifdef FORMAL`, for small parameters.
+
+load ../support/helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mapfile -t sources < "$ROOT/rtl/sources.f"
+    cp "$ROOT"/rtl/*.sv .
+}
+
+# problem MODULE NAME=VALUE...
+problem() {
+    local top=$1 settings='' setting
+    for setting in "${@:2}"; do settings+=" -set ${setting/=/ }"; done
+    yosys -q -p "read_verilog -sv -formal -defer ${sources[*]}; chparam $settings \$abstract\\$top;
+                 prep -flatten -top $top; memory_map; opt -fast -keepdc; async2sync; dffunmap;
+                 write_smt2 problem.smt2"
+}
+
+solve() {
+    timeout 1500 yosys-smtbmc -s z3 --unroll --logic QF_BV --noprogress "$@" problem.smt2
+}
+
+# proves STEPS COVER_STEPS MODULE NAME=VALUE...: for all time, by induction over that many steps.
+proves() {
+    problem "${@:3}"
+    solve --presat -t "$1"
+    solve -i -t "$1"
+    solve -c -t "$2"
+}
+
+# refutes STEPS MODULE NAME=VALUE...
+refutes() {
+    problem "${@:2}"
+    run solve -t "$1"
+    assert_contains "$output" "Assert failed"
+}
+
+small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
+
+@test "the table never holds a key twice, wraps a counter or loses a path" {
+    proves 8 24 "${small_table[@]}"
+    is_full || return 0
+    proves 8 36 hl_table Sets=4 Ways=2 KeyBits=4 HeadBits=4 CounterBits=2 Hash=2 Ageing=9
+    proves 8 40 "${small_table[@]}" UpdateCycles=3
+    proves 8 40 "${small_table[@]}" UpdateCycles=3 Ageing=9 Policy=2
+    proves 8 30 "${small_table[@]}" UpdateCycles=2 Policy=1 StepBits=32
+    proves 8 30 "${small_table[@]}" StepBits=32 Ageing=1
+    proves 10 30 hl_table Sets=4 Ways=4 KeyBits=7 HeadBits=4 CounterBits=2 Hash=2
+}
+
+@test "the proofs fail on a table that is broken on purpose" {
+    sed -i 's/collided_q ? written_q : stored/stored/' hl_forwarding_ram.sv
+    refutes 14 "${small_table[@]}"
+    is_full || return 0
+    cp "$ROOT/rtl/hl_forwarding_ram.sv" .
+    sed -i 's/adds_i && !full_o/adds_i/' hl_way.sv
+    refutes 16 "${small_table[@]}"
+}
+
+@test "the queue gives every word back in its turn, or reports it dropped" {
+    proves 4 12 hl_queue Width=2 Depth=3
+    if is_full; then proves 4 24 hl_queue Width=4 Depth=8; fi
+}
+
+@test "the filter sees every path, or reports it dropped" {
+    proves 4 12 hl_filter Entries=2 KeyBits=4 HeadBits=2 CounterBits=2
+}
+
+@test "the former never makes the key of a cleared entry" {
+    proves 4 12 hl_former PcBits=4 AddressBits=4 SignatureBits=2 StackDepth=3 ReturnBits=4
+}
