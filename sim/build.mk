@@ -1,2 +1,3 @@
 PROGRAM_SOURCES += $(wildcard sim/cli/*.c sim/cli/*/*.c)
 LIBRARY_SOURCES += $(filter-out sim/cli/%,$(wildcard sim/*/*.c))
+include sim/handoff/build.mk

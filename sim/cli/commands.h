@@ -24,6 +24,7 @@
     X(tune)                                                                                        \
     X(synth)                                                                                       \
     X(decode)                                                                                      \
+    X(handoff)                                                                                     \
     X(config)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;

@@ -55,6 +55,12 @@ static hl_status keep(hl_folder *folder, const char *name, hl_file file, hl_erro
     return fits ? hl_fail_memory(err) : hl_fail(err, "%s: name too long", name);
 }
 
+hl_status hl_folder_add(hl_folder *folder, const char *name, const char *text, hl_error *err)
+{
+    hl_file file = {.bytes = strdup(text), .size = strlen(text)};
+    return file.bytes ? keep(folder, name, file, err) : hl_fail_memory(err);
+}
+
 hl_status hl_folder_read(hl_folder *folder, const char *name, const char *path, hl_error *err)
 {
     hl_file file;

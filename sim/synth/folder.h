@@ -24,6 +24,7 @@ hl_status hl_file_read_shipped(hl_file *file, const char *name, hl_error *err);
 
 /* Each of these adds one file. */
 
+hl_status hl_folder_add(hl_folder *folder, const char *name, const char *text, hl_error *err);
 hl_status hl_folder_read(hl_folder *folder, const char *name, const char *path, hl_error *err);
 hl_status hl_folder_read_shipped(hl_folder *folder, const char *name, hl_error *err);
 

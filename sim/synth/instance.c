@@ -1,6 +1,7 @@
 /* Matches the parameters in hl_block.sv with the table of configuration keys. */
 #include "sim/synth/instance.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,7 +41,7 @@ static const hl_config_key *key_of(const char *parameter)
     return NULL;
 }
 
-static hl_status add_setting(hl_instance *block, const hl_declaration *parameter, hl_error *err)
+static hl_status add_setting(hl_instance *block, const hl_member *parameter, hl_error *err)
 {
     hl_config spelt_out = block->config;
     spelt_out.ways = hl_config_ways(&spelt_out);
@@ -141,22 +142,30 @@ static bool is_another(const char *group, const char *const *groups, size_t coun
     return false;
 }
 
-bool hl_instance_uses(const hl_instance *block, const hl_declaration *port)
+bool hl_instance_uses(const hl_instance *block, const hl_member *port)
 {
     return !is_another(port->group, adapter_groups, HL_LENGTH(adapter_groups), block->adapter) &&
            !is_another(port->group, bus_groups, HL_LENGTH(bus_groups), block->bus);
 }
 
-static hl_status write_text(const void *text, FILE *out, hl_error *err)
+unsigned hl_instance_width(const hl_instance *block, const hl_member *port)
 {
-    return fputs(text, out) >= 0 ? HL_OK : hl_fail_memory(err);
+    const char *range = strchr(port->type, '[');
+    char name[sizeof port->name];
+    if (!range)
+        return 1;
+    if (sscanf(range, "[%47[A-Za-z]", name) != 1)
+        return (unsigned)strtoul(range + 1, NULL, 10) + 1;
+    const hl_setting *setting = hl_instance_setting(block, name);
+    assert(setting);
+    return setting->value;
 }
 
 hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err)
 {
     for (size_t i = 0; i < block->sources.count; i++) {
         const hl_file *source = &block->sources.items[i];
-        HL_TRY(hl_folder_compose(files, source->name, write_text, source->bytes, err));
+        HL_TRY(hl_folder_add(files, source->name, source->bytes, err));
     }
     return HL_OK;
 }

@@ -23,7 +23,7 @@ extern const char *const hl_adapter_names[];
 extern const char *const hl_bus_names[];
 
 typedef struct hl_setting {
-    const hl_declaration *parameter;
+    const hl_member *parameter;
     const hl_config_key *key; /* NULL if the parameter is the block's own */
     uint32_t value;
     bool changed; /* by hl_instance_set, from its default */
@@ -52,7 +52,10 @@ const hl_setting *hl_instance_setting(const hl_instance *block, const char *name
 bool hl_setting_is_free(const hl_setting *setting);
 
 /* False for the ports of the other adapters and buses. */
-bool hl_instance_uses(const hl_instance *block, const hl_declaration *port);
+bool hl_instance_uses(const hl_instance *block, const hl_member *port);
+
+/* Its range must be absent, "[N:0]" or "[Parameter-1:0]". */
+unsigned hl_instance_width(const hl_instance *block, const hl_member *port);
 
 /* Adds copies of the sources. */
 hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err);

@@ -26,7 +26,7 @@ static const char *cut(char *line, const char *mark)
 }
 
 /* "role type name = initial,  // comment". False for any other line. */
-static bool parse_declaration(hl_declaration *out, char *line)
+static bool parse_declaration(hl_member *out, char *line)
 {
     char words[256];
     int used;
@@ -45,7 +45,7 @@ static bool parse_declaration(hl_declaration *out, char *line)
 }
 
 /* `current` carries the group from line to line. */
-static bool take_line(hl_interface *module, hl_declaration *current, char *line)
+static bool take_line(hl_interface *module, hl_member *current, char *line)
 {
     if (module->ports.count && sscanf(line, " // %31[A-Za-z0-9]", current->group) == 1)
         return true;
@@ -65,7 +65,7 @@ hl_status hl_interface_parse(hl_interface *module, const char *source, const cha
     const char *at = strstr(source, "\nmodule "), *end = at ? strstr(at, "\n);") : NULL;
     if (!end)
         return hl_fail(err, "%s: cannot find the module's ports", name);
-    hl_declaration current = {0};
+    hl_member current = {0};
     while (at < end) {
         char line[256];
         size_t length = strcspn(++at, "\n");
@@ -77,7 +77,7 @@ hl_status hl_interface_parse(hl_interface *module, const char *source, const cha
     return HL_OK;
 }
 
-const hl_declaration *hl_interface_parameter(const hl_interface *module, const char *name)
+const hl_member *hl_interface_parameter(const hl_interface *module, const char *name)
 {
     for (size_t i = 0; i < module->parameters.count; i++)
         if (strcmp(module->parameters.items[i].name, name) == 0)

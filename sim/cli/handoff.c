@@ -1,0 +1,148 @@
+/* hotloop handoff: a folder with all that an FPGA engineer needs to use one configuration. */
+#include "sim/cli/commands.h"
+#include "sim/cli/support/hardware.h"
+#include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
+#include "sim/handoff/bundle.h"
+#include "sim/handoff/sample.h"
+
+typedef struct job {
+    cli_hardware chosen;
+    cli_window window;
+    const char *folder;
+    bool no_test, no_synth, json;
+    hl_instance block;
+    hl_vectors vectors;
+    hl_bundle bundle;
+    bool complete;
+} job;
+
+static hl_status take_batch(void *vectors, const hl_batch *batch, hl_error *err)
+{
+    return hl_vectors_add(vectors, batch, err);
+}
+
+/* A window is all in instructions or all in branches, so the usual length is set afterwards. */
+static hl_status take_usual(void *taker, const hl_batch *batch, hl_error *err)
+{
+    hl_vectors *vectors = taker;
+    for (hl_batch rest = *batch; rest.length && vectors->list.count < HL_USUAL_VECTORS;) {
+        hl_batch run = hl_batch_take(&rest, 1);
+        HL_TRY(hl_vectors_add(vectors, &run, err));
+    }
+    if (vectors->list.count < HL_USUAL_VECTORS)
+        return HL_OK;
+    vectors->list.count = HL_USUAL_VECTORS;
+    return HL_END;
+}
+
+static hl_status read_trace(job *j, const char *path, hl_error *err)
+{
+    bool bounded = j->window.count || j->window.count_branches;
+    cli_trace trace;
+    hl_status status = cli_trace_open(&trace, path, &j->window, err);
+    if (status == HL_OK) {
+        status = cli_trace_read(&trace, bounded ? take_batch : take_usual, &j->vectors, err);
+        j->complete = !hl_reader_flaw(trace.reader);
+    }
+    return cli_trace_close(&trace, status == HL_END ? HL_OK : status);
+}
+
+static hl_status make_vectors(job *j, const char *trace, hl_error *err)
+{
+    const cli_window *w = &j->window;
+    if (!trace &&
+        (w->skip || w->count || w->skip_branches || w->count_branches || w->thread || w->start_at))
+        return hl_misuse(err, "a window needs a trace; name one");
+    j->vectors.block = &j->block;
+    HL_TRY(trace ? read_trace(j, trace, err) : hl_sample_add(&j->vectors, err));
+    return hl_vectors_finish(&j->vectors, err);
+}
+
+static void warn(const char *message)
+{
+    cli_say("warning: %s", message);
+}
+
+static void print_json(const job *j)
+{
+    const hl_bundle *bundle = &j->bundle;
+    json_t *document = cli_json_synthesis(&bundle->synthesis, &j->block, &bundle->flow);
+    bool tested = *bundle->verilator.text;
+    if (tested)
+        json_object_set_new(json_object_get(document, "tools"), "verilator",
+                            cli_json_text(bundle->verilator.text));
+    json_object_update_new(
+        document, json_pack("{so sb so so sb}", "trace", cli_json_text(bundle->trace), "complete",
+                            j->complete, "branches", cli_json_count(j->vectors.list.count),
+                            "entries_filled", cli_json_count(j->vectors.filled), "tested", tested));
+    cli_print_json(document);
+    json_decref(document);
+}
+
+static void summarise(const job *j)
+{
+    const hl_synthesis *synthesis = &j->bundle.synthesis;
+    cli_say("the testbench %s %s branches of %s", *j->bundle.verilator.text ? "passed on" : "has",
+            cli_grouped(j->vectors.list.count).text,
+            j->bundle.trace ? j->bundle.trace : "a made-up program; name a trace to use your own");
+    char fmax[32] = "";
+    if (synthesis->median)
+        snprintf(fmax, sizeof fmax, ", at %.1f MHz", synthesis->median->fmax_mhz);
+    if (*synthesis->yosys.text)
+        cli_say("%s LUTs and %s block RAMs on %s%s", cli_grouped(synthesis->used[HL_LUTS]).text,
+                cli_grouped(synthesis->used[HL_BLOCK_RAMS]).text, j->bundle.flow.part->title, fmax);
+    cli_say("wrote %s; start with its README.md", j->folder);
+}
+
+static hl_status work(job *j, const char *const *traces, hl_error *err)
+{
+    if (traces[0] && traces[1])
+        return hl_misuse(err, "unexpected '%s'; the vectors come from one trace", traces[1]);
+    if (!j->folder)
+        return hl_misuse(err, "name the folder to write, with -o DIR");
+    j->bundle = (hl_bundle){&j->block, &j->vectors, traces[0], .warn = warn};
+    HL_TRY(cli_hardware_resolve(&j->chosen, &j->block, &j->bundle.flow, err));
+    HL_TRY(hl_folder_check(j->folder, err));
+    HL_TRY(make_vectors(j, traces[0], err));
+    HL_TRY(hl_bundle_make(&j->bundle, !j->no_test, !j->no_synth, err));
+    HL_TRY(hl_folder_write(&j->bundle.files, j->folder, err));
+    if (j->json)
+        print_json(j);
+    else
+        summarise(j);
+    return HL_OK;
+}
+
+static hl_status run(cli_call *call, hl_error *err)
+{
+    job j = {.chosen = cli_hardware_blank(), .complete = true};
+    const cli_option options[] = {
+        {"output", "DIR", "the folder to write, which must be new or empty", cli_take_text,
+         &j.folder, 'o'},
+        CLI_HARDWARE_OPTIONS(&j.chosen),
+        {"no-synth", NULL, "leave the figures out", cli_take_flag, &j.no_synth, 0},
+        {"no-test", NULL, "write the testbench without running it", cli_take_flag, &j.no_test, 0},
+        CLI_WINDOW_OPTIONS(&j.window),
+        {"json", NULL, "print the figures, and what ran, as JSON", cli_take_flag, &j.json, 0},
+        {0},
+    };
+    hl_status status = cli_parse_operands(call, options, err);
+    if (status == HL_OK)
+        status = work(&j, call->operands, err);
+    hl_bundle_free(&j.bundle);
+    hl_vectors_free(&j.vectors);
+    hl_instance_free(&j.block);
+    cli_hardware_free(&j.chosen);
+    return status;
+}
+
+const cli_command cli_handoff_command = {
+    .name = "handoff",
+    .summary = "write a folder of RTL, driver, datasheet and testbench that stands alone",
+    .operands = "[TRACE] -o DIR",
+    .about = "Applies the configuration to the block, makes a testbench from the trace (50,000\n"
+             "branches unless a count is given), runs it, and synthesises for the datasheet.",
+    .example = "hotloop handoff firmware.hlt --config tuned.ini --bus wishbone -o hl_top",
+    .run = run,
+};
