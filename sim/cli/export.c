@@ -1,8 +1,6 @@
 /* hotloop export: writes a trace's profile for another tool to read. */
-#include <sys/stat.h>
-
-#include "common/output.h"
 #include "sim/analysis/export.h"
+#include "common/output.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/trace.h"
 
@@ -37,14 +35,6 @@ static hl_status write_file(const char *path, cli_trace *trace, const hl_exporte
     return status;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static hl_status run(cli_call *call, hl_error *err)
 {
     const hl_exporter *exporter = NULL;
@@ -60,8 +50,6 @@ static hl_status run(cli_call *call, hl_error *err)
     HL_TRY(cli_parse(call, options, err));
     if (!exporter)
         return hl_misuse(err, "say which format to write, as in --format callgrind");
-    if (path && is_same_file(path, call->operands[0]))
-        return hl_misuse(err, "%s is the trace itself; give the output another name", path);
     cli_trace trace;
     hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
     if (status == HL_OK)

@@ -111,7 +111,7 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_FORMAT_OPTIONS(&format),
         {0},
     };
-    HL_TRY(cli_parse_operands(call, options, err));
+    HL_TRY(cli_parse(call, options, err));
     if (!path)
         return hl_misuse(err, "name the database to merge into with --db FILE");
     merger m = {0};
@@ -131,5 +131,6 @@ const cli_command cli_merge_command = {
         "have failed. With no files, takes those of the tasks that 'sweep --slurm' submitted.\n"
         "Merging a file again changes nothing.",
     .example = "hotloop merge part-*.db --db study.db",
+    .operand_count = CLI_ANY_NUMBER,
     .run = run,
 };

@@ -160,8 +160,6 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
-    if (asked.plot)
-        HL_TRY(cli_check_distinct(asked.plot, call->operands[0], err));
     hl_database db;
     hl_comparison comparison = {0};
     json_t *rows = json_array();

@@ -284,7 +284,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     sweep s = {.asked = &asked};
-    hl_status status = cli_parse_operands(call, options, err);
+    hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
         status = carry_out(call, &s, err);
     hl_database_close(&s.db);
@@ -301,5 +301,6 @@ const cli_command cli_sweep_command = {
              "'query' and 'pareto'. Points that the database already has are not run again.\n"
              "Exits 1 if any point fails.",
     .example = "hotloop sweep *.hlt --vary entries=32..1024:x2 --vary ways=2,4 --db study.db",
+    .operand_count = CLI_ANY_NUMBER,
     .run = run,
 };

@@ -49,11 +49,8 @@ static hl_status prepare(request *asked, const char *const *traces, hl_error *er
         return hl_misuse(err, "give a target: --overlap SHARE, --max-bits N, or both");
     HL_TRY(hl_setup_check(&asked->search.setup, err));
     HL_TRY(choose_start(asked, err));
-    for (; *traces; traces++) {
-        if (asked->output)
-            HL_TRY(cli_check_distinct(asked->output, *traces, err));
+    for (; *traces; traces++)
         HL_TRY(cli_add_trace(&asked->search.traces, *traces, err));
-    }
     return asked->output ? hl_output_check(asked->output, err) : HL_OK;
 }
 
@@ -173,7 +170,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     hl_database db = {0};
-    hl_status status = cli_parse_operands(call, options, err);
+    hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
         status = prepare(&asked, call->operands, err);
     if (status == HL_OK)
@@ -197,5 +194,6 @@ const cli_command cli_tune_command = {
         "keeping 'aliased' under 1%, and prints or writes the INI file. Keys given with --set\n"
         "stay as they are. Exits 1 if the target is out of reach.",
     .example = "hotloop tune *.hlt --overlap 0.9 -o tuned.ini",
+    .operand_count = CLI_ANY_NUMBER,
     .run = run,
 };

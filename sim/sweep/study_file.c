@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/ini.h"
 #include "common/text.h"
-#include "sim/sweep/ini.h"
 
 enum {
     MAX_VARIANTS = 1000
@@ -147,8 +147,9 @@ static hl_status take_study_key(loader *l, const char *name, char *value, hl_err
     return hl_suggestion_refuse(&suggestion, "key", err);
 }
 
-static hl_status take_key(void *context, const char *typed, char *value, hl_error *err)
+static hl_status take_key(void *context, const char *typed, char *value, int line, hl_error *err)
 {
+    (void)line;
     loader *l = context;
     char name[64] = {0};
     for (size_t i = 0; typed[i] && i < sizeof name - 1; i++)
@@ -174,7 +175,8 @@ hl_status hl_study_load(hl_study *study, const char *path, hl_error *err)
     if (!folder)
         return hl_fail_memory(err);
     loader l = {.study = study, .folder = folder, .layer = &study->common, .in_study = true};
-    hl_status status = hl_ini_read(path, &(hl_ini_taker){take_section, take_key, &l}, err);
+    hl_status status = hl_ini_load(
+        path, &(hl_ini_taker){take_section, take_key, &l, .spaced_comments = true}, err);
     free(folder);
     return status;
 }

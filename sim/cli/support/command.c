@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/text.h"
 
@@ -100,9 +101,28 @@ static hl_status take_operands(cli_call *call, hl_error *err)
     call->operands = (const char *const *)call->argv + optind;
     if (command->operand_count == CLI_COMMAND_LINE ? count == 0 : count < command->operand_count)
         return hl_misuse(err, "usage: hotloop %s [OPTIONS] %s", command->name, command->operands);
-    if (command->operand_count != CLI_COMMAND_LINE && count > command->operand_count)
+    if (command->operand_count >= 0 && count > command->operand_count)
         return hl_misuse(err, "unexpected '%s'; see 'hotloop %s --help'",
                          call->operands[command->operand_count], command->name);
+    return HL_OK;
+}
+
+hl_status cli_check_distinct(const char *output, const char *input, hl_error *err)
+{
+    struct stat a, b;
+    if (stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
+        a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+        return hl_misuse(err, "writing %s would destroy %s", output, input);
+    return HL_OK;
+}
+
+static hl_status check_output(const cli_call *call, const cli_option *options, hl_error *err)
+{
+    while (options->name && !(options->letter == 'o' && options->take == cli_take_text))
+        options++;
+    const char *output = options->name ? *(const char **)options->target : NULL;
+    for (const char *const *operand = call->operands; output && *operand; operand++)
+        HL_TRY(cli_check_distinct(output, *operand, err));
     return HL_OK;
 }
 
@@ -113,8 +133,10 @@ hl_status cli_parse(cli_call *call, const cli_option *options, hl_error *err)
     for (;;) {
         optopt = 0;
         int code = getopt_long(call->argc, call->argv, tables.letters, tables.names, NULL);
-        if (code == -1)
-            return take_operands(call, err);
+        if (code == -1) {
+            HL_TRY(take_operands(call, err));
+            return check_output(call, options, err);
+        }
         if (code == 'h') {
             print_help(call->command, options);
             return HL_END;

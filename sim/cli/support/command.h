@@ -17,16 +17,16 @@ typedef struct cli_command {
     const char *operands; /* as the usage line shows them */
     const char *about;    /* for --help, as it is printed */
     const char *example;  /* likewise */
-    int operand_count;    /* exactly; or CLI_COMMAND_LINE */
+    int operand_count;    /* exactly; or one of the two below */
     int failure_status;   /* the exit status for HL_FAILED, if not 1 */
 
     /* main prints the error, and exits 2 for HL_MISUSE. HL_END is success. */
     hl_status (*run)(cli_call *call, hl_error *err);
 } cli_command;
 
-/* The operands are a program and its arguments, so options end at the first of them. */
 enum {
-    CLI_COMMAND_LINE = -1
+    CLI_COMMAND_LINE = -1, /* a program and its arguments, so options end at the first of them */
+    CLI_ANY_NUMBER = -2,
 };
 
 struct cli_call {
@@ -46,8 +46,12 @@ typedef struct cli_option {
     char letter; /* the short form, or 0 */
 } cli_option;
 
-/* The options end with a zeroed one. After printing --help, returns HL_END. */
+/* The options end with a zeroed one. After printing --help, returns HL_END. Refuses a -o that is
+ * one of the operands. */
 hl_status cli_parse(cli_call *call, const cli_option *options, hl_error *err);
+
+/* Refuses an output file that is the same file as an input. */
+hl_status cli_check_distinct(const char *output, const char *input, hl_error *err);
 
 /* Ways to take an option, by the type of its target. */
 hl_status cli_take_flag(void *bool_target, const char *text, hl_error *err);

@@ -149,34 +149,14 @@ static void print_records(const json_t *rows, const json_t *names)
     }
 }
 
-/* Headings are printed as they are given, and one such as max(a, b) needs quotes. */
-static json_t *csv_heading(const char *name)
-{
-    bool formula = *name && strchr("=+-@\t\r", *name);
-    if (!formula && !strpbrk(name, ",;\"\r\n"))
-        return json_string(name);
-    char *quoted = sqlite3_mprintf("\"%s%w\"", formula ? "'" : "", name);
-    json_t *heading = json_string(quoted ? quoted : "");
-    sqlite3_free(quoted);
-    return heading;
-}
-
 static hl_status print_csv(const json_t *rows, const json_t *names, hl_error *err)
 {
     const char **keys = calloc(json_array_size(names) + 1, sizeof *keys);
     if (!keys)
         return hl_fail_memory(err);
-    json_t *headings = json_array();
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = name_at(names, i);
-        json_array_append_new(headings, csv_heading(name));
-        keys[i] = name_at(headings, i);
-        for (size_t row = 0; strcmp(keys[i], name) != 0 && row < json_array_size(rows); row++)
-            json_object_set(json_array_get(rows, row), keys[i],
-                            json_object_get(json_array_get(rows, row), name));
-    }
+    for (size_t i = 0; i < json_array_size(names); i++)
+        keys[i] = name_at(names, i);
     cli_print_csv(rows, keys);
-    json_decref(headings);
     free(keys);
     return HL_OK;
 }

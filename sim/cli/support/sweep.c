@@ -8,13 +8,6 @@ enum {
     MAX_REMARKS = 12, /* of one kind */
 };
 
-hl_status cli_parse_operands(cli_call *call, const cli_option *options, hl_error *err)
-{
-    /* The operands are set once all options are taken, so only their number can be at fault. */
-    hl_status status = cli_parse(call, options, err);
-    return call->operands ? HL_OK : status;
-}
-
 hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err)
 {
     uint64_t jobs;
@@ -29,15 +22,6 @@ hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err)
     HL_TRY(hl_trace_files_add(traces, path, &twin, err));
     if (twin)
         cli_say("warning: %s is the same trace as %s, and counts once", path, twin);
-    return HL_OK;
-}
-
-hl_status cli_check_distinct(const char *output, const char *input, hl_error *err)
-{
-    struct stat a, b;
-    if (stat(output, &a) == 0 && stat(input, &b) == 0 && a.st_dev == b.st_dev &&
-        a.st_ino == b.st_ino)
-        return hl_misuse(err, "writing %s would destroy %s", output, input);
     return HL_OK;
 }
 

@@ -6,16 +6,10 @@
 #include "sim/sweep/runner.h"
 #include "sim/sweep/trace_file.h"
 
-/* cli_parse, for a command that takes any number of operands; its operand_count is 0. */
-hl_status cli_parse_operands(cli_call *call, const cli_option *options, hl_error *err);
-
 hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
 
 /* Leaves out, with a warning, each trace that is a copy of an earlier one. */
 hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err);
-
-/* Refuses an output file that is the same file as an input. */
-hl_status cli_check_distinct(const char *output, const char *input, hl_error *err);
 
 void cli_notify(const char *message);
 

@@ -131,8 +131,10 @@ static void print_csv_text(const char *text)
 
 void cli_print_csv(const json_t *rows, const char *const *keys)
 {
-    for (const char *const *key = keys; *key; key++)
-        printf("%s%c", *key, key[1] ? ',' : '\n');
+    for (const char *const *key = keys; *key; key++) {
+        print_csv_text(*key);
+        putchar(key[1] ? ',' : '\n');
+    }
     for (size_t row = 0; row < json_array_size(rows); row++) {
         for (const char *const *key = keys; *key; key++) {
             const json_t *value = json_object_get(json_array_get(rows, row), *key);

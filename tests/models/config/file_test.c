@@ -85,9 +85,9 @@ static void errors_give_the_first_bad_line(void **state)
 {
     assert_refused("ways=2\r\n\r\nentrys=64\r\nbad\r\n",
                    "a.ini:3: unknown key 'entrys'; did you mean 'entries'?");
-    assert_refused("# a\nways 2\nentrys=64\n", "a.ini:2: expected 'key = value' or '[detector]'");
+    assert_refused("# a\nways 2\nentrys=64\n", "a.ini:2: expected 'key = value' or '[section]'");
     assert_refused("ways=2\nseed=3\nWays=4\n", "a.ini:3: ways is already set on line 1");
-    assert_refused("[cache]\nways=2\n", "a.ini:2: keys belong under [detector], not [cache]");
+    assert_refused("[cache]\nways=2\n", "a.ini:1: keys belong under [detector], not [cache]");
     assert_refused("ways=two\n", "a.ini:1: ways must be a whole number from 0 to 4096, not 'two'");
 }
 
@@ -108,7 +108,7 @@ static void a_file_past_the_limit_is_refused(void **state)
     hl_config config;
     hl_error err;
     assert_int_equal(read_bytes(&config, text, size, &err), HL_MISUSE);
-    assert_non_null(strstr(err.message, "at most 1048576 bytes"));
+    assert_non_null(strstr(err.message, "longer than 1048576 bytes"));
     test_free(text);
 }
 

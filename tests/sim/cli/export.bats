@@ -57,7 +57,7 @@ costs() {
     echo old >out
     assert_refuses 2 "say which format" export t.hlt -o out
     assert_refuses 2 "unknown format 'gprof'; choose from: callgrind" export t.hlt --format gprof
-    assert_refuses 2 "is the trace itself" export t.hlt --format callgrind -o ./t.hlt
+    assert_refuses 2 "would destroy t.hlt" export t.hlt --format callgrind -o ./t.hlt
     assert_refuses 1 "past the end" export t.hlt --format callgrind -o out --skip 1G
     assert_equal "$(cat out)" old
 }

@@ -66,6 +66,14 @@ commands() {
     assert_contains "$(hotloop profile cut.hlt 2>&1 >/dev/null)" "the file is cut short"
 }
 
+@test "no command writes over one of its own operands" {
+    echo precious >in.txt
+    ln -s in.txt link.txt
+    assert_refuses 2 "writing in.txt would destroy link.txt" record -o in.txt -- cat link.txt
+    assert_refuses 2 "writing ./in.txt would destroy in.txt" import in.txt -o ./in.txt
+    assert_equal "$(<in.txt)" precious
+}
+
 @test "output that cannot be written is a failure" {
     import_text e.hlt <"$ROOT/tests/support/example.txt"
     for command in info dump profile; do

@@ -74,7 +74,7 @@ rows() {
 
 @test "a mistake on the command line gets one line, and destroys nothing" {
     rows 3 | tee copy >text
-    assert_refuses 2 "text is also an input" import text -o text
+    assert_refuses 2 "writing text would destroy text" import text -o text
     assert_refuses 1 "missing: cannot open" import missing -o out.hlt
     assert_refuses 1 "a folder, not a file" import . -o out.hlt
     assert_refuses 1 "standard input: it is empty" import - -o out.hlt </dev/null

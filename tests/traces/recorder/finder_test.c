@@ -84,7 +84,7 @@ static void runs_that_recur_are_the_words_one_by_one(void **state)
 
 static void so_are_more_runs_than_the_trie_holds(void **state)
 {
-    check_random_words(4000, 700000, true);
+    check_random_words(40000, 700000, true);
 }
 
 /* How many words it takes of a whole run, and then these. */

@@ -1,8 +1,8 @@
 /*
- * Feeds inih one tidied line at a time. Unlike in a configuration file, a comment must follow a
- * space, so that "a#1.hlt" is a path, and "64;128" is refused rather than read as 64.
+ * Feeds inih one tidied line at a time. Left alone, it would take an indented key for the rest of
+ * the value above, and a long comment for two lines; and it does not say which line it is on.
  */
-#include "sim/sweep/ini.h"
+#include "common/ini.h"
 
 #include <ctype.h>
 #include <ini.h>
@@ -33,14 +33,14 @@ static char *cut_line(parser *p)
 }
 
 /* Drops indentation, which inih takes for a continued value, and the comment. */
-static char *tidy(char *line)
+static char *tidy(char *line, bool spaced)
 {
     for (char *space; (space = strstr(line, "\xc2\xa0"));) /* the no-break one of pasted text */
         space[0] = space[1] = ' ';
     while (isspace((unsigned char)*line))
         line++;
     char *end = line;
-    while (*end && !(strchr("#;", *end) && (end == line || strchr(" \t]", end[-1]))))
+    while (*end && !(strchr("#;", *end) && (!spaced || end == line || strchr(" \t]", end[-1]))))
         end++;
     while (end > line && isspace((unsigned char)end[-1]))
         end--;
@@ -70,7 +70,7 @@ static char *next_line(char *out, int size, void *context)
     parser *p = context;
     if (p->status != HL_OK || !*p->rest)
         return NULL;
-    p->status = pass_on(p, tidy(cut_line(p)), out, (size_t)size);
+    p->status = pass_on(p, tidy(cut_line(p), p->taker->spaced_comments), out, (size_t)size);
     return out;
 }
 
@@ -79,8 +79,8 @@ static int on_key(void *context, const char *section, const char *name, const ch
     (void)section;
     parser *p = context;
     char *copy = strdup(value);
-    p->status =
-        copy ? p->taker->key(p->taker->context, name, copy, p->err) : hl_fail_memory(p->err);
+    p->status = copy ? p->taker->key(p->taker->context, name, copy, p->line, p->err)
+                     : hl_fail_memory(p->err);
     free(copy);
     return true; /* so that inih's result speaks of syntax alone */
 }
@@ -99,30 +99,36 @@ static hl_status parse(char *text, const char *path, const hl_ini_taker *taker, 
     return p.status;
 }
 
-static hl_status read_text(char *text, const char *path, hl_error *err)
+static hl_status read_text(char *text, FILE *stream, const char *name, hl_error *err)
 {
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return hl_fail_errno(err, "%s", path);
     size_t length = fread(text, 1, MAX_BYTES + 1, stream);
-    hl_status status = ferror(stream) ? hl_fail_errno(err, "%s", path) : HL_OK;
-    fclose(stream);
-    HL_TRY(status);
+    if (ferror(stream))
+        return hl_fail_errno(err, "%s", name);
     if (memchr(text, '\0', length))
-        return hl_misuse(err, "%s: not plain text; expected an INI file in UTF-8", path);
+        return hl_misuse(err, "%s: not plain text; expected an INI file in UTF-8", name);
     if (length > MAX_BYTES)
-        return hl_misuse(err, "%s: longer than %d bytes", path, MAX_BYTES);
+        return hl_misuse(err, "%s: longer than %d bytes", name, MAX_BYTES);
     return HL_OK;
 }
 
-hl_status hl_ini_read(const char *path, const hl_ini_taker *taker, hl_error *err)
+hl_status hl_ini_read(FILE *stream, const char *name, const hl_ini_taker *taker, hl_error *err)
 {
     char *text = calloc(1, MAX_BYTES + 1);
     if (!text)
         return hl_fail_memory(err);
-    hl_status status = read_text(text, path, err);
+    hl_status status = read_text(text, stream, name, err);
     if (status == HL_OK)
-        status = parse(text, path, taker, err);
+        status = parse(text, name, taker, err);
     free(text);
+    return status;
+}
+
+hl_status hl_ini_load(const char *path, const hl_ini_taker *taker, hl_error *err)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return hl_fail_errno(err, "%s", path);
+    hl_status status = hl_ini_read(stream, path, taker, err);
+    fclose(stream);
     return status;
 }

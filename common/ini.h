@@ -1,0 +1,24 @@
+/* Reads INI files as editors save them and people type them. */
+#ifndef HL_COMMON_INI_H
+#define HL_COMMON_INI_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "common/error.h"
+
+/* Both may change the texts that they are given. */
+typedef struct hl_ini_taker {
+    hl_status (*section)(void *context, char *heading, hl_error *err);
+    hl_status (*key)(void *context, const char *name, char *value, int line, hl_error *err);
+    void *context;
+
+    /* If so, a comment must follow a space: "a#1.hlt" is a path, and "64;128" is not 64. */
+    bool spaced_comments;
+} hl_ini_taker;
+
+/* Both put "<name>:<line>: " in front of any error. */
+hl_status hl_ini_read(FILE *stream, const char *name, const hl_ini_taker *taker, hl_error *err);
+hl_status hl_ini_load(const char *path, const hl_ini_taker *taker, hl_error *err);
+
+#endif
