@@ -127,7 +127,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"json", NULL, "print the figures, and what ran, as JSON", cli_take_flag, &j.json, 0},
         {0},
     };
-    hl_status status = cli_parse_operands(call, options, err);
+    hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
         status = work(&j, call->operands, err);
     hl_bundle_free(&j.bundle);

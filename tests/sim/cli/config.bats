@@ -22,14 +22,20 @@ value_of() {
 }
 
 @test "the manual gives every key with its range and presets" {
-    for preset in tiny default large; do
+    for preset in tiny 4k default 16k large; do
         hotloop config --preset $preset --json > $preset.json
     done
     jq -rs '[.[].keys] | transpose[] |
             "| `\(.[0].key)` | \(.[0].range) | \(map(.value | tostring) | join(" | ")) |"' \
-        tiny.json default.json large.json > rows.txt
+        tiny.json 4k.json default.json 16k.json large.json > rows.txt
     [ "$(grep -cFf rows.txt "$ROOT/docs/detector.md")" -eq "$(wc -l < rows.txt)" ]
     [ "$(wc -l < rows.txt)" -ge 14 ]
+}
+
+@test "the presets named for a budget keep to it" {
+    assert_json '.storage_bits <= 4096' true config --preset 4k
+    assert_json '.storage_bits <= 16384' true config --preset 16k
+    assert_json '.storage_bits <= 16384' true config
 }
 
 @test "each mistake gets one line, and spares the output file" {
@@ -38,7 +44,7 @@ value_of() {
     assert_refuses 2 "did you mean 'stack_depth'?" config --set stack_dept=4 -o out.ini
     assert_refuses 2 "a.ini:2: unknown key 'wayz'" config --config a.ini -o out.ini
     assert_refuses 2 "entries=100 is not ways=4 times a power of two" config --set entries=100 -o out.ini
-    assert_refuses 2 "tiny, default or large" config --preset huge -o out.ini
+    assert_refuses 2 "tiny, 4k, default, 16k or large" config --preset huge -o out.ini
     assert_refuses 1 "none.ini: No such file" config --config none.ini -o out.ini
     assert_refuses 1 "Is a directory" config --config . -o out.ini
     [ "$(cat out.ini)" = precious ]
