@@ -17,6 +17,7 @@
     X(export)                                                                                      \
     X(detect)                                                                                      \
     X(explain)                                                                                     \
+    X(wave)                                                                                        \
     X(sweep)                                                                                       \
     X(merge)                                                                                       \
     X(query)                                                                                       \

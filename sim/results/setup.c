@@ -98,5 +98,6 @@ hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *w
     };
     if (!setup->start_at)
         return HL_OK;
-    return hl_find_first_entry(trace, setup->start_at, window->thread, &window->origin, err);
+    return hl_find_first_entry(trace, setup->start_at, &(hl_window){.thread = window->thread},
+                               &window->origin, err);
 }

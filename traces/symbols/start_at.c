@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "traces/format/reader.h"
 #include "traces/symbols/image.h"
 
 typedef struct search {
@@ -82,11 +81,11 @@ static hl_status search_trace(search *s, hl_reader *reader, hl_position *found, 
     }
 }
 
-hl_status hl_find_first_entry(const char *trace, const char *function, uint32_t thread,
+hl_status hl_find_first_entry(const char *trace, const char *function, const hl_window *window,
                               hl_position *found, hl_error *err)
 {
     hl_reader *reader;
-    HL_TRY(hl_reader_open(&reader, trace, &(hl_window){.thread = thread}, err));
+    HL_TRY(hl_reader_open(&reader, trace, window, err));
     search s = {.map = &hl_reader_meta(reader)->modules};
     hl_status status = list_entries(&s, function, err);
     if (status == HL_OK)

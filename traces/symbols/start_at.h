@@ -3,11 +3,10 @@
 #define HL_TRACES_SYMBOLS_START_AT_H
 
 #include "common/error.h"
-#include "traces/format/batch.h"
+#include "traces/format/reader.h"
 
-/* The place just after the first branch that leads into it, on `thread` or, if that is 0, on any.
- */
-hl_status hl_find_first_entry(const char *trace, const char *function, uint32_t thread,
+/* The place just after the first branch of the window that leads into it. */
+hl_status hl_find_first_entry(const char *trace, const char *function, const hl_window *window,
                               hl_position *found, hl_error *err);
 
 #endif

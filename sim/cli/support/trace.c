@@ -20,8 +20,9 @@ static hl_status resolve_window(cli_trace *trace, const cli_window *asked, hl_er
     };
     if (!asked->start_at)
         return HL_OK;
-    return hl_find_first_entry(trace->path, asked->start_at, trace->window.thread,
-                               &trace->window.origin, err);
+    return hl_find_first_entry(trace->path, asked->start_at,
+                               &(hl_window){.thread = trace->window.thread}, &trace->window.origin,
+                               err);
 }
 
 hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *window,
