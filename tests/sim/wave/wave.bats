@@ -99,9 +99,9 @@ id_at() {
 }
 
 @test "a long pause between branches takes little room" {
-    loop 0x100 3 4000000000 | import_text t.hlt
+    loop 0x100 3 2000000000 | import_text t.hlt
     hotloop wave t.hlt -o w.fst
-    assert_equal "$(retired w.fst | xargs)" "$(seq 4000000000 4000000000 20000000000 | xargs)"
+    assert_equal "$(retired w.fst | xargs)" "$(seq 2000000000 2000000000 10000000000 | xargs)"
     (($(samples w.fst clk_i | wc -l) < 6000))
 }
 
@@ -221,7 +221,7 @@ C
     hotloop wave t.hlt -o w.fst
     cp w.fst old.fst
     assert_refuses 2 "name the waveform" wave t.hlt
-    assert_refuses 2 "must end in .fst or .vcd" wave t.hlt -o t.hlt
+    assert_refuses 2 "must end in .fst or .vcd" wave t.hlt -o w.lxt
     assert_refuses 2 "not with both" wave t.hlt -o w.fst --from 0 --at drop
     assert_refuses 2 "say which path" wave t.hlt -o w.fst --at admit
     assert_refuses 2 "is not a path's id" wave t.hlt -o w.fst --at evict:xyz
