@@ -144,5 +144,6 @@ const cli_command cli_handoff_command = {
     .about = "Applies the configuration to the block, makes a testbench from the trace (50,000\n"
              "branches unless a count is given), runs it, and synthesises for the datasheet.",
     .example = "hotloop handoff firmware.hlt --config tuned.ini --bus wishbone -o hl_top",
+    .operand_count = CLI_ANY_NUMBER,
     .run = run,
 };
