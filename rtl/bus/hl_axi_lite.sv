@@ -102,7 +102,9 @@ module hl_axi_lite (
       if ($past(bvalid_o && !bready_i)) b_holds: assert (bvalid_o && $stable(bresp_o));
       if ($past(rvalid_o && !rready_i)) r_holds: assert (rvalid_o && $stable({rresp_o, rdata_o}));
       if ($past(!busy_q && (arvalid_i || (awvalid_i && wvalid_i)))) never_dawdles: assert (start_o);
-      if ($past(!busy_q && arvalid_i && awvalid_i && wvalid_i)) takes_turns: assert ($changed(write_o));
+      if ($past(!busy_q && arvalid_i && awvalid_i && wvalid_i)) begin
+        takes_turns: assert ($changed(write_o));
+      end
 
       address_first: cover (awready_o && $past(awvalid_i && !wvalid_i && rst_ni, 2));
       data_first: cover (awready_o && $past(wvalid_i && !awvalid_i && rst_ni, 2));

@@ -39,15 +39,18 @@ module hl_counts (
 `ifdef FORMAL
   // Three plain counters, which the ring and the tallies must add up to.
   logic f_begun_q = 1'b0;
+  logic [2:0] f_wrapped_q, f_wrapping;
   always @(posedge clk_i) f_begun_q <= 1'b1;
 
   for (genvar i = 0; i < 3; i++) begin : g_plain
-    logic [31:0] plain_q, held;
+    logic [31:0] plain_q, held, sum;
     assign held = shown_o[i] ? count_o : added[i] ? third_q : second_q;
+    assign {f_wrapping[i], sum} = 33'(held) + 33'(tallies_q[2*i+:2]);
     always @(posedge clk_i) begin
-      plain_q <= clear_i ? '0 : plain_q + 32'(events_i[i]);
+      plain_q        <= clear_i ? '0 : plain_q + 32'(events_i[i]);
+      f_wrapped_q[i] <= !clear_i && (f_wrapped_q[i] || (events_i[i] && plain_q == '1));
       if (f_begun_q) begin
-        assert (plain_q == held + 32'(tallies_q[2*i+:2]));
+        assert (plain_q == sum);
         assert (tallies_q[2*i+:2] <= (shown_o[i] ? 1 : added[i] ? 3 : 2));
       end
     end
@@ -56,6 +59,7 @@ module hl_counts (
   always @(posedge clk_i) begin
     if (!f_begun_q) assume (clear_i);
     if (f_begun_q) shows_one: assert ($onehot(shown_o));
+    if (f_begun_q) notes_a_wrap: assert (|f_wrapped_q == (wrapped_o || carry_q || |f_wrapping));
     full_tally: cover (f_begun_q && tally == 3 && count_o != '0);
   end
 `endif

@@ -73,8 +73,11 @@ module hl_registers #(
 
   // ---- Writing
   logic [4:0] control_q;
+  logic [1:0] firsts, lasts;  // which half of that bound the word is
   logic hot_q, clears;
 
+  assign firsts   = {word_i == hl_regs_pkg::RegRangeFirstHi, word_i == hl_regs_pkg::RegRangeFirst};
+  assign lasts    = {word_i == hl_regs_pkg::RegRangeLastHi, word_i == hl_regs_pkg::RegRangeLast};
   assign clears   = writes_q && word_i == hl_regs_pkg::RegClear;
   assign ranged_o = control_q[hl_regs_pkg::ControlRange];
 
@@ -84,10 +87,8 @@ module hl_registers #(
       threshold_o <= data_i[hl_regs_pkg::ThresholdLog2+:6];
     end
     for (int i = 0; i < PcBits; i++) begin
-      if (writes_q && word_i == (i < 32 ? hl_regs_pkg::RegRangeFirst : hl_regs_pkg::RegRangeFirstHi))
-        first_o[i] <= data_i[i%32];
-      if (writes_q && word_i == (i < 32 ? hl_regs_pkg::RegRangeLast : hl_regs_pkg::RegRangeLastHi))
-        last_o[i] <= data_i[i%32];
+      if (writes_q && firsts[i/32]) first_o[i] <= data_i[i%32];
+      if (writes_q && lasts[i/32]) last_o[i] <= data_i[i%32];
     end
 
     clear_o    <= !rst_ni || (clears && data_i[hl_regs_pkg::ClearAll]);

@@ -64,6 +64,11 @@ same_paths() {
         jq -c '[.model.entries[] | [.path, .estimate]]')
     assert_json '[.paths[] | [.id, .estimate]]' "$expected" decode wide --elf timed --trace timed.hlt
     assert_json '[.paths[].function] | unique' '["interpret","poll","refill","sample"]' decode wide --elf timed
+
+    # E-Trace hides some targets from the block. That loses paths, and must make up none.
+    replay "$ETRACE_WISHBONE" timed >hidden
+    assert_json '[.formed < 6097, .formed > 4000, all(.paths[]; .true_weight)]' '[true,true,true]' \
+        decode hidden --trace timed.hlt
 }
 
 @test "the driver needs nothing else, even on RV32E without optimisation, and suits C++" {

@@ -123,12 +123,12 @@ END
     sed 's/$/\r/' clean >crlf
     tr '\n' '\r' <clean >cr
     sed 's/^/[12:00:01.250] uart0: \x1b[32m/; s/$/\x1b[0m  /' clean >stamped
-    sed 's/ /\t/g' clean | head -c -1 >tabs
+    sed 's/ /\t/g' clean | head -c -1 >tabbed
     sed 'a sensor 3: *ok* me@hlx.example\n' clean >chatty
     { printf '\0\377\0' && head -c 300000 /dev/zero | tr '\0' . && cat clean && echo '$ '; } >booted
     iconv -t UTF-16 crlf >powershell
     gzip -c clean >packed
-    for log in crlf cr stamped tabs chatty booted powershell packed; do
+    for log in crlf cr stamped tabbed chatty booted powershell packed; do
         hotloop decode $log --elf "$CODE" | cmp - expected
     done
 }
