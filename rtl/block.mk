@@ -2,15 +2,11 @@
 # Tools read rtl/sources.f and then rtl/block.f.
 BLOCK_SOURCES := $(addprefix rtl/,$(file < rtl/block.f))
 all: $(addprefix $(HOME_DIR)/,rtl/block.f $(BLOCK_SOURCES) rtl/synth/hl_block_fenced.sv \
-                              $(wildcard rtl/driver/*) rtl/bus/registers.md)
+                              $(wildcard rtl/driver/*))
 
 # The generated files are committed, so that rtl/ can be used as it is.
 registers_as = awk -v to=$(1) -f rtl/bus/registers.awk rtl/bus/registers.txt
 GENERATED := rtl/bus/hl_regs_pkg.sv rtl/driver/hl_block_regs.h docs/block.md
-
-$(HOME_DIR)/rtl/bus/registers.md: rtl/bus/registers.awk rtl/bus/registers.txt
-	@mkdir -p $(@D)
-	$(call registers_as,md) > $@
 
 .PHONY: registers fresh-registers lint-registers lint-block
 fresh-registers:

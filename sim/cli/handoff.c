@@ -22,7 +22,7 @@ static hl_status take_batch(void *vectors, const hl_batch *batch, hl_error *err)
     return hl_vectors_add(vectors, batch, err);
 }
 
-/* A window is all in instructions or all in branches, so the usual length is set afterwards. */
+/* The reader cannot count branches in a window that skips instructions, so this does. */
 static hl_status take_usual(void *taker, const hl_batch *batch, hl_error *err)
 {
     hl_vectors *vectors = taker;

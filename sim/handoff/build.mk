@@ -1,8 +1,20 @@
 # `handoff` fills in its templates when it runs, so they ship beside the program.
-all: $(addprefix $(HOME_DIR)/handoff/,$(notdir $(wildcard sim/handoff/templates/*.in)) LICENSE.in)
+HANDOFF := $(HOME_DIR)/handoff
+EXCERPTS := $(addprefix $(HANDOFF)/,ports.in adapters.in registers.in driver.in)
+all: $(patsubst sim/handoff/templates/%,$(HANDOFF)/%,$(wildcard sim/handoff/templates/*.in)) \
+     $(HANDOFF)/LICENSE.in $(EXCERPTS)
 
-$(HOME_DIR)/handoff/%: sim/handoff/templates/%
+$(HANDOFF)/%: sim/handoff/templates/%
 	install -D -m 644 $< $@
 
-$(HOME_DIR)/handoff/LICENSE.in: LICENSE
+$(HANDOFF)/LICENSE.in: LICENSE
 	install -D -m 644 $< $@
+
+# The datasheet includes sections of the manual, with the registers fresh from their description.
+$(HANDOFF)/ports.in: SECTION := Ports
+$(HANDOFF)/adapters.in: SECTION := The adapters
+$(HANDOFF)/registers.in: SECTION := Registers
+$(HANDOFF)/driver.in: SECTION := The driver
+$(EXCERPTS): docs/block.md sim/handoff/excerpt.awk rtl/bus/registers.awk rtl/bus/registers.txt
+	@mkdir -p $(@D)
+	$(call registers_as,md) $< | awk -v section='$(SECTION)' -f sim/handoff/excerpt.awk > $@

@@ -20,8 +20,8 @@ static void write_port_table(const hl_bundle *bundle, FILE *out)
     for (size_t i = 0; i < block->module.ports.count; i++) {
         const hl_member *port = &block->module.ports.items[i];
         if (hl_instance_uses(block, port))
-            fprintf(out, "| `%s` | %s | %u | %s |\n", port->name, port->role,
-                    hl_instance_width(block, port), port->comment);
+            fprintf(out, "| `%s` | %s | %u |\n", port->name, port->role,
+                    hl_instance_width(block, port));
     }
 }
 

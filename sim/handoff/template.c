@@ -6,7 +6,8 @@
 
 typedef struct form {
     const hl_bundle *bundle;
-    const char *text;
+    const char *name; /* of the template, without ".in" */
+    size_t name_length;
 } form;
 
 static const hl_field *find_field(const char *name, size_t length)
@@ -19,21 +20,13 @@ static const hl_field *find_field(const char *name, size_t length)
     return NULL;
 }
 
-/* The registers' table ships ready made, so it is the one field that can fail. */
 static hl_status write_field(const form *f, const char *name, size_t length, FILE *out,
                              hl_error *err)
 {
     const hl_field *field = find_field(name, length);
-    if (field) {
-        field->write(f->bundle, out);
-        return HL_OK;
-    }
-    if (strncmp(name, "REGISTERS@", length + 1) != 0)
+    if (!field)
         return hl_fail(err, "a template has the unknown field %.*s; run make", (int)length, name);
-    hl_file table;
-    HL_TRY(hl_file_read_shipped(&table, "rtl/bus/registers.md", err));
-    fputs(table.bytes, out);
-    free(table.bytes);
+    field->write(f->bundle, out);
     return HL_OK;
 }
 
@@ -69,16 +62,27 @@ static bool applies(const hl_instance *block, const char *line, size_t length)
     return memmem(line, length, adapter, strlen(adapter)) || memmem(line, length, bus, strlen(bus));
 }
 
-static hl_status fill_in(const void *subject, FILE *out, hl_error *err)
+/* What follows the word, if the line starts with it; or else NULL. */
+static const char *after(const char *line, const char *word)
 {
-    const form *f = subject;
+    return strncmp(line, word, strlen(word)) == 0 ? line + strlen(word) : NULL;
+}
+
+static hl_author write_template;
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as our own templates include each other */
+static hl_status fill_in(const form *f, const char *text, FILE *out, hl_error *err)
+{
     bool keeps = true;
-    for (const char *line = f->text; *line;) {
+    for (const char *line = text; *line;) {
         size_t length = strcspn(line, "\n");
-        if (strncmp(line, "@if ", strlen("@if ")) == 0)
+        const char *included = after(line, "@include ");
+        if (after(line, "@if "))
             keeps = applies(f->bundle->block, line, length);
-        else if (strncmp(line, "@end\n", strlen("@end\n")) == 0)
+        else if (after(line, "@end\n"))
             keeps = true;
+        else if (keeps && included)
+            HL_TRY(write_template(&(form){f->bundle, included, strcspn(included, "\n")}, out, err));
         else if (keeps)
             HL_TRY(write_line(f, line, length, out, err));
         line += length + (line[length] == '\n');
@@ -86,14 +90,21 @@ static hl_status fill_in(const void *subject, FILE *out, hl_error *err)
     return HL_OK;
 }
 
-hl_status hl_template_add(hl_bundle *bundle, const char *name, hl_error *err)
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static hl_status write_template(const void *subject, FILE *out, hl_error *err)
 {
+    const form *f = subject;
     char shipped[128];
-    snprintf(shipped, sizeof shipped, "handoff/%s.in", basename(name));
+    snprintf(shipped, sizeof shipped, "handoff/%.*s.in", (int)f->name_length, f->name);
     hl_file template;
     HL_TRY(hl_file_read_shipped(&template, shipped, err));
-    form f = {bundle, template.bytes};
-    hl_status status = hl_folder_compose(&bundle->files, name, fill_in, &f, err);
+    hl_status status = fill_in(f, template.bytes, out, err);
     free(template.bytes);
     return status;
+}
+
+hl_status hl_template_add(hl_bundle *bundle, const char *name, hl_error *err)
+{
+    form f = {bundle, basename(name), strlen(basename(name))};
+    return hl_folder_compose(&bundle->files, name, write_template, &f, err);
 }

@@ -3,7 +3,7 @@
  *
  * In a template, @NAME@ stands for a field; if that is alone on its line, it is whole lines. The
  * lines between "@if WORD..." and "@end" are kept only if one of the words names the bundle's
- * adapter or bus. These do not nest.
+ * adapter or bus; these do not nest. "@include NAME" stands for another template.
  */
 #ifndef HL_SIM_HANDOFF_TEMPLATE_H
 #define HL_SIM_HANDOFF_TEMPLATE_H

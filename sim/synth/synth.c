@@ -89,8 +89,8 @@ static hl_status run_yosys(hl_synthesis *out, hl_scratch *scratch, const hl_fami
                            hl_error *err)
 {
     static const char *const products[] = {"yosys.log", "netlist.json", "cells.json"};
-    /* Yosys passes the name of its temporary folder to ABC through a shell, unquoted. */
-    static const char *const argv[] = {"env", "TMPDIR=.", "yosys", "-s", "synth.ys", NULL};
+    /* ABC fails if there is a space or a quote in the name of its temporary folder. */
+    static const char *const argv[] = {"env", "TMPDIR=/tmp", "yosys", "-s", "synth.ys", NULL};
     HL_TRY(hl_scratch_run(scratch, argv, "yosys.log", err));
     for (size_t i = 0; i < HL_LENGTH(products); i++)
         HL_TRY(hl_scratch_collect(scratch, products[i], &out->files, products[i], err));
