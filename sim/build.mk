@@ -1,4 +1,5 @@
 PROGRAM_SOURCES += $(wildcard sim/cli/*.c sim/cli/*/*.c)
 LIBRARY_SOURCES += $(filter-out sim/cli/%,$(wildcard sim/*/*.c))
 include sim/handoff/build.mk
+include sim/systemc/build.mk
 include sim/wave/build.mk

@@ -11,6 +11,7 @@
 enum {
     MODEL,
     RTL,
+    SYSTEMC,
     BOTH
 };
 
@@ -18,7 +19,8 @@ enum {
     MAX_SEEDS = 1000
 };
 
-static const char *const engines[] = {[MODEL] = "model", [RTL] = "rtl", [BOTH] = "both", NULL};
+static const char *const engines[] = {
+    [MODEL] = "model", [RTL] = "rtl", [SYSTEMC] = "systemc", [BOTH] = "both", NULL};
 
 typedef struct request {
     cli_choice engine;
@@ -33,9 +35,9 @@ typedef struct request {
 static void print_csv(const json_t *document)
 {
     static const char *const keys[] = {
-        "id",           "head",  "latch", "outcomes", "closed",   "count",
-        "instructions", "share", "model", "rtl",      "function", "module",
-        "offset",       "file",  "line",  "complete", NULL,
+        "id",           "head",   "latch", "outcomes", "closed",   "count",
+        "instructions", "share",  "model", "rtl",      "systemc",  "function",
+        "module",       "offset", "file",  "line",     "complete", NULL,
     };
     json_t *rows = json_object_get(document, "paths");
     cli_copy_to_rows(document, "complete", rows);
@@ -72,13 +74,15 @@ static void show_progress(void *context, double fraction)
 static size_t list_points(hl_point *points, cli_detection *found, const request *asked)
 {
     size_t count = 0;
-    if (asked->engine.chosen != RTL) {
+    if (asked->engine.chosen == MODEL || asked->engine.chosen == BOTH) {
         found->engines[count] = engines[MODEL];
         points[count++].engine = asked->user_model ? asked->user_model : &hl_model_engine;
     }
     if (asked->engine.chosen != MODEL) {
-        found->engines[count] = engines[RTL];
-        points[count++].engine = &hl_rtl_engine;
+        points[count].engine =
+            asked->engine.chosen == SYSTEMC ? &hl_systemc_engine : &hl_rtl_engine;
+        found->engines[count] = points[count].engine->name;
+        count++;
     }
     found->engine_count = count;
     for (size_t i = 0; i < count; i++)
@@ -153,8 +157,8 @@ static hl_status run(cli_call *call, hl_error *err)
     cli_config chosen = {0};
     cli_window window = {0};
     const cli_option options[] = {
-        {"engine", "NAME", "model (the default), rtl, or both to compare them", cli_take_choice,
-         &asked.engine, 0},
+        {"engine", "NAME", "model (the default), rtl, systemc, or both to compare model and rtl",
+         cli_take_choice, &asked.engine, 0},
         {"model", "FILE", "run your own detector, a shared object", cli_take_text, &model, 0},
         CLI_CONFIG_OPTIONS(&chosen),
         {"top", "N", "how many paths to list; 10 unless given, 0 for all", cli_take_count,

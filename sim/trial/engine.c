@@ -79,7 +79,7 @@ const hl_engine hl_rtl_engine = {
     .free = free_rtl,
 };
 
-const hl_engine *const hl_engines[] = {&hl_model_engine, &hl_rtl_engine, NULL};
+const hl_engine *const hl_engines[] = {&hl_model_engine, &hl_rtl_engine, &hl_systemc_engine, NULL};
 
 hl_status hl_engine_check(const hl_engine *engine, const hl_config *config, hl_error *err)
 {

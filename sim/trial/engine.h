@@ -26,7 +26,7 @@ struct hl_engine {
     void (*free)(void *instance); /* accepts NULL */
 };
 
-extern const hl_engine hl_model_engine, hl_rtl_engine;
+extern const hl_engine hl_model_engine, hl_rtl_engine, hl_systemc_engine;
 
 /* Those that are built in. Ends with NULL. */
 extern const hl_engine *const hl_engines[];

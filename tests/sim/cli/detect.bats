@@ -168,7 +168,7 @@ plant() {
     assert_equal "${#lines[@]}" 1
     assert_contains "$output" "needs verilator"
     HOTLOOP_CACHE=loop.hlt/x assert_refuses 1 HOTLOOP_CACHE detect loop.hlt --engine rtl
-    assert_refuses 2 "model, rtl or both" detect loop.hlt --engine fpga
+    assert_refuses 2 "model, rtl, systemc or both" detect loop.hlt --engine fpga
     assert_refuses 2 "at most 32 ways" detect loop.hlt --engine rtl --set ways=64
     assert_refuses 2 "did you mean 'entries'?" detect loop.hlt --set entires=64
 }

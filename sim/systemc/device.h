@@ -1,0 +1,69 @@
+/*
+ * <hotloop/device.h>: the C model behind the block's registers, for virtual platforms.
+ * Link with -lhotloop-device, which needs nothing but the C library.
+ *
+ * Devices share nothing. No two calls on one device may overlap.
+ */
+#ifndef HOTLOOP_DEVICE_H
+#define HOTLOOP_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct hotloop_device;
+
+/* As the RTL numbers them. I stands for indirect. */
+enum hotloop_kind {
+    HOTLOOP_TAKEN,
+    HOTLOOP_NOT_TAKEN,
+    HOTLOOP_JUMP,
+    HOTLOOP_IJUMP,
+    HOTLOOP_CALL,
+    HOTLOOP_ICALL,
+    HOTLOOP_RET,
+    HOTLOOP_TRAP,
+    HOTLOOP_TRAP_RET,
+};
+
+/* The block's ports branch_*_i and flush_i. */
+struct hotloop_branch {
+    uint64_t pc;
+    enum hotloop_kind kind;
+    uint64_t next;
+    uint32_t insns; /* since the previous branch, this one included */
+    bool flush;     /* it is the first of another thread */
+};
+
+/*
+ * A device just out of reset. `preset` is NULL or a name such as "tiny", and `keys` is NULL or such
+ * as "entries=64,ways=2". On failure it returns NULL, with the reason in `why`.
+ */
+struct hotloop_device *hotloop_device_create(const char *preset, const char *keys, unsigned pc_bits,
+                                             char *why, size_t why_size);
+
+/*
+ * The processor retires a branch in this cycle, or just after the previous branch if that is later.
+ * Cycles decide only which paths are dropped. False for an unknown kind, or when memory runs out.
+ */
+bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_branch *branch,
+                           uint64_t cycle);
+
+/* Offsets are in bytes. Each is false, and changes nothing, where the block gives a bus error. */
+bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, uint32_t *value);
+bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32_t value);
+
+/* The level of irq_o. Only a branch or a write changes it. */
+bool hotloop_device_irq(const struct hotloop_device *device);
+
+void hotloop_device_free(struct hotloop_device *device); /* accepts NULL */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,255 @@
+/*
+ * <hotloop/sc_rtl.h>: the Verilated block as an sc_module. Transactions become AXI4-Lite transfers,
+ * and branches go to the ports branch_*_i, cycle by cycle. Make Vhl_block with
+ *
+ *     verilator --sc --top-module hl_block -GAdapter=2 sc_rtl.vlt -F sources.f -F block.f
+ */
+#ifndef HOTLOOP_SC_RTL_H
+#define HOTLOOP_SC_RTL_H
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "Vhl_block.h"
+#include "sc_block.h"
+#include "verilated_syms.h"
+
+namespace hotloop
+{
+
+// An access waits for the bus, so it must come from a thread process.
+class rtl_block : public block
+{
+  public:
+    SC_HAS_PROCESS(rtl_block);
+
+    rtl_block(const sc_core::sc_module_name &name, const sc_core::sc_time &clock_period)
+        : block(name, clock_period)
+    {
+        rtl.irq_o(irq);
+        for (sc_core::sc_object *port : rtl.get_child_objects())
+            tie_off<bool>(port) || tie_off<uint32_t>(port) || tie_off<uint64_t>(port);
+        SC_METHOD(run_clock);
+    }
+
+    ~rtl_block() override
+    {
+        rtl.final();
+    }
+
+    // The latest cycle in which it had a branch, or work left from one. Cycle n starts at n
+    // periods.
+    uint64_t last_busy_cycle() const
+    {
+        return busy_cycle;
+    }
+
+  private:
+    static constexpr uint64_t reset_cycles = 3;
+    static constexpr int linger_cycles = 8; // for HOT and irq_o, which follow the table
+
+    struct timed_branch {
+        hotloop_branch branch;
+        uint64_t cycle;
+    };
+
+    Vhl_block rtl{"rtl"};
+    std::vector<std::unique_ptr<sc_core::sc_interface>> wires;
+
+    // Verilator chooses each port's type by its width.
+    template <typename Type, template <typename> class Port>
+    sc_core::sc_signal<Type> &wire(Port<Type> &port)
+    {
+        auto *signal = new sc_core::sc_signal<Type>(port.basename());
+        wires.emplace_back(signal);
+        port(*signal);
+        return *signal;
+    }
+
+    template <typename Type> bool tie_off(sc_core::sc_object *object)
+    {
+        auto *in = dynamic_cast<sc_core::sc_in<Type> *>(object);
+        auto *out = dynamic_cast<sc_core::sc_out<Type> *>(object);
+        if (in && !in->bind_count())
+            wire(*in);
+        if (out && !out->bind_count())
+            wire(*out);
+        return in || out;
+    }
+
+    using bit = sc_core::sc_signal<bool>;
+    using word = sc_core::sc_signal<uint32_t>;
+    using address = std::remove_reference_t<decltype(Vhl_block::branch_pc_i)>::data_type;
+
+    bit &clk = wire(rtl.clk_i), &rst_n = wire(rtl.rst_ni);
+    bit &flush = wire(rtl.flush_i), &valid = wire(rtl.branch_valid_i);
+    word &kind = wire(rtl.branch_kind_i), &insns = wire(rtl.branch_insns_i);
+    sc_core::sc_signal<address> &pc = wire(rtl.branch_pc_i), &next = wire(rtl.branch_next_i);
+
+    bit &awvalid = wire(rtl.axi_awvalid_i), &awready = wire(rtl.axi_awready_o);
+    bit &wvalid = wire(rtl.axi_wvalid_i), &wready = wire(rtl.axi_wready_o);
+    bit &bvalid = wire(rtl.axi_bvalid_o), &bready = wire(rtl.axi_bready_i);
+    bit &arvalid = wire(rtl.axi_arvalid_i), &arready = wire(rtl.axi_arready_o);
+    bit &rvalid = wire(rtl.axi_rvalid_o), &rready = wire(rtl.axi_rready_i);
+    word &awaddr = wire(rtl.axi_awaddr_i), &araddr = wire(rtl.axi_araddr_i);
+    word &wdata = wire(rtl.axi_wdata_i), &wstrb = wire(rtl.axi_wstrb_i);
+    word &rdata = wire(rtl.axi_rdata_o);
+    word &bresp = wire(rtl.axi_bresp_o), &rresp = wire(rtl.axi_rresp_o);
+
+    const uint8_t *idle = find_idle();
+    uint64_t busy_cycle = 0;
+    int lingering = linger_cycles;
+    enum {
+        falling, // the clock's next edge
+        rising,
+        stopped
+    } phase = falling;
+    sc_core::sc_event woken;
+
+    std::deque<timed_branch> branches;
+    uint64_t latest_cycle = 0; // that a branch has been given
+
+    // The transfer under way.
+    sc_core::sc_mutex bus;
+    sc_core::sc_event answered;
+    bool asking = false, offers_address = false, offers_data = false, is_write = false;
+    bool refused = false;
+    uint32_t place = 0, data = 0;
+
+    const uint8_t *find_idle()
+    {
+        std::string name = std::string(rtl.name()) + ".hl_block.u_registers";
+        const VerilatedScope *scope = rtl.contextp()->scopeFind(name.c_str());
+        if (!scope)
+            SC_REPORT_FATAL("/hotloop", "Vhl_block was made without sc_rtl.vlt");
+        return static_cast<const uint8_t *>(scope->varFind("idle_i")->datap());
+    }
+
+    void wake()
+    {
+        if (phase == stopped)
+            woken.notify(sc_core::SC_ZERO_TIME);
+    }
+
+    void take(const hotloop_branch &branch, const sc_core::sc_time &delay) override
+    {
+        latest_cycle = std::max(latest_cycle + 1, cycle_after(delay));
+        branches.push_back({branch, latest_cycle});
+        if (branches.size() == 1)
+            wake();
+    }
+
+    bool access(bool writes, uint32_t offset, uint32_t &value, sc_core::sc_time &delay) override
+    {
+        sc_core::wait(delay);
+        delay = sc_core::SC_ZERO_TIME;
+        bus.lock();
+        asking = offers_address = true;
+        is_write = offers_data = writes;
+        place = offset;
+        data = value;
+        wake();
+        sc_core::wait(answered);
+        value = data;
+        bus.unlock();
+        return !refused;
+    }
+
+    void drive_branch(uint64_t cycle)
+    {
+        bool due = !branches.empty() && branches.front().cycle <= cycle;
+        valid = due;
+        flush = due && branches.front().branch.flush;
+        if (due || !*idle)
+            busy_cycle = cycle;
+        if (!due)
+            return;
+        const hotloop_branch &branch = branches.front().branch;
+        kind = branch.kind;
+        pc = static_cast<address>(branch.pc);
+        next = static_cast<address>(branch.next);
+        insns = branch.insns;
+        branches.pop_front();
+    }
+
+    void drive_bus()
+    {
+        awvalid = offers_address && is_write;
+        arvalid = offers_address && !is_write;
+        wvalid = offers_data;
+        bready = true;
+        rready = true;
+        awaddr = place;
+        araddr = place;
+        wdata = data;
+        wstrb = 0xf;
+    }
+
+    // Just before the rising edge, where a handshake takes effect.
+    void sample_bus()
+    {
+        offers_address &= !(awvalid && awready) && !(arvalid && arready);
+        offers_data &= !(wvalid && wready);
+        if (!bvalid && !rvalid)
+            return;
+        refused = (is_write ? bresp : rresp) != 0;
+        data = rdata;
+        asking = false;
+        answered.notify(sc_core::SC_ZERO_TIME);
+    }
+
+    sc_core::sc_time until(uint64_t cycle) const
+    {
+        return sc_core::sc_time::from_value(cycle * period.value()) - sc_core::sc_time_stamp();
+    }
+
+    void start_cycle(uint64_t cycle)
+    {
+        clk = false;
+        rst_n = cycle >= reset_cycles;
+        drive_branch(cycle);
+        if (asking && cycle > reset_cycles)
+            drive_bus();
+        if (asking || busy_cycle == cycle)
+            lingering = linger_cycles;
+        phase = rising;
+        next_trigger(sc_core::sc_time::from_value(period.value() / 2));
+    }
+
+    // An idle cycle changes nothing, so the clock stops until there is something to do.
+    void await_cycle()
+    {
+        bool runs = asking || lingering > 0;
+        phase = runs ? falling : stopped;
+        if (runs)
+            next_trigger(until(cycle_after(sc_core::SC_ZERO_TIME)));
+        else if (!branches.empty())
+            next_trigger(until(branches.front().cycle), woken);
+        else
+            next_trigger(woken);
+    }
+
+    // A cycle starts with the falling edge, on which its inputs change.
+    void run_clock()
+    {
+        uint64_t cycle = sc_core::sc_time_stamp().value() / period.value();
+        if (phase == rising) {
+            if (asking && cycle > reset_cycles)
+                sample_bus();
+            clk = true;
+            lingering--;
+            await_cycle();
+        } else if (phase == falling || (!branches.empty() && branches.front().cycle <= cycle)) {
+            start_cycle(cycle);
+        } else {
+            await_cycle();
+        }
+    }
+};
+
+} // namespace hotloop
+
+#endif
