@@ -44,13 +44,14 @@ module hl_etrace #(
   end
 
   logic retires, arrives, has_address;
+  logic [RetireBits-1:0] before_last;  // in half-words
   logic [PcBits-1:0] last;
 
   assign retires     = iretire_i != '0;
   assign arrives     = retires || itype_i != '0;
   assign has_address = retires || itype_i != Interrupt;
-  assign last        = RetireBits == 1 || !retires ? iaddr_i :
-                       iaddr_i + (PcBits'(iretire_i) << 1) - (PcBits'(2) << ilastsize_i);
+  assign before_last = RetireBits > 1 && retires ? iretire_i - (RetireBits'(1) << ilastsize_i) : '0;
+  assign last        = iaddr_i + PcBits'({before_last, 1'b0});
 
   // ---- The previous block's last instruction. A trap is placed there too, unless the port says
   // where it struck: that is near enough to where it returns.
