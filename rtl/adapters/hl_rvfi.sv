@@ -30,7 +30,7 @@ module hl_rvfi #(
   localparam logic [PcBits-1:0] Even = ~PcBits'(1);
 
   // ---- The instruction, decoded. One that traps is a trap at its own address.
-  logic branches, falls, retired_q, branch_q, falls_q, trapped_q;
+  logic branches, falls, retired_q, branch_q, wide_q, trapped_q;
   logic [3:0] kind, kind_q;
   logic [PcBits-1:0] pc_q, next_q;
 
@@ -39,15 +39,14 @@ module hl_rvfi #(
   );
 
   hl_falls_through #(.PcBits(PcBits)) u_falls (
-    .pc_i(rvfi_pc_rdata_i), .wide_i(rvfi_insn_i[1:0] == 2'b11), .next_i(rvfi_pc_wdata_i),
-    .falls_o(falls)
+    .pc_i(pc_q), .wide_i(wide_q), .next_i(next_q), .falls_o(falls)
   );
 
   always_ff @(posedge clk_i) begin
     retired_q <= rvfi_valid_i && !rvfi_trap_i;
     branch_q  <= rvfi_valid_i && (rvfi_trap_i || branches);
     kind_q    <= rvfi_trap_i ? hl_pkg::KindTrap : kind;
-    falls_q   <= falls;
+    wide_q    <= rvfi_insn_i[1:0] == 2'b11;
     pc_q      <= rvfi_pc_rdata_i & Even;
     next_q    <= rvfi_pc_wdata_i & Even;
     if (rvfi_valid_i) trapped_q <= rvfi_trap_i;
@@ -79,8 +78,8 @@ module hl_rvfi #(
     if (interrupt) pc_o[ResumeBits-1:0] <= resume_q;
 
     if (interrupt) kind_o <= hl_pkg::KindTrap;
-    else if (falls_q && kind_q == hl_pkg::KindTaken) kind_o <= hl_pkg::KindNotTaken;
-    else if (falls_q && kind_q == hl_pkg::KindCall) kind_o <= hl_pkg::KindJump;
+    else if (falls && kind_q == hl_pkg::KindTaken) kind_o <= hl_pkg::KindNotTaken;
+    else if (falls && kind_q == hl_pkg::KindCall) kind_o <= hl_pkg::KindJump;
     else kind_o <= kind_q;
 
     insns_o <= insns_q + {31'd0, retired_q && !late_q};
