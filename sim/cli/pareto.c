@@ -70,6 +70,9 @@ static hl_status draw(const hl_comparison *comparison, const request *asked, con
     bool mean = json_integer_value(json_object_get(json_array_get(rows, 0), "traces")) > 1;
     label cost = label_of(asked->axes.cost, ""),
           score = label_of(asked->axes.score, mean ? "mean " : "");
+    if (!cli_rows_are_complete(rows))
+        snprintf(strchr(cost.text, '\0'), sizeof cost.text - strlen(cost.text),
+                 "; from an incomplete trace");
     hl_plot_write(&(hl_plot){comparison->marks.items, comparison->marks.count, names, count,
                              cost.text, score.text},
                   output.stream);
@@ -99,10 +102,9 @@ static hl_status print(const hl_comparison *comparison, const request *asked, co
                        hl_error *err)
 {
     json_t *front = json_array();
-    bool complete = true;
+    bool complete = cli_rows_are_complete(rows);
     for (size_t i = 0; i < comparison->marks.count; i++) {
         json_t *row = json_array_get(rows, comparison->marks.items[i].item);
-        complete = complete && json_is_true(json_object_get(row, "complete"));
         if (comparison->marks.items[i].on_front)
             json_array_append(front, row);
     }
@@ -112,6 +114,8 @@ static hl_status print(const hl_comparison *comparison, const request *asked, co
         "left_out", cli_json_count(comparison->unfinished + comparison->unknown), "front", front);
     json_t *names = asked->format == CLI_TEXT ? table_columns(comparison, asked, front)
                                               : cli_rows_columns(front);
+    if (asked->format == CLI_TEXT)
+        cli_rows_print_flaw(rows);
     hl_status status =
         asked->format == CLI_JSON ? HL_OK : cli_rows_print(front, names, asked->format, err);
     if (asked->format == CLI_JSON)

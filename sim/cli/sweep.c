@@ -176,6 +176,7 @@ static hl_status print_means(sweep *s, json_t *rows, hl_error *err)
     free(means);
     if (status != HL_OK || json_array_size(rows) > MAX_SHOWN)
         return status;
+    cli_rows_print_flaw(rows);
     bool seeds = json_integer_value(json_object_get(json_array_get(rows, 0), "seeds")) > 1;
     return print_designs(rows,
                          json_pack("[ss s* sss*]", "storage_bits", "overlap",

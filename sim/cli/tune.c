@@ -54,27 +54,29 @@ static hl_status prepare(request *asked, const char *const *traces, hl_error *er
     return asked->output ? hl_output_check(asked->output, err) : HL_OK;
 }
 
-static void write_config(const hl_candidate *best, size_t traces, FILE *stream)
+static void write_config(const hl_candidate *best, const json_t *rows, FILE *stream)
 {
+    size_t traces = json_array_size(rows);
     fprintf(stream, "; Tuned on %zu trace%s: overlap %.4f and aliased %.4f in %s bits.\n", traces,
             traces == 1 ? "" : "s", best->overlap, best->aliased, cli_grouped(best->bits).text);
+    if (!cli_rows_are_complete(rows))
+        fputs("; From an incomplete trace.\n", stream);
     hl_config_write(&best->config, stream);
 }
 
-static hl_status save(const request *asked, const hl_candidate *best, hl_error *err)
+static hl_status save(const request *asked, const hl_candidate *best, const json_t *rows,
+                      hl_error *err)
 {
     hl_output output;
     HL_TRY(hl_output_open(&output, asked->output, err));
-    write_config(best, asked->search.traces.count, output.stream);
+    write_config(best, rows, output.stream);
     return hl_output_commit(&output, err);
 }
 
 static void print_json(const hl_tuning *tuning, bool met, json_t *rows)
 {
     const hl_candidate *best = &tuning->best;
-    bool complete = true;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        complete = complete && json_is_true(json_object_get(json_array_get(rows, i), "complete"));
+    bool complete = cli_rows_are_complete(rows);
     json_t *document =
         json_pack("{sb sb so so sf sf so si sO}", "met", met, "complete", complete, "config",
                   cli_json_config(&best->config), "storage_bits", cli_json_count(best->bits),
@@ -94,9 +96,11 @@ static hl_status print(const request *asked, const hl_tuning *tuning, bool met, 
     }
     if (asked->format == CLI_TEXT && !asked->output) {
         if (met)
-            write_config(&tuning->best, asked->search.traces.count, stdout);
+            write_config(&tuning->best, rows, stdout);
         return HL_OK;
     }
+    if (asked->format == CLI_TEXT)
+        cli_rows_print_flaw(rows);
     json_t *names = asked->format == CLI_CSV
                         ? cli_rows_columns(rows)
                         : json_pack("[sssss]", "trace", "overlap", "ceiling", "aliased", "dropped");
@@ -133,12 +137,12 @@ static hl_status search(const request *asked, hl_database *db, hl_error *err)
     HL_TRY(hl_tune(&tuning, db, &asked->search, err));
     cli_progress_end();
     bool met = hl_target_is_met(&asked->search.target, &tuning.best);
-    if (met && asked->output)
-        HL_TRY(save(asked, &tuning.best, err));
     json_t *rows = json_array();
     hl_status status = hl_database_each(db, cli_rows_take, rows, err,
                                         "SELECT a.* FROM all_points a JOIN wanted USING (point)"
                                         " GROUP BY position");
+    if (status == HL_OK && met && asked->output)
+        status = save(asked, &tuning.best, rows, err);
     if (status == HL_OK)
         status = print(asked, &tuning, met, rows, err);
     json_decref(rows);

@@ -85,6 +85,20 @@ hl_status cli_rows_take(void *array, sqlite3_stmt *row, hl_error *err)
     return HL_OK;
 }
 
+bool cli_rows_are_complete(const json_t *rows)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (json_is_false(json_object_get(json_array_get(rows, i), "complete")))
+            return false;
+    return true;
+}
+
+void cli_rows_print_flaw(const json_t *rows)
+{
+    if (!cli_rows_are_complete(rows))
+        puts("From an incomplete trace.");
+}
+
 json_t *cli_rows_columns(const json_t *rows)
 {
     json_t *names = json_array(), *first = json_array_get(rows, 0);

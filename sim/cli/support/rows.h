@@ -17,6 +17,10 @@ hl_status cli_rows_take(void *array, sqlite3_stmt *row, hl_error *err);
 /* Prints the named columns as CSV or a table; or, if they are too many for that, row after row. */
 hl_status cli_rows_print(const json_t *rows, const json_t *names, cli_format format, hl_error *err);
 
+/* Whether no row is from an incomplete trace; and in text output, the line that says if one is. */
+bool cli_rows_are_complete(const json_t *rows);
+void cli_rows_print_flaw(const json_t *rows);
+
 /* Arrays of names. */
 json_t *cli_rows_columns(const json_t *rows);                /* all of the first row's */
 void cli_rows_add_name(json_t *names, const char *name);     /* unless it is there */

@@ -173,6 +173,7 @@ teardown() {
     head -c -1 a.hlt >cut.hlt
     run -0 hotloop sweep cut.hlt --db cut.db
     assert_contains "$output" "cut.hlt is incomplete"
+    assert_contains "$output" "From an incomplete trace."
     assert_sql cut.db 'SELECT complete FROM results UNION ALL SELECT complete FROM means' '0 0'
 }
 

@@ -71,3 +71,11 @@ sweep_grid() {
     assert_refuses 1 "cannot write no/t.ini" tune a.hlt --overlap 0.9 -o no/t.ini
     assert_refuses 1 "the window starts past the end" tune a.hlt --overlap 0.9 --skip 1G
 }
+
+@test "the table and the INI file say if a trace was incomplete" {
+    head -c -1 a.hlt >cut.hlt
+    hotloop tune cut.hlt --count 2000 --overlap 0.3 -o t.ini >table
+    assert_equal "$(head -n 1 table)" "From an incomplete trace."
+    assert_equal "$(sed -n 2p t.ini)" "; From an incomplete trace."
+    hotloop config --config t.ini
+}
