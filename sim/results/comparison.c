@@ -10,13 +10,16 @@
 #include "sim/results/query.h"
 #include "sim/results/views.h"
 
+/* What must be alike for scores to be compared. The last is there only with synthesis figures. */
+static const char *const terms[] = {"setup", "version", "weight", "closed_only", "flow"};
+
 typedef struct reading {
     hl_comparison *out;
     const hl_comparison_request *request;
     int cost, score, spread, by, failed, missing; /* columns; spread may be -1 */
-    int terms[3];                                 /* columns: setup, version and flow, or -1 */
-    char *first_terms[3];                         /* their values in the first row */
-    bool terms_per_series[3];
+    int terms[HL_LENGTH(terms)];                  /* columns, or -1 */
+    char *first_terms[HL_LENGTH(terms)];          /* their values in the first row */
+    bool terms_per_series[HL_LENGTH(terms)];
 } reading;
 
 static int column_of(sqlite3_stmt *means, const char *name, const char *suffix)
@@ -40,15 +43,14 @@ static hl_status find_column(int *out, sqlite3_stmt *means, const char *name, hl
 
 static hl_status find_columns(reading *r, sqlite3_stmt *means, hl_error *err)
 {
-    r->terms[2] = column_of(means, "flow", "");
+    for (size_t i = 0; i < HL_LENGTH(terms); i++)
+        r->terms[i] = column_of(means, terms[i], "");
     r->spread = column_of(means, r->request->score, "_sd");
     HL_TRY(find_column(&r->cost, means, r->request->cost, err));
     HL_TRY(find_column(&r->score, means, r->request->score, err));
     HL_TRY(find_column(&r->by, means, r->request->by, err));
     HL_TRY(find_column(&r->failed, means, "failed", err));
-    HL_TRY(find_column(&r->missing, means, "missing", err));
-    HL_TRY(find_column(&r->terms[0], means, "setup", err));
-    return find_column(&r->terms[1], means, "version", err);
+    return find_column(&r->missing, means, "missing", err);
 }
 
 static bool has_number(sqlite3_stmt *row, int column)
@@ -161,10 +163,10 @@ hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
                               " UNION VALUES ('setup'), ('version'))",
                               request->by));
     comparison->less_is_better = less;
-    reading r = {
-        .out = comparison,
-        .request = request,
-        .terms_per_series = {by_terms, by_terms, hl_figures_lists(HL_FLOW_COLUMNS, request->by)}};
+    reading r = {.out = comparison,
+                 .request = request,
+                 .terms_per_series = {by_terms, by_terms, true, true,
+                                      hl_figures_lists(HL_FLOW_COLUMNS, request->by)}};
     char *means = NULL;
     hl_status status = select_means(&means, db, request, err);
     if (status == HL_OK)

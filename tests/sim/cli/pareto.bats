@@ -60,6 +60,13 @@ svg() {
     assert_json .designs 1 pareto r.db --where 'count = 1000'
 }
 
+@test "scores against different truths are not put on one front" {
+    hotloop sweep a.hlt --vary weight=count,instructions --vary closed_only=no,yes --db w.db
+    assert_refuses 2 "the results differ in their closed_only" pareto w.db --by weight
+    assert_refuses 2 "the results differ in their weight" pareto w.db --by closed_only
+    assert_json '.front | length' 2 pareto w.db --by weight --where "closed_only = '0'"
+}
+
 @test "the plot is well formed, with marks in their places on a logarithmic axis" {
     hotloop pareto r.db -o f.svg
     assert_equal "$(svg 'count(//*[@class="front"])') $(svg 'count(//*[local-name()="circle"])')" "5 3"
@@ -85,4 +92,13 @@ svg() {
     assert_refuses 2 "unknown column" pareto r.db --by nothing -o f.svg
     assert_equal "$(<f.svg)" old
     assert_refuses 2 "would destroy r.db" pareto r.db -o ./r.db
+}
+
+@test "the table and the plot say if a trace was incomplete" {
+    hotloop pareto r.db -o f.svg >table
+    run -1 grep incomplete table f.svg
+    sqlite3 r.db 'UPDATE points SET complete = 0 WHERE trace = 1'
+    hotloop pareto r.db -o f.svg >table
+    assert_equal "$(head -n 1 table)" "From an incomplete trace."
+    assert_equal "$(svg 'count(//*[text()="Storage (bits); from an incomplete trace"])')" 1
 }
