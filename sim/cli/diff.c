@@ -274,12 +274,22 @@ static hl_status report(const char *const *paths, const request *asked, findings
     return HL_OK;
 }
 
-/* A run that crashed early would otherwise pass as a great improvement. */
+static bool filter_passes_nothing(const request *asked, const findings *found)
+{
+    uint64_t passed = 0;
+    for (size_t i = 0; i < CHANGE_COUNT; i++)
+        passed += found->counts[i];
+    return !passed && (asked->filter.function || asked->filter.module);
+}
+
+/* An early crash would otherwise pass as a great improvement, and a misspelt name for ever. */
 static hl_status judge(const request *asked, const findings *found, hl_error *err)
 {
     for (int side = 0; isfinite(asked->limit) && side < HL_SIDES; side++)
         if (flaw_of(found, side))
             return hl_fail(err, "--fail-over cannot pass an incomplete trace");
+    if (isfinite(asked->limit) && filter_passes_nothing(asked, found))
+        return hl_fail(err, "--fail-over has nothing to judge: no path passes the filter");
     if (found->over)
         return hl_fail(err, "%s path%s%s grew by more than %g%%", cli_grouped(found->over).text,
                        found->over == 1 ? "" : "s", found->total_is_over ? " and the total" : "",

@@ -140,3 +140,13 @@ came 0x500 0 200 200 null" diff old.hlt new.hlt
     assert_refuses 1 "none.hlt: cannot open" diff none.hlt old.hlt
     assert_refuses 2 "usage: hotloop diff" diff old.hlt
 }
+
+@test "--fail-over does not pass a filter that matches nothing" {
+    loop_trace a.hlt 0x100:10
+    hotloop diff a.hlt a.hlt --function misspelt
+    hotloop diff a.hlt a.hlt --fail-over 5%
+    for filter in --function --module; do
+        run -1 hotloop diff a.hlt a.hlt $filter misspelt --fail-over 5%
+        assert_contains "$output" "no path passes the filter"
+    done
+}
