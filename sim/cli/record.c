@@ -41,6 +41,8 @@ static void report(const hl_recording *recording, bool listing)
     }
     if (listed > MAX_LISTED)
         cli_say("and %zu more", listed - MAX_LISTED);
+    if (recording->leftover)
+        cli_say("warning: %s and any after it are not from this run", recording->leftover);
 }
 
 static hl_status record(cli_call *call, hl_record_request *request, bool quiet, hl_error *err)

@@ -62,6 +62,16 @@ static hl_status take_name(hl_gate *gate, hl_error *err)
     return HL_OK;
 }
 
+void hl_gates_find_leftover(const hl_gates *gates)
+{
+    char *path = path_of_trace(gates->request->output, gates->recording->traces.count);
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        gates->recording->leftover = path;
+    else
+        free(path);
+}
+
 static hl_recorded_trace *trace_of(const hl_gate *gate)
 {
     return &gate->gates->recording->traces.items[gate->trace];

@@ -20,6 +20,9 @@ typedef struct hl_gates {
     uint64_t most_insns;
 } hl_gates;
 
+/* Once all gates are finished, sets the recording's `leftover`. */
+void hl_gates_find_leftover(const hl_gates *gates);
+
 /* `parent` is the process that this one is forked from, or NULL. */
 hl_status hl_gate_create(hl_gate **out, hl_gates *gates, const hl_gate *parent, hl_error *err);
 

@@ -270,6 +270,7 @@ static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *
     hl_status status = serve(c, err);
     if (status != HL_OK)
         let_program_finish(c, err);
+    hl_gates_find_leftover(&c->gates);
     list_finished_traces(c->gates.recording);
     if (status == HL_OK && *c->fault.message)
         return hl_fail(err, "%s", c->fault.message);
@@ -334,5 +335,6 @@ void hl_recording_free(hl_recording *recording)
         free(recording->traces.items[i].program);
     }
     free(recording->traces.items);
+    free(recording->leftover);
     *recording = (hl_recording){0};
 }

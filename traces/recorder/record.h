@@ -35,6 +35,7 @@ typedef struct hl_recorded_trace {
 typedef struct hl_recording {
     int wait_status;                    /* of the program, as from waitpid */
     HL_ARRAY(hl_recorded_trace) traces; /* in order of their start */
+    char *leftover;                     /* the next name in their series, if an older file has it */
 } hl_recording;
 
 /*

@@ -28,6 +28,15 @@ record_way() {
     assert_json .command '["renamed","exec"]' info p.2.hlt
 }
 
+@test "traces that an earlier run left in the series are kept, and pointed out" {
+    record_way plain
+    run -0 hotloop record -o p.hlt -- ./processes plain
+    assert_equal "$output" ""
+    run -0 hotloop record -o p.hlt -- true
+    assert_equal "$output" "hotloop: warning: p.1.hlt and any after it are not from this run"
+    assert_equal "$(echo p*.hlt)" "p.1.hlt p.2.hlt p.hlt"
+}
+
 @test "a failed exec starts no new trace" {
     record_way failed-exec
     assert_equal "$(echo p*.hlt)" "p.1.hlt p.2.hlt p.hlt"
