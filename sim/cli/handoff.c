@@ -59,6 +59,16 @@ static hl_status make_vectors(job *j, const char *trace, hl_error *err)
     return hl_vectors_finish(&j->vectors, err);
 }
 
+static hl_status make_folder(job *j, hl_error *err)
+{
+    cli_hardware_defer_interrupt(&j->bundle.flow);
+    hl_status status = hl_bundle_make(&j->bundle, !j->no_test, !j->no_synth, err);
+    if (status == HL_OK)
+        status = hl_folder_write(&j->bundle.files, j->folder, err);
+    cli_hardware_allow_interrupt();
+    return status;
+}
+
 static void warn(const char *message)
 {
     cli_say("warning: %s", message);
@@ -105,8 +115,7 @@ static hl_status work(job *j, const char *const *traces, hl_error *err)
     HL_TRY(cli_hardware_resolve(&j->chosen, &j->block, &j->bundle.flow, err));
     HL_TRY(hl_folder_check(j->folder, err));
     HL_TRY(make_vectors(j, traces[0], err));
-    HL_TRY(hl_bundle_make(&j->bundle, !j->no_test, !j->no_synth, err));
-    HL_TRY(hl_folder_write(&j->bundle.files, j->folder, err));
+    HL_TRY(make_folder(j, err));
     if (j->json)
         print_json(j);
     else

@@ -85,7 +85,9 @@ static void print(const job *j)
 static hl_status measure(job *j, hl_error *err)
 {
     hl_error cause = {0};
+    cli_hardware_defer_interrupt(&j->flow);
     hl_status status = hl_synthesis_run(&j->result, &j->block, &j->flow, &cause);
+    cli_hardware_allow_interrupt();
     *err = cause;
     if (j->result.too_big)
         return hl_fail(err, "%s; --no-route gives its size all the same", cause.message);

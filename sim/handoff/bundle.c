@@ -72,7 +72,7 @@ static hl_status test(hl_bundle *bundle, hl_error *err)
     }
     if (bundle->flow.progress)
         bundle->flow.progress("running the testbench");
-    hl_scratch scratch;
+    hl_scratch scratch = {.stop = bundle->flow.stop};
     hl_status status = hl_scratch_open(&scratch, &bundle->files, err);
     if (status == HL_OK)
         status = hl_scratch_run(&scratch, argv, "make.log", err);

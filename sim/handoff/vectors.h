@@ -50,9 +50,9 @@ hl_status hl_vectors_add_branch(hl_vectors *vectors, const hl_branch *branch, bo
 /* Runs the model. Refuses vectors that leave the table empty, since they would test nothing. */
 hl_status hl_vectors_finish(hl_vectors *vectors, hl_error *err);
 
-/* Two hl_authors, of the files that the testbench reads. */
-hl_status hl_vectors_write_stimulus(const void *vectors, FILE *out, hl_error *err);
-hl_status hl_vectors_write_table(const void *vectors, FILE *out, hl_error *err);
+/* Two hl_authors, of the files that the testbench reads. Their subject is the vectors. */
+hl_status hl_vectors_write_stimulus(const void *subject, FILE *out, hl_error *err);
+hl_status hl_vectors_write_table(const void *subject, FILE *out, hl_error *err);
 
 void hl_vectors_free(hl_vectors *vectors);
 

@@ -63,10 +63,16 @@ static hl_status explain(const char *log, const hl_error *cause, hl_error *err)
     return HL_FAILED;
 }
 
+static hl_status check_stop(const hl_scratch *scratch, hl_error *err)
+{
+    return scratch->stop && *scratch->stop ? hl_fail(err, "interrupted") : HL_OK;
+}
+
 hl_status hl_scratch_run(hl_scratch *scratch, const char *const argv[], const char *log,
                          hl_error *err)
 {
     char path[PATH_MAX];
+    HL_TRY(check_stop(scratch, err));
     HL_TRY(hl_cache_join(path, scratch->path, log, err));
     int output = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (output < 0)
@@ -74,6 +80,7 @@ hl_status hl_scratch_run(hl_scratch *scratch, const char *const argv[], const ch
     hl_error cause;
     hl_status status = hl_tool_run(argv, scratch->path, output, &cause);
     close(output);
+    HL_TRY(check_stop(scratch, err));
     if (status == HL_OK)
         return HL_OK;
     scratch->kept = true;

@@ -7,8 +7,9 @@
 #include "sim/synth/folder.h"
 
 typedef struct hl_scratch {
-    char path[PATH_MAX]; /* absolute; empty until it is open */
-    _Atomic bool kept;   /* a message has pointed to a log in it */
+    char path[PATH_MAX];      /* absolute; empty until it is open */
+    _Atomic bool kept;        /* a message has pointed to a log in it */
+    const _Atomic bool *stop; /* once it is true, every run fails; may be NULL */
 } hl_scratch;
 
 typedef struct hl_version {
@@ -21,7 +22,7 @@ hl_status hl_tool_require(const char *program, const char *package, hl_error *er
 /* What `program --version` prints, from its first number on: "0.23". */
 hl_status hl_tool_version(hl_version *version, const char *program, hl_error *err);
 
-/* Starts with these files. Close it even if this fails. */
+/* Set `stop` first. It starts with these files. Close it even if this fails. */
 hl_status hl_scratch_open(hl_scratch *scratch, const hl_folder *files, hl_error *err);
 
 /*

@@ -142,7 +142,7 @@ hl_status hl_synthesis_run(hl_synthesis *synthesis, const hl_instance *block,
                          "bits of storage", err));
     HL_TRY(hl_synthesis_check_tools(request, err));
     HL_TRY(hl_synthesis_prepare(&synthesis->files, block, part, err));
-    hl_scratch scratch;
+    hl_scratch scratch = {.stop = request->stop};
     hl_status status = hl_scratch_open(&scratch, &synthesis->files, err);
     if (status == HL_OK)
         status = run_tools(synthesis, &scratch, request, err);

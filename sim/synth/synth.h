@@ -23,6 +23,7 @@ typedef struct hl_flow_request {
     unsigned first_seed, seeds;
     unsigned jobs;
     void (*progress)(const char *step); /* may be NULL */
+    const _Atomic bool *stop;           /* as in hl_scratch */
 } hl_flow_request;
 
 typedef struct hl_cell_count {

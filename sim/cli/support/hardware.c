@@ -2,6 +2,7 @@
 #include "sim/cli/support/hardware.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -56,6 +57,31 @@ hl_status cli_hardware_resolve(const cli_hardware *chosen, hl_instance *block,
     for (size_t i = 0; i < chosen->parameters.count; i++)
         HL_TRY(hl_instance_set(block, chosen->parameters.items[i], err));
     return choose_flow(chosen, flow, err);
+}
+
+static _Atomic bool interrupted;
+static struct sigaction usual;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+void cli_hardware_defer_interrupt(hl_flow_request *flow)
+{
+    struct sigaction once = {.sa_handler = note_interrupt,
+                             .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
+    flow->stop = &interrupted;
+    if (sigaction(SIGINT, NULL, &usual) == 0 && usual.sa_handler != SIG_IGN)
+        sigaction(SIGINT, &once, NULL);
+}
+
+void cli_hardware_allow_interrupt(void)
+{
+    sigaction(SIGINT, &usual, NULL);
+    if (interrupted)
+        raise(SIGINT);
 }
 
 void cli_hardware_free(cli_hardware *chosen)

@@ -44,6 +44,13 @@ cli_hardware cli_hardware_blank(void);
 hl_status cli_hardware_resolve(const cli_hardware *chosen, hl_instance *block,
                                hl_flow_request *flow, hl_error *err);
 
+/*
+ * Ctrl-C ends the tool that is running. Between these two calls it ends hotloop only at the second,
+ * so that the tools' folders are removed first.
+ */
+void cli_hardware_defer_interrupt(hl_flow_request *flow);
+void cli_hardware_allow_interrupt(void);
+
 void cli_hardware_free(cli_hardware *chosen);
 
 /* What was built, and its figures; null for each that no tool gave. */

@@ -70,7 +70,7 @@ real_tools_count_rams() {
     assert_json '[.fmax_mhz, .seed, [.seeds[].fmax_mhz]]' "[70,3,[60,90,70]]" synth --seeds 3 -o out
     assert_equal "$(cat out/bitstream.bin)" 3
     assert_json '[.fmax_mhz, .seed]' "[70,3]" synth --seed 2 --seeds 4
-    SPEEDS="75 75 75"
+    export SPEEDS="75 75 75"
     assert_json '[.fmax_mhz, .seed]' "[75,2]" synth --seeds 3
     assert_contains "$(hotloop synth --csv)" "rvfi,axi-lite,"
     assert_contains "$(hotloop synth --seeds 3)" "75.0 MHz with seed 2, the median of 75.0, 75.0"
@@ -85,9 +85,9 @@ real_tools_refuse_an_hx1k() {
     if is_full; then real_tools_refuse_an_hx1k; fi
     assert_refuses 1 "bits of storage, and the iCE40HX8K-CT256 has 138752" synth --set entries=1048576
     use_stand_ins
-    PACKED=7681
+    export PACKED=7681
     assert_refuses 1 "needs 7681 logic cells, and the iCE40HX8K-CT256 has 7680" synth -o out
-    CELLS='"SB_RAM40_4K": 31'
+    export CELLS='"SB_RAM40_4K": 31'
     assert_refuses 1 "needs 31 block RAMs, and the iCE40UP5K-SG48 has 30" synth --part up5k
     assert_json '[.block_rams, .fmax_mhz]' "[31,null]" synth --part up5k --no-route
     [ ! -e out ]
@@ -105,6 +105,17 @@ real_tools_refuse_an_hx1k() {
     use_stand_ins
     CELLS='' TMPDIR=$PWD assert_refuses 1 "yosys failed: no such thing; see $PWD/" synth
     grep -q 'rtl/a.sv:3' "${stderr##* see }"
+}
+
+@test "Ctrl-C leaves nothing behind, and starts no further seed" {
+    use_stand_ins
+    mkdir temporary
+    # As a terminal does, it signals both hotloop and the tool.
+    sed -i "/^echo \"\$seed/i [[ \$asc != seed* ]] || { echo >>'$PWD/runs'; kill -INT \$PPID \$\$; }" \
+        stand-ins/nextpnr-ice40
+    TMPDIR=$PWD/temporary run -130 env --default-signal=INT "$HOTLOOP" synth --seeds 3 -j 1 -o out
+    assert_equal "$(wc -l <runs) $(ls -A temporary)" "1 "
+    [ ! -e out ]
 }
 
 @test "what cannot be built is refused" {
