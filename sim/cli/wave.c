@@ -237,7 +237,7 @@ const cli_command cli_wave_command = {
     .operands = "TRACE",
     .about = "Runs the RTL untraced up to the window. Beside the waveform go NAME.gtkw, which\n"
              "groups the signals by stage, and NAME.filters, which shows names for numbers.",
-    .example = "hotloop wave lua.hlt --at luaH_resize --count 500 -o resize.fst --open",
+    .example = "hotloop wave lua.hlt --at realloc --count 500 -o realloc.fst --open",
     .operand_count = 1,
     .run = run,
 };

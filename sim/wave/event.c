@@ -55,7 +55,7 @@ typedef struct search {
     hl_event wanted;
     hl_key key; /* unless a drop is wanted */
     bool found;
-    uint64_t branch;
+    uint64_t slow_from, branch;
 } search;
 
 /* Ends early, and well, if `take` returns HL_END. */
@@ -101,19 +101,33 @@ static void see(void *context, hl_event event, const hl_key *key, uint64_t weigh
     s->found |= event == s->wanted && (event == HL_DROPPED || hl_key_equals(key, &s->key));
 }
 
-/* A run at a time: only its last branch can finish a path. */
+/* From `slow_from` on it takes a run at a time. Only a run's last branch can finish a path. */
 static hl_status add_to_model(search *s, const hl_batch *batch, hl_error *err)
 {
-    uint64_t end = batch->start.branches;
+    s->branch = batch->start.branches;
+    if (s->branch < s->slow_from) {
+        HL_TRY(hl_detector_add(s->model, batch, err));
+        return s->found ? HL_END : HL_OK;
+    }
     for (hl_batch rest = *batch; rest.length && !s->found;) {
         hl_batch one = hl_batch_take(&rest, 1);
         HL_TRY(hl_detector_add(s->model, &one, err));
-        end += one.runs[*one.order].count;
+        s->branch += one.runs[*one.order].count - s->found;
     }
-    s->branch = end - 1;
     return s->found ? HL_END : HL_OK;
 }
 
+static hl_status run_model(search *s, uint64_t slow_from, hl_error *err)
+{
+    hl_detector_free(s->model);
+    HL_TRY(hl_detector_create(&s->model, s->config, err));
+    hl_detector_watch(s->model, (hl_witness){see, s});
+    s->found = false;
+    s->slow_from = slow_from;
+    return read_all(s, add_to_model, err);
+}
+
+/* The first run finds the batch, and the second the branch. */
 static hl_status watch_model(search *s, const hl_wave_event *event, hl_error *err)
 {
     s->wanted = event->kind == HL_AT_DROP        ? HL_DROPPED
@@ -121,11 +135,9 @@ static hl_status watch_model(search *s, const hl_wave_event *event, hl_error *er
                                                  : HL_EVICTED;
     if (s->wanted != HL_DROPPED)
         HL_TRY(find_key(s, event->path, err));
-    HL_TRY(hl_detector_create(&s->model, s->config, err));
-    hl_detector_watch(s->model, (hl_witness){see, s});
-    HL_TRY(read_all(s, add_to_model, err));
+    HL_TRY(run_model(s, UINT64_MAX, err));
     if (s->found)
-        return HL_OK;
+        return run_model(s, s->branch, err);
     if (s->wanted == HL_DROPPED)
         return hl_fail(err, "no path is dropped in this configuration");
     return hl_fail(err, "path %016" PRIx64 " is never %s in this configuration", s->id,

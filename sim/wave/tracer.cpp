@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <fstream>
 #include <memory>
 #include <string>
 
@@ -33,9 +34,31 @@ struct TracedContext final : VerilatedContext {
 
 using Reader = std::unique_ptr<void, decltype(&fstReaderClose)>;
 
+// FST's writer ignores a full disk, and its reader crashes on the result. Each block has a type
+// and then its length, big-endian; those of a whole file end with the hierarchy, at its very end.
+bool is_whole(const char *path)
+{
+    std::ifstream file(path, std::ios::binary | std::ios::ate);
+    uint64_t left = file.tellg();
+    file.seekg(0);
+    for (unsigned char start[9]; file.read(reinterpret_cast<char *>(start), sizeof start);) {
+        uint64_t length = 0;
+        for (int i = 1; i <= 8; i++)
+            length = length << 8 | start[i];
+        if (length <= 24 || length >= left)
+            return false;
+        left -= 1 + length;
+        if (!left)
+            return start[0] == FST_BL_HIER_LZ4 || start[0] == FST_BL_HIER_LZ4DUO ||
+                   start[0] == FST_BL_HIER;
+        file.seekg(static_cast<std::streamoff>(length - 8), std::ios::cur);
+    }
+    return false;
+}
+
 Reader open_reader(const char *path)
 {
-    return {fstReaderOpen(path), fstReaderClose};
+    return {is_whole(path) ? fstReaderOpen(path) : nullptr, fstReaderClose};
 }
 
 } // namespace

@@ -53,7 +53,7 @@ assert_signals_exist() {
 
 # plant FILE OLD NEW: makes ./hotloop a copy in which that file has changed.
 plant() {
-    mkdir lib
+    mkdir -p lib
     cp "$HOTLOOP" .
     cp -r "$BUILD/lib/hotloop" lib
     local text
@@ -180,7 +180,7 @@ C
     assert_equal "$(<first.txt)" "$(($(marked w.gtkw) + 3)) 1 1"
 }
 
-@test "--at mismatch finds where model and RTL part" {
+@test "faulty RTL is shown where it parts from the model, or up to where it hangs" {
     loop 0x100 3000 1 | import_text t.hlt
     assert_refuses 1 "no path is dropped" wave t.hlt --at drop -o w.fst
     run -1 hotloop wave t.hlt --at mismatch -o w.fst
@@ -189,6 +189,13 @@ C
     run -0 ./hotloop wave t.hlt --at mismatch -o w.fst
     assert_contains "$output" "first mismatch: branch 2001,"
     assert_equal "$(marked w.gtkw)" 2002
+
+    is_full || return 0
+    loop 0x100 30 | import_text t.hlt
+    plant rtl/hl_detector.sv "&& table_idle" "&& table_idle && branch_kind_i != hl_pkg::KindRet"
+    run -1 ./hotloop wave t.hlt -o w.fst
+    assert_contains "$output" "stopped responding; the waveform ends there"
+    assert_equal "$(retired w.fst | wc -l)" 32
 }
 
 @test "Ctrl-C leaves a readable file" {
@@ -204,6 +211,16 @@ C
     ((last < 999999))
     assert_equal "$(retired w.fst u_notes.branch | tail -n 1)" "$((100 * (last + 1))) $last"
     [[ -s w.gtkw && -s w.filters/kinds.txt ]]
+}
+
+@test "a full disk gets one line, and leaves the old file" {
+    loop 0x100 3000 | import_text t.hlt
+    hotloop wave t.hlt --count 3000 -o w.fst
+    cp w.fst old.fst
+    trap '' XFSZ
+    ulimit -f $(($(stat -c %s w.fst) / 1024 - 1))
+    assert_refuses 1 "is that disk full?" wave t.hlt --count 3000 -o w.fst
+    cmp w.fst old.fst
 }
 
 @test "--open starts GTKWave on both files" {
@@ -232,7 +249,7 @@ C
     assert_refuses 1 "has 11 branches" wave t.hlt -o w.fst --from 11
     assert_refuses 2 "before the detector's start" wave t.hlt -o w.fst --from 3 --skip-branches 5
     assert_refuses 1 "cannot write none/w.fst" wave t.hlt -o none/w.fst
-    assert_refuses 1 "not a hotloop trace" wave w.gtkw -o w.fst
+    assert_refuses 1 "not a hotloop trace" wave old.fst -o w.fst
     cp t.hlt t.gtkw
     assert_refuses 2 "would destroy" wave t.gtkw -o t.fst
     run -1 env PATH=/nonexistent "$HOTLOOP" wave t.hlt -o w.fst --open
