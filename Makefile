@@ -5,6 +5,8 @@
 #   make test       small cases for every real tool    (installs missing packages)
 #   make test-full  adds the big matrices and seeds    (installs missing packages)
 #   make lint       formatters, linters, strict warnings
+#   make install    into PREFIX, /usr/local unless given
+#   make deb        a Debian package, in build/
 #   make bench      scores, speed and size on nine real programs
 
 VERSION := 0.1.0
@@ -28,7 +30,7 @@ all: $(BUILD)/hotloop
 
 LIBRARY_SOURCES :=
 PROGRAM_SOURCES :=
-include $(addsuffix /build.mk,common traces models rtl sim tests scripts)
+include $(addsuffix /build.mk,common traces models rtl sim tests scripts packaging)
 
 # $(call variant,DIR,FLAGS) builds the library and the program under DIR.
 define variant

@@ -14,7 +14,7 @@ lint:
 
 FOLDERS := common traces models rtl sim tests docs
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
-SHELL_FILES := .ci/run $(sort $(shell find scripts $(FOLDERS) -type f \
+SHELL_FILES := .ci/run $(sort $(shell find scripts packaging $(FOLDERS) -type f \
     \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -perm -u+x \)))
 
 # Other folders add their own linters to lint-now. A stamp per file makes a second run quick.

@@ -26,7 +26,8 @@
     X(synth)                                                                                       \
     X(decode)                                                                                      \
     X(handoff)                                                                                     \
-    X(config)
+    X(config)                                                                                      \
+    X(doctor)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;
 CLI_COMMANDS(CLI_DECLARE)
