@@ -22,8 +22,11 @@ $(UNIT_PROGRAMS:%=%.home): %.home:
 	@mkdir -p $(@D)
 	ln -sfrn $(BUILD)/lib $(@D)/lib && touch $@
 
+include tests/fuzz/build.mk
+
 .PHONY: test test-full test-programs bench
-test-programs: all $(BUILD)/san/hotloop $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home)
+test-programs: all $(BUILD)/san/hotloop $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home) \
+    $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS))
 
 test-full: export HOTLOOP_TEST_FULL := 1
 test test-full: export HOTLOOP_CACHE := $(abspath $(BUILD))/cache

@@ -1,0 +1,39 @@
+/* The reader of the driver's dumps. Each '$' in the input becomes the right checksum. */
+#include <ctype.h>
+
+#include "sim/block/dump.h"
+#include "tests/fuzz/fuzz.h"
+
+static void sign(FILE *out, const uint8_t *data, size_t size)
+{
+    unsigned check = 0xffff;
+    for (size_t i = 0; i < size; i++) {
+        if (data[i] == '$') {
+            fprintf(out, "*%04x", check);
+            continue;
+        }
+        fputc(data[i], out);
+        check ^= isspace(data[i]) ? 0 : data[i] << 8;
+        for (int bit = 0; bit < 8 && !isspace(data[i]); bit++)
+            check = (check << 1 ^ (check & 0x8000 ? 0x1021 : 0)) & 0xffff;
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static fuzz_file file;
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    sign(out, data, size);
+    fclose(out);
+    hl_dump dump = {0};
+    hl_error err;
+    if (hl_dump_read(&dump, fuzz_fill(&file, text, length), size % 2, &err) == HL_OK) {
+        require(hl_config_check(&dump.config, &err) == HL_OK);
+        require(hl_dump_detection(&dump).entry_count == dump.config.entries);
+    }
+    hl_dump_free(&dump);
+    free(text);
+    return 0;
+}

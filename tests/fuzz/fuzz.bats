@@ -1,0 +1,24 @@
+#!/usr/bin/env bats
+# A short, seeded run of each fuzzer. `make fuzz` is the long one.
+
+load ../support/helpers
+
+fuzz() {
+    "$BATS_TEST_DIRNAME/run" "$BUILD/fuzz/$1" corpus -seed=1 -runs="$(is_full && echo 50000 || echo 3000)"
+}
+
+@test "no trace upsets the reader, the profile or the model" {
+    fuzz trace
+}
+
+@test "no input upsets an importer" {
+    fuzz import
+}
+
+@test "no log upsets the reader of dumps" {
+    fuzz dump
+}
+
+@test "no text upsets the readers of configurations and studies" {
+    fuzz config
+}
