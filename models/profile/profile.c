@@ -8,6 +8,7 @@
  */
 #include "models/profile/profile.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -285,6 +286,9 @@ hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *e
         if (!hl_array_reserve(&t->steps, slice.length * HL_MAX_RUN) ||
             !hl_array_reserve(&t->frames, slice.length) || !take_runs(profile, t, &slice))
             return hl_fail_memory(err);
+        if (t->steps.count - t->path.base > HL_MAX_PATH)
+            return hl_fail(err, "the path from 0x%" PRIx64 " has more than %d branches",
+                           t->path.head, HL_MAX_PATH);
         if (t->lost >= MAX_LOST_FRAMES)
             clear_lost_frames(t);
     }

@@ -5,6 +5,10 @@
 #include "common/error.h"
 #include "traces/format/batch.h"
 
+enum {
+    HL_MAX_PATH = 1 << 25 /* branches */
+};
+
 typedef struct hl_profile hl_profile;
 
 typedef struct hl_path {

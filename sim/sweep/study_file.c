@@ -85,8 +85,10 @@ static hl_status add_matches(loader *l, const char *item, hl_error *err)
     if (!pattern)
         return hl_fail_memory(err);
     glob_t found = {0};
-    hl_status status =
-        glob(pattern, 0, NULL, &found) ? hl_fail(err, "no file matches %s", item) : HL_OK;
+    hl_status status = HL_OK;
+    /* As in a shell, a pattern that matches nothing stays: the command line may yet replace it. */
+    if (glob(pattern, 0, NULL, &found) != 0)
+        status = add_name(l, &l->study->traces, l->folder, item, err);
     for (size_t i = 0; status == HL_OK && i < found.gl_pathc; i++)
         status = add_name(l, &l->study->traces, "", found.gl_pathv[i], err);
     globfree(&found);

@@ -231,6 +231,27 @@ static void random_programs_get_the_profile_that_the_plain_rules_give(void **sta
     }
 }
 
+static void a_path_past_the_limit_is_refused(void **state)
+{
+    static const uint32_t order[1 << 15];
+    hl_branch latch = {0x200, 0x100, 1, HL_TAKEN}, onward[HL_MAX_RUN];
+    for (size_t i = 0; i < HL_MAX_RUN; i++)
+        onward[i] = (hl_branch){0x108, 0, 1, HL_NOT_TAKEN};
+    hl_run runs[] = {{onward, HL_MAX_RUN, HL_MAX_RUN}, {&latch, 1, 1}};
+    hl_batch batch = {1, .order = &(uint32_t){1}, 1, runs, 2, .dictionary = 1};
+    hl_profile *profile;
+    hl_error err;
+    assert_ok(hl_profile_create(&profile, &err));
+    assert_ok(hl_profile_add(profile, &batch, &err));
+    batch.order = order;
+    batch.length = HL_LENGTH(order);
+    for (size_t i = 0; i < HL_MAX_PATH / HL_MAX_RUN / HL_LENGTH(order); i++)
+        assert_ok(hl_profile_add(profile, &batch, &err));
+    assert_fails(hl_profile_add(profile, &batch, &err),
+                 "from 0x100 has more than 33554432 branches");
+    hl_profile_free(profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +265,7 @@ int main(void)
         cmocka_unit_test(the_newest_million_frames_are_kept),
         cmocka_unit_test(long_paths_that_differ_in_one_branch_stay_apart),
         cmocka_unit_test(random_programs_get_the_profile_that_the_plain_rules_give),
+        cmocka_unit_test(a_path_past_the_limit_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

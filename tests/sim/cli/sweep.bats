@@ -202,6 +202,13 @@ INI
         sweep --study "$study" --set entries=4 --count 7k --dry-run
 }
 
+@test "traces on the command line replace a study's, even if those match nothing" {
+    printf '[study]\ntraces = none*\n' >s.ini
+    assert_refuses 1 "none*" sweep --study s.ini --db s.db
+    hotloop sweep a.hlt --study s.ini --db s.db
+    assert_sql s.db "SELECT trace FROM results" a.hlt
+}
+
 @test "the manual's study file is one" {
     mkdir traces
     mv a.hlt traces

@@ -139,7 +139,6 @@ static void a_mistake_is_named_with_its_line(void **state)
         {"[study]\nways = 1\n", "belongs under [detector]"},
         {"[study]\ntrace = a\n", "did you mean 'traces'?"},
         {"[study]\ntop_k = 0\n", "above 0"},
-        {"[study]\ntraces = none*\n", "no file matches none*"},
         {"[study]\npreset = huge\n", "s.ini:2: the preset"},
         {"[variant]\n", "needs a name"},
         {"[variant a]\n[variant a]\n", "s.ini:2: there is already"},

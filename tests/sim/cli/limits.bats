@@ -1,0 +1,42 @@
+#!/usr/bin/env bats
+# The limits of docs/command-line.md: what lies within works, and what lies past is soon refused.
+
+load ../../support/helpers
+
+# Caps this test's memory in MB, and its processor time, which other work does not use up.
+cap() {
+    ulimit -v "${1}000" -t 120
+}
+
+# A loop whose one path has N million branches and a latch, run twice.
+long_loop() {
+    for _ in 1 2; do
+        echo "1 0x200 taken 0x100 1"
+        yes "1 0x108 not-taken 0 1" | head -n "${1}000000"
+    done
+    echo "1 0x200 taken 0x100 1"
+}
+
+@test "a loop whose one path has millions of branches is counted, and detected" {
+    millions=$(is_full && echo 10 || echo 1)
+    long_loop "$millions" | import_text t.hlt
+    cap 900
+    assert_json '.paths | map([.count, .instructions, (.outcomes | length)])' \
+        "[[2,$((2000000 * millions + 2)),$((1000000 * millions + 1))]]" profile t.hlt
+    assert_json '.model | [.overlap == 1, (.entries | map([.estimate, .folded]))]' '[true,[[2,true]]]' \
+        detect t.hlt
+}
+
+@test "a line, a thread, a table and a file past their limits are refused" {
+    cap 200
+    assert_refuses 1 "line 1: longer than 65536" import <(tr '\0' 1 </dev/zero) --format text -o t.hlt
+    assert_refuses 1 "line 1: " import <(echo "4194305 0x8 ret 0x1 1") --format text -o t.hlt
+    assert_refuses 2 "from 1 to 4194304" config --set entries=8388608
+    assert_refuses 2 "longer than 1048576" config --config <(yes "")
+}
+
+@test "a table that memory cannot hold is one line" {
+    import_text t.hlt <"$ROOT/tests/support/example.txt"
+    cap 150
+    assert_refuses 1 "out of memory" detect t.hlt --set entries=4194304
+}
