@@ -1,6 +1,6 @@
 # The block's tests share one Verilated bench, which is built with line coverage.
 BLOCK_BENCH := $(BUILD)/tests/rtl/block/verilated
-BLOCK_BENCH_SOURCES := $(addprefix tests/rtl/block/,bench.c masters.c processor.c) rtl/driver/hl_block.c
+BLOCK_BENCH_SOURCES := $(addprefix tests/rtl/block/,bench.c masters.c processor.c)
 BLOCK_BENCH_TESTS := $(basename $(wildcard tests/rtl/block/*_test.c))
 BLOCK_BENCH_OBJECTS := pins.o verilated.o verilated_cov.o verilated_threads.o Vhl_bench__ALL.o
 
