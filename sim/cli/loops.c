@@ -175,8 +175,9 @@ static void print_text(const json_t *document, const request *asked)
         {"where", "head", CLI_WORDS},     {0},
     };
     const json_t *rows = json_object_get(document, "loops");
-    printf("Whole iterations of %s loops hold %.1f%% of the %s instructions.\n",
+    printf("Whole iterations of %s loop%s hold %.1f%% of the %s instructions.\n",
            cli_grouped(count_of(document, "distinct_loops")).text,
+           count_of(document, "distinct_loops") == 1 ? "" : "s",
            100 * json_number_value(json_object_get(document, "coverage")),
            cli_grouped(count_of(document, "instructions")).text);
     if (!json_array_size(rows))

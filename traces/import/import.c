@@ -87,6 +87,8 @@ static hl_status detect_importer(hl_input *input, const hl_importer **found, hl_
         return hl_fail(err, "it is empty");
     if (size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0)
         return hl_fail(err, "a program, not a trace; import a log of its run, with --elf");
+    if (size >= 4 && memcmp(start, "\x89HLT", 4) == 0)
+        return hl_fail(err, "already a hotloop trace; every command reads it as it is");
     if ((*found = claimant_of_bytes(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
         return HL_OK;
     HL_TRY(hl_input_expect_text(input, err));

@@ -74,6 +74,7 @@ rows() {
 
 @test "a mistake on the command line gets one line, and destroys nothing" {
     rows 3 | tee copy >text
+    assert_refuses 1 "already a hotloop trace" import "$ROOT/tests/traces/format/stored/nest-1.hlt" -o n.hlt
     assert_refuses 2 "writing text would destroy text" import text -o text
     assert_refuses 1 "missing: cannot open" import missing -o out.hlt
     assert_refuses 1 "a folder, not a file" import . -o out.hlt
