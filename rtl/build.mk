@@ -23,21 +23,3 @@ lint-rtl:
 	$(RTL_LINT) -GPolicy=2 -GWeight=1 -GCounterBits=8
 	$(RTL_LINT) -GHash=1 -GKeyBits=32 -GFilterEntries=1 -GFilterBits=1 -GAgeing=1
 	$(RTL_LINT) -GWeight=1 -GKeyBits=9 -GFilterEntries=256 -GFilterBits=16 -GAgeing=2147483647
-
-# Places and routes the default configuration on an iCE40 HX8K, for the figures in docs/rtl.md.
-.PHONY: rtl-figures
-rtl-figures: $(BUILD)/rtl/fenced.json
-	@grep -E 'SB_(LUT4|DFF|RAM)' $(BUILD)/rtl/cells.txt
-	@for seed in 1 2 3; do \
-	    nextpnr-ice40 --quiet --hx8k --package ct256 --pcf-allow-unconstrained --freq 75 \
-	        --timing-allow-fail --seed $$seed --json $< --log $(BUILD)/rtl/seed$$seed.log \
-	        2> /dev/null || exit; \
-	    grep -o 'Max frequency.*MHz ' $(BUILD)/rtl/seed$$seed.log | tail -n 1; \
-	done
-
-$(BUILD)/rtl/fenced.json: $(RTL_SOURCES) rtl/synth/hl_fenced.sv
-	@mkdir -p $(@D)
-	yosys -q -p 'read_verilog -sv $^; synth_ice40 -abc9 -top hl_fenced -json $@' \
-	    -p 'tee -o $(@D)/cells.txt stat'
-
-include rtl/block.mk

@@ -1,8 +1,11 @@
-// A RAM whose reads see a write of the same cycle, by going round it. A read takes 1 cycle.
+// A RAM whose reads see all writes up to the same cycle, by going round it. A read takes 1 cycle.
+//
+// A write reaches the RAM itself a cycle late, so write_i may settle at the very end of its cycle:
+// it need not then travel to a block RAM, which lies far from the logic.
 module hl_forwarding_ram #(
   parameter  int Width    = 16,
   parameter  int Depth    = 256,
-  parameter  bit Forwards = 1,  // 0 where no such read is ever used
+  parameter  bit Forwards = 1,  // 0 makes it a plain hl_ram
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
 ) (
 `ifdef FORMAL
@@ -15,20 +18,50 @@ module hl_forwarding_ram #(
   input  logic [AddrBits-1:0] read_addr_i,
   output logic [Width-1:0]    read_data_o
 );
-  logic [Width-1:0] stored, written_q;
-  logic             collided_q;
+  if (Forwards) begin : g_forwarding
+    localparam int Pairs = (AddrBits + 1) / 2;
 
-  hl_ram #(.Width(Width), .Depth(Depth)) u_ram (
+    // The read's address comes late too, so only pairs of bits are compared in its cycle.
+    function automatic logic [Pairs-1:0] differ(input logic [AddrBits-1:0] a, b);
+      for (int i = 0; i < Pairs; i++) differ[i] = 2'(({1'b0, a ^ b}) >> 2 * i) != '0;
+    endfunction
+
+    logic                write_q, older_write_q, newer_met, older_met;
+    logic [Pairs-1:0]    newer_differs_q, older_differs_q;
+    logic [AddrBits-1:0] addr_q;
+    logic [Width-1:0]    stored, newer_q, older_q;
+
 `ifdef FORMAL
-    .f_words_o,
+    logic [Depth*Width-1:0] f_stored;
+    for (genvar i = 0; i < Depth; i++) begin : g_proof
+      assign f_words_o[i*Width+:Width] = write_q && addr_q == i ? newer_q : f_stored[i*Width+:Width];
+    end
 `endif
-    .clk_i, .write_i, .write_addr_i, .write_data_i, .read_addr_i, .read_data_o(stored)
-  );
 
-  always_ff @(posedge clk_i) begin
-    collided_q <= Forwards && write_i && write_addr_i == read_addr_i;
-    written_q  <= write_data_i;
+    hl_ram #(.Width(Width), .Depth(Depth)) u_ram (
+`ifdef FORMAL
+      .f_words_o(f_stored),
+`endif
+      .clk_i, .write_i(write_q), .write_addr_i(addr_q), .write_data_i(newer_q), .read_addr_i,
+      .read_data_o(stored)
+    );
+
+    always_ff @(posedge clk_i) begin
+      {write_q, addr_q, newer_q, older_q} <= {write_i, write_addr_i, write_data_i, newer_q};
+      older_write_q   <= write_q;
+      newer_differs_q <= differ(write_addr_i, read_addr_i);
+      older_differs_q <= differ(addr_q, read_addr_i);
+    end
+
+    assign newer_met   = write_q && newer_differs_q == '0;
+    assign older_met   = older_write_q && older_differs_q == '0;
+    assign read_data_o = newer_met ? newer_q : older_met ? older_q : stored;
+  end else begin : g_plain
+    hl_ram #(.Width(Width), .Depth(Depth)) u_ram (
+`ifdef FORMAL
+      .f_words_o,
+`endif
+      .clk_i, .write_i, .write_addr_i, .write_data_i, .read_addr_i, .read_data_o
+    );
   end
-
-  assign read_data_o = collided_q ? written_q : stored;
 endmodule

@@ -85,11 +85,18 @@ module hl_way #(
     .read_addr_i(read_set_i), .read_data_o(stored_count_o)
   );
 
-  // The RAMs forward what the path two ahead wrote. The path just ahead is writing only now.
-  assign forwards = !Spaced && writes_o && same_set_i;
+  // The RAMs forward what paths further ahead wrote. The path just ahead is writing only now.
+  // least_i comes last: these nets are kept so that synthesis leaves it just two LUTs to go through.
+  (* keep *) logic forwards_hit, forwards_if_least, forwards_miss, matched;
+
+  assign forwards_hit      = !Spaced && same_set_i && adds_i && !full_o && hit_o;
+  assign forwards_if_least = !Spaced && same_set_i && adds_i && !full_o && bids;
+  assign forwards_miss     = forwards_if_least && least_i;
+  assign forwards          = forwards_hit || forwards_miss;
+  assign matched           = stored_tag_o == match_tag_i;
 
   always_ff @(posedge clk_i) begin
-    hit_o   <= forwards ? same_tag_i : stored_tag_o == match_tag_i;
+    hit_o   <= forwards ? same_tag_i : matched;
     count_o <= forwards ? sum_o : stored_count_o;
   end
 
