@@ -13,7 +13,8 @@ commands() {
     for command in $(commands); do
         run -0 hotloop "$command" --help
         assert_contains "$output" $'Example:\n  hotloop '
-        for option in $(awk '/^ +(-., )?--/ { print $1 ~ /^--/ ? $1 : $2 }' <<<"$output"); do
+        options=$(awk '/^ +(-., )?--/ { print $1 ~ /^--/ ? $1 : $2 }' <<<"$output")
+        for option in $options; do
             grep -qe "$option" "$ROOT/docs/commands/$command.md" "$ROOT/docs/command-line.md" ||
                 assert_equal "$command $option" documented
         done
