@@ -261,6 +261,7 @@ module hl_table #(
       if (idle_o) assert (f_inside_q == '0);
       if (Spaced) assert (f_inside_q <= 3'd1);
       if (Spaced && !matching) assert (!match_valid_q && !update_valid_q);
+      if (match_due) assert (match_valid_q);
       if (clearing_o) assert (f_inside_q == '0);
       cover (f_inside_q == (Spaced ? 3'd1 : 3'd3) && halved);
     end
