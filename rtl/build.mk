@@ -23,3 +23,5 @@ lint-rtl:
 	$(RTL_LINT) -GPolicy=2 -GWeight=1 -GCounterBits=8
 	$(RTL_LINT) -GHash=1 -GKeyBits=32 -GFilterEntries=1 -GFilterBits=1 -GAgeing=1
 	$(RTL_LINT) -GWeight=1 -GKeyBits=9 -GFilterEntries=256 -GFilterBits=16 -GAgeing=2147483647
+
+include rtl/block.mk
