@@ -25,7 +25,7 @@ $(UNIT_PROGRAMS:%=%.home): %.home:
 include tests/fuzz/build.mk
 
 .PHONY: test test-full test-programs bench
-test-programs: all $(BUILD)/san/hotloop $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home) \
+test-programs: all $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home) \
     $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS))
 
 test-full: export HOTLOOP_TEST_FULL := 1

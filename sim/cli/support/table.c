@@ -173,7 +173,9 @@ static size_t character_length(const char *text)
 
 json_t *cli_json_text(const char *text)
 {
-    json_t *value = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
     char *mended = value ? NULL : malloc(3 * strlen(text) + 1);
     if (!mended)
         return value ? value : json_null();
