@@ -263,7 +263,7 @@ module hl_table #(
       if (Spaced && !matching) assert (!match_valid_q && !update_valid_q);
       if (match_due) assert (match_valid_q);
       if (clearing_o) assert (f_inside_q == '0);
-      cover (f_inside_q == (Spaced ? 3'd1 : 3'd3) && halved);
+      cover (f_inside_q == 3'(1 + 2 / UpdateCycles) && halved);
     end
   end
 
