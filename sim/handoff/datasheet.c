@@ -114,7 +114,8 @@ static void write_stimulus(const hl_bundle *bundle, FILE *out)
     fprintf(out, "The vectors are %zu branches of ", vectors->list.count);
     if (bundle->trace) {
         write_name(basename(bundle->trace), out);
-        fprintf(out, ", after its first %" PRIu64, vectors->first_branch);
+        if (vectors->first_branch)
+            fprintf(out, ", after its first %" PRIu64, vectors->first_branch);
     } else {
         fputs("a made-up program, since no trace was given", out);
     }

@@ -185,5 +185,7 @@ make_synth_agrees() {
     mv example.hlt $'a`<b>\n@MHZ@.hlt'
     write_only a*.hlt -o out
     # shellcheck disable=SC2016 # Markdown's quotes
-    grep -qF 'of `a?<b>?@MHZ@.hlt`,' out/datasheet.md
+    grep -qF 'of `a?<b>?@MHZ@.hlt`.' out/datasheet.md
+    write_only a*.hlt --skip-branches 1 -o later
+    grep -qF ', after its first 1.' later/datasheet.md
 }
