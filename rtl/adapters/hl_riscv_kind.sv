@@ -32,8 +32,9 @@ module hl_riscv_kind #(
   // jalr; c.jr and c.jalr, which are c.ebreak without an rs1
   assign indirect = insn_i[6:0] == 7'h67 ||
                     (c_opcode == 5'b10_100 && insn_i[6:2] == '0 && rd != '0);
-  // uret, sret, mret and mnret differ only in bits 30:28; dret alone has bits 30:27 all set
-  assign privileged  = insn_i[6:0] == 7'h73 && insn_i[14:12] == '0;
+  // uret, sret, mret and mnret differ only in bits 30:28; dret alone has bits 30:27 all set.
+  // Vendors' own instructions have bit 31.
+  assign privileged  = insn_i[6:0] == 7'h73 && insn_i[14:12] == '0 && !insn_i[31];
   assign trap_return = (privileged && (insn_i[27:20] == 8'h02 || insn_i[30:27] == '1)) ||
                        (TrapReturn != '0 && insn_i == TrapReturn);
   // cm.jt, cm.jalt; cm.popret, cm.popretz

@@ -64,6 +64,7 @@ module hl_rvfi #(
   always_ff @(posedge clk_i) begin
     late_q <= waits;
     if (rvfi_valid_i && !waits) resume_q <= ResumeBits'(rvfi_pc_wdata_i & Even);
+    else if (late_q) resume_q <= ResumeBits'(next_q);
     if (!rst_ni) {late_q, resume_q} <= '0;
   end
 

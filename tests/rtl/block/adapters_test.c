@@ -148,6 +148,7 @@ static uint32_t random_instruction(uint64_t *seed)
         0x30200073, 0x10200073, 0x00200073, 0x70200073, 0x7b200073, /* mret and its kin */
         0x10500073, 0x12200073, 0x22200073, 0x62200073, 0x66200073, /* wfi, fences with rs2 = x2 */
         0x30202073, 0x00000073, 0x00100073, 0x9002,     RETIRQ, /* csrr medeleg, ecall, ebreak */
+        0xfc000073, 0xfc250073, 0xcc200073,                     /* custom, such as cflush.d.l1 */
         0x004000ef, 0x0040006f, 0x00000263, 0x2009,     0xc009, /* to the next instruction */
         0x002000ef, 0x00000163, 0x2011,     0xc011,             /* 2 bytes from it */
         0x004020ef, 0x004800ef, 0x804000ef, 0x000002e3,         /* a power of two from it */
@@ -206,6 +207,18 @@ static void rvfi_finds_a_cycle_for_an_interrupt_on_either_side(void **state)
     close_run(&r);
 }
 
+static void rvfi_places_an_interrupt_that_follows_a_late_one(void **state)
+{
+    for (unsigned pause = 1; pause < 3; pause++) {
+        run r;
+        open_run(&r, RVFI_AXI);
+        interrupt_after(&r, BEQ_BACK);
+        interrupt_after(&r, NOP);
+        bench_run(&r.b, pause);
+        close_run(&r);
+    }
+}
+
 static void rvfi_flushes_when_both_cycles_hold_branches(void **state)
 {
     run r;
@@ -223,6 +236,7 @@ int main(void)
         cmocka_unit_test(every_pair_of_registers_makes_the_right_jump),
         cmocka_unit_test(random_code_with_traps_gives_the_right_branches),
         cmocka_unit_test(rvfi_finds_a_cycle_for_an_interrupt_on_either_side),
+        cmocka_unit_test(rvfi_places_an_interrupt_that_follows_a_late_one),
         cmocka_unit_test(rvfi_flushes_when_both_cycles_hold_branches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
