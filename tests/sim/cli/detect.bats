@@ -120,7 +120,7 @@ plant() {
 
 @test "a fault that needs back-to-back updates is traced too" {
     tight_loop
-    plant hl_way.sv "writes && same_set_i" "1'b0"
+    plant hl_way.sv "forwards_hit || forwards_miss" "1'b0"
     status=0
     ./hotloop detect tight.hlt --engine both --json > out.json || status=$?
     [ "$status" -eq 1 ]
@@ -129,13 +129,13 @@ plant() {
 
 @test "tables that part after drops leave the question open" {
     tight_loop
-    plant hl_queue.sv "|| out_ready_i" ""
-    ./hotloop detect tight.hlt --engine both --set queue_depth=1 --json > out.json
+    plant hl_queue.sv "used_q != UsedBits'(Depth) || pop" "used_q == '0"
+    ./hotloop detect tight.hlt --engine both --json > out.json
     jq -e '.agree == null and .model.dropped == 0 and .rtl.dropped > 0' out.json
 }
 
 @test "RTL that hangs or does not compile fails in one line" {
-    plant hl_detector.sv "former_idle && !queued_valid" "1'b0"
+    plant hl_detector.sv "queue_empty && table_idle" "1'b0"
     run ./hotloop detect loop.hlt --engine rtl
     [ "$status" -eq 1 ]
     [[ ${lines[-1]} == *"did not come out of reset" ]]
