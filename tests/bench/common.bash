@@ -58,3 +58,12 @@ table() {
             print ""
         }'
 }
+
+# sweep NAME [OPTION...]: 256 tables on that workload, into a new NAME.db.
+sweep() {
+    local name=$1
+    shift
+    rm -f "$name.db"
+    "$HOTLOOP" sweep "$name.hlt" --db "$name.db" --vary entries=16..2048:x2 --vary ways=1,2,4,8 \
+        --vary hash=xor,skewed --vary policy=admit,lfu,space-saving,misra-gries "$@" 2>/dev/null
+}
