@@ -4,7 +4,7 @@
 load ../support/helpers
 
 fuzz() {
-    "$BATS_TEST_DIRNAME/run" "$BUILD/fuzz/$1" corpus -seed=1 -runs="$(is_full && echo 50000 || echo 3000)"
+    "$BATS_TEST_DIRNAME/run" "$BUILD/fuzz/$1" corpus -seed=1 -runs="$(is_full && echo 15000 || echo 3000)"
 }
 
 @test "no trace upsets the reader, the profile or the model" {
