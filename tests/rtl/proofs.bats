@@ -23,6 +23,7 @@ solve() {
 }
 
 # proves STEPS COVER_STEPS MODULE NAME=VALUE...: for all time, by induction over that many steps.
+# Those must span a halving, which grows with the sets.
 proves() {
     problem "${@:3}"
     solve --presat -t "$1"
@@ -42,7 +43,7 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
 @test "the table never holds a key twice, wraps a counter or loses a path" {
     proves 8 24 "${small_table[@]}"
     is_full || return 0
-    proves 8 36 hl_table Sets=4 Ways=2 KeyBits=4 HeadBits=4 CounterBits=2 Hash=2 Ageing=9
+    proves 12 36 hl_table Sets=4 Ways=2 KeyBits=4 HeadBits=4 CounterBits=2 Hash=2 Ageing=9
     proves 8 40 "${small_table[@]}" UpdateCycles=3
     proves 8 40 "${small_table[@]}" UpdateCycles=3 Ageing=9 Policy=2
     proves 8 30 "${small_table[@]}" UpdateCycles=2 Policy=1 StepBits=32
