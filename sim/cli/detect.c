@@ -60,11 +60,6 @@ static void print(const cli_detection *found, const cli_trace *trace, const requ
     json_decref(document);
 }
 
-static void notify(const char *message)
-{
-    cli_say("%s", message);
-}
-
 static void show_progress(void *context, double fraction)
 {
     (void)context;
@@ -103,7 +98,7 @@ static hl_status try_points(cli_detection *found, const cli_trace *trace, const 
         .point_count = list_points(points, found, asked),
         .scoring = asked->scoring,
         .keep_details = true,
-        .notify = notify,
+        .notify = cli_notify,
         .progress = show_progress,
     };
     for (size_t i = 0; i < found->engine_count; i++)

@@ -47,11 +47,6 @@ static void catch_signals(void)
     }
 }
 
-static void notify(const char *message)
-{
-    cli_say("%s", message);
-}
-
 static hl_status check_from(uint64_t from, const cli_trace *trace, hl_error *err)
 {
     uint64_t length = hl_reader_length(trace->reader).branches;
@@ -76,7 +71,7 @@ static hl_status place_window(request *asked, const cli_trace *trace, hl_error *
     hl_wave_request *wave = &asked->wave;
     if (asked->at) {
         HL_TRY(hl_wave_event_find(&wave->marked, &asked->event, trace->path, &trace->window,
-                                  &wave->config, notify, err));
+                                  &wave->config, cli_notify, err));
         wave->mark = hl_wave_event_name(&asked->event);
         wave->from = wave->marked > wave->count / 2 ? wave->marked - wave->count / 2 : 0;
     } else if (asked->from != NOT_GIVEN) {
@@ -149,7 +144,7 @@ static hl_status write_window(const cli_trace *trace, request *asked, hl_error *
     HL_TRY(place_window(asked, trace, err));
     asked->wave.symbols = trace->symbols;
     hl_wave *wave;
-    hl_status status = hl_wave_create(&wave, &asked->wave, notify, err);
+    hl_status status = hl_wave_create(&wave, &asked->wave, cli_notify, err);
     if (status == HL_OK) {
         catch_signals();
         status = simulate(wave, trace, asked, err);

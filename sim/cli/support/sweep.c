@@ -25,11 +25,6 @@ hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err)
     return HL_OK;
 }
 
-void cli_notify(const char *message)
-{
-    cli_say("%s", message);
-}
-
 static hl_status take_tally(void *tally, sqlite3_stmt *row, hl_error *err)
 {
     (void)err;

@@ -11,8 +11,6 @@ hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
 /* Leaves out, with a warning, each trace that is a copy of an earlier one. */
 hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err);
 
-void cli_notify(const char *message);
-
 /* How many points there are of each status. */
 typedef struct cli_tally {
     int64_t done, failed, missing, impossible;

@@ -15,6 +15,11 @@ enum {
 static int64_t progress_due; /* 0 while no work is under way */
 static bool progress_shown;
 
+void cli_notify(const char *message)
+{
+    cli_say("%s", message);
+}
+
 void cli_put_safely(const char *text, FILE *stream)
 {
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {

@@ -10,6 +10,9 @@
 /* One line on standard error, after "hotloop: ". */
 void cli_say(const char *format, ...) HL_PRINTF(1, 2);
 
+/* The same, as an hl_notify. */
+void cli_notify(const char *message);
+
 /*
  * Shows work that has gone on for a while, if standard error is a terminal. Call it as often as is
  * convenient, from one thread at a time. Any message, and cli_progress_end, wipe it away.
