@@ -38,13 +38,13 @@ static json_t *describe_cost(const findings *found, uint32_t thread, uint32_t nu
 {
     const hl_callee *function = &found->tree->functions.functions.items[number];
     json_t *row = json_pack("{sI}", "thread", (json_int_t)thread);
-    json_object_set_new(row, "label", cli_json_text(function->label));
-    json_object_set_new(row, "function", cli_json_text(function->name));
-    json_object_set_new(row, "module", cli_json_text(function->module));
-    json_object_set_new(row, "calls", cli_json_count(cost->calls));
-    json_object_set_new(row, "inclusive", cli_json_count(cost->inclusive));
-    json_object_set_new(row, "exclusive", cli_json_count(cost->exclusive));
-    json_object_set_new(row, "share", cli_json_share(cost->inclusive, found->instructions));
+    json_object_set_new(row, "label", hl_json_text(function->label));
+    json_object_set_new(row, "function", hl_json_text(function->name));
+    json_object_set_new(row, "module", hl_json_text(function->module));
+    json_object_set_new(row, "calls", hl_json_count(cost->calls));
+    json_object_set_new(row, "inclusive", hl_json_count(cost->inclusive));
+    json_object_set_new(row, "exclusive", hl_json_count(cost->exclusive));
+    json_object_set_new(row, "share", hl_json_share(cost->inclusive, found->instructions));
     json_object_set_new(row, "recursive", json_boolean(cost->recursive));
     return row;
 }
@@ -121,7 +121,7 @@ static void print(const cli_trace *trace, const request *asked, const findings *
         json_array_append_new(
             rows, (asked->flat ? describe_total : describe_node)(found, found->rows.items[i]));
     json_t *document = cli_trace_document(trace);
-    json_object_set_new(document, "instructions", cli_json_count(found->instructions));
+    json_object_set_new(document, "instructions", hl_json_count(found->instructions));
     json_object_set_new(document, asked->flat ? "functions" : "nodes", rows);
     if (asked->format == CLI_JSON) {
         cli_print_json(document);

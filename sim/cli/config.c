@@ -14,8 +14,8 @@ static json_t *describe(const hl_config *config)
         json_array_append_new(rows, json_pack("{ss ss ss ss}", "key", key->name, "value",
                                               hl_config_key_text(key, config).text, "range",
                                               hl_config_key_range(key).text, "meaning", key->help));
-    return json_pack("{so so so}", "config", cli_json_config(config), "storage_bits",
-                     cli_json_count(hl_config_storage(config).total), "keys", rows);
+    return json_pack("{so so so}", "config", hl_json_config(config), "storage_bits",
+                     hl_json_count(hl_config_storage(config).total), "keys", rows);
 }
 
 static void print_storage(const hl_config *config)

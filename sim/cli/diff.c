@@ -104,8 +104,8 @@ static bool is_over(const request *asked, const findings *found, const hl_path_p
 
 static void describe_growth(json_t *row, uint64_t before, uint64_t after)
 {
-    json_object_set_new(row, "before", cli_json_count(before));
-    json_object_set_new(row, "after", cli_json_count(after));
+    json_object_set_new(row, "before", hl_json_count(before));
+    json_object_set_new(row, "after", hl_json_count(after));
     json_object_set_new(row, "difference", json_integer((json_int_t)(after - before)));
     json_object_set_new(row, "growth",
                         before ? json_real(((double)after - (double)before) / (double)before)
@@ -116,14 +116,14 @@ static json_t *describe_pair(const findings *found, const hl_path_pair *pair, bo
 {
     int side = named_side(pair);
     json_t *row =
-        cli_path_row(found->readings[side].profile, pair->paths[side], found->traces[side].symbols);
+        hl_json_path(found->readings[side].profile, pair->paths[side], found->traces[side].symbols);
     json_object_del(row, "count");
     json_object_del(row, "instructions");
     const hl_path *older = pair->paths[HL_BEFORE];
-    json_object_set_new(row, "id_before", older ? cli_json_path_id(older->id) : json_null());
+    json_object_set_new(row, "id_before", older ? hl_json_path_id(older->id) : json_null());
     json_object_set_new(row, "change", json_string(changes[change_of(pair)]));
     describe_growth(row, pair->weights[HL_BEFORE], pair->weights[HL_AFTER]);
-    json_object_set_new(row, "matched_by", cli_json_text(matches[pair->match]));
+    json_object_set_new(row, "matched_by", hl_json_text(matches[pair->match]));
     json_object_set_new(row, "over", json_boolean(over));
     return row;
 }
@@ -171,7 +171,7 @@ static json_t *describe(const request *asked, findings *found)
     json_t *rows = describe_pairs(asked, found);
     json_t *counts = json_object();
     for (size_t i = 0; i < CHANGE_COUNT; i++)
-        json_object_set_new(counts, changes[i], cli_json_count(found->counts[i]));
+        json_object_set_new(counts, changes[i], hl_json_count(found->counts[i]));
     json_object_set_new(document, "changes", counts);
     json_object_set_new(document, "paths", rows);
     return document;

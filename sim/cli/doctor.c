@@ -10,7 +10,7 @@ static json_t *examine(const hl_need *need, bool *found)
     hl_error why;
     *found = need->find(need, place, &why) == HL_OK;
     return json_pack("{ss sb ss so ss?}", "name", need->name, "found", *found, "needed_for",
-                     need->use, "detail", cli_json_text(*found ? place : why.message), "remedy",
+                     need->use, "detail", hl_json_text(*found ? place : why.message), "remedy",
                      *found ? NULL : need->remedy);
 }
 

@@ -81,11 +81,11 @@ static void print_json(const job *j)
     bool tested = *bundle->verilator.text;
     if (tested)
         json_object_set_new(json_object_get(document, "tools"), "verilator",
-                            cli_json_text(bundle->verilator.text));
+                            hl_json_text(bundle->verilator.text));
     json_object_update_new(
-        document, json_pack("{so sb so so sb}", "trace", cli_json_text(bundle->trace), "complete",
-                            j->complete, "branches", cli_json_count(j->vectors.list.count),
-                            "entries_filled", cli_json_count(j->vectors.filled), "tested", tested));
+        document, json_pack("{so sb so so sb}", "trace", hl_json_text(bundle->trace), "complete",
+                            j->complete, "branches", hl_json_count(j->vectors.list.count),
+                            "entries_filled", hl_json_count(j->vectors.filled), "tested", tested));
     cli_print_json(document);
     json_decref(document);
 }

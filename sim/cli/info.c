@@ -20,9 +20,9 @@ static json_t *thread_rows(const hl_census *census)
         const hl_thread_count *thread = &census->threads.items[i];
         if (thread->exists)
             json_array_append_new(rows,
-                                  json_pack("{so so so}", "thread", cli_json_count(i),
-                                            "instructions", cli_json_count(thread->length.insns),
-                                            "branches", cli_json_count(thread->length.branches)));
+                                  json_pack("{so so so}", "thread", hl_json_count(i),
+                                            "instructions", hl_json_count(thread->length.insns),
+                                            "branches", hl_json_count(thread->length.branches)));
     }
     return rows;
 }
@@ -40,12 +40,12 @@ static json_t *module_rows(const hl_module_map *map)
     json_t *rows = json_array();
     for (size_t i = 0; i < map->modules.count; i++) {
         const hl_module *module = &map->modules.items[i].module;
-        json_t *path = cli_json_text(*module->path ? module->path : HL_GENERATED_CODE);
-        json_array_append_new(
-            rows,
-            json_pack("{so so so so so}", "path", path, "start", cli_json_address(module->start),
-                      "end", cli_json_address(module->end), "build_id", build_id(&module->id),
-                      "first_branch", cli_json_count(map->modules.items[i].times.items[0])));
+        json_t *path = hl_json_text(*module->path ? module->path : HL_GENERATED_CODE);
+        json_array_append_new(rows, json_pack("{so so so so so}", "path", path, "start",
+                                              hl_json_address(module->start), "end",
+                                              hl_json_address(module->end), "build_id",
+                                              build_id(&module->id), "first_branch",
+                                              hl_json_count(map->modules.items[i].times.items[0])));
     }
     return rows;
 }
@@ -55,14 +55,14 @@ static void describe_origin(json_t *document, const hl_meta *meta)
     const hl_origin *origin = &meta->origin;
     json_t *command = json_array();
     for (const char *const *word = origin->command; *word; word++)
-        json_array_append_new(command, cli_json_text(*word));
+        json_array_append_new(command, hl_json_text(*word));
     char ending[128];
     hl_ending_describe(meta->ending, ending, sizeof ending);
     json_object_set_new(document, "command", command);
     json_object_set_new(document, "architecture",
-                        cli_json_text(*origin->architecture ? origin->architecture : NULL));
-    json_object_set_new(document, "source", cli_json_text(origin->source));
-    json_object_set_new(document, "ending", cli_json_text(meta->ended ? ending : NULL));
+                        hl_json_text(*origin->architecture ? origin->architecture : NULL));
+    json_object_set_new(document, "source", hl_json_text(origin->source));
+    json_object_set_new(document, "ending", hl_json_text(meta->ended ? ending : NULL));
 }
 
 static json_t *describe(const cli_trace *trace, const hl_census *census)
@@ -71,15 +71,15 @@ static json_t *describe(const cli_trace *trace, const hl_census *census)
     describe_origin(document, hl_reader_meta(trace->reader));
     json_t *kinds = json_object();
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
-        json_object_set_new(kinds, hl_kind_name(kind), cli_json_count(census->kinds[kind]));
+        json_object_set_new(kinds, hl_kind_name(kind), hl_json_count(census->kinds[kind]));
     json_t *threads = thread_rows(census);
     struct stat file = {0};
     stat(trace->path, &file);
     json_object_set_new(document, "bytes", json_integer(file.st_size));
-    json_object_set_new(document, "instructions", cli_json_count(census->total.insns));
-    json_object_set_new(document, "branches", cli_json_count(census->total.branches));
-    json_object_set_new(document, "threads", cli_json_count(json_array_size(threads)));
-    json_object_set_new(document, "gaps", cli_json_count(census->gaps));
+    json_object_set_new(document, "instructions", hl_json_count(census->total.insns));
+    json_object_set_new(document, "branches", hl_json_count(census->total.branches));
+    json_object_set_new(document, "threads", hl_json_count(json_array_size(threads)));
+    json_object_set_new(document, "gaps", hl_json_count(census->gaps));
     json_object_set_new(document, "kinds", kinds);
     json_object_set_new(document, "per_thread", threads);
     json_object_set_new(document, "modules", module_rows(&hl_reader_meta(trace->reader)->modules));

@@ -1,14 +1,11 @@
 /* hotloop loops: lists loops with their trip counts, and how alike their iterations are. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "models/loops/loops.h"
-#include "sim/analysis/census.h"
-#include "sim/analysis/hot_paths.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/json/loops.h"
 
 typedef struct request {
     uint64_t top;
@@ -17,94 +14,9 @@ typedef struct request {
     cli_format format;
 } request;
 
-typedef struct findings {
-    hl_loops *loops;
-    hl_census census;
-    const hl_loop *list;
-    size_t count;
-} findings;
-
-static hl_status take_batch(void *taker, const hl_batch *batch, hl_error *err)
+static hl_status take_batch(void *survey, const hl_batch *batch, hl_error *err)
 {
-    findings *found = taker;
-    HL_TRY(hl_census_add(&found->census, batch, err));
-    return hl_loops_add(found->loops, batch, err);
-}
-
-/* The buckets that are not empty, narrowed to the counts that occurred. */
-static json_t *describe_histogram(const hl_trips *trips)
-{
-    json_t *buckets = json_array();
-    for (unsigned i = 0; i < HL_TRIP_BUCKETS; i++) {
-        uint64_t from = i ? hl_trips_bucket_end(i - 1) + 1 : 0;
-        uint64_t to = hl_trips_bucket_end(i);
-        if (trips->buckets[i])
-            json_array_append_new(
-                buckets, json_pack("{so so so}", "from",
-                                   cli_json_count(from > trips->least ? from : trips->least), "to",
-                                   cli_json_count(to < trips->most ? to : trips->most), "entries",
-                                   cli_json_count(trips->buckets[i])));
-    }
-    return buckets;
-}
-
-static json_t *describe_top_iterations(const hl_loops *loops, const hl_loop *loop)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < HL_LENGTH(loop->top) && loop->top[i]; i++) {
-        char *outcomes = hl_loops_outcomes(loops, loop->top[i]);
-        json_array_append_new(rows, json_pack("{so so}", "outcomes", cli_json_text(outcomes),
-                                              "count", cli_json_count(loop->top[i]->count)));
-        free(outcomes);
-    }
-    return rows;
-}
-
-static json_t *describe_loop(const findings *found, const hl_loop *loop, hl_symbols *symbols)
-{
-    uint64_t total = found->census.total.insns;
-    uint64_t top_two = loop->top[0]->count + (loop->top[1] ? loop->top[1]->count : 0);
-    json_t *row = json_object();
-    json_object_set_new(row, "head", cli_json_address(loop->head));
-    json_object_set_new(row, "instructions", cli_json_count(loop->instructions));
-    json_object_set_new(row, "share", cli_json_share(loop->instructions, total));
-    json_object_set_new(row, "inclusive", cli_json_count(loop->inclusive));
-    json_object_set_new(row, "inclusive_share", cli_json_share(loop->inclusive, total));
-    json_object_set_new(row, "entries", cli_json_count(loop->trips.entries));
-    json_object_set_new(row, "trips", cli_json_count(loop->trips.total));
-    json_object_set_new(row, "min_trips", cli_json_count(loop->trips.least));
-    json_object_set_new(row, "mean_trips", cli_json_share(loop->trips.total, loop->trips.entries));
-    json_object_set_new(row, "max_trips", cli_json_count(loop->trips.most));
-    json_object_set_new(row, "histogram", describe_histogram(&loop->trips));
-    json_object_set_new(row, "iterations", cli_json_count(loop->iterations));
-    json_object_set_new(row, "distinct_iterations", cli_json_count(loop->distinct));
-    json_object_set_new(row, "top_one", cli_json_share(loop->top[0]->count, loop->iterations));
-    json_object_set_new(row, "top_two", cli_json_share(top_two, loop->iterations));
-    json_object_set_new(row, "entropy", json_real(loop->entropy));
-    json_object_set_new(row, "repeat",
-                        loop->successors ? cli_json_share(loop->repeats, loop->successors)
-                                         : json_null());
-    json_object_set_new(row, "top_iterations", describe_top_iterations(found->loops, loop));
-    cli_describe_address(row, symbols, loop->head, loop->seen_at);
-    return row;
-}
-
-static json_t *describe(const cli_trace *trace, const request *asked, const findings *found)
-{
-    json_t *rows = json_array();
-    uint64_t inside = 0;
-    for (const hl_loop *loop = found->list; loop < found->list + found->count; loop++) {
-        inside += loop->instructions;
-        if ((!asked->top || json_array_size(rows) < asked->top) &&
-            hl_code_filter_passes(&asked->filter, trace->symbols, loop->head, loop->seen_at))
-            json_array_append_new(rows, describe_loop(found, loop, trace->symbols));
-    }
-    json_t *document = cli_trace_document(trace);
-    json_object_set_new(document, "instructions", cli_json_count(found->census.total.insns));
-    json_object_set_new(document, "coverage", cli_json_share(inside, found->census.total.insns));
-    json_object_set_new(document, "distinct_loops", cli_json_count(found->count));
-    json_object_set_new(document, "loops", rows);
-    return document;
+    return hl_loop_survey_add(survey, batch, err);
 }
 
 static uint64_t count_of(const json_t *row, const char *key)
@@ -161,7 +73,7 @@ static void round_long_mean(json_t *row)
 {
     double mean = json_number_value(json_object_get(row, "mean_trips"));
     if (mean >= 1000)
-        json_object_set_new(row, "mean_trips", cli_json_count((uint64_t)llround(mean)));
+        json_object_set_new(row, "mean_trips", hl_json_count((uint64_t)llround(mean)));
 }
 
 static void print_text(const json_t *document, const request *asked)
@@ -232,13 +144,15 @@ static void print_csv(const json_t *document, const request *asked)
     json_decref(buckets);
 }
 
-static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
+static hl_status report(cli_trace *trace, const request *asked, hl_loop_survey *found,
+                        hl_error *err)
 {
-    HL_TRY(hl_loops_create(&found->loops, err));
+    HL_TRY(hl_loop_survey_start(found, err));
     HL_TRY(cli_trace_read(trace, take_batch, found, err));
-    HL_TRY(hl_census_finish(&found->census, trace->reader, &trace->window, err));
-    HL_TRY(hl_loops_finish(found->loops, &found->list, &found->count, err));
-    json_t *document = describe(trace, asked, found);
+    HL_TRY(hl_loop_survey_finish(found, trace->reader, &trace->window, err));
+    json_t *document = cli_trace_document(trace);
+    json_object_update_new(document,
+                           hl_json_loops(found, &asked->filter, asked->top, trace->symbols));
     if (asked->format == CLI_JSON) {
         cli_print_json(document);
     } else if (asked->format == CLI_CSV) {
@@ -266,12 +180,11 @@ static hl_status run(cli_call *call, hl_error *err)
     };
     HL_TRY(cli_parse(call, options, err));
     cli_trace trace;
-    findings found = {0};
+    hl_loop_survey found = {0};
     hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
     if (status == HL_OK)
         status = report(&trace, &asked, &found, err);
-    hl_census_free(&found.census);
-    hl_loops_free(found.loops);
+    hl_loop_survey_free(&found);
     return cli_trace_close(&trace, status);
 }
 

@@ -48,7 +48,7 @@ static json_t *series_name(const hl_comparison *comparison, size_t series, const
     if (!*name)
         return json_string(comparison->series.count > 1 ? "other" : "");
     if (name[strspn(name, "0123456789.")] || strcmp(by, "variant") == 0)
-        return cli_json_text(name);
+        return hl_json_text(name);
     return json_sprintf("%s = %s", by, name);
 }
 
@@ -110,8 +110,8 @@ static hl_status print(const hl_comparison *comparison, const request *asked, co
     }
     json_t *document = json_pack(
         "{ss ss ss sb so so so}", "cost", asked->axes.cost, "score", asked->axes.score, "by",
-        asked->axes.by, "complete", complete, "designs", cli_json_count(comparison->marks.count),
-        "left_out", cli_json_count(comparison->unfinished + comparison->unknown), "front", front);
+        asked->axes.by, "complete", complete, "designs", hl_json_count(comparison->marks.count),
+        "left_out", hl_json_count(comparison->unfinished + comparison->unknown), "front", front);
     json_t *names = asked->format == CLI_TEXT ? table_columns(comparison, asked, front)
                                               : cli_rows_columns(front);
     if (asked->format == CLI_TEXT)

@@ -40,22 +40,22 @@ static json_t *describe(const cli_trace *trace, const request *asked, const find
     json_t *rows = json_array();
     for (size_t i = 0; i < ranking->paths.count && (!asked->top || i < asked->top); i++) {
         const hl_path *path = ranking->paths.items[i];
-        json_t *row = cli_path_row(found->profile, path, trace->symbols);
+        json_t *row = hl_json_path(found->profile, path, trace->symbols);
         json_object_set_new(row, "share",
                             asked->order.chosen == HL_BY_COUNT
-                                ? cli_json_share(path->count, ranking->count)
-                                : cli_json_share(path->instructions, ranking->instructions));
+                                ? hl_json_share(path->count, ranking->count)
+                                : hl_json_share(path->instructions, ranking->instructions));
         json_array_append_new(rows, row);
     }
     size_t distinct;
     hl_profile_paths(found->profile, &distinct);
     uint64_t instructions = found->census.total.insns;
     json_t *document = cli_trace_document(trace);
-    json_object_set_new(document, "instructions", cli_json_count(instructions));
-    json_object_set_new(document, "path_instructions", cli_json_count(ranking->instructions));
-    json_object_set_new(document, "coverage", cli_json_share(ranking->instructions, instructions));
-    json_object_set_new(document, "path_executions", cli_json_count(ranking->count));
-    json_object_set_new(document, "distinct_paths", cli_json_count(distinct));
+    json_object_set_new(document, "instructions", hl_json_count(instructions));
+    json_object_set_new(document, "path_instructions", hl_json_count(ranking->instructions));
+    json_object_set_new(document, "coverage", hl_json_share(ranking->instructions, instructions));
+    json_object_set_new(document, "path_executions", hl_json_count(ranking->count));
+    json_object_set_new(document, "distinct_paths", hl_json_count(distinct));
     json_object_set_new(document, "paths", rows);
     return document;
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "sim/analysis/listing.h"
 #include "sim/analysis/loop_paths.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/binaries.h"
@@ -11,6 +10,7 @@
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/json/listing.h"
 
 enum {
     MAX_BRANCHES = 10000, /* that are listed */
@@ -35,39 +35,13 @@ typedef struct findings {
     hl_listing listing;
 } findings;
 
-static json_t *describe_row(const findings *found, const hl_listing_row *listed)
-{
-    hl_place place = hl_symbols_place(found->sources.symbols, listed->address, found->listing.time);
-    const hl_branch *branch = listed->has_branch ? &listed->branch : NULL;
-    json_t *row = json_object();
-    json_object_set_new(row, "address", cli_json_address(listed->address));
-    json_object_set_new(row, "module", cli_json_text(place.module));
-    json_object_set_new(row, "offset", cli_json_address(place.offset));
-    json_object_set_new(row, "label", cli_json_text(listed->function));
-    json_object_set_new(row, "depth", cli_json_count(listed->depth));
-    json_object_set_new(row, "file", cli_json_text(listed->source.file));
-    json_object_set_new(row, "line",
-                        listed->source.line ? json_integer(listed->source.line) : json_null());
-    json_object_set_new(row, "text",
-                        cli_json_text(hl_sources_line(&found->sources, listed->source)));
-    json_object_set_new(row, "kind", cli_json_text(branch ? hl_kind_name(branch->kind) : NULL));
-    json_object_set_new(row, "next",
-                        branch && branch->next ? cli_json_address(branch->next) : json_null());
-    json_object_set_new(row, "bias",
-                        branch ? cli_json_share(listed->went_this_way, listed->ran) : json_null());
-    return row;
-}
-
 static json_t *describe(const cli_trace *trace, const findings *found)
 {
-    json_t *rows = json_array();
-    for (size_t i = 0; i < found->listing.rows.count; i++)
-        json_array_append_new(rows, describe_row(found, &found->listing.rows.items[i]));
     json_t *document = cli_trace_document(trace);
     json_object_set_new(document, "path",
-                        cli_path_row(found->profile, found->path, trace->symbols));
-    json_object_set_new(document, "branches", cli_json_count(found->path->length));
-    json_object_set_new(document, "rows", rows);
+                        hl_json_path(found->profile, found->path, trace->symbols));
+    json_object_set_new(document, "branches", hl_json_count(found->path->length));
+    json_object_set_new(document, "rows", hl_json_listing(&found->listing));
     return document;
 }
 
@@ -82,7 +56,7 @@ static json_t *legible(const char *text)
             line[used++] = ' ';
     }
     snprintf(line + used, sizeof "...", "%s", text && *text ? "..." : "");
-    return cli_json_text(line);
+    return hl_json_text(line);
 }
 
 static const char *text_at(const json_t *row, const char *key)
@@ -94,7 +68,7 @@ static const char *text_at(const json_t *row, const char *key)
 static json_t *frame_cell(const hl_listing_row *listed)
 {
     int indent = listed->depth < MAX_INDENT ? (int)listed->depth : MAX_INDENT;
-    json_t *name = cli_json_text(listed->word ? listed->word : listed->function);
+    json_t *name = hl_json_text(listed->word ? listed->word : listed->function);
     json_t *cell = json_sprintf("%*s%s%s", indent ? indent - 1 : 0, "", indent ? "└ " : "",
                                 json_string_value(name));
     json_decref(name);
@@ -121,7 +95,7 @@ static void add_cells(json_t *row, const hl_listing_row *listed, const findings 
     hl_place target =
         hl_symbols_place(found->sources.symbols, listed->branch.next, found->listing.time);
     json_object_set_new(row, "next",
-                        listed->has_branch && kind != HL_NOT_TAKEN ? cli_json_address(target.offset)
+                        listed->has_branch && kind != HL_NOT_TAKEN ? hl_json_address(target.offset)
                                                                    : json_string(""));
 }
 

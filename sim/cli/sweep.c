@@ -193,7 +193,7 @@ static hl_status print_points(sweep *s, json_t *rows, hl_error *err)
     json_t *names = cli_rows_columns(rows);
     json_t *document =
         json_pack("{sI sI so}", "to_run", (json_int_t)s->queued, "ran", (json_int_t)s->ran, "job",
-                  s->job.id ? cli_json_count(s->job.id) : json_null());
+                  s->job.id ? hl_json_count(s->job.id) : json_null());
     cli_tally_to_json(&s->tally, document);
     json_object_set(document, "results", rows);
     hl_status status =

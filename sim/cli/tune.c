@@ -79,9 +79,9 @@ static void print_json(const hl_tuning *tuning, bool met, json_t *rows)
     bool complete = cli_rows_are_complete(rows);
     json_t *document =
         json_pack("{sb sb so so sf sf so si sO}", "met", met, "complete", complete, "config",
-                  cli_json_config(&best->config), "storage_bits", cli_json_count(best->bits),
+                  hl_json_config(&best->config), "storage_bits", hl_json_count(best->bits),
                   "overlap", best->overlap, "aliased", best->aliased, "tried",
-                  cli_json_count(tuning->tried), "sweeps", (int)tuning->sweeps, "results", rows);
+                  hl_json_count(tuning->tried), "sweeps", (int)tuning->sweeps, "results", rows);
     cli_print_json(document);
     json_decref(document);
 }

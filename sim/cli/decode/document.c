@@ -1,12 +1,12 @@
 /* Describes the dump, its entries, and the source that their paths run through. */
 #include <stdlib.h>
 
-#include "sim/analysis/listing.h"
 #include "sim/cli/decode/result.h"
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/scoring.h"
 #include "sim/cli/support/table.h"
+#include "sim/json/listing.h"
 
 enum {
     MAX_BRANCHES = 1000 /* that are listed for a path */
@@ -32,7 +32,7 @@ static json_t *unnamed_row(const hl_key *key)
     for (size_t i = 0; i < HL_LENGTH(unknown); i++)
         json_object_set_new(row, unknown[i], json_null());
     json_object_set_new(row, "outcomes",
-                        cli_json_text(hl_key_outcomes(key, outcomes) ? outcomes : NULL));
+                        hl_json_text(hl_key_outcomes(key, outcomes) ? outcomes : NULL));
     return row;
 }
 
@@ -41,34 +41,32 @@ static json_t *entry_row(const hl_decoding *decoding, const hl_decoded *entry)
     const hl_credit *credit = entry->credit;
     json_t *row = unnamed_row(&credit->key);
     if (entry->path) {
-        json_object_update_new(row, cli_path_row(entry->profile, entry->path, entry->symbols));
+        json_object_update_new(row, hl_json_path(entry->profile, entry->path, entry->symbols));
         json_object_del(row, "count");
         json_object_del(row, "instructions");
     } else if (entry->symbols) {
-        json_object_set_new(row, "head", cli_json_address(entry->head));
-        cli_describe_address(row, entry->symbols, entry->head, entry->time);
+        json_object_set_new(row, "head", hl_json_address(entry->head));
+        hl_json_add_place(row, entry->symbols, entry->head, entry->time);
     }
     json_object_set_new(row, "known", json_string(how_known(entry)));
-    json_object_set_new(row, "estimate", cli_json_count(credit->estimate));
-    json_object_set_new(row, "share", cli_json_share(credit->estimate, decoding->total));
+    json_object_set_new(row, "estimate", hl_json_count(credit->estimate));
+    json_object_set_new(row, "share", hl_json_share(credit->estimate, decoding->total));
     json_object_set_new(row, "true_weight",
-                        credit->path ? cli_json_count(credit->path->weight) : json_null());
-    json_object_set_new(row, "stored_head", cli_json_address(credit->key.head));
-    json_object_set_new(row, "signature", cli_json_address(credit->key.signature));
+                        credit->path ? hl_json_count(credit->path->weight) : json_null());
+    json_object_set_new(row, "stored_head", hl_json_address(credit->key.head));
+    json_object_set_new(row, "signature", hl_json_address(credit->key.signature));
     json_object_set_new(row, "folded", json_boolean(credit->key.folded));
     return row;
 }
 
-static json_t *listing_row(const hl_listing_row *listed, const hl_sources *sources)
+/* A table holds too few paths to give a bias, and firmware lies where it was linked. */
+static json_t *keep_known(json_t *rows)
 {
-    const hl_branch *branch = listed->has_branch ? &listed->branch : NULL;
-    return json_pack("{so so so so so so so so}", "address", cli_json_address(listed->address),
-                     "kind", cli_json_text(branch ? hl_kind_name(branch->kind) : NULL), "next",
-                     branch && branch->next ? cli_json_address(branch->next) : json_null(), "label",
-                     cli_json_text(listed->function), "depth", cli_json_count(listed->depth),
-                     "file", cli_json_text(listed->source.file), "line",
-                     listed->source.line ? json_integer(listed->source.line) : json_null(), "text",
-                     cli_json_text(hl_sources_line(sources, listed->source)));
+    static const char *const unknown[] = {"bias", "module", "offset"};
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        for (size_t key = 0; key < HL_LENGTH(unknown); key++)
+            json_object_del(json_array_get(rows, i), unknown[key]);
+    return rows;
 }
 
 static hl_status list(json_t *row, const hl_decoded *entry, cli_decode_sources *both, hl_error *err)
@@ -77,10 +75,7 @@ static hl_status list(json_t *row, const hl_decoded *entry, cli_decode_sources *
     hl_listing listing = {.sources = sources, .time = entry->time};
     size_t steps = entry->path->length < MAX_BRANCHES ? entry->path->length : MAX_BRANCHES;
     hl_status status = hl_listing_add_path(&listing, entry->profile, entry->path, steps, err);
-    json_t *rows = json_array();
-    for (size_t i = 0; i < listing.rows.count; i++)
-        json_array_append_new(rows, listing_row(&listing.rows.items[i], sources));
-    json_object_set_new(row, "rows", rows);
+    json_object_set_new(row, "rows", keep_known(hl_json_listing(&listing)));
     free(listing.rows.items);
     return status;
 }
@@ -90,22 +85,22 @@ static void describe_dump(json_t *document, const hl_dump *dump)
     bool has_range = dump->ranged && dump->first <= dump->last;
     json_object_update_new(
         document,
-        json_pack("{so so so so so so so sb sb so so}", "dump", cli_json_count(dump->number),
-                  "dumps", cli_json_count(dump->total), "config", cli_json_config(&dump->config),
-                  "scale", cli_json_count(dump->scale), "branches", cli_json_count(dump->branches),
-                  "formed", cli_json_count(dump->paths), "dropped", cli_json_count(dump->drops),
+        json_pack("{so so so so so so so sb sb so so}", "dump", hl_json_count(dump->number),
+                  "dumps", hl_json_count(dump->total), "config", hl_json_config(&dump->config),
+                  "scale", hl_json_count(dump->scale), "branches", hl_json_count(dump->branches),
+                  "formed", hl_json_count(dump->paths), "dropped", hl_json_count(dump->drops),
                   "wrapped", dump->wrapped, "ranged", dump->ranged, "range_first",
-                  has_range ? cli_json_address(dump->first) : json_null(), "range_last",
-                  has_range ? cli_json_address(dump->last) : json_null()));
+                  has_range ? hl_json_address(dump->first) : json_null(), "range_last",
+                  has_range ? hl_json_address(dump->last) : json_null()));
 }
 
 hl_status cli_decoding_describe(json_t *document, const hl_decoding *decoding, size_t top,
                                 size_t listed, cli_decode_sources *sources, hl_error *err)
 {
     describe_dump(document, decoding->dump);
-    json_object_set_new(document, "used", cli_json_count(decoding->score.credit_count));
+    json_object_set_new(document, "used", hl_json_count(decoding->score.credit_count));
     json_object_set_new(document, "scores",
-                        decoding->profile ? cli_json_scores(&decoding->score.values) : json_null());
+                        decoding->profile ? hl_json_scores(&decoding->score.values) : json_null());
     json_t *rows = json_array();
     json_object_set_new(document, "paths", rows);
     for (size_t i = 0; i < top && i < decoding->score.credit_count; i++) {

@@ -10,12 +10,12 @@ static json_t *path_row(const cli_detection *found, const cli_trace *trace, size
 {
     const hl_outcome *outcomes = found->trial.outcomes;
     const hl_true_path *path = &outcomes->truth->paths[rank];
-    json_t *row = cli_path_row(found->trial.profile, path->path, trace->symbols);
-    json_object_set_new(row, "share", cli_json_share(path->weight, outcomes->truth->total));
+    json_t *row = hl_json_path(found->trial.profile, path->path, trace->symbols);
+    json_object_set_new(row, "share", hl_json_share(path->weight, outcomes->truth->total));
     for (size_t i = 0; i < found->engine_count; i++) {
         uint64_t estimate = outcomes[i].score.estimates[rank];
         json_object_set_new(row, found->engines[i],
-                            estimate ? cli_json_count(estimate) : json_null());
+                            estimate ? hl_json_count(estimate) : json_null());
     }
     return row;
 }
@@ -26,12 +26,12 @@ static json_t *entry_row(const hl_credit *credit)
     bool legible = hl_key_outcomes(&credit->key, outcomes);
     json_t *row = json_object();
     json_object_set_new(row, "path",
-                        credit->path ? cli_json_path_id(credit->path->path->id) : json_null());
-    json_object_set_new(row, "estimate", cli_json_count(credit->estimate));
-    json_object_set_new(row, "head", cli_json_address(credit->key.head));
-    json_object_set_new(row, "signature", cli_json_address(credit->key.signature));
+                        credit->path ? hl_json_path_id(credit->path->path->id) : json_null());
+    json_object_set_new(row, "estimate", hl_json_count(credit->estimate));
+    json_object_set_new(row, "head", hl_json_address(credit->key.head));
+    json_object_set_new(row, "signature", hl_json_address(credit->key.signature));
     json_object_set_new(row, "folded", json_boolean(credit->key.folded));
-    json_object_set_new(row, "outcomes", cli_json_text(legible ? outcomes : NULL));
+    json_object_set_new(row, "outcomes", hl_json_text(legible ? outcomes : NULL));
     return row;
 }
 
@@ -40,9 +40,9 @@ static json_t *describe_intervals(const hl_outcome *outcome)
     json_t *rows = json_array();
     for (size_t i = 0; i < outcome->intervals.count; i++) {
         const hl_interval *interval = &outcome->intervals.items[i];
-        json_t *row = json_pack("{so so}", "start", cli_json_count(interval->start), "end",
-                                cli_json_count(interval->end));
-        json_object_update_new(row, cli_json_scores(&interval->scores));
+        json_t *row = json_pack("{so so}", "start", hl_json_count(interval->start), "end",
+                                hl_json_count(interval->end));
+        json_object_update_new(row, hl_json_scores(&interval->scores));
         json_array_append_new(rows, row);
     }
     return rows;
@@ -50,10 +50,10 @@ static json_t *describe_intervals(const hl_outcome *outcome)
 
 static json_t *describe_engine(const hl_outcome *outcome, const hl_scoring *scoring)
 {
-    json_t *engine = cli_json_scores(&outcome->scores), *entries = json_array();
-    json_object_set_new(engine, "cycles", cli_json_count(outcome->cycles));
-    json_object_set_new(engine, "dropped", cli_json_count(outcome->dropped));
-    json_object_set_new(engine, "scale", cli_json_count(outcome->detection.scale));
+    json_t *engine = hl_json_scores(&outcome->scores), *entries = json_array();
+    json_object_set_new(engine, "cycles", hl_json_count(outcome->cycles));
+    json_object_set_new(engine, "dropped", hl_json_count(outcome->dropped));
+    json_object_set_new(engine, "scale", hl_json_count(outcome->detection.scale));
     if (scoring->interval)
         json_object_set_new(engine, "intervals", describe_intervals(outcome));
     for (size_t i = 0; i < outcome->score.credit_count; i++)
@@ -87,11 +87,11 @@ static json_t *describe_spread(const cli_detection *found)
 static json_t *describe_divergence(const hl_divergence *at, uint32_t ways)
 {
     json_t *place = json_object();
-    json_object_set_new(place, "branch", cli_json_count(at->number));
-    json_object_set_new(place, "thread", cli_json_count(at->thread));
-    json_object_set_new(place, "pc", cli_json_address(at->branch.pc));
-    json_object_set_new(place, "set", cli_json_count(at->entry / ways));
-    json_object_set_new(place, "way", cli_json_count(at->entry % ways));
+    json_object_set_new(place, "branch", hl_json_count(at->number));
+    json_object_set_new(place, "thread", hl_json_count(at->thread));
+    json_object_set_new(place, "pc", hl_json_address(at->branch.pc));
+    json_object_set_new(place, "set", hl_json_count(at->entry / ways));
+    json_object_set_new(place, "way", hl_json_count(at->entry % ways));
     return place;
 }
 
@@ -110,10 +110,10 @@ json_t *cli_detection_document(const cli_detection *found, const cli_trace *trac
 {
     const hl_outcome *outcomes = found->trial.outcomes;
     json_t *document = cli_trace_document(trace), *paths = json_array();
-    json_object_set_new(document, "config", cli_json_config(&found->config));
+    json_object_set_new(document, "config", hl_json_config(&found->config));
     if (found->user_model)
         json_object_set_new(document, "user_model", json_string(found->user_model));
-    json_object_set_new(document, "storage_bits", cli_json_count(outcomes->storage_bits));
+    json_object_set_new(document, "storage_bits", hl_json_count(outcomes->storage_bits));
     json_object_set_new(document, "never_filled", json_boolean(outcomes->never_filled));
     add_verdict(document, found);
     for (size_t rank = 0; rank < outcomes->truth->count && (!top || rank < top); rank++)

@@ -27,25 +27,3 @@ hl_status cli_parse_with_config(cli_call *call, const cli_option *options, cli_c
     *chosen = (cli_config){0};
     return status;
 }
-
-static json_t *json_value(const hl_config_key *key, uint32_t value)
-{
-    switch (key->type) {
-    case HL_CONFIG_THOUSANDTHS:
-        return json_real((double)value / HL_IPC_UNIT);
-    case HL_CONFIG_FLAG:
-        return json_boolean(value);
-    case HL_CONFIG_CHOICE:
-        return json_string(key->choice(value));
-    default:
-        return json_integer(value);
-    }
-}
-
-json_t *cli_json_config(const hl_config *config)
-{
-    json_t *object = json_object();
-    for (const hl_config_key *key = hl_config_keys; key->name; key++)
-        json_object_set_new(object, key->name, json_value(key, hl_config_key_value(key, config)));
-    return object;
-}

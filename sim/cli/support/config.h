@@ -2,10 +2,8 @@
 #ifndef HL_SIM_CLI_SUPPORT_CONFIG_H
 #define HL_SIM_CLI_SUPPORT_CONFIG_H
 
-#include <jansson.h>
-
-#include "models/config/config.h"
 #include "sim/cli/support/command.h"
+#include "sim/json/detector.h"
 
 /* Zeroed, it is the default. */
 typedef struct cli_config {
@@ -28,8 +26,5 @@ hl_status cli_config_resolve(const cli_config *chosen, hl_config *config, hl_err
 /* Parses the command line, whose options include those of `chosen`, and resolves them. */
 hl_status cli_parse_with_config(cli_call *call, const cli_option *options, cli_config *chosen,
                                 hl_config *config, hl_error *err);
-
-/* Every key with its value: a number, a boolean or a name. */
-json_t *cli_json_config(const hl_config *config);
 
 #endif

@@ -33,7 +33,7 @@ typedef struct drawing {
 /* Graphviz expands backslashes and entities even within quotes, and wants valid UTF-8. */
 static void put_text(const char *text, int width)
 {
-    json_t *valid = cli_json_text(text);
+    json_t *valid = hl_json_text(text);
     for (const char *at = json_string_value(valid); at && *at; at++) {
         if ((*at & 0xc0) != 0x80 && !width--) {
             fputs("...", stdout);

@@ -1,30 +1,15 @@
-/* How every command describes a path. */
+/* How every command profiles, filters and tabulates paths. */
 #ifndef HL_SIM_CLI_SUPPORT_PATHS_H
 #define HL_SIM_CLI_SUPPORT_PATHS_H
 
-#include <jansson.h>
-
-#include "models/profile/profile.h"
 #include "sim/cli/support/trace.h"
+#include "sim/json/paths.h"
 
 /* Reads the trace's window into a new profile, which the caller frees even on failure. */
 hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *err);
 
-json_t *cli_json_path_id(uint64_t id);
-
-/*
- * Adds `function`, `module`, `offset`, `file` and `line` for an address; and for people, `label`
- * (never null) and `where` ("deflate.c:412", or else "gzip+0x4308").
- */
-void cli_describe_address(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
-
-/*
- * A row with `id`, `head`, `latch`, `outcomes`, `count`, `instructions`, `closed`,
- * `crosses_functions`, and the description of its head.
- */
-json_t *cli_path_row(const hl_profile *profile, const hl_path *path, hl_symbols *symbols);
-
-/* Adds `shape` to such a row, for tables: its outcomes, cut if long, with the legend's marks. */
+/* Adds `shape` to a row from hl_json_path, for tables: its outcomes, cut if long, with the legend's
+ * marks. */
 void cli_add_shape(json_t *row);
 
 #define CLI_SHAPE_LEGEND                                                                           \

@@ -35,7 +35,7 @@ json_t *cli_rows_names(sqlite3_stmt *statement)
     json_t *names = json_array();
     for (int i = 0; i < sqlite3_column_count(statement); i++) {
         const char *given = sqlite3_column_name(statement, i);
-        json_t *plain = cli_json_text(given ? given : ""), *name = json_incref(plain);
+        json_t *plain = hl_json_text(given ? given : ""), *name = json_incref(plain);
         for (int copy = 2; has_name(names, json_string_value(name)); copy++) {
             json_decref(name);
             name = json_sprintf("%s:%d", json_string_value(plain), copy);
@@ -53,7 +53,7 @@ static json_t *value_at(sqlite3_stmt *row, int column)
         return json_integer(sqlite3_column_int64(row, column));
     if (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column)))
         return json_real(sqlite3_column_double(row, column));
-    return cli_json_text((const char *)sqlite3_column_text(row, column));
+    return hl_json_text((const char *)sqlite3_column_text(row, column));
 }
 
 json_t *cli_rows_object(sqlite3_stmt *statement, const json_t *names)

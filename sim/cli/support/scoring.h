@@ -1,11 +1,9 @@
-/* The options by which commands choose what to score, and scores as JSON. */
+/* The options by which commands choose what to score. */
 #ifndef HL_SIM_CLI_SUPPORT_SCORING_H
 #define HL_SIM_CLI_SUPPORT_SCORING_H
 
-#include <jansson.h>
-
-#include "models/score/scores.h"
 #include "sim/cli/support/command.h"
+#include "sim/json/detector.h"
 
 #define CLI_SCORING_DEFAULTS ((hl_scoring){.top_k = HL_TOP_PATHS})
 
@@ -18,11 +16,5 @@
     {"interval", "N", "also score every N instructions by themselves", cli_take_positive,          \
      &(scoring)->interval, 0}
 // clang-format on
-
-/* Null if it is unknown. */
-json_t *cli_json_score(const hl_score_kind *kind, double value);
-
-/* One key for each of hl_score_kinds. */
-json_t *cli_json_scores(const hl_scores *scores);
 
 #endif

@@ -5,9 +5,8 @@
 #ifndef HL_SIM_CLI_SUPPORT_TABLE_H
 #define HL_SIM_CLI_SUPPORT_TABLE_H
 
-#include <jansson.h>
-
 #include "sim/cli/support/command.h"
+#include "sim/json/values.h"
 
 typedef enum cli_format {
     CLI_TEXT,
@@ -50,10 +49,14 @@ void cli_print_json(const json_t *document);
 /* Gives every row the document's value for `key`: CSV has nowhere else to say `complete`. */
 void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows);
 
-/* Values. None fails: main makes running out of memory in Jansson fatal. */
-json_t *cli_json_text(const char *text); /* NULL is null; bytes that are not UTF-8 become U+FFFD */
-json_t *cli_json_count(uint64_t count);
-json_t *cli_json_address(uint64_t address);
-json_t *cli_json_share(uint64_t part, uint64_t whole); /* 0 if the whole is */
+/* Former names, until their last users have moved to sim/json/. */
+#define cli_json_text hl_json_text
+#define cli_json_count hl_json_count
+#define cli_json_address hl_json_address
+#define cli_json_share hl_json_share
+#define cli_json_config hl_json_config
+#define cli_json_path_id hl_json_path_id
+#define cli_path_row hl_json_path
+#define cli_describe_address hl_json_add_place
 
 #endif

@@ -49,9 +49,9 @@ hl_status cli_trace_read(cli_trace *trace, cli_batch_taker *take, void *taker, h
 json_t *cli_trace_document(const cli_trace *trace)
 {
     const char *flaw = hl_reader_flaw(trace->reader);
-    json_t *document = json_pack("{so sb}", "trace", cli_json_text(trace->path), "complete", !flaw);
+    json_t *document = json_pack("{so sb}", "trace", hl_json_text(trace->path), "complete", !flaw);
     if (flaw)
-        json_object_set_new(document, "incomplete_because", cli_json_text(flaw));
+        json_object_set_new(document, "incomplete_because", hl_json_text(flaw));
     return document;
 }
 

@@ -1,0 +1,13 @@
+/* How an explanation is described. docs/commands/explain.md defines every key. */
+#ifndef HL_SIM_JSON_EXPLANATION_H
+#define HL_SIM_JSON_EXPLANATION_H
+
+#include "sim/analysis/explanation.h"
+#include "sim/json/values.h"
+#include "traces/symbols/symbols.h"
+
+/* Lists the `top` paths that lost most; 0 is all. */
+json_t *hl_json_explanation(const hl_explanation *e, const hl_config *config, uint64_t top,
+                            hl_symbols *symbols);
+
+#endif
