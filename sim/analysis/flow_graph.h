@@ -6,7 +6,7 @@
 #include "sim/analysis/hot_paths.h"
 
 enum {
-    HL_MARKED_PATHS = 4
+    HL_MARKED_PATHS = 32
 };
 
 /* Straight code, entered only at its start. */
@@ -21,7 +21,7 @@ typedef struct hl_flow_edge {
     bool runs_on;      /* with no branch; `kind` is then of no meaning */
     hl_kind kind;
     uint64_t count; /* summed over the graph's paths */
-    unsigned marks; /* bit i: the graph's path i takes it */
+    uint32_t marks; /* bit i: the graph's path i takes it */
 } hl_flow_edge;
 
 /* Zeroed, it is empty. */

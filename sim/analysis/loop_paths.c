@@ -124,27 +124,28 @@ static uint64_t highest_floor(web *forwards, uint64_t from, uint64_t to, uint64_
     return low;
 }
 
-static void keep_same_code(hl_ranking *ranking, const hl_path *path, hl_symbols *symbols)
+static void keep_same_code(hl_ranking *ranking, uint64_t time, hl_symbols *symbols)
 {
     size_t kept = 0;
     for (size_t i = 0; i < ranking->paths.count; i++) {
         const hl_path *each = ranking->paths.items[i];
-        if (hl_symbols_same_code(symbols, each->head, each->seen_at, path->seen_at))
+        if (hl_symbols_same_code(symbols, each->head, each->seen_at, time))
             ranking->paths.items[kept++] = each;
     }
     ranking->paths.count = kept;
 }
 
-static void keep_loop(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
-                      web *forwards, web *backwards)
+/* The loop through `path`, which starts at `head`; or without one, the loop that `head` tops. */
+static void keep_loop(hl_ranking *ranking, const hl_profile *profile, uint64_t head,
+                      const hl_path *path, web *forwards, web *backwards)
 {
-    uint64_t next = next_head(profile, path);
-    uint64_t floor = highest_floor(forwards, next, path->head, path->count / RARITY);
+    uint64_t next = path ? next_head(profile, path) : head;
+    uint64_t floor = path ? highest_floor(forwards, next, head, path->count / RARITY) : head;
     if (!floor)
-        floor = highest_floor(forwards, next, path->head, 0);
+        floor = highest_floor(forwards, next, head, 0);
     explore(forwards, next, floor, 0);
-    explore(backwards, path->head, floor, 0);
-    bool has_loop = was_reached(forwards, path->head);
+    explore(backwards, head, floor, 0);
+    bool has_loop = was_reached(forwards, head);
     hl_ranking kept = {.paths = ranking->paths};
     kept.paths.count = 0;
     for (size_t i = 0; i < ranking->paths.count; i++) {
@@ -159,19 +160,32 @@ static void keep_loop(hl_ranking *ranking, const hl_profile *profile, const hl_p
     *ranking = kept;
 }
 
-hl_status hl_keep_loop_of(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
-                          hl_symbols *symbols, hl_error *err)
+static hl_status keep(hl_ranking *ranking, const hl_profile *profile, uint64_t head,
+                      const hl_path *path, hl_error *err)
 {
-    keep_same_code(ranking, path, symbols);
     web forwards = {0};
     web backwards = {0};
     bool fits =
         spin(&forwards, ranking, profile, false) && spin(&backwards, ranking, profile, true);
     if (fits)
-        keep_loop(ranking, profile, path, &forwards, &backwards);
+        keep_loop(ranking, profile, head, path, &forwards, &backwards);
     free(forwards.links.items);
     free(forwards.pending.items);
     free(backwards.links.items);
     free(backwards.pending.items);
     return fits ? HL_OK : hl_fail_memory(err);
+}
+
+hl_status hl_keep_loop_of(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
+                          hl_symbols *symbols, hl_error *err)
+{
+    keep_same_code(ranking, path->seen_at, symbols);
+    return keep(ranking, profile, path->head, path, err);
+}
+
+hl_status hl_keep_loop_at(hl_ranking *ranking, const hl_profile *profile, uint64_t head,
+                          uint64_t time, hl_symbols *symbols, hl_error *err)
+{
+    keep_same_code(ranking, time, symbols);
+    return keep(ranking, profile, head, NULL, err);
 }

@@ -2,33 +2,22 @@
 #include "sim/cli/support/dot.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "sim/analysis/flow_graph.h"
-#include "sim/analysis/listing.h"
 #include "sim/analysis/loop_paths.h"
+#include "sim/analysis/loop_picture.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 
 enum {
-    MOST_BLOCKS = 60,
-    LONGEST_PATH = 500, /* branches; Graphviz takes minutes over more */
-    MOST_LINES = 6,     /* in a block */
+    COLOURED_PATHS = 4,
+    MOST_LINES = 6, /* in a block */
     LINE_WIDTH = 56,
     TITLE_WIDTH = 100,
 };
 
 /* From Okabe and Ito's set, which colour-blind people can tell apart. */
-static const char *const colours[HL_MARKED_PATHS] = {"#D55E00", "#0072B2", "#009E73", "#CC79A7"};
-
-typedef struct drawing {
-    hl_ranking loop;
-    hl_flow_graph graph;
-    hl_listing listing;
-    HL_ARRAY(size_t) ends; /* by block: where its rows end */
-    size_t shared;         /* levels of inlining that the whole loop lies in */
-} drawing;
+static const char *const colours[COLOURED_PATHS] = {"#D55E00", "#0072B2", "#009E73", "#CC79A7"};
 
 /* Graphviz expands backslashes and entities even within quotes, and wants valid UTF-8. */
 static void put_text(const char *text, int width)
@@ -48,12 +37,12 @@ static void put_text(const char *text, int width)
     json_decref(valid);
 }
 
-static hl_place place_of(const drawing *d, uint64_t address)
+static hl_place place_of(const hl_loop_picture *d, uint64_t address)
 {
     return hl_symbols_place(d->listing.sources->symbols, address, d->listing.time);
 }
 
-static void put_title(const drawing *d, const char *flaw)
+static void put_title(const hl_loop_picture *d, const char *flaw)
 {
     const hl_flow_graph *graph = &d->graph;
     fputs("  label=\"", stdout);
@@ -75,10 +64,10 @@ static void put_title(const drawing *d, const char *flaw)
     puts("\\n \";");
 }
 
-static void put_legend(const drawing *d)
+static void put_legend(const hl_loop_picture *d)
 {
     puts("  legend [shape=plain, style=\"\", fontname=Helvetica, label=<<table border=\"0\">");
-    for (size_t i = 0; i < d->graph.paths.count && i < HL_MARKED_PATHS; i++) {
+    for (size_t i = 0; i < d->graph.paths.count && i < COLOURED_PATHS; i++) {
         const hl_path *path = d->graph.paths.items[i];
         printf("    <tr><td bgcolor=\"%s\" width=\"24\"></td><td align=\"left\">path %08" PRIx64
                "</td><td align=\"right\">%s</td><td align=\"right\">%.1f%%</td></tr>\n",
@@ -88,7 +77,7 @@ static void put_legend(const drawing *d)
     puts("  </table>>];");
 }
 
-static void put_row(const drawing *d, const hl_listing_row *row)
+static void put_row(const hl_loop_picture *d, const hl_listing_row *row)
 {
     const char *text = hl_sources_line(d->listing.sources, row->source);
     size_t depth = row->depth - d->shared;
@@ -100,7 +89,7 @@ static void put_row(const drawing *d, const hl_listing_row *row)
 }
 
 /* A long block keeps its first lines, and its last, which is usually the branch's. */
-static void put_rows(const drawing *d, size_t first, size_t end)
+static void put_rows(const hl_loop_picture *d, size_t first, size_t end)
 {
     first += first < end ? d->shared : 0;
     for (size_t i = first; i < end; i++) {
@@ -113,7 +102,7 @@ static void put_rows(const drawing *d, size_t first, size_t end)
     }
 }
 
-static void put_block(const drawing *d, size_t number)
+static void put_block(const hl_loop_picture *d, size_t number)
 {
     const hl_flow_block *block = &d->graph.blocks.items[number];
     hl_place place = place_of(d, block->start);
@@ -136,16 +125,16 @@ static void put_edge(const hl_flow_edge *edge)
     printf("  b%" PRIu32 " -> b%" PRIu32 " [label=\"  %s%s  \"", edge->from, edge->to,
            edge->runs_on ? "" : words[edge->kind], cli_grouped(edge->count).text);
     const char *before = ", penwidth=2, weight=4, color=\"";
-    for (unsigned i = 0; i < HL_MARKED_PATHS; i++) {
+    for (unsigned i = 0; i < COLOURED_PATHS; i++) {
         if (edge->marks >> i & 1) {
             printf("%s%s", before, colours[i]);
             before = ":";
         }
     }
-    puts(edge->marks ? "\"];" : "];");
+    puts(edge->marks % (1U << COLOURED_PATHS) ? "\"];" : "];");
 }
 
-static void put_graph(const drawing *d, const char *flaw)
+static void put_graph(const hl_loop_picture *d, const char *flaw)
 {
     puts("digraph loop {\n"
          "  graph [fontname=Helvetica, labelloc=t, ranksep=0.3];\n"
@@ -160,35 +149,25 @@ static void put_graph(const drawing *d, const char *flaw)
     puts("}");
 }
 
-static hl_status prepare(drawing *d, const hl_profile *profile, const hl_path *path, hl_error *err)
+static hl_status prepare(hl_loop_picture *d, const hl_profile *profile, const hl_path *path,
+                         hl_sources *sources, hl_error *err)
 {
-    hl_symbols *symbols = d->listing.sources->symbols;
+    hl_symbols *symbols = sources->symbols;
     HL_TRY(hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &d->loop, err));
     HL_TRY(hl_keep_loop_of(&d->loop, profile, path, symbols, err));
-    HL_TRY(hl_flow_graph_build(&d->graph, profile, path, &d->loop, MOST_BLOCKS, err));
-    for (size_t i = 0; i < d->graph.blocks.count; i++) {
-        const hl_flow_block *block = &d->graph.blocks.items[i];
-        HL_TRY(hl_listing_add_block(&d->listing, block->start, block->last, err));
-        if (!hl_array_push(&d->ends, d->listing.rows.count))
-            return hl_fail_memory(err);
-    }
-    d->shared = hl_listing_shared_depth(&d->listing);
-    return HL_OK;
+    return hl_loop_picture_draw(d, profile, path, sources, err);
 }
 
 hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
                                const char *flaw, hl_error *err)
 {
-    if (path->length > LONGEST_PATH)
+    if (path->length > HL_LONGEST_DRAWN_PATH)
         return hl_fail(err, "the path has %s branches, and at most %d can be drawn",
-                       cli_grouped(path->length).text, LONGEST_PATH);
-    drawing d = {.listing = {.sources = sources, .time = path->seen_at}};
-    hl_status status = prepare(&d, profile, path, err);
+                       cli_grouped(path->length).text, HL_LONGEST_DRAWN_PATH);
+    hl_loop_picture d = {0};
+    hl_status status = prepare(&d, profile, path, sources, err);
     if (status == HL_OK)
         put_graph(&d, flaw);
-    free(d.loop.paths.items);
-    hl_flow_graph_free(&d.graph);
-    free(d.listing.rows.items);
-    free(d.ends.items);
+    hl_loop_picture_free(&d);
     return status;
 }
