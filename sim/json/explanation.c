@@ -6,8 +6,8 @@
 
 static json_t *loss_row(const char *cause, double lost, const hl_explanation *e)
 {
-    return json_pack("{ss sf sf}", "cause", cause, "lost", lost, "share_of_loss",
-                     lost / e->total.total);
+    return json_pack("{ss? sf sf}", "cause", cause, "lost", lost, "share_of_loss",
+                     lost > 0 ? lost / e->total.total : 0);
 }
 
 static json_t *cause_rows(const hl_explanation *e)
@@ -23,21 +23,25 @@ static json_t *cause_rows(const hl_explanation *e)
     return rows;
 }
 
-static json_t *path_rows(const hl_explanation *e, hl_symbols *symbols, uint64_t top)
+json_t *hl_json_explained_path(const hl_explanation *e, size_t rank, hl_symbols *symbols)
 {
     const hl_outcome *own = e->trial.outcomes;
+    const hl_loss *loss = &e->losses[rank];
+    uint64_t estimate = own->score.estimates[rank];
+    json_t *row = hl_json_path(e->trial.profile, own->truth->paths[rank].path, symbols);
+    json_object_set_new(row, "rank", hl_json_count(rank + 1));
+    json_object_set_new(row, "estimate", estimate ? hl_json_count(estimate) : json_null());
+    json_object_update_new(
+        row,
+        loss_row(loss->total > 0 ? hl_cause_name(hl_loss_main_cause(loss)) : NULL, loss->total, e));
+    return row;
+}
+
+static json_t *path_rows(const hl_explanation *e, hl_symbols *symbols, uint64_t top)
+{
     json_t *rows = json_array();
-    for (size_t i = 0; i < e->losers.count && (!top || i < top); i++) {
-        size_t rank = e->losers.items[i];
-        const hl_loss *loss = &e->losses[rank];
-        uint64_t estimate = own->score.estimates[rank];
-        json_t *row = hl_json_path(e->trial.profile, own->truth->paths[rank].path, symbols);
-        json_object_set_new(row, "rank", hl_json_count(rank + 1));
-        json_object_set_new(row, "estimate", estimate ? hl_json_count(estimate) : json_null());
-        json_object_update_new(row,
-                               loss_row(hl_cause_name(hl_loss_main_cause(loss)), loss->total, e));
-        json_array_append_new(rows, row);
-    }
+    for (size_t i = 0; i < e->losers.count && (!top || i < top); i++)
+        json_array_append_new(rows, hl_json_explained_path(e, e->losers.items[i], symbols));
     return rows;
 }
 

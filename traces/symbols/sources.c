@@ -172,6 +172,11 @@ bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t addre
     return true;
 }
 
+const hl_source_file *hl_sources_find(const hl_sources *sources, const char *path)
+{
+    return find(sources, path);
+}
+
 const char *hl_sources_line(const hl_sources *sources, hl_source source)
 {
     const hl_source_file *file = find(sources, source.file);

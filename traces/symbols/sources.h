@@ -27,6 +27,9 @@ typedef struct hl_sources {
 /* Reads the file of one of the address's frames, and checks it. False when memory runs out. */
 bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t address, uint64_t time);
 
+/* NULL unless it has been checked. */
+const hl_source_file *hl_sources_find(const hl_sources *sources, const char *path);
+
 /* Without its line break. NULL if it is unknown or withheld. */
 const char *hl_sources_line(const hl_sources *sources, hl_source source);
 
