@@ -192,6 +192,7 @@ void hl_ending_describe(hl_ending ending, char *text, size_t size)
         [HL_ENDED_VANISHED] = "the program was killed outright, or Valgrind failed",
         [HL_ENDED_INTERRUPTED] = "the recording was interrupted",
         [HL_ENDED_PARTIAL] = "the imported input was incomplete",
+        [HL_ENDED_DEADLOCK] = "the program deadlocked",
     };
     const char *signal = sigabbrev_np((int)ending.detail);
     if (ending.kind == HL_ENDED_EXIT)

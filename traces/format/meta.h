@@ -23,6 +23,7 @@ typedef enum hl_ending_kind {
     HL_ENDED_VANISHED,    /* kill -9, or Valgrind itself failed */
     HL_ENDED_INTERRUPTED, /* the user cut the recording short */
     HL_ENDED_PARTIAL,     /* an import's input was cut short, or said that it was incomplete */
+    HL_ENDED_DEADLOCK,    /* its threads waited for one another, and it was killed */
 } hl_ending_kind;
 
 typedef struct hl_ending {
