@@ -5,6 +5,7 @@
 
 #include "sim/results/figures.h"
 #include "sim/results/schema.h"
+#include "sim/results/thread_tables.h"
 
 typedef struct transfer {
     hl_database *db;
@@ -148,6 +149,7 @@ static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
                            " JOIN other.designs a ON a.id = v.design JOIN main.designs b ON %s",
                            same_design));
     HL_TRY(take_figures(db, err));
+    HL_TRY(hl_thread_tables_merge(db, err));
     int64_t older;
     HL_TRY(hl_database_number(db, &older, err,
                               "SELECT count(*) FROM main.columns"

@@ -1,0 +1,49 @@
+/*
+ * Names a run's stacks and objects, each when it is first asked about. Stack 0 is the empty one.
+ * What is returned lives as long as the run. Without memory, names are unknown.
+ */
+#ifndef HL_SIM_THREADS_NAMES_H
+#define HL_SIM_THREADS_NAMES_H
+
+#include "sim/threads/run.h"
+
+/* A line of a function, or without lines, an instruction. It is the same in every process. */
+typedef struct hl_call_site {
+    uint32_t number;      /* from 0, which is the unknown site */
+    const char *function; /* NULL for the unknown site; "xz+0x4290" without a symbol */
+    const char *module;   /* NULL if unknown */
+    const char *file;     /* likewise */
+    unsigned line;
+    char *where; /* "queue.c:41", or else "xz+0x4308"; NULL for the unknown site */
+} hl_call_site;
+
+/* The innermost call that is the program's own, rather than std::mutex's or the system's. */
+const hl_call_site *hl_run_site(hl_thread_run *run, uint32_t stack);
+
+const hl_call_site *hl_run_site_numbered(const hl_thread_run *run, uint32_t number);
+
+/* Innermost first, from the stack's site out to main or the thread's function, inlined ones too. */
+typedef struct hl_call_sites {
+    const hl_call_site *items[2 * HL_MAX_STACK];
+    size_t count;
+} hl_call_sites;
+
+void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_call_sites *callers);
+
+/* "queue.lock", "forks[3]"; NULL if the object is in no variable that has a symbol. */
+const char *hl_run_variable(hl_thread_run *run, uint32_t object);
+
+/* The variable, or else "mutex allocated at queue.c:12", "MPI_Recv", "thread 2". Never NULL. */
+const char *hl_run_object_label(hl_thread_run *run, uint32_t object);
+
+/* The rest is for loading. */
+
+hl_status hl_run_names_create(hl_thread_run *run, hl_error *err);
+
+/* Gives a stack of a process its number in the run. False when memory runs out. */
+bool hl_run_add_stack(hl_thread_run *run, uint32_t process, hl_stack stack, uint64_t position,
+                      uint32_t *number);
+
+void hl_run_names_free(hl_thread_run *run);
+
+#endif

@@ -1,0 +1,252 @@
+/*
+ * A run of a parallel program, in memory: a row for each thread of each process, what each waited
+ * for, and who ended the wait. summary.h adds it up; names.h names its stacks and objects.
+ *
+ * Times count from the start of the run, on its clock, and a span is from `start` up to but not
+ * including `end`. Rows, objects and stacks are referred to by number. One thread at a time.
+ */
+#ifndef HL_SIM_THREADS_RUN_H
+#define HL_SIM_THREADS_RUN_H
+
+#include "common/numbering.h"
+#include "traces/events/reader.h"
+#include "traces/symbols/symbols.h"
+
+#define HL_NO_ROW UINT32_MAX
+
+typedef enum hl_thread_state {
+    /* The time between waits. Samples tell how it divides among these three, but not when. */
+    HL_STATE_RUNNING,
+    HL_STATE_READY,   /* waiting for a processor */
+    HL_STATE_BLOCKED, /* in the kernel, on what cannot be seen: input, output, a raw futex */
+
+    HL_STATE_LOCK,
+    HL_STATE_CONDITION, /* a condition variable, a semaphore or a futex */
+    HL_STATE_JOIN,
+    HL_STATE_BARRIER,
+    HL_STATE_MPI,
+    HL_STATE_ASLEEP,
+    HL_STATE_IDLE, /* an OpenMP worker between regions */
+    HL_STATES
+} hl_thread_state;
+
+const char *hl_thread_state_name(hl_thread_state state); /* "running", "ready", ... */
+
+typedef struct hl_wait {
+    uint64_t start, end;
+    uint64_t woken;    /* when `by` let it go on; from start to end */
+    uint32_t by;       /* the row that did, or HL_NO_ROW */
+    uint32_t by_stack; /* where that thread then was */
+    uint32_t object, stack;
+    uint8_t state; /* hl_thread_state */
+    bool may_spin; /* whether waits of its kind can keep a processor busy */
+} hl_wait;
+
+/* From the end of the slice before: how the thread's time divided, as shares. */
+typedef struct hl_slice {
+    uint64_t end;
+    double ready, blocked; /* of the time between waits */
+    double spinning;       /* of the time in waits that may spin */
+} hl_slice;
+
+typedef struct hl_thread_row {
+    uint32_t process, thread;
+    const char *name; /* the last that the program gave it, or NULL */
+    char *label;      /* unique: "thread 3 (writer)", "rank 2", "process 412 thread 2" */
+    uint64_t start, end;
+    uint32_t parent;           /* the row that made it, or HL_NO_ROW */
+    uint32_t made_at;          /* a stack of the parent's */
+    uint64_t made;             /* when */
+    bool runtime;              /* MPI's own, not the program's */
+    HL_ARRAY(hl_wait) waits;   /* in order, and disjoint */
+    HL_ARRAY(hl_slice) slices; /* empty if it was never sampled */
+} hl_thread_row;
+
+/* What is waited for. An address that is initialised or allocated anew is a new object. */
+typedef struct hl_sync_object {
+    hl_object_type type;
+    uint32_t process;
+    uint64_t address; /* for a join, the thread's row or HL_NO_ROW; 0 where there is none */
+    uint32_t stack;   /* where it came from, in the way that `origin` says */
+    enum {
+        HL_FIRST_USED,
+        HL_INITIALISED,
+        HL_ALLOCATED
+    } origin;
+    const char *function;   /* for MPI, the call */
+    char *variable, *label; /* see names.h */
+} hl_sync_object;
+
+enum {
+    HL_HOLD_SHARED = 1 << 0,
+    HL_HOLD_NESTED = 1 << 1,    /* its thread had the lock already */
+    HL_HOLD_CONTENDED = 1 << 2, /* its thread had to wait */
+};
+
+/* A critical section. Taking a semaphore is one of no length. */
+typedef struct hl_hold {
+    uint64_t start, end;
+    uint32_t object, row, stack, flags;
+} hl_hold;
+
+/* Branch numbers in the trace, over all threads: from `first` up to but not including `end`. */
+typedef struct hl_hold_branches {
+    uint64_t first, end;
+} hl_hold_branches;
+
+/* A message that was both sent and received. */
+typedef struct hl_transfer {
+    uint64_t sent, received, bytes;
+    uint64_t awaited;  /* from when the receiver stood waiting for it; `sent` if it did not */
+    uint32_t from, to; /* rows */
+    uint32_t send_stack, receive_stack;
+    int32_t tag;
+} hl_transfer;
+
+typedef struct hl_heap_block {
+    uint64_t start, end; /* `end` is UINT64_MAX if it was never freed */
+    uint64_t bytes;
+    uint32_t row, stack;
+} hl_heap_block;
+
+typedef enum hl_region_kind {
+    HL_REGION_OPENMP,  /* a parallel construct; each of its barriers ends a phase */
+    HL_REGION_BARRIER, /* the work before a pthread barrier */
+    HL_REGION_JOIN,    /* threads of one function, made together and then joined */
+} hl_region_kind;
+
+/* One thread's part in a phase. */
+typedef struct hl_phase_part {
+    uint64_t start, end;
+    uint32_t row;
+} hl_phase_part;
+
+/* Work that several threads must all finish before any goes on. */
+typedef struct hl_phase {
+    uint64_t start, end;
+    hl_region_kind kind;
+    uint32_t stack;
+    uint32_t first_part, parts;
+} hl_phase;
+
+/* A thread that holds one object and wants another, which the next step's thread holds. */
+typedef struct hl_cycle_step {
+    uint64_t time;
+    uint32_t row;
+    uint32_t held, held_stack; /* where the step before is a join, `held` is this thread */
+    uint32_t wanted, wanted_stack;
+} hl_cycle_step;
+
+typedef struct hl_deadlock {
+    bool actual;
+    HL_ARRAY(hl_cycle_step) steps;
+} hl_deadlock;
+
+/* A piece of the critical path. */
+typedef struct hl_stretch {
+    uint64_t start, end;
+    uint32_t row;
+    uint32_t stack;  /* of the wait; or for work, of the call that it leads up to */
+    uint32_t object; /* what was waited for, or what that call handed on; 0 for none */
+    uint8_t state;   /* HL_STATE_RUNNING for all time between waits */
+    bool serial;     /* all other threads were waiting, or there were none */
+} hl_stretch;
+
+typedef struct hl_run_process {
+    char *path;
+    hl_event_reader *reader;
+    const hl_process *process;
+    const hl_meta *meta;
+    hl_symbols *symbols;
+    uint64_t start, end;
+} hl_run_process;
+
+typedef struct hl_thread_run {
+    hl_event_clock clock; /* on instructions, no time says anything of contention */
+    uint64_t length;
+    char *flaw;           /* NULL, or why the run is incomplete */
+    uint32_t blind_spots; /* of all processes; see hl_blind_spot_text */
+    uint32_t ranks;       /* 0 without MPI */
+
+    HL_ARRAY(hl_run_process) processes; /* with MPI, the ranks in order, and no launcher */
+    HL_ARRAY(char *) stale;             /* files left out, since they are from another run */
+    HL_ARRAY(hl_thread_row) rows;       /* by process, then in order of creation */
+    HL_ARRAY(hl_sync_object) objects;   /* number 0 is none */
+
+    HL_ARRAY(hl_hold) holds;                  /* by process, then by start */
+    HL_ARRAY(hl_hold_branches) hold_branches; /* one for each hold; empty unless from a trace */
+    HL_ARRAY(hl_deadlock) deadlocks;          /* the actual ones first */
+    bool orders_unsearched; /* there were too many orders of locks to try them all */
+
+    HL_ARRAY(hl_transfer) transfers; /* by `sent` */
+    uint64_t unmatched;              /* sends and receives whose other end is missing */
+    HL_ARRAY(hl_phase) phases;
+    HL_ARRAY(hl_phase_part) parts;
+    HL_ARRAY(hl_stretch) critical_path; /* in order; empty on the instruction clock */
+
+    HL_ARRAY(hl_heap_block) blocks; /* by process, then by start */
+    HL_ARRAY(uint32_t) frees;       /* blocks, by process, then by end */
+
+    struct hl_run_names *names;
+} hl_thread_run;
+
+/* What to keep besides rows and waits. Each costs memory in proportion to its events. */
+enum {
+    HL_KEEP_LOCKS = 1 << 0, /* holds and potential deadlocks */
+    HL_KEEP_HEAP = 1 << 1,
+    HL_KEEP_PATH = 1 << 2, /* the critical path */
+    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_HEAP | HL_KEEP_PATH
+};
+
+/*
+ * Reads event files, or traces made with --sync, each with its siblings. They must be of one run.
+ * The paths end in NULL. On failure *out is NULL.
+ */
+hl_status hl_thread_run_load(hl_thread_run **out, const char *const *paths, unsigned keep,
+                             hl_error *err);
+
+void hl_thread_run_free(hl_thread_run *run); /* accepts NULL */
+
+/* A range of time and a set of threads. */
+typedef struct hl_selection {
+    uint64_t start, end;
+    const bool *rows; /* by row; NULL for all */
+} hl_selection;
+
+#define HL_WHOLE_RUN ((hl_selection){0, UINT64_MAX, NULL})
+
+static inline bool hl_selects_row(const hl_selection *selection, uint32_t row)
+{
+    return !selection->rows || selection->rows[row];
+}
+
+static inline bool hl_selects_time(const hl_selection *selection, uint64_t time)
+{
+    return selection->start <= time && time < selection->end;
+}
+
+/* How much of a span lies in the range. */
+static inline uint64_t hl_selected_time(const hl_selection *selection, uint64_t start, uint64_t end)
+{
+    start = start > selection->start ? start : selection->start;
+    end = end < selection->end ? end : selection->end;
+    return end > start ? end - start : 0;
+}
+
+/* The number of the row's first wait that ends at or after `time`; their count if none does. */
+size_t hl_first_wait_from(const hl_thread_row *row, uint64_t time);
+
+typedef struct hl_arrow {
+    uint64_t start, end;
+    uint32_t from, to;     /* rows */
+    hl_thread_state state; /* HL_STATE_MPI: a message; HL_STATE_LOCK: a hand-over; or a wake-up */
+    uint32_t object;       /* 0 for a message */
+    uint64_t bytes;
+} hl_arrow;
+
+/* Visits the arrows that touch the range and join selected rows, until `visit` returns false. */
+typedef bool hl_arrow_visitor(void *visitor, const hl_arrow *arrow);
+void hl_thread_run_arrows(const hl_thread_run *run, const hl_selection *selection,
+                          hl_arrow_visitor *visit, void *visitor);
+
+#endif
