@@ -59,6 +59,11 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
 void hl_detector_watch(hl_detector *detector, hl_witness witness)
 {
     hl_front_watch(detector->front, witness);
+    hl_detector_watch_table(detector, witness);
+}
+
+void hl_detector_watch_table(hl_detector *detector, hl_witness witness)
+{
     hl_table_watch(detector->backs.items[0].table, witness);
 }
 

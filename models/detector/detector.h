@@ -19,6 +19,9 @@ hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_
 /* The witness sees the front and the first table. */
 void hl_detector_watch(hl_detector *detector, hl_witness witness);
 
+/* It sees the first table alone, drops included, which costs far less. */
+void hl_detector_watch_table(hl_detector *detector, hl_witness witness);
+
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err);
 
 /* Of the first table, or an attached one. Valid until the next batch, which it does not disturb. */

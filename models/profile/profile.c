@@ -78,6 +78,7 @@ typedef struct cursor {
     uint32_t *steps;
     size_t height; /* of `steps` */
     uint64_t clock;
+    hl_execution *noted; /* where the next goes; NULL if nobody wants them */
 } cursor;
 
 struct hl_profile {
@@ -178,6 +179,9 @@ static inline bool count_path(hl_path_table *table, cursor *c, prepared_run *lat
         if (!path->count++)
             path->first_at = c->clock;
         path->instructions += c->path.insns;
+        if (c->noted)
+            *c->noted++ =
+                (hl_execution){c->clock, c->path.insns, (uint32_t)(path - table->paths.items)};
     }
     c->path = (open_path){.head = latch->address, .base = c->path.base, .open = true};
     return true;
@@ -209,9 +213,9 @@ static inline void pop(thread *t, cursor *c, uint64_t next, bool ends_trap)
 }
 
 /* The thread's stacks must have room for all that the slice can add. */
-static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice)
+static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice, hl_execution **noted)
 {
-    cursor c = {t->path, t->steps.items, t->steps.count, profile->clock};
+    cursor c = {t->path, t->steps.items, t->steps.count, profile->clock, *noted};
     prepared_run *runs = profile->runs.items;
     for (const uint32_t *at = slice->order, *end = at + slice->length; at < end; at++) {
         prepared_run *run = &runs[*at];
@@ -233,6 +237,7 @@ static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice)
     t->path = c.path;
     t->steps.count = c.height;
     profile->clock = c.clock;
+    *noted = c.noted;
     return true;
 }
 
@@ -276,7 +281,8 @@ static bool follow_dictionary(hl_profile *profile, const hl_batch *batch)
     return hl_array_extend(&profile->runs, batch->run_count);
 }
 
-hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err)
+static hl_status add(hl_profile *profile, const hl_batch *batch, hl_execution **noted,
+                     hl_error *err)
 {
     thread *t = thread_of(profile, batch);
     if (!t || !follow_dictionary(profile, batch))
@@ -284,7 +290,7 @@ hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *e
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
         if (!hl_array_reserve(&t->steps, slice.length * HL_MAX_RUN) ||
-            !hl_array_reserve(&t->frames, slice.length) || !take_runs(profile, t, &slice))
+            !hl_array_reserve(&t->frames, slice.length) || !take_runs(profile, t, &slice, noted))
             return hl_fail_memory(err);
         if (t->steps.count - t->path.base > HL_MAX_PATH)
             return hl_fail(err, "the path from 0x%" PRIx64 " has more than %d branches",
@@ -293,6 +299,20 @@ hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *e
             clear_lost_frames(t);
     }
     return HL_OK;
+}
+
+hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err)
+{
+    return add(profile, batch, &(hl_execution *){NULL}, err);
+}
+
+hl_status hl_profile_add_noting(hl_profile *profile, const hl_batch *batch, hl_execution *ended,
+                                size_t *count, hl_error *err)
+{
+    hl_execution *end = ended;
+    hl_status status = add(profile, batch, &end, err);
+    *count = (size_t)(end - ended);
+    return status;
 }
 
 uint64_t hl_profile_clock(const hl_profile *profile)

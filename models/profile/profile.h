@@ -26,6 +26,17 @@ typedef struct hl_path {
 hl_status hl_profile_create(hl_profile **out, hl_error *err);
 hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err);
 
+/* One execution of a path. */
+typedef struct hl_execution {
+    uint64_t ended_at; /* on hl_profile_clock */
+    uint64_t instructions;
+    uint32_t path; /* its place in hl_profile_paths */
+} hl_execution;
+
+/* Adds the batch, and lists the executions that end in it. `ended` needs room for batch->length. */
+hl_status hl_profile_add_noting(hl_profile *profile, const hl_batch *batch, hl_execution *ended,
+                                size_t *count, hl_error *err);
+
 /* The paths so far, in order of first completion. Valid until the next hl_profile_add. */
 const hl_path *hl_profile_paths(const hl_profile *profile, size_t *count);
 

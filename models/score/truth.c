@@ -10,17 +10,21 @@ bool hl_truth_suits_both(const hl_config *a, const hl_config *b)
            a->key_bits == b->key_bits;
 }
 
+hl_key hl_truth_key(const hl_profile *profile, const hl_path *path, const hl_config *config)
+{
+    hl_key key = hl_key_open(config, path->head);
+    for (size_t step = 0; step < path->length; step++)
+        hl_key_extend(&key, config, hl_profile_step(profile, path, step));
+    return hl_key_shorten(&key, config->key_bits);
+}
+
 static hl_true_path weigh(const hl_profile *profile, const hl_path *path, const hl_config *config)
 {
-    hl_true_path out = {
+    return (hl_true_path){
         .path = path,
         .weight = config->weight == HL_WEIGHT_COUNT ? path->count : path->instructions,
-        .key = hl_key_open(config, path->head),
+        .key = hl_truth_key(profile, path, config),
     };
-    for (size_t step = 0; step < path->length; step++)
-        hl_key_extend(&out.key, config, hl_profile_step(profile, path, step));
-    out.key = hl_key_shorten(&out.key, config->key_bits);
-    return out;
 }
 
 static int heaviest_first(const void *left, const void *right)

@@ -24,6 +24,9 @@ typedef struct hl_truth {
 /* Whether two configurations have the same truth. */
 bool hl_truth_suits_both(const hl_config *a, const hl_config *b);
 
+/* The key under which such a detector would store the path. */
+hl_key hl_truth_key(const hl_profile *profile, const hl_path *path, const hl_config *config);
+
 /* The truth points into the profile, which must stay as it is. */
 hl_status hl_truth_build(hl_truth *truth, const hl_profile *profile, const hl_config *config,
                          hl_error *err);

@@ -1,0 +1,63 @@
+/* Passages are short, so that their executions are still in the cache when they are taken. */
+#include "sim/viewer/timeline/replay.h"
+
+#include "traces/format/reader.h"
+
+enum {
+    PASSAGE_RUNS = 512
+};
+
+/* How many runs to take next. `time` is where the first of them starts. */
+static size_t runs_before_stop(const hl_replay *replay, const hl_batch *rest, uint64_t time)
+{
+    if (!replay->next_stop)
+        return PASSAGE_RUNS;
+    time += rest->runs[rest->order[0]].insns;
+    uint64_t stop = replay->next_stop(replay->context, time);
+    size_t count = 1;
+    for (; count < PASSAGE_RUNS && count < rest->length; count++)
+        if ((time += rest->runs[rest->order[count]].insns) > stop)
+            break;
+    return count;
+}
+
+static hl_status take_batch(const hl_replay *replay, hl_batch rest, hl_error *err)
+{
+    hl_execution executions[PASSAGE_RUNS];
+    uint64_t offset = rest.start.insns - hl_profile_clock(replay->profile);
+    for (uint64_t time = rest.start.insns; rest.length;) {
+        hl_batch front = hl_batch_take(&rest, runs_before_stop(replay, &rest, time));
+        hl_passage passage = {.batch = &front, .from = time, .executions = executions};
+        HL_TRY(hl_profile_add_noting(replay->profile, &front, executions, &passage.execution_count,
+                                     err));
+        for (size_t i = 0; offset && i < passage.execution_count; i++)
+            executions[i].ended_at += offset;
+        time = passage.to = offset + hl_profile_clock(replay->profile);
+        HL_TRY(replay->take(replay->context, &passage, err));
+    }
+    return HL_OK;
+}
+
+hl_status hl_replay_run(const hl_replay *replay, hl_error *err)
+{
+    hl_window window = {.skip = replay->from, .count = replay->to - replay->from};
+    hl_reader *reader;
+    HL_TRY(hl_reader_open(&reader, replay->trace, &window, err));
+    hl_batch batch;
+    hl_status status;
+    while ((status = hl_reader_next(reader, &batch, err)) == HL_OK &&
+           (status = take_batch(replay, batch, err)) == HL_OK)
+        continue;
+    hl_reader_close(reader);
+    return status == HL_END ? HL_OK : status;
+}
+
+/*
+ * An iteration never goes below its head. So a path that leaves for a higher head belongs to an
+ * iteration from its own, and one that leaves for a lower head completes an iteration from there.
+ */
+uint64_t hl_replay_loop_of(const hl_profile *profile, const hl_path *path)
+{
+    uint64_t target = hl_profile_step(profile, path, path->length - 1)->next;
+    return target < path->head ? target : path->head;
+}

@@ -1,0 +1,40 @@
+/* Reads a stretch of a trace through the exact profile, and hands on each execution of a path. */
+#ifndef HL_SIM_VIEWER_TIMELINE_REPLAY_H
+#define HL_SIM_VIEWER_TIMELINE_REPLAY_H
+
+#include "models/profile/profile.h"
+
+/* Some runs of one thread. Times count instructions from the start of the trace. */
+typedef struct hl_passage {
+    const hl_batch *batch;
+    uint64_t from, to;
+    const hl_execution *executions; /* that end in it */
+    size_t execution_count;
+} hl_passage;
+
+typedef struct hl_replay {
+    const char *trace;
+    uint64_t from, to;
+    hl_profile *profile; /* empty at first */
+
+    /* May be NULL. No passage holds runs that end on both sides of the time that this gives. */
+    uint64_t (*next_stop)(void *context, uint64_t after);
+    hl_status (*take)(void *context, const hl_passage *passage, hl_error *err);
+    void *context;
+} hl_replay;
+
+hl_status hl_replay_run(const hl_replay *replay, hl_error *err);
+
+/* Where to start so that the paths that are open at `time` are known, if they are short. */
+static inline uint64_t hl_replay_lead_in(uint64_t time)
+{
+    enum {
+        LEAD_IN = 1 << 18 /* instructions: far less work than decoding a segment */
+    };
+    return time > LEAD_IN ? time - LEAD_IN : 0;
+}
+
+/* The loop that a path is drawn as part of: its head, or its latch's target if that is lower. */
+uint64_t hl_replay_loop_of(const hl_profile *profile, const hl_path *path);
+
+#endif
