@@ -1,0 +1,134 @@
+/* Sums paths into groups, a loop or a path each, and gives keys to the heaviest groups. */
+#include "sim/viewer/timeline/legend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/numbering.h"
+#include "sim/json/paths.h"
+#include "sim/viewer/timeline/replay.h"
+
+enum {
+    MAX_OUTCOMES = 64 /* a path can have millions */
+};
+
+typedef struct group {
+    uint64_t weight;
+    uint32_t first_path;
+    uint8_t key;
+} group;
+
+typedef struct grouping {
+    const hl_profile *profile;
+    const hl_path *paths;
+    size_t path_count;
+    uint32_t *group_of; /* by path, plus one; 0 if it is left out */
+    HL_ARRAY(group) groups;
+    hl_numbering loops;
+} grouping;
+
+bool hl_focus_passes(const hl_focus *focus, const hl_profile *profile, const hl_path *path,
+                     hl_symbols *symbols)
+{
+    return (!focus->loop || focus->loop == hl_replay_loop_of(profile, path)) &&
+           hl_code_filter_passes(&focus->code, symbols, path->head, path->seen_at);
+}
+
+static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)
+{
+    char *outcomes = hl_path_outcomes(profile, path);
+    if (outcomes && strlen(outcomes) > MAX_OUTCOMES)
+        memcpy(outcomes + MAX_OUTCOMES - 3, "...", sizeof "...");
+    return hl_json_owned_text(outcomes);
+}
+
+json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
+                           hl_symbols *symbols)
+{
+    uint64_t loop = hl_replay_loop_of(profile, path);
+    json_t *key =
+        json_pack("{so so}", "id", by_path ? hl_json_path_id(path->id) : hl_json_address(loop),
+                  "loop", hl_json_address(loop));
+    if (by_path)
+        json_object_set_new(key, "outcomes", describe_outcomes(profile, path));
+    hl_json_add_brief_place(key, symbols, by_path ? path->head : loop, path->seen_at);
+    return key;
+}
+
+/* Where one library has replaced another, one address can be the head of several loops. */
+static bool number_loop(grouping *g, const hl_path *path, hl_symbols *symbols, uint32_t *number)
+{
+    hl_triple key = {hl_replay_loop_of(g->profile, path), 0, 0};
+    for (; hl_numbering_find(&g->loops, key, number); key.b++)
+        if (hl_symbols_same_code(symbols, key.a, path->seen_at,
+                                 g->paths[g->groups.items[*number].first_path].seen_at))
+            return true;
+    return hl_numbering_add(&g->loops, key, number);
+}
+
+static bool form_groups(grouping *g, const uint64_t *weights, const hl_chart_style *style)
+{
+    for (uint32_t i = 0; i < g->path_count; i++) {
+        if (!weights[i] ||
+            !hl_focus_passes(&style->focus, g->profile, &g->paths[i], style->symbols))
+            continue;
+        uint32_t number = (uint32_t)g->groups.count;
+        if ((!style->by_path && !number_loop(g, &g->paths[i], style->symbols, &number)) ||
+            (number == g->groups.count && !hl_array_push(&g->groups, (group){0, i, HL_KEY_OTHER})))
+            return false;
+        g->groups.items[number].weight += weights[i];
+        g->group_of[i] = number + 1;
+    }
+    return true;
+}
+
+/* There can be a million groups, so they are not sorted. */
+static size_t find_heaviest(const grouping *g, group *heaviest[HL_MAX_KEYS + 1])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < g->groups.count; i++) {
+        size_t at = count;
+        for (; at && heaviest[at - 1]->weight < g->groups.items[i].weight; at--)
+            heaviest[at] = heaviest[at - 1];
+        heaviest[at] = &g->groups.items[i];
+        count += count < HL_MAX_KEYS;
+    }
+    return count;
+}
+
+static void give_keys(hl_legend *legend, const grouping *g, const hl_chart_style *style)
+{
+    group *heaviest[HL_MAX_KEYS + 1];
+    size_t count = find_heaviest(g, heaviest);
+    for (size_t i = 0; i < count; i++) {
+        heaviest[i]->key = (uint8_t)(HL_FIRST_KEY + i);
+        json_array_append_new(legend->keys,
+                              hl_legend_describe(g->profile, &g->paths[heaviest[i]->first_path],
+                                                 style->by_path, style->symbols));
+    }
+    for (size_t i = 0; count && i < g->path_count; i++)
+        if (g->group_of[i])
+            legend->key_of[i] = g->groups.items[g->group_of[i] - 1].key;
+}
+
+hl_status hl_legend_choose(hl_legend *legend, const hl_profile *profile, const uint64_t *weights,
+                           const hl_chart_style *style, hl_error *err)
+{
+    grouping g = {.profile = profile};
+    g.paths = hl_profile_paths(profile, &g.path_count);
+    g.group_of = calloc(g.path_count + 1, sizeof *g.group_of);
+    *legend = (hl_legend){calloc(g.path_count + 1, sizeof *legend->key_of), json_array()};
+    bool fits = g.group_of && legend->key_of && form_groups(&g, weights, style);
+    if (fits)
+        give_keys(legend, &g, style);
+    free(g.group_of);
+    free(g.groups.items);
+    hl_numbering_free(&g.loops);
+    return fits ? HL_OK : hl_fail_memory(err);
+}
+
+void hl_legend_free(hl_legend *legend)
+{
+    free(legend->key_of);
+    json_decref(legend->keys);
+}
