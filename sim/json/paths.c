@@ -35,6 +35,14 @@ void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint6
     json_object_set_new(row, "where", where(&place, source));
 }
 
+void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    hl_place place = hl_symbols_place(symbols, address, time);
+    json_object_set_new(row, "label", hl_json_text(place.label));
+    json_object_set_new(row, "where", where(&place, hl_symbols_source(symbols, address, time)));
+    json_object_set_new(row, "module", hl_json_text(place.module));
+}
+
 json_t *hl_json_path(const hl_profile *profile, const hl_path *path, hl_symbols *symbols)
 {
     json_t *row = json_object();

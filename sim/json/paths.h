@@ -14,6 +14,9 @@ json_t *hl_json_path_id(uint64_t id);
  */
 void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
 
+/* Only `label`, `where` and `module`, for answers that name thousands of addresses. */
+void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
+
 /*
  * A row with `id`, `head`, `latch`, `outcomes`, `count`, `instructions`, `closed`,
  * `crosses_functions`, and the description of its head.

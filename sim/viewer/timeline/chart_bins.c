@@ -19,7 +19,7 @@ typedef struct painter {
     hl_ruler ruler;
     const hl_focus *focus;
     hl_legend legend;
-    HL_ARRAY(cell) cells;        /* of the current column */
+    HL_ARRAY(cell) cells;       /* of the current column */
     HL_ARRAY(uint32_t) cell_of; /* by thread, plus one */
 } painter;
 
@@ -101,8 +101,8 @@ static void append_amount(json_t *numbers, int key, uint64_t amount)
 
 static json_t *describe_cell(const cell *c, size_t column)
 {
-    json_t *numbers = json_pack("[ooo]", hl_json_count(column), hl_json_count(c->thread),
-                                hl_json_count(c->all));
+    json_t *numbers =
+        json_pack("[ooo]", hl_json_count(column), hl_json_count(c->thread), hl_json_count(c->all));
     uint64_t other = c->by_key[HL_KEY_OTHER], shown = 0;
     for (int key = HL_KEY_OTHER; key < HL_KEY_LIMIT; key++)
         shown += c->by_key[key];

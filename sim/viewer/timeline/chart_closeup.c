@@ -57,10 +57,9 @@ static bool list_branches(const hl_closeup *closeup, const hl_chart_style *style
         if (site == json_array_size(sites))
             json_array_append_new(sites, describe_site(each, style->symbols));
         int key = each->path == HL_NO_PATH ? HL_KEY_HIDDEN : legend->key_of[each->path];
-        json_array_append_new(branches,
-                              json_pack("[oiIii]", hl_json_count(each->time), (int)each->thread,
-                                        (json_int_t)each->branch.insns, (int)site,
-                                        key - HL_FIRST_KEY));
+        json_array_append_new(branches, json_pack("[oiIii]", hl_json_count(each->time),
+                                                  (int)each->thread, (json_int_t)each->branch.insns,
+                                                  (int)site, key - HL_FIRST_KEY));
     }
     hl_numbering_free(&numbers);
     return fits;
