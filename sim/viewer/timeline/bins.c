@@ -155,15 +155,16 @@ hl_status hl_bins_fill(hl_bins *bins, const char *trace, hl_ruler ruler, size_t 
     filler f = {.bins = bins, .budget = budget, .edge = ruler.from};
     hl_replay replay = {
         .trace = trace,
-        .from = hl_replay_lead_in(ruler.from),
+        .from = ruler.from,
         .to = hl_ruler_edge(ruler, ruler.columns),
         .profile = bins->profile,
         .take = take,
         .context = &f,
     };
-    hl_status status = hl_replay_run(&replay, err);
+    hl_status status = hl_replay_run_around(replay, err);
     while (status == HL_OK && bins->starts.count <= ruler.columns)
         status = close_bin(&f) ? HL_OK : hl_fail_memory(err);
+    bins->starts.count = ruler.columns + 1; /* the margin has made more */
     hl_index_free(&f.index);
     free(f.latest.items);
     return status;

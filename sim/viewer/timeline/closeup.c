@@ -8,10 +8,6 @@
 
 #include "sim/viewer/timeline/replay.h"
 
-enum {
-    LEAD_OUT = 1 << 16 /* instructions read past the end, for open paths to finish in */
-};
-
 typedef struct frame {
     size_t chain; /* the latest listed branch of the open path, plus one */
     bool is_trap;
@@ -102,13 +98,13 @@ hl_status hl_closeup_take(hl_closeup *closeup, const char *trace, uint64_t from,
     lister l = {.closeup = closeup, .from = from, .to = to};
     hl_replay replay = {
         .trace = trace,
-        .from = hl_replay_lead_in(from),
-        .to = to + LEAD_OUT,
+        .from = from,
+        .to = to,
         .profile = closeup->profile,
         .take = take,
         .context = &l,
     };
-    hl_status status = hl_replay_run(&replay, err);
+    hl_status status = hl_replay_run_around(replay, err);
     for (size_t i = 0; i < l.threads.count; i++)
         free(l.threads.items[i].frames.items);
     free(l.threads.items);

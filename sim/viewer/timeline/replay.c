@@ -4,7 +4,8 @@
 #include "traces/format/reader.h"
 
 enum {
-    PASSAGE_RUNS = 512
+    PASSAGE_RUNS = 512,
+    MARGIN = 1 << 17, /* instructions: far less work than decoding a segment */
 };
 
 /* How many runs to take next. `time` is where the first of them starts. */
@@ -50,6 +51,13 @@ hl_status hl_replay_run(const hl_replay *replay, hl_error *err)
         continue;
     hl_reader_close(reader);
     return status == HL_END ? HL_OK : status;
+}
+
+hl_status hl_replay_run_around(hl_replay replay, hl_error *err)
+{
+    replay.from = replay.from > MARGIN ? replay.from - MARGIN : 0;
+    replay.to += MARGIN;
+    return hl_replay_run(&replay, err);
 }
 
 /*

@@ -25,14 +25,8 @@ typedef struct hl_replay {
 
 hl_status hl_replay_run(const hl_replay *replay, hl_error *err);
 
-/* Where to start so that the paths that are open at `time` are known, if they are short. */
-static inline uint64_t hl_replay_lead_in(uint64_t time)
-{
-    enum {
-        LEAD_IN = 1 << 18 /* instructions: far less work than decoding a segment */
-    };
-    return time > LEAD_IN ? time - LEAD_IN : 0;
-}
+/* Reads a margin on both sides too, so that short paths that cross the ends are seen. */
+hl_status hl_replay_run_around(hl_replay replay, hl_error *err);
 
 /* The loop that a path is drawn as part of: its head, or its latch's target if that is lower. */
 uint64_t hl_replay_loop_of(const hl_profile *profile, const hl_path *path);
