@@ -36,7 +36,7 @@ void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent)
 void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row);
 
 /* Adds `function`, `module`, `file`, `line` and `where`, each after `prefix`. */
-void hl_json_add_site(json_t *row, const char *prefix, const hl_call_site *site);
+void hl_json_add_site(json_t *row, const char *prefix, const hl_code_site *site);
 
 /* A list of sites, innermost first. */
 json_t *hl_json_stack(hl_thread_run *run, uint32_t stack);

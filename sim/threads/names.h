@@ -8,27 +8,27 @@
 #include "sim/threads/run.h"
 
 /* A line of a function, or without lines, an instruction. It is the same in every process. */
-typedef struct hl_call_site {
+typedef struct hl_code_site {
     uint32_t number;      /* from 0, which is the unknown site */
     const char *function; /* NULL for the unknown site; "xz+0x4290" without a symbol */
     const char *module;   /* NULL if unknown */
     const char *file;     /* likewise */
     unsigned line;
     char *where; /* "queue.c:41", or else "xz+0x4308"; NULL for the unknown site */
-} hl_call_site;
+} hl_code_site;
 
 /* The innermost call that is the program's own, rather than std::mutex's or the system's. */
-const hl_call_site *hl_run_site(hl_thread_run *run, uint32_t stack);
+const hl_code_site *hl_run_site(hl_thread_run *run, uint32_t stack);
 
-const hl_call_site *hl_run_site_numbered(const hl_thread_run *run, uint32_t number);
+const hl_code_site *hl_run_site_numbered(const hl_thread_run *run, uint32_t number);
 
 /* Innermost first, from the stack's site out to main or the thread's function, inlined ones too. */
-typedef struct hl_call_sites {
-    const hl_call_site *items[2 * HL_MAX_STACK];
+typedef struct hl_code_sites {
+    const hl_code_site *items[2 * HL_MAX_STACK];
     size_t count;
-} hl_call_sites;
+} hl_code_sites;
 
-void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_call_sites *callers);
+void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_code_sites *callers);
 
 /* "queue.lock", "forks[3]"; NULL if the object is in no variable that has a symbol. */
 const char *hl_run_variable(hl_thread_run *run, uint32_t object);

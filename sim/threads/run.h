@@ -43,23 +43,23 @@ typedef struct hl_wait {
 } hl_wait;
 
 /* From the end of the slice before: how the thread's time divided, as shares. */
-typedef struct hl_slice {
+typedef struct hl_time_slice {
     uint64_t end;
     double ready, blocked; /* of the time between waits */
     double spinning;       /* of the time in waits that may spin */
-} hl_slice;
+} hl_time_slice;
 
 typedef struct hl_thread_row {
     uint32_t process, thread;
     const char *name; /* the last that the program gave it, or NULL */
     char *label;      /* unique: "thread 3 (writer)", "rank 2", "process 412 thread 2" */
     uint64_t start, end;
-    uint32_t parent;           /* the row that made it, or HL_NO_ROW */
-    uint32_t made_at;          /* a stack of the parent's */
-    uint64_t made;             /* when */
-    bool runtime;              /* MPI's own, not the program's */
-    HL_ARRAY(hl_wait) waits;   /* in order, and disjoint */
-    HL_ARRAY(hl_slice) slices; /* empty if it was never sampled */
+    uint32_t parent;                /* the row that made it, or HL_NO_ROW */
+    uint32_t made_at;               /* a stack of the parent's */
+    uint64_t made;                  /* when */
+    bool runtime;                   /* MPI's own, not the program's */
+    HL_ARRAY(hl_wait) waits;        /* in order, and disjoint */
+    HL_ARRAY(hl_time_slice) slices; /* empty if it was never sampled */
 } hl_thread_row;
 
 /* What is waited for. An address that is initialised or allocated anew is a new object. */
