@@ -1,0 +1,42 @@
+/*
+ * Multiplies a lower triangular matrix by a full one. Row i costs i + 1 steps, so four equal blocks
+ * of rows cost 1, 3, 5 and 7 parts: the mean is 4/7 of the longest, an imbalance of 3/7.
+ */
+#ifndef MATRIX_H
+#define MATRIX_H
+
+#include <stdio.h>
+
+#ifndef SIZE
+#define SIZE 1000
+#endif
+
+enum {
+    THREADS = 4
+};
+
+static float a[SIZE][SIZE], b[SIZE][SIZE], product[SIZE][SIZE];
+
+static void fill(void)
+{
+    for (int i = 0; i < SIZE; i++)
+        for (int j = 0; j < SIZE; j++)
+            a[i][j] = b[i][j] = product[i][j] = (float)((i + j) % 3);
+}
+
+static void multiply_row(int i)
+{
+    for (int j = 0; j < SIZE; j++) {
+        float sum = 0;
+        for (int k = 0; k <= i; k++)
+            sum += a[i][k] * b[j][k]; /* b is stored transposed */
+        product[i][j] = sum;
+    }
+}
+
+static void print_corner(void)
+{
+    printf("%g\n", product[SIZE - 1][SIZE - 1]);
+}
+
+#endif
