@@ -1,6 +1,7 @@
 # Builds everything into build/. Each folder's build.mk adds its own sources and rules.
 #
 #   make            build/hotloop and the recorder; installs nothing
+#   make viewer     the page that `view` and `report` show; needs Node
 #   make demo       record and score a real program    (installs missing packages)
 #   make test       small cases for every real tool    (installs missing packages)
 #   make test-full  adds the big matrices and seeds    (installs missing packages)
@@ -14,7 +15,7 @@ BUILD := build
 # What the program needs at run time; common/locate.c finds it relative to the executable.
 HOME_DIR := $(BUILD)/lib/hotloop
 
-LIBRARIES := libzstd libxxhash libdw libelf libmd libarchive zlib jansson inih sqlite3
+LIBRARIES := libzstd libxxhash libdw libelf libmd libarchive zlib jansson inih sqlite3 libmicrohttpd
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
 CFLAGS ?= -O2 -g

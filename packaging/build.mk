@@ -3,10 +3,10 @@ PREFIX ?= /usr/local
 export PREFIX DESTDIR
 
 .PHONY: install deb
-install: all
+install: all viewer
 	@packaging/install $(BUILD) "$$DESTDIR$$PREFIX"
 
 deb:
 	@scripts/install-packages deb
-	@$(MAKE) --silent $(JOBS) all
+	@$(MAKE) --silent $(JOBS) all viewer
 	@packaging/deb $(BUILD)

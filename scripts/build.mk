@@ -4,7 +4,7 @@ JOBS := $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 .PHONY: demo lint lint-now
 demo:
 	@scripts/install-packages demo
-	@$(MAKE) --silent $(JOBS) all
+	@$(MAKE) --silent $(JOBS) all viewer
 	@scripts/demo $(BUILD)
 
 lint:

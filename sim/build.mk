@@ -3,4 +3,5 @@ LIBRARY_SOURCES += $(filter-out sim/cli/%,$(wildcard sim/*/*.c))
 LIBRARY_SOURCES += $(wildcard sim/viewer/timeline/*.c)
 include sim/handoff/build.mk
 include sim/systemc/build.mk
+include sim/viewer/build.mk
 include sim/wave/build.mk

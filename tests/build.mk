@@ -1,9 +1,11 @@
 # Every tests/**/*_test.c is a cmocka program, run as it is and under ASan and UBSan; every *.bats
-# drives build/hotloop. ONLY=text runs the suites whose path holds that text.
+# drives build/hotloop, and every *.test.js the viewer in Chromium. ONLY=text runs the suites whose
+# path holds that text.
 only = $(foreach suite,$(1),$(if $(findstring $(or $(ONLY),/),$(suite)),$(suite)))
 UNIT_TESTS := $(basename $(call only,$(sort $(shell find tests -name '*_test.c'))))
 UNIT_PROGRAMS := $(foreach dir,$(BUILD) $(BUILD)/san,$(UNIT_TESTS:%=$(dir)/%))
 BATS_FILES := $(call only,$(sort $(shell find tests -name '*.bats')))
+BROWSER_TESTS := $(call only,$(sort $(shell find tests -name '*.test.js')))
 TEST_SUPPORT := $(wildcard tests/support/*.c)
 TEST_CFLAGS := -Wno-unused-parameter -Wno-conversion -Wno-missing-field-initializers
 
@@ -25,7 +27,7 @@ $(UNIT_PROGRAMS:%=%.home): %.home:
 include tests/fuzz/build.mk
 
 .PHONY: test test-full test-programs bench
-test-programs: all $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home) \
+test-programs: all viewer $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home) \
     $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS))
 
 test-full: export HOTLOOP_TEST_FULL := 1
@@ -34,7 +36,7 @@ test test-full: export HOTLOOP_BUILD := $(abspath $(BUILD))
 test test-full:
 	@scripts/install-packages test
 	@$(MAKE) --silent $(JOBS) test-programs
-	@tests/run $(BUILD)/tests $(BATS_FILES) $(UNIT_PROGRAMS)
+	@tests/run $(BUILD)/tests $(BATS_FILES) $(BROWSER_TESTS) $(UNIT_PROGRAMS)
 
 bench:
 	@scripts/install-packages bench

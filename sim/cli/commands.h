@@ -26,6 +26,8 @@
     X(synth)                                                                                       \
     X(decode)                                                                                      \
     X(handoff)                                                                                     \
+    X(view)                                                                                        \
+    X(report)                                                                                      \
     X(config)                                                                                      \
     X(doctor)
 

@@ -1,0 +1,47 @@
+/* Opens the files that a command line names, and the page that will show them. */
+#include "sim/cli/support/viewer.h"
+
+#include <stdlib.h>
+
+#include "sim/cli/support/terminal.h"
+
+static hl_status offer_binary(hl_viewer *viewer, const char *path, hl_error *err)
+{
+    bool used = false;
+    for (size_t i = 0; i < viewer->inputs.count; i++)
+        if (viewer->inputs.items[i].symbols)
+            HL_TRY(hl_symbols_offer(viewer->inputs.items[i].symbols, path, &used, err));
+    return used ? HL_OK : hl_fail(err, "%s: this build was not recorded", path);
+}
+
+hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
+                          hl_error *err)
+{
+    hl_config config;
+    HL_TRY(cli_parse_with_config(call, options, &shown->chosen, &config, err));
+    if (!call->operands[0])
+        return hl_misuse(err, "name at least one trace, event file or results database");
+    HL_TRY(hl_viewer_open(&shown->viewer, call->operands, &config, err));
+    for (size_t i = 0; i < shown->binaries.count; i++)
+        HL_TRY(offer_binary(&shown->viewer, shown->binaries.items[i], err));
+    return hl_document_load(&shown->document, err);
+}
+
+static void warn(const hl_viewer_input *input)
+{
+    const char *warning;
+    for (size_t i = 0; input->symbols && (warning = hl_symbols_warning(input->symbols, i)); i++)
+        cli_say("warning: no names or lines for %s", warning);
+    if (input->reader && hl_reader_flaw(input->reader))
+        cli_say("warning: %s is incomplete: %s", input->path, hl_reader_flaw(input->reader));
+}
+
+hl_status cli_viewer_close(cli_viewer *shown, hl_status status)
+{
+    for (size_t i = 0; status == HL_OK && i < shown->viewer.inputs.count; i++)
+        warn(&shown->viewer.inputs.items[i]);
+    hl_viewer_close(&shown->viewer);
+    hl_document_free(&shown->document);
+    free(shown->binaries.items);
+    return status;
+}

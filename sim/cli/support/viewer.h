@@ -1,0 +1,28 @@
+/* What `view` and `report` share: their files, their options, and the warnings about them. */
+#ifndef HL_SIM_CLI_SUPPORT_VIEWER_H
+#define HL_SIM_CLI_SUPPORT_VIEWER_H
+
+#include "sim/cli/support/binaries.h"
+#include "sim/cli/support/config.h"
+#include "sim/viewer/document.h"
+#include "sim/viewer/viewer.h"
+
+/* Zero it first. */
+typedef struct cli_viewer {
+    cli_config chosen;
+    cli_list binaries;
+    hl_viewer viewer;
+    hl_document document;
+} cli_viewer;
+
+#define CLI_VIEWER_OPTIONS(shown)                                                                  \
+    CLI_CONFIG_OPTIONS(&(shown)->chosen), CLI_BINARY_OPTION(&(shown)->binaries)
+
+/* Parses the command line, and opens its operands. Close it even if this fails. */
+hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
+                          hl_error *err);
+
+/* If the command succeeded, warns of incomplete traces and of files that gave no names. */
+hl_status cli_viewer_close(cli_viewer *shown, hl_status status);
+
+#endif

@@ -1,0 +1,84 @@
+/* Opens a file as whatever its first bytes say that it is. */
+#include "sim/viewer/input.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct {
+    hl_input_kind kind;
+    const char *mark;
+} marks[] = {
+    {HL_INPUT_TRACE, "\x89HLT"},
+    {HL_INPUT_EVENTS, "\x89HLE"},
+    {HL_INPUT_DATABASE, "SQLite format 3"},
+};
+
+static hl_status find_kind(const char *path, hl_input_kind *kind, hl_error *err)
+{
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return hl_fail_errno(err, "%s", path);
+    if (!S_ISREG(about.st_mode))
+        return hl_fail(err, "%s: not a regular file", path);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return hl_fail_errno(err, "%s", path);
+    char start[16];
+    size_t size = fread(start, 1, sizeof start, stream);
+    fclose(stream);
+    for (size_t i = 0; i < HL_LENGTH(marks); i++) {
+        size_t length = strlen(marks[i].mark);
+        if (size >= length && memcmp(start, marks[i].mark, length) == 0) {
+            *kind = marks[i].kind;
+            return HL_OK;
+        }
+    }
+    return hl_fail(err, "%s: not a trace, an event file or a results database", path);
+}
+
+hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
+                               hl_error *err)
+{
+    *input = (hl_viewer_input){.path = path, .config = config};
+    HL_TRY(find_kind(path, &input->kind, err));
+    if (input->kind == HL_INPUT_DATABASE)
+        return hl_database_open(&input->db, path, HL_DATABASE_READ, err);
+    if (input->kind == HL_INPUT_EVENTS)
+        return HL_OK;
+    HL_TRY(hl_reader_open(&input->reader, path, NULL, err));
+    return hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err);
+}
+
+hl_status hl_viewer_input_derive(hl_viewer_input *input, const hl_derivation *derivation,
+                                 void **out, hl_error *err)
+{
+    for (size_t i = 0; i < input->derived.count; i++)
+        if (input->derived.items[i].derivation == derivation) {
+            *out = input->derived.items[i].made;
+            return HL_OK;
+        }
+    HL_TRY(derivation->make(out, input, err));
+    if (hl_array_push(&input->derived, (hl_derived){derivation, *out}))
+        return HL_OK;
+    derivation->free(*out);
+    return hl_fail_memory(err);
+}
+
+const char *hl_input_kind_name(hl_input_kind kind)
+{
+    return kind == HL_INPUT_TRACE ? "trace" : kind == HL_INPUT_EVENTS ? "events" : "database";
+}
+
+void hl_viewer_input_close(hl_viewer_input *input)
+{
+    /* Newest first, since one may rest on another. */
+    for (size_t i = input->derived.count; i-- > 0;)
+        input->derived.items[i].derivation->free(input->derived.items[i].made);
+    free(input->derived.items);
+    hl_symbols_free(input->symbols);
+    hl_reader_close(input->reader);
+    hl_database_close(&input->db);
+    *input = (hl_viewer_input){0};
+}

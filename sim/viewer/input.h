@@ -1,0 +1,61 @@
+/* One thing that the viewer shows: a trace, a run's event files, or a results database. */
+#ifndef HL_SIM_VIEWER_INPUT_H
+#define HL_SIM_VIEWER_INPUT_H
+
+#include "common/array.h"
+#include "models/config/config.h"
+#include "sim/results/database.h"
+#include "traces/format/reader.h"
+#include "traces/symbols/symbols.h"
+
+/* Bits, so that a topic can name several. */
+typedef enum hl_input_kind {
+    HL_INPUT_TRACE = 1,
+    HL_INPUT_EVENTS = 2,
+    HL_INPUT_DATABASE = 4,
+} hl_input_kind;
+
+typedef struct hl_viewer_input hl_viewer_input;
+
+/*
+ * Something costly that topics work out from an input, such as its profile. Topics share it by
+ * naming the same hl_derivation. If `make` fails, it leaves nothing to free.
+ */
+typedef struct hl_derivation {
+    hl_status (*make)(void **out, hl_viewer_input *input, hl_error *err);
+    void (*free)(void *made);
+} hl_derivation;
+
+typedef struct hl_derived {
+    const hl_derivation *derivation;
+    void *made;
+} hl_derived;
+
+struct hl_viewer_input {
+    hl_input_kind kind;
+    size_t number;           /* its place among the viewer's inputs, from 0 */
+    const char *path;        /* as the user gave it */
+    const hl_config *config; /* of the detector to show */
+
+    /* Of a trace. The reader is for its meta and length: open another to read branches. */
+    hl_reader *reader;
+    hl_symbols *symbols;
+
+    hl_database db; /* of a database; read-only */
+
+    HL_ARRAY(hl_derived) derived;
+};
+
+/* Tells the kind from the file's contents. Close the input even if this fails. */
+hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
+                               hl_error *err);
+
+/* Makes it at the first call, and keeps it until the input is closed. */
+hl_status hl_viewer_input_derive(hl_viewer_input *input, const hl_derivation *derivation,
+                                 void **out, hl_error *err);
+
+const char *hl_input_kind_name(hl_input_kind kind); /* "trace", "events" or "database" */
+
+void hl_viewer_input_close(hl_viewer_input *input);
+
+#endif

@@ -1,0 +1,95 @@
+// Gets a topic's answer: from the server, or from those that a report holds.
+
+/** Empty, null and undefined values are left out. */
+export type Parameters = Record<string, string | number | null | undefined>;
+
+export interface Note {
+  topic: string;
+  input: number | null;
+  text: string;
+}
+
+interface Report {
+  notes: Note[];
+  answers: [topic: string, parameters: Parameters, packed: string][];
+}
+
+const report = JSON.parse(
+  document.getElementById("report")?.textContent ?? "null",
+) as Report | null;
+
+export const isReport = report !== null;
+
+/** Where a report's detail was bounded. */
+export const reportNotes: readonly Note[] = report?.notes ?? [];
+
+/** What `ask` throws when a report lacks the answer. Uncaught, the frame explains it. */
+export class NotInReport extends Error {
+  constructor() {
+    super("This report does not hold that much detail.");
+  }
+}
+
+function keyOf(topic: string, parameters: Parameters): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(parameters))
+    if (value != null && value !== "") query.set(name, String(value));
+  query.sort();
+  return `${topic}?${query.toString()}`;
+}
+
+const packed = new Map(report?.answers.map(([topic, asked, data]) => [keyOf(topic, asked), data]));
+
+/** Whether `ask` could answer this: always, unless the page is a report. */
+export function canAsk(topic: string, parameters: Parameters = {}): boolean {
+  return !report || packed.has(keyOf(topic, parameters));
+}
+
+/** The parameters of every answer that a report holds on a topic, as strings. */
+export function embedded(topic: string): Parameters[] {
+  return (report?.answers ?? []).filter(([name]) => name === topic).map(([, asked]) => asked);
+}
+
+async function unpack(key: string): Promise<unknown> {
+  const data = packed.get(key);
+  if (data === undefined) throw new NotInReport();
+  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
+async function request(key: string): Promise<unknown> {
+  const response = await fetch(`api/${key}`).catch(() => {
+    throw new Error("The viewer does not answer. Is 'hotloop view' still running?");
+  });
+  const body: unknown = await response.json();
+  if (!response.ok) throw new Error((body as { error: string }).error);
+  return body;
+}
+
+let pending = 0;
+
+/** While any work is pending the page shows it, and tests wait for it. */
+export async function busyWith<T>(work: Promise<T>): Promise<T> {
+  document.body.ariaBusy = String(++pending > 0);
+  try {
+    return await work;
+  } finally {
+    document.body.ariaBusy = String(--pending > 0);
+  }
+}
+
+const REMEMBERED = 64;
+const recent = new Map<string, Promise<unknown>>();
+
+/** Recent answers are remembered and shared, so do not change one. */
+export function ask<Answer>(topic: string, parameters: Parameters = {}): Promise<Answer> {
+  const key = keyOf(topic, parameters);
+  const answer = recent.get(key) ?? busyWith(report ? unpack(key) : request(key));
+  recent.delete(key);
+  recent.set(key, answer);
+  answer.catch(() => recent.delete(key));
+  const [oldest] = recent.keys();
+  if (recent.size > REMEMBERED && oldest) recent.delete(oldest);
+  return answer as Promise<Answer>;
+}

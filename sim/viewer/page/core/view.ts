@@ -1,0 +1,59 @@
+// What a view is. A new one is a file or folder under views/, and one line in views/index.ts.
+import type { State } from "./state";
+
+export type InputKind = "trace" | "events" | "database";
+
+/** As the topic "inputs" gives it. */
+export interface Input {
+  number: number;
+  kind: InputKind;
+  path: string;
+  /** These four are a trace's. `flaw` says why it is incomplete. */
+  command?: string[];
+  branches?: number;
+  instructions?: number;
+  flaw?: string | null;
+}
+
+export interface Session {
+  version: string;
+  /** The detector's configuration, as --set takes it. */
+  config: string;
+  inputs: Input[];
+}
+
+export interface Shortcut {
+  /** Values of KeyboardEvent.key. The frame has the digits, "?", "[", "]" and "t". */
+  keys: string[];
+  help: string;
+  run(event: KeyboardEvent): void;
+}
+
+export interface Context {
+  /** Empty, and the view's own. Its class is "view view-NAME". */
+  root: HTMLElement;
+  input: Input;
+  session: Session;
+  /** Aborted when the view is left: stop timers and listeners on it. */
+  signal: AbortSignal;
+}
+
+export interface Mounted {
+  /**
+   * Shows the state: after mounting, and when the state or the theme changes. Calls never overlap,
+   * and states that pass during one are skipped. The frame shows what it throws.
+   */
+  update(state: State): void | Promise<void>;
+  shortcuts?: Shortcut[];
+}
+
+export interface View {
+  /** In links. */
+  name: string;
+  title: string;
+  accepts: InputKind[];
+  /** Shown if no input is of those kinds: what is missing, and the commands that make it. */
+  empty: { message: string; commands: string[] };
+  /** Called anew for each input. */
+  mount(context: Context): Mounted | Promise<Mounted>;
+}

@@ -1,0 +1,93 @@
+// Holds the one view that is showing: mounts it, brings it up to date, and shows its failures.
+import { NotInReport, busyWith } from "../core/ask";
+import { el, fill } from "../core/dom";
+import { shellCommand } from "../core/format";
+import { state } from "../core/state";
+import type { Input, Mounted, Session, Shortcut, View } from "../core/view";
+import { commandLine, emptyState } from "../parts/pieces";
+import { hideTooltip } from "../parts/tooltip";
+
+interface Scene {
+  view: View;
+  input: Input | undefined;
+  root: HTMLElement;
+  leaving: AbortController;
+  mounted?: Mounted;
+  updating: boolean;
+  stale: boolean;
+}
+
+export class Stage {
+  readonly element = el("main");
+  private readonly problem = el("div", { class: "problem", role: "alert" });
+  private scene?: Scene;
+
+  constructor(private readonly session: Session) {}
+
+  get shortcuts(): Shortcut[] {
+    return this.scene?.mounted?.shortcuts ?? [];
+  }
+
+  show(view: View, input: Input | undefined): void {
+    if (this.scene?.view !== view || this.scene.input !== input) {
+      this.scene?.leaving.abort();
+      hideTooltip();
+      fill(this.problem);
+      const root = el("div", { class: `view view-${view.name}` });
+      const leaving = new AbortController();
+      this.scene = { view, input, root, leaving, updating: false, stale: true };
+      fill(this.element, this.problem, root);
+      this.element.scrollTop = 0;
+    }
+    this.scene.stale = true;
+    if (!this.scene.updating) void busyWith(this.catchUp(this.scene));
+  }
+
+  report(error: unknown): void {
+    const paths = this.session.inputs.map(({ path }) => path);
+    const cure = error instanceof NotInReport && [
+      " With the files at hand, this shows everything:",
+      commandLine(shellCommand(["hotloop", "view", ...paths])),
+    ];
+    fill(this.problem, error instanceof Error ? error.message : String(error), cure);
+    // The browser's own kinds of error are bugs in the page, so keep their stacks.
+    if (error instanceof Error && error.name !== "Error") console.error(error);
+  }
+
+  private async catchUp(scene: Scene): Promise<void> {
+    scene.updating = true;
+    while (scene.stale && scene === this.scene) {
+      scene.stale = false;
+      try {
+        await this.update(scene);
+        if (scene === this.scene) fill(this.problem);
+      } catch (error) {
+        if (scene === this.scene) this.report(error);
+      }
+    }
+    scene.updating = false;
+  }
+
+  private async update(scene: Scene): Promise<void> {
+    const { view, input, root, leaving } = scene;
+    if (!input) return fill(root, emptyState(view.empty.message, ...view.empty.commands));
+    if (!scene.mounted) {
+      fill(root);
+      scene.mounted = await view.mount({
+        root,
+        input,
+        session: this.session,
+        signal: leaving.signal,
+      });
+    }
+    if (leaving.signal.aborted) return;
+
+    // A view may rebuild its controls; the one with the same data-focus gets the focus back.
+    const focused = (document.activeElement as HTMLElement | null)?.dataset.focus;
+    await scene.mounted.update(state());
+    if (focused && document.activeElement === document.body)
+      root
+        .querySelector<HTMLElement>(`[data-focus="${CSS.escape(focused)}"]`)
+        ?.focus({ preventScroll: true });
+  }
+}

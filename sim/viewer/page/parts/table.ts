@@ -1,0 +1,153 @@
+// A table that sorts by any column, can be walked by keyboard, and saves as CSV.
+import { type Child, el, fill } from "../core/dom";
+import * as format from "../core/format";
+import { button } from "./pieces";
+import { type Cell, saveCsv } from "./save";
+
+export interface Column<Row> {
+  heading: string;
+  /** What is sorted and saved; and shown, unless there is `show`. */
+  value: (row: Row) => Cell;
+  show?: (row: Row) => Child;
+  /** Aligned to the right, and sorted downwards first. Numbers are, unless this says otherwise. */
+  numeric?: boolean;
+  /** Takes the spare width, and is cut when there is none. */
+  wide?: boolean;
+  help?: string;
+}
+
+export interface TableOptions<Row> {
+  /** Unique in the view. It names the CSV file, and keeps the order when the table is rebuilt. */
+  name: string;
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+  /** How many rows show at first; 20 unless given. */
+  limit?: number;
+  select?: (row: Row, event: MouseEvent | KeyboardEvent) => void;
+  isSelected?: (row: Row) => boolean;
+}
+
+interface Arrangement {
+  sortedBy?: string;
+  descending?: boolean;
+  limit?: number;
+}
+
+const arrangements = new Map<string, Arrangement>();
+const collator = new Intl.Collator("en", { numeric: true });
+
+function isNumeric<Row>(column: Column<Row>, rows: readonly Row[]): boolean {
+  return column.numeric ?? rows.some((row) => typeof column.value(row) === "number");
+}
+
+/** Unknown values come last either way. */
+function sorted<Row>({ columns, rows }: TableOptions<Row>, order: Arrangement): readonly Row[] {
+  const column = columns.find(({ heading }) => heading === order.sortedBy);
+  if (!column) return rows;
+  return [...rows].sort((first, second) => {
+    const [a, b] = [column.value(first), column.value(second)];
+    if (a == null || b == null) return Number(a == null) - Number(b == null);
+    const difference =
+      typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`);
+    return order.descending ? -difference : difference;
+  });
+}
+
+/** A value as a column without `show` has it. */
+export function plainly(cell: Cell): string {
+  if (typeof cell === "boolean") return cell ? "yes" : "no";
+  if (typeof cell === "string") return cell;
+  return Number.isInteger(cell) ? format.count(cell) : format.decimal(cell);
+}
+
+function walk(event: KeyboardEvent): void {
+  const row = event.target as HTMLElement;
+  const next = {
+    ArrowDown: row.nextElementSibling,
+    ArrowUp: row.previousElementSibling,
+    Home: row.parentElement?.firstElementChild,
+    End: row.parentElement?.lastElementChild,
+  }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  if (next instanceof HTMLElement) next.focus();
+}
+
+function bodyOf<Row>(options: TableOptions<Row>, rows: Row[], classes: string[]): HTMLElement {
+  const { name, columns, select, isSelected } = options;
+  const tabStop = isSelected ? Math.max(0, rows.findIndex(isSelected)) : 0;
+  const lines = rows.map((row, index) => {
+    const cells = columns.map(({ value, show, wide }, at) => {
+      const title = wide ? plainly(value(row)) : null;
+      return el("td", { class: classes[at], title }, show ? show(row) : plainly(value(row)));
+    });
+    const interactive = select && {
+      tabindex: index === tabStop ? 0 : -1,
+      "data-focus": `${name} row ${index}`,
+      click: (event: MouseEvent) => {
+        if (!(event.target as Element).closest("a, button")) select(row, event);
+      },
+      keydown: (event: KeyboardEvent) => {
+        if (event.target !== event.currentTarget) return;
+        if (event.key !== "Enter" && event.key !== " ") return walk(event);
+        event.preventDefault();
+        select(row, event);
+      },
+    };
+    return el("tr", { "aria-selected": isSelected?.(row) && "true", ...interactive }, cells);
+  });
+  return el("tbody", {}, lines);
+}
+
+function headOf<Row>(
+  { name, columns }: TableOptions<Row>,
+  order: Arrangement,
+  classes: string[],
+  arrange: (changes: Arrangement) => void,
+): HTMLElement {
+  const cells = columns.map(({ heading, help }, at) => {
+    const active = heading === order.sortedBy;
+    const descending = active ? !order.descending : classes[at] === "number";
+    const sort = button(heading, () => arrange({ sortedBy: heading, descending }), help);
+    sort.dataset.focus = `${name} sort ${heading}`;
+    const direction = active && (order.descending ? "descending" : "ascending");
+    return el("th", { class: classes[at], scope: "col", "aria-sort": direction }, heading && sort);
+  });
+  return el("thead", {}, el("tr", {}, cells));
+}
+
+export function table<Row>(options: TableOptions<Row>): HTMLElement {
+  const { name, columns, rows } = options;
+  const whole = el("div", { class: "table", "data-table": name });
+  const classes = columns.map((column) =>
+    column.wide ? "wide" : isNumeric(column, rows) ? "number" : "",
+  );
+
+  function arrange(changes: Arrangement): void {
+    const focused = (document.activeElement as HTMLElement | null)?.dataset.focus;
+    arrangements.set(name, { ...arrangements.get(name), ...changes });
+    draw();
+    whole.querySelector<HTMLElement>(`[data-focus="${CSS.escape(focused ?? "")}"]`)?.focus();
+  }
+
+  function draw(): void {
+    const order = arrangements.get(name) ?? {};
+    const all = sorted(options, order);
+    const shown = all.slice(0, order.limit ?? options.limit ?? 20);
+    const head = headOf(options, order, classes, arrange);
+    const grid = el("table", { "aria-label": name }, head, bodyOf(options, shown, classes));
+    const cells = (): Cell[][] => all.map((row) => columns.map(({ value }) => value(row)));
+    const cut = shown.length < all.length;
+    const foot = el(
+      "footer",
+      {},
+      el("span", {}, cut && `${format.count(shown.length)} of `, format.plural(all.length, "row")),
+      cut && button("Show more", () => arrange({ limit: 4 * shown.length })),
+      button("Save CSV", () => saveCsv(`${name}.csv`, [columns.map((c) => c.heading), ...cells()])),
+    );
+    fill(whole, el("div", { class: "scroll" }, grid), foot);
+  }
+
+  draw();
+  return whole;
+}

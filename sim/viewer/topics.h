@@ -1,0 +1,18 @@
+/* The topics that the page can ask about. */
+#ifndef HL_SIM_VIEWER_TOPICS_H
+#define HL_SIM_VIEWER_TOPICS_H
+
+#include "sim/viewer/topic.h"
+
+// clang-format off
+#define HL_TOPICS(X)                                                                               \
+    X(inputs)                                                                                      \
+    /* X(name) stands for hl_name_topic */
+// clang-format on
+
+#define HL_DECLARE_TOPIC(name) extern const hl_topic hl_##name##_topic;
+HL_TOPICS(HL_DECLARE_TOPIC)
+
+extern const hl_topic *const hl_topics[]; /* ends in NULL */
+
+#endif
