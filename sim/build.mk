@@ -1,6 +1,5 @@
 PROGRAM_SOURCES += $(wildcard sim/cli/*.c sim/cli/*/*.c)
 LIBRARY_SOURCES += $(filter-out sim/cli/%,$(wildcard sim/*/*.c))
-LIBRARY_SOURCES += $(wildcard sim/viewer/timeline/*.c)
 include sim/handoff/build.mk
 include sim/systemc/build.mk
 include sim/viewer/build.mk
