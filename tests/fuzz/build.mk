@@ -1,7 +1,7 @@
 # Every *_fuzz.c is a libFuzzer target. They share a library of just the parsers and what those use.
 FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(FUZZ)/%,$(wildcard tests/fuzz/*_fuzz.c))
-FUZZED := $(filter common/% traces/format/% traces/import/% traces/symbols/% models/config/% \
+FUZZED := $(filter common/% traces/format/% traces/events/% traces/import/% traces/symbols/% models/config/% \
     models/policy/% models/baseline/% models/detector/% models/profile/% sim/block/dump.c \
     sim/sweep/study% sim/sweep/axis.c sim/results/setup.c,$(LIBRARY_SOURCES))
 

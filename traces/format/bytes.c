@@ -38,6 +38,14 @@ void hl_bytes_put_string(hl_bytes *bytes, const char *text)
     hl_bytes_put_block(bytes, text, text ? strlen(text) : 0);
 }
 
+void hl_bytes_put_record(hl_bytes *bytes, unsigned kind, hl_bytes *fields)
+{
+    hl_bytes_put_number(bytes, kind);
+    hl_bytes_put_block(bytes, fields->data.items, fields->data.count);
+    bytes->failed |= fields->failed;
+    hl_bytes_free(fields);
+}
+
 void hl_bytes_free(hl_bytes *bytes)
 {
     free(bytes->data.items);

@@ -21,7 +21,8 @@ void hl_bytes_put(hl_bytes *bytes, const void *data, size_t size);
 void hl_bytes_put_number(hl_bytes *bytes, uint64_t value);
 void hl_bytes_put_difference(hl_bytes *bytes, uint64_t value, uint64_t base);
 void hl_bytes_put_block(hl_bytes *bytes, const void *data, size_t size);
-void hl_bytes_put_string(hl_bytes *bytes, const char *text); /* NULL is empty */
+void hl_bytes_put_string(hl_bytes *bytes, const char *text);                /* NULL is empty */
+void hl_bytes_put_record(hl_bytes *bytes, unsigned kind, hl_bytes *fields); /* frees the fields */
 void hl_bytes_free(hl_bytes *bytes);
 
 /* Bytes being read. After a failure every number is 0 and every block is empty. */

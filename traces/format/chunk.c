@@ -14,6 +14,8 @@
 
 enum {
     ZSTD_LEVEL = 3,
+    AT_KIND = 3, /* in the file header */
+    EVENTS_LETTER = 'E',
     /* Where the fields of a chunk's header lie. */
     AT_STORED_SIZE = 4,
     AT_PLAIN_SIZE = 8,
@@ -56,6 +58,8 @@ static hl_status put_file_header(hl_chunk_sink *sink, hl_error *err)
 {
     uint8_t header[HL_FILE_HEADER_SIZE];
     memcpy(header, magic, sizeof magic);
+    if (sink->kind == HL_FILE_EVENTS)
+        header[AT_KIND] = EVENTS_LETTER;
     store(header + sizeof magic, 4, HL_FORMAT_VERSION);
     return put(sink, header, sizeof header, err);
 }
@@ -122,17 +126,25 @@ static hl_status get(hl_chunk_source *source, uint64_t offset, uint8_t *data, si
     return HL_OK;
 }
 
-static hl_status check_file_header(hl_chunk_source *source, hl_error *err)
+static hl_status check_file_header(hl_chunk_source *source, bool either, hl_error *err)
 {
     uint8_t header[HL_FILE_HEADER_SIZE];
     size_t size = source->size < sizeof header ? source->size : sizeof header;
     if (!size)
-        return hl_fail(err, "not a hotloop trace: the file is empty");
+        return hl_fail(err, "not a hotloop %s: the file is empty", either ? "event file" : "trace");
     HL_TRY(get(source, 0, header, size, err));
+    if (size > AT_KIND && memcmp(header, magic, AT_KIND) == 0 && header[AT_KIND] == EVENTS_LETTER) {
+        source->kind = HL_FILE_EVENTS;
+        header[AT_KIND] = magic[AT_KIND];
+    }
+    if (source->kind == HL_FILE_EVENTS && !either)
+        return hl_fail(err, "byte %d: thread events, not a trace ('hotloop locks' reads them)",
+                       AT_KIND);
     for (size_t i = 0; i < size && i < sizeof magic; i++)
         if (header[i] != magic[i])
-            return hl_fail(err, "byte %zu: not a hotloop trace ('hotloop import' converts others)",
-                           i);
+            return hl_fail(err, "byte %zu: not a hotloop %s", i,
+                           either ? "event file ('hotloop threads' writes one)"
+                                  : "trace ('hotloop import' converts others)");
     if (size < sizeof header)
         return hl_fail(err, "byte %zu: cut short within the file header", size);
     unsigned version = (unsigned)load(header + sizeof magic, 4);
@@ -142,20 +154,31 @@ static hl_status check_file_header(hl_chunk_source *source, hl_error *err)
     return HL_OK;
 }
 
-hl_status hl_chunk_source_open(hl_chunk_source *source, const char *path, hl_error *err)
+static hl_status open_source(hl_chunk_source *source, const char *path, bool either, hl_error *err)
 {
     /* O_NONBLOCK, or a named pipe would hang here rather than be refused below. */
     *source = (hl_chunk_source){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     struct stat status;
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         return hl_fail_errno(err, "cannot open");
+    const char *wanted = either ? "an event file" : "a trace";
     if (S_ISDIR(status.st_mode))
-        return hl_fail(err, "a folder, not a trace");
+        return hl_fail(err, "a folder, not %s", wanted);
     if (!S_ISREG(status.st_mode))
-        return hl_fail(err, "a trace must be a regular file, not a pipe or a device");
+        return hl_fail(err, "%s must be a regular file, not a pipe or a device", wanted);
     source->size = (uint64_t)status.st_size;
     source->zstd = ZSTD_createDCtx();
-    return source->zstd ? check_file_header(source, err) : hl_fail_memory(err);
+    return source->zstd ? check_file_header(source, either, err) : hl_fail_memory(err);
+}
+
+hl_status hl_chunk_source_open(hl_chunk_source *source, const char *path, hl_error *err)
+{
+    return open_source(source, path, false, err);
+}
+
+hl_status hl_chunk_source_open_either(hl_chunk_source *source, const char *path, hl_error *err)
+{
+    return open_source(source, path, true, err);
 }
 
 hl_status hl_chunk_read_header(hl_chunk_source *source, uint64_t offset, hl_chunk *chunk,

@@ -19,6 +19,12 @@ enum {
 #define HL_CHUNK_META "META"
 #define HL_CHUNK_BRANCHES "BRAN"
 
+/* The two kinds of file differ in one letter of the file header. */
+typedef enum hl_file_kind {
+    HL_FILE_TRACE,
+    HL_FILE_EVENTS
+} hl_file_kind;
+
 typedef struct hl_chunk {
     char type[5];
     uint64_t offset; /* of its header in the file */
@@ -32,9 +38,10 @@ static inline uint64_t hl_chunk_end(const hl_chunk *chunk)
     return chunk->offset + HL_CHUNK_HEADER_SIZE + chunk->stored_size;
 }
 
-/* A file being written. Set `stream` and zero the rest. Messages leave the file's name out. */
+/* A file being written. Set `stream` and `kind`, and zero the rest. Messages leave its name out. */
 typedef struct hl_chunk_sink {
     FILE *stream;
+    hl_file_kind kind;
     uint64_t offset;
     ZSTD_CCtx *zstd;
     hl_bytes stored;
@@ -49,6 +56,7 @@ void hl_chunk_sink_free(hl_chunk_sink *sink);
 /* A file being read. Messages leave the file's name and the offset out. */
 typedef struct hl_chunk_source {
     int fd;
+    hl_file_kind kind;
     uint64_t size;
     ZSTD_DCtx *zstd;
     hl_bytes stored, plain;
@@ -56,6 +64,9 @@ typedef struct hl_chunk_source {
 
 /* Checks the file header. Close the source even if this fails. */
 hl_status hl_chunk_source_open(hl_chunk_source *source, const char *path, hl_error *err);
+
+/* The same, for an event file or a trace. */
+hl_status hl_chunk_source_open_either(hl_chunk_source *source, const char *path, hl_error *err);
 
 /* HL_END if the file ends before the chunk at `offset` does. */
 hl_status hl_chunk_read_header(hl_chunk_source *source, uint64_t offset, hl_chunk *chunk,

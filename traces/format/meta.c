@@ -17,14 +17,6 @@ enum {
     RECORD_ENDING
 };
 
-static void put_record(hl_bytes *out, unsigned kind, hl_bytes *fields)
-{
-    hl_bytes_put_number(out, kind);
-    hl_bytes_put_block(out, fields->data.items, fields->data.count);
-    out->failed |= fields->failed;
-    hl_bytes_free(fields);
-}
-
 void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin)
 {
     size_t words = 0;
@@ -37,7 +29,7 @@ void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin)
     hl_bytes_put_number(&fields, words);
     for (size_t i = 0; i < words; i++)
         hl_bytes_put_string(&fields, origin->command[i]);
-    put_record(out, RECORD_ORIGIN, &fields);
+    hl_bytes_put_record(out, RECORD_ORIGIN, &fields);
 }
 
 static hl_status read_origin(hl_origin *origin, hl_cursor *fields, hl_error *err)
@@ -67,7 +59,7 @@ void hl_meta_put_module(hl_bytes *out, const hl_module *module, uint64_t time)
     hl_bytes_put_string(&fields, module->path);
     hl_bytes_put_number(&fields, module->id.kind);
     hl_bytes_put_block(&fields, module->id.bytes, module->id.size);
-    put_record(out, RECORD_MODULE, &fields);
+    hl_bytes_put_record(out, RECORD_MODULE, &fields);
 }
 
 /* An id that this version cannot check is no id. */
@@ -106,7 +98,7 @@ void hl_meta_put_thread_end(hl_bytes *out, hl_thread_end end)
     hl_bytes_put_number(&fields, end.time);
     hl_bytes_put_number(&fields, end.thread);
     hl_bytes_put_number(&fields, end.insns);
-    put_record(out, RECORD_THREAD_END, &fields);
+    hl_bytes_put_record(out, RECORD_THREAD_END, &fields);
 }
 
 static hl_status read_thread_end(hl_meta *meta, hl_cursor *fields, hl_error *err)
@@ -126,7 +118,7 @@ void hl_meta_put_ending(hl_bytes *out, hl_ending ending)
     hl_bytes_put_number(&fields, hl_ending_is_complete(ending));
     hl_bytes_put_number(&fields, ending.kind);
     hl_bytes_put_number(&fields, ending.detail);
-    put_record(out, RECORD_ENDING, &fields);
+    hl_bytes_put_record(out, RECORD_ENDING, &fields);
 }
 
 static hl_status read_ending(hl_meta *meta, hl_cursor *fields)

@@ -1,0 +1,138 @@
+/* Names say which files might belong to a run; the run's number in each says which do. */
+#include "traces/events/siblings.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "traces/events/reader.h"
+
+#define EVENT_SUFFIX ".hle"
+#define TRACE_SUFFIX ".hlt"
+
+static size_t stem_length(const char *path, const char *suffix)
+{
+    size_t length = strlen(path);
+    size_t size = strlen(suffix);
+    return length > size && strcmp(path + length - size, suffix) == 0 ? length - size : length;
+}
+
+char *hl_sibling_name(const char *path, uint32_t number)
+{
+    return hl_text_format("%.*s.%u" EVENT_SUFFIX, (int)stem_length(path, EVENT_SUFFIX), path,
+                          number);
+}
+
+/* Whether it is ".1.hle", ".2.1.hle" or the like. */
+static bool is_numbered(const char *rest, const char *suffix)
+{
+    do {
+        size_t digits = *rest == '.' ? strspn(rest + 1, "0123456789") : 0;
+        if (!digits)
+            return false;
+        rest += 1 + digits;
+    } while (strcmp(rest, suffix) != 0);
+    return true;
+}
+
+/* Takes over `path`. The first file sets the run. */
+static hl_status add(hl_siblings *siblings, char *path, uint64_t *run, hl_error *err)
+{
+    hl_event_reader *reader = NULL;
+    hl_status status = path ? hl_event_reader_open(&reader, path, err) : hl_fail_memory(err);
+    if (status == HL_OK) {
+        const hl_process *process = hl_event_reader_process(reader);
+        if (!siblings->files.count)
+            *run = process->run;
+        hl_sibling file = {path, process->rank, process->ranks};
+        if (process->run == *run ? !hl_array_push(&siblings->files, file)
+                                 : !hl_array_push(&siblings->stale, path))
+            status = hl_fail_memory(err);
+    }
+    if (status != HL_OK)
+        free(path);
+    hl_event_reader_close(reader);
+    return status;
+}
+
+/* Traces made without --sync cannot be of this run. */
+static hl_status add_numbered(hl_siblings *siblings, const char *path, uint64_t *run, hl_error *err)
+{
+    bool in_trace = hl_event_source_of(path) == HL_EVENTS_IN_TRACE;
+    const char *suffix = in_trace ? TRACE_SUFFIX : EVENT_SUFFIX;
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    size_t stem = stem_length(name, suffix);
+    char *folder = hl_text_format("%.*s", (int)(name - path), path);
+    if (!folder)
+        return hl_fail_memory(err);
+    struct dirent **entries;
+    int count = scandir(*folder ? folder : ".", &entries, NULL, versionsort);
+    hl_status status = count < 0 ? hl_fail_errno(err, "cannot list the folder of %s", path) : HL_OK;
+    for (int i = 0; i < count; i++) {
+        const char *other = entries[i]->d_name;
+        if (status == HL_OK && strncmp(other, name, stem) == 0 &&
+            is_numbered(other + stem, suffix)) {
+            char *full = hl_text_format("%s%s", folder, other);
+            if (full && in_trace && hl_event_source_of(full) == HL_EVENTS_NONE)
+                free(full);
+            else
+                status = add(siblings, full, run, err);
+        }
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free((void *)entries);
+    free(folder);
+    return status;
+}
+
+static uint32_t sort_key(const hl_sibling *file)
+{
+    return file->ranks ? file->rank : UINT32_MAX;
+}
+
+/* By insertion, which is stable, and quick on names that are nearly in order of rank. */
+static void put_ranks_first(hl_sibling *files, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        hl_sibling file = files[i];
+        size_t at = i;
+        for (; at && sort_key(&files[at - 1]) > sort_key(&file); at--)
+            files[at] = files[at - 1];
+        files[at] = file;
+    }
+}
+
+static uint32_t count_missing_ranks(const hl_sibling *files, size_t count)
+{
+    uint32_t ranks = 0;
+    uint32_t present = 0;
+    for (size_t i = 0; i < count && files[i].ranks; i++) {
+        present += !i || files[i].rank != files[i - 1].rank;
+        ranks = files[i].ranks > ranks ? files[i].ranks : ranks;
+    }
+    return ranks - present;
+}
+
+hl_status hl_siblings_find(hl_siblings *siblings, const char *path, hl_error *err)
+{
+    *siblings = (hl_siblings){0};
+    uint64_t run = 0;
+    HL_TRY(add(siblings, strdup(path), &run, err));
+    HL_TRY(add_numbered(siblings, path, &run, err));
+    put_ranks_first(siblings->files.items, siblings->files.count);
+    siblings->missing_ranks = count_missing_ranks(siblings->files.items, siblings->files.count);
+    return HL_OK;
+}
+
+void hl_siblings_free(hl_siblings *siblings)
+{
+    for (size_t i = 0; i < siblings->files.count; i++)
+        free(siblings->files.items[i].path);
+    for (size_t i = 0; i < siblings->stale.count; i++)
+        free(siblings->stale.items[i]);
+    free(siblings->files.items);
+    free((void *)siblings->stale.items);
+    *siblings = (hl_siblings){0};
+}
