@@ -163,9 +163,10 @@ static bool add_part(part_list *parts, hl_embedding part)
     return true;
 }
 
+/* All but the topic "inputs", which is the first. */
 static hl_status list_parts(part_list *parts, report *whole, hl_error *err)
 {
-    for (const hl_topic *const *topic = hl_topics; *topic; topic++)
+    for (const hl_topic *const *topic = hl_topics + 1; *topic; topic++)
         for (size_t i = 0; i < ((*topic)->kinds ? whole->viewer->inputs.count : 1); i++) {
             hl_viewer_input *input = (*topic)->kinds ? &whole->viewer->inputs.items[i] : NULL;
             if (input && !(input->kind & (*topic)->kinds))
@@ -190,9 +191,13 @@ static hl_status fill_part(hl_embedding *part, size_t share, hl_error *err)
 
 static hl_status fill_parts(report *whole, const part_list *parts, hl_error *err)
 {
-    if (whole->room < parts->count * 4 * NOTE_ROOM)
-        return hl_misuse(err, "the report has too little room for this many files");
-    whole->room -= parts->count * NOTE_ROOM;
+    hl_embedding inputs = {.report = whole, .topic = &hl_inputs_topic, .room = whole->room};
+    hl_status status = hl_embed(&inputs, NULL, NULL, err);
+    if (status == HL_END || inputs.room < parts->count * 2 * NOTE_ROOM)
+        return hl_misuse(err, "the report has too little room for its page and its files");
+    HL_TRY(status);
+    whole->room = inputs.room - parts->count * NOTE_ROOM;
+
     size_t weight_left = 0;
     for (size_t i = 0; i < parts->count; i++)
         weight_left += weight_of(&parts->items[i]);

@@ -7,6 +7,9 @@
 // clang-format off
 #define HL_TOPICS(X)                                                                               \
     X(inputs)                                                                                      \
+    X(study)                                                                                       \
+    X(designs)                                                                                     \
+    X(runs)                                                                                        \
     /* X(name) stands for hl_name_topic */
 // clang-format on
 

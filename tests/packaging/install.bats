@@ -9,7 +9,7 @@ setup_file() {
     PLACE=$(mktemp -d)
     export PLACE MOVED="$PLACE/it's \"moved\""
     chmod 755 "$PLACE"
-    (umask 077 && MAKEFLAGS='' make -C "$ROOT" -o all install PREFIX="$PLACE/first prefix" BUILD="$BUILD")
+    (umask 077 && MAKEFLAGS='' make -C "$ROOT" -o all -o viewer install PREFIX="$PLACE/first prefix" BUILD="$BUILD")
     mv "$PLACE/first prefix" "$MOVED"
 }
 
@@ -29,6 +29,7 @@ work_from() {
     as_user "$1" '
         hotloop record -o t.hlt -- sort /etc/passwd >/dev/null
         hotloop sweep t.hlt --vary entries=16,32 --db s.db
+        PATH=${PATH%%:*} hotloop report s.db -o s.html
         [[ $(hotloop query s.db "SELECT count(*) FROM results WHERE overlap > 0" --csv) == *2 ]]'
     ! is_full || as_user "$1" '
         hotloop record -o t.hlt -- sort /etc/passwd >/dev/null

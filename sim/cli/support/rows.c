@@ -1,11 +1,11 @@
 /* Fits columns that are known only at run time to sim/cli/support/table.h. */
 #include "sim/cli/support/rows.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "models/config/keys.h"
+#include "sim/json/rows.h"
 
 enum {
     MAX_TABLE_COLUMNS = 16
@@ -46,21 +46,11 @@ json_t *cli_rows_names(sqlite3_stmt *statement)
     return names;
 }
 
-static json_t *value_at(sqlite3_stmt *row, int column)
-{
-    int type = sqlite3_column_type(row, column);
-    if (type == SQLITE_INTEGER)
-        return json_integer(sqlite3_column_int64(row, column));
-    if (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column)))
-        return json_real(sqlite3_column_double(row, column));
-    return hl_json_text((const char *)sqlite3_column_text(row, column));
-}
-
 json_t *cli_rows_object(sqlite3_stmt *statement, const json_t *names)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < json_array_size(names); i++)
-        json_object_set_new(object, name_at(names, i), value_at(statement, (int)i));
+        json_object_set_new(object, name_at(names, i), hl_json_cell(statement, (int)i));
     return object;
 }
 
@@ -76,7 +66,7 @@ hl_status cli_rows_take(void *array, sqlite3_stmt *row, hl_error *err)
     (void)err;
     json_t *object = json_object();
     for (int i = 0; i < sqlite3_column_count(row); i++)
-        json_object_set_new(object, sqlite3_column_name(row, i), value_at(row, i));
+        json_object_set_new(object, sqlite3_column_name(row, i), hl_json_cell(row, i));
     make_boolean(object, "complete");
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         if (key->type == HL_CONFIG_FLAG)

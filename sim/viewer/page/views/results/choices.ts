@@ -1,0 +1,109 @@
+// What the link asks of the Results view, with defaults for all that it leaves open.
+// Its keys are `score`, `cost`, `by`, `x`, `y`, `trace`, `pick`, and `is.COLUMN` for a filter.
+import { type State, go } from "../../core/state";
+import {
+  FIGURES,
+  type Row,
+  type Study,
+  TERMS,
+  numberOf,
+  parametersOf,
+  signOf,
+  textOf,
+  valuesOf,
+  varied,
+} from "./study";
+
+export const NONE = "none";
+
+export interface Choices {
+  study: Study;
+  state: State;
+  /** Every design, with a row for each of its flows. */
+  all: readonly Row[];
+  /** Those that pass the filters: once each, unless a figure of synthesis is being shown. */
+  designs: Row[];
+  /** The columns that differ in `all`. */
+  parameters: string[];
+  /** What differs among `designs`, but must be alike for scores to be compared. */
+  mixed: string[];
+  scores: string[];
+  costs: string[];
+  score: string;
+  cost: string;
+  by: string;
+  picked: Row[];
+}
+
+export function oneOf(options: readonly string[], ...wishes: (string | undefined)[]): string {
+  return wishes.find((wish) => wish && options.includes(wish)) ?? options[0] ?? NONE;
+}
+
+export const filterKey = (column: string): string => `is.${column}`;
+
+/** The columns that differ, less any that only repeats the variant's name. */
+function distinguishing(rows: readonly Row[], columns: readonly string[]): string[] {
+  return varied(rows, columns).filter(
+    (column) => column === "variant" || rows.some((row) => row[column] !== row.variant),
+  );
+}
+
+function passes(row: Row, parameters: readonly string[], state: State): boolean {
+  return parameters.every((column) => {
+    const wanted = state[filterKey(column)];
+    return wanted === undefined || wanted === textOf(row, column);
+  });
+}
+
+function onceEach(rows: readonly Row[]): Row[] {
+  const seen = new Set<string>();
+  return rows.filter(({ id }) => !seen.has(id) && seen.add(id));
+}
+
+/** Names a row in `pick`: its design, and its flow if the design has several. */
+function pickOf(row: Row, all: readonly Row[]): string {
+  const twins = row.flow == null ? [] : all.filter(({ id }) => id === row.id);
+  return twins.indexOf(row) > 0 ? `${row.id}-${twins.indexOf(row)}` : row.id;
+}
+
+function pickedIn(all: readonly Row[], state: State): Row[] {
+  return (state.pick?.split(".") ?? []).flatMap((pick) => {
+    const [id, twin = 0] = pick.split("-");
+    return all.filter((row) => row.id === id)[Number(twin)] ?? [];
+  });
+}
+
+/** Selects a design; with Shift or Ctrl, adds it to those being compared, or takes it out. */
+export function pick({ picked, all }: Choices, row: Row, event: MouseEvent | KeyboardEvent): void {
+  const others = picked.filter((other) => other !== row);
+  const adds = event.shiftKey || event.ctrlKey || event.metaKey;
+  const toggles = adds || !others.length;
+  const rows = [...(adds ? others : []), ...(toggles && picked.includes(row) ? [] : [row])];
+  go({ pick: rows.map((each) => pickOf(each, all)).join(".") });
+}
+
+export function choose(study: Study, all: readonly Row[], state: State): Choices {
+  const known = (column: string): boolean => all.some((row) => numberOf(row, column) !== undefined);
+  const flows = valuesOf(all, "flow").filter((flow) => flow !== "–").length > 1 ? ["flow"] : [];
+  const parameters = [...distinguishing(all, parametersOf(study)), ...flows];
+  const costs = ["storage_bits", ...FIGURES.filter(known)];
+  const scores = [...study.scores, "dropped", "cycles", ...costs];
+  const score = oneOf(scores, state.score, "overlap");
+  const cost = oneOf(costs, state.cost);
+  const showsFigure = FIGURES.includes(score) || FIGURES.includes(cost);
+
+  const passing = all.filter((row) => passes(row, parameters, state));
+  const designs = showsFigure ? passing : onceEach(passing);
+  const synthesised = showsFigure ? designs.filter(({ flow }) => flow != null) : [];
+  const mixed = [...varied(designs, TERMS), ...varied(synthesised, ["flow"])];
+  const by = oneOf([NONE, ...parameters], state.by, "variant", "policy", "engine");
+  const picked = pickedIn(all, state);
+  return { study, state, all, designs, parameters, mixed, scores, costs, score, cost, by, picked };
+}
+
+/** Orders rows from the best score to the worst, and those without one last. */
+export function byScore({ study, score }: Choices): (a: Row, b: Row) => number {
+  const sign = signOf(study, score);
+  const merit = (row: Row): number => sign * (numberOf(row, score) ?? -sign * Number.MAX_VALUE);
+  return (a, b) => merit(b) - merit(a);
+}

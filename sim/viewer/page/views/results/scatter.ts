@@ -1,0 +1,181 @@
+// Score against cost, with a Pareto front for each series.
+import { extent, range } from "d3-array";
+import { scaleLinear, scaleLog } from "d3-scale";
+import {
+  curveStepAfter,
+  line,
+  symbol,
+  symbolCircle,
+  symbolCross,
+  symbolDiamond,
+  symbolSquare,
+  symbolStar,
+  symbolTriangle,
+  symbolWye,
+} from "d3-shape";
+import { svg } from "../../core/dom";
+import { seriesColour } from "../../core/theme";
+import type { Choices } from "./choices";
+import type { Mark, Series } from "./front";
+import { PLOT_HEIGHT, pickable, plotOf, shortened, textWidth, xTitle, yTitle } from "./marks";
+import { labelOf, numberOf, spell } from "./study";
+
+// Seven markers and eight colours make 56 pairs.
+const MARKERS = [
+  symbolCircle,
+  symbolSquare,
+  symbolTriangle,
+  symbolDiamond,
+  symbolCross,
+  symbolStar,
+  symbolWye,
+];
+const MARGIN = { top: 8, right: 14, bottom: 42 };
+const LEGEND_LINE = 18;
+
+interface Axis {
+  at: (value: number) => number;
+  ticks: [value: number, label: string][];
+}
+
+function linearAxis(values: number[], pixels: [number, number]): Axis {
+  const [least = 0, most = 1] = extent(values);
+  const room = (most - least || Math.abs(most) || 1) * 0.04;
+  const at = scaleLinear([least - room, most + room], pixels);
+  const label = at.tickFormat(6, most >= 1e5 ? "~s" : undefined);
+  return { at, ticks: at.ticks(6).map((tick) => [tick, label(tick)]) };
+}
+
+/** In powers of two, with K for 1,024, if the values span enough of those. */
+function costAxis(values: number[], pixels: [number, number]): Axis {
+  const [least = 0, most = 0] = extent(values);
+  if (least < 1 || most < 6 * least) return linearAxis(values, pixels);
+  const [low, high] = [least / 1.12, most * 1.12];
+  const step = Math.ceil((Math.log2(high / low) * 44) / (pixels[1] - pixels[0]));
+  const ticks = range(Math.ceil(Math.log2(low)), Math.log2(high), step).map(
+    (power): [number, string] => [
+      2 ** power,
+      `${2 ** (power % 10)}${" KMGTP"[Math.floor(power / 10)]}`.trim(),
+    ],
+  );
+  return { at: scaleLog([low, high], pixels), ticks };
+}
+
+function marker({ number }: Series, x: number, y: number, size: number): SVGPathElement {
+  const d = symbol(MARKERS[number % MARKERS.length], size)();
+  return svg("path", {
+    d,
+    transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})`,
+    fill: seriesColour(number),
+  });
+}
+
+function legendOf(
+  all: Series[],
+  left: number,
+  width: number,
+): { items: SVGElement[]; lines: number } {
+  let [x, lines] = [left, 0];
+  const items = all
+    .filter(({ name }) => name)
+    .map((series) => {
+      const name = shortened(series.name, Math.floor((width - left - 20) / textWidth("x")));
+      const size = textWidth(name) + 30;
+      if (!lines || x + size > width) [x, lines] = [left, lines + 1];
+      const [from, y] = [x, PLOT_HEIGHT + (lines - 0.5) * LEGEND_LINE];
+      x += size;
+      return svg(
+        "g",
+        { class: "key" },
+        marker(series, from + 5, y, 46),
+        svg("text", { x: from + 15, y, dy: "0.35em" }, name),
+      );
+    });
+  return { items, lines };
+}
+
+function gridOf(x: Axis, y: Axis, left: number, right: number): SVGElement {
+  const bottom = PLOT_HEIGHT - MARGIN.bottom;
+  const upright = x.ticks.map(([tick, label]) => [
+    svg("line", { class: "grid", x1: x.at(tick), x2: x.at(tick), y1: MARGIN.top, y2: bottom }),
+    svg("text", { class: "tick", x: x.at(tick), y: bottom + 16, "text-anchor": "middle" }, label),
+  ]);
+  const level = y.ticks.map(([tick, label]) => [
+    svg("line", { class: "grid", x1: left, x2: right, y1: y.at(tick), y2: y.at(tick) }),
+    svg(
+      "text",
+      { class: "tick", x: left - 6, y: y.at(tick), dy: "0.35em", "text-anchor": "end" },
+      label,
+    ),
+  ]);
+  return svg(
+    "g",
+    {},
+    upright,
+    level,
+    svg("path", { class: "frame", d: `M${left} ${MARGIN.top}V${bottom}H${right}` }),
+  );
+}
+
+function frontOf(series: Series, x: Axis, y: Axis, { score: column }: Choices): SVGElement {
+  const front = series.marks.filter(({ onFront }) => onFront);
+  const steps = line<Mark>(
+    ({ cost }) => x.at(cost),
+    ({ score }) => y.at(score),
+  ).curve(curveStepAfter);
+  const spreads = front.map(({ row, cost, score }) => {
+    const spread = numberOf(row, `${column}_sd`);
+    return spread ? `M${x.at(cost)} ${y.at(score - spread)}V${y.at(score + spread)}` : "";
+  });
+  const d = `${steps(front)}${spreads.join("")}`;
+  return svg("path", { class: "front", d, stroke: seriesColour(series.number) });
+}
+
+function pointsOf(all: Series[], x: Axis, y: Axis, choices: Choices): SVGElement[] {
+  const prominence = ({ row, onFront }: Mark): number =>
+    choices.picked.includes(row) ? 2 : Number(onFront);
+  return all
+    .flatMap((series) => series.marks.map((mark, at) => ({ series, mark, at })))
+    .sort((a, b) => Math.sign(prominence(a.mark)) - Math.sign(prominence(b.mark)))
+    .map(({ series, mark, at }) => {
+      const point = marker(
+        series,
+        x.at(mark.cost),
+        y.at(mark.score),
+        [24, 50, 120][prominence(mark)] ?? 0,
+      );
+      point.classList.add(mark.onFront ? "on-front" : "beaten");
+      const spread = numberOf(mark.row, `${choices.score}_sd`);
+      return pickable(point, choices, mark.row, {
+        focus: mark.onFront ? `point ${series.name} ${at}` : undefined,
+        remark: spread ? `± ${spell(choices.study, choices.score, spread)} over seeds` : undefined,
+      });
+    });
+}
+
+export function scatterPlot(all: Series[], choices: Choices, width: number): SVGSVGElement {
+  const marks = all.flatMap((series) => series.marks);
+  const bottom = PLOT_HEIGHT - MARGIN.bottom;
+  const y = linearAxis(
+    marks.map(({ score }) => score),
+    [bottom, MARGIN.top],
+  );
+  const left = 32 + Math.max(0, ...y.ticks.map(([, label]) => textWidth(label)));
+  const right = width - MARGIN.right;
+  const x = costAxis(
+    marks.map(({ cost }) => cost),
+    [left, right],
+  );
+  const legend = legendOf(all, left, width);
+  return plotOf(
+    `${labelOf(choices.score)} against ${labelOf(choices.cost)}`,
+    width,
+    PLOT_HEIGHT + legend.lines * LEGEND_LINE,
+    gridOf(x, y, left, right),
+    xTitle(labelOf(choices.cost), (left + right) / 2, PLOT_HEIGHT - 7),
+    yTitle(labelOf(choices.score), (MARGIN.top + bottom) / 2),
+    all.map((series) => frontOf(series, x, y, choices)),
+    pointsOf(all, x, y, choices),
+    legend.items,
+  );
+}

@@ -1,0 +1,140 @@
+// What a results database holds, as the topics "study", "designs" and "runs" give it.
+import { type Parameters, ask, canAsk, embedded } from "../../core/ask";
+import * as format from "../../core/format";
+
+export type Value = string | number | null;
+
+/** A row of the database's view `means` (a design), or of `all_points` (a run). */
+export type Row = Readonly<Record<string, Value | undefined>> & {
+  /** Names the design in links. A design's runs have the same. */
+  readonly id: string;
+};
+
+export interface Trace {
+  hash: string;
+  name: string;
+  path: string;
+}
+
+export interface Study {
+  input: number;
+  traces: Trace[];
+  keys: string[];
+  scores: string[];
+  lessIsBetter: Set<string>;
+}
+
+export interface Rows {
+  rows: Row[];
+  /** Whether the database has more. */
+  cut: boolean;
+}
+
+interface StudyAnswer {
+  columns: { name: string; role: string; less_is_better: number }[];
+  traces: Trace[];
+}
+
+interface ColumnsAnswer {
+  rows: number;
+  cut: boolean;
+  columns: { name: string; values: Value[]; at: number[] }[];
+}
+
+/** What synthesis finds. A design has a row for each flow that it went through. */
+export const FIGURES = ["luts", "flip_flops", "block_rams", "logic_cells", "fmax_mhz"];
+
+/** Scores can be compared only where these are alike. */
+export const TERMS = ["setup", "version", "weight", "closed_only"];
+
+const LABELS = new Map([
+  ["storage_bits", "Storage (bits)"],
+  ["luts", "LUTs"],
+  ["flip_flops", "Flip-flops"],
+  ["block_rams", "Block RAMs"],
+  ["logic_cells", "Logic cells"],
+  ["fmax_mhz", "Fmax (MHz)"],
+]);
+
+/** Keys and scores keep the names that the command line knows them by. */
+export const labelOf = (column: string): string => LABELS.get(column) ?? column;
+
+/** Any column's value. Keys are spelt as --set takes them. */
+export function spell({ keys, scores }: Study, column: string, value: Value | undefined): string {
+  if (typeof value !== "number" || keys.includes(column)) return String(value ?? "–");
+  if (scores.includes(column) && value < 1000) return format.decimal(value);
+  return column === "fmax_mhz" ? value.toFixed(1) : format.count(value);
+}
+
+export function numberOf(row: Row, column: string): number | undefined {
+  const value = row[column];
+  return typeof value === "number" ? value : undefined;
+}
+
+/** A value as a link holds it. */
+export const textOf = (row: Row, column: string): string => String(row[column] ?? "–");
+
+/** Numbers ascend; names keep the order of the study. */
+export function valuesOf(rows: readonly Row[], column: string): string[] {
+  const values = [...new Set(rows.map((row) => textOf(row, column)))];
+  return values.every((value) => Number.isFinite(+value)) ? values.sort((a, b) => +a - +b) : values;
+}
+
+export function varied(rows: readonly Row[], columns: readonly string[]): string[] {
+  const [first] = rows;
+  return columns.filter((column) => rows.some((row) => row[column] !== first?.[column]));
+}
+
+/** What can tell one design from another. */
+export function parametersOf({ keys }: Study): string[] {
+  const own = keys.filter((key) => key !== "seed");
+  return ["variant", "engine", "engine_hash", ...own, "setup", "version"];
+}
+
+/** 1 if more of it is better, and else -1. */
+export function signOf({ scores, lessIsBetter }: Study, column: string): number {
+  return (scores.includes(column) ? !lessIsBetter.has(column) : column === "fmax_mhz") ? 1 : -1;
+}
+
+/** Two 32-bit FNV-1a hashes with different primes, so that a link outlives further sweeps. */
+function hashOf(text: string): string {
+  let [a, b] = [0x811c9dc5, 0x811c9dc5];
+  for (let at = 0; at < text.length; at++) {
+    a = Math.imul(a ^ text.charCodeAt(at), 0x01000193);
+    b = Math.imul(b ^ text.charCodeAt(at), 0x5bd1e995);
+  }
+  return [a, b].map((half) => (half >>> 0).toString(36).padStart(7, "0")).join("");
+}
+
+export async function loadStudy(input: number): Promise<Study> {
+  const { columns, traces } = await ask<StudyAnswer>("study", { input });
+  const named = (role: string): string[] =>
+    columns.filter((column) => column.role === role).map(({ name }) => name);
+  const less = columns.filter((column) => column.less_is_better).map(({ name }) => name);
+  return { input, traces, keys: named("key"), scores: named("score"), lessIsBetter: new Set(less) };
+}
+
+function unfold(study: Study, answer: ColumnsAnswer): Rows {
+  const parameters = parametersOf(study);
+  const rows = Array.from({ length: answer.rows }, (_, row) => {
+    const cells = Object.fromEntries(
+      answer.columns.map(({ name, values, at }) => [name, values[at[row] ?? 0]]),
+    );
+    return Object.assign(cells, { id: hashOf(parameters.map((name) => cells[name]).join("\0")) });
+  });
+  return { rows, cut: answer.cut };
+}
+
+const unfolded = new WeakMap<ColumnsAnswer, Rows>();
+
+/** A report may hold only the first so many. */
+export async function loadRows(study: Study, topic: string, trace?: string): Promise<Rows> {
+  const whole = { input: study.input, trace };
+  const isStandIn = (asked: Parameters): boolean =>
+    asked.input === String(study.input) && asked.trace === trace;
+  const asked = canAsk(topic, whole) ? whole : (embedded(topic).find(isStandIn) ?? whole);
+  const answer = await ask<ColumnsAnswer>(topic, asked);
+  const rows = unfolded.get(answer) ?? unfold(study, answer);
+  unfolded.set(answer, rows);
+  return rows;
+}
