@@ -42,7 +42,7 @@ static hl_status writable_cache(const hl_need *need, char place[PATH_MAX], hl_er
 #define APT(package) "apt-get install " package
 
 const hl_need hl_needs[] = {
-    {"valgrind", "record", APT("valgrind"), true, .find = on_path},
+    {"valgrind", "record, races", APT("valgrind"), true, .find = on_path},
     {"recorder", "record", APT("valgrind") ", and build hotloop again", true, shipped,
      "recorder/hotloop-amd64-linux"},
     {"32-bit recorder", "record, of 32-bit programs",

@@ -15,6 +15,7 @@
     X(calltree)                                                                                    \
     X(diff)                                                                                        \
     X(export)                                                                                      \
+    X(races)                                                                                       \
     X(detect)                                                                                      \
     X(explain)                                                                                     \
     X(wave)                                                                                        \

@@ -3,7 +3,7 @@ FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(FUZZ)/%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZED := $(filter common/% traces/format/% traces/events/% traces/import/% traces/symbols/% models/config/% \
     models/policy/% models/baseline/% models/detector/% models/profile/% sim/block/dump.c \
-    sim/sweep/study% sim/sweep/axis.c sim/results/setup.c,$(LIBRARY_SOURCES))
+    sim/sweep/study% sim/sweep/axis.c sim/results/setup.c sim/races/%,$(LIBRARY_SOURCES))
 
 $(FUZZ)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)

@@ -22,3 +22,7 @@ fuzz() {
 @test "no text upsets the readers of configurations and studies" {
     fuzz config
 }
+
+@test "no XML upsets the reader of races" {
+    fuzz races
+}

@@ -1,0 +1,19 @@
+/* Starts Helgrind or DRD. */
+#ifndef HL_SIM_RACES_LAUNCH_H
+#define HL_SIM_RACES_LAUNCH_H
+
+#include <signal.h>
+
+#include "sim/races/check.h"
+
+/*
+ * A pipe that all processes share. With a log for each, a forked child would write the start of its
+ * XML into its parent's.
+ */
+#define HL_RACE_LOG "log"
+
+/* Each process will write PID.xml in the folder. The program gets this signal mask. */
+hl_status hl_races_launch(const hl_race_check *check, const char *folder, const sigset_t *mask,
+                          pid_t *pid, hl_error *err);
+
+#endif
