@@ -70,7 +70,8 @@ static void take_log_line(run *r, const char *line)
     if (strstr(line, "dwarf2") || strstr(line, "DW_FORM") || strstr(line, "debuginfo reader"))
         r->bad_dwarf = true;
     else if (*line && !*r->complaint.message)
-        hl_error_set(&r->complaint, "%s", line);
+        hl_error_set(&r->complaint, "%.*s", (int)strlen(line) - (line[strlen(line) - 1] == ':'),
+                     line);
     r->gave_up |= strstr(line, "Giving up") != NULL;
 }
 
@@ -189,7 +190,7 @@ static hl_status judge_log(const run *r, const hl_races *races, hl_error *err)
     const char *program = r->check->command[0];
     if (!started && r->bad_dwarf)
         return hl_fail(err, "%s: %s", program, dwarf);
-    if (!started)
+    if (!started || strstr(r->complaint.message, "FATAL: in suppressions"))
         return hl_fail(err, "Valgrind could not start %s%s%s", program,
                        *r->complaint.message ? ": " : "", r->complaint.message);
     hl_error note;
