@@ -1,0 +1,96 @@
+// The tables of the Accuracy view: causes, changes and paths.
+import { el } from "../../core/dom";
+import * as format from "../../core/format";
+import { go, link } from "../../core/state";
+import { bar, swatch } from "../../parts/pieces";
+import { type Column, table } from "../../parts/table";
+import { type Accuracy, type Change, type Loss, type Path } from "./answers";
+import { MEANINGS, colourOfCause } from "./answers";
+import { type Selection, fineShare } from "./plot";
+
+export function causeTable(accuracy: Accuracy, chosen: string | undefined): HTMLElement {
+  const colour = ({ cause }: Loss): string => colourOfCause(accuracy, cause);
+  const columns: Column<Loss>[] = [
+    { heading: "Cause", value: (loss) => loss.cause },
+    {
+      heading: "Lost",
+      help: "Overlap; the causes add up to 1 less the overlap",
+      value: (loss) => loss.lost,
+      show: (loss) => format.decimal(loss.lost),
+    },
+    {
+      heading: "Of the loss",
+      value: (loss) => loss.share_of_loss,
+      show: (loss) => bar(loss.share_of_loss, format.share(loss.share_of_loss), colour(loss)),
+    },
+    { heading: "What happened to a path", wide: true, value: (loss) => MEANINGS[loss.cause ?? ""] },
+  ];
+  return table({
+    name: "causes",
+    columns,
+    rows: accuracy.causes,
+    select: ({ cause }) => go({ cause: cause === chosen ? null : cause }),
+    isSelected: ({ cause }) => cause === chosen,
+  });
+}
+
+const signed = (value: number, text: string): string => (value > 0 ? `+${text}` : text);
+
+export function changeTable({ changes, storage_bits: bits }: Accuracy): HTMLElement {
+  const columns: Column<Change>[] = [
+    { heading: "Change", wide: true, value: ({ set }) => set },
+    { heading: "Overlap", value: (c) => c.overlap, show: (c) => format.decimal(c.overlap) },
+    { heading: "Gain", value: (c) => c.gain, show: (c) => signed(c.gain, format.decimal(c.gain)) },
+    { heading: "Storage bits", value: (c) => c.storage_bits },
+    {
+      heading: "More bits",
+      value: (c) => c.storage_bits - bits,
+      show: (c) => signed(c.storage_bits - bits, format.count(c.storage_bits - bits)),
+    },
+  ];
+  return table({ name: "changes", columns, rows: changes, limit: 3 });
+}
+
+export const loopLink = ({ id }: Path): string => link({ view: "loop", path: id, loop: null });
+
+export function pathTable(accuracy: Accuracy, selection: Selection): HTMLElement {
+  const columns: Column<Path>[] = [
+    {
+      heading: "Of the loss",
+      value: (path) => path.share_of_loss,
+      show: (path) => path.cause && format.share(path.share_of_loss),
+    },
+    {
+      heading: "Cause",
+      value: (path) => path.cause,
+      show: ({ cause }) => cause && [swatch(colourOfCause(accuracy, cause)), cause],
+    },
+    {
+      heading: "Path",
+      help: "Leads to its loop",
+      value: (path) => path.id,
+      show: (path) => el("a", { class: "mono", href: loopLink(path) }, path.id.slice(0, 8)),
+    },
+    { heading: "Rank", value: (path) => path.rank },
+    { heading: "True", help: `Its ${accuracy.config.weight}`, value: (path) => path.weight },
+    { heading: "Estimate", numeric: true, value: (path) => path.estimate },
+    { heading: "True share", value: (path) => path.share, show: (path) => fineShare(path.share) },
+    {
+      heading: "Detected share",
+      value: (path) => path.detected_share,
+      show: (path) => (path.estimate ? fineShare(path.detected_share) : "missed"),
+    },
+    { heading: "Head", value: (path) => path.where },
+    { heading: "Function", wide: true, value: (path) => path.label },
+  ];
+  const rows = accuracy.paths
+    .filter(({ cause }) => !selection.cause || cause === selection.cause)
+    .sort((a, b) => b.lost - a.lost || a.rank - b.rank);
+  return table({
+    name: "accuracy",
+    columns,
+    rows,
+    select: selection.select,
+    isSelected: (path) => path === selection.path,
+  });
+}

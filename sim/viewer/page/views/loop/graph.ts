@@ -1,0 +1,135 @@
+// Draws a loop's control-flow graph, with a strand of colour for each of its top paths.
+import { sum } from "d3-array";
+import { type Child, svg } from "../../core/dom";
+import * as format from "../../core/format";
+import { facts } from "../../parts/pieces";
+import { excerptOf, placeName } from "../../parts/source";
+import { withTooltip } from "../../parts/tooltip";
+import type { Block, Edge, Loop } from "./answers";
+import { alongside, smooth } from "./curves";
+import { type Box, type Layout, type Route, layOut } from "./layout";
+import type { Strand } from "./strands";
+
+const TEXT = { perCharacter: 6.65, lineHeight: 15, longest: 32, margin: 8 };
+const STRAND_WIDTH = 2.5;
+const LETTERS: Record<string, string> = { taken: "T ", "not-taken": "N " };
+
+function cut(text: string): string {
+  const characters = [...text.trim().replace(/\s+/g, " ")];
+  const kept = characters.slice(0, TEXT.longest - 1).join("");
+  return characters.length > TEXT.longest ? `${kept}…` : characters.join("");
+}
+
+/** Its address; and where there is source, its last line, which is usually its branch's. */
+function captionOf(loop: Loop, block: Block): string[] {
+  const last = block.lines.at(-1);
+  const elsewhere = block.label !== loop.label && !last ? block.label : "";
+  const title = cut(`${block.offset} ${last ? placeName(last) : elsewhere}`);
+  const text = last && excerptOf(loop.sources, last.file)?.lines[last.line];
+  return text ? [title, cut(text)] : [title];
+}
+
+/** Only an edge that has a rival says how often it was taken. */
+function labelOf(loop: Loop, edge: Edge): string {
+  const forks = loop.edges.some((other) => other !== edge && other.from === edge.from);
+  return forks ? `${LETTERS[edge.kind ?? ""] ?? ""}${format.compact(edge.count)}` : "";
+}
+
+export function layOutLoop(loop: Loop): Layout {
+  const captions = loop.blocks.map((block) => captionOf(loop, block));
+  const height = TEXT.margin + TEXT.lineHeight * Math.max(...captions.map((c) => c.length));
+  const sizes = captions.map((caption) => ({
+    width: 2 * TEXT.margin + TEXT.perCharacter * Math.max(...caption.map((line) => line.length)),
+    height,
+  }));
+  const labels = loop.edges.map((edge) => labelOf(loop, edge));
+  return layOut(sizes, loop.edges, labels);
+}
+
+function drawRoute({ edges, points, arrives, label }: Route, all: Strand[]): SVGElement {
+  const strands = all.filter(({ number }) => edges.some(({ paths }) => paths.includes(number)));
+  const curve = smooth(points);
+  const lines = strands.map(({ path, colour, faint }, at) =>
+    svg("path", {
+      class: faint ? "strand faint" : "strand",
+      d: alongside(curve, (at - (strands.length - 1) / 2) * (STRAND_WIDTH + 0.5)),
+      stroke: colour,
+      "stroke-width": STRAND_WIDTH,
+      "data-path": path.id,
+    }),
+  );
+  const { x = 0, y = 0 } = points.at(-1) ?? {};
+  const half = 3 + 1.5 * Math.max(1, strands.length);
+  const faint = all.some((strand) => strand.faint) && strands.every((strand) => strand.faint);
+  const rest = [
+    !strands.length && svg("path", { class: "edge", d: alongside(curve, 0) }),
+    arrives && svg("path", { class: "arrow", d: `M${x},${y}l${-half},-6h${2 * half}z` }),
+    label && svg("text", { class: "count", x: label.x, y: label.y + 3 }, label.text),
+  ];
+  return svg("g", {}, lines, svg("g", { class: faint && "faint" }, rest));
+}
+
+function aboutBlock(loop: Loop, block: Block, number: number): Child {
+  const leaving = loop.edges.filter(({ from }) => from === number);
+  const total = sum(leaving, ({ count }) => count);
+  const ways = leaving.map(({ kind, to, count }): [string, string] => [
+    `${kind?.replace("-", " ") ?? "runs on"} to ${loop.blocks[to]?.offset}`,
+    `${format.count(count)} (${format.share(count / total)})`,
+  ]);
+  return facts([[block.is_head ? "head" : "block", `${block.label} at ${block.where}`], ...ways]);
+}
+
+function walk(event: KeyboardEvent): void {
+  const block = event.currentTarget as SVGElement;
+  const next = { ArrowDown: block.nextSibling, ArrowUp: block.previousSibling }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  if (next instanceof SVGElement) next.focus();
+}
+
+export interface Emphasis {
+  strands: Strand[];
+  /** The selected block, as a place in the loop's `blocks`; -1 for none. */
+  block: number;
+  selectBlock: (block: number) => void;
+}
+
+function drawBlock(loop: Loop, box: Box, number: number, emphasis: Emphasis): Child {
+  const block = loop.blocks[number];
+  if (!block) return null;
+  const { strands, selectBlock } = emphasis;
+  const faint =
+    strands.some(({ faint }) => faint) &&
+    !strands.some(({ faint, blocks }) => !faint && blocks.has(number));
+  const attributes = {
+    class: `block${block.is_head ? " head" : ""}${faint ? " faint" : ""}`,
+    transform: `translate(${box.x - box.width / 2},${box.y - box.height / 2})`,
+    role: "button",
+    tabindex: number === Math.max(0, emphasis.block) ? 0 : -1,
+    "aria-pressed": String(number === emphasis.block),
+    "data-focus": `block ${block.start}`,
+    click: () => selectBlock(number),
+    keydown: (event: KeyboardEvent) => (event.key === "Enter" ? selectBlock(number) : walk(event)),
+  };
+  const caption = captionOf(loop, block).map((line, at, all) => {
+    const y = TEXT.lineHeight * (at + 1);
+    return svg("text", { class: at < all.length - 1 && "place", x: TEXT.margin, y }, line);
+  });
+  const frame = svg("rect", { width: box.width, height: box.height, rx: 4 });
+  return withTooltip(svg("g", attributes, frame, caption), () => aboutBlock(loop, block, number));
+}
+
+export function drawGraph(loop: Loop, layout: Layout, emphasis: Emphasis): SVGSVGElement {
+  const { width, height, boxes, routes } = layout;
+  const label = `Control-flow graph of ${loop.label}`;
+  return svg(
+    "svg",
+    { class: "plot flow", viewBox: `0 0 ${width} ${height}`, width, height, "aria-label": label },
+    routes.map((route) => drawRoute(route, emphasis.strands)),
+    svg(
+      "g",
+      {},
+      boxes.map((box, number) => drawBlock(loop, box, number, emphasis)),
+    ),
+  );
+}

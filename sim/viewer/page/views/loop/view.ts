@@ -1,0 +1,117 @@
+// The Loop view: a trace's loops, and for one of them its paths, trip counts, graph and source.
+import { ask } from "../../core/ask";
+import { el, fill, onResize } from "../../core/dom";
+import * as format from "../../core/format";
+import { type State, go, link, state } from "../../core/state";
+import type { Context, Mounted, Shortcut, View } from "../../core/view";
+import { button, card, emptyState } from "../../parts/pieces";
+import { saveSvg } from "../../parts/save";
+import { type Loop, type Loops, findLoop, pathIn } from "./answers";
+import { Drawings } from "./drawings";
+import { byCount, strandsOf } from "./strands";
+import { figuresOf, loopTable, pathTable, selectLoop } from "./summary";
+import { drawTrips } from "./trips";
+import "./loop.css";
+
+const RECORD = ["hotloop record -o run.hlt -- PROGRAM", "hotloop view run.hlt"];
+
+class LoopView implements Mounted {
+  private readonly list = el("div");
+  private readonly heading = el("div");
+  private readonly paths = el("div");
+  private readonly trips = el("div");
+  private readonly drawings = new Drawings();
+  private readonly detail: HTMLElement;
+  private loop?: Loop;
+
+  readonly shortcuts: Shortcut[] = [
+    { keys: ["j", "k"], help: "Next or previous loop", run: (e) => this.turnLoop(e.key === "j") },
+    { keys: ["n", "p"], help: "Next or previous path", run: (e) => this.turnPath(e.key === "n") },
+    { keys: ["Escape"], help: "Select no path", run: () => go({ path: null, block: null }) },
+    {
+      keys: ["+", "-"],
+      help: "Zoom the graph",
+      run: ({ key }) => this.drawings.zoom(key === "+" ? 1.25 : 1 / 1.25),
+    },
+  ];
+
+  constructor(
+    private readonly context: Context,
+    private readonly all: Loops,
+  ) {
+    const save = button("Save SVG", () => {
+      const plot = this.trips.querySelector("svg");
+      if (plot) saveSvg("trips.svg", plot);
+    });
+    const counts = [card("Paths", null, this.paths), card("Trip counts", save, this.trips)];
+    this.detail = el(
+      "div",
+      { class: "stack" },
+      this.heading,
+      el("div", { class: "counts" }, counts),
+      this.drawings.element,
+    );
+    const title = format.plural(all.distinct_loops, "loop");
+    const cover = el("span", { class: "muted" }, `${format.share(all.coverage)} of the run`);
+    fill(context.root, el("aside", {}, card(title, cover, this.list)), this.detail);
+    onResize(this.trips, context.signal, () => this.showTrips());
+  }
+
+  async update({ loop: head, path: id, block: start }: State): Promise<void> {
+    const wanted = head ?? (id ? undefined : this.all.loops[0]?.head);
+    try {
+      this.loop = undefined;
+      this.loop = await findLoop(this.context.input.number, wanted, id);
+    } finally {
+      this.detail.hidden = !this.loop;
+      fill(this.list, loopTable(this.all, this.loop?.head ?? wanted));
+    }
+    const loop = this.loop;
+    const path = pathIn(loop, id);
+    const strands = strandsOf(loop, path);
+    const block = loop.blocks.findIndex((each) => each.start === start);
+    const selectBlock = (at: number): void =>
+      go({ block: at === block ? null : loop.blocks[at]?.start });
+    this.showHeading(loop);
+    fill(this.paths, pathTable(loop, strands, path));
+    this.showTrips();
+    this.drawings.show(loop, { strands, block, selectBlock });
+  }
+
+  private showHeading(loop: Loop): void {
+    const title = [loop.label, " ", el("span", { class: "muted" }, `at ${loop.where}`)];
+    const href = link({ view: "timeline", loop: loop.head, path: null, block: null });
+    fill(this.heading, card(title, el("a", { href }, "When it ran"), figuresOf(loop)));
+  }
+
+  private showTrips(): void {
+    const figures = this.loop?.figures;
+    fill(this.trips, figures && drawTrips(figures, this.trips.clientWidth));
+  }
+
+  private turnLoop(forwards: boolean): void {
+    const at = this.all.loops.findIndex(({ head }) => head === (this.loop?.head ?? state().loop));
+    const next = this.all.loops[at + (forwards ? 1 : -1)];
+    if (next) selectLoop(next.head);
+  }
+
+  private turnPath(forwards: boolean): void {
+    if (!this.loop) return;
+    const [paths, selected] = [byCount(this.loop), pathIn(this.loop, state().path)];
+    const next = paths[paths.findIndex((path) => path === selected) + (forwards ? 1 : -1)];
+    go({ loop: this.loop.head, path: next?.id });
+  }
+}
+
+export const loopView: View = {
+  name: "loop",
+  title: "Loops",
+  accepts: ["trace"],
+  empty: { message: "No trace is open. Recording a program makes one.", commands: RECORD },
+  async mount(context) {
+    const all = await ask<Loops>("loops", { input: context.input.number });
+    if (all.loops.length) return new LoopView(context, all);
+    const message = "No loop in this trace made a whole iteration. Record a longer run.";
+    return { update: () => fill(context.root, emptyState(message, ...RECORD)) };
+  },
+};

@@ -1,0 +1,18 @@
+/* A trace's loops and paths, which the topics "loops" and "loop" share. */
+#ifndef HL_SIM_VIEWER_TOPICS_LOOPS_H
+#define HL_SIM_VIEWER_TOPICS_LOOPS_H
+
+#include "sim/analysis/hot_paths.h"
+#include "sim/analysis/loop_survey.h"
+#include "sim/viewer/input.h"
+
+typedef struct hl_trace_loops {
+    hl_loop_survey survey;
+    hl_profile *profile;
+    hl_ranking ranking; /* all paths, by count */
+} hl_trace_loops;
+
+/* Reads the trace at the first call. They live as long as the input. */
+hl_status hl_trace_loops_of(hl_viewer_input *input, const hl_trace_loops **out, hl_error *err);
+
+#endif
