@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "sim/block/range.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/decode/result.h"
+#include "sim/cli/support/binaries.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
@@ -170,8 +170,7 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
         {"top", "N", "show N entries; 20 unless given, 0 for all", cli_take_count, &asked->top, 0},
         {"list", "N", "list the source of N paths; 3 unless given", cli_take_count, &asked->listed,
          0},
-        {"source-dir", "DIR", "take source files from here, whatever their dates", cli_take_text,
-         &asked->source_folder, 0},
+        CLI_SOURCE_OPTION(&asked->source_folder),
         CLI_WINDOW_OPTIONS(&asked->window),
         CLI_FORMAT_OPTIONS(&asked->format),
         {0},
@@ -179,10 +178,7 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
     HL_TRY(cli_parse(call, options, err));
     if (!asked->trace && memcmp(&asked->window, &(cli_window){0}, sizeof asked->window) != 0)
         return hl_misuse(err, "a window is a part of a trace; name that with --trace");
-    struct stat status;
-    if (asked->source_folder && (stat(asked->source_folder, &status) || !S_ISDIR(status.st_mode)))
-        return hl_fail(err, "--source-dir: %s is not a folder", asked->source_folder);
-    return HL_OK;
+    return cli_check_source_folder(asked->source_folder, err);
 }
 
 static hl_status run(cli_call *call, hl_error *err)

@@ -1,7 +1,6 @@
 /* hotloop show: follows one path through the source, or draws its loop. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "sim/analysis/loop_paths.h"
 #include "sim/cli/commands.h"
@@ -202,8 +201,7 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
     const cli_option options[] = {
         {"dot", NULL, "draw the path's loop and its hottest paths, for Graphviz", cli_take_flag,
          &asked->dot, 0},
-        {"source-dir", "DIR", "take source files from here, whatever their dates", cli_take_text,
-         &asked->source_folder, 0},
+        CLI_SOURCE_OPTION(&asked->source_folder),
         CLI_BINARY_OPTION(&asked->binaries),
         CLI_WINDOW_OPTIONS(&asked->window),
         CLI_FORMAT_OPTIONS(&asked->format),
@@ -212,9 +210,7 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
     HL_TRY(cli_parse(call, options, err));
     if (asked->dot && asked->format != CLI_TEXT)
         return hl_misuse(err, "choose one of --dot, --json and --csv");
-    struct stat status;
-    if (asked->source_folder && (stat(asked->source_folder, &status) || !S_ISDIR(status.st_mode)))
-        return hl_fail(err, "--source-dir: %s is not a folder", asked->source_folder);
+    HL_TRY(cli_check_source_folder(asked->source_folder, err));
     return hl_id_prefix_parse(call->operands[1], &asked->id, err);
 }
 

@@ -10,6 +10,9 @@
     X(study)                                                                                       \
     X(designs)                                                                                     \
     X(runs)                                                                                        \
+    X(loops)                                                                                       \
+    X(loop)                                                                                        \
+    X(accuracy)                                                                                    \
     /* X(name) stands for hl_name_topic */
 // clang-format on
 

@@ -9,6 +9,7 @@
 /* One thread at a time. It must not move, since its inputs point to its configuration. */
 typedef struct hl_viewer {
     hl_config config;
+    const char *source_folder; /* NULL, or where to look first for source files */
     HL_ARRAY(hl_viewer_input) inputs;
 } hl_viewer;
 

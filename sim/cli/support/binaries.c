@@ -1,6 +1,8 @@
 /* A copy is known by its build id, so nobody has to say what it is a copy of. */
 #include "sim/cli/support/binaries.h"
 
+#include <sys/stat.h>
+
 hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t count, hl_error *err)
 {
     for (size_t i = 0; i < paths->count && paths->items[i]; i++) {
@@ -10,5 +12,13 @@ hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t co
         if (!used)
             return hl_fail(err, "%s: this build was not recorded", paths->items[i]);
     }
+    return HL_OK;
+}
+
+hl_status cli_check_source_folder(const char *folder, hl_error *err)
+{
+    struct stat status;
+    if (folder && (stat(folder, &status) || !S_ISDIR(status.st_mode)))
+        return hl_fail(err, "--source-dir: %s is not a folder", folder);
     return HL_OK;
 }

@@ -1,4 +1,4 @@
-/* The --binary option: copies of recorded files that have since been rebuilt, moved or stripped. */
+/* --binary and --source-dir: copies of files that have since been changed, moved or stripped. */
 #ifndef HL_SIM_CLI_SUPPORT_BINARIES_H
 #define HL_SIM_CLI_SUPPORT_BINARIES_H
 
@@ -8,9 +8,14 @@
 #define CLI_BINARY_OPTION(list)                                                                    \
     {"binary", "FILE", "a copy of a program or library as it was recorded; repeatable",            \
      cli_take_list, list, 0}
+#define CLI_SOURCE_OPTION(folder)                                                                  \
+    {"source-dir", "DIR", "take source files from here, whatever their dates", cli_take_text,      \
+     folder, 0}
 // clang-format on
 
 /* Offers each to every trace, and fails if one is of use to none. */
 hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t count, hl_error *err);
+
+hl_status cli_check_source_folder(const char *folder, hl_error *err); /* accepts NULL */
 
 #endif

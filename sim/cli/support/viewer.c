@@ -22,6 +22,8 @@ hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *o
     if (!call->operands[0])
         return hl_misuse(err, "name at least one trace, event file or results database");
     HL_TRY(hl_viewer_open(&shown->viewer, call->operands, &config, err));
+    HL_TRY(cli_check_source_folder(shown->source_folder, err));
+    shown->viewer.source_folder = shown->source_folder;
     for (size_t i = 0; i < shown->binaries.count; i++)
         HL_TRY(offer_binary(&shown->viewer, shown->binaries.items[i], err));
     return hl_document_load(&shown->document, err);

@@ -11,12 +11,14 @@
 typedef struct cli_viewer {
     cli_config chosen;
     cli_list binaries;
+    const char *source_folder;
     hl_viewer viewer;
     hl_document document;
 } cli_viewer;
 
 #define CLI_VIEWER_OPTIONS(shown)                                                                  \
-    CLI_CONFIG_OPTIONS(&(shown)->chosen), CLI_BINARY_OPTION(&(shown)->binaries)
+    CLI_CONFIG_OPTIONS(&(shown)->chosen), CLI_BINARY_OPTION(&(shown)->binaries),                   \
+        CLI_SOURCE_OPTION(&(shown)->source_folder)
 
 /* Parses the command line, and opens its operands. Close it even if this fails. */
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,

@@ -1,7 +1,7 @@
 /*
- * The topic "loop": one loop's graph, paths and source. The parameter `loop` is its head, and `path`
- * the id of a path to draw. A path that is not in that loop, or a head that is no loop's, leads to
- * the innermost loop around it.
+ * The topic "loop": one loop's graph, paths and source. The parameter `loop` is its head, and
+ * `path` the id of a path to draw. A path that is not in that loop, or a head that is no loop's,
+ * leads to the innermost loop around it.
  */
 #include <inttypes.h>
 
@@ -140,10 +140,11 @@ static json_t *describe_edges(const hl_flow_graph *graph)
         for (unsigned path = 0; path < HL_MARKED_PATHS; path++)
             if (edge->marks >> path & 1)
                 json_array_append_new(paths, json_integer(path));
-        json_array_append_new(rows, json_pack("{so so ss? so so}", "from", hl_json_count(edge->from),
-                                              "to", hl_json_count(edge->to), "kind",
-                                              edge->runs_on ? NULL : hl_kind_name(edge->kind),
-                                              "count", hl_json_count(edge->count), "paths", paths));
+        json_array_append_new(rows,
+                              json_pack("{so so ss? so so}", "from", hl_json_count(edge->from),
+                                        "to", hl_json_count(edge->to), "kind",
+                                        edge->runs_on ? NULL : hl_kind_name(edge->kind), "count",
+                                        hl_json_count(edge->count), "paths", paths));
     }
     return rows;
 }
@@ -170,7 +171,8 @@ static json_t *describe(const portrait *p)
         hl_json_count(picture->loop.paths.count), "count", hl_json_count(picture->loop.count),
         "drawn_paths", hl_json_count(picture->graph.paths.count), "drawn_count",
         hl_json_count(picture->graph.count), "paths", describe_paths(p), "blocks",
-        describe_blocks(p, excerpts), "edges", describe_edges(&picture->graph), "sources", excerpts);
+        describe_blocks(p, excerpts), "edges", describe_edges(&picture->graph), "sources",
+        excerpts);
     hl_json_add_place(answer, p->symbols, top->head, top->seen_at);
     json_object_set_new(answer, "warnings", describe_warnings(p->symbols));
     return answer;
@@ -198,7 +200,9 @@ static hl_status paint(portrait *p, const hl_question *question, hl_error *err)
 static hl_status answer(const hl_question *question, json_t **out, hl_error *err)
 {
     const hl_viewer_input *input = question->input;
-    portrait p = {.symbols = input->symbols, .sources = {.symbols = input->symbols}};
+    portrait p = {
+        .symbols = input->symbols,
+        .sources = {.symbols = input->symbols, .folder = question->viewer->source_folder}};
     hl_status status = paint(&p, question, err);
     if (status == HL_OK)
         *out = describe(&p);

@@ -35,7 +35,11 @@ export function sourceLine(
 }
 
 export const withheld = (file: string, problem: string): HTMLElement =>
-  el("p", { class: "muted withheld" }, `No text for ${file}: ${problem}.`);
+  el(
+    "p",
+    { class: "muted withheld" },
+    `No text for ${file}: ${problem}; --source-dir can name a true copy.`,
+  );
 
 const CONTEXT = 2;
 

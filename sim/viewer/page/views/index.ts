@@ -1,8 +1,12 @@
 // The views, in the order of their tabs. The first that accepts a file opens it.
 import type { View } from "../core/view";
+import { accuracyView } from "./accuracy/view";
+import { loopView } from "./loop/view";
 import { resultsView } from "./results/view";
 
 // prettier-ignore
 export const views: readonly View[] = [
+  loopView,
+  accuracyView,
   resultsView,
 ];

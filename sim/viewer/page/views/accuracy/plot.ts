@@ -105,7 +105,13 @@ function drawKey(accuracy: Accuracy): Child {
   return plotted.map((cause, at) => {
     const [x, y] = [MARGIN.left + 14, MARGIN.top + 12 + 16 * at];
     return [
-      svg("rect", { x: x - 4, y: y - 4, width: 9, height: 9, fill: colourOfCause(accuracy, cause) }),
+      svg("rect", {
+        x: x - 4,
+        y: y - 4,
+        width: 9,
+        height: 9,
+        fill: colourOfCause(accuracy, cause),
+      }),
       svg("text", { x: x + 10, y: y + 4 }, cause ?? "no loss"),
     ];
   });

@@ -36,7 +36,12 @@ function adviceCard(accuracy: Accuracy, { input, session }: Context): HTMLElemen
   const sets = [session.config, best?.set].filter(Boolean).join(",");
   const advice = best
     ? [
-        el("p", {}, el("code", {}, best.set), ` raises overlap to ${format.decimal(best.overlap)}.`),
+        el(
+          "p",
+          {},
+          el("code", {}, best.set),
+          ` raises overlap to ${format.decimal(best.overlap)}.`,
+        ),
         commandLine(format.shellCommand(["hotloop", "view", input.path, "--set", sets])),
       ]
     : el("p", {}, `None of ${format.plural(changes.length, "single change")} helps.`);

@@ -24,7 +24,11 @@ function reveal(pane: HTMLElement, selector: string, sideways: boolean): void {
 
 export class Drawings {
   private readonly graph = el("div", { class: "pane graph" });
-  private readonly source = el("div", { class: "pane source", tabindex: 0, "aria-label": "Source" });
+  private readonly source = el("div", {
+    class: "pane source",
+    tabindex: 0,
+    "aria-label": "Source",
+  });
   private readonly caption = el("p", { class: "muted" });
   private shown?: { loop: Loop; layout: Layout | undefined };
   private scale?: number; // undefined fits the width

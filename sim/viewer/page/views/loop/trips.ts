@@ -21,10 +21,12 @@ export function drawTrips({ histogram, entries }: Figures, width: number): SVGSV
   const x = scaleBand(histogram, [MARGIN.left, right]).padding(0.15);
   const highest = (max(histogram, (bucket) => bucket.entries) ?? 0) / entries;
   const y = scaleLinear([0, highest], [base, MARGIN.top]).nice(3);
-  const grid = y.ticks(3).map((tick) => [
-    svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
-    svg("text", { class: "tick end", x: MARGIN.left - 6, y: y(tick) + 4 }, percent(tick)),
-  ]);
+  const grid = y
+    .ticks(3)
+    .map((tick) => [
+      svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
+      svg("text", { class: "tick end", x: MARGIN.left - 6, y: y(tick) + 4 }, percent(tick)),
+    ]);
   const names = histogram.map((bucket) => rangeOf(bucket, format.compact));
   let free = 0; // where the last name ended
   const bars = histogram.map((bucket, at) => {
