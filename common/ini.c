@@ -65,12 +65,23 @@ static hl_status pass_on(parser *p, char *line, char *out, size_t size)
     return p->taker->section(p->taker->context, line + 1, p->err);
 }
 
+/* The line without its indentation, if it goes on with a value; or else NULL. */
+static const char *continuation(const parser *p, const char *line)
+{
+    const char *text = line + strspn(line, " \t");
+    return p->taker->more && text > line && *text && *text != '#' ? text : NULL;
+}
+
 static char *next_line(char *out, int size, void *context)
 {
     parser *p = context;
     if (p->status != HL_OK || !*p->rest)
         return NULL;
-    p->status = pass_on(p, tidy(cut_line(p), p->taker->spaced_comments), out, (size_t)size);
+    char *line = cut_line(p);
+    const char *more = continuation(p, line);
+    *out = '\0';
+    p->status = more ? p->taker->more(p->taker->context, more, p->err)
+                     : pass_on(p, tidy(line, p->taker->spaced_comments), out, (size_t)size);
     return out;
 }
 

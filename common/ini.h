@@ -15,6 +15,9 @@ typedef struct hl_ini_taker {
 
     /* If so, a comment must follow a space: "a#1.hlt" is a path, and "64;128" is not 64. */
     bool spaced_comments;
+
+    /* If set, it takes each indented line, whole, as more of the value above. */
+    hl_status (*more)(void *context, const char *text, hl_error *err);
 } hl_ini_taker;
 
 /* Both put "<name>:<line>: " in front of any error. */

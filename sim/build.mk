@@ -5,3 +5,4 @@ include sim/handoff/build.mk
 include sim/systemc/build.mk
 include sim/viewer/build.mk
 include sim/wave/build.mk
+include sim/diagnosis/build.mk

@@ -69,11 +69,23 @@ static void add_tally(hl_loop *loop, const hl_tally *tally)
     loop->inclusive += tally->inclusive;
 }
 
+static void rank_count(uint64_t commonest[HL_COMMONEST], uint64_t count)
+{
+    for (size_t i = 0; i < HL_COMMONEST; i++) {
+        uint64_t rival = commonest[i];
+        if (count > rival) {
+            commonest[i] = count;
+            count = rival;
+        }
+    }
+}
+
 static void add_iteration(hl_loop *loop, const hl_path *iteration)
 {
     double share = (double)iteration->count / (double)loop->iterations;
     loop->entropy -= share * log2(share);
     loop->distinct++;
+    rank_count(loop->commonest, iteration->count);
     loop->instructions += iteration->instructions;
     if (!loop->top[0] || iteration->count > loop->top[0]->count) {
         loop->top[1] = loop->top[0];

@@ -5,6 +5,10 @@
 #include "models/loops/trips.h"
 #include "models/profile/profile.h"
 
+enum {
+    HL_COMMONEST = 8
+};
+
 typedef struct hl_loops hl_loops;
 
 typedef struct hl_loop {
@@ -17,7 +21,8 @@ typedef struct hl_loop {
     uint64_t successors;   /* iterations that follow another in their thread */
     uint64_t repeats;      /* those that equal the one that they follow */
     double entropy;        /* in bits */
-    const hl_path *top[2]; /* its most frequent iterations; the second may be NULL */
+    uint64_t commonest[HL_COMMONEST]; /* the counts of its most frequent iterations, in order */
+    const hl_path *top[2];            /* its most frequent iterations; the second may be NULL */
 } hl_loop;
 
 hl_status hl_loops_create(hl_loops **out, hl_error *err);

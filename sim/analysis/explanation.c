@@ -71,15 +71,22 @@ static void keep_audit(void *audit)
 static hl_status simulate(hl_explanation *e, const hl_config *config, hl_trial_request how,
                           hl_error *err)
 {
-    hl_point points[1 + HL_LENGTH(changes)] = {{*config, &e->auditor}};
+    size_t own = 1 + e->remedies.count;
+    hl_point *points = calloc(own + how.point_count, sizeof *points);
+    if (!points)
+        return hl_fail_memory(err);
+    points[0] = (hl_point){*config, &e->auditor};
     for (size_t i = 0; i < e->remedies.count; i++)
         points[1 + i] = (hl_point){e->remedies.items[i].config, &hl_model_engine};
+    for (size_t i = 0; i < how.point_count; i++)
+        points[own + i] = how.points[i];
     how.points = points;
-    how.point_count = 1 + e->remedies.count;
+    how.point_count += own;
     how.scoring = (hl_scoring){.top_k = HL_TOP_PATHS};
     how.keep_details = true;
-    HL_TRY(hl_trial_run(&e->trial, &how, err));
-    return hl_trial_first_failure(&e->trial, err);
+    hl_status status = hl_trial_run(&e->trial, &how, err);
+    free(points);
+    return status == HL_OK ? hl_trial_first_failure(&e->trial, err) : status;
 }
 
 static int best_first(const void *left, const void *right)

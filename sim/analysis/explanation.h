@@ -24,7 +24,10 @@ typedef struct hl_explanation {
     hl_audit *audit;
 } hl_explanation;
 
-/* Takes reader and progress from `how`. Free it even if this fails; it must not be moved. */
+/*
+ * Takes reader and progress from `how`. Any points that it has are run too, as the trial's last.
+ * Free it even if this fails; it must not be moved.
+ */
 hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_request how,
                      hl_error *err);
 

@@ -18,6 +18,7 @@
     X(races)                                                                                       \
     X(detect)                                                                                      \
     X(explain)                                                                                     \
+    X(diagnose)                                                                                    \
     X(wave)                                                                                        \
     X(sweep)                                                                                       \
     X(merge)                                                                                       \

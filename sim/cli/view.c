@@ -3,12 +3,17 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/viewer.h"
 #include "sim/viewer/server.h"
+
+enum {
+    MAX_LINK = 2048
+};
 
 static const char *browser_program(void)
 {
@@ -41,10 +46,11 @@ static bool open_browser(const char *url)
     return error == 0;
 }
 
-static void announce(const hl_server *server, bool no_browser)
+static void announce(const hl_server *server, const char *link, bool no_browser)
 {
-    char url[32];
-    snprintf(url, sizeof url, "http://127.0.0.1:%u/", hl_server_port(server));
+    char url[32 + MAX_LINK];
+    snprintf(url, sizeof url, "http://127.0.0.1:%u/%s%s", hl_server_port(server),
+             *link && *link != '#' ? "#" : "", link);
     puts(url);
     fflush(stdout);
     if (!no_browser && open_browser(url))
@@ -53,8 +59,11 @@ static void announce(const hl_server *server, bool no_browser)
         cli_say("open that address in a browser; Ctrl-C stops the viewer");
 }
 
-static hl_status serve(cli_viewer *shown, uint64_t port, bool no_browser, hl_error *err)
+static hl_status serve(cli_viewer *shown, uint64_t port, const char *link, bool no_browser,
+                       hl_error *err)
 {
+    if (strlen(link) > MAX_LINK)
+        return hl_misuse(err, "--link: longer than %d bytes", MAX_LINK);
     if (port > UINT16_MAX)
         return hl_misuse(err, "--port: ports go up to %d", UINT16_MAX);
     sigset_t stops, before;
@@ -65,7 +74,7 @@ static hl_status serve(cli_viewer *shown, uint64_t port, bool no_browser, hl_err
 
     hl_server *server;
     HL_TRY(hl_server_start(&server, &shown->viewer, &shown->document, (uint16_t)port, err));
-    announce(server, no_browser);
+    announce(server, link, no_browser);
     int caught;
     sigwait(&stops, &caught);
     pthread_sigmask(SIG_SETMASK, &before, NULL); /* a second one need not wait for a long answer */
@@ -77,16 +86,19 @@ static hl_status run(cli_call *call, hl_error *err)
 {
     cli_viewer shown = {0};
     uint64_t port = 0;
+    const char *link = "";
     bool no_browser = false;
     const cli_option options[] = {
         {"port", "N", "listen on this port; any free one unless given", cli_take_count, &port, 0},
+        {"link", "HASH", "open at this link, as 'hotloop diagnose' gives it", cli_take_text, &link,
+         0},
         {"no-browser", NULL, "only print the address", cli_take_flag, &no_browser, 0},
         CLI_VIEWER_OPTIONS(&shown),
         {0},
     };
     hl_status status = cli_viewer_open(&shown, call, options, err);
     if (status == HL_OK)
-        status = serve(&shown, port, no_browser, err);
+        status = serve(&shown, port, link, no_browser, err);
     return cli_viewer_close(&shown, status);
 }
 

@@ -17,7 +17,7 @@ typedef struct hl_diagnosis_request {
     /* Each of the rest may be NULL. */
     const char *const *rules; /* users' files and folders, besides the shipped; ends in NULL */
     const char *database;     /* where to keep the facts */
-    void (*progress)(void *context, const char *input, double fraction);
+    void (*progress)(void *context, const char *input, double fraction); /* of a reading */
     void *context;
 } hl_diagnosis_request;
 
@@ -30,6 +30,8 @@ typedef struct hl_diagnosis_request {
  *         rule, severity          "contended-lock"; "error", "warning" or "hint"
  *         share                   of the run, from 0 to 1; null for a race or a potential deadlock
  *         input                   as it was given
+ *         subject                 the trace or run that it is about: the input, unless that is a
+ *                                 database
  *         title, evidence, advice sentences, as plain text
  *         function, file, line    each may be null
  *         where                   "file.c:12" or "gzip+0x4308"; null if it has no place

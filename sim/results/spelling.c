@@ -6,16 +6,24 @@
 #include <stdio.h>
 #include <string.h>
 
-hl_spelling hl_spelling_of(const hl_config *config)
+/* `from` may be NULL. */
+hl_spelling hl_spelling_between(const hl_config *from, const hl_config *to)
 {
-    hl_spelling out;
+    hl_spelling out = {""};
     size_t used = 0;
     for (const hl_config_key *key = hl_config_keys; key->name; key++) {
+        if (from && hl_config_key_value(key, from) == hl_config_key_value(key, to))
+            continue;
         used += (size_t)snprintf(out.text + used, sizeof out.text - used, "%s%s=%s",
-                                 used ? "," : "", key->name, hl_config_key_text(key, config).text);
+                                 used ? "," : "", key->name, hl_config_key_text(key, to).text);
         assert(used < sizeof out.text);
     }
     return out;
+}
+
+hl_spelling hl_spelling_of(const hl_config *config)
+{
+    return hl_spelling_between(NULL, config);
 }
 
 hl_status hl_spelling_parse(hl_config *config, const char *text, hl_error *err)

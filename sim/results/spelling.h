@@ -15,6 +15,9 @@ typedef struct hl_spelling {
 /* "entries=256,ways=4,...", with every key; --set takes it. */
 hl_spelling hl_spelling_of(const hl_config *config);
 
+/* Only the keys that --set must be given to make `from` into `to`; "" if there are none. */
+hl_spelling hl_spelling_between(const hl_config *from, const hl_config *to);
+
 /* Keys that the text lacks, being younger than it, get their defaults. */
 hl_status hl_spelling_parse(hl_config *config, const char *text, hl_error *err);
 

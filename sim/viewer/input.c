@@ -1,48 +1,13 @@
 /* Opens a file as whatever its first bytes say that it is. */
 #include "sim/viewer/input.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
-static const struct {
-    hl_input_kind kind;
-    const char *mark;
-} marks[] = {
-    {HL_INPUT_TRACE, "\x89HLT"},
-    {HL_INPUT_EVENTS, "\x89HLE"},
-    {HL_INPUT_DATABASE, "SQLite format 3"},
-};
-
-static hl_status find_kind(const char *path, hl_input_kind *kind, hl_error *err)
-{
-    struct stat about;
-    if (stat(path, &about) != 0)
-        return hl_fail_errno(err, "%s", path);
-    if (!S_ISREG(about.st_mode))
-        return hl_fail(err, "%s: not a regular file", path);
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return hl_fail_errno(err, "%s", path);
-    char start[16];
-    size_t size = fread(start, 1, sizeof start, stream);
-    fclose(stream);
-    for (size_t i = 0; i < HL_LENGTH(marks); i++) {
-        size_t length = strlen(marks[i].mark);
-        if (size >= length && memcmp(start, marks[i].mark, length) == 0) {
-            *kind = marks[i].kind;
-            return HL_OK;
-        }
-    }
-    return hl_fail(err, "%s: not a trace, an event file or a results database", path);
-}
 
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err)
 {
     *input = (hl_viewer_input){.path = path, .config = config};
-    HL_TRY(find_kind(path, &input->kind, err));
+    HL_TRY(hl_input_kind_of(path, &input->kind, err));
     if (input->kind == HL_INPUT_DATABASE)
         return hl_database_open(&input->db, path, HL_DATABASE_READ, err);
     if (input->kind == HL_INPUT_EVENTS)

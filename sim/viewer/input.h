@@ -4,16 +4,10 @@
 
 #include "common/array.h"
 #include "models/config/config.h"
+#include "sim/analysis/input_kind.h"
 #include "sim/results/database.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
-
-/* Bits, so that a topic can name several. */
-typedef enum hl_input_kind {
-    HL_INPUT_TRACE = 1,
-    HL_INPUT_EVENTS = 2,
-    HL_INPUT_DATABASE = 4,
-} hl_input_kind;
 
 typedef struct hl_viewer_input hl_viewer_input;
 

@@ -1,0 +1,146 @@
+/*
+ * Each input is judged in a private database of its own: a blank one that takes its facts, or a
+ * copy of the one given. All tables exist in each, so any rule can be put to any input.
+ */
+#include "sim/diagnosis/diagnose.h"
+
+#include <stdlib.h>
+
+#include "common/text.h"
+#include "sim/analysis/input_kind.h"
+#include "sim/diagnosis/facts.h"
+#include "sim/diagnosis/findings.h"
+#include "sim/diagnosis/notes.h"
+#include "sim/results/thread_tables.h"
+#include "sim/sweep/trace_file.h"
+
+typedef struct diagnosis {
+    const hl_diagnosis_request *request;
+    hl_rules rules;
+    hl_database kept; /* zeroed unless the request names one */
+    json_t *result;
+    json_t *seen; /* an object whose keys tell the traces and runs that have been judged */
+
+    /* Of the present input. */
+    const char *input;
+    hl_database db;
+} diagnosis;
+
+static void show_progress(void *context, double fraction)
+{
+    const diagnosis *d = context;
+    if (d->request->progress)
+        d->request->progress(d->request->context, d->input, fraction);
+}
+
+static bool is_new(diagnosis *d, const char *key)
+{
+    return !json_object_get(d->seen, key) && json_object_set_new(d->seen, key, json_true()) == 0;
+}
+
+static void note_missing_names(diagnosis *d, const hl_symbols *symbols)
+{
+    const char *warning;
+    for (size_t i = 0; (warning = hl_symbols_warning(symbols, i)); i++)
+        hl_notes_add_text(d->result, d->input,
+                          hl_text_format("No names or lines for %s.", warning));
+}
+
+static hl_status examine(diagnosis *d, const hl_examination *trace, const hl_trace_file *file,
+                         hl_error *err)
+{
+    HL_TRY(hl_gather_program(trace, file->hash, err));
+    if (d->request->config)
+        HL_TRY(hl_gather_detector(trace, d->request->config, err));
+    note_missing_names(d, trace->symbols);
+    HL_TRY(hl_facts_store(&d->db, trace->facts, file->path, err));
+    return d->kept.sql ? hl_facts_store(&d->kept, trace->facts, file->path, err) : HL_OK;
+}
+
+static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_error *err)
+{
+    hl_reader *reader; /* holds the modules that the symbols name */
+    HL_TRY(hl_reader_open(&reader, d->input, NULL, err));
+    hl_examination trace = {d->input, NULL, json_object(), show_progress, d};
+    hl_status status = hl_symbols_create(&trace.symbols, &hl_reader_meta(reader)->modules, err);
+    if (status == HL_OK)
+        status = examine(d, &trace, file, err);
+    json_decref(trace.facts);
+    hl_symbols_free(trace.symbols);
+    hl_reader_close(reader);
+    return status;
+}
+
+/* HL_END if it was given before. */
+static hl_status gather_trace(diagnosis *d, hl_error *err)
+{
+    hl_trace_file file;
+    hl_status status = hl_trace_file_identify(&file, d->input, err);
+    if (status == HL_OK)
+        status = is_new(d, file.hash) ? gather_branches(d, &file, err) : HL_END;
+    free(file.path);
+    return status;
+}
+
+static hl_status gather(diagnosis *d, hl_input_kind kind, hl_error *err)
+{
+    if (kind == HL_INPUT_DATABASE)
+        return hl_gather_sweeps(&d->db, err);
+    return gather_trace(d, err);
+}
+
+/* The rules are checked first, so that a bad one does not waste the gathering. */
+static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
+{
+    bool is_database = kind == HL_INPUT_DATABASE;
+    HL_TRY(hl_database_open(&d->db, is_database ? d->input : NULL, HL_DATABASE_SCRATCH, err));
+    HL_TRY(hl_facts_create(&d->db, err));
+    HL_TRY(hl_thread_tables_create(&d->db, err));
+    for (size_t i = 0; i < d->rules.count; i++)
+        HL_TRY(hl_rule_check(&d->rules.items[i], &d->db, err));
+    HL_TRY(gather(d, kind, err));
+    for (size_t i = 0; i < d->rules.count; i++)
+        HL_TRY(hl_rule_ask(&d->rules.items[i], &d->db, d->input, is_database ? NULL : d->input,
+                           json_object_get(d->result, "findings"), err));
+    return hl_notes_add(d->result, &d->db, d->input, is_database, err);
+}
+
+static hl_status judge_input(diagnosis *d, const char *input, hl_error *err)
+{
+    hl_input_kind kind;
+    HL_TRY(hl_input_kind_of(input, &kind, err));
+    d->input = input;
+    hl_status status = judge(d, kind, err);
+    hl_database_close(&d->db);
+    return status == HL_END ? HL_OK : status;
+}
+
+static hl_status diagnose(diagnosis *d, hl_error *err)
+{
+    const hl_diagnosis_request *request = d->request;
+    hl_input_kind kind;
+    for (const char *const *input = request->inputs; *input; input++)
+        HL_TRY(hl_input_kind_of(*input, &kind, err));
+    HL_TRY(hl_rules_load(&d->rules, request->rules, err));
+    if (request->database)
+        HL_TRY(hl_database_open(&d->kept, request->database, HL_DATABASE_WRITE, err));
+    for (const char *const *input = request->inputs; *input; input++)
+        HL_TRY(judge_input(d, *input, err));
+    return hl_findings_rank(json_object_get(d->result, "findings"), err);
+}
+
+hl_status hl_diagnose(json_t **out, const hl_diagnosis_request *request, hl_error *err)
+{
+    diagnosis d = {
+        .request = request,
+        .result = json_pack("{sb s[] s[]}", "complete", true, "notes", "findings"),
+        .seen = json_object(),
+    };
+    hl_status status = diagnose(&d, err);
+    *out = status == HL_OK ? json_incref(d.result) : NULL;
+    json_decref(d.result);
+    json_decref(d.seen);
+    hl_database_close(&d.kept);
+    hl_rules_free(&d.rules);
+    return status;
+}

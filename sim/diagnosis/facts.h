@@ -1,0 +1,52 @@
+/*
+ * The tables of facts about a trace, which docs/rules.md describes. Facts are gathered as JSON, an
+ * array of rows under each table's name, so that they can be stored in more than one database.
+ */
+#ifndef HL_SIM_DIAGNOSIS_FACTS_H
+#define HL_SIM_DIAGNOSIS_FACTS_H
+
+#include "models/config/config.h"
+#include "models/score/audit.h"
+#include "sim/json/values.h"
+#include "sim/results/database.h"
+#include "traces/format/reader.h"
+#include "traces/symbols/symbols.h"
+
+/* Makes those tables that the database lacks. */
+hl_status hl_facts_create(hl_database *db, hl_error *err);
+
+/* Stores one trace's facts, in one transaction, in place of what they outdate. */
+hl_status hl_facts_store(hl_database *db, const json_t *facts, const char *subject, hl_error *err);
+
+/* Stores the row of `audits` with its `losses` and `changes`. It belongs in a transaction. */
+hl_status hl_facts_store_audit(hl_database *db, const json_t *facts, const char *subject,
+                               hl_error *err);
+
+/* Appends a row to a table's array, and takes it over. */
+void hl_facts_add(json_t *facts, const char *table, json_t *row);
+
+/* Adds the columns that name an address to a row. */
+void hl_facts_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
+
+/* A trace that is being examined. Each gatherer reads it afresh, and adds to `facts`. */
+typedef struct hl_examination {
+    const char *path;
+    hl_symbols *symbols;
+    json_t *facts;
+    void (*progress)(void *context, double fraction); /* of one reading */
+    void *context;
+} hl_examination;
+
+/* `profiles`, `loops` and `phases`. */
+hl_status hl_gather_program(const hl_examination *trace, const char *hash, hl_error *err);
+
+/* `audits`, `losses` and `changes`. */
+hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config, hl_error *err);
+
+/* Fills those three tables from the database's own sweeps. */
+hl_status hl_gather_sweeps(hl_database *db, hl_error *err);
+
+/* The loss that a change of this key is meant to cure. False if there is none. */
+bool hl_key_cures(const char *key, hl_cause *cause);
+
+#endif

@@ -1,0 +1,71 @@
+/* Notes come from the same tables as findings do, so a database gives those of the runs in it. */
+#include "sim/diagnosis/notes.h"
+
+#include <string.h>
+
+#include "common/array.h"
+#include "common/text.h"
+#include "sim/json/values.h"
+
+/* Each gives a file or NULL, and a sentence. */
+static const struct {
+    bool incomplete;
+    const char *query;
+} kinds[] = {
+    {true, "SELECT subject, 'The trace is incomplete: ' || flaw || '.'"
+           " FROM profiles WHERE NOT complete"},
+    {true, "SELECT DISTINCT trace_path, 'The trace was incomplete when it was swept.'"
+           " FROM results WHERE NOT complete AND NOT replaced"},
+    {true, "SELECT path, 'The run is incomplete, so what its threads did at the end is not known.'"
+           " FROM thread_runs WHERE NOT complete"},
+    {false, "SELECT subject, 'No loop ran.' FROM profiles"
+            " WHERE subject NOT IN (SELECT subject FROM loops)"},
+    {false, "SELECT subject, printf('Contention among its %d threads was not judged: a trace runs"
+            " them one at a time. ''hotloop threads'' records it on real clocks.', threads)"
+            " FROM profiles WHERE threads > 1 AND subject NOT IN (SELECT path FROM thread_runs)"},
+    {false, "SELECT path, 'Contention was not judged: the run is on the instruction clock, one"
+            " thread at a time. ''hotloop threads'' records it on real clocks.'"
+            " FROM thread_runs WHERE seconds ISNULL"},
+    {false, "SELECT thread_runs.path, 'Not observable: ' || value || '.'"
+            " FROM thread_runs, json_each(not_observable)"},
+    {false, "SELECT NULL, printf('Points that failed or are missing were not judged: %d.', n) FROM"
+            " (SELECT count(DISTINCT point) AS n FROM all_points"
+            "  WHERE status IN ('failed', 'missing') AND NOT replaced) WHERE n"},
+    {false, "SELECT NULL, 'It holds no results to diagnose.' WHERE NOT EXISTS (SELECT 1 FROM points"
+            " UNION ALL SELECT 1 FROM profiles UNION ALL SELECT 1 FROM thread_runs)"},
+};
+
+typedef struct noter {
+    json_t *result;
+    const char *input;
+    bool name_subjects, incomplete;
+} noter;
+
+void hl_notes_add_text(json_t *result, const char *input, char *text)
+{
+    json_array_append_new(
+        json_object_get(result, "notes"),
+        json_pack("{so so}", "input", hl_json_text(input), "note", hl_json_owned_text(text)));
+}
+
+static hl_status take_note(void *context, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    const noter *n = context;
+    const char *subject = n->name_subjects ? basename(hl_row_text(row, 0)) : "";
+    hl_notes_add_text(n->result, n->input,
+                      hl_text_format("%s%s%s", subject, *subject ? ": " : "", hl_row_text(row, 1)));
+    if (n->incomplete)
+        json_object_set_new(n->result, "complete", json_false());
+    return HL_OK;
+}
+
+hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, bool name_subjects,
+                       hl_error *err)
+{
+    for (size_t i = 0; i < HL_LENGTH(kinds); i++)
+        HL_TRY(hl_database_each(db, take_note,
+                                &(noter){result, input, name_subjects, kinds[i].incomplete}, err,
+                                "%s", kinds[i].query));
+    return HL_OK;
+}

@@ -1,0 +1,230 @@
+/*
+ * The run is cut into equal slices, each with the instructions that led up to each branch. Two
+ * stretches are as similar as those profiles overlap. The most similar neighbours are joined, again
+ * and again, until all that remain are both long and unlike their neighbours.
+ */
+#include "sim/diagnosis/phases.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/numbering.h"
+#include "models/loops/edition.h"
+
+#define LEAST_ALIKE 0.5
+
+enum {
+    SLICES = 100,
+    SHORTEST_PHASE = 5 /* slices */
+};
+
+typedef struct site {
+    uint64_t seen_at;
+    uint64_t instructions; /* in the open slice */
+} site;
+
+typedef struct weight {
+    uint32_t site;
+    uint64_t instructions;
+} weight;
+
+/* A run of the dictionary. */
+typedef struct tally {
+    uint64_t executions;  /* since they were last credited to sites */
+    size_t first, length; /* its branches, in `steps` */
+} tally;
+
+typedef struct stretch {
+    hl_program_phase phase;
+    HL_ARRAY(weight) weights; /* in the order of sites */
+} stretch;
+
+struct hl_phases {
+    uint64_t slice_length;
+    hl_program_phase open;
+    hl_numbering site_numbers; /* pc, layer */
+    HL_ARRAY(site) sites;
+    HL_ARRAY(tally) runs;
+    HL_ARRAY(weight) steps;
+    hl_edition edition;
+    HL_ARRAY(stretch) stretches;
+    HL_ARRAY(hl_program_phase) list;
+};
+
+hl_status hl_phases_create(hl_phases **out, uint64_t instructions, hl_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return hl_fail_memory(err);
+    (*out)->slice_length = instructions / SLICES + 1;
+    return HL_OK;
+}
+
+static bool prepare(hl_phases *p, const hl_batch *batch, const hl_run *run, tally *made)
+{
+    *made = (tally){.first = p->steps.count, .length = run->count};
+    for (const hl_branch *branch = run->branches; branch < run->branches + run->count; branch++) {
+        hl_triple key = {branch->pc, hl_edition_layer(&p->edition, batch, branch->pc), 0};
+        weight step = {.instructions = branch->insns};
+        if (!hl_numbering_get(&p->site_numbers, key, &step.site) || !hl_array_push(&p->steps, step))
+            return false;
+        if (step.site == p->sites.count &&
+            !hl_array_push(&p->sites, (site){.seen_at = batch->start.branches}))
+            return false;
+    }
+    return true;
+}
+
+static void credit_sites(hl_phases *p)
+{
+    for (size_t number = 0; number < p->runs.count; number++) {
+        tally *run = &p->runs.items[number];
+        for (size_t i = 0; run->executions && i < run->length; i++) {
+            weight step = p->steps.items[run->first + i];
+            p->sites.items[step.site].instructions += step.instructions * run->executions;
+        }
+        run->executions = 0;
+    }
+}
+
+/* Makes the sites' instructions into a stretch's weights, and zeroes them. */
+static bool collect(hl_phases *p, stretch *into)
+{
+    uint64_t most = 0;
+    into->weights.count = 0;
+    for (uint32_t i = 0; i < p->sites.count; i++) {
+        site *each = &p->sites.items[i];
+        if (each->instructions && !hl_array_push(&into->weights, (weight){i, each->instructions}))
+            return false;
+        if (each->instructions > most) {
+            most = each->instructions;
+            into->phase.pc = p->site_numbers.keys.items[i].a;
+            into->phase.seen_at = each->seen_at;
+        }
+        each->instructions = 0;
+    }
+    return true;
+}
+
+static bool close_slice(hl_phases *p)
+{
+    credit_sites(p);
+    if (!hl_array_push(&p->stretches, (stretch){.phase = p->open}))
+        return false;
+    p->open = (hl_program_phase){0};
+    return collect(p, &p->stretches.items[p->stretches.count - 1]);
+}
+
+hl_status hl_phases_add(hl_phases *p, const hl_batch *batch, hl_error *err)
+{
+    if (hl_edition_follow(&p->edition, batch)) {
+        credit_sites(p);
+        p->runs.count = p->steps.count = 0;
+    }
+    if (!hl_array_extend(&p->runs, batch->run_count))
+        return hl_fail_memory(err);
+    uint64_t clock = batch->start.insns;
+    for (size_t i = 0; i < batch->length; i++) {
+        const hl_run *run = &batch->runs[batch->order[i]];
+        tally *counted = &p->runs.items[batch->order[i]];
+        if (!counted->length && !prepare(p, batch, run, counted))
+            return hl_fail_memory(err);
+        counted->executions++;
+        if (!p->open.instructions)
+            p->open.start = clock;
+        p->open.end = clock += run->insns;
+        p->open.instructions += run->insns;
+        if (p->open.instructions >= p->slice_length && !close_slice(p))
+            return hl_fail_memory(err);
+    }
+    return HL_OK;
+}
+
+static double similarity(const stretch *a, const stretch *b)
+{
+    double sum = 0;
+    for (size_t i = 0, j = 0; i < a->weights.count && j < b->weights.count;) {
+        weight x = a->weights.items[i], y = b->weights.items[j];
+        if (x.site == y.site)
+            sum += fmin((double)x.instructions / (double)a->phase.instructions,
+                        (double)y.instructions / (double)b->phase.instructions);
+        i += x.site <= y.site;
+        j += y.site <= x.site;
+    }
+    return sum;
+}
+
+static void compare_with_previous(hl_phases *p, size_t number)
+{
+    stretch *all = p->stretches.items;
+    if (number && number < p->stretches.count)
+        all[number].phase.similarity = similarity(&all[number - 1], &all[number]);
+}
+
+/* The stretch that should join the one before it; 0 if none should. */
+static size_t next_to_join(const hl_phases *p)
+{
+    const stretch *all = p->stretches.items;
+    uint64_t shortest = SHORTEST_PHASE * p->slice_length;
+    size_t best = 0;
+    for (size_t i = 1; i < p->stretches.count; i++) {
+        const hl_program_phase *before = &all[i - 1].phase, *phase = &all[i].phase;
+        if ((phase->similarity >= LEAST_ALIKE || phase->instructions < shortest ||
+             before->instructions < shortest) &&
+            (!best || phase->similarity > all[best].phase.similarity))
+            best = i;
+    }
+    return best;
+}
+
+static bool join(hl_phases *p, size_t number)
+{
+    stretch *later = &p->stretches.items[number], *earlier = later - 1;
+    for (const stretch *part = earlier; part <= later; part++)
+        for (size_t i = 0; i < part->weights.count; i++)
+            p->sites.items[part->weights.items[i].site].instructions +=
+                part->weights.items[i].instructions;
+    earlier->phase.end = later->phase.end;
+    earlier->phase.instructions += later->phase.instructions;
+    free(later->weights.items);
+    memmove(later, later + 1, (--p->stretches.count - number) * sizeof *later);
+    if (!collect(p, earlier))
+        return false;
+    compare_with_previous(p, number - 1);
+    compare_with_previous(p, number);
+    return true;
+}
+
+hl_status hl_phases_finish(hl_phases *p, const hl_program_phase **list, size_t *count,
+                           hl_error *err)
+{
+    if (p->open.instructions && !close_slice(p))
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < p->stretches.count; i++)
+        compare_with_previous(p, i);
+    for (size_t number; (number = next_to_join(p));)
+        if (!join(p, number))
+            return hl_fail_memory(err);
+    for (size_t i = 0; i < p->stretches.count; i++)
+        if (!hl_array_push(&p->list, p->stretches.items[i].phase))
+            return hl_fail_memory(err);
+    *list = p->list.items;
+    *count = p->list.count;
+    return HL_OK;
+}
+
+void hl_phases_free(hl_phases *p)
+{
+    if (!p)
+        return;
+    for (size_t i = 0; i < p->stretches.count; i++)
+        free(p->stretches.items[i].weights.items);
+    free(p->stretches.items);
+    hl_numbering_free(&p->site_numbers);
+    free(p->sites.items);
+    free(p->runs.items);
+    free(p->steps.items);
+    free(p->list.items);
+    free(p);
+}
