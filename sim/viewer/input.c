@@ -2,18 +2,50 @@
 #include "sim/viewer/input.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err)
 {
     *input = (hl_viewer_input){.path = path, .config = config};
     HL_TRY(hl_input_kind_of(path, &input->kind, err));
+    if (!hl_array_push(&input->paths, path) || !hl_array_push(&input->paths, NULL))
+        return hl_fail_memory(err);
     if (input->kind == HL_INPUT_DATABASE)
         return hl_database_open(&input->db, path, HL_DATABASE_READ, err);
     if (input->kind == HL_INPUT_EVENTS)
-        return HL_OK;
+        return hl_event_reader_open(&input->events, path, err);
     HL_TRY(hl_reader_open(&input->reader, path, NULL, err));
     return hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err);
+}
+
+bool hl_viewer_input_same_run(const hl_viewer_input *a, const hl_viewer_input *b)
+{
+    return a->events && b->events &&
+           hl_event_reader_process(a->events)->run == hl_event_reader_process(b->events)->run;
+}
+
+hl_status hl_viewer_input_join(hl_viewer_input *input, hl_viewer_input *other, hl_error *err)
+{
+    if (!hl_array_push(&input->paths, NULL))
+        return hl_fail_memory(err);
+    input->paths.items[input->paths.count - 2] = other->path;
+
+    /* NAME.hle stands for the run, though a shell lists NAME.1.hle before it. */
+    if (strlen(other->path) < strlen(input->path)) {
+        hl_event_reader *events = input->events;
+        input->events = other->events;
+        other->events = events;
+        input->path = other->path;
+    }
+    return HL_OK;
+}
+
+const char *hl_viewer_input_flaw(const hl_viewer_input *input)
+{
+    if (input->events)
+        return hl_event_reader_flaw(input->events);
+    return input->reader ? hl_reader_flaw(input->reader) : NULL;
 }
 
 hl_status hl_viewer_input_derive(hl_viewer_input *input, const hl_derivation *derivation,
@@ -44,6 +76,8 @@ void hl_viewer_input_close(hl_viewer_input *input)
     free(input->derived.items);
     hl_symbols_free(input->symbols);
     hl_reader_close(input->reader);
+    hl_event_reader_close(input->events);
+    free((void *)input->paths.items);
     hl_database_close(&input->db);
     *input = (hl_viewer_input){0};
 }

@@ -6,6 +6,7 @@
 #include "models/config/config.h"
 #include "sim/analysis/input_kind.h"
 #include "sim/results/database.h"
+#include "traces/events/reader.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
 
@@ -35,6 +36,12 @@ struct hl_viewer_input {
     hl_reader *reader;
     hl_symbols *symbols;
 
+    /* Of event files: a reader of `path`, for what it says of its process. */
+    hl_event_reader *events;
+
+    /* `path`, and any other event files of its run that were given; then NULL. */
+    HL_ARRAY(const char *) paths;
+
     hl_database db; /* of a database; read-only */
 
     HL_ARRAY(hl_derived) derived;
@@ -43,6 +50,15 @@ struct hl_viewer_input {
 /* Tells the kind from the file's contents. Close the input even if this fails. */
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err);
+
+/* Whether the two are event files of one run, such as two ranks'. */
+bool hl_viewer_input_same_run(const hl_viewer_input *a, const hl_viewer_input *b);
+
+/* Adds the other's file to the input, of the same run. The other must still be closed. */
+hl_status hl_viewer_input_join(hl_viewer_input *input, hl_viewer_input *other, hl_error *err);
+
+/* NULL if its file is complete, or else why it is not. */
+const char *hl_viewer_input_flaw(const hl_viewer_input *input);
 
 /* Makes it at the first call, and keeps it until the input is closed. */
 hl_status hl_viewer_input_derive(hl_viewer_input *input, const hl_derivation *derivation,

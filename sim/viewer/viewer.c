@@ -9,17 +9,32 @@
 #define ADDRESS_OF(name) &hl_##name##_topic,
 const hl_topic *const hl_topics[] = {HL_TOPICS(ADDRESS_OF) NULL};
 
+/* If the viewer keeps the input, it leaves a zeroed one in its place. */
+static hl_status add(hl_viewer *viewer, hl_viewer_input *input, hl_error *err)
+{
+    for (size_t i = 0; i < viewer->inputs.count; i++)
+        if (hl_viewer_input_same_run(&viewer->inputs.items[i], input))
+            return hl_viewer_input_join(&viewer->inputs.items[i], input, err);
+    input->number = viewer->inputs.count;
+    if (!hl_array_push(&viewer->inputs, *input))
+        return hl_fail_memory(err);
+    *input = (hl_viewer_input){0};
+    return HL_OK;
+}
+
 hl_status hl_viewer_open(hl_viewer *viewer, const char *const *paths, const hl_config *config,
                          hl_error *err)
 {
     *viewer = (hl_viewer){.config = *config};
-    for (size_t i = 0; paths[i]; i++) {
-        if (!hl_array_push(&viewer->inputs, (hl_viewer_input){0}))
-            return hl_fail_memory(err);
-        HL_TRY(hl_viewer_input_open(&viewer->inputs.items[i], paths[i], &viewer->config, err));
-        viewer->inputs.items[i].number = i;
+    hl_status status = HL_OK;
+    for (; *paths && status == HL_OK; paths++) {
+        hl_viewer_input input;
+        status = hl_viewer_input_open(&input, *paths, &viewer->config, err);
+        if (status == HL_OK)
+            status = add(viewer, &input, err);
+        hl_viewer_input_close(&input);
     }
-    return HL_OK;
+    return status;
 }
 
 static hl_status find_input(hl_question *question, const hl_topic *topic, hl_error *err)

@@ -34,8 +34,8 @@ static void warn(const hl_viewer_input *input)
     const char *warning;
     for (size_t i = 0; input->symbols && (warning = hl_symbols_warning(input->symbols, i)); i++)
         cli_say("warning: no names or lines for %s", warning);
-    if (input->reader && hl_reader_flaw(input->reader))
-        cli_say("warning: %s is incomplete: %s", input->path, hl_reader_flaw(input->reader));
+    if (hl_viewer_input_flaw(input))
+        cli_say("warning: %s is incomplete: %s", input->path, hl_viewer_input_flaw(input));
 }
 
 hl_status cli_viewer_close(cli_viewer *shown, hl_status status)

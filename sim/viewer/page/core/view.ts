@@ -8,11 +8,14 @@ export interface Input {
   number: number;
   kind: InputKind;
   path: string;
-  /** These four are a trace's. `flaw` says why it is incomplete. */
+  /** All the files that were given for it: the event files of one run are one input. */
+  paths: string[];
+  /** Why it is incomplete. */
+  flaw: string | null;
   command?: string[];
+  /** These two are a trace's. */
   branches?: number;
   instructions?: number;
-  flaw?: string | null;
 }
 
 export interface Session {

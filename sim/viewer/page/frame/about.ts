@@ -22,7 +22,7 @@ function describe(input: Input): Child {
 }
 
 export function showAbout({ version, config, inputs }: Session): void {
-  const paths = inputs.map(({ path }) => path);
+  const paths = inputs.flatMap((input) => input.paths);
   showDialog(
     isReport ? "About this report" : "About these files",
     inputs.map(describe),

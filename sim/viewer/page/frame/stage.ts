@@ -44,7 +44,7 @@ export class Stage {
   }
 
   report(error: unknown): void {
-    const paths = this.session.inputs.map(({ path }) => path);
+    const paths = this.session.inputs.flatMap((input) => input.paths);
     const cure = error instanceof NotInReport && [
       " With the files at hand, this shows everything:",
       commandLine(shellCommand(["hotloop", "view", ...paths])),

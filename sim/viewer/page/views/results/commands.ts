@@ -36,11 +36,13 @@ export function designCommand(runs: readonly Row[]): string | undefined {
   if (!first || runs.length === 1) return first && runCommand(first);
   const seeds = valuesOf(runs, "seed");
   const varies = seeds.length > 1 ? ["--vary", `seed=${seeds.join(",")}`] : [];
+  const keys = textOf(first, "config").split(",");
+  const config = keys.filter((key) => !varies.length || !key.startsWith("seed=")).join(",");
   const db = `${first.id}.db`;
   const sweep = [
     "sweep",
     ...valuesOf(runs, "trace_path"),
-    ...optionsOf(first),
+    ...optionsOf({ ...first, config }),
     ...varies,
     "--db",
     db,

@@ -1,9 +1,10 @@
 // A score over two parameters. A cell that several designs share shows the best of them.
 import { extent, flatGroup, range } from "d3-array";
 import { lab } from "d3-color";
+import { interpolateLab, piecewise } from "d3-interpolate";
 import { scaleBand, scaleLinear } from "d3-scale";
-import { interpolateViridis } from "d3-scale-chromatic";
 import { svg } from "../../core/dom";
+import { colour } from "../../core/theme";
 import { type Choices, byScore } from "./choices";
 import { PLOT_HEIGHT, pickable, plotOf, shortened, textWidth, xTitle, yTitle } from "./marks";
 import { type Row, labelOf, numberOf, signOf, spell, textOf, valuesOf } from "./study";
@@ -34,11 +35,15 @@ export function cellsOf(choices: Choices, across: string, up: string): Cell[] {
   });
 }
 
-/** The best is brightest, and at the top. */
+/** From 0, the worst, to 1. Lightness alone tells them apart. */
+const heatColour = (merit: number): string =>
+  piecewise(interpolateLab, ["heat-0", "heat-1", "heat-2"].map(colour))(merit) as string;
+
+/** The best is at the top. */
 function rampOf(left: number, bottom: number, worst: string, best: string): SVGElement {
   const height = (bottom - MARGIN.top) / RAMP_STEPS;
   const steps = range(RAMP_STEPS).map((step) => {
-    const fill = interpolateViridis(1 - step / (RAMP_STEPS - 1));
+    const fill = heatColour(1 - step / (RAMP_STEPS - 1));
     return svg("rect", {
       x: left,
       y: MARGIN.top + step * height,
@@ -71,7 +76,7 @@ export function heatMap(
   const spelt = (value: number): string => spell(study, score, value);
 
   const boxes = cells.map((cell) => {
-    const fill = interpolateViridis(shade(cell.value));
+    const fill = heatColour(shade(cell.value));
     const [w, h, text] = [x.bandwidth(), y.bandwidth(), spelt(cell.value)];
     const ink = lab(fill).l > 52 ? "#000" : "#fff";
     const box = svg(

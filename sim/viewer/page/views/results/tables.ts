@@ -55,10 +55,7 @@ export function designsCard(choices: Choices, series: Series[]): HTMLElement {
   };
   const rows = table({
     name: "designs",
-    columns: [
-      ...columnsOf(study, [...parameters, ...costs, score, ...USUAL_SCORES, "traces", "seeds"]),
-      remark,
-    ],
+    columns: [...columnsOf(study, [...parameters, ...costs, score, ...USUAL_SCORES]), remark],
     rows: [...designs].sort(byScore(choices)),
     limit: 12,
     select: (row, event) => pick(choices, row, event),
@@ -173,7 +170,7 @@ function comparison(choices: Choices, runs: Rows): HTMLElement {
       at > 0 && el("span", { class: "change" }, change(each, design)),
     ],
   }));
-  const columns = [{ heading: "", value: ({ name }: Line) => name, wide: true }, ...designs];
+  const columns = [{ heading: "name", value: ({ name }: Line) => name, wide: true }, ...designs];
   return table({ name: "comparison", columns, rows: lines, limit: 24 });
 }
 
@@ -195,7 +192,8 @@ export function selectionCard(choices: Choices, runs: Rows): HTMLElement {
   return card(
     picked.length > 1 ? "Selected designs" : "Selected design",
     button("Clear", () => go({ pick: null, run: null }), "Esc"),
-    commands,
-    comparison(choices, runs),
+    picked.length > 1
+      ? [comparison(choices, runs), commands]
+      : [commands, comparison(choices, runs)],
   );
 }

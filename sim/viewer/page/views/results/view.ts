@@ -54,7 +54,7 @@ function frontCard(choices: Choices, series: Series[], path: string): PlotCard {
       `Left out: ${plural(lacking, "design")} without ${labelOf(score)} or ${labelOf(cost)}. `,
     costs.length === 1 && [
       "For LUTs and Fmax, run ",
-      el("code", {}, `hotloop synth --set … --db ${shellCommand([path])}`),
+      el("code", {}, `hotloop synth --set KEYS --db ${shellCommand([path])}`),
     ],
   ];
   return plotCard("Pareto front", tools, (width) => [

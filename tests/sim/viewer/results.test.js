@@ -1,0 +1,176 @@
+// The Results view, against what the command line says of the same database.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { HOTLOOP, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+
+const STUDY = `
+[study]
+traces = sort.hlt, it's "gzip" $x.hlt
+[vary]
+entries = 8, 16, 32
+ways = 1, 4
+seed = 1, 2
+[variant admit]
+[variant lru]
+policy = lru
+`;
+
+// Figures as `synth --db` stores them. The largest design is the fastest, so that it alone is on the
+// front against Fmax; the middle one takes the most LUTs, so that it is off the front against those.
+const FIGURES = `
+INSERT INTO syntheses SELECT id, 'hx8k rvfi axi-lite yosys-0.23', 'ice40', 'iCE40 HX8K', 'rvfi',
+  'axi-lite', '', '0.23', iif(entries = 16, 9000, 100 * entries), 1, 1, 1, 50 + entries, '0.4', 3, 5
+FROM designs WHERE seed = 1 AND ways = 4 AND policy = 'admit'`;
+
+async function choose(page, label, value) {
+  await page.getByLabel(label, { exact: true }).selectOption(value);
+  await settle(page);
+}
+
+async function click(page, locator, options) {
+  await locator.click(options);
+  await settle(page);
+}
+
+/** Sorted, as "variant entries ways". */
+async function frontOf(page) {
+  const labels = await page
+    .locator(".on-front")
+    .evaluateAll((all) => all.map((mark) => mark.ariaLabel));
+  return labels
+    .map((label) => /^variant (\w+), entries (\d+), ways (\d+)/.exec(label).slice(1).join(" "))
+    .sort();
+}
+
+const rowIn = (page, table, at) => page.locator(`[data-table="${table}"] tbody tr`).nth(at);
+
+await suite(async ({ folder, run, hotloop, json, write, view, report, test }) => {
+  write("study.ini", STUDY);
+  hotloop("record", "-o", "sort.hlt", "--", "sort", "study.ini");
+  hotloop("record", "-o", `it's "gzip" $x.hlt`, "--", "gzip", "-k", "study.ini");
+  hotloop("sweep", "--study", "study.ini", "--skip", "1000", "--db", "study.db", "-j1");
+  const copyAs = (name) => fs.copyFileSync(path.join(folder, "study.db"), path.join(folder, name));
+  copyAs("mixed.db");
+  hotloop("sweep", "--study", "study.ini", "--skip", "2000", "--db", "mixed.db", "-j1");
+  copyAs("figures.db");
+  run("sqlite3", "figures.db", FIGURES);
+
+  const served = await view("study.db", "mixed.db", "figures.db");
+  const query = (sql) => JSON.parse(run("sqlite3", "-json", "study.db", sql));
+  const shell = (line) =>
+    run("env", `PATH=${path.dirname(HOTLOOP)}:${process.env.PATH}`, "sh", "-c", line);
+  const pareto = (...args) =>
+    json("pareto", ...args)
+      .front.map((row) => `${row.variant} ${row.entries} ${row.ways}`)
+      .sort();
+
+  for (const [kind, url] of Object.entries({ server: served, report: report("study.db") }))
+    test(`fronts are those of pareto, whatever the filters, in a ${kind}`, async (page) => {
+      await open(page, url);
+      assert.equal(await page.locator(".on-front, .beaten").count(), 3 * 2 * 2);
+      assert.deepEqual(await frontOf(page), pareto("study.db"));
+
+      await choose(page, "ways", "4");
+      await choose(page, "Trace", { label: "sort.hlt" });
+      await choose(page, "Score", "count_error");
+      const where = ["--where", "ways = 4 AND trace = 'sort.hlt'"];
+      const expected = pareto("study.db", "--score", "count_error", ...where);
+      assert.deepEqual(await frontOf(page), expected);
+      assert.equal((await rowsOf(page, "designs")).length, 3 * 2);
+      assert.equal((await rowsOf(page, "runs")).length, 3 * 2 * 2);
+
+      await page.reload();
+      await settle(page);
+      assert.deepEqual(await frontOf(page), expected);
+    });
+
+  test("few LUTs and a high Fmax are what is good", async (page) => {
+    await open(page, `${served}#input=2&cost=luts`);
+    assert.deepEqual(await frontOf(page), ["admit 32 4", "admit 8 4"]);
+    assert.match(
+      await page.locator('[data-plot="Pareto front"]').textContent(),
+      /Left out: 9 designs/,
+    );
+    await choose(page, "Against", "fmax_mhz");
+    assert.deepEqual(await frontOf(page), ["admit 32 4"]);
+    await click(page, page.locator(".on-front"));
+    assert.match(
+      await page.locator(".lists code").last().textContent(),
+      /^hotloop synth --target ice40 --part hx8k --seed 3 --adapter rvfi --bus axi-lite --set entries=32,/,
+    );
+  });
+
+  test("designs that were scored on different windows never share a front", async (page) => {
+    await open(page, `${served}#input=1`);
+    assert.match(await page.locator(".notice").textContent(), /differ in setup/);
+    assert.equal(await page.locator(".front").count(), 2 * 2);
+    await choose(page, "setup", "skip=1000,top_k=16");
+    assert.equal(await page.locator(".notice").count(), 0);
+    assert.deepEqual(await frontOf(page), pareto("study.db"));
+  });
+
+  test("a cell of the heat map is the best of its designs", async (page) => {
+    await open(page, `${served}#x=ways&y=variant`);
+    const best = query("SELECT max(overlap) AS best FROM means GROUP BY ways, variant");
+    const shown = await page.locator(".cell text").allTextContents();
+    assert.deepEqual(shown.sort(), best.map((row) => row.best.toFixed(3)).sort());
+  });
+
+  test("the commands of a design and of a run give their scores again", async (page) => {
+    await open(page, `${served}#is.variant=admit&is.entries=16&is.ways=4`);
+    await click(page, page.locator(".on-front"));
+    const design = "variant = 'admit' AND entries = 16 AND ways = 4";
+    const again = shell(`${await page.locator(".lists code").textContent()} --json`);
+    const [mean] = query(`SELECT overlap FROM means WHERE ${design}`);
+    assert.ok(
+      Math.abs(JSON.parse(again.slice(again.search(/^[[{]/m))).rows[0].overlap - mean.overlap) <
+        1e-9,
+    );
+
+    await click(page, rowIn(page, "runs", 2));
+    const [stored] = query(`SELECT * FROM results WHERE point = ${(await linkOf(page)).run}`);
+    assert.equal(stored.trace, `it's "gzip" $x.hlt`);
+    const detected = JSON.parse(
+      shell(`${await page.locator(".command code").last().textContent()} --json`),
+    );
+    assert.ok(Math.abs(detected.model.overlap - stored.overlap) < 1e-9);
+    assert.equal(detected.model.cycles, stored.cycles);
+  });
+
+  test("designs are picked and compared by keyboard, and the back button undoes that", async (page) => {
+    await open(page, `${served}#is.variant=lru&is.ways=4`);
+    await page.getByRole("button", { name: "entries" }).first().press("Enter");
+    await rowIn(page, "designs", 0).focus();
+    for (const key of ["Enter", "End", "Shift+Enter"]) {
+      await page.keyboard.press(key);
+      await settle(page);
+    }
+    const lines = await rowsOf(page, "comparison");
+    assert.deepEqual(
+      lines.find(({ name }) => name === "entries"),
+      { name: "entries", A: "32", B: "8" },
+    );
+    const [{ mean }] = query(
+      "SELECT avg(overlap) AS mean FROM results WHERE variant = 'lru' AND ways = 4 AND entries = 32 AND trace = 'sort.hlt'",
+    );
+    assert.equal(lines.find(({ name }) => name === "overlap on sort.hlt").A, mean.toFixed(3));
+
+    await page.goBack();
+    await settle(page);
+    assert.equal(await page.locator('[data-table="designs"] [aria-selected]').count(), 1);
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("c");
+    assert.deepEqual(await linkOf(page), { view: "results", input: "0" });
+  });
+
+  test("a saved plot stands alone", async (page) => {
+    await open(page, served);
+    write("front.svg", await savedBy(page, page.getByText("Save SVG").first()));
+    const find = (xpath) => run("xmllint", "--xpath", xpath, "front.svg").trim();
+    assert.equal(find("namespace-uri(/*)"), "http://www.w3.org/2000/svg");
+    assert.equal(find("count(//@class | //@style | //@*[contains(., 'var(')])"), "0");
+    assert.equal(find("count(//*[@fill = 'rgb(0, 114, 178)'])"), String(3 * 2 + 1)); // marks, legend
+    assert.equal(find("count(//*[text() = 'Storage (bits)' or text() = 'lru'])"), "2");
+  });
+});
