@@ -34,7 +34,7 @@ LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
 $(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
 $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c))
-$(BUILD)/lint/tests/sim/races/programs/%: LINT_FLAGS += -fopenmp
+$(BUILD)/lint/tests/sim/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp
 $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h)
 	@mkdir -p $(@D)

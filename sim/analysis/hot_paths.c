@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/search.h"
+#include "sim/analysis/spinning.h"
 
 /* Whether the text is the name, or is the name followed by one of the separators. */
 static bool matches(const char *pattern, const char *text, const char *separators)
@@ -50,14 +51,20 @@ hl_status hl_rank_paths(const hl_profile *profile, hl_path_order order,
     *ranking = (hl_ranking){0};
     if (!hl_array_reserve(&ranking->paths, count))
         return hl_fail_memory(err);
+    const hl_path **ranked = ranking->paths.items;
+    size_t working = 0, waiting = 0; /* the latter are gathered at the far end */
     for (size_t i = 0; i < count; i++) {
+        bool spins = hl_path_spins(profile, &paths[i], symbols);
+        ranking->waiting += spins ? paths[i].instructions : 0;
         ranking->count += paths[i].count;
         ranking->instructions += paths[i].instructions;
         if (hl_code_filter_passes(filter, symbols, paths[i].head, paths[i].seen_at))
-            ranking->paths.items[ranking->paths.count++] = &paths[i];
+            ranked[spins ? count - ++waiting : working++] = &paths[i];
     }
-    qsort_r(ranking->paths.items, ranking->paths.count, sizeof(const hl_path *), compare_paths,
-            &order);
+    memmove(ranked + working, ranked + count - waiting, waiting * sizeof(const hl_path *));
+    qsort_r(ranked, working, sizeof(const hl_path *), compare_paths, &order);
+    qsort_r(ranked + working, waiting, sizeof(const hl_path *), compare_paths, &order);
+    ranking->paths.count = working + waiting;
     return HL_OK;
 }
 

@@ -22,6 +22,7 @@ typedef enum hl_path_order {
 typedef struct hl_ranking {
     HL_ARRAY(const hl_path *) paths; /* whose heads pass the filter, heaviest first; free these */
     uint64_t count, instructions;    /* summed over all paths, whatever the filter */
+    uint64_t waiting; /* those instructions that spin (spinning.h); such paths come last */
 } hl_ranking;
 
 hl_status hl_rank_paths(const hl_profile *profile, hl_path_order order,

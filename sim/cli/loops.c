@@ -86,12 +86,13 @@ static void print_text(const json_t *document, const request *asked)
         {"repeat", NULL, CLI_SHARE},      {"label", "function", CLI_WORDS},
         {"where", "head", CLI_WORDS},     {0},
     };
-    const json_t *rows = json_object_get(document, "loops");
+    json_t *rows = json_object_get(document, "loops");
     printf("Whole iterations of %s loop%s hold %.1f%% of the %s instructions.\n",
            cli_grouped(count_of(document, "distinct_loops")).text,
            count_of(document, "distinct_loops") == 1 ? "" : "s",
            100 * json_number_value(json_object_get(document, "coverage")),
            cli_grouped(count_of(document, "instructions")).text);
+    cli_note_waiting(document, rows);
     if (!json_array_size(rows))
         return;
     for (size_t i = 0; i < json_array_size(rows); i++)
@@ -130,6 +131,7 @@ static void print_csv(const json_t *document, const request *asked)
         "file",
         "line",
         "complete",
+        "waiting",
         NULL,
     };
     static const char *const bucket_keys[] = {

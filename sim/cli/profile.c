@@ -55,6 +55,7 @@ static json_t *describe(const cli_trace *trace, const request *asked, const find
     json_object_set_new(document, "path_instructions", hl_json_count(ranking->instructions));
     json_object_set_new(document, "coverage", hl_json_share(ranking->instructions, instructions));
     json_object_set_new(document, "path_executions", hl_json_count(ranking->count));
+    json_object_set_new(document, "waiting_instructions", hl_json_count(ranking->waiting));
     json_object_set_new(document, "distinct_paths", hl_json_count(distinct));
     json_object_set_new(document, "paths", rows);
     return document;
@@ -92,7 +93,7 @@ static void print(const cli_trace *trace, const request *asked, const findings *
     static const char *const keys[] = {
         "id",       "head",     "latch",  "outcomes", "count", "instructions", "share",
         "closed",   "function", "module", "offset",   "file",  "line",         "crosses_functions",
-        "complete", NULL,
+        "complete", "waiting",  NULL,
     };
     json_t *document = describe(trace, asked, found);
     json_t *rows = json_object_get(document, "paths");
@@ -104,6 +105,7 @@ static void print(const cli_trace *trace, const request *asked, const findings *
     } else {
         cli_trace_print_flaw(trace);
         print_summary(document, found);
+        cli_note_waiting(document, rows);
         if (json_array_size(rows))
             print_paths(rows);
     }

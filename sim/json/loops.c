@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "sim/analysis/spinning.h"
 #include "sim/json/paths.h"
 
 /* The buckets that are not empty, narrowed to the counts that occurred. */
@@ -59,6 +60,7 @@ json_t *hl_json_loop(const hl_loop_survey *found, const hl_loop *loop, hl_symbol
                         loop->successors ? hl_json_share(loop->repeats, loop->successors)
                                          : json_null());
     json_object_set_new(row, "top_iterations", describe_top_iterations(found->loops, loop));
+    json_object_set_new(row, "waiting", json_boolean(hl_loop_spins(found->loops, loop, symbols)));
     hl_json_add_place(row, symbols, loop->head, loop->seen_at);
     return row;
 }
@@ -66,15 +68,20 @@ json_t *hl_json_loop(const hl_loop_survey *found, const hl_loop *loop, hl_symbol
 json_t *hl_json_loops(const hl_loop_survey *found, const hl_code_filter *filter, uint64_t top,
                       hl_symbols *symbols)
 {
-    json_t *rows = json_array();
-    uint64_t inside = 0, total = found->census.total.insns;
+    json_t *rows = json_array(), *spins = json_array();
+    uint64_t inside = 0, waiting = 0, total = found->census.total.insns;
     for (const hl_loop *loop = found->list; loop < found->list + found->count; loop++) {
         inside += loop->instructions;
-        if ((!top || json_array_size(rows) < top) &&
+        json_t *list = hl_loop_spins(found->loops, loop, symbols) ? spins : rows;
+        waiting += list == spins ? loop->instructions : 0;
+        if ((!top || json_array_size(list) < top) &&
             hl_code_filter_passes(filter, symbols, loop->head, loop->seen_at))
-            json_array_append_new(rows, hl_json_loop(found, loop, symbols));
+            json_array_append_new(list, hl_json_loop(found, loop, symbols));
     }
-    return json_pack("{so so so so}", "instructions", hl_json_count(total), "coverage",
-                     hl_json_share(inside, total), "distinct_loops", hl_json_count(found->count),
-                     "loops", rows);
+    for (size_t i = 0; i < json_array_size(spins) && (!top || json_array_size(rows) < top); i++)
+        json_array_append(rows, json_array_get(spins, i));
+    json_decref(spins);
+    return json_pack("{so so so so so}", "instructions", hl_json_count(total), "coverage",
+                     hl_json_share(inside, total), "waiting_instructions", hl_json_count(waiting),
+                     "distinct_loops", hl_json_count(found->count), "loops", rows);
 }

@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "sim/analysis/hot_paths.h"
+#include "sim/analysis/spinning.h"
 
 json_t *hl_json_path_id(uint64_t id)
 {
@@ -55,6 +56,7 @@ json_t *hl_json_path(const hl_profile *profile, const hl_path *path, hl_symbols 
     json_object_set_new(row, "closed", json_boolean(path->closed));
     json_object_set_new(row, "crosses_functions",
                         json_boolean(hl_path_crosses_functions(profile, path, symbols)));
+    json_object_set_new(row, "waiting", json_boolean(hl_path_spins(profile, path, symbols)));
     hl_json_add_place(row, symbols, path->head, path->seen_at);
     return row;
 }

@@ -101,6 +101,27 @@ hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time)
     return place;
 }
 
+const hl_module_map *hl_symbols_modules(const hl_symbols *symbols)
+{
+    return symbols->map;
+}
+
+const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t size, uint64_t time)
+{
+    const hl_mapped_module *mapped = hl_module_map_find(symbols->map, address, time);
+    const hl_image *image = image_of(symbols, mapped);
+    GElf_Addr unused;
+    size_t file_size;
+    Elf *elf =
+        mapped && image->dwfl_module ? dwfl_module_getelf(image->dwfl_module, &unused) : NULL;
+    const char *file = elf ? elf_rawfile(elf, &file_size) : NULL;
+    if (!file)
+        return NULL;
+    uint64_t offset = address - mapped->module.start + mapped->module.offset;
+    return offset <= file_size && size <= file_size - offset ? (const uint8_t *)file + offset
+                                                             : NULL;
+}
+
 bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,
                           uint64_t other_time)
 {

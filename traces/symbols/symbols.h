@@ -39,6 +39,11 @@ hl_status hl_symbols_offer(hl_symbols *symbols, const char *path, bool *used, hl
 
 hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time);
 
+const hl_module_map *hl_symbols_modules(const hl_symbols *symbols);
+
+/* So many bytes of the module's file, from that address on; NULL if it does not have them. */
+const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t size, uint64_t time);
+
 /* Whether the address held the same code at both times. */
 bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,
                           uint64_t other_time);

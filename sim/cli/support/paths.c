@@ -12,6 +12,18 @@ hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *er
     return cli_trace_read(trace, add_to_profile, *profile, err);
 }
 
+void cli_note_waiting(const json_t *document, json_t *rows)
+{
+    double waiting = json_number_value(json_object_get(document, "waiting_instructions"));
+    if (waiting > 0)
+        printf("%.1f%% of the instructions are waiting: the OpenMP runtime spins. That is ranked "
+               "last.\n",
+               100 * waiting / json_number_value(json_object_get(document, "instructions")));
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (json_is_true(json_object_get(json_array_get(rows, i), "waiting")))
+            json_object_set_new(json_array_get(rows, i), "label", json_string("[waiting]"));
+}
+
 void cli_add_shape(json_t *row)
 {
     enum {

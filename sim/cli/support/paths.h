@@ -22,4 +22,7 @@ void cli_add_shape(json_t *row);
     {"module", "NAME", "only in this program or library", cli_take_text, &(filter)->module, 0}
 // clang-format on
 
+/* For the screen: says how much of a result is spinning, and relabels the rows that are. */
+void cli_note_waiting(const json_t *document, json_t *rows);
+
 #endif
