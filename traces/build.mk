@@ -30,3 +30,5 @@ $(BUILD)/include/hotloop/marks.h: traces/recorder/marks.h
 	install -D -m 644 $< $@
 
 all: $(TOOL_ARCHES:%=$(HOME_DIR)/recorder/hotloop-%-linux) $(BUILD)/include/hotloop/marks.h
+
+include traces/interpose/build.mk

@@ -1,0 +1,24 @@
+LIBRARY_SOURCES += $(wildcard traces/interpose/*.c)
+
+# The library that `threads` preloads. It needs only the C library. Its wrappers find their callers
+# from their own frames, which a tail call would give up.
+INTERPOSE_FLAGS := -std=gnu11 -pthread -I. -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC \
+    -fvisibility=hidden -ftls-model=initial-exec -fno-optimize-sibling-calls \
+    $(filter-out -Wpedantic,$(WARNINGS))
+INTERPOSE_LINK := -shared -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic-functions
+INTERPOSE_WRAPPERS := $(patsubst %,$(BUILD)/interpose/%.o,cfi heap locks observe processes \
+    real threads unwind waits)
+
+$(BUILD)/interpose/%.o: traces/interpose/library/%.c traces/interpose/build.mk
+	@mkdir -p $(@D)
+	$(CC) $(INTERPOSE_FLAGS) -O2 -g -MMD -MP -c $< -o $@
+
+$(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/rings.o
+	@mkdir -p $(@D)
+	$(CC) $(INTERPOSE_LINK) $^ -o $@
+
+$(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS)
+
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+all: $(HOME_DIR)/interpose/threads.so
+endif

@@ -1,0 +1,216 @@
+/*
+ * The part of DWARF's call frame information that compilers emit for x86-64, following only the
+ * frame's top and rbp. Anything else ends the stack early. The tables are trusted, as they are when
+ * an exception is thrown.
+ */
+#include "traces/interpose/library/cfi.h"
+
+#include <dwarf.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum {
+    RBP = 6,
+    RSP = 7,
+    RETURN_ADDRESS = 16,
+    WORD = 8, /* also the data alignment factor, negated */
+    MAX_REMEMBERED = 8,
+    OFFSETS = DW_EH_PE_pcrel | DW_EH_PE_sdata4,
+};
+
+typedef struct machine {
+    const uint8_t *at;
+    uintptr_t location;
+    hl_frame_rule rule, initial, remembered[MAX_REMEMBERED];
+    unsigned depth;
+    bool lost;
+} machine;
+
+static uint64_t take_fixed(machine *m, size_t size)
+{
+    uint64_t value = 0;
+    memcpy(&value, m->at, size);
+    m->at += size;
+    return value;
+}
+
+static uint64_t take_leb(machine *m, bool is_signed)
+{
+    uint64_t value = 0;
+    unsigned shift = 0;
+    uint8_t byte;
+    do {
+        byte = *m->at++;
+        value |= shift < 64 ? (uint64_t)(byte & 0x7f) << shift : 0;
+        shift += 7;
+    } while (byte & 0x80);
+    return is_signed && byte & 0x40 && shift < 64 ? value | UINT64_MAX << shift : value;
+}
+
+static uint64_t take_number(machine *m)
+{
+    return take_leb(m, false);
+}
+
+static intptr_t offset_at(const uint8_t *at)
+{
+    int32_t offset;
+    memcpy(&offset, at, sizeof offset);
+    return offset;
+}
+
+static void base_top_on(machine *m, uint64_t reg)
+{
+    m->rule.top = reg == RSP ? HL_TOP_FROM_RSP : reg == RBP ? HL_TOP_FROM_RBP : HL_TOP_UNKNOWN;
+}
+
+static void save_register(machine *m, uint64_t reg, uint64_t words_below)
+{
+    if (reg == RBP)
+        m->rule.rbp_below = words_below * WORD;
+    m->lost |= reg == RETURN_ADDRESS && words_below != 1;
+}
+
+static void restore_register(machine *m, uint64_t reg)
+{
+    if (reg == RBP)
+        m->rule.rbp_below = m->initial.rbp_below;
+}
+
+/* GCC uses one expression, in functions that realign the stack. */
+static void define_top_by_expression(machine *m)
+{
+    uint64_t size = take_number(m);
+    const uint8_t *end = m->at + size;
+    m->rule.top = HL_TOP_UNKNOWN;
+    if (size >= 3 && *m->at++ == DW_OP_breg6) {
+        m->rule.offset = -take_leb(m, true);
+        if (m->at + 1 == end && *m->at == DW_OP_deref)
+            m->rule.top = HL_TOP_SAVED;
+    }
+    m->at = end;
+}
+
+static void step_extended(machine *m, uint8_t op)
+{
+    uint64_t number;
+    switch (op) {
+    case DW_CFA_nop:
+        break;
+    case DW_CFA_advance_loc1:
+    case DW_CFA_advance_loc2:
+    case DW_CFA_advance_loc4:
+        m->location += take_fixed(m, (size_t)1 << (op - DW_CFA_advance_loc1));
+        break;
+    case DW_CFA_offset_extended:
+    case DW_CFA_offset_extended_sf:
+        number = take_number(m);
+        save_register(m, number, take_leb(m, op == DW_CFA_offset_extended_sf));
+        break;
+    case DW_CFA_restore_extended:
+    case DW_CFA_same_value:
+        restore_register(m, take_number(m));
+        break;
+    case DW_CFA_remember_state:
+        m->lost |= m->depth == MAX_REMEMBERED;
+        m->remembered[m->depth++ % MAX_REMEMBERED] = m->rule;
+        break;
+    case DW_CFA_restore_state:
+        m->lost |= !m->depth;
+        m->rule = m->remembered[--m->depth % MAX_REMEMBERED];
+        break;
+    case DW_CFA_def_cfa:
+        base_top_on(m, take_number(m));
+        m->rule.offset = take_number(m);
+        break;
+    case DW_CFA_def_cfa_register:
+        base_top_on(m, take_number(m));
+        break;
+    case DW_CFA_def_cfa_offset:
+        m->rule.offset = take_number(m);
+        break;
+    case DW_CFA_def_cfa_expression:
+        define_top_by_expression(m);
+        break;
+    case DW_CFA_expression:
+        m->lost |= take_number(m) == RETURN_ADDRESS;
+        number = take_number(m);
+        m->at += number;
+        break;
+    case DW_CFA_GNU_args_size:
+        take_number(m);
+        break;
+    default:
+        m->lost = true;
+    }
+}
+
+static void run(machine *m, const uint8_t *end, uintptr_t address)
+{
+    while (m->at < end && m->location <= address && !m->lost) {
+        uint8_t op = *m->at++;
+        uint8_t operand = op & 0x3f;
+        if (op - operand == DW_CFA_advance_loc)
+            m->location += operand;
+        else if (op - operand == DW_CFA_offset)
+            save_register(m, operand, take_number(m));
+        else if (op - operand == DW_CFA_restore)
+            restore_register(m, operand);
+        else
+            step_extended(m, op);
+    }
+}
+
+/* Runs a common entry. Its augmentation must end in R, whose datum is then the last byte. */
+static void run_common_entry(machine *m, const uint8_t *entry)
+{
+    const char *augmentation = (const char *)entry + 9;
+    size_t letters = strlen(augmentation);
+    m->at = entry + 10 + letters;
+    m->lost = !letters || augmentation[0] != 'z' || augmentation[letters - 1] != 'R' ||
+              take_number(m) != 1 || take_leb(m, true) != (uint64_t)-WORD ||
+              take_number(m) != RETURN_ADDRESS;
+    if (m->lost)
+        return;
+    uint64_t size = take_number(m);
+    m->at += size;
+    m->lost = m->at[-1] != OFFSETS;
+    run(m, entry + 4 + offset_at(entry), UINTPTR_MAX);
+    m->initial = m->rule;
+}
+
+/* The last entry that starts at or below the address, by the header's sorted table; or NULL. */
+static const uint8_t *find_entry(const uint8_t *header, uintptr_t address)
+{
+    const uint8_t usual[] = {1, OFFSETS, DW_EH_PE_udata4, DW_EH_PE_datarel | DW_EH_PE_sdata4};
+    if (!header || memcmp(header, usual, sizeof usual) != 0)
+        return NULL;
+    const uint8_t *table = header + 12;
+    size_t low = 0;
+    for (size_t high = (uint32_t)offset_at(header + 8); low < high;) {
+        size_t middle = (low + high) / 2;
+        if ((uintptr_t)(header + offset_at(table + 8 * middle)) <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? header + offset_at(table + 8 * low - 4) : NULL;
+}
+
+hl_frame_rule hl_cfi_rule(const uint8_t *header, uintptr_t address)
+{
+    const hl_frame_rule unknown = {HL_TOP_UNKNOWN, 0, 0};
+    const uint8_t *entry = find_entry(header, address);
+    if (!entry || offset_at(entry) < 0)
+        return unknown;
+    machine m = {0};
+    run_common_entry(&m, entry + 4 - offset_at(entry + 4));
+    m.location = (uintptr_t)(entry + 8 + offset_at(entry + 8));
+    if (m.lost || address - m.location >= (uintptr_t)offset_at(entry + 12))
+        return unknown;
+    m.at = entry + 16;
+    uint64_t augmentation_size = take_number(&m);
+    m.at += augmentation_size;
+    run(&m, entry + 4 + offset_at(entry), address);
+    return m.lost ? unknown : m.rule;
+}
