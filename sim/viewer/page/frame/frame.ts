@@ -2,7 +2,16 @@
 import { isReport, reportNotes } from "../core/ask";
 import { el, fill } from "../core/dom";
 import { fileName } from "../core/format";
-import { type Changes, complete, go, link, numberIn, state, watchState } from "../core/state";
+import {
+  type Changes,
+  type State,
+  complete,
+  go,
+  link,
+  numberIn,
+  state,
+  watchState,
+} from "../core/state";
 import { toggleTheme, watchTheme } from "../core/theme";
 import type { Input, Session, Shortcut, View } from "../core/view";
 import { button, menu, notice } from "../parts/pieces";
@@ -22,6 +31,7 @@ export class Frame {
   private readonly picker = el("div", { class: "picker" });
   private readonly flaw = el("div", { class: "flaw" });
   private readonly lastInputs = new Map<View, Input>();
+  private readonly lastStates = new Map<Input, State>();
   private shown?: { view: View; input: Input | undefined };
 
   constructor(
@@ -62,9 +72,11 @@ export class Frame {
     return named ?? this.lastInputs.get(view) ?? fitting[0];
   }
 
-  private stepTo(view: View): Changes {
-    const input = this.inputFor(view);
-    return input ? { view: view.name, input: input.number } : { view: view.name };
+  /** Each input keeps its own range, filters and selection. */
+  private stepTo(view: View, input = this.inputFor(view)): Changes {
+    if (!input) return { view: view.name };
+    const isCurrent = input.number === numberIn(state(), "input");
+    return { ...(!isCurrent && this.lastStates.get(input)), view: view.name, input: input.number };
   }
 
   private follow(): void {
@@ -76,6 +88,7 @@ export class Frame {
     if (!view) return;
     const input = this.inputFor(view);
     complete({ view: view.name, ...(input && { input: String(input.number) }) });
+    if (input) this.lastStates.set(input, state());
     if (this.shown?.view !== view || this.shown.input !== input) {
       this.shown = { view, input };
       this.drawBar(view, input);
@@ -119,7 +132,9 @@ export class Frame {
     });
     const name =
       choices.length > 1
-        ? menu("File", choices, String(input.number), (number) => go({ input: number }))
+        ? menu("File", choices, String(input.number), (number) =>
+            go(this.stepTo(view, this.session.inputs[Number(number)])),
+          )
         : el("strong", { title: input.path }, fileName(input.path));
     return [name, el("span", { class: "muted" }, summaryOf(input))];
   }
@@ -128,7 +143,7 @@ export class Frame {
     const { view, input } = this.shown ?? {};
     if (!view || !input) return;
     const inputs = this.inputsFor(view);
-    go({ input: inputs.at((inputs.indexOf(input) + step) % inputs.length)?.number });
+    go(this.stepTo(view, inputs.at((inputs.indexOf(input) + step) % inputs.length)));
   }
 
   private shortcuts(): Shortcut[] {

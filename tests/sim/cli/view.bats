@@ -1,0 +1,152 @@
+#!/usr/bin/env bats
+# hotloop view and report, as commands: what the server allows, and what they refuse.
+# shellcheck disable=SC2016 # the browser's script expands its own variables
+
+load ../../support/helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    import_text a.hlt <"$ROOT/tests/support/example.txt"
+}
+
+teardown() {
+    [[ -z ${SERVER-} ]] || stop TERM
+}
+
+# serve ARGS...: sets SERVER, URL and PORT.
+serve() {
+    mkfifo url
+    "$HOTLOOP" view "$@" >url 2>said 3>&- &
+    SERVER=$!
+    read -r URL <url
+    rm url
+    PORT=${URL//*:/} PORT=${PORT%/}
+}
+
+stop() {
+    kill "-$1" "$SERVER"
+    wait "$SERVER"
+    SERVER=
+}
+
+# get PATH CURL_OPTION...
+get() {
+    curl --disable --silent --noproxy '*' --max-time 60 --path-as-is "${@:2}" "$URL$1"
+}
+
+code_of() {
+    get "$@" --output /dev/null --write-out '%{http_code}'
+}
+
+@test "the server listens on loopback alone, and stops cleanly" {
+    for signal in INT TERM; do
+        serve a.hlt --no-browser
+        assert_equal "$URL" "http://127.0.0.1:$PORT/"
+        assert_equal "$(ss -Hltnp | awk -v me="pid=$SERVER," 'index($0, me) { print $4 }')" "127.0.0.1:$PORT"
+        assert_refuses 1 "cannot listen on 127.0.0.1:$PORT: Address already in use" view a.hlt --port "$PORT"
+        stop "$signal"
+    done
+}
+
+@test "it answers only to loopback's own names, and only its own page's questions" {
+    serve a.hlt --no-browser
+    for host in "127.0.0.1:$PORT" localhost:8000 LOCALHOST '[::1]:1'; do
+        assert_equal "$host $(code_of api/inputs -H "Host: $host")" "$host 200"
+    done
+    for host in '' other.test "localhost.other.test:$PORT" 127.0.0.1.other.test localhost:1@other.test; do
+        assert_equal "$host $(code_of '' -H "Host: $host") $(code_of api/inputs -H "Host: $host")" "$host 403 403"
+    done
+    assert_equal "$(code_of api/inputs -H 'Sec-Fetch-Site: same-site')" 403
+    assert_equal "$(code_of '' -H 'Sec-Fetch-Site: cross-site')" 200
+}
+
+@test "it only reads, and no request names a file" {
+    hotloop sweep a.hlt --vary entries=8,16 --db s.db
+    before=$(cksum a.hlt s.db)
+    serve a.hlt s.db --no-browser
+    for method in POST PUT DELETE OPTIONS; do
+        assert_equal "$(code_of api/inputs -X "$method" --data x)" 405
+    done
+    assert_equal "$(code_of '' --head)" 200
+    for path in a.hlt "$PWD/a.hlt" "../${PWD##*/}/a.hlt" %2e%2e/a.hlt page.js; do
+        assert_equal "$path $(code_of "$path")" "$path 404"
+    done
+    for path in ../a.hlt 'runs?input=s.db' 'runs?input=2' 'runs?input=0' 'runs?input=1&limit=-1' '%ff?%ff=%ff'; do
+        assert_equal "$path $(code_of "api/$path")" "$path 400"
+    done
+    assert_equal "$(get 'api/designs?input=1' | jq .rows)" 2
+    assert_equal "$(get api/designs -G -d input=1 --data-urlencode "trace=x' OR '1'='1" | jq .rows)" 0
+    stop TERM
+    assert_equal "$(cksum a.hlt s.db)" "$before"
+    assert_equal "$(echo *)" "a.hlt s.db said"
+}
+
+@test "the page may run its own script and nothing else" {
+    serve a.hlt --no-browser
+    policy=$(get '' --head | grep -i '^Content-Security-Policy:')
+    assert_contains "$policy" "default-src 'none'; script-src 'sha256-"
+    assert_contains "$policy" "frame-ancestors 'none'"
+    [[ $policy != *unsafe* ]]
+    hotloop report a.hlt -o a.html
+    assert_contains "$(grep -a -m 1 Content-Security-Policy a.html)" "default-src 'none'"
+    run -1 grep -q connect-src a.html
+}
+
+@test "it opens the browser at its address, unless told not to" {
+    mkfifo opened
+    printf '#!/bin/sh\necho "$1" >opened\n' >browser
+    chmod +x browser
+    BROWSER=./browser serve a.hlt
+    assert_equal "$(timeout 60 cat opened)" "$URL"
+    stop TERM
+    BROWSER=./browser serve a.hlt --no-browser
+    stop TERM
+    assert_contains "$(<said)" "open that address in a browser"
+    BROWSER=./missing serve a.hlt
+    assert_equal "$(code_of '')" 200
+}
+
+@test "files are told apart by their contents" {
+    hotloop sweep a.hlt --vary entries=8 --db results.hlt
+    mv a.hlt trace.db
+    serve trace.db results.hlt --set entries=64 --no-browser
+    assert_equal "$(get api/inputs | jq -c '[.inputs[] | .path, .kind]')" \
+        '["trace.db","trace","results.hlt","database"]'
+    assert_contains "$(get api/inputs | jq .config)" entries=64,
+}
+
+@test "bad input gets one line, and an old report stays" {
+    echo precious >old.html
+    sqlite3 foreign.db 'CREATE TABLE t (a)'
+    mkfifo pipe
+    for command in "view --no-browser" "report -o old.html"; do
+        read -ra words <<<"$command"
+        assert_refuses 2 "name at least one" "${words[@]}"
+        assert_refuses 1 "none: No such file" "${words[@]}" a.hlt none
+        assert_refuses 1 "pipe: not a regular file" "${words[@]}" pipe
+        assert_refuses 1 "not a trace, an event file or a results database" "${words[@]}" /bin/true
+        assert_refuses 1 "not a hotloop results database" "${words[@]}" foreign.db
+        assert_refuses 2 "did you mean 'entries'" "${words[@]}" a.hlt --set entires=8
+        assert_refuses 1 "this build was not recorded" "${words[@]}" a.hlt --binary /bin/true
+    done
+    assert_refuses 2 "ports go up to 65535" view a.hlt --port 65536
+    assert_refuses 2 "name the report" report a.hlt
+    assert_refuses 2 "would destroy" report a.hlt -o a.hlt
+    assert_refuses 2 "at most 10M" report a.hlt -o old.html --max-size 11M
+    assert_refuses 2 "too little room" report a.hlt -o old.html --max-size 1k
+    assert_equal "$(<old.html)" precious
+}
+
+@test "a build without the viewer names the command that makes it" {
+    mkdir -p bare/bin
+    cp "$HOTLOOP" bare/bin/hotloop
+    HOTLOOP=bare/bin/hotloop assert_refuses 1 "run 'make viewer'" view a.hlt
+    HOTLOOP=bare/bin/hotloop assert_refuses 1 "run 'make viewer'" report a.hlt -o a.html
+    run bare/bin/hotloop doctor
+    assert_contains "$output" "For viewer: make viewer"
+}
+
+@test "a report carries the licences of the packages in it" {
+    hotloop report a.hlt -o a.html
+    grep -A 2 -x d3-scale a.html | grep Copyright
+}
