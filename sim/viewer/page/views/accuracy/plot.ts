@@ -1,5 +1,5 @@
 // True against detected share on logarithmic axes. Paths without an entry lie in a band below.
-import { extent } from "d3-array";
+import { extent, min } from "d3-array";
 import { type ScaleLogarithmic, scaleLog } from "d3-scale";
 import { type Child, svg } from "../../core/dom";
 import * as format from "../../core/format";
@@ -66,8 +66,15 @@ export interface Selection {
   select: (path: Path) => void;
 }
 
+/** A long tail of paths that are too light to be caught would squeeze the rest into a corner. */
+function plottedOf({ paths }: Accuracy, selection: Selection): Path[] {
+  const floor = (min(paths, (path) => path.detected_share || undefined) ?? 0) / 100;
+  return paths.filter((path) => path.share >= floor || path.estimate || path === selection.path);
+}
+
 export function drawPlot(accuracy: Accuracy, selection: Selection, width: number): SVGSVGElement {
-  const shares = accuracy.paths.flatMap((path) => [path.share, path.detected_share]);
+  const plotted = plottedOf(accuracy, selection);
+  const shares = plotted.flatMap((path) => [path.share, path.detected_share]);
   const [least = 1, most = 1] = extent(shares.filter((share) => share > 0));
   const domain = [least / 1.4, most * 1.4];
   const x = scaleLog(domain, [MARGIN.left, width - MARGIN.right]);
@@ -76,7 +83,7 @@ export function drawPlot(accuracy: Accuracy, selection: Selection, width: number
     cx: x(path.share).toFixed(1),
     cy: (path.estimate ? y(path.detected_share) : scatter(path)).toFixed(1),
   });
-  const points = accuracy.paths.toReversed().map((path) => {
+  const points = plotted.toReversed().map((path) => {
     const point = svg("circle", {
       ...centre(path),
       r: 3.5,

@@ -48,7 +48,7 @@ export function changeTable({ changes, storage_bits: bits }: Accuracy): HTMLElem
       show: (c) => signed(c.storage_bits - bits, format.count(c.storage_bits - bits)),
     },
   ];
-  return table({ name: "changes", columns, rows: changes, limit: 3 });
+  return table({ name: "changes", columns, rows: changes, limit: 5 });
 }
 
 export const loopLink = ({ id }: Path): string => link({ view: "loop", path: id, loop: null });

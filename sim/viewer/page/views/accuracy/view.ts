@@ -4,7 +4,7 @@ import { type Child, el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
 import { type State, go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
-import { button, card, commandLine, emptyState } from "../../parts/pieces";
+import { button, card, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { tiles } from "../../parts/tiles";
 import type { Accuracy } from "./answers";
@@ -31,21 +31,13 @@ function scoresCard({ config, scores, storage_bits, dropped }: Accuracy): HTMLEl
   return card(["Scores ", el("span", { class: "muted" }, `of ${detector}`)], null, figures);
 }
 
-function adviceCard(accuracy: Accuracy, { input, session }: Context): HTMLElement {
+function adviceCard(accuracy: Accuracy): HTMLElement {
   const { best_change: best, changes } = accuracy;
-  const sets = [session.config, best?.set].filter(Boolean).join(",");
+  const tried = `${format.plural(changes.length, "single change")} simulated`;
   const advice = best
-    ? [
-        el(
-          "p",
-          {},
-          el("code", {}, best.set),
-          ` raises overlap to ${format.decimal(best.overlap)}.`,
-        ),
-        commandLine(format.shellCommand(["hotloop", "view", input.path, "--set", sets])),
-      ]
-    : el("p", {}, `None of ${format.plural(changes.length, "single change")} helps.`);
-  return card("What helps most", null, advice, changeTable(accuracy));
+    ? [`Of ${tried}, `, el("code", {}, `--set ${best.set}`), " helps most."]
+    : `Of ${tried}, none helps.`;
+  return card("What would help", null, el("p", { class: "advice" }, advice), changeTable(accuracy));
 }
 
 function selectionIn(accuracy: Accuracy, { path: id, cause }: State): Selection {
@@ -59,7 +51,7 @@ function selectionIn(accuracy: Accuracy, { path: id, cause }: State): Selection 
 
 function underPlot({ path }: Selection): Child {
   if (path) return [aboutPath(path), el("a", { href: loopLink(path) }, "Show it in its loop")];
-  return el("p", { class: "muted" }, "Each point is a path. On the line, it is counted exactly.");
+  return el("p", { class: "muted" }, "Each point is a path. Below the line, it is undercounted.");
 }
 
 function pathsCard(accuracy: Accuracy, selection: Selection): HTMLElement {
@@ -94,7 +86,7 @@ function show(context: Context, accuracy: Accuracy): Mounted {
         "div",
         { class: "stack" },
         card("Where overlap was lost", null, losses),
-        accuracy.causes.length > 0 && adviceCard(accuracy, context),
+        accuracy.causes.length > 0 && adviceCard(accuracy),
       ),
     ];
     const columns = el("div", { class: "columns" }, middle);

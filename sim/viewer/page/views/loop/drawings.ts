@@ -1,12 +1,15 @@
 // The graph and the source side by side. Each keeps its place while the selection changes.
+import { sum } from "d3-array";
 import { el, fill } from "../../core/dom";
 import * as format from "../../core/format";
-import { button, card, emptyState } from "../../parts/pieces";
+import { go } from "../../core/state";
+import { button, card, emptyState, menu } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
-import type { Loop } from "./answers";
+import type { Edge, Loop, Path } from "./answers";
 import { type Emphasis, drawGraph, layOutLoop } from "./graph";
 import type { Layout } from "./layout";
 import { drawListing } from "./listing";
+import { byCount, choicesFor, edgesOf, usualChoice } from "./strands";
 
 const LEGIBLE = 0.7; // a wide graph shrinks no further by itself
 
@@ -18,7 +21,7 @@ function reveal(pane: HTMLElement, selector: string, sideways: boolean): void {
   if (!first) return;
   if (!boxes.some(({ top, bottom }) => top >= frame.top && bottom <= frame.bottom))
     pane.scrollTop += first.top - frame.top - frame.height / 3;
-  if (sideways && (first.left < frame.left || first.right > frame.right))
+  if (sideways && !boxes.some(({ left, right }) => left >= frame.left && right <= frame.right))
     pane.scrollLeft += first.left + first.width / 2 - frame.left - frame.width / 2;
 }
 
@@ -29,8 +32,9 @@ export class Drawings {
     tabindex: 0,
     "aria-label": "Source",
   });
+  private readonly choice = el("span");
   private readonly caption = el("p", { class: "muted" });
-  private shown?: { loop: Loop; layout: Layout | undefined };
+  private shown?: { loop: Loop; edges: Edge[]; layout: Layout | undefined };
   private scale?: number; // undefined fits the width
 
   readonly element = el(
@@ -39,6 +43,7 @@ export class Drawings {
     card(
       "Control flow",
       [
+        this.choice,
         button("−", () => this.zoom(1 / 1.25), "Zoom out (-)"),
         button("+", () => this.zoom(1.25), "Zoom in (+)"),
         button("Save SVG", () => this.save()),
@@ -49,25 +54,36 @@ export class Drawings {
     card("Source", null, this.source),
   );
 
-  show(loop: Loop, emphasis: Emphasis): void {
-    const isNew = this.shown?.loop !== loop;
-    if (isNew) {
-      this.shown = { loop, layout: loop.blocks.length ? layOutLoop(loop) : undefined };
-      this.scale = undefined;
-    }
+  /** `asked` is how many paths the link wants in the graph. */
+  show(loop: Loop, emphasis: Emphasis, selected: Path | undefined, asked?: number): void {
+    const choices = choicesFor(loop);
+    const hottest = choices.find((choice) => choice === asked) ?? usualChoice(loop);
+    const isNewLoop = this.shown?.loop !== loop;
+    const isNewGraph = this.arrange(loop, edgesOf(loop, hottest, selected));
     const layout = this.shown?.layout;
     const tooLong = emptyState("This path has too many branches to draw.");
     this.element.classList.toggle("no-source", !loop.blocks.some(({ lines }) => lines.length));
     fill(this.graph, layout ? drawGraph(loop, layout, emphasis) : tooLong);
     fill(this.source, layout && drawListing(loop, emphasis));
-    fill(this.caption, layout && captionOf(loop));
+    fill(this.choice, choices.length > 1 && choiceMenu(choices, hottest));
+    fill(this.caption, layout && captionOf(loop, hottest));
     this.fit();
-    if (isNew) {
-      for (const pane of [this.graph, this.source]) pane.scrollTo(0, 0);
-      reveal(this.graph, ".block.head", true);
-    }
+    if (isNewGraph) this.graph.scrollTo(0, 0);
+    if (isNewLoop) this.source.scrollTo(0, 0);
+    if (isNewGraph || selected) reveal(this.graph, ".block.head:not(.faint)", true);
+    if (isNewLoop || selected) reveal(this.source, selected ? ".run" : ".run.first", false);
     reveal(this.graph, '.block[aria-pressed="true"]', true);
     reveal(this.source, ".chosen", false);
+  }
+
+  /** Whether the graph is another than before. */
+  private arrange(loop: Loop, edges: Edge[]): boolean {
+    const before = this.shown?.edges;
+    if (before?.length === edges.length && edges.every((edge, at) => edge === before[at]))
+      return false;
+    this.shown = { loop, edges, layout: edges.length ? layOutLoop(loop, edges) : undefined };
+    this.scale = undefined;
+    return true;
   }
 
   zoom(factor: number): void {
@@ -91,11 +107,18 @@ export class Drawings {
   }
 }
 
-function captionOf(loop: Loop): string {
+function choiceMenu(choices: number[], chosen: number): HTMLElement {
+  const options = choices.map((count) => [String(count), `top ${format.count(count)}`] as const);
+  return menu("Paths", options, String(chosen), (paths) => go({ paths }));
+}
+
+function captionOf(loop: Loop, hottest: number): string {
+  const listed = sum(byCount(loop).slice(0, hottest), ({ count }) => count);
+  const part = (hottest > loop.paths.length ? loop.drawn_count : listed) / loop.count;
   const drawn =
-    loop.drawn_paths < loop.distinct_paths
-      ? `${format.count(loop.drawn_paths)} of ${format.plural(loop.distinct_paths, "path")} are ` +
-        `drawn, with ${format.share(loop.drawn_count / loop.count)} of the executions. `
+    hottest < loop.distinct_paths
+      ? `These ${format.count(hottest)} of ${format.count(loop.distinct_paths)} paths make up ` +
+        `${format.share(part)} of the executions. `
       : "";
-  return `${drawn}Heads are shaded; T is taken, N not taken.`;
+  return `${drawn}Heads are shaded, and back edges return on the left. T is taken, N not taken.`;
 }

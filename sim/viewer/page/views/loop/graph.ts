@@ -1,5 +1,5 @@
 // Draws a loop's control-flow graph, with a strand of colour for each of its top paths.
-import { sum } from "d3-array";
+import { sum, transpose } from "d3-array";
 import { type Child, svg } from "../../core/dom";
 import * as format from "../../core/format";
 import { facts } from "../../parts/pieces";
@@ -7,10 +7,10 @@ import { excerptOf, placeName } from "../../parts/source";
 import { withTooltip } from "../../parts/tooltip";
 import type { Block, Edge, Loop } from "./answers";
 import { alongside, smooth } from "./curves";
-import { type Box, type Layout, type Route, layOut } from "./layout";
+import { type Box, type Layout, type Route, type Size, layOut } from "./layout";
 import type { Strand } from "./strands";
 
-const TEXT = { perCharacter: 6.65, lineHeight: 15, longest: 32, margin: 8 };
+const TEXT = { perCharacter: 6.65, lineHeight: 15, shortest: 9, longest: 27, margin: 8 };
 const STRAND_WIDTH = 2.5;
 const LETTERS: Record<string, string> = { taken: "T ", "not-taken": "N " };
 
@@ -35,38 +35,43 @@ function labelOf(loop: Loop, edge: Edge): string {
   return forks ? `${LETTERS[edge.kind ?? ""] ?? ""}${format.compact(edge.count)}` : "";
 }
 
-export function layOutLoop(loop: Loop): Layout {
+export function layOutLoop(loop: Loop, edges: Edge[]): Layout {
   const captions = loop.blocks.map((block) => captionOf(loop, block));
   const height = TEXT.margin + TEXT.lineHeight * Math.max(...captions.map((c) => c.length));
-  const sizes = captions.map((caption) => ({
-    width: 2 * TEXT.margin + TEXT.perCharacter * Math.max(...caption.map((line) => line.length)),
-    height,
-  }));
-  const labels = loop.edges.map((edge) => labelOf(loop, edge));
-  return layOut(sizes, loop.edges, labels);
+  const sizeOf = (block: number): Size => {
+    const longest = Math.max(TEXT.shortest, ...(captions[block] ?? []).map((line) => line.length));
+    return { width: 2 * TEXT.margin + TEXT.perCharacter * longest, height };
+  };
+  return layOut(edges, { sizeOf, labelOf: (edge) => labelOf(loop, edge) });
 }
 
-function drawRoute({ edges, points, arrives, label }: Route, all: Strand[]): SVGElement {
-  const strands = all.filter(({ number }) => edges.some(({ paths }) => paths.includes(number)));
+/** Gives what lies beneath all strands, the strands, and what lies above them. */
+function drawRoute({ edge, bundle, points, label }: Route, all: Strand[]): Child[] {
+  const abreast = all.filter(({ number }) => bundle.some(({ paths }) => paths.includes(number)));
+  const own = abreast.filter(({ number }) => edge.paths.includes(number));
   const curve = smooth(points);
-  const lines = strands.map(({ path, colour, faint }, at) =>
-    svg("path", {
-      class: faint ? "strand faint" : "strand",
-      d: alongside(curve, (at - (strands.length - 1) / 2) * (STRAND_WIDTH + 0.5)),
-      stroke: colour,
+  const strands = own.map((strand) => {
+    const place = abreast.indexOf(strand) - (abreast.length - 1) / 2;
+    return svg("path", {
+      class: strand.faint ? "strand faint" : "strand",
+      d: alongside(curve, place * (STRAND_WIDTH + 0.5)),
+      stroke: strand.colour,
       "stroke-width": STRAND_WIDTH,
-      "data-path": path.id,
-    }),
-  );
+      "data-path": strand.path.id,
+    });
+  });
   const { x = 0, y = 0 } = points.at(-1) ?? {};
-  const half = 3 + 1.5 * Math.max(1, strands.length);
-  const faint = all.some((strand) => strand.faint) && strands.every((strand) => strand.faint);
-  const rest = [
-    !strands.length && svg("path", { class: "edge", d: alongside(curve, 0) }),
-    arrives && svg("path", { class: "arrow", d: `M${x},${y}l${-half},-6h${2 * half}z` }),
+  const half = 3 + 1.5 * Math.max(1, abreast.length);
+  const faint = all.some((strand) => strand.faint) && own.every((strand) => strand.faint);
+  const marks = [
+    svg("path", { class: "arrow", d: `M${x},${y}l${-half},-6h${2 * half}z` }),
     label && svg("text", { class: "count", x: label.x, y: label.y + 3 }, label.text),
   ];
-  return svg("g", {}, lines, svg("g", { class: faint && "faint" }, rest));
+  return [
+    !own.length && svg("path", { class: faint ? "edge faint" : "edge", d: alongside(curve, 0) }),
+    strands,
+    svg("g", { class: faint && "faint" }, marks),
+  ];
 }
 
 function aboutBlock(loop: Loop, block: Block, number: number): Child {
@@ -94,7 +99,12 @@ export interface Emphasis {
   selectBlock: (block: number) => void;
 }
 
-function drawBlock(loop: Loop, box: Box, number: number, emphasis: Emphasis): Child {
+function drawBlock(
+  loop: Loop,
+  [number, box]: [number, Box],
+  isTabStop: boolean,
+  emphasis: Emphasis,
+): Child {
   const block = loop.blocks[number];
   if (!block) return null;
   const { strands, selectBlock } = emphasis;
@@ -105,7 +115,7 @@ function drawBlock(loop: Loop, box: Box, number: number, emphasis: Emphasis): Ch
     class: `block${block.is_head ? " head" : ""}${faint ? " faint" : ""}`,
     transform: `translate(${box.x - box.width / 2},${box.y - box.height / 2})`,
     role: "button",
-    tabindex: number === Math.max(0, emphasis.block) ? 0 : -1,
+    tabindex: isTabStop ? 0 : -1,
     "aria-pressed": String(number === emphasis.block),
     "data-focus": `block ${block.start}`,
     click: () => selectBlock(number),
@@ -120,16 +130,15 @@ function drawBlock(loop: Loop, box: Box, number: number, emphasis: Emphasis): Ch
 }
 
 export function drawGraph(loop: Loop, layout: Layout, emphasis: Emphasis): SVGSVGElement {
-  const { width, height, boxes, routes } = layout;
+  const { width, height, origin, boxes } = layout;
+  const routes = layout.routes.map((route) => drawRoute(route, emphasis.strands));
+  const [tabStop] = boxes.has(emphasis.block) ? [emphasis.block] : boxes.keys();
+  const blocks = [...boxes].map((box) => drawBlock(loop, box, box[0] === tabStop, emphasis));
   const label = `Control-flow graph of ${loop.label}`;
+  const layers = [...transpose<Child>(routes), blocks].map((layer) => svg("g", {}, layer));
   return svg(
     "svg",
     { class: "plot flow", viewBox: `0 0 ${width} ${height}`, width, height, "aria-label": label },
-    routes.map((route) => drawRoute(route, emphasis.strands)),
-    svg(
-      "g",
-      {},
-      boxes.map((box, number) => drawBlock(loop, box, number, emphasis)),
-    ),
+    svg("g", { transform: `translate(${-origin.x},${-origin.y})` }, layers),
   );
 }

@@ -1,6 +1,7 @@
 // Places a loop's blocks and edges. Forward edges make a graph without cycles, which dagre lays out.
-// The back edges to each head meet in a junction below their latches, and return by one lane.
+// The back edges to each head then return by a lane of their own, in the nearest gap to their left.
 import { type EdgeLabel, Graph, type GraphLabel, type NodeLabel, layout } from "@dagrejs/dagre";
+import { extent, groups, max, min } from "d3-array";
 import type { Edge } from "./answers";
 
 export interface Point {
@@ -17,111 +18,147 @@ export interface Size {
 export type Box = Point & Size;
 
 export interface Route {
-  /** One; or for a lane, all the back edges that it carries. */
-  edges: Edge[];
+  edge: Edge;
+  /** It and the others that share its lane. */
+  bundle: Edge[];
   points: Point[];
-  /** False where it goes on as a lane. */
-  arrives: boolean;
-  label?: Point & { text: string };
+  label?: Box & { text: string };
 }
 
 export interface Layout extends Size {
-  boxes: Box[];
+  /** By block. Blocks that no edge touches have none. */
+  boxes: Map<number, Box>;
   routes: Route[];
+  /** Of the top left corner. */
+  origin: Point;
+}
+
+export interface Measures {
+  /** Blocks must be equally high, so that there is room for edges between the ranks. */
+  sizeOf: (block: number) => Size;
+  labelOf: (edge: Edge) => string;
 }
 
 type Plan = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 
-const STUB = 7; // an edge meets a block at a right angle, for this far
-const LABEL = { perCharacter: 6, height: 10 };
-const JUNCTION = { width: 24, height: 2 };
+const STUB = 9; // an edge meets a block at a right angle, for this far
+const LANE = { width: 14, inset: 12 }; // back edges meet a block this far from its left
+const MARGIN = 12;
 
 const isBack = (edge: Edge): boolean => edge.to <= edge.from;
-const targetOf = (edge: Edge): string => (isBack(edge) ? `below ${edge.to}` : String(edge.to));
-const headsOf = (edges: Edge[]): number[] => [...new Set(edges.filter(isBack).map(({ to }) => to))];
+const sizeOfLabel = (text: string): Size => ({ width: 6 * text.length, height: text ? 10 : 0 });
 
-function planOf(sizes: Size[], edges: Edge[], labels: string[]): Plan {
+function planOf(edges: Edge[], { sizeOf, labelOf }: Measures): Plan {
   const plan: Plan = new Graph({ multigraph: true });
-  plan.setGraph({ nodesep: 18, edgesep: 16, ranksep: 20, marginx: 14, marginy: 10 });
-  sizes.forEach((size, block) => plan.setNode(String(block), { ...size }));
-  for (const head of headsOf(edges)) {
-    plan.setNode(`above ${head}`, { ...JUNCTION });
-    plan.setNode(`below ${head}`, { ...JUNCTION });
-    plan.setEdge(`above ${head}`, String(head), { weight: 8 });
-    plan.setEdge(`above ${head}`, `below ${head}`, { weight: 1 });
-  }
-  const most = Math.max(...edges.map(({ count }) => count));
+  plan.setGraph({ nodesep: 20, edgesep: 12, ranksep: 32 });
+  for (const block of edges.flatMap(({ from, to }) => [from, to]))
+    plan.setNode(String(block), { ...sizeOf(block) });
+  const most = max(edges, ({ count }) => count) ?? 1;
   edges.forEach((edge, at) => {
-    const width = LABEL.perCharacter * (labels[at]?.length ?? 0);
-    // Heavy edges come out short and straight.
-    const weight = 1 + Math.round((7 * edge.count) / most);
-    const label = { width, height: width && LABEL.height, labeloffset: 10, weight };
-    plan.setEdge(String(edge.from), targetOf(edge), label, String(at));
+    // Heavy edges come out short and straight. A back edge only keeps its latch below its head.
+    const weight = 2 + Math.round((8 * edge.count) / most);
+    const label = { ...sizeOfLabel(labelOf(edge)), labeloffset: 10, weight };
+    if (!isBack(edge)) plan.setEdge(String(edge.from), String(edge.to), label, String(at));
+    else if (edge.to !== edge.from) plan.setEdge(String(edge.to), String(edge.from), { weight: 1 });
   });
   return plan;
 }
 
-function boxOf(plan: Plan, name: string): Box {
-  const { x = 0, y = 0, width, height } = plan.node(name);
+function boxOf(plan: Plan, block: number): Box {
+  const { x = 0, y = 0, width, height } = plan.node(String(block));
   return { x, y, width, height };
 }
 
-/** Where an edge that comes from `near` meets the top (-1) or the bottom (1), and the stub's end. */
-function port(box: Box, near: Point, side: 1 | -1): [Point, Point] {
-  const reach = box.width / 2 - 12;
-  const x = box.x + Math.max(-reach, Math.min(reach, (near.x - box.x) * 0.7));
+function cornersOf({ x, y, width, height }: Box): Point[] {
+  return [-1, 1].map((side) => ({ x: x + (side * width) / 2, y: y + (side * height) / 2 }));
+}
+
+/** Where an edge meets the top (-1) or the bottom (1) of a block, and where its stub ends. */
+function port(box: Box, x: number, side: 1 | -1, stub = STUB): [Point, Point] {
   const y = box.y + (side * box.height) / 2;
   return [
     { x, y },
-    { x, y: y + side * STUB },
+    { x, y: y + side * stub },
   ];
 }
 
-const bendsOf = ({ points = [] }: EdgeLabel): Point[] => points.slice(1, -1);
-
-function routeOf(plan: Plan, edge: Edge, at: number, text: string): Route {
-  const laid = plan.edge(String(edge.from), targetOf(edge), String(at));
-  const [from, to] = [boxOf(plan, String(edge.from)), boxOf(plan, targetOf(edge))];
-  const bends = bendsOf(laid);
-  const points = [
-    ...port(from, bends[0] ?? to, 1),
-    ...bends,
-    ...port(to, bends.at(-1) ?? from, -1).reverse(),
-  ];
-  const label = text ? { x: laid.x ?? 0, y: laid.y ?? 0, text } : undefined;
-  return { edges: [edge], points, arrives: !isBack(edge), label };
+function facing(box: Box, near: Point): number {
+  const reach = box.width / 2 - 2 * LANE.inset;
+  return box.x + Math.max(-reach, Math.min(reach + LANE.inset, near.x - box.x));
 }
 
-function laneOf(plan: Plan, edges: Edge[], head: number): Route {
-  const [above, below] = [boxOf(plan, `above ${head}`), boxOf(plan, `below ${head}`)];
-  const bends = bendsOf(plan.edge(`above ${head}`, `below ${head}`)).reverse();
-  const [low = below, high = above] = [bends[0], bends.at(-1)];
-  const [start] = port(below, below, -1);
-  const [end] = port(boxOf(plan, String(head)), above, -1);
-  const points = [
-    start,
-    { x: start.x, y: start.y + STUB },
-    { x: low.x, y: start.y + STUB },
-    ...bends,
-    { x: high.x, y: above.y },
-    { x: end.x, y: above.y },
-    end,
-  ];
-  return { edges: edges.filter((edge) => isBack(edge) && edge.to === head), points, arrives: true };
+function forwardRoute(plan: Plan, edge: Edge, at: number, text: string): Route {
+  const { points = [], x = 0, y = 0 } = plan.edge(String(edge.from), String(edge.to), String(at));
+  const [from, to] = [boxOf(plan, edge.from), boxOf(plan, edge.to)];
+  const bends = points.slice(1, -1);
+  const leaving = port(from, facing(from, bends[0] ?? to), 1);
+  const arriving = port(to, facing(to, bends.at(-1) ?? from), -1).reverse();
+  const label = text ? { x, y, ...sizeOfLabel(text), text } : undefined;
+  return { edge, bundle: [edge], points: [...leaving, ...bends, ...arriving], label };
 }
 
-/** `labels` has one for each edge, which may be empty. */
-export function layOut(sizes: Size[], edges: Edge[], labels: string[]): Layout {
-  const plan = planOf(sizes, edges, labels);
+function touches(a: Box, b: Box): boolean {
+  const near = (gap: number, reach: number): boolean => 2 * Math.abs(gap) < reach - 0.5;
+  return near(a.x - b.x, a.width + b.width) && near(a.y - b.y, a.height + b.height);
+}
+
+/** The first upright strip to the left of a head and its latches that holds nothing else. */
+function laneFor(ends: Box[], obstacles: Box[]): Box {
+  const corners = ends.flatMap(cornersOf);
+  const [top = 0, bottom = 0] = extent(corners, ({ y }) => y);
+  const x = (min(corners, ({ x }) => x) ?? 0) - LANE.width;
+  const lane = { x, y: (top + bottom) / 2, width: LANE.width, height: bottom - top + 2 * STUB };
+  while (obstacles.some((obstacle) => touches(lane, obstacle))) lane.x -= LANE.width / 4;
+  return lane;
+}
+
+function backRoute(plan: Plan, edge: Edge, bundle: Edge[], lane: Box, text: string): Route {
+  const [latch, head] = [boxOf(plan, edge.from), boxOf(plan, edge.to)];
+  const left = (box: Box): number => box.x - box.width / 2 + LANE.inset;
+  const [start, below] = port(latch, left(latch), 1);
+  const [end, above] = port(head, left(head), -1, 1.6 * STUB);
+  const points = [start, below, { x: lane.x, y: below.y }, { x: lane.x, y: above.y }, above, end];
+  const size = sizeOfLabel(text);
+  const label = text ? { x: below.x - size.width / 3, y: below.y + 11, ...size, text } : undefined;
+  return { edge, bundle, points, label };
+}
+
+function backRoutes(plan: Plan, edges: Edge[], obstacles: Box[], measures: Measures): Route[] {
+  const lanes: Box[] = [];
+  const innermostFirst = groups(edges.filter(isBack), ({ to }) => to).sort(([a], [b]) => b - a);
+  return innermostFirst.flatMap(([head, bundle]) => {
+    const ends = [head, ...bundle.map(({ from }) => from)].map((block) => boxOf(plan, block));
+    const lane = laneFor(ends, [...obstacles, ...lanes]);
+    lanes.push(lane);
+    return bundle.map((edge) => backRoute(plan, edge, bundle, lane, measures.labelOf(edge)));
+  });
+}
+
+/** The room that routes take: their labels, and a little around each bend. */
+const roomOf = (routes: Route[]): Box[] =>
+  routes.flatMap(({ points, label }) => [
+    ...points.map((point) => ({ ...point, width: 4, height: 4 })),
+    ...(label ? [label] : []),
+  ]);
+
+export function layOut(edges: Edge[], measures: Measures): Layout {
+  const plan = planOf(edges, measures);
   layout(plan);
-  const { width = 0, height = 0 } = plan.graph();
+  const blocks = plan.nodes().map(Number);
+  const boxes = new Map(blocks.sort((a, b) => a - b).map((block) => [block, boxOf(plan, block)]));
+  const forwards = edges.flatMap((edge, at) =>
+    isBack(edge) ? [] : forwardRoute(plan, edge, at, measures.labelOf(edge)),
+  );
+  const taken = [...boxes.values(), ...roomOf(forwards)];
+  const backs = backRoutes(plan, edges, taken, measures);
+  const all = [...taken, ...roomOf(backs)].flatMap(cornersOf);
+  const [left = 0, right = 0] = extent(all, ({ x }) => x);
+  const [top = 0, bottom = 0] = extent(all, ({ y }) => y);
   return {
-    width,
-    height: height + STUB,
-    boxes: sizes.map((_, block) => boxOf(plan, String(block))),
-    routes: [
-      ...edges.map((edge, at) => routeOf(plan, edge, at, labels[at] ?? "")),
-      ...headsOf(edges).map((head) => laneOf(plan, edges, head)),
-    ],
+    boxes,
+    routes: [...backs, ...forwards],
+    origin: { x: left - MARGIN, y: top - MARGIN },
+    width: right - left + 2 * MARGIN,
+    height: bottom - top + 2 * MARGIN,
   };
 }

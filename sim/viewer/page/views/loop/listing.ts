@@ -34,7 +34,7 @@ function drawLine(number: number, text: string, blocks: number[], emphasis: Emph
   // A line may have code in several blocks; each click goes on to the next.
   const next = blocks.find((each) => each > block) ?? blocks[0];
   const attributes = {
-    class: `${runs ? "run" : ""}${blocks.includes(block) ? " chosen" : ""}`,
+    class: `${runs ? "run" : ""}${blocks.includes(block) ? " chosen" : ""}${blocks.includes(0) ? " first" : ""}`,
     "data-in-loop": next !== undefined,
     click: () => next !== undefined && getSelection()?.isCollapsed && selectBlock(next),
   };

@@ -1,8 +1,9 @@
-// Which paths are drawn in colour, and where each goes.
+// Which paths are drawn, which of them in colour, and where each goes.
 import { seriesColour } from "../../core/theme";
-import type { Loop, Path } from "./answers";
+import type { Edge, Loop, Path } from "./answers";
 
 const COLOURED = 4;
+const LEGIBLE_EDGES = 26;
 
 export interface Strand {
   path: Path;
@@ -30,4 +31,23 @@ export function strandsOf(loop: Loop, selected: Path | undefined): Strand[] {
       blocks: new Set(edges.map((edge) => edge.from)),
     };
   });
+}
+
+/** The edges of the hottest paths and of the selected one; of all, if that is more than are listed. */
+export function edgesOf(loop: Loop, hottest: number, selected?: Path): Edge[] {
+  if (hottest > loop.paths.length) return loop.edges;
+  const kept = byCount(loop).filter((path, rank) => rank < hottest || path === selected);
+  const numbers = kept.map((path) => loop.paths.indexOf(path));
+  return loop.edges.filter(({ paths }) => paths.some((number) => numbers.includes(number)));
+}
+
+/** How many paths the graph can be asked to hold, least first. The last is all that can be drawn. */
+export function choicesFor({ drawn_paths: all }: Loop): number[] {
+  return [...[COLOURED, 8, 16, 32].filter((count) => count < all), all];
+}
+
+/** The most paths that can be taken in at a glance. */
+export function usualChoice(loop: Loop): number {
+  const fits = (hottest: number): boolean => edgesOf(loop, hottest).length <= LEGIBLE_EDGES;
+  return choicesFor(loop).findLast(fits) ?? Math.min(COLOURED, loop.drawn_paths);
 }

@@ -8,7 +8,8 @@ import { tiles } from "../../parts/tiles";
 import type { Figures, Loop, Loops, Path } from "./answers";
 import { type Strand, byCount } from "./strands";
 
-export const selectLoop = (head: string): void => go({ loop: head, path: null, block: null });
+export const selectLoop = (head: string): void =>
+  go({ loop: head, path: null, block: null, paths: null });
 
 export function loopTable({ loops }: Loops, head: string | undefined): HTMLElement {
   const columns: Column<Figures>[] = [

@@ -27,7 +27,7 @@ export function drawTrips({ histogram, entries }: Figures, width: number): SVGSV
       svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
       svg("text", { class: "tick end", x: MARGIN.left - 6, y: y(tick) + 4 }, percent(tick)),
     ]);
-  const names = histogram.map((bucket) => rangeOf(bucket, format.compact));
+  const names = histogram.map(({ from, to }) => `${from < to ? "≤" : ""}${format.compact(to)}`);
   let free = 0; // where the last name ended
   const bars = histogram.map((bucket, at) => {
     const [middle, breadth] = [(x(bucket) ?? 0) + x.bandwidth() / 2, x.bandwidth()];
@@ -43,12 +43,14 @@ export function drawTrips({ histogram, entries }: Figures, width: number): SVGSV
     ]);
     const target = { x: x(bucket), y: MARGIN.top, width: breadth, height: base - MARGIN.top };
     return [
-      svg("rect", { ...shape, fill: colour("muted"), "data-trips": names[at] }),
+      svg("rect", { ...shape, fill: colour("muted"), "data-trips": rangeOf(bucket, String) }),
       withTooltip(svg("rect", { ...target, class: "unsaved", fill: "transparent" }), () => about),
       fits && svg("text", { class: "tick", x: middle, y: base + 14 }, names[at]),
     ];
   });
-  const spoken = histogram.map((bucket, at) => `${bucket.entries} entries of ${names[at]} trips`);
+  const spoken = histogram.map(
+    (each) => `${each.entries} entries of ${rangeOf(each, String)} trips`,
+  );
   return svg(
     "svg",
     { class: "plot trips", width, height: HEIGHT, role: "img", "aria-label": spoken.join(", ") },

@@ -57,7 +57,7 @@ class LoopView implements Mounted {
     onResize(this.trips, context.signal, () => this.showTrips());
   }
 
-  async update({ loop: head, path: id, block: start }: State): Promise<void> {
+  async update({ loop: head, path: id, block: start, paths }: State): Promise<void> {
     const wanted = head ?? (id ? undefined : this.all.loops[0]?.head);
     try {
       this.loop = undefined;
@@ -75,7 +75,7 @@ class LoopView implements Mounted {
     this.showHeading(loop);
     fill(this.paths, pathTable(loop, strands, path));
     this.showTrips();
-    this.drawings.show(loop, { strands, block, selectBlock });
+    this.drawings.show(loop, { strands, block, selectBlock }, path, Number(paths));
   }
 
   private showHeading(loop: Loop): void {
