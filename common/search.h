@@ -11,6 +11,22 @@ static inline int hl_compare(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
+static inline uint64_t hl_least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t hl_most(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* By how much a exceeds b; 0 if it does not. */
+static inline uint64_t hl_excess(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
+}
+
 /* How many items have a key of at most `key`. Each item starts with its key; keys ascend. */
 static inline size_t hl_count_up_to(uint64_t key, const void *items, size_t count, size_t item_size)
 {

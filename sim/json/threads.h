@@ -29,6 +29,9 @@ hl_json_answer hl_json_add_heap;          /* `heap`: totals, with `threads` and 
 /* Null on the instruction clock. */
 json_t *hl_json_seconds(const hl_thread_run *run, uint64_t time);
 
+/* Adds `process` and `rank`. */
+void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t process);
+
 /* Adds `start_seconds` and `end_seconds`. */
 void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent);
 
@@ -37,6 +40,15 @@ void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_r
 
 /* Adds `function`, `module`, `file`, `line` and `where`, each after `prefix`. */
 void hl_json_add_site(json_t *row, const char *prefix, const hl_code_site *site);
+
+/* A new list of all that the rows have under `key`. */
+json_t *hl_json_flatten(const json_t *rows, const char *key);
+
+/* How many of `count` a bound of `top` lets through. */
+static inline size_t hl_json_bound(size_t count, size_t top)
+{
+    return top && top < count ? top : count;
+}
 
 /* A list of sites, innermost first. */
 json_t *hl_json_stack(hl_thread_run *run, uint32_t stack);

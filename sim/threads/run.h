@@ -9,10 +9,12 @@
 #define HL_SIM_THREADS_RUN_H
 
 #include "common/numbering.h"
+#include "common/search.h"
 #include "traces/events/reader.h"
 #include "traces/symbols/symbols.h"
 
 #define HL_NO_ROW UINT32_MAX
+#define HL_LONGEST_TIME (UINT64_C(1) << 60) /* later times in a file are taken for this one */
 
 typedef enum hl_thread_state {
     /* The time between waits. Samples tell how it divides among these three, but not when. */
@@ -73,9 +75,16 @@ typedef struct hl_sync_object {
         HL_INITIALISED,
         HL_ALLOCATED
     } origin;
-    const char *function;   /* for MPI, the call */
+    const char *function; /* for MPI, the call */
+    uint64_t position;    /* in the module map, when it was first seen */
+    bool named;
     char *variable, *label; /* see names.h */
 } hl_sync_object;
+
+static inline bool hl_object_has_address(hl_object_type type)
+{
+    return type >= HL_OBJECT_MUTEX && type <= HL_OBJECT_FUTEX;
+}
 
 enum {
     HL_HOLD_SHARED = 1 << 0,
@@ -91,7 +100,7 @@ typedef struct hl_hold {
 
 /* Branch numbers in the trace, over all threads: from `first` up to but not including `end`. */
 typedef struct hl_hold_branches {
-    uint64_t first, end;
+    uint64_t first, end; /* `end` is UINT64_MAX if the lock was never released */
 } hl_hold_branches;
 
 /* A message that was both sent and received. */
@@ -162,6 +171,7 @@ typedef struct hl_run_process {
 } hl_run_process;
 
 typedef struct hl_thread_run {
+    char *path, *command; /* of the first file named */
     hl_event_clock clock; /* on instructions, no time says anything of contention */
     uint64_t length;
     char *flaw;           /* NULL, or why the run is incomplete */
@@ -199,13 +209,18 @@ enum {
 };
 
 /*
- * Reads event files, or traces made with --sync, each with its siblings. They must be of one run.
+ * Reads the event files of one run, each with its siblings; or one trace made with --sync.
  * The paths end in NULL. On failure *out is NULL.
  */
 hl_status hl_thread_run_load(hl_thread_run **out, const char *const *paths, unsigned keep,
                              hl_error *err);
 
 void hl_thread_run_free(hl_thread_run *run); /* accepts NULL */
+
+static inline const hl_process *hl_row_process(const hl_thread_run *run, uint32_t row)
+{
+    return run->processes.items[run->rows.items[row].process].process;
+}
 
 /* A range of time and a set of threads. */
 typedef struct hl_selection {
@@ -228,9 +243,7 @@ static inline bool hl_selects_time(const hl_selection *selection, uint64_t time)
 /* How much of a span lies in the range. */
 static inline uint64_t hl_selected_time(const hl_selection *selection, uint64_t start, uint64_t end)
 {
-    start = start > selection->start ? start : selection->start;
-    end = end < selection->end ? end : selection->end;
-    return end > start ? end - start : 0;
+    return hl_excess(hl_least(end, selection->end), hl_most(start, selection->start));
 }
 
 /* The number of the row's first wait that ends at or after `time`; their count if none does. */

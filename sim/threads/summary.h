@@ -39,6 +39,7 @@ hl_thread_times hl_thread_times_of(const hl_thread_row *row, uint64_t start, uin
 
 typedef struct hl_wait_site {
     uint32_t site, object; /* the first such object */
+    bool mixed;            /* whether there were others */
     hl_thread_state state;
     uint64_t count, time, spinning;
     hl_extent extent;
@@ -53,6 +54,7 @@ typedef struct hl_wait_node {
     uint32_t parent, depth; /* a root has depth 0, and no parent */
     uint32_t site;          /* 0 at a leaf */
     uint32_t object;        /* at a leaf, the first such object; and else 0 */
+    bool mixed;             /* whether there were others */
     hl_thread_state state;  /* at a leaf */
     uint64_t count, time;
 } hl_wait_node;
@@ -112,7 +114,7 @@ hl_status hl_sum_regions(hl_region_totals *regions, hl_thread_run *run,
 /* The critical path, by thread, state and site; needs HL_KEEP_PATH */
 
 typedef struct hl_path_total {
-    uint32_t row, site, object; /* the first such object */
+    uint32_t row, site, object; /* that of the longest stretch */
     hl_thread_state state;
     uint64_t time, serial;
     hl_extent longest; /* of its stretches */
@@ -151,10 +153,12 @@ typedef struct hl_heap_total {
     uint64_t live; /* bytes in use at the end of the range */
 } hl_heap_total;
 
+typedef HL_ARRAY(hl_heap_total) hl_heap_totals;
+
 typedef struct hl_heap_summary {
     hl_heap_total all;
-    HL_ARRAY(hl_heap_total) threads; /* in the order of rows */
-    HL_ARRAY(hl_heap_total) sites;
+    hl_heap_totals threads; /* in the order of rows */
+    hl_heap_totals sites;
 } hl_heap_summary;
 
 hl_status hl_sum_heap(hl_heap_summary *summary, hl_thread_run *run, const hl_selection *selection,

@@ -84,6 +84,7 @@ void hl_image_close(hl_image *image)
 {
     hl_lines_free(&image->lines);
     hl_functions_free(&image->functions);
+    hl_variables_free(&image->variables);
     dwfl_end(image->dwfl);
     *image = (hl_image){0};
 }

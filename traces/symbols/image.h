@@ -7,6 +7,7 @@
 #include "traces/format/modules.h"
 #include "traces/symbols/functions.h"
 #include "traces/symbols/lines.h"
+#include "traces/symbols/variables.h"
 
 /* Zeroed, or after a failure to open, it knows no functions and no lines. */
 typedef struct hl_image {
@@ -17,6 +18,7 @@ typedef struct hl_image {
     hl_functions functions;
     hl_lines lines;
     bool lines_loaded;
+    hl_variables variables;
 } hl_image;
 
 hl_status hl_image_open(hl_image *image, const hl_module *module, hl_error *err);

@@ -154,6 +154,19 @@ void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_
     frame->at = hl_lines_find(lines, address - image->bias);
 }
 
+/* Only code is in the map, and a file's data lies above its code. */
+char *hl_symbols_variable(hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    uint64_t below = 0;
+    for (size_t i = 0; i < symbols->map->modules.count; i++) {
+        const hl_module *module = &symbols->map->modules.items[i].module;
+        if (*module->path && module->start <= address && module->start > below)
+            below = module->start;
+    }
+    hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, below, time));
+    return hl_variables_name(&image->variables, image->dwfl_module, address - image->bias);
+}
+
 hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));

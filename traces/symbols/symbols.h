@@ -70,6 +70,9 @@ typedef struct hl_frames {
 
 void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames);
 
+/* The static variable at an address, as "queue.lock"; or NULL. The caller frees it. */
+char *hl_symbols_variable(hl_symbols *symbols, uint64_t address, uint64_t time);
+
 /* What can tell whether a source file is still the one that an address was compiled from. */
 typedef struct hl_provenance {
     struct timespec modified, changed; /* the binary's */

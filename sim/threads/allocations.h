@@ -1,0 +1,44 @@
+/* A process's heap as its events are replayed: which block an address is in, and whose it is. */
+#ifndef HL_SIM_THREADS_ALLOCATIONS_H
+#define HL_SIM_THREADS_ALLOCATIONS_H
+
+#include "common/numbering.h"
+
+struct hl_loader;
+
+/* The latest block to start at an address. */
+typedef struct hl_heap_slot {
+    uint64_t bytes;
+    uint32_t stack;
+    uint32_t serial; /* odd while it is in use */
+    uint32_t block;  /* in the run, plus 1; 0 if it is not kept */
+} hl_heap_slot;
+
+/* Zeroed, it is empty. */
+typedef struct hl_allocations {
+    hl_numbering addresses;
+    HL_ARRAY(hl_heap_slot) slots;
+    void *large; /* a search tree of the blocks too large to be found by their neighbourhood */
+} hl_allocations;
+
+/* Stands for one block, even after its address is used again. Zeroed, it is none. */
+typedef struct hl_block_ticket {
+    uint32_t slot, serial;
+} hl_block_ticket;
+
+/* These two take the present event, and are false when memory runs out. */
+bool hl_allocations_add(struct hl_loader *loader);
+bool hl_allocations_remove(struct hl_loader *loader);
+
+/* If a block in use holds the address, gives it and the stack that allocated it. */
+bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_ticket *ticket,
+                         uint32_t *stack);
+
+static inline bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_ticket ticket)
+{
+    return ticket.serial && heap->slots.items[ticket.slot].serial != ticket.serial;
+}
+
+void hl_allocations_free(hl_allocations *heap);
+
+#endif

@@ -1,0 +1,197 @@
+/*
+ * Walks back from the end of the run. At each wait that another thread ended, the walk crosses to
+ * that thread; at a thread's start, to its parent. A second pass cuts the path wherever the other
+ * threads all come to wait, or one of them goes on.
+ */
+#include "sim/threads/critical_path.h"
+
+#include <stdlib.h>
+
+#include "common/search.h"
+
+typedef HL_ARRAY(uint64_t) instants;
+
+typedef struct walk {
+    hl_thread_run *run;
+    HL_ARRAY(hl_stretch) stretches; /* last first */
+    size_t *unvisited;              /* by row: how many of its waits are still ahead of the walk */
+    hl_stretch work;                /* what the walk is in; its start is not known yet */
+
+    instants starts, ends; /* of the times when some thread was not waiting */
+    size_t started, ended;
+} walk;
+
+/*
+ * Without MPI, nothing joins one process to another. The path then keeps to the one that waited
+ * most often, rather than to a shell around it.
+ */
+static uint32_t main_process(const hl_thread_run *run)
+{
+    uint32_t best = 0;
+    size_t most = 0, waits = 0;
+    for (size_t i = 0; i < run->rows.count; i++) {
+        const hl_thread_row *row = &run->rows.items[i];
+        waits = (i && row->process == row[-1].process ? waits : 0) + 1 + row->waits.count;
+        if (waits > most) {
+            most = waits;
+            best = row->process;
+        }
+    }
+    return best;
+}
+
+static bool takes_part(const hl_thread_run *run, const hl_thread_row *row, uint32_t process)
+{
+    return !row->runtime && (run->ranks || row->process == process);
+}
+
+/* Of threads that end together, one that was not waiting ended the others. */
+static uint32_t last_to_end(const hl_thread_run *run, uint32_t process)
+{
+    uint32_t last = HL_NO_ROW;
+    uint64_t best = 0;
+    for (uint32_t i = 0; i < run->rows.count; i++) {
+        const hl_thread_row *row = &run->rows.items[i];
+        bool waiting = row->waits.count && row->waits.items[row->waits.count - 1].end == row->end;
+        uint64_t score = 2 * row->end + (waiting ? 1 : 2);
+        if (takes_part(run, row, process) && score > best) {
+            best = score;
+            last = i;
+        }
+    }
+    return last;
+}
+
+static bool add(walk *w, hl_stretch stretch, uint64_t start, uint64_t end)
+{
+    stretch.start = start;
+    stretch.end = end;
+    return start >= end || hl_array_push(&w->stretches, stretch);
+}
+
+static bool step_over_wait(walk *w, const hl_wait *wait)
+{
+    uint64_t end = hl_least(wait->end, w->work.end);
+    hl_stretch waiting = {
+        .row = w->work.row, .stack = wait->stack, .object = wait->object, .state = wait->state};
+    if (!add(w, w->work, end, w->work.end))
+        return false;
+    if (wait->by != HL_NO_ROW && wait->woken <= end)
+        w->work = (hl_stretch){
+            .end = wait->woken, .row = wait->by, .stack = wait->by_stack, .object = wait->object};
+    else
+        w->work = (hl_stretch){.end = wait->start, .row = waiting.row, .stack = wait->stack};
+    return add(w, waiting, w->work.end, end);
+}
+
+/* A new thread's first moments go to waiting for a processor. */
+static bool step_over_start(walk *w, const hl_thread_row *row)
+{
+    uint64_t start = hl_least(row->start, w->work.end), made = hl_least(row->made, start);
+    hl_stretch starting = {.row = w->work.row, .stack = row->made_at, .state = HL_STATE_READY};
+    if (!add(w, w->work, start, w->work.end))
+        return false;
+    w->work = (hl_stretch){.end = made, .row = row->parent, .stack = row->made_at};
+    return row->parent == HL_NO_ROW || add(w, starting, made, start);
+}
+
+/* No wait is visited twice, and a parent starts before its child, so the walk ends. */
+static bool walk_back(walk *w)
+{
+    for (size_t i = 0; i < w->run->rows.count; i++)
+        w->unvisited[i] = w->run->rows.items[i].waits.count;
+    while (w->work.row != HL_NO_ROW) {
+        const hl_thread_row *row = &w->run->rows.items[w->work.row];
+        size_t *left = &w->unvisited[w->work.row];
+        while (*left && row->waits.items[*left - 1].start >= w->work.end)
+            --*left;
+        if (!(*left ? step_over_wait(w, &row->waits.items[--*left]) : step_over_start(w, row)))
+            return false;
+    }
+    return true;
+}
+
+static int compare_instants(const void *left, const void *right)
+{
+    return hl_compare(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/* A thread has work to do from when it is made or woken, even before it gets a processor. */
+static bool add_busy_times(walk *w, const hl_thread_row *row)
+{
+    if (!hl_array_reserve(&w->starts, row->waits.count + 1) ||
+        !hl_array_reserve(&w->ends, row->waits.count + 1))
+        return false;
+    w->starts.items[w->starts.count++] = row->parent == HL_NO_ROW ? row->start : row->made;
+    for (size_t i = 0; i < row->waits.count; i++) {
+        const hl_wait *wait = &row->waits.items[i];
+        w->ends.items[w->ends.count++] = wait->start;
+        w->starts.items[w->starts.count++] = wait->by == HL_NO_ROW ? wait->end : wait->woken;
+    }
+    w->ends.items[w->ends.count++] = row->end;
+    return true;
+}
+
+/* How many threads are busy at `time`, which never goes back; and until when that holds. */
+static size_t busy_at(walk *w, uint64_t time, uint64_t *until)
+{
+    while (w->started < w->starts.count && w->starts.items[w->started] <= time)
+        w->started++;
+    while (w->ended < w->ends.count && w->ends.items[w->ended] <= time)
+        w->ended++;
+    *until = hl_least(w->started < w->starts.count ? w->starts.items[w->started] : UINT64_MAX,
+                      w->ended < w->ends.count ? w->ends.items[w->ended] : UINT64_MAX);
+    return w->started - w->ended;
+}
+
+static bool add_in_pieces(walk *w, hl_stretch whole)
+{
+    hl_thread_run *run = w->run;
+    for (hl_stretch piece = whole; piece.start < whole.end; piece.start = piece.end) {
+        size_t busy = busy_at(w, piece.start, &piece.end);
+        piece.end = hl_least(piece.end, whole.end);
+        piece.serial =
+            whole.state == HL_STATE_RUNNING ? busy <= 1 : whole.state == HL_STATE_ASLEEP && !busy;
+        size_t count = run->critical_path.count;
+        if (piece.start > whole.start && run->critical_path.items[count - 1].serial == piece.serial)
+            run->critical_path.items[count - 1].end = piece.end;
+        else if (!hl_array_push(&run->critical_path, piece))
+            return false;
+    }
+    return true;
+}
+
+static bool find(walk *w)
+{
+    hl_thread_run *run = w->run;
+    uint32_t process = main_process(run);
+    w->work.row = last_to_end(run, process);
+    if (w->work.row == HL_NO_ROW)
+        return true;
+    w->work.end = run->rows.items[w->work.row].end;
+    if (!walk_back(w))
+        return false;
+    for (size_t i = 0; i < run->rows.count; i++)
+        if (takes_part(run, &run->rows.items[i], process) &&
+            !add_busy_times(w, &run->rows.items[i]))
+            return false;
+    if (!w->starts.count || !w->ends.count)
+        return true;
+    qsort(w->starts.items, w->starts.count, sizeof(uint64_t), compare_instants);
+    qsort(w->ends.items, w->ends.count, sizeof(uint64_t), compare_instants);
+    while (w->stretches.count)
+        if (!add_in_pieces(w, w->stretches.items[--w->stretches.count]))
+            return false;
+    return true;
+}
+
+bool hl_critical_path_find(hl_thread_run *run)
+{
+    walk w = {.run = run, .unvisited = calloc(run->rows.count + 1, sizeof *w.unvisited)};
+    bool fits = w.unvisited && find(&w);
+    free(w.unvisited);
+    free(w.stretches.items);
+    free(w.starts.items);
+    free(w.ends.items);
+    return fits;
+}

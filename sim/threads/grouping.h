@@ -1,0 +1,36 @@
+/* What the summaries share: totals found by a key, and put in order at the end. */
+#ifndef HL_SIM_THREADS_GROUPING_H
+#define HL_SIM_THREADS_GROUPING_H
+
+#include <stdlib.h>
+
+#include "sim/threads/summary.h"
+
+/*
+ * The item of `totals` for the key, which is zeroed if it is new; NULL when memory runs out.
+ * `keys` is a numbering that nothing else adds to, and `number` a variable to hold the place.
+ */
+#define hl_group(totals, keys, number, ...)                                                        \
+    (hl_numbering_get(keys, (hl_triple){__VA_ARGS__}, number) &&                                   \
+             hl_array_extend(totals, (size_t) * (number) + 1)                                      \
+         ? &(totals)->items[*(number)]                                                             \
+         : NULL)
+
+#define hl_sort(array, compare)                                                                    \
+    ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
+                    : (void)0)
+
+/* The first that is not 0, for comparing by several keys. */
+static inline int hl_then(int first, int second)
+{
+    return first ? first : second;
+}
+
+/* The part of a span that lies in the range, which it must touch. */
+static inline void hl_extent_add_selected(hl_extent *extent, const hl_selection *selection,
+                                          uint64_t start, uint64_t end)
+{
+    hl_extent_add(extent, hl_most(start, selection->start), hl_least(end, selection->end));
+}
+
+#endif
