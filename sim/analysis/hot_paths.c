@@ -16,17 +16,22 @@ static bool matches(const char *pattern, const char *text, const char *separator
            fnmatch(pattern, text, 0) == 0;
 }
 
+bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
+                                 const char *module)
+{
+    if (filter->function && !matches(filter->function, label, "(."))
+        return false;
+    return !filter->module || (module && (matches(filter->module, module, "") ||
+                                          matches(filter->module, basename(module), ".")));
+}
+
 bool hl_code_filter_passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t address,
                            uint64_t time)
 {
     if (!filter->function && !filter->module)
         return true;
     hl_place place = hl_symbols_place(symbols, address, time);
-    if (filter->function && !matches(filter->function, place.label, "(."))
-        return false;
-    return !filter->module ||
-           (place.module && (matches(filter->module, place.module, "") ||
-                             matches(filter->module, basename(place.module), ".")));
+    return hl_code_filter_passes_names(filter, place.label, place.module);
 }
 
 static int compare_paths(const void *left, const void *right, void *order)

@@ -14,6 +14,10 @@ typedef struct hl_code_filter {
 bool hl_code_filter_passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t address,
                            uint64_t time);
 
+/* The same for code that has been named already. The module may be NULL. */
+bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
+                                 const char *module);
+
 typedef enum hl_path_order {
     HL_BY_COUNT,
     HL_BY_INSTRUCTIONS

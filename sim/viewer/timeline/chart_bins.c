@@ -1,4 +1,4 @@
-/* Sums bins into columns. A cell is [column, thread, all, key, amount, key, amount, ...]. */
+/* Sums bins into columns. A cell is [column, width, row, all, key, amount, key, amount, ...]. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <stdlib.h>
@@ -101,8 +101,8 @@ static void append_amount(json_t *numbers, int key, uint64_t amount)
 
 static json_t *describe_cell(const cell *c, size_t column)
 {
-    json_t *numbers =
-        json_pack("[ooo]", hl_json_count(column), hl_json_count(c->thread), hl_json_count(c->all));
+    json_t *numbers = json_pack("[oioo]", hl_json_count(column), 1, hl_json_count(c->thread),
+                                hl_json_count(c->all));
     uint64_t other = c->by_key[HL_KEY_OTHER], shown = 0;
     for (int key = HL_KEY_OTHER; key < HL_KEY_LIMIT; key++)
         shown += c->by_key[key];

@@ -1,4 +1,4 @@
-/* Describes each distinct branch once, as a site. A branch is [time, thread, insns, site, key]. */
+/* Describes each distinct branch once, as a site. A span is [end, length, row, key, site]. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static bool list_branches(const hl_closeup *closeup, const hl_chart_style *style
                           const hl_legend *legend, json_t *chart)
 {
     hl_numbering numbers = {0};
-    json_t *sites = json_object_get(chart, "sites"), *branches = json_object_get(chart, "branches");
+    json_t *sites = json_object_get(chart, "sites"), *spans = json_object_get(chart, "spans");
     bool fits = true;
     for (size_t i = 0; fits && i < closeup->branches.count; i++) {
         const hl_timed_branch *each = &closeup->branches.items[i];
@@ -57,9 +57,10 @@ static bool list_branches(const hl_closeup *closeup, const hl_chart_style *style
         if (site == json_array_size(sites))
             json_array_append_new(sites, describe_site(each, style->symbols));
         int key = each->path == HL_NO_PATH ? HL_KEY_HIDDEN : legend->key_of[each->path];
-        json_array_append_new(branches, json_pack("[oiIii]", hl_json_count(each->time),
-                                                  (int)each->thread, (json_int_t)each->branch.insns,
-                                                  (int)site, key - HL_FIRST_KEY));
+        json_array_append_new(spans, json_pack("[oooii]", hl_json_count(each->time),
+                                               hl_json_count(each->branch.insns),
+                                               hl_json_count(each->thread), key - HL_FIRST_KEY,
+                                               (int)site));
     }
     hl_numbering_free(&numbers);
     return fits;
@@ -69,7 +70,7 @@ hl_status hl_chart_closeup(const hl_closeup *closeup, const hl_chart_style *styl
                            hl_error *err)
 {
     hl_legend legend = {0};
-    json_t *made = json_pack("{s[] s[]}", "sites", "branches");
+    json_t *made = json_pack("{s[] s[]}", "sites", "spans");
     hl_status status = choose_legend(&legend, closeup, style, err);
     if (status == HL_OK && !list_branches(closeup, style, &legend, made))
         status = hl_fail_memory(err);

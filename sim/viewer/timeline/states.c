@@ -1,0 +1,223 @@
+/* Walks each row as pieces: its waits, and the running between them. */
+#include "sim/viewer/timeline/states.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/json/values.h"
+#include "sim/viewer/timeline/chart.h"
+
+enum {
+    HIDDEN = HL_KEY_HIDDEN - HL_FIRST_KEY
+};
+
+typedef struct painter {
+    hl_thread_run *run;
+    const hl_states_request *request;
+    hl_selection selection;
+    hl_numbering site_numbers; /* stack, object, the row that woke it */
+    json_t *sites, *arrows;
+    size_t arrow_count, arrow_stride;
+} painter;
+
+typedef struct piece {
+    uint64_t start, end;
+    const hl_wait *wait; /* NULL while it runs */
+} piece;
+
+typedef struct walk {
+    const hl_thread_row *row;
+    size_t next_wait;
+    uint64_t time, end;
+} walk;
+
+static walk walk_of(const hl_thread_row *row, const hl_selection *selection)
+{
+    return (walk){row, hl_first_wait_from(row, selection->start),
+                  row->start > selection->start ? row->start : selection->start,
+                  row->end < selection->end ? row->end : selection->end};
+}
+
+/* Pieces are cut to the selection, and never empty. */
+static bool next_piece(walk *w, piece *next)
+{
+    const hl_wait *waits = w->row->waits.items;
+    while (w->next_wait < w->row->waits.count && waits[w->next_wait].end <= w->time)
+        w->next_wait++;
+    *next = (piece){w->time, w->end, NULL};
+    if (w->next_wait < w->row->waits.count) {
+        const hl_wait *wait = &waits[w->next_wait];
+        next->wait = wait->start <= w->time ? wait : NULL;
+        uint64_t end = next->wait ? wait->end : wait->start;
+        next->end = end < w->end ? end : w->end;
+    }
+    w->time = next->end;
+    return next->start < next->end;
+}
+
+static int key_of(const painter *p, const piece *of)
+{
+    const hl_code_filter *filter = &p->request->code;
+    if (!filter->function && !filter->module)
+        return of->wait ? of->wait->state : HL_STATE_RUNNING;
+    const hl_call_site *site = of->wait ? hl_run_site(p->run, of->wait->stack) : NULL;
+    return site && site->function &&
+                   hl_code_filter_passes_names(filter, site->function, site->module)
+               ? of->wait->state
+               : HIDDEN;
+}
+
+typedef struct cell {
+    uint64_t all, by_state[HL_STATES];
+} cell;
+
+static cell sum_column(const painter *p, walk *w, uint64_t end)
+{
+    cell sums = {0};
+    walk part = *w;
+    part.end = end < w->end ? end : w->end;
+    for (piece each; part.time < part.end && next_piece(&part, &each);) {
+        int key = key_of(p, &each);
+        sums.all += each.end - each.start;
+        if (key != HIDDEN)
+            sums.by_state[key] += each.end - each.start;
+    }
+    *w = (walk){w->row, part.next_wait, part.time, w->end};
+    return sums;
+}
+
+static void append_cell(json_t *cells, size_t column, size_t width, uint32_t row, const cell *sums)
+{
+    if (!sums->all)
+        return;
+    json_t *numbers = json_pack("[oooo]", hl_json_count(column), hl_json_count(width),
+                                hl_json_count(row + 1), hl_json_count(sums->all));
+    for (int state = 0; state < HL_STATES; state++) {
+        if (sums->by_state[state]) {
+            json_array_append_new(numbers, json_integer(state));
+            json_array_append_new(numbers, hl_json_count(sums->by_state[state]));
+        }
+    }
+    json_array_append_new(cells, numbers);
+}
+
+/* Columns that are alike make one wide cell. */
+static void paint_row(const painter *p, uint32_t row, json_t *cells)
+{
+    hl_ruler ruler = p->request->ruler;
+    walk w = walk_of(&p->run->rows.items[row], &p->selection);
+    cell held = {0};
+    size_t since = 0;
+    for (size_t column = 0; column < ruler.columns; column++) {
+        cell sums = sum_column(p, &w, hl_ruler_edge(ruler, column + 1));
+        if (memcmp(&sums, &held, sizeof sums) == 0)
+            continue;
+        append_cell(cells, since, column - since, row, &held);
+        held = sums;
+        since = column;
+    }
+    append_cell(cells, since, ruler.columns - since, row, &held);
+}
+
+static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
+{
+    const hl_call_site *site = hl_run_site(run, wait->stack);
+    return json_pack("{so so so so so}", "label", hl_json_text(site->function), "where",
+                     hl_json_text(site->where), "module", hl_json_text(site->module), "object",
+                     hl_json_text(hl_run_object_label(run, wait->object)), "woken_by",
+                     hl_json_text(wait->by == HL_NO_ROW ? NULL : run->rows.items[wait->by].label));
+}
+
+/* A wait is listed whole, so that its length is true. False when memory runs out. */
+static bool list_row(painter *p, uint32_t row, json_t *spans)
+{
+    const hl_thread_row *listed = &p->run->rows.items[row];
+    walk w = walk_of(listed, &p->selection);
+    for (piece each; w.time < w.end && next_piece(&w, &each);) {
+        uint32_t site = 0;
+        if (each.wait) {
+            hl_triple identity = {each.wait->stack, each.wait->object, each.wait->by};
+            if (!hl_numbering_get(&p->site_numbers, identity, &site))
+                return false;
+            if (site == json_array_size(p->sites))
+                json_array_append_new(p->sites, describe_site(p->run, each.wait));
+            each = (piece){each.wait->start, each.wait->end, each.wait};
+        }
+        json_array_append_new(spans, json_pack("[oooii]", hl_json_count(each.end),
+                                               hl_json_count(each.end - each.start),
+                                               hl_json_count(row + 1), key_of(p, &each),
+                                               each.wait ? (int)site : -1));
+    }
+    return true;
+}
+
+static size_t count_waits(const painter *p)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < p->run->rows.count; i++)
+        if (hl_selects_row(&p->selection, i))
+            count += hl_first_wait_from(&p->run->rows.items[i], p->selection.end) -
+                     hl_first_wait_from(&p->run->rows.items[i], p->selection.start);
+    return count;
+}
+
+/* An arrow is [start, end, from, to, key, what]. With a stride of 0, they are only counted. */
+static bool visit_arrow(void *visitor, const hl_arrow *arrow)
+{
+    painter *p = visitor;
+    if (p->arrow_stride && p->arrow_count % p->arrow_stride == 0)
+        json_array_append_new(
+            p->arrows,
+            json_pack("[ooooio]", hl_json_count(arrow->start), hl_json_count(arrow->end),
+                      hl_json_count(arrow->from + 1), hl_json_count(arrow->to + 1), arrow->state,
+                      arrow->object ? hl_json_text(hl_run_object_label(p->run, arrow->object))
+                                    : hl_json_count(arrow->bytes)));
+    p->arrow_count++;
+    return true;
+}
+
+static void add_arrows(painter *p, json_t *chart)
+{
+    json_object_set_new(chart, "arrows", p->arrows = json_array());
+    hl_thread_run_arrows(p->run, &p->selection, visit_arrow, p);
+    json_object_set_new(chart, "arrow_count", hl_json_count(p->arrow_count));
+    p->arrow_stride = (p->arrow_count + p->request->most_arrows - 1) / p->request->most_arrows;
+    p->arrow_count = 0;
+    hl_thread_run_arrows(p->run, &p->selection, visit_arrow, p);
+}
+
+static json_t *describe_states(void)
+{
+    json_t *keys = json_array();
+    for (int state = 0; state < HL_STATES; state++)
+        json_array_append_new(
+            keys, json_pack("{ss}", "id", hl_thread_state_name((hl_thread_state)state)));
+    return keys;
+}
+
+hl_status hl_chart_states(hl_thread_run *run, const hl_states_request *request, json_t **chart,
+                          hl_error *err)
+{
+    hl_ruler ruler = request->ruler;
+    painter p = {.run = run,
+                 .request = request,
+                 .selection = {ruler.from, hl_ruler_edge(ruler, ruler.columns), request->rows}};
+    bool each_wait = count_waits(&p) <= request->most_waits, fits = true;
+    json_t *made = hl_chart_start(ruler), *marks = json_array();
+    json_object_set_new(made, "keys", describe_states());
+    json_object_set_new(made, each_wait ? "spans" : "cells", marks);
+    json_object_set_new(made, "sites", p.sites = json_array());
+    for (uint32_t row = 0; fits && row < run->rows.count; row++) {
+        if (hl_selects_row(&p.selection, row) && each_wait)
+            fits = list_row(&p, row, marks);
+        else if (hl_selects_row(&p.selection, row))
+            paint_row(&p, row, marks);
+    }
+    hl_numbering_free(&p.site_numbers);
+    if (!fits) {
+        json_decref(made);
+        return hl_fail_memory(err);
+    }
+    add_arrows(&p, *chart = made);
+    return HL_OK;
+}

@@ -1,0 +1,25 @@
+/*
+ * The pictures of a run of threads, in the shapes of chart.h. Their keys are the thread states, and
+ * they number the run's rows from 1.
+ */
+#ifndef HL_SIM_VIEWER_TIMELINE_STATES_H
+#define HL_SIM_VIEWER_TIMELINE_STATES_H
+
+#include <jansson.h>
+
+#include "sim/analysis/hot_paths.h"
+#include "sim/threads/names.h"
+#include "sim/viewer/timeline/ruler.h"
+
+typedef struct hl_states_request {
+    hl_ruler ruler;
+    const bool *rows;    /* as in hl_selection */
+    hl_code_filter code; /* hides all but the waits whose site passes */
+    size_t most_waits;   /* if there are no more, each is listed; else they are summed in columns */
+    size_t most_arrows;  /* if there are more, they are thinned out evenly */
+} hl_states_request;
+
+hl_status hl_chart_states(hl_thread_run *run, const hl_states_request *request, json_t **chart,
+                          hl_error *err);
+
+#endif
