@@ -13,6 +13,12 @@
     X(loops)                                                                                       \
     X(loop)                                                                                        \
     X(accuracy)                                                                                    \
+    X(outline)                                                                                     \
+    X(timeline)                                                                                    \
+    X(history)                                                                                     \
+    X(range_paths)                                                                                 \
+    X(range_loops)                                                                                 \
+    X(range_calls)                                                                                 \
     /* X(name) stands for hl_name_topic */
 // clang-format on
 

@@ -153,15 +153,9 @@ hl_status hl_bins_fill(hl_bins *bins, const char *trace, hl_ruler ruler, size_t 
     *bins = (hl_bins){.ruler = ruler};
     HL_TRY(hl_profile_create(&bins->profile, err));
     filler f = {.bins = bins, .budget = budget, .edge = ruler.from};
-    hl_replay replay = {
-        .trace = trace,
-        .from = ruler.from,
-        .to = hl_ruler_edge(ruler, ruler.columns),
-        .profile = bins->profile,
-        .take = take,
-        .context = &f,
-    };
-    hl_status status = hl_replay_run_around(replay, err);
+    hl_replay replay = {.profile = bins->profile, .take = take, .context = &f};
+    hl_status status =
+        hl_replay_stretch(&replay, trace, ruler.from, hl_ruler_edge(ruler, ruler.columns), err);
     while (status == HL_OK && bins->starts.count <= ruler.columns)
         status = close_bin(&f) ? HL_OK : hl_fail_memory(err);
     bins->starts.count = ruler.columns + 1; /* the margin has made more */

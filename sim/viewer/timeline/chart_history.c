@@ -44,8 +44,8 @@ static json_t *describe_epoch(narrator *n, const hl_epoch *epoch)
                      epoch->sketch, "leaders", leaders);
 }
 
-hl_status hl_chart_history(const hl_history *history, hl_ruler ruler, hl_symbols *symbols,
-                           json_t **chart, hl_error *err)
+hl_status hl_chart_history(const hl_history *history, hl_symbols *symbols, json_t **chart,
+                           hl_error *err)
 {
     size_t paths;
     narrator n = {history->profile, hl_profile_paths(history->profile, &paths), symbols, NULL,
@@ -57,7 +57,7 @@ hl_status hl_chart_history(const hl_history *history, hl_ruler ruler, hl_symbols
     for (size_t i = 0; i < history->epochs.count; i++)
         json_array_append_new(epochs, describe_epoch(&n, &history->epochs.items[i]));
     free(n.key_of);
-    *chart = hl_chart_start(ruler);
+    *chart = hl_chart_start(history->ruler);
     json_object_set_new(*chart, "keys", n.keys);
     json_object_set_new(*chart, "epochs", epochs);
     return HL_OK;

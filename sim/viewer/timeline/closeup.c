@@ -96,15 +96,8 @@ hl_status hl_closeup_take(hl_closeup *closeup, const char *trace, uint64_t from,
     *closeup = (hl_closeup){0};
     HL_TRY(hl_profile_create(&closeup->profile, err));
     lister l = {.closeup = closeup, .from = from, .to = to};
-    hl_replay replay = {
-        .trace = trace,
-        .from = from,
-        .to = to,
-        .profile = closeup->profile,
-        .take = take,
-        .context = &l,
-    };
-    hl_status status = hl_replay_run_around(replay, err);
+    hl_replay replay = {.profile = closeup->profile, .take = take, .context = &l};
+    hl_status status = hl_replay_stretch(&replay, trace, from, to, err);
     for (size_t i = 0; i < l.threads.count; i++)
         free(l.threads.items[i].frames.items);
     free(l.threads.items);

@@ -24,10 +24,9 @@ typedef struct true_path {
     bool counts;    /* for this configuration */
 } true_path;
 
-typedef struct watcher {
+typedef struct hl_watcher {
     hl_history *history;
     const hl_config *config;
-    hl_ruler ruler;
     hl_detector *detector;
     size_t stop; /* the edge that comes next */
     hl_epoch open;
@@ -146,7 +145,7 @@ static bool pass_stop(watcher *w)
     if (w->stop) {
         hl_detection found = hl_detector_read(w->detector);
         score(w, &found, &w->open);
-        sketch(&found, hl_ruler_edge(w->ruler, w->stop - 1), &w->open);
+        sketch(&found, hl_ruler_edge(w->history->ruler, w->stop - 1), &w->open);
         if (!hl_array_push(&w->history->epochs, w->open))
             return false;
     }
@@ -158,7 +157,7 @@ static bool pass_stop(watcher *w)
 
 static uint64_t next_stop(void *context, uint64_t after)
 {
-    hl_ruler ruler = ((const watcher *)context)->ruler;
+    hl_ruler ruler = ((const watcher *)context)->history->ruler;
     return after <= ruler.from ? ruler.from
                                : hl_ruler_edge(ruler, (after - ruler.from - 1) / ruler.step + 1);
 }
@@ -166,7 +165,7 @@ static uint64_t next_stop(void *context, uint64_t after)
 static hl_status take(void *context, const hl_passage *passage, hl_error *err)
 {
     watcher *w = context;
-    while (passage->to > hl_ruler_edge(w->ruler, w->stop))
+    while (passage->to > hl_ruler_edge(w->history->ruler, w->stop))
         if (!pass_stop(w))
             return hl_fail_memory(err);
     if (!learn_new_paths(w))
@@ -186,41 +185,44 @@ static void see(void *context, hl_event event, const hl_key *key, uint64_t weigh
     open->drops += event == HL_DROPPED;
 }
 
-static hl_status watch(watcher *w, const char *trace, hl_error *err)
+hl_status hl_history_start(hl_history *history, const hl_config *config, hl_ruler ruler,
+                           hl_error *err)
 {
-    HL_TRY(hl_profile_create(&w->history->profile, err));
-    HL_TRY(hl_detector_create(&w->detector, w->config, err));
+    watcher *w = malloc(sizeof *w);
+    *history = (hl_history){.ruler = ruler, .watcher = w};
+    if (!w)
+        return hl_fail_memory(err);
+    *w = (watcher){.history = history, .config = config};
+    HL_TRY(hl_profile_create(&history->profile, err));
+    HL_TRY(hl_detector_create(&w->detector, config, err));
     hl_detector_watch_table(w->detector, (hl_witness){see, &w->open});
-    hl_replay replay = {
-        .trace = trace,
-        .to = hl_ruler_edge(w->ruler, w->ruler.columns),
-        .profile = w->history->profile,
-        .next_stop = next_stop,
-        .take = take,
-        .context = w,
-    };
-    HL_TRY(hl_replay_run(&replay, err));
-    while (w->stop <= w->ruler.columns)
-        if (!pass_stop(w))
+    return HL_OK;
+}
+
+hl_status hl_history_add(hl_history *history, const hl_batch *batch, hl_error *err)
+{
+    hl_replay replay = {history->profile, next_stop, take, history->watcher};
+    return hl_replay_add(&replay, batch, err);
+}
+
+hl_status hl_history_finish(hl_history *history, hl_error *err)
+{
+    while (history->epochs.count < history->ruler.columns)
+        if (!pass_stop(history->watcher))
             return hl_fail_memory(err);
     return HL_OK;
 }
 
-hl_status hl_history_take(hl_history *history, const char *trace, const hl_config *config,
-                          hl_ruler ruler, hl_error *err)
-{
-    *history = (hl_history){0};
-    watcher w = {.history = history, .config = config, .ruler = ruler};
-    hl_status status = watch(&w, trace, err);
-    hl_detector_free(w.detector);
-    free(w.paths.items);
-    hl_numbering_free(&w.keys);
-    free(w.newest.items);
-    return status;
-}
-
 void hl_history_free(hl_history *history)
 {
+    watcher *w = history->watcher;
+    if (w) {
+        hl_detector_free(w->detector);
+        free(w->paths.items);
+        hl_numbering_free(&w->keys);
+        free(w->newest.items);
+    }
+    free(w);
     hl_profile_free(history->profile);
     free(history->epochs.items);
     *history = (hl_history){0};

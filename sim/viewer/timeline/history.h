@@ -36,13 +36,19 @@ typedef struct hl_epoch {
 } hl_epoch;
 
 typedef struct hl_history {
+    hl_ruler ruler;
     hl_profile *profile;
     HL_ARRAY(hl_epoch) epochs; /* by column */
+    struct hl_watcher *watcher;
 } hl_history;
 
-/* The detector runs from the start of the trace. Free the history even if this fails. */
-hl_status hl_history_take(hl_history *history, const char *trace, const hl_config *config,
-                          hl_ruler ruler, hl_error *err);
+/* Neither the history nor the configuration may move. Free the history even if this fails. */
+hl_status hl_history_start(hl_history *history, const hl_config *config, hl_ruler ruler,
+                           hl_error *err);
+
+/* Takes the trace from its start, and no further than the ruler's end. */
+hl_status hl_history_add(hl_history *history, const hl_batch *batch, hl_error *err);
+hl_status hl_history_finish(hl_history *history, hl_error *err);
 
 void hl_history_free(hl_history *history);
 

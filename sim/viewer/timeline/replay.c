@@ -22,8 +22,9 @@ static size_t runs_before_stop(const hl_replay *replay, const hl_batch *rest, ui
     return count;
 }
 
-static hl_status take_batch(const hl_replay *replay, hl_batch rest, hl_error *err)
+hl_status hl_replay_add(const hl_replay *replay, const hl_batch *batch, hl_error *err)
 {
+    hl_batch rest = *batch;
     hl_execution executions[PASSAGE_RUNS];
     uint64_t offset = rest.start.insns - hl_profile_clock(replay->profile);
     for (uint64_t time = rest.start.insns; rest.length;) {
@@ -39,25 +40,20 @@ static hl_status take_batch(const hl_replay *replay, hl_batch rest, hl_error *er
     return HL_OK;
 }
 
-hl_status hl_replay_run(const hl_replay *replay, hl_error *err)
+hl_status hl_replay_stretch(const hl_replay *replay, const char *trace, uint64_t from, uint64_t to,
+                            hl_error *err)
 {
-    hl_window window = {.skip = replay->from, .count = replay->to - replay->from};
+    hl_window window = {.skip = from > MARGIN ? from - MARGIN : 0};
+    window.count = to + MARGIN - window.skip;
     hl_reader *reader;
-    HL_TRY(hl_reader_open(&reader, replay->trace, &window, err));
+    HL_TRY(hl_reader_open(&reader, trace, &window, err));
     hl_batch batch;
     hl_status status;
     while ((status = hl_reader_next(reader, &batch, err)) == HL_OK &&
-           (status = take_batch(replay, batch, err)) == HL_OK)
+           (status = hl_replay_add(replay, &batch, err)) == HL_OK)
         continue;
     hl_reader_close(reader);
     return status == HL_END ? HL_OK : status;
-}
-
-hl_status hl_replay_run_around(hl_replay replay, hl_error *err)
-{
-    replay.from = replay.from > MARGIN ? replay.from - MARGIN : 0;
-    replay.to += MARGIN;
-    return hl_replay_run(&replay, err);
 }
 
 /*

@@ -1,4 +1,4 @@
-/* Reads a stretch of a trace through the exact profile, and hands on each execution of a path. */
+/* Puts batches through the exact profile, and hands on each execution of a path. */
 #ifndef HL_SIM_VIEWER_TIMELINE_REPLAY_H
 #define HL_SIM_VIEWER_TIMELINE_REPLAY_H
 
@@ -13,8 +13,6 @@ typedef struct hl_passage {
 } hl_passage;
 
 typedef struct hl_replay {
-    const char *trace;
-    uint64_t from, to;
     hl_profile *profile; /* empty at first */
 
     /* May be NULL. No passage holds runs that end on both sides of the time that this gives. */
@@ -23,10 +21,11 @@ typedef struct hl_replay {
     void *context;
 } hl_replay;
 
-hl_status hl_replay_run(const hl_replay *replay, hl_error *err);
+hl_status hl_replay_add(const hl_replay *replay, const hl_batch *batch, hl_error *err);
 
-/* Reads a margin on both sides too, so that short paths that cross the ends are seen. */
-hl_status hl_replay_run_around(hl_replay replay, hl_error *err);
+/* Adds a stretch, with a margin on both sides so that short paths that cross its ends are seen. */
+hl_status hl_replay_stretch(const hl_replay *replay, const char *trace, uint64_t from, uint64_t to,
+                            hl_error *err);
 
 /* The loop that a path is drawn as part of: its head, or its latch's target if that is lower. */
 uint64_t hl_replay_loop_of(const hl_profile *profile, const hl_path *path);

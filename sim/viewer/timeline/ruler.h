@@ -12,7 +12,7 @@ typedef struct hl_ruler {
 } hl_ruler;
 
 /*
- * The finest ruler of at most `most` columns, 2 or more, that covers the stretch. Its step is a
+ * The finest ruler of at most `most` columns that covers the stretch. Its step is a
  * power of two and divides `from`, so columns stay put while a picture pans, and each is made of
  * whole columns of any finer ruler.
  */
@@ -20,7 +20,7 @@ static inline hl_ruler hl_ruler_over(uint64_t from, uint64_t to, size_t most)
 {
     uint64_t last = to > from ? to - 1 : from;
     unsigned shift = 0;
-    while ((last >> shift) - (from >> shift) >= most)
+    while (shift < 63 && (last >> shift) - (from >> shift) >= most)
         shift++;
     return (hl_ruler){from >> shift << shift, UINT64_C(1) << shift,
                       (size_t)((last >> shift) - (from >> shift)) + 1};

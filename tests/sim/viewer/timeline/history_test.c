@@ -8,14 +8,19 @@
 #include "tests/support/configs.h"
 #include "tests/support/traces.h"
 
-static hl_history history_of(const char *trace, const char *settings, hl_ruler ruler)
+static void take(hl_history *history, const char *trace, const char *settings, hl_ruler ruler)
 {
     hl_config config = config_with(settings);
-    hl_history history;
+    hl_window window = {.count = hl_ruler_edge(ruler, ruler.columns)};
+    hl_reader *reader;
     hl_error err;
-    assert_ok(hl_history_take(&history, trace, &config, ruler, &err));
-    assert_int_equal(history.epochs.count, ruler.columns);
-    return history;
+    assert_ok(hl_reader_open(&reader, trace, &window, &err));
+    assert_ok(hl_history_start(history, &config, ruler, &err));
+    for (hl_batch batch; hl_reader_next(reader, &batch, &err) == HL_OK;)
+        assert_ok(hl_history_add(history, &batch, &err));
+    assert_ok(hl_history_finish(history, &err));
+    assert_int_equal(history->epochs.count, ruler.columns);
+    hl_reader_close(reader);
 }
 
 /* Three paths of 4 instructions run four times each: in 16 to 32, 32 to 48, and 48 to 64. */
@@ -38,7 +43,8 @@ static const char *const two_entries = "entries=2,ways=2,policy=lru,weight=count
 
 static void a_third_path_evicts_the_first_from_a_table_of_two(void **state)
 {
-    hl_history history = history_of(three_phases(), two_entries, (hl_ruler){0, 16, 4});
+    hl_history history;
+    take(&history, three_phases(), two_entries, (hl_ruler){0, 16, 4});
     const hl_epoch *epochs = history.epochs.items;
     assert_true(isnan(epochs[0].overlap));
     assert_string_equal(epochs[0].sketch, "00");
@@ -59,7 +65,8 @@ static void a_third_path_evicts_the_first_from_a_table_of_two(void **state)
 
 static void a_late_stretch_finds_the_table_as_the_earlier_run_left_it(void **state)
 {
-    hl_history history = history_of(three_phases(), two_entries, (hl_ruler){48, 4, 4});
+    hl_history history;
+    take(&history, three_phases(), two_entries, (hl_ruler){48, 4, 4});
     for (size_t i = 0; i < 4; i++) {
         assert_int_equal(history.epochs.items[i].used, 2);
         assert_int_equal(history.epochs.items[i].evictions, i == 0);
@@ -78,7 +85,8 @@ static void assert_scores_as_a_trial_does(const char *trace, const char *setting
     hl_trial trial;
     assert_ok(hl_trial_run(&trial, &request, &err));
     const hl_outcome *outcome = trial.outcomes;
-    hl_history history = history_of(trace, settings, ruler);
+    hl_history history;
+    take(&history, trace, settings, ruler);
     assert_true(outcome->intervals.count > 4);
     for (size_t i = 0; i < outcome->intervals.count; i++) {
         const hl_interval *interval = &outcome->intervals.items[i];

@@ -1,0 +1,199 @@
+/*
+ * The topics "range_paths", "range_loops" and "range_calls": what `profile`, `loops` and `calltree`
+ * find in a range of a trace, by the same steps.
+ */
+#include <stdlib.h>
+
+#include "sim/analysis/calls.h"
+#include "sim/json/loops.h"
+#include "sim/json/paths.h"
+#include "sim/viewer/timeline/errand.h"
+#include "sim/viewer/topics.h"
+
+enum {
+    TOP = 50,
+    FINEST_CALL = 2000, /* a call with less than one in so many instructions is under a pixel */
+};
+
+static hl_symbols *symbols_of(const hl_errand *errand)
+{
+    return errand->question->input->symbols;
+}
+
+typedef struct path_survey {
+    hl_profile *profile;
+    hl_census census;
+    hl_ranking ranking;
+} path_survey;
+
+static hl_status start_paths(hl_errand *errand, hl_error *err)
+{
+    return hl_profile_create(&((path_survey *)errand->state)->profile, err);
+}
+
+static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
+{
+    path_survey *found = state;
+    HL_TRY(hl_census_add(&found->census, batch, err));
+    return hl_profile_add(found->profile, batch, err);
+}
+
+static json_t *describe_paths(const path_survey *found, const hl_focus *focus, hl_symbols *symbols)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < found->ranking.paths.count && json_array_size(rows) < TOP; i++) {
+        const hl_path *path = found->ranking.paths.items[i];
+        if (!hl_focus_passes(focus, found->profile, path, symbols))
+            continue;
+        json_t *row = hl_legend_describe(found->profile, path, true, symbols);
+        json_object_set_new(row, "count", hl_json_count(path->count));
+        json_object_set_new(row, "instructions", hl_json_count(path->instructions));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static hl_status finish_paths(hl_errand *errand, json_t **out, hl_error *err)
+{
+    path_survey *found = errand->state;
+    const hl_focus *focus = &errand->request.focus;
+    HL_TRY(hl_census_finish(&found->census, errand->reader, &errand->window, err));
+    HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &focus->code, symbols_of(errand),
+                         &found->ranking, err));
+    *out = json_pack("{so so so so}", "instructions", hl_json_count(found->census.total.insns),
+                     "path_instructions", hl_json_count(found->ranking.instructions),
+                     "path_executions", hl_json_count(found->ranking.count), "paths",
+                     describe_paths(found, focus, symbols_of(errand)));
+    return HL_OK;
+}
+
+static void clear_paths(void *state)
+{
+    path_survey *found = state;
+    free(found->ranking.paths.items);
+    hl_census_free(&found->census);
+    hl_profile_free(found->profile);
+}
+
+static hl_status answer_paths(const hl_question *question, json_t **out, hl_error *err)
+{
+    static const hl_errand_kind kind = {sizeof(path_survey), start_paths, add_paths, finish_paths,
+                                        clear_paths};
+    return hl_errand_answer(&kind, question, out, err);
+}
+
+static hl_status start_loops(hl_errand *errand, hl_error *err)
+{
+    return hl_loop_survey_start(errand->state, err);
+}
+
+static hl_status add_loops(void *survey, const hl_batch *batch, hl_error *err)
+{
+    return hl_loop_survey_add(survey, batch, err);
+}
+
+static json_t *describe_loop(const hl_loop *loop, hl_symbols *symbols)
+{
+    json_t *row =
+        json_pack("{so so so so so so}", "id", hl_json_address(loop->head), "loop",
+                  hl_json_address(loop->head), "instructions", hl_json_count(loop->instructions),
+                  "inclusive", hl_json_count(loop->inclusive), "entries",
+                  hl_json_count(loop->trips.entries), "trips", hl_json_count(loop->trips.total));
+    hl_json_add_brief_place(row, symbols, loop->head, loop->seen_at);
+    return row;
+}
+
+static hl_status finish_loops(hl_errand *errand, json_t **out, hl_error *err)
+{
+    hl_loop_survey *found = errand->state;
+    const hl_focus *focus = &errand->request.focus;
+    HL_TRY(hl_loop_survey_finish(found, errand->reader, &errand->window, err));
+    json_t *rows = json_array();
+    uint64_t inside = 0;
+    for (const hl_loop *loop = found->list; loop < found->list + found->count; loop++) {
+        inside += loop->instructions;
+        if (json_array_size(rows) < TOP && (!focus->loop || focus->loop == loop->head) &&
+            hl_code_filter_passes(&focus->code, symbols_of(errand), loop->head, loop->seen_at))
+            json_array_append_new(rows, describe_loop(loop, symbols_of(errand)));
+    }
+    *out = json_pack("{so so so}", "instructions", hl_json_count(found->census.total.insns),
+                     "loop_instructions", hl_json_count(inside), "loops", rows);
+    return HL_OK;
+}
+
+static void clear_loops(void *survey)
+{
+    hl_loop_survey_free(survey);
+}
+
+static hl_status answer_loops(const hl_question *question, json_t **out, hl_error *err)
+{
+    static const hl_errand_kind kind = {sizeof(hl_loop_survey), start_loops, add_loops,
+                                        finish_loops, clear_loops};
+    return hl_errand_answer(&kind, question, out, err);
+}
+
+typedef struct call_survey {
+    hl_calls *calls;
+    hl_call_rows rows;
+} call_survey;
+
+static hl_status start_calls(hl_errand *errand, hl_error *err)
+{
+    return hl_calls_create(&((call_survey *)errand->state)->calls, symbols_of(errand), false, err);
+}
+
+static hl_status add_calls(void *state, const hl_batch *batch, hl_error *err)
+{
+    return hl_calls_add(((call_survey *)state)->calls, batch, err);
+}
+
+static json_t *describe_call(const hl_call_tree *tree, hl_call_row listed)
+{
+    const hl_call_node *node = &tree->nodes.items[listed.number];
+    const hl_callee *function = &tree->functions.functions.items[node->function];
+    return json_pack(
+        "{so so so so so so so}", "depth", hl_json_count(listed.depth), "thread",
+        hl_json_count(node->thread), "label",
+        listed.depth ? hl_json_text(function->label) : json_sprintf("thread %u", node->thread),
+        "module", hl_json_text(function->module), "calls", hl_json_count(node->cost.calls),
+        "inclusive", hl_json_count(node->cost.inclusive), "exclusive",
+        hl_json_count(node->cost.exclusive));
+}
+
+static hl_status finish_calls(hl_errand *errand, json_t **out, hl_error *err)
+{
+    call_survey *found = errand->state;
+    const hl_call_tree *tree;
+    HL_TRY(hl_calls_finish(found->calls, errand->reader, &errand->window, &tree, err));
+    uint64_t instructions = hl_calls_instructions(found->calls);
+    HL_TRY(hl_call_tree_list_nodes(tree, instructions / FINEST_CALL + 1, &found->rows, err));
+    json_t *nodes = json_array();
+    for (size_t i = 0; i < found->rows.count; i++)
+        json_array_append_new(nodes, describe_call(tree, found->rows.items[i]));
+    *out = json_pack("{so so}", "instructions", hl_json_count(instructions), "nodes", nodes);
+    return HL_OK;
+}
+
+static void clear_calls(void *state)
+{
+    call_survey *found = state;
+    free(found->rows.items);
+    hl_calls_free(found->calls);
+}
+
+static hl_status answer_calls(const hl_question *question, json_t **out, hl_error *err)
+{
+    static const hl_errand_kind kind = {sizeof(call_survey), start_calls, add_calls, finish_calls,
+                                        clear_calls};
+    return hl_errand_answer(&kind, question, out, err);
+}
+
+static hl_status embed(hl_embedding *embedding, hl_viewer_input *input, hl_error *err)
+{
+    return hl_embed_stretches(embedding, hl_reader_length(input->reader).insns, err);
+}
+
+const hl_topic hl_range_paths_topic = {"range_paths", HL_INPUT_TRACE, answer_paths, embed, 1};
+const hl_topic hl_range_loops_topic = {"range_loops", HL_INPUT_TRACE, answer_loops, embed, 1};
+const hl_topic hl_range_calls_topic = {"range_calls", HL_INPUT_TRACE, answer_calls, embed, 3};
