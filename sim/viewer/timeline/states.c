@@ -60,7 +60,7 @@ static int key_of(const painter *p, const piece *of)
     const hl_code_filter *filter = &p->request->code;
     if (!filter->function && !filter->module)
         return of->wait ? of->wait->state : HL_STATE_RUNNING;
-    const hl_call_site *site = of->wait ? hl_run_site(p->run, of->wait->stack) : NULL;
+    const hl_code_site *site = of->wait ? hl_run_site(p->run, of->wait->stack) : NULL;
     return site && site->function &&
                    hl_code_filter_passes_names(filter, site->function, site->module)
                ? of->wait->state
@@ -121,7 +121,7 @@ static void paint_row(const painter *p, uint32_t row, json_t *cells)
 
 static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
 {
-    const hl_call_site *site = hl_run_site(run, wait->stack);
+    const hl_code_site *site = hl_run_site(run, wait->stack);
     return json_pack("{so so so so so}", "label", hl_json_text(site->function), "where",
                      hl_json_text(site->where), "module", hl_json_text(site->module), "object",
                      hl_json_text(hl_run_object_label(run, wait->object)), "woken_by",

@@ -101,6 +101,14 @@ export interface Row {
   label: string;
 }
 
+export interface Outline {
+  clock: Clock;
+  length: number;
+  rows: Row[];
+  /** Whether threads' events were recorded. */
+  has_states: boolean;
+}
+
 export function rangeOf(ruler: Ruler): Range {
   return { from: ruler.from, to: ruler.from + ruler.step * ruler.columns };
 }

@@ -1,5 +1,5 @@
 // Reads cells and spans alike, from the charts that are held, as amounts of keys in ranges of time.
-import { type Chart, type Range, type Site, intersection, lengthOf, rangeOf } from "./data";
+import { type Chart, HIDDEN, type Key, type Range, type Ruler, type Site, intersection, lengthOf, rangeOf } from "./data";
 
 /** The part of a chart that is in use. */
 export interface Layer<Held = Chart> {
@@ -16,22 +16,16 @@ export interface Mark extends Range {
   site?: Site | undefined;
 }
 
-/** The near one wherever it reaches, and the whole one on either side. */
-export function layersOf<Held extends Parameters<typeof rangeOf>[0]>(
-  visible: Range,
-  whole: Held | undefined,
-  near: Held | undefined,
-): Layer<Held>[] {
-  const middle = near && intersection(visible, rangeOf(near));
-  if (!near || !middle || lengthOf(middle) <= 0)
-    return whole ? [{ held: whole, range: visible }] : [];
-  const sides = [
-    { from: visible.from, to: middle.from },
-    { from: middle.to, to: visible.to },
-  ].filter((range) => lengthOf(range) > 0);
+/** Covers a range with what is held, taking each part from the first that reaches it. */
+export function layersOf<Held extends Ruler>(range: Range, held: readonly Held[]): Layer<Held>[] {
+  const [first, ...rest] = held;
+  if (!first || lengthOf(range) <= 0) return [];
+  const middle = intersection(range, rangeOf(first));
+  if (lengthOf(middle) <= 0) return layersOf(range, rest);
   return [
-    { held: near, range: middle },
-    ...(whole ? sides.map((range) => ({ held: whole, range })) : []),
+    ...layersOf({ from: range.from, to: middle.from }, rest),
+    { held: first, range: middle },
+    ...layersOf({ from: middle.to, to: range.to }, rest),
   ];
 }
 
@@ -63,4 +57,27 @@ export function forEachAmount(mark: Mark, visit: (key: number, amount: number) =
 /** How much of a mark lies in a range, from 0 to 1. */
 export function partWithin(mark: Mark, range: Range): number {
   return lengthOf(mark) > 0 ? lengthOf(intersection(mark, range)) / lengthOf(mark) : 0;
+}
+
+export interface Total {
+  /** Undefined for OTHER. */
+  key: Key | undefined;
+  amount: number;
+}
+
+/** What the layers hold, on one row or on all: each key, heaviest first, and the rows' time. */
+export function totalsOf(layers: Layer[], wanted: (row: number) => boolean): [Total[], number] {
+  const totals = new Map<string | undefined, Total>();
+  let all = 0;
+  for (const layer of layers)
+    for (const mark of marksOf(layer).filter(({ row }) => wanted(row))) {
+      const part = partWithin(mark, layer.range);
+      all += part * mark.all;
+      forEachAmount(mark, (number, amount) => {
+        if (number === HIDDEN) return;
+        const key = layer.held.keys[number];
+        totals.set(key?.id, { key, amount: (totals.get(key?.id)?.amount ?? 0) + part * amount });
+      });
+    }
+  return [[...totals.values()].sort((a, b) => b.amount - a.amount), all];
 }

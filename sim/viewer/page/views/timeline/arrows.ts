@@ -1,0 +1,58 @@
+// Messages, lock hand-overs and wake-ups, as arrows from one row to another.
+import { colour } from "../../core/theme";
+import type { Arrow, Chart } from "./data";
+import type { Layer } from "./marks";
+import { type Sheet, clipped, middleOf } from "./sheet";
+
+const HEAD = 6;
+const REACH = 4; // pixels within which the pointer is on an arrow
+
+export interface Placed {
+  arrow: Arrow;
+  chart: Chart;
+  ends: [x0: number, y0: number, x1: number, y1: number];
+}
+
+/** One that two layers both hold is given once. */
+export function placeArrows(sheet: Sheet, layers: Layer[]): Placed[] {
+  return layers.flatMap(({ held: chart, range }, at) =>
+    (chart.arrows ?? []).flatMap((arrow): Placed[] => {
+      const [start, end, from, to] = arrow;
+      const [source, target] = [sheet.rows.get(from), sheet.rows.get(to)];
+      const isOwn = start < range.to && (at ? start : end) >= range.from;
+      if (!source || !target || !isOwn) return [];
+      const ends = [sheet.x(start), middleOf(source), sheet.x(end), middleOf(target)];
+      return [{ arrow, chart, ends: ends as Placed["ends"] }];
+    }),
+  );
+}
+
+/** The more there are, the fainter they get, so that the rows stay legible. */
+export function paintArrows(sheet: Sheet, arrows: Placed[]): void {
+  const { pen } = sheet;
+  clipped(sheet, sheet.visible, () => {
+    pen.strokeStyle = pen.fillStyle = colour("text");
+    pen.globalAlpha = Math.min(0.9, Math.max(0.3, 80 / arrows.length));
+    for (const { ends } of arrows) {
+      const [x0, y0, x1, y1] = ends;
+      const angle = Math.atan2(y1 - y0, x1 - x0);
+      pen.beginPath();
+      pen.moveTo(x0, y0);
+      pen.lineTo(x1, y1);
+      pen.stroke();
+      pen.beginPath();
+      pen.moveTo(x1, y1);
+      for (const turn of [-0.45, 0.45])
+        pen.lineTo(x1 - HEAD * Math.cos(angle + turn), y1 - HEAD * Math.sin(angle + turn));
+      pen.fill();
+    }
+  });
+}
+
+export function arrowAt(arrows: Placed[], x: number, y: number): Placed | undefined {
+  return arrows.find(({ ends: [x0, y0, x1, y1] }) => {
+    const [dx, dy] = [x1 - x0, y1 - y0];
+    const along = Math.min(1, Math.max(0, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)));
+    return Math.hypot(x0 + along * dx - x, y0 + along * dy - y) <= REACH;
+  });
+}

@@ -1,0 +1,100 @@
+// What the tooltip says about a point of the timeline.
+import { type Child, el } from "../../core/dom";
+import * as format from "../../core/format";
+import { facts, swatch } from "../../parts/pieces";
+import type { Placed } from "./arrows";
+import { lengthText, rangeText } from "./clock";
+import { HIDDEN, type History, type Key, type Site, WHOLE, columnAt, lengthOf } from "./data";
+import { EVENTS } from "./sheet";
+import { LEAST_TELLING_STEP } from "./lanes";
+import { type Layer, type Mark, type Total, marksOf, totalsOf } from "./marks";
+import { nameOf } from "./names";
+import type { Palette } from "./palette";
+import type { Run } from "./scene";
+
+const MOST_LINES = 8;
+
+type Fact = [Child, Child];
+
+const heading = (...text: Child[]): HTMLElement => el("strong", {}, text);
+
+const rowLabel = (run: Run, row: number): string =>
+  run.rows.find(({ id }) => id === row)?.label ?? "";
+
+function siteFacts(site: Site): Fact[] {
+  const place: Fact = ["in", [site.label, " ", el("span", { class: "muted" }, site.where)]];
+  if ("pc" in site)
+    return [["branch", `${site.kind} at ${site.pc}`], place, ["next", [site.to, " ", site.next]]];
+  const waker: Fact[] = site.woken_by ? [["let go by", site.woken_by]] : [];
+  return [["waits for", site.object], ...(site.label ? [place] : []), ...waker];
+}
+
+function describeSpan(run: Run, mark: Mark, key: Key | undefined, palette: Palette): Child {
+  const number = mark.pairs[0];
+  const kind = key?.loop ? (key.outcomes === undefined ? "loop" : "path") : "state";
+  const owner: Fact[] = key && number !== HIDDEN ? [[kind, [swatch(palette.colourOf(key)), nameOf(key)]]] : [];
+  return [
+    heading(rowLabel(run, mark.row), ", ", rangeText(run.clock, mark)),
+    facts([
+      ...owner,
+      ...(mark.site ? siteFacts(mark.site) : []),
+      ["length", lengthText(run.clock, lengthOf(mark))],
+    ]),
+  ];
+}
+
+/** The layers are cut to the stretch under the pointer. Also gives the key that has most of it. */
+export function describeRow(run: Run, row: number, layers: Layer[], palette: Palette): [Child, Key | undefined] {
+  const [totals, all] = totalsOf(layers, (each) => each === row);
+  const shown = totals.filter(({ key }) => !palette.hides(key));
+  const heaviest = shown.find(({ key }) => key)?.key;
+  const [first, last] = [layers[0], layers.at(-1)];
+  if (!first || !last || !all) return [null, undefined];
+  const marks = layers.flatMap(marksOf).filter((mark) => mark.row === row);
+  if (first.held.spans && marks[0] && marks.length <= 2) {
+    const key = first.held.keys[marks[0].pairs[0] ?? HIDDEN];
+    return [describeSpan(run, marks[0], key, palette), key];
+  }
+  const whole = Math.max(all, shown.reduce((sum, { amount }) => sum + amount, 0));
+  const line = ({ key, amount }: Total): Fact => [
+    format.share(amount / whole),
+    [swatch(palette.colourOf(key)), key ? nameOf(key) : "others"],
+  ];
+  const range = { from: first.range.from, to: last.range.to };
+  return [
+    [heading(rowLabel(run, row), ", ", rangeText(run.clock, range)), facts(shown.slice(0, MOST_LINES).map(line))],
+    heaviest,
+  ];
+}
+
+export function describeArrow(run: Run, { arrow, chart }: Placed): Child {
+  const [start, end, from, to, key, what] = arrow;
+  const isMessage = typeof what === "number";
+  const kind = chart.keys[key]?.id === "lock" ? "Lock handed over" : "Wake-up";
+  return [
+    heading(isMessage ? "Message" : kind),
+    facts([
+      ["from", rowLabel(run, from)],
+      ["to", rowLabel(run, to)],
+      isMessage ? ["size", format.bytes(what)] : ["through", what],
+      ["took", lengthText(run.clock, end - start)],
+    ]),
+  ];
+}
+
+export function describeEpoch(history: History, time: number): Child {
+  const column = columnAt(history, time);
+  const epoch = history.epochs[column];
+  if (!epoch) return null;
+  const from = history.from + column * history.step;
+  const share = (parts: number | null): string => format.share(parts === null ? null : parts / WHOLE);
+  const recent: Fact[] = history.step >= LEAST_TELLING_STEP ? [["with this stretch (shaded)", share(epoch.recent)]] : [];
+  return [
+    heading("Detector, ", rangeText("instructions", { from, to: from + history.step })),
+    facts([
+      ["overlap with the run so far (line)", share(epoch.overlap)],
+      ...recent,
+      ...EVENTS.map((name): Fact => [name, format.count(epoch[name])]),
+    ]),
+  ];
+}

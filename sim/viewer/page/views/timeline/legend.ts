@@ -1,0 +1,54 @@
+// Says what the colours stand for, and how far the picture can be trusted.
+import { isReport } from "../../core/ask";
+import { type Child, el } from "../../core/dom";
+import * as format from "../../core/format";
+import { legend } from "../../parts/pieces";
+import { lengthText } from "./clock";
+import { lengthOf } from "./data";
+import type { Layer, Total } from "./marks";
+import { linkTo } from "./names";
+import { OTHER_SLOT, type Palette, REST_SLOT, slotColour } from "./palette";
+import { type Run, type Scene, filtersCode } from "./scene";
+
+/** With fewer columns in view than this, a report's picture is plainly coarse. */
+const FEWEST_COLUMNS = 200;
+
+export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette: Palette): Child {
+  const shown = totals.filter(({ key }) => !palette.hides(key));
+  const sum = (some: Total[]): number => some.reduce((total, { amount }) => total + amount, 0);
+  const isNamed = ({ key }: Total): boolean => Boolean(key && (!key.loop || palette.slotOf(key) < OTHER_SLOT));
+  const entry = (colour: string, name: Child, amount: number): [string, Child][] =>
+    amount > all * 1e-9
+      ? [[colour, [el("span", { class: "name" }, name), el("span", { class: "muted" }, format.share(amount / all))]]]
+      : [];
+  const rest = scene.colouring === "state" ? "filtered out" : filtersCode(scene.filters) ? "filtered out, or in no path" : "in no path";
+  return legend([
+    ...shown.filter(isNamed).flatMap(({ key, amount }) => entry(palette.colourOf(key), key && linkTo(key), amount)),
+    ...entry(slotColour(OTHER_SLOT), `other ${scene.colouring}s`, sum(shown.filter((total) => !isNamed(total)))),
+    ...entry(slotColour(REST_SLOT), rest, all - sum(shown)),
+  ]);
+}
+
+export function caveatsOf(run: Run, scene: Scene, layers: Layer[]): string {
+  const charts = layers.map(({ held }) => held);
+  const step = Math.max(0, ...charts.filter(({ cells }) => cells).map((chart) => chart.step));
+  const drawn = charts.reduce((sum, { arrows }) => sum + (arrows?.length ?? 0), 0);
+  const arrows = charts.reduce((sum, chart) => sum + (chart.arrow_count ?? 0), 0);
+  const byState = scene.colouring === "state";
+  return [
+    isReport &&
+      step * FEWEST_COLUMNS > lengthOf(scene.visible) &&
+      `This report holds nothing finer than ${lengthText(run.clock, step)}; hotloop view zooms on.`,
+    isReport &&
+      filtersCode(scene.filters) &&
+      (byState
+        ? "A report's states are not filtered by code."
+        : "A report's filters find only the heaviest loops and paths."),
+    drawn < arrows && `One arrow in ${format.count(arrows / drawn)} is drawn.`,
+    byState &&
+      run.clock === "instructions" &&
+      "Threads ran one at a time while this was recorded, so a wait's length says nothing of contention.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,53 @@
+// How loops, paths and states are named, and how they lead to the Loop view.
+import { type Child, el } from "../../core/dom";
+import { type Changes, link } from "../../core/state";
+import type { Key } from "./data";
+
+const STATES = new Map([
+  ["ready", "waiting for a processor"],
+  ["blocked", "blocked in the kernel"],
+  ["lock", "on a lock"],
+  ["condition", "on a condition or semaphore"],
+  ["join", "joining"],
+  ["barrier", "at a barrier"],
+  ["mpi", "in MPI"],
+  ["idle", "idle in OpenMP"],
+]);
+
+const MOST_OUTCOMES = 10;
+
+export const stateName = (state: string): string => STATES.get(state) ?? state;
+
+const isPath = (key: Key): boolean => key.outcomes !== undefined;
+
+function outcomesOf(key: Key): string {
+  const all = key.outcomes ?? "";
+  return all.length > MOST_OUTCOMES ? `${all.slice(0, MOST_OUTCOMES - 1)}…` : all || "–";
+}
+
+/** Without a symbol, the label is only another address in the same file. */
+function placeOf({ label, where }: Key): string {
+  const unnamed = !label || label.includes("+0x") || label === "[unknown]";
+  return unnamed ? (where ?? "") : `${label} ${where ?? ""}`;
+}
+
+export function nameOf(key: Key): string {
+  if (!key.loop) return stateName(key.id);
+  return isPath(key) ? `${outcomesOf(key)} ${placeOf(key)}` : placeOf(key);
+}
+
+export const opening = (key: Key): Changes => ({
+  view: "loop",
+  loop: isPath(key) ? null : key.id,
+  path: isPath(key) ? key.id : null,
+});
+
+/** Its address is made on use, since the link around it changes with every zoom. */
+export function linkTo(key: Key): Child {
+  if (!key.loop) return nameOf(key);
+  const renew = (): void => anchor.setAttribute("href", link(opening(key)));
+  const events = { pointerenter: renew, focus: renew, click: renew };
+  const anchor = el("a", { title: `Open ${nameOf(key)}`, ...events }, nameOf(key));
+  renew();
+  return anchor;
+}

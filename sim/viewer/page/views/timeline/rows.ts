@@ -1,0 +1,99 @@
+// Paints the threads' rows. Each pixel's column is a stack of what its stretch of time holds.
+import { lab } from "d3-color";
+import { colour } from "../../core/theme";
+import { type Row, type Site, intersection, lengthOf } from "./data";
+import { type Layer, type Mark, forEachAmount, marksOf } from "./marks";
+import { type Palette, REST_SLOT, SLOTS, slotColour } from "./palette";
+import { type Band, type Sheet, middleOf, write } from "./sheet";
+
+/** Spans narrower than this, in pixels, get no edge. */
+const LEAST_OUTLINED = 4;
+
+/** For each pixel of a row, the part of its time that each slot has. */
+type Stacks = Float32Array;
+
+function spread(sheet: Sheet, stacks: Stacks, mark: Mark, layer: Layer, slotOf: (key: number) => number): void {
+  const shown = intersection(mark, layer.range);
+  const [left, right] = [Math.max(0, sheet.x(shown.from)), Math.min(sheet.width, sheet.x(shown.to))];
+  let keyed = 0;
+  forEachAmount(mark, (_, amount) => (keyed += amount));
+  // A path that was interrupted by calls can bring more into a column than the column holds.
+  const scale = Math.min(1, mark.all / keyed || 0) / lengthOf(mark);
+  const add = (slot: number, density: number): void => {
+    for (let pixel = Math.floor(left); pixel < right; pixel++) {
+      const at = pixel * SLOTS + slot;
+      stacks[at] = (stacks[at] ?? 0) + density * (Math.min(right, pixel + 1) - Math.max(left, pixel));
+    }
+  };
+  forEachAmount(mark, (key, amount) => add(slotOf(key), amount * scale));
+  if (mark.all > keyed) add(REST_SLOT, (mark.all - keyed) / lengthOf(mark));
+}
+
+/** Slot by slot from the bottom. Neighbours that come out alike are one rectangle. */
+function paintStacks({ pen, width }: Sheet, band: Band, stacks: Stacks): void {
+  const floors = new Float32Array(width);
+  const level = (part: number): number =>
+    band.top + band.height - Math.round(band.height * Math.min(1, part) * devicePixelRatio) / devicePixelRatio;
+  for (let slot = 0; slot < SLOTS; slot++) {
+    pen.fillStyle = slotColour(slot);
+    let [since, top, bottom] = [0, 0, 0];
+    for (let pixel = 0; pixel <= width; pixel++) {
+      const floor = floors[pixel] ?? 0;
+      const ceiling = (floors[pixel] = floor + (stacks[pixel * SLOTS + slot] ?? 0));
+      const [nextTop, nextBottom] = [level(ceiling), level(floor)];
+      if (nextTop === top && nextBottom === bottom && pixel < width) continue;
+      if (top < bottom) pen.fillRect(since, top, pixel - since, bottom - top);
+      [since, top, bottom] = [pixel, nextTop, nextBottom];
+    }
+  }
+}
+
+function captionsOf(site: Site): (string | null | undefined)[] {
+  if ("object" in site) return [site.object, site.where];
+  const kind = site.to ? `${site.kind} ${site.to}` : `${site.kind}${site.back ? " ↺" : ""}`;
+  return [kind, site.where, site.label];
+}
+
+const BRIEF: Record<string, string> = { taken: "T", "not-taken": "N" };
+
+/** A path's latch gets a whole edge, and any other branch a notch. */
+function outline(sheet: Sheet, band: Band, mark: Mark, fill: string): void {
+  const [left, right] = [Math.max(0, sheet.x(mark.from)), sheet.x(mark.to)];
+  const { site } = mark;
+  if (!site || right - left < LEAST_OUTLINED) return;
+  const notch = "pc" in site && !site.back ? Math.ceil(band.height / 6) : band.height;
+  sheet.pen.fillStyle = colour("surface");
+  sheet.pen.fillRect(Math.round(right) - 1, band.top + band.height - notch, 1, notch);
+  if (band.height < 11) return;
+  const room = Math.min(right, sheet.width) - left - 6;
+  const style = { room, align: "center" as const, ink: lab(fill).l > 55 ? "#111" : "#fff" };
+  const brief = "pc" in site && room < 56 && (BRIEF[site.kind] ?? site.kind.charAt(0));
+  const lines = (brief ? [brief] : captionsOf(site)).slice(0, Math.max(1, band.height / 16));
+  lines.forEach((line, at) => {
+    const y = middleOf(band) + 14 * (at - (lines.length - 1) / 2);
+    if (line) write(sheet, line, [left + room / 2 + 3, y], style);
+  });
+}
+
+export function paintRows(sheet: Sheet, rows: readonly Row[], layers: Layer[], palette: Palette): void {
+  const stacksOf = new Map(rows.map(({ id }) => [id, new Float32Array(sheet.width * SLOTS)]));
+  const outlines: (() => void)[] = [];
+  for (const layer of layers) {
+    const slotOf = palette.slotsIn(layer.held);
+    for (const mark of marksOf(layer)) {
+      const [stacks, band] = [stacksOf.get(mark.row), sheet.rows.get(mark.row)];
+      if (!stacks || !band || lengthOf(mark) <= 0) continue;
+      spread(sheet, stacks, mark, layer, slotOf);
+      if (mark.site)
+        outlines.push(() => outline(sheet, band, mark, slotColour(slotOf(mark.pairs[0] ?? 0))));
+    }
+  }
+  for (const { id, label } of rows) {
+    const [stacks, band] = [stacksOf.get(id), sheet.rows.get(id)];
+    if (!stacks || !band) continue;
+    paintStacks(sheet, band, stacks);
+    const style = { room: sheet.gutter - 8, align: "right" as const, ink: colour("text") };
+    if (band.height >= 10) write(sheet, label, [-8, middleOf(band)], style);
+  }
+  for (const paint of outlines) paint();
+}

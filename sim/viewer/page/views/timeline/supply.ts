@@ -1,0 +1,89 @@
+// Holds the pictures and the detector's history: of the whole run, and of what was last in view.
+import { ask, embedded, isReport } from "../../core/ask";
+import { type Chart, type History, type Range, covers, lengthOf, rangeOf } from "./data";
+import { askInTurns, finestParts, follower, partsInReport, rest } from "./follow";
+import { type Colouring, type Filters, type Run, type Scene, wholeOf } from "./scene";
+
+interface Wish {
+  visible: Range;
+  colouring: Colouring;
+  filters: Filters;
+}
+
+/** A history is asked for anew once fewer of its columns than this are in view. */
+const LEAST_EPOCHS = 160;
+
+export class Supply {
+  /** In order of preference; the last is of the whole run. */
+  charts: Chart[] = [];
+  histories: History[] = [];
+  /** Of the charts, which may lag behind the link. */
+  colouring: Colouring | undefined;
+
+  private readonly wantCharts: (wish: Wish) => void;
+  private readonly wantHistory: (visible: Range) => void;
+
+  constructor(
+    private readonly run: Run,
+    signal: AbortSignal,
+    private readonly arrived: () => void,
+  ) {
+    this.wantCharts = follower(signal, (wish: Wish) => this.fetchCharts(wish));
+    this.wantHistory = follower(signal, (visible: Range, isStale) =>
+      this.fetchHistory(visible, isStale, signal),
+    );
+  }
+
+  want({ visible, colouring, filters }: Scene, withDetector: boolean): void {
+    this.wantCharts({ visible, colouring, filters });
+    if (withDetector) this.wantHistory(visible);
+  }
+
+  private fromServer(topic: string, { visible, colouring, filters }: Wish): Promise<Chart>[] {
+    const asked = { input: this.run.input.number, colour: colouring, ...filters };
+    const isWhole = covers(visible, wholeOf(this.run));
+    return (isWhole ? [{}] : [visible, {}]).map((range) => ask(topic, { ...asked, ...range }));
+  }
+
+  private fromReport(topic: string, { visible, colouring }: Wish): Promise<Chart>[] {
+    const parts = partsInReport(topic, this.run.input.number, colouring);
+    const chosen = [...finestParts(parts, visible), ...parts.slice(0, 1)];
+    return chosen.map(({ parameters }) => ask(topic, parameters));
+  }
+
+  private async fetchCharts(wish: Wish): Promise<void> {
+    const topic = wish.colouring === "state" ? "states" : "timeline";
+    this.charts = await Promise.all(
+      isReport ? this.fromReport(topic, wish) : this.fromServer(topic, wish),
+    );
+    this.colouring = wish.colouring;
+    this.arrived();
+  }
+
+  private async fetchHistory(
+    visible: Range,
+    isStale: () => boolean,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const input = this.run.input.number;
+    if (!this.histories.length) {
+      const inReport = embedded("history").find((asked) => asked.input === String(input));
+      await rest();
+      const whole = await askInTurns<History>("history", inReport ?? { input }, () => signal.aborted);
+      this.histories = whole ? [whole] : [];
+      this.arrived();
+    }
+    const suffices = (held: History): boolean =>
+      covers(rangeOf(held), visible) &&
+      (held.step === 1 || held.step * LEAST_EPOCHS <= lengthOf(visible));
+    const whole = this.histories.slice(-1);
+    if (isReport || this.histories.slice(0, -1).some(suffices)) return;
+    if (whole.some(suffices)) this.histories = whole;
+    else {
+      await rest();
+      const near = await askInTurns<History>("history", { input, ...visible }, isStale);
+      if (near) this.histories = [near, ...whole];
+    }
+    this.arrived();
+  }
+}

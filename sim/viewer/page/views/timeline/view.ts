@@ -1,0 +1,126 @@
+// The Timeline view, and the Statistics view: the same parts, with the room shared differently.
+import "./timeline.css";
+
+import { ask } from "../../core/ask";
+import { el, fill } from "../../core/dom";
+import { type State, state } from "../../core/state";
+import { isDark } from "../../core/theme";
+import type { Context, Mounted, Shortcut, View } from "../../core/view";
+import { card } from "../../parts/pieces";
+import { Statistics } from "../statistics/statistics";
+import { CLOCK_NAMES, lengthText, rangeText } from "./clock";
+import { Contents } from "./contents";
+import { type Outline, lengthOf } from "./data";
+import { replace } from "./focus";
+import { caveatsOf, legendOf } from "./legend";
+import { layersOf, totalsOf } from "./marks";
+import { Moves } from "./moves";
+import { Palette } from "./palette";
+import { Player } from "./player";
+import { Plot } from "./plot";
+import { type Run, type Scene, sceneOf } from "./scene";
+import { Supply } from "./supply";
+import { Toolbar } from "./toolbar";
+
+class Timeline implements Mounted {
+  readonly shortcuts: Shortcut[];
+  private readonly palette = new Palette();
+  private readonly range = el("span", { class: "range" });
+  private readonly legend = el("div");
+  private readonly caveats = el("p", { class: "caveats muted", role: "status" });
+  private readonly supply: Supply;
+  private readonly plot: Plot;
+  private readonly toolbar: Toolbar;
+  private readonly statistics: Statistics;
+  private readonly contents: Contents | undefined;
+  private scene: Scene;
+  private looks = "";
+
+  constructor({ root, signal }: Context, private readonly run: Run, isSmall: boolean) {
+    const scene = (): Scene => this.scene;
+    const withDetector = run.input.kind === "trace" && !isSmall;
+    const room = isSmall ? 90 : withDetector ? 230 : 320;
+    this.scene = sceneOf(run, state());
+    this.supply = new Supply(run, signal, () => this.redraw());
+    this.plot = new Plot(run, this.supply, this.palette, { room, withDetector }, signal);
+    const player = new Player(scene, () => this.toolbar.show(this.scene), signal);
+    const moves = new Moves(run, scene, this.supply, this.plot);
+    this.shortcuts = moves.shortcuts(player);
+    this.toolbar = new Toolbar(run, moves, player);
+    this.contents = withDetector ? new Contents(run, this.palette) : undefined;
+    this.statistics = new Statistics(run, this.palette, isSmall ? 20 : 8, signal);
+
+    const clock = el("span", { class: "muted" }, `Clock: ${CLOCK_NAMES[run.clock]}`);
+    const picture = card(this.range, clock, this.plot.element, this.legend, this.caveats);
+    const { narrow, wide } = this.statistics;
+    const side = el("div", { class: "stack" }, narrow);
+    const main = el("div", { class: "stack" }, picture, this.contents?.element, wide);
+    fill(
+      root,
+      this.toolbar.element,
+      isSmall
+        ? [picture, el("div", { class: "columns" }, narrow), wide]
+        : el("div", { class: "timeline-layout" }, main, side),
+    );
+  }
+
+  update(given: State): void {
+    const scene = (this.scene = sceneOf(this.run, given));
+    const { clock } = this.run;
+    const length = lengthText(clock, lengthOf(scene.visible));
+    this.range.textContent = `${rangeText(clock, scene.visible)} (${length})`;
+    this.palette.filters = scene.filters;
+    this.toolbar.show(scene);
+    this.plot.show(scene);
+    this.supply.want(scene, this.contents !== undefined);
+    this.statistics.want(scene);
+    const looks = JSON.stringify([isDark(), scene.filters]);
+    if (looks !== this.looks) this.redraw();
+    this.looks = looks;
+    this.showContents();
+  }
+
+  private showContents(): void {
+    const { cursor, scope, colouring } = this.scene;
+    const time = cursor ?? scope.to;
+    const [layer] = layersOf({ from: Math.max(0, time - 1), to: Math.max(1, time) }, this.supply.histories);
+    this.contents?.show(layer?.held, time, colouring);
+  }
+
+  /** For when what is held, or how it is coloured, has changed. */
+  private redraw(): void {
+    const { scene, supply } = this;
+    const layers = layersOf(scene.visible, supply.charts);
+    const rows = new Set(scene.rows.map(({ id }) => id));
+    const totals = totalsOf(layers, (row) => rows.has(row));
+    this.palette.assign(totals[0].flatMap(({ key }) => key ?? []));
+    this.plot.repaint();
+    if (supply.colouring === scene.colouring) {
+      replace(this.legend, legendOf(scene, totals, this.palette));
+      this.caveats.textContent = caveatsOf(this.run, scene, layers);
+    }
+    this.toolbar.suggest(supply.charts);
+    this.statistics.recolour();
+    this.contents?.forget();
+    this.showContents();
+  }
+}
+
+function viewOf(name: string, title: string, isSmall: boolean): View {
+  return {
+    name,
+    title,
+    accepts: ["trace", "events"],
+    empty: {
+      message: "There is no run to show. Record a program's branches, or what its threads do.",
+      commands: ["hotloop record -o run.hlt -- PROGRAM", "hotloop threads -o run.hle -- PROGRAM"],
+    },
+    async mount(context) {
+      const outline = await ask<Outline>("outline", { input: context.input.number });
+      return new Timeline(context, { ...outline, input: context.input }, isSmall);
+    },
+  };
+}
+
+export const timelineView = viewOf("timeline", "Timeline", false);
+export const statisticsView = viewOf("statistics", "Statistics", true);
