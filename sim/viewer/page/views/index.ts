@@ -3,9 +3,12 @@ import type { View } from "../core/view";
 import { accuracyView } from "./accuracy/view";
 import { loopView } from "./loop/view";
 import { resultsView } from "./results/view";
+import { statisticsView, timelineView } from "./timeline/view";
 
 // prettier-ignore
 export const views: readonly View[] = [
+  timelineView,
+  statisticsView,
   loopView,
   accuracyView,
   resultsView,

@@ -11,13 +11,15 @@ export const CLOCK_NAMES: Record<Clock, string> = {
 
 export function lengthText(clock: Clock, length: number): string {
   if (clock === "nanoseconds") return format.seconds(length / 1e9);
-  return length < 1e5 ? format.plural(length, "instruction") : `${format.compact(length)} instructions`;
+  return length < 1e5
+    ? format.plural(length, "instruction")
+    : `${format.compact(length)} instructions`;
 }
 
 /** With the digits that tell times `step` apart, in a unit that suits `largest`. */
 export function timeText(clock: Clock, time: number, step: number, largest = time): string {
   const units = clock === "instructions" ? ["", "k", "M", "G", "T"] : [" ns", " µs", " ms", " s"];
-  const unit = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, largest)) / 3));
+  const unit = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, largest / 2)) / 3));
   const digits = Math.max(0, 3 * unit - Math.floor(Math.log10(Math.max(1, step))));
   if (clock === "instructions" && digits > 2) return format.count(time);
   return time ? `${(time / 1000 ** unit).toFixed(digits)}${units[unit]}` : "0";
@@ -31,14 +33,15 @@ export function rangeText(clock: Clock, range: Range): string {
 /** Above the ticks, a bar shows where in the run the view is. */
 export function paintAxis(sheet: Sheet, clock: Clock, whole: Range): void {
   const { pen, width, visible, x } = sheet;
-  const ticks = x.ticks(Math.max(2, width / 120)).filter(Number.isInteger);
+  const ticks = x.ticks(Math.max(2, width / 130)).filter(Number.isInteger);
   const step = (ticks[1] ?? visible.to) - (ticks[0] ?? 0);
   for (const tick of ticks) {
-    const at = Math.min(width - 1, Math.round(x(tick)));
+    const [at, text] = [Math.round(x(tick)), timeText(clock, tick, step, visible.to)];
+    const half = pen.measureText(text).width / 2;
     pen.fillStyle = colour("grid");
     pen.fillRect(at, AXIS_HEIGHT - 4, 1, sheet.height);
-    const align = at < 30 ? "left" : at > width - 30 ? "right" : "center";
-    write(sheet, timeText(clock, tick, step, visible.to), [at, AXIS_HEIGHT - 12], { align });
+    if (at - half > -4 && at + half < width)
+      write(sheet, text, [at, AXIS_HEIGHT - 12], { align: "center" });
   }
   pen.fillStyle = colour("grid");
   pen.fillRect(0, 1, width, 4);

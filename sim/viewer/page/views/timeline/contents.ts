@@ -5,12 +5,16 @@ import { bar, card, swatch } from "../../parts/pieces";
 import { type Epoch, type History, type Key, type Leader, WHOLE, columnAt } from "./data";
 import { linkTo } from "./names";
 import type { Palette } from "./palette";
-import type { Colouring, Run } from "./scene";
+import type { Run } from "./scene";
 
 const LEADERS = 8;
 const ROWS_OF_TILES = 16;
 
-function leaderRow([, , estimate, share, truth]: Leader, key: Key | undefined, colour: string): Child {
+function leaderRow(
+  [, , estimate, share, truth]: Leader,
+  key: Key | undefined,
+  colour: string,
+): Child {
   return el(
     "tr",
     {},
@@ -23,7 +27,11 @@ function leaderRow([, , estimate, share, truth]: Leader, key: Key | undefined, c
 
 export class Contents {
   private readonly moment = el("span", { class: "muted" });
-  private readonly tiles = el("div", { class: "tiles", role: "img", "aria-label": "The entries" });
+  private readonly tiles = el("div", {
+    class: "entries",
+    role: "img",
+    "aria-label": "The entries",
+  });
   private readonly leaders = el("tbody");
   private shown: Epoch | undefined;
   readonly element: HTMLElement;
@@ -32,9 +40,15 @@ export class Contents {
     private readonly run: Run,
     private readonly palette: Palette,
   ) {
-    const numbers = ["estimate", "share", "true share"].map((text) => el("th", { class: "number" }, text));
+    const numbers = ["estimate", "share", "true share"].map((text) =>
+      el("th", { class: "number" }, text),
+    );
     const head = el("thead", {}, el("tr", {}, el("th", { class: "wide" }, "path"), numbers));
-    const list = el("div", { class: "table", "data-table": "detector" }, el("table", {}, head, this.leaders));
+    const list = el(
+      "div",
+      { class: "table", "data-table": "detector" },
+      el("table", {}, head, this.leaders),
+    );
     const key = el("p", { class: "muted" }, "Stronger: higher count. Orange: just admitted.");
     const body = el("div", { class: "contents" }, el("div", {}, this.tiles, key), list);
     this.element = card("The detector's table", this.moment, body);
@@ -45,7 +59,7 @@ export class Contents {
     this.shown = undefined;
   }
 
-  show(history: History | undefined, time: number, colouring: Colouring): void {
+  show(history: History | undefined, time: number): void {
     const column = history ? columnAt(history, time) : 0;
     const epoch = history?.epochs[column];
     if (!history || !epoch || epoch === this.shown) return;
@@ -57,8 +71,7 @@ export class Contents {
     this.showTiles(epoch.sketch);
     const rows = epoch.leaders.slice(0, LEADERS).map((leader) => {
       const key = history.keys[leader[0]];
-      const coloured = key && colouring === "loop" ? { ...key, id: key.loop ?? "" } : key;
-      return leaderRow(leader, key, this.palette.colourOf(coloured));
+      return leaderRow(leader, key, this.palette.colourOf(key));
     });
     fill(this.leaders, rows);
   }
@@ -68,7 +81,10 @@ export class Contents {
     if (this.tiles.children.length !== sketch.length) {
       const rows = Math.min(ROWS_OF_TILES, 2 ** Math.floor(Math.log2(sketch.length) / 2));
       this.tiles.style.gridTemplateRows = `repeat(${rows}, 1fr)`;
-      fill(this.tiles, [...sketch].map(() => el("i")));
+      fill(
+        this.tiles,
+        [...sketch].map(() => el("i")),
+      );
     }
     [...sketch].forEach((mark, at) => {
       const tile = this.tiles.children[at] as HTMLElement;

@@ -8,7 +8,7 @@ import { HIDDEN, type History, type Key, type Site, WHOLE, columnAt, lengthOf } 
 import { EVENTS } from "./sheet";
 import { LEAST_TELLING_STEP } from "./lanes";
 import { type Layer, type Mark, type Total, marksOf, totalsOf } from "./marks";
-import { nameOf } from "./names";
+import { nameOf, placeOf } from "./names";
 import type { Palette } from "./palette";
 import type { Run } from "./scene";
 
@@ -22,7 +22,7 @@ const rowLabel = (run: Run, row: number): string =>
   run.rows.find(({ id }) => id === row)?.label ?? "";
 
 function siteFacts(site: Site): Fact[] {
-  const place: Fact = ["in", [site.label, " ", el("span", { class: "muted" }, site.where)]];
+  const place: Fact = ["in", placeOf(site)];
   if ("pc" in site)
     return [["branch", `${site.kind} at ${site.pc}`], place, ["next", [site.to, " ", site.next]]];
   const waker: Fact[] = site.woken_by ? [["let go by", site.woken_by]] : [];
@@ -32,7 +32,8 @@ function siteFacts(site: Site): Fact[] {
 function describeSpan(run: Run, mark: Mark, key: Key | undefined, palette: Palette): Child {
   const number = mark.pairs[0];
   const kind = key?.loop ? (key.outcomes === undefined ? "loop" : "path") : "state";
-  const owner: Fact[] = key && number !== HIDDEN ? [[kind, [swatch(palette.colourOf(key)), nameOf(key)]]] : [];
+  const owner: Fact[] =
+    key && number !== HIDDEN ? [[kind, [swatch(palette.colourOf(key)), nameOf(key)]]] : [];
   return [
     heading(rowLabel(run, mark.row), ", ", rangeText(run.clock, mark)),
     facts([
@@ -44,7 +45,12 @@ function describeSpan(run: Run, mark: Mark, key: Key | undefined, palette: Palet
 }
 
 /** The layers are cut to the stretch under the pointer. Also gives the key that has most of it. */
-export function describeRow(run: Run, row: number, layers: Layer[], palette: Palette): [Child, Key | undefined] {
+export function describeRow(
+  run: Run,
+  row: number,
+  layers: Layer[],
+  palette: Palette,
+): [Child, Key | undefined] {
   const [totals, all] = totalsOf(layers, (each) => each === row);
   const shown = totals.filter(({ key }) => !palette.hides(key));
   const heaviest = shown.find(({ key }) => key)?.key;
@@ -55,14 +61,20 @@ export function describeRow(run: Run, row: number, layers: Layer[], palette: Pal
     const key = first.held.keys[marks[0].pairs[0] ?? HIDDEN];
     return [describeSpan(run, marks[0], key, palette), key];
   }
-  const whole = Math.max(all, shown.reduce((sum, { amount }) => sum + amount, 0));
+  const whole = Math.max(
+    all,
+    shown.reduce((sum, { amount }) => sum + amount, 0),
+  );
   const line = ({ key, amount }: Total): Fact => [
     format.share(amount / whole),
     [swatch(palette.colourOf(key)), key ? nameOf(key) : "others"],
   ];
   const range = { from: first.range.from, to: last.range.to };
   return [
-    [heading(rowLabel(run, row), ", ", rangeText(run.clock, range)), facts(shown.slice(0, MOST_LINES).map(line))],
+    [
+      heading(rowLabel(run, row), ", ", rangeText(run.clock, range)),
+      facts(shown.slice(0, MOST_LINES).map(line)),
+    ],
     heaviest,
   ];
 }
@@ -87,8 +99,10 @@ export function describeEpoch(history: History, time: number): Child {
   const epoch = history.epochs[column];
   if (!epoch) return null;
   const from = history.from + column * history.step;
-  const share = (parts: number | null): string => format.share(parts === null ? null : parts / WHOLE);
-  const recent: Fact[] = history.step >= LEAST_TELLING_STEP ? [["with this stretch (shaded)", share(epoch.recent)]] : [];
+  const share = (parts: number | null): string =>
+    format.share(parts === null ? null : parts / WHOLE);
+  const recent: Fact[] =
+    history.step >= LEAST_TELLING_STEP ? [["with this stretch (shaded)", share(epoch.recent)]] : [];
   return [
     heading("Detector, ", rangeText("instructions", { from, to: from + history.step })),
     facts([

@@ -13,7 +13,7 @@ export function follower<Wish>(signal: AbortSignal, work: Work<Wish>): (wish: Wi
   async function catchUp(): Promise<void> {
     working = true;
     try {
-      for (let begun; latest && begun !== latest && !signal.aborted; ) {
+      for (let begun; latest && begun !== latest && !signal.aborted;) {
         const current = (begun = latest);
         await work(current.wish, () => current !== latest || signal.aborted);
       }

@@ -26,7 +26,9 @@ export class Gestures {
     this.visible = whole;
     this.zoom
       .scaleExtent([1, Math.max(1, whole.to / LEAST_LENGTH)])
-      .filter((event: MouseEvent) => event.type === "wheel" || !(event.button || this.selects(event)))
+      .filter(
+        (event: MouseEvent) => event.type === "wheel" || !(event.button || this.selects(event)),
+      )
       .on("zoom", (event: D3ZoomEvent<HTMLElement, unknown>) => this.follow(event));
     select(area).call(this.zoom).on("dblclick.zoom", null);
     area.addEventListener("wheel", (event) => event.preventDefault());
@@ -41,8 +43,13 @@ export class Gestures {
     const width = this.area.clientWidth;
     const scale = this.whole.to / lengthOf(visible);
     this.visible = visible;
-    this.zoom.translateExtent([[0, -Infinity], [width, Infinity]]);
-    const transform = zoomIdentity.scale(scale).translate((-width * visible.from) / this.whole.to, 0);
+    this.zoom.translateExtent([
+      [0, -Infinity],
+      [width, Infinity],
+    ]);
+    const transform = zoomIdentity
+      .scale(scale)
+      .translate((-width * visible.from) / this.whole.to, 0);
     select(this.area).property("__zoom", transform);
   }
 
@@ -56,7 +63,8 @@ export class Gestures {
   }
 
   private follow({ transform }: D3ZoomEvent<HTMLElement, unknown>): void {
-    const time = (x: number): number => (transform.invertX(x) * this.whole.to) / this.area.clientWidth;
+    const time = (x: number): number =>
+      (transform.invertX(x) * this.whole.to) / this.area.clientWidth;
     this.visible = { from: time(0), to: time(this.area.clientWidth) };
     this.reactions.zoomed(this.visible);
   }

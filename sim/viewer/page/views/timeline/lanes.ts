@@ -23,12 +23,13 @@ function paintOverlap(sheet: Sheet, band: Band, layer: Layer<History>): void {
   const { pen, x } = sheet;
   const y = (share: number): number => band.top + band.height * (1 - share / WHOLE);
   const epochs = epochsOf(layer);
-  pen.fillStyle = colour("selected");
+  pen.fillStyle = pen.strokeStyle = colour("accent");
+  pen.globalAlpha = 0.25;
   for (const { from, to, recent } of layer.held.step >= LEAST_TELLING_STEP ? epochs : []) {
     const left = Math.round(x(from));
     if (recent) pen.fillRect(left, y(recent), Math.round(x(to)) - left, y(0) - y(recent));
   }
-  pen.strokeStyle = colour("accent");
+  pen.globalAlpha = 1;
   pen.lineWidth = 1.5;
   pen.lineJoin = "round";
   pen.beginPath();
@@ -38,7 +39,12 @@ function paintOverlap(sheet: Sheet, band: Band, layer: Layer<History>): void {
 }
 
 /** Heights go by the square root of the rate, so that a first rush does not hide the rest. */
-function paintEvents(sheet: Sheet, band: Band, layers: Layer<History>[], name: (typeof EVENTS)[number]): void {
+function paintEvents(
+  sheet: Sheet,
+  band: Band,
+  layers: Layer<History>[],
+  name: (typeof EVENTS)[number],
+): void {
   const { pen, x } = sheet;
   const rate = (epoch: Timed): number => epoch[name] / lengthOf(epoch);
   const highest = Math.max(0, ...layers.flatMap(epochsOf).map(rate));

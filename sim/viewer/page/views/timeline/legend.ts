@@ -16,15 +16,35 @@ const FEWEST_COLUMNS = 200;
 export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette: Palette): Child {
   const shown = totals.filter(({ key }) => !palette.hides(key));
   const sum = (some: Total[]): number => some.reduce((total, { amount }) => total + amount, 0);
-  const isNamed = ({ key }: Total): boolean => Boolean(key && (!key.loop || palette.slotOf(key) < OTHER_SLOT));
+  const isNamed = ({ key }: Total): boolean =>
+    Boolean(key && (!key.loop || palette.slotOf(key) < OTHER_SLOT));
   const entry = (colour: string, name: Child, amount: number): [string, Child][] =>
     amount > all * 1e-9
-      ? [[colour, [el("span", { class: "name" }, name), el("span", { class: "muted" }, format.share(amount / all))]]]
+      ? [
+          [
+            colour,
+            [
+              el("span", { class: "name" }, name),
+              el("span", { class: "muted" }, format.share(amount / all)),
+            ],
+          ],
+        ]
       : [];
-  const rest = scene.colouring === "state" ? "filtered out" : filtersCode(scene.filters) ? "filtered out, or in no path" : "in no path";
+  const rest =
+    scene.colouring === "state"
+      ? "filtered out"
+      : filtersCode(scene.filters)
+        ? "filtered out, or in no path"
+        : "in no path";
   return legend([
-    ...shown.filter(isNamed).flatMap(({ key, amount }) => entry(palette.colourOf(key), key && linkTo(key), amount)),
-    ...entry(slotColour(OTHER_SLOT), `other ${scene.colouring}s`, sum(shown.filter((total) => !isNamed(total)))),
+    ...shown
+      .filter(isNamed)
+      .flatMap(({ key, amount }) => entry(palette.colourOf(key), key && linkTo(key), amount)),
+    ...entry(
+      slotColour(OTHER_SLOT),
+      `other ${scene.colouring}s`,
+      sum(shown.filter((total) => !isNamed(total))),
+    ),
     ...entry(slotColour(REST_SLOT), rest, all - sum(shown)),
   ]);
 }

@@ -1,5 +1,15 @@
 // Reads cells and spans alike, from the charts that are held, as amounts of keys in ranges of time.
-import { type Chart, HIDDEN, type Key, type Range, type Ruler, type Site, intersection, lengthOf, rangeOf } from "./data";
+import {
+  type Chart,
+  HIDDEN,
+  type Key,
+  type Range,
+  type Ruler,
+  type Site,
+  intersection,
+  lengthOf,
+  rangeOf,
+} from "./data";
 
 /** The part of a chart that is in use. */
 export interface Layer<Held = Chart> {

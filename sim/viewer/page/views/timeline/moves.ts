@@ -106,7 +106,8 @@ export class Moves {
   private extend(sign: number): void {
     const { selection } = this.scene();
     const at = this.cursor();
-    const anchor = at === selection?.to ? selection.from : at === selection?.from ? selection.to : at;
+    const anchor =
+      at === selection?.to ? selection.from : at === selection?.from ? selection.to : at;
     const next = this.next(sign);
     adjust({ at: next, ...selecting(anchor, next) });
   }

@@ -1,7 +1,7 @@
 // How loops, paths and states are named, and how they lead to the Loop view.
 import { type Child, el } from "../../core/dom";
 import { type Changes, link } from "../../core/state";
-import type { Key } from "./data";
+import type { Key, Place } from "./data";
 
 const STATES = new Map([
   ["ready", "waiting for a processor"],
@@ -25,10 +25,11 @@ function outcomesOf(key: Key): string {
   return all.length > MOST_OUTCOMES ? `${all.slice(0, MOST_OUTCOMES - 1)}…` : all || "–";
 }
 
-/** Without a symbol, the label is only another address in the same file. */
-function placeOf({ label, where }: Key): string {
-  const unnamed = !label || label.includes("+0x") || label === "[unknown]";
-  return unnamed ? (where ?? "") : `${label} ${where ?? ""}`;
+/** "longest_match deflate.c:412"; without lines "longest_match @0x4308"; or else "libz+0x4308". */
+export function placeOf({ label, where }: Place): string {
+  const isNamed = label && !label.includes("+0x") && !label.startsWith("[");
+  if (!isNamed) return (where ?? "").replace(/\.so[.\d]*\+/, "+");
+  return `${label} ${(where ?? "").replace(/^.*\+(?=0x\w+$)/, "@")}`;
 }
 
 export function nameOf(key: Key): string {

@@ -32,6 +32,7 @@ export const stateColour = (state: string): string =>
 
 export class Palette {
   filters: Filters = {};
+  private keys: readonly Key[] = [];
   private slots = new Map<string, number>();
   private readonly remembered = new Map<string, number>();
 
@@ -43,6 +44,7 @@ export class Palette {
 
   /** The keys come heaviest first. */
   assign(keys: readonly Key[]): void {
+    this.keys = keys;
     const ids = keys.filter((key) => key.loop && !this.hides(key)).map(({ id }) => id);
     const chosen = ids.slice(0, SERIES_COLOURS);
     const holders = Array.from<string | undefined>({ length: SERIES_COLOURS });
@@ -53,12 +55,20 @@ export class Palette {
       }
     for (const id of chosen) if (!holders.includes(id)) holders[holders.indexOf(undefined)] = id;
     this.slots = new Map(holders.flatMap((id, slot) => (id ? [[id, slot]] : [])));
-    for (const [id, slot] of this.slots) if (!this.remembered.has(id)) this.remembered.set(id, slot);
+    for (const [id, slot] of this.slots)
+      if (!this.remembered.has(id)) this.remembered.set(id, slot);
+  }
+
+  /** The function that a loop of the picture lies in. */
+  functionOf(loop: string | undefined): string | undefined {
+    return (loop && this.keys.find((key) => key.loop === loop)?.label) || undefined;
   }
 
   slotOf(key: Key | undefined): number {
     if (this.hides(key)) return REST_SLOT;
-    return (key && (this.slots.get(key.id) ?? STATE_SLOTS.get(key.id))) ?? OTHER_SLOT;
+    if (!key?.loop) return STATE_SLOTS.get(key?.id ?? "") ?? OTHER_SLOT;
+    // While loops have the colours, a path has its loop's.
+    return this.slots.get(key.id) ?? this.slots.get(key.loop) ?? OTHER_SLOT;
   }
 
   colourOf(key: Key | undefined): string {

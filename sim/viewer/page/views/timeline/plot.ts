@@ -67,7 +67,10 @@ export class Plot {
       zoomed: (visible) => this.follow(visible),
       selected: (from, to, isDone) => this.drag(from, to, isDone),
       clicked: (time, y) => {
-        this.band = Math.max(0, this.bands().findIndex((band) => isIn(band, y)));
+        this.band = Math.max(
+          0,
+          this.bands().findIndex((band) => isIn(band, y)),
+        );
         adjust({ at: Math.round(time) });
       },
     });
@@ -169,7 +172,8 @@ export class Plot {
     if (!this.glide) return;
     const { start, origin } = this.glide;
     const left = (1 - Math.min(1, (performance.now() - start) / GLIDE_MS)) ** 3;
-    const mix = (edge: keyof Range): number => this.target[edge] + left * (origin[edge] - this.target[edge]);
+    const mix = (edge: keyof Range): number =>
+      this.target[edge] + left * (origin[edge] - this.target[edge]);
     this.drawn = { from: mix("from"), to: mix("to") };
     if (left) this.repaint();
     else this.glide = undefined;

@@ -1,8 +1,9 @@
 // Paints the threads' rows. Each pixel's column is a stack of what its stretch of time holds.
 import { lab } from "d3-color";
 import { colour } from "../../core/theme";
-import { type Row, type Site, intersection, lengthOf } from "./data";
+import { type Row, type Site, clamp, intersection, lengthOf } from "./data";
 import { type Layer, type Mark, forEachAmount, marksOf } from "./marks";
+import { placeOf } from "./names";
 import { type Palette, REST_SLOT, SLOTS, slotColour } from "./palette";
 import { type Band, type Sheet, middleOf, write } from "./sheet";
 
@@ -12,9 +13,19 @@ const LEAST_OUTLINED = 4;
 /** For each pixel of a row, the part of its time that each slot has. */
 type Stacks = Float32Array;
 
-function spread(sheet: Sheet, stacks: Stacks, mark: Mark, layer: Layer, slotOf: (key: number) => number): void {
+function spread(
+  sheet: Sheet,
+  stacks: Stacks,
+  mark: Mark,
+  layer: Layer,
+  slotOf: (key: number) => number,
+): void {
   const shown = intersection(mark, layer.range);
-  const [left, right] = [Math.max(0, sheet.x(shown.from)), Math.min(sheet.width, sheet.x(shown.to))];
+  // Once each instruction has a pixel, edges fall between pixels, and stay sharp.
+  const snap = lengthOf(sheet.visible) <= sheet.width;
+  const edge = (time: number): number =>
+    clamp(snap ? Math.round(sheet.x(time)) : sheet.x(time), 0, sheet.width);
+  const [left, right] = [edge(shown.from), edge(shown.to)];
   let keyed = 0;
   forEachAmount(mark, (_, amount) => (keyed += amount));
   // A path that was interrupted by calls can bring more into a column than the column holds.
@@ -22,7 +33,8 @@ function spread(sheet: Sheet, stacks: Stacks, mark: Mark, layer: Layer, slotOf: 
   const add = (slot: number, density: number): void => {
     for (let pixel = Math.floor(left); pixel < right; pixel++) {
       const at = pixel * SLOTS + slot;
-      stacks[at] = (stacks[at] ?? 0) + density * (Math.min(right, pixel + 1) - Math.max(left, pixel));
+      stacks[at] =
+        (stacks[at] ?? 0) + density * (Math.min(right, pixel + 1) - Math.max(left, pixel));
     }
   };
   forEachAmount(mark, (key, amount) => add(slotOf(key), amount * scale));
@@ -33,7 +45,9 @@ function spread(sheet: Sheet, stacks: Stacks, mark: Mark, layer: Layer, slotOf: 
 function paintStacks({ pen, width }: Sheet, band: Band, stacks: Stacks): void {
   const floors = new Float32Array(width);
   const level = (part: number): number =>
-    band.top + band.height - Math.round(band.height * Math.min(1, part) * devicePixelRatio) / devicePixelRatio;
+    band.top +
+    band.height -
+    Math.round(band.height * Math.min(1, part) * devicePixelRatio) / devicePixelRatio;
   for (let slot = 0; slot < SLOTS; slot++) {
     pen.fillStyle = slotColour(slot);
     let [since, top, bottom] = [0, 0, 0];
@@ -51,7 +65,7 @@ function paintStacks({ pen, width }: Sheet, band: Band, stacks: Stacks): void {
 function captionsOf(site: Site): (string | null | undefined)[] {
   if ("object" in site) return [site.object, site.where];
   const kind = site.to ? `${site.kind} ${site.to}` : `${site.kind}${site.back ? " ↺" : ""}`;
-  return [kind, site.where, site.label];
+  return [kind, placeOf(site)];
 }
 
 const BRIEF: Record<string, string> = { taken: "T", "not-taken": "N" };
@@ -75,7 +89,12 @@ function outline(sheet: Sheet, band: Band, mark: Mark, fill: string): void {
   });
 }
 
-export function paintRows(sheet: Sheet, rows: readonly Row[], layers: Layer[], palette: Palette): void {
+export function paintRows(
+  sheet: Sheet,
+  rows: readonly Row[],
+  layers: Layer[],
+  palette: Palette,
+): void {
   const stacksOf = new Map(rows.map(({ id }) => [id, new Float32Array(sheet.width * SLOTS)]));
   const outlines: (() => void)[] = [];
   for (const layer of layers) {

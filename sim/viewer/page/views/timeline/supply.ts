@@ -69,7 +69,11 @@ export class Supply {
     if (!this.histories.length) {
       const inReport = embedded("history").find((asked) => asked.input === String(input));
       await rest();
-      const whole = await askInTurns<History>("history", inReport ?? { input }, () => signal.aborted);
+      const whole = await askInTurns<History>(
+        "history",
+        inReport ?? { input },
+        () => signal.aborted,
+      );
       this.histories = whole ? [whole] : [];
       this.arrived();
     }

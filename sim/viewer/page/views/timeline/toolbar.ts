@@ -38,7 +38,10 @@ class TextFilter {
 
   suggest(options: [value: string | null | undefined, text?: string][]): void {
     const distinct = [...new Map(options.map(([value, text]) => [value, text]))];
-    fill(this.list, distinct.map(([value, text]) => value && el("option", { value }, text)));
+    fill(
+      this.list,
+      distinct.map(([value, text]) => value && el("option", { value }, text)),
+    );
   }
 }
 

@@ -10,7 +10,7 @@ import { card } from "../../parts/pieces";
 import { Statistics } from "../statistics/statistics";
 import { CLOCK_NAMES, lengthText, rangeText } from "./clock";
 import { Contents } from "./contents";
-import { type Outline, lengthOf } from "./data";
+import { type Outline, covers, lengthOf } from "./data";
 import { replace } from "./focus";
 import { caveatsOf, legendOf } from "./legend";
 import { layersOf, totalsOf } from "./marks";
@@ -18,7 +18,7 @@ import { Moves } from "./moves";
 import { Palette } from "./palette";
 import { Player } from "./player";
 import { Plot } from "./plot";
-import { type Run, type Scene, sceneOf } from "./scene";
+import { type Run, type Scene, sceneOf, wholeOf } from "./scene";
 import { Supply } from "./supply";
 import { Toolbar } from "./toolbar";
 
@@ -36,7 +36,11 @@ class Timeline implements Mounted {
   private scene: Scene;
   private looks = "";
 
-  constructor({ root, signal }: Context, private readonly run: Run, isSmall: boolean) {
+  constructor(
+    { root, signal }: Context,
+    private readonly run: Run,
+    isSmall: boolean,
+  ) {
     const scene = (): Scene => this.scene;
     const withDetector = run.input.kind === "trace" && !isSmall;
     const room = isSmall ? 90 : withDetector ? 230 : 320;
@@ -68,7 +72,8 @@ class Timeline implements Mounted {
     const scene = (this.scene = sceneOf(this.run, given));
     const { clock } = this.run;
     const length = lengthText(clock, lengthOf(scene.visible));
-    this.range.textContent = `${rangeText(clock, scene.visible)} (${length})`;
+    const isWhole = covers(scene.visible, wholeOf(this.run));
+    this.range.textContent = `${isWhole ? "The whole run" : rangeText(clock, scene.visible)} (${length})`;
     this.palette.filters = scene.filters;
     this.toolbar.show(scene);
     this.plot.show(scene);
@@ -81,10 +86,13 @@ class Timeline implements Mounted {
   }
 
   private showContents(): void {
-    const { cursor, scope, colouring } = this.scene;
+    const { cursor, scope } = this.scene;
     const time = cursor ?? scope.to;
-    const [layer] = layersOf({ from: Math.max(0, time - 1), to: Math.max(1, time) }, this.supply.histories);
-    this.contents?.show(layer?.held, time, colouring);
+    const [layer] = layersOf(
+      { from: Math.max(0, time - 1), to: Math.max(1, time) },
+      this.supply.histories,
+    );
+    this.contents?.show(layer?.held, time);
   }
 
   /** For when what is held, or how it is coloured, has changed. */
