@@ -5,6 +5,11 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/viewer.h"
 
+static void show_progress(const char *topic, size_t input)
+{
+    cli_progress("file %zu: %s", input + 1, topic);
+}
+
 static hl_status write_report(cli_viewer *shown, const char *path, uint64_t limit, hl_error *err)
 {
     if (!path)
@@ -13,16 +18,16 @@ static hl_status write_report(cli_viewer *shown, const char *path, uint64_t limi
         return hl_misuse(err, "--max-size: a report is at most 10M; 'hotloop view' has no limit");
     hl_output output;
     HL_TRY(hl_output_open(&output, path, err));
-    json_t *notes = json_array();
+    hl_report_request request = {limit, show_progress};
+    bool bounded;
     hl_status status =
-        hl_report_write(&shown->viewer, &shown->document, limit, output.stream, notes, err);
+        hl_report_write(&shown->viewer, &shown->document, &request, output.stream, &bounded, err);
+    cli_progress_end();
     if (status == HL_OK)
         status = hl_output_commit(&output, err);
     if (status == HL_OK)
-        cli_say("wrote %s%s", path,
-                json_array_size(notes) ? "; its header lists where detail is bounded" : "");
+        cli_say("wrote %s%s", path, bounded ? "; the page says where its detail is bounded" : "");
     hl_output_discard(&output);
-    json_decref(notes);
     return status;
 }
 

@@ -18,6 +18,7 @@ enum {
 
 typedef struct report {
     hl_viewer *viewer;
+    const hl_report_request *request;
     json_t *answers, *notes;
     size_t room;
 } report;
@@ -112,6 +113,8 @@ static hl_status keep(hl_embedding *part, json_t *parameters, const json_t *answ
 
 hl_status hl_embed(hl_embedding *embedding, json_t *parameters, json_t **answer, hl_error *err)
 {
+    if (embedding->input)
+        embedding->report->request->progress(embedding->topic->name, embedding->input->number);
     json_t *asked = as_strings(parameters, embedding->input), *got;
     hl_status status =
         hl_viewer_ask(embedding->report->viewer, embedding->topic->name, asked, &got, err);
@@ -137,7 +140,7 @@ void hl_embedding_note(hl_embedding *embedding, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     json_t *note =
-        json_pack("{ss so so}", "topic", embedding->topic->name, "input",
+        json_pack("{so so}", "input",
                   embedding->input ? hl_json_count(embedding->input->number) : json_null(), "text",
                   hl_json_text(text));
     if (!embedding->has_note)
@@ -184,7 +187,7 @@ static hl_status fill_part(hl_embedding *part, size_t share, hl_error *err)
     hl_status status = part->topic->embed ? part->topic->embed(part, part->input, err)
                                           : hl_embed(part, NULL, NULL, err);
     if (part->ran_out && !part->has_note)
-        hl_embedding_note(part, "Some detail was left out for lack of room.");
+        hl_embedding_note(part, "There was no room for all of '%s'.", part->topic->name);
     part->report->room += part->room;
     return status == HL_END ? HL_OK : status;
 }
@@ -220,8 +223,9 @@ static char *html_of(const report *whole, const hl_document *document)
     return html;
 }
 
-static hl_status fill(report *whole, const hl_document *document, size_t limit, hl_error *err)
+static hl_status fill(report *whole, const hl_document *document, hl_error *err)
 {
+    size_t limit = whole->request->limit;
     char *bare = html_of(whole, document);
     if (!bare)
         return hl_fail_memory(err);
@@ -235,17 +239,20 @@ static hl_status fill(report *whole, const hl_document *document, size_t limit, 
     return status;
 }
 
-hl_status hl_report_write(hl_viewer *viewer, const hl_document *document, size_t limit,
-                          FILE *stream, json_t *notes, hl_error *err)
+hl_status hl_report_write(hl_viewer *viewer, const hl_document *document,
+                          const hl_report_request *request, FILE *stream, bool *bounded,
+                          hl_error *err)
 {
-    report whole = {.viewer = viewer, .answers = json_array(), .notes = notes};
-    hl_status status = fill(&whole, document, limit, err);
+    report whole = {viewer, request, json_array(), json_array(), 0};
+    hl_status status = fill(&whole, document, err);
     char *html = status == HL_OK ? html_of(&whole, document) : NULL;
     if (html)
         fputs(html, stream);
     else if (status == HL_OK)
         status = hl_fail_memory(err);
     free(html);
+    *bounded = json_array_size(whole.notes) > 0;
     json_decref(whole.answers);
+    json_decref(whole.notes);
     return status;
 }

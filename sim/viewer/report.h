@@ -11,11 +11,14 @@ enum {
     HL_REPORT_LIMIT = 10 * 1000 * 1000 /* bytes */
 };
 
-/*
- * Writes fewer than `limit` bytes. Appends to `notes` an object for each place where detail was
- * left out: `topic`, `input` (a number, or null) and `text`.
- */
-hl_status hl_report_write(hl_viewer *viewer, const hl_document *document, size_t limit,
-                          FILE *stream, json_t *notes, hl_error *err);
+typedef struct hl_report_request {
+    size_t limit; /* it takes fewer bytes than this */
+    void (*progress)(const char *topic, size_t input);
+} hl_report_request;
+
+/* Sets *bounded if detail was left out; the page says where. */
+hl_status hl_report_write(hl_viewer *viewer, const hl_document *document,
+                          const hl_report_request *request, FILE *stream, bool *bounded,
+                          hl_error *err);
 
 #endif

@@ -97,7 +97,8 @@ static hl_status answer_runs(const hl_question *question, json_t **out, hl_error
 }
 
 /* All rows if they fit, or else the first so many. */
-static hl_status embed_rows(hl_embedding *embedding, hl_viewer_input *input, hl_error *err)
+static hl_status embed_rows(hl_embedding *embedding, hl_viewer_input *input, const char *what,
+                            hl_error *err)
 {
     int64_t points;
     HL_TRY(hl_database_number(&input->db, &points, err, "SELECT count(*) FROM points"));
@@ -106,7 +107,7 @@ static hl_status embed_rows(hl_embedding *embedding, hl_viewer_input *input, hl_
         limit /= 3;
         status = hl_embed(embedding, json_pack("{sI}", "limit", limit), NULL, err);
         if (status == HL_OK) {
-            hl_embedding_note(embedding, "Only the first %lld are here.", limit);
+            hl_embedding_note(embedding, "Only the first %lld %s are here.", limit, what);
             return HL_END;
         }
     }
@@ -124,12 +125,17 @@ static hl_status embed_trace(void *embedding, sqlite3_stmt *row, hl_error *err)
 
 static hl_status embed_designs(hl_embedding *embedding, hl_viewer_input *input, hl_error *err)
 {
-    HL_TRY(embed_rows(embedding, input, err));
+    HL_TRY(embed_rows(embedding, input, "designs", err));
     return hl_database_each(&input->db, embed_trace, embedding, err,
                             "SELECT hash FROM traces WHERE id IN (SELECT trace FROM points)"
                             " ORDER BY name");
 }
 
+static hl_status embed_runs(hl_embedding *embedding, hl_viewer_input *input, hl_error *err)
+{
+    return embed_rows(embedding, input, "runs", err);
+}
+
 const hl_topic hl_study_topic = {"study", HL_INPUT_DATABASE, answer_study, NULL, 1};
 const hl_topic hl_designs_topic = {"designs", HL_INPUT_DATABASE, answer_designs, embed_designs, 3};
-const hl_topic hl_runs_topic = {"runs", HL_INPUT_DATABASE, answer_runs, embed_rows, 3};
+const hl_topic hl_runs_topic = {"runs", HL_INPUT_DATABASE, answer_runs, embed_runs, 3};

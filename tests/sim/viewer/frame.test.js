@@ -114,6 +114,6 @@ await suite(async ({ folder, hotloop, view, report, test }) => {
     await open(page, `${url}#view=results`);
     assert.match(await page.locator(".notice").textContent(), /Only the first [\d,]+ runs/);
     await page.getByText("Report, detail bounded").click();
-    assert.match(await page.getByRole("dialog").textContent(), /runs.*Only the first \d+ are here/);
+    assert.match(await page.getByRole("dialog").textContent(), /Only the first \d+ runs are here/);
   });
 });

@@ -50,7 +50,7 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
       }
       for (const name of [FUNCTION, SOURCE, TRACE, VARIANT]) assert.ok(seen.includes(name), name);
 
-      await page.locator(".top > button").first().click();
+      await page.locator(".corner > button").first().click();
       assert.ok((await page.getByRole("dialog").textContent()).includes(DATABASE));
       await assertNothingRan(page);
     });

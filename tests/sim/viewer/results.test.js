@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { HOTLOOP, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+import { HOTLOOP, ROOT, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 
 const STUDY = `
 [study]
@@ -162,6 +162,14 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     await page.keyboard.press("Escape");
     await page.keyboard.press("c");
     assert.deepEqual(await linkOf(page), { view: "results", input: "0" });
+  });
+
+  test("a database of the first version opens", async (page) => {
+    const saved = path.join(ROOT, "tests/sim/results/saved-1.db");
+    await open(page, report(saved));
+    const [expected] = run("sqlite3", "-readonly", saved, "SELECT count(*) FROM means").split("\n");
+    const counted = page.locator('[data-table="designs"] footer span');
+    assert.match(await counted.textContent(), new RegExp(`\\b${expected} rows`));
   });
 
   test("a saved plot stands alone", async (page) => {

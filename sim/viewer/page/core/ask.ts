@@ -4,7 +4,6 @@
 export type Parameters = Record<string, string | number | null | undefined>;
 
 export interface Note {
-  topic: string;
   input: number | null;
   text: string;
 }

@@ -48,10 +48,14 @@ export class Frame {
       { class: "top" },
       el("h1", {}, "hotloop"),
       this.tabs,
-      this.picker,
-      button(isReport ? bounded : "About", () => showAbout(this.session)),
-      button("Theme", toggleTheme, "Light or dark (t)"),
-      button("Keys", () => this.help(), "Keyboard shortcuts (?)"),
+      el(
+        "div",
+        { class: "corner" },
+        this.picker,
+        button(isReport ? bounded : "About", () => showAbout(this.session)),
+        button("Theme", toggleTheme, "Light or dark (t)"),
+        button("Keys", () => this.help(), "Keyboard shortcuts (?)"),
+      ),
     );
     document.body.append(top, this.flaw, this.stage.element);
     watchTheme(() => this.follow());

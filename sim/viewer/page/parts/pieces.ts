@@ -48,7 +48,8 @@ export function menu(
 
 /** A command, with a button that copies it. Quote its words with `shellCommand`. */
 export function commandLine(text: string): HTMLElement {
-  const code = el("code", {}, text);
+  const phrases = text.split(/(?<=,)/).map((phrase) => [phrase, el("wbr")]);
+  const code = el("code", {}, phrases);
   const copy = button("Copy", () => {
     getSelection()?.selectAllChildren(code);
     navigator.clipboard.writeText(text).then(

@@ -38,7 +38,7 @@ export function designCommand(runs: readonly Row[]): string | undefined {
   const varies = seeds.length > 1 ? ["--vary", `seed=${seeds.join(",")}`] : [];
   const keys = textOf(first, "config").split(",");
   const config = keys.filter((key) => !varies.length || !key.startsWith("seed=")).join(",");
-  const db = `${first.id}.db`;
+  const db = `design-${first.id.slice(0, 6)}.db`;
   const sweep = [
     "sweep",
     ...valuesOf(runs, "trace_path"),

@@ -136,7 +136,7 @@ function pointsOf(all: Series[], x: Axis, y: Axis, choices: Choices): SVGElement
     choices.picked.includes(row) ? 2 : Number(onFront);
   return all
     .flatMap((series) => series.marks.map((mark, at) => ({ series, mark, at })))
-    .sort((a, b) => Math.sign(prominence(a.mark)) - Math.sign(prominence(b.mark)))
+    .sort((a, b) => prominence(a.mark) - prominence(b.mark))
     .map(({ series, mark, at }) => {
       const point = marker(
         series,
