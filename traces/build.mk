@@ -19,7 +19,8 @@ tool_flags = -std=gnu11 $(if $(filter x86,$(1)),-m32,-m64) -I. -isystem $(VALGRI
     -Wno-unused-parameter
 
 $(HOME_DIR)/recorder/hotloop-%-linux: $(TOOL_SOURCES) $(wildcard traces/recorder/tool/*.h) \
-        traces/recorder/protocol.h traces/recorder/marks.h traces/format/branch.h traces/build.mk
+        traces/recorder/protocol.h traces/recorder/marks.h traces/recorder/requests.h \
+        traces/events/event.h traces/format/branch.h traces/build.mk
 	@mkdir -p $(@D)
 	$(CC) $(call tool_flags,$*) -O2 $(TOOL_SOURCES) -o $@ -s -static -no-pie -nostdlib -u _start \
 	    -Wl,-Ttext-segment=$(VALGRIND_ADDRESS),--build-id=none,-z,noexecstack \

@@ -5,6 +5,7 @@
 
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
+#include "traces/events/process.h"
 #include "traces/recorder/record.h"
 
 enum {
@@ -35,6 +36,9 @@ static void report(const hl_recording *recording, bool listing)
         hl_ending_describe(trace->ending, ending, sizeof ending);
         if (!hl_ending_is_complete(trace->ending))
             cli_say("warning: %s is incomplete: %s", trace->path, ending);
+        for (uint32_t bit = 1; bit; bit <<= 1)
+            if (trace->blind_spots & bit)
+                cli_say("warning: %s: %s", trace->path, hl_blind_spot_text(bit));
         if (listing && listed++ < MAX_LISTED)
             cli_say("wrote %s: %s branches of %s", trace->path,
                     cli_grouped(trace->length.branches).text, trace->program);
@@ -79,6 +83,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"skip", "N", "pass over N instructions, such as 200M", cli_take_count, &window->skip, 0},
         {"count", "N", "record N instructions; the program runs on", cli_take_positive,
          &window->count, 0},
+        {"sync", NULL, "record threads, locks and the heap too", cli_take_flag, &request.sync, 0},
         {"valgrind-option", "X", "pass X to Valgrind, such as --max-threads=4000", cli_take_list,
          &valgrind_options, 0},
         {"quiet", NULL, "print no progress, summary or warning", cli_take_flag, &quiet, 'q'},

@@ -258,6 +258,13 @@ hl_status hl_writer_add_gap(hl_writer *writer, hl_error *err)
     return HL_OK;
 }
 
+hl_status hl_writer_add_chunk(hl_writer *writer, const char *type, const hl_bytes *parts,
+                              size_t part_count, hl_error *err)
+{
+    HL_TRY(write_records(writer, err));
+    return write_chunk(writer, type, (hl_position){0}, parts, part_count, err);
+}
+
 hl_position hl_writer_length(const hl_writer *writer)
 {
     hl_position length = writer->length;

@@ -30,6 +30,10 @@ hl_status hl_writer_end_thread(hl_writer *writer, uint32_t thread, uint64_t insn
 /* Notes that branches were left out before the next one. */
 hl_status hl_writer_add_gap(hl_writer *writer, hl_error *err);
 
+/* Writes a chunk of a lower-case type, which readers of branches pass over. */
+hl_status hl_writer_add_chunk(hl_writer *writer, const char *type, const hl_bytes *parts,
+                              size_t part_count, hl_error *err);
+
 /* How much has been added. */
 hl_position hl_writer_length(const hl_writer *writer);
 

@@ -17,8 +17,13 @@ $(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/rings
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 
+# The same for `record --sync`, whose events go to the Valgrind tool.
+$(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests.o
+	@mkdir -p $(@D)
+	$(CC) $(INTERPOSE_LINK) $^ -o $@
+
 $(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS)
 
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-all: $(HOME_DIR)/interpose/threads.so
+all: $(HOME_DIR)/interpose/threads.so $(HOME_DIR)/interpose/sync.so
 endif

@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "traces/format/writer.h"
+#include "traces/recorder/journal.h"
 #include "traces/symbols/image.h"
 
 struct hl_gate {
@@ -16,7 +17,8 @@ struct hl_gate {
 
     hl_writer *writer; /* NULL until something passes */
     bool named;        /* whether `trace` is set */
-    size_t trace;      /* in the recording */
+    hl_journal journal;
+    size_t trace; /* in the recording */
 
     HL_ARRAY(hl_module) modules; /* those still mapped, oldest first */
     size_t modules_written;
@@ -109,6 +111,7 @@ static hl_status keep_module(hl_gate *gate, const hl_module *module, hl_error *e
 
 static hl_status inherit(hl_gate *gate, const hl_gate *parent, hl_error *err)
 {
+    gate->journal.process.blind_spots = parent->journal.process.blind_spots;
     gate->marked = parent->marked;
     gate->stopped = parent->stopped;
     gate->waiting = parent->waiting;
@@ -127,6 +130,7 @@ hl_status hl_gate_create(hl_gate **out, hl_gates *gates, const hl_gate *parent, 
         return hl_fail_memory(err);
     gate->gates = gates;
     gate->window = &gates->request->window;
+    gate->journal.process = (hl_process){.run = gates->run, .blind_spots = HL_BLIND_PROGRAM};
     rewind_window(gate);
     hl_status status = parent ? inherit(gate, parent, err) : HL_OK;
     if (status != HL_OK) {
@@ -282,6 +286,19 @@ hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t fi
     return keep_module(gate, module, err);
 }
 
+hl_status hl_gate_add_event(hl_gate *gate, const hl_event *event, hl_error *err)
+{
+    if (!is_open(gate))
+        return HL_OK;
+    HL_TRY(prepare_file(gate, err));
+    return hl_journal_add(&gate->journal, gate->writer, *event, err);
+}
+
+hl_process *hl_gate_process(hl_gate *gate)
+{
+    return &gate->journal.process;
+}
+
 hl_status hl_gate_end_thread(hl_gate *gate, uint32_t thread, uint64_t insns, hl_error *err)
 {
     if (!is_open(gate))
@@ -300,6 +317,7 @@ static hl_status start_afresh(hl_gate *gate, hl_error *err)
         return hl_fail(err, "%s: HOTLOOP_START needs the trace to be a regular file", path);
     hl_writer_free(gate->writer);
     gate->writer = NULL;
+    hl_journal_clear(&gate->journal);
     gate->modules_written = 0;
     rewind_window(gate);
     return HL_OK;
@@ -322,13 +340,17 @@ hl_status hl_gate_finish(hl_gate *gate, hl_ending ending, hl_error *err)
         return HL_OK;
     if (gate->past_window)
         ending = (hl_ending){.kind = HL_ENDED_WINDOW};
+    bool sync = gate->gates->request->sync;
+    if (sync)
+        HL_TRY(hl_journal_finish(&gate->journal, gate->writer, err));
     char *program = strdup(gate->origin->command[0]);
     if (!program)
         return hl_fail_memory(err);
     hl_status status = hl_writer_finish(gate->writer, ending, err);
     if (status == HL_OK)
-        *trace_of(gate) = (hl_recorded_trace){trace_of(gate)->path, program,
-                                              hl_writer_length(gate->writer), ending};
+        *trace_of(gate) =
+            (hl_recorded_trace){trace_of(gate)->path, program, hl_writer_length(gate->writer),
+                                ending, sync ? gate->journal.process.blind_spots : 0};
     else
         free(program);
     return status;
@@ -339,6 +361,7 @@ void hl_gate_free(hl_gate *gate)
     if (!gate)
         return;
     hl_writer_free(gate->writer);
+    hl_journal_clear(&gate->journal);
     for (size_t i = 0; i < gate->modules.count; i++)
         free((char *)gate->modules.items[i].path);
     free(gate->modules.items);

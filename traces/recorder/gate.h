@@ -5,6 +5,7 @@
 #ifndef HL_TRACES_RECORDER_GATE_H
 #define HL_TRACES_RECORDER_GATE_H
 
+#include "traces/events/process.h"
 #include "traces/recorder/record.h"
 
 typedef struct hl_gate hl_gate;
@@ -13,6 +14,7 @@ typedef struct hl_gate hl_gate;
 typedef struct hl_gates {
     const hl_record_request *request;
     hl_recording *recording; /* a gate adds its trace here */
+    uint64_t run;            /* tells this recording's events from another's */
     uint64_t branches;       /* that have reached any gate */
 
     /* For saying why no window opened. */
@@ -38,6 +40,10 @@ hl_status hl_gate_add_batch(hl_gate *gate, const hl_batch *batch, hl_error *err)
 /* `first_pc` is the address in it that is about to run. */
 hl_status hl_gate_add_module(hl_gate *gate, const hl_module *module, uint64_t first_pc,
                              hl_error *err);
+
+/* These two are for --sync. Events are timed here, and are dropped where branches are. */
+hl_status hl_gate_add_event(hl_gate *gate, const hl_event *event, hl_error *err);
+hl_process *hl_gate_process(hl_gate *gate);
 
 hl_status hl_gate_end_thread(hl_gate *gate, uint32_t thread, uint64_t insns, hl_error *err);
 hl_status hl_gate_mark(hl_gate *gate, bool start, hl_error *err);

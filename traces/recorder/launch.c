@@ -94,7 +94,7 @@ static bool append(words *line, const char *const *list)
 }
 
 static bool build_command(words *line, const hl_record_request *request, const paths *found,
-                          const char *socket_option)
+                          const char *socket_option, const char *sync_option)
 {
     const char *const ours[] = {
         found->valgrind,
@@ -106,6 +106,7 @@ static bool build_command(words *line, const hl_record_request *request, const p
         "--max-threads=1024",
         "--sigill-diagnostics=no",
         socket_option,
+        sync_option, /* may be NULL */
         NULL,
     };
     const char *const program[] = {"--", found->program, NULL};
@@ -127,16 +128,33 @@ static _Noreturn void become_valgrind(const words *line, const paths *found, con
     _exit(127);
 }
 
-hl_status hl_launch(const hl_record_request *request, const char *socket_name,
+/*
+ * The loader splits LD_PRELOAD at spaces and colons, and the tool needs a short name. So the
+ * library goes by our descriptor for it.
+ */
+hl_status hl_launch_open_library(int *library, hl_error *err)
+{
+    char path[PATH_MAX];
+    if (hl_locate_resource("interpose/sync.so", path, err) != HL_OK)
+        return hl_fail(err, "the library for --sync was not built; install valgrind and run make");
+    *library = open(path, O_RDONLY | O_CLOEXEC);
+    return *library >= 0 ? HL_OK : hl_fail_errno(err, "cannot read %s", path);
+}
+
+hl_status hl_launch(const hl_record_request *request, const char *socket_name, int library,
                     const hl_inheritance *inheritance, pid_t *pid, hl_error *err)
 {
     paths found;
     HL_TRY(find_paths(request->command[0], &found, err));
     char socket_option[sizeof HL_SOCKET_OPTION + HL_SOCKET_NAME_SIZE];
     snprintf(socket_option, sizeof socket_option, HL_SOCKET_OPTION "=%s", socket_name);
+    char sync_option[64];
+    snprintf(sync_option, sizeof sync_option, HL_SYNC_OPTION "=/proc/%d/fd/%d", getpid(), library);
 
     words line = {0};
-    *pid = build_command(&line, request, &found, socket_option) ? fork() : -1;
+    *pid = build_command(&line, request, &found, socket_option, library >= 0 ? sync_option : NULL)
+               ? fork()
+               : -1;
     if (*pid == 0)
         become_valgrind(&line, &found, request->command[0], inheritance);
     free(line.items);

@@ -12,7 +12,10 @@ typedef struct hl_inheritance {
     struct sigaction on_child;
 } hl_inheritance;
 
-hl_status hl_launch(const hl_record_request *request, const char *socket_name,
+hl_status hl_launch(const hl_record_request *request, const char *socket_name, int library,
                     const hl_inheritance *inheritance, pid_t *pid, hl_error *err);
+
+/* For --sync. Keep it open until the last process has ended. */
+hl_status hl_launch_open_library(int *library, hl_error *err);
 
 #endif

@@ -19,10 +19,12 @@
 
 #include <stdint.h>
 
+#include "traces/events/event.h"
 #include "traces/format/branch.h"
 
 #define HL_TOOL_NAME "hotloop"
 #define HL_SOCKET_OPTION "--collector"
+#define HL_SYNC_OPTION "--sync-library"
 
 /* Carried in the environment across Valgrind's start-up, and removed before the program runs. */
 #define HL_SAVED_PREFIX "HOTLOOP_SAVED_"
@@ -37,7 +39,8 @@ enum {
     HL_MAX_EDGES = 1 << 30,
     HL_MESSAGE_TYPE_SHIFT = 24,
     HL_MAX_TEXT = 1 << 17, /* Linux's limit on one argument */
-    HL_MAX_BLOCK = 128,    /* instructions; VEX stops at 100 */
+    HL_MAX_LIBRARY_THREAD = 1 << 22,
+    HL_MAX_BLOCK = 128, /* instructions; VEX stops at 100 */
 };
 
 /* Valgrind's own messages are appended to the file that holds the ring. */
@@ -60,14 +63,21 @@ typedef enum hl_message_type {
     HL_SAY_MODULE,     /* hl_module_message, then its path */
     HL_SAY_BLOCK,      /* a 64-bit address, then a byte for each instruction's length */
     HL_SAY_EDGE,       /* hl_edge: defines the next edge number */
-    HL_SAY_RUN,        /* hl_event: `thread` runs from here on, at `pc` */
-    HL_SAY_THREAD_END, /* hl_event: `thread` ended at `pc` */
-    HL_SAY_TRAP,       /* hl_event: `thread` went from `pc` to a handler at `value` */
-    HL_SAY_TRAP_RET,   /* hl_event: `thread` returned from a handler to `pc` */
-    HL_SAY_MARK,       /* hl_event: `value` is 1 for HOTLOOP_START and 0 for HOTLOOP_STOP */
-    HL_SAY_EXEC,       /* hl_event: `value` is 1 before an exec, and 0 if it failed */
-    HL_SAY_EXIT,       /* hl_event: `value` is the exit status */
-    HL_SAY_KILLED,     /* hl_event: `value` is the fatal signal */
+    HL_SAY_RUN,        /* hl_news: `thread` runs from here on, at `pc` */
+    HL_SAY_THREAD_END, /* hl_news: `thread` ended at `pc` */
+    HL_SAY_TRAP,       /* hl_news: `thread` went from `pc` to a handler at `value` */
+    HL_SAY_TRAP_RET,   /* hl_news: `thread` returned from a handler to `pc` */
+    HL_SAY_MARK,       /* hl_news: `value` is 1 for HOTLOOP_START and 0 for HOTLOOP_STOP */
+    HL_SAY_EXEC,       /* hl_news: `value` is 1 before an exec, and 0 if it failed */
+    HL_SAY_EXIT,       /* hl_news: `value` is the exit status */
+    HL_SAY_KILLED,     /* hl_news: `value` is the fatal signal */
+
+    /* Only with --sync. */
+    HL_SAY_LIBRARY,    /* hl_news: the interposing library's code is `value` bytes at `pc` */
+    HL_SAY_BLIND_SPOT, /* hl_news: `value` is its bit */
+    HL_SAY_FUTEX,      /* hl_news: a thread blocked where the library could not see */
+    HL_SAY_RANK,       /* hl_news: this is MPI rank `pc` of `value` */
+    HL_SAY_EVENT,      /* hl_event_message, with only the frames and text that it has */
 } hl_message_type;
 
 typedef struct hl_begin_message {
@@ -93,8 +103,19 @@ typedef struct hl_edge {
     uint32_t insns, kind;
 } hl_edge;
 
-typedef struct hl_event {
+typedef struct hl_news {
     uint64_t thread, pc, value;
-} hl_event;
+} hl_news;
+
+/* An hl_event, without pointers or a time. */
+typedef struct hl_event_message {
+    uint64_t object, value, extra;
+    hl_message message;
+    uint32_t thread, depth;
+    uint16_t kind, type;
+    uint32_t flags;
+    uint64_t frames[HL_MAX_STACK];
+    char text[HL_MAX_EVENT_TEXT + 1];
+} hl_event_message;
 
 #endif

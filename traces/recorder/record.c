@@ -14,6 +14,7 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "common/output.h"
 #include "traces/recorder/launch.h"
@@ -33,6 +34,7 @@ typedef struct collector {
     const hl_record_request *request;
     hl_gates gates;
     int signals, listener;
+    int library; /* -1 without --sync */
     HL_ARRAY(hl_link) links;
     HL_ARRAY(struct pollfd) polls;
     uint32_t welcomed;
@@ -263,7 +265,10 @@ static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *
     char socket_name[HL_SOCKET_NAME_SIZE];
     HL_TRY(hl_output_check(c->request->output, err));
     HL_TRY(hl_link_listen(&c->listener, socket_name, err));
-    HL_TRY(hl_launch(c->request, socket_name, inheritance, &c->program, err));
+    if (c->request->sync)
+        HL_TRY(hl_launch_open_library(&c->library, err));
+    c->gates.run = XXH3_64bits(socket_name, strlen(socket_name));
+    HL_TRY(hl_launch(c->request, socket_name, c->library, inheritance, &c->program, err));
     allow_many_descriptors();
     c->descendants_left = true;
 
@@ -316,11 +321,14 @@ hl_status hl_record(const hl_record_request *request, hl_recording *recording, h
         .gates = {.request = request, .recording = recording},
         .signals = take_over_signals(&inheritance),
         .listener = -1,
+        .library = -1,
     };
     hl_status status = c.signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0
                            ? run(&c, &inheritance, err)
                            : hl_fail_errno(err, "cannot watch over the program");
     hang_up(&c);
+    if (c.library >= 0)
+        close(c.library);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     give_back_signals(c.signals, &inheritance);
     free(c.links.items);

@@ -18,6 +18,7 @@ typedef struct hl_record_request {
     const char *const *command;          /* ends in NULL */
     const char *const *valgrind_options; /* ends in NULL; may be NULL */
     hl_record_window window;
+    bool sync; /* whether to record thread events too */
 
     /* Called with `context`; both are required. */
     void (*on_progress)(void *context, uint64_t branches);
@@ -30,6 +31,7 @@ typedef struct hl_recorded_trace {
     char *program; /* its argv[0] */
     hl_position length;
     hl_ending ending;
+    uint32_t blind_spots; /* with `sync`; see hl_blind_spot_text */
 } hl_recorded_trace;
 
 typedef struct hl_recording {

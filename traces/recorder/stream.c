@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "traces/recorder/finder.h"
+#include "traces/recorder/veil.h"
 #include "traces/symbols/identity.h"
 
 typedef struct thread {
@@ -24,6 +25,7 @@ typedef struct thread {
 
 struct hl_stream {
     hl_gate *gate;
+    hl_veil veil; /* branches pass it on their way to the gate */
     hl_code code;
     hl_finder *finder;
     hl_begin_message begin;
@@ -47,6 +49,8 @@ hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *pa
         return hl_fail_memory(err);
     stream->ending.kind = HL_ENDED_VANISHED;
     hl_status status = hl_gate_create(&stream->gate, gates, parent ? parent->gate : NULL, err);
+    stream->veil = (hl_veil){.gate = stream->gate,
+                             .library = parent ? parent->veil.library : (hl_code_range){0}};
     if (status == HL_OK)
         status = hl_finder_create(&stream->finder, err);
     if (status == HL_OK && parent && !hl_code_copy(&stream->code, &parent->code))
@@ -93,7 +97,7 @@ static hl_status take_edges(hl_stream *stream, const uint32_t **at, const uint32
         return garbled(err);
     *at = word;
     stream->threads.items[stream->running] = state;
-    return hl_gate_add(stream->gate, stream->running, batch, count, err);
+    return hl_veil_add(&stream->veil, stream->running, batch, count, err);
 }
 
 static hl_status take_runs(hl_stream *stream, const uint32_t **at, const uint32_t *end,
@@ -110,7 +114,7 @@ static hl_status take_runs(hl_stream *stream, const uint32_t **at, const uint32_
     const hl_run *last = &batch.runs[batch.order[batch.length - 1]];
     state->pc = last->branches[last->count - 1].next;
     batch.thread = stream->running;
-    return hl_gate_add_batch(stream->gate, &batch, err);
+    return hl_veil_add_batch(&stream->veil, &batch, err);
 }
 
 static hl_status take_argument(hl_stream *stream, const char *text, size_t size, hl_error *err)
@@ -196,61 +200,112 @@ static hl_status end_thread(hl_stream *stream, uint32_t number, uint64_t pc, hl_
 {
     thread *state = &stream->threads.items[number];
     state->alive = false;
-    return hl_gate_end_thread(stream->gate, number, stop_at(stream, state, pc), err);
+    return hl_veil_end_thread(&stream->veil, number, stop_at(stream, state, pc), err);
 }
 
-static hl_status take_thread_event(hl_stream *stream, hl_message_type type, hl_event event,
-                                   hl_error *err)
+static hl_status take_thread_news(hl_stream *stream, hl_message_type type, hl_news news,
+                                  hl_error *err)
 {
-    if (!event.thread || event.thread > HL_MAX_THREAD)
+    if (!news.thread || news.thread > HL_MAX_THREAD)
         return hl_fail(err, "the program made more than %d threads", HL_MAX_THREAD);
-    uint32_t number = (uint32_t)event.thread;
+    uint32_t number = (uint32_t)news.thread;
     if (!hl_array_extend(&stream->threads, (size_t)number + 1))
         return hl_fail_memory(err);
     thread *state = &stream->threads.items[number];
     if (type == HL_SAY_THREAD_END)
-        return end_thread(stream, number, event.pc, err);
+        return end_thread(stream, number, news.pc, err);
     if (type == HL_SAY_RUN) {
         stream->running = number;
-        state->pc = event.pc;
+        state->pc = news.pc;
         state->alive = true;
         return HL_OK;
     }
     hl_branch branch =
         type == HL_SAY_TRAP
-            ? (hl_branch){event.pc, event.value, stop_at(stream, state, event.pc), HL_TRAP}
-            : (hl_branch){state->last, event.pc, stop_at(stream, state, state->pc), HL_TRAP_RET};
+            ? (hl_branch){news.pc, news.value, stop_at(stream, state, news.pc), HL_TRAP}
+            : (hl_branch){state->last, news.pc, stop_at(stream, state, state->pc), HL_TRAP_RET};
     state->pc = branch.next;
-    return hl_gate_add(stream->gate, number, &branch, 1, err);
+    return hl_veil_add(&stream->veil, number, &branch, 1, err);
 }
 
-static hl_status take_event(hl_stream *stream, hl_message_type type, const char *bytes, size_t size,
-                            hl_error *err)
+static hl_status take_sync_news(hl_stream *stream, hl_message_type type, hl_news news,
+                                hl_error *err)
 {
-    hl_event event;
-    if (size != sizeof event)
+    hl_process *process = hl_gate_process(stream->gate);
+    switch (type) {
+    case HL_SAY_LIBRARY:
+        stream->veil.library = (hl_code_range){news.pc, news.value};
+        process->blind_spots &= ~(uint32_t)HL_BLIND_PROGRAM;
+        return HL_OK;
+    case HL_SAY_BLIND_SPOT:
+        process->blind_spots |= (uint32_t)news.value;
+        return HL_OK;
+    case HL_SAY_FUTEX:
+        process->blind_spots |= HL_BLIND_FUTEX;
+        return HL_OK;
+    case HL_SAY_RANK:
+        process->rank = (uint32_t)news.pc;
+        process->ranks = (uint32_t)news.value;
+        return HL_OK;
+    default:
         return garbled(err);
-    memcpy(&event, bytes, size);
+    }
+}
+
+static hl_status take_news(hl_stream *stream, hl_message_type type, const char *bytes, size_t size,
+                           hl_error *err)
+{
+    hl_news news;
+    if (size != sizeof news)
+        return garbled(err);
+    memcpy(&news, bytes, size);
     switch (type) {
     case HL_SAY_RUN:
     case HL_SAY_THREAD_END:
     case HL_SAY_TRAP:
     case HL_SAY_TRAP_RET:
-        return take_thread_event(stream, type, event, err);
+        return take_thread_news(stream, type, news, err);
     case HL_SAY_MARK:
-        return hl_gate_mark(stream->gate, event.value != 0, err);
+        return hl_gate_mark(stream->gate, news.value != 0, err);
     case HL_SAY_EXEC:
-        stream->ending = (hl_ending){.kind = event.value ? HL_ENDED_EXEC : HL_ENDED_VANISHED};
+        stream->ending = (hl_ending){.kind = news.value ? HL_ENDED_EXEC : HL_ENDED_VANISHED};
         return HL_OK;
     case HL_SAY_EXIT:
-        stream->ending = (hl_ending){HL_ENDED_EXIT, (uint32_t)event.value};
+        stream->ending = (hl_ending){HL_ENDED_EXIT, (uint32_t)news.value};
         return HL_OK;
     case HL_SAY_KILLED:
-        stream->ending = (hl_ending){HL_ENDED_SIGNAL, (uint32_t)event.value};
+        stream->ending = (hl_ending){HL_ENDED_SIGNAL, (uint32_t)news.value};
         return HL_OK;
     default:
-        return garbled(err);
+        return take_sync_news(stream, type, news, err);
     }
+}
+
+static hl_status take_event(hl_stream *stream, const char *bytes, size_t size, hl_error *err)
+{
+    hl_event_message said;
+    size_t head = offsetof(hl_event_message, frames);
+    if (size < head)
+        return garbled(err);
+    memcpy(&said, bytes, head);
+    size_t frames = said.depth * sizeof(uint64_t), text = size - head - frames;
+    if (said.depth > HL_MAX_STACK || frames > size - head || text > HL_MAX_EVENT_TEXT)
+        return garbled(err);
+    memcpy(said.frames, bytes + head, frames);
+    *(char *)mempcpy(said.text, bytes + head + frames, text) = '\0';
+    const hl_event event = {
+        .thread = said.thread,
+        .kind = (uint8_t)said.kind,
+        .type = (uint8_t)said.type,
+        .flags = (uint16_t)said.flags,
+        .object = said.object,
+        .value = said.value,
+        .extra = said.extra,
+        .message = said.message,
+        .stack = {.frames = said.frames, .depth = said.depth},
+        .text = text ? said.text : NULL,
+    };
+    return hl_gate_add_event(stream->gate, &event, err);
 }
 
 static hl_status take_message(hl_stream *stream, const uint32_t **at, const uint32_t *end,
@@ -275,8 +330,10 @@ static hl_status take_message(hl_stream *stream, const uint32_t **at, const uint
         return take_block(stream, bytes, size, err);
     case HL_SAY_EDGE:
         return take_edge(stream, bytes, size, err);
+    case HL_SAY_EVENT:
+        return take_event(stream, bytes, size, err);
     default:
-        return take_event(stream, type, bytes, size, err);
+        return take_news(stream, type, bytes, size, err);
     }
 }
 
@@ -326,6 +383,7 @@ void hl_stream_free(hl_stream *stream)
 {
     if (!stream)
         return;
+    hl_veil_free(&stream->veil);
     hl_gate_free(stream->gate);
     hl_finder_free(stream->finder);
     hl_code_free(&stream->code);

@@ -195,10 +195,10 @@ void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, con
     cursor += words;
 }
 
-void hl_channel_say_event(hl_message_type type, UInt thread, Addr pc, UWord value)
+void hl_channel_say_news(hl_message_type type, UInt thread, Addr pc, UWord value)
 {
-    hl_event event = {thread, pc, value};
-    hl_channel_say(type, &event, sizeof event, NULL, 0);
+    hl_news news = {thread, pc, value};
+    hl_channel_say(type, &news, sizeof news, NULL, 0);
     store_length();
 }
 

@@ -35,7 +35,7 @@ void hl_channel_drain(void);
 void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, const void *tail,
                     SizeT tail_size);
 
-void hl_channel_say_event(hl_message_type type, UInt thread, Addr pc, UWord value);
+void hl_channel_say_news(hl_message_type type, UInt thread, Addr pc, UWord value);
 
 /* The child's channel is opened before the fork, while the code that it inherits stands still. */
 void hl_channel_before_fork(void);

@@ -10,9 +10,10 @@
 #include "traces/recorder/tool/machine.h"
 #include "traces/recorder/tool/mappings.h"
 #include "traces/recorder/tool/startup.h"
+#include "traces/recorder/tool/sync.h"
 #include "traces/recorder/tool/threads.h"
 
-static const HChar *collector;
+static const HChar *collector, *library;
 static XArray *command; /* copied, since programs overwrite their arguments */
 static UWord exit_status;
 
@@ -55,24 +56,25 @@ static void before_syscall(ThreadId id, UInt number, UWord *args, UInt count)
         hl_startup_before_exec(args[1], args[2]);
 
     if (number == __NR_execve || number == __NR_execveat)
-        hl_channel_say_event(HL_SAY_EXEC, 0, 0, True);
+        hl_channel_say_news(HL_SAY_EXEC, 0, 0, True);
 }
 
 static void after_syscall(ThreadId id, UInt number, UWord *args, UInt count, SysRes result)
 {
     if (number == __NR_execve || number == __NR_execveat) {
         hl_startup_after_failed_exec();
-        hl_channel_say_event(HL_SAY_EXEC, 0, 0, False);
+        hl_channel_say_news(HL_SAY_EXEC, 0, 0, False);
     }
     hl_faults_note_syscall(number, args, result);
+    hl_sync_note_syscall(id, number, args, result);
     hl_channel_after_fork(False); /* the core has no hook for a fork that failed */
 }
 
 static Bool take_request(ThreadId id, UWord *args, UWord *result)
 {
     if (args[0] != HOTLOOP_REQUEST_START && args[0] != HOTLOOP_REQUEST_STOP)
-        return False;
-    hl_channel_say_event(HL_SAY_MARK, 0, 0, args[0] == HOTLOOP_REQUEST_START);
+        return hl_sync_take_request(id, args, result);
+    hl_channel_say_news(HL_SAY_MARK, 0, 0, args[0] == HOTLOOP_REQUEST_START);
     *result = 0;
     return True;
 }
@@ -88,23 +90,25 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *block, const VexGuestLa
 /* The core runs this after a fatal signal too, and then calls kill_self. */
 static void finish(Int unused)
 {
-    hl_channel_say_event(HL_SAY_EXIT, 0, 0, exit_status);
+    hl_channel_say_news(HL_SAY_EXIT, 0, 0, exit_status);
 }
 
 void WRAPPER(kill_self)(Int signal)
 {
-    hl_channel_say_event(HL_SAY_KILLED, 0, 0, (UWord)signal);
+    hl_channel_say_news(HL_SAY_KILLED, 0, 0, (UWord)signal);
     WRAPPED(kill_self)(signal);
 }
 
 static Bool take_option(const HChar *option)
 {
-    return VG_STR_CLO(option, HL_SOCKET_OPTION, collector);
+    return VG_STR_CLO(option, HL_SOCKET_OPTION, collector) ||
+           VG_STR_CLO(option, HL_SYNC_OPTION, library);
 }
 
 static void print_usage(void)
 {
     VG_(printf)("    " HL_SOCKET_OPTION "=NAME  the socket of 'hotloop record'\n");
+    VG_(printf)("    " HL_SYNC_OPTION "=FILE  the library to preload\n");
 }
 
 static void start(void)
@@ -117,8 +121,13 @@ static void start(void)
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
 
+    if (sizeof(HWord) < sizeof(uint64_t))
+        library = NULL; /* it is 64-bit code */
+    if (library)
+        hl_sync_start(library);
+
     command = VG_(newXA)(VG_(malloc), "hotloop.command", VG_(free), sizeof(HChar *));
-    for (const HChar *const *word = hl_startup_restore(); *word; word++) {
+    for (const HChar *const *word = hl_startup_restore(library); *word; word++) {
         HChar *copy = VG_(strdup)("hotloop.word", *word);
         VG_(addToXA)(command, &copy);
     }

@@ -2,6 +2,7 @@
 #include "traces/recorder/tool/mappings.h"
 
 #include "traces/recorder/tool/channel.h"
+#include "traces/recorder/tool/sync.h"
 
 static RangeMap *announced;
 
@@ -15,6 +16,7 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
                    ULong debug_info)
 {
     forget(start, size);
+    hl_sync_note_mapping(start, size);
 }
 
 static void moved(Addr from, Addr to, SizeT size)

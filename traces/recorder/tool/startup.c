@@ -11,13 +11,25 @@
     (VG_(strncmp)(text, prefix, sizeof(prefix) - 1) == 0 ? (text) + sizeof(prefix) - 1 : NULL)
 
 static const HChar *exec_argv0;
+static const HChar *library;
 static Bool was_tracing_children;
 
-/* Valgrind's library comes first; the recorder needs nothing from it. NULL if it was alone. */
+/*
+ * Valgrind's library comes first; the recorder needs nothing from it. With --sync ours takes its
+ * place, and has a shorter name. NULL if nothing is left.
+ */
 static HChar *without_valgrind_preload(HChar *variable, HChar *value)
 {
     HChar *ours = VG_(strstr)(value, "/vgpreload_core-");
     HChar *colon = ours ? VG_(strchr)(ours, ':') : NULL;
+    if (ours && library) {
+        const HChar *rest = colon ? colon : "";
+        SizeT length = VG_(strlen)(library);
+        tl_assert(length <= VG_(strlen)(value) - VG_(strlen)(rest));
+        VG_(memmove)(value + length, rest, VG_(strlen)(rest) + 1);
+        VG_(memcpy)(value, library, length);
+        return variable;
+    }
     if (colon)
         VG_(memmove)(value, colon + 1, VG_(strlen)(colon));
     return ours && !colon ? NULL : variable;
@@ -55,8 +67,9 @@ static void restore_environment(void)
     VG_(client_auxv) = VG_(memmove)(to, VG_(client_auxv), words * sizeof(UWord));
 }
 
-const HChar *const *hl_startup_restore(void)
+const HChar *const *hl_startup_restore(const HChar *preload)
 {
+    library = preload;
     /* Below the environment lie argc, argv and a NULL. A script has its interpreter in front. */
     UWord given = 1 + (UWord)VG_(sizeXA)(VG_(args_for_client));
     UWord argc = given;
@@ -98,11 +111,31 @@ void hl_startup_after_failed_exec(void)
     VG_(clo_trace_children) = was_tracing_children;
 }
 
+/* The next program gets the library afresh, if it can load it. */
+static void unload_library(HChar **environment)
+{
+    for (HChar **each = environment; each && *each; each++) {
+        HChar *value = AFTER(*each, "LD_PRELOAD=");
+        HChar *ours = value ? VG_(strstr)(value, library) : NULL;
+        if (!ours)
+            continue;
+        const HChar *rest = ours + VG_(strlen)(library);
+        HChar *copy = VG_(strdup)("hotloop.preload", *each); /* the exec may yet fail */
+        VG_(strcpy)(copy + (ours - *each), rest + (*rest == ':'));
+        *each = copy;
+        for (Bool empty = ours == value && !*rest; empty && *each; each++)
+            each[0] = each[1];
+        return;
+    }
+}
+
 /* The core calls this to set VALGRIND_LIB just before it follows an exec. */
 HChar **WRAPPER(env_setenv)(HChar ***environment, const HChar *name, const HChar *value)
 {
     if (VG_(strcmp)(name, "VALGRIND_LIB") == 0) {
         const HChar *own_lib = NULL;
+        if (library)
+            unload_library(*environment);
         for (HChar **each = *environment; each && *each && !own_lib; each++)
             own_lib = AFTER(*each, "VALGRIND_LIB=");
         if (own_lib)

@@ -5,7 +5,7 @@
 #include "traces/recorder/tool/core.h"
 
 /* Mends the new program's stack. Returns its argv. */
-const HChar *const *hl_startup_restore(void);
+const HChar *const *hl_startup_restore(const HChar *preload); /* which may be NULL */
 
 /* Call around an exec, with the program's own pointers. `path` may be 0. */
 void hl_startup_before_exec(Addr path, Addr argv);

@@ -2,6 +2,7 @@
 #include "traces/recorder/tool/threads.h"
 
 #include "traces/recorder/tool/channel.h"
+#include "traces/recorder/tool/sync.h"
 
 typedef struct thread {
     UInt number;
@@ -15,14 +16,20 @@ static UInt created, running;
 static void create(ThreadId parent, ThreadId child)
 {
     threads[child] = (thread){.number = ++created};
+    hl_sync_note_thread(parent, child);
+}
+
+UInt hl_threads_number(ThreadId id)
+{
+    return threads[id].number;
 }
 
 /* By now the core has pointed the thread at the handler. */
 static void finish_trap(ThreadId id)
 {
     if (threads[id].trapped)
-        hl_channel_say_event(HL_SAY_TRAP, threads[id].number, threads[id].trapped_at,
-                             VG_(get_IP)(id));
+        hl_channel_say_news(HL_SAY_TRAP, threads[id].number, threads[id].trapped_at,
+                            VG_(get_IP)(id));
     threads[id].trapped = False;
 }
 
@@ -30,7 +37,7 @@ static void start_running(ThreadId id, ULong blocks_done)
 {
     finish_trap(id);
     if (running != threads[id].number)
-        hl_channel_say_event(HL_SAY_RUN, threads[id].number, VG_(get_IP)(id), 0);
+        hl_channel_say_news(HL_SAY_RUN, threads[id].number, VG_(get_IP)(id), 0);
     running = threads[id].number;
     hl_channel_lend(id);
 }
@@ -49,12 +56,12 @@ static void enter_handler(ThreadId id, Int signal, Bool on_alternate_stack)
 
 static void leave_handler(ThreadId id, Int signal)
 {
-    hl_channel_say_event(HL_SAY_TRAP_RET, threads[id].number, VG_(get_IP)(id), 0);
+    hl_channel_say_news(HL_SAY_TRAP_RET, threads[id].number, VG_(get_IP)(id), 0);
 }
 
 static void end(ThreadId id)
 {
-    hl_channel_say_event(HL_SAY_THREAD_END, threads[id].number, VG_(get_IP)(id), 0);
+    hl_channel_say_news(HL_SAY_THREAD_END, threads[id].number, VG_(get_IP)(id), 0);
 }
 
 void hl_threads_track(void)

@@ -9,4 +9,6 @@ void hl_threads_track(void);
 /* In a forked child the one thread left becomes thread 1. */
 void hl_threads_restart(ThreadId survivor);
 
+UInt hl_threads_number(ThreadId id);
+
 #endif

@@ -1,0 +1,196 @@
+/*
+ * Holds and executions are both timed on the trace's instruction clock. Each thread's holds are in
+ * order, so one pass over the trace keeps the few that are open.
+ */
+#include "sim/threads/sections.h"
+
+#include <stdlib.h>
+
+#include "common/search.h"
+#include "traces/format/reader.h"
+
+typedef struct span {
+    uint64_t start, end; /* in instructions of the trace */
+    uint32_t section;
+} span;
+
+typedef struct holder {
+    HL_ARRAY(span) spans;
+    size_t begun;
+    HL_ARRAY(span) open;
+} holder;
+
+typedef struct pass {
+    hl_sections *result;
+    hl_numbering sections, paths; /* by object and site; by section and path */
+    HL_ARRAY(holder) holders;     /* of one process, by thread */
+    HL_ARRAY(hl_execution) ended;
+} pass;
+
+static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold)
+{
+    const hl_thread_row *row = &run->rows.items[hold->row];
+    const hl_run_process *process = &run->processes.items[row->process];
+    uint32_t site = hl_run_site(run, hold->stack)->number, number;
+    if (!hl_numbering_get(&p->sections, (hl_triple){hold->object, site, 0}, &number) ||
+        !hl_array_extend(&p->result->sections, (size_t)number + 1) ||
+        !hl_array_extend(&p->holders, (size_t)row->thread + 1))
+        return false;
+    hl_section *section = &p->result->sections.items[number];
+    section->object = hold->object;
+    section->site = site;
+    section->acquisitions++;
+    uint64_t shift = process->process->start - process->start;
+    return hl_array_push(&p->holders.items[row->thread].spans,
+                         (span){hold->start + shift, hold->end + shift, number});
+}
+
+static hl_status list_holds(pass *p, hl_thread_run *run, uint32_t process, hl_error *err)
+{
+    for (size_t i = 0; i < run->holds.count; i++) {
+        const hl_hold *hold = &run->holds.items[i];
+        if (run->rows.items[hold->row].process == process && !(hold->flags & HL_HOLD_NESTED) &&
+            hl_object_is_lock(run->objects.items[hold->object].type) && !add_hold(p, run, hold))
+            return hl_fail_memory(err);
+    }
+    return HL_OK;
+}
+
+static void forget_holds(pass *p)
+{
+    for (size_t i = 0; i < p->holders.count; i++) {
+        free(p->holders.items[i].spans.items);
+        free(p->holders.items[i].open.items);
+    }
+    p->holders.count = 0;
+}
+
+/* Leaves open the spans in which the instruction that ends at `time` lies. */
+static bool advance(holder *h, uint64_t time)
+{
+    for (; h->begun < h->spans.count && h->spans.items[h->begun].start < time; h->begun++)
+        if (!hl_array_push(&h->open, h->spans.items[h->begun]))
+            return false;
+    for (size_t i = h->open.count; i--;)
+        if (h->open.items[i].end < time)
+            h->open.items[i] = h->open.items[--h->open.count];
+    return true;
+}
+
+static bool count_execution(pass *p, uint32_t section, const hl_execution *execution)
+{
+    uint32_t number;
+    if (!hl_numbering_get(&p->paths, (hl_triple){section, execution->path, 0}, &number) ||
+        !hl_array_extend(&p->result->paths, (size_t)number + 1))
+        return false;
+    hl_section_path *path = &p->result->paths.items[number];
+    *path = (hl_section_path){section, execution->path, path->count + 1,
+                              path->instructions + execution->instructions};
+    return true;
+}
+
+static void add_overlaps(pass *p, const span *spans, size_t count, uint64_t start, uint64_t end)
+{
+    for (size_t i = 0; i < count && spans[i].start < end; i++) {
+        hl_selection range = {spans[i].start, spans[i].end, NULL};
+        p->result->sections.items[spans[i].section].instructions +=
+            hl_selected_time(&range, start, end);
+    }
+}
+
+static hl_status take_batch(pass *p, hl_profile *profile, const hl_batch *batch, hl_error *err)
+{
+    size_t count;
+    uint64_t start = hl_profile_clock(profile);
+    if (!hl_array_reserve(&p->ended, batch->length))
+        return hl_fail_memory(err);
+    HL_TRY(hl_profile_add_noting(profile, batch, p->ended.items, &count, err));
+    holder *h = batch->thread < p->holders.count ? &p->holders.items[batch->thread] : NULL;
+    if (!h || !h->spans.count)
+        return HL_OK;
+
+    uint64_t end = hl_profile_clock(profile);
+    add_overlaps(p, h->open.items, h->open.count, start, end);
+    add_overlaps(p, h->spans.items + h->begun, h->spans.count - h->begun, start, end);
+    for (size_t i = 0; i < count; i++) {
+        if (!advance(h, p->ended.items[i].ended_at))
+            return hl_fail_memory(err);
+        for (size_t j = 0; j < h->open.count; j++)
+            if (!count_execution(p, h->open.items[j].section, &p->ended.items[i]))
+                return hl_fail_memory(err);
+    }
+    return advance(h, end) ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status read_trace(pass *p, const char *path, hl_profile **profile, hl_error *err)
+{
+    hl_reader *reader;
+    HL_TRY(hl_profile_create(profile, err));
+    hl_status status = hl_reader_open(&reader, path, NULL, err);
+    for (hl_batch batch;
+         status == HL_OK && (status = hl_reader_next(reader, &batch, err)) == HL_OK;)
+        status = take_batch(p, *profile, &batch, err);
+    hl_reader_close(reader);
+    return status == HL_END ? HL_OK : status;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    const hl_section_path *a = left, *b = right;
+    if (a->section != b->section)
+        return hl_compare(a->section, b->section);
+    return a->instructions != b->instructions ? hl_compare(b->instructions, a->instructions)
+                                              : hl_compare(a->path, b->path);
+}
+
+static int compare_sections(const void *left, const void *right)
+{
+    const hl_section *a = left, *b = right;
+    if (a->instructions != b->instructions)
+        return hl_compare(b->instructions, a->instructions);
+    return a->object != b->object ? hl_compare(a->object, b->object) : hl_compare(a->site, b->site);
+}
+
+static void rank(hl_sections *result)
+{
+    if (result->paths.count)
+        qsort(result->paths.items, result->paths.count, sizeof(hl_section_path), compare_paths);
+    for (size_t i = result->paths.count; i--;) {
+        hl_section *section = &result->sections.items[result->paths.items[i].section];
+        section->first_path = i;
+        section->paths++;
+    }
+    if (result->sections.count)
+        qsort(result->sections.items, result->sections.count, sizeof(hl_section), compare_sections);
+}
+
+hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, hl_error *err)
+{
+    *result = (hl_sections){0};
+    if (!hl_array_extend(&result->profiles, run->processes.count))
+        return hl_fail_memory(err);
+    pass p = {.result = result};
+    hl_status status = HL_OK;
+    for (uint32_t i = 0; status == HL_OK && i < run->processes.count; i++) {
+        status = list_holds(&p, run, i, err);
+        if (status == HL_OK && p.holders.count)
+            status = read_trace(&p, run->processes.items[i].path, &result->profiles.items[i], err);
+        forget_holds(&p);
+    }
+    if (status == HL_OK)
+        rank(result);
+    hl_numbering_free(&p.sections);
+    hl_numbering_free(&p.paths);
+    free(p.holders.items);
+    free(p.ended.items);
+    return status;
+}
+
+void hl_sections_free(hl_sections *result)
+{
+    for (size_t i = 0; i < result->profiles.count; i++)
+        hl_profile_free(result->profiles.items[i]);
+    free(result->profiles.items);
+    free(result->sections.items);
+    free(result->paths.items);
+}

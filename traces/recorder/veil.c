@@ -1,0 +1,179 @@
+/*
+ * The branch by which a thread enters the library is held back, all that it does there is dropped,
+ * and the held branch is then pointed at wherever the thread leaves for:
+ *
+ *     ijump  plt -> wrapper      \  ijump  plt -> pthread_mutex_lock
+ *     icall  wrapper -> lock     /
+ *     ret    lock -> wrapper     \  ret    pthread_mutex_lock -> program
+ *     ret    wrapper -> program  /
+ *
+ * The library reaches real functions, and the program's own, through pointers. What it calls
+ * through its PLT, such as memcpy, works for the library, and is dropped with it.
+ */
+#include "traces/recorder/veil.h"
+
+#include <stdlib.h>
+
+enum {
+    ENDBR_SIZE = 4,
+    MAX_INTERRUPTIONS = 4,
+};
+
+typedef struct visit {
+    bool inside;
+    hl_branch held;
+    uint64_t callee;  /* where its latest branch led, if that was a direct call or jump */
+    uint64_t helpers; /* frames that work for the library, from the first outside it */
+    uint64_t pc;      /* where a signal interrupted it */
+} visit;
+
+struct hl_veil_thread {
+    visit now;
+    visit interrupted[MAX_INTERRUPTIONS];
+    unsigned interruptions;
+};
+
+static bool covers(const hl_veil *veil, uint64_t address)
+{
+    return address - veil->library.start < veil->library.size;
+}
+
+static bool is_call(hl_kind kind)
+{
+    return kind == HL_CALL || kind == HL_ICALL;
+}
+
+/* A second real call in one visit reads as a tail call from the first. */
+static hl_status leave_for(hl_veil *veil, uint32_t thread, visit *v, uint64_t next, hl_error *err)
+{
+    hl_branch branch = v->held;
+    branch.next = next;
+    if (branch.kind == HL_RET)
+        branch.kind = HL_IJUMP;
+    *v = (visit){0};
+    return hl_gate_add(veil->gate, thread, &branch, 1, err);
+}
+
+/* A call that the library answers by itself, as its constructor does, is one instruction long. */
+static hl_status return_to(hl_veil *veil, uint32_t thread, visit *v, uint64_t next, hl_error *err)
+{
+    hl_branch held = v->held;
+    *v = (visit){0};
+    if (is_call(held.kind))
+        return hl_gate_add(veil->gate, thread, (hl_branch[]){held, {held.next, next, 1, HL_RET}}, 2,
+                           err);
+    return hl_gate_add(veil->gate, thread, &(hl_branch){held.pc, next, held.insns, HL_RET}, 1, err);
+}
+
+static hl_status take_hidden(hl_veil *veil, uint32_t thread, visit *v, const hl_branch *branch,
+                             hl_error *err)
+{
+    if (v->helpers) {
+        v->helpers += is_call(branch->kind);
+        v->helpers -= branch->kind == HL_RET;
+        if (v->helpers)
+            return HL_OK;
+    }
+    bool is_stub = branch->kind == HL_IJUMP && branch->pc - v->callee <= ENDBR_SIZE;
+    v->callee = branch->kind == HL_CALL || branch->kind == HL_JUMP ? branch->next : 0;
+    if (covers(veil, branch->next))
+        return HL_OK;
+    if (is_stub) {
+        v->helpers = 1;
+        return HL_OK;
+    }
+    return branch->kind == HL_RET ? return_to(veil, thread, v, branch->next, err)
+                                  : leave_for(veil, thread, v, branch->next, err);
+}
+
+/* A handler is the program's. It seems to interrupt the instruction that is held. */
+static hl_branch interrupt(hl_veil_thread *t, hl_branch trap)
+{
+    hl_branch shown = {t->now.held.pc, trap.next, t->now.held.insns - 1, HL_TRAP};
+    t->now.held.insns = 1;
+    t->now.pc = trap.pc;
+    t->interruptions -= t->interruptions == MAX_INTERRUPTIONS; /* some were left by longjmp */
+    t->interrupted[t->interruptions++] = t->now;
+    t->now = (visit){0};
+    return shown;
+}
+
+static hl_branch resume(hl_veil_thread *t, hl_branch trap_ret)
+{
+    for (unsigned i = t->interruptions; i--;) {
+        if (t->interrupted[i].pc == trap_ret.next) {
+            t->now = t->interrupted[i];
+            t->interruptions = i;
+            trap_ret.next = t->now.held.pc;
+            break;
+        }
+    }
+    return trap_ret;
+}
+
+static hl_status take(hl_veil *veil, uint32_t thread, hl_branch branch, hl_error *err)
+{
+    hl_veil_thread *t = &veil->threads.items[thread];
+    if (t->now.inside && branch.kind != HL_TRAP)
+        return take_hidden(veil, thread, &t->now, &branch, err);
+    if (t->now.inside) {
+        branch = interrupt(t, branch);
+    } else if (branch.kind == HL_TRAP_RET) {
+        branch = resume(t, branch);
+    } else if (branch.kind != HL_TRAP && covers(veil, branch.next)) {
+        t->now = (visit){.inside = true, .held = branch};
+        return HL_OK;
+    }
+    return hl_gate_add(veil->gate, thread, &branch, 1, err);
+}
+
+hl_status hl_veil_add(hl_veil *veil, uint32_t thread, const hl_branch *branches, size_t count,
+                      hl_error *err)
+{
+    if (!veil->library.size)
+        return hl_gate_add(veil->gate, thread, branches, count, err);
+    if (!hl_array_extend(&veil->threads, (size_t)thread + 1))
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < count; i++)
+        HL_TRY(take(veil, thread, branches[i], err));
+    return HL_OK;
+}
+
+static bool enters(const hl_veil *veil, const hl_run *run)
+{
+    for (uint32_t i = 0; i < run->count; i++)
+        if (covers(veil, run->branches[i].next))
+            return true;
+    return false;
+}
+
+hl_status hl_veil_add_batch(hl_veil *veil, const hl_batch *batch, hl_error *err)
+{
+    if (!veil->library.size)
+        return hl_gate_add_batch(veil->gate, batch, err);
+    if (!hl_array_extend(&veil->threads, (size_t)batch->thread + 1))
+        return hl_fail_memory(err);
+    const visit *v = &veil->threads.items[batch->thread].now;
+    for (hl_batch rest = *batch; rest.length;) {
+        size_t clear = 0;
+        while (!v->inside && clear < rest.length && !enters(veil, &rest.runs[rest.order[clear]]))
+            clear++;
+        hl_batch front = hl_batch_take(&rest, clear ? clear : 1);
+        const hl_run *run = &front.runs[*front.order];
+        HL_TRY(clear ? hl_gate_add_batch(veil->gate, &front, err)
+                     : hl_veil_add(veil, batch->thread, run->branches, run->count, err));
+    }
+    return HL_OK;
+}
+
+hl_status hl_veil_end_thread(hl_veil *veil, uint32_t thread, uint64_t insns, hl_error *err)
+{
+    if (thread < veil->threads.count && veil->threads.items[thread].now.inside)
+        insns = veil->threads.items[thread].now.held.insns;
+    return hl_gate_end_thread(veil->gate, thread, insns, err);
+}
+
+void hl_veil_free(hl_veil *veil)
+{
+    free(veil->threads.items);
+}
