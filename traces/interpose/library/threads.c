@@ -12,13 +12,16 @@ typedef struct start {
     bool in_mpi;
 } start;
 
+/* Called by name, so that `record --sync` takes them for the library's work and not the program's.
+ */
+void *__libc_malloc(size_t size);
+void __libc_free(void *block);
+
 static start begin_thread(void *copy)
 {
     start own = *(start *)copy;
     hl_thread_begin(own.number, own.creator, own.in_mpi);
-    hl_self.muted++;
-    REAL(free)(copy);
-    hl_self.muted--;
+    __libc_free(copy);
     return own;
 }
 
@@ -47,9 +50,7 @@ static start *announce(hl_caller caller, start *plan)
     hl_note_function(function);
     hl_note(caller,
             &(hl_event){.kind = HL_EVENT_CREATE, .object = plan->number, .value = function});
-    hl_self.muted++;
-    start *copy = REAL(malloc)(sizeof *copy);
-    hl_self.muted--;
+    start *copy = __libc_malloc(sizeof *copy);
     if (copy)
         *copy = *plan;
     hl_self.creating = copy != NULL;
@@ -60,13 +61,10 @@ static start *announce(hl_caller caller, start *plan)
 static int conclude(int error, const pthread_t *handle, const start *plan, start *copy)
 {
     hl_self.creating = false;
-    if (!error && handle) {
+    if (!error && handle)
         hl_thread_register(*handle, plan->number);
-    } else if (error) {
-        hl_self.muted++;
-        REAL(free)(copy);
-        hl_self.muted--;
-    }
+    else if (error)
+        __libc_free(copy);
     return error;
 }
 
