@@ -17,7 +17,7 @@ hl_status hl_chart_bins(const hl_bins *bins, hl_ruler ruler, const hl_chart_styl
 hl_status hl_chart_closeup(const hl_closeup *closeup, const hl_chart_style *style, json_t **chart,
                            hl_error *err);
 
-hl_status hl_chart_history(const hl_history *history, hl_symbols *symbols, json_t **chart,
+hl_status hl_chart_history(const hl_history *history, const hl_namer *namer, json_t **chart,
                            hl_error *err);
 
 /* A new chart with `from`, `step` and `columns`. */

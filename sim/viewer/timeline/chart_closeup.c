@@ -55,7 +55,7 @@ static bool list_branches(const hl_closeup *closeup, const hl_chart_style *style
         if (!is_wanted(style, each) || !(fits = hl_numbering_get(&numbers, identity, &site)))
             continue;
         if (site == json_array_size(sites))
-            json_array_append_new(sites, describe_site(each, style->symbols));
+            json_array_append_new(sites, describe_site(each, style->namer->symbols));
         int key = each->path == HL_NO_PATH ? HL_KEY_HIDDEN : legend->key_of[each->path];
         json_array_append_new(spans, json_pack("[oooii]", hl_json_count(each->time),
                                                hl_json_count(each->branch.insns),

@@ -9,7 +9,7 @@
 typedef struct narrator {
     const hl_profile *profile;
     const hl_path *paths;
-    hl_symbols *symbols;
+    const hl_namer *namer;
     size_t *key_of; /* by hl_leader.place, plus one */
     json_t *keys;
 } narrator;
@@ -24,7 +24,7 @@ static json_t *describe_leader(narrator *n, const hl_leader *leader)
 {
     if (leader->place && !n->key_of[leader->place]) {
         json_array_append_new(n->keys, hl_legend_describe(n->profile, &n->paths[leader->place - 1],
-                                                          true, n->symbols));
+                                                          true, n->namer));
         n->key_of[leader->place] = json_array_size(n->keys);
     }
     return json_pack("[Iiooo]", (json_int_t)n->key_of[leader->place] - 1, (int)leader->entry,
@@ -44,11 +44,11 @@ static json_t *describe_epoch(narrator *n, const hl_epoch *epoch)
                      epoch->sketch, "leaders", leaders);
 }
 
-hl_status hl_chart_history(const hl_history *history, hl_symbols *symbols, json_t **chart,
+hl_status hl_chart_history(const hl_history *history, const hl_namer *namer, json_t **chart,
                            hl_error *err)
 {
     size_t paths;
-    narrator n = {history->profile, hl_profile_paths(history->profile, &paths), symbols, NULL,
+    narrator n = {history->profile, hl_profile_paths(history->profile, &paths), namer, NULL,
                   NULL};
     if (!(n.key_of = calloc(paths + 1, sizeof *n.key_of)))
         return hl_fail_memory(err);

@@ -6,7 +6,6 @@
 
 #include "common/numbering.h"
 #include "sim/json/paths.h"
-#include "sim/viewer/timeline/replay.h"
 
 enum {
     MAX_OUTCOMES = 64 /* a path can have millions */
@@ -28,10 +27,10 @@ typedef struct grouping {
 } grouping;
 
 bool hl_focus_passes(const hl_focus *focus, const hl_profile *profile, const hl_path *path,
-                     hl_symbols *symbols)
+                     const hl_namer *namer)
 {
-    return (!focus->loop || focus->loop == hl_replay_loop_of(profile, path)) &&
-           hl_code_filter_passes(&focus->code, symbols, path->head, path->seen_at);
+    return (!focus->loop || focus->loop == hl_loop_map_find(namer->loops, profile, path)) &&
+           hl_code_filter_passes(&focus->code, namer->symbols, path->head, path->seen_at);
 }
 
 static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)
@@ -43,24 +42,24 @@ static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)
 }
 
 json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
-                           hl_symbols *symbols)
+                           const hl_namer *namer)
 {
-    uint64_t loop = hl_replay_loop_of(profile, path);
+    uint64_t loop = hl_loop_map_find(namer->loops, profile, path);
     json_t *key =
         json_pack("{so so}", "id", by_path ? hl_json_path_id(path->id) : hl_json_address(loop),
                   "loop", hl_json_address(loop));
     if (by_path)
         json_object_set_new(key, "outcomes", describe_outcomes(profile, path));
-    hl_json_add_brief_place(key, symbols, by_path ? path->head : loop, path->seen_at);
+    hl_json_add_brief_place(key, namer->symbols, by_path ? path->head : loop, path->seen_at);
     return key;
 }
 
 /* Where one library has replaced another, one address can be the head of several loops. */
-static bool number_loop(grouping *g, const hl_path *path, hl_symbols *symbols, uint32_t *number)
+static bool number_loop(grouping *g, const hl_path *path, const hl_namer *namer, uint32_t *number)
 {
-    hl_triple key = {hl_replay_loop_of(g->profile, path), 0, 0};
+    hl_triple key = {hl_loop_map_find(namer->loops, g->profile, path), 0, 0};
     for (; hl_numbering_find(&g->loops, key, number); key.b++)
-        if (hl_symbols_same_code(symbols, key.a, path->seen_at,
+        if (hl_symbols_same_code(namer->symbols, key.a, path->seen_at,
                                  g->paths[g->groups.items[*number].first_path].seen_at))
             return true;
     return hl_numbering_add(&g->loops, key, number);
@@ -70,10 +69,10 @@ static bool form_groups(grouping *g, const uint64_t *weights, const hl_chart_sty
 {
     for (uint32_t i = 0; i < g->path_count; i++) {
         if (!weights[i] ||
-            !hl_focus_passes(&style->focus, g->profile, &g->paths[i], style->symbols))
+            !hl_focus_passes(&style->focus, g->profile, &g->paths[i], style->namer))
             continue;
         uint32_t number = (uint32_t)g->groups.count;
-        if ((!style->by_path && !number_loop(g, &g->paths[i], style->symbols, &number)) ||
+        if ((!style->by_path && !number_loop(g, &g->paths[i], style->namer, &number)) ||
             (number == g->groups.count && !hl_array_push(&g->groups, (group){0, i, HL_KEY_OTHER})))
             return false;
         g->groups.items[number].weight += weights[i];
@@ -104,7 +103,7 @@ static void give_keys(hl_legend *legend, const grouping *g, const hl_chart_style
         heaviest[i]->key = (uint8_t)(HL_FIRST_KEY + i);
         json_array_append_new(legend->keys,
                               hl_legend_describe(g->profile, &g->paths[heaviest[i]->first_path],
-                                                 style->by_path, style->symbols));
+                                                 style->by_path, style->namer));
     }
     for (size_t i = 0; count && i < g->path_count; i++)
         if (g->group_of[i])

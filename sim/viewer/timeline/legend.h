@@ -5,6 +5,13 @@
 #include <jansson.h>
 
 #include "sim/analysis/hot_paths.h"
+#include "sim/viewer/timeline/loop_map.h"
+
+/* What it takes to name a path and its loop. */
+typedef struct hl_namer {
+    hl_symbols *symbols;
+    const hl_loop_map *loops;
+} hl_namer;
 
 /* What a picture or a statistic is about. Zeroed, it is everything. */
 typedef struct hl_focus {
@@ -15,12 +22,12 @@ typedef struct hl_focus {
 
 /* Whether a path passes, whichever thread ran it. */
 bool hl_focus_passes(const hl_focus *focus, const hl_profile *profile, const hl_path *path,
-                     hl_symbols *symbols);
+                     const hl_namer *namer);
 
 typedef struct hl_chart_style {
     hl_focus focus;
     bool by_path; /* rather than by loop */
-    hl_symbols *symbols;
+    const hl_namer *namer;
 } hl_chart_style;
 
 enum {
@@ -42,7 +49,7 @@ hl_status hl_legend_choose(hl_legend *legend, const hl_profile *profile, const u
 
 /* `id`, `loop`, `label`, `where` and `module`, and of a path its `outcomes`. */
 json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
-                           hl_symbols *symbols);
+                           const hl_namer *namer);
 
 void hl_legend_free(hl_legend *legend);
 

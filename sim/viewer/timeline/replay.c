@@ -55,13 +55,3 @@ hl_status hl_replay_stretch(const hl_replay *replay, const char *trace, uint64_t
     hl_reader_close(reader);
     return status == HL_END ? HL_OK : status;
 }
-
-/*
- * An iteration never goes below its head. So a path that leaves for a higher head belongs to an
- * iteration from its own, and one that leaves for a lower head completes an iteration from there.
- */
-uint64_t hl_replay_loop_of(const hl_profile *profile, const hl_path *path)
-{
-    uint64_t target = hl_profile_step(profile, path, path->length - 1)->next;
-    return target < path->head ? target : path->head;
-}

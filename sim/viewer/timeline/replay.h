@@ -27,7 +27,4 @@ hl_status hl_replay_add(const hl_replay *replay, const hl_batch *batch, hl_error
 hl_status hl_replay_stretch(const hl_replay *replay, const char *trace, uint64_t from, uint64_t to,
                             hl_error *err);
 
-/* The loop that a path is drawn as part of: its head, or its latch's target if that is lower. */
-uint64_t hl_replay_loop_of(const hl_profile *profile, const hl_path *path);
-
 #endif

@@ -1,6 +1,7 @@
 /* The topic "history": what the detector did over a range of a trace. */
 #include "sim/viewer/timeline/chart.h"
 #include "sim/viewer/timeline/errand.h"
+#include "sim/viewer/timeline/overview.h"
 #include "sim/viewer/topics.h"
 
 enum {
@@ -28,9 +29,11 @@ static hl_status add(void *history, const hl_batch *batch, hl_error *err)
 
 static hl_status finish(hl_errand *errand, json_t **out, hl_error *err)
 {
-    const hl_viewer_input *input = errand->question->input;
+    hl_viewer_input *input = errand->question->input;
+    const hl_overview *overview;
+    HL_TRY(hl_overview_of(input, &overview, err));
     HL_TRY(hl_history_finish(errand->state, err));
-    HL_TRY(hl_chart_history(errand->state, input->symbols, out, err));
+    HL_TRY(hl_chart_history(errand->state, &overview->namer, out, err));
     json_object_set_new(*out, "entries", hl_json_count(input->config->entries));
     json_object_set_new(*out, "ways", hl_json_count(hl_config_ways(input->config)));
     return HL_OK;

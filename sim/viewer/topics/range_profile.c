@@ -8,6 +8,7 @@
 #include "sim/json/loops.h"
 #include "sim/json/paths.h"
 #include "sim/viewer/timeline/errand.h"
+#include "sim/viewer/timeline/overview.h"
 #include "sim/viewer/topics.h"
 
 enum {
@@ -38,14 +39,14 @@ static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
     return hl_profile_add(found->profile, batch, err);
 }
 
-static json_t *describe_paths(const path_survey *found, const hl_focus *focus, hl_symbols *symbols)
+static json_t *describe_paths(const path_survey *found, const hl_focus *focus, const hl_namer *namer)
 {
     json_t *rows = json_array();
     for (size_t i = 0; i < found->ranking.paths.count && json_array_size(rows) < TOP; i++) {
         const hl_path *path = found->ranking.paths.items[i];
-        if (!hl_focus_passes(focus, found->profile, path, symbols))
+        if (!hl_focus_passes(focus, found->profile, path, namer))
             continue;
-        json_t *row = hl_legend_describe(found->profile, path, true, symbols);
+        json_t *row = hl_legend_describe(found->profile, path, true, namer);
         json_object_set_new(row, "count", hl_json_count(path->count));
         json_object_set_new(row, "instructions", hl_json_count(path->instructions));
         json_array_append_new(rows, row);
@@ -57,13 +58,15 @@ static hl_status finish_paths(hl_errand *errand, json_t **out, hl_error *err)
 {
     path_survey *found = errand->state;
     const hl_focus *focus = &errand->request.focus;
+    const hl_overview *overview;
+    HL_TRY(hl_overview_of(errand->question->input, &overview, err));
     HL_TRY(hl_census_finish(&found->census, errand->reader, &errand->window, err));
     HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &focus->code, symbols_of(errand),
                          &found->ranking, err));
     *out = json_pack("{so so so so}", "instructions", hl_json_count(found->census.total.insns),
                      "path_instructions", hl_json_count(found->ranking.instructions),
                      "path_executions", hl_json_count(found->ranking.count), "paths",
-                     describe_paths(found, focus, symbols_of(errand)));
+                     describe_paths(found, focus, &overview->namer));
     return HL_OK;
 }
 

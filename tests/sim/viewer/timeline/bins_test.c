@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "sim/viewer/timeline/replay.h"
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"
 
@@ -126,21 +125,6 @@ static void over_budget_rare_paths_merge_and_heavy_ones_stay(void **state)
     free(lines.items);
 }
 
-static void both_halves_of_an_iteration_belong_to_its_loop(void **state)
-{
-    const char *trace = trace_of_text("1 0x140 taken 0x100 1\n"
-                                      "1 0x108 taken 0x200 1\n" /* to a block out of line */
-                                      "1 0x210 jump  0x120 1\n"
-                                      "1 0x140 taken 0x100 1\n");
-    hl_profile *profile = profile_of_trace(trace, NULL);
-    size_t count;
-    const hl_path *paths = hl_profile_paths(profile, &count);
-    assert_int_equal(count, 2);
-    assert_int_equal(hl_replay_loop_of(profile, &paths[0]), 0x100);
-    assert_int_equal(hl_replay_loop_of(profile, &paths[1]), 0x100);
-    hl_profile_free(profile);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,7 +133,6 @@ int main(void)
         cmocka_unit_test(a_late_stretch_knows_the_path_that_is_open_at_its_start),
         cmocka_unit_test(bins_add_up_to_the_profile),
         cmocka_unit_test(over_budget_rare_paths_merge_and_heavy_ones_stay),
-        cmocka_unit_test(both_halves_of_an_iteration_belong_to_its_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,43 @@
+/* Its size is bounded, but for the profile's. */
+#include "sim/viewer/timeline/overview.h"
+
+#include <stdlib.h>
+
+#include "sim/viewer/timeline/request.h"
+
+enum {
+    BINS = 32 * HL_PICTURE_COLUMNS, /* so a finer picture is of at most a 32nd of the trace */
+    AMOUNTS = 4 << 20,              /* 64 MB */
+};
+
+static void free_overview(void *made)
+{
+    hl_overview *overview = made;
+    hl_bins_free(&overview->bins);
+    hl_loop_map_free(&overview->loops);
+    free(overview);
+}
+
+static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err)
+{
+    hl_overview *overview = *out = calloc(1, sizeof *overview);
+    if (!overview)
+        return hl_fail_memory(err);
+    overview->namer = (hl_namer){input->symbols, &overview->loops};
+    hl_ruler ruler = hl_ruler_over(0, hl_reader_length(input->reader).insns, BINS);
+    hl_status status = hl_bins_fill(&overview->bins, input->path, ruler, AMOUNTS, err);
+    if (status == HL_OK)
+        status = hl_loop_map_learn(&overview->loops, overview->bins.profile, err);
+    if (status != HL_OK)
+        free_overview(overview);
+    return status;
+}
+
+hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err)
+{
+    static const hl_derivation derivation = {make_overview, free_overview};
+    void *made;
+    HL_TRY(hl_viewer_input_derive(input, &derivation, &made, err));
+    *overview = made;
+    return HL_OK;
+}

@@ -1,0 +1,18 @@
+/* What the timeline keeps of a whole trace. One pass makes it, when it is first needed. */
+#ifndef HL_SIM_VIEWER_TIMELINE_OVERVIEW_H
+#define HL_SIM_VIEWER_TIMELINE_OVERVIEW_H
+
+#include "sim/viewer/input.h"
+#include "sim/viewer/timeline/bins.h"
+#include "sim/viewer/timeline/legend.h"
+
+typedef struct hl_overview {
+    hl_bins bins;
+    hl_loop_map loops;
+    hl_namer namer;
+} hl_overview;
+
+/* It lives as long as the input. */
+hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err);
+
+#endif
