@@ -19,6 +19,8 @@
     X(range_paths)                                                                                 \
     X(range_loops)                                                                                 \
     X(range_calls)                                                                                 \
+    X(states)                                                                                      \
+    X(range_threads)                                                                               \
     /* X(name) stands for hl_name_topic */
 // clang-format on
 

@@ -23,8 +23,8 @@ static json_t *brief_share(double share)
 static json_t *describe_leader(narrator *n, const hl_leader *leader)
 {
     if (leader->place && !n->key_of[leader->place]) {
-        json_array_append_new(n->keys, hl_legend_describe(n->profile, &n->paths[leader->place - 1],
-                                                          true, n->namer));
+        json_array_append_new(
+            n->keys, hl_legend_describe(n->profile, &n->paths[leader->place - 1], true, n->namer));
         n->key_of[leader->place] = json_array_size(n->keys);
     }
     return json_pack("[Iiooo]", (json_int_t)n->key_of[leader->place] - 1, (int)leader->entry,
@@ -48,8 +48,7 @@ hl_status hl_chart_history(const hl_history *history, const hl_namer *namer, jso
                            hl_error *err)
 {
     size_t paths;
-    narrator n = {history->profile, hl_profile_paths(history->profile, &paths), namer, NULL,
-                  NULL};
+    narrator n = {history->profile, hl_profile_paths(history->profile, &paths), namer, NULL, NULL};
     if (!(n.key_of = calloc(paths + 1, sizeof *n.key_of)))
         return hl_fail_memory(err);
     n.keys = json_array();

@@ -68,8 +68,7 @@ static bool number_loop(grouping *g, const hl_path *path, const hl_namer *namer,
 static bool form_groups(grouping *g, const uint64_t *weights, const hl_chart_style *style)
 {
     for (uint32_t i = 0; i < g->path_count; i++) {
-        if (!weights[i] ||
-            !hl_focus_passes(&style->focus, g->profile, &g->paths[i], style->namer))
+        if (!weights[i] || !hl_focus_passes(&style->focus, g->profile, &g->paths[i], style->namer))
             continue;
         uint32_t number = (uint32_t)g->groups.count;
         if ((!style->by_path && !number_loop(g, &g->paths[i], style->namer, &number)) ||

@@ -6,6 +6,7 @@
 
 #include "sim/json/values.h"
 #include "sim/viewer/timeline/chart.h"
+#include "sim/viewer/timeline/threads.h"
 
 enum {
     HIDDEN = HL_KEY_HIDDEN - HL_FIRST_KEY
@@ -86,12 +87,12 @@ static cell sum_column(const painter *p, walk *w, uint64_t end)
     return sums;
 }
 
-static void append_cell(json_t *cells, size_t column, size_t width, uint32_t row, const cell *sums)
+static void append_cell(json_t *cells, size_t column, size_t width, uint32_t id, const cell *sums)
 {
     if (!sums->all)
         return;
     json_t *numbers = json_pack("[oooo]", hl_json_count(column), hl_json_count(width),
-                                hl_json_count(row + 1), hl_json_count(sums->all));
+                                hl_json_count(id), hl_json_count(sums->all));
     for (int state = 0; state < HL_STATES; state++) {
         if (sums->by_state[state]) {
             json_array_append_new(numbers, json_integer(state));
@@ -112,11 +113,11 @@ static void paint_row(const painter *p, uint32_t row, json_t *cells)
         cell sums = sum_column(p, &w, hl_ruler_edge(ruler, column + 1));
         if (memcmp(&sums, &held, sizeof sums) == 0)
             continue;
-        append_cell(cells, since, column - since, row, &held);
+        append_cell(cells, since, column - since, hl_row_id(p->run, row), &held);
         held = sums;
         since = column;
     }
-    append_cell(cells, since, ruler.columns - since, row, &held);
+    append_cell(cells, since, ruler.columns - since, hl_row_id(p->run, row), &held);
 }
 
 static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
@@ -145,8 +146,8 @@ static bool list_row(painter *p, uint32_t row, json_t *spans)
         }
         json_array_append_new(spans, json_pack("[oooii]", hl_json_count(each.end),
                                                hl_json_count(each.end - each.start),
-                                               hl_json_count(row + 1), key_of(p, &each),
-                                               each.wait ? (int)site : -1));
+                                               hl_json_count(hl_row_id(p->run, row)),
+                                               key_of(p, &each), each.wait ? (int)site : -1));
     }
     return true;
 }
@@ -169,7 +170,8 @@ static bool visit_arrow(void *visitor, const hl_arrow *arrow)
         json_array_append_new(
             p->arrows,
             json_pack("[ooooio]", hl_json_count(arrow->start), hl_json_count(arrow->end),
-                      hl_json_count(arrow->from + 1), hl_json_count(arrow->to + 1), arrow->state,
+                      hl_json_count(hl_row_id(p->run, arrow->from)),
+                      hl_json_count(hl_row_id(p->run, arrow->to)), arrow->state,
                       arrow->object ? hl_json_text(hl_run_object_label(p->run, arrow->object))
                                     : hl_json_count(arrow->bytes)));
     p->arrow_count++;

@@ -1,6 +1,6 @@
 /*
  * The pictures of a run of threads, in the shapes of chart.h. Their keys are the thread states, and
- * they number the run's rows from 1.
+ * their rows go by hl_row_id.
  */
 #ifndef HL_SIM_VIEWER_TIMELINE_STATES_H
 #define HL_SIM_VIEWER_TIMELINE_STATES_H

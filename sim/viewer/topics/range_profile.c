@@ -39,7 +39,8 @@ static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
     return hl_profile_add(found->profile, batch, err);
 }
 
-static json_t *describe_paths(const path_survey *found, const hl_focus *focus, const hl_namer *namer)
+static json_t *describe_paths(const path_survey *found, const hl_focus *focus,
+                              const hl_namer *namer)
 {
     json_t *rows = json_array();
     for (size_t i = 0; i < found->ranking.paths.count && json_array_size(rows) < TOP; i++) {

@@ -184,6 +184,7 @@ export const callStatistic: Statistic<Calls> = {
     {
       title: "Calls",
       isWide: true,
+      knowsThreads: true,
       draw: drawFlame,
       command: (look) => ["calltree", ...windowOf(look), "--min-share", "0.05%"],
     },

@@ -18,6 +18,8 @@ export interface Card<Answer> {
   title: string;
   /** It goes below the timeline rather than beside it. */
   isWide?: boolean;
+  /** It can pick one thread out of an answer about all. */
+  knowsThreads?: boolean;
   /** Null hides the card. */
   draw(answer: Answer, look: Look): Child;
   /** The words after "hotloop" of the command that gives the same figures. */

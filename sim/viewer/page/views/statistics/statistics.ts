@@ -14,8 +14,9 @@ import { type Filters, type Run, type Scene, wholeOf } from "../timeline/scene";
 import { callStatistic } from "./flame";
 import { loopStatistic, pathStatistic } from "./hottest";
 import type { Card, Look, Statistic } from "./statistic";
+import { threadStatistic } from "./threads";
 
-const STATISTICS: Statistic[] = [loopStatistic, pathStatistic, callStatistic];
+const STATISTICS: Statistic[] = [loopStatistic, pathStatistic, callStatistic, threadStatistic];
 
 interface Wish {
   range: Range;
@@ -51,7 +52,11 @@ class Shown {
     const caveat =
       stretches > 1 &&
       `Summed from the heaviest rows of ${stretches} stretches, so some figures fall short. `;
-    const unfiltered = isReport && look.filters.thread && "A report's figures are of all threads.";
+    const unfiltered =
+      isReport &&
+      look.filters.thread &&
+      !this.kind.knowsThreads &&
+      "A report's figures are of all threads.";
     this.element.hidden = content === null;
     replace(
       this.body,

@@ -99,6 +99,10 @@ export type Clock = "instructions" | "nanoseconds";
 export interface Row {
   id: number;
   label: string;
+  /** What the command line knows it by. */
+  thread: number;
+  rank?: number | null;
+  process?: number;
 }
 
 export interface Outline {

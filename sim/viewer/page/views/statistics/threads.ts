@@ -1,0 +1,176 @@
+// The cards about threads: their states, their waits, locks and the heap.
+import { isReport } from "../../core/ask";
+import { type Child, el } from "../../core/dom";
+import * as format from "../../core/format";
+import { go } from "../../core/state";
+import { facts, legend, notice, swatch } from "../../parts/pieces";
+import { type Column, table } from "../../parts/table";
+import { withTooltip } from "../../parts/tooltip";
+import { placeOf, stateName } from "../timeline/names";
+import { stateColour } from "../timeline/palette";
+import { type Filters, passes } from "../timeline/scene";
+import { drawMatrix } from "./matrix";
+import { type Look, type Statistic, operand, options, total } from "./statistic";
+import {
+  type CodeSite,
+  type HeapUse,
+  type Lock,
+  STATES,
+  type Thread,
+  type ThreadSums,
+  type Wait,
+  sumStretches,
+} from "./thread_sums";
+
+const placeOfSite = (site: CodeSite): string =>
+  site.function ? placeOf({ ...site, label: site.function }) : "unknown";
+
+const sitePasses = (filters: Filters, site: CodeSite): boolean =>
+  passes({ ...filters, loop: undefined }, { label: site.function, module: site.module });
+
+const isTimed = ({ run }: Look): boolean => run.clock === "nanoseconds";
+
+function commandFor(name: string, look: Look): string[] {
+  const { run, range, filters } = look;
+  const row = isReport ? undefined : run.rows.find(({ id }) => id === filters.thread);
+  return [
+    name,
+    operand(run),
+    ...options({ from: range.from, to: range.to < run.length && range.to, thread: row?.thread }),
+  ];
+}
+
+function timeColumn<Row>(heading: string, value: (row: Row) => number | null): Column<Row> {
+  return { heading, value, numeric: true, show: (row) => format.seconds(value(row)) };
+}
+
+function statesOf(thread: Thread): [state: string, seconds: number][] {
+  return STATES.map((state): [string, number] => [state, thread[`${state}_seconds`] ?? 0]).filter(
+    ([, seconds]) => seconds > 0,
+  );
+}
+
+function stateBar(thread: Thread, longest: number): Child {
+  const parts = statesOf(thread).map(([state, seconds]) =>
+    el("i", { style: `width: ${(100 * seconds) / longest}%; background: ${stateColour(state)}` }),
+  );
+  const lines = (): Child =>
+    facts(
+      statesOf(thread).map(([state, seconds]) => [
+        [swatch(stateColour(state)), stateName(state)],
+        format.seconds(seconds),
+      ]),
+    );
+  return withTooltip(el("span", { class: "stacked" }, parts), lines);
+}
+
+function drawStates(sums: ThreadSums, look: Look): Child {
+  if (!isTimed(look)) return null;
+  const { run, filters, limit } = look;
+  const chosen = run.rows.filter(({ id }) => id === (filters.thread ?? id));
+  const rows = chosen.flatMap(({ label }) => sums.threads.find(({ who }) => who === label) ?? []);
+  const longest = Math.max(...rows.map(({ seconds }) => seconds ?? 0));
+  const columns: Column<Thread>[] = [
+    { heading: "thread", value: ({ who }) => who },
+    {
+      heading: "states",
+      wide: true,
+      value: (row) =>
+        statesOf(row)
+          .map(([state, seconds]) => `${state} ${seconds}`)
+          .join(", "),
+      show: (row) => stateBar(row, longest),
+    },
+    timeColumn("running", (row) => row.running_seconds),
+  ];
+  const sumsByState = STATES.map(
+    (state) => [state, total(rows, (row) => row[`${state}_seconds`])] as const,
+  );
+  const select = ({ who }: Thread): void => go({ thread: filters.thread ? null : who });
+  return [
+    sums.not_observable.map((text) => notice(`Not observable: ${text}.`)),
+    table({ name: "threads", columns, rows, limit: limit + 4, select }),
+    legend(
+      sumsByState
+        .filter(([, seconds]) => seconds > 0)
+        .map(([state, seconds]) => [
+          stateColour(state),
+          [stateName(state), " ", el("span", { class: "muted" }, format.seconds(seconds))],
+        ]),
+    ),
+  ];
+}
+
+function drawWaits({ waits }: ThreadSums, look: Look): Child {
+  if (!isTimed(look)) return null;
+  const rows = waits.filter((wait) => sitePasses(look.filters, wait));
+  const columns: Column<Wait>[] = [
+    {
+      heading: "for",
+      value: (wait) => wait.object,
+      show: (wait) => [swatch(stateColour(wait.state)), wait.object ?? stateName(wait.state)],
+    },
+    { heading: "in", wide: true, value: placeOfSite },
+    { heading: "waits", value: (wait) => wait.waits },
+    timeColumn("time", (wait) => wait.seconds),
+  ];
+  return rows.length
+    ? table({ name: "waits", columns, rows, limit: look.limit })
+    : el("p", { class: "muted" }, "No wait was seen here.");
+}
+
+function drawLocks(sums: ThreadSums, look: Look): Child {
+  const rows = sums.locks.filter(
+    ({ holders }) => !holders.length || holders.some((site) => sitePasses(look.filters, site)),
+  );
+  const times: Column<Lock>[] = isTimed(look)
+    ? [
+        timeColumn("held", (lock) => lock.held_seconds),
+        timeColumn("waited", (lock) => lock.wait_seconds),
+      ]
+    : [{ heading: "instructions held", value: (lock) => lock.held_instructions }];
+  const columns: Column<Lock>[] = [
+    { heading: "lock", wide: true, value: ({ name }) => name },
+    { heading: "taken", value: ({ acquisitions }) => acquisitions },
+    ...times,
+  ];
+  const waited =
+    sums.wait_seconds !== null && `, and ${format.seconds(sums.wait_seconds)} of waiting`;
+  return [
+    el("p", { class: "summary" }, format.plural(sums.acquisitions, "acquisition"), waited, "."),
+    rows.length > 0 && table({ name: "locks", columns, rows, limit: look.limit }),
+  ];
+}
+
+function drawHeap({ heap }: ThreadSums, { filters, limit }: Look): Child {
+  const rows = heap.sites.filter((site) => sitePasses(filters, site));
+  const columns: Column<HeapUse & CodeSite>[] = [
+    { heading: "allocated in", wide: true, value: placeOfSite },
+    { heading: "allocations", value: (site) => site.allocations },
+    { heading: "bytes", value: (site) => site.bytes },
+    { heading: "peak", value: (site) => site.peak_bytes },
+  ];
+  const made = `${format.plural(heap.allocations, "allocation")} of ${format.plural(heap.bytes, "byte")}`;
+  return [
+    el("p", { class: "summary" }, `${made}; at most ${format.bytes(heap.peak_bytes)} in use.`),
+    rows.length > 0 && table({ name: "heap", columns, rows, limit }),
+  ];
+}
+
+export const threadStatistic: Statistic<ThreadSums> = {
+  topic: "range_threads",
+  appliesTo: (run) => run.has_states,
+  sum: sumStretches,
+  cards: [
+    {
+      title: "Thread states",
+      knowsThreads: true,
+      draw: drawStates,
+      command: (look) => commandFor("waits", look),
+    },
+    { title: "Messages", draw: drawMatrix, command: (look) => commandFor("waits", look) },
+    { title: "Locks", draw: drawLocks, command: (look) => commandFor("locks", look) },
+    { title: "Waits", isWide: true, draw: drawWaits, command: (look) => commandFor("waits", look) },
+    { title: "Heap", isWide: true, draw: drawHeap, command: (look) => commandFor("heap", look) },
+  ],
+};

@@ -1,0 +1,69 @@
+/* A run can have several processes. Of a trace, only its own is shown, since clocks differ. */
+#include "sim/viewer/timeline/threads.h"
+
+#include <stdlib.h>
+
+static hl_status load(void **out, hl_viewer_input *input, hl_error *err)
+{
+    hl_thread_run *run;
+    HL_TRY(hl_thread_run_load(&run, input->paths.items, HL_KEEP_LOCKS | HL_KEEP_HEAP, err));
+    *out = run;
+    return HL_OK;
+}
+
+static void unload(void *run)
+{
+    hl_thread_run_free(run);
+}
+
+bool hl_input_has_threads(const hl_viewer_input *input)
+{
+    return hl_event_source_of(input->path) != HL_EVENTS_NONE;
+}
+
+hl_status hl_input_threads(hl_viewer_input *input, hl_thread_run **run, hl_error *err)
+{
+    static const hl_derivation derivation = {load, unload};
+    if (!hl_input_has_threads(input))
+        return hl_misuse(err, "%s was recorded without --sync", input->path);
+    void *made;
+    HL_TRY(hl_viewer_input_derive(input, &derivation, &made, err));
+    *run = made;
+    return HL_OK;
+}
+
+hl_status hl_input_length(hl_viewer_input *input, uint64_t *length, hl_error *err)
+{
+    hl_thread_run *run = NULL;
+    if (!input->reader)
+        HL_TRY(hl_input_threads(input, &run, err));
+    *length = run ? run->length : hl_reader_length(input->reader).insns;
+    return HL_OK;
+}
+
+static bool is_own(const hl_viewer_input *input, const hl_thread_run *run, uint32_t row)
+{
+    const hl_meta *meta = run->processes.items[run->rows.items[row].process].meta;
+    return !input->reader || meta->origin.process == hl_reader_meta(input->reader)->origin.process;
+}
+
+hl_status hl_answer_about_threads(hl_threads_answer *answerer, const hl_question *question,
+                                  json_t **answer, hl_error *err)
+{
+    hl_thread_run *run;
+    uint64_t length;
+    hl_request request;
+    HL_TRY(hl_input_threads(question->input, &run, err));
+    HL_TRY(hl_input_length(question->input, &length, err));
+    HL_TRY(hl_request_read(&request, question, length, err));
+    bool *rows = calloc(run->rows.count + 1, sizeof *rows);
+    if (!rows)
+        return hl_fail_memory(err);
+    for (uint32_t i = 0; i < run->rows.count; i++)
+        rows[i] = is_own(question->input, run, i) &&
+                  (!request.focus.thread || request.focus.thread == hl_row_id(run, i));
+    hl_selection selection = {request.from, request.to < length ? request.to : UINT64_MAX, rows};
+    hl_status status = answerer(run, &request, &selection, answer, err);
+    free(rows);
+    return status;
+}
