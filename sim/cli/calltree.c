@@ -1,7 +1,6 @@
 /* hotloop calltree: shows who calls whom, with inclusive and exclusive instructions. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/analysis/calls.h"
 #include "sim/cli/commands.h"
@@ -9,11 +8,7 @@
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-
-/* Deeper rows say their depth instead, or the output would grow with its square. */
-enum {
-    MAX_INDENT = 32
-};
+#include "sim/cli/support/tree.h"
 
 typedef struct request {
     double min_share; /* percent */
@@ -67,19 +62,9 @@ static json_t *describe_node(const findings *found, hl_call_row listed)
     return row;
 }
 
-/* `open` says for each depth whether more siblings follow, and is kept from row to row. */
-static void add_drawing(json_t *row, hl_call_row listed, bool open[MAX_INDENT + 1])
+static void add_drawing(json_t *row, hl_call_row listed, cli_tree *tree)
 {
-    char lines[MAX_INDENT * sizeof "├ " + sizeof "(4294967295) "] = "";
-    char *at = lines;
-    for (uint32_t depth = 1; depth <= listed.depth && depth <= MAX_INDENT; depth++) {
-        if (depth == listed.depth)
-            open[depth] = !listed.is_last;
-        at = stpcpy(at, depth == listed.depth ? (open[depth] ? "├ " : "└ ")
-                                              : (open[depth] ? "│ " : "  "));
-    }
-    if (listed.depth > MAX_INDENT)
-        sprintf(at, "(%u) ", listed.depth);
+    const char *lines = cli_tree_lines(tree, listed.depth, listed.is_last);
     json_object_set_new(
         row, "drawing",
         json_sprintf("%s%s%s", lines, json_string_value(json_object_get(row, "label")),
@@ -101,9 +86,9 @@ static void print_text(const request *asked, const findings *found, json_t *rows
     if (asked->min_share > 0)
         printf(" What holds less than %g%% of them is left out.", asked->min_share);
     puts("\n");
-    bool open[MAX_INDENT + 1] = {0};
+    cli_tree tree = {0};
     for (size_t i = 0; i < found->rows.count; i++)
-        add_drawing(json_array_get(rows, i), found->rows.items[i], open);
+        add_drawing(json_array_get(rows, i), found->rows.items[i], &tree);
     cli_print_table(rows, asked->flat ? columns : columns + 1);
 }
 

@@ -15,6 +15,9 @@
     X(calltree)                                                                                    \
     X(diff)                                                                                        \
     X(export)                                                                                      \
+    X(locks)                                                                                       \
+    X(waits)                                                                                       \
+    X(heap)                                                                                        \
     X(races)                                                                                       \
     X(detect)                                                                                      \
     X(explain)                                                                                     \

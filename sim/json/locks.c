@@ -64,9 +64,11 @@ hl_status hl_json_add_locks(json_t *result, hl_thread_run *run, const hl_selecti
         json_object_set_new(row, "holders", holders);
         json_array_append_new(rows, row);
     }
+    bool unseen = run->blind_spots & HL_BLIND_PROGRAM && !summary.locks.count;
     json_object_set_new(result, "distinct_locks", hl_json_count(summary.locks.count));
-    json_object_set_new(result, "acquisitions", hl_json_count(acquisitions));
-    json_object_set_new(result, "wait_seconds", hl_json_seconds(run, waited));
+    json_object_set_new(result, "acquisitions", unseen ? json_null() : hl_json_count(acquisitions));
+    json_object_set_new(result, "wait_seconds",
+                        unseen ? json_null() : hl_json_seconds(run, waited));
     json_object_set_new(result, "locks", rows);
     hl_lock_summary_free(&summary);
     return status;

@@ -117,6 +117,9 @@ hl_status hl_json_add_heap(json_t *result, hl_thread_run *run, const hl_selectio
         json_array_append_new(sites, add_heap_total(row, &summary.sites.items[i]));
     }
     json_t *heap = add_heap_total(json_object(), &summary.all);
+    if (run->blind_spots & (HL_BLIND_PROGRAM | HL_BLIND_HEAP) && !summary.sites.count)
+        for (void *at = json_object_iter(heap); at; at = json_object_iter_next(heap, at))
+            json_object_iter_set_new(heap, at, json_null());
     json_object_set_new(heap, "threads", threads);
     json_object_set_new(heap, "distinct_sites", hl_json_count(summary.sites.count));
     json_object_set_new(heap, "sites", sites);

@@ -67,6 +67,8 @@ static void format_cell(char cell[CELL_SIZE], const json_t *value, const cli_col
                  json_string_value(value));
     else if (column->style == CLI_SHARE)
         snprintf(cell, CELL_SIZE, "%.1f%%", 100 * json_number_value(value));
+    else if (column->style == CLI_SECONDS)
+        snprintf(cell, CELL_SIZE, "%s", cli_duration(json_number_value(value)).text);
     else if (column->style == CLI_DECIMAL || json_is_real(value))
         snprintf(cell, CELL_SIZE, "%.*f", column->style == CLI_COUNT ? 1 : 3,
                  json_number_value(value));

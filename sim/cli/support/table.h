@@ -30,6 +30,7 @@ typedef enum cli_style {
     CLI_COUNT,   /* 1,234,567 */
     CLI_SHARE,   /* a fraction, as 12.3% */
     CLI_DECIMAL, /* 0.123 */
+    CLI_SECONDS, /* 12.3 ms */
 } cli_style;
 
 typedef struct cli_column {

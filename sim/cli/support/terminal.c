@@ -87,3 +87,16 @@ cli_digits cli_grouped(uint64_t number)
     }
     return grouped;
 }
+
+cli_digits cli_duration(double seconds)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    cli_digits digits = {"0"};
+    size_t unit = 0;
+    for (; unit < 3 && seconds < 0.9995; unit++)
+        seconds *= 1000;
+    int decimals = unit == 3 || seconds >= 99.95 ? 0 : seconds >= 9.995 ? 1 : 2;
+    if (seconds > 0)
+        snprintf(digits.text, sizeof digits.text, "%.*f %s", decimals, seconds, units[unit]);
+    return digits;
+}

@@ -30,4 +30,7 @@ typedef struct cli_digits {
 /* 1,234,567. Use as cli_grouped(n).text, within one expression. */
 cli_digits cli_grouped(uint64_t number);
 
+/* 12.3 ms: three digits, in the unit that suits. */
+cli_digits cli_duration(double seconds);
+
 #endif

@@ -1,0 +1,282 @@
+/* Loads a run, selects a part of it, and prints a command's answer with what qualifies it. */
+#include "sim/cli/support/answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "sim/cli/support/terminal.h"
+#include "sim/threads/store.h"
+
+enum {
+    SCREEN_ROWS = 10
+};
+
+#define UNSAID UINT64_MAX
+
+typedef struct request {
+    const char *from, *to, *table, *db;
+    cli_list threads, ranks;
+    uint64_t top;
+    cli_format format;
+} request;
+
+bool cli_is_timed(const json_t *result)
+{
+    return !json_is_null(json_object_get(result, "seconds"));
+}
+
+double cli_number_at(const json_t *row, const char *key)
+{
+    return json_number_value(json_object_get(row, key));
+}
+
+const char *cli_text_at(const json_t *row, const char *key)
+{
+    return json_string_value(json_object_get(row, key));
+}
+
+void cli_print_rest(const json_t *rows, const json_t *all)
+{
+    uint64_t rest = hl_excess((uint64_t)json_integer_value(all), json_array_size(rows));
+    if (rest)
+        printf("and %s more; --top 0 lists all\n", cli_grouped(rest).text);
+}
+
+static bool read_nanoseconds(const char *text, uint64_t *time)
+{
+    static const struct {
+        const char *name;
+        double nanoseconds;
+    } units[] = {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"ns", 1}};
+    char *unit;
+    double number = strtod(text, &unit);
+    if (unit == text || unit != text + strspn(text, "0123456789."))
+        return false;
+    for (size_t i = 0; i < HL_LENGTH(units); i++) {
+        double nanoseconds = number * units[i].nanoseconds + 0.5;
+        if (strcmp(unit, units[i].name) == 0 && nanoseconds < (double)HL_LONGEST_TIME) {
+            *time = (uint64_t)nanoseconds;
+            return true;
+        }
+    }
+    return false;
+}
+
+static hl_status read_time(const hl_thread_run *run, const char *option, const char *text,
+                           uint64_t *time, hl_error *err)
+{
+    if (run->clock == HL_CLOCK_INSTRUCTIONS && text && !hl_text_count(text, time))
+        return hl_misuse(err, "%s: '%s' is not a count of instructions, such as 200M", option,
+                         text);
+    if (run->clock == HL_CLOCK_NANOSECONDS && text && !read_nanoseconds(text, time))
+        return hl_misuse(err, "%s: '%s' is not a time, such as 1.5s or 200ms", option, text);
+    return HL_OK;
+}
+
+static hl_status select_range(const hl_thread_run *run, const request *asked,
+                              hl_selection *selection, hl_error *err)
+{
+    HL_TRY(read_time(run, "--from", asked->from, &selection->start, err));
+    HL_TRY(read_time(run, "--to", asked->to, &selection->end, err));
+    if (selection->start >= selection->end)
+        return hl_misuse(err, "--to must come after --from");
+    if (selection->start <= run->length)
+        return HL_OK;
+    if (run->clock == HL_CLOCK_INSTRUCTIONS)
+        return hl_fail(err, "--from: the run ends at %s", cli_grouped(run->length).text);
+    return hl_fail(err, "--from: the run ends at %s", cli_duration((double)run->length / 1e9).text);
+}
+
+static bool is_called(const hl_thread_run *run, uint32_t row, bool by_rank, uint64_t number)
+{
+    const hl_process *process = hl_row_process(run, row);
+    return by_rank ? process->ranks && process->rank == number
+                   : run->rows.items[row].thread == number;
+}
+
+/* Lets go of the rows that none of the numbers names. */
+static hl_status narrow(const hl_thread_run *run, const cli_list *list, bool by_rank, bool *rows,
+                        hl_error *err)
+{
+    const char *what = by_rank ? "rank" : "thread";
+    bool *named = rows + run->rows.count;
+    memset(named, !list->count, run->rows.count);
+    for (size_t i = 0; i < list->count && list->items[i]; i++) {
+        uint64_t number;
+        if (!hl_text_digits(list->items[i], 10, &number))
+            return hl_misuse(err, "--%s: '%s' is not a number", what, list->items[i]);
+        bool found = false;
+        for (uint32_t row = 0; row < run->rows.count; row++)
+            if (is_called(run, row, by_rank, number))
+                named[row] = found = true;
+        if (!found)
+            return hl_fail(err, "%s has no %s %s", run->path, what, list->items[i]);
+    }
+    for (size_t row = 0; row < run->rows.count; row++)
+        rows[row] = named[row] && (!by_rank || rows[row]);
+    return HL_OK;
+}
+
+static hl_status find_section(const cli_answer *answer, const char *name,
+                              const cli_section **section, hl_error *err)
+{
+    hl_suggestion suggestion = {.word = name};
+    for (*section = answer->sections; (*section)->name; ++*section) {
+        if (!name || strcmp((*section)->name, name) == 0)
+            return HL_OK;
+        hl_suggestion_offer(&suggestion, (*section)->name);
+    }
+    return hl_suggestion_refuse(&suggestion, "table", err);
+}
+
+static json_t *rows_of(const cli_section *section, const json_t *result)
+{
+    return section->rows ? section->rows(result)
+                         : json_incref(json_object_get(result, section->name));
+}
+
+static void print_heading(const hl_thread_run *run, const request *asked, const json_t *result)
+{
+    cli_put_safely(*run->command ? run->command : run->path, stdout);
+    if (!cli_is_timed(result))
+        printf(
+            ": %s instructions.\nValgrind ran one thread at a time, so this trace says nothing of"
+            " contention;\nfor times, run the program under 'hotloop threads'.\n",
+            cli_grouped(run->length).text);
+    else if (asked->from || asked->to)
+        printf(": from %s to %s.\n", cli_duration(cli_number_at(result, "start_seconds")).text,
+               cli_duration(cli_number_at(result, "end_seconds")).text);
+    else
+        printf(": %s.\n", cli_duration(cli_number_at(result, "seconds")).text);
+    if (run->flaw) {
+        fputs("From an incomplete run: ", stdout);
+        cli_put_safely(run->flaw, stdout);
+        puts(".");
+    }
+}
+
+static void tell_blind_spots(uint32_t spots, cli_format format)
+{
+    for (uint32_t bit = 1; bit; bit <<= 1) {
+        if (spots & bit && format == CLI_TEXT)
+            printf("Not observable: %s.\n", hl_blind_spot_text(bit));
+        else if (spots & bit)
+            cli_say("warning: not observable: %s", hl_blind_spot_text(bit));
+    }
+}
+
+static void print(const hl_thread_run *run, const cli_answer *answer, const request *asked,
+                  const cli_section *section, json_t *result)
+{
+    if (asked->format == CLI_TEXT)
+        print_heading(run, asked, result);
+    tell_blind_spots(run->blind_spots & ~answer->unaffected_by, asked->format);
+    if (asked->format == CLI_JSON) {
+        cli_print_json(result);
+        return;
+    }
+    for (; section->name; section++) {
+        json_t *rows = rows_of(section, result);
+        if (asked->format == CLI_CSV) {
+            cli_copy_to_rows(result, "complete", rows);
+            cli_print_csv(rows, section->keys);
+        } else if (!(run->blind_spots & HL_BLIND_PROGRAM) || run->processes.count > 1) {
+            section->print(result, rows, asked->table != NULL);
+        }
+        json_decref(rows);
+        if (asked->table || asked->format == CLI_CSV)
+            break;
+    }
+}
+
+static void warn(const hl_thread_run *run)
+{
+    json_t *said = json_object();
+    const char *warning;
+    for (size_t i = 0; i < run->processes.count; i++) {
+        for (size_t j = 0; (warning = hl_symbols_warning(run->processes.items[i].symbols, j));
+             j++) {
+            if (!json_object_get(said, warning))
+                cli_say("warning: no names or lines for %s", warning);
+            json_object_set_nocheck(said, warning, json_true());
+        }
+    }
+    json_decref(said);
+    for (size_t i = 0; i < run->stale.count; i++)
+        cli_say("warning: %s is from another run, and is left out", run->stale.items[i]);
+    if (run->flaw)
+        cli_say("warning: %s is incomplete: %s", run->path, run->flaw);
+}
+
+static hl_status store(hl_thread_run *run, const char *path, hl_error *err)
+{
+    hl_database db;
+    hl_run_hash hash;
+    hl_status status = hl_database_open(&db, path, HL_DATABASE_WRITE, err);
+    if (status == HL_OK)
+        status = hl_thread_run_store(&db, run, &hash, err);
+    hl_database_close(&db);
+    return status;
+}
+
+/* `rows` has room for twice the run's. */
+static hl_status respond(hl_thread_run *run, const cli_answer *answer, const request *asked,
+                         const cli_section *section, bool *rows, hl_error *err)
+{
+    hl_selection selection = {0, UINT64_MAX, rows};
+    HL_TRY(select_range(run, asked, &selection, err));
+    HL_TRY(narrow(run, &asked->threads, false, rows, err));
+    HL_TRY(narrow(run, &asked->ranks, true, rows, err));
+    if (asked->db)
+        HL_TRY(store(run, asked->db, err));
+    size_t top = asked->top != UNSAID ? asked->top : asked->format == CLI_TEXT ? SCREEN_ROWS : 0;
+    json_t *result = hl_json_thread_run(run, &selection);
+    hl_status status = HL_OK;
+    for (hl_json_answer *const *part = answer->parts; status == HL_OK && *part; part++)
+        status = (*part)(result, run, &selection, top, err);
+    if (status == HL_OK) {
+        print(run, answer, asked, section, result);
+        warn(run);
+    }
+    json_decref(result);
+    return status;
+}
+
+static hl_status load_and_respond(const char *const *paths, const cli_answer *answer,
+                                  const request *asked, hl_error *err)
+{
+    const cli_section *section;
+    hl_thread_run *run;
+    HL_TRY(find_section(answer, asked->table, &section, err));
+    HL_TRY(hl_thread_run_load(&run, paths, asked->db ? HL_KEEP_ALL : answer->keep, err));
+    bool *rows = calloc(2 * run->rows.count + 1, sizeof *rows);
+    hl_status status = rows ? respond(run, answer, asked, section, rows, err) : hl_fail_memory(err);
+    free(rows);
+    hl_thread_run_free(run);
+    return status;
+}
+
+hl_status cli_answer_run(cli_call *call, const cli_answer *answer, hl_error *err)
+{
+    request asked = {.top = UNSAID};
+    const cli_option options[] = {
+        {"from", "TIME", "start here, such as 1.5s or 200ms", cli_take_text, &asked.from, 0},
+        {"to", "TIME", "stop here", cli_take_text, &asked.to, 0},
+        {"thread", "N", "only this thread; repeatable", cli_take_list, &asked.threads, 0},
+        {"rank", "N", "only this MPI rank; repeatable", cli_take_list, &asked.ranks, 0},
+        {"top", "N", "rows of each ranking, 0 for all; 10 on the screen", cli_take_count,
+         &asked.top, 0},
+        {"table", "NAME", answer->table_help, cli_take_text, &asked.table, 0},
+        {"db", "FILE", "also store the whole run in this results database", cli_take_text,
+         &asked.db, 0},
+        CLI_FORMAT_OPTIONS(&asked.format),
+        {0},
+    };
+    hl_status status = cli_parse(call, options, err);
+    if (status == HL_OK)
+        status = load_and_respond(call->operands, answer, &asked, err);
+    free(asked.threads.items);
+    free(asked.ranks.items);
+    return status;
+}

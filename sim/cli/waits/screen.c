@@ -1,0 +1,241 @@
+/* Unless a table is asked for by name, the screen leaves out its rows and columns of no weight. */
+#include "sim/cli/waits/screen.h"
+
+#include <string.h>
+
+#include "sim/cli/support/terminal.h"
+#include "sim/cli/support/tree.h"
+
+enum {
+    WIDEST_MATRIX = 12 /* ranks */
+};
+
+static const double least_share = 0.01;
+
+static void print_titled(const char *title, const json_t *rows, const cli_column *columns,
+                         bool asked)
+{
+    if (json_array_size(rows)) {
+        printf("\n%s:\n", title);
+        cli_print_table(rows, columns);
+    } else if (asked) {
+        printf("\n%s: none.\n", title);
+    }
+}
+
+/* A new list of the rows whose value is at least `least`. */
+static json_t *rows_from(const json_t *rows, const char *key, double least)
+{
+    json_t *kept = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (cli_number_at(json_array_get(rows, i), key) >= least)
+            json_array_append(kept, json_array_get(rows, i));
+    return kept;
+}
+
+static void print_weighty(const char *title, const json_t *result, const json_t *rows,
+                          const cli_column *columns, bool asked)
+{
+    double least = asked ? 0 : least_share * cli_number_at(result, "seconds");
+    json_t *shown = rows_from(rows, columns[0].key, least);
+    if (cli_is_timed(result))
+        print_titled(title, shown, columns, asked);
+    json_decref(shown);
+}
+
+static bool is_used(const json_t *rows, const char *key)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (cli_number_at(json_array_get(rows, i), key) > 0)
+            return true;
+    return false;
+}
+
+void cli_waits_print_threads(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column all[] = {
+        {"seconds", "alive", CLI_SECONDS},
+        {"running_seconds", "running", CLI_SECONDS},
+        {"ready_seconds", "ready", CLI_SECONDS},
+        {"blocked_seconds", "blocked", CLI_SECONDS},
+        {"lock_seconds", "lock", CLI_SECONDS},
+        {"condition_seconds", "condition", CLI_SECONDS},
+        {"join_seconds", "join", CLI_SECONDS},
+        {"barrier_seconds", "barrier", CLI_SECONDS},
+        {"mpi_seconds", "mpi", CLI_SECONDS},
+        {"asleep_seconds", "asleep", CLI_SECONDS},
+        {"idle_seconds", "idle", CLI_SECONDS},
+        {"spinning_seconds", "(spinning)", CLI_SECONDS},
+        {"waits", NULL, CLI_COUNT},
+    };
+    json_t *shown = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (asked || !json_is_true(json_object_get(json_array_get(rows, i), "runtime")))
+            json_array_append(shown, json_array_get(rows, i));
+    cli_column columns[HL_LENGTH(all) + 2] = {{"who", NULL, CLI_WORDS}};
+    for (size_t i = 0, count = 1; i < HL_LENGTH(all); i++)
+        if (is_used(shown, all[i].key))
+            columns[count++] = all[i];
+    (void)result;
+    putchar('\n');
+    cli_print_table(shown, columns);
+    json_decref(shown);
+}
+
+void cli_waits_print_sites(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column columns[] = {
+        {"seconds", "waited", CLI_SECONDS}, {"waits", NULL, CLI_COUNT}, {"state", NULL, CLI_WORDS},
+        {"object", "for", CLI_WORDS},       CLI_SITE_COLUMNS,           {0},
+    };
+    if (asked || !cli_is_timed(result))
+        print_titled("Waits", rows, cli_is_timed(result) ? columns : columns + 1, asked);
+}
+
+static bool is_last_sibling(const json_t *rows, size_t number)
+{
+    double depth = cli_number_at(json_array_get(rows, number), "depth");
+    while (++number < json_array_size(rows))
+        if (cli_number_at(json_array_get(rows, number), "depth") <= depth)
+            return cli_number_at(json_array_get(rows, number), "depth") < depth;
+    return true;
+}
+
+static json_t *draw_node(cli_tree *tree, const json_t *node, bool is_last)
+{
+    const char *lines = cli_tree_lines(tree, (uint32_t)cli_number_at(node, "depth"), is_last);
+    const char *function = cli_text_at(node, "function");
+    if (cli_text_at(node, "state"))
+        return json_sprintf("%s[%s: %s]", lines, cli_text_at(node, "state"),
+                            cli_text_at(node, "object"));
+    return function ? json_sprintf("%s%s  %s", lines, function, cli_text_at(node, "where"))
+                    : json_sprintf("%s%s", lines, HL_UNKNOWN_CODE);
+}
+
+void cli_waits_print_tree(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column columns[] = {
+        {"seconds", "waited", CLI_SECONDS},
+        {"waits", NULL, CLI_COUNT},
+        {"drawing", "in", CLI_WORDS},
+        {0},
+    };
+    double waited = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (cli_number_at(json_array_get(rows, i), "depth") == 0)
+            waited += cli_number_at(json_array_get(rows, i), "seconds");
+    json_t *shown = rows_from(rows, "seconds", asked ? 0 : least_share * waited);
+    cli_tree tree = {0};
+    for (size_t i = 0; i < json_array_size(shown); i++)
+        json_object_set_new(json_array_get(shown, i), "drawing",
+                            draw_node(&tree, json_array_get(shown, i), is_last_sibling(shown, i)));
+    if (asked || cli_is_timed(result))
+        print_titled("Where they waited", shown, cli_is_timed(result) ? columns : columns + 1,
+                     asked);
+    json_decref(shown);
+}
+
+void cli_waits_print_regions(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column columns[] = {
+        {"longest_seconds", "longest", CLI_SECONDS},
+        {"mean_seconds", "mean", CLI_SECONDS},
+        {"imbalance", NULL, CLI_SHARE},
+        {"lost_seconds", "lost", CLI_SECONDS},
+        {"phases", NULL, CLI_COUNT},
+        {"threads", NULL, CLI_COUNT},
+        {"slowest", NULL, CLI_WORDS},
+        {"kind", NULL, CLI_WORDS},
+        CLI_SITE_COLUMNS,
+        {0},
+    };
+    print_weighty("Parallel regions", result, rows, columns, asked);
+}
+
+static json_t *describe_stretch(const json_t *row)
+{
+    const char *state = cli_text_at(row, "state"), *where = cli_text_at(row, "where");
+    bool running = strcmp(state, "running") == 0;
+    if (!where)
+        return running ? json_string("work, up to its end") : json_string(state);
+    return json_sprintf("%s %s in %s", running ? "work, up to" : state, where,
+                        cli_text_at(row, "function"));
+}
+
+void cli_waits_print_critical_path(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column columns[] = {
+        {"seconds", "time", CLI_SECONDS},
+        {"serial_seconds", "alone", CLI_SECONDS},
+        {"who", NULL, CLI_WORDS},
+        {"doing", NULL, CLI_WORDS},
+        {0},
+    };
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_object_set_new(json_array_get(rows, i), "doing",
+                            describe_stretch(json_array_get(rows, i)));
+    char title[128];
+    snprintf(title, sizeof title, "The critical path, of %s; for %s, no other thread had work",
+             cli_duration(cli_number_at(result, "critical_seconds")).text,
+             cli_duration(cli_number_at(result, "serial_seconds")).text);
+    print_weighty(title, result, rows, columns, asked);
+}
+
+static void print_matrix(const json_t *rows, size_t ranks)
+{
+    char keys[WIDEST_MATRIX][sizeof "to 18446744073709551615"];
+    cli_column columns[WIDEST_MATRIX + 2] = {{"from", NULL, CLI_COUNT}};
+    json_t *matrix = json_array();
+    for (size_t i = 0; i < ranks; i++) {
+        snprintf(keys[i], sizeof keys[i], "to %zu", i);
+        columns[i + 1] = (cli_column){keys[i], NULL, CLI_COUNT};
+        json_array_append_new(matrix, json_pack("{sI}", "from", (json_int_t)i));
+    }
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *pair = json_array_get(rows, i);
+        size_t from = (size_t)cli_number_at(pair, "sender"),
+               to = (size_t)cli_number_at(pair, "receiver");
+        if (from < ranks && to < ranks)
+            json_object_set(json_array_get(matrix, from), keys[to], json_object_get(pair, "bytes"));
+    }
+    print_titled("Bytes sent", matrix, columns, false);
+    json_decref(matrix);
+}
+
+void cli_waits_print_messages(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column columns[] = {
+        {"sender", NULL, CLI_COUNT},
+        {"receiver", NULL, CLI_COUNT},
+        {"messages", NULL, CLI_COUNT},
+        {"bytes", NULL, CLI_COUNT},
+        {"late_seconds", "late by", CLI_SECONDS},
+        {0},
+    };
+    size_t ranks = (size_t)cli_number_at(result, "ranks");
+    if (asked)
+        print_titled("Messages", rows, columns, asked);
+    else if (json_array_size(rows) && ranks <= WIDEST_MATRIX)
+        print_matrix(rows, ranks);
+    else if (json_array_size(rows))
+        printf("\n%s pairs of ranks sent messages; --table messages lists them.\n",
+               cli_grouped(json_array_size(rows)).text);
+    if (cli_number_at(result, "unmatched_messages") > 0)
+        printf("Left out: %.0f sends and receives whose other end was not seen.\n",
+               cli_number_at(result, "unmatched_messages"));
+}
+
+void cli_waits_print_late_senders(const json_t *result, json_t *rows, bool asked)
+{
+    static const cli_column columns[] = {
+        {"late_seconds", "lost", CLI_SECONDS},
+        {"caused_seconds", "caused", CLI_SECONDS},
+        {"late_messages", "messages", CLI_COUNT},
+        {"sender", NULL, CLI_COUNT},
+        {"receiver", NULL, CLI_COUNT},
+        {"where", "sent at", CLI_WORDS},
+        {"receive_where", "awaited at", CLI_WORDS},
+        {0},
+    };
+    print_weighty("Late senders", result, rows, columns, asked);
+}
