@@ -1,6 +1,6 @@
 // What the topics "loops" and "loop" answer, and how to find the loop that a link means.
 import { NotInReport, ask, canAsk, embedded } from "../../core/ask";
-import type { Excerpts } from "../../parts/source";
+import type { Excerpts, Place } from "../../parts/source";
 
 export interface Named {
   label: string;
@@ -58,6 +58,8 @@ export interface Block extends Named {
   start: string;
   is_head: boolean;
   lines: Line[];
+  /** Of its last instruction, which is usually a branch. */
+  last: Place;
 }
 
 export interface Edge {

@@ -20,12 +20,11 @@ function cut(text: string): string {
   return characters.length > TEXT.longest ? `${kept}…` : characters.join("");
 }
 
-/** Its address; and where there is source, its last line, which is usually its branch's. */
-function captionOf(loop: Loop, block: Block): string[] {
-  const last = block.lines.at(-1);
-  const elsewhere = block.label !== loop.label && !last ? block.label : "";
-  const title = cut(`${block.offset} ${last ? placeName(last) : elsewhere}`);
-  const text = last && excerptOf(loop.sources, last.file)?.lines[last.line];
+/** Its address, and the line of its branch if there is source. */
+function captionOf(loop: Loop, { offset, label, last }: Block): string[] {
+  const elsewhere = label === loop.label ? "" : label;
+  const title = cut(`${offset} ${last.line ? placeName(last) : elsewhere}`);
+  const text = excerptOf(loop.sources, last.file)?.lines[last.line ?? 0];
   return text ? [title, cut(text)] : [title];
 }
 

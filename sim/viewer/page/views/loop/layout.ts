@@ -102,11 +102,10 @@ function touches(a: Box, b: Box): boolean {
   return near(a.x - b.x, a.width + b.width) && near(a.y - b.y, a.height + b.height);
 }
 
-/** The first upright strip to the left of a head and its latches that holds nothing else. */
+/** The first empty upright strip to the left of a head and its heaviest latch, the first `ends`. */
 function laneFor(ends: Box[], obstacles: Box[]): Box {
-  const corners = ends.flatMap(cornersOf);
-  const [top = 0, bottom = 0] = extent(corners, ({ y }) => y);
-  const x = (min(corners, ({ x }) => x) ?? 0) - LANE.width;
+  const [top = 0, bottom = 0] = extent(ends.flatMap(cornersOf), ({ y }) => y);
+  const x = (min(ends.slice(0, 2).flatMap(cornersOf), ({ x }) => x) ?? 0) - LANE.width;
   const lane = { x, y: (top + bottom) / 2, width: LANE.width, height: bottom - top + 2 * STUB };
   while (obstacles.some((obstacle) => touches(lane, obstacle))) lane.x -= LANE.width / 4;
   return lane;
@@ -127,6 +126,7 @@ function backRoutes(plan: Plan, edges: Edge[], obstacles: Box[], measures: Measu
   const lanes: Box[] = [];
   const innermostFirst = groups(edges.filter(isBack), ({ to }) => to).sort(([a], [b]) => b - a);
   return innermostFirst.flatMap(([head, bundle]) => {
+    bundle.sort((a, b) => b.count - a.count);
     const ends = [head, ...bundle.map(({ from }) => from)].map((block) => boxOf(plan, block));
     const lane = laneFor(ends, [...obstacles, ...lanes]);
     lanes.push(lane);
