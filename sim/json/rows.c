@@ -12,3 +12,13 @@ json_t *hl_json_cell(sqlite3_stmt *row, int column)
         return json_real(sqlite3_column_double(row, column));
     return hl_json_text((const char *)sqlite3_column_text(row, column));
 }
+
+hl_status hl_json_take_row(void *list, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    json_t *object = json_object();
+    for (int i = 0; i < sqlite3_column_count(row); i++)
+        json_object_set_new(object, sqlite3_column_name(row, i), hl_json_cell(row, i));
+    json_array_append_new(list, object);
+    return HL_OK;
+}

@@ -47,7 +47,8 @@ static const struct {
     {"thread_runs",
      "name TEXT, path TEXT, command TEXT, version TEXT, clock TEXT, complete INTEGER,\n"
      "  not_observable TEXT, processes INTEGER, ranks INTEGER, threads INTEGER,\n"
-     "  processors INTEGER, seconds REAL, thread_seconds REAL, PRIMARY KEY (run)"},
+     "  processors INTEGER, seconds REAL, thread_seconds REAL, all_orders_searched INTEGER,\n"
+     "  PRIMARY KEY (run)"},
 };
 
 hl_status hl_thread_tables_create(hl_database *db, hl_error *err)

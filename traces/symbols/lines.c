@@ -152,6 +152,37 @@ static size_t first_row_from(Dwarf_Lines *rows, size_t count, Dwarf_Addr wanted)
     return low;
 }
 
+static unsigned distance(unsigned a, unsigned b)
+{
+    return a > b ? a - b : b - a;
+}
+
+hl_source hl_lines_search(hl_lines *lines, hl_source wanted, uint64_t *address)
+{
+    hl_source best = {0};
+    for (size_t i = 0; i < lines->ranges.count && (!best.file || best.line != wanted.line); i++) {
+        hl_unit_range *range = &lines->ranges.items[i];
+        Dwarf_Lines *rows;
+        size_t count;
+        /* The linker leaves the code that it discarded at 0. */
+        if (!range->start || dwarf_getsrclines(&range->unit, &rows, &count) != 0)
+            continue;
+        size_t stop = first_row_from(rows, count, range->end);
+        for (size_t at = first_row_from(rows, count, range->start); at < stop; at++) {
+            Dwarf_Line *row = dwarf_onesrcline(rows, at);
+            hl_source source = source_of_row(lines, &range->unit, row);
+            bool nearer =
+                !best.file || distance(source.line, wanted.line) < distance(best.line, wanted.line);
+            if (nearer && source.file && strcmp(source.file, wanted.file) == 0 &&
+                dwarf_lineaddr(row, address) == 0) {
+                best = source;
+                *address += lines->bias;
+            }
+        }
+    }
+    return best;
+}
+
 static unsigned measure_span(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope, hl_source from)
 {
     Dwarf_Lines *rows;

@@ -53,6 +53,9 @@ bool hl_lines_load(hl_lines *lines, Dwfl_Module *module);
 
 hl_source hl_lines_find(hl_lines *lines, uint64_t address);
 
+/* The code from a file whose line is nearest to `wanted`. Its `file` is NULL if there is none. */
+hl_source hl_lines_search(hl_lines *lines, hl_source wanted, uint64_t *address);
+
 /* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
 size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room);
 

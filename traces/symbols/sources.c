@@ -172,6 +172,29 @@ bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t addre
     return true;
 }
 
+static bool check_in(hl_sources *sources, hl_source place, const hl_mapped_module *module)
+{
+    uint64_t address, time = module->times.items[0];
+    hl_source found = hl_symbols_search(sources->symbols, module, place, &address);
+    if (!found.file)
+        return true;
+    hl_frames frames;
+    hl_symbols_frames(sources->symbols, address, time, &frames);
+    hl_frame frame = frames.items[frames.count - 1];
+    frame.at = (hl_source){.file = found.file, .line = place.line};
+    return hl_sources_check(sources, &frame, address, time);
+}
+
+bool hl_sources_check_place(hl_sources *sources, hl_source place, const char *module)
+{
+    const hl_module_map *map = hl_symbols_modules(sources->symbols);
+    for (size_t i = 0; i < map->modules.count; i++)
+        if ((!module || strcmp(module, map->modules.items[i].module.path) == 0) &&
+            !check_in(sources, place, &map->modules.items[i]))
+            return false;
+    return true;
+}
+
 const hl_source_file *hl_sources_find(const hl_sources *sources, const char *path)
 {
     return find(sources, path);

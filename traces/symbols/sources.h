@@ -27,6 +27,12 @@ typedef struct hl_sources {
 /* Reads the file of one of the address's frames, and checks it. False when memory runs out. */
 bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t address, uint64_t time);
 
+/*
+ * The same for a place that is known only by its file and line. It is checked against each module
+ * whose debug information names that file, or only against `module`. If none does, it is not read.
+ */
+bool hl_sources_check_place(hl_sources *sources, hl_source place, const char *module);
+
 /* NULL unless it has been checked. */
 const hl_source_file *hl_sources_find(const hl_sources *sources, const char *path);
 

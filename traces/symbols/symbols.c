@@ -136,6 +136,16 @@ hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time
     return hl_lines_find(hl_image_lines(image), address - image->bias);
 }
 
+hl_source hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module, hl_source wanted,
+                            uint64_t *address)
+{
+    hl_image *image = image_of(symbols, module);
+    hl_source found = hl_lines_search(hl_image_lines(image), wanted, address);
+    if (found.file)
+        *address += image->bias;
+    return found;
+}
+
 void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));

@@ -51,6 +51,10 @@ bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t 
 /* The innermost source line. */
 hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time);
 
+/* The module's code that is nearest to a line of a file. Its `file` is NULL if there is none. */
+hl_source hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module, hl_source wanted,
+                            uint64_t *address);
+
 /* A function that an address lies in, inlined or not. */
 typedef struct hl_frame {
     const char *function; /* never NULL */

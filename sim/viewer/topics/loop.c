@@ -125,7 +125,9 @@ static json_t *describe_blocks(const portrait *p, json_t *excerpts)
         json_t *row = json_pack("{so sb so}", "start", hl_json_address(block->start), "is_head",
                                 block->is_head, "lines", describe_lines(p, i, excerpts));
         hl_source last = hl_symbols_source(p->symbols, block->last, p->first->seen_at);
-        json_object_set_new(row, "last", json_pack("{so sI}", "file", hl_json_text(last.file), "line", (json_int_t)last.line));
+        json_object_set_new(
+            row, "last",
+            json_pack("{so sI}", "file", hl_json_text(last.file), "line", (json_int_t)last.line));
         hl_json_add_place(row, p->symbols, block->start, p->first->seen_at);
         json_array_append_new(rows, row);
     }

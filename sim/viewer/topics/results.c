@@ -15,21 +15,11 @@ enum {
     MOST_ROWS = 200 * 1000 /* beyond this a browser is the wrong tool; `query` is the right one */
 };
 
-static hl_status take_row(void *list, sqlite3_stmt *row, hl_error *err)
-{
-    (void)err;
-    json_t *object = json_object();
-    for (int i = 0; i < sqlite3_column_count(row); i++)
-        json_object_set_new(object, sqlite3_column_name(row, i), hl_json_cell(row, i));
-    json_array_append_new(list, object);
-    return HL_OK;
-}
-
 static hl_status read_study(json_t *study, hl_database *db, hl_error *err)
 {
-    HL_TRY(hl_database_each(db, take_row, json_object_get(study, "columns"), err,
+    HL_TRY(hl_database_each(db, hl_json_take_row, json_object_get(study, "columns"), err,
                             "SELECT name, role, less_is_better FROM columns ORDER BY rowid"));
-    return hl_database_each(db, take_row, json_object_get(study, "traces"), err,
+    return hl_database_each(db, hl_json_take_row, json_object_get(study, "traces"), err,
                             "SELECT hash, name, path FROM traces t WHERE id IN"
                             " (SELECT trace FROM points) AND swept ="
                             " (SELECT max(swept) FROM traces WHERE path = t.path) ORDER BY 2, 3");

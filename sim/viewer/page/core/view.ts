@@ -37,6 +37,7 @@ export interface Context {
   root: HTMLElement;
   input: Input;
   session: Session;
+  views: readonly View[];
   /** Aborted when the view is left: stop timers and listeners on it. */
   signal: AbortSignal;
 }
@@ -55,8 +56,10 @@ export interface View {
   name: string;
   title: string;
   accepts: InputKind[];
+  /** It shows all the inputs together, and says itself which are incomplete. */
+  takesAll?: boolean;
   /** Shown if no input is of those kinds: what is missing, and the commands that make it. */
   empty: { message: string; commands: string[] };
-  /** Called anew for each input. */
+  /** Called anew for each input, unless it takes all. */
   mount(context: Context): Mounted | Promise<Mounted>;
 }

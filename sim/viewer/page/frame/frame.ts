@@ -38,7 +38,7 @@ export class Frame {
     private readonly session: Session,
     private readonly views: readonly View[],
   ) {
-    this.stage = new Stage(session);
+    this.stage = new Stage(session, views);
   }
 
   start(): void {
@@ -116,12 +116,11 @@ export class Frame {
       return el("a", attributes, other.title);
     });
     fill(this.tabs, tabs);
-    fill(this.picker, input && this.pickerFor(view, input));
-    fill(this.flaw, input?.flaw && notice(`${input.path} is incomplete: ${input.flaw}.`));
+    const own = view.takesAll ? undefined : input;
+    fill(this.picker, own && this.pickerFor(view, own));
+    fill(this.flaw, own?.flaw && notice(`${own.path} is incomplete: ${own.flaw}.`));
     if (input) this.lastInputs.set(view, input);
-    document.title = [input && fileName(input.path), view.title, "hotloop"]
-      .filter(Boolean)
-      .join(" · ");
+    document.title = [own && fileName(own.path), view.title, "hotloop"].filter(Boolean).join(" · ");
     document
       .querySelector<HTMLElement>(`.top [data-focus="${CSS.escape(focused ?? "")}"]`)
       ?.focus();

@@ -22,14 +22,17 @@ export class Stage {
   private readonly problem = el("div", { class: "problem", role: "alert" });
   private scene?: Scene;
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    private readonly views: readonly View[],
+  ) {}
 
   get shortcuts(): Shortcut[] {
     return this.scene?.mounted?.shortcuts ?? [];
   }
 
   show(view: View, input: Input | undefined): void {
-    if (this.scene?.view !== view || this.scene.input !== input) {
+    if (this.scene?.view !== view || (this.scene.input !== input && !view.takesAll)) {
       this.scene?.leaving.abort();
       hideTooltip();
       fill(this.problem);
@@ -77,6 +80,7 @@ export class Stage {
         root,
         input,
         session: this.session,
+        views: this.views,
         signal: leaving.signal,
       });
     }

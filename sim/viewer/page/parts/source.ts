@@ -54,3 +54,10 @@ export function sourceAround(all: Excerpts, { file, line }: Place): Child {
     .map(([number, text]) => sourceLine(number, text, { class: number === line && "run chosen" }));
   return rows.length > 0 && el("div", { class: "source boxed" }, el("div", {}, rows));
 }
+
+/** One line that was stored with a result, and so is as it was when the result was made. */
+export function storedSource(text: string | null, { line }: Place): Child {
+  if (!text || !line) return null;
+  const row = sourceLine(line, text.trim(), { class: "run chosen" });
+  return el("div", { class: "source boxed" }, el("div", {}, row));
+}

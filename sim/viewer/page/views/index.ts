@@ -1,7 +1,9 @@
 // The views, in the order of their tabs. The first that accepts a file opens it.
 import type { View } from "../core/view";
 import { accuracyView } from "./accuracy/view";
+import { findingsView } from "./findings/view";
 import { loopView } from "./loop/view";
+import { racesView } from "./races/view";
 import { resultsView } from "./results/view";
 import { statisticsView, timelineView } from "./timeline/view";
 
@@ -12,4 +14,6 @@ export const views: readonly View[] = [
   loopView,
   accuracyView,
   resultsView,
+  racesView,
+  findingsView,
 ];

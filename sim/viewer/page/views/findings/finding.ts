@@ -1,0 +1,52 @@
+// One finding: its evidence, its source, what to try, and the way to its place in another view.
+import { type Child, el } from "../../core/dom";
+import * as format from "../../core/format";
+import type { Context } from "../../core/view";
+import { badge } from "../../parts/badge";
+import { bar, commandLine } from "../../parts/pieces";
+import { sourceAround, storedSource } from "../../parts/source";
+import type { Found } from "./answers";
+
+/** The link leads to the finding's subject if its view takes that, and else to where it was found. */
+function wayTo(found: Found, { session, views }: Context): Child {
+  const state = new URLSearchParams(found.link.slice(1));
+  const view = views.find(({ name }) => name === state.get("view"));
+  if (!view || view.name === "findings") return null;
+  const input = [found.subject_input, found.input]
+    .map((number) => session.inputs[number ?? -1])
+    .find((each) => each && view.accepts.includes(each.kind));
+  if (!input)
+    return commandLine(
+      format.shellCommand(["hotloop", "view", found.subject, "--link", found.link]),
+    );
+  state.set("input", String(input.number));
+  return el("a", { class: "way", href: `#${state.toString()}` }, `Show in ${view.title} →`);
+}
+
+function placeOf(found: Found): Child {
+  const name = found.function !== found.where && found.function;
+  const place = [name, found.where].filter(Boolean).join(" at ");
+  return [place && `${place} · `, format.fileName(found.subject)];
+}
+
+export function drawFinding(found: Found, context: Context): HTMLElement {
+  const { severity, share, rule } = found;
+  const weight = el(
+    "div",
+    { class: "weight" },
+    badge(severity),
+    share !== null &&
+      el("span", { title: "Its share of the run" }, bar(share, format.share(share))),
+  );
+  const words = el(
+    "div",
+    { class: "words" },
+    el("h2", {}, found.title),
+    el("p", { class: "muted" }, placeOf(found), ` · ${rule}`),
+    found.evidence && el("p", {}, found.evidence),
+    found.advice && el("p", {}, el("strong", {}, "Try: "), found.advice),
+    wayTo(found, context),
+  );
+  const source = sourceAround(found.sources, found) || storedSource(found.source, found);
+  return el("li", { class: "card finding", "data-rule": rule }, weight, words, source);
+}

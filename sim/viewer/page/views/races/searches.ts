@@ -1,0 +1,59 @@
+// What was looked for, and how far that can be trusted. Only a whole search may say "none".
+import { type Child, el } from "../../core/dom";
+import { count, fileName, plural } from "../../core/format";
+import { card, commandLine, notice } from "../../parts/pieces";
+import type { Check, Run } from "./answers";
+
+export const FIND_RACES = "hotloop races --db races.db -- PROGRAM";
+export const FIND_DEADLOCKS = "hotloop threads -o run.hle -- PROGRAM";
+
+const TOOLS: Record<string, string> = { helgrind: "Helgrind", drd: "DRD" };
+
+export const toolOf = ({ tool }: Check): string =>
+  Object.hasOwn(TOOLS, tool) ? `${TOOLS[tool]}` : tool || "Valgrind";
+
+function verdict(noun: string, found: number, listed: number, doubts: string[]): string {
+  if (!found) return doubts.length ? `Not known whether there are ${noun}s` : `No ${noun}s`;
+  const bounded = listed < found ? ` (the first ${count(listed)} are listed)` : "";
+  return `${doubts.length ? "At least " : ""}${plural(found, noun)}${bounded}`;
+}
+
+function search(said: string, how: string, command: string, doubts: string[]): HTMLElement {
+  const line = [el("strong", {}, said), el("span", { class: "muted" }, ` · ${how} `)];
+  return el(
+    "div",
+    { class: "search" },
+    el("p", {}, line, el("code", {}, command)),
+    doubts.map((doubt) => notice(doubt)),
+  );
+}
+
+function ofCheck(check: Check): HTMLElement {
+  const doubts = check.complete ? [] : [`Incomplete: ${check.flaw ?? "the check did not end"}.`];
+  const doubtful = check.doubtful_count ? `, ${count(check.doubtful_count)} doubtful` : "";
+  const said = verdict("race", check.race_count, check.races.length, doubts) + doubtful;
+  return search(said, `${toolOf(check)} on`, check.command, doubts);
+}
+
+function ofRun(run: Run): HTMLElement {
+  const doubts = [
+    ...(run.complete ? [] : [`Incomplete: ${run.incomplete_because ?? "the run was cut short"}.`]),
+    ...run.not_observable.map((what) => `Not observable: ${what}.`),
+    ...(run.all_orders_searched ? [] : ["There were too many orders of locks to try them all."]),
+  ];
+  const said = verdict("deadlock", run.deadlock_count, run.deadlocks.length, doubts);
+  return search(said, `${fileName(run.file)} of`, run.command, doubts);
+}
+
+function notSought(what: string, command: string): Child {
+  const said = el("p", {}, el("strong", {}, `${what} were not looked for`));
+  return el("div", { class: "search" }, said, commandLine(command));
+}
+
+export function searchesCard(checks: Check[], runs: Run[]): HTMLElement {
+  const halves = [
+    checks.length ? checks.map(ofCheck) : notSought("Races", FIND_RACES),
+    runs.length ? runs.map(ofRun) : notSought("Deadlocks", FIND_DEADLOCKS),
+  ].map((half) => el("div", { class: "stack" }, half));
+  return card("What was checked", null, el("div", { class: "columns" }, halves));
+}
