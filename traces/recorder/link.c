@@ -1,46 +1,14 @@
-/* The socket is abstract, so that a process finds it whatever its folder, root or descriptors. */
+/* The socket carries only notices; branches pass through memory that both sides map. */
 #include "traces/recorder/link.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/random.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
-
-hl_status hl_link_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_error *err)
-{
-    unsigned long long random[2];
-    if (getrandom(random, sizeof random, 0) != sizeof random)
-        return hl_fail_errno(err, "cannot name the recorder's socket");
-    int length = snprintf(name, HL_SOCKET_NAME_SIZE, "hotloop-%llx%llx", random[0], random[1]);
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    memcpy(address.sun_path + 1, name, (size_t)length);
-    socklen_t size = (socklen_t)sizeof address.sun_family + 1 + (socklen_t)length;
-
-    *listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (*listener < 0 || bind(*listener, (struct sockaddr *)&address, size) != 0 ||
-        listen(*listener, SOMAXCONN) != 0)
-        return hl_fail_errno(err, "cannot make the recorder's socket");
-    return HL_OK;
-}
 
 hl_status hl_link_accept(hl_link *link, int listener, hl_error *err)
 {
-    *link = (hl_link){.socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC), .memory = -1};
-    if (link->socket < 0 && (errno == EAGAIN || errno == ECONNABORTED))
-        return HL_END;
-    if (link->socket < 0)
-        return hl_fail_errno(err, "cannot record one more process");
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (getsockopt(link->socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-        peer.uid == geteuid())
-        return HL_OK;
-    hl_link_close(link);
-    return HL_END;
+    *link = (hl_link){.socket = -1, .memory = -1};
+    return hl_socket_accept(&link->socket, listener, err);
 }
 
 hl_status hl_link_read_hello(hl_link *link, hl_hello *hello)
@@ -60,19 +28,7 @@ hl_status hl_link_welcome(hl_link *link, hl_error *err)
     link->ring = ring;
 
     hl_welcome welcome = {link->number};
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
-    struct msghdr message = {
-        .msg_iov = &(struct iovec){&welcome, sizeof welcome},
-        .msg_iovlen = 1,
-        .msg_control = control,
-        .msg_controllen = sizeof control,
-    };
-    struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
-    rights->cmsg_len = CMSG_LEN(sizeof(int));
-    rights->cmsg_level = SOL_SOCKET;
-    rights->cmsg_type = SCM_RIGHTS;
-    memcpy(CMSG_DATA(rights), &link->memory, sizeof(int));
-    return sendmsg(link->socket, &message, MSG_NOSIGNAL) == sizeof welcome ? HL_OK : HL_END;
+    return hl_socket_send(link->socket, &welcome, sizeof welcome, link->memory) ? HL_OK : HL_END;
 }
 
 static hl_status read_buffer(hl_link *link, hl_error *err)

@@ -1,13 +1,10 @@
-/* The collector's end of protocol.h: the listening socket, and one link for each process. */
+/* The collector's end of protocol.h: one link for each process. */
 #ifndef HL_TRACES_RECORDER_LINK_H
 #define HL_TRACES_RECORDER_LINK_H
 
+#include "common/socket.h"
 #include "traces/recorder/protocol.h"
 #include "traces/recorder/stream.h"
-
-enum {
-    HL_SOCKET_NAME_SIZE = 48
-};
 
 typedef struct hl_link {
     int socket, memory;
@@ -16,9 +13,6 @@ typedef struct hl_link {
     uint32_t number;
     hl_stream *stream; /* NULL until it has been welcomed */
 } hl_link;
-
-/* Listens under a fresh name. */
-hl_status hl_link_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_error *err);
 
 /* HL_END if the caller has gone again, or belongs to another user. */
 hl_status hl_link_accept(hl_link *link, int listener, hl_error *err);

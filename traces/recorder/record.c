@@ -9,9 +9,6 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -134,17 +131,9 @@ static void reap(collector *c)
     c->descendants_left = pid == 0;
 }
 
-/* What the terminal sends reaches the program by itself. */
 static void take_signal(collector *c)
 {
-    struct signalfd_siginfo signal;
-    if (read(c->signals, &signal, sizeof signal) != sizeof signal)
-        return;
-    int number = (int)signal.ssi_signo;
-    bool ours = number == SIGCHLD || number == SIGPIPE || number == SIGXFSZ;
-    if (!ours && c->program && signal.ssi_code != SI_KERNEL)
-        kill(c->program, number);
-    if (!ours && number != SIGUSR1 && number != SIGUSR2)
+    if (hl_guardian_take_signal(c->signals, c->program))
         *(c->program ? &c->interrupted : &c->abandoned) = true;
     reap(c);
 }
@@ -250,26 +239,16 @@ static void list_finished_traces(hl_recording *recording)
     recording->traces.count = kept;
 }
 
-/* Each live process takes three descriptors here. The program keeps the limit that it was given. */
-static void allow_many_descriptors(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *err)
 {
     char socket_name[HL_SOCKET_NAME_SIZE];
     HL_TRY(hl_output_check(c->request->output, err));
-    HL_TRY(hl_link_listen(&c->listener, socket_name, err));
+    HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
     if (c->request->sync)
         HL_TRY(hl_launch_open_library(&c->library, err));
     c->gates.run = XXH3_64bits(socket_name, strlen(socket_name));
     HL_TRY(hl_launch(c->request, socket_name, c->library, inheritance, &c->program, err));
-    allow_many_descriptors();
+    hl_guardian_allow_many_descriptors();
     c->descendants_left = true;
 
     hl_status status = serve(c, err);
@@ -284,34 +263,6 @@ static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *
     return status;
 }
 
-/* Returns a descriptor that delivers our signals, or -1. */
-static int take_over_signals(hl_inheritance *before)
-{
-    static const int taken[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM, SIGHUP,
-                                SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ};
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &before->on_child);
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < HL_LENGTH(taken); i++) {
-        struct sigaction now;
-        if (sigaction(taken[i], NULL, &now) == 0 && now.sa_handler != SIG_IGN) /* as under nohup */
-            sigaddset(&set, taken[i]);
-    }
-    sigprocmask(SIG_BLOCK, &set, &before->mask);
-    return signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-static void give_back_signals(int signals, const hl_inheritance *before)
-{
-    struct signalfd_siginfo pending;
-    while (signals >= 0 && read(signals, &pending, sizeof pending) > 0)
-        continue;
-    if (signals >= 0)
-        close(signals);
-    sigaction(SIGCHLD, &before->on_child, NULL);
-    sigprocmask(SIG_SETMASK, &before->mask, NULL);
-}
-
 hl_status hl_record(const hl_record_request *request, hl_recording *recording, hl_error *err)
 {
     *recording = (hl_recording){0};
@@ -319,18 +270,16 @@ hl_status hl_record(const hl_record_request *request, hl_recording *recording, h
     collector c = {
         .request = request,
         .gates = {.request = request, .recording = recording},
-        .signals = take_over_signals(&inheritance),
+        .signals = hl_guardian_begin(&inheritance),
         .listener = -1,
         .library = -1,
     };
-    hl_status status = c.signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0
-                           ? run(&c, &inheritance, err)
-                           : hl_fail_errno(err, "cannot watch over the program");
+    hl_status status = c.signals >= 0 ? run(&c, &inheritance, err)
+                                      : hl_fail_errno(err, "cannot watch over the program");
     hang_up(&c);
     if (c.library >= 0)
         close(c.library);
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    give_back_signals(c.signals, &inheritance);
+    hl_guardian_end(c.signals, &inheritance);
     free(c.links.items);
     free(c.polls.items);
     return status;

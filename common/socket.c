@@ -1,0 +1,60 @@
+/* The socket is abstract, so that a process finds it whatever its folder, root or descriptors. */
+#include "common/socket.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+hl_status hl_socket_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_error *err)
+{
+    unsigned long long random[2];
+    if (getrandom(random, sizeof random, 0) != sizeof random)
+        return hl_fail_errno(err, "cannot name the recorder's socket");
+    int length = snprintf(name, HL_SOCKET_NAME_SIZE, "hotloop-%llx%llx", random[0], random[1]);
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    memcpy(address.sun_path + 1, name, (size_t)length);
+    socklen_t size = (socklen_t)sizeof address.sun_family + 1 + (socklen_t)length;
+
+    *listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (*listener < 0 || bind(*listener, (struct sockaddr *)&address, size) != 0 ||
+        listen(*listener, SOMAXCONN) != 0)
+        return hl_fail_errno(err, "cannot make the recorder's socket");
+    return HL_OK;
+}
+
+hl_status hl_socket_accept(int *line, int listener, hl_error *err)
+{
+    *line = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    if (*line < 0 && (errno == EAGAIN || errno == ECONNABORTED))
+        return HL_END;
+    if (*line < 0)
+        return hl_fail_errno(err, "cannot record one more process");
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (getsockopt(*line, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid())
+        return HL_OK;
+    close(*line);
+    *line = -1;
+    return HL_END;
+}
+
+bool hl_socket_send(int line, const void *data, size_t size, int fd)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
+    struct msghdr message = {
+        .msg_iov = &(struct iovec){(void *)data, size},
+        .msg_iovlen = 1,
+        .msg_control = control,
+        .msg_controllen = sizeof control,
+    };
+    struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
+    rights->cmsg_len = CMSG_LEN(sizeof(int));
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    memcpy(CMSG_DATA(rights), &fd, sizeof(int));
+    return sendmsg(line, &message, MSG_NOSIGNAL) == (ssize_t)size;
+}
