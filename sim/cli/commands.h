@@ -19,6 +19,7 @@
     X(waits)                                                                                       \
     X(heap)                                                                                        \
     X(races)                                                                                       \
+    X(threads)                                                                                     \
     X(detect)                                                                                      \
     X(explain)                                                                                     \
     X(diagnose)                                                                                    \

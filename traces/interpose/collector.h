@@ -1,0 +1,43 @@
+/* Runs a program natively, and writes an event file for it and for each process that it starts. */
+#ifndef HL_TRACES_INTERPOSE_COLLECTOR_H
+#define HL_TRACES_INTERPOSE_COLLECTOR_H
+
+#include "traces/events/process.h"
+#include "traces/format/meta.h"
+
+typedef struct hl_collected_file {
+    char *path;
+    char *program; /* its argv[0] */
+    bool finished; /* and so the rest is set */
+    uint64_t events;
+    uint32_t threads, blind_spots;
+    hl_ending ending;
+} hl_collected_file;
+
+typedef struct hl_collect_request {
+    const char *output;
+    const char *const *command; /* ends in NULL */
+
+    /* Called with `context`; all are required. The program is killed after on_deadlock. */
+    void (*on_note)(void *context, const char *line);
+    void (*on_deadlock)(void *context, const hl_collected_file *file, const hl_process *process,
+                        const hl_module_map *modules);
+    void *context;
+} hl_collect_request;
+
+typedef struct hl_collection {
+    int wait_status; /* of the program, as from waitpid */
+    bool deadlocked;
+    HL_ARRAY(hl_collected_file) files; /* in order of their start */
+} hl_collection;
+
+/*
+ * Returns when the program and all its descendants have ended. Meanwhile it reaps every child of
+ * the calling process, and passes signals that would end that process on to the program. The
+ * collection must be freed even on failure.
+ */
+hl_status hl_collect(const hl_collect_request *request, hl_collection *collection, hl_error *err);
+
+void hl_collection_free(hl_collection *collection);
+
+#endif

@@ -1,0 +1,43 @@
+/* What /proc says of a live process and its threads. Any of them may vanish at any moment. */
+#ifndef HL_TRACES_INTERPOSE_PROC_H
+#define HL_TRACES_INTERPOSE_PROC_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "traces/format/modules.h"
+
+typedef struct hl_task {
+    pid_t process, id;
+} hl_task;
+
+typedef struct hl_task_times {
+    uint64_t running, ready; /* nanoseconds on a processor, and waiting for one */
+} hl_task_times;
+
+bool hl_task_read_times(hl_task task, hl_task_times *times);
+
+/* 'R', 'S', 'T' and so on, as ps has it; 0 if it has gone. */
+char hl_task_state(hl_task task);
+
+/* Where it is blocked in a futex; 0 if it is not, or we may not look. */
+uint64_t hl_task_futex_site(hl_task task);
+
+/* Ends in NULL, and is freed as one block. NULL when memory runs out. */
+const char **hl_proc_command(pid_t process);
+
+/* Reads the executable mappings of files, one by one. Set `stream` with hl_proc_open_maps. */
+typedef struct hl_maps {
+    FILE *stream;
+    char *line;
+    size_t room;
+} hl_maps;
+
+FILE *hl_proc_open_maps(pid_t process);
+
+/* Leaves the id out. The path stays valid until the next call. False after the last. */
+bool hl_maps_next(hl_maps *maps, hl_module *module, uint64_t *inode);
+
+void hl_maps_close(hl_maps *maps);
+
+#endif
