@@ -144,7 +144,7 @@ static bool is_scaffolding(const hl_code_site *site)
     for (size_t i = 0; site->module && i < HL_LENGTH(modules); i++)
         if (strstr(site->module, modules[i]))
             return true;
-    return !site->module || strcmp(site->function, "_start") == 0 ||
+    return !site->function || strcmp(site->function, "_start") == 0 ||
            (site->file && strstr(site->file, "/include/c++/"));
 }
 
