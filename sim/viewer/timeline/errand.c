@@ -15,6 +15,7 @@ typedef struct kept_errand {
     const hl_errand_kind *kind; /* NULL if the place is free */
     json_t *parameters;         /* without the turn */
     hl_errand errand;
+    bool after_gap; /* another thread's batch was, since the last that was taken */
 } kept_errand;
 
 static void drop(kept_errand *kept)
@@ -68,20 +69,26 @@ static hl_status start(kept_errand *kept, hl_error *err)
     if (!(errand->state = calloc(1, kept->kind->state_size)))
         return hl_fail_memory(err);
     HL_TRY(kept->kind->start(errand, err));
-    return hl_reader_open(&errand->reader, errand->question->input->path, &errand->window, err);
+    hl_window of_all = errand->window;
+    of_all.thread = 0;
+    return hl_reader_open(&errand->reader, errand->question->input->path, &of_all, err);
 }
 
 /*
- * HL_END once all is read. Batches are not cut to fit, since some takers count from a batch's
- * start.
+ * HL_END once all is read. The thread is picked out here, so that other threads' runs count towards
+ * the turn, and so that one that is absent from the range is no error.
  */
 static hl_status read_on(kept_errand *kept, uint64_t runs, hl_error *err)
 {
     for (uint64_t taken = 0; taken < runs;) {
         hl_batch batch;
         HL_TRY(hl_reader_next(kept->errand.reader, &batch, err));
-        HL_TRY(kept->kind->add(kept->errand.state, &batch, err));
         taken += batch.length;
+        batch.after_gap |= kept->after_gap;
+        bool wanted = !kept->errand.window.thread || batch.thread == kept->errand.window.thread;
+        kept->after_gap = batch.after_gap && !wanted;
+        if (wanted)
+            HL_TRY(kept->kind->add(kept->errand.state, &batch, err));
     }
     return HL_OK;
 }
