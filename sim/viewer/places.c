@@ -2,7 +2,7 @@
 #include "sim/viewer/places.h"
 
 #include "sim/json/excerpts.h"
-#include "sim/viewer/thread_run.h"
+#include "sim/viewer/timeline/threads.h"
 
 enum {
     CONTEXT_LINES = 2
@@ -44,8 +44,9 @@ static hl_status check_all(hl_sources *sources, const json_t *places, hl_viewer_
         sources->symbols = input->symbols;
         return check(sources, places) ? HL_OK : hl_fail_memory(err);
     }
-    hl_thread_run *run;
-    HL_TRY(hl_viewer_thread_run(input, &run, err));
+    hl_thread_run *run = NULL;
+    if (input->kind == HL_INPUT_EVENTS)
+        HL_TRY(hl_input_threads(input, &run, err));
     /* Most processes of a run are one program, whose debug information is slow to read again. */
     for (size_t i = 0; run && i < run->processes.count && !has_all_files(sources, places); i++) {
         sources->symbols = run->processes.items[i].symbols;

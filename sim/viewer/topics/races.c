@@ -6,7 +6,7 @@
 #include "sim/json/rows.h"
 #include "sim/json/threads.h"
 #include "sim/viewer/places.h"
-#include "sim/viewer/thread_run.h"
+#include "sim/viewer/timeline/threads.h"
 #include "sim/viewer/topics.h"
 
 enum {
@@ -132,9 +132,7 @@ static json_t *frames_of(const json_t *deadlocks)
 static hl_status add_own_run(json_t *runs, const hl_question *question, hl_error *err)
 {
     hl_thread_run *run;
-    HL_TRY(hl_viewer_thread_run(question->input, &run, err));
-    if (!run)
-        return HL_OK;
+    HL_TRY(hl_input_threads(question->input, &run, err));
     json_t *row = hl_json_thread_run(run, &HL_WHOLE_RUN);
     json_array_append_new(runs, row);
     HL_TRY(hl_json_add_deadlocks(row, run, &HL_WHOLE_RUN, 0, err));
@@ -152,7 +150,7 @@ static hl_status describe(json_t *answer, const hl_question *question, hl_error 
 {
     json_t *checks = new_list(answer, "checks"), *runs = new_list(answer, "runs");
     if (question->input->kind != HL_INPUT_DATABASE)
-        return add_own_run(runs, question, err);
+        return hl_input_has_threads(question->input) ? add_own_run(runs, question, err) : HL_OK;
     HL_TRY(read_checks(checks, &question->input->db, err));
     return read_runs(runs, &question->input->db, err);
 }

@@ -29,6 +29,12 @@ function placeOf(found: Found): Child {
   return [place && `${place} · `, format.fileName(found.subject)];
 }
 
+/** An option must not break at its hyphens. */
+const withOptions = (text: string): Child =>
+  text
+    .split(/(--[a-z-]+)/)
+    .map((part, at) => (at % 2 ? el("span", { class: "whole" }, part) : part));
+
 export function drawFinding(found: Found, context: Context): HTMLElement {
   const { severity, share, rule } = found;
   const weight = el(
@@ -44,7 +50,7 @@ export function drawFinding(found: Found, context: Context): HTMLElement {
     el("h2", {}, found.title),
     el("p", { class: "muted" }, placeOf(found), ` · ${rule}`),
     found.evidence && el("p", {}, found.evidence),
-    found.advice && el("p", {}, el("strong", {}, "Try: "), found.advice),
+    found.advice && el("p", {}, el("strong", {}, "Try: "), withOptions(found.advice)),
     wayTo(found, context),
   );
   const source = sourceAround(found.sources, found) || storedSource(found.source, found);

@@ -27,8 +27,12 @@ function stack(frames: Frame[], sources: Excerpts = {}): Child {
 const part = (title: Child, ...content: Child[]): HTMLElement =>
   el("section", { class: "part" }, el("h3", {}, title), content);
 
+/** Valgrind's wrapper of a thread's function has no name, and is not the program's. */
+const isWrapper = ({ function: name, module }: Frame): boolean =>
+  !name && !!module?.includes("/vgpreload_");
+
 const framesOf = (race: Race, name: string): Frame[] =>
-  race.frames.filter((frame) => frame.stack === name);
+  race.frames.filter((frame) => frame.stack === name && !isWrapper(frame));
 
 function accessPart(race: Race, access: Access): HTMLElement {
   const { side, kind, size, thread, thread_name: name } = access;

@@ -18,7 +18,7 @@ const EMPTY = {
 };
 
 function hazardTable(hazards: Hazard[], selected: Hazard): HTMLElement {
-  const where = ({ places }: Hazard): string => places.join(", ");
+  const where = ({ places }: Hazard): string => [...new Set(places)].join(", ");
   const columns: Column<Hazard>[] = [
     { heading: "Kind", value: (h) => h.kind, show: (h) => badge(gravityOf(h), h.kind) },
     {

@@ -1,0 +1,171 @@
+// The Loop view, on a program whose counts can be worked out by hand.
+import assert from "node:assert/strict";
+import { EXAMPLE, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+
+// The inner loop is entered 200 times, for 40 or 8 trips. All trips but the first and the last of
+// an entry are paths of its own: 100 * 38 + 100 * 6, of which those with i = 4, 8, ... 36 are rare.
+const PROGRAM = `volatile int common, rare;
+static void sift(int n) {
+    int i = 0;
+    do {
+        if (i % 4 == 0)
+            rare++; /* <b id=ran> & "rare" */
+        else
+            common++;
+    } while (++i < n);
+}
+int main(void) {
+    int round = 0;
+    do
+        sift(round % 2 ? 40 : 8);
+    while (++round < 200);
+}
+`;
+const [TEST, RARE, COMMON, LATCH] = [5, 6, 8, 9];
+const RARE_COUNT = 100 * 9 + 100 * 1;
+const COMMON_COUNT = 100 * 38 + 100 * 6 - RARE_COUNT;
+
+const linesOf = (page, selector) =>
+  page
+    .locator(`.pane.source [data-line]${selector}`)
+    .evaluateAll((lines) => lines.map((line) => Number(line.dataset.line)));
+const textOf = (page, selector) => page.locator(selector).first().textContent();
+
+async function press(page, key) {
+  await page.keyboard.press(key);
+  await settle(page);
+}
+
+await suite(async ({ run, hotloop, json, write, view, report, test }) => {
+  function record(name, ...flags) {
+    write(`${name}.c`, PROGRAM);
+    run("gcc", "-O0", ...flags, `${name}.c`, "-o", name);
+    hotloop("record", "-o", `${name}.hlt`, "--", `./${name}`);
+    return json("loops", `${name}.hlt`, "--module", name).loops.map(({ head }) => head);
+  }
+  const [inner, outer] = record("sift", "-g");
+  const [stripped] = record("bare", "-s");
+  const [edited] = record("edited", "-g");
+  run("sh", "-c", "mkdir kept && cp edited.c kept/");
+  write("edited.c", `\n\n${PROGRAM}`);
+  write("straight.txt", "1 0x10 jump 0x20 1\n");
+  hotloop("import", "straight.txt", "--format", "text", "-o", "straight.hlt");
+  hotloop("import", EXAMPLE, "-o", "example.hlt");
+  const [common, rare] = json("profile", "sift.hlt", "--function", "sift").paths.map((p) => p.id);
+  const served = await view("sift.hlt", "bare.hlt", "edited.hlt", "straight.hlt", "example.hlt");
+  const urls = { server: served, report: report("sift.hlt") };
+
+  for (const [kind, url] of Object.entries(urls)) {
+    test(`a chosen loop has its paths and trip counts, in a ${kind}`, async (page) => {
+      await open(page, `${url}#view=loop&loop=${outer}`);
+      assert.equal(await textOf(page, '[data-tile="Mean trips"]'), "200.0");
+      await page.locator('[data-table="loops"] tr', { hasText: "sift.c:5" }).click();
+      await settle(page);
+      assert.equal((await linkOf(page)).loop, inner);
+      assert.equal(await textOf(page, '[data-tile="Entries"]'), "200");
+      assert.deepEqual(
+        (await rowsOf(page, "paths")).map(({ Path, Count }) => [Path, Count]),
+        [
+          [common.slice(0, 8), COMMON_COUNT.toLocaleString("en-US")],
+          [rare.slice(0, 8), RARE_COUNT.toLocaleString("en-US")],
+        ],
+      );
+      const trips = await page.locator(".trips").getAttribute("aria-label");
+      assert.equal(trips, "100 entries of 8 trips, 100 entries of 33–40 trips");
+    });
+
+    test(`a chosen path is drawn through graph and source, and reloads, in a ${kind}`, async (page) => {
+      await open(page, `${url}#view=loop&loop=${inner}`);
+      assert.deepEqual(await linesOf(page, `:has([data-path="${rare}"])`), [TEST, RARE, LATCH]);
+      assert.deepEqual(await linesOf(page, `:has([data-path="${common}"])`), [TEST, COMMON, LATCH]);
+      assert.deepEqual(await page.locator(".flow .count").allTextContents(), ["T 3.4k", "N 1k"]);
+      await page.getByText(rare.slice(0, 8)).click();
+      await page.reload();
+      await settle(page);
+      assert.equal((await linkOf(page)).path, rare);
+      assert.deepEqual(await linesOf(page, ".run"), [TEST, RARE, LATCH]);
+      assert.equal(await page.locator(".strand:not(.faint)").count(), 3);
+      assert.match(await textOf(page, ".block.faint"), /common\+\+/);
+      assert.match(await textOf(page, `[data-line="${RARE}"] code`), /<b id=ran> & "rare"/);
+    });
+
+    test(`a link that names only a path finds its loop, in a ${kind}`, async (page) => {
+      await open(page, `${url}#view=loop&path=${rare.slice(0, 8)}`);
+      assert.match(await textOf(page, '[data-table="loops"] [aria-selected]'), /sift\.c:5/);
+      assert.deepEqual(await linesOf(page, ".run"), [TEST, RARE, LATCH]);
+    });
+  }
+
+  test("the list has the loops and shares of the command line", async (page) => {
+    await open(page, `${served}#view=loop`);
+    const listed = json("loops", "sift.hlt", "--top", "5").loops;
+    assert.deepEqual(
+      (await rowsOf(page, "loops")).slice(0, 5).map(({ Share, Loop }) => [Share, Loop]),
+      listed.map(({ share, label, where }) => [`${(100 * share).toFixed(1)}%`, label + where]),
+    );
+  });
+
+  test("the keyboard chooses loops, paths and blocks", async (page) => {
+    await open(page, `${served}#view=loop&loop=${inner}`);
+    await press(page, "n");
+    await press(page, "n");
+    assert.equal((await linkOf(page)).path, rare);
+    await press(page, "Escape");
+    await page.locator(".block").first().focus();
+    await press(page, "ArrowDown");
+    await press(page, "Enter");
+    assert.deepEqual(await linesOf(page, ".chosen"), [RARE]);
+    assert.match(await textOf(page, ".block:focus"), /rare\+\+/);
+    await press(page, "j");
+    assert.notEqual((await linkOf(page)).loop, inner);
+    await press(page, "k");
+    assert.deepEqual(await linkOf(page), { view: "loop", input: "0", loop: inner });
+  });
+
+  test("the graph and the trip counts save as SVG, with source as text", async (page) => {
+    await open(page, `${served}#view=loop&loop=${inner}`);
+    write("trips.svg", await savedBy(page, page.getByText("Save SVG").first()));
+    write("loop.svg", await savedBy(page, page.getByText("Save SVG").last()));
+    assert.match(run("xmllint", "--xpath", "string(/*)", "trips.svg"), /%8≤40/);
+    assert.match(
+      run("xmllint", "--xpath", "string(/*)", "loop.svg"),
+      /rare\+\+; \/\* <b id=ran> &/,
+    );
+  });
+
+  test("a stripped program has its graph, and says how to get source", async (page) => {
+    await open(page, `${served}#view=loop&input=1&loop=${stripped}`);
+    assert.equal(await page.locator(".block").count(), 4);
+    assert.match(await textOf(page, ".pane.source"), /bare has no debug information.* -g/);
+  });
+
+  const withFolder = await view("edited.hlt", "--source-dir", "kept");
+  test("a changed file's text is withheld, until a true copy is named", async (page) => {
+    await open(page, `${served}#view=loop&input=2&loop=${edited}`);
+    assert.match(await textOf(page, ".withheld"), /edited\.c: it has changed/);
+    assert.doesNotMatch(await textOf(page, "main"), /rare|common\+\+/);
+    await open(page, `${withFolder}#view=loop&loop=${edited}`);
+    assert.equal((await textOf(page, `[data-line="${COMMON}"] code`)).trim(), "common++;");
+  });
+
+  test("an imported trace has graphs, and one without loops says what to do", async (page) => {
+    await open(page, `${served}#view=loop&input=4`);
+    assert.ok((await page.locator(".strand").count()) > 0);
+    await open(page, `${served}#view=loop&input=3`);
+    assert.match(await textOf(page, ".empty code"), /^hotloop record /);
+  });
+
+  const refused = { expectedErrors: /status of 400/ };
+  test(
+    "a link to no loop says so, and the list still works",
+    async (page) => {
+      await open(page, `${served}#view=loop&loop=0x1`);
+      assert.equal(await textOf(page, ".problem"), "no loop of this trace has its head at 0x1");
+      await page.locator('[data-table="loops"] tr', { hasText: "sift.c:5" }).click();
+      await settle(page);
+      assert.equal(await textOf(page, ".problem"), "");
+      assert.equal(await page.locator(".block").count(), 4);
+    },
+    refused,
+  );
+});
