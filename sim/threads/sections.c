@@ -30,7 +30,6 @@ typedef struct pass {
 static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold)
 {
     const hl_thread_row *row = &run->rows.items[hold->row];
-    const hl_run_process *process = &run->processes.items[row->process];
     uint32_t site = hl_run_site(run, hold->stack)->number, number;
     if (!hl_numbering_get(&p->sections, (hl_triple){hold->object, site, 0}, &number) ||
         !hl_array_extend(&p->result->sections, (size_t)number + 1) ||
@@ -40,9 +39,8 @@ static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold)
     section->object = hold->object;
     section->site = site;
     section->acquisitions++;
-    uint64_t shift = process->process->start - process->start;
     return hl_array_push(&p->holders.items[row->thread].spans,
-                         (span){hold->start + shift, hold->end + shift, number});
+                         (span){hold->start, hold->end, number});
 }
 
 static hl_status list_holds(pass *p, hl_thread_run *run, uint32_t process, hl_error *err)
