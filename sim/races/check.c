@@ -136,9 +136,13 @@ static hl_status run_program(run *r, hl_error *err)
     }
     sigprocmask(SIG_BLOCK, &signals, &before);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    hl_status status = hl_races_launch(r->check, r->scratch.path, &before, &r->program, err);
+    int annotations = hl_races_open_annotations(r->check->command[0]);
+    hl_status status =
+        hl_races_launch(r->check, r->scratch.path, &before, annotations, &r->program, err);
     if (status == HL_OK)
         wait_for_all(r, &signals);
+    if (annotations >= 0)
+        close(annotations);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
         continue;

@@ -1,6 +1,7 @@
 /*
  * Helgrind and DRD know only the POSIX threads library. An atomic load or release store is a plain
  * move on x86, and OpenMP runtimes synchronise through futexes, so both look like races to them.
+ * openmp/annotations.c removes most of the latter.
  */
 #include <string.h>
 
@@ -39,9 +40,18 @@ static bool passes_through_openmp(hl_race_stack stack)
     return false;
 }
 
+/* Whether the runtime ran this code without its order being told to the tool, as it does a task. */
+static bool is_unannotated(hl_race_stack stack)
+{
+    for (size_t i = 0; i < stack.depth && !is_runtime(&stack.frames[i]); i++)
+        if (hl_race_frame_is_annotation(&stack.frames[i]))
+            return false;
+    return passes_through_openmp(stack);
+}
+
 static bool is_in_region(const hl_race_access *access)
 {
-    return passes_through_openmp(access->stack) || passes_through_openmp(access->until);
+    return is_unannotated(access->stack) || is_unannotated(access->until);
 }
 
 /* C++'s atomics show in the stack, and so do the counts of a shared_ptr. */
@@ -76,6 +86,8 @@ static bool is_atomic_line(const hl_race_access *access, const hl_race_variable 
     static const char *const stores[] = {"atomic_store", "atomic_flag_clear", "__atomic_clear",
                                          "__sync_lock_release", NULL};
     static const char *const loads[] = {"atomic_load", NULL};
+    if (access->source && (access->after_atomic_pragma || strstr(access->source, "omp atomic")))
+        return true;
     for (const char *const *name = access->action == HL_RACE_WRITE ? stores : loads;
          access->source && *name; name++) {
         const char *call = strstr(access->source, *name);
@@ -106,8 +118,8 @@ hl_race_doubt hl_race_judge(const hl_race *race)
 const char *hl_race_doubt_reason(hl_race_doubt doubt)
 {
     static const char *const reasons[] = {
-        [HL_DOUBT_REGION] = "in an OpenMP region, whose barriers and locks the tool cannot see",
-        [HL_DOUBT_REGION_EDGE] = "probably ordered by the start or end of an OpenMP region",
+        [HL_DOUBT_REGION] = "both in OpenMP code whose ordering the tool cannot see",
+        [HL_DOUBT_REGION_EDGE] = "one side in OpenMP code whose ordering the tool cannot see",
         [HL_DOUBT_ATOMIC] = "probably an atomic operation, which the tool takes for a plain one",
         [HL_DOUBT_RUNTIME] = "inside the OpenMP runtime, whose own ordering the tool cannot see",
     };

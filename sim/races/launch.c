@@ -1,12 +1,14 @@
 /* Refuses what would give a wrong answer, then builds Valgrind's command line. */
 #include "sim/races/launch.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/locate.h"
 #include "common/text.h"
+#include "sim/races/parts.h"
 #include "traces/symbols/linkage.h"
 
 typedef HL_ARRAY(char *) words;
@@ -82,8 +84,29 @@ static hl_status build_command(words *line, const hl_race_check *check, const ch
     return built ? HL_OK : hl_fail_memory(err);
 }
 
+int hl_races_open_annotations(const char *program)
+{
+    char path[PATH_MAX];
+    hl_error ignored; /* without it, more races are doubtful */
+    if (hl_locate_program(program, path, &ignored) != HL_OK || hl_program_is_32_bit(path) ||
+        hl_locate_resource("races/" HL_RACE_ANNOTATIONS, path, &ignored) != HL_OK)
+        return -1;
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+/* By our descriptor for it, since the loader splits LD_PRELOAD at spaces and colons. */
+static bool preload(int library)
+{
+    const char *others = getenv("LD_PRELOAD");
+    char *list = hl_text_format("/proc/%d/fd/%d%s%s", getppid(), library, others ? ":" : "",
+                                others ? others : "");
+    bool done = list && setenv("LD_PRELOAD", list, true) == 0;
+    free(list);
+    return done;
+}
+
 static hl_status spawn(const words *line, const hl_race_check *check, const sigset_t *mask,
-                       pid_t *pid, hl_error *err)
+                       int annotations, pid_t *pid, hl_error *err)
 {
     char valgrind[PATH_MAX];
     if (hl_locate_program("valgrind", valgrind, err) != HL_OK)
@@ -92,13 +115,13 @@ static hl_status spawn(const words *line, const hl_race_check *check, const sigs
     if (*pid != 0)
         return *pid > 0 ? HL_OK : hl_fail_errno(err, "cannot start Valgrind");
     if ((!check->output_to_stderr || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) &&
-        sigprocmask(SIG_SETMASK, mask, NULL) == 0)
+        (annotations < 0 || preload(annotations)) && sigprocmask(SIG_SETMASK, mask, NULL) == 0)
         execv(valgrind, line->items);
     _exit(127);
 }
 
 hl_status hl_races_launch(const hl_race_check *check, const char *folder, const sigset_t *mask,
-                          pid_t *pid, hl_error *err)
+                          int annotations, pid_t *pid, hl_error *err)
 {
     char program[PATH_MAX];
     HL_TRY(hl_locate_program(check->command[0], program, err));
@@ -110,7 +133,7 @@ hl_status hl_races_launch(const hl_race_check *check, const char *folder, const 
     words line = {0};
     hl_status status = build_command(&line, check, folder, err);
     if (status == HL_OK)
-        status = spawn(&line, check, mask, pid, err);
+        status = spawn(&line, check, mask, annotations, pid, err);
     for (size_t i = 0; i < line.count; i++)
         free(line.items[i]);
     free(line.items);

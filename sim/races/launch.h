@@ -14,6 +14,10 @@
 
 /* Each process will write PID.xml in the folder. The program gets this signal mask. */
 hl_status hl_races_launch(const hl_race_check *check, const char *folder, const sigset_t *mask,
-                          pid_t *pid, hl_error *err);
+                          int annotations, pid_t *pid, hl_error *err);
+
+/* The library to preload, or -1 if the program cannot have it. Keep it open while any process runs.
+ */
+int hl_races_open_annotations(const char *program);
 
 #endif

@@ -5,6 +5,8 @@
 #include "sim/races/races.h"
 #include "sim/races/xml.h"
 
+#define HL_RACE_ANNOTATIONS "hotloop-openmp.so" /* made from openmp/ */
+
 /* Has the memory freed with the races, and returns it. NULL counts as running out. */
 void *hl_races_own(hl_races *races, void *memory);
 
@@ -18,6 +20,11 @@ size_t hl_races_add_problem(hl_races *races, hl_race_problem report);
 
 /* From a <stack>, which may be NULL. */
 hl_race_stack hl_race_stack_read(hl_races *races, const hl_xml_node *stack);
+
+bool hl_race_frame_is_annotation(const hl_race_frame *frame);
+
+/* Takes out the frames of our own annotations. */
+void hl_race_stack_tidy(hl_race_stack *stack);
 
 /* "main (a.c:17)", or what is known of that. */
 const char *hl_race_frame_label(hl_races *races, hl_race_frame frame);

@@ -107,25 +107,43 @@ static FILE *open_source(hl_race_frame site)
     return trusted ? fopen(site.file, "re") : NULL;
 }
 
-static const char *source_of(hl_races *races, hl_race_frame site)
+static const char *trimmed(hl_races *races, const char *line)
 {
+    line += strspn(line, " \t");
+    size_t width = strcspn(line, "\r\n");
+    return hl_races_format(races, "%.*s",
+                           (int)(width < MAX_SOURCE_WIDTH ? width : MAX_SOURCE_WIDTH), line);
+}
+
+static void read_source(hl_races *races, hl_race_access *access)
+{
+    hl_race_frame site = hl_race_access_site(access);
     FILE *stream = open_source(site);
     if (!stream)
-        return NULL;
+        return;
     char *line = NULL;
     size_t room;
-    unsigned number = 0;
-    while (number < site.line && getline(&line, &room, stream) >= 0)
-        number++;
-    const char *text = number && number == site.line ? line + strspn(line, " \t") : NULL;
-    if (text) {
-        size_t width = strcspn(text, "\r\n");
-        text = hl_races_format(races, "%.*s",
-                               (int)(width < MAX_SOURCE_WIDTH ? width : MAX_SOURCE_WIDTH), text);
+    for (unsigned number = 0; number < site.line && getline(&line, &room, stream) >= 0;) {
+        if (++number == site.line)
+            access->source = trimmed(races, line);
+        else
+            access->after_atomic_pragma = strstr(line, "omp atomic") != NULL;
     }
     free(line);
     fclose(stream);
-    return text;
+}
+
+static void finish_race(hl_races *races, hl_race *race)
+{
+    for (size_t side = 0; side < HL_LENGTH(race->accesses); side++)
+        read_source(races, &race->accesses[side]);
+    race->doubt = hl_race_judge(race);
+    race->suppression = hl_race_suppression(races, race);
+    hl_race_stack_tidy(&race->variable.allocation);
+    for (size_t side = 0; side < HL_LENGTH(race->accesses); side++) {
+        hl_race_stack_tidy(&race->accesses[side].stack);
+        hl_race_stack_tidy(&race->accesses[side].until);
+    }
 }
 
 /* Sure before doubtful, then lost updates, then the commonest. */
@@ -146,14 +164,10 @@ hl_status hl_races_finish(hl_races *races, hl_error *err)
 {
     for (size_t i = 0; i < races->processes.count && !races->flaw; i++)
         races->flaw = races->processes.items[i].flaw;
-    for (size_t i = 0; i < races->races.count; i++) {
-        hl_race *race = &races->races.items[i];
-        for (size_t side = 0; side < HL_LENGTH(race->accesses); side++)
-            race->accesses[side].source =
-                source_of(races, hl_race_access_site(&race->accesses[side]));
-        race->doubt = hl_race_judge(race);
-        race->suppression = hl_race_suppression(races, race);
-    }
+    for (size_t i = 0; i < races->races.count; i++)
+        finish_race(races, &races->races.items[i]);
+    for (size_t i = 0; i < races->problems.count; i++)
+        hl_race_stack_tidy(&races->problems.items[i].stack);
     if (races->races.count)
         qsort(races->races.items, races->races.count, sizeof(hl_race), by_rank);
     return races->exhausted ? hl_fail_memory(err) : HL_OK;

@@ -19,7 +19,7 @@ typedef struct hl_race_frame {
 } hl_race_frame;
 
 typedef struct hl_race_stack {
-    const hl_race_frame *frames; /* innermost first */
+    hl_race_frame *frames; /* innermost first */
     size_t depth;
 } hl_race_stack;
 
@@ -35,8 +35,9 @@ typedef struct hl_race_access {
     const char *thread_name;
     bool exact; /* if not, it lay somewhere between `stack` and `until`, and either may be empty */
     hl_race_stack stack, until;
-    const char *pattern; /* its innermost frame, as a suppression would name it */
-    const char *source;  /* the text of its site's line */
+    const char *pattern;      /* its innermost frame, as a suppression would name it */
+    const char *source;       /* the text of its site's line */
+    bool after_atomic_pragma; /* whether the line before that is `#pragma omp atomic` */
 } hl_race_access;
 
 typedef enum hl_race_storage {

@@ -41,11 +41,26 @@ static bool starts_with(const char *text, const char *start)
     return text && strncmp(text, start, strlen(start)) == 0;
 }
 
+bool hl_race_frame_is_annotation(const hl_race_frame *frame)
+{
+    return strcmp(hl_race_file_name(frame->module), HL_RACE_ANNOTATIONS) == 0;
+}
+
+void hl_race_stack_tidy(hl_race_stack *stack)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < stack->depth; i++)
+        if (!hl_race_frame_is_annotation(&stack->frames[i]))
+            stack->frames[kept++] = stack->frames[i];
+    stack->depth = kept;
+}
+
 bool hl_race_frame_is_own(const hl_race_frame *frame)
 {
     bool system_module = starts_with(frame->module, "/usr/lib") ||
                          starts_with(frame->module, "/lib") ||
-                         starts_with(hl_race_file_name(frame->module), "vgpreload_");
+                         starts_with(hl_race_file_name(frame->module), "vgpreload_") ||
+                         hl_race_frame_is_annotation(frame);
     bool system_header = starts_with(frame->file, "/usr/include/") ||
                          starts_with(frame->file, "/usr/lib/") ||
                          (frame->file && strstr(frame->file, "/include/c++/"));

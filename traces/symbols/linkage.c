@@ -18,15 +18,30 @@ static bool lacks_loader(Elf *elf)
     return true;
 }
 
-bool hl_program_is_static(const char *path)
+static bool is_32_bit(Elf *elf)
 {
-    int fd = strstr(path, "/ld-linux") ? -1 : open(path, O_RDONLY | O_CLOEXEC); /* the loader */
+    return gelf_getclass(elf) == ELFCLASS32;
+}
+
+static bool ask(const char *path, bool (*question)(Elf *))
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
-    bool is_static = lacks_loader(elf);
+    bool answer = question(elf);
     elf_end(elf);
     close(fd);
-    return is_static;
+    return answer;
+}
+
+bool hl_program_is_static(const char *path)
+{
+    return !strstr(path, "/ld-linux") && ask(path, lacks_loader); /* the loader names none */
+}
+
+bool hl_program_is_32_bit(const char *path)
+{
+    return ask(path, is_32_bit);
 }

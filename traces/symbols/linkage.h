@@ -7,4 +7,6 @@
 /* Whether it is an ELF program that starts without the dynamic loader. */
 bool hl_program_is_static(const char *path);
 
+bool hl_program_is_32_bit(const char *path);
+
 #endif

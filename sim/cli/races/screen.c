@@ -121,7 +121,10 @@ static size_t print_doubtful(const hl_races *races, size_t i)
                                         hl_json_text(race->variable.name)));
     }
     printf("\nDoubtful: %s.\n", hl_race_doubt_reason(doubt));
-    cli_print_table(rows, columns);
+    if (doubt == HL_DOUBT_RUNTIME)
+        printf("--all lists these %zu.\n", json_array_size(rows));
+    else
+        cli_print_table(rows, columns);
     if (doubt == HL_DOUBT_ATOMIC)
         puts(
             "Nor does it see the order that atomics make, so what they hand over shows as a race.");

@@ -76,10 +76,21 @@ the block from race (racy.c:$(line_of allocation)) $(line_of block)"
     assert_equal "$(jq -c '[.complete, .exit_status, (.races | length >= 4)]' found.json)" '[false,null,true]'
 }
 
-@test "all that Helgrind sees in a correct OpenMP program is doubtful" {
+@test "all that is seen in a correct OpenMP program is doubtful, but a race in a region is sure" {
     cc -g -O1 -fopenmp "$PROGRAMS/region.c" -o region
-    OMP_WAIT_POLICY=passive quickly --json --check ./region >found.json
-    assert_equal "$(jq -c '[.races[].doubt | test("OpenMP")] | unique' found.json)" '[true]'
+    export OMP_WAIT_POLICY=passive
+    quickly --json --check ./region >found.json
+    assert_equal "$(jq -c '[.races[].doubt | test("OpenMP|atomic")] | unique' found.json)" '[true]'
+    for tool in helgrind drd; do
+        assert_equal "$(quickly --tool "$tool" --json ./region racy | jq -c '[.races[] | select(.doubtful | not).accesses[0].line]')" \
+            "[$(line_of racy "$PROGRAMS/region.c")]"
+    done
+}
+
+@test "XML from a plain Valgrind, which knows nothing of OpenMP, has only doubtful races" {
+    cc -g -O1 -fopenmp "$PROGRAMS/region.c" -o region
+    OMP_WAIT_POLICY=passive valgrind --tool=helgrind --fair-sched=yes --read-inline-info=no --xml=yes --xml-file=plain.xml ./region
+    assert_json '[any(.races[]; .variable == "guarded"), all(.races[]; .doubtful)]' '[true,true]' races --from plain.xml
 }
 
 @test "what cannot be checked is refused in one line" {
