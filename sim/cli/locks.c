@@ -3,6 +3,7 @@
 
 #include "sim/cli/commands.h"
 #include "sim/cli/support/answer.h"
+#include "sim/cli/support/sections.h"
 #include "sim/cli/support/terminal.h"
 
 enum {
@@ -179,16 +180,19 @@ static hl_status run(cli_call *call, hl_error *err)
     static const cli_section sections[] = {
         {"locks", lock_keys, NULL, print_locks},
         {"holders", holder_keys, holder_rows, print_holders},
+        {"paths", cli_critical_section_keys, cli_critical_section_rows,
+         cli_print_critical_sections},
         {"deadlocks", deadlock_keys, deadlock_rows, print_deadlocks},
         {0},
     };
-    static hl_json_answer *const parts[] = {hl_json_add_locks, hl_json_add_deadlocks, NULL};
+    static hl_json_answer *const parts[] = {hl_json_add_locks, hl_json_add_sections,
+                                            hl_json_add_deadlocks, NULL};
     static const cli_answer answer = {
         .keep = HL_KEEP_LOCKS,
         .unaffected_by = HL_BLIND_SCHEDULER | HL_BLIND_HEAP,
         .parts = parts,
         .sections = sections,
-        .table_help = "print only locks, holders or deadlocks",
+        .table_help = "print only locks, holders, paths or deadlocks",
     };
     return cli_answer_run(call, &answer, err);
 }

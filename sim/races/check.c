@@ -7,9 +7,9 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@
 #include "traces/format/meta.h"
 
 enum {
-    TICK_NS = 20 * 1000 * 1000,
+    TICK_MS = 20,
     PATIENCE_TICKS = 50,
     LOG_PIECE = 16 << 10,
 };
@@ -100,7 +100,7 @@ static bool reap(run *r)
     return pid == 0;
 }
 
-static void wait_for_all(run *r, const sigset_t *signals)
+static void wait_for_all(run *r, int signals)
 {
     for (unsigned orphaned_ticks = 0; reap(r); orphaned_ticks += !r->program) {
         claim_files(r);
@@ -108,15 +108,12 @@ static void wait_for_all(run *r, const sigset_t *signals)
         if (orphaned_ticks == PATIENCE_TICKS)
             r->check->notify("the program has left processes running; waiting for them (Ctrl-C "
                              "stops)");
-        siginfo_t signal;
-        if (sigtimedwait(signals, &signal, &(struct timespec){.tv_nsec = TICK_NS}) < 0 ||
-            signal.si_signo == SIGCHLD)
+        if (poll(&(struct pollfd){.fd = signals, .events = POLLIN}, 1, TICK_MS) <= 0 ||
+            !hl_guardian_take_signal(signals, r->program))
             continue;
         r->interrupted = true;
         if (!r->program)
             break;
-        if (signal.si_code != SI_KERNEL) /* what the terminal sends reaches it by itself */
-            kill(r->program, signal.si_signo);
     }
     claim_files(r);
     read_log(r);
@@ -124,30 +121,17 @@ static void wait_for_all(run *r, const sigset_t *signals)
 
 static hl_status run_program(run *r, hl_error *err)
 {
-    static const int taken[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP};
-    struct sigaction on_child;
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
-    sigset_t signals, before;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < HL_LENGTH(taken); i++) {
-        struct sigaction now;
-        if (sigaction(taken[i], NULL, &now) == 0 && now.sa_handler != SIG_IGN) /* as under nohup */
-            sigaddset(&signals, taken[i]);
-    }
-    sigprocmask(SIG_BLOCK, &signals, &before);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    hl_inheritance before;
+    int signals = hl_guardian_begin(&before);
     int annotations = hl_races_open_annotations(r->check->command[0]);
-    hl_status status =
-        hl_races_launch(r->check, r->scratch.path, &before, annotations, &r->program, err);
+    hl_status status = signals >= 0 ? hl_races_launch(r->check, r->scratch.path, &before,
+                                                      annotations, &r->program, err)
+                                    : hl_fail_errno(err, "cannot watch over the program");
     if (status == HL_OK)
-        wait_for_all(r, &signals);
+        wait_for_all(r, signals);
     if (annotations >= 0)
         close(annotations);
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
-        continue;
-    sigaction(SIGCHLD, &on_child, NULL);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    hl_guardian_end(signals, &before);
     return status;
 }
 

@@ -105,7 +105,7 @@ static bool preload(int library)
     return done;
 }
 
-static hl_status spawn(const words *line, const hl_race_check *check, const sigset_t *mask,
+static hl_status spawn(const words *line, const hl_race_check *check, const hl_inheritance *before,
                        int annotations, pid_t *pid, hl_error *err)
 {
     char valgrind[PATH_MAX];
@@ -115,13 +115,15 @@ static hl_status spawn(const words *line, const hl_race_check *check, const sigs
     if (*pid != 0)
         return *pid > 0 ? HL_OK : hl_fail_errno(err, "cannot start Valgrind");
     if ((!check->output_to_stderr || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) &&
-        (annotations < 0 || preload(annotations)) && sigprocmask(SIG_SETMASK, mask, NULL) == 0)
+        (annotations < 0 || preload(annotations)) &&
+        sigaction(SIGCHLD, &before->on_child, NULL) == 0 &&
+        sigprocmask(SIG_SETMASK, &before->mask, NULL) == 0)
         execv(valgrind, line->items);
     _exit(127);
 }
 
-hl_status hl_races_launch(const hl_race_check *check, const char *folder, const sigset_t *mask,
-                          int annotations, pid_t *pid, hl_error *err)
+hl_status hl_races_launch(const hl_race_check *check, const char *folder,
+                          const hl_inheritance *before, int annotations, pid_t *pid, hl_error *err)
 {
     char program[PATH_MAX];
     HL_TRY(hl_locate_program(check->command[0], program, err));
@@ -133,7 +135,7 @@ hl_status hl_races_launch(const hl_race_check *check, const char *folder, const 
     words line = {0};
     hl_status status = build_command(&line, check, folder, err);
     if (status == HL_OK)
-        status = spawn(&line, check, mask, annotations, pid, err);
+        status = spawn(&line, check, before, annotations, pid, err);
     for (size_t i = 0; i < line.count; i++)
         free(line.items[i]);
     free(line.items);

@@ -2,8 +2,9 @@
 #ifndef HL_SIM_RACES_LAUNCH_H
 #define HL_SIM_RACES_LAUNCH_H
 
-#include <signal.h>
+#include <sys/types.h>
 
+#include "common/guardian.h"
 #include "sim/races/check.h"
 
 /*
@@ -12,9 +13,9 @@
  */
 #define HL_RACE_LOG "log"
 
-/* Each process will write PID.xml in the folder. The program gets this signal mask. */
-hl_status hl_races_launch(const hl_race_check *check, const char *folder, const sigset_t *mask,
-                          int annotations, pid_t *pid, hl_error *err);
+/* Each process will write PID.xml in the folder. */
+hl_status hl_races_launch(const hl_race_check *check, const char *folder,
+                          const hl_inheritance *before, int annotations, pid_t *pid, hl_error *err);
 
 /* The library to preload, or -1 if the program cannot have it. Keep it open while any process runs.
  */

@@ -23,44 +23,34 @@ typedef struct holder {
 typedef struct pass {
     hl_sections *result;
     hl_numbering sections, paths; /* by object and site; by section and path */
-    HL_ARRAY(holder) holders;     /* of one process, by thread */
+    HL_ARRAY(holder) holders;     /* by thread */
     HL_ARRAY(hl_execution) ended;
 } pass;
 
-static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold)
+static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold,
+                     const hl_selection *selection)
 {
-    const hl_thread_row *row = &run->rows.items[hold->row];
+    uint32_t thread = run->rows.items[hold->row].thread;
     uint32_t site = hl_run_site(run, hold->stack)->number, number;
     if (!hl_numbering_get(&p->sections, (hl_triple){hold->object, site, 0}, &number) ||
         !hl_array_extend(&p->result->sections, (size_t)number + 1) ||
-        !hl_array_extend(&p->holders, (size_t)row->thread + 1))
+        !hl_array_extend(&p->holders, (size_t)thread + 1))
         return false;
     hl_section *section = &p->result->sections.items[number];
     section->object = hold->object;
     section->site = site;
-    section->acquisitions++;
-    return hl_array_push(&p->holders.items[row->thread].spans,
-                         (span){hold->start, hold->end, number});
+    section->acquisitions += hl_selects_time(selection, hold->start);
+    span part = {hl_most(hold->start, selection->start), hl_least(hold->end, selection->end),
+                 number};
+    return hl_array_push(&p->holders.items[thread].spans, part);
 }
 
-static hl_status list_holds(pass *p, hl_thread_run *run, uint32_t process, hl_error *err)
+static bool is_wanted(const hl_thread_run *run, const hl_hold *hold, const hl_selection *selection)
 {
-    for (size_t i = 0; i < run->holds.count; i++) {
-        const hl_hold *hold = &run->holds.items[i];
-        if (run->rows.items[hold->row].process == process && !(hold->flags & HL_HOLD_NESTED) &&
-            hl_object_is_lock(run->objects.items[hold->object].type) && !add_hold(p, run, hold))
-            return hl_fail_memory(err);
-    }
-    return HL_OK;
-}
-
-static void forget_holds(pass *p)
-{
-    for (size_t i = 0; i < p->holders.count; i++) {
-        free(p->holders.items[i].spans.items);
-        free(p->holders.items[i].open.items);
-    }
-    p->holders.count = 0;
+    bool in_range = hl_selects_time(selection, hold->start) ||
+                    hl_selected_time(selection, hold->start, hold->end);
+    return in_range && hl_selects_row(selection, hold->row) && !(hold->flags & HL_HOLD_NESTED) &&
+           hl_object_is_lock(run->objects.items[hold->object].type);
 }
 
 /* Leaves open the spans in which the instruction that ends at `time` lies. */
@@ -162,33 +152,39 @@ static void rank(hl_sections *result)
         qsort(result->sections.items, result->sections.count, sizeof(hl_section), compare_sections);
 }
 
-hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, hl_error *err)
+static hl_status sum(pass *p, hl_thread_run *run, const hl_selection *selection, hl_error *err)
+{
+    for (size_t i = 0; i < run->holds.count; i++) {
+        const hl_hold *hold = &run->holds.items[i];
+        if (is_wanted(run, hold, selection) && !add_hold(p, run, hold, selection))
+            return hl_fail_memory(err);
+    }
+    if (p->holders.count) /* a trace is a run by itself */
+        HL_TRY(read_trace(p, run->processes.items[0].path, &p->result->profile, err));
+    rank(p->result);
+    return HL_OK;
+}
+
+hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, const hl_selection *selection,
+                          hl_error *err)
 {
     *result = (hl_sections){0};
-    if (!hl_array_extend(&result->profiles, run->processes.count))
-        return hl_fail_memory(err);
     pass p = {.result = result};
-    hl_status status = HL_OK;
-    for (uint32_t i = 0; status == HL_OK && i < run->processes.count; i++) {
-        status = list_holds(&p, run, i, err);
-        if (status == HL_OK && p.holders.count)
-            status = read_trace(&p, run->processes.items[i].path, &result->profiles.items[i], err);
-        forget_holds(&p);
+    hl_status status = run->clock == HL_CLOCK_INSTRUCTIONS ? sum(&p, run, selection, err) : HL_OK;
+    for (size_t i = 0; i < p.holders.count; i++) {
+        free(p.holders.items[i].spans.items);
+        free(p.holders.items[i].open.items);
     }
-    if (status == HL_OK)
-        rank(result);
-    hl_numbering_free(&p.sections);
-    hl_numbering_free(&p.paths);
     free(p.holders.items);
     free(p.ended.items);
+    hl_numbering_free(&p.sections);
+    hl_numbering_free(&p.paths);
     return status;
 }
 
 void hl_sections_free(hl_sections *result)
 {
-    for (size_t i = 0; i < result->profiles.count; i++)
-        hl_profile_free(result->profiles.items[i]);
-    free(result->profiles.items);
+    hl_profile_free(result->profile);
     free(result->sections.items);
     free(result->paths.items);
 }

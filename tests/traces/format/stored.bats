@@ -24,6 +24,14 @@ TEXT
     assert_json .complete false info "$STORED/example-1.hlt"
 }
 
+# A recording of ../recorder/programs/locking.c from main on. Its program is not here to give names.
+@test "a trace of version 1 with thread events opens whole, for branches and for events" {
+    assert_json '[.complete, .threads]' '[true,5]' info "$STORED/locking-1.hlt"
+    assert_json '[.paths[:2][].count]' "[$((1000 * 28)),$((1000 * 8))]" profile "$STORED/locking-1.hlt"
+    assert_json '[.complete, (.locks[] | .acquisitions, .threads), .critical_sections[0].paths[0].count]' \
+        '[true,1000,4,8000]' locks "$STORED/locking-1.hlt"
+}
+
 # Worked out with libxxhash alone, by the recipe in docs/paths.md.
 @test "path ids stay as they are" {
     assert_json '.paths[] | select(.outcomes == "TT").id' d8b9f238f61fd503 profile "$STORED/example-1.hlt"
