@@ -42,6 +42,8 @@ static void show_stack(hl_symbols *symbols, hl_stack stack, uint64_t time)
     hl_frames frames;
     for (uint32_t i = site.index; i < stack.depth; i++) {
         hl_symbols_frames(symbols, stack.frames[i], time, &frames);
+        if (strcmp(frames.items[0].function, "start_thread") == 0)
+            break;
         for (size_t level = frames.count; level--;) {
             reached |= strcmp(frames.items[level].function, site.frame.function) == 0;
             if (reached)

@@ -87,7 +87,7 @@ enum {
     HL_EVENT_SHARED = 1 << 0,    /* a read-write lock, for reading */
     HL_EVENT_TRY = 1 << 1,       /* the call would not have blocked */
     HL_EVENT_TIMED = 1 << 2,     /* the call would have given up */
-    HL_EVENT_FAILED = 1 << 3,    /* RESUME: timed out, interrupted or cancelled */
+    HL_EVENT_FAILED = 1 << 3,    /* RESUME: timed out, cancelled, or left for a signal or a task */
     HL_EVENT_BROADCAST = 1 << 4, /* SIGNAL: to all waiters */
     HL_EVENT_IMPLICIT = 1 << 5,  /* a region's closing barrier; the mutex of a condition's wait */
     HL_EVENT_RUNTIME = 1 << 6,   /* START: a thread of MPI's own. ALLOCATE: for a new thread */

@@ -16,8 +16,8 @@ const char *hl_blind_spot_text(uint32_t bit)
 {
     switch (bit) {
     case HL_BLIND_PROGRAM:
-        return "the program did not load hotloop's library (it is static, set-user-id or 32-bit), "
-               "so its threads and locks are not observable";
+        return "the program did not load hotloop's library (it is static, set-user-id or 32-bit, "
+               "or its environment was cleared), so its threads and locks are not observable";
     case HL_BLIND_FUTEX:
         return "a thread blocked in a raw futex, whose holder and contention are not observable";
     case HL_BLIND_THREADS:
@@ -36,6 +36,9 @@ const char *hl_blind_spot_text(uint32_t bit)
     case HL_BLIND_HANDLERS:
         return "a signal handler interrupted the noting of an event, so its own calls were not "
                "observable";
+    case HL_BLIND_TASKS:
+        return "waits for OpenMP tasks and ordered sections are not observable, and count as "
+               "running";
     default:
         return "something that only a later hotloop knows of was not observable";
     }

@@ -6,8 +6,8 @@ INTERPOSE_FLAGS := -std=gnu11 -pthread -I. -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC
     -fvisibility=hidden -ftls-model=initial-exec -fno-optimize-sibling-calls \
     $(filter-out -Wpedantic,$(WARNINGS))
 INTERPOSE_LINK := -shared -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic-functions
-INTERPOSE_WRAPPERS := $(patsubst %,$(BUILD)/interpose/%.o,cfi heap locks observe processes \
-    real threads unwind waits)
+INTERPOSE_WRAPPERS := $(patsubst %,$(BUILD)/interpose/%.o,cfi heap locks observe openmp \
+    openmp_locks processes real threads unwind waits)
 
 $(BUILD)/interpose/%.o: traces/interpose/library/%.c traces/interpose/build.mk
 	@mkdir -p $(@D)
@@ -17,13 +17,25 @@ $(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/rings
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 
+# With Open MPI's headers, a second library adds its wrappers. It is not linked with MPI.
+MPI_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags ompi-c || \
+    mpicc --showme:compile 2>/dev/null))
+INTERPOSE_MPI := $(patsubst traces/interpose/library/%.c,$(BUILD)/interpose/%.o, \
+    $(wildcard traces/interpose/library/mpi_*.c))
+$(INTERPOSE_MPI): INTERPOSE_FLAGS += $(MPI_FLAGS)
+
+$(HOME_DIR)/interpose/threads-mpi.so: $(INTERPOSE_WRAPPERS) $(INTERPOSE_MPI) $(BUILD)/interpose/rings.o
+	@mkdir -p $(@D)
+	$(CC) $(INTERPOSE_LINK) $^ -o $@
+
 # The same for `record --sync`, whose events go to the Valgrind tool.
 $(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests.o
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 
-$(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS)
+$(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS) $(MPI_FLAGS)
 
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 all: $(HOME_DIR)/interpose/threads.so $(HOME_DIR)/interpose/sync.so
+all: $(if $(MPI_FLAGS),$(HOME_DIR)/interpose/threads-mpi.so)
 endif

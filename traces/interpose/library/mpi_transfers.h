@@ -1,0 +1,29 @@
+/* Sends and receives, from their start to their completion. */
+#ifndef HL_TRACES_INTERPOSE_LIBRARY_MPI_TRANSFERS_H
+#define HL_TRACES_INTERPOSE_LIBRARY_MPI_TRANSFERS_H
+
+#include "traces/interpose/library/mpi_calls.h"
+
+typedef struct hl_transfer {
+    hl_event_kind start; /* HL_EVENT_SEND or HL_EVENT_POST */
+    hl_mpi_context context;
+    hl_message message;
+    uint64_t request; /* its number; 0 in a blocking call */
+    bool to_nobody;   /* MPI_PROC_NULL, which gives no events */
+    bool persistent, active;
+} hl_transfer;
+
+hl_transfer hl_transfer_plan(hl_event_kind start, int count, MPI_Datatype type, int peer, int tag,
+                             MPI_Comm communicator);
+
+void hl_transfer_start(const hl_prepared *call, hl_transfer *transfer, bool blocking);
+void hl_transfer_complete(const hl_prepared *call, const hl_transfer *transfer,
+                          const MPI_Status *status);
+
+/* Keeps a transfer under the handle of its request. */
+void hl_transfer_keep(const void *handle, const hl_transfer *transfer);
+
+/* Removes the oldest with that handle. False if there is none. */
+bool hl_transfer_take(const void *handle, hl_transfer *transfer);
+
+#endif
