@@ -30,12 +30,14 @@ typedef struct frame {
     uint64_t pc; /* of the branch that made it */
     uint32_t node;
     origin origin;
+    uint64_t start; /* in instructions of all threads */
 } frame;
 
 typedef struct thread {
     HL_ARRAY(frame) frames; /* empty until it runs; the first holds its root */
     uint32_t node;          /* the top frame's */
     uint64_t clock;         /* instructions retired */
+    uint64_t others;        /* those of other threads, before its latest batch */
     uint64_t gaps;          /* as counted when it last ran */
     size_t traps;           /* among its frames */
     bool binding;           /* it has jumped from stub to stub, as only lazy binding does */
@@ -63,6 +65,10 @@ struct hl_calls {
     HL_ARRAY(step) steps;
     hl_edition edition;
     uint64_t time; /* of the latest batch */
+
+    hl_call_watcher *watcher; /* may be NULL */
+    void *context;
+    const uint64_t *least;
 };
 
 hl_status hl_calls_create(hl_calls **out, hl_symbols *symbols, bool with_sites, hl_error *err)
@@ -73,6 +79,13 @@ hl_status hl_calls_create(hl_calls **out, hl_symbols *symbols, bool with_sites, 
     calls->tree.functions.symbols = symbols;
     calls->with_sites = with_sites;
     return hl_function_table_start(&calls->tree.functions) ? HL_OK : hl_fail_memory(err);
+}
+
+void hl_calls_watch(hl_calls *calls, hl_call_watcher *watcher, void *context, const uint64_t *least)
+{
+    calls->watcher = watcher;
+    calls->context = context;
+    calls->least = least;
 }
 
 static inline frame *top_of(const thread *t)
@@ -102,8 +115,19 @@ static inline void open_frame(hl_call_tree *tree, const thread *t, uint32_t link
     }
 }
 
-static inline void close_frame(hl_call_tree *tree, thread *t, const frame *closed)
+static void tell_watcher(const hl_calls *calls, const thread *t, const frame *closed)
 {
+    const hl_call_node *node = &calls->tree.nodes.items[closed->node];
+    hl_call_span call = {closed->start, t->clock + t->others, node->thread, node->function};
+    if (closed->origin != CALLED_STUB && call.end - call.start >= *calls->least)
+        calls->watcher(calls->context, &call);
+}
+
+static inline void close_frame(hl_calls *calls, thread *t, const frame *closed)
+{
+    hl_call_tree *tree = &calls->tree;
+    if (calls->watcher)
+        tell_watcher(calls, t, closed);
     t->traps -= closed->origin == TRAPPED;
     hl_call_total *total = closed->origin == CALLED_STUB ? NULL : total_of(tree, closed->node);
     if (total && !--total->depth) {
@@ -116,7 +140,7 @@ static inline void close_frame(hl_call_tree *tree, thread *t, const frame *close
 static inline void unwind(hl_calls *calls, thread *t, size_t depth)
 {
     while (t->frames.count > depth)
-        close_frame(&calls->tree, t, &t->frames.items[--t->frames.count]);
+        close_frame(calls, t, &t->frames.items[--t->frames.count]);
     t->node = top_of(t)->node;
 }
 
@@ -125,7 +149,7 @@ static void lose_frames(hl_calls *calls, thread *t)
     frame *lost = t->frames.items + KEPT_OLDEST;
     size_t count = MAX_DEPTH - KEPT_OLDEST - HL_MAX_FRAMES;
     for (size_t i = 0; i < count; i++)
-        close_frame(&calls->tree, t, &lost[i]);
+        close_frame(calls, t, &lost[i]);
     memmove(lost, lost + count, HL_MAX_FRAMES * sizeof *lost);
     t->frames.count -= count;
 }
@@ -153,7 +177,7 @@ static inline bool enter(hl_calls *calls, thread *t, step *by, hl_whereabouts to
     }
     link->calls += how != FOUND && (how != JUMPED || to.is_entry);
     open_frame(tree, t, by->link - 1);
-    return push(calls, t, (frame){pc, link->to, how});
+    return push(calls, t, (frame){pc, link->to, how, t->clock + t->others});
 }
 
 /* The depth of the newest frame that no jump made. */
@@ -259,7 +283,7 @@ static inline bool move(hl_calls *calls, thread *t, step *by)
     switch (by->branch.kind) {
     case HL_CALL:
     case HL_ICALL:
-        return to->is_stub ? push(calls, t, (frame){by->branch.pc, t->node, CALLED_STUB})
+        return to->is_stub ? push(calls, t, (frame){by->branch.pc, t->node, CALLED_STUB, 0})
                            : enter(calls, t, by, *to, CALLED);
     case HL_TRAP:
         return enter(calls, t, by, *to, TRAPPED);
@@ -352,7 +376,7 @@ static thread *thread_of(hl_calls *calls, uint32_t number)
         return NULL;
     thread *t = &calls->threads.items[number];
     if (!t->frames.count && (!hl_call_tree_root(&calls->tree, number, &t->node) ||
-                             !hl_array_push(&t->frames, (frame){0, t->node, FOUND})))
+                             !hl_array_push(&t->frames, (frame){0, t->node, FOUND, 0})))
         return NULL;
     return t;
 }
@@ -376,6 +400,8 @@ hl_status hl_calls_add(hl_calls *calls, const hl_batch *batch, hl_error *err)
         calls->runs.count = calls->steps.count = 0;
     calls->time = batch->start.branches;
     thread *t = thread_of(calls, batch->thread);
+    if (t)
+        t->others = batch->start.insns - t->clock;
     if (!t || !hl_array_extend(&calls->runs, batch->run_count) ||
         (batch->length && !start(calls, t, batch)))
         return hl_fail_memory(err);

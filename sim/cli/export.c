@@ -1,18 +1,32 @@
-/* hotloop export: writes a trace's profile for another tool to read. */
-#include "sim/analysis/export.h"
+/* hotloop export: writes a trace or a run of threads for another tool to read. */
+#include "sim/export/export.h"
+
+#include <unistd.h>
+
 #include "common/output.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
+#include "sim/export/call_chronicle.h"
+#include "sim/export/thread_chronicle.h"
+
+typedef struct request {
+    const hl_exporter *exporter;
+    const char *path; /* NULL for standard output */
+    cli_window window;
+    FILE *stream;
+    hl_chronicle *chronicle; /* zeroed, for a format of timelines to fill */
+} request;
 
 static hl_status take_format(void *exporter_target, const char *text, hl_error *err)
 {
     return hl_exporter_find(text, exporter_target, err);
 }
 
-static hl_status write_to(FILE *stream, cli_trace *trace, const hl_exporter *exporter,
-                          hl_error *err)
+static hl_status write_profile(cli_trace *trace, const request *asked, hl_error *err)
 {
-    const hl_export_job job = {trace->reader, &trace->window, trace->symbols, stream};
+    const hl_exporter *exporter = asked->exporter;
+    const hl_export_job job = {trace->reader, &trace->window, trace->symbols, asked->stream};
     void *state = NULL;
     hl_status status = exporter->create(&state, &job, err);
     if (status == HL_OK)
@@ -23,12 +37,70 @@ static hl_status write_to(FILE *stream, cli_trace *trace, const hl_exporter *exp
     return status;
 }
 
-static hl_status write_file(const char *path, cli_trace *trace, const hl_exporter *exporter,
-                            hl_error *err)
+static hl_status write_chronicle(const request *asked, hl_error *err)
+{
+    const hl_exporter *exporter = asked->exporter;
+    return exporter->save ? exporter->save(asked->chronicle, asked->path, err)
+                          : exporter->write(asked->chronicle, asked->stream, err);
+}
+
+static hl_status add_to_log(void *log, const hl_batch *batch, hl_error *err)
+{
+    return hl_call_log_add(log, batch, err);
+}
+
+static hl_status write_calls(cli_trace *trace, const request *asked, hl_error *err)
+{
+    hl_call_log *log;
+    hl_status status = hl_call_log_create(&log, trace->symbols, err);
+    if (status == HL_OK)
+        status = cli_trace_read(trace, add_to_log, log, err);
+    if (status == HL_OK)
+        status = hl_call_log_finish(log, trace->reader, &trace->window, asked->chronicle, err);
+    hl_call_log_free(log);
+    return status == HL_OK ? write_chronicle(asked, err) : status;
+}
+
+static hl_status export_trace(const char *input, const request *asked, hl_error *err)
+{
+    cli_trace trace;
+    hl_status status = cli_trace_open(&trace, input, &asked->window, err);
+    if (status == HL_OK)
+        status = asked->exporter->create ? write_profile(&trace, asked, err)
+                                         : write_calls(&trace, asked, err);
+    return cli_trace_close(&trace, status);
+}
+
+static hl_status export_threads(const char *input, const request *asked, hl_error *err)
+{
+    const cli_window *w = &asked->window;
+    if (asked->exporter->create)
+        return hl_misuse(err, "%s: an event file has no profile; choose perfetto or otf2", input);
+    if (w->start_at || w->skip || w->count || w->skip_branches || w->count_branches || w->thread)
+        return hl_misuse(err, "%s: an event file is exported whole; windows are for traces", input);
+    hl_thread_run *run;
+    HL_TRY(hl_thread_run_load(&run, (const char *[]){input, NULL}, HL_KEEP_LOCKS, err));
+    hl_status status = HL_OK;
+    for (size_t i = 0; status == HL_OK && asked->path && i < run->processes.count; i++)
+        status = cli_check_distinct(asked->path, run->processes.items[i].path, err);
+    if (status == HL_OK)
+        status = hl_chronicle_of_threads(asked->chronicle, run, err);
+    hl_thread_run_free(run);
+    return status == HL_OK ? write_chronicle(asked, err) : status;
+}
+
+static hl_status export(const char *input, const request *asked, hl_error *err)
+{
+    return hl_event_source_of(input) == HL_EVENTS_IN_FILE ? export_threads(input, asked, err)
+                                                          : export_trace(input, asked, err);
+}
+
+static hl_status export_to_file(const char *input, request *asked, hl_error *err)
 {
     hl_output output;
-    HL_TRY(hl_output_open(&output, path, err));
-    hl_status status = write_to(output.stream, trace, exporter, err);
+    HL_TRY(hl_output_open(&output, asked->path, err));
+    asked->stream = output.stream;
+    hl_status status = export(input, asked, err);
     if (status == HL_OK)
         return hl_output_commit(&output, err);
     hl_output_discard(&output);
@@ -37,34 +109,40 @@ static hl_status write_file(const char *path, cli_trace *trace, const hl_exporte
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    const hl_exporter *exporter = NULL;
-    const char *path = NULL;
-    cli_window window = {0};
+    hl_chronicle chronicle = {0};
+    request asked = {.stream = stdout, .chronicle = &chronicle};
     const cli_option options[] = {
-        {"format", "NAME", "callgrind, for callgrind_annotate and KCachegrind", take_format,
-         &exporter, 0},
-        {"output", "FILE", "write there instead of to standard output", cli_take_text, &path, 'o'},
-        CLI_WINDOW_OPTIONS(&window),
+        {"format", "NAME", "callgrind, perfetto or otf2", take_format, &asked.exporter, 0},
+        {"output", "FILE", "write there instead of to standard output", cli_take_text, &asked.path,
+         'o'},
+        CLI_WINDOW_OPTIONS(&asked.window),
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
-    if (!exporter)
+    if (!asked.exporter)
         return hl_misuse(err, "say which format to write, as in --format callgrind");
-    cli_trace trace;
-    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
-    if (status == HL_OK)
-        status = path ? write_file(path, &trace, exporter, err)
-                      : write_to(stdout, &trace, exporter, err);
-    return cli_trace_close(&trace, status);
+    if (!asked.path && asked.exporter->save)
+        return hl_misuse(err, "this format is several files; name a folder for them with -o");
+    if (!asked.path && asked.exporter->write && isatty(STDOUT_FILENO))
+        return hl_misuse(err, "this format is binary; name a file with -o");
+    const char *input = call->operands[0];
+    hl_status status = asked.path && !asked.exporter->save ? export_to_file(input, &asked, err)
+                                                           : export(input, &asked, err);
+    for (size_t i = 0; status == HL_OK && i < chronicle.notes.count; i++)
+        cli_say("%s", chronicle.terms.items[chronicle.notes.items[i]].text);
+    hl_chronicle_free(&chronicle);
+    return status;
 }
 
 const cli_command cli_export_command = {
     .name = "export",
-    .summary = "write a trace's profile for another tool to read",
-    .operands = "TRACE",
-    .about = "The callgrind format holds instructions by function and source line, and the calls\n"
-             "between functions, summed over all threads.",
-    .example = "hotloop export lua.hlt --format callgrind -o callgrind.out.lua",
+    .summary = "write a trace or a run of threads for another tool to read",
+    .operands = "FILE",
+    .about =
+        "callgrind, for KCachegrind, holds a trace's instructions by function and line.\n"
+        "perfetto, and otf2 for Vampir, hold a timeline: a trace's longest calls, or an event\n"
+        "file's waits, locks and messages.",
+    .example = "hotloop export lua.hlt --format perfetto -o lua.pftrace",
     .operand_count = 1,
     .run = run,
 };

@@ -4,15 +4,19 @@
  */
 #include "sim/diagnosis/diagnose.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/text.h"
 #include "sim/analysis/input_kind.h"
 #include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/diagnosis/notes.h"
+#include "sim/races/store.h"
 #include "sim/results/thread_tables.h"
 #include "sim/sweep/trace_file.h"
+#include "sim/threads/store.h"
 
 typedef struct diagnosis {
     const hl_diagnosis_request *request;
@@ -82,11 +86,79 @@ static hl_status gather_trace(diagnosis *d, hl_error *err)
     return status;
 }
 
+/* What all the files of one run have in common. */
+static hl_status find_run(const char *path, uint64_t *run, hl_error *err)
+{
+    hl_event_reader *reader;
+    HL_TRY(hl_event_reader_open(&reader, path, err));
+    *run = hl_event_reader_process(reader)->run;
+    hl_event_reader_close(reader);
+    return HL_OK;
+}
+
+typedef HL_ARRAY(const char *) path_list;
+
+/* The event files among the inputs that are of this run, and then NULL. */
+static hl_status list_run(const diagnosis *d, uint64_t run, path_list *paths, hl_error *err)
+{
+    for (const char *const *input = d->request->inputs; *input; input++) {
+        uint64_t other;
+        if (hl_event_source_of(*input) != HL_EVENTS_IN_FILE)
+            continue;
+        HL_TRY(find_run(*input, &other, err));
+        if (other == run && !hl_array_push(paths, *input))
+            return hl_fail_memory(err);
+    }
+    return hl_array_push(paths, NULL) ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status store_run(diagnosis *d, hl_thread_run *run, hl_error *err)
+{
+    hl_run_hash hash;
+    HL_TRY(hl_thread_run_store(&d->db, run, &hash, err));
+    if (run->orders_unsearched)
+        hl_notes_add_text(d->result, d->input,
+                          strdup("It takes locks in too many orders for all to be searched."));
+    for (size_t i = 0; i < run->processes.count && run->clock == HL_CLOCK_NANOSECONDS; i++)
+        note_missing_names(d, run->processes.items[i].symbols);
+    return d->kept.sql ? hl_thread_run_store(&d->kept, run, &hash, err) : HL_OK;
+}
+
+static hl_status gather_run(diagnosis *d, const char *const *paths, hl_error *err)
+{
+    hl_thread_run *run;
+    HL_TRY(hl_thread_run_load(&run, paths, HL_KEEP_ALL, err));
+    hl_status status = store_run(d, run, err);
+    hl_thread_run_free(run);
+    return status;
+}
+
+/* HL_END if a file of the same run was given before. */
+static hl_status gather_event_files(diagnosis *d, hl_error *err)
+{
+    uint64_t number;
+    char key[32];
+    HL_TRY(find_run(d->input, &number, err));
+    snprintf(key, sizeof key, "run %" PRIx64, number);
+    if (!is_new(d, key))
+        return HL_END;
+    path_list paths = {0};
+    hl_status status = list_run(d, number, &paths, err);
+    if (status == HL_OK)
+        status = gather_run(d, paths.items, err);
+    free(paths.items);
+    return status;
+}
+
 static hl_status gather(diagnosis *d, hl_input_kind kind, hl_error *err)
 {
     if (kind == HL_INPUT_DATABASE)
         return hl_gather_sweeps(&d->db, err);
-    return gather_trace(d, err);
+    if (kind == HL_INPUT_EVENTS)
+        return gather_event_files(d, err);
+    HL_TRY(gather_trace(d, err));
+    bool has_events = hl_event_source_of(d->input) == HL_EVENTS_IN_TRACE;
+    return has_events ? gather_run(d, (const char *[]){d->input, NULL}, err) : HL_OK;
 }
 
 /* The rules are checked first, so that a bad one does not waste the gathering. */
@@ -96,6 +168,7 @@ static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
     HL_TRY(hl_database_open(&d->db, is_database ? d->input : NULL, HL_DATABASE_SCRATCH, err));
     HL_TRY(hl_facts_create(&d->db, err));
     HL_TRY(hl_thread_tables_create(&d->db, err));
+    HL_TRY(hl_race_tables_create(&d->db, err));
     for (size_t i = 0; i < d->rules.count; i++)
         HL_TRY(hl_rule_check(&d->rules.items[i], &d->db, err));
     HL_TRY(gather(d, kind, err));

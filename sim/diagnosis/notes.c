@@ -18,6 +18,11 @@ static const struct {
            " FROM results WHERE NOT complete AND NOT replaced"},
     {true, "SELECT path, 'The run is incomplete, so what its threads did at the end is not known.'"
            " FROM thread_runs WHERE NOT complete"},
+    {true, "SELECT NULL, 'The check of ' || command || ' for races is incomplete: ' || flaw || '.'"
+           " FROM race_checks WHERE NOT complete"},
+    {false,
+     "SELECT NULL, printf('Doubtful races in %s were left out: %d.', command, count(*))"
+     " FROM races JOIN race_checks c ON c.id = race_check WHERE doubt NOTNULL GROUP BY c.id"},
     {false, "SELECT subject, 'No loop ran.' FROM profiles"
             " WHERE subject NOT IN (SELECT subject FROM loops)"},
     {false, "SELECT subject, printf('Contention among its %d threads was not judged: a trace runs"
@@ -32,7 +37,8 @@ static const struct {
             " (SELECT count(DISTINCT point) AS n FROM all_points"
             "  WHERE status IN ('failed', 'missing') AND NOT replaced) WHERE n"},
     {false, "SELECT NULL, 'It holds no results to diagnose.' WHERE NOT EXISTS (SELECT 1 FROM points"
-            " UNION ALL SELECT 1 FROM profiles UNION ALL SELECT 1 FROM thread_runs)"},
+            " UNION ALL SELECT 1 FROM profiles UNION ALL SELECT 1 FROM thread_runs"
+            " UNION ALL SELECT 1 FROM race_checks)"},
 };
 
 typedef struct noter {

@@ -26,6 +26,11 @@ static const char tables[] =
 
 typedef long long row_id;
 
+hl_status hl_race_tables_create(hl_database *db, hl_error *err)
+{
+    return hl_database_run(db, err, "%s", tables);
+}
+
 static hl_status store_stack(hl_database *db, row_id race, const char *name, hl_race_stack stack,
                              hl_error *err)
 {
@@ -107,7 +112,7 @@ static hl_status store(const hl_races *races, hl_database *db, hl_error *err)
 {
     const char *command = races->command ? races->command : "";
     const char *tool = races->tool ? races->tool : "";
-    HL_TRY(hl_database_run(db, err, "%s", tables));
+    HL_TRY(hl_race_tables_create(db, err));
     HL_TRY(forget(db, command, tool, err));
     HL_TRY(hl_database_run(db, err,
                            "INSERT INTO race_checks (command, tool, complete, flaw, checked)"

@@ -5,6 +5,9 @@
 #include "sim/races/races.h"
 #include "sim/results/database.h"
 
+/* Makes the tables that the database lacks. */
+hl_status hl_race_tables_create(hl_database *db, hl_error *err);
+
 /* One transaction, which replaces any earlier check of the same command with the same tool. */
 hl_status hl_races_store(const hl_races *races, hl_database *db, hl_error *err);
 

@@ -1,10 +1,12 @@
 /* The table of export formats. */
-#include "sim/analysis/export.h"
+#include "sim/export/export.h"
 
 #include <string.h>
 
 static const hl_exporter *const exporters[] = {
     &hl_callgrind_exporter,
+    &hl_perfetto_exporter,
+    &hl_otf2_exporter,
 };
 
 hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err)

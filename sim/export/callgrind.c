@@ -13,7 +13,7 @@
 #include "common/search.h"
 #include "common/text.h"
 #include "sim/analysis/calls.h"
-#include "sim/analysis/export.h"
+#include "sim/export/export.h"
 
 typedef enum name_kind {
     OBJECT_NAME = 1,

@@ -1,0 +1,11 @@
+/* Makes a chronicle of a run's waits, locks and messages. Nothing is left out. */
+#ifndef HL_SIM_EXPORT_THREAD_CHRONICLE_H
+#define HL_SIM_EXPORT_THREAD_CHRONICLE_H
+
+#include "sim/export/chronicle.h"
+#include "sim/threads/run.h"
+
+/* The run must have been loaded with HL_KEEP_LOCKS, and the chronicle zeroed. */
+hl_status hl_chronicle_of_threads(hl_chronicle *chronicle, hl_thread_run *run, hl_error *err);
+
+#endif
