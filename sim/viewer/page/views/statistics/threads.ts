@@ -33,11 +33,14 @@ const isTimed = ({ run }: Look): boolean => run.clock === "nanoseconds";
 function commandFor(name: string, look: Look): string[] {
   const { run, range, filters } = look;
   const row = isReport ? undefined : run.rows.find(({ id }) => id === filters.thread);
-  return [
-    name,
-    operand(run),
-    ...options({ from: range.from, to: range.to < run.length && range.to, thread: row?.thread }),
-  ];
+  const time = (value: number): string => (isTimed(look) ? `${value}ns` : String(value));
+  const window = {
+    from: range.from > 0 && time(range.from),
+    to: range.to < run.length && time(range.to),
+    rank: row?.rank?.toString(),
+    thread: row?.thread,
+  };
+  return [name, operand(run), ...options(window)];
 }
 
 function timeColumn<Row>(heading: string, value: (row: Row) => number | null): Column<Row> {

@@ -102,7 +102,6 @@ export interface Row {
   /** What the command line knows it by. */
   thread: number;
   rank?: number | null;
-  process?: number;
 }
 
 export interface Outline {
