@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/numbering.h"
+#include "sim/analysis/spinning.h"
 #include "sim/json/paths.h"
 
 enum {
@@ -50,6 +51,8 @@ json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool 
                   "loop", hl_json_address(loop));
     if (by_path)
         json_object_set_new(key, "outcomes", describe_outcomes(profile, path));
+    if (hl_path_spins(profile, path, namer->symbols))
+        json_object_set_new(key, "spins", json_true());
     hl_json_add_brief_place(key, namer->symbols, by_path ? path->head : loop, path->seen_at);
     return key;
 }

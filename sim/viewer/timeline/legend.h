@@ -47,7 +47,7 @@ typedef struct hl_legend {
 hl_status hl_legend_choose(hl_legend *legend, const hl_profile *profile, const uint64_t *weights,
                            const hl_chart_style *style, hl_error *err);
 
-/* `id`, `loop`, `label`, `where` and `module`, and of a path its `outcomes`. */
+/* `id`, `loop`, `label`, `where` and `module`, `spins` if it does; and of a path its `outcomes`. */
 json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
                            const hl_namer *namer);
 

@@ -3,7 +3,18 @@
 
 #include <stdlib.h>
 
-#include "sim/viewer/thread_run.h"
+static hl_status load(void **out, hl_viewer_input *input, hl_error *err)
+{
+    hl_thread_run *run;
+    HL_TRY(hl_thread_run_load(&run, input->paths.items, HL_KEEP_LOCKS | HL_KEEP_HEAP, err));
+    *out = run;
+    return HL_OK;
+}
+
+static void unload(void *run)
+{
+    hl_thread_run_free(run);
+}
 
 bool hl_input_has_threads(const hl_viewer_input *input)
 {
@@ -12,8 +23,13 @@ bool hl_input_has_threads(const hl_viewer_input *input)
 
 hl_status hl_input_threads(hl_viewer_input *input, hl_thread_run **run, hl_error *err)
 {
-    HL_TRY(hl_viewer_thread_run(input, run, err));
-    return *run ? HL_OK : hl_misuse(err, "%s was recorded without --sync", input->path);
+    static const hl_derivation derivation = {load, unload};
+    if (!hl_input_has_threads(input))
+        return hl_misuse(err, "%s was recorded without --sync", input->path);
+    void *made;
+    HL_TRY(hl_viewer_input_derive(input, &derivation, &made, err));
+    *run = made;
+    return HL_OK;
 }
 
 hl_status hl_input_length(hl_viewer_input *input, uint64_t *length, hl_error *err)

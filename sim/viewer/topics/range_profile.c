@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 #include "sim/analysis/calls.h"
-#include "sim/json/loops.h"
+#include "sim/analysis/loop_survey.h"
+#include "sim/analysis/spinning.h"
 #include "sim/json/paths.h"
 #include "sim/viewer/timeline/errand.h"
 #include "sim/viewer/timeline/overview.h"
@@ -96,30 +97,42 @@ static hl_status add_loops(void *survey, const hl_batch *batch, hl_error *err)
     return hl_loop_survey_add(survey, batch, err);
 }
 
-static json_t *describe_loop(const hl_loop *loop, hl_symbols *symbols)
+static json_t *describe_loop(const hl_loop *loop, bool spins, hl_symbols *symbols)
 {
     json_t *row =
         json_pack("{so so so so so so}", "id", hl_json_address(loop->head), "loop",
                   hl_json_address(loop->head), "instructions", hl_json_count(loop->instructions),
                   "inclusive", hl_json_count(loop->inclusive), "entries",
                   hl_json_count(loop->trips.entries), "trips", hl_json_count(loop->trips.total));
+    json_object_set_new(row, "spins", json_boolean(spins));
     hl_json_add_brief_place(row, symbols, loop->head, loop->seen_at);
     return row;
+}
+
+static void list_loops(json_t *rows, const hl_errand *errand, bool spinning)
+{
+    const hl_loop_survey *found = errand->state;
+    const hl_focus *focus = &errand->request.focus;
+    hl_symbols *symbols = symbols_of(errand);
+    for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
+        const hl_loop *loop = &found->list[i];
+        if ((!focus->loop || focus->loop == loop->head) &&
+            hl_code_filter_passes(&focus->code, symbols, loop->head, loop->seen_at) &&
+            hl_loop_spins(found->loops, loop, symbols) == spinning)
+            json_array_append_new(rows, describe_loop(loop, spinning, symbols));
+    }
 }
 
 static hl_status finish_loops(hl_errand *errand, json_t **out, hl_error *err)
 {
     hl_loop_survey *found = errand->state;
-    const hl_focus *focus = &errand->request.focus;
     HL_TRY(hl_loop_survey_finish(found, errand->reader, &errand->window, err));
     json_t *rows = json_array();
+    list_loops(rows, errand, false);
+    list_loops(rows, errand, true);
     uint64_t inside = 0;
-    for (const hl_loop *loop = found->list; loop < found->list + found->count; loop++) {
-        inside += loop->instructions;
-        if (json_array_size(rows) < TOP && (!focus->loop || focus->loop == loop->head) &&
-            hl_code_filter_passes(&focus->code, symbols_of(errand), loop->head, loop->seen_at))
-            json_array_append_new(rows, describe_loop(loop, symbols_of(errand)));
-    }
+    for (size_t i = 0; i < found->count; i++)
+        inside += found->list[i].instructions;
     *out = json_pack("{so so so}", "instructions", hl_json_count(found->census.total.insns),
                      "loop_instructions", hl_json_count(inside), "loops", rows);
     return HL_OK;

@@ -55,7 +55,8 @@ function ranking<Row extends Weighed>(
   more: Column<Row>[],
   { filters, palette, limit }: Look,
 ): Child {
-  const rows = isReport ? all.filter((row) => passes(filters, row)) : all;
+  const passing = isReport ? all.filter((row) => passes(filters, row)) : all;
+  const rows = [...passing.filter(({ spins }) => !spins), ...passing.filter(({ spins }) => spins)];
   const columns: Column<Row>[] = [
     {
       heading: what,

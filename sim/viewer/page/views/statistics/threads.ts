@@ -33,7 +33,7 @@ const isTimed = ({ run }: Look): boolean => run.clock === "nanoseconds";
 function commandFor(name: string, look: Look): string[] {
   const { run, range, filters } = look;
   const row = isReport ? undefined : run.rows.find(({ id }) => id === filters.thread);
-  const time = (value: number): string => (isTimed(look) ? `${value}ns` : String(value));
+  const time = (value: number): string => (isTimed(look) ? `${value / 1e6}ms` : String(value));
   const window = {
     from: range.from > 0 && time(range.from),
     to: range.to < run.length && time(range.to),

@@ -23,6 +23,8 @@ export interface Key extends Place {
   id: string;
   loop?: string;
   outcomes?: string | null;
+  /** It is an OpenMP runtime's waiting, not work. */
+  spins?: boolean;
 }
 
 /** In place of a key's number: too light to be named; and in no path, or filtered out. */

@@ -64,7 +64,7 @@ export function caveatsOf(run: Run, scene: Scene, layers: Layer[]): string {
       (byState
         ? "A report's states are not filtered by code."
         : "A report's filters find only the heaviest loops and paths."),
-    drawn < arrows && `One arrow in ${format.count(arrows / drawn)} is drawn.`,
+    drawn < arrows && `${format.count(drawn)} of ${format.count(arrows)} arrows are drawn.`,
     byState &&
       run.clock === "instructions" &&
       "Threads ran one at a time while this was recorded, so a wait's length says nothing of contention.",

@@ -25,16 +25,29 @@ function outcomesOf(key: Key): string {
   return all.length > MOST_OUTCOMES ? `${all.slice(0, MOST_OUTCOMES - 1)}…` : all || "–";
 }
 
+/** C++ parameters would crowd out the line, which tells overloads apart as well. */
+function withoutParameters(name: string): string {
+  const end = name.replace(/ const$/, "").length - 1;
+  for (let at = end, depth = 0; at > 0 && name[end] === ")"; at--) {
+    depth += Number(name[at] === ")") - Number(name[at] === "(");
+    if (!depth) return name.slice(0, at);
+  }
+  return name;
+}
+
 /** "longest_match deflate.c:412"; without lines "longest_match @0x4308"; or else "libz+0x4308". */
 export function placeOf({ label, where }: Place): string {
   const isNamed = label && !label.includes("+0x") && !label.startsWith("[");
   if (!isNamed) return (where ?? "").replace(/\.so[.\d]*\+/, "+");
-  return `${label} ${(where ?? "").replace(/^.*\+(?=0x\w+$)/, "@")}`;
+  return `${withoutParameters(label)} ${(where ?? "").replace(/^.*\+(?=0x\w+$)/, "@")}`;
 }
 
 export function nameOf(key: Key): string {
-  if (!key.loop) return stateName(key.id);
-  return isPath(key) ? `${outcomesOf(key)} ${placeOf(key)}` : placeOf(key);
+  // The kernel tells how the time between waits divides, but not when.
+  if (!key.loop) return key.id === "running" ? "running or ready" : stateName(key.id);
+  return [key.spins && "(waiting)", isPath(key) && outcomesOf(key), placeOf(key)]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export const opening = (key: Key): Changes => ({

@@ -1,7 +1,7 @@
 // Paints the threads' rows. Each pixel's column is a stack of what its stretch of time holds.
 import { lab } from "d3-color";
 import { colour } from "../../core/theme";
-import { type Row, type Site, clamp, intersection, lengthOf } from "./data";
+import { HIDDEN, type Key, type Row, type Site, clamp, intersection, lengthOf } from "./data";
 import { type Layer, type Mark, forEachAmount, marksOf } from "./marks";
 import { placeOf } from "./names";
 import { type Palette, REST_SLOT, SLOTS, slotColour } from "./palette";
@@ -62,8 +62,9 @@ function paintStacks({ pen, width }: Sheet, band: Band, stacks: Stacks): void {
   }
 }
 
-function captionsOf(site: Site): (string | null | undefined)[] {
-  if ("object" in site) return [site.object, site.where];
+function captionsOf(site: Site, key: Key | undefined): (string | null | undefined)[] {
+  if ("object" in site)
+    return [key?.id === "join" ? `join ${site.object}` : site.object, site.where];
   const kind = site.to ? `${site.kind} ${site.to}` : `${site.kind}${site.back ? " ↺" : ""}`;
   return [kind, placeOf(site)];
 }
@@ -71,7 +72,7 @@ function captionsOf(site: Site): (string | null | undefined)[] {
 const BRIEF: Record<string, string> = { taken: "T", "not-taken": "N" };
 
 /** A path's latch gets a whole edge, and any other branch a notch. */
-function outline(sheet: Sheet, band: Band, mark: Mark, fill: string): void {
+function outline(sheet: Sheet, band: Band, mark: Mark, key: Key | undefined, fill: string): void {
   const [left, right] = [Math.max(0, sheet.x(mark.from)), sheet.x(mark.to)];
   const { site } = mark;
   if (!site || right - left < LEAST_OUTLINED) return;
@@ -82,7 +83,7 @@ function outline(sheet: Sheet, band: Band, mark: Mark, fill: string): void {
   const room = Math.min(right, sheet.width) - left - 6;
   const style = { room, align: "center" as const, ink: lab(fill).l > 55 ? "#111" : "#fff" };
   const brief = "pc" in site && room < 56 && (BRIEF[site.kind] ?? site.kind.charAt(0));
-  const lines = (brief ? [brief] : captionsOf(site)).slice(0, Math.max(1, band.height / 16));
+  const lines = (brief ? [brief] : captionsOf(site, key)).slice(0, Math.max(1, band.height / 16));
   lines.forEach((line, at) => {
     const y = middleOf(band) + 14 * (at - (lines.length - 1) / 2);
     if (line) write(sheet, line, [left + room / 2 + 3, y], style);
@@ -103,13 +104,18 @@ export function paintRows(
       const [stacks, band] = [stacksOf.get(mark.row), sheet.rows.get(mark.row)];
       if (!stacks || !band || lengthOf(mark) <= 0) continue;
       spread(sheet, stacks, mark, layer, slotOf);
+      const [key = HIDDEN] = mark.pairs;
       if (mark.site)
-        outlines.push(() => outline(sheet, band, mark, slotColour(slotOf(mark.pairs[0] ?? 0))));
+        outlines.push(() =>
+          outline(sheet, band, mark, layer.held.keys[key], slotColour(slotOf(key))),
+        );
     }
   }
   for (const { id, label } of rows) {
     const [stacks, band] = [stacksOf.get(id), sheet.rows.get(id)];
     if (!stacks || !band) continue;
+    sheet.pen.fillStyle = colour("grid");
+    sheet.pen.fillRect(0, band.top + band.height, sheet.width, 1);
     paintStacks(sheet, band, stacks);
     const style = { room: sheet.gutter - 8, align: "right" as const, ink: colour("text") };
     if (band.height >= 10) write(sheet, label, [-8, middleOf(band)], style);

@@ -52,7 +52,7 @@ class Timeline implements Mounted {
     this.shortcuts = moves.shortcuts(player);
     this.toolbar = new Toolbar(run, moves, player);
     this.contents = withDetector ? new Contents(run, this.palette) : undefined;
-    this.statistics = new Statistics(run, this.palette, isSmall ? 20 : 8, signal);
+    this.statistics = new Statistics(run, this.palette, isSmall ? 10 : 8, signal);
 
     const clock = el("span", { class: "muted" }, `Clock: ${CLOCK_NAMES[run.clock]}`);
     const picture = card(this.range, clock, this.plot.element, this.legend, this.caveats);
