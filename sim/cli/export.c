@@ -23,6 +23,11 @@ static hl_status take_format(void *exporter_target, const char *text, hl_error *
     return hl_exporter_find(text, exporter_target, err);
 }
 
+static bool is_profile(const hl_exporter *exporter)
+{
+    return !exporter->write && !exporter->save;
+}
+
 static hl_status write_profile(cli_trace *trace, const request *asked, hl_error *err)
 {
     const hl_exporter *exporter = asked->exporter;
@@ -66,15 +71,15 @@ static hl_status export_trace(const char *input, const request *asked, hl_error 
     cli_trace trace;
     hl_status status = cli_trace_open(&trace, input, &asked->window, err);
     if (status == HL_OK)
-        status = asked->exporter->create ? write_profile(&trace, asked, err)
-                                         : write_calls(&trace, asked, err);
+        status = is_profile(asked->exporter) ? write_profile(&trace, asked, err)
+                                             : write_calls(&trace, asked, err);
     return cli_trace_close(&trace, status);
 }
 
 static hl_status export_threads(const char *input, const request *asked, hl_error *err)
 {
     const cli_window *w = &asked->window;
-    if (asked->exporter->create)
+    if (is_profile(asked->exporter))
         return hl_misuse(err, "%s: an event file has no profile; choose perfetto or otf2", input);
     if (w->start_at || w->skip || w->count || w->skip_branches || w->count_branches || w->thread)
         return hl_misuse(err, "%s: an event file is exported whole; windows are for traces", input);

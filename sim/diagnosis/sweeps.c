@@ -80,7 +80,8 @@ static hl_status take_best(gatherer *g, sqlite3_stmt *row, hl_error *err)
         json_object_set_new(audit, sqlite3_column_name(row, i),
                             json_real(sqlite3_column_double(row, i)));
     hl_facts_add(g->facts, "audits", audit);
-    add_loss(g, HL_CAPACITY, 1 - sqlite3_column_double(row, CEILING), row);
+    json_object_set_new(add_loss(g, HL_CAPACITY, 1 - sqlite3_column_double(row, CEILING), row),
+                        "setting", json_sprintf("entries=%u", g->config.entries));
     add_loss(g, HL_ALIASING, sqlite3_column_double(row, ALIASED), row);
     return HL_OK;
 }
