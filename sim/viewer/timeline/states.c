@@ -1,10 +1,12 @@
-/* Walks each row as pieces: its waits, and the running between them. */
+/* Walks each row as pieces: its waits, and the time between them, which is cut at each sample. */
 #include "sim/viewer/timeline/states.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/search.h"
 #include "sim/json/values.h"
+#include "sim/threads/summary.h"
 #include "sim/viewer/timeline/chart.h"
 #include "sim/viewer/timeline/threads.h"
 
@@ -35,8 +37,7 @@ typedef struct walk {
 static walk walk_of(const hl_thread_row *row, const hl_selection *selection)
 {
     return (walk){row, hl_first_wait_from(row, selection->start),
-                  row->start > selection->start ? row->start : selection->start,
-                  row->end < selection->end ? row->end : selection->end};
+                  hl_most(row->start, selection->start), hl_least(row->end, selection->end)};
 }
 
 /* Pieces are cut to the selection, and never empty. */
@@ -49,21 +50,27 @@ static bool next_piece(walk *w, piece *next)
     if (w->next_wait < w->row->waits.count) {
         const hl_wait *wait = &waits[w->next_wait];
         next->wait = wait->start <= w->time ? wait : NULL;
-        uint64_t end = next->wait ? wait->end : wait->start;
-        next->end = end < w->end ? end : w->end;
+        next->end = hl_least(next->wait ? wait->end : wait->start, w->end);
     }
+    size_t slice = next->wait ? SIZE_MAX : hl_array_count_up_to(&w->row->slices, w->time);
+    if (slice < w->row->slices.count)
+        next->end = hl_least(next->end, w->row->slices.items[slice].end);
     w->time = next->end;
     return next->start < next->end;
 }
 
+static bool filters(const painter *p)
+{
+    return p->request->code.function || p->request->code.module;
+}
+
 static int key_of(const painter *p, const piece *of)
 {
-    const hl_code_filter *filter = &p->request->code;
-    if (!filter->function && !filter->module)
+    if (!filters(p))
         return of->wait ? of->wait->state : HL_STATE_RUNNING;
     const hl_code_site *site = of->wait ? hl_run_site(p->run, of->wait->stack) : NULL;
     return site && site->function &&
-                   hl_code_filter_passes_names(filter, site->function, site->module)
+                   hl_code_filter_passes_names(&p->request->code, site->function, site->module)
                ? of->wait->state
                : HIDDEN;
 }
@@ -72,19 +79,33 @@ typedef struct cell {
     uint64_t all, by_state[HL_STATES];
 } cell;
 
-static cell sum_column(const painter *p, walk *w, uint64_t end)
+static cell sum_column(const painter *p, const hl_thread_row *row, size_t column)
 {
-    cell sums = {0};
-    walk part = *w;
-    part.end = end < w->end ? end : w->end;
-    for (piece each; part.time < part.end && next_piece(&part, &each);) {
+    hl_selection range = {hl_ruler_edge(p->request->ruler, column),
+                          hl_ruler_edge(p->request->ruler, column + 1), NULL};
+    hl_thread_times times = hl_thread_times_of(row, range.start, range.end);
+    cell sums = {.all = times.alive};
+    if (!filters(p)) {
+        memcpy(sums.by_state, times.in, sizeof sums.by_state);
+        return sums;
+    }
+    walk w = walk_of(row, &range);
+    for (piece each; next_piece(&w, &each);) {
         int key = key_of(p, &each);
-        sums.all += each.end - each.start;
         if (key != HIDDEN)
             sums.by_state[key] += each.end - each.start;
     }
-    *w = (walk){w->row, part.next_wait, part.time, w->end};
     return sums;
+}
+
+static void append_amounts(json_t *numbers, const uint64_t *by_state, int first)
+{
+    for (int state = first; state < HL_STATES; state++) {
+        if (by_state[state]) {
+            json_array_append_new(numbers, json_integer(state));
+            json_array_append_new(numbers, hl_json_count(by_state[state]));
+        }
+    }
 }
 
 static void append_cell(json_t *cells, size_t column, size_t width, uint32_t id, const cell *sums)
@@ -93,12 +114,7 @@ static void append_cell(json_t *cells, size_t column, size_t width, uint32_t id,
         return;
     json_t *numbers = json_pack("[oooo]", hl_json_count(column), hl_json_count(width),
                                 hl_json_count(id), hl_json_count(sums->all));
-    for (int state = 0; state < HL_STATES; state++) {
-        if (sums->by_state[state]) {
-            json_array_append_new(numbers, json_integer(state));
-            json_array_append_new(numbers, hl_json_count(sums->by_state[state]));
-        }
-    }
+    append_amounts(numbers, sums->by_state, HL_STATE_RUNNING);
     json_array_append_new(cells, numbers);
 }
 
@@ -106,11 +122,10 @@ static void append_cell(json_t *cells, size_t column, size_t width, uint32_t id,
 static void paint_row(const painter *p, uint32_t row, json_t *cells)
 {
     hl_ruler ruler = p->request->ruler;
-    walk w = walk_of(&p->run->rows.items[row], &p->selection);
     cell held = {0};
     size_t since = 0;
     for (size_t column = 0; column < ruler.columns; column++) {
-        cell sums = sum_column(p, &w, hl_ruler_edge(ruler, column + 1));
+        cell sums = sum_column(p, &p->run->rows.items[row], column);
         if (memcmp(&sums, &held, sizeof sums) == 0)
             continue;
         append_cell(cells, since, column - since, hl_row_id(p->run, row), &held);
@@ -134,7 +149,7 @@ static bool list_row(painter *p, uint32_t row, json_t *spans)
 {
     const hl_thread_row *listed = &p->run->rows.items[row];
     walk w = walk_of(listed, &p->selection);
-    for (piece each; w.time < w.end && next_piece(&w, &each);) {
+    for (piece each; next_piece(&w, &each);) {
         uint32_t site = 0;
         if (each.wait) {
             hl_triple identity = {each.wait->stack, each.wait->object, each.wait->by};
@@ -144,21 +159,31 @@ static bool list_row(painter *p, uint32_t row, json_t *spans)
                 json_array_append_new(p->sites, describe_site(p->run, each.wait));
             each = (piece){each.wait->start, each.wait->end, each.wait};
         }
-        json_array_append_new(spans, json_pack("[oooii]", hl_json_count(each.end),
-                                               hl_json_count(each.end - each.start),
-                                               hl_json_count(hl_row_id(p->run, row)),
-                                               key_of(p, &each), each.wait ? (int)site : -1));
+        json_t *span = json_pack(
+            "[oooii]", hl_json_count(each.end), hl_json_count(each.end - each.start),
+            hl_json_count(hl_row_id(p->run, row)), key_of(p, &each), each.wait ? (int)site : -1);
+        if (!each.wait && !filters(p)) {
+            hl_thread_times times = hl_thread_times_of(listed, each.start, each.end);
+            append_amounts(span, times.in, HL_STATE_READY);
+        }
+        json_array_append_new(spans, span);
     }
     return true;
 }
 
+/* A sample makes a piece as a wait does, so it counts as one. */
 static size_t count_waits(const painter *p)
 {
     size_t count = 0;
-    for (uint32_t i = 0; i < p->run->rows.count; i++)
-        if (hl_selects_row(&p->selection, i))
-            count += hl_first_wait_from(&p->run->rows.items[i], p->selection.end) -
-                     hl_first_wait_from(&p->run->rows.items[i], p->selection.start);
+    for (uint32_t i = 0; i < p->run->rows.count; i++) {
+        const hl_thread_row *row = &p->run->rows.items[i];
+        if (!hl_selects_row(&p->selection, i))
+            continue;
+        count += hl_first_wait_from(row, p->selection.end) +
+                 hl_array_count_up_to(&row->slices, p->selection.end);
+        count -= hl_first_wait_from(row, p->selection.start) +
+                 hl_array_count_up_to(&row->slices, p->selection.start);
+    }
     return count;
 }
 

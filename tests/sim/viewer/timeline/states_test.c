@@ -45,6 +45,17 @@ static void few_waits_are_listed_whole(void **state)
     assert_picture(hand_over, request, "spans", "[[44,32,2,3,0],[48,4,2,0,-1]]");
 }
 
+/* Of 20 ms, it runs for 5 and is ready for 3. Those states are keys 0, 1 and 2. */
+static void time_between_waits_is_divided_as_the_samples_say(void **state)
+{
+    const char *events =
+        "0 1 start\n20000000 1 sample value=5000000 extra=3000000\n20000000 1 end\n";
+    hl_states_request request = {{0, 1 << 25, 1}, .most_waits = 9, .most_arrows = 9};
+    assert_picture(events, request, "spans", "[[20000000,20000000,1,0,-1,1,3000000,2,12000000]]");
+    request.most_waits = 0;
+    assert_picture(events, request, "cells", "[[0,1,1,20000000,0,5000000,1,3000000,2,12000000]]");
+}
+
 static void a_filter_on_code_hides_all_else(void **state)
 {
     hl_states_request request = {{0, 32, 2}, (bool[]){false, true}, {"elsewhere"}, 0, 9};
@@ -73,6 +84,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_share_out_a_threads_life_and_join_where_alike),
         cmocka_unit_test(few_waits_are_listed_whole),
+        cmocka_unit_test(time_between_waits_is_divided_as_the_samples_say),
         cmocka_unit_test(a_filter_on_code_hides_all_else),
         cmocka_unit_test(a_hand_over_is_an_arrow_from_the_release_to_the_resumption),
     };

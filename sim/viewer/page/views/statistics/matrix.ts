@@ -64,7 +64,7 @@ export function drawMatrix({ ranks, messages }: ThreadSums): Child {
       "p",
       { class: "muted" },
       "Rows send, and columns receive.",
-      latest > 0 && ` Outlined: the latest sender, by ${format.seconds(latest)}.`,
+      latest > 0 && ` Outlined: ${format.seconds(latest)} late.`,
     ),
   ];
 }

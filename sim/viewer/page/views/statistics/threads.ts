@@ -70,7 +70,9 @@ function stateBar(thread: Thread, longest: number): Child {
 function drawStates(sums: ThreadSums, look: Look): Child {
   if (!isTimed(look)) return null;
   const { run, filters, limit } = look;
-  const chosen = run.rows.filter(({ id }) => id === (filters.thread ?? id));
+  const chosen = run.rows.filter(({ id, runtime }) =>
+    filters.thread ? id === filters.thread : !runtime,
+  );
   const rows = chosen.flatMap(({ label }) => sums.threads.find(({ who }) => who === label) ?? []);
   const longest = Math.max(...rows.map(({ seconds }) => seconds ?? 0));
   const columns: Column<Thread>[] = [

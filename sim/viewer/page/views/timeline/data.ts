@@ -34,8 +34,18 @@ export const HIDDEN = -2;
 /** Each of its `width` columns holds `all` of the row's time, and of that an amount for each key. */
 export type Cell = [column: number, width: number, row: number, all: number, ...pairs: number[]];
 
-/** A branch with the instructions that led up to it, a wait, or the running between two waits. */
-export type Span = [end: number, length: number, row: number, key: number, site: number];
+/**
+ * A branch with the instructions that led up to it, a wait, or time between waits. All of it is
+ * its key's, but for the amounts of other keys that may follow.
+ */
+export type Span = [
+  end: number,
+  length: number,
+  row: number,
+  key: number,
+  site: number,
+  ...pairs: number[],
+];
 
 /** `what` is the object that was handed over, or a message's bytes. */
 export type Arrow = [
@@ -104,6 +114,8 @@ export interface Row {
   /** What the command line knows it by. */
   thread: number;
   rank?: number | null;
+  /** It is MPI's own, and is shown only when asked for. */
+  runtime?: boolean;
 }
 
 export interface Outline {

@@ -57,7 +57,7 @@ export function describeRow(
   const [first, last] = [layers[0], layers.at(-1)];
   if (!first || !last || !all) return [null, undefined];
   const marks = layers.flatMap(marksOf).filter((mark) => mark.row === row);
-  if (first.held.spans && marks[0] && marks.length <= 2) {
+  if (first.held.spans && marks[0]?.pairs.length === 2 && marks.length <= 2) {
     const key = first.held.keys[marks[0].pairs[0] ?? HIDDEN];
     return [describeSpan(run, marks[0], key, palette), key];
   }

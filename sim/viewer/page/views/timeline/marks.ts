@@ -47,8 +47,16 @@ function readMarks(chart: Chart): Mark[] {
     const widened = pairs.map((value, i) => (i % 2 ? value * width : value));
     return { from, to: from + width * chart.step, row, all: all * width, pairs: widened };
   });
-  const spans = (chart.spans ?? []).map(([to, all, row, key, site]): Mark => {
-    return { from: to - all, to, row, all, pairs: [key, all], site: chart.sites?.[site] };
+  const spans = (chart.spans ?? []).map(([to, all, row, key, site, ...others]): Mark => {
+    const own = others.reduce((left, value, i) => (i % 2 ? left - value : left), all);
+    return {
+      from: to - all,
+      to,
+      row,
+      all,
+      pairs: [key, own, ...others],
+      site: chart.sites?.[site],
+    };
   });
   return [...cells, ...spans];
 }

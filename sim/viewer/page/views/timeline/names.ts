@@ -7,7 +7,7 @@ const STATES = new Map([
   ["ready", "waiting for a processor"],
   ["blocked", "blocked in the kernel"],
   ["lock", "on a lock"],
-  ["condition", "on a condition or semaphore"],
+  ["condition", "condition or semaphore"],
   ["join", "joining"],
   ["barrier", "at a barrier"],
   ["mpi", "in MPI"],
@@ -43,8 +43,7 @@ export function placeOf({ label, where }: Place): string {
 }
 
 export function nameOf(key: Key): string {
-  // The kernel tells how the time between waits divides, but not when.
-  if (!key.loop) return key.id === "running" ? "running or ready" : stateName(key.id);
+  if (!key.loop) return stateName(key.id);
   return [key.spins && "(waiting)", isPath(key) && outcomesOf(key), placeOf(key)]
     .filter(Boolean)
     .join(" ");

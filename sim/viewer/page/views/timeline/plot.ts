@@ -180,7 +180,7 @@ export class Plot {
   }
 
   private blankSheet(scene: Scene): Sheet | undefined {
-    const longest = Math.max(12, ...this.run.rows.map(({ label }) => label.length));
+    const longest = Math.max(12, ...scene.rows.map(({ label }) => label.length));
     const gutter = Math.min(170, 6 * longest + 10);
     const width = Math.max(50, this.element.clientWidth - gutter);
     const layout = layoutOf(scene.rows, this.size.room, this.size.withDetector);

@@ -70,7 +70,7 @@ export function sceneOf(run: Run, state: State): Scene {
       module: state.module,
       loop: run.input.kind === "trace" ? state.loop?.toLowerCase() : undefined,
     },
-    rows: row ? [row] : run.rows,
+    rows: row ? [row] : run.rows.filter(({ runtime }) => !runtime),
   };
 }
 
