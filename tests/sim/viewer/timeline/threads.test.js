@@ -78,13 +78,18 @@ await suite(async ({ hotloop, json, run, view, report, test }) => {
     await open(page, `${served}&input=1&from=${from}&to=${to}`);
     // Rank 1 sleeps through the first fifth of this, while rank 2 waits for it.
     const legend = await legendOf(page);
-    assert.equal(await colourAt(page, 0.05, rowOfFour(1) + 30), legend.asleep.colour);
-    assert.equal(await colourAt(page, 0.05, rowOfFour(2) + 30), legend["in MPI"].colour);
-    assert.match(await tooltipAt(page, 0.05, rowOfFour(2) + 30), /rank 2.*MPI_Recv/s);
+    assert.equal(await colourAt(page, 0.1, rowOfFour(1) + 30), legend.asleep.colour);
+    assert.equal(await colourAt(page, 0.1, rowOfFour(2) + 30), legend["in MPI"].colour);
+    assert.match(await tooltipAt(page, 0.1, rowOfFour(2) + 30), /rank 2.*MPI_Recv/s);
 
-    // The last of those messages arrives at `to`, and its arrow ends there.
-    await open(page, `${served}&input=1&from=${to - 50_000_000}&to=${to + 50_000_000}`);
-    assert.match(await tooltipAt(page, 0.5, rowOfFour(2)), /Message.*rank 1.*rank 2.*1\.02 kB/s);
+    // With just its own time in view, a message's arrow runs from corner to corner.
+    const { arrows } = await page.evaluate(async () => (await fetch("api/states?input=1")).json());
+    const [sent, received] = arrows.find((arrow) => Math.abs(arrow[0] - to) <= 1);
+    await open(page, `${served}&input=1&from=${sent}&to=${received}`);
+    assert.match(
+      await tooltipAt(page, 0.25, rowOfFour(1.25)),
+      /Message.*rank 1.*rank 2.*1\.02 kB/s,
+    );
 
     await open(page, `${served}&input=1`);
     const cells = cardOf(page, "Messages").locator(".matrix span");

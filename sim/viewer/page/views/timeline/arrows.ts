@@ -1,6 +1,6 @@
 // Messages, lock hand-overs and wake-ups, as arrows from one row to another.
 import { colour } from "../../core/theme";
-import type { Arrow, Chart } from "./data";
+import { type Arrow, type Chart, clamp } from "./data";
 import type { Layer } from "./marks";
 import { type Sheet, clipped, middleOf } from "./sheet";
 
@@ -49,10 +49,13 @@ export function paintArrows(sheet: Sheet, arrows: Placed[]): void {
   });
 }
 
+/** The nearest within reach. */
 export function arrowAt(arrows: Placed[], x: number, y: number): Placed | undefined {
-  return arrows.find(({ ends: [x0, y0, x1, y1] }) => {
+  const distanceOf = ({ ends: [x0, y0, x1, y1] }: Placed): number => {
     const [dx, dy] = [x1 - x0, y1 - y0];
-    const along = Math.min(1, Math.max(0, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)));
-    return Math.hypot(x0 + along * dx - x, y0 + along * dy - y) <= REACH;
-  });
+    const along = clamp(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy), 0, 1);
+    return Math.hypot(x0 + along * dx - x, y0 + along * dy - y);
+  };
+  const near = arrows.filter((arrow) => distanceOf(arrow) <= REACH);
+  return near.sort((a, b) => distanceOf(a) - distanceOf(b))[0];
 }
