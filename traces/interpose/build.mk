@@ -28,10 +28,11 @@ $(HOME_DIR)/interpose/threads-mpi.so: $(INTERPOSE_WRAPPERS) $(INTERPOSE_MPI) $(B
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 
-# The same for `record --sync`, whose events go to the Valgrind tool.
+# The same for `record --sync`, whose events go to the Valgrind tool. It asks to be loaded out of the
+# way, so that other libraries keep their addresses, and so their paths their ids.
 $(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests.o
 	@mkdir -p $(@D)
-	$(CC) $(INTERPOSE_LINK) $^ -o $@
+	$(CC) $(INTERPOSE_LINK) -Wl,-Ttext-segment=0x50000000 $^ -o $@
 
 $(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS) $(MPI_FLAGS)
 
