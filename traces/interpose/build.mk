@@ -30,7 +30,8 @@ $(HOME_DIR)/interpose/threads-mpi.so: $(INTERPOSE_WRAPPERS) $(INTERPOSE_MPI) $(B
 
 # The same for `record --sync`, whose events go to the Valgrind tool. It asks to be loaded out of the
 # way, so that other libraries keep their addresses, and so their paths their ids.
-$(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests.o
+$(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests.o \
+        $(if $(MPI_FLAGS),$(INTERPOSE_MPI))
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) -Wl,-Ttext-segment=0x50000000 $^ -o $@
 

@@ -241,7 +241,8 @@ static hl_status take_sync_news(hl_stream *stream, hl_message_type type, hl_news
         process->blind_spots |= (uint32_t)news.value;
         return HL_OK;
     case HL_SAY_FUTEX:
-        process->blind_spots |= HL_BLIND_FUTEX;
+        if (stream->veil.library.size) /* or else nothing is seen in any case */
+            process->blind_spots |= HL_BLIND_FUTEX;
         return HL_OK;
     case HL_SAY_RANK:
         process->rank = (uint32_t)news.pc;

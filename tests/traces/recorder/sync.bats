@@ -104,3 +104,19 @@ acquisitions() {
     hotloop record -o t.hlt ./locking
     assert_refuses 1 "record --sync" locks t.hlt
 }
+
+@test "an OpenMP region's paths are the same too" {
+    gcc -O1 -g -fopenmp -DSIZE=40 "$ROOT/traces/workloads/threads/matrix_openmp.c" -o locking
+    export OMP_WAIT_POLICY=passive
+    hotloop record -o plain.hlt ./locking
+    hotloop record --sync -o sync.hlt ./locking
+    assert_equal "$(own_paths sync.hlt)" "$(own_paths plain.hlt)"
+    [[ $(own_paths sync.hlt) != '[]' ]]
+}
+
+@test "OpenMP's critical sections and locks are seen" {
+    gcc -O1 -g -fopenmp "$ROOT/tests/sim/races/programs/region.c" -o region
+    OMP_WAIT_POLICY=passive hotloop record --sync -o t.hlt ./region
+    assert_json '[.locks[] | select(.type | startswith("omp")) | [.type, .acquisitions]] | sort' \
+        '[["omp-critical",3],["omp-critical",3],["omp-lock",3]]' locks t.hlt
+}

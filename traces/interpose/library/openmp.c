@@ -58,7 +58,7 @@ static void run_share(void *shared)
     uint64_t outer = current_region;
     current_region = r->number;
     hl_event work = event_of(HL_EVENT_WORK_BEGIN, r);
-    work.extra = (uint64_t)GOMP(omp_get_num_threads)();
+    work.extra = (uint64_t)hl_call_aside(GOMP(omp_get_num_threads));
     hl_note(NULL, &work);
     r->function(r->data);
     work = event_of(HL_EVENT_WORK_END, r);
@@ -67,10 +67,10 @@ static void run_share(void *shared)
     hl_event barrier = LOCK(OMP_BARRIER, r->number, HL_EVENT_IMPLICIT);
     barrier.stack = r->site.event.stack;
     hl_wait(NULL, barrier);
-    if (!GOMP(omp_get_cancellation)())
+    if (!hl_call_aside(GOMP(omp_get_cancellation)))
         GOMP(GOMP_barrier)();
     hl_resume(true);
-    if (GOMP(omp_get_thread_num)())
+    if (hl_call_aside(GOMP(omp_get_thread_num)))
         hl_wait(NULL, LOCK(OMP_IDLE, 0, 0));
     current_region = outer;
 }

@@ -12,6 +12,13 @@
 
 struct hl_real hl_real;
 
+/* The recorder knows such a call by its shape: a stub that only jumps on. */
+__asm__(".pushsection .text\n"
+        ".globl hl_call_aside\n"
+        ".hidden hl_call_aside\n"
+        "hl_call_aside: jmp *%rdi\n"
+        ".popsection");
+
 /* glibc keeps an older, incompatible kind of condition variable, which dlsym may prefer. */
 static void *find_in_c_library(const char *name)
 {

@@ -55,6 +55,9 @@ void hl_real_find_all(void);
 
 #define REAL(name) ((hl_real.found ? (void)0 : hl_real_find_all()), hl_real.name)
 
+/* For a call that the program never asked for: `record --sync` leaves it out of the trace. */
+__attribute__((visibility("hidden"))) int hl_call_aside(int (*function)(void));
+
 /* For libraries that may be loaded late, and privately. NULL if none has it. */
 void *hl_real_find(const char *name);
 
