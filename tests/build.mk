@@ -24,6 +24,12 @@ $(UNIT_PROGRAMS:%=%.home): %.home:
 	@mkdir -p $(@D)
 	ln -sfrn $(BUILD)/lib $(@D)/lib && touch $@
 
+$(BUILD)/tests/list_events: $(BUILD)/obj/tests/traces/interpose/list_events.o $(BUILD)/libhotloop.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HL_LIBS) -o $@
+test-programs: $(BUILD)/tests/list_events
+$(BUILD)/lint/tests/traces/interpose/programs/%: LINT_FLAGS += -fopenmp $(MPI_FLAGS)
+
 include tests/fuzz/build.mk
 
 .PHONY: test test-full test-programs bench

@@ -11,6 +11,10 @@ fuzz() {
     fuzz trace
 }
 
+@test "no file upsets the reader of events" {
+    fuzz events
+}
+
 @test "no input upsets an importer" {
     fuzz import
 }

@@ -28,6 +28,8 @@ as_user() {
 work_from() {
     as_user "$1" '
         hotloop record -o t.hlt -- sort /etc/passwd >/dev/null
+        hotloop threads -o t.hle -- sleep 0 2>warnings.txt
+        [[ -s t.hle && ! -s warnings.txt ]]
         hotloop sweep t.hlt --vary entries=16,32 --db s.db
         PATH=${PATH%%:*} hotloop report s.db -o s.html
         [[ $(hotloop query s.db "SELECT count(*) FROM results WHERE overlap > 0" --csv) == *2 ]]'

@@ -5,13 +5,13 @@ LIBRARY_SOURCES += $(wildcard traces/interpose/*.c)
 INTERPOSE_FLAGS := -std=gnu11 -pthread -I. -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC \
     -fvisibility=hidden -ftls-model=initial-exec -fno-optimize-sibling-calls \
     $(filter-out -Wpedantic,$(WARNINGS))
-INTERPOSE_LINK := -shared -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic-functions
+INTERPOSE_LINK := -shared -s -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic-functions
 INTERPOSE_WRAPPERS := $(patsubst %,$(BUILD)/interpose/%.o,cfi heap locks observe openmp \
     openmp_locks processes real threads unwind waits)
 
 $(BUILD)/interpose/%.o: traces/interpose/library/%.c traces/interpose/build.mk
 	@mkdir -p $(@D)
-	$(CC) $(INTERPOSE_FLAGS) -O2 -g -MMD -MP -c $< -o $@
+	$(CC) $(INTERPOSE_FLAGS) -O2 -MMD -MP -c $< -o $@
 
 $(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/rings.o
 	@mkdir -p $(@D)

@@ -211,6 +211,35 @@ static void a_trace_holds_events_and_later_kinds_and_fields_are_passed_over(void
     hl_event_reader_close(reader);
 }
 
+static void the_encoder_writes_the_manuals_example(void **state)
+{
+    const char wanted[] =
+        "\x00\x01\x02\x20\x04\x00\x02\x0b\x09\x01\x02\x03\x01\x60\x0a\x01\x02\x02\x60\x64\x1e";
+    hl_event take = {100,
+                     0,
+                     2,
+                     HL_EVENT_ACQUIRE,
+                     HL_OBJECT_MUTEX,
+                     0,
+                     0x60,
+                     .stack = {(uint64_t[]){0x10, 0x12}, 2}};
+    hl_event give = {130, 0, 2, HL_EVENT_RELEASE, HL_OBJECT_MUTEX, 0, 0x60};
+    hl_error err;
+    hl_event_encoder *encoder;
+    assert_ok(hl_event_encoder_create(&encoder, HL_CLOCK_NANOSECONDS, &err));
+    assert_ok(hl_event_encoder_add(encoder, &take, &err));
+    assert_ok(hl_event_encoder_add(encoder, &give, &err));
+    assert_fails(hl_event_encoder_add(encoder, &take, &err), "out of order");
+    const hl_bytes *parts;
+    hl_bytes joined = {0};
+    for (size_t i = 0, count = hl_event_encoder_take(encoder, &parts); i < count; i++)
+        hl_bytes_put(&joined, parts[i].data.items, parts[i].data.count);
+    assert_int_equal(joined.data.count, sizeof wanted - 1);
+    assert_memory_equal(joined.data.items, wanted, sizeof wanted - 1);
+    hl_bytes_free(&joined);
+    hl_event_encoder_free(encoder);
+}
+
 static void each_reader_names_the_command_for_the_other_kind_of_file(void **state)
 {
     hl_error err;
@@ -252,6 +281,7 @@ int main(void)
         cmocka_unit_test(every_truncation_is_an_error_or_incomplete),
         cmocka_unit_test(every_flipped_byte_is_an_error_that_says_where),
         cmocka_unit_test(a_trace_holds_events_and_later_kinds_and_fields_are_passed_over),
+        cmocka_unit_test(the_encoder_writes_the_manuals_example),
         cmocka_unit_test(each_reader_names_the_command_for_the_other_kind_of_file),
         cmocka_unit_test(siblings_come_by_rank_without_those_of_another_run),
     };

@@ -1,0 +1,56 @@
+/*
+ * Each thread works, takes a lock and gives it back, a fixed number of times.
+ *
+ *     locker                        prints how many steps of work take 10 microseconds
+ *     locker THREADS TURNS STEPS
+ */
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    MAX_THREADS = 64
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static long turns, steps;
+static volatile uint64_t total;
+
+static uint64_t work(uint64_t state, long count)
+{
+    while (count--)
+        state = (state ^ state >> 29) * 0x9e3779b97f4a7c15U;
+    return state;
+}
+
+static void *take_turns(void *unused)
+{
+    for (long i = 1; i <= turns; i++) {
+        uint64_t result = work(i, steps);
+        pthread_mutex_lock(&lock);
+        total += result;
+        pthread_mutex_unlock(&lock);
+    }
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 4) {
+        clock_t start = clock();
+        total = work(start + 1, 200000000);
+        printf("%.0f\n", 200000000 * 10e-6 * CLOCKS_PER_SEC / (double)(clock() - start));
+        return 0;
+    }
+    pthread_t threads[MAX_THREADS];
+    long count = strtol(argv[1], NULL, 10) % MAX_THREADS;
+    turns = strtol(argv[2], NULL, 10);
+    steps = strtol(argv[3], NULL, 10);
+    for (long i = 0; i < count; i++)
+        pthread_create(&threads[i], NULL, take_turns, NULL);
+    for (long i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    return 0;
+}

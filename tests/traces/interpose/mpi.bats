@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# MPI's events, with the real Open MPI: three ranks on this machine, through shared memory.
+
+load ../../support/helpers
+load events
+
+MPIRUN=(mpirun --allow-run-as-root --oversubscribe --host localhost -n 3 --mca pml ob1
+    --mca btl "self,vader" --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1)
+
+setup_file() {
+    COMPILER=mpicc build ranks.c
+    timeout 120 "${MPIRUN[@]}" "$HOTLOOP" threads -o "$BUILT/run.hle" -- "$BUILT/ranks"
+}
+
+rank() {
+    if (($1)); then list "$BUILT/run.$1.hle"; else list "$BUILT/run.hle"; fi
+}
+
+@test "under mpirun each rank writes its own file of one run" {
+    for r in 0 1 2; do
+        rank $r
+        assert_equal "$(fact rank) $(fact blind) $(fact run)" "$r/3 0 ${first:=$(fact run)}"
+    done
+}
+
+@test "a blocking message has its true peer, tag and size, and its line" {
+    rank 0
+    assert_equal "$(events 'site == "blocking" && kind == "send"' 'peer, tag, communicator, bytes, line')" \
+        "2 7 0 24 $(line_of ranks.c 'the send')"
+    rank 2
+    assert_equal "$(events 'site == "blocking"' 'kind, text, peer, tag, bytes')" "wait MPI_Recv 0 0 0, \
+post - -1 -1 80, receive - 0 7 24, wait MPI_Send 0 0 0, wait MPI_Barrier 0 0 0, collective - -1 0 0"
+}
+
+@test "requests complete once each, with world ranks and a communicator that all agree on" {
+    for r in 0 1 2; do
+        rank $r
+        for kind in send sent; do
+            assert_equal "$(count "site == \"requests\" && kind == \"$kind\" && peer == $(((r + 2) % 3)) &&
+                tag == n++ && object == 2 * n")" 20
+        done
+        assert_equal "$(count "kind == \"receive\" && peer == $(((r + 1) % 3)) && bytes == 4")" 20
+        assert_equal "$(events 'kind == "collective"' 'peer, bytes, value')" "-1 0 3, 2 40 3, -1 4 3"
+        communicators=$(events 'kind == "collective"' communicator)
+        assert_equal "$communicators" "${first:=$communicators}"
+    done
+    assert_equal "$(tr -d , <<<"$first" | xargs -n 1 | sort -u | wc -l)" 3
+}
+
+@test "a persistent request gives a message each time that it is started" {
+    rank 0
+    assert_equal "$(events 'tag == 99' 'kind, object')" "send 41, sent 41, send 42, sent 42"
+    rank 1
+    assert_equal "$(events 'tag == 99' 'kind, peer, bytes')" "post 0 2, receive 0 2, post 0 2, receive 0 2"
+}
+
+@test "MPI's own locks, allocations and threads do not drown the program's" {
+    rank 0
+    assert_equal "$(events 'kind == "acquire"' object)" lock
+    (($(count 'kind == "allocate"') < 100))
+    assert_equal "$(count 'thread > 1 && kind !~ /^(sample|end)$/ && flags != "runtime"')" 0
+}
+
+@test "around mpirun, each rank gets a file too, and a deadlock in one ends them all" {
+    run -125 hotloop threads -o run.hle -- "${MPIRUN[@]}" "$BUILT/ranks" hang
+    assert_contains "$output" "deadlock in $BUILT/ranks, rank 1"
+    ranks=$(for file in run.*.hle; do list "$file" && fact rank; done | grep /3 | sort | xargs)
+    assert_equal "$ranks" "0/3 1/3 2/3"
+}

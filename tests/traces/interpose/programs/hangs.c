@@ -1,0 +1,149 @@
+/* Deadlocks of each kind, and long waits that are none. */
+#include <errno.h>
+
+#include "scenes.h"
+
+static pthread_mutex_t a = PTHREAD_MUTEX_INITIALIZER, b = PTHREAD_MUTEX_INITIALIZER;
+static pthread_rwlock_t shelf = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+static pthread_spinlock_t spinner;
+static atomic_int task;
+
+static void *b_then_a(void *unused)
+{
+    pthread_mutex_lock(&b); /* b first */
+    task = gettid();
+    pthread_mutex_lock(&a); /* a second */
+    pthread_mutex_unlock(&a);
+    pthread_mutex_unlock(&b);
+    return NULL;
+}
+
+static pthread_t hold_a_against(void *(*function)(void *))
+{
+    pthread_mutex_lock(&a); /* a first */
+    pthread_t thread = spawn(function, NULL);
+    await_block(&task);
+    return thread;
+}
+
+static void opposite(void)
+{
+    hold_a_against(b_then_a);
+    pthread_mutex_lock(&b); /* b second */
+}
+
+static void itself(void)
+{
+    pthread_mutex_lock(&a);
+    pthread_mutex_lock(&a);
+}
+
+static void join(void)
+{
+    pthread_join(hold_a_against(b_then_a), NULL);
+}
+
+static void *spin_then_a(void *unused)
+{
+    pthread_spin_lock(&spinner);
+    return b_then_a(NULL);
+}
+
+static void spinning(void)
+{
+    pthread_spin_init(&spinner, 0);
+    hold_a_against(spin_then_a);
+    pthread_spin_lock(&spinner);
+}
+
+static void *read_then_a(void *unused)
+{
+    pthread_rwlock_rdlock(&shelf);
+    return b_then_a(NULL);
+}
+
+static void writer(void)
+{
+    hold_a_against(read_then_a);
+    pthread_rwlock_wrlock(&shelf);
+}
+
+static void *write_shelf(void *unused)
+{
+    task = gettid();
+    pthread_rwlock_wrlock(&shelf);
+    return NULL;
+}
+
+static void reader_behind_writer(void)
+{
+    pthread_rwlock_rdlock(&shelf);
+    hold_a_against(write_shelf);
+    pthread_rwlock_rdlock(&shelf);
+}
+
+static void *signal_then_a(void *unused)
+{
+    pthread_mutex_lock(&b);
+    pthread_cond_signal(&condition);
+    pthread_mutex_lock(&a);
+    return NULL;
+}
+
+static void regaining(void)
+{
+    pthread_mutex_lock(&a);
+    pthread_mutex_lock(&b);
+    spawn(signal_then_a, NULL);
+    pthread_cond_wait(&condition, &b);
+}
+
+static void timed(void)
+{
+    pthread_t thread = hold_a_against(b_then_a);
+    struct timespec until = after_ms(CLOCK_REALTIME, 2000);
+    CHECK(pthread_mutex_timedlock(&b, &until) == ETIMEDOUT);
+    pthread_mutex_unlock(&a);
+    pthread_join(thread, NULL);
+}
+
+static void slow_holder(void)
+{
+    pthread_t thread = hold_a_against(b_then_a);
+    sleep(2);
+    pthread_mutex_unlock(&a);
+    pthread_join(thread, NULL);
+}
+
+static void *unlock_for_another(void *seconds)
+{
+    sleep((unsigned)(size_t)seconds);
+    pthread_mutex_unlock(&a);
+    return NULL;
+}
+
+/* Undefined, but old programs use a mutex as a semaphore. */
+static void handed_over(void)
+{
+    pthread_mutex_lock(&a);
+    pthread_join(spawn(unlock_for_another, (void *)0), NULL);
+    pthread_mutex_lock(&a);
+    spawn(unlock_for_another, (void *)2);
+    pthread_mutex_lock(&a);
+}
+
+int main(int argc, char **argv)
+{
+    SCENE(opposite);
+    SCENE(itself);
+    SCENE(join);
+    SCENE(spinning);
+    SCENE(writer);
+    SCENE(reader_behind_writer);
+    SCENE(regaining);
+    SCENE(timed);
+    SCENE(slow_holder);
+    SCENE(handed_over);
+    return 98;
+}
