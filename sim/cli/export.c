@@ -9,6 +9,7 @@
 #include "sim/cli/support/trace.h"
 #include "sim/export/call_chronicle.h"
 #include "sim/export/thread_chronicle.h"
+#include "traces/events/siblings.h"
 
 typedef struct request {
     const hl_exporter *exporter;
@@ -76,6 +77,16 @@ static hl_status export_trace(const char *input, const request *asked, hl_error 
     return cli_trace_close(&trace, status);
 }
 
+static hl_status spare_siblings(const char *output, const char *input, hl_error *err)
+{
+    hl_siblings siblings = {0};
+    hl_status status = hl_siblings_find(&siblings, input, err);
+    for (size_t i = 0; status == HL_OK && i < siblings.files.count; i++)
+        status = cli_check_distinct(output, siblings.files.items[i].path, err);
+    hl_siblings_free(&siblings);
+    return status;
+}
+
 static hl_status export_threads(const char *input, const request *asked, hl_error *err)
 {
     const cli_window *w = &asked->window;
@@ -83,13 +94,11 @@ static hl_status export_threads(const char *input, const request *asked, hl_erro
         return hl_misuse(err, "%s: an event file has no profile; choose perfetto or otf2", input);
     if (w->start_at || w->skip || w->count || w->skip_branches || w->count_branches || w->thread)
         return hl_misuse(err, "%s: an event file is exported whole; windows are for traces", input);
+    if (asked->path)
+        HL_TRY(spare_siblings(asked->path, input, err));
     hl_thread_run *run;
     HL_TRY(hl_thread_run_load(&run, (const char *[]){input, NULL}, HL_KEEP_LOCKS, err));
-    hl_status status = HL_OK;
-    for (size_t i = 0; status == HL_OK && asked->path && i < run->processes.count; i++)
-        status = cli_check_distinct(asked->path, run->processes.items[i].path, err);
-    if (status == HL_OK)
-        status = hl_chronicle_of_threads(asked->chronicle, run, err);
+    hl_status status = hl_chronicle_of_threads(asked->chronicle, run, err);
     hl_thread_run_free(run);
     return status == HL_OK ? write_chronicle(asked, err) : status;
 }

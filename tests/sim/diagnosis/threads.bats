@@ -69,6 +69,19 @@ diagnose_run() {
     assert_silent spinning
 }
 
+@test "the slow rank of a ring is its one late sender, however its files are named" {
+    build ring ring-mended
+    mpi=(mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca mpi_yield_when_idle 1 -n 3)
+    diagnose_run "${mpi[@]}" ./ring
+    diagnose run*.hle
+    assert_fires late-sender ".values.sender == 1 and .values.receiver == 2 and
+        .line == $(line_of 'the send' "$EXAMPLES/ring.c")"
+    assert_equal "$(jq '[.findings[] | select(.rule == "late-sender")] | length' found.json)" 1
+    rm run*.hle
+    diagnose_run "${mpi[@]}" ./ring-mended
+    assert_silent late-sender
+}
+
 @test "opposite orders of locks are a deadlock when they hang, and else a potential one" {
     build lock_order lock_order-mended
     diagnose_run ./lock_order

@@ -94,6 +94,23 @@ thread 2|20|120|[unknown]'
     assert_equal "$(otf2_slices | sort)" "$(grep -v -e 'locks held' -e '^flow' slices.txt | sort)"
 }
 
+@test "a ring's messages are flows and MPI events between the right ranks" {
+    make -s -f "$EXAMPLES/Makefile" ring-mended
+    hotloop threads -o run.hle -- mpirun --allow-run-as-root --oversubscribe --mca btl self,vader \
+        --mca mpi_yield_when_idle 1 -n 3 ./ring-mended
+    perfetto run.hle >slices.txt
+    assert_equal "$(grep '^flow.*|send' slices.txt | sort | uniq -c | xargs)" \
+        "5 flow|rank 0|rank 1|send|1024 5 flow|rank 1|rank 2|send|1024 5 flow|rank 2|rank 0|send|1024"
+    assert_equal "$(grep -c '|MPI_Recv$' slices.txt)" 15
+
+    otf2 run.hle
+    assert_equal "$(grep -c '^MPI_SEND .*Receiver: 2 ("rank 2".*Length: 1024' events.txt)" 5
+    assert_equal "$(grep -c '^MPI_RECV .*Sender: 2 ("rank 2".*Length: 1024' events.txt)" 5
+    assert_refuses 2 "would destroy" export run.hle --format perfetto -o run.1.hle
+    assert_refuses 2 "has no profile" export run.hle --format callgrind
+    assert_refuses 2 "exported whole" export run.hle --format perfetto --skip 1
+}
+
 @test "an incomplete trace says so in both formats" {
     run -139 hotloop record -o t.hlt -- sh -c 'kill -SEGV $$'
     perfetto t.hlt >/dev/null
