@@ -7,7 +7,7 @@ void omp_init_lock(int *), omp_set_lock(int *), omp_unset_lock(int *);
 
 static atomic_int arrived;
 
-static void barriers(void)
+__attribute__((noinline)) static void barriers(void)
 {
     for (int i = 0; i < 2; i++) {
 #pragma omp parallel num_threads(3)
