@@ -8,6 +8,7 @@
 enum {
     BINS = 32 * HL_PICTURE_COLUMNS, /* so a finer picture is of at most a 32nd of the trace */
     AMOUNTS = 4 << 20,              /* 64 MB */
+    NOTABLE = 1000000,              /* a path with one in so many instructions */
 };
 
 static void free_overview(void *made)
@@ -16,6 +17,25 @@ static void free_overview(void *made)
     hl_bins_free(&overview->bins);
     hl_loop_map_free(&overview->loops);
     free(overview);
+}
+
+/* Opening a module's line tables takes longer than a zoom may, so it is not left for one. */
+static void open_notable_modules(const hl_bins *bins, hl_symbols *symbols)
+{
+    const hl_module_map *map = hl_symbols_modules(symbols);
+    bool *opened = calloc(map->modules.count + 1, sizeof *opened);
+    size_t count;
+    const hl_path *paths = hl_profile_paths(bins->profile, &count);
+    uint64_t least = hl_ruler_edge(bins->ruler, bins->ruler.columns) / NOTABLE;
+    for (const hl_path *path = paths; opened && path < paths + count; path++) {
+        const hl_mapped_module *module =
+            path->instructions > least ? hl_module_map_find(map, path->head, path->seen_at) : NULL;
+        if (module && !opened[module - map->modules.items]) {
+            opened[module - map->modules.items] = true;
+            hl_symbols_source(symbols, path->head, path->seen_at);
+        }
+    }
+    free(opened);
 }
 
 static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err)
@@ -28,7 +48,9 @@ static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err
     hl_status status = hl_bins_fill(&overview->bins, input->path, ruler, AMOUNTS, err);
     if (status == HL_OK)
         status = hl_loop_map_learn(&overview->loops, overview->bins.profile, err);
-    if (status != HL_OK)
+    if (status == HL_OK)
+        open_notable_modules(&overview->bins, input->symbols);
+    else
         free_overview(overview);
     return status;
 }

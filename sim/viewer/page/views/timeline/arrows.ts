@@ -5,6 +5,7 @@ import type { Layer } from "./marks";
 import { type Sheet, clipped, middleOf } from "./sheet";
 
 const HEAD = 6;
+const FEW = 80;
 const REACH = 4; // pixels within which the pointer is on an arrow
 
 export interface Placed {
@@ -27,24 +28,33 @@ export function placeArrows(sheet: Sheet, layers: Layer[]): Placed[] {
   );
 }
 
-/** The more there are, the fainter they get, so that the rows stay legible. */
+function outlineOf({ ends: [x0, y0, x1, y1] }: Placed): Path2D {
+  const angle = Math.atan2(y1 - y0, x1 - x0);
+  const path = new Path2D();
+  path.moveTo(x0, y0);
+  path.lineTo(x1, y1);
+  for (const turn of [-0.4, 0.4])
+    path.lineTo(x1 - HEAD * Math.cos(angle + turn), y1 - HEAD * Math.sin(angle + turn));
+  path.lineTo(x1, y1);
+  return path;
+}
+
+/** A few have a rim, to stand out on any colour. Many are faint, so that the rows stay legible. */
 export function paintArrows(sheet: Sheet, arrows: Placed[]): void {
   const { pen } = sheet;
+  const paths = arrows.map(outlineOf);
   clipped(sheet, sheet.visible, () => {
+    pen.lineJoin = "round";
+    pen.strokeStyle = colour("surface");
+    pen.lineWidth = 3;
+    pen.globalAlpha = 0.7;
+    if (paths.length <= FEW) for (const path of paths) pen.stroke(path);
     pen.strokeStyle = pen.fillStyle = colour("text");
-    pen.globalAlpha = Math.min(0.9, Math.max(0.3, 80 / arrows.length));
-    for (const { ends } of arrows) {
-      const [x0, y0, x1, y1] = ends;
-      const angle = Math.atan2(y1 - y0, x1 - x0);
-      pen.beginPath();
-      pen.moveTo(x0, y0);
-      pen.lineTo(x1, y1);
-      pen.stroke();
-      pen.beginPath();
-      pen.moveTo(x1, y1);
-      for (const turn of [-0.45, 0.45])
-        pen.lineTo(x1 - HEAD * Math.cos(angle + turn), y1 - HEAD * Math.sin(angle + turn));
-      pen.fill();
+    pen.lineWidth = 1;
+    pen.globalAlpha = clamp(FEW / paths.length, 0.3, 1);
+    for (const path of paths) {
+      pen.stroke(path);
+      pen.fill(path);
     }
   });
 }
