@@ -48,6 +48,14 @@ code_of() {
     done
 }
 
+@test "a finding's link goes on the address, with or without its #" {
+    for link in '#view=loop&loop=0x100' 'view=loop&loop=0x100'; do
+        serve a.hlt --no-browser --link "$link"
+        assert_equal "${URL#http://127.0.0.1:*/}" '#view=loop&loop=0x100'
+        stop TERM
+    done
+}
+
 @test "it answers only to loopback's own names, and only its own page's questions" {
     serve a.hlt --no-browser
     for host in "127.0.0.1:$PORT" localhost:8000 LOCALHOST '[::1]:1'; do

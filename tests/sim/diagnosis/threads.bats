@@ -71,7 +71,7 @@ diagnose_run() {
 
 @test "the slow rank of a ring is its one late sender, however its files are named" {
     build ring ring-mended
-    mpi=(mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca mpi_yield_when_idle 1 -n 3)
+    mpi=(mpirun --allow-run-as-root --oversubscribe --mca btl 'self,vader' --mca mpi_yield_when_idle 1 -n 3)
     diagnose_run "${mpi[@]}" ./ring
     diagnose run*.hle
     assert_fires late-sender ".values.sender == 1 and .values.receiver == 2 and
