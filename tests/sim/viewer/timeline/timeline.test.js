@@ -22,7 +22,7 @@ await suite(async ({ hotloop, write, view, report, test }) => {
     test(`each thread's row has its loop's colour while it runs, in a ${kind}`, async (page) => {
       await open(page, url);
       const legend = await legendOf(page);
-      assert.deepEqual([legend["0x1000"].share, legend["0x2000"].share], ["60.0%", "40.0%"]);
+      assert.deepEqual([legend["0x1000"].share, legend["0x2000"].share], ["≈60.0%", "≈40.0%"]);
       assert.equal(await colourAt(page, 0.55, FIRST_ROW), legend["0x1000"].colour);
       assert.equal(await colourAt(page, 0.65, FIRST_ROW), null);
       assert.equal(await colourAt(page, 0.55, SECOND_ROW), null);

@@ -12,14 +12,13 @@ export function follower<Wish>(signal: AbortSignal, work: Work<Wish>): (wish: Wi
 
   async function catchUp(): Promise<void> {
     working = true;
-    try {
-      for (let begun; latest && begun !== latest && !signal.aborted;) {
-        const current = (begun = latest);
-        await work(current.wish, () => current !== latest || signal.aborted);
-      }
-    } finally {
-      working = false;
+    for (let begun; latest && begun !== latest && !signal.aborted;) {
+      const current = (begun = latest);
+      const done = work(current.wish, () => current !== latest || signal.aborted);
+      // A failure goes unhandled for the frame to show, and does not hold up the next wish.
+      await new Promise<void>((ended) => void done.finally(ended));
     }
+    working = false;
   }
 
   return (wish) => {

@@ -8,7 +8,7 @@ import { lengthOf } from "./data";
 import type { Layer, Total } from "./marks";
 import { linkTo } from "./names";
 import { OTHER_SLOT, type Palette, REST_SLOT, slotColour } from "./palette";
-import { type Run, type Scene, filtersCode } from "./scene";
+import { MOST_ROWS, type Run, type Scene, filtersCode } from "./scene";
 
 /** With fewer columns in view than this, a report's picture is plainly coarse. */
 const FEWEST_COLUMNS = 200;
@@ -18,6 +18,8 @@ export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette
   const sum = (some: Total[]): number => some.reduce((total, { amount }) => total + amount, 0);
   const isNamed = ({ key }: Total): boolean =>
     Boolean(key && (!key.loop || palette.slotOf(key) < OTHER_SLOT));
+  // The picture tells loops from paths alone, and the statistics count them exactly.
+  const about = scene.colouring === "loop" && "≈";
   const entry = (colour: string, name: Child, amount: number): [string, Child][] =>
     amount > all * 1e-9
       ? [
@@ -25,7 +27,7 @@ export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette
             colour,
             [
               el("span", { class: "name" }, name),
-              el("span", { class: "muted" }, format.share(amount / all)),
+              el("span", { class: "muted" }, about, format.share(amount / all)),
             ],
           ],
         ]
@@ -64,6 +66,8 @@ export function caveatsOf(run: Run, scene: Scene, layers: Layer[]): string {
       (byState
         ? "A report's states are not filtered by code."
         : "A report's filters find only the heaviest loops and paths."),
+    scene.rows.length === MOST_ROWS &&
+      `Only the first ${MOST_ROWS} threads have a row; the Thread menu has them all.`,
     drawn < arrows && `${format.count(drawn)} of ${format.count(arrows)} arrows are drawn.`,
     byState &&
       run.clock === "instructions" &&

@@ -82,7 +82,10 @@ function outline(sheet: Sheet, band: Band, mark: Mark, key: Key | undefined, fil
   if (band.height < 11) return;
   const room = Math.min(right, sheet.width) - left - 6;
   const style = { room, align: "center" as const, ink: lab(fill).l > 55 ? "#111" : "#fff" };
-  const brief = "pc" in site && room < 56 && (BRIEF[site.kind] ?? site.kind.charAt(0));
+  const brief =
+    "pc" in site &&
+    room < 56 &&
+    (BRIEF[site.kind] ?? (room < 26 ? site.kind.charAt(0) : site.kind));
   const lines = (brief ? [brief] : captionsOf(site, key)).slice(0, Math.max(1, band.height / 16));
   lines.forEach((line, at) => {
     const y = middleOf(band) + 14 * (at - (lines.length - 1) / 2);
@@ -111,6 +114,7 @@ export function paintRows(
         );
     }
   }
+  let labelled = -Infinity;
   for (const { id, label } of rows) {
     const [stacks, band] = [stacksOf.get(id), sheet.rows.get(id)];
     if (!stacks || !band) continue;
@@ -118,7 +122,8 @@ export function paintRows(
     sheet.pen.fillRect(0, band.top + band.height, sheet.width, 1);
     paintStacks(sheet, band, stacks);
     const style = { room: sheet.gutter - 8, align: "right" as const, ink: colour("text") };
-    if (band.height >= 10) write(sheet, label, [-8, middleOf(band)], style);
+    if (middleOf(band) - labelled < 15) continue;
+    write(sheet, label, [-8, (labelled = middleOf(band))], style);
   }
   for (const paint of outlines) paint();
 }

@@ -30,6 +30,8 @@ export interface Scene {
 /** The closest zoom, in instructions or nanoseconds. */
 export const LEAST_LENGTH = 16;
 
+export const MOST_ROWS = 256;
+
 export const wholeOf = (run: Run): Range => ({ from: 0, to: Math.max(1, run.length) });
 
 export function colouringsOf(run: Run): [Colouring, ...Colouring[]] {
@@ -70,7 +72,7 @@ export function sceneOf(run: Run, state: State): Scene {
       module: state.module,
       loop: run.input.kind === "trace" ? state.loop?.toLowerCase() : undefined,
     },
-    rows: row ? [row] : run.rows.filter(({ runtime }) => !runtime),
+    rows: row ? [row] : run.rows.filter(({ runtime }) => !runtime).slice(0, MOST_ROWS),
   };
 }
 
