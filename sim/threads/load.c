@@ -131,7 +131,7 @@ static hl_status find_flaw(hl_thread_run *run, hl_error *err)
         }
         ranks += process->process->ranks != 0;
     }
-    if (ranks >= run->ranks)
+    if (ranks >= run->ranks || run->clock == HL_CLOCK_INSTRUCTIONS) /* a trace is read alone */
         return HL_OK;
     run->flaw = hl_text_format("only %u of its %u ranks have a file", ranks, run->ranks);
     return run->flaw ? HL_OK : hl_fail_memory(err);
