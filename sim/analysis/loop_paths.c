@@ -150,8 +150,8 @@ static void keep_loop(hl_ranking *ranking, const hl_profile *profile, uint64_t h
     kept.paths.count = 0;
     for (size_t i = 0; i < ranking->paths.count; i++) {
         const hl_path *each = ranking->paths.items[i];
-        if (each == path || (has_loop && was_reached(forwards, each->head) &&
-                             was_reached(backwards, next_head(profile, each)))) {
+        if ((path && each == path) || (has_loop && was_reached(forwards, each->head) &&
+                                       was_reached(backwards, next_head(profile, each)))) {
             kept.paths.items[kept.paths.count++] = each;
             kept.count += each->count;
             kept.instructions += each->instructions;

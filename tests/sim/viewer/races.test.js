@@ -117,7 +117,10 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
   test("a changed file's text is withheld", async (page) => {
     await open(page, alone["edited.hle"]);
     assert.deepEqual(await marked(page), []);
-    assert.match(await page.locator(".withheld").first().textContent(), /edited\.c: it has changed/);
+    assert.match(
+      await page.locator(".withheld").first().textContent(),
+      /edited\.c: it has changed/,
+    );
   });
 
   test("a database has a deadlock's stacks, but no file is read on its word", async (page) => {
