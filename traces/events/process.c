@@ -162,5 +162,5 @@ void hl_process_free(hl_process *process)
         free_step(&process->deadlock.items[i]);
     free(process->deadlock.items);
     free((char *)process->host);
-    *process = (hl_process){0};
+    memset(process, 0, sizeof *process);
 }

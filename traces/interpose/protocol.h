@@ -93,12 +93,16 @@ static inline size_t hl_board_offset(uint32_t ring)
     return sizeof(hl_board) + (size_t)ring * HL_EVENT_RING_STRIDE;
 }
 
-/* Rings that are not used cost only addresses, of which they take a small share. */
+/* Unused rings cost nothing, but count against the limits on addresses and on a file's size. */
 static inline uint32_t hl_board_affordable_rings(void)
 {
-    struct rlimit limit;
-    rlim_t rings =
-        getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur / 16 / HL_EVENT_RING_STRIDE : 0;
+    struct rlimit addresses = {0};
+    struct rlimit file = {0};
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_FSIZE, &file);
+    rlim_t bytes =
+        addresses.rlim_cur / 16 < file.rlim_cur ? addresses.rlim_cur / 16 : file.rlim_cur;
+    rlim_t rings = bytes > sizeof(hl_board) ? (bytes - sizeof(hl_board)) / HL_EVENT_RING_STRIDE : 0;
     return rings < HL_MAX_EVENT_RINGS ? (uint32_t)rings : HL_MAX_EVENT_RINGS;
 }
 

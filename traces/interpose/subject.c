@@ -11,7 +11,7 @@
 /* Nanoseconds. */
 enum {
     SAMPLE_PERIOD = 10000000,
-    SAMPLE_PERIOD_PER_THREAD = 400000, /* which keeps sampling to a fiftieth of a processor */
+    SAMPLE_PERIOD_PER_THREAD = 400000, /* so that many threads cost no more than a few */
     SAMPLES_PER_INSPECTION = 5,
     KEEPING_PERIOD = 1000000000,
     FRESH = 1000000, /* a horizon this recent can be a sample's time */
@@ -121,7 +121,8 @@ static hl_status sample(hl_subject *subject, hl_error *err)
 static hl_status inspect(hl_subject *subject, hl_error *err)
 {
     uint64_t now = subject->drain.horizon;
-    subject->next_inspection = now + SAMPLES_PER_INSPECTION * sample_period(subject);
+    uint64_t period = SAMPLES_PER_INSPECTION * sample_period(subject);
+    subject->next_inspection = now + (period < DEADLOCK_AGE ? period : DEADLOCK_AGE);
     subject->process.blind_spots |=
         hl_roster_inspect(&subject->roster, &subject->drain, subject->graph, &subject->modules);
     hl_cycle cycle;

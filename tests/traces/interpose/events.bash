@@ -1,5 +1,5 @@
 # Builds the programs that the tests of `threads` run, and picks events out of their files.
-# shellcheck shell=bash disable=SC2016 # awk expands its own variables
+# shellcheck shell=bash disable=SC2016,SC2153 # awk expands its own variables; helpers.bash sets BUILD
 
 PROGRAMS=$ROOT/tests/traces/interpose/programs
 BUILT=$BATS_FILE_TMPDIR

@@ -19,7 +19,7 @@ rank() {
 @test "under mpirun each rank writes its own file of one run" {
     for r in 0 1 2; do
         rank $r
-        assert_equal "$(fact rank) $(fact blind) $(fact run)" "$r/3 0 ${first:=$(fact run)}"
+        assert_equal "$(fact rank) $(fact blind) $(fact run)" "$r/3 0 ${first_run:=$(fact run)}"
     done
 }
 

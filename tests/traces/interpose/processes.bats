@@ -94,7 +94,7 @@ summary() {
     assert_contains "$stderr" "No space left"
 }
 
-@test "a limit on addresses is respected" {
-    (ulimit -v 500000 && "$BUILD/hotloop" threads -o run.hle -- "$BUILT/lives" five)
+@test "limits on addresses and on the size of files are respected" {
+    (ulimit -v 500000 -f 10000 && "$BUILD/hotloop" threads -o run.hle -- "$BUILT/lives" five)
     assert_equal "$(summary run.hle)" "5, the program exited with status 0"
 }

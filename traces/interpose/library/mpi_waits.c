@@ -23,7 +23,7 @@ static MPI_Status *prepare(completion *c, const hl_prepared *call, int count,
     size_t room = count > 0 ? (size_t)count : 0;
     MPI_Status *ours = c->few_statuses;
     c->call = call;
-    c->handles = c->few_handles;
+    c->handles = memset((void *)c->few_handles, 0, sizeof c->few_handles);
     c->memory = NULL;
     if (room > FEW) {
         ours = c->memory = REAL(malloc)(room * (sizeof(MPI_Status) + sizeof(MPI_Request)));

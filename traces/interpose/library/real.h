@@ -71,7 +71,7 @@ void *hl_real_require(const char *name, const char *other);
         static __typeof__(like) *_Atomic found_;                                                   \
         if (!found_)                                                                               \
             found_ = (__typeof__(like) *)hl_real_require(name, other);                             \
-        found_;                                                                                    \
+        (__typeof__(like) *)found_;                                                                \
     })
 
 #endif
