@@ -50,14 +50,4 @@ void cli_print_json(const json_t *document);
 /* Gives every row the document's value for `key`: CSV has nowhere else to say `complete`. */
 void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows);
 
-/* Former names, until their last users have moved to sim/json/. */
-#define cli_json_text hl_json_text
-#define cli_json_count hl_json_count
-#define cli_json_address hl_json_address
-#define cli_json_share hl_json_share
-#define cli_json_config hl_json_config
-#define cli_json_path_id hl_json_path_id
-#define cli_path_row hl_json_path
-#define cli_describe_address hl_json_add_place
-
 #endif

@@ -125,7 +125,7 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
 
   test("a database has a deadlock's stacks, but no file is read on its word", async (page) => {
     await open(page, `${stored}#view=races`);
-    assert.equal((await searches(page))[1], "1 deadlock");
+    assert.equal((await searches(page))[1], "1 potential deadlock");
     const shown = await page.locator(".found").textContent();
     assert.ok(shown.includes(`left_then_right lucky.c:${lineOf(LOCK_ORDER, "wants right")}`));
     const answer = await page.evaluate(() => fetch("api/races?input=0").then((r) => r.text()));

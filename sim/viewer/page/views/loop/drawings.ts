@@ -120,5 +120,9 @@ function captionOf(loop: Loop, hottest: number): string {
       ? `These ${format.count(hottest)} of ${format.count(loop.distinct_paths)} paths make up ` +
         `${format.share(part)} of the executions. `
       : "";
-  return `${drawn}Heads are shaded, and back edges return on the left. T is taken, N not taken.`;
+  const counted =
+    loop.drawn_paths < loop.distinct_paths
+      ? `Edges count only the ${format.count(loop.drawn_paths)} paths that can be drawn. `
+      : "";
+  return `${drawn}${counted}Heads are shaded, and back edges return on the left. T is taken, N not taken.`;
 }

@@ -41,7 +41,11 @@ function ofRun(run: Run): HTMLElement {
     ...run.not_observable.map((what) => `Not observable: ${what}.`),
     ...(run.all_orders_searched ? [] : ["There were too many orders of locks to try them all."]),
   ];
-  const said = verdict("deadlock", run.deadlock_count, run.deadlocks.length, doubts);
+  const found = run.deadlock_count;
+  const potential = found - run.deadlocks.filter(({ kind }) => kind === "actual").length;
+  const noun = found && potential === found ? "potential deadlock" : "deadlock";
+  const mixed = potential && potential < found ? `, ${count(potential)} potential` : "";
+  const said = verdict(noun, found, run.deadlocks.length, doubts) + mixed;
   return search(said, `${fileName(run.file)} of`, run.command, doubts);
 }
 
