@@ -123,6 +123,15 @@ code_of() {
     assert_contains "$(get api/inputs | jq .config)" entries=64,
 }
 
+@test "the event files of one run are one input" {
+    hotloop threads -o run.hle -- sh -c '/bin/true; /bin/true'
+    hotloop threads -o other -- true
+    serve run.*.hle run.hle other --no-browser
+    assert_equal "$(get api/inputs | jq -c '[.inputs[] | .path, .kind, .paths[0]]')" \
+        '["run.hle","events","run.1.hle","other","events","other"]'
+    hotloop report run.*.hle run.hle -o run.html
+}
+
 @test "bad input gets one line, and an old report stays" {
     echo precious >old.html
     sqlite3 foreign.db 'CREATE TABLE t (a)'
