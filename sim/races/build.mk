@@ -3,7 +3,8 @@ LIBRARIES += expat
 # What `races` preloads. Its frames must show in stacks, so it makes no tail calls.
 $(HOME_DIR)/races/hotloop-openmp.so: sim/races/openmp/annotations.c sim/races/build.mk
 	@mkdir -p $(@D)
-	$(CC) $(HL_CFLAGS) -O1 -g -fPIC -shared -ftls-model=initial-exec -fno-omit-frame-pointer $< -o $@
+	$(CC) $(HL_CFLAGS) -O1 -g -fPIC -shared -ftls-model=initial-exec -fno-omit-frame-pointer \
+	    "-ffile-prefix-map=$$PWD=." $< -o $@
 
 ifneq ($(VALGRIND_INCLUDE),)
 all: $(HOME_DIR)/races/hotloop-openmp.so
