@@ -1,4 +1,4 @@
-/* Describes each leading path once. A leader is [key, entry, estimate, share, true share]. */
+/* Describes each leading path once. A leader is [key, estimate, share, true share]. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <math.h>
@@ -27,7 +27,7 @@ static json_t *describe_leader(narrator *n, const hl_leader *leader)
             n->keys, hl_legend_describe(n->profile, &n->paths[leader->place - 1], true, n->namer));
         n->key_of[leader->place] = json_array_size(n->keys);
     }
-    return json_pack("[Iiooo]", (json_int_t)n->key_of[leader->place] - 1, (int)leader->entry,
+    return json_pack("[Iooo]", (json_int_t)n->key_of[leader->place] - 1,
                      hl_json_count(leader->estimate), brief_share(leader->share),
                      brief_share(leader->true_share));
 }

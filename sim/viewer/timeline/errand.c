@@ -20,7 +20,7 @@ typedef struct kept_errand {
 
 static void drop(kept_errand *kept)
 {
-    if (kept->errand.state)
+    if (kept->kind && kept->errand.state)
         kept->kind->clear(kept->errand.state);
     free(kept->errand.state);
     hl_reader_close(kept->errand.reader);

@@ -35,7 +35,6 @@ static hl_status finish(hl_errand *errand, json_t **out, hl_error *err)
     HL_TRY(hl_history_finish(errand->state, err));
     HL_TRY(hl_chart_history(errand->state, &overview->namer, out, err));
     json_object_set_new(*out, "entries", hl_json_count(input->config->entries));
-    json_object_set_new(*out, "ways", hl_json_count(hl_config_ways(input->config)));
     return HL_OK;
 }
 

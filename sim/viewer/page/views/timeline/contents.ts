@@ -11,7 +11,7 @@ const LEADERS = 8;
 const ROWS_OF_TILES = 16;
 
 function leaderRow(
-  [, , estimate, share, truth]: Leader,
+  [, estimate, share, truth]: Leader,
   key: Key | undefined,
   colour: string,
 ): Child {

@@ -85,7 +85,7 @@ export interface Chart extends Ruler {
 /** A history's shares are in so many parts. */
 export const WHOLE = 10000;
 
-export type Leader = [key: number, entry: number, estimate: number, share: number, truth: number];
+export type Leader = [key: number, estimate: number, share: number, truth: number];
 
 /** sim/viewer/timeline/history.h describes these. */
 export interface Epoch {
@@ -103,7 +103,6 @@ export interface History extends Ruler {
   keys: Key[];
   epochs: Epoch[];
   entries: number;
-  ways: number;
 }
 
 export type Clock = "instructions" | "nanoseconds";
