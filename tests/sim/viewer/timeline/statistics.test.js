@@ -10,6 +10,8 @@ __attribute__((noinline)) void even(int n) { for (int i = 0; i < n; i++) sink ^=
 int main(void) { for (int i = 0; i < 3000; i++) odd(300), even(i % 200); }
 `;
 
+const SHOWN_ROWS = 10;
+
 await suite(async ({ hotloop, json, run, write, view, report, test }) => {
   write("p.c", PROGRAM);
   run("cc", "-O1", "-g", "p.c", "-o", "p");
@@ -23,7 +25,7 @@ await suite(async ({ hotloop, json, run, write, view, report, test }) => {
     assert.ok(rows.length > 0);
     assert.deepEqual(
       rows.map((row) => numberOf(row.instructions)),
-      expected[name].map((row) => row.instructions),
+      expected[name].slice(0, SHOWN_ROWS).map((row) => row.instructions),
     );
     const summary = await cardOf(page, title).locator(".summary").innerText();
     assert.deepEqual(summary.match(/[\d,]+/g).map(numberOf), [
