@@ -30,7 +30,7 @@ hl_json_answer hl_json_add_heap;          /* `heap`: totals, with `threads` and 
 json_t *hl_json_seconds(const hl_thread_run *run, uint64_t time);
 
 /* Adds `process` and `rank`. */
-void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t process);
+void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t number);
 
 /* Adds `start_seconds` and `end_seconds`. */
 void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent);
