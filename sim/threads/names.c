@@ -25,6 +25,8 @@ typedef struct known_address {
 typedef struct hl_run_names {
     hl_numbering stack_numbers, site_numbers, address_numbers;
     HL_ARRAY(known_stack) stacks;
+    hl_numbering entry_numbers;
+    HL_ARRAY(uint64_t *) entries; /* the frames of stacks that no reader holds */
     HL_ARRAY(hl_code_site *) sites;
     HL_ARRAY(known_address) addresses;
     HL_ARRAY(const hl_code_site *) inlined;
@@ -61,6 +63,23 @@ bool hl_run_add_stack(hl_thread_run *run, uint32_t process, hl_stack stack, uint
     if (++*number == n->stacks.count)
         n->stacks.items[n->stacks.count++] = (known_stack){stack, position, process, 0, NULL};
     return true;
+}
+
+bool hl_run_add_entry(hl_thread_run *run, uint32_t process, uint64_t address, uint64_t position,
+                      uint32_t *number)
+{
+    names *n = run->names;
+    uint32_t entry;
+    if (!hl_numbering_get(&n->entry_numbers, (hl_triple){address, 0, 0}, &entry) ||
+        !hl_array_extend(&n->entries, (size_t)entry + 1))
+        return false;
+    uint64_t **frame = &n->entries.items[entry];
+    if (!*frame)
+        *frame = malloc(sizeof **frame);
+    if (!*frame)
+        return false;
+    **frame = address;
+    return hl_run_add_stack(run, process, (hl_stack){*frame, 1, 0}, position, number);
 }
 
 static uint64_t hash_text(const char *text)
@@ -226,6 +245,10 @@ void hl_run_names_free(hl_thread_run *run)
         free(n->sites.items[i]->where);
         free(n->sites.items[i]);
     }
+    for (size_t i = 0; i < n->entries.count; i++)
+        free(n->entries.items[i]);
+    free(n->entries.items);
+    hl_numbering_free(&n->entry_numbers);
     hl_numbering_free(&n->stack_numbers);
     hl_numbering_free(&n->site_numbers);
     hl_numbering_free(&n->address_numbers);

@@ -19,10 +19,13 @@ static hl_execution *execution_of(hl_loader *loader)
     return &loader->executions.items[number];
 }
 
+/* GCC gives the call the line of whatever came before, but the body's entry that of the pragma. */
 bool hl_loader_begin_region(hl_loader *loader)
 {
+    const hl_event *event = loader->event;
     hl_execution *execution = execution_of(loader);
-    if (!execution)
+    if (!execution || (event->value && !hl_run_add_entry(loader->run, loader->process, event->value,
+                                                         event->position, &loader->stack)))
         return false;
     execution->begun = loader->last_region = hl_loader_waker(loader);
     execution->sequence = loader->sequence;

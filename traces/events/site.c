@@ -32,7 +32,8 @@ static bool is_own(const hl_frame *frame)
     const char *file = frame->at.file;
     if (!file)
         return !is_library_function(frame->function);
-    return !starts_with(file, "/usr/include/") && !strstr(file, "/include/c++/");
+    return !starts_with(file, "/usr/include/") && !strstr(file, "/include/c++/") &&
+           !strstr(file, "-linux-gnu/c++/"); /* clang reaches these by way of /usr/bin/.. */
 }
 
 /* With `anywhere`, a system library's frame will do. */
