@@ -106,7 +106,8 @@ acquisitions() {
 }
 
 @test "an OpenMP region's paths are the same too" {
-    gcc -O1 -g -fopenmp -DSIZE=40 "$ROOT/traces/workloads/threads/matrix_openmp.c" -o locking
+    gcc -O1 -g -fopenmp -DSIZE=40 -DSTEP_NS=0 \
+        "$ROOT/traces/workloads/threads/matrix_openmp.c" -o locking
     export OMP_WAIT_POLICY=passive
     hotloop record -o plain.hlt ./locking
     hotloop record --sync -o sync.hlt ./locking

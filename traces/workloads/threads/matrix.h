@@ -14,9 +14,12 @@
 #define SIZE 400
 #endif
 
+#ifndef STEP_NS
+#define STEP_NS 12000 /* 0 for no padding, and so the same branches in every run */
+#endif
+
 enum {
-    THREADS = 4,
-    STEP_NS = 12000
+    THREADS = 4
 };
 
 static float a[SIZE][SIZE], b[SIZE][SIZE], product[SIZE][SIZE];
