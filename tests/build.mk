@@ -20,7 +20,8 @@ $(eval $(call unit_tests,$(BUILD),))
 $(eval $(call unit_tests,$(BUILD)/san,$$(SANITIZE)))
 
 # hl_locate_resource looks one folder up from a program; test programs lie deeper.
-$(UNIT_PROGRAMS:%=%.home): %.home:
+UNIT_HOMES := $(addsuffix home.stamp,$(sort $(dir $(UNIT_PROGRAMS))))
+$(UNIT_HOMES):
 	@mkdir -p $(@D)
 	ln -sfrn $(BUILD)/lib $(@D)/lib && touch $@
 
@@ -33,7 +34,7 @@ $(BUILD)/lint/tests/traces/interpose/programs/%: LINT_FLAGS += -fopenmp $(MPI_FL
 include tests/fuzz/build.mk
 
 .PHONY: test test-full test-programs bench
-test-programs: all viewer $(UNIT_PROGRAMS) $(UNIT_PROGRAMS:%=%.home) \
+test-programs: all viewer $(UNIT_PROGRAMS) $(UNIT_HOMES) \
     $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS))
 
 test-full: export HOTLOOP_TEST_FULL := 1
