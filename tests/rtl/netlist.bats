@@ -3,19 +3,22 @@
 # shellcheck disable=SC2016 # jq expands its own variables
 
 load ../support/helpers
+load ../traces/recorder/programs
 load parameters
 
 # A real program's branches, as a 32-bit processor that retires one in every cycle would give them.
+# It has no C library, whose branches would depend on the environment. Its first loop is left out.
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    hotloop record -o sort.hlt -- sort "$ROOT/LICENSE" > /dev/null 2>&1
+    build_bare compiled_flow.c -O0
+    hotloop record -o flow.hlt -- ./compiled_flow
     local count=3000
     if is_full; then count=20000; fi
-    hotloop dump sort.hlt | awk -v count=$count '
+    for _ in {1..8}; do hotloop dump flow.hlt --skip-branches 2400; done | awk -v count=$count '
         function low(address) { address = "00000000" substr(address, 3); return substr(address, length(address) - 7) }
         BEGIN { split("taken not-taken jump ijump call icall ret trap trap-ret", names)
                 for (i in names) kinds[names[i]] = i - 1 }
-        NR > 9000 && NR <= 9000 + count {
+        !/^#/ && count-- > 0 {
             insns = $5 < 64 ? $5 : 64
             print 1, "0x" low($2), $3, "0x" low($4), insns
             printf "%x%s%s%08x\n", kinds[$3], low($2), low($4), insns > "branches.hex"
@@ -30,10 +33,12 @@ setup() {
     cp "$BATS_FILE_TMPDIR"/{branches.hex,branches.hlt,cells.v} "$ROOT"/rtl/*.sv .
 }
 
-# With these policies and no ageing, an entry's estimate crosses a threshold once and stays above.
+# With these policies and no ageing, an entry's estimate crosses a threshold once and stays above,
+# as long as the counters can still resolve it: one that is halved from 1 to 0 would cross again.
 expected() {
     jq -r --argjson threshold "$1" '.config as $config | .model |
         pow(2; .scale + if $config.filter_entries > 0 then $config.filter_bits else 0 end) as $unit |
+        if $unit > pow(2; $threshold) then error("the threshold is below one count") else . end |
         "cycles \(.cycles)", "dropped \(.dropped)", "scale \(.scale)",
         (.entries[] | "\(.head) \(.signature) \(if .folded then 1 else 0 end) \(.estimate / $unit)"),
         "alarms \([.entries[] | select(.estimate >= pow(2; $threshold))] | length)"' model.json
@@ -62,7 +67,9 @@ netlist_agrees() {
 }
 
 @test "a netlist with skewed ways, short keys and a filter gives the model's table as it halves" {
-    netlist_agrees 5 --set entries=32,ways=2,hash=skewed,key_bits=10,counter_bits=4 \
+    local threshold=5
+    if is_full; then threshold=7; fi
+    netlist_agrees $threshold --set entries=32,ways=2,hash=skewed,key_bits=10,counter_bits=4 \
         --set filter_entries=64,filter_bits=1,address_bits=12,signature_bits=8
     grep -q '^scale [1-9]' table.txt
     is_full || return 0
