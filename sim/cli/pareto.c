@@ -74,7 +74,7 @@ static hl_status draw(const hl_comparison *comparison, const request *asked, con
         snprintf(strchr(cost.text, '\0'), sizeof cost.text - strlen(cost.text),
                  "; from an incomplete trace");
     hl_plot_write(&(hl_plot){comparison->marks.items, comparison->marks.count, names, count,
-                             cost.text, score.text},
+                             cost.text, score.text, comparison->cost_is_a_gain},
                   output.stream);
     json_decref(kept);
     return hl_output_commit(&output, err);
@@ -152,9 +152,9 @@ static hl_status run(cli_call *call, hl_error *err)
     request asked = {.axes = {.cost = "storage_bits", .score = "overlap", .by = "variant"}};
     const cli_option options[] = {
         {"output", "FILE", "also draw the fronts, as SVG", cli_take_text, &asked.plot, 'o'},
-        {"score", "COLUMN", "what to maximise, or minimise; overlap unless given", cli_take_text,
+        {"score", "COLUMN", "the vertical axis; overlap unless given", cli_take_text,
          &asked.axes.score, 0},
-        {"cost", "COLUMN", "what it costs; storage_bits unless given", cli_take_text,
+        {"cost", "COLUMN", "the horizontal axis; storage_bits unless given", cli_take_text,
          &asked.axes.cost, 0},
         {"by", "COLUMN", "a front for each of its values; variant unless given", cli_take_text,
          &asked.axes.by, 0},
@@ -185,7 +185,8 @@ const cli_command cli_pareto_command = {
     .summary = "list and plot the best accuracy for each amount of storage",
     .operands = "DATABASE",
     .about = "Lists the designs that no other in their series beats in both cost and score.\n"
-             "Scores are means over all traces and seeds.",
+             "Scores are means over all traces and seeds. On either axis, more is better of\n"
+             "fmax_mhz and of scores such as overlap, and less of all else.",
     .example = "hotloop pareto study.db --by policy -o front.svg",
     .operand_count = 1,
     .run = run,

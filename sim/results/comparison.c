@@ -149,20 +149,34 @@ static hl_status select_means(char **out, hl_database *db, const hl_comparison_r
     return hl_views_means(db, out, where, err);
 }
 
+/* More is better only of Fmax, and of the scores that do not say otherwise. */
+static hl_status ask_if_less_is_better(hl_database *db, int64_t *less, const char *column,
+                                       hl_error *err)
+{
+    return hl_database_number(db, less, err,
+                              "SELECT ifnull((SELECT less_is_better FROM columns"
+                              " WHERE name = %Q AND role = 'score'), %Q != 'fmax_mhz')",
+                              column, column);
+}
+
+static void orient_costs(hl_comparison *comparison)
+{
+    for (size_t i = 0; comparison->cost_is_a_gain && i < comparison->marks.count; i++)
+        comparison->marks.items[i].cost *= -1;
+}
+
 hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
                              const hl_comparison_request *request, hl_error *err)
 {
     *comparison = (hl_comparison){0};
-    int64_t less, by_terms;
-    HL_TRY(hl_database_number(db, &less, err,
-                              "SELECT ifnull((SELECT less_is_better FROM columns"
-                              " WHERE name = %Q AND role = 'score'), %Q != 'fmax_mhz')",
-                              request->score, request->score));
+    int64_t less_score, less_cost, by_terms;
+    HL_TRY(ask_if_less_is_better(db, &less_score, request->score, err));
+    HL_TRY(ask_if_less_is_better(db, &less_cost, request->cost, err));
     HL_TRY(hl_database_number(db, &by_terms, err,
                               "SELECT %Q IN (SELECT name FROM columns WHERE role = 'option'"
                               " UNION VALUES ('setup'), ('version'))",
                               request->by));
-    comparison->less_is_better = less;
+    comparison->cost_is_a_gain = !less_cost;
     reading r = {.out = comparison,
                  .request = request,
                  .terms_per_series = {by_terms, by_terms, true, true,
@@ -171,7 +185,9 @@ hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
     hl_status status = select_means(&means, db, request, err);
     if (status == HL_OK)
         status = read_means(&r, db, means, err);
-    hl_front_find(comparison->marks.items, comparison->marks.count, less);
+    orient_costs(comparison); /* the front minimises them */
+    hl_front_find(comparison->marks.items, comparison->marks.count, less_score);
+    orient_costs(comparison);
     for (size_t i = 0; i < HL_LENGTH(r.first_terms); i++)
         free(r.first_terms[i]);
     free(means);

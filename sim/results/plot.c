@@ -82,7 +82,8 @@ static void choose_axes(figure *f)
         least = fmin(least, mark->score);
         most = fmax(most, mark->score);
     }
-    f->x = cheapest > 0 ? logarithmic_axis(cheapest, dearest) : linear_axis(cheapest, dearest);
+    bool logarithmic = cheapest > 0 && !f->plot->linear_cost;
+    f->x = logarithmic ? logarithmic_axis(cheapest, dearest) : linear_axis(cheapest, dearest);
     f->y = linear_axis(least, most);
 }
 

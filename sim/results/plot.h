@@ -12,14 +12,15 @@ enum {
 
 /* All text is valid UTF-8. */
 typedef struct hl_plot {
-    const hl_mark *marks; /* as hl_front_find left them; at least one, and all finite */
+    const hl_mark *marks; /* in the order of their fronts; at least one, and all finite */
     size_t mark_count;
     const char *const *series; /* their names; one series without a name has no legend */
     size_t series_count;
     const char *cost_label, *score_label;
+    bool linear_cost;
 } hl_plot;
 
-/* The cost axis is logarithmic, unless some cost is not above 0. */
+/* The cost axis is logarithmic, unless linear_cost is set or some cost is not above 0. */
 void hl_plot_write(const hl_plot *plot, FILE *stream);
 
 #endif
