@@ -1,7 +1,8 @@
-/* Strict number parsing, and suggestions by edit distance. */
+/* Strict number parsing, numbers for people, and suggestions by edit distance. */
 #include "common/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -53,6 +54,44 @@ bool hl_text_count(const char *text, uint64_t *out)
         if (!push_digit(out, '0', 10))
             return false;
     return zeros == 0;
+}
+
+hl_phrase hl_grouped(uint64_t number)
+{
+    char plain[24];
+    int length = snprintf(plain, sizeof plain, "%" PRIu64, number);
+    hl_phrase grouped = {0};
+    char *at = grouped.text;
+    for (int i = 0; i < length; i++) {
+        if (i && (length - i) % 3 == 0)
+            *at++ = ',';
+        *at++ = plain[i];
+    }
+    return grouped;
+}
+
+static bool ends_in(const char *text, const char *ending)
+{
+    size_t length = strlen(text), tail = strlen(ending);
+    return length >= tail && strcmp(text + length - tail, ending) == 0;
+}
+
+hl_phrase hl_counted(uint64_t number, const char *noun)
+{
+    int stem = (int)strlen(noun);
+    const char *ending = "s";
+    if (number == 1) {
+        ending = "";
+    } else if (ends_in(noun, "ch") || ends_in(noun, "s")) {
+        ending = "es";
+    } else if (stem > 1 && ends_in(noun, "y") && !strchr("aeou", noun[stem - 2])) {
+        ending = "ies";
+        stem--;
+    }
+    hl_phrase phrase = hl_grouped(number);
+    size_t used = strlen(phrase.text);
+    snprintf(phrase.text + used, sizeof phrase.text - used, " %.*s%s", stem, noun, ending);
+    return phrase;
 }
 
 static unsigned least(unsigned a, unsigned b)

@@ -82,7 +82,7 @@ static void print_text(const request *asked, const findings *found, json_t *rows
         {"drawing", "function", CLI_WORDS},
         {0},
     };
-    printf("%s instructions.", cli_grouped(found->instructions).text);
+    printf("%s.", hl_counted(found->instructions, "instruction").text);
     if (asked->min_share > 0)
         printf(" What holds less than %g%% of them is left out.", asked->min_share);
     puts("\n");

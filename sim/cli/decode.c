@@ -65,9 +65,8 @@ static hl_status check_fit(const hl_decoding *decoding, hl_error *err)
         return hl_fail(err,
                        "most entries do not fit the code; does --elf name the build that ran?");
     if (misfits)
-        cli_say("warning: %zu of %zu entries do not fit the code; does --elf name the build that "
-                "ran?",
-                misfits, used);
+        cli_say("warning: the code does not fit %zu of %s; does --elf name the build that ran?",
+                misfits, hl_counted(used, "entry").text);
     else if (results[HL_WALK_PATH] && !decoding->confirmed)
         cli_say(
             "warning: no loop of the code starts at any head; does --elf name the build that ran?");

@@ -291,9 +291,8 @@ static hl_status judge(const request *asked, const findings *found, hl_error *er
     if (isfinite(asked->limit) && filter_passes_nothing(asked, found))
         return hl_fail(err, "--fail-over has nothing to judge: no path passes the filter");
     if (found->over)
-        return hl_fail(err, "%s path%s%s grew by more than %g%%", cli_grouped(found->over).text,
-                       found->over == 1 ? "" : "s", found->total_is_over ? " and the total" : "",
-                       asked->limit);
+        return hl_fail(err, "%s%s grew by more than %g%%", hl_counted(found->over, "path").text,
+                       found->total_is_over ? " and the total" : "", asked->limit);
     if (found->total_is_over)
         return hl_fail(err, "the total grew by more than %g%%", asked->limit);
     return HL_OK;

@@ -54,14 +54,15 @@ static void print_changes(json_t *document)
     const json_t *best = json_object_get(json_object_get(document, "best_change"), "set");
     size_t tried = json_array_size(rows);
     if (!best) {
-        printf("\nNone of %zu single changes helps.\n", tried);
+        printf("\nNone of %s helps.\n", hl_counted(tried, "single change").text);
         return;
     }
     while (json_array_size(rows) > SHOWN_CHANGES)
         json_array_remove(rows, SHOWN_CHANGES);
     putchar('\n');
     cli_print_table(rows, columns);
-    printf("\nOf %zu changes simulated, --set %s helps most.\n", tried, json_string_value(best));
+    printf("\nOf %s simulated, --set %s helps most.\n", hl_counted(tried, "change").text,
+           json_string_value(best));
 }
 
 static void print_screen(json_t *document, const hl_explanation *e, const hl_config *config)
@@ -71,9 +72,9 @@ static void print_screen(json_t *document, const hl_explanation *e, const hl_con
         puts("No path ran, so there is nothing to explain.");
         return;
     }
-    printf("Overlap is %.3f in %s bits. No table of %s entries could pass %.3f.\n",
-           own->scores.overlap, cli_grouped(own->storage_bits).text,
-           cli_grouped(config->entries).text, own->scores.ceiling);
+    printf("Overlap is %.3f in %s bits. No table of %s could pass %.3f.\n", own->scores.overlap,
+           cli_grouped(own->storage_bits).text, hl_counted(config->entries, "entry").text,
+           own->scores.ceiling);
     if (!e->losers.count) {
         puts("Nothing was lost.");
         return;

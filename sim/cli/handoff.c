@@ -93,15 +93,16 @@ static void print_json(const job *j)
 static void summarise(const job *j)
 {
     const hl_synthesis *synthesis = &j->bundle.synthesis;
-    cli_say("the testbench %s %s branches of %s", *j->bundle.verilator.text ? "passed on" : "has",
-            cli_grouped(j->vectors.list.count).text,
+    cli_say("the testbench %s %s of %s", *j->bundle.verilator.text ? "passed on" : "has",
+            hl_counted(j->vectors.list.count, "branch").text,
             j->bundle.trace ? j->bundle.trace : "a made-up program; name a trace to use your own");
     char fmax[32] = "";
     if (synthesis->median)
         snprintf(fmax, sizeof fmax, ", at %.1f MHz", synthesis->median->fmax_mhz);
     if (*synthesis->yosys.text)
-        cli_say("%s LUTs and %s block RAMs on %s%s", cli_grouped(synthesis->used[HL_LUTS]).text,
-                cli_grouped(synthesis->used[HL_BLOCK_RAMS]).text, j->bundle.flow.part->title, fmax);
+        cli_say("%s LUTs and %s on %s%s", cli_grouped(synthesis->used[HL_LUTS]).text,
+                hl_counted(synthesis->used[HL_BLOCK_RAMS], "block RAM").text,
+                j->bundle.flow.part->title, fmax);
     cli_say("wrote %s; start with its README.md", j->folder);
 }
 

@@ -12,14 +12,14 @@ static void show_progress(void *context, uint64_t branches, double fraction)
     if (fraction > 0)
         cli_progress("importing: %.0f%%", 100 * fraction);
     else
-        cli_progress("importing: %s branches", cli_grouped(branches).text);
+        cli_progress("importing: %s", hl_counted(branches, "branch").text);
 }
 
 static void report(const char *output, const hl_import_result *result)
 {
-    cli_say("wrote %s: %s branches in %s instructions, from %s", output,
-            cli_grouped(result->length.branches).text, cli_grouped(result->length.insns).text,
-            result->format);
+    cli_say("wrote %s: %s in %s, from %s", output,
+            hl_counted(result->length.branches, "branch").text,
+            hl_counted(result->length.insns, "instruction").text, result->format);
     if (result->outside)
         cli_say("left out the code that no ELF file holds, first at 0x%" PRIx64 " (log lines: %s)",
                 result->first_outside, cli_grouped(result->outside).text);

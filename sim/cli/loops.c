@@ -87,11 +87,11 @@ static void print_text(const json_t *document, const request *asked)
         {"where", "head", CLI_WORDS},     {0},
     };
     json_t *rows = json_object_get(document, "loops");
-    printf("Whole iterations of %s loop%s hold %.1f%% of the %s instructions.\n",
-           cli_grouped(count_of(document, "distinct_loops")).text,
-           count_of(document, "distinct_loops") == 1 ? "" : "s",
+    printf("Whole iterations of %s hold %.1f%% of the %s.\n",
+           hl_counted(count_of(document, "distinct_loops"), "loop").text,
+
            100 * json_number_value(json_object_get(document, "coverage")),
-           cli_grouped(count_of(document, "instructions")).text);
+           hl_counted(count_of(document, "instructions"), "instruction").text);
     cli_note_waiting(document, rows);
     if (!json_array_size(rows))
         return;

@@ -95,10 +95,11 @@ static hl_status report(merger *m, cli_format format, hl_error *err)
     json_decref(gaps);
     HL_TRY(status);
     HL_TRY(cli_remark_on_points(&m->db, "NOT replaced AND status != 'impossible'", err));
-    cli_say("%s new points from %s file%s; %s now has %s done, %s failed and %s missing",
-            cli_grouped((uint64_t)m->gained).text, cli_grouped((uint64_t)m->files).text,
-            m->files == 1 ? "" : "s", m->db.path, cli_grouped((uint64_t)tally.done).text,
-            cli_grouped((uint64_t)tally.failed).text, cli_grouped((uint64_t)tally.missing).text);
+    cli_say("%s from %s; %s now has %s done, %s failed and %s missing",
+            hl_counted((uint64_t)m->gained, "new point").text,
+            hl_counted((uint64_t)m->files, "file").text, m->db.path,
+            cli_grouped((uint64_t)tally.done).text, cli_grouped((uint64_t)tally.failed).text,
+            cli_grouped((uint64_t)tally.missing).text);
     return HL_OK;
 }
 

@@ -132,14 +132,12 @@ static hl_status report(const hl_comparison *comparison, const request *asked, c
 {
     size_t unfinished = comparison->unfinished, unknown = comparison->unknown;
     if (unfinished)
-        cli_say(
-            "warning: left out %s design%s not done on every trace; finish the sweep, or choose "
-            "traces with --where",
-            cli_grouped(unfinished).text, unfinished == 1 ? "" : "s");
+        cli_say("warning: left out %s not done on every trace; finish the sweep, or choose "
+                "traces with --where",
+                hl_counted(unfinished, "design").text);
     if (unknown)
-        cli_say("warning: left out %s design%s with no number for %s or %s",
-                cli_grouped(unknown).text, unknown == 1 ? "" : "s", asked->axes.cost,
-                asked->axes.score);
+        cli_say("warning: left out %s with no number for %s or %s",
+                hl_counted(unknown, "design").text, asked->axes.cost, asked->axes.score);
     if (!comparison->marks.count)
         return hl_fail(err, "there are no results to compare");
     if (asked->plot)

@@ -65,12 +65,12 @@ static void print_summary(const json_t *document, const findings *found)
 {
     size_t distinct;
     hl_profile_paths(found->profile, &distinct);
-    printf("%s distinct paths ran %s times, and hold %.1f%% of the %s instructions.\n",
-           cli_grouped(distinct).text, cli_grouped(found->ranking.count).text,
+    printf("%s ran %s, and %s %.1f%% of the %s.\n", hl_counted(distinct, "distinct path").text,
+           hl_counted(found->ranking.count, "time").text, distinct == 1 ? "holds" : "hold",
            100 * json_number_value(json_object_get(document, "coverage")),
-           cli_grouped(found->census.total.insns).text);
+           hl_counted(found->census.total.insns, "instruction").text);
     if (found->ranking.paths.count < distinct)
-        printf("%s of them pass the filter.\n", cli_grouped(found->ranking.paths.count).text);
+        printf("The filter passes %s of them.\n", cli_grouped(found->ranking.paths.count).text);
 }
 
 static void print_paths(json_t *rows)

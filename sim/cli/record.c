@@ -17,7 +17,7 @@ enum {
 static void show_progress(void *quiet, uint64_t branches)
 {
     if (!*(bool *)quiet)
-        cli_progress("recording: %s branches", cli_grouped(branches).text);
+        cli_progress("recording: %s", hl_counted(branches, "branch").text);
 }
 
 static void show_note(void *quiet, const char *line)
@@ -40,8 +40,8 @@ static void report(const hl_recording *recording, bool listing)
             if (trace->blind_spots & bit)
                 cli_say("warning: %s: %s", trace->path, hl_blind_spot_text(bit));
         if (listing && listed++ < MAX_LISTED)
-            cli_say("wrote %s: %s branches of %s", trace->path,
-                    cli_grouped(trace->length.branches).text, trace->program);
+            cli_say("wrote %s: %s of %s", trace->path,
+                    hl_counted(trace->length.branches, "branch").text, trace->program);
     }
     if (listed > MAX_LISTED)
         cli_say("and %zu more", listed - MAX_LISTED);

@@ -104,8 +104,8 @@ static void print_summary(const json_t *described, const hl_path *path)
     cli_put_safely(text_at(described, "label"), stdout);
     fputs(" at ", stdout);
     cli_put_safely(text_at(described, "where"), stdout);
-    printf("\nIt ran %s time%s, for %s instructions, and %s.\n\n", cli_grouped(path->count).text,
-           path->count == 1 ? "" : "s", cli_grouped(path->instructions).text,
+    printf("\nIt ran %s, for %s, and %s.\n\n", hl_counted(path->count, "time").text,
+           hl_counted(path->instructions, "instruction").text,
            path->closed ? "returns to its own head" : "ends at another head");
 }
 

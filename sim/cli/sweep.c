@@ -109,7 +109,7 @@ static hl_status gather_tasks(sweep *s, hl_tasks *tasks, hl_error *err)
         HL_TRY(hl_slurm_check_idle(tasks, err));
     HL_TRY(hl_tasks_merge(tasks, &s->db, &files, &gained, err));
     if (gained && !s->asked->dry_run)
-        cli_say("merged %s points from %s", cli_grouped((uint64_t)gained).text, tasks->folder);
+        cli_say("merged %s from %s", hl_counted((uint64_t)gained, "point").text, tasks->folder);
     return HL_OK;
 }
 
@@ -228,15 +228,14 @@ static void sum_up(const sweep *s)
             used += snprintf(state + used, sizeof state - (size_t)used, "%s%s %s", i ? ", " : "",
                              cli_grouped((uint64_t)counts[i]).text, words[i]);
     int64_t count = s->asked->dry_run || s->job.id ? s->queued : s->ran;
-    cli_say("%s %s point%s; the sweep has %s",
+    cli_say("%s %s; the sweep has %s",
             s->asked->dry_run ? "would run"
             : s->job.id       ? "submitted"
                               : "ran",
-            cli_grouped((uint64_t)count).text, count == 1 ? "" : "s", state);
+            hl_counted((uint64_t)count, "point").text, state);
     if (s->job.id)
-        cli_say("job %" PRIu64 " has %" PRId64
-                " task%s%s; when it ends, run: hotloop merge --db %s",
-                s->job.id, s->job.tasks, s->job.tasks == 1 ? "" : "s",
+        cli_say("job %" PRIu64 " has %s%s; when it ends, run: hotloop merge --db %s", s->job.id,
+                hl_counted((uint64_t)s->job.tasks, "task").text,
                 s->job.capped ? ", the most that the cluster allows" : "", s->db.path);
 }
 

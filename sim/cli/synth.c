@@ -40,8 +40,8 @@ static void print_text(const job *j)
     char luts[16], rams[32];
     snprintf(luts, sizeof luts, "LUT%u", part->family->lut_inputs);
     snprintf(rams, sizeof rams, "%u Kb RAMs", part->family->ram_bits / 1024);
-    printf("%s; %s entries; adapter %s; bus %s\n\n", part->title,
-           cli_grouped(j->block.config.entries).text, hl_adapter_names[j->block.adapter],
+    printf("%s; %s; adapter %s; bus %s\n\n", part->title,
+           hl_counted(j->block.config.entries, "entry").text, hl_adapter_names[j->block.adapter],
            hl_bus_names[j->block.bus]);
     print_amount(luts, result->used[HL_LUTS], 0);
     print_amount("Flip-flops", result->used[HL_FLIP_FLOPS], 0);

@@ -57,8 +57,9 @@ static hl_status prepare(request *asked, const char *const *traces, hl_error *er
 static void write_config(const hl_candidate *best, const json_t *rows, FILE *stream)
 {
     size_t traces = json_array_size(rows);
-    fprintf(stream, "; Tuned on %zu trace%s: overlap %.4f and aliased %.4f in %s bits.\n", traces,
-            traces == 1 ? "" : "s", best->overlap, best->aliased, cli_grouped(best->bits).text);
+    fprintf(stream, "; Tuned on %s: overlap %.4f and aliased %.4f in %s bits.\n",
+            hl_counted(traces, "trace").text, best->overlap, best->aliased,
+            cli_grouped(best->bits).text);
     if (!cli_rows_are_complete(rows))
         fputs("; From an incomplete trace.\n", stream);
     hl_config_write(&best->config, stream);
@@ -117,12 +118,11 @@ static hl_status conclude(const request *asked, const hl_tuning *tuning, bool me
     snprintf(found, sizeof found, "overlap %.4f and aliased %.4f in %s bits", best->overlap,
              best->aliased, cli_grouped(best->bits).text);
     if (met) {
-        cli_say("%s: the best of %s configurations", found, cli_grouped(tuning->tried).text);
+        cli_say("%s: the best of %s", found, hl_counted(tuning->tried, "configuration").text);
         return HL_OK;
     }
-    return hl_fail(err,
-                   "the target is out of reach: none of %s configurations %s; the nearest has %s",
-                   cli_grouped(tuning->tried).text,
+    return hl_fail(err, "the target is out of reach: none of %s %s; the nearest has %s",
+                   hl_counted(tuning->tried, "configuration").text,
                    max_bits && best->bits > max_bits  ? "was small enough"
                    : best->aliased >= HL_MOST_ALIASED ? "kept aliased under 1%"
                                                       : "had enough overlap",

@@ -51,8 +51,8 @@ static hl_status check_from(uint64_t from, const cli_trace *trace, hl_error *err
 {
     uint64_t length = hl_reader_length(trace->reader).branches;
     if (from >= length)
-        return hl_fail(err, "%s has %s branches, numbered from 0; --from lies past them",
-                       trace->path, cli_grouped(length).text);
+        return hl_fail(err, "%s has %s, numbered from 0; --from lies past them", trace->path,
+                       hl_counted(length, "branch").text);
     hl_window all_threads = trace->window;
     all_threads.thread = 0;
     hl_reader *reader;
@@ -99,7 +99,7 @@ static hl_status feed(hl_wave *wave, const cli_trace *trace, const request *aske
     for (hl_batch batch;;) {
         HL_TRY(hl_reader_next(trace->reader, &batch, err));
         if (done->count)
-            cli_progress("writing: %s branches", cli_grouped(done->count).text);
+            cli_progress("writing: %s", hl_counted(done->count, "branch").text);
         else
             cli_progress("running up to the window: branch %s of %s",
                          cli_grouped(batch.start.branches).text,

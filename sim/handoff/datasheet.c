@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "sim/handoff/template.h"
 
 static void write_entries(const hl_bundle *bundle, FILE *out)
@@ -111,7 +112,7 @@ static void write_name(const char *name, FILE *out)
 static void write_stimulus(const hl_bundle *bundle, FILE *out)
 {
     const hl_vectors *vectors = bundle->vectors;
-    fprintf(out, "The vectors are %zu branches of ", vectors->list.count);
+    fprintf(out, "The vectors are %s of ", hl_counted(vectors->list.count, "branch").text);
     if (bundle->trace) {
         write_name(basename(bundle->trace), out);
         if (vectors->first_branch)
@@ -119,8 +120,8 @@ static void write_stimulus(const hl_bundle *bundle, FILE *out)
     } else {
         fputs("a made-up program, since no trace was given", out);
     }
-    fprintf(out, ".\nThey fill %" PRIu64 " of the %zu entries, and take the scale to %u.\n",
-            vectors->filled, vectors->table.entry_count, vectors->table.scale);
+    fprintf(out, ".\nThey fill %" PRIu64 " of the %s, and take the scale to %u.\n", vectors->filled,
+            hl_counted(vectors->table.entry_count, "entry").text, vectors->table.scale);
 }
 
 const hl_field hl_datasheet_fields[] = {

@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/text.h"
+
 enum {
     MAX_PLAIN = 1000,    /* each takes a cycle of simulation */
     REACH = 0x1fffff,    /* the address bits by which the adapters tell a fall-through */
@@ -165,9 +167,9 @@ hl_status hl_vectors_finish(hl_vectors *vectors, hl_error *err)
     if (vectors->filled)
         return HL_OK;
     return hl_fail(err,
-                   "the window's %zu branches put no path in the table, so a testbench would check "
+                   "the window's %s put no path in the table, so a testbench would check "
                    "nothing; choose a window with a loop in it",
-                   vectors->list.count);
+                   hl_counted(vectors->list.count, "branch").text);
 }
 
 static uint32_t code_of(const hl_vector *vector, hl_adapter adapter)

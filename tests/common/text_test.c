@@ -39,6 +39,18 @@ static void what_is_not_a_whole_number_is_refused(void **state)
     }
 }
 
+static void a_noun_agrees_with_its_count(void **state)
+{
+    assert_string_equal(hl_counted(1, "branch").text, "1 branch");
+    assert_string_equal(hl_counted(1001, "branch").text, "1,001 branches");
+    assert_string_equal(hl_counted(0, "entry").text, "0 entries");
+    assert_string_equal(hl_counted(1, "entry").text, "1 entry");
+    assert_string_equal(hl_counted(2, "way").text, "2 ways");
+    assert_string_equal(hl_counted(2, "process").text, "2 processes");
+    assert_string_equal(hl_counted(UINT64_MAX, "distinct closed path").text,
+                        "18,446,744,073,709,551,615 distinct closed paths");
+}
+
 static const char *nearest(const char *word)
 {
     static const char *const keys[] = {"entries", "ways", "weight", "stack_depth", "queue_depth"};
@@ -62,6 +74,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_take_suffixes_in_powers_of_ten),
         cmocka_unit_test(what_is_not_a_whole_number_is_refused),
+        cmocka_unit_test(a_noun_agrees_with_its_count),
         cmocka_unit_test(the_nearest_word_is_suggested_if_it_is_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -220,7 +220,8 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     }
     HL_TRY(check_no_title(rows, err));
     if (cells.count != rows->layout.width)
-        return hl_fail(err, "%zu fields, not the %zu of %s", cells.count, rows->layout.width,
+        return hl_fail(err, "%s, not the %zu of %s", hl_counted(cells.count, "field").text,
+                       rows->layout.width,
                        rows->has_header ? "the header" : "'thread pc kind next insns'");
     return take_branch(rows, &cells, err);
 }

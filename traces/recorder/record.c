@@ -14,6 +14,7 @@
 #include <xxhash.h>
 
 #include "common/output.h"
+#include "common/text.h"
 #include "traces/recorder/launch.h"
 #include "traces/recorder/link.h"
 
@@ -219,10 +220,9 @@ static hl_status explain_nothing_recorded(const collector *c, hl_error *err)
     if (window->start_at && !c->gates.function_entered)
         return hl_fail(err, "%s never entered '%s'; was it inlined?", program, window->start_at);
     if (window->skip)
-        return hl_fail(err,
-                       "the window starts past the end: only %" PRIu64 " instructions ran, and "
-                       "%" PRIu64 " were to be skipped",
-                       c->gates.most_insns, window->skip);
+        return hl_fail(err, "the window starts past the end: only %s ran, with %s to skip",
+                       hl_counted(c->gates.most_insns, "instruction").text,
+                       hl_grouped(window->skip).text);
     return hl_fail(err, "%s ended before anything was recorded", program);
 }
 

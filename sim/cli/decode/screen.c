@@ -17,16 +17,16 @@ static void print_heading(const hl_decoding *decoding)
     const hl_dump *dump = decoding->dump;
     if (dump->total > 1)
         printf("Dump %" PRIu64 " of %" PRIu64 ". ", dump->number, dump->total);
-    printf("The block saw %s branches and %s paths, and dropped %s%s.\n",
-           cli_grouped(dump->branches).text, cli_grouped(dump->paths).text,
+    printf("The block saw %s and %s, and dropped %s%s.\n",
+           hl_counted(dump->branches, "branch").text, hl_counted(dump->paths, "path").text,
            dump->drops ? cli_grouped(dump->drops).text : "none",
            dump->wrapped ? " (all modulo 2^32)" : "");
     if (dump->ranged && dump->first <= dump->last)
         printf("It watched only 0x%" PRIx64 " to 0x%" PRIx64 ".\n", dump->first, dump->last);
     else if (dump->ranged)
         puts("It watched only a range of addresses.");
-    printf("%s of its %s entries are in use.\n", cli_grouped(decoding->score.credit_count).text,
-           cli_grouped(dump->config.entries).text);
+    printf("It uses %s of its %s.\n", cli_grouped(decoding->score.credit_count).text,
+           hl_counted(dump->config.entries, "entry").text);
 }
 
 static const char *note_on(const hl_decoding *decoding, const hl_decoded *entry)

@@ -12,15 +12,17 @@ static void print_heading(const cli_detection *found)
     const hl_config *config = &found->config;
     const hl_truth *truth = found->trial.outcomes->truth;
     uint32_t ways = hl_config_ways(config);
-    printf("%s distinct %spaths ran %s %s%s. The detector has %s entries",
-           cli_grouped(truth->count).text, config->closed_only ? "closed " : "",
-           cli_grouped(truth->total).text,
-           config->weight == HL_WEIGHT_COUNT ? "times" : "instructions",
-           found->scoring.warmup ? " after the warm-up" : "", cli_grouped(config->entries).text);
+    printf(
+        "%s ran %s%s. The detector has %s",
+        hl_counted(truth->count, config->closed_only ? "distinct closed path" : "distinct path")
+            .text,
+        hl_counted(truth->total, config->weight == HL_WEIGHT_COUNT ? "time" : "instruction").text,
+        found->scoring.warmup ? " after the warm-up" : "",
+        hl_counted(config->entries, "entry").text);
     if (found->user_model)
         printf(", model %s.\n\n", found->user_model);
     else
-        printf(" in %u way%s, policy %s.\n\n", ways, ways == 1 ? "" : "s",
+        printf(" in %s, policy %s.\n\n", hl_counted(ways, "way").text,
                hl_policy_at(config->policy)->name);
 }
 

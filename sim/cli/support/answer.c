@@ -140,10 +140,9 @@ static void print_heading(const hl_thread_run *run, const request *asked, const 
 {
     cli_put_safely(*run->command ? run->command : run->path, stdout);
     if (!cli_is_timed(result))
-        printf(
-            ": %s instructions.\nValgrind ran one thread at a time, so this trace says nothing of"
-            " contention;\nfor times, run the program under 'hotloop threads'.\n",
-            cli_grouped(run->length).text);
+        printf(": %s.\nValgrind ran one thread at a time, so this trace says nothing of"
+               " contention;\nfor times, run the program under 'hotloop threads'.\n",
+               hl_counted(run->length, "instruction").text);
     else if (asked->from || asked->to)
         printf(": from %s to %s.\n", cli_duration(cli_number_at(result, "start_seconds")).text,
                cli_duration(cli_number_at(result, "end_seconds")).text);

@@ -52,11 +52,12 @@ static void put_title(const hl_loop_picture *d, const char *flaw)
         put_text(basename(d->listing.rows.items[0].source.file), TITLE_WIDTH);
         printf(":%u", d->listing.rows.items[0].source.line);
     }
-    printf("\\n%s path%s, run %s times", cli_grouped(d->loop.paths.count).text,
-           d->loop.paths.count == 1 ? "" : "s", cli_grouped(d->loop.count).text);
+    printf("\\n%s, run %s", hl_counted(d->loop.paths.count, "path").text,
+           hl_counted(d->loop.count, "time").text);
     if (graph->paths.count < d->loop.paths.count)
-        printf("; the %s drawn make up %.1f%% of that", cli_grouped(graph->paths.count).text,
-               100 * (double)graph->count / (double)d->loop.count);
+        printf("; %.1f%% of that is in the %s drawn",
+               100 * (double)graph->count / (double)d->loop.count,
+               cli_grouped(graph->paths.count).text);
     if (flaw) {
         fputs("\\nFrom an incomplete trace: ", stdout);
         put_text(flaw, TITLE_WIDTH);

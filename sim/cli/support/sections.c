@@ -17,9 +17,9 @@ static void print_heading(const json_t *section)
     cli_put_safely(cli_text_at(section, "name"), stdout);
     fputs(where ? ", taken at " : "", stdout);
     cli_put_safely(where ? where : "", stdout);
-    printf(": %s instructions in %s acquisition%s",
-           cli_grouped((uint64_t)cli_number_at(section, "instructions")).text,
-           cli_grouped(acquisitions).text, acquisitions == 1 ? "" : "s");
+    printf(": %s in %s",
+           hl_counted((uint64_t)cli_number_at(section, "instructions"), "instruction").text,
+           hl_counted(acquisitions, "acquisition").text);
 }
 
 static void print_section(const json_t *section, bool all)

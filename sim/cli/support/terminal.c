@@ -1,7 +1,6 @@
 /* The progress line is the one piece of state, as there is one terminal. */
 #include "sim/cli/support/terminal.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <time.h>
@@ -76,16 +75,7 @@ void cli_progress_end(void)
 
 cli_digits cli_grouped(uint64_t number)
 {
-    char plain[24];
-    int length = snprintf(plain, sizeof plain, "%" PRIu64, number);
-    cli_digits grouped = {0};
-    char *at = grouped.text;
-    for (int i = 0; i < length; i++) {
-        if (i && (length - i) % 3 == 0)
-            *at++ = ',';
-        *at++ = plain[i];
-    }
-    return grouped;
+    return hl_grouped(number);
 }
 
 cli_digits cli_duration(double seconds)

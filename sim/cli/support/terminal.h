@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "common/error.h"
+#include "common/text.h"
 
 /* One line on standard error, after "hotloop: ". */
 void cli_say(const char *format, ...) HL_PRINTF(1, 2);
@@ -23,9 +23,7 @@ void cli_progress_end(void);
 /* Prints text from a user's files with '?' for each control character. */
 void cli_put_safely(const char *text, FILE *stream);
 
-typedef struct cli_digits {
-    char text[28];
-} cli_digits;
+typedef hl_phrase cli_digits;
 
 /* 1,234,567. Use as cli_grouped(n).text, within one expression. */
 cli_digits cli_grouped(uint64_t number);

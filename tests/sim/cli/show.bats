@@ -159,7 +159,7 @@ graph_of() {
     awk 'BEGIN { for (i = 0; i <= 100; i++) printf "1 0x100 ijump %#x 1\n1 %#x jump 0x100 1\n", 512 + 16 * i, 520 + 16 * i }' |
         import_text wide.hlt
     id=$(hotloop profile wide.hlt --json | jq -r '.paths[0].id')
-    assert_contains "$(hotloop show wide.hlt "$id" --dot)" "100 paths, run 100 times; the 59 drawn make up 59.0%"
+    assert_contains "$(hotloop show wide.hlt "$id" --dot)" "100 paths, run 100 times; 59.0% of that is in the 59 drawn"
 }
 
 @test "a very long path is listed in part, and not drawn" {
