@@ -108,11 +108,8 @@ static void print(const cli_trace *trace, const request *asked, const findings *
     json_t *document = cli_trace_document(trace);
     json_object_set_new(document, "instructions", hl_json_count(found->instructions));
     json_object_set_new(document, asked->flat ? "functions" : "nodes", rows);
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        cli_copy_to_rows(document, "complete", rows);
-        cli_print_csv(rows, asked->flat ? keys + NODE_KEYS : keys);
+    if (asked->format != CLI_TEXT) {
+        cli_print_data(asked->format, document, rows, asked->flat ? keys + NODE_KEYS : keys);
     } else {
         cli_trace_print_flaw(trace);
         print_text(asked, found, rows);

@@ -104,11 +104,8 @@ static void print(const request *asked, const findings *found)
         "file", "line",     "stored_head", "signature",   "complete", NULL,
     };
     json_t *rows = json_object_get(found->document, "paths");
-    if (asked->format == CLI_JSON) {
-        cli_print_json(found->document);
-    } else if (asked->format == CLI_CSV) {
-        cli_copy_to_rows(found->document, "complete", rows);
-        cli_print_csv(rows, keys);
+    if (asked->format != CLI_TEXT) {
+        cli_print_data(asked->format, found->document, rows, keys);
     } else {
         if (found->profile)
             cli_trace_print_flaw(&found->trace);

@@ -58,18 +58,9 @@ typedef struct findings {
     bool total_is_over;
 } findings;
 
-static hl_status take_batch(void *taker, const hl_batch *batch, hl_error *err)
-{
-    reading *read = taker;
-    HL_TRY(hl_census_add(&read->census, batch, err));
-    return hl_profile_add(read->profile, batch, err);
-}
-
 static hl_status read_trace(cli_trace *trace, const request *asked, reading *read, hl_error *err)
 {
-    HL_TRY(hl_profile_create(&read->profile, err));
-    HL_TRY(cli_trace_read(trace, take_batch, read, err));
-    HL_TRY(hl_census_finish(&read->census, trace->reader, &trace->window, err));
+    HL_TRY(cli_profile_and_count(trace, &read->profile, &read->census, err));
     size_t count;
     const hl_path *paths = hl_profile_paths(read->profile, &count);
     for (size_t i = 0; i < count; i++)
@@ -238,11 +229,8 @@ static void print(const request *asked, findings *found)
     };
     json_t *document = describe(asked, found);
     json_t *rows = json_object_get(document, "paths");
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        cli_copy_to_rows(document, "complete", rows);
-        cli_print_csv(rows, keys);
+    if (asked->format != CLI_TEXT) {
+        cli_print_data(asked->format, document, rows, keys);
     } else {
         print_summary(json_object_get(document, "total"), asked, found);
         if (json_array_size(rows))

@@ -92,11 +92,8 @@ static void print(const hl_explanation *e, const cli_trace *trace, const request
     json_t *document = cli_trace_document(trace);
     json_object_update_new(document,
                            hl_json_explanation(e, &asked->config, asked->top, trace->symbols));
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        cli_copy_to_rows(document, "complete", json_object_get(document, "paths"));
-        cli_print_csv(json_object_get(document, "paths"), keys);
+    if (asked->format != CLI_TEXT) {
+        cli_print_data(asked->format, document, json_object_get(document, "paths"), keys);
     } else {
         cli_trace_print_flaw(trace);
         print_screen(document, e, &asked->config);

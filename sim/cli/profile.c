@@ -27,13 +27,6 @@ typedef struct findings {
     hl_ranking ranking;
 } findings;
 
-static hl_status take_batch(void *taker, const hl_batch *batch, hl_error *err)
-{
-    findings *found = taker;
-    HL_TRY(hl_census_add(&found->census, batch, err));
-    return hl_profile_add(found->profile, batch, err);
-}
-
 static json_t *describe(const cli_trace *trace, const request *asked, const findings *found)
 {
     const hl_ranking *ranking = &found->ranking;
@@ -97,11 +90,8 @@ static void print(const cli_trace *trace, const request *asked, const findings *
     };
     json_t *document = describe(trace, asked, found);
     json_t *rows = json_object_get(document, "paths");
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        cli_copy_to_rows(document, "complete", rows);
-        cli_print_csv(rows, keys);
+    if (asked->format != CLI_TEXT) {
+        cli_print_data(asked->format, document, rows, keys);
     } else {
         cli_trace_print_flaw(trace);
         print_summary(document, found);
@@ -114,9 +104,7 @@ static void print(const cli_trace *trace, const request *asked, const findings *
 
 static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
-    HL_TRY(hl_profile_create(&found->profile, err));
-    HL_TRY(cli_trace_read(trace, take_batch, found, err));
-    HL_TRY(hl_census_finish(&found->census, trace->reader, &trace->window, err));
+    HL_TRY(cli_profile_and_count(trace, &found->profile, &found->census, err));
     HL_TRY(hl_rank_paths(found->profile, (hl_path_order)asked->order.chosen, &asked->filter,
                          trace->symbols, &found->ranking, err));
     print(trace, asked, found);

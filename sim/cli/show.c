@@ -140,11 +140,8 @@ static void print(const cli_trace *trace, const request *asked, const findings *
     };
     json_t *document = describe(trace, found);
     json_t *rows = json_object_get(document, "rows");
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        cli_copy_to_rows(document, "complete", rows);
-        cli_print_csv(rows, keys);
+    if (asked->format != CLI_TEXT) {
+        cli_print_data(asked->format, document, rows, keys);
     } else {
         cli_trace_print_flaw(trace);
         print_text(document, found);

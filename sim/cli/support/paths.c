@@ -12,6 +12,26 @@ hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *er
     return cli_trace_read(trace, add_to_profile, *profile, err);
 }
 
+typedef struct takers {
+    hl_profile *profile;
+    hl_census *census;
+} takers;
+
+static hl_status add_to_both(void *taker, const hl_batch *batch, hl_error *err)
+{
+    takers *both = taker;
+    HL_TRY(hl_census_add(both->census, batch, err));
+    return hl_profile_add(both->profile, batch, err);
+}
+
+hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_census *census,
+                                hl_error *err)
+{
+    HL_TRY(hl_profile_create(profile, err));
+    HL_TRY(cli_trace_read(trace, add_to_both, &(takers){*profile, census}, err));
+    return hl_census_finish(census, trace->reader, &trace->window, err);
+}
+
 void cli_note_waiting(const json_t *document, json_t *rows)
 {
     double waiting = json_number_value(json_object_get(document, "waiting_instructions"));

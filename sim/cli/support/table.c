@@ -159,3 +159,14 @@ void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows)
     for (size_t row = 0; row < json_array_size(rows); row++)
         json_object_set(json_array_get(rows, row), key, json_object_get(document, key));
 }
+
+void cli_print_data(cli_format format, const json_t *document, json_t *rows,
+                    const char *const *keys)
+{
+    if (format == CLI_JSON) {
+        cli_print_json(document);
+    } else {
+        cli_copy_to_rows(document, "complete", rows);
+        cli_print_csv(rows, keys);
+    }
+}

@@ -50,4 +50,8 @@ void cli_print_json(const json_t *document);
 /* Gives every row the document's value for `key`: CSV has nowhere else to say `complete`. */
 void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows);
 
+/* The document as JSON, or else its rows as CSV, each saying whether the document is `complete`. */
+void cli_print_data(cli_format format, const json_t *document, json_t *rows,
+                    const char *const *keys);
+
 #endif
