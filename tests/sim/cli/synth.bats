@@ -146,6 +146,10 @@ real_tools_refuse_an_hx1k() {
         pareto s.db --cost luts -o front.svg
     grep -q '>LUTs<' front.svg
     assert_json '[.front[].entries]' "[4]" pareto s.db --score fmax_mhz
+    # More is better on either axis. 8 entries beat 4 at 60 MHz; 64 are slower, but more accurate.
+    assert_json '[.front[].entries]' "[8,64]" pareto s.db --cost fmax_mhz -o front.svg
+    grep -q '>60<' front.svg # a tick of a linear axis
+    assert_json '[.front[].entries]' "[64,16,8,4]" pareto s.db --cost overlap --score entries
 
     CELLS='"LUT4": 50' hotloop synth --target ecp5 --set entries=8 --db s.db
     run -2 hotloop pareto s.db --cost luts
