@@ -56,11 +56,11 @@ bool hl_text_count(const char *text, uint64_t *out)
     return zeros == 0;
 }
 
-hl_phrase hl_grouped(uint64_t number)
+hl_digits hl_grouped(uint64_t number)
 {
     char plain[24];
     int length = snprintf(plain, sizeof plain, "%" PRIu64, number);
-    hl_phrase grouped = {0};
+    hl_digits grouped = {0};
     char *at = grouped.text;
     for (int i = 0; i < length; i++) {
         if (i && (length - i) % 3 == 0)
@@ -88,9 +88,9 @@ hl_phrase hl_counted(uint64_t number, const char *noun)
         ending = "ies";
         stem--;
     }
-    hl_phrase phrase = hl_grouped(number);
-    size_t used = strlen(phrase.text);
-    snprintf(phrase.text + used, sizeof phrase.text - used, " %.*s%s", stem, noun, ending);
+    hl_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s %.*s%s", hl_grouped(number).text, stem, noun,
+             ending);
     return phrase;
 }
 

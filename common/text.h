@@ -13,12 +13,16 @@ bool hl_text_digits(const char *text, unsigned base, uint64_t *out);
 /* A whole number, such as 1500, 0x5dc, 1.5k, 200M or 2G (powers of ten). */
 bool hl_text_count(const char *text, uint64_t *out);
 
+typedef struct hl_digits {
+    char text[28];
+} hl_digits;
+
 typedef struct hl_phrase {
     char text[64];
 } hl_phrase;
 
 /* 1,234,567. Use as hl_grouped(n).text, within one expression. */
-hl_phrase hl_grouped(uint64_t number);
+hl_digits hl_grouped(uint64_t number);
 
 /* "1 branch", "1,500 branches", "0 entries". The noun is singular, and its plural is regular. */
 hl_phrase hl_counted(uint64_t number, const char *noun);

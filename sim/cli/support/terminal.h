@@ -23,7 +23,7 @@ void cli_progress_end(void);
 /* Prints text from a user's files with '?' for each control character. */
 void cli_put_safely(const char *text, FILE *stream);
 
-typedef hl_phrase cli_digits;
+typedef hl_digits cli_digits;
 
 /* 1,234,567. Use as cli_grouped(n).text, within one expression. */
 cli_digits cli_grouped(uint64_t number);
