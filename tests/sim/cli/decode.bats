@@ -94,7 +94,7 @@ END
     run --separate-stderr hotloop decode log --elf "$CODE" --json
     assert_equal "$(jq -c '[.paths[] | .known, .head]' <<<"$output")" \
         '["path","0x80000100","head","0x80000100","ambiguous",null,"path","0x80000300","misfit",null]'
-    assert_contains "$stderr" "1 of 5 entries do not fit"
+    assert_contains "$stderr" "does not fit 1 of 5 entries"
     run hotloop decode log --elf "$CODE"
     assert_contains "$output" "several heads fit"
     assert_contains "$output" "folded: too long"
