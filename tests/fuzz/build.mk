@@ -1,25 +1,30 @@
-# Every *_fuzz.c is a libFuzzer target. They share a library of just the parsers and what those use.
+# Every *_fuzz.c is a libFuzzer target. They share a library of just the parsers and what those use,
+# built for coverage. Anything else comes from the unit tests' sanitized library.
 FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(FUZZ)/%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZED := $(filter common/% traces/format/% traces/events/% traces/import/% traces/symbols/% models/config/% \
     models/policy/% models/baseline/% models/detector/% models/profile/% sim/block/dump.c \
-    sim/sweep/study% sim/sweep/axis.c sim/results/setup.c sim/races/%,$(LIBRARY_SOURCES))
+    sim/sweep/study% sim/sweep/axis.c sim/results/setup.c sim/results/spelling.c sim/races/% \
+    sim/diagnosis/rule.c sim/diagnosis/message.c $(addprefix sim/viewer/,viewer.c topic.c \
+    timeline/request.c timeline/errand.c),$(LIBRARY_SOURCES))
 
 $(FUZZ)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	clang $(HL_CFLAGS) -w -g $(SANITIZE) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
-$(FUZZ)/libparsers.a: $(FUZZED:%.c=$(FUZZ)/obj/%.o)
-	rm -f $@ && $(AR) rcs $@ $^
+$(FUZZ)/libparsers.a: $(FUZZED:%.c=$(FUZZ)/obj/%.o) tests/fuzz/build.mk
+	rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
-$(FUZZERS): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%_fuzz.o $(FUZZ)/libparsers.a $(BUILD)/libhotloop.a
+$(FUZZERS): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%_fuzz.o $(FUZZ)/libparsers.a $(BUILD)/san/libhotloop.a
 	clang $(SANITIZE) -fsanitize=fuzzer $^ $(HL_LIBS) -o $@
 
-# Runs each for FUZZ_SECONDS of wall-clock time, one after another, and keeps what it learns.
+# Runs each for FUZZ_SECONDS of wall-clock time, one to a core, and keeps what it learns.
 FUZZ_SECONDS := 600
 .PHONY: fuzz
 fuzz:
 	@scripts/install-packages test
-	@$(MAKE) --silent $(JOBS) $(FUZZERS)
-	for fuzzer in $(FUZZERS); do tests/fuzz/run $$fuzzer $$fuzzer.corpus \
-	    -max_total_time=$(FUZZ_SECONDS) || exit; done
+	@$(MAKE) --silent $(JOBS) $(call only,$(FUZZERS:%=%.run))
+
+$(FUZZ)/%.run: $(FUZZ)/%
+	tests/fuzz/run $< $<.corpus -max_total_time=$(FUZZ_SECONDS) 2>$<.log || { tail -n 80 $<.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $<.log)"

@@ -1,4 +1,7 @@
-/* The same text as a configuration file, as an argument of --set, and as a study file. */
+/*
+ * The same text as a configuration file, as an argument of --set, as a study file, and as a
+ * database's spelling of a design or a setup.
+ */
 #include <string.h>
 
 #include "models/config/file.h"
@@ -31,6 +34,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (hl_config_load(&config, path, &err) == HL_OK ||
         hl_config_assign(&config, text, &err) == HL_OK)
         check_round_trip(&config);
+    if (hl_spelling_parse(&config, text, &err) == HL_OK)
+        check_round_trip(&config);
+    hl_setup setup;
+    require(hl_setup_parse(&setup, text, &err) != HL_OK || setup.scoring.top_k);
 
     /* A study can name other files and patterns, which are kept from leading out of its folder. */
     hl_study study = {0};

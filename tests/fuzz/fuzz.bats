@@ -3,8 +3,9 @@
 
 load ../support/helpers
 
+# fuzz NAME [RUNS]
 fuzz() {
-    "$BATS_TEST_DIRNAME/run" "$BUILD/fuzz/$1" corpus -seed=1 -runs="$(is_full && echo 15000 || echo 3000)"
+    "$BATS_TEST_DIRNAME/run" "$BUILD/fuzz/$1" corpus -seed=1 -runs="$(is_full && echo 15000 || echo "${2-3000}")"
 }
 
 @test "no trace upsets the reader, the profile or the model" {
@@ -29,4 +30,16 @@ fuzz() {
 
 @test "no XML upsets the reader of races" {
     fuzz races
+}
+
+@test "no text upsets the reader of rules, or their messages" {
+    fuzz rule 1000
+}
+
+@test "no line table upsets the search for its checksums" {
+    fuzz dwarf
+}
+
+@test "no question upsets the viewer" {
+    fuzz viewer 1000
 }
