@@ -35,6 +35,32 @@ long_loop() {
     assert_refuses 2 "longer than 1048576" config --config <(yes "")
 }
 
+@test "a path past the limit is refused" {
+    is_full || return 0
+    long_loop 34 | import_text t.hlt
+    cap 900
+    assert_refuses 1 33554432 profile t.hlt
+}
+
+# chunk STORED_SIZE PLAIN_SIZE: a trace's header, and a chunk's sound header that claims those.
+chunk() {
+    python3 -c '
+import ctypes, struct, sys
+xxh64 = ctypes.CDLL("libxxhash.so.0").XXH64
+xxh64.restype = ctypes.c_uint32
+header = struct.pack("<4sIIIQQ", b"META", int(sys.argv[1]), int(sys.argv[2]), 0, 0, 0)
+check = xxh64(header, ctypes.c_size_t(len(header)), ctypes.c_uint64(12))
+sys.stdout.buffer.write(b"\x89HLT\r\n\x1a\n\1\0\0\0" + header + struct.pack("<I", check))' "$@"
+}
+
+@test "a chunk past the limit is refused, be it stored or decompressed" {
+    chunk $((2 ** 32 - 1)) 1 >stored.hlt
+    chunk 0 $((2 ** 26 + 1)) >plain.hlt
+    cap 200
+    assert_refuses 1 "byte 12: chunk larger than 67108864" info stored.hlt
+    assert_refuses 1 "byte 12: chunk larger than 67108864" info plain.hlt
+}
+
 @test "a table that memory cannot hold is one line" {
     import_text t.hlt <"$ROOT/tests/support/example.txt"
     cap 150

@@ -33,6 +33,40 @@ setup() {
     assert_json .ran 0 sweep --study s.ini --db r.db
 }
 
+@test "kill -9 at any write of a merge loses no point, and leaves each file in or out" {
+    cc -D_GNU_SOURCE -shared -fPIC "$ROOT/tests/sim/results/sudden_death.c" -o death.so
+    for i in 1 2 3; do hotloop sweep --study s.ini --shard $i/3 --db $i.db; done
+    hotloop sweep --study s.ini --db whole.db
+    all_rows whole.db >whole.txt
+    sums=$(cksum 2.db 3.db) step=$(is_full && echo 1 || echo 11) seen=()
+    for ((write = 1; ; write += step)); do
+        cp 1.db r.db
+        run env FATAL_WRITE=$write LD_PRELOAD=./death.so ASAN_OPTIONS=verify_asan_link_order=0 \
+            "$HOTLOOP" merge 2.db 3.db --db r.db
+        ((status)) || break
+        assert_equal "$status" 137
+        kept=$(hotloop query r.db 'SELECT count(*) FROM results' --csv | tail -n 1)
+        seen[kept]=1
+        assert_json .gained $((6 - kept)) merge 2.db 3.db --db r.db
+        all_rows r.db | diff - whole.txt
+    done
+    assert_equal "${!seen[*]}" "2 4" # a shard has two points
+    assert_equal "$(cksum 2.db 3.db)" "$sums"
+}
+
+@test "merges and a sweep can fill one database at once" {
+    for i in 1 2; do hotloop sweep --study s.ini --shard $i/3 --db $i.db; done
+    pids=()
+    for words in "merge 1.db" "merge 2.db 1.db" "sweep --study s.ini --shard 3/3"; do
+        # shellcheck disable=SC2086 # several words
+        "$HOTLOOP" $words --db r.db 3>&- &
+        pids+=($!)
+    done
+    for pid in "${pids[@]}"; do wait "$pid"; done
+    hotloop sweep --study s.ini --db whole.db
+    assert_same_rows r.db whole.db
+}
+
 @test "more shards than points leave some idle and none out" {
     for i in 1 2 3 4 5; do hotloop sweep a.hlt b.hlt --shard $i/5 --db $i.db; done
     assert_json '[.gained, .missing]' '[2,0]' merge ./?.db --db all.db
