@@ -12,6 +12,24 @@ lint:
 	@$(MAKE) --silent $(JOBS) lint-now
 	@echo "lint is clean"
 
+# The suites that drive Valgrind, Verilator or Yosys, on a second build that uses their newest
+# releases. The tools lie in the cache, where the Makefile does not take *.d for dependencies.
+CURRENT := $(BUILD)/current
+WITH_CURRENT := scripts/with-current-tools $(BUILD)/cache/current-tools
+CURRENT_SUITES := $(call only,$(sort $(wildcard tests/traces/recorder/*.bats tests/rtl/*.bats \
+    tests/rtl/block/*.bats) $(patsubst %,tests/sim/%.bats,cli/detect cli/handoff cli/synth \
+    races/running systemc/systemc wave/wave)))
+
+.PHONY: test-current
+test-current: export HOTLOOP_BUILD := $(abspath $(CURRENT))
+test-current: export HOTLOOP_CACHE := $(abspath $(CURRENT))/cache
+test-current:
+	@$(WITH_CURRENT) sh -c 'valgrind --version && verilator --version && yosys -V'
+	@scripts/install-packages test
+	@$(WITH_CURRENT) $(MAKE) --silent $(JOBS) BUILD=$(CURRENT) test-programs \
+	    UNIT_PROGRAMS= FUZZERS= BATS_FILES='$(CURRENT_SUITES)'
+	@$(WITH_CURRENT) tests/run $(CURRENT)/tests $(CURRENT_SUITES)
+
 FOLDERS := common traces models rtl sim tests docs
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
 SHELL_FILES := .ci/run $(sort $(shell find scripts packaging $(FOLDERS) -type f \

@@ -25,3 +25,8 @@ paths_in() {
     shift
     hotloop profile "$@" --function "$name" --top 0 --json | jq '[.paths[].count] | add // 0'
 }
+
+# Debian's does; conda-forge's, which `make test-current` uses, does not.
+valgrind_has_32_bits() {
+    [[ -e $(pkg-config --variable=libdir valgrind)/valgrind/libcoregrind-x86-linux.a ]]
+}

@@ -28,7 +28,7 @@ every_build_matches() {
     shift
     for COMPILER in gcc clang; do
         for level in -O0 -O2; do
-            for bits in -m64 -m32; do
+            for bits in -m64 $(valgrind_has_32_bits && echo -m32); do
                 echo "$COMPILER $level $bits"
                 build_bare "$name.c" "$level" "$bits"
                 matches_processor "$name" "$@"
@@ -50,6 +50,7 @@ every_build_matches() {
 }
 
 @test "a 32-bit program is marked as such, also when a 64-bit one runs it" {
+    valgrind_has_32_bits || skip "this Valgrind runs only 64-bit programs"
     build processes.c -m32
     hotloop record -o x.hlt -- sh -c 'exec ./processes plain'
     assert_json .architecture x86-64 info x.hlt

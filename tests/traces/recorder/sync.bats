@@ -90,7 +90,7 @@ acquisitions() {
 }
 
 @test "a static or 32-bit program is recorded, and its locks are not observable" {
-    for flag in -static -m32; do
+    for flag in -static $(valgrind_has_32_bits && echo -m32); do
         build locking.c "$flag"
         run -0 --separate-stderr hotloop record --sync -o t.hlt ./locking
         assert_contains "$stderr" "not observable"
