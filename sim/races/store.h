@@ -11,4 +11,7 @@ hl_status hl_race_tables_create(hl_database *db, hl_error *err);
 /* One transaction, which replaces any earlier check of the same command with the same tool. */
 hl_status hl_races_store(const hl_races *races, hl_database *db, hl_error *err);
 
+/* Within a transaction, adds the checks of the database `other` that `main` lacks or has older. */
+hl_status hl_race_tables_merge(hl_database *db, hl_error *err);
+
 #endif

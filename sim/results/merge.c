@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "sim/races/store.h"
 #include "sim/results/figures.h"
 #include "sim/results/schema.h"
 #include "sim/results/thread_tables.h"
@@ -150,6 +151,7 @@ static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
                            same_design));
     HL_TRY(take_figures(db, err));
     HL_TRY(hl_thread_tables_merge(db, err));
+    HL_TRY(hl_race_tables_merge(db, err));
     int64_t older;
     HL_TRY(hl_database_number(db, &older, err,
                               "SELECT count(*) FROM main.columns"

@@ -83,3 +83,20 @@ helgrind|1|2|1|1|=h<script>'|
 helgrind|1|2|1|2||"
     assert_equal "$(sqlite3 r.db 'SELECT count(*) FROM race_frames; SELECT kind FROM race_problems')" $'9\nSorcery'
 }
+
+@test "a merge carries each check once, and keeps the later of two" {
+    hotloop races --from "$HELGRIND" --db a.db
+    hotloop races --from "$DRD" --db b.db
+    for xml in "$HELGRIND" "$DRD"; do
+        hotloop races --from "$xml" --db direct.db
+    done
+    cp a.db old.db
+    sqlite3 old.db "UPDATE race_checks SET checked = 1; UPDATE races SET variable = 'stale'"
+    hotloop merge old.db b.db a.db b.db old.db --db all.db
+    query='SELECT tool, rank, variable, side, a.function, stack, address FROM race_checks c
+        JOIN races r ON race_check = c.id JOIN race_accesses a ON a.race = r.id
+        JOIN race_frames f ON f.race = r.id ORDER BY 1, 2, 4, 6, depth;
+        SELECT count(*) FROM race_frames; SELECT count(*) FROM race_accesses;
+        SELECT tool, kind FROM race_problems JOIN race_checks ON race_check = id'
+    assert_equal "$(sqlite3 all.db "$query")" "$(sqlite3 direct.db "$query")"
+}
