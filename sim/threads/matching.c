@@ -152,6 +152,22 @@ static void wake(const hl_thread_run *run, const hl_mpi_side *side, const hl_mpi
                      (hl_waker){by->posting.time, by->posting.row, by->posting.stack});
 }
 
+/* A receiver that probes first does its waiting there. */
+static hl_mpi_side awaiting_side(const hl_thread_run *run, const hl_mpi_side *send,
+                                 hl_mpi_side receive)
+{
+    const hl_thread_row *row = &run->rows.items[receive.row];
+    size_t number = hl_first_wait_from(row, send->posting.time);
+    if (number >= receive.wait || row->waits.items[number].start > send->posting.time)
+        return receive;
+    const char *function = run->objects.items[row->waits.items[number].object].function;
+    if (function && strcmp(function, "MPI_Probe") == 0) {
+        receive.wait = (uint32_t)number + 1;
+        receive.stack = row->waits.items[number].stack;
+    }
+    return receive;
+}
+
 /* A call that awaits several messages loses its time to the last one sent. */
 static hl_transfer transfer_of(const hl_thread_run *run, const hl_mpi_side *send,
                                const hl_mpi_side *receive)
@@ -182,12 +198,14 @@ static int compare_transfers(const void *left, const void *right)
 static bool match_messages(hl_matching *matching, hl_thread_run *run)
 {
     run->unmatched = drop_unmatched(&matching->sends, &matching->receives);
-    const hl_mpi_side *sends = matching->sends.items, *receives = matching->receives.items;
+    hl_mpi_side *sends = matching->sends.items, *receives = matching->receives.items;
     size_t count = matching->sends.count;
     if (!hl_array_reserve(&run->transfers, count))
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        receives[i] = awaiting_side(run, &sends[i], receives[i]);
         wake(run, &receives[i], &sends[i]);
+    }
     for (size_t i = 0; i < count; i++)
         run->transfers.items[run->transfers.count++] = transfer_of(run, &sends[i], &receives[i]);
     for (size_t i = 0; i < count; i++)

@@ -102,6 +102,22 @@ static void a_wait_for_several_messages_is_lost_once(void **state)
     hl_thread_run_free(run);
 }
 
+static void a_receiver_that_probes_first_waits_for_the_sender_there(void **state)
+{
+    hl_error err;
+    hl_thread_run *run =
+        run_of_pair("70 1 send peer=1", "10 1 wait mpi call=MPI_Probe at=0x10\n72 1 resume mpi\n"
+                                        "80 1 wait mpi call=MPI_Recv at=0x20\n80 1 post\n"
+                                        "81 1 receive\n81 1 resume mpi");
+    hl_message_totals late;
+    assert_ok(hl_sum_late_senders(&late, run, &HL_WHOLE_RUN, &err));
+    assert_int_equal(late.count, 1);
+    assert_int_equal(late.items[0].late, 60);
+    assert_string_equal(where(run, late.items[0].receive_site), "0x10");
+    free(late.items);
+    hl_thread_run_free(run);
+}
+
 static void a_collective_and_the_end_of_mpi_wait_for_the_last_rank(void **state)
 {
     hl_thread_run *run = run_of_pair("10 1 wait mpi\n10 1 collective peer=-1\n52 1 resume mpi\n"
@@ -141,6 +157,7 @@ int main(void)
         cmocka_unit_test(the_critical_path_follows_messages),
         cmocka_unit_test(messages_match_by_tag_and_by_the_order_of_posting),
         cmocka_unit_test(a_wait_for_several_messages_is_lost_once),
+        cmocka_unit_test(a_receiver_that_probes_first_waits_for_the_sender_there),
         cmocka_unit_test(a_collective_and_the_end_of_mpi_wait_for_the_last_rank),
         cmocka_unit_test(a_run_without_one_of_its_ranks_is_incomplete),
         cmocka_unit_test(files_of_different_runs_are_refused),
