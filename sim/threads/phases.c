@@ -98,10 +98,22 @@ static bool order_arrivals(hl_loader *loader, uint32_t last)
     return true;
 }
 
+/* A thread may leave a barrier to run a task, so the last one listed need not be the last. */
+static hl_waker last_to_arrive(const hl_loader *loader, uint32_t last)
+{
+    hl_waker waker = {.row = HL_NO_ROW};
+    for (uint32_t row = last; row != HL_NO_ROW; row = loader->threads.items[row].earlier_there) {
+        const hl_wait *wait = hl_last_wait(loader->run, row);
+        if (waker.row == HL_NO_ROW || wait->start > waker.time)
+            waker = (hl_waker){wait->start, row, wait->stack};
+    }
+    return waker;
+}
+
 static bool release_arrivals(hl_loader *loader, uint32_t last, hl_phase *phase)
 {
     hl_thread_run *run = loader->run;
-    hl_waker waker = {hl_last_wait(run, last)->start, last, hl_last_wait(run, last)->stack};
+    hl_waker waker = last_to_arrive(loader, last);
     for (uint32_t row = last; row != HL_NO_ROW; row = loader->threads.items[row].earlier_there) {
         hl_thread_now *thread = &loader->threads.items[row];
         hl_wait *wait = hl_last_wait(run, row);

@@ -209,6 +209,19 @@ static void an_openmp_threads_work_leaves_out_its_wait_for_a_processor(void **st
     assert_int_equal(region.slowest, 0);
 }
 
+static void a_barrier_is_opened_by_the_thread_that_comes_back_from_a_task_last(void **state)
+{
+    hl_thread_run *run = run_of("10 1 wait omp-barrier 1\n"
+                                "11 1 resume omp-barrier 1 failed\n"
+                                "20 2 wait omp-barrier 1\n"
+                                "90 1 wait omp-barrier 1\n"
+                                "91 1 resume omp-barrier 1\n"
+                                "92 2 resume omp-barrier 1\n");
+    assert_int_equal(run->rows.items[1].waits.items[0].by, 0);
+    assert_int_equal(run->rows.items[1].waits.items[0].woken, 90);
+    hl_thread_run_free(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +237,7 @@ int main(void)
         cmocka_unit_test(threads_of_different_functions_are_not_compared),
         cmocka_unit_test(threads_that_take_turns_at_being_slow_do_not_cancel_out),
         cmocka_unit_test(an_openmp_threads_work_leaves_out_its_wait_for_a_processor),
+        cmocka_unit_test(a_barrier_is_opened_by_the_thread_that_comes_back_from_a_task_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

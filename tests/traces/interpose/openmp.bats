@@ -40,6 +40,11 @@ setup_file() {
     assert_equal "$(count 'kind == "resume" && flags == "implicit"')" 2
 }
 
+@test "a single with copyprivate has two barriers, one on each side of the copy" {
+    observe teams copy
+    assert_equal "$(count 'kind == "resume" && type == "omp-barrier" && flags == "-"')" 6
+}
+
 @test "critical sections in opposite order are a deadlock" {
     run -125 hotloop threads -o run.hle -- "$BUILT/teams" deadlock
     assert_contains "$output" "thread 1 waits for omp-critical right"

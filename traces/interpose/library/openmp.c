@@ -43,6 +43,27 @@ BARRIER_WRAPPER(GOMP_loop_end_cancel)
 BARRIER_WRAPPER(GOMP_sections_end)
 BARRIER_WRAPPER(GOMP_sections_end_cancel)
 
+/* `single copyprivate`: all wait at the start for the one that gets NULL to reach the end. */
+WRAPPER void *GOMP_single_copy_start(void);
+void *GOMP_single_copy_start(void)
+{
+    if (!current_region)
+        return GOMP(GOMP_single_copy_start)();
+    hl_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));
+    void *copy = GOMP(GOMP_single_copy_start)();
+    hl_resume(copy != NULL);
+    return copy;
+}
+
+WRAPPER void GOMP_single_copy_end(void *copy);
+void GOMP_single_copy_end(void *copy)
+{
+    if (current_region)
+        hl_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));
+    GOMP(GOMP_single_copy_end)(copy);
+    hl_resume(true);
+}
+
 static hl_event event_of(hl_event_kind kind, const region *r)
 {
     return (hl_event){.kind = (uint8_t)kind, .object = r->number, .value = (uintptr_t)r->function};

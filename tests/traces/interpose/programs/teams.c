@@ -50,6 +50,17 @@ static void tasks(void)
     CHECK(sum == 12);
 }
 
+static void copy(void)
+{
+#pragma omp parallel num_threads(3)
+    {
+        int value = 0;
+#pragma omp single copyprivate(value)
+        value = 7;
+        CHECK(value == 7);
+    }
+}
+
 static void meet(void)
 {
     for (arrived++; arrived < 2;)
@@ -83,6 +94,7 @@ int main(int argc, char **argv)
     SCENE(barriers);
     SCENE(exclusion);
     SCENE(tasks);
+    SCENE(copy);
     SCENE(deadlock);
     return 98;
 }
