@@ -30,6 +30,7 @@ typedef struct hl_run_names {
     HL_ARRAY(hl_code_site *) sites;
     HL_ARRAY(known_address) addresses;
     HL_ARRAY(const hl_code_site *) inlined;
+    bool has_ordinals;
 } names;
 
 hl_status hl_run_names_create(hl_thread_run *run, hl_error *err)
@@ -155,18 +156,6 @@ static known_address sites_at(hl_thread_run *run, const known_stack *stack, uint
     return n->addresses.items[n->addresses.count++] = known;
 }
 
-/* The code that starts a process or a thread, or that stands between the program and us. */
-static bool is_scaffolding(const hl_code_site *site)
-{
-    static const char *const modules[] = {"/libc.so", "/libstdc++.so", "/libgomp.so",
-                                          "/lib/hotloop/"};
-    for (size_t i = 0; site->module && i < HL_LENGTH(modules); i++)
-        if (strstr(site->module, modules[i]))
-            return true;
-    return !site->function || strcmp(site->function, "_start") == 0 ||
-           (site->file && strstr(site->file, "/include/c++/"));
-}
-
 void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_code_sites *callers)
 {
     const hl_code_site *first = hl_run_site(run, stack);
@@ -176,7 +165,8 @@ void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_code_sites *callers)
         known_address at = sites_at(run, known, known->stack.frames[i]);
         for (uint32_t j = 0; j < at.count && callers->count < HL_LENGTH(callers->items); j++) {
             const hl_code_site *site = run->names->inlined.items[at.first + j];
-            if (callers->count ? !is_scaffolding(site) : site == first)
+            if (callers->count ? !hl_site_is_scaffolding(site->module, site->function, site->file)
+                               : site == first)
                 callers->items[callers->count++] = site;
         }
     }
@@ -207,14 +197,38 @@ const char *hl_run_object_noun(const hl_thread_run *run, uint32_t number)
     }
 }
 
+/* Objects of a process that came about alike at one line are told apart by their order. */
+static void number_namesakes(hl_thread_run *run)
+{
+    hl_numbering keys = {0};
+    HL_ARRAY(hl_sync_object *) latest = {0};
+    run->names->has_ordinals = true;
+    for (size_t i = 1; i < run->objects.count; i++) {
+        hl_sync_object *object = &run->objects.items[i];
+        if (!hl_object_has_address(object->type) || hl_run_variable(run, (uint32_t)i))
+            continue;
+        hl_triple key = {object->process, (uint64_t)object->type << 8 | object->origin,
+                         hl_run_site(run, object->stack)->number};
+        uint32_t number;
+        if (!hl_numbering_get(&keys, key, &number) || !hl_array_extend(&latest, (size_t)number + 1))
+            break;
+        hl_sync_object *before = latest.items[number];
+        if (before && !before->ordinal)
+            before->ordinal = 1;
+        object->ordinal = before ? before->ordinal + 1 : 0;
+        latest.items[number] = object;
+    }
+    hl_numbering_free(&keys);
+    free((void *)latest.items);
+}
+
 static char *make_label(hl_thread_run *run, uint32_t number)
 {
-    static const char critical[] = ".gomp_critical_user_";
     static const char *const origins[] = {"first used", "made", "allocated"};
     const hl_sync_object *object = &run->objects.items[number];
     const char *variable = hl_run_variable(run, number), *noun = hl_run_object_noun(run, number);
-    if (variable && strncmp(variable, critical, strlen(critical)) == 0)
-        return hl_text_format("omp critical(%s)", variable + strlen(critical));
+    if (hl_site_critical_name(variable))
+        return hl_text_format("omp critical(%s)", hl_site_critical_name(variable));
     if (variable)
         return strdup(variable);
     if (object->type == HL_OBJECT_THREAD && object->address != HL_NO_ROW)
@@ -224,8 +238,13 @@ static char *make_label(hl_thread_run *run, uint32_t number)
     if (!hl_object_has_address(object->type))
         return strdup(noun);
     const char *where = hl_run_site(run, object->stack)->where;
-    return where ? hl_text_format("%s %s at %s", noun, origins[object->origin], where)
-                 : hl_text_format("%s at 0x%" PRIx64, noun, object->address);
+    if (!where)
+        return hl_text_format("%s at 0x%" PRIx64, noun, object->address);
+    if (!run->names->has_ordinals)
+        number_namesakes(run);
+    return object->ordinal ? hl_text_format("%s #%u %s at %s", noun, object->ordinal,
+                                            origins[object->origin], where)
+                           : hl_text_format("%s %s at %s", noun, origins[object->origin], where);
 }
 
 const char *hl_run_object_label(hl_thread_run *run, uint32_t number)

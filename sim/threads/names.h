@@ -33,7 +33,7 @@ void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_code_sites *callers);
 /* "queue.lock", "forks[3]"; NULL if the object is in no variable that has a symbol. */
 const char *hl_run_variable(hl_thread_run *run, uint32_t number);
 
-/* The variable, or else "mutex allocated at queue.c:12", "MPI_Recv", "thread 2". Never NULL. */
+/* The variable, or else "mutex #2 allocated at a.c:12", "MPI_Recv", "thread 2". Never NULL. */
 const char *hl_run_object_label(hl_thread_run *run, uint32_t number);
 
 /* What the object and others like it are called: "mutex", "omp barrier". */

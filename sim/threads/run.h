@@ -78,13 +78,9 @@ typedef struct hl_sync_object {
     const char *function; /* for MPI, the call */
     uint64_t position;    /* in the module map, when it was first seen */
     bool named;
+    uint32_t ordinal;       /* among those that would have its label; 0 if it is alone */
     char *variable, *label; /* see names.h */
 } hl_sync_object;
-
-static inline bool hl_object_has_address(hl_object_type type)
-{
-    return type >= HL_OBJECT_MUTEX && type <= HL_OBJECT_FUTEX;
-}
 
 enum {
     HL_HOLD_SHARED = 1 << 0,
@@ -142,7 +138,7 @@ typedef struct hl_phase {
 typedef struct hl_cycle_step {
     uint64_t time;
     uint32_t row;
-    uint32_t held, held_stack; /* where the step before is a join, `held` is this thread */
+    uint32_t held, held_stack; /* `held` is 0 if the step before wants no lock of this thread's */
     uint32_t wanted, wanted_stack;
 } hl_cycle_step;
 

@@ -11,8 +11,7 @@
  *     a timed lock that fails             WAIT, RESUME (failed)
  *     pthread_cond_wait                   RELEASE (mutex), WAIT, RESUME, ACQUIRE (mutex)
  *     a barrier, join or sleep            WAIT, RESUME
- *     an MPI call                         WAIT, then SEND, POST, RECEIVE, SENT or COLLECTIVE,
- * RESUME
+ *     an MPI call                         WAIT, its SEND, POST, RECEIVE, SENT or COLLECTIVE, RESUME
  *
  * A thread's waits do not nest. One that a crash, a deadlock or the exit of the process cuts short
  * has no RESUME. A recursive mutex gives an ACQUIRE and a RELEASE at each level.
@@ -133,6 +132,11 @@ typedef struct hl_event {
 static inline uint64_t hl_event_site(const hl_event *event)
 {
     return event->stack.depth ? event->stack.frames[0] : 0;
+}
+
+static inline bool hl_object_has_address(hl_object_type type)
+{
+    return type >= HL_OBJECT_MUTEX && type <= HL_OBJECT_FUTEX;
 }
 
 /* Whether objects of this type have holders. */

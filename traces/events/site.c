@@ -63,3 +63,19 @@ hl_site hl_site_of(hl_symbols *symbols, hl_stack stack, uint64_t position)
         find(symbols, stack, position, true, &site);
     return site;
 }
+
+bool hl_site_is_scaffolding(const char *module, const char *function, const char *file)
+{
+    static const char *const modules[] = {"/libc.so", "/libstdc++.so", "/libgomp.so",
+                                          "/lib/hotloop/"};
+    for (size_t i = 0; module && i < HL_LENGTH(modules); i++)
+        if (strstr(module, modules[i]))
+            return true;
+    return !function || strcmp(function, "_start") == 0 || (file && strstr(file, "/include/c++/"));
+}
+
+const char *hl_site_critical_name(const char *variable)
+{
+    static const char prefix[] = ".gomp_critical_user_";
+    return starts_with(variable, prefix) ? variable + strlen(prefix) : NULL;
+}

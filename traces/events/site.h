@@ -1,5 +1,4 @@
-/* Finds the program's own line in a stack, past std::mutex, std::vector and the system's libraries.
- */
+/* Finds the program's own lines in a stack, past std::mutex and the system's libraries. */
 #ifndef HL_TRACES_EVENTS_SITE_H
 #define HL_TRACES_EVENTS_SITE_H
 
@@ -14,5 +13,11 @@ typedef struct hl_site {
 
 /* The innermost frame that is the program's own, or else the innermost of all. Not quick. */
 hl_site hl_site_of(hl_symbols *symbols, hl_stack stack, uint64_t position);
+
+/* Whether a caller only starts a process or a thread, or stands between the program and us. */
+bool hl_site_is_scaffolding(const char *module, const char *function, const char *file);
+
+/* The name in `omp critical(name)`, if the variable is that section's lock; or NULL. */
+const char *hl_site_critical_name(const char *variable);
 
 #endif

@@ -152,6 +152,17 @@ static void an_address_used_again_is_another_lock_named_by_its_origin(void **sta
     hl_thread_run_free(run);
 }
 
+static void locks_from_one_line_are_numbered(void **state)
+{
+    hl_thread_run *run = run_of("1 1 init mutex 0xb0 at=0x100\n"
+                                "2 1 init rwlock 0xc0 at=0x100\n"
+                                "3 1 init mutex 0xa0 at=0x100,0x500\n");
+    assert_string_equal(hl_run_object_label(run, 3), "mutex #2 made at 0x100");
+    assert_string_equal(hl_run_object_label(run, 2), "rwlock made at 0x100");
+    assert_string_equal(hl_run_object_label(run, 1), "mutex #1 made at 0x100");
+    hl_thread_run_free(run);
+}
+
 static bool note_arrow(void *text, const hl_arrow *arrow)
 {
     sprintf(strchr(text, '\0'), "%u@%lu>%u@%lu ", arrow->from, arrow->start, arrow->to, arrow->end);
@@ -179,6 +190,7 @@ int main(void)
         cmocka_unit_test(a_recursive_lock_is_held_once),
         cmocka_unit_test(a_hold_ends_by_any_threads_release_or_with_the_process),
         cmocka_unit_test(a_timed_lock_that_fails_is_a_wait_and_no_acquisition),
+        cmocka_unit_test(locks_from_one_line_are_numbered),
         cmocka_unit_test(an_address_used_again_is_another_lock_named_by_its_origin),
         cmocka_unit_test(each_hand_over_is_an_arrow),
     };
