@@ -41,28 +41,27 @@ static void show_stack(hl_symbols *symbols, hl_stack stack, uint64_t time)
     bool reached = false;
     hl_frames frames;
     for (uint32_t i = site.index; i < stack.depth; i++) {
+        const char *module = hl_symbols_place(symbols, stack.frames[i], time).module;
         hl_symbols_frames(symbols, stack.frames[i], time, &frames);
-        if (strcmp(frames.items[0].function, "start_thread") == 0)
-            break;
-        for (size_t level = frames.count; level--;) {
-            reached |= strcmp(frames.items[level].function, site.frame.function) == 0;
-            if (reached)
-                show_frame("      ", &frames.items[level]);
+        while (frames.count) {
+            const hl_frame *frame = &frames.items[--frames.count];
+            if (reached ? !hl_site_is_scaffolding(module, frame->function, frame->at.file)
+                        : strcmp(frame->function, site.frame.function) == 0) {
+                show_frame("      ", frame);
+                reached = true;
+            }
         }
-        if (strcmp(frames.items[0].function, "main") == 0)
-            break;
     }
 }
 
 static void show_lock(hl_symbols *symbols, const hl_event *wait)
 {
-    static const char critical[] = ".gomp_critical_user_";
     char *variable = hl_symbols_variable(symbols, wait->object, wait->time);
-    fprintf(stderr, "%s %s ",
-            wait->flags & HL_EVENT_IMPLICIT ? "on a condition, and so for" : "for",
+    bool regaining = wait->type == HL_OBJECT_MUTEX && wait->flags & HL_EVENT_IMPLICIT;
+    fprintf(stderr, "%s %s ", regaining ? "on a condition, and so for" : "for",
             hl_object_type_name(wait->type));
-    if (variable && strncmp(variable, critical, strlen(critical)) == 0)
-        cli_put_safely(variable + strlen(critical), stderr);
+    if (hl_site_critical_name(variable))
+        cli_put_safely(hl_site_critical_name(variable), stderr);
     else if (variable)
         cli_put_safely(variable, stderr);
     else if (wait->type == HL_OBJECT_OMP_CRITICAL && wait->object <= 1)
@@ -80,6 +79,8 @@ static void show_step(hl_symbols *symbols, const hl_deadlock_step *step, uint32_
     fprintf(stderr, "  thread %u waits ", wait->thread);
     if (wait->type == HL_OBJECT_THREAD)
         fprintf(stderr, "to join thread %u\n", next);
+    else if (!hl_object_has_address(wait->type))
+        fprintf(stderr, "for %s\n", hl_object_type_name(wait->type));
     else
         show_lock(symbols, wait);
     show_stack(symbols, wait->stack, wait->time);
@@ -88,8 +89,10 @@ static void show_step(hl_symbols *symbols, const hl_deadlock_step *step, uint32_
                 next == wait->thread ? "itself took" : "took");
         hl_site site = hl_site_of(symbols, step->held, now);
         show_frame("      ", &site.frame);
-    } else if (wait->type != HL_OBJECT_THREAD) {
+    } else if (hl_object_is_lock(wait->type)) {
         fprintf(stderr, "    behind thread %u\n", next);
+    } else if (wait->type != HL_OBJECT_THREAD) {
+        fprintf(stderr, "    and so for thread %u, since every other waits too\n", next);
     }
 }
 

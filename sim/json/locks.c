@@ -74,14 +74,12 @@ hl_status hl_json_add_locks(json_t *result, hl_thread_run *run, const hl_selecti
     return status;
 }
 
-/* Where the step before joins this thread, it holds nothing. */
 static json_t *describe_step(hl_thread_run *run, const hl_cycle_step *step)
 {
-    bool holds = run->objects.items[step->held].type != HL_OBJECT_THREAD;
     json_t *row = json_object();
     hl_json_add_thread(row, run, step->row);
     json_object_set_new(row, "holds",
-                        hl_json_text(holds ? hl_run_object_label(run, step->held) : NULL));
+                        hl_json_text(step->held ? hl_run_object_label(run, step->held) : NULL));
     json_object_set_new(row, "wants", hl_json_text(hl_run_object_label(run, step->wanted)));
     hl_json_add_site(row, "", hl_run_site(run, step->wanted_stack));
     json_object_set_new(row, "at_seconds", hl_json_seconds(run, step->time));

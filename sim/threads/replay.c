@@ -227,7 +227,7 @@ static bool replay_event(hl_loader *loader, const hl_event *event)
     return dispatch(loader);
 }
 
-/* The file says what each thread wants; that is what the next one holds. */
+/* The file says what each thread wants; that is what the next one holds, if it has a stack. */
 static bool add_actual_deadlock(hl_loader *loader, const hl_process *process)
 {
     hl_thread_run *run = loader->run;
@@ -248,7 +248,7 @@ static bool add_actual_deadlock(hl_loader *loader, const hl_process *process)
         step->time = time_in_run(loader, found->wait.time);
         step->row = loader->row;
         step->wanted_stack = loader->stack;
-        next->held = step->wanted;
+        next->held = found->held.depth ? step->wanted : 0;
     }
     return true;
 }

@@ -32,7 +32,7 @@ const char *hl_blind_spot_text(uint32_t bit);
 /* One thread of an actual deadlock. The next one, or the first after the last, is in its way. */
 typedef struct hl_deadlock_step {
     hl_event wait; /* the WAIT that never ended */
-    hl_stack held; /* where the next thread acquired that lock; empty for a join */
+    hl_stack held; /* where the next thread acquired it; empty if that holds nothing */
 } hl_deadlock_step;
 
 /* Zeroed, it is empty. */

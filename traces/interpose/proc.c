@@ -2,6 +2,7 @@
 #include "traces/interpose/proc.h"
 
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -46,12 +47,33 @@ char hl_task_state(hl_task task)
     return name_end[2];
 }
 
-uint64_t hl_task_futex_site(hl_task task)
+hl_task_futex hl_task_futex_of(hl_task task)
 {
+    enum {
+        NUMBER,
+        OPERATION = 2,
+        TIME_LIMIT = 4,
+        SITE = 8 /* after six arguments and the stack pointer */
+    };
     char text[256];
     read_text(task, "syscall", text, sizeof text);
-    const char *last = strrchr(text, ' ');
-    return last && strtol(text, NULL, 10) == SYS_futex ? strtoull(last, NULL, 16) : 0;
+    uint64_t words[SITE + 1];
+    char *rest = text;
+    for (size_t i = 0; i < HL_LENGTH(words); i++)
+        words[i] = strtoull(rest, &rest, 0);
+    if (words[NUMBER] != SYS_futex)
+        return (hl_task_futex){0};
+    return (hl_task_futex){words[SITE], words[TIME_LIMIT] != 0,
+                           !(words[OPERATION] & FUTEX_PRIVATE_FLAG)};
+}
+
+uint64_t hl_proc_caught_signals(pid_t process)
+{
+    static const char key[] = "\nSigCgt:";
+    char text[4096];
+    read_text((hl_task){process, process}, "status", text, sizeof text);
+    const char *found = strstr(text, key);
+    return found ? strtoull(found + strlen(key), NULL, 16) : UINT64_MAX;
 }
 
 const char **hl_proc_command(pid_t process)

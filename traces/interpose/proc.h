@@ -20,8 +20,16 @@ bool hl_task_read_times(hl_task task, hl_task_times *times);
 /* 'R', 'S', 'T' and so on, as ps has it; 0 if it has gone. */
 char hl_task_state(hl_task task);
 
-/* Where it is blocked in a futex; 0 if it is not, or we may not look. */
-uint64_t hl_task_futex_site(hl_task task);
+typedef struct hl_task_futex {
+    uint64_t site; /* where it is blocked in one; 0 if it is not, or we may not look */
+    bool timed;
+    bool shared; /* another process could wake it */
+} hl_task_futex;
+
+hl_task_futex hl_task_futex_of(hl_task task);
+
+/* Bit n - 1 says that signal n has a handler. All are set if that is unknown. */
+uint64_t hl_proc_caught_signals(pid_t process);
 
 /* Ends in NULL, and is freed as one block. NULL when memory runs out. */
 const char **hl_proc_command(pid_t process);

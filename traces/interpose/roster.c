@@ -2,6 +2,7 @@
 #include "traces/interpose/roster.h"
 
 #include <dirent.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,7 +102,7 @@ static bool is_in_runtime(const hl_module_map *modules, uint64_t address)
 static bool blocks_unseen(const hl_roster *roster, const hl_member *member, const hl_drain *drain,
                           const hl_module_map *modules)
 {
-    uint64_t site = hl_task_futex_site((hl_task){roster->process, member->task});
+    uint64_t site = hl_task_futex_of((hl_task){roster->process, member->task}).site;
     bool caught_up = false;
     return site && hl_drain_knows(drain, member->task, &caught_up) && caught_up &&
            (!is_in_runtime(modules, site) || drain->horizon - member->last_ran > LONG_BLOCK_NS);
@@ -154,6 +155,35 @@ uint32_t hl_roster_inspect(hl_roster *roster, const hl_drain *drain, const hl_wa
             found |= HL_BLIND_FUTEX;
     }
     return found;
+}
+
+/* A handler may post to a semaphore. Those for Ctrl-C and for faults are no part of the work. */
+static bool may_be_woken_by_signal(pid_t process)
+{
+    static const int harmless[] = {SIGINT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    uint64_t caught = hl_proc_caught_signals(process);
+    for (size_t i = 0; i < HL_LENGTH(harmless); i++)
+        caught &= ~(UINT64_C(1) << (harmless[i] - 1));
+    for (int own = __SIGRTMIN; own < SIGRTMIN; own++) /* the C library's */
+        caught &= ~(UINT64_C(1) << (own - 1));
+    return caught != 0;
+}
+
+/* The kernel ends a join, so its futex is never a private one. */
+bool hl_roster_is_at_standstill(const hl_roster *roster, const hl_wait_graph *graph, uint64_t since)
+{
+    bool any_semaphore = false;
+    for (size_t i = 0; i < roster->members.count; i++) {
+        const hl_member *member = &roster->members.items[i];
+        hl_object_type type = hl_wait_graph_lasting_wait(graph, member->thread, since);
+        if (type == HL_OBJECT_NONE)
+            return false;
+        hl_task_futex futex = hl_task_futex_of((hl_task){roster->process, member->task});
+        if (!futex.site || futex.timed || (futex.shared && type != HL_OBJECT_THREAD))
+            return false;
+        any_semaphore |= type == HL_OBJECT_SEMAPHORE || type == HL_OBJECT_FUTEX;
+    }
+    return !roster->stranger && !(any_semaphore && may_be_woken_by_signal(roster->process));
 }
 
 bool hl_roster_confirms(const hl_roster *roster, hl_cycle cycle)

@@ -34,6 +34,10 @@ bool hl_roster_sample(const hl_roster *roster, size_t member, uint64_t time, hl_
 uint32_t hl_roster_inspect(hl_roster *roster, const hl_drain *drain, const hl_wait_graph *graph,
                            const hl_module_map *modules);
 
+/* After an inspection: whether all have waited since then, for what only they could bring about. */
+bool hl_roster_is_at_standstill(const hl_roster *roster, const hl_wait_graph *graph,
+                                uint64_t since);
+
 /* Whether each of the threads is blocked or spinning, rather than stopped or about to run on. */
 bool hl_roster_confirms(const hl_roster *roster, hl_cycle cycle);
 

@@ -126,7 +126,10 @@ static hl_status inspect(hl_subject *subject, hl_error *err)
     subject->process.blind_spots |=
         hl_roster_inspect(&subject->roster, &subject->drain, subject->graph, &subject->modules);
     hl_cycle cycle;
-    HL_TRY(hl_wait_graph_find_cycle(subject->graph, now - DEADLOCK_AGE, &cycle, err));
+    uint64_t since = now - DEADLOCK_AGE;
+    HL_TRY(hl_wait_graph_find_cycle(subject->graph, since, false, &cycle, err));
+    if (!cycle.count && hl_roster_is_at_standstill(&subject->roster, subject->graph, since))
+        HL_TRY(hl_wait_graph_find_cycle(subject->graph, since, true, &cycle, err));
     if (hl_roster_confirms(&subject->roster, cycle)) {
         subject->process.deadlock.items = cycle.steps;
         subject->process.deadlock.count = cycle.count;

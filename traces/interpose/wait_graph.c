@@ -1,6 +1,10 @@
 /*
  * A release is noted before it happens and an acquisition after, so whoever holds a lock here
  * really does. A waiter needs all who are in its way to move, so any cycle is a deadlock.
+ *
+ * Any thread might end a wait on a condition, a semaphore or a barrier, so those are in a cycle
+ * only at a standstill. They then wait for whoever is kept out of a lock, and a semaphore also for
+ * the thread that took it last. Threads that only await work or a signal make no such cycle.
  */
 #include "traces/interpose/wait_graph.h"
 
@@ -23,6 +27,7 @@ typedef struct hold {
 /* A wait on a condition is kept as one for its mutex, without which it cannot end. */
 typedef struct waiter {
     uint64_t since, object;
+    uint64_t condition; /* 0 for other waits */
     uint32_t stack;
     uint16_t flags;
     uint8_t type; /* HL_OBJECT_NONE if it does not wait */
@@ -50,6 +55,8 @@ struct hl_wait_graph {
     hl_numbering ownerless; /* locks that one thread has taken and another released */
     hl_blobs stacks;
 
+    uint64_t since; /* these two are the present search's */
+    bool standstill;
     HL_ARRAY(visit) path;
     HL_ARRAY(edge) edges;
     HL_ARRAY(hl_deadlock_step) cycle;
@@ -85,21 +92,40 @@ static bool add_hold(hl_wait_graph *graph, const hl_event *event)
     return true;
 }
 
+static void unlink_hold(hl_wait_graph *graph, uint32_t *link)
+{
+    uint32_t index = *link;
+    *link = graph->holds.items[index].next;
+    graph->holds.items[index].next = graph->unused;
+    graph->unused = index;
+}
+
 /* Thread 0 stands for any. False if there is no such hold. */
 static bool remove_hold(hl_wait_graph *graph, uint64_t lock, uint32_t thread)
 {
     for (uint32_t *link = &graph->buckets[bucket_of(lock)]; *link;) {
-        uint32_t index = *link;
-        hold *each = &graph->holds.items[index];
+        hold *each = &graph->holds.items[*link];
         if (each->lock == lock && (!thread || each->thread == thread)) {
-            *link = each->next;
-            each->next = graph->unused;
-            graph->unused = index;
+            unlink_hold(graph, link);
             return true;
         }
         link = &each->next;
     }
     return false;
+}
+
+/* Holds that would have kept this thread out are of an earlier lock, freed or reset while held. */
+static void remove_disproved_holds(hl_wait_graph *graph, const hl_event *acquisition)
+{
+    bool shared = acquisition->flags & HL_EVENT_SHARED;
+    for (uint32_t *link = &graph->buckets[bucket_of(acquisition->object)]; *link;) {
+        hold *each = &graph->holds.items[*link];
+        if (each->lock == acquisition->object && each->thread != acquisition->thread &&
+            !(each->shared && shared))
+            unlink_hold(graph, link);
+        else
+            link = &each->next;
+    }
 }
 
 static bool release(hl_wait_graph *graph, const hl_event *event)
@@ -115,10 +141,13 @@ static bool begin_wait(hl_wait_graph *graph, const hl_event *event)
     hl_stack stack = event->stack;
     if (!hl_blobs_keep_stack(&graph->stacks, &stack))
         return false;
-    waiter wait = {event->time, event->object, stack.number, event->flags, event->type, UNSEEN};
-    if (event->type == HL_OBJECT_CONDITION)
-        wait = (waiter){event->time,       event->value,    stack.number,
-                        HL_EVENT_IMPLICIT, HL_OBJECT_MUTEX, UNSEEN};
+    waiter wait = {event->time, event->object, 0, stack.number, event->flags, event->type, UNSEEN};
+    if (event->type == HL_OBJECT_CONDITION) {
+        wait.condition = event->object;
+        wait.object = event->value;
+        wait.flags = HL_EVENT_IMPLICIT;
+        wait.type = HL_OBJECT_MUTEX;
+    }
     graph->threads.items[event->thread] = wait;
     return true;
 }
@@ -131,14 +160,17 @@ static bool add(hl_wait_graph *graph, const hl_event *event)
         return begin_wait(graph, event);
     if (event->kind == HL_EVENT_RESUME || event->kind == HL_EVENT_END)
         graph->threads.items[event->thread].type = HL_OBJECT_NONE;
-    if (!hl_object_is_lock(event->type))
+    bool semaphore = event->type == HL_OBJECT_SEMAPHORE;
+    if (!hl_object_is_lock(event->type) && !semaphore)
         return true;
-    if (event->kind == HL_EVENT_INIT || event->kind == HL_EVENT_DESTROY)
+    if (event->kind == HL_EVENT_INIT || event->kind == HL_EVENT_DESTROY ||
+        (semaphore && (event->kind == HL_EVENT_ACQUIRE || event->kind == HL_EVENT_RELEASE)))
         while (remove_hold(graph, event->object, 0))
             continue;
-    if (event->kind == HL_EVENT_ACQUIRE)
-        return add_hold(graph, event);
-    return event->kind != HL_EVENT_RELEASE || release(graph, event);
+    if (event->kind != HL_EVENT_ACQUIRE)
+        return event->kind != HL_EVENT_RELEASE || release(graph, event);
+    remove_disproved_holds(graph, event);
+    return add_hold(graph, event);
 }
 
 hl_status hl_wait_graph_add(hl_wait_graph *graph, const hl_event *event, hl_error *err)
@@ -151,19 +183,51 @@ bool hl_wait_graph_is_waiting(const hl_wait_graph *graph, uint32_t thread)
     return thread < graph->threads.count && graph->threads.items[thread].type != HL_OBJECT_NONE;
 }
 
-static bool is_stuck(const hl_wait_graph *graph, uint64_t thread, uint64_t since)
+hl_object_type hl_wait_graph_lasting_wait(const hl_wait_graph *graph, uint32_t thread,
+                                          uint64_t since)
 {
-    if (!thread || thread >= graph->threads.count)
-        return false;
+    if (thread >= graph->threads.count)
+        return HL_OBJECT_NONE;
     const waiter *wait = &graph->threads.items[thread];
-    uint32_t number;
-    return (hl_object_is_lock(wait->type) || wait->type == HL_OBJECT_THREAD) &&
-           wait->since <= since && !(wait->flags & (HL_EVENT_TIMED | HL_EVENT_TRY)) &&
-           !hl_numbering_find(&graph->ownerless, (hl_triple){.a = wait->object}, &number);
+    bool lasting = wait->since <= since && !(wait->flags & (HL_EVENT_TIMED | HL_EVENT_TRY));
+    return lasting ? wait->type : HL_OBJECT_NONE;
 }
 
-/* A reader that stays blocked while no writer holds the lock has been put behind those that wait.
- */
+static bool is_stuck(const hl_wait_graph *graph, uint32_t thread)
+{
+    hl_object_type type = hl_wait_graph_lasting_wait(graph, thread, graph->since);
+    uint32_t number;
+    if (hl_object_is_lock(type))
+        return !hl_numbering_find(&graph->ownerless,
+                                  (hl_triple){.a = graph->threads.items[thread].object}, &number);
+    return type == HL_OBJECT_THREAD || (type != HL_OBJECT_NONE && graph->standstill);
+}
+
+static bool is_kept_out(const waiter *wait)
+{
+    return hl_object_is_lock(wait->type) && !wait->condition;
+}
+
+/* At a standstill, for a thread that another must signal, post to or meet. */
+static bool list_possible_wakers(hl_wait_graph *graph, uint32_t thread)
+{
+    for (uint32_t other = 1; other < graph->threads.count; other++)
+        if (is_kept_out(&graph->threads.items[other]) &&
+            !hl_array_push(&graph->edges, (edge){other, 0}))
+            return false;
+    const waiter *wait = &graph->threads.items[thread];
+    if (wait->type != HL_OBJECT_SEMAPHORE)
+        return true;
+    for (uint32_t index = graph->buckets[bucket_of(wait->object)]; index;) {
+        const hold *each = &graph->holds.items[index];
+        if (each->lock == wait->object && each->thread != thread)
+            return hl_array_push(&graph->edges, (edge){each->thread, each->stack});
+        index = each->next;
+    }
+    return true;
+}
+
+/* A reader that stays blocked while no writer holds the lock is behind those that wait. */
 static bool list_waiting_writers(hl_wait_graph *graph, uint64_t lock)
 {
     for (uint32_t thread = 1; thread < graph->threads.count; thread++) {
@@ -180,12 +244,13 @@ static bool list_edges(hl_wait_graph *graph, uint32_t thread)
     const waiter *wait = &graph->threads.items[thread];
     if (wait->type == HL_OBJECT_THREAD)
         return hl_array_push(&graph->edges, (edge){(uint32_t)wait->object, 0});
+    if (graph->standstill && !is_kept_out(wait))
+        return list_possible_wakers(graph, thread);
     bool behind_readers = false;
     for (uint32_t index = graph->buckets[bucket_of(wait->object)]; index;) {
         const hold *each = &graph->holds.items[index];
         index = each->next;
-        if (each->lock != wait->object ||
-            (each->thread == thread && wait->flags & HL_EVENT_IMPLICIT))
+        if (each->lock != wait->object || (each->thread == thread && wait->condition))
             continue;
         if (each->shared && wait->flags & HL_EVENT_SHARED)
             behind_readers = true;
@@ -217,13 +282,18 @@ static bool keep_cycle(hl_wait_graph *graph, edge closing)
                      wait->object, .stack = hl_blobs_stack(&graph->stacks, wait->stack)},
             .held = hl_blobs_stack(&graph->stacks, onward.held_stack),
         };
+        if (graph->standstill && wait->condition) {
+            step.wait.type = HL_OBJECT_CONDITION;
+            step.wait.object = wait->condition;
+            step.wait.flags = 0;
+        }
         if (!hl_array_push(&graph->cycle, step))
             return false;
     }
     return true;
 }
 
-static bool search_from(hl_wait_graph *graph, uint32_t thread, uint64_t since)
+static bool search_from(hl_wait_graph *graph, uint32_t thread)
 {
     graph->path.count = graph->edges.count = 0;
     if (!enter(graph, (edge){thread, 0}))
@@ -236,7 +306,7 @@ static bool search_from(hl_wait_graph *graph, uint32_t thread, uint64_t since)
             continue;
         }
         edge next = graph->edges.items[--graph->edges.count];
-        if (!is_stuck(graph, next.to, since) || graph->threads.items[next.to].mark == CLEARED)
+        if (!is_stuck(graph, next.to) || graph->threads.items[next.to].mark == CLEARED)
             continue;
         if (graph->threads.items[next.to].mark == ON_PATH)
             return keep_cycle(graph, next);
@@ -246,15 +316,17 @@ static bool search_from(hl_wait_graph *graph, uint32_t thread, uint64_t since)
     return true;
 }
 
-hl_status hl_wait_graph_find_cycle(hl_wait_graph *graph, uint64_t since, hl_cycle *cycle,
-                                   hl_error *err)
+hl_status hl_wait_graph_find_cycle(hl_wait_graph *graph, uint64_t since, bool standstill,
+                                   hl_cycle *cycle, hl_error *err)
 {
+    graph->since = since;
+    graph->standstill = standstill;
     graph->cycle.count = 0;
     for (size_t thread = 0; thread < graph->threads.count; thread++)
         graph->threads.items[thread].mark = UNSEEN;
     for (uint32_t thread = 1; thread < graph->threads.count && !graph->cycle.count; thread++)
-        if (graph->threads.items[thread].mark == UNSEEN && is_stuck(graph, thread, since) &&
-            !search_from(graph, thread, since))
+        if (graph->threads.items[thread].mark == UNSEEN && is_stuck(graph, thread) &&
+            !search_from(graph, thread))
             return hl_fail_memory(err);
     *cycle = (hl_cycle){graph->cycle.items, graph->cycle.count};
     return HL_OK;

@@ -18,10 +18,16 @@ hl_status hl_wait_graph_add(hl_wait_graph *graph, const hl_event *event, hl_erro
 
 bool hl_wait_graph_is_waiting(const hl_wait_graph *graph, uint32_t thread);
 
-/* Finds threads that have all waited since `since` or before, each for the next. Empty if none do.
+/* What it has waited for, with no limit, since `since` or before; for a condition, its mutex. */
+hl_object_type hl_wait_graph_lasting_wait(const hl_wait_graph *graph, uint32_t thread,
+                                          uint64_t since);
+
+/*
+ * Finds threads that have all waited that long, each for the next. Empty if none have.
+ * `standstill` says that no thread will ever run again, so that any kind of wait can be a step.
  */
-hl_status hl_wait_graph_find_cycle(hl_wait_graph *graph, uint64_t since, hl_cycle *cycle,
-                                   hl_error *err);
+hl_status hl_wait_graph_find_cycle(hl_wait_graph *graph, uint64_t since, bool standstill,
+                                   hl_cycle *cycle, hl_error *err);
 
 void hl_wait_graph_free(hl_wait_graph *graph); /* accepts NULL */
 

@@ -44,8 +44,8 @@ hotloop: deadlock in $BUILT/hangs (opposite.hle); killing it
 TEXT
 }
 
-@test "cycles pass through every kind of lock, joins and conditions' mutexes" {
-    play itself join spinning writer reader_behind_writer regaining
+@test "cycles pass through every kind of lock and join, and through other waits once all threads wait" {
+    play itself join spinning writer reader_behind_writer regaining unsignalled unmet semaphores
     assert_equal "$(outcome itself)" "125 1:mutex"
     assert_equal "$(outcome join)" "125 1:thread 2:mutex"
     assert_equal "$(outcome spinning)" "125 1:spin-lock 2:mutex"
@@ -53,12 +53,18 @@ TEXT
     assert_equal "$(outcome reader_behind_writer)" "125 1:rwlock 2:rwlock"
     assert_equal "$(outcome regaining)" "125 1:mutex 2:mutex"
     assert_contains "$(<regaining.txt)" "thread 1 waits on a condition, and so for mutex b"
+    assert_equal "$(outcome unsignalled)" "125 1:condition 2:mutex"
+    assert_equal "$(outcome unmet)" "125 1:barrier 2:mutex"
+    assert_equal "$(outcome semaphores)" "125 1:semaphore 2:semaphore"
+    assert_json '.deadlocks[0].steps | map([.holds, .wants])' '[["a","condition"],[null,"a"]]' \
+        locks unsignalled.hle
 }
 
-@test "a timed wait, a slow holder and a mutex used as a semaphore are no deadlocks" {
-    play timed slow_holder handed_over
-    for scene in timed slow_holder handed_over; do
-        assert_equal "$(outcome $scene)$(<$scene.txt)" "0 "
+@test "waits that a time limit, a slow thread, a signal or another process ends are no deadlocks" {
+    scenes=(timed timed_condition slow_holder handed_over reset_while_held posted_by_{handler,child})
+    play "${scenes[@]}"
+    for scene in "${scenes[@]}"; do
+        assert_equal "$scene: $(outcome "$scene")$(<"$scene.txt")" "$scene: 0 "
     done
 }
 
