@@ -25,6 +25,7 @@ typedef struct hl_thread_now {
     uint32_t awaited;            /* the object of the wait that just ended well, or 0 */
     uint32_t era;                /* rises whenever it is ordered against another thread */
 
+    uint32_t opening;       /* the stack of the region whose team it is gathering, or 0 */
     uint64_t since;         /* when its part of the present phase began */
     bool arrived;           /* at a barrier that has not yet opened */
     uint32_t earlier_there; /* the row that arrived before it, or HL_NO_ROW */

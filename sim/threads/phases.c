@@ -30,6 +30,7 @@ bool hl_loader_begin_region(hl_loader *loader)
     execution->begun = loader->last_region = hl_loader_waker(loader);
     execution->sequence = loader->sequence;
     loader->threads.items[loader->row].era++;
+    loader->threads.items[loader->row].opening = loader->stack;
     return true;
 }
 
@@ -39,6 +40,7 @@ bool hl_loader_begin_work(hl_loader *loader)
     const hl_execution *execution = execution_of(loader);
     if (!execution)
         return false;
+    loader->threads.items[loader->row].opening = 0;
     if (loader->event->extra != 1)
         loader->threads.items[loader->row].since = loader->time;
     uint32_t master = execution->begun.row;

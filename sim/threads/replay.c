@@ -218,6 +218,8 @@ static bool replay_event(hl_loader *loader, const hl_event *event)
         return false;
     hl_thread_now *thread = &loader->threads.items[loader->row];
     hl_thread_row *row = &loader->run->rows.items[loader->row];
+    if (thread->opening && loader->stack)
+        loader->stack = thread->opening; /* the runtime makes threads and blocks for the region */
     if (event->kind != HL_EVENT_SAMPLE) {
         if (!thread->started)
             row->start = thread->since = loader->time;

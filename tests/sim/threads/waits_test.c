@@ -222,6 +222,17 @@ static void a_barrier_is_opened_by_the_thread_that_comes_back_from_a_task_last(v
     hl_thread_run_free(run);
 }
 
+static void the_threads_of_a_team_are_made_at_the_region_and_no_others_are(void **state)
+{
+    hl_thread_run *run = run_of("10 1 region-begin 1 value=0x500 at=0x100\n"
+                                "11 1 create 2 at=0x100\n"
+                                "12 1 work-begin 1 extra=2\n"
+                                "13 1 create 3 at=0x510\n");
+    assert_string_equal(hl_run_site(run, run->rows.items[1].made_at)->where, "0x500");
+    assert_string_equal(hl_run_site(run, run->rows.items[2].made_at)->where, "0x510");
+    hl_thread_run_free(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -238,6 +249,7 @@ int main(void)
         cmocka_unit_test(threads_that_take_turns_at_being_slow_do_not_cancel_out),
         cmocka_unit_test(an_openmp_threads_work_leaves_out_its_wait_for_a_processor),
         cmocka_unit_test(a_barrier_is_opened_by_the_thread_that_comes_back_from_a_task_last),
+        cmocka_unit_test(the_threads_of_a_team_are_made_at_the_region_and_no_others_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
