@@ -38,6 +38,14 @@ hl_status hl_locate_program(const char *name, char path[PATH_MAX], hl_error *err
     }
 }
 
+hl_status hl_locate_tool(const char *name, const char *package, char *path, hl_error *err)
+{
+    char unwanted[PATH_MAX];
+    if (hl_locate_program(name, path ? path : unwanted, err) == HL_OK)
+        return HL_OK;
+    return hl_fail(err, "%s is not on PATH; install the package %s", name, package);
+}
+
 hl_status hl_locate_resource(const char *name, char path[PATH_MAX], hl_error *err)
 {
     char folder[PATH_MAX];

@@ -9,6 +9,9 @@
 /* Searches PATH as a shell does. The message is "<name>: command not found", or says what else. */
 hl_status hl_locate_program(const char *name, char path[PATH_MAX], hl_error *err);
 
+/* The same for a tool, with a message that names its Debian package. `path` may be NULL. */
+hl_status hl_locate_tool(const char *name, const char *package, char *path, hl_error *err);
+
 /*
  * Finds lib/hotloop/<name> in the executable's folder (a build tree) or in the one above it (an
  * installed prefix), so that either can be moved. The result is absolute.

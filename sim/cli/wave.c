@@ -153,13 +153,6 @@ static hl_status write_window(const cli_trace *trace, request *asked, hl_error *
     return status;
 }
 
-static hl_status find_gtkwave(char path[PATH_MAX], hl_error *err)
-{
-    if (hl_locate_program("gtkwave", path, err) == HL_OK)
-        return HL_OK;
-    return hl_fail(err, "--open needs gtkwave, which is not on PATH; install the package gtkwave");
-}
-
 /* GTKWave takes this process's place. */
 static hl_status open_gtkwave(const char *program, const hl_wave_files *files, hl_error *err)
 {
@@ -217,7 +210,7 @@ static hl_status run(cli_call *call, hl_error *err)
     HL_TRY(cli_parse_with_config(call, options, &chosen, &asked.wave.config, err));
     HL_TRY(check(&asked, call->operands[0], output, err));
     if (asked.open)
-        HL_TRY(find_gtkwave(gtkwave, err));
+        HL_TRY(hl_locate_tool("gtkwave", "gtkwave", gtkwave, err));
     cli_trace trace;
     hl_status status = cli_trace_open(&trace, call->operands[0], &start, err);
     status = cli_trace_close(&trace, status == HL_OK ? write_window(&trace, &asked, err) : status);

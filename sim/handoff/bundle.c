@@ -48,9 +48,9 @@ static hl_status gather(hl_bundle *bundle, hl_error *err)
 
 static hl_status check_test_tools(hl_error *err)
 {
-    HL_TRY(hl_tool_require("verilator", "verilator", err));
-    HL_TRY(hl_tool_require("make", "make", err));
-    return hl_tool_require("g++", "g++", err);
+    HL_TRY(hl_locate_tool("verilator", "verilator", NULL, err));
+    HL_TRY(hl_locate_tool("make", "make", NULL, err));
+    return hl_locate_tool("g++", "g++", NULL, err);
 }
 
 static void warn(const hl_bundle *bundle, const char *what, const hl_error *why)
@@ -97,7 +97,7 @@ static hl_status synthesise(hl_bundle *bundle, hl_error *err)
 {
     hl_flow_request flow = bundle->flow;
     hl_error cause = {0};
-    if (hl_tool_require("yosys", "yosys", &cause) != HL_OK) {
+    if (hl_locate_tool("yosys", "yosys", NULL, &cause) != HL_OK) {
         warn(bundle, "the datasheet has no figures", &cause);
         bundle->unsynthesised = cause;
         return HL_OK;

@@ -7,17 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/locate.h"
 #include "sim/cosim/cache.h"
 #include "sim/cosim/tool.h"
-
-hl_status hl_tool_require(const char *program, const char *package, hl_error *err)
-{
-    char path[PATH_MAX];
-    if (hl_locate_program(program, path, err) == HL_OK)
-        return HL_OK;
-    return hl_fail(err, "%s is not on PATH; install the package %s", program, package);
-}
 
 hl_status hl_tool_version(hl_version *version, const char *program, hl_error *err)
 {

@@ -16,9 +16,6 @@ typedef struct hl_version {
     char text[96]; /* empty if the tool did not run */
 } hl_version;
 
-/* The message names the Debian package to install. */
-hl_status hl_tool_require(const char *program, const char *package, hl_error *err);
-
 /* What `program --version` prints, from its first number on: "0.23". */
 hl_status hl_tool_version(hl_version *version, const char *program, hl_error *err);
 

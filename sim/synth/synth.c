@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/locate.h"
 #include "sim/synth/route.h"
 
 #define FENCE "hl_block_fenced"
@@ -20,11 +21,11 @@ typedef struct script {
 
 hl_status hl_synthesis_check_tools(const hl_flow_request *request, hl_error *err)
 {
-    HL_TRY(hl_tool_require("yosys", "yosys", err));
+    HL_TRY(hl_locate_tool("yosys", "yosys", NULL, err));
     if (!request->routes)
         return HL_OK;
-    HL_TRY(hl_tool_require("nextpnr-ice40", "nextpnr-ice40", err));
-    return hl_tool_require("icepack", "fpga-icestorm", err);
+    HL_TRY(hl_locate_tool("nextpnr-ice40", "nextpnr-ice40", NULL, err));
+    return hl_locate_tool("icepack", "fpga-icestorm", NULL, err);
 }
 
 /* Sets those of the block's parameters that the module has. */

@@ -20,8 +20,7 @@ typedef struct paths {
 /* Debian's `valgrind` is a script that changes the environment and then runs valgrind.bin. */
 static hl_status find_valgrind(char path[PATH_MAX], hl_error *err)
 {
-    if (hl_locate_program("valgrind", path, err) != HL_OK)
-        return hl_fail(err, "valgrind is not on PATH; install it (apt-get install valgrind)");
+    HL_TRY(hl_locate_tool("valgrind", "valgrind", path, err));
     size_t length = strlen(path);
     if (snprintf(path + length, PATH_MAX - length, ".bin") != 4 || access(path, X_OK) != 0)
         path[length] = '\0';

@@ -253,6 +253,6 @@ C
     cp t.hlt t.gtkw
     assert_refuses 2 "would destroy" wave t.gtkw -o t.fst
     run -1 env PATH=/nonexistent "$HOTLOOP" wave t.hlt -o w.fst --open
-    assert_contains "$output" "needs gtkwave"
+    assert_contains "$output" "install the package gtkwave"
     cmp w.fst old.fst
 }

@@ -35,7 +35,7 @@ old_file_stays() {
 
 @test "a missing Valgrind is named" {
     run --separate-stderr -125 env PATH=/nowhere "$HOTLOOP" record -o t.hlt -- /bin/true
-    assert_equal "$stderr" "hotloop: valgrind is not on PATH; install it (apt-get install valgrind)"
+    assert_equal "$stderr" "hotloop: valgrind is not on PATH; install the package valgrind"
     old_file_stays
 }
 
