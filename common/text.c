@@ -56,6 +56,15 @@ bool hl_text_count(const char *text, uint64_t *out)
     return zeros == 0;
 }
 
+char *hl_text_trim(char *text)
+{
+    while (isspace((unsigned char)*text))
+        text++;
+    for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}
+
 hl_digits hl_grouped(uint64_t number)
 {
     char plain[24];

@@ -1,7 +1,6 @@
 /* Presets, assignments, and the rules between keys. */
 #include "models/config/config.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,20 +35,11 @@ hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err)
     return hl_misuse(err, "the preset must be tiny, 4k, default, 16k or large, not '%.100s'", name);
 }
 
-hl_status hl_config_set(hl_config *config, const char *name, const char *value, hl_error *err)
+static hl_status set_key(hl_config *config, const char *name, const char *value, hl_error *err)
 {
     const hl_config_key *key;
     HL_TRY(hl_config_key_find(&key, name, err));
     return hl_config_key_parse(key, value, config, err);
-}
-
-static char *trim(char *text)
-{
-    while (isspace((unsigned char)*text))
-        text++;
-    for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
-        text[--length] = '\0';
-    return text;
 }
 
 static hl_status assign_each(hl_config *config, char *rest, hl_error *err)
@@ -63,7 +53,7 @@ static hl_status assign_each(hl_config *config, char *rest, hl_error *err)
         rest = strchr(value, '=') ? strchr(value, ',') : NULL;
         if (rest)
             *rest++ = '\0';
-        HL_TRY(hl_config_set(config, trim(name), trim(value), err));
+        HL_TRY(set_key(config, hl_text_trim(name), hl_text_trim(value), err));
     }
     return HL_OK;
 }

@@ -43,10 +43,7 @@ typedef struct hl_config {
 /* Sets every key, as a preset such as "default" has it. */
 hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err);
 
-/* Sets one key, and checks its range. Neither name nor value minds letter case. */
-hl_status hl_config_set(hl_config *config, const char *name, const char *value, hl_error *err);
-
-/* The same for "key=value", or for several of those with commas between them. */
+/* Takes "key=value", or several with commas between, in any letter case. Checks each range. */
 hl_status hl_config_assign(hl_config *config, const char *assignments, hl_error *err);
 
 /* Refuses keys that do not fit together. All that takes an hl_config expects it to have passed. */

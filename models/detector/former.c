@@ -10,12 +10,9 @@
 #include <stdlib.h>
 
 #include "common/array.h"
+#include "models/profile/frame_rules.h"
 
 _Static_assert(HL_MAX_RUN <= 16, "two byte-wide tables fold back what one run can spill");
-
-enum {
-    RETURN_REACH = 15 /* bytes: the longest instruction */
-};
 
 typedef enum ending {
     GOES_ON,
@@ -189,7 +186,7 @@ static inline void resume(hl_former *former, open_path *path, const effect *run)
     former->depth--;
     /* A trap may go back to the very instruction that it interrupted; a call may not. */
     uint64_t distance = (run->address - top->pc) & former->return_mask;
-    if (top->trap == from_trap && distance <= RETURN_REACH && (distance || from_trap))
+    if (top->trap == from_trap && distance <= HL_MAX_INSTRUCTION_SIZE && (distance || from_trap))
         *path = top->path;
 }
 

@@ -27,7 +27,8 @@ json_t *hl_json_config(const hl_config *config)
     return object;
 }
 
-json_t *hl_json_score(const hl_score_kind *kind, double value)
+/* Null if it is unknown. */
+static json_t *json_score(const hl_score_kind *kind, double value)
 {
     if (isnan(value))
         return json_null();
@@ -40,6 +41,6 @@ json_t *hl_json_scores(const hl_scores *scores)
 {
     json_t *object = json_object();
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++)
-        json_object_set_new(object, kind->name, hl_json_score(kind, hl_score_value(kind, scores)));
+        json_object_set_new(object, kind->name, json_score(kind, hl_score_value(kind, scores)));
     return object;
 }

@@ -9,9 +9,6 @@
 /* Every key with its value: a number, a boolean or a name. */
 json_t *hl_json_config(const hl_config *config);
 
-/* Null if it is unknown. */
-json_t *hl_json_score(const hl_score_kind *kind, double value);
-
 /* One key for each of hl_score_kinds. */
 json_t *hl_json_scores(const hl_scores *scores);
 

@@ -7,18 +7,9 @@
 
 #include "common/text.h"
 
-static char *trim(char *text)
-{
-    while (isspace((unsigned char)*text))
-        text++;
-    for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
-        text[--length] = '\0';
-    return text;
-}
-
 char *hl_axis_bare(char *text)
 {
-    text = trim(text);
+    text = hl_text_trim(text);
     size_t length = strlen(text);
     if (length < 2 || !strchr("\"'", *text) || strchr(text + 1, *text) != text + length - 1)
         return text;
@@ -54,7 +45,7 @@ hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char
 static hl_status read_value(uint64_t *out, const hl_config_key *key, char *text, hl_error *err)
 {
     hl_config config;
-    HL_TRY(hl_config_key_parse(key, trim(text), &config, err));
+    HL_TRY(hl_config_key_parse(key, hl_text_trim(text), &config, err));
     *out = hl_config_key_value(key, &config);
     return HL_OK;
 }
@@ -97,7 +88,7 @@ static hl_status add_range(hl_axis *axis, const hl_config_key *key, char *first,
     stride by;
     HL_TRY(read_value(&from, key, first, err));
     HL_TRY(read_value(&to, key, last, err));
-    HL_TRY(read_stride(&by, key, rest ? trim(rest) : one, err));
+    HL_TRY(read_stride(&by, key, rest ? hl_text_trim(rest) : one, err));
     if (from > to)
         return hl_misuse(err, "%s: a range goes from its least value to its greatest", key->name);
     if (!from && !by.step)
