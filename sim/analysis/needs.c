@@ -16,7 +16,9 @@ static hl_status on_path(const hl_need *need, char place[PATH_MAX], hl_error *er
 
 static hl_status shipped(const hl_need *need, char place[PATH_MAX], hl_error *err)
 {
-    return hl_locate_resource(need->file, place, err);
+    if (hl_locate_resource(need->file, place, err) == HL_OK)
+        return HL_OK;
+    return hl_fail(err, "lib/hotloop/%s is missing", need->file); /* the remedy is the need's own */
 }
 
 static hl_status in_cxx_path(const hl_need *need, char place[PATH_MAX], hl_error *err)

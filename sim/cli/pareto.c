@@ -132,8 +132,8 @@ static hl_status report(const hl_comparison *comparison, const request *asked, c
 {
     size_t unfinished = comparison->unfinished, unknown = comparison->unknown;
     if (unfinished)
-        cli_say("warning: left out %s not done on every trace; finish the sweep, or choose "
-                "traces with --where",
+        cli_say("warning: left out %s not done on every trace; sweep the missing points, or "
+                "choose traces with --where",
                 hl_counted(unfinished, "design").text);
     if (unknown)
         cli_say("warning: left out %s with no number for %s or %s",

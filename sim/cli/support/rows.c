@@ -112,6 +112,7 @@ void cli_rows_add_varied(json_t *names, const json_t *rows)
 {
     add_if_varied(names, rows, "variant");
     add_if_varied(names, rows, "engine");
+    add_if_varied(names, rows, "setup");
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         add_if_varied(names, rows, key->name);
 }

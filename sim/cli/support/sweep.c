@@ -65,9 +65,9 @@ static const remark remarks[] = {
      "format('failed on %s (%s): %s', trace, " POINTS ", reason)"},
     {"NOT complete", "trace_hash", "format('warning: %s is incomplete', trace)"},
     {"never_filled", "trace_hash",
-     "format('note: %s has too few paths (%,d) to fill a table of %,d entries or more,"
+     "format('note: %s has too few paths (%,d) to fill a table of %,d %s or more,"
      " so size and policy matter little there (%s)', trace, max(distinct_paths), "
-     "min(entries), " POINTS ")"},
+     "min(entries), iif(min(entries) = 1, 'entry', 'entries'), " POINTS ")"},
 };
 
 static hl_status say_row(void *count, sqlite3_stmt *row, hl_error *err)

@@ -137,6 +137,14 @@ teardown() {
     assert_same_rows r.db whole.db
 }
 
+@test "rows that differ only in their window say so" {
+    hotloop sweep a.hlt --count 2000 --db r.db
+    hotloop sweep a.hlt --count 3000 --db r.db
+    run -0 hotloop sweep --resume --db r.db
+    assert_contains "$output" "count=2000"
+    assert_contains "$output" "count=3000"
+}
+
 @test "a trace or a detector that changed after the plan is not run in its place" {
     hotloop sweep a.hlt b.hlt --vary engine=model,./moody.so --shard 1/4 --db r.db
     skewed_trace b.hlt 0x200000 5
