@@ -49,7 +49,7 @@ const cli_command cli_dump_command = {
     .summary = "print a trace's branches as text",
     .operands = "TRACE",
     .about = "Prints 'thread pc kind next insns' for each branch. 'hotloop import' reads it back.",
-    .example = "hotloop dump gzip.hlt --skip 200M --count 1k",
+    .example = "hotloop dump gzip.hlt --skip 20M --count 1k",
     .operand_count = 1,
     .run = run,
 };

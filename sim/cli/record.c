@@ -105,7 +105,7 @@ const cli_command cli_record_command = {
         "Runs an unmodified program and records every branch that it retires. A forked or\n"
         "exec'd program gets a trace of its own, NAME.N.hlt. Exits with the program's status,\n"
         "or with 125 if the recording failed.",
-    .example = "hotloop record -o gzip.hlt -- gzip -9 -c some.txt > /dev/null",
+    .example = "hotloop record -o gzip.hlt -- gzip -9 -c /bin/ls > /dev/null",
     .operand_count = CLI_COMMAND_LINE,
     .failure_status = OWN_FAILURE,
     .run = run,
