@@ -230,9 +230,19 @@ static hl_inlined describe_inlined(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *
     return (hl_inlined){declared.function, call, declared};
 }
 
-/* Finds the child that holds the address, looking through scopes that have no code of their own. */
+/* GCC describes a lambda, or the body of an OpenMP region, within the function that has it. */
+static bool may_hold_functions(Dwarf_Die *scope, bool nested)
+{
+    int tag = dwarf_tag(scope);
+    return tag == DW_TAG_namespace ||
+           (nested && (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+                       tag == DW_TAG_structure_type || tag == DW_TAG_class_type));
+}
+
+/* Finds the scope that holds the address, looking through those whose own code does not. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left, Dwarf_Die *found)
+static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left, bool nested,
+                        Dwarf_Die *found)
 {
     Dwarf_Die child;
     for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
@@ -240,8 +250,8 @@ static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left
             *found = child;
             return true;
         }
-        if (depth_left && dwarf_tag(&child) == DW_TAG_namespace &&
-            enter_scope(&child, address, depth_left - 1, found))
+        if (depth_left && may_hold_functions(&child, nested) &&
+            enter_scope(&child, address, depth_left - 1, nested, found))
             return true;
     }
     return false;
@@ -251,10 +261,11 @@ static bool enter_scope(Dwarf_Die *parent, uint64_t address, unsigned depth_left
 static bool find_function(hl_lines *lines, Dwarf_Die *unit, uint64_t address, Dwarf_Die *found)
 {
     enum {
-        MAX_NAMESPACES = 32
+        MAX_DEPTH = 32
     };
     bool known = lines->latest.addr && dwarf_haspc(&lines->latest, address) == 1;
-    if (!known && !enter_scope(unit, address, MAX_NAMESPACES, &lines->latest))
+    if (!known && !enter_scope(unit, address, MAX_DEPTH, false, &lines->latest) &&
+        !enter_scope(unit, address, MAX_DEPTH, true, &lines->latest))
         return false;
     *found = lines->latest;
     return true;
@@ -278,7 +289,7 @@ size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, s
     if (!unit || !find_function(lines, unit, address, &scope))
         return 0;
     size_t count = 0;
-    while (count < room && enter_scope(&scope, address, 0, &scope))
+    while (count < room && enter_scope(&scope, address, 0, false, &scope))
         if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
             frames[count++] = describe_inlined(lines, unit, &scope);
     for (size_t i = 0; i < count / 2; i++) {

@@ -77,15 +77,17 @@ setup_file() {
 
 @test "C++ locks and blocks go by the program's own names and lines" {
     source=$ROOT/tests/sim/cli/programs/named_locks.cpp
-    for compiler in "g++ -O0" "clang++ -O2"; do
+    for compiler in "g++ -O0" "g++ -O2" "clang++ -O2"; do
         $compiler -std=c++17 -g -pthread "$source" -o named
         hotloop threads -o named.hle -- ./named
         assert_json '.locks | map(.name) | sort | join(" | ")' \
-            "bank::accounts[1][2].guard | bank::stripes[3] | mutex allocated at named_locks.cpp:$(
+            "bank::accounts[1][2].guard | bank::stripes[3] | main::workers.queue | mutex allocated at named_locks.cpp:$(
                 marked "$source" "the account"
             ) | work(bank::account*)::once" locks named.hle
         assert_json '.locks[] | select(.name | endswith("guard")) | .holders[0].line' \
             "$(marked "$source" "the guard")" locks named.hle
+        assert_json '.locks[] | select(.name | endswith("queue")) | .holders[0].line' \
+            "$(marked "$source" "the lambda")" locks named.hle
         assert_json '.heap.sites[] | select(.bytes == 12345) | .line' \
             "$(marked "$source" "the buffer")" heap named.hle
     done

@@ -25,10 +25,24 @@ static void work(bank::account *own)
     std::unique_lock<std::mutex> fourth(own->guard);
 }
 
+// GCC describes the lambda within the constructor, though their code lies apart.
+struct pool {
+    std::mutex queue;
+    pool()
+    {
+        auto serve = [this]() __attribute__((noinline))
+        {
+            std::lock_guard<std::mutex> guard(queue); // the lambda
+        };
+        serve();
+    }
+};
+
 int main()
 {
     auto own = std::make_unique<bank::account>(); // the account
     std::vector<char> buffer(12345);              // the buffer
+    static pool workers;
     std::thread worker(work, own.get());
     worker.join(); // the join
     return buffer.at(own->balance);
