@@ -13,8 +13,9 @@
 #include <xxhash.h>
 
 enum {
-    ZSTD_LEVEL = 3,
-    AT_KIND = 3, /* in the file header */
+    TRACE_LEVEL = 3,  /* of zstd */
+    EVENTS_LEVEL = 1, /* thrice as quick, for a program that runs meanwhile */
+    AT_KIND = 3,      /* in the file header */
     EVENTS_LETTER = 'E',
     /* Where the fields of a chunk's header lie. */
     AT_STORED_SIZE = 4,
@@ -71,8 +72,9 @@ static hl_status compress_part(hl_chunk_sink *sink, const hl_bytes *part, hl_err
         sink->zstd = ZSTD_createCCtx();
     if (part->failed || !sink->zstd || !hl_array_reserve(&sink->stored.data, room))
         return hl_fail_memory(err);
+    int level = sink->kind == HL_FILE_EVENTS ? EVENTS_LEVEL : TRACE_LEVEL;
     size_t size = ZSTD_compressCCtx(sink->zstd, sink->stored.data.items + sink->stored.data.count,
-                                    room, part->data.items, part->data.count, ZSTD_LEVEL);
+                                    room, part->data.items, part->data.count, level);
     if (ZSTD_isError(size))
         return hl_fail(err, "cannot compress: %s", ZSTD_getErrorName(size));
     sink->stored.data.count += size;
