@@ -48,8 +48,10 @@ assert_imbalance() {
     assert_imbalance matrix_openmp openmp 4
 }
 
-@test "the critical path covers the run, mostly in the thread with the largest share" {
-    assert_json '[.critical_path[0].thread, .critical_seconds / .seconds > 0.8]' '[5,true]' \
+# The scheduler chooses which worker ends last, but none can before the largest share's 0.42 s.
+@test "the critical path covers the run, and goes from the join through a worker" {
+    assert_json '[.critical_seconds / .seconds > 0.8,
+        ([.critical_path[] | select(.thread > 1).seconds] | add > 0.3)]' '[true,true]' \
         waits matrix_pthreads.hle
 }
 
@@ -57,8 +59,7 @@ assert_imbalance() {
     assert_json '.late_senders[0] | [.sender, .receiver, .line, .caused_seconds > 0.7]' \
         "[1,2,$(marked "$EXAMPLES/ring.c" "the send"),true]" waits ring.hle
     assert_json '[.late_senders[1:][].caused_seconds < 0.3] | all' true waits ring.hle
-    assert_json '[.critical_path[] | select(.state == "asleep" and .seconds >= 1) | .rank]' '[1]' \
-        waits ring.hle
+    assert_json '[.critical_path[] | select(.state == "asleep").rank] | unique' '[1]' waits ring.hle
     assert_json '[.late_senders[].caused_seconds < 0.3] | all' true waits ring-mended.hle
 }
 
