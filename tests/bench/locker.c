@@ -11,7 +11,8 @@
 #include <time.h>
 
 enum {
-    MAX_THREADS = 64
+    MAX_THREADS = 64,
+    TRIAL_STEPS = 20000000
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -36,12 +37,23 @@ static void *take_turns(void *unused)
     return NULL;
 }
 
+/* The quickest of several tries, so that a slow moment does not raise the rate of locks. */
+static double seconds_per_step(void)
+{
+    clock_t least = 0;
+    for (int i = 0; i < 10; i++) {
+        clock_t start = clock();
+        total = work(start + 1, TRIAL_STEPS);
+        clock_t used = clock() - start;
+        least = i && least < used ? least : used;
+    }
+    return (double)least / CLOCKS_PER_SEC / TRIAL_STEPS;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 4) {
-        clock_t start = clock();
-        total = work(start + 1, 200000000);
-        printf("%.0f\n", 200000000 * 10e-6 * CLOCKS_PER_SEC / (double)(clock() - start));
+        printf("%.0f\n", 10e-6 / seconds_per_step());
         return 0;
     }
     pthread_t threads[MAX_THREADS];
