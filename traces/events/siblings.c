@@ -6,23 +6,8 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "traces/events/naming.h"
 #include "traces/events/reader.h"
-
-#define EVENT_SUFFIX ".hle"
-#define TRACE_SUFFIX ".hlt"
-
-static size_t stem_length(const char *path, const char *suffix)
-{
-    size_t length = strlen(path);
-    size_t size = strlen(suffix);
-    return length > size && strcmp(path + length - size, suffix) == 0 ? length - size : length;
-}
-
-char *hl_sibling_name(const char *path, uint32_t number)
-{
-    return hl_text_format("%.*s.%u" EVENT_SUFFIX, (int)stem_length(path, EVENT_SUFFIX), path,
-                          number);
-}
 
 /* Whether it is ".1.hle", ".2.1.hle" or the like. */
 static bool is_numbered(const char *rest, const char *suffix)
@@ -60,9 +45,9 @@ static hl_status add(hl_siblings *siblings, char *path, uint64_t *run, hl_error 
 static hl_status add_numbered(hl_siblings *siblings, const char *path, uint64_t *run, hl_error *err)
 {
     bool in_trace = hl_event_source_of(path) == HL_EVENTS_IN_TRACE;
-    const char *suffix = in_trace ? TRACE_SUFFIX : EVENT_SUFFIX;
+    const char *suffix = in_trace ? HL_TRACE_SUFFIX : HL_EVENTS_SUFFIX;
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    size_t stem = stem_length(name, suffix);
+    size_t stem = hl_naming_stem_length(name, suffix);
     char *folder = hl_text_format("%.*s", (int)(name - path), path);
     if (!folder)
         return hl_fail_memory(err);
@@ -104,17 +89,6 @@ static void put_ranks_first(hl_sibling *files, size_t count)
     }
 }
 
-static uint32_t count_missing_ranks(const hl_sibling *files, size_t count)
-{
-    uint32_t ranks = 0;
-    uint32_t present = 0;
-    for (size_t i = 0; i < count && files[i].ranks; i++) {
-        present += !i || files[i].rank != files[i - 1].rank;
-        ranks = files[i].ranks > ranks ? files[i].ranks : ranks;
-    }
-    return ranks - present;
-}
-
 hl_status hl_siblings_find(hl_siblings *siblings, const char *path, hl_error *err)
 {
     *siblings = (hl_siblings){0};
@@ -122,7 +96,6 @@ hl_status hl_siblings_find(hl_siblings *siblings, const char *path, hl_error *er
     HL_TRY(add(siblings, strdup(path), &run, err));
     HL_TRY(add_numbered(siblings, path, &run, err));
     put_ranks_first(siblings->files.items, siblings->files.count);
-    siblings->missing_ranks = count_missing_ranks(siblings->files.items, siblings->files.count);
     return HL_OK;
 }
 

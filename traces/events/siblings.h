@@ -15,15 +15,11 @@ typedef struct hl_sibling {
 typedef struct hl_siblings {
     HL_ARRAY(hl_sibling) files; /* MPI ranks in order, then the rest in the order of their names */
     HL_ARRAY(char *) stale;     /* named like them, but from another run */
-    uint32_t missing_ranks;     /* how many ranks have no file */
 } hl_siblings;
 
 /* `files` includes `path` itself. Fails if any of them cannot be opened. Free it either way. */
 hl_status hl_siblings_find(hl_siblings *siblings, const char *path, hl_error *err);
 
 void hl_siblings_free(hl_siblings *siblings);
-
-/* NAME.hle and 2 give NAME.2.hle, which the caller frees. NULL when memory runs out. */
-char *hl_sibling_name(const char *path, uint32_t number);
 
 #endif

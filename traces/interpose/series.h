@@ -9,18 +9,13 @@
 
 typedef struct hl_series {
     const char *output;
-    bool is_rank; /* mpirun or srun started this hotloop, and others like it */
-    uint32_t rank;
     uint64_t run;
     char host[HOST_NAME_MAX + 1];
 } hl_series;
 
 hl_status hl_series_open(hl_series *series, const char *output, hl_error *err);
 
-/*
- * NAME.hle, NAME.1.hle, ... As a rank, NAME.RANK.hle (for rank 0, NAME.hle), NAME.RANK.1.hle, ...
- * The caller frees it. NULL when memory runs out.
- */
+/* As hl_naming_path. */
 char *hl_series_path(const hl_series *series, size_t number);
 
 /* All that can be said of a process before its first event. It points into the series. */

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/text.h"
+#include "traces/events/naming.h"
 #include "traces/format/writer.h"
 #include "traces/recorder/journal.h"
 #include "traces/symbols/image.h"
@@ -36,25 +36,15 @@ static bool is_special_file(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* NAME.hlt, then NAME.1.hlt and so on. Nothing can lie beside a device or a pipe. */
-static char *path_of_trace(const char *output, size_t number)
+char *hl_gates_next_path(const hl_gates *gates)
 {
-    if (!number)
-        return strdup(output);
-    if (is_special_file(output))
-        return strdup("/dev/null");
-    size_t length = strlen(output);
-    if (length > 4 && strcmp(output + length - 4, ".hlt") == 0)
-        length -= 4;
-    return hl_text_format("%.*s.%zu.hlt", (int)length, output, number);
+    return hl_naming_path(gates->request->output, HL_TRACE_SUFFIX, gates->recording->traces.count);
 }
 
 static hl_status take_name(hl_gate *gate, hl_error *err)
 {
     hl_recording *recording = gate->gates->recording;
-    hl_recorded_trace trace = {
-        .path = path_of_trace(gate->gates->request->output, recording->traces.count),
-    };
+    hl_recorded_trace trace = {.path = hl_gates_next_path(gate->gates)};
     if (!trace.path || !hl_array_push(&recording->traces, trace)) {
         free(trace.path);
         return hl_fail_memory(err);
@@ -66,7 +56,7 @@ static hl_status take_name(hl_gate *gate, hl_error *err)
 
 void hl_gates_find_leftover(const hl_gates *gates)
 {
-    char *path = path_of_trace(gates->request->output, gates->recording->traces.count);
+    char *path = hl_gates_next_path(gates);
     struct stat status;
     if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
         gates->recording->leftover = path;

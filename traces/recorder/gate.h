@@ -22,6 +22,9 @@ typedef struct hl_gates {
     uint64_t most_insns;
 } hl_gates;
 
+/* The name that the next trace will take. The caller frees it. NULL when memory runs out. */
+char *hl_gates_next_path(const hl_gates *gates);
+
 /* Once all gates are finished, sets the recording's `leftover`. */
 void hl_gates_find_leftover(const hl_gates *gates);
 

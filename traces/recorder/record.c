@@ -15,6 +15,7 @@
 
 #include "common/output.h"
 #include "common/text.h"
+#include "traces/events/naming.h"
 #include "traces/recorder/launch.h"
 #include "traces/recorder/link.h"
 
@@ -239,14 +240,23 @@ static void list_finished_traces(hl_recording *recording)
     recording->traces.count = kept;
 }
 
+static hl_status check_output(const hl_gates *gates, hl_error *err)
+{
+    char *path = hl_gates_next_path(gates);
+    hl_status status = path ? hl_output_check(path, err) : hl_fail_memory(err);
+    free(path);
+    return status;
+}
+
 static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *err)
 {
     char socket_name[HL_SOCKET_NAME_SIZE];
-    HL_TRY(hl_output_check(c->request->output, err));
+    HL_TRY(check_output(&c->gates, err));
     HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
     if (c->request->sync)
         HL_TRY(hl_launch_open_library(&c->library, err));
-    c->gates.run = XXH3_64bits(socket_name, strlen(socket_name));
+    if (!hl_naming_find_job(&c->gates.run))
+        c->gates.run = XXH3_64bits(socket_name, strlen(socket_name));
     HL_TRY(hl_launch(c->request, socket_name, c->library, inheritance, &c->program, err));
     hl_guardian_allow_many_descriptors();
     c->descendants_left = true;

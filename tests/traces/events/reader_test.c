@@ -269,7 +269,6 @@ static void siblings_come_by_rank_without_those_of_another_run(void **state)
     assert_string_equal(siblings.files.items[2].path, scratch_path("r.hle"));
     assert_int_equal(siblings.stale.count, 1);
     assert_string_equal(siblings.stale.items[0], scratch_path("r.3.hle"));
-    assert_int_equal(siblings.missing_ranks, 1);
     hl_siblings_free(&siblings);
 }
 

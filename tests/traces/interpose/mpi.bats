@@ -67,3 +67,17 @@ post - -1 -1 80, receive - 0 7 24, wait MPI_Send 0 0 0, wait MPI_Barrier 0 0 0, 
     ranks=$(for file in run.*.hle; do list "$file" && fact rank; done | grep /3 | sort | xargs)
     assert_equal "$ranks" "0/3 1/3 2/3"
 }
+
+@test "under mpirun each rank records traces of its own, with its calls to MPI" {
+    timeout 120 "${MPIRUN[@]}" "$HOTLOOP" record -o e.hlt -- env true
+    assert_equal "$(LC_ALL=C && echo *.hlt)" "e.0.1.hlt e.1.1.hlt e.1.hlt e.2.1.hlt e.2.hlt e.hlt"
+    is_full || return 0
+    make -s -f "$ROOT/traces/workloads/threads/Makefile" ring-mended
+    timeout 600 "${MPIRUN[@]}" "$HOTLOOP" record --sync -o t.hlt -- ./ring-mended
+    traces=(t.hlt t.1.hlt t.2.hlt)
+    for r in 0 1 2; do
+        list "${traces[r]}"
+        assert_equal "$(fact rank) $(fact blind) $(fact run)" "$r/3 0 ${recorded_run:=$(fact run)}"
+        assert_equal "$(count "kind == \"send\" && peer == $(((r + 1) % 3)) && bytes == 1024")" 5
+    done
+}
