@@ -14,9 +14,12 @@ commands() {
         run -0 hotloop "$command" --help
         assert_contains "$output" $'Example:\n  hotloop '
         options=$(awk '/^ +(-., )?--/ { print $1 ~ /^--/ ? $1 : $2 }' <<<"$output")
+        pages=("$ROOT/docs/commands/$command.md" "$ROOT/docs/command-line.md")
+        if grep -qF '(../threads.md#options)' "${pages[0]}"; then
+            pages+=("$ROOT/docs/threads.md")
+        fi
         for option in $options; do
-            grep -qe "$option" "$ROOT/docs/commands/$command.md" "$ROOT/docs/command-line.md" ||
-                assert_equal "$command $option" documented
+            grep -qe "$option" "${pages[@]}" || assert_equal "$command $option" documented
         done
     done
 }
