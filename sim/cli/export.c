@@ -55,6 +55,17 @@ static hl_status add_to_log(void *log, const hl_batch *batch, hl_error *err)
     return hl_call_log_add(log, batch, err);
 }
 
+static hl_status add_waits(const cli_trace *trace, const hl_call_log *log, hl_chronicle *chronicle,
+                           hl_error *err)
+{
+    hl_selection range = HL_WHOLE_RUN;
+    hl_call_log_range(log, &range.start, &range.end);
+    if (hl_reader_reaches_end(trace->reader))
+        range.end = UINT64_MAX;
+    return hl_chronicle_add_waits(chronicle, trace->path, hl_reader_meta(trace->reader),
+                                  trace->window.thread, range, err);
+}
+
 static hl_status write_calls(cli_trace *trace, const request *asked, hl_error *err)
 {
     hl_call_log *log;
@@ -63,6 +74,8 @@ static hl_status write_calls(cli_trace *trace, const request *asked, hl_error *e
         status = cli_trace_read(trace, add_to_log, log, err);
     if (status == HL_OK)
         status = hl_call_log_finish(log, trace->reader, &trace->window, asked->chronicle, err);
+    if (status == HL_OK && hl_event_source_of(trace->path) == HL_EVENTS_IN_TRACE)
+        status = add_waits(trace, log, asked->chronicle, err);
     hl_call_log_free(log);
     return status == HL_OK ? write_chronicle(asked, err) : status;
 }

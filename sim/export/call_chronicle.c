@@ -17,6 +17,7 @@ struct hl_call_log {
     HL_ARRAY(hl_call_span) kept; /* in the order in which they ended */
     uint64_t least;
     HL_ARRAY(uint64_t) last_ran; /* by thread: the end of its latest batch, or 0 */
+    uint64_t start, end;         /* of all batches */
     bool out_of_memory;
 };
 
@@ -57,9 +58,11 @@ hl_status hl_call_log_add(hl_call_log *log, const hl_batch *batch, hl_error *err
     uint64_t *last = &log->last_ran.items[batch->thread], now = batch->start.insns;
     if (*last && now > *last && now - *last >= log->least)
         keep(log, &(hl_call_span){*last, now, batch->thread, SUSPENDED});
+    if (!log->end)
+        log->start = now;
     for (size_t i = 0; i < batch->length; i++)
         now += batch->runs[batch->order[i]].insns;
-    *last = now;
+    log->end = *last = now;
     return hl_calls_add(log->calls, batch, err);
 }
 
@@ -151,6 +154,12 @@ hl_status hl_call_log_finish(hl_call_log *log, const hl_reader *reader, const hl
         return hl_fail_memory(err);
     add_notes(log, reader, chronicle);
     return hl_chronicle_finish(chronicle, err);
+}
+
+void hl_call_log_range(const hl_call_log *log, uint64_t *start, uint64_t *end)
+{
+    *start = log->start;
+    *end = log->end;
 }
 
 void hl_call_log_free(hl_call_log *log)

@@ -20,6 +20,9 @@ hl_status hl_call_log_add(hl_call_log *log, const hl_batch *batch, hl_error *err
 hl_status hl_call_log_finish(hl_call_log *log, const hl_reader *reader, const hl_window *window,
                              hl_chronicle *chronicle, hl_error *err);
 
+/* Where the first batch started, and where the last one ended. */
+void hl_call_log_range(const hl_call_log *log, uint64_t *start, uint64_t *end);
+
 void hl_call_log_free(hl_call_log *log); /* accepts NULL */
 
 #endif

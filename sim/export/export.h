@@ -1,6 +1,6 @@
 /* Writes runs in other tools' formats. A new one is one file and one line in export.c. */
-#ifndef HL_SIM_ANALYSIS_EXPORT_H
-#define HL_SIM_ANALYSIS_EXPORT_H
+#ifndef HL_SIM_EXPORT_EXPORT_H
+#define HL_SIM_EXPORT_EXPORT_H
 
 #include <stdio.h>
 

@@ -8,6 +8,8 @@
 typedef struct chronicler {
     hl_chronicle *chronicle;
     hl_thread_run *run;
+    const hl_selection *selection;
+    uint32_t *lanes; /* by row, of those that are selected */
     uint32_t pairs;
 } chronicler;
 
@@ -47,22 +49,35 @@ static uint32_t name_wait(const chronicler *c, const hl_wait *wait)
                                "%s: %s", state, object);
 }
 
-static bool add_lane(const chronicler *c, const hl_thread_row *row)
+static uint64_t clamp(const chronicler *c, uint64_t time)
+{
+    return hl_least(hl_most(time, c->selection->start), c->selection->end);
+}
+
+static bool is_in_range(const chronicler *c, uint64_t start, uint64_t end)
+{
+    return start < c->selection->end && end >= c->selection->start;
+}
+
+static bool add_lane(const chronicler *c, uint32_t number, uint32_t process, uint32_t name)
 {
     hl_chronicle *chronicle = c->chronicle;
-    hl_lane empty = {.process = row->process, .name = text_term(c, row->label)};
-    if (!hl_array_push(&chronicle->lanes, empty))
+    const hl_thread_row *row = &c->run->rows.items[number];
+    c->lanes[number] = (uint32_t)chronicle->lanes.count;
+    if (!hl_array_push(&chronicle->lanes, (hl_lane){.process = process, .name = name}))
         return false;
     hl_lane *lane = &chronicle->lanes.items[chronicle->lanes.count - 1];
     if (!hl_array_reserve(&lane->spans, row->waits.count + 1))
         return false;
     uint32_t running = hl_chronicle_term(chronicle, "running", HL_TERM_STATE);
     lane->spans.items[lane->spans.count++] =
-        (hl_span){row->start, row->end, running, .serial = UINT32_MAX};
+        (hl_span){clamp(c, row->start), clamp(c, row->end), running, .serial = UINT32_MAX};
     for (size_t i = 0; i < row->waits.count; i++) {
         const hl_wait *wait = &row->waits.items[i];
-        lane->spans.items[lane->spans.count++] = (hl_span){
-            wait->start, wait->end, name_wait(c, wait), .place = place_of(c, wait->stack)};
+        if (is_in_range(c, wait->start, wait->end))
+            lane->spans.items[lane->spans.count++] =
+                (hl_span){clamp(c, wait->start), clamp(c, wait->end), name_wait(c, wait),
+                          .place = place_of(c, wait->stack)};
     }
     return true;
 }
@@ -72,16 +87,18 @@ static bool add_pair(chronicler *c, uint32_t from, hl_moment first, uint32_t to,
 {
     hl_lane *lanes = c->chronicle->lanes.items;
     first.pair = second.pair = ++c->pairs;
-    if (second.time < first.time)
-        second.time = first.time;
-    return hl_array_push(&lanes[from].marks, first) && hl_array_push(&lanes[to].marks, second);
+    first.time = clamp(c, first.time);
+    second.time = hl_most(first.time, clamp(c, second.time));
+    return hl_array_push(&lanes[c->lanes[from]].marks, first) &&
+           hl_array_push(&lanes[c->lanes[to]].marks, second);
 }
 
 /* `turns` is by object. */
 static bool add_hold(chronicler *c, const hl_hold *hold, uint32_t *turns)
 {
     if (!hl_object_is_lock(c->run->objects.items[hold->object].type) ||
-        (hold->flags & HL_HOLD_NESTED))
+        (hold->flags & HL_HOLD_NESTED) || !hl_selects_row(c->selection, hold->row) ||
+        !is_in_range(c, hold->start, hold->end))
         return true;
     hl_moment acquire = {
         .time = hold->start,
@@ -142,31 +159,72 @@ static bool add_wake_up(void *context, const hl_arrow *arrow)
     return !c->chronicle->out_of_memory;
 }
 
-static void add_notes(const chronicler *c)
+static void note_blind_spots(const chronicler *c)
 {
-    if (c->run->flaw)
-        hl_chronicle_note(c->chronicle, "Incomplete", c->run->flaw);
-    if (c->run->unmatched)
-        hl_chronicle_note(c->chronicle, "Left out", "messages whose other end is missing");
     for (uint32_t bit = 1; bit; bit <<= 1)
         if (c->run->blind_spots & bit)
             hl_chronicle_note(c->chronicle, "Not observable", hl_blind_spot_text(bit));
 }
 
+/* Once the lanes are there, or else `added` is false. Frees `lanes`. */
+static hl_status finish(chronicler *c, bool added, hl_error *err)
+{
+    added = added && add_holds(c);
+    if (added)
+        hl_thread_run_arrows(c->run, c->selection, add_wake_up, c);
+    free(c->lanes);
+    note_blind_spots(c);
+    return added ? hl_chronicle_finish(c->chronicle, err) : hl_fail_memory(err);
+}
+
 hl_status hl_chronicle_of_threads(hl_chronicle *chronicle, hl_thread_run *run, hl_error *err)
 {
-    chronicler c = {chronicle, run, 0};
-    bool added = true;
+    chronicler c = {chronicle, run, &HL_WHOLE_RUN, calloc(run->rows.count + 1, sizeof *c.lanes), 0};
+    bool added = c.lanes;
     chronicle->is_mpi = run->ranks;
     for (size_t i = 0; added && i < run->processes.count; i++)
         added = add_process(&c, &run->processes.items[i]);
-    for (size_t i = 0; added && i < run->rows.count; i++)
-        added = add_lane(&c, &run->rows.items[i]);
+    for (uint32_t i = 0; added && i < run->rows.count; i++)
+        added =
+            add_lane(&c, i, run->rows.items[i].process, text_term(&c, run->rows.items[i].label));
     for (size_t i = 0; added && i < run->transfers.count; i++)
         added = add_transfer(&c, &run->transfers.items[i]);
-    if (!added || !add_holds(&c))
-        return hl_fail_memory(err);
-    hl_thread_run_arrows(run, &HL_WHOLE_RUN, add_wake_up, &c);
-    add_notes(&c);
-    return hl_chronicle_finish(chronicle, err);
+    if (run->flaw)
+        hl_chronicle_note(chronicle, "Incomplete", run->flaw);
+    if (run->unmatched)
+        hl_chronicle_note(chronicle, "Left out", "messages whose other end is missing");
+    return finish(&c, added, err);
+}
+
+/* Other processes have clocks of their own, so their rows and messages stay out. */
+static hl_status add_own_rows(chronicler c, const hl_meta *meta, uint32_t thread, bool *chosen,
+                              hl_error *err)
+{
+    c.lanes = calloc(c.run->rows.count + 1, sizeof *c.lanes);
+    bool added = c.lanes && chosen;
+    for (uint32_t i = 0; added && i < c.run->rows.count; i++) {
+        const hl_thread_row *row = &c.run->rows.items[i];
+        chosen[i] =
+            c.run->processes.items[row->process].meta->origin.process == meta->origin.process &&
+            (!thread || thread == row->thread) && is_in_range(&c, row->start, row->end);
+        if (chosen[i])
+            added = add_lane(
+                &c, i, 0,
+                hl_chronicle_format(c.chronicle, HL_TERM_TEXT, "thread %u waits", row->thread));
+    }
+    return finish(&c, added, err);
+}
+
+hl_status hl_chronicle_add_waits(hl_chronicle *chronicle, const char *trace, const hl_meta *meta,
+                                 uint32_t thread, hl_selection range, hl_error *err)
+{
+    hl_thread_run *run;
+    HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, HL_KEEP_LOCKS, err));
+    bool *chosen = calloc(run->rows.count + 1, sizeof *chosen);
+    range.rows = chosen;
+    hl_status status =
+        add_own_rows((chronicler){chronicle, run, .selection = &range}, meta, thread, chosen, err);
+    free(chosen);
+    hl_thread_run_free(run);
+    return status;
 }

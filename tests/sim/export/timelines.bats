@@ -94,6 +94,22 @@ thread 2|20|120|[unknown]'
     assert_equal "$(otf2_slices | sort)" "$(grep -v -e 'locks held' -e '^flow' slices.txt | sort)"
 }
 
+@test "a trace made with --sync has its locks beside its calls, cut to the window" {
+    make -s -f "$EXAMPLES/Makefile" counter
+    hotloop record --sync -o t.hlt -- ./counter >/dev/null
+    perfetto t.hlt >slices.txt
+    assert_equal "$(grep -c '^thread . waits locks held|.*|counter.lock$' slices.txt)" 1000
+    assert_equal "$(grep -c '^thread 1|.*|main$' slices.txt)" 1
+
+    IFS='|' read -r _ start end _ < <(grep '^thread 2 waits locks held' slices.txt | sed -n 2p)
+    perfetto t.hlt --thread 2 --skip "$start" --count $((end - start + 20)) >slices.txt
+    assert_equal "$(cut -d ' ' -f 2 slices.txt | cut -c 1 | sort -u)" 2
+    assert_equal "$(grep 'locks held' slices.txt | cut -d '|' -f 3)" "$end"
+
+    otf2 t.hlt
+    assert_equal "$(grep -c '^THREAD_RELEASE_LOCK' events.txt)" 1000
+}
+
 @test "a ring's messages are flows and MPI events between the right ranks" {
     make -s -f "$EXAMPLES/Makefile" ring-mended
     hotloop threads -o run.hle -- mpirun --allow-run-as-root --oversubscribe --mca btl self,vader \
