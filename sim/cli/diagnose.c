@@ -9,6 +9,7 @@
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
 #include "sim/results/spelling.h"
 
 enum {
@@ -22,6 +23,7 @@ enum {
 typedef struct request {
     cli_config chosen;
     cli_list rules;
+    hl_setup window;
     const char *database;
     uint64_t top;
     bool no_detector;
@@ -201,6 +203,7 @@ static hl_status diagnose(cli_call *call, const request *asked, hl_error *err)
     const hl_diagnosis_request how = {
         .inputs = call->operands,
         .config = asked->no_detector ? NULL : &config,
+        .window = asked->window,
         .rules = asked->rules.items,
         .database = asked->database,
         .progress = show_progress,
@@ -228,6 +231,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"no-detector", NULL, "judge only the program, which is quicker", cli_take_flag,
          &asked.no_detector, 0},
         CLI_CONFIG_OPTIONS(&asked.chosen),
+        CLI_WINDOW_OPTIONS(&asked.window),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
     };

@@ -1,7 +1,6 @@
 /* Gathers what `explain` knows of a detector, and how smaller tables would fare. */
 #include <string.h>
 
-#include "sim/analysis/explanation.h"
 #include "sim/diagnosis/facts.h"
 #include "sim/json/paths.h"
 #include "sim/results/spelling.h"
@@ -137,7 +136,8 @@ static size_t list_smaller(hl_point smaller[HALVINGS], hl_config config)
     return count;
 }
 
-hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config, hl_error *err)
+hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config,
+                             hl_explanation_taker *look, hl_error *err)
 {
     hl_point smaller[HALVINGS];
     hl_trial_request how = {
@@ -146,11 +146,13 @@ hl_status hl_gather_detector(const hl_examination *trace, const hl_config *confi
         .progress = trace->progress,
         .context = trace->context,
     };
-    HL_TRY(hl_reader_open(&how.reader, trace->path, NULL, err));
+    HL_TRY(hl_reader_open(&how.reader, trace->path, &trace->window, err));
     hl_explanation explanation;
     hl_status status = hl_explain(&explanation, config, how, err);
     if (status == HL_OK && explanation.trial.outcomes->truth->count)
         describe(trace, &explanation, config, smaller);
+    if (status == HL_OK && look)
+        look(trace->context, &explanation);
     hl_explanation_free(&explanation);
     hl_reader_close(how.reader);
     return status;

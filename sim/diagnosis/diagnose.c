@@ -22,6 +22,7 @@ typedef struct diagnosis {
     const hl_diagnosis_request *request;
     hl_rules rules;
     hl_database kept; /* zeroed unless the request names one */
+    char *setup;      /* spells the window; empty for none */
     json_t *result;
     json_t *seen; /* an object whose keys tell the traces and runs that have been judged */
 
@@ -53,9 +54,12 @@ static void note_missing_names(diagnosis *d, const hl_symbols *symbols)
 static hl_status examine(diagnosis *d, const hl_examination *trace, const hl_trace_file *file,
                          hl_error *err)
 {
-    HL_TRY(hl_gather_program(trace, file->hash, err));
-    if (d->request->config)
-        HL_TRY(hl_gather_detector(trace, d->request->config, err));
+    const char *setup = d->setup + strspn(d->setup, ",");
+    HL_TRY(hl_gather_program(trace, file->hash, *setup ? setup : NULL, err));
+    if (d->request->detector_facts)
+        json_object_update(trace->facts, d->request->detector_facts);
+    else if (d->request->config)
+        HL_TRY(hl_gather_detector(trace, d->request->config, NULL, err));
     note_missing_names(d, trace->symbols);
     HL_TRY(hl_facts_store(&d->db, trace->facts, file->path, err));
     return d->kept.sql ? hl_facts_store(&d->kept, trace->facts, file->path, err) : HL_OK;
@@ -63,14 +67,18 @@ static hl_status examine(diagnosis *d, const hl_examination *trace, const hl_tra
 
 static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_error *err)
 {
+    hl_examination trace = {d->input, .progress = show_progress, .context = d};
+    HL_TRY(hl_setup_window(&d->request->window, d->input, &trace.window, err));
     hl_reader *reader; /* holds the modules that the symbols name */
     HL_TRY(hl_reader_open(&reader, d->input, NULL, err));
-    hl_examination trace = {d->input, NULL, json_object(), show_progress, d};
-    hl_status status = hl_symbols_create(&trace.symbols, &hl_reader_meta(reader)->modules, err);
+    hl_symbols *own = NULL;
+    hl_status status = hl_symbols_create(&own, &hl_reader_meta(reader)->modules, err);
+    trace.symbols = d->request->symbols ? d->request->symbols : own;
+    trace.facts = json_object();
     if (status == HL_OK)
         status = examine(d, &trace, file, err);
     json_decref(trace.facts);
-    hl_symbols_free(trace.symbols);
+    hl_symbols_free(own);
     hl_reader_close(reader);
     return status;
 }
@@ -188,12 +196,21 @@ static hl_status judge_input(diagnosis *d, const char *input, hl_error *err)
     return status == HL_END ? HL_OK : status;
 }
 
+static hl_status check_inputs(const diagnosis *d, hl_error *err)
+{
+    for (const char *const *input = d->request->inputs; *input; input++) {
+        hl_input_kind kind;
+        HL_TRY(hl_input_kind_of(*input, &kind, err));
+        if (*d->setup && kind != HL_INPUT_TRACE)
+            return hl_misuse(err, "%s: it is judged whole; windows are for traces", *input);
+    }
+    return hl_setup_check(&d->request->window, err);
+}
+
 static hl_status diagnose(diagnosis *d, hl_error *err)
 {
     const hl_diagnosis_request *request = d->request;
-    hl_input_kind kind;
-    for (const char *const *input = request->inputs; *input; input++)
-        HL_TRY(hl_input_kind_of(*input, &kind, err));
+    HL_TRY(check_inputs(d, err));
     HL_TRY(hl_rules_load(&d->rules, request->rules, err));
     if (request->database)
         HL_TRY(hl_database_open(&d->kept, request->database, HL_DATABASE_WRITE, err));
@@ -206,13 +223,15 @@ hl_status hl_diagnose(json_t **out, const hl_diagnosis_request *request, hl_erro
 {
     diagnosis d = {
         .request = request,
+        .setup = hl_setup_spell(&request->window),
         .result = json_pack("{sb s[] s[]}", "complete", true, "notes", "findings"),
         .seen = json_object(),
     };
-    hl_status status = diagnose(&d, err);
+    hl_status status = d.setup ? diagnose(&d, err) : hl_fail_memory(err);
     *out = status == HL_OK ? json_incref(d.result) : NULL;
     json_decref(d.result);
     json_decref(d.seen);
+    free(d.setup);
     hl_database_close(&d.kept);
     hl_rules_free(&d.rules);
     return status;

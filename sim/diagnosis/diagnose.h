@@ -9,16 +9,23 @@
 
 #include "common/error.h"
 #include "models/config/config.h"
+#include "sim/results/setup.h"
+#include "traces/symbols/symbols.h"
 
 typedef struct hl_diagnosis_request {
     const char *const *inputs; /* traces, event files and results databases; ends in NULL */
     const hl_config *config;   /* the detector to judge on each trace; NULL for none */
+    hl_setup window;           /* of each trace; its scoring stays zeroed */
 
     /* Each of the rest may be NULL. */
     const char *const *rules; /* users' files and folders, besides the shipped; ends in NULL */
     const char *database;     /* where to keep the facts */
     void (*progress)(void *context, const char *input, double fraction); /* of a reading */
     void *context;
+
+    /* What the caller has already, if the one input is a trace. */
+    hl_symbols *symbols;
+    json_t *detector_facts; /* from hl_gather_detector; in place of `config` */
 } hl_diagnosis_request;
 
 /*

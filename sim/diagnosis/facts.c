@@ -11,7 +11,7 @@ static const struct {
     const char *name, *columns;
 } tables[] = {
     {"profiles", "trace_hash TEXT, version TEXT, instructions INTEGER, branches INTEGER,\n"
-                 "  threads INTEGER, complete INTEGER, flaw TEXT"},
+                 "  threads INTEGER, complete INTEGER, flaw TEXT, setup TEXT"},
     {"loops", "head TEXT, " PLACE ",\n"
               "  instructions INTEGER, share REAL, inclusive INTEGER, inclusive_share REAL,\n"
               "  entries INTEGER, trips INTEGER, min_trips INTEGER, mean_trips REAL,\n"
@@ -117,19 +117,22 @@ static const char *first_text(const json_t *facts, const char *table, const char
     return json_string_value(json_object_get(row, column));
 }
 
-/* The audits of other configurations stay, unless another trace has taken the path. */
+/* The audits of other configurations stay, unless the path now stands for another trace or window.
+ */
 static hl_status forget(hl_database *db, const json_t *facts, const char *subject, hl_error *err)
 {
     return hl_database_run(db, err,
                            "DELETE FROM audits WHERE subject = %Q AND (config = %Q OR"
-                           " subject NOT IN (SELECT subject FROM profiles WHERE trace_hash = %Q));"
+                           " subject NOT IN (SELECT subject FROM profiles "
+                           "  WHERE trace_hash = %Q AND setup IS %Q));"
                            "DELETE FROM losses WHERE audit NOT IN (SELECT audit FROM audits);"
                            "DELETE FROM changes WHERE audit NOT IN (SELECT audit FROM audits);"
                            "DELETE FROM profiles WHERE subject = %Q;"
                            "DELETE FROM loops WHERE subject NOT IN (SELECT subject FROM profiles);"
                            "DELETE FROM phases WHERE subject NOT IN (SELECT subject FROM profiles)",
                            subject, first_text(facts, "audits", "config"),
-                           first_text(facts, "profiles", "trace_hash"), subject);
+                           first_text(facts, "profiles", "trace_hash"),
+                           first_text(facts, "profiles", "setup"), subject);
 }
 
 static hl_status store(hl_database *db, const json_t *facts, const char *subject, hl_error *err)

@@ -7,6 +7,7 @@
 
 #include "models/config/config.h"
 #include "models/score/audit.h"
+#include "sim/analysis/explanation.h"
 #include "sim/json/values.h"
 #include "sim/results/database.h"
 #include "traces/format/reader.h"
@@ -31,17 +32,21 @@ void hl_facts_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint
 /* A trace that is being examined. Each gatherer reads it afresh, and adds to `facts`. */
 typedef struct hl_examination {
     const char *path;
+    hl_window window;
     hl_symbols *symbols;
     json_t *facts;
     void (*progress)(void *context, double fraction); /* of one reading */
     void *context;
 } hl_examination;
 
-/* `profiles`, `loops` and `phases`. */
-hl_status hl_gather_program(const hl_examination *trace, const char *hash, hl_error *err);
+/* `profiles`, `loops` and `phases`. `setup` spells the window, and is NULL for the whole trace. */
+hl_status hl_gather_program(const hl_examination *trace, const char *hash, const char *setup,
+                            hl_error *err);
 
-/* `audits`, `losses` and `changes`. */
-hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config, hl_error *err);
+/* `audits`, `losses` and `changes`. Unless it is NULL, `look` gets the explanation behind them. */
+typedef void hl_explanation_taker(void *context, const hl_explanation *explanation);
+hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config,
+                             hl_explanation_taker *look, hl_error *err);
 
 /* Fills those three tables from the database's own sweeps. */
 hl_status hl_gather_sweeps(hl_database *db, hl_error *err);

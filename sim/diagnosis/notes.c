@@ -23,6 +23,8 @@ static const struct {
     {false,
      "SELECT NULL, printf('Doubtful races in %s were left out: %d.', command, count(*))"
      " FROM races JOIN race_checks c ON c.id = race_check WHERE doubt NOTNULL GROUP BY c.id"},
+    {false, "SELECT subject, 'Loops, phases and the detector were judged only in the window '"
+            " || setup || '; the viewer shows the whole trace.' FROM profiles WHERE setup NOTNULL"},
     {false, "SELECT subject, 'No loop ran.' FROM profiles"
             " WHERE subject NOT IN (SELECT subject FROM loops)"},
     {false, "SELECT subject, printf('Contention among its %d threads was not judged: a trace runs"

@@ -40,28 +40,29 @@ static void describe_loop(const hl_examination *trace, const hl_loop_survey *sur
 }
 
 static void describe_profile(const hl_examination *trace, const hl_census *census, const char *hash,
-                             const char *flaw)
+                             const char *setup, const char *flaw)
 {
     uint64_t threads = 0;
     for (size_t i = 0; i < census->threads.count; i++)
         threads += census->threads.items[i].exists;
     hl_facts_add(trace->facts, "profiles",
-                 json_pack("{ss ss so so so sb so}", "trace_hash", hash, "version", HL_VERSION,
+                 json_pack("{ss ss so so so sb so so}", "trace_hash", hash, "version", HL_VERSION,
                            "instructions", hl_json_count(census->total.insns), "branches",
                            hl_json_count(census->total.branches), "threads", hl_json_count(threads),
-                           "complete", !flaw, "flaw", hl_json_text(flaw)));
+                           "complete", !flaw, "flaw", hl_json_text(flaw), "setup",
+                           hl_json_text(setup)));
 }
 
 static hl_status gather_loops(const hl_examination *trace, hl_loop_survey *survey, const char *hash,
-                              hl_error *err)
+                              const char *setup, hl_error *err)
 {
     hl_reader *reader;
-    HL_TRY(hl_reader_open(&reader, trace->path, NULL, err));
+    HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
     hl_status status = read_all(trace, reader, add_to_survey, survey, err);
     if (status == HL_OK)
-        status = hl_loop_survey_finish(survey, reader, &(hl_window){0}, err);
+        status = hl_loop_survey_finish(survey, reader, &trace->window, err);
     if (status == HL_OK)
-        describe_profile(trace, &survey->census, hash, hl_reader_flaw(reader));
+        describe_profile(trace, &survey->census, hash, setup, hl_reader_flaw(reader));
     for (size_t i = 0; status == HL_OK && i < survey->count; i++)
         describe_loop(trace, survey, &survey->list[i]);
     hl_reader_close(reader);
@@ -91,7 +92,7 @@ static hl_status describe_phases(const hl_examination *trace, hl_phases *phases,
 /* Only of the busiest thread: the turns that threads take under Valgrind would look like phases. */
 static hl_status gather_phases(const hl_examination *trace, const hl_census *census, hl_error *err)
 {
-    hl_window busiest = {0};
+    hl_window busiest = trace->window;
     uint64_t most = 0;
     for (uint32_t i = 0; i < census->threads.count; i++) {
         if (census->threads.items[i].length.insns > most) {
@@ -112,12 +113,13 @@ static hl_status gather_phases(const hl_examination *trace, const hl_census *cen
     return status;
 }
 
-hl_status hl_gather_program(const hl_examination *trace, const char *hash, hl_error *err)
+hl_status hl_gather_program(const hl_examination *trace, const char *hash, const char *setup,
+                            hl_error *err)
 {
     hl_loop_survey survey;
     hl_status status = hl_loop_survey_start(&survey, err);
     if (status == HL_OK)
-        status = gather_loops(trace, &survey, hash, err);
+        status = gather_loops(trace, &survey, hash, setup, err);
     if (status == HL_OK)
         status = gather_phases(trace, &survey.census, err);
     hl_loop_survey_free(&survey);

@@ -56,6 +56,20 @@ diagnose_loops() {
     assert_json '.paths[0].head' 0x2000 profile t.hlt "${window[@]}"
 }
 
+@test "a window or a thread is judged by itself, and a note says so" {
+    { loop 0x1000 3000 && loop 0x2000 3000 && loop 0x3000 4000 &&
+        loop 0x4000 100 | sed 's/^1/2/'; } | import_text t.hlt
+    diagnose t.hlt --skip 30k --count 60k --db kept.db
+    assert_fires phase-change '(.values.point - 0.5 | fabs) < 0.011 and (.values.start - 60000 | fabs) < 700'
+    assert_fires two-paths '(.share - 0.5 | fabs) < 0.001'
+    assert_notes "only in the window skip=30000,count=60000"
+    diagnose t.hlt --thread 2 --db kept.db --preset tiny
+    assert_fires two-paths '.values.head == "0x4000" and .share > 0.95'
+    assert_equal "$(sqlite3 kept.db 'SELECT setup, distinct_paths FROM profiles, audits')" "thread=2|1"
+    assert_refuses 2 "kept.db: it is judged whole" diagnose t.hlt kept.db --thread 2
+    assert_refuses 2 "not in both" diagnose t.hlt --skip 1 --count-branches 1
+}
+
 @test "neither loops that take quick turns, nor threads that take slow ones, are phases" {
     for _ in {1..50}; do loop 0x1000 100 && loop 0x2000 100; done | import_text turns.hlt
     { loop 0x1000 5000 && loop 0x2000 5000 | sed 's/^1/2/'; } | import_text threads.hlt
