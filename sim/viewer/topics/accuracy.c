@@ -1,4 +1,9 @@
 /* The topic "accuracy": what `explain` says of a trace, with every score and the paths it kept. */
+#include "sim/viewer/topics/accuracy.h"
+
+#include <stdlib.h>
+
+#include "sim/diagnosis/facts.h"
 #include "sim/json/detector.h"
 #include "sim/json/explanation.h"
 #include "sim/viewer/topics.h"
@@ -47,30 +52,53 @@ static json_t *describe(const hl_explanation *e, const hl_viewer_input *input)
     return answer;
 }
 
-static hl_status explain(void **out, hl_viewer_input *input, hl_error *err)
+typedef struct verdict {
+    const hl_viewer_input *input;
+    json_t *answer, *facts;
+} verdict;
+
+static void take_explanation(void *context, const hl_explanation *explanation)
 {
-    hl_trial_request how = {0};
-    HL_TRY(hl_reader_open(&how.reader, input->path, NULL, err));
-    hl_explanation explanation;
-    hl_status status = hl_explain(&explanation, input->config, how, err);
-    if (status == HL_OK)
-        *out = describe(&explanation, input);
-    hl_explanation_free(&explanation);
-    hl_reader_close(how.reader);
+    verdict *made = context;
+    made->answer = describe(explanation, made->input);
+}
+
+static void free_verdict(void *made)
+{
+    json_decref(((verdict *)made)->answer);
+    json_decref(((verdict *)made)->facts);
+    free(made);
+}
+
+static hl_status make_verdict(void **out, hl_viewer_input *input, hl_error *err)
+{
+    verdict *made = *out = malloc(sizeof *made);
+    if (!made)
+        return hl_fail_memory(err);
+    *made = (verdict){input, .facts = json_object()};
+    hl_examination trace = {input->path, .symbols = input->symbols, .facts = made->facts,
+                            .context = made};
+    hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
+    if (status != HL_OK)
+        free_verdict(made);
     return status;
 }
 
-static void forget(void *answer)
+static const hl_derivation derivation = {make_verdict, free_verdict};
+
+hl_status hl_detector_facts_of(hl_viewer_input *input, json_t **facts, hl_error *err)
 {
-    json_decref(answer);
+    void *made;
+    HL_TRY(hl_viewer_input_derive(input, &derivation, &made, err));
+    *facts = ((verdict *)made)->facts;
+    return HL_OK;
 }
 
 static hl_status answer(const hl_question *question, json_t **out, hl_error *err)
 {
-    static const hl_derivation derivation = {explain, forget};
     void *made;
     HL_TRY(hl_viewer_input_derive(question->input, &derivation, &made, err));
-    *out = json_incref(made);
+    *out = json_incref(((verdict *)made)->answer);
     return HL_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "sim/diagnosis/diagnose.h"
 #include "sim/viewer/places.h"
 #include "sim/viewer/topics.h"
+#include "sim/viewer/topics/accuracy.h"
 
 enum {
     MOST_FINDINGS = 200
@@ -12,7 +13,9 @@ enum {
 static hl_status diagnose(void **out, hl_viewer_input *input, hl_error *err)
 {
     json_t *result;
-    hl_diagnosis_request request = {.inputs = input->paths.items, .config = input->config};
+    hl_diagnosis_request request = {.inputs = input->paths.items, .symbols = input->symbols};
+    if (input->kind == HL_INPUT_TRACE)
+        HL_TRY(hl_detector_facts_of(input, &request.detector_facts, err));
     HL_TRY(hl_diagnose(&result, &request, err));
     *out = result;
     return HL_OK;
