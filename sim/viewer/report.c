@@ -132,6 +132,18 @@ size_t hl_embedding_room(const hl_embedding *embedding)
     return embedding->room;
 }
 
+/* `failed` is NULL, or the topic's name if the text says why it failed. */
+static void add_note(hl_embedding *part, const char *text, const char *failed)
+{
+    json_t *note = json_pack("{so so ss*}", "input",
+                             part->input ? hl_json_count(part->input->number) : json_null(), "text",
+                             hl_json_text(text), "failed", failed);
+    if (!part->has_note)
+        part->room += NOTE_ROOM;
+    part->has_note = true;
+    append_within(part->report->notes, note, &part->room);
+}
+
 void hl_embedding_note(hl_embedding *embedding, const char *format, ...)
 {
     char text[NOTE_ROOM / 2];
@@ -139,14 +151,7 @@ void hl_embedding_note(hl_embedding *embedding, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    json_t *note =
-        json_pack("{so so}", "input",
-                  embedding->input ? hl_json_count(embedding->input->number) : json_null(), "text",
-                  hl_json_text(text));
-    if (!embedding->has_note)
-        embedding->room += NOTE_ROOM;
-    embedding->has_note = true;
-    append_within(embedding->report->notes, note, &embedding->room);
+    add_note(embedding, text, NULL);
 }
 
 static size_t weight_of(const hl_embedding *part)
@@ -186,10 +191,16 @@ static hl_status fill_part(hl_embedding *part, size_t share, hl_error *err)
     part->room = share;
     hl_status status = part->topic->embed ? part->topic->embed(part, part->input, err)
                                           : hl_embed(part, NULL, NULL, err);
+    if (status != HL_OK && status != HL_END) {
+        if (part->topic->essential)
+            return status;
+        add_note(part, err->message, part->topic->name);
+        part->report->request->warn(part->topic->name, err->message);
+    }
     if (part->ran_out && !part->has_note)
         hl_embedding_note(part, "There was no room for all of '%s'.", part->topic->name);
     part->report->room += part->room;
-    return status == HL_END ? HL_OK : status;
+    return HL_OK;
 }
 
 static hl_status fill_parts(report *whole, const part_list *parts, hl_error *err)

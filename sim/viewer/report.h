@@ -14,6 +14,7 @@ enum {
 typedef struct hl_report_request {
     size_t limit; /* it takes fewer bytes than this */
     void (*progress)(const char *topic, size_t input);
+    void (*warn)(const char *topic, const char *why); /* it failed; the page says so too */
 } hl_report_request;
 
 /* Sets *bounded if detail was left out; the page says where. */

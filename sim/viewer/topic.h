@@ -33,6 +33,9 @@ typedef struct hl_topic {
     /* Its share of a report's room, against other topics'; 0 counts as 1. The lightest go first,
      * and what they leave goes to the rest. */
     unsigned weight;
+
+    /* If it fails, the file cannot be read, and no report is made. Others fail by themselves. */
+    bool essential;
 } hl_topic;
 
 /* NULL if it is absent or empty. */

@@ -7,13 +7,13 @@
 // clang-format off
 #define HL_TOPICS(X)                                                                               \
     X(inputs)                                                                                      \
+    X(outline)                                                                                     \
     X(study)                                                                                       \
     X(designs)                                                                                     \
     X(runs)                                                                                        \
     X(loops)                                                                                       \
     X(loop)                                                                                        \
     X(accuracy)                                                                                    \
-    X(outline)                                                                                     \
     X(timeline)                                                                                    \
     X(history)                                                                                     \
     X(range_paths)                                                                                 \

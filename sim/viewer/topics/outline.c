@@ -56,5 +56,7 @@ static hl_status answer(const hl_question *question, json_t **out, hl_error *err
     return status;
 }
 
-const hl_topic hl_outline_topic = {
-    .name = "outline", .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS, .answer = answer};
+const hl_topic hl_outline_topic = {.name = "outline",
+                                   .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS,
+                                   .answer = answer,
+                                   .essential = true};

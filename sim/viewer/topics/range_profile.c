@@ -211,6 +211,9 @@ static hl_status embed(hl_embedding *embedding, hl_viewer_input *input, hl_error
     return hl_embed_stretches(embedding, hl_reader_length(input->reader).insns, err);
 }
 
-const hl_topic hl_range_paths_topic = {"range_paths", HL_INPUT_TRACE, answer_paths, embed, 1};
-const hl_topic hl_range_loops_topic = {"range_loops", HL_INPUT_TRACE, answer_loops, embed, 1};
-const hl_topic hl_range_calls_topic = {"range_calls", HL_INPUT_TRACE, answer_calls, embed, 3};
+const hl_topic hl_range_paths_topic = {"range_paths", HL_INPUT_TRACE, answer_paths, embed,
+                                       .weight = 1};
+const hl_topic hl_range_loops_topic = {"range_loops", HL_INPUT_TRACE, answer_loops, embed,
+                                       .weight = 1};
+const hl_topic hl_range_calls_topic = {"range_calls", HL_INPUT_TRACE, answer_calls, embed,
+                                       .weight = 3};

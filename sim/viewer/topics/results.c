@@ -126,6 +126,7 @@ static hl_status embed_runs(hl_embedding *embedding, hl_viewer_input *input, hl_
     return embed_rows(embedding, input, "runs", err);
 }
 
-const hl_topic hl_study_topic = {"study", HL_INPUT_DATABASE, answer_study, NULL, 1};
-const hl_topic hl_designs_topic = {"designs", HL_INPUT_DATABASE, answer_designs, embed_designs, 3};
-const hl_topic hl_runs_topic = {"runs", HL_INPUT_DATABASE, answer_runs, embed_runs, 3};
+const hl_topic hl_study_topic = {"study", HL_INPUT_DATABASE, answer_study, .essential = true};
+const hl_topic hl_designs_topic = {"designs", HL_INPUT_DATABASE, answer_designs, embed_designs,
+                                   .weight = 3};
+const hl_topic hl_runs_topic = {"runs", HL_INPUT_DATABASE, answer_runs, embed_runs, .weight = 3};

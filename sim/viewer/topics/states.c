@@ -70,6 +70,6 @@ static hl_status embed_sums(hl_embedding *embedding, hl_viewer_input *input, hl_
 }
 
 const hl_topic hl_states_topic = {"states", HL_INPUT_TRACE | HL_INPUT_EVENTS, answer_states,
-                                  embed_states, 4};
+                                  embed_states, .weight = 4};
 const hl_topic hl_range_threads_topic = {"range_threads", HL_INPUT_TRACE | HL_INPUT_EVENTS,
-                                         answer_sums, embed_sums, 2};
+                                         answer_sums, embed_sums, .weight = 2};

@@ -154,6 +154,20 @@ code_of() {
     assert_equal "$(<old.html)" precious
 }
 
+@test "a part that fails is left out of a report, but a damaged trace fails it" {
+    mkdir -p config/hotloop/rules
+    echo 'title = t' >config/hotloop/rules/bad.ini
+    XDG_CONFIG_HOME=$PWD/config run -0 hotloop report a.hlt -o a.html
+    assert_contains "$output" "the report lacks its findings: $PWD/config/hotloop/rules/bad.ini"
+    grep -q '"failed":"findings"' a.html
+    grep -q '"accuracy",{"input":"0"}' a.html
+
+    hotloop record -o t.hlt -- true
+    printf damage | dd of=t.hlt bs=1 seek=$(($(stat -c %s t.hlt) / 2)) conv=notrunc status=none
+    assert_refuses 1 "t.hlt: byte" report t.hlt -o t.html
+    [[ ! -e t.html ]]
+}
+
 @test "a build without the viewer names the command that makes it" {
     mkdir -p bare/bin
     cp "$HOTLOOP" bare/bin/hotloop

@@ -6,6 +6,8 @@ export type Parameters = Record<string, string | number | null | undefined>;
 export interface Note {
   input: number | null;
   text: string;
+  /** The topic that failed, if the text says why. */
+  failed?: string;
 }
 
 interface Report {
@@ -49,9 +51,14 @@ export function embedded(topic: string): Parameters[] {
   return (report?.answers ?? []).filter(([name]) => name === topic).map(([, asked]) => asked);
 }
 
-async function unpack(key: string): Promise<unknown> {
-  const data = packed.get(key);
-  if (data === undefined) throw new NotInReport();
+function lackOf(topic: string, { input }: Parameters): Error {
+  const note = reportNotes.find((each) => each.failed === topic && each.input === Number(input));
+  return note ? new Error(note.text) : new NotInReport();
+}
+
+async function unpack(topic: string, parameters: Parameters): Promise<unknown> {
+  const data = packed.get(keyOf(topic, parameters));
+  if (data === undefined) throw lackOf(topic, parameters);
   const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
@@ -84,7 +91,7 @@ const recent = new Map<string, Promise<unknown>>();
 /** Recent answers are remembered and shared, so do not change one. */
 export function ask<Answer>(topic: string, parameters: Parameters = {}): Promise<Answer> {
   const key = keyOf(topic, parameters);
-  const answer = recent.get(key) ?? busyWith(report ? unpack(key) : request(key));
+  const answer = recent.get(key) ?? busyWith(report ? unpack(topic, parameters) : request(key));
   recent.delete(key);
   recent.set(key, answer);
   answer.catch(() => recent.delete(key));

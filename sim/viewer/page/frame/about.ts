@@ -17,7 +17,7 @@ function describe(input: Input): Child {
   if (input.command?.length)
     rows.push(["Program", el("code", {}, format.shellCommand(input.command))]);
   if (input.flaw) rows.push(["Incomplete", input.flaw]);
-  for (const { text } of notes) rows.push(["Bounded", text]);
+  for (const { text, failed } of notes) rows.push([failed ? `No ${failed}` : "Bounded", text]);
   return [el("h3", {}, input.path), facts(rows)];
 }
 
