@@ -96,6 +96,27 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     assert.deepEqual(await follow(page, "two-paths"), { view: "loop", input: "2", loop: head });
   });
 
+  test(
+    "findings appear file by file, and one that fails leaves the others",
+    async (page) => {
+      let hold;
+      const held = new Promise((resolve) => (hold = resolve));
+      await page.route("**/api/findings?input=1", hold);
+      await page.goto(`${urls.server}#view=findings`);
+      const route = await held;
+      await finding(page, "potential-deadlock").waitFor();
+      assert.match(await page.locator(".waiting").textContent(), /^Judging steady\.hlt/);
+      await route.abort();
+      await settle(page);
+      assert.match(
+        await page.locator(".notice").first().textContent(),
+        /steady\.hlt: It could not/,
+      );
+      assert.equal(await finding(page, "detector-too-small").count(), 1);
+    },
+    { expectedErrors: /ERR_FAILED/ },
+  );
+
   const straight = await view("straight.hlt");
   test("with no finding, it says what was not judged and what to run", async (page) => {
     await open(page, `${straight}#view=findings`);

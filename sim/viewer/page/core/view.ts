@@ -33,7 +33,7 @@ export interface Shortcut {
 }
 
 export interface Context {
-  /** Empty, and the view's own. Its class is "view view-NAME". */
+  /** The view's own. Its class is "view view-NAME". */
   root: HTMLElement;
   input: Input;
   session: Session;
@@ -60,6 +60,8 @@ export interface View {
   takesAll?: boolean;
   /** Shown if no input is of those kinds: what is missing, and the commands that make it. */
   empty: { message: string; commands: string[] };
+  /** Shown until `mount` fills the root, if "Reading…" would say too little. */
+  waiting?: string;
   /** Called anew for each input, unless it takes all. */
   mount(context: Context): Mounted | Promise<Mounted>;
 }

@@ -65,6 +65,7 @@ export class Stage {
         await this.update(scene);
         if (scene === this.scene) fill(this.problem);
       } catch (error) {
+        if (!scene.mounted) fill(scene.root);
         if (scene === this.scene) this.report(error);
       }
     }
@@ -75,7 +76,7 @@ export class Stage {
     const { view, input, root, leaving } = scene;
     if (!input) return fill(root, emptyState(view.empty.message, ...view.empty.commands));
     if (!scene.mounted) {
-      fill(root);
+      fill(root, el("p", { class: "waiting", role: "status" }, view.waiting ?? "Reading…"));
       scene.mounted = await view.mount({
         root,
         input,

@@ -46,9 +46,15 @@ export function menu(
   return el("label", { class: "field" }, el("span", {}, label), select);
 }
 
+/** An option must not break at its hyphens. */
+export const withOptions = (text: string): Child =>
+  text
+    .split(/(--[a-z-]+)/)
+    .map((part, at) => (at % 2 ? el("span", { class: "whole" }, part) : part));
+
 /** A command, with a button that copies it. Quote its words with `shellCommand`. */
 export function commandLine(text: string): HTMLElement {
-  const phrases = text.split(/(?<=,)/).map((phrase) => [phrase, el("wbr")]);
+  const phrases = text.split(/(?<=,)/).map((phrase) => [withOptions(phrase), el("wbr")]);
   const code = el("code", {}, phrases);
   const copy = button("Copy", () => {
     getSelection()?.selectAllChildren(code);

@@ -180,6 +180,15 @@ await suite(async ({ hotloop, write, view, report, test }) => {
     assert.equal(await page.getByRole("alert").count(), 0);
   });
 
+  const turns = Array.from({ length: 100 }, (_, at) => (0x1000 + 0x100 * at).toString(16));
+  write("flat.txt", turns.map((head) => `1 0x${head} taken 0x${head} 10\n`.repeat(50)).join(""));
+  hotloop("import", "flat.txt", "-o", "flat.hlt");
+  const flat = await view("flat.hlt");
+  test("a picture of a hundred equal loops says why it is grey", async (page) => {
+    await open(page, flat);
+    assert.match(await page.locator(".caveats").innerText(), /the 8 heaviest hold (7\.\d|8\.0)%/);
+  });
+
   test("a path leads to the Loop view", async (page) => {
     await open(page, served);
     await page.locator('[data-table="paths"]').getByText("NT 0x2000").click();

@@ -103,6 +103,7 @@ export const accuracyView: View = {
   title: "Accuracy",
   accepts: ["trace"],
   empty: { message: "No trace is open to run the detector on.", commands: RECORD },
+  waiting: "Running the detector, and a dozen changes to it, on the whole trace…",
   async mount(context) {
     const accuracy = await ask<Accuracy>("accuracy", { input: context.input.number });
     if (accuracy.paths.length) return show(context, accuracy);

@@ -21,7 +21,7 @@ export interface Finding extends Place {
 
 export interface Diagnosis {
   complete: boolean;
-  notes: { input: string; note: string }[];
+  notes: { note: string }[];
   finding_count: number;
   findings: Finding[];
   sources: Excerpts;

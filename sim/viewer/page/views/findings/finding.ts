@@ -3,7 +3,7 @@ import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import type { Context } from "../../core/view";
 import { badge } from "../../parts/badge";
-import { bar, commandLine } from "../../parts/pieces";
+import { bar, commandLine, withOptions } from "../../parts/pieces";
 import { sourceAround, storedSource } from "../../parts/source";
 import type { Found } from "./answers";
 
@@ -28,12 +28,6 @@ function placeOf(found: Found): Child {
   const place = [name, found.where].filter(Boolean).join(" at ");
   return [place && `${place} · `, format.fileName(found.subject)];
 }
-
-/** An option must not break at its hyphens. */
-const withOptions = (text: string): Child =>
-  text
-    .split(/(--[a-z-]+)/)
-    .map((part, at) => (at % 2 ? el("span", { class: "whole" }, part) : part));
 
 export function drawFinding(found: Found, context: Context): HTMLElement {
   const { severity, share, rule } = found;

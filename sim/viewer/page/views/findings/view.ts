@@ -1,9 +1,10 @@
 // The Findings view: what `diagnose` finds in all the inputs, worst first.
-import { ask } from "../../core/ask";
-import { type Child, el, fill } from "../../core/dom";
+import { ask, busyWith } from "../../core/ask";
+import { type Child, el } from "../../core/dom";
+import { replace } from "../../core/focus";
 import * as format from "../../core/format";
-import { type State, go } from "../../core/state";
-import type { Context, Mounted, View } from "../../core/view";
+import { go, state } from "../../core/state";
+import type { Context, Input, Mounted, View } from "../../core/view";
 import { emptyState, menu, notice } from "../../parts/pieces";
 import { type Diagnosis, type Found, ranked } from "./answers";
 import { drawFinding } from "./finding";
@@ -22,11 +23,31 @@ function notesOf({ notes, findings, finding_count: all }: Diagnosis, path: strin
   return texts.map((text) => notice(`${fileName(path)}: ${text}`));
 }
 
+const without = (...notes: string[]): Diagnosis => ({
+  complete: false,
+  notes: notes.map((note) => ({ note })),
+  finding_count: 0,
+  findings: [],
+  sources: {},
+});
+
 function nothingFound(answers: Diagnosis[]): HTMLElement {
   const message = answers.some(({ notes }) => notes.length)
     ? "No rule fired on what could be judged; the notes above say what could not."
     : "No rule fired.";
   return emptyState(`${message} Each of these gathers facts of another kind.`, ...GATHER);
+}
+
+function progressOf([next, ...later]: Input[]): Child {
+  if (!next) return null;
+  const more = later.length > 0 && `, and then ${format.plural(later.length, "more file")}`;
+  return el(
+    "p",
+    { class: "waiting", role: "status" },
+    `Judging ${format.fileName(next.path)}`,
+    more,
+    "…",
+  );
 }
 
 function toolbar(all: Found[], rule: string | undefined): HTMLElement {
@@ -40,21 +61,35 @@ function toolbar(all: Found[], rule: string | undefined): HTMLElement {
   );
 }
 
-function show(context: Context, answers: Diagnosis[]): Mounted {
-  const { root, session } = context;
-  const all = ranked(answers);
+function mount(context: Context): Mounted {
+  const { root, session, signal } = context;
+  const answers = session.inputs.map(() => without());
+  const waiting = [...session.inputs].sort((a, b) => (a.branches ?? 0) - (b.branches ?? 0));
 
-  function update({ rule: asked }: State): void {
-    const rule = all.find((found) => found.rule === asked)?.rule;
+  function update(): void {
+    const all = ranked(answers);
+    const rule = all.find((found) => found.rule === state().rule)?.rule;
     const shown = all.filter((found) => !rule || found.rule === rule);
     const items = shown.map((found) => drawFinding(found, context));
-    fill(
+    replace(
       root,
+      progressOf(waiting),
       answers.map((answer, input) => notesOf(answer, session.inputs[input]?.path ?? "")),
       all.length
         ? [toolbar(all, rule), el("ol", { class: "stack" }, items)]
-        : nothingFound(answers),
+        : !waiting.length && nothingFound(answers),
     );
+  }
+
+  /** One at a time and the shortest first, since a long trace keeps the server from all else. */
+  async function judge(): Promise<void> {
+    for (let next; (next = waiting[0]) && !signal.aborted;) {
+      answers[next.number] = await ask<Diagnosis>("findings", { input: next.number }).catch(
+        ({ message }: Error) => without(`It could not be judged. ${message}`),
+      );
+      waiting.shift();
+      update();
+    }
   }
 
   function turn({ key }: KeyboardEvent): void {
@@ -63,6 +98,7 @@ function show(context: Context, answers: Diagnosis[]): Mounted {
     ways[Math.max(0, at + (key === "j" ? 1 : -1))]?.focus();
   }
 
+  void busyWith(judge());
   const help = "Next or previous finding; Enter follows its link";
   return { update, shortcuts: [{ keys: ["j", "k"], help, run: turn }] };
 }
@@ -73,10 +109,5 @@ export const findingsView: View = {
   accepts: ["trace", "events", "database"],
   takesAll: true,
   empty: { message: "No file is open to diagnose.", commands: GATHER },
-  async mount(context) {
-    const asked = context.session.inputs.map(({ number }) =>
-      ask<Diagnosis>("findings", { input: number }),
-    );
-    return show(context, await Promise.all(asked));
-  },
+  mount,
 };

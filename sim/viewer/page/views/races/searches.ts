@@ -1,7 +1,7 @@
 // What was looked for, and how far that can be trusted. Only a whole search may say "none".
 import { type Child, el } from "../../core/dom";
 import { count, fileName, plural } from "../../core/format";
-import { card, commandLine, notice } from "../../parts/pieces";
+import { card, commandLine, notice, withOptions } from "../../parts/pieces";
 import type { Check, Run } from "./answers";
 
 export const FIND_RACES = "hotloop races --db races.db -- PROGRAM";
@@ -23,7 +23,7 @@ function search(said: string, how: string, command: string, doubts: string[]): H
   return el(
     "div",
     { class: "search" },
-    el("p", {}, line, el("code", {}, command)),
+    el("p", {}, line, el("code", {}, withOptions(command))),
     doubts.map((doubt) => notice(doubt)),
   );
 }

@@ -4,7 +4,7 @@ import { type Child, el, fill } from "../../core/dom";
 import { type State, go } from "../../core/state";
 import type { Mounted, View } from "../../core/view";
 import { badge } from "../../parts/badge";
-import { card, emptyState } from "../../parts/pieces";
+import { card, emptyState, notice } from "../../parts/pieces";
 import { placeName } from "../../parts/source";
 import { type Column, table } from "../../parts/table";
 import type { Problem, Races } from "./answers";
@@ -49,11 +49,11 @@ function problemsCard(rows: Problem[]): Child {
   return rows.length > 0 && card("Other complaints of the checker", null, list);
 }
 
-function show(root: HTMLElement, answers: Races[]): Mounted {
+function show(root: HTMLElement, answers: Races[], failures: Child): Mounted {
   const checks = answers.flatMap((answer) => answer.checks);
   const runs = answers.flatMap((answer) => answer.runs);
   if (!checks.length && !runs.length)
-    return { update: () => fill(root, emptyState(EMPTY.message, ...EMPTY.commands)) };
+    return { update: () => fill(root, failures, emptyState(EMPTY.message, ...EMPTY.commands)) };
   const hazards = hazardsOf(answers);
   let selected: Hazard | undefined;
 
@@ -65,6 +65,7 @@ function show(root: HTMLElement, answers: Races[]): Mounted {
     ];
     fill(
       root,
+      failures,
       searchesCard(checks, runs),
       found && el("div", { class: "found" }, found),
       problemsCard(checks.flatMap(({ problems }) => problems)),
@@ -86,7 +87,13 @@ export const racesView: View = {
   takesAll: true,
   empty: EMPTY,
   async mount({ root, session }) {
-    const asked = session.inputs.map(({ number }) => ask<Races>("races", { input: number }));
-    return show(root, await Promise.all(asked));
+    const failures: HTMLElement[] = [];
+    const asked = session.inputs.map(({ number, path }) =>
+      ask<Races>("races", { input: number }).catch(({ message }: Error) => {
+        failures.push(notice(`${path} is left out. ${message}`));
+        return { checks: [], runs: [] };
+      }),
+    );
+    return show(root, await Promise.all(asked), failures);
   },
 };

@@ -162,7 +162,11 @@ function drawFlame({ nodes, instructions }: Calls, { filters, palette }: Look): 
           : { function: frame.label === filters.function ? null : frame.label },
       );
     const text = [frame.label, ...(frame.trunk ?? [])].join(" › ");
-    const box = el("button", { type: "button", style, tabindex: at ? -1 : 0, click }, text);
+    const box = el(
+      "button",
+      { type: "button", style, tabindex: at ? -1 : 0, click },
+      el("span", {}, text),
+    );
     return withTooltip(box, () => detailsOf(frame, instructions));
   });
   const height = ROW_HEIGHT * (1 + Math.max(...frames.map(({ depth }) => depth)));

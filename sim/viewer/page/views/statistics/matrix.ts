@@ -51,7 +51,7 @@ export function drawMatrix({ ranks, messages }: ThreadSums): Child {
     el(
       "p",
       { class: "summary" },
-      `${format.plural(count, "message")} of ${format.plural(bytes, "byte")}.`,
+      `${format.plural(count, "message")}, ${format.plural(bytes, "byte")} in all.`,
     ),
     el(
       "div",

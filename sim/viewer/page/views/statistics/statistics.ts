@@ -3,11 +3,11 @@ import "./statistics.css";
 
 import { ask, isReport } from "../../core/ask";
 import { el, fill } from "../../core/dom";
+import { replace } from "../../core/focus";
 import * as format from "../../core/format";
 import { card, commandLine } from "../../parts/pieces";
 import { rangeText } from "../timeline/clock";
 import { type Range, covers, intersection, lengthOf } from "../timeline/data";
-import { replace } from "../timeline/focus";
 import { type Part, askInTurns, follower, partsInReport, rest } from "../timeline/follow";
 import type { Palette } from "../timeline/palette";
 import { type Filters, type Run, type Scene, wholeOf } from "../timeline/scene";

@@ -155,7 +155,7 @@ function drawHeap({ heap }: ThreadSums, { filters, limit }: Look): Child {
     { heading: "bytes", value: (site) => site.bytes },
     { heading: "peak", value: (site) => site.peak_bytes },
   ];
-  const made = `${format.plural(heap.allocations, "allocation")} of ${format.plural(heap.bytes, "byte")}`;
+  const made = `${format.plural(heap.allocations, "allocation")}, ${format.plural(heap.bytes, "byte")} in all`;
   return [
     el("p", { class: "summary" }, `${made}; at most ${format.bytes(heap.peak_bytes)} in use.`),
     rows.length > 0 && table({ name: "heap", columns, rows, limit }),

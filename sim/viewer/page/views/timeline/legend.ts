@@ -2,6 +2,7 @@
 import { isReport } from "../../core/ask";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
+import { SERIES_COLOURS } from "../../core/theme";
 import { legend } from "../../parts/pieces";
 import { lengthText } from "./clock";
 import { lengthOf } from "./data";
@@ -12,10 +13,12 @@ import { MOST_ROWS, type Run, type Scene, filtersCode } from "./scene";
 
 /** With fewer columns in view than this, a report's picture is plainly coarse. */
 const FEWEST_COLUMNS = 200;
+const LEAST_COLOURED = 0.15;
+
+const sum = (some: Total[]): number => some.reduce((total, { amount }) => total + amount, 0);
 
 export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette: Palette): Child {
   const shown = totals.filter(({ key }) => !palette.hides(key));
-  const sum = (some: Total[]): number => some.reduce((total, { amount }) => total + amount, 0);
   const isNamed = ({ key }: Total): boolean =>
     Boolean(key && (!key.loop || palette.slotOf(key) < OTHER_SLOT));
   // The picture tells loops from paths alone, and the statistics count them exactly.
@@ -51,13 +54,31 @@ export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette
   ]);
 }
 
-export function caveatsOf(run: Run, scene: Scene, layers: Layer[]): string {
+/** Says why a picture is mostly grey. */
+function flatness(scene: Scene, [totals, all]: [Total[], number]): string | false {
+  if (scene.colouring === "state" || filtersCode(scene.filters)) return false;
+  const named = totals.filter(({ key }) => key);
+  const coloured = sum(named.slice(0, SERIES_COLOURS)) / all;
+  return (
+    named.length > SERIES_COLOURS &&
+    coloured < LEAST_COLOURED &&
+    `No few ${scene.colouring}s stand out: the ${SERIES_COLOURS} heaviest hold ${format.share(coloured)}. Zoom in or filter to colour others, or see Calls.`
+  );
+}
+
+export function caveatsOf(
+  run: Run,
+  scene: Scene,
+  layers: Layer[],
+  totals: [Total[], number],
+): string {
   const charts = layers.map(({ held }) => held);
   const step = Math.max(0, ...charts.filter(({ cells }) => cells).map((chart) => chart.step));
   const drawn = charts.reduce((sum, { arrows }) => sum + (arrows?.length ?? 0), 0);
   const arrows = charts.reduce((sum, chart) => sum + (chart.arrow_count ?? 0), 0);
   const byState = scene.colouring === "state";
   return [
+    flatness(scene, totals),
     isReport &&
       step * FEWEST_COLUMNS > lengthOf(scene.visible) &&
       `This report holds nothing finer than ${lengthText(run.clock, step)}; hotloop view zooms on.`,

@@ -60,7 +60,11 @@ export function linkTo(key: Key): Child {
   if (!key.loop) return nameOf(key);
   const renew = (): void => anchor.setAttribute("href", link(opening(key)));
   const events = { pointerenter: renew, focus: renew, click: renew };
-  const anchor = el("a", { title: `Open ${nameOf(key)}`, ...events }, nameOf(key));
+  // Where room is short, the line or offset stays: it tells a function's loops apart.
+  const parts = nameOf(key)
+    .split(/(:\d+| @0x\w+|\+0x\w+)$/, 2)
+    .map((part) => el("span", {}, part));
+  const anchor = el("a", { class: "key", title: `Open ${nameOf(key)}`, ...events }, parts);
   renew();
   return anchor;
 }

@@ -24,7 +24,7 @@ const STATE_SLOTS = new Map([
 
 export function slotColour(slot: number): string {
   if (slot < SERIES_COLOURS) return seriesColour(slot);
-  return colour(slot === OTHER_SLOT ? "other" : "border");
+  return colour(slot === OTHER_SLOT ? "other" : "rest");
 }
 
 export const stateColour = (state: string): string =>

@@ -3,6 +3,7 @@ import "./timeline.css";
 
 import { ask } from "../../core/ask";
 import { el, fill } from "../../core/dom";
+import { replace } from "../../core/focus";
 import { type State, state } from "../../core/state";
 import { isDark } from "../../core/theme";
 import type { Context, Mounted, Shortcut, View } from "../../core/view";
@@ -11,7 +12,6 @@ import { Statistics } from "../statistics/statistics";
 import { CLOCK_NAMES, lengthText, rangeText } from "./clock";
 import { Contents } from "./contents";
 import { type Outline, covers, lengthOf } from "./data";
-import { replace } from "./focus";
 import { caveatsOf, legendOf } from "./legend";
 import { layersOf, totalsOf } from "./marks";
 import { Moves } from "./moves";
@@ -105,7 +105,7 @@ class Timeline implements Mounted {
     this.plot.repaint();
     if (supply.colouring === scene.colouring) {
       replace(this.legend, legendOf(scene, totals, this.palette));
-      this.caveats.textContent = caveatsOf(this.run, scene, layers);
+      this.caveats.textContent = caveatsOf(this.run, scene, layers, totals);
     }
     this.toolbar.suggest(supply.charts);
     this.statistics.recolour();

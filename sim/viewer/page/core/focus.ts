@@ -1,7 +1,7 @@
 // Answers arrive at any time, and must not take the keyboard's focus away.
-import { type Child, fill } from "../../core/dom";
+import { type Child, fill } from "./dom";
 
-const FOCUSABLE = "a, button, summary, [tabindex]";
+const FOCUSABLE = "a, button, select, summary, [tabindex]";
 
 /** Like `fill`. If the focus was inside, it goes to what is now in the same place. */
 export function replace(parent: Element, ...children: Child[]): void {
