@@ -3,6 +3,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/diagnosis/facts.h"
 #include "sim/sweep/tasks.h"
 
 enum {
@@ -42,8 +43,10 @@ static hl_status merge_all(merger *m, const char *path, const char *const *files
     HL_TRY(hl_database_open(&m->db, path, HL_DATABASE_WRITE, err));
     if (!*files)
         return merge_tasks(m, err);
-    for (; *files; files++, m->files++)
+    for (; *files; files++, m->files++) {
         HL_TRY(hl_merge_from(&m->db, *files, &m->gained, err));
+        HL_TRY(hl_facts_merge(&m->db, *files, err));
+    }
     return HL_OK;
 }
 

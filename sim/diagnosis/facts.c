@@ -117,8 +117,7 @@ static const char *first_text(const json_t *facts, const char *table, const char
     return json_string_value(json_object_get(row, column));
 }
 
-/* The audits of other configurations stay, unless the path now stands for another trace or window.
- */
+/* Audits of other configurations stay, unless the path now has another trace or window. */
 static hl_status forget(hl_database *db, const json_t *facts, const char *subject, hl_error *err)
 {
     return hl_database_run(db, err,
@@ -149,4 +148,67 @@ hl_status hl_facts_store(hl_database *db, const json_t *facts, const char *subje
 {
     HL_TRY(hl_database_begin(db, err));
     return hl_database_end(db, store(db, facts, subject, err), err);
+}
+
+/* Rows that meet the condition, with `audit` raised by the offset. */
+static hl_status copy_rows(hl_database *db, const char *table, const char *condition,
+                           int64_t offset, hl_error *err)
+{
+    char *values;
+    hl_status status = hl_database_text(
+        db, &values, err,
+        "SELECT group_concat(CASE WHEN name = 'audit' THEN 'audit + %lld'"
+        " WHEN name IN (SELECT name FROM pragma_table_info(%Q, 'other'))"
+        " THEN printf('\"%%w\"', name) ELSE 'NULL' END) FROM pragma_table_info(%Q, 'main')",
+        (long long)offset, table, table);
+    if (status == HL_OK)
+        status = hl_database_run(db, err, "INSERT INTO main.%s SELECT %s FROM other.%s o WHERE %s",
+                                 table, values, table, condition);
+    free(values);
+    return status;
+}
+
+/* A table that a condition reads is copied after the others that share the condition. */
+static hl_status copy_facts(hl_database *db, hl_error *err)
+{
+    static const char new_subject[] = "subject NOT IN (SELECT subject FROM main.profiles)";
+    static const char new_audit[] =
+        "audit IN (SELECT audit FROM other.audits JOIN other.profiles a USING (subject)"
+        " JOIN main.profiles b USING (subject, trace_hash) WHERE a.setup IS b.setup"
+        " AND (subject, config) NOT IN (SELECT subject, config FROM main.audits))";
+    int64_t last;
+    HL_TRY(hl_facts_create(db, err));
+    HL_TRY(hl_database_number(db, &last, err, "SELECT ifnull(max(audit), 0) FROM main.audits"));
+    HL_TRY(copy_rows(db, "loops", new_subject, 0, err));
+    HL_TRY(copy_rows(db, "phases", new_subject, 0, err));
+    HL_TRY(copy_rows(db, "profiles", new_subject, 0, err));
+    HL_TRY(copy_rows(db, "losses", new_audit, last, err));
+    HL_TRY(copy_rows(db, "changes", new_audit, last, err));
+    return copy_rows(db, "audits", new_audit, last, err);
+}
+
+static hl_status has_facts(const char *path, int64_t *has, hl_error *err)
+{
+    hl_database db;
+    hl_status status = hl_database_open(&db, path, HL_DATABASE_READ, err);
+    if (status == HL_OK)
+        status = hl_database_number(&db, has, err,
+                                    "SELECT count(*) FROM pragma_table_info('profiles', 'main')");
+    hl_database_close(&db);
+    return status;
+}
+
+hl_status hl_facts_merge(hl_database *db, const char *path, hl_error *err)
+{
+    int64_t has;
+    HL_TRY(has_facts(path, &has, err));
+    if (!has)
+        return HL_OK;
+    hl_status status = hl_database_attach(db, path, HL_DATABASE_SCRATCH, err);
+    if (status == HL_OK)
+        status = hl_database_begin(db, err);
+    if (status == HL_OK)
+        status = hl_database_end(db, copy_facts(db, err), err);
+    hl_database_detach(db);
+    return status;
 }

@@ -23,6 +23,9 @@ hl_status hl_facts_store(hl_database *db, const json_t *facts, const char *subje
 hl_status hl_facts_store_audit(hl_database *db, const json_t *facts, const char *subject,
                                hl_error *err);
 
+/* Takes from another file the subjects that are new, and further audits of those that are not. */
+hl_status hl_facts_merge(hl_database *db, const char *path, hl_error *err);
+
 /* Appends a row to a table's array, and takes it over. */
 void hl_facts_add(json_t *facts, const char *table, json_t *row);
 

@@ -90,3 +90,21 @@ eight_loops() {
     diagnose s.db
     assert_fires detector-too-large '.values.entries == 128 and .values.setting == "entries=8"'
 }
+
+@test "merge joins facts once, and keeps out those of another trace at the same path" {
+    eight_loops | import_text t.hlt
+    loop 0x9000 100 | import_text u.hlt
+    diagnose t.hlt --set ways=0,entries=2 --db a.db
+    diagnose t.hlt u.hlt --set ways=0,entries=4 --db b.db
+    cp u.hlt t.hlt
+    diagnose t.hlt --set ways=0,entries=16 --db c.db
+    hotloop merge a.db b.db c.db b.db --db all.db
+    assert_equal "$(sqlite3 all.db 'SELECT count(*) FROM profiles; SELECT count(*) FROM loops' | xargs)" "2 9"
+    assert_equal "$(sqlite3 all.db 'SELECT entries FROM audits ORDER BY 1' | xargs)" "2 4 4"
+    for table in losses changes; do
+        rows="SELECT a.subject, entries, setting, t.overlap FROM audits a JOIN $table t USING (audit)"
+        assert_equal "$(sqlite3 all.db "$rows" | sort)" "$({ sqlite3 a.db "$rows" && sqlite3 b.db "$rows"; } | sort)"
+    done
+    diagnose all.db
+    assert_fires detector-too-small
+}
