@@ -84,10 +84,9 @@ export async function screenshot(page, name) {
 }
 
 /** A test fails on an error in the console, and on any request that leaves its own server. */
-async function inFreshPage(browser, name, body, { expectedErrors, ...options }) {
-  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
-  context.setDefaultTimeout(PATIENCE);
+async function inFreshPage(context, name, body, { expectedErrors, colorScheme = "light" }) {
   const page = await context.newPage();
+  await page.emulateMedia({ colorScheme });
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
@@ -99,13 +98,22 @@ async function inFreshPage(browser, name, body, { expectedErrors, ...options }) 
     await body(page);
   } finally {
     await screenshot(page, name);
-    await context.close();
+    await page.evaluate(() => location.protocol === "about:" || localStorage.clear());
+    await page.close();
     // This takes the place of the test's own failure, since it is likely to be the cause.
     assert.deepEqual(
       errors.filter((text) => !expectedErrors?.test(text)),
       [],
     );
   }
+}
+
+/** Tests get tabs of one window, since opening a window costs more than most tests do. */
+async function openWindow(browser) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+  context.setDefaultTimeout(PATIENCE);
+  await context.newPage();
+  return context;
 }
 
 function toolsIn(folder, servers) {
@@ -155,8 +163,8 @@ async function stop(servers) {
 }
 
 /**
- * `define` prepares files and calls test(name, body, options). The options are Playwright's for a
- * context, such as `colorScheme`; and `expectedErrors`, a pattern for console errors to let pass.
+ * `define` prepares files and calls test(name, body, options). The options are
+ * `colorScheme`, and `expectedErrors`, a pattern for console errors to let pass.
  */
 export async function suite(define) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hotloop-viewer-"));
@@ -166,10 +174,11 @@ export async function suite(define) {
   try {
     await define({ ...toolsIn(folder, servers), test: (...test) => tests.push(test) });
     browser = await launch();
+    const context = await openWindow(browser);
     const ends = tests.map(
       ([name, body, options = {}]) =>
         new Promise((ended) =>
-          nodeTest(name, () => inFreshPage(browser, name, body, options).finally(ended)),
+          nodeTest(name, () => inFreshPage(context, name, body, options).finally(ended)),
         ),
     );
     await Promise.all(ends);
