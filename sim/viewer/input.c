@@ -29,14 +29,16 @@ hl_status hl_viewer_input_join(hl_viewer_input *input, hl_viewer_input *other, h
 {
     if (!hl_array_push(&input->paths, NULL))
         return hl_fail_memory(err);
-    input->paths.items[input->paths.count - 2] = other->path;
+    const char **added = &input->paths.items[input->paths.count - 2];
+    *added = other->path;
 
     /* NAME.hle stands for the run, though a shell lists NAME.1.hle before it. */
     if (strlen(other->path) < strlen(input->path)) {
         hl_event_reader *events = input->events;
         input->events = other->events;
         other->events = events;
-        input->path = other->path;
+        *added = input->path;
+        input->path = input->paths.items[0] = other->path;
     }
     return HL_OK;
 }
