@@ -22,7 +22,7 @@ export function saveCsv(name: string, rows: readonly (readonly Cell[])[]): void 
 }
 
 const PRESENTATION = (
-  "fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linejoin " +
+  "fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linejoin paint-order " +
   "font-family font-size font-weight text-anchor dominant-baseline opacity"
 ).split(" ");
 

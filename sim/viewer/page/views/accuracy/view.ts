@@ -51,7 +51,11 @@ function selectionIn(accuracy: Accuracy, { path: id, cause }: State): Selection 
 
 function underPlot({ path }: Selection): Child {
   if (path) return [aboutPath(path), el("a", { href: loopLink(path) }, "Show it in its loop")];
-  return el("p", { class: "muted" }, "Each point is a path. Below the line, it is undercounted.");
+  return el(
+    "p",
+    { class: "muted" },
+    "Each point is a path. Below the line it is undercounted; missed paths lift the others above it.",
+  );
 }
 
 function pathsCard(accuracy: Accuracy, selection: Selection): HTMLElement {

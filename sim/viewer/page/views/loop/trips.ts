@@ -27,7 +27,8 @@ export function drawTrips({ histogram, entries }: Figures, width: number): SVGSV
       svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
       svg("text", { class: "tick end", x: MARGIN.left - 6, y: y(tick) + 4 }, percent(tick)),
     ]);
-  const names = histogram.map(({ from, to }) => `${from < to ? "≤" : ""}${format.compact(to)}`);
+  const spell = (trips: number): string => (trips < 1e5 ? format.count : format.compact)(trips);
+  const names = histogram.map(({ from, to }) => `${from < to ? "≤" : ""}${spell(to)}`);
   let free = 0; // where the last name ended
   const bars = histogram.map((bucket, at) => {
     const [middle, breadth] = [(x(bucket) ?? 0) + x.bandwidth() / 2, x.bandwidth()];

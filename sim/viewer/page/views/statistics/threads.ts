@@ -139,6 +139,8 @@ function drawLocks(sums: ThreadSums, look: Look): Child {
     { heading: "taken", value: ({ acquisitions }) => acquisitions },
     ...times,
   ];
+  if (!sums.acquisitions && !rows.length)
+    return el("p", { class: "summary" }, "No lock was taken.");
   const waited =
     sums.wait_seconds !== null && `, and ${format.seconds(sums.wait_seconds)} of waiting`;
   return [
@@ -148,6 +150,8 @@ function drawLocks(sums: ThreadSums, look: Look): Child {
 }
 
 function drawHeap({ heap }: ThreadSums, { filters, limit }: Look): Child {
+  if (!heap.allocations && !heap.peak_bytes)
+    return el("p", { class: "summary" }, "Nothing was allocated.");
   const rows = heap.sites.filter((site) => sitePasses(filters, site));
   const columns: Column<HeapUse & CodeSite>[] = [
     { heading: "allocated in", wide: true, value: placeOfSite },

@@ -62,7 +62,7 @@ function flatness(scene: Scene, [totals, all]: [Total[], number]): string | fals
   return (
     named.length > SERIES_COLOURS &&
     coloured < LEAST_COLOURED &&
-    `No few ${scene.colouring}s stand out: the ${SERIES_COLOURS} heaviest hold ${format.share(coloured)}. Zoom in or filter to colour others, or see Calls.`
+    `No ${scene.colouring} stands out: the ${SERIES_COLOURS} heaviest hold ${format.share(coloured)}. Zoom in or filter to colour others, or see Calls.`
   );
 }
 
@@ -79,6 +79,9 @@ export function caveatsOf(
   const byState = scene.colouring === "state";
   return [
     flatness(scene, totals),
+    !byState &&
+      charts.some(({ spans }) => spans) &&
+      "Each box ends in a branch: T is taken, N not taken, c a call, r a return, j a jump, i an indirect one.",
     isReport &&
       step * FEWEST_COLUMNS > lengthOf(scene.visible) &&
       `This report holds nothing finer than ${lengthText(run.clock, step)}; hotloop view zooms on.`,
