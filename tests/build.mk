@@ -35,7 +35,8 @@ include tests/fuzz/build.mk
 
 .PHONY: test test-full test-programs bench
 test-programs: all viewer $(UNIT_PROGRAMS) $(UNIT_HOMES) \
-    $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS))
+    $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS)) \
+    $(if $(HOTLOOP_TEST_FULL),$(BUILD)/san/hotloop)
 
 test-full: export HOTLOOP_TEST_FULL := 1
 test test-full: export HOTLOOP_CACHE := $(abspath $(BUILD))/cache

@@ -21,6 +21,11 @@ is_full() {
     [[ -n ${HOTLOOP_TEST_FULL-} ]]
 }
 
+# For a file that drives code which no cmocka program does: the full run uses ASan and UBSan.
+sanitize_if_full() {
+    ! is_full || HOTLOOP=$BUILD/san/hotloop
+}
+
 # assert_equal ACTUAL EXPECTED
 assert_equal() {
     [[ $1 == "$2" ]] || {

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016 # the browser's script expands its own variables
 
 load ../../support/helpers
+sanitize_if_full
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -128,7 +129,7 @@ code_of() {
     hotloop threads -o other -- true
     serve run.*.hle run.hle other --no-browser
     assert_equal "$(get api/inputs | jq -c '[.inputs[] | .path, .kind, .paths[0]]')" \
-        '["run.hle","events","run.1.hle","other","events","other"]'
+        '["run.hle","events","run.hle","other","events","other"]'
     hotloop report run.*.hle run.hle -o run.html
 }
 

@@ -1,6 +1,7 @@
 # Asks which rules fire. No rule of the user's own takes part.
 # shellcheck shell=bash
 
+sanitize_if_full
 export XDG_CONFIG_HOME=$BATS_FILE_TMPDIR/config
 
 # diagnose ARGS...: leaves the result in found.json, for those below.

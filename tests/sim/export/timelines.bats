@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016 # an inner shell expands its own variables
 
 load ../../support/helpers
+sanitize_if_full
 
 EXAMPLES=$ROOT/traces/workloads/threads
 

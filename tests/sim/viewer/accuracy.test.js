@@ -1,6 +1,6 @@
 // The Accuracy view: a case that can be worked out by hand, and a real trace against `explain`.
 import assert from "node:assert/strict";
-import { linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+import { kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 
 /** A loop of one path that runs so often. Its first back edge only opens the path. */
 const loop = (head, count) =>
@@ -21,7 +21,7 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
   const urls = { server: await view(...files), report: report(...files) };
   const [, , missed] = json("profile", "three.hlt").paths.map(({ id }) => id);
 
-  for (const [kind, url] of Object.entries(urls))
+  for (const [kind, url] of kindsOf(urls))
     test(`a miss has its cause and cure, and leads to its loop, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=accuracy`);
       assert.equal(await tile(page, "Ceiling"), "0.900");

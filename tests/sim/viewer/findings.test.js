@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { ROOT, linkOf, open, settle, suite } from "./harness.js";
+import { ROOT, kindsOf, linkOf, open, settle, suite } from "./harness.js";
 
 const LOCK_ORDER = path.join(ROOT, "traces/workloads/threads/lock_order.c");
 
@@ -40,7 +40,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
   const urls = { server: await view(...files), report: report(...files) };
   const { findings } = json("diagnose", ...files);
 
-  for (const [kind, url] of Object.entries(urls)) {
+  for (const [kind, url] of kindsOf(urls)) {
     test(`the findings are those of the command line, in order, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=findings`);
       const shown = await page.locator(".finding").allTextContents();

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { EXAMPLE, linkOf, open, rowsOf, settle, suite } from "./harness.js";
+import { EXAMPLE, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
 
 async function press(page, key) {
   await page.keyboard.press(key);
@@ -19,7 +19,7 @@ await suite(async ({ folder, hotloop, view, report, test }) => {
   const files = ["a.hlt", "two.db", "three.db"];
   const served = await view(...files);
 
-  for (const [kind, url] of Object.entries({ server: served, report: report(...files) }))
+  for (const [kind, url] of kindsOf({ server: served, report: report(...files) }))
     test(`the link holds the view and the file, through reload and back, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=results&is.entries=8`);
       assert.deepEqual(await linkOf(page), { view: "results", "is.entries": "8", input: "1" });

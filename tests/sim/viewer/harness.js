@@ -21,7 +21,9 @@ import { chromium } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const EXAMPLE = path.join(ROOT, "tests/support/example.txt");
 const BUILD = process.env.HOTLOOP_BUILD ?? path.join(ROOT, "build");
-export const HOTLOOP = process.env.HOTLOOP ?? path.join(BUILD, "hotloop");
+const IS_FULL = Boolean(process.env.HOTLOOP_TEST_FULL);
+const PROGRAM = IS_FULL ? "san/hotloop" : "hotloop";
+export const HOTLOOP = process.env.HOTLOOP ?? path.join(BUILD, PROGRAM);
 const PATIENCE = 60_000; // milliseconds; a loaded machine must not fail a test
 
 function launch() {
@@ -38,6 +40,9 @@ function launch() {
   ];
   return chromium.launch({ executablePath, args });
 }
+
+/** For claims about both a server and a report. Only the full run repeats them on the server. */
+export const kindsOf = (urls) => Object.entries(IS_FULL ? urls : { report: urls.report });
 
 /** Waits until the page has its answers and has drawn them. */
 export async function settle(page) {

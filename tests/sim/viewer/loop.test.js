@@ -1,6 +1,6 @@
 // The Loop view, on a program whose counts can be worked out by hand.
 import assert from "node:assert/strict";
-import { EXAMPLE, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+import { EXAMPLE, kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 
 // The inner loop is entered 200 times, for 40 or 8 trips. All trips but the first and the last of
 // an entry are paths of its own: 100 * 38 + 100 * 6, of which those with i = 4, 8, ... 36 are rare.
@@ -55,7 +55,7 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
   const served = await view("sift.hlt", "bare.hlt", "edited.hlt", "straight.hlt", "example.hlt");
   const urls = { server: served, report: report("sift.hlt") };
 
-  for (const [kind, url] of Object.entries(urls)) {
+  for (const [kind, url] of kindsOf(urls)) {
     test(`a chosen loop has its paths and trip counts, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=loop&loop=${outer}`);
       assert.equal(await textOf(page, '[data-tile="Mean trips"]'), "200.0");

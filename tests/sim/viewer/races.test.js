@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { EXAMPLE, ROOT, linkOf, open, rowsOf, settle, suite } from "./harness.js";
+import { EXAMPLE, ROOT, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
 
 const LOCK_ORDER = path.join(ROOT, "traces/workloads/threads/lock_order.c");
 const RACY = path.join(ROOT, "tests/sim/races/programs/racy.c");
@@ -48,7 +48,7 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
     alone[file] = `${await view(file)}#view=races`;
   const stored = await view("locks.db");
 
-  for (const [kind, url] of Object.entries(urls)) {
+  for (const [kind, url] of kindsOf(urls)) {
     test(`deadlocks of all files are ranked, with their source, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=races`);
       assert.deepEqual(

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { HOTLOOP, ROOT, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+import { HOTLOOP, ROOT, kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 
 const STUDY = `
 [study]
@@ -65,7 +65,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
       .front.map((row) => `${row.variant} ${row.entries} ${row.ways}`)
       .sort();
 
-  for (const [kind, url] of Object.entries({ server: served, report: report("study.db") }))
+  for (const [kind, url] of kindsOf({ server: served, report: report("study.db") }))
     test(`fronts are those of pareto, whatever the filters, in a ${kind}`, async (page) => {
       await open(page, url);
       assert.equal(await page.locator(".on-front, .beaten").count(), 3 * 2 * 2);

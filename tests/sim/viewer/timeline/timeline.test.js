@@ -1,6 +1,6 @@
 // The timeline of a made-up trace, of which every figure is known.
 import assert from "node:assert/strict";
-import { open, rowsOf, settle, suite } from "../harness.js";
+import { kindsOf, open, rowsOf, settle, suite } from "../harness.js";
 import { cardOf, colourAt, legendOf, pointAt, press, settledLink, tooltipAt } from "./support.js";
 
 // Thread 1 spends 600,000 instructions in a loop at 0x1000, on one path of 10 instructions. Then
@@ -18,7 +18,7 @@ await suite(async ({ hotloop, write, view, report, test }) => {
   const served = `${await view("two.hlt")}#view=timeline`;
   const reported = `${report("two.hlt")}#view=timeline`;
 
-  for (const [kind, url] of Object.entries({ server: served, report: reported })) {
+  for (const [kind, url] of kindsOf({ server: served, report: reported })) {
     test(`each thread's row has its loop's colour while it runs, in a ${kind}`, async (page) => {
       await open(page, url);
       const legend = await legendOf(page);
