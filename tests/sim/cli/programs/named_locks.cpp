@@ -30,7 +30,7 @@ struct pool {
     std::mutex queue;
     pool()
     {
-        auto serve = [this]() __attribute__((noinline))
+        auto serve = [this]() __attribute__((noinline, used))
         {
             std::lock_guard<std::mutex> guard(queue); // the lambda
         };
