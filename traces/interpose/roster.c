@@ -65,10 +65,13 @@ bool hl_roster_add(hl_roster *roster, hl_event *event)
 {
     if (event->kind == HL_EVENT_START)
         return enrol(roster, event);
-    if (event->kind != HL_EVENT_SAMPLE && event->kind != HL_EVENT_END)
+    if (event->kind != HL_EVENT_SAMPLE && event->kind != HL_EVENT_END &&
+        event->kind != HL_EVENT_RESUME)
         return true;
     hl_member *member = find(roster, event->thread);
-    if (member && event->kind == HL_EVENT_SAMPLE) {
+    if (member && event->kind == HL_EVENT_RESUME) {
+        member->last_ran = event->time;
+    } else if (member && event->kind == HL_EVENT_SAMPLE) {
         rebase(member, event);
     } else if (member) {
         size_t after = --roster->members.count - (size_t)(member - roster->members.items);

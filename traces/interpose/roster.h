@@ -12,7 +12,7 @@ typedef struct hl_member {
     pid_t task;
     bool in_runtime, sampled;
     hl_task_times first, latest; /* the kernel's figures */
-    uint64_t last_ran;           /* when `latest.running` last grew */
+    uint64_t last_ran;           /* when `latest.running` last grew, or it left a wait */
 } hl_member;
 
 /* Set `process`, and zero the rest. */
