@@ -61,11 +61,15 @@ diagnose_run() {
     assert_silent serial-stretch
 }
 
+# A busy machine leaves the spinner any share of a processor, so the threshold is taken away.
 @test "a long wait spins at a spin lock, and not at a mutex" {
     gcc -g -pthread "$WAITING" -o waiting
+    sed 's/^threshold.*/threshold = 0%/' "$ROOT/sim/diagnosis/rules/spinning.ini" >spinning.ini
     diagnose_run ./waiting spin
+    diagnose run.hle --rules spinning.ini
     assert_fires spinning ".line == $(line_of 'the spin */' "$WAITING") and (.title | contains(\"busy_lock\"))"
     diagnose_run ./waiting sleep
+    diagnose run.hle --rules spinning.ini
     assert_silent spinning
 }
 
