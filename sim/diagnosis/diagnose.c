@@ -13,7 +13,7 @@
 #include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/diagnosis/notes.h"
-#include "sim/races/store.h"
+#include "sim/results/race_tables.h"
 #include "sim/results/thread_tables.h"
 #include "sim/sweep/trace_file.h"
 #include "sim/threads/store.h"

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "sim/races/store.h"
 #include "sim/results/figures.h"
+#include "sim/results/race_tables.h"
 #include "sim/results/schema.h"
 #include "sim/results/thread_tables.h"
 
