@@ -49,7 +49,7 @@ export function menu(
 /** An option must not break at its hyphens. */
 export const withOptions = (text: string): Child =>
   text
-    .split(/(--[a-z-]+)/)
+    .split(/((?<![\w-])--?[a-z][a-z-]*)/)
     .map((part, at) => (at % 2 ? el("span", { class: "whole" }, part) : part));
 
 /** A command, with a button that copies it. Quote its words with `shellCommand`. */

@@ -44,6 +44,7 @@ type Plan = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 const STUB = 9; // an edge meets a block at a right angle, for this far
 const LANE = { width: 14, inset: 12 }; // back edges meet a block this far from its left
 const MARGIN = 12;
+const DODGE = 10;
 
 const isBack = (edge: Edge): boolean => edge.to <= edge.from;
 const sizeOfLabel = (text: string): Size => ({ width: 6 * text.length, height: text ? 10 : 0 });
@@ -93,8 +94,14 @@ function forwardRoute(plan: Plan, edge: Edge, at: number, text: string): Route {
   const bends = points.slice(1, -1);
   const leaving = port(from, facing(from, bends[0] ?? to), 1);
   const arriving = port(to, facing(to, bends.at(-1) ?? from), -1).reverse();
-  const label = text ? { x, y, ...sizeOfLabel(text), text } : undefined;
-  return { edge, bundle: [edge], points: [...leaving, ...bends, ...arriving], label };
+  const route = [...leaving, ...bends, ...arriving];
+  const size = sizeOfLabel(text);
+  // The label is to the right of a bend. It gives way to an edge that comes from there, or goes.
+  const bend = route.findIndex((point) => point.y >= y);
+  const crosses = (point?: Point): number => (point && point.x > x - size.width / 2 ? 1 : 0);
+  const shift = DODGE * (crosses(route[bend - 1]) - crosses(route[bend + 1]));
+  const label = text ? { x, y: y + shift, ...size, text } : undefined;
+  return { edge, bundle: [edge], points: route, label };
 }
 
 function touches(a: Box, b: Box): boolean {
