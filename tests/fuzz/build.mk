@@ -5,6 +5,7 @@ FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(FUZZ)/%,$(wildcard tests/fuzz/*_fuzz
 FUZZED := $(filter common/% traces/format/% traces/events/% traces/import/% traces/symbols/% models/config/% \
     models/policy/% models/baseline/% models/detector/% models/profile/% sim/block/dump.c \
     sim/sweep/study% sim/sweep/axis.c sim/results/setup.c sim/results/spelling.c sim/races/% \
+    traces/recorder/% traces/interpose/% sim/synth/interface.c \
     sim/diagnosis/rule.c sim/diagnosis/message.c $(addprefix sim/viewer/,viewer.c topic.c \
     timeline/request.c timeline/errand.c),$(LIBRARY_SOURCES))
 

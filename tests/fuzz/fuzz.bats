@@ -43,3 +43,15 @@ fuzz() {
 @test "no question upsets the viewer" {
     fuzz viewer 1000
 }
+
+@test "nothing that a program writes over the recorder's words upsets the collector" {
+    fuzz recorder 200
+}
+
+@test "nothing that a program writes over its rings upsets the reader of those" {
+    fuzz rings
+}
+
+@test "no text upsets the readers of ports, mappings and numbers" {
+    fuzz text
+}
