@@ -2,7 +2,7 @@ LIBRARY_SOURCES += $(wildcard $(addprefix traces/,format/*.c events/*.c import/*
 
 # The Valgrind tool: one static executable, without a C library, for each platform whose core the
 # installed Valgrind ships. Valgrind's launcher picks among them by the program's ELF class.
-valgrind = $(shell pkg-config --silence-errors --variable=$(1) valgrind)
+valgrind = $(shell pkg-config --variable=$(1) valgrind 2>/dev/null)
 VALGRIND_CORE := $(call valgrind,libdir)/valgrind
 VALGRIND_INCLUDE := $(call valgrind,includedir)
 VALGRIND_ADDRESS := $(call valgrind,valt_load_address)

@@ -18,7 +18,7 @@ $(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/rings
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 
 # With Open MPI's headers, a second library adds its wrappers. It is not linked with MPI.
-MPI_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags ompi-c || \
+MPI_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c 2>/dev/null || \
     mpicc --showme:compile 2>/dev/null))
 INTERPOSE_MPI := $(patsubst traces/interpose/library/%.c,$(BUILD)/interpose/%.o, \
     $(wildcard traces/interpose/library/mpi_*.c))
@@ -37,7 +37,7 @@ $(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests
 
 $(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS) $(MPI_FLAGS)
 
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 all: $(HOME_DIR)/interpose/threads.so $(HOME_DIR)/interpose/sync.so
 all: $(if $(MPI_FLAGS),$(HOME_DIR)/interpose/threads-mpi.so)
 endif

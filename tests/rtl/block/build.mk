@@ -15,7 +15,7 @@ $(BLOCK_BENCH)/bench.o: $(RTL_SOURCES) $(BLOCK_SOURCES) $(addprefix tests/rtl/bl
 # $(call on_bench,DIR,PROGRAMS)
 define on_bench
 $(addprefix $(1)/,$(2)): $(BLOCK_BENCH_SOURCES:%.c=$(1)/obj/%.o) $(BLOCK_BENCH)/bench.o
-$(addprefix $(1)/,$(2)): private HL_LIBS := $(1)/libhotloop.a $$(HL_LIBS) -lstdc++
+$(addprefix $(1)/,$(2)): private HL_LIBS = $(1)/libhotloop.a $(value HL_LIBS) -lstdc++
 endef
 $(eval $(call on_bench,$(BUILD),$(BLOCK_BENCH_TESTS) tests/rtl/block/replay))
 $(eval $(call on_bench,$(BUILD)/san,$(BLOCK_BENCH_TESTS)))
