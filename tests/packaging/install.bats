@@ -11,6 +11,8 @@ setup_file() {
     chmod 755 "$PLACE"
     (umask 077 && MAKEFLAGS='' make -C "$ROOT" -o all -o viewer install PREFIX="$PLACE/first prefix" BUILD="$BUILD")
     mv "$PLACE/first prefix" "$MOVED"
+    cc -O1 -g -pthread "$ROOT/traces/workloads/threads/readers_writers.c" -o "$PLACE/racy"
+    chmod 755 "$PLACE/racy"
 }
 
 teardown_file() {
@@ -20,28 +22,47 @@ teardown_file() {
 # as_user PREFIX SCRIPT: in an empty home, with that prefix's programs first on the PATH.
 as_user() {
     local home drop=()
-    home=$(mktemp -d -p "$PLACE")
+    home=$(mktemp -d -p "$PLACE" "it's \"home\" XXXXXX")
     ((EUID)) || { drop=(setpriv --reuid=65534 --regid=65534 --clear-groups) && chown 65534 "$home"; }
-    (cd "$home" && "${drop[@]}" env -i HOME="$home" PATH="$1/bin:$PATH" bash -ec "$2")
+    (cd "$home" && "${drop[@]}" env -i HOME="$home" PATH="$1/bin:$PATH" bash -o pipefail -ec "$2")
 }
 
+# The program ../racy allocates 1,000 items, which it puts and takes under a lock, and has two races.
 work_from() {
-    as_user "$1" '
+    local quick='
         hotloop record -o t.hlt -- sort /etc/passwd >/dev/null
-        hotloop threads -o t.hle -- sleep 0 2>warnings.txt
-        [[ -s t.hle && ! -s warnings.txt ]]
         hotloop sweep t.hlt --vary entries=16,32 --db s.db
+        [[ $(hotloop query s.db "SELECT count(*) FROM results WHERE overlap > 0" --csv) == *2 ]]
         PATH=${PATH%%:*} hotloop report s.db -o s.html
-        [[ $(hotloop query s.db "SELECT count(*) FROM results WHERE overlap > 0" --csv) == *2 ]]'
-    ! is_full || as_user "$1" '
-        hotloop record -o t.hlt -- sort /etc/passwd >/dev/null
+        hotloop threads -o t.hle -- ../racy 2>warnings.txt
+        [[ ! -s warnings.txt ]]
+        hotloop locks t.hle --json | jq -e "any(.locks[]; .acquisitions == 2000)"
+        hotloop diagnose s.db t.hle --json | jq -e .findings'
+    local slow='
         hotloop detect t.hlt --engine both --preset tiny | grep "Model and RTL agree"
-        hotloop synth --target ecp5 --preset tiny --json | jq -e ".luts > 0"'
+        hotloop wave t.hlt --preset tiny --count 100 -o t.fst
+        hotloop synth --target ecp5 --preset tiny --json | jq -e ".luts > 0"
+        hotloop handoff t.hlt --preset tiny --count-branches 1000 --no-synth -o block
+        hotloop record --sync -o sync.hlt -- ../racy
+        hotloop locks sync.hlt --json | jq -e "any(.locks[]; .acquisitions == 2000)"
+        hotloop races --json -- ../racy | jq -e ".races | length == 2"
+        hotloop report t.hlt t.hle -o t.html'
+    as_user "$1" "$quick$(! is_full || echo "$slow")"
 }
 
 @test "an ordinary user works from a prefix that was moved" {
     work_from "$MOVED"
     run -1 grep -rlF -e "$ROOT" -e "first prefix" --exclude='hotloop' "$MOVED"
+}
+
+@test "a clone of a git URL installs, and is not needed afterwards" {
+    is_full || return 0
+    git clone --quiet "file://$ROOT" "it's a clone"
+    cp -R "$ROOT/node_modules" "it's a clone" # newer than the lock file, so nothing is fetched
+    MAKEFLAGS='' make -C "it's a clone" --silent -j "$(nproc)" install PREFIX="$PLACE/cloned"
+    rm -rf "it's a clone"
+    mv "$PLACE/cloned" "$PLACE/cloned and moved"
+    work_from "$PLACE/cloned and moved"
 }
 
 @test "doctor finds what is shipped, and says how to get what is missing" {
@@ -58,6 +79,13 @@ work_from() {
     [[ $(dpkg-deb --field "${deb[-1]}" Depends) == *libzstd1*valgrind ]]
     dpkg-deb --extract "${deb[-1]}" "$PLACE/unpacked"
     work_from "$PLACE/unpacked/usr"
+}
+
+@test "make does not complain of the tools that it is about to install" {
+    mkdir bare
+    ln -s "$(command -v find)" "$(command -v nproc)" bare
+    env -i PATH="$PWD/bare" "$(command -v make)" -C "$ROOT" --dry-run clean 2>complaints.txt
+    assert_equal "$(<complaints.txt)" ""
 }
 
 @test "pkg-config finds the public headers" {
