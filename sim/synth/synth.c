@@ -54,7 +54,10 @@ static hl_status write_script(const void *subject, FILE *out, hl_error *err)
     write_parameters(s->block, &s->block->module, "hl_block", out);
     write_parameters(s->block, &s->fence, FENCE, out);
     fprintf(out, "%s -top " FENCE "\n", s->part->command);
-    fputs("write_json netlist.json\ntee -q -o cells.json stat -json\n", out);
+    fputs("# Newer Yosys notes what it flattened in cells that older nextpnr cannot place.\n"
+          "delete t:$scopeinfo\n"
+          "write_json netlist.json\ntee -q -o cells.json stat -json\n",
+          out);
     return HL_OK;
 }
 

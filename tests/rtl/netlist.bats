@@ -25,7 +25,7 @@ setup_file() {
         }' | import_text branches.hlt
     # The library starts every flip-flop at 0, which would hide a missing reset.
     sed '/^`define SB_DFF_INIT/s/initial.*//' \
-        "$(dirname "$(command -v yosys)")/../share/yosys/ice40/cells_sim.v" > cells.v
+        "$(dirname "$(realpath "$(command -v yosys)")")/../share/yosys/ice40/cells_sim.v" > cells.v
 }
 
 setup() {

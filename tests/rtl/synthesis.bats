@@ -17,8 +17,8 @@ yosys_with() {
 
 # memory_bits PARAMETERS
 memory_bits() {
-    yosys_with "$1" "hierarchy -top hl_detector; proc; flatten; tee -o stat.txt stat"
-    awk '/Number of memory bits/ { print $NF }' stat.txt
+    yosys_with "$1" "hierarchy -top hl_detector; proc; flatten; tee -o stat.json stat -json"
+    jq .design.num_memory_bits stat.json
 }
 
 storage_bits() {
@@ -41,12 +41,13 @@ twins_agree() {
 }
 
 @test "the default synthesises for iCE40 with its table in block RAM" {
-    yosys_with "" "synth_ice40 -top hl_detector; tee -o stat.txt stat;
+    yosys_with "" "synth_ice40 -top hl_detector; tee -o luts.txt select -list t:SB_LUT4;
                    tee -o rams.txt select -list t:SB_RAM40_4K"
     # Each way has a 35-bit tag and a 16-bit count, in RAMs that are 16 bits wide.
     [ "$(grep -c u_table rams.txt)" -eq $((4 * (3 + 1))) ]
     [ "$(wc -l < rams.txt)" -le 24 ]
-    [ "$(awk '/SB_LUT4/ { print $2 }' stat.txt)" -le 2500 ]
+    [ -s luts.txt ]
+    [ "$(wc -l < luts.txt)" -le 2500 ]
 }
 
 @test "storage_bits is the size of the memories that Yosys finds" {
