@@ -9,3 +9,7 @@ $(HOME_DIR)/races/hotloop-openmp.so: sim/races/openmp/annotations.c sim/races/bu
 ifneq ($(VALGRIND_INCLUDE),)
 all: $(HOME_DIR)/races/hotloop-openmp.so
 endif
+
+all: $(HOME_DIR)/races/libc.supp
+$(HOME_DIR)/races/libc.supp: sim/races/libc.supp
+	install -D -m 644 $< $@

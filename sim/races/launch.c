@@ -78,6 +78,9 @@ static hl_status build_command(words *line, const hl_race_check *check, const ch
                  add_file(line, "--log-file", folder, HL_RACE_LOG);
     if (built && strcmp(check->tool, "drd") == 0)
         built = add(line, strdup("--check-stack-var=yes")); /* as Helgrind does */
+    char shipped[PATH_MAX];
+    HL_TRY(hl_locate_resource("races/libc.supp", shipped, err));
+    HL_TRY(add_suppressions(line, (const char *const[]){shipped, NULL}, err));
     HL_TRY(add_suppressions(line, check->suppressions, err));
     built = built && add_all(line, check->valgrind_options) && add(line, strdup("--")) &&
             add_all(line, check->command) && hl_array_push(line, NULL);
