@@ -72,13 +72,15 @@ static void plan(build *b, const hl_flavour *flavour)
 {
     *b = (build){
         .flavour = flavour,
-        .verilate = {{VERILATE, "--top-module", flavour->top}},
+        .verilate = {{HL_TOOL_ENV}},
         .compile = {{COMPILE, "-O2", "all.cpp", "-o", "result"}},
         .libraries = {{.name = "library.o", .compile = {{COMPILE_LIBRARY}}},
                       {.name = "runtime.o",
                        .compile = {{COMPILE, "-O1", "-o", "runtime.o", "-c", flavour->runtime}}}},
         .library_count = flavour->runtime ? 2 : 1,
     };
+    append(&b->verilate, flavour->settings);
+    append(&b->verilate, (const char *[]){VERILATE, "--top-module", flavour->top, NULL});
     append(&b->verilate, flavour->verilate);
     for (size_t i = 0; i < b->library_count; i++)
         append(&b->compile, (const char *[]){b->libraries[i].name, NULL});

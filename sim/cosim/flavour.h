@@ -12,6 +12,7 @@ typedef struct hl_flavour {
     /* Under lib/hotloop. A .f stands for the files that it lists. All land in one folder. */
     const char *files[12];
 
+    const char *settings[3];  /* NAME=VALUE, for Verilator's environment */
     const char *verilate[12]; /* further options */
     const char *runtime;      /* a further source of Verilator's library, or NULL */
     const char *link[4];

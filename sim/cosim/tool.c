@@ -29,22 +29,31 @@ static int spawn(pid_t *child, const char *const argv[], const char *folder, int
     return error;
 }
 
+static const char *program_of(const char *const argv[])
+{
+    if (strcmp(*argv, HL_TOOL_ENV) == 0)
+        while (strchr(*++argv, '='))
+            continue;
+    return *argv;
+}
+
 hl_status hl_tool_run(const char *const argv[], const char *folder, int log, hl_error *err)
 {
+    const char *program = program_of(argv);
     pid_t child;
     int status;
     int error = spawn(&child, argv, folder, log);
     if (error) {
         errno = error;
-        return hl_fail_errno(err, "cannot run %s", argv[0]);
+        return hl_fail_errno(err, "cannot run %s", program);
     }
     while (waitpid(child, &status, 0) < 0)
         if (errno != EINTR)
-            return hl_fail_errno(err, "cannot wait for %s", argv[0]);
+            return hl_fail_errno(err, "cannot wait for %s", program);
     if (WIFSIGNALED(status))
-        return hl_fail(err, "%s was killed by signal %d", argv[0], WTERMSIG(status));
+        return hl_fail(err, "%s was killed by signal %d", program, WTERMSIG(status));
     if (WEXITSTATUS(status) != 0)
-        return hl_fail(err, "%s failed with status %d", argv[0], WEXITSTATUS(status));
+        return hl_fail(err, "%s failed with status %d", program, WEXITSTATUS(status));
     return HL_OK;
 }
 

@@ -6,6 +6,9 @@
 
 #include "common/error.h"
 
+/* As argv[0], before words NAME=VALUE and then the program, which is what errors name. */
+#define HL_TOOL_ENV "/usr/bin/env"
+
 /* Runs argv in `folder` (NULL: here), with all its output going to the descriptor `log`. */
 hl_status hl_tool_run(const char *const argv[], const char *folder, int log, hl_error *err);
 

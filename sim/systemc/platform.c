@@ -40,6 +40,8 @@ static const hl_flavour on_systemc = {
     .files = {"rtl/sources.f", "rtl/block.f", "cosim/harness.h", "systemc/device.h",
               "systemc/sc_block.h", "systemc/sc_rtl.h", "systemc/sc_rtl.vlt", "systemc/protocol.h",
               "systemc/server.cpp"},
+    /* A Verilator built without SystemC insists on these, though only for its makefiles. */
+    .settings = {"SYSTEMC_INCLUDE=/usr/include", "SYSTEMC_LIBDIR=/usr/lib"},
     .verilate = {"--sc", "-GAdapter=2", "sc_rtl.vlt"},
     .link = {"-lsystemc"},
     .require = require_systemc,

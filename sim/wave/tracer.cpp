@@ -7,13 +7,12 @@
 #include "tracer.h"
 
 #include <algorithm>
-#include <cstring>
 #include <exception>
-#include <fstream>
 #include <memory>
 #include <string>
 
 #include "Vhl_detector.h"
+#include "fst_reader.h"
 #include "verilated_fst_c.h"
 #include "verilated_syms.h"
 
@@ -31,35 +30,6 @@ struct TracedContext final : VerilatedContext {
         traceEverOn(true);
     }
 };
-
-using Reader = std::unique_ptr<void, decltype(&fstReaderClose)>;
-
-// FST's writer ignores a full disk, and its reader crashes on the result. Each block has a type
-// and then its length, big-endian; those of a whole file end with the hierarchy, at its very end.
-bool is_whole(const char *path)
-{
-    std::ifstream file(path, std::ios::binary | std::ios::ate);
-    uint64_t left = file.tellg();
-    file.seekg(0);
-    for (unsigned char start[9]; file.read(reinterpret_cast<char *>(start), sizeof start);) {
-        uint64_t length = 0;
-        for (int i = 1; i <= 8; i++)
-            length = length << 8 | start[i];
-        if (length <= 24 || length >= left)
-            return false;
-        left -= 1 + length;
-        if (!left)
-            return start[0] == FST_BL_HIER_LZ4 || start[0] == FST_BL_HIER_LZ4DUO ||
-                   start[0] == FST_BL_HIER;
-        file.seekg(static_cast<std::streamoff>(length - 8), std::ios::cur);
-    }
-    return false;
-}
-
-Reader open_reader(const char *path)
-{
-    return {is_whole(path) ? fstReaderOpen(path) : nullptr, fstReaderClose};
-}
 
 } // namespace
 
@@ -201,40 +171,14 @@ void destroy(hl_tracer *tracer)
     delete tracer;
 }
 
-// The file spells a vector "count [15:0]".
-bool list(const char *path, hl_signal_taker *take, void *context)
-try {
-    Reader reader = open_reader(path);
-    if (!reader)
-        return false;
-    std::string scope;
-    while (const fstHier *item = fstReaderIterateHier(reader.get())) {
-        if (item->htyp == FST_HT_SCOPE) {
-            scope = fstReaderPushScope(reader.get(), item->u.scope.name, nullptr);
-        } else if (item->htyp == FST_HT_UPSCOPE) {
-            scope = fstReaderPopScope(reader.get());
-        } else if (item->htyp == FST_HT_VAR) {
-            const char *name = item->u.var.name;
-            size_t length = std::strcspn(name, " ");
-            take(context, (scope + '.').append(name, length).c_str(), item->u.var.length,
-                 name[length] != '\0');
-        }
-    }
-    return true;
-} catch (const std::exception &) {
-    return false;
-}
-
-bool write_vcd(const char *path, FILE *stream)
-{
-    Reader reader = open_reader(path);
-    if (!reader || !fstReaderProcessHier(reader.get(), stream))
-        return false;
-    fstReaderSetFacProcessMaskAll(reader.get());
-    return fstReaderIterBlocks(reader.get(), nullptr, nullptr, stream);
-}
-
 } // namespace
 
 extern "C" __attribute__((visibility("default")))
-const hl_tracer_api hl_harness_exports = {create, pass, show, finish, destroy, list, write_vcd};
+const hl_tracer_api hl_harness_exports = {create,
+                                          pass,
+                                          show,
+                                          finish,
+                                          destroy,
+                                          fst_reader::list,
+                                          fst_reader::write_vcd,
+                                          fst_reader::program};

@@ -44,6 +44,7 @@ typedef struct hl_tracer_api {
     /* These two read a finished file. */
     bool (*list)(const char *path, hl_signal_taker *take, void *context);
     bool (*write_vcd)(const char *path, FILE *stream);
+    const char *reader; /* the program that they run, or NULL */
 } hl_tracer_api;
 
 #endif

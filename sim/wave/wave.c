@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common/locate.h"
 #include "common/output.h"
 #include "sim/cosim/cache.h"
 #include "sim/cosim/stamp.h"
@@ -21,10 +22,10 @@ static const hl_flavour traced = {
     .extension = "so",
     .top = "hl_detector",
     .files = {"rtl/sources.f", "wave/hl_held.sv", "wave/hl_notes.sv", "cosim/harness.h",
-              "wave/tracer.h", "wave/tracer.cpp"},
+              "wave/fst_reader.h", "wave/tracer.h", "wave/tracer.cpp"},
     .verilate = {"--cc", "--trace-fst", "--timescale-override", "1ns/1ps"},
     .runtime = "include/verilated_fst_c.cpp",
-    .link = {"-shared", "-lz"},
+    .link = {"-shared", "-lz", "-l:liblz4.so.1"}, /* newer Verilator has no LZ4 of its own */
 };
 
 struct hl_wave {
@@ -59,6 +60,10 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
     HL_TRY(hl_cache_open_workshop(cache, wave->workshop, err));
     HL_TRY(hl_cache_join(wave->draft, wave->workshop, "draft.fst", err));
     wave->api = exports;
+    char reader[PATH_MAX];
+    if (wave->api->reader && hl_locate_program(wave->api->reader, reader, err) != HL_OK)
+        return hl_fail(err, "with this Verilator, wave needs %s; install the package gtkwave",
+                       wave->api->reader);
     wave->tracer = wave->api->create(wave->draft, hl_patience(&request->config));
     return wave->tracer ? HL_OK : hl_fail(err, "the RTL did not come out of reset");
 }

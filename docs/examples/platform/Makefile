@@ -7,6 +7,9 @@ PARAMETERS = -GEntries=64 -GCounterBits=8
 SHIPPED = $(HOTLOOP)/lib/hotloop
 VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 CXXFLAGS ?= -O2
+# A Verilator that was built without SystemC insists on these, though only for its own makefiles.
+export SYSTEMC_INCLUDE ?= /usr/include
+export SYSTEMC_LIBDIR ?= /usr/lib
 
 .PHONY: run clean
 .DELETE_ON_ERROR:

@@ -219,7 +219,11 @@ C
     cp w.fst old.fst
     trap '' XFSZ
     ulimit -f $(($(stat -c %s w.fst) / 1024 - 1))
-    assert_refuses 1 "is that disk full?" wave t.hlt --count 3000 -o w.fst
+    if [[ -d $(verilator --getenv VERILATOR_ROOT)/include/fstcpp ]]; then
+        assert_refuses 134 FST_CHECK wave t.hlt --count 3000 -o w.fst # that writer aborts
+    else
+        assert_refuses 1 "is that disk full?" wave t.hlt --count 3000 -o w.fst
+    fi
     cmp w.fst old.fst
 }
 
