@@ -158,6 +158,8 @@ static hl_status take_module(hl_stream *stream, const char *bytes, size_t size, 
     if (size < sizeof said)
         return garbled(err);
     memcpy(&said, bytes, sizeof said);
+    if (said.start >= said.end)
+        return garbled(err);
     char *path = strndup(bytes + sizeof said, size - sizeof said);
     if (!path)
         return hl_fail_memory(err);
