@@ -21,21 +21,29 @@ enum {
     MAX_SLICE = 1 << 16,
 };
 
+enum {
+    TABLES_PER_ROLL = 3 /* fewer do not repay it */
+};
+
 typedef struct back {
     hl_queue *queue;
     hl_table *table;
     uint64_t dropped;
+    unsigned key_bits;
 } back;
 
 struct hl_detector {
     hl_front *front;
     HL_ARRAY(back) backs;
+    uint64_t key_widths; /* a bit for each value of key_bits among them */
+    hl_roll roll;
 };
 
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err)
 {
-    if (!hl_array_push(&detector->backs, (back){0}))
+    if (!hl_array_push(&detector->backs, (back){.key_bits = config->key_bits}))
         return hl_fail_memory(err);
+    detector->key_widths |= UINT64_C(1) << config->key_bits;
     back *added = &detector->backs.items[detector->backs.count - 1];
     HL_TRY(hl_queue_create(&added->queue, config, err));
     return hl_table_create(&added->table, config, hl_front_shortener(detector->front), err);
@@ -95,6 +103,26 @@ static void deliver(back *to, const hl_clock *clock, hl_flow rest)
     }
 }
 
+/* To the tables whose keys are this wide, since they can share a roll. */
+static bool deliver_to_all(hl_detector *detector, const hl_flow *flow, unsigned key_bits)
+{
+    back *first = detector->backs.items, *end = first + detector->backs.count;
+    size_t gainers = 0;
+    for (const back *to = first; to < end; to++)
+        gainers += to->key_bits == key_bits && hl_table_gains_by_roll(to->table);
+    hl_roll *roll = gainers >= TABLES_PER_ROLL ? &detector->roll : NULL;
+    if (roll && !hl_roll_take(roll, flow, hl_front_shortener(detector->front), key_bits))
+        return false;
+    for (back *to = first; to < end; to++) {
+        if (to->key_bits != key_bits)
+            continue;
+        if (!hl_table_go_by(to->table, hl_table_gains_by_roll(to->table) ? roll : NULL))
+            return false;
+        deliver(to, hl_front_clock(detector->front), *flow);
+    }
+    return true;
+}
+
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err)
 {
     size_t wanted = SLICE_PER_TABLE * detector->backs.count;
@@ -102,8 +130,9 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
         hl_batch slice = hl_batch_take(&rest, wanted < MAX_SLICE ? wanted : MAX_SLICE);
         hl_flow flow;
         HL_TRY(hl_front_take(detector->front, &slice, &flow, err));
-        for (size_t i = 0; i < detector->backs.count; i++)
-            deliver(&detector->backs.items[i], hl_front_clock(detector->front), flow);
+        for (uint64_t widths = detector->key_widths; widths; widths &= widths - 1)
+            if (!deliver_to_all(detector, &flow, (unsigned)__builtin_ctzll(widths)))
+                return hl_fail_memory(err);
     }
     return HL_OK;
 }
@@ -134,6 +163,7 @@ void hl_detector_free(hl_detector *detector)
         hl_table_free(detector->backs.items[i].table);
     }
     free(detector->backs.items);
+    hl_roll_free(&detector->roll);
     hl_front_free(detector->front);
     free(detector);
 }

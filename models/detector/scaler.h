@@ -43,6 +43,15 @@ static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_
     return scaler->weighs ? (weight + draw) >> scaler->scale : place == draw;
 }
 
+/* The same, at scale 0 and if every weight is 1. */
+static inline uint64_t hl_scaler_try_unscaled(hl_scaler *scaler, uint64_t *spare)
+{
+    *spare = scaler->random >> 32 | scaler->random << 32;
+    scaler->random = hl_random_next(scaler->random);
+    scaler->tries++;
+    return 1;
+}
+
 /* Makes up to `most` tries at once that would give a step of 0. Returns how many. */
 static inline uint64_t hl_scaler_leap(hl_scaler *scaler, uint64_t most)
 {

@@ -13,8 +13,11 @@
 #include "models/detector/scaler.h"
 #include "models/policy/policy.h"
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 enum {
-    MAX_SCALE = 31 /* there, a step that would overflow is ignored */
+    MAX_SCALE = 31,    /* there, a step that would overflow is ignored */
+    MAX_ROLL_SCALE = 4 /* above it, a table leaps over too much of a flow to meet a key often */
 };
 
 struct hl_table {
@@ -31,6 +34,7 @@ struct hl_table {
     uint64_t until_ageing; /* paths */
     hl_gate_counter *gate_counters;
     hl_entry **ways; /* of the latest look-up */
+    hl_roll *roll;
     hl_entry entries[];
 };
 
@@ -79,39 +83,61 @@ static inline void tell(const hl_table *table, hl_event event, const hl_key *key
     hl_witness_tell(&table->witness, event, key, (count << table->scaler.scale) * table->unit);
 }
 
+static inline hl_entry *entry_for(hl_table *table, const hl_key *key, uint32_t way, size_t *set)
+{
+    if (!way || table->config.hash == HL_HASH_SKEWED)
+        *set = hl_place(key, table->config.hash, table->index_bits, way);
+    return &table->entries[*set * table->way_count + way];
+}
+
 /* An entry that has halved to 0 still answers to its key. After a miss, table->ways is whole. */
 static inline hl_entry *find(hl_table *table, const hl_key *key)
 {
-    hl_hash_kind hash = table->config.hash;
-    size_t set = hl_place(key, hash, table->index_bits, 0);
+    size_t set = 0;
     for (uint32_t way = 0; way < table->way_count; way++) {
-        if (way && hash == HL_HASH_SKEWED)
-            set = hl_place(key, hash, table->index_bits, way);
-        hl_entry *entry = table->ways[way] = &table->entries[set * table->way_count + way];
+        hl_entry *entry = table->ways[way] = entry_for(table, key, way, &set);
         if (hl_key_equals(&entry->key, key))
             return entry;
     }
     return NULL;
 }
 
-static hl_choice choose(hl_table *table, const hl_key *key, uint64_t step, uint64_t random)
+/* Makes the roll's notes on a key that this table has not yet met there. */
+static void seek(hl_table *table, hl_roll *roll, uint32_t number)
 {
-    hl_miss miss = {table->ways, table->way_count, table->ways[0], step, random};
+    const hl_key *key = &roll->keys.items[number];
+    hl_entry **ways = &roll->ways.items[(size_t)number * table->way_count];
+    size_t set = 0;
+    roll->homes.items[number] = &roll->nowhere;
+    for (uint32_t way = 0; way < table->way_count; way++) {
+        ways[way] = entry_for(table, key, way, &set);
+        if (hl_key_equals(&ways[way]->key, key))
+            hl_roll_move_in(roll, number, table->entries, (size_t)(ways[way] - table->entries));
+    }
+}
+
+static inline hl_choice choose(hl_table *table, const hl_key *key, hl_entry *const *ways,
+                               uint64_t step, uint64_t random)
+{
+    hl_miss miss = {ways, table->way_count, ways[0], step, random};
     if (table->gate->pass)
         miss.step = table->gate->pass(table->gate_counters, &table->config, key, step);
     if (!miss.step) {
         tell(table, HL_GATED, key, step);
         return (hl_choice){0};
     }
-    for (uint32_t way = 1; way < table->way_count; way++)
-        if (table->ways[way]->count < miss.least->count)
-            miss.least = table->ways[way];
+    uint64_t least = ways[0]->count;
+    for (uint32_t way = 1; way < table->way_count; way++) {
+        uint64_t count = ways[way]->count;
+        miss.least = count < least ? ways[way] : miss.least;
+        least = count < least ? count : least;
+    }
     return table->policy->choose(&miss);
 }
 
-static void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_t time)
+static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_t time)
 {
-    if (entry->count)
+    if (table->witness.see && entry->count)
         tell(table, HL_EVICTED, &entry->key, entry->count);
     tell(table, HL_ADMITTED, key, 0);
     entry->key = *key;
@@ -119,21 +145,39 @@ static void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_
 }
 
 /* One try. Returns false, with no counter raised, if one would overflow. */
-static inline bool try_path(hl_table *table, const hl_flow *flow, const hl_finished *path)
+ALWAYS_INLINE bool try_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
+                            const hl_finished *path, uint64_t step, uint64_t random)
 {
-    uint64_t random, step = hl_scaler_try(&table->scaler, path->weight, &random);
     if (!step || step > table->max_count)
         return !step;
-    hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
-    hl_entry *hit = find(table, &key);
-    hl_choice choice = hit ? (hl_choice){hit, hit->count, step} : choose(table, &key, step, random);
+    hl_key own;
+    const hl_key *key = &own;
+    hl_entry *hit, **ways = table->ways;
+    uint32_t number = 0;
+    if (roll) {
+        number = roll->numbers.items[path - roll->paths];
+        key = &roll->keys.items[number];
+        ways = &roll->ways.items[(size_t)number * table->way_count];
+        if (!roll->homes.items[number])
+            seek(table, roll, number);
+        hit = roll->homes.items[number] == &roll->nowhere ? NULL : roll->homes.items[number];
+    } else {
+        own = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
+        hit = find(table, key);
+    }
+    hl_choice choice =
+        hit ? (hl_choice){hit, hit->count, step} : choose(table, key, ways, step, random);
     if (choice.entry && choice.step > table->max_count - choice.base)
         return false;
-    tell(table, HL_STEPPED, &key, step);
+    tell(table, HL_STEPPED, key, step);
     if (!choice.entry)
         return true;
-    if (!hit || !hit->count)
-        replace(table, choice.entry, &key, hl_flow_time(flow, path));
+    if (!hit || !hit->count) {
+        replace(table, choice.entry, key,
+                roll ? roll->times.items[path - roll->paths] : hl_flow_time(flow, path));
+        if (roll)
+            hl_roll_move_in(roll, number, table->entries, (size_t)(choice.entry - table->entries));
+    }
     choice.entry->count = choice.base + choice.step;
     if (table->policy->used)
         table->policy->used(choice.entry, table->scaler.tries);
@@ -156,7 +200,8 @@ static void halve(hl_table *table, hl_event why)
 }
 
 /* Returns the halvings that it caused. */
-static inline unsigned count_path(hl_table *table, const hl_flow *flow, const hl_finished *path)
+ALWAYS_INLINE unsigned count_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
+                                  const hl_finished *path, bool unscaled)
 {
     unsigned halvings = 0;
     if (!table->until_ageing) {
@@ -165,24 +210,54 @@ static inline unsigned count_path(hl_table *table, const hl_flow *flow, const hl
         table->until_ageing = ageing_period(&table->config);
     }
     table->until_ageing--;
-    for (; !try_path(table, flow, path) && table->scaler.scale < MAX_SCALE; halvings++)
+    for (;; halvings++) {
+        uint64_t random, step = unscaled && !halvings
+                                    ? hl_scaler_try_unscaled(&table->scaler, &random)
+                                    : hl_scaler_try(&table->scaler, path->weight, &random);
+        if (try_path(table, roll, flow, path, step, random) || table->scaler.scale == MAX_SCALE)
+            return halvings;
         halve(table, HL_HALVED);
-    return halvings;
+    }
 }
 
+ALWAYS_INLINE size_t count_paths(hl_table *table, hl_roll *roll, const hl_flow *flow,
+                                 unsigned *halvings, bool unscaled)
+{
+    const hl_finished *path = flow->paths, *end = path + flow->count;
+    unsigned halved = 0;
+    while (path < end && !halved) {
+        if (!unscaled) {
+            uint64_t left = (uint64_t)(end - path), until = table->until_ageing;
+            uint64_t leap = hl_scaler_leap(&table->scaler, left < until ? left : until);
+            table->until_ageing -= leap;
+            path += leap;
+        }
+        if (path < end)
+            halved = count_path(table, roll, flow, path++, unscaled);
+    }
+    *halvings = halved;
+    return (size_t)(path - flow->paths);
+}
+
+/* The compiler makes a loop for each case. A sweep spends its time in the first. */
 size_t hl_table_count(hl_table *table, const hl_flow *flow, unsigned *halvings)
 {
-    size_t done = 0;
-    for (*halvings = 0; done < flow->count && !*halvings;) {
-        uint64_t left = flow->count - done;
-        uint64_t leap =
-            hl_scaler_leap(&table->scaler, left < table->until_ageing ? left : table->until_ageing);
-        table->until_ageing -= leap;
-        done += leap;
-        if (done < flow->count)
-            *halvings = count_path(table, flow, &flow->paths[done++]);
-    }
-    return done;
+    if (table->roll && !table->scaler.scale && !table->scaler.weighs)
+        return count_paths(table, table->roll, flow, halvings, true);
+    if (table->roll)
+        return count_paths(table, table->roll, flow, halvings, false);
+    return count_paths(table, NULL, flow, halvings, false);
+}
+
+bool hl_table_gains_by_roll(const hl_table *table)
+{
+    return table->way_count <= HL_ROLL_MAX_WAYS && table->scaler.scale <= MAX_ROLL_SCALE;
+}
+
+bool hl_table_go_by(hl_table *table, hl_roll *roll)
+{
+    table->roll = roll;
+    return !roll || hl_roll_turn_to(roll, table->config.entries, table->way_count);
 }
 
 void hl_table_note_drop(const hl_table *table, const hl_finished *path)

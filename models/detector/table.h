@@ -2,8 +2,7 @@
 #ifndef HL_MODELS_DETECTOR_TABLE_H
 #define HL_MODELS_DETECTOR_TABLE_H
 
-#include "models/detector/detection.h"
-#include "models/detector/front.h"
+#include "models/detector/roll.h"
 
 typedef struct hl_table hl_table;
 
@@ -17,6 +16,15 @@ void hl_table_watch(hl_table *table, hl_witness witness);
  * made the counters halve, and *halvings says how often they did.
  */
 size_t hl_table_count(hl_table *table, const hl_flow *flow, unsigned *halvings);
+
+/* Whether it would now count faster by a roll. */
+bool hl_table_gains_by_roll(const hl_table *table);
+
+/*
+ * Begins its turn with a roll, or with NULL does without. Until the next call, it may count only
+ * paths of the roll's flow, and no other table may use the roll. False when memory runs out.
+ */
+bool hl_table_go_by(hl_table *table, hl_roll *roll);
 
 /* Tells the witness of a path that did not get this far. */
 void hl_table_note_drop(const hl_table *table, const hl_finished *path);
