@@ -1,7 +1,7 @@
 # `detect --engine rtl` compiles the RTL when it runs, so the sources ship beside the program.
 RTL_SOURCES := $(addprefix rtl/,$(file < rtl/sources.f))
 RTL_SHIPPED := $(addprefix $(HOME_DIR)/,rtl/sources.f $(RTL_SOURCES) \
-                                        cosim/harness.h cosim/harness.cpp)
+                                        cosim/harness.h cosim/stepper.h cosim/harness.cpp)
 all: $(RTL_SHIPPED)
 
 $(HOME_DIR)/rtl/%: rtl/%

@@ -9,7 +9,7 @@ static const hl_flavour plain = {
     .name = "detector",
     .extension = "so",
     .top = "hl_detector",
-    .files = {"rtl/sources.f", "cosim/harness.h", "cosim/harness.cpp"},
+    .files = {"rtl/sources.f", "cosim/harness.h", "cosim/stepper.h", "cosim/harness.cpp"},
     .verilate = {"--cc", "--savable"},
     .link = {"-shared"},
 };

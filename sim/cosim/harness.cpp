@@ -10,13 +10,11 @@
 #include <memory>
 #include <vector>
 
-#include "Vhl_detector.h"
+#include "stepper.h"
 #include "verilated_save.h"
 
 namespace
 {
-
-constexpr int reset_cycles = 3;
 
 // Verilator saves and restores a model through streams. These two keep the bytes in memory.
 struct Snapshot final : VerilatedSerialize {
@@ -62,12 +60,11 @@ struct NoisyContext final : VerilatedContext {
 
 } // namespace
 
-struct hl_harness {
+struct hl_harness : Stepper<hl_harness> {
     NoisyContext context;
     Vhl_detector rtl{&context};
     uint32_t sets = 0, ways = 0;
-    uint64_t patience = 0;
-    uint64_t cycles = 0, dropped = 0;
+    uint64_t dropped = 0;
 
     void tick()
     {
@@ -77,44 +74,6 @@ struct hl_harness {
         rtl.clk_i = 1;
         rtl.eval();
         cycles++;
-    }
-
-    // Ticks with no branch until the RTL is idle, or until `last` has passed.
-    bool settle(uint64_t last = UINT64_MAX)
-    {
-        rtl.branch_valid_i = rtl.flush_i = 0;
-        for (uint64_t waited = 0; cycles < last && !rtl.idle_o; waited++) {
-            if (waited > patience)
-                return false;
-            tick();
-        }
-        return true;
-    }
-
-    bool reset()
-    {
-        rtl.rst_ni = rtl.clear_i = rtl.branch_valid_i = rtl.flush_i = rtl.read_valid_i = 0;
-        for (int i = 0; i < reset_cycles; i++)
-            tick();
-        rtl.rst_ni = 1;
-        bool cleared = settle();
-        cycles = dropped = 0;
-        return cleared;
-    }
-
-    bool present(const hl_harness_branch &branch)
-    {
-        if (!settle(branch.cycle - 1))
-            return false;
-        cycles = branch.cycle - 1; // idle cycles change nothing, so they are only counted
-        rtl.flush_i = branch.flush;
-        rtl.branch_valid_i = 1;
-        rtl.branch_kind_i = branch.kind;
-        rtl.branch_pc_i = branch.pc;
-        rtl.branch_next_i = branch.next;
-        rtl.branch_insns_i = branch.insns;
-        tick();
-        return true;
     }
 
     // Asks for an entry in every cycle; the answers come back in order.
@@ -139,7 +98,7 @@ struct hl_harness {
     bool read(hl_harness_entry *entries, hl_harness_totals *totals)
     {
         Snapshot snapshot;
-        snapshot << rtl << cycles << dropped;
+        snapshot << rtl << cycles << dropped << resting;
         snapshot.flush();
 
         bool settled = settle();
@@ -147,7 +106,7 @@ struct hl_harness {
         bool answered = settled && read_table(entries);
 
         Rewind rewind{snapshot};
-        rewind >> rtl >> cycles >> dropped;
+        rewind >> rtl >> cycles >> dropped >> resting;
         return answered;
     }
 };
@@ -161,7 +120,9 @@ try {
     harness->sets = sets;
     harness->ways = ways;
     harness->patience = patience;
-    return harness->reset() ? harness.release() : nullptr;
+    bool cleared = harness->reset();
+    harness->dropped = 0; // the port was noise until the reset
+    return cleared ? harness.release() : nullptr;
 } catch (const std::exception &) {
     return nullptr;
 }
@@ -169,8 +130,7 @@ try {
 bool feed(hl_harness *harness, const hl_harness_branch *branches, size_t count)
 {
     Verilated::threadContextp(&harness->context);
-    return std::all_of(branches, branches + count,
-                       [&](const hl_harness_branch &branch) { return harness->present(branch); });
+    return harness->feed(branches, count);
 }
 
 bool read_out(hl_harness *harness, hl_harness_entry *entries, hl_harness_totals *totals)

@@ -13,6 +13,7 @@ static hl_harness_branch stamp(hl_stamper *stamper, uint32_t thread, const hl_br
         .insns = branch->insns,
         .kind = (uint8_t)branch->kind,
         .flush = switched,
+        .is_back_edge = hl_branch_is_back_edge(branch),
     };
 }
 

@@ -6,20 +6,18 @@
  */
 #include "tracer.h"
 
-#include <algorithm>
 #include <exception>
 #include <memory>
 #include <string>
 
-#include "Vhl_detector.h"
 #include "fst_reader.h"
+#include "stepper.h"
 #include "verilated_fst_c.h"
 #include "verilated_syms.h"
 
 namespace
 {
 
-constexpr int reset_cycles = 3;
 constexpr uint64_t longest_idle_shown = 1000; // cycles; then the clock pauses until the next branch
 
 // Unlike the harness's, this RTL starts as zeros: noise would only distract.
@@ -33,12 +31,11 @@ struct TracedContext final : VerilatedContext {
 
 } // namespace
 
-struct hl_tracer {
+struct hl_tracer : Stepper<hl_tracer> {
     TracedContext context;
     Vhl_detector rtl{&context};
     VerilatedFstC file;
     std::string path;
-    uint64_t patience = 0, cycles = 0;
     uint64_t *branch_note = note<uint64_t>("branch");
     uint32_t *thread_note = note<uint32_t>("thread"), *function_note = note<uint32_t>("func");
 
@@ -69,29 +66,6 @@ struct hl_tracer {
         cycles++;
     }
 
-    // Ticks with no branch until the RTL is idle, or until `last` has passed.
-    bool settle(uint64_t last = UINT64_MAX)
-    {
-        rtl.branch_valid_i = rtl.flush_i = 0;
-        for (uint64_t waited = 0; cycles < last && !rtl.idle_o; waited++) {
-            if (waited > patience)
-                return false;
-            tick();
-        }
-        return true;
-    }
-
-    bool reset()
-    {
-        rtl.threshold_i = 63;
-        for (int i = 0; i < reset_cycles; i++)
-            tick();
-        rtl.rst_ni = 1;
-        bool cleared = settle();
-        cycles = 0;
-        return cleared;
-    }
-
     bool approach(uint64_t cycle)
     {
         if (!settle(cycle - 1))
@@ -101,17 +75,6 @@ struct hl_tracer {
             tick();
         cycles = cycle - 1;
         return true;
-    }
-
-    void present(const hl_harness_branch &branch)
-    {
-        rtl.flush_i = branch.flush;
-        rtl.branch_valid_i = 1;
-        rtl.branch_kind_i = branch.kind;
-        rtl.branch_pc_i = branch.pc;
-        rtl.branch_next_i = branch.next;
-        rtl.branch_insns_i = branch.insns;
-        tick();
     }
 
     bool open()
@@ -130,6 +93,7 @@ try {
     auto tracer = std::make_unique<hl_tracer>();
     tracer->path = path;
     tracer->patience = patience;
+    tracer->rtl.threshold_i = 63;
     return tracer->reset() ? tracer.release() : nullptr;
 } catch (const std::exception &) {
     return nullptr;
@@ -137,9 +101,7 @@ try {
 
 bool pass(hl_tracer *tracer, const hl_harness_branch *branches, size_t count)
 {
-    return std::all_of(branches, branches + count, [&](const hl_harness_branch &branch) {
-        return tracer->approach(branch.cycle) && (tracer->present(branch), true);
-    });
+    return tracer->feed(branches, count);
 }
 
 bool show(hl_tracer *tracer, const hl_harness_branch *branch, const hl_tracer_notes *notes)

@@ -22,7 +22,7 @@ static const hl_flavour traced = {
     .extension = "so",
     .top = "hl_detector",
     .files = {"rtl/sources.f", "wave/hl_held.sv", "wave/hl_notes.sv", "cosim/harness.h",
-              "wave/fst_reader.h", "wave/tracer.h", "wave/tracer.cpp"},
+              "cosim/stepper.h", "wave/fst_reader.h", "wave/tracer.h", "wave/tracer.cpp"},
     .verilate = {"--cc", "--trace-fst", "--timescale-override", "1ns/1ps"},
     .runtime = "include/verilated_fst_c.cpp",
     .link = {"-shared", "-lz", "-l:liblz4.so.1"}, /* newer Verilator has no LZ4 of its own */
