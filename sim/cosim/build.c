@@ -87,15 +87,6 @@ static void plan(build *b, const hl_flavour *flavour)
     append(&b->compile, flavour->link);
 }
 
-static hl_status require(const char *program, const char *package, hl_error *err)
-{
-    char path[PATH_MAX];
-    if (hl_locate_program(program, path, err) == HL_OK)
-        return HL_OK;
-    return hl_fail(err, "the RTL engine needs %s, which is not on PATH; install the package %s",
-                   program, package);
-}
-
 static uint64_t hash_words(const char *const words[], uint64_t seed)
 {
     for (; *words; words++)
@@ -115,7 +106,7 @@ static hl_status name_files(build *b, hl_error *err)
 {
     char version[256];
     struct utsname host; /* a home folder may be shared by machines of several kinds */
-    HL_TRY(require("verilator", "verilator", err));
+    HL_TRY(hl_locate_tool("verilator", "verilator", NULL, err));
     HL_TRY(hl_tool_ask((const char *[]){"verilator", "--version", NULL}, version, sizeof version,
                        err));
     if (uname(&host) != 0)
@@ -212,7 +203,7 @@ static hl_status run_logged(build *b, hl_error *err)
 
 static hl_status compile(build *b, hl_notify *notify, hl_error *err)
 {
-    HL_TRY(require("c++", "g++", err));
+    HL_TRY(hl_locate_tool("c++", "g++", NULL, err));
     if (b->flavour->require)
         HL_TRY(b->flavour->require(err));
     HL_TRY(hl_cache_open_workshop(b->cache, b->workshop, err));

@@ -3,11 +3,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 hl_status hl_cache_join(char path[PATH_MAX], const char *folder, const char *name, hl_error *err)
@@ -49,6 +51,39 @@ static hl_status refuse(const char *cache, hl_error *err)
                          cache);
 }
 
+/* A workshop is workshop-HOST-PID-XXXXXX: the nodes of a cluster may share a cache. */
+static void name_workshops(char prefix[NAME_MAX])
+{
+    struct utsname host = {0};
+    uname(&host);
+    snprintf(prefix, NAME_MAX, "workshop-%s-", host.nodename);
+}
+
+static bool is_abandoned(const char *name, const char *prefix)
+{
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
+        return false;
+    char *rest;
+    long owner = strtol(name + strlen(prefix), &rest, 10);
+    return owner > 0 && *rest == '-' && strlen(rest) == strlen("-XXXXXX") &&
+           kill((pid_t)owner, 0) != 0 && errno == ESRCH;
+}
+
+static void remove_abandoned_workshops(const char *cache)
+{
+    DIR *folder = opendir(cache);
+    if (!folder)
+        return;
+    char prefix[NAME_MAX], path[PATH_MAX];
+    hl_error ignored;
+    name_workshops(prefix);
+    for (const struct dirent *file; (file = readdir(folder));)
+        if (file->d_type != DT_LNK && is_abandoned(file->d_name, prefix) &&
+            hl_cache_join(path, cache, file->d_name, &ignored) == HL_OK)
+            hl_cache_close_workshop(path);
+    closedir(folder);
+}
+
 hl_status hl_cache_open(char cache[PATH_MAX], hl_error *err)
 {
     char path[PATH_MAX];
@@ -58,7 +93,11 @@ hl_status hl_cache_open(char cache[PATH_MAX], hl_error *err)
 
 hl_status hl_cache_open_workshop(const char *cache, char workshop[PATH_MAX], hl_error *err)
 {
-    HL_TRY(hl_cache_join(workshop, cache, "workshop-XXXXXX", err));
+    remove_abandoned_workshops(cache);
+    char name[NAME_MAX];
+    name_workshops(name);
+    snprintf(name + strlen(name), sizeof name - strlen(name), "%d-XXXXXX", (int)getpid());
+    HL_TRY(hl_cache_join(workshop, cache, name, err));
     return mkdtemp(workshop) ? HL_OK : refuse(cache, err);
 }
 

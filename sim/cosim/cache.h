@@ -14,6 +14,7 @@
 /* Finds the cache and creates it if need be. The result is absolute. */
 hl_status hl_cache_open(char cache[PATH_MAX], hl_error *err);
 
+/* Also removes those that killed commands have left. */
 hl_status hl_cache_open_workshop(const char *cache, char workshop[PATH_MAX], hl_error *err);
 
 /* Moves the workshop's file `name` to `path`, replacing whatever is there. */

@@ -112,8 +112,7 @@ static hl_status spawn(const words *line, const hl_race_check *check, const hl_i
                        int annotations, pid_t *pid, hl_error *err)
 {
     char valgrind[PATH_MAX];
-    if (hl_locate_program("valgrind", valgrind, err) != HL_OK)
-        return hl_fail(err, "valgrind is not on PATH; install it (apt-get install valgrind)");
+    HL_TRY(hl_locate_tool("valgrind", "valgrind", valgrind, err));
     *pid = fork();
     if (*pid != 0)
         return *pid > 0 ? HL_OK : hl_fail_errno(err, "cannot start Valgrind");

@@ -166,7 +166,7 @@ plant() {
     assert_refuses 1 "foreign.hlt" detect foreign.hlt
     run -1 env PATH=/nonexistent "$HOTLOOP" detect loop.hlt --engine rtl
     assert_equal "${#lines[@]}" 1
-    assert_contains "$output" "needs verilator"
+    assert_contains "$output" "install the package verilator"
     HOTLOOP_CACHE=loop.hlt/x assert_refuses 1 HOTLOOP_CACHE detect loop.hlt --engine rtl
     assert_refuses 2 "model, rtl, systemc or both" detect loop.hlt --engine fpga
     assert_refuses 2 "at most 32 ways" detect loop.hlt --engine rtl --set ways=64
