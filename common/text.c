@@ -56,6 +56,11 @@ bool hl_text_count(const char *text, uint64_t *out)
     return zeros == 0;
 }
 
+bool hl_text_starts(const char *text, const char *start)
+{
+    return text && strncmp(text, start, strlen(start)) == 0;
+}
+
 char *hl_text_trim(char *text)
 {
     while (isspace((unsigned char)*text))

@@ -13,6 +13,9 @@ bool hl_text_digits(const char *text, unsigned base, uint64_t *out);
 /* A whole number, such as 1500, 0x5dc, 1.5k, 200M or 2G (powers of ten). */
 bool hl_text_count(const char *text, uint64_t *out);
 
+/* False if the text is NULL. */
+bool hl_text_starts(const char *text, const char *start);
+
 /* Cuts white space off the end, in place, and returns what follows any at the start. */
 char *hl_text_trim(char *text);
 

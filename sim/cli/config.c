@@ -22,8 +22,8 @@ static void print_storage(const hl_config *config)
 {
     hl_storage bits = hl_config_storage(config);
     printf("\nStorage: %s bits (table %s, stack %s, queue %s, filter %s).\n",
-           cli_grouped(bits.total).text, cli_grouped(bits.table).text, cli_grouped(bits.stack).text,
-           cli_grouped(bits.queue).text, cli_grouped(bits.filter).text);
+           hl_grouped(bits.total).text, hl_grouped(bits.table).text, hl_grouped(bits.stack).text,
+           hl_grouped(bits.queue).text, hl_grouped(bits.filter).text);
 }
 
 static void print_keys(const hl_config *config, cli_format format)

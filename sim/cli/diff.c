@@ -174,7 +174,7 @@ static void add_signs(json_t *row)
     json_int_t difference = json_integer_value(json_object_get(row, "difference"));
     json_object_set_new(row, "difference",
                         json_sprintf("%c%s", difference < 0 ? '-' : '+',
-                                     cli_grouped((uint64_t)llabs(difference)).text));
+                                     hl_grouped((uint64_t)llabs(difference)).text));
     const json_t *growth = json_object_get(row, "growth");
     json_object_set_new(row, "growth",
                         json_is_null(growth)
@@ -189,12 +189,12 @@ static void print_summary(json_t *total, const request *asked, const findings *f
     add_signs(total);
     printf("%s went from %s to %s (%s).\nPaths:",
            asked->weight.chosen == HL_BY_COUNT ? "Path executions" : "Instructions",
-           cli_grouped(found->readings[HL_BEFORE].total).text,
-           cli_grouped(found->readings[HL_AFTER].total).text,
+           hl_grouped(found->readings[HL_BEFORE].total).text,
+           hl_grouped(found->readings[HL_AFTER].total).text,
            json_string_value(json_object_get(total, "growth")));
     for (size_t i = 0; i < SAME; i++)
-        printf(" %s %s,", cli_grouped(found->counts[i]).text, changes[i]);
-    printf(" %s stayed the same.\n", cli_grouped(found->counts[SAME]).text);
+        printf(" %s %s,", hl_grouped(found->counts[i]).text, changes[i]);
+    printf(" %s stayed the same.\n", hl_grouped(found->counts[SAME]).text);
 }
 
 static void print_pairs(json_t *rows, const findings *found)

@@ -73,7 +73,7 @@ static void print_screen(json_t *document, const hl_explanation *e, const hl_con
         return;
     }
     printf("Overlap is %.3f in %s bits. No table of %s could pass %.3f.\n", own->scores.overlap,
-           cli_grouped(own->storage_bits).text, hl_counted(config->entries, "entry").text,
+           hl_grouped(own->storage_bits).text, hl_counted(config->entries, "entry").text,
            own->scores.ceiling);
     if (!e->losers.count) {
         puts("Nothing was lost.");

@@ -100,7 +100,7 @@ static void summarise(const job *j)
     if (synthesis->median)
         snprintf(fmax, sizeof fmax, ", at %.1f MHz", synthesis->median->fmax_mhz);
     if (*synthesis->yosys.text)
-        cli_say("%s LUTs and %s on %s%s", cli_grouped(synthesis->used[HL_LUTS]).text,
+        cli_say("%s LUTs and %s on %s%s", hl_grouped(synthesis->used[HL_LUTS]).text,
                 hl_counted(synthesis->used[HL_BLOCK_RAMS], "block RAM").text,
                 j->bundle.flow.part->title, fmax);
     cli_say("wrote %s; start with its README.md", j->folder);

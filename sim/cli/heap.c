@@ -20,9 +20,9 @@ static json_t *thread_rows(const json_t *result)
     return json_incref(json_object_get(json_object_get(result, "heap"), "threads"));
 }
 
-static cli_digits count_at(const json_t *heap, const char *key)
+static hl_digits count_at(const json_t *heap, const char *key)
 {
-    return cli_grouped((uint64_t)json_integer_value(json_object_get(heap, key)));
+    return hl_grouped((uint64_t)json_integer_value(json_object_get(heap, key)));
 }
 
 static void print_sites(const json_t *result, json_t *rows, bool asked)

@@ -22,10 +22,10 @@ static void report(const char *output, const hl_import_result *result)
             hl_counted(result->length.insns, "instruction").text, result->format);
     if (result->outside)
         cli_say("left out the code that no ELF file holds, first at 0x%" PRIx64 " (log lines: %s)",
-                result->first_outside, cli_grouped(result->outside).text);
+                result->first_outside, hl_grouped(result->outside).text);
     if (result->inferred_traps)
         cli_say("took the jumps that no instruction explains for traps (%s of them)",
-                cli_grouped(result->inferred_traps).text);
+                hl_grouped(result->inferred_traps).text);
     if (!hl_ending_is_complete(result->ending)) {
         char reason[128];
         hl_ending_describe(result->ending, reason, sizeof reason);

@@ -117,16 +117,16 @@ static void print_counts(const cli_trace *trace, const json_t *document, const h
 {
     uint64_t bytes = (uint64_t)json_integer_value(json_object_get(document, "bytes"));
     uint64_t stored = hl_reader_length(trace->reader).branches;
-    printf("%-14s%s bytes", "size", cli_grouped(bytes).text);
+    printf("%-14s%s bytes", "size", hl_grouped(bytes).text);
     if (stored)
         printf(", %.2f bits per branch", 8 * (double)bytes / (double)stored);
-    printf("\n%-14s%s\n", "instructions", cli_grouped(census->total.insns).text);
-    printf("%-14s%s\n", "branches", cli_grouped(census->total.branches).text);
-    int width = (int)strlen(cli_grouped(census->total.branches).text);
+    printf("\n%-14s%s\n", "instructions", hl_grouped(census->total.insns).text);
+    printf("%-14s%s\n", "branches", hl_grouped(census->total.branches).text);
+    int width = (int)strlen(hl_grouped(census->total.branches).text);
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
-        printf("  %-12s%*s\n", hl_kind_name(kind), width, cli_grouped(census->kinds[kind]).text);
+        printf("  %-12s%*s\n", hl_kind_name(kind), width, hl_grouped(census->kinds[kind]).text);
     if (census->gaps)
-        printf("%-14s%s\n", "gaps", cli_grouped(census->gaps).text);
+        printf("%-14s%s\n", "gaps", hl_grouped(census->gaps).text);
 }
 
 static void print_text(const cli_trace *trace, const json_t *document, const hl_census *census)

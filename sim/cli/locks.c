@@ -92,7 +92,7 @@ static void print_holders_of(const json_t *result, const json_t *lock, bool all)
     cli_print_table(shown, cli_is_timed(result) ? timed : counted);
     if (count > json_array_size(shown))
         printf("and %s more; --table holders lists all\n",
-               cli_grouped(count - json_array_size(shown)).text);
+               hl_grouped(count - json_array_size(shown)).text);
     json_decref(shown);
 }
 

@@ -34,8 +34,8 @@ static json_t *bucket_row(const json_t *loop, json_t *bucket)
     json_t *row = json_copy((json_t *)loop);
     json_object_update(row, bucket);
     json_object_set_new(row, "trips",
-                        json_sprintf("%s%s%s", cli_grouped(from).text, from < to ? " to " : "",
-                                     from < to ? cli_grouped(to).text : ""));
+                        json_sprintf("%s%s%s", hl_grouped(from).text, from < to ? " to " : "",
+                                     from < to ? hl_grouped(to).text : ""));
     json_object_set_new(row, "share", json_real(share));
     json_object_set_new(row, "bar", json_stringn(bar, (size_t)lround(share * (sizeof bar - 1))));
     return row;

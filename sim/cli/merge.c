@@ -60,7 +60,7 @@ static hl_status print_gaps(json_t *gaps, hl_error *err)
         json_array_remove(gaps, json_array_size(gaps) - 1);
     hl_status status = cli_rows_print(gaps, names, CLI_TEXT, err);
     if (count > MAX_LISTED)
-        printf("and %s more; --csv lists all\n", cli_grouped(count - MAX_LISTED).text);
+        printf("and %s more; --csv lists all\n", hl_grouped(count - MAX_LISTED).text);
     json_decref(names);
     return status;
 }
@@ -101,8 +101,8 @@ static hl_status report(merger *m, cli_format format, hl_error *err)
     cli_say("%s from %s; %s now has %s done, %s failed and %s missing",
             hl_counted((uint64_t)m->gained, "new point").text,
             hl_counted((uint64_t)m->files, "file").text, m->db.path,
-            cli_grouped((uint64_t)tally.done).text, cli_grouped((uint64_t)tally.failed).text,
-            cli_grouped((uint64_t)tally.missing).text);
+            hl_grouped((uint64_t)tally.done).text, hl_grouped((uint64_t)tally.failed).text,
+            hl_grouped((uint64_t)tally.missing).text);
     return HL_OK;
 }
 

@@ -63,7 +63,7 @@ static void print_summary(const json_t *document, const findings *found)
            100 * json_number_value(json_object_get(document, "coverage")),
            hl_counted(found->census.total.insns, "instruction").text);
     if (found->ranking.paths.count < distinct)
-        printf("The filter passes %s of them.\n", cli_grouped(found->ranking.paths.count).text);
+        printf("The filter passes %s of them.\n", hl_grouped(found->ranking.paths.count).text);
 }
 
 static void print_paths(json_t *rows)

@@ -158,7 +158,7 @@ static hl_status list(const cli_trace *trace, const request *asked, findings *fo
     print(trace, asked, found);
     if (path->length > MAX_BRANCHES)
         cli_say("warning: only the first %s of the path's %s branches are listed",
-                cli_grouped(MAX_BRANCHES).text, cli_grouped(path->length).text);
+                hl_grouped(MAX_BRANCHES).text, hl_grouped(path->length).text);
     return HL_OK;
 }
 

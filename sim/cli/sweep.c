@@ -226,7 +226,7 @@ static void sum_up(const sweep *s)
     for (size_t i = 0; i < HL_LENGTH(counts); i++)
         if (counts[i] || !i)
             used += snprintf(state + used, sizeof state - (size_t)used, "%s%s %s", i ? ", " : "",
-                             cli_grouped((uint64_t)counts[i]).text, words[i]);
+                             hl_grouped((uint64_t)counts[i]).text, words[i]);
     int64_t count = s->asked->dry_run || s->job.id ? s->queued : s->ran;
     cli_say("%s %s; the sweep has %s",
             s->asked->dry_run ? "would run"

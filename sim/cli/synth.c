@@ -16,9 +16,9 @@ typedef struct job {
 
 static void print_amount(const char *name, uint64_t used, uint64_t available)
 {
-    printf("%-14s %7s", name, cli_grouped(used).text);
+    printf("%-14s %7s", name, hl_grouped(used).text);
     if (available)
-        printf(" of %s", cli_grouped(available).text);
+        printf(" of %s", hl_grouped(available).text);
     putchar('\n');
 }
 
@@ -50,7 +50,7 @@ static void print_text(const job *j)
         print_amount("Logic cells", result->median->logic_cells, part->logic_cells);
         print_timing(result);
         printf("\nFrom Yosys %s and nextpnr-ice40 %s; icepack made a bitstream of %s bytes.\n",
-               result->yosys.text, result->nextpnr.text, cli_grouped(result->bitstream_bytes).text);
+               result->yosys.text, result->nextpnr.text, hl_grouped(result->bitstream_bytes).text);
     } else {
         printf("\nFrom Yosys %s; not placed and routed, so there is no Fmax.\n",
                result->yosys.text);

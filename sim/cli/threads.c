@@ -138,7 +138,7 @@ static void report(const hl_collection *collection, bool listing)
         warn_of(file);
         if (listing && listed++ < MAX_LISTED)
             cli_say("wrote %s: %s events in %u thread%s of %s", file->path,
-                    cli_grouped(file->events).text, file->threads, file->threads == 1 ? "" : "s",
+                    hl_grouped(file->events).text, file->threads, file->threads == 1 ? "" : "s",
                     file->program);
     }
     if (listed > MAX_LISTED)

@@ -59,7 +59,7 @@ static void write_config(const hl_candidate *best, const json_t *rows, FILE *str
     size_t traces = json_array_size(rows);
     fprintf(stream, "; Tuned on %s: overlap %.4f and aliased %.4f in %s bits.\n",
             hl_counted(traces, "trace").text, best->overlap, best->aliased,
-            cli_grouped(best->bits).text);
+            hl_grouped(best->bits).text);
     if (!cli_rows_are_complete(rows))
         fputs("; From an incomplete trace.\n", stream);
     hl_config_write(&best->config, stream);
@@ -116,7 +116,7 @@ static hl_status conclude(const request *asked, const hl_tuning *tuning, bool me
     uint64_t max_bits = asked->search.target.max_bits;
     char found[128];
     snprintf(found, sizeof found, "overlap %.4f and aliased %.4f in %s bits", best->overlap,
-             best->aliased, cli_grouped(best->bits).text);
+             best->aliased, hl_grouped(best->bits).text);
     if (met) {
         cli_say("%s: the best of %s", found, hl_counted(tuning->tried, "configuration").text);
         return HL_OK;

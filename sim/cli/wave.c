@@ -102,8 +102,7 @@ static hl_status feed(hl_wave *wave, const cli_trace *trace, const request *aske
             cli_progress("writing: %s", hl_counted(done->count, "branch").text);
         else
             cli_progress("running up to the window: branch %s of %s",
-                         cli_grouped(batch.start.branches).text,
-                         cli_grouped(asked->wave.from).text);
+                         hl_grouped(batch.start.branches).text, hl_grouped(asked->wave.from).text);
         HL_TRY(feed_batch(wave, batch, err));
     }
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "sim/races/parts.h"
 
 const char *hl_race_file_name(const char *path)
@@ -36,11 +37,6 @@ hl_race_stack hl_race_stack_read(hl_races *races, const hl_xml_node *stack)
     return (hl_race_stack){frames.items, frames.count};
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return text && strncmp(text, start, strlen(start)) == 0;
-}
-
 bool hl_race_frame_is_annotation(const hl_race_frame *frame)
 {
     return strcmp(hl_race_file_name(frame->module), HL_RACE_ANNOTATIONS) == 0;
@@ -57,12 +53,12 @@ void hl_race_stack_tidy(hl_race_stack *stack)
 
 bool hl_race_frame_is_own(const hl_race_frame *frame)
 {
-    bool system_module = starts_with(frame->module, "/usr/lib") ||
-                         starts_with(frame->module, "/lib") ||
-                         starts_with(hl_race_file_name(frame->module), "vgpreload_") ||
+    bool system_module = hl_text_starts(frame->module, "/usr/lib") ||
+                         hl_text_starts(frame->module, "/lib") ||
+                         hl_text_starts(hl_race_file_name(frame->module), "vgpreload_") ||
                          hl_race_frame_is_annotation(frame);
-    bool system_header = starts_with(frame->file, "/usr/include/") ||
-                         starts_with(frame->file, "/usr/lib/") ||
+    bool system_header = hl_text_starts(frame->file, "/usr/include/") ||
+                         hl_text_starts(frame->file, "/usr/lib/") ||
                          (frame->file && strstr(frame->file, "/include/c++/"));
     return frame->module && !system_module && !system_header;
 }

@@ -43,8 +43,6 @@ static void consume(hl_event_reader *reader)
         for (const hl_event *event = batch.events; event < batch.events + batch.count; event++) {
             require(event->kind < HL_EVENT_KINDS && event->type < HL_OBJECT_TYPES);
             require(!event->text || strlen(event->text) <= HL_MAX_EVENT_TEXT);
-            require(hl_event_reader_stack(reader, event->stack.number).frames ==
-                    event->stack.frames);
             require(hl_event_encoder_add(encoder, event, &err) == HL_OK);
         }
         const hl_bytes *parts;

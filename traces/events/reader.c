@@ -177,17 +177,6 @@ hl_status hl_event_reader_next(hl_event_reader *reader, hl_event_batch *batch, h
     return HL_OK;
 }
 
-void hl_event_reader_rewind(hl_event_reader *reader)
-{
-    reader->next = 0;
-    reader->time = reader->position = 0;
-}
-
-hl_stack hl_event_reader_stack(const hl_event_reader *reader, uint32_t number)
-{
-    return hl_blobs_stack(&reader->decoder.stacks, number);
-}
-
 const hl_meta *hl_event_reader_meta(const hl_event_reader *reader)
 {
     return &reader->meta;

@@ -6,14 +6,11 @@
 
 #include <string.h>
 
-static bool starts_with(const char *text, const char *start)
-{
-    return text && strncmp(text, start, strlen(start)) == 0;
-}
+#include "common/text.h"
 
 static bool is_system_module(const char *path)
 {
-    return starts_with(path, "/lib") || starts_with(path, "/usr/lib") ||
+    return hl_text_starts(path, "/lib") || hl_text_starts(path, "/usr/lib") ||
            (path && strstr(path, "/lib/hotloop/interpose/"));
 }
 
@@ -23,8 +20,8 @@ static bool is_library_function(const char *name)
     const char *start = name + strcspn(name, "<(");
     while (start > name && start[-1] != ' ')
         start--;
-    return starts_with(start, "std::") || starts_with(start, "__g") ||
-           starts_with(name, "operator new");
+    return hl_text_starts(start, "std::") || hl_text_starts(start, "__g") ||
+           hl_text_starts(name, "operator new");
 }
 
 static bool is_own(const hl_frame *frame)
@@ -32,7 +29,7 @@ static bool is_own(const hl_frame *frame)
     const char *file = frame->at.file;
     if (!file)
         return !is_library_function(frame->function);
-    return !starts_with(file, "/usr/include/") && !strstr(file, "/include/c++/") &&
+    return !hl_text_starts(file, "/usr/include/") && !strstr(file, "/include/c++/") &&
            !strstr(file, "-linux-gnu/c++/"); /* clang reaches these by way of /usr/bin/.. */
 }
 
@@ -77,5 +74,5 @@ bool hl_site_is_scaffolding(const char *module, const char *function, const char
 const char *hl_site_critical_name(const char *variable)
 {
     static const char prefix[] = ".gomp_critical_user_";
-    return starts_with(variable, prefix) ? variable + strlen(prefix) : NULL;
+    return hl_text_starts(variable, prefix) ? variable + strlen(prefix) : NULL;
 }

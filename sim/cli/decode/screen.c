@@ -19,13 +19,13 @@ static void print_heading(const hl_decoding *decoding)
         printf("Dump %" PRIu64 " of %" PRIu64 ". ", dump->number, dump->total);
     printf("The block saw %s and %s, and dropped %s%s.\n",
            hl_counted(dump->branches, "branch").text, hl_counted(dump->paths, "path").text,
-           dump->drops ? cli_grouped(dump->drops).text : "none",
+           dump->drops ? hl_grouped(dump->drops).text : "none",
            dump->wrapped ? " (all modulo 2^32)" : "");
     if (dump->ranged && dump->first <= dump->last)
         printf("It watched only 0x%" PRIx64 " to 0x%" PRIx64 ".\n", dump->first, dump->last);
     else if (dump->ranged)
         puts("It watched only a range of addresses.");
-    printf("It uses %s of its %s.\n", cli_grouped(decoding->score.credit_count).text,
+    printf("It uses %s of its %s.\n", hl_grouped(decoding->score.credit_count).text,
            hl_counted(dump->config.entries, "entry").text);
 }
 

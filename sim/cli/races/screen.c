@@ -95,7 +95,7 @@ static void print_race(const hl_race *race, size_t rank)
         cli_put_safely(file_name(variable->file), stdout);
         printf(":%u)", variable->line);
     }
-    printf(": caught %s time%s\n", cli_grouped(race->count).text, race->count == 1 ? "" : "s");
+    printf(": caught %s time%s\n", hl_grouped(race->count).text, race->count == 1 ? "" : "s");
     if (race->doubt)
         printf("    doubtful: %s\n", hl_race_doubt_reason(race->doubt));
     print_access(&race->accesses[0], "");

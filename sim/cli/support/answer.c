@@ -40,7 +40,7 @@ void cli_print_rest(const json_t *rows, const json_t *all)
 {
     uint64_t rest = hl_excess((uint64_t)json_integer_value(all), json_array_size(rows));
     if (rest)
-        printf("and %s more; --top 0 lists all\n", cli_grouped(rest).text);
+        printf("and %s more; --top 0 lists all\n", hl_grouped(rest).text);
 }
 
 static bool read_nanoseconds(const char *text, uint64_t *time)
@@ -84,7 +84,7 @@ static hl_status select_range(const hl_thread_run *run, const request *asked,
     if (selection->start <= run->length)
         return HL_OK;
     if (run->clock == HL_CLOCK_INSTRUCTIONS)
-        return hl_fail(err, "--from: the run ends at %s", cli_grouped(run->length).text);
+        return hl_fail(err, "--from: the run ends at %s", hl_grouped(run->length).text);
     return hl_fail(err, "--from: the run ends at %s", cli_duration((double)run->length / 1e9).text);
 }
 

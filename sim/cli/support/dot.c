@@ -57,7 +57,7 @@ static void put_title(const hl_loop_picture *d, const char *flaw)
     if (graph->paths.count < d->loop.paths.count)
         printf("; %.1f%% of that is in the %s drawn",
                100 * (double)graph->count / (double)d->loop.count,
-               cli_grouped(graph->paths.count).text);
+               hl_grouped(graph->paths.count).text);
     if (flaw) {
         fputs("\\nFrom an incomplete trace: ", stdout);
         put_text(flaw, TITLE_WIDTH);
@@ -72,7 +72,7 @@ static void put_legend(const hl_loop_picture *d)
         const hl_path *path = d->graph.paths.items[i];
         printf("    <tr><td bgcolor=\"%s\" width=\"24\"></td><td align=\"left\">path %08" PRIx64
                "</td><td align=\"right\">%s</td><td align=\"right\">%.1f%%</td></tr>\n",
-               colours[i], path->id >> 32, cli_grouped(path->count).text,
+               colours[i], path->id >> 32, hl_grouped(path->count).text,
                100 * (double)path->count / (double)d->loop.count);
     }
     puts("  </table>>];");
@@ -124,7 +124,7 @@ static void put_edge(const hl_flow_edge *edge)
 {
     static const char *const words[HL_KIND_COUNT] = {"T ", "N ", "jump ", "ijump "};
     printf("  b%" PRIu32 " -> b%" PRIu32 " [label=\"  %s%s  \"", edge->from, edge->to,
-           edge->runs_on ? "" : words[edge->kind], cli_grouped(edge->count).text);
+           edge->runs_on ? "" : words[edge->kind], hl_grouped(edge->count).text);
     const char *before = ", penwidth=2, weight=4, color=\"";
     for (unsigned i = 0; i < COLOURED_PATHS; i++) {
         if (edge->marks >> i & 1) {
@@ -164,7 +164,7 @@ hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, h
 {
     if (path->length > HL_LONGEST_DRAWN_PATH)
         return hl_fail(err, "the path has %s branches, and at most %d can be drawn",
-                       cli_grouped(path->length).text, HL_LONGEST_DRAWN_PATH);
+                       hl_grouped(path->length).text, HL_LONGEST_DRAWN_PATH);
     hl_loop_picture d = {0};
     hl_status status = prepare(&d, profile, path, sources, err);
     if (status == HL_OK)

@@ -74,7 +74,7 @@ static void format_cell(char cell[CELL_SIZE], const json_t *value, const cli_col
                  json_number_value(value));
     else
         snprintf(cell, CELL_SIZE, "%s%s", json_integer_value(value) < 0 ? "-" : "",
-                 cli_grouped((uint64_t)llabs(json_integer_value(value))).text);
+                 hl_grouped((uint64_t)llabs(json_integer_value(value))).text);
     if (column[1].key)
         shorten(cell, MAX_WORDS_WIDTH);
 }

@@ -73,15 +73,10 @@ void cli_progress_end(void)
     progress_due = 0;
 }
 
-cli_digits cli_grouped(uint64_t number)
-{
-    return hl_grouped(number);
-}
-
-cli_digits cli_duration(double seconds)
+hl_digits cli_duration(double seconds)
 {
     static const char *const units[] = {"s", "ms", "us", "ns"};
-    cli_digits digits = {"0"};
+    hl_digits digits = {"0"};
     size_t unit = 0;
     for (; unit < 3 && seconds < 0.9995; unit++)
         seconds *= 1000;

@@ -23,12 +23,7 @@ void cli_progress_end(void);
 /* Prints text from a user's files with '?' for each control character. */
 void cli_put_safely(const char *text, FILE *stream);
 
-typedef hl_digits cli_digits;
-
-/* 1,234,567. Use as cli_grouped(n).text, within one expression. */
-cli_digits cli_grouped(uint64_t number);
-
 /* 12.3 ms: three digits, in the unit that suits. */
-cli_digits cli_duration(double seconds);
+hl_digits cli_duration(double seconds);
 
 #endif

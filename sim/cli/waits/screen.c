@@ -219,7 +219,7 @@ void cli_waits_print_messages(const json_t *result, json_t *rows, bool asked)
         print_matrix(rows, ranks);
     else if (json_array_size(rows))
         printf("\n%s pairs of ranks sent messages; --table messages lists them.\n",
-               cli_grouped(json_array_size(rows)).text);
+               hl_grouped(json_array_size(rows)).text);
     if (cli_number_at(result, "unmatched_messages") > 0)
         printf("Left out: %.0f sends and receives whose other end was not seen.\n",
                cli_number_at(result, "unmatched_messages"));

@@ -74,14 +74,13 @@ static hl_status read_events(hl_event_reader *reader, size_t *count, uint64_t *t
             uint32_t *number = &numbers[event->stack.depth];
             *number = *number ? *number : event->stack.number;
             assert_int_equal(event->stack.number, *number);
-            assert_int_equal(hl_event_reader_stack(reader, *number).depth, wanted.stack.depth);
         }
         *count += batch.count;
     }
     return status;
 }
 
-static void every_field_comes_back_across_chunks_and_after_a_rewind(void **state)
+static void every_field_comes_back_across_chunks(void **state)
 {
     hl_error err;
     hl_event_reader *reader;
@@ -89,10 +88,8 @@ static void every_field_comes_back_across_chunks_and_after_a_rewind(void **state
     uint64_t time;
     write_events(scratch_path("a.hle"), &(hl_process){0}, 70000, SIZE_MAX);
     assert_ok(hl_event_reader_open(&reader, scratch_path("a.hle"), &err));
-    for (int pass = 0; pass < 2; pass++, hl_event_reader_rewind(reader)) {
-        assert_int_equal(read_events(reader, &count, &time, &err), HL_END);
-        assert_int_equal(count, 70000);
-    }
+    assert_int_equal(read_events(reader, &count, &time, &err), HL_END);
+    assert_int_equal(count, 70000);
     assert_null(hl_event_reader_flaw(reader));
     assert_int_equal(hl_event_reader_meta(reader)->ending.detail, 3);
     assert_non_null(hl_module_map_find(&hl_event_reader_meta(reader)->modules, frames[0], time));
@@ -275,7 +272,7 @@ static void siblings_come_by_rank_without_those_of_another_run(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_field_comes_back_across_chunks_and_after_a_rewind),
+        cmocka_unit_test(every_field_comes_back_across_chunks),
         cmocka_unit_test(a_process_and_its_deadlock_come_back),
         cmocka_unit_test(every_truncation_is_an_error_or_incomplete),
         cmocka_unit_test(every_flipped_byte_is_an_error_that_says_where),
