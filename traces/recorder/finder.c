@@ -23,8 +23,8 @@ enum {
 };
 
 /*
- * A cached word has its low bit set if the child ends a run; edges that have that bit of their own
- * are never cached. Children are numbered in halves of this structure, which x86 scales for free.
+ * A cached word is doubled, plus 1 if the child ends a run; edges with a target of their own are
+ * never cached. Children are numbered in halves of this structure, which x86 scales for free.
  */
 typedef struct fork_cache {
     uint32_t words[2];
@@ -54,7 +54,7 @@ static bool add_node(hl_finder *finder, arc way, hl_run run)
 {
     return hl_array_reserve(&finder->forks, 1) && hl_array_reserve(&finder->arcs, 1) &&
            hl_array_push(&finder->runs, run) && hl_array_push(&finder->arcs, way) &&
-           hl_array_push(&finder->forks, (fork_cache){.words = {2, 0}});
+           hl_array_push(&finder->forks, (fork_cache){.words = {4, 0}});
 }
 
 static void forget(hl_finder *finder)
@@ -142,7 +142,8 @@ static size_t follow(hl_finder *finder, const hl_code *code, const uint32_t **at
     for (const uint32_t *next = whole; next < end;) {
         uint32_t word = *next, slot = word >> 1 & 1;
         const fork_cache *fork = (const fork_cache *)(forks + here * (sizeof *fork / 2));
-        uint32_t ends = fork->words[slot] ^ word, child = fork->children[slot];
+        uint64_t ends = fork->words[slot] ^ 2 * (uint64_t)word;
+        uint32_t child = fork->children[slot];
         if (__builtin_expect(ends > 1, 0)) {
             uint32_t node = find_child(finder, code, (uint32_t)(here / 2), next, end);
             if (node == ROOT)
@@ -153,7 +154,7 @@ static size_t follow(hl_finder *finder, const hl_code *code, const uint32_t **at
             if (word & 1) {
                 next += 2;
             } else {
-                finder->forks.items[here / 2].words[slot] = word | ends;
+                finder->forks.items[here / 2].words[slot] = 2 * word + (uint32_t)ends;
                 finder->forks.items[here / 2].children[slot] = child;
             }
         }
