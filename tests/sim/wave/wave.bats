@@ -185,7 +185,7 @@ C
     assert_refuses 1 "no path is dropped" wave t.hlt --at drop -o w.fst
     run -1 hotloop wave t.hlt --at mismatch -o w.fst
     assert_contains "$output" "model and RTL agree"
-    plant cosim/harness.cpp "= branch.pc;" "= branch.cycle == 2002 ? 0 : branch.pc;"
+    plant cosim/stepper.h "= branch.pc;" "= branch.cycle == 2002 ? 0 : branch.pc;"
     run -0 ./hotloop wave t.hlt --at mismatch -o w.fst
     assert_contains "$output" "first mismatch: branch 2001,"
     assert_equal "$(marked w.gtkw)" 2002
