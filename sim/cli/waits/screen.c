@@ -105,9 +105,11 @@ static json_t *draw_node(cli_tree *tree, const json_t *node, bool is_last)
 {
     const char *lines = cli_tree_lines(tree, (uint32_t)cli_number_at(node, "depth"), is_last);
     const char *function = cli_text_at(node, "function");
-    if (cli_text_at(node, "state"))
-        return json_sprintf("%s[%s: %s]", lines, cli_text_at(node, "state"),
-                            cli_text_at(node, "object"));
+    const char *state = cli_text_at(node, "state"), *object = cli_text_at(node, "object");
+    if (state)
+        return object && strcmp(object, state) != 0
+                   ? json_sprintf("%s[%s: %s]", lines, state, object)
+                   : json_sprintf("%s[%s]", lines, state);
     return function ? json_sprintf("%s%s  %s", lines, function, cli_text_at(node, "where"))
                     : json_sprintf("%s%s", lines, HL_UNKNOWN_CODE);
 }

@@ -30,6 +30,13 @@ setup_file() {
     assert_contains "$output" "[lock: counter.lock]"
 }
 
+@test "several objects awaited at one line go by their kind, said once" {
+    cc -g -pthread -o two_conditions "$BATS_TEST_DIRNAME/programs/two_conditions.c"
+    hotloop threads -o two_conditions.hle -- ./two_conditions
+    run -0 hotloop waits two_conditions.hle --table tree
+    assert_contains "$output" "[condition]"
+}
+
 # The shares are 1, 3, 5 and 7, so the imbalance is 3/7.
 assert_imbalance() {
     local name=$1 kind=$2 slowest=$3
