@@ -5,7 +5,10 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "common/array.h"
 
 enum {
     MAX_WORD = 64
@@ -54,6 +57,26 @@ bool hl_text_count(const char *text, uint64_t *out)
         if (!push_digit(out, '0', 10))
             return false;
     return zeros == 0;
+}
+
+bool hl_text_nanoseconds(const char *text, uint64_t *out)
+{
+    static const struct {
+        const char *name;
+        double nanoseconds;
+    } units[] = {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"ns", 1}};
+    char *unit;
+    double number = strtod(text, &unit);
+    if (unit == text || unit != text + strspn(text, "0123456789."))
+        return false;
+    for (size_t i = 0; i < HL_LENGTH(units); i++) {
+        double nanoseconds = number * units[i].nanoseconds + 0.5;
+        if (strcmp(unit, units[i].name) == 0 && nanoseconds < 0x1p64) {
+            *out = (uint64_t)nanoseconds;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool hl_text_starts(const char *text, const char *start)

@@ -13,6 +13,9 @@ bool hl_text_digits(const char *text, unsigned base, uint64_t *out);
 /* A whole number, such as 1500, 0x5dc, 1.5k, 200M or 2G (powers of ten). */
 bool hl_text_count(const char *text, uint64_t *out);
 
+/* A time, such as 1.5s, 200ms, 30us or 7ns, to the nearest nanosecond. With no unit, seconds. */
+bool hl_text_nanoseconds(const char *text, uint64_t *out);
+
 /* False if the text is NULL. */
 bool hl_text_starts(const char *text, const char *start);
 

@@ -39,6 +39,26 @@ static void what_is_not_a_whole_number_is_refused(void **state)
     }
 }
 
+static void times_take_units_and_round_to_nanoseconds(void **state)
+{
+    static const struct {
+        const char *text;
+        uint64_t value;
+    } cases[] = {
+        {"2", 2000000000}, {"1.5s", 1500000000}, {".2ms", 200000}, {"30us", 30000}, {"6.6ns", 7},
+    };
+    static const char *const refused[] = {
+        "", "s", ".", "-1s", " 1s", "1 s", "1m", "1e3ms", "0x1s", "1.2.3s", "inf", "18446744074s",
+    };
+    uint64_t value;
+    for (size_t i = 0; i < HL_LENGTH(cases); i++) {
+        assert_true(hl_text_nanoseconds(cases[i].text, &value));
+        assert_int_equal(value, cases[i].value);
+    }
+    for (size_t i = 0; i < HL_LENGTH(refused); i++)
+        assert_false(hl_text_nanoseconds(refused[i], &value));
+}
+
 static void a_noun_agrees_with_its_count(void **state)
 {
     assert_string_equal(hl_counted(1, "branch").text, "1 branch");
@@ -74,6 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_take_suffixes_in_powers_of_ten),
         cmocka_unit_test(what_is_not_a_whole_number_is_refused),
+        cmocka_unit_test(times_take_units_and_round_to_nanoseconds),
         cmocka_unit_test(a_noun_agrees_with_its_count),
         cmocka_unit_test(the_nearest_word_is_suggested_if_it_is_near),
     };

@@ -1,8 +1,10 @@
-/* The small parsers. The same text as a module's header, a list of mappings, and a number. */
+/* The small parsers. One text as a module's header, a list of mappings, a number and Slurm's word.
+ */
 #include <string.h>
 
 #include "common/text.h"
 #include "sim/cli/support/percent.c" // NOLINT(bugprone-suspicious-include)
+#include "sim/sweep/slurm.c"         // NOLINT(bugprone-suspicious-include)
 #include "sim/synth/interface.h"
 #include "tests/fuzz/fuzz.h"
 #include "traces/interpose/proc.h"
@@ -28,13 +30,32 @@ static void read_mappings(char *text)
 
 static void read_number(const char *text)
 {
-    uint64_t digits, count;
+    uint64_t digits, count, time;
     double share;
     hl_error err;
     bool counts = hl_text_count(text, &count);
     if (hl_text_digits(text, 10, &digits))
         require(digits == strtoull(text, NULL, 10) && counts && count == digits);
+    if (hl_text_nanoseconds(text, &time) && strspn(text, "0123456789") == strlen(text))
+        require(counts && (time + 500000000) / 1000000000 == count);
     require(cli_take_share(&share, text, &err) != HL_OK || (share >= 0 && share <= 100));
+}
+
+static void read_slurm_answer(const char *text)
+{
+    int64_t limit = 1000;
+    apply_limit(&limit, text, "MaxArraySize");
+    require(limit <= 1000);
+
+    char *lines = strdup(text);
+    require(!find_job_id(lines) || strpbrk(text, "123456789"));
+    free(lines);
+
+    hl_error err = {0};
+    lines = strdup(text);
+    append_complaint(&err, lines);
+    require(!strchr(err.message, '\n'));
+    free(lines);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -43,6 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_module(text);
     read_mappings(text);
     read_number(text);
+    read_slurm_answer(text);
     free(text);
     return 0;
 }

@@ -43,33 +43,14 @@ void cli_print_rest(const json_t *rows, const json_t *all)
         printf("and %s more; --top 0 lists all\n", hl_grouped(rest).text);
 }
 
-static bool read_nanoseconds(const char *text, uint64_t *time)
-{
-    static const struct {
-        const char *name;
-        double nanoseconds;
-    } units[] = {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"ns", 1}};
-    char *unit;
-    double number = strtod(text, &unit);
-    if (unit == text || unit != text + strspn(text, "0123456789."))
-        return false;
-    for (size_t i = 0; i < HL_LENGTH(units); i++) {
-        double nanoseconds = number * units[i].nanoseconds + 0.5;
-        if (strcmp(unit, units[i].name) == 0 && nanoseconds < (double)HL_LONGEST_TIME) {
-            *time = (uint64_t)nanoseconds;
-            return true;
-        }
-    }
-    return false;
-}
-
 static hl_status read_time(const hl_thread_run *run, const char *option, const char *text,
                            uint64_t *time, hl_error *err)
 {
     if (run->clock == HL_CLOCK_INSTRUCTIONS && text && !hl_text_count(text, time))
         return hl_misuse(err, "%s: '%s' is not a count of instructions, such as 200M", option,
                          text);
-    if (run->clock == HL_CLOCK_NANOSECONDS && text && !read_nanoseconds(text, time))
+    if (run->clock == HL_CLOCK_NANOSECONDS && text &&
+        !(hl_text_nanoseconds(text, time) && *time < HL_LONGEST_TIME))
         return hl_misuse(err, "%s: '%s' is not a time, such as 1.5s or 200ms", option, text);
     return HL_OK;
 }
