@@ -53,7 +53,8 @@ static inline uint64_t hl_clock_cycle(const hl_clock *clock)
     return hl_clock_cycle_at(clock, clock->arrived);
 }
 
-/* Has the effect of hl_clock_pass_branch on each branch, and notes the moment that ends each run.
+/*
+ * Has the effect of hl_clock_pass_branch on each branch, and notes the moment that ends each run.
  */
 hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_moment *moments,
                               hl_error *err);

@@ -34,7 +34,8 @@ bool hl_key_extend(hl_key *key, const hl_config *config, const hl_branch *branch
     return true;
 }
 
-/* Each bit is the parity of a random half of the key, so any two keys meet with a chance 2^-bits.
+/*
+ * Each bit is the parity of a random half of the key, so any two keys meet with a chance 2^-bits.
  */
 hl_key hl_key_shorten(const hl_key *key, unsigned bits)
 {

@@ -38,7 +38,8 @@ hl_status hl_audit_create(hl_audit **out, const hl_config *config, hl_error *err
 hl_status hl_audit_add(hl_audit *audit, const hl_batch *batch, hl_error *err);
 hl_detection hl_audit_read(const hl_audit *audit);
 
-/* Fills in a loss for each of the truth's paths. The score is of hl_audit_read against that truth.
+/*
+ * Fills in a loss for each of the truth's paths. The score is of hl_audit_read against that truth.
  */
 void hl_audit_blame(const hl_audit *audit, const hl_truth *truth, const hl_score *score,
                     hl_loss *losses);

@@ -152,7 +152,8 @@ static bool add_address(hl_landmarks *all, const hl_path *path, uint64_t address
     return true;
 }
 
-/* In the source, only decisions count: where a jump stands or a branch leads is a matter of layout.
+/*
+ * In the source, only decisions count: where a jump stands or a branch leads is a matter of layout.
  */
 static bool add_step(hl_landmarks *all, const hl_path *path, size_t step, hl_terms terms,
                      hl_path_print *print)

@@ -25,7 +25,8 @@ hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_
 hl_status hl_keep_loop_of(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
                           hl_symbols *symbols, hl_error *err);
 
-/* The same for the loop at `head`: the paths that lead from it and back with no lower head between.
+/*
+ * The same for the loop at `head`: the paths that lead from it and back with no lower head between.
  */
 hl_status hl_keep_loop_at(hl_ranking *ranking, const hl_profile *profile, uint64_t head,
                           uint64_t time, hl_symbols *symbols, hl_error *err);

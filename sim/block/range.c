@@ -1,4 +1,5 @@
-/* Each run of a dictionary is filtered once. Those that come out empty are left out of the order.
+/*
+ * Each run of a dictionary is filtered once. Those that come out empty are left out of the order.
  */
 #include "sim/block/range.h"
 

@@ -136,7 +136,8 @@ static hl_status work(sweep *s, hl_error *err)
     return status;
 }
 
-/* Prints the columns that differ among the rows, and then those of `always`, which it takes over.
+/*
+ * Prints the columns that differ among the rows, and then those of `always`, which it takes over.
  */
 static hl_status print_designs(const json_t *rows, json_t *always, hl_error *err)
 {

@@ -27,7 +27,8 @@ static hl_status take_share(void *target, const char *text, hl_error *err)
     return HL_OK;
 }
 
-/* The start need not be possible as it stands: --set ways=3 leaves it to the search to fit entries.
+/*
+ * The start need not be possible as it stands: --set ways=3 leaves it to the search to fit entries.
  */
 static hl_status choose_start(request *asked, hl_error *err)
 {

@@ -11,7 +11,8 @@ typedef struct hl_stamper {
     uint32_t thread;
 } hl_stamper;
 
-/* Fills `stamped` with as many whole runs as fit, takes them off `rest`, and counts the branches.
+/*
+ * Fills `stamped` with as many whole runs as fit, takes them off `rest`, and counts the branches.
  */
 size_t hl_stamper_take(hl_stamper *stamper, hl_batch *rest, hl_harness_branch *stamped,
                        size_t room);

@@ -131,7 +131,8 @@ static void define_regions(writer *w)
     }
 }
 
-/* Node 0 is the root, and each host is one below it. `nodes` is room for a number for each process.
+/*
+ * Node 0 is the root, and each host is one below it. `nodes` is room for a number for each process.
  */
 static void define_processes(writer *w, uint64_t *nodes)
 {

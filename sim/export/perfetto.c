@@ -237,7 +237,8 @@ static hl_status write_moment(void *context, const hl_moment *moment, hl_error *
     return write_packet(w, &packet, PACKET_EVENT, &event, err);
 }
 
-/* Ids are made up, since hosts may share real ones. As on Linux, a pid is its first thread's tid.
+/*
+ * Ids are made up, since hosts may share real ones. As on Linux, a pid is its first thread's tid.
  */
 static hl_status write_lane(writer *w, uint32_t number, hl_error *err)
 {

@@ -17,7 +17,8 @@
 hl_status hl_races_launch(const hl_race_check *check, const char *folder,
                           const hl_inheritance *before, int annotations, pid_t *pid, hl_error *err);
 
-/* The library to preload, or -1 if the program cannot have it. Keep it open while any process runs.
+/*
+ * The library to preload, or -1 if the program cannot have it. Keep it open while any process runs.
  */
 int hl_races_open_annotations(const char *program);
 

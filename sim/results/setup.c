@@ -1,4 +1,5 @@
-/* The table of a setup's options. Databases hold these names, in this order: add only at the end.
+/*
+ * The table of a setup's options. Databases hold these names, in this order: add only at the end.
  */
 #include "sim/results/setup.h"
 

@@ -23,7 +23,8 @@ void hl_axis_apply(const hl_config_key *key, uint32_t value, hl_config *config);
 hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char *assignments,
                          hl_error *err);
 
-/* Cuts the next item off a list with commas, without spaces or quotes around it; NULL at the end.
+/*
+ * Cuts the next item off a list with commas, without spaces or quotes around it; NULL at the end.
  */
 char *hl_axis_next_item(char **rest);
 

@@ -1,4 +1,5 @@
-/* Unlike models/detector/detector.c, it is told each branch's cycle, and tells what became of it.
+/*
+ * Unlike models/detector/detector.c, it is told each branch's cycle, and tells what became of it.
  */
 #include "sim/systemc/core.h"
 

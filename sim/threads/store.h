@@ -1,4 +1,5 @@
-/* Keeps the answers about a run's threads in a results database. docs/database.md has the tables.
+/*
+ * Keeps the answers about a run's threads in a results database. docs/database.md has the tables.
  */
 #ifndef HL_SIM_THREADS_STORE_H
 #define HL_SIM_THREADS_STORE_H

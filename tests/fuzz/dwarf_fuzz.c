@@ -1,4 +1,5 @@
-/* The header of a line table: the one part of a program's debug information that we read unaided.
+/*
+ * The header of a line table: the one part of a program's debug information that we read unaided.
  */
 #include "tests/fuzz/fuzz.h"
 #include "traces/symbols/checksums.c" // NOLINT(bugprone-suspicious-include)

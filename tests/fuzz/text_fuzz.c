@@ -1,5 +1,4 @@
-/* The small parsers. One text as a module's header, a list of mappings, a number and Slurm's word.
- */
+/* The small parsers: a module's header, a list of mappings, numbers, and Slurm's answers. */
 #include <string.h>
 
 #include "common/text.h"

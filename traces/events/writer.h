@@ -1,4 +1,5 @@
-/* Writes an event file (.hle) in bounded memory. Nothing replaces an older file until it is kept.
+/*
+ * Writes an event file (.hle) in bounded memory. Nothing replaces an older file until it is kept.
  */
 #ifndef HL_TRACES_EVENTS_WRITER_H
 #define HL_TRACES_EVENTS_WRITER_H

@@ -1,4 +1,5 @@
-/* Sorts a segment's dictionary by address, and writes it and the order as distances from guesses.
+/*
+ * Sorts a segment's dictionary by address, and writes it and the order as distances from guesses.
  */
 #include "traces/format/segment.h"
 

@@ -42,7 +42,8 @@ hl_status hl_hart_execute(hl_hart *hart, const hl_riscv_insn *insn, hl_error *er
 /* The hart came to pc, but has not executed the instruction there. */
 hl_status hl_hart_reach(hl_hart *hart, uint64_t pc, hl_error *err);
 
-/* The log announces a trap at pc. After an exception, an instruction just executed there is void.
+/*
+ * The log announces a trap at pc. After an exception, an instruction just executed there is void.
  */
 hl_status hl_hart_trap(hl_hart *hart, uint64_t pc, bool is_exception, hl_error *err);
 

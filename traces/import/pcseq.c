@@ -56,7 +56,8 @@ static bool is_pcseq_line(char *line)
     return parse_step(&cells, &parsed);
 }
 
-/* Execution went on at `next`. Where the last instruction cannot have led there, some are missing.
+/*
+ * Execution went on at `next`. Where the last instruction cannot have led there, some are missing.
  */
 static hl_status settle(list *steps, uint64_t next, hl_error *err)
 {

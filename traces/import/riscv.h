@@ -1,4 +1,5 @@
-/* Says what a RISC-V instruction does to the flow of control: RV32 and RV64, with C, Zcmp and Zcmt.
+/*
+ * Says what a RISC-V instruction does to the flow of control: RV32 and RV64, with C, Zcmp and Zcmt.
  */
 #ifndef HL_TRACES_IMPORT_RISCV_H
 #define HL_TRACES_IMPORT_RISCV_H

@@ -176,7 +176,8 @@ static bool is_blank_row(const hl_cells *cells)
     return true;
 }
 
-/* Words above the data, none of which is an address: a mistyped branch must not pass for a title.
+/*
+ * Words above the data, none of which is an address: a mistyped branch must not pass for a title.
  */
 static bool may_be_title(const table *rows, const hl_cells *cells)
 {

@@ -1,4 +1,5 @@
-/* A process's live threads as the kernel sees them: their times, and what their events leave out.
+/*
+ * A process's live threads as the kernel sees them: their times, and what their events leave out.
  */
 #ifndef HL_TRACES_INTERPOSE_ROSTER_H
 #define HL_TRACES_INTERPOSE_ROSTER_H
@@ -23,7 +24,8 @@ typedef struct hl_roster {
     uint64_t strangers_time;
 } hl_roster;
 
-/* Follows starts and ends, and makes a sample count from its thread's start. False without memory.
+/*
+ * Follows starts and ends, and makes a sample count from its thread's start. False without memory.
  */
 bool hl_roster_add(hl_roster *roster, hl_event *event);
 

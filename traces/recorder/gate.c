@@ -298,7 +298,8 @@ hl_status hl_gate_end_thread(hl_gate *gate, uint32_t thread, uint64_t insns, hl_
     return hl_writer_end_thread(gate->writer, thread, insns < room ? insns : room, err);
 }
 
-/* Nothing said that a mark would come, so the run so far has been recorded: start the file again.
+/*
+ * Nothing said that a mark would come, so the run so far has been recorded: start the file again.
  */
 static hl_status start_afresh(hl_gate *gate, hl_error *err)
 {

@@ -49,7 +49,8 @@ static void note(const collector *c, const char *line)
     c->request->on_note(c->request->context, line);
 }
 
-/* Valgrind's stack traces have no names here, and after a fatal signal they are all that it says.
+/*
+ * Valgrind's stack traces have no names here, and after a fatal signal they are all that it says.
  */
 static void pass_on_log(collector *c, const hl_link *link, hl_ending ending)
 {

@@ -14,7 +14,8 @@ typedef struct hl_code_range {
     uint64_t start, size;
 } hl_code_range;
 
-/* Set `gate`, and zero the rest. Until it knows where the library is, it lets everything through.
+/*
+ * Set `gate`, and zero the rest. Until it knows where the library is, it lets everything through.
  */
 typedef struct hl_veil {
     hl_gate *gate;

@@ -1,4 +1,5 @@
-/* Keeps its own table of compilation units: libdw's needs .debug_aranges, which clang leaves out.
+/*
+ * Keeps its own table of compilation units: libdw's needs .debug_aranges, which clang leaves out.
  */
 #include "traces/symbols/lines.h"
 

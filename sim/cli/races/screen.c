@@ -1,4 +1,5 @@
-/* The sure races in full, then a table of the doubtful ones for each reason, then other problems.
+/*
+ * The sure races in full, then a table of the doubtful ones for each reason, then other problems.
  */
 #include "sim/cli/races/screen.h"
 

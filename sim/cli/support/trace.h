@@ -1,4 +1,5 @@
-/* What every command that reads a trace shares: the window options, progress, names and warnings.
+/*
+ * What every command that reads a trace shares: the window options, progress, names and warnings.
  */
 #ifndef HL_SIM_CLI_SUPPORT_TRACE_H
 #define HL_SIM_CLI_SUPPORT_TRACE_H

@@ -5,7 +5,8 @@
 
 #include "tests/support/configs.h"
 
-/* T and N are outcomes, j is a direct jump, and a digit is an indirect jump to one of ten targets.
+/*
+ * T and N are outcomes, j is a direct jump, and a digit is an indirect jump to one of ten targets.
  */
 static hl_key key_of(const char *settings, const char *steps)
 {

@@ -41,7 +41,8 @@ static void a_slow_table_drops_what_it_cannot_take(void **state)
     hl_queue_free(queue);
 }
 
-/* 16 sets halve in 20 cycles. Of the 20 paths that come meanwhile, 4 find room beside the next 2.
+/*
+ * 16 sets halve in 20 cycles. Of the 20 paths that come meanwhile, 4 find room beside the next 2.
  */
 static void a_halving_drops_what_overflows_the_queue(void **state)
 {

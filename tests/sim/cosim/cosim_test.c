@@ -140,7 +140,8 @@ static void a_matrix_of_configurations_agrees(void **state)
     }
 }
 
-/* Several marked paths are inside the table at once if the period is short. A sample unless full.
+/*
+ * Several marked paths are inside the table at once if the period is short. A sample unless full.
  */
 static void hashes_short_keys_filters_and_ageing_agree(void **state)
 {

@@ -123,7 +123,8 @@ static void put_chunk(hl_chunk_sink *sink, const char *type, hl_position length,
     hl_bytes_free(&bytes);
 }
 
-/* A file with sound checksums around any contents, and with fields and records yet to be invented.
+/*
+ * A file with sound checksums around any contents, and with fields and records yet to be invented.
  */
 static const char *forge(const char *extra_type, const uint8_t *segment, size_t size)
 {

@@ -43,7 +43,8 @@ static const char *program_lacking(unsigned missing)
 
 #define WITH_ELF .elf = program_lacking(0)
 
-/* Two turns of the loop, the call, the ecall and its handler, the jump, and one more instruction.
+/*
+ * Two turns of the loop, the call, the ecall and its handler, the jump, and one more instruction.
  */
 #define ONE_ROUND                                                                                  \
     "1 0x104 taken 0x102 3\n"                                                                      \

@@ -1,4 +1,5 @@
-/* Open MPI gives one handle to all sends that complete at once, so a handle may be here many times.
+/*
+ * Open MPI gives one handle to all sends that complete at once, so a handle may be here many times.
  */
 #include "traces/interpose/library/mpi_transfers.h"
 

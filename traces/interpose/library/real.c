@@ -1,4 +1,5 @@
-/* Finds the next definition of each name, so that other preloaded libraries still get their turn.
+/*
+ * Finds the next definition of each name, so that other preloaded libraries still get their turn.
  */
 #include "traces/interpose/library/real.h"
 

@@ -61,7 +61,8 @@ __attribute__((visibility("hidden"))) int hl_call_aside(int (*function)(void));
 /* For libraries that may be loaded late, and privately. NULL if none has it. */
 void *hl_real_find(const char *name);
 
-/* Ends the process as the loader would if there is neither `name` nor `other`, which may be NULL.
+/*
+ * Ends the process as the loader would if there is neither `name` nor `other`, which may be NULL.
  */
 void *hl_real_require(const char *name, const char *other);
 

@@ -12,7 +12,8 @@ typedef struct start {
     bool in_mpi;
 } start;
 
-/* Called by name, so that `record --sync` takes them for the library's work and not the program's.
+/*
+ * Called by name, so that `record --sync` takes them for the library's work and not the program's.
  */
 void *__libc_malloc(size_t size);
 void __libc_free(void *block);

@@ -6,7 +6,8 @@
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"
 
-/* Takes back edges to these heads, ten times over. Each path then has the loop of its first head.
+/*
+ * Takes back edges to these heads, ten times over. Each path then has the loop of its first head.
  */
 static void assert_loops(const uint64_t *heads, const uint64_t *loops, size_t count)
 {
