@@ -14,8 +14,8 @@
 static const struct {
     const char *name, *changes;
 } presets[] = {
-    {"tiny", "ways=1, address_bits=16, signature_bits=12, counter_bits=13, return_bits=8,"
-             "queue_depth=32, update_cycles=3"},
+    {"tiny", "entries=512, ways=1, address_bits=16, signature_bits=12, return_bits=8,"
+             "queue_depth=4, update_cycles=3"},
     {"4k", "entries=128, ways=8, hash=skewed, address_bits=20, signature_bits=12, key_bits=16,"
            "counter_bits=17, stack_depth=8, return_bits=6, queue_depth=2"},
     {"default", NULL},
