@@ -7,15 +7,21 @@
 #include "models/config/config.h"
 #include "tests/support/unit.h"
 
-/* The default, changed by "key=value,key=value". Fails the test if that is refused. */
-static inline hl_config config_with(const char *assignments)
+/* A preset, changed by "key=value,key=value" unless NULL. Fails the test if that is refused. */
+static inline hl_config preset_with(const char *preset, const char *assignments)
 {
     hl_config config = {0};
     hl_error err;
-    assert_ok(hl_config_preset(&config, "default", &err));
-    assert_ok(hl_config_assign(&config, assignments, &err));
+    assert_ok(hl_config_preset(&config, preset, &err));
+    if (assignments)
+        assert_ok(hl_config_assign(&config, assignments, &err));
     assert_ok(hl_config_check(&config, &err));
     return config;
+}
+
+static inline hl_config config_with(const char *assignments)
+{
+    return preset_with("default", assignments);
 }
 
 #endif

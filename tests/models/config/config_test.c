@@ -25,26 +25,19 @@ static void every_field_has_exactly_one_key(void **state)
     assert_int_equal(count * sizeof(uint32_t), sizeof(hl_config));
 }
 
-static uint64_t storage_of_possible_preset(const char *name)
-{
-    hl_config config;
-    hl_error err;
-    assert_ok(hl_config_preset(&config, name, &err));
-    assert_ok(hl_config_check(&config, &err));
-    return hl_config_storage(&config).total;
-}
-
 static void presets_are_possible_and_grow(void **state)
 {
     static const char *const names[] = {"4k", "default", "16k", "large"};
     uint64_t smaller = 0;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        uint64_t bits = storage_of_possible_preset(names[i]);
+        hl_config config = preset_with(names[i], NULL);
+        uint64_t bits = hl_config_storage(&config).total;
         assert_true(bits > smaller);
         smaller = bits;
     }
     /* It is least in logic, not in bits, and must fit eight of an iCE40's block RAMs. */
-    assert_in_range(storage_of_possible_preset("tiny"), 1, 8 * 4096);
+    hl_config tiny = preset_with("tiny", NULL);
+    assert_in_range(hl_config_storage(&tiny).total, 1, 8 * 4096);
 }
 
 static void the_default_has_256_entries_in_4_ways_within_16384_bits(void **state)
