@@ -20,9 +20,11 @@ load ../../support/helpers
 @test "some block of the bench takes each generate branch" {
     local sources=(-F "$ROOT/rtl/sources.f" -F "$ROOT/rtl/block.f")
     verilator -E "${sources[@]}" | grep -oP 'begin : \Kg_(?!bad_)\w+' | sort -u >written
-    verilator --xml-only --xml-output bench.xml --top-module hl_bench "${sources[@]}" \
-        "$BATS_TEST_DIRNAME/hl_bench.sv"
-    grep -oP 'name="\Kg_\w+' bench.xml | sort -u >built
+    # Older Verilators write the elaborated design only as XML, and newer ones only as JSON.
+    local dump=(--xml-only --xml-output)
+    if verilator --json-only --version &>/dev/null; then dump=(--json-only --json-only-output); fi
+    verilator "${dump[@]}" design --top-module hl_bench "${sources[@]}" "$BATS_TEST_DIRNAME/hl_bench.sv"
+    grep -oP 'name(=|":)"\Kg_\w+' design | sort -u >built
     [[ -s written ]]
     assert_equal "$(comm -23 written built)" ""
 }
