@@ -7,7 +7,7 @@ all: $(RTL_SHIPPED)
 $(HOME_DIR)/rtl/%: rtl/%
 	install -D -m 644 $< $@
 
-$(HOME_DIR)/cosim/%: sim/cosim/%
+$(HOME_DIR)/cosim/%: sim/engine/%
 	install -D -m 644 $< $@
 
 # Widths and generate branches change with the parameters, so lint both ends of their ranges too.

@@ -18,7 +18,7 @@ CURRENT := $(BUILD)/current
 WITH_CURRENT := scripts/with-current-tools $(BUILD)/cache/current-tools
 CURRENT_SUITES := $(call only,$(sort $(wildcard tests/traces/recorder/*.bats tests/rtl/*.bats \
     tests/rtl/block/*.bats) $(patsubst %,tests/sim/%.bats,cli/detect cli/handoff cli/synth \
-    races/running systemc/systemc wave/wave)))
+    threads/races/running engine/systemc/systemc hardware/wave/wave)))
 
 .PHONY: test-current
 test-current: export HOTLOOP_BUILD := $(abspath $(CURRENT))
@@ -52,7 +52,7 @@ LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
 $(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
 $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c))
-$(BUILD)/lint/tests/sim/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp
+$(BUILD)/lint/tests/sim/threads/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp
 $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h)
 	@mkdir -p $(@D)

@@ -33,7 +33,7 @@ typedef struct back {
 } back;
 
 struct hl_detector {
-    hl_front *front;
+    hl_front_end *front;
     HL_ARRAY(back) backs;
     uint64_t key_widths; /* a bit for each value of key_bits among them */
     hl_roll roll;
@@ -46,7 +46,7 @@ hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_
     detector->key_widths |= UINT64_C(1) << config->key_bits;
     back *added = &detector->backs.items[detector->backs.count - 1];
     HL_TRY(hl_queue_create(&added->queue, config, err));
-    return hl_table_create(&added->table, config, hl_front_shortener(detector->front), err);
+    return hl_table_create(&added->table, config, hl_front_end_shortener(detector->front), err);
 }
 
 hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_error *err)
@@ -54,7 +54,7 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
     *out = calloc(1, sizeof **out);
     if (!*out)
         return hl_fail_memory(err);
-    hl_status status = hl_front_create(&(*out)->front, config, err);
+    hl_status status = hl_front_end_create(&(*out)->front, config, err);
     if (status == HL_OK)
         status = hl_detector_attach(*out, config, err);
     if (status != HL_OK) {
@@ -64,15 +64,15 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
     return status;
 }
 
-void hl_detector_watch(hl_detector *detector, hl_witness witness)
+void hl_detector_watch(hl_detector *detector, hl_observer observer)
 {
-    hl_front_watch(detector->front, witness);
-    hl_detector_watch_table(detector, witness);
+    hl_front_end_watch(detector->front, observer);
+    hl_detector_watch_table(detector, observer);
 }
 
-void hl_detector_watch_table(hl_detector *detector, hl_witness witness)
+void hl_detector_watch_table(hl_detector *detector, hl_observer observer)
 {
-    hl_table_watch(detector->backs.items[0].table, witness);
+    hl_table_watch(detector->backs.items[0].table, observer);
 }
 
 static bool offer(back *to, const hl_clock *clock, const hl_flow *flow, size_t path)
@@ -111,14 +111,14 @@ static bool deliver_to_all(hl_detector *detector, const hl_flow *flow, unsigned 
     for (const back *to = first; to < end; to++)
         gainers += to->key_bits == key_bits && hl_table_gains_by_roll(to->table);
     hl_roll *roll = gainers >= TABLES_PER_ROLL ? &detector->roll : NULL;
-    if (roll && !hl_roll_take(roll, flow, hl_front_shortener(detector->front), key_bits))
+    if (roll && !hl_roll_take(roll, flow, hl_front_end_shortener(detector->front), key_bits))
         return false;
     for (back *to = first; to < end; to++) {
         if (to->key_bits != key_bits)
             continue;
         if (!hl_table_go_by(to->table, hl_table_gains_by_roll(to->table) ? roll : NULL))
             return false;
-        deliver(to, hl_front_clock(detector->front), *flow);
+        deliver(to, hl_front_end_clock(detector->front), *flow);
     }
     return true;
 }
@@ -129,7 +129,7 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, wanted < MAX_SLICE ? wanted : MAX_SLICE);
         hl_flow flow;
-        HL_TRY(hl_front_take(detector->front, &slice, &flow, err));
+        HL_TRY(hl_front_end_take(detector->front, &slice, &flow, err));
         for (uint64_t widths = detector->key_widths; widths; widths &= widths - 1)
             if (!deliver_to_all(detector, &flow, (unsigned)__builtin_ctzll(widths)))
                 return hl_fail_memory(err);
@@ -140,7 +140,7 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
 hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
 {
     const back *chosen = &detector->backs.items[which];
-    uint64_t last_arrival = hl_clock_cycle(hl_front_clock(detector->front));
+    uint64_t last_arrival = hl_clock_cycle(hl_front_end_clock(detector->front));
     hl_detection detection = {
         .cycles = hl_queue_last_cycle(chosen->queue, last_arrival),
         .dropped = chosen->dropped,
@@ -164,6 +164,6 @@ void hl_detector_free(hl_detector *detector)
     }
     free(detector->backs.items);
     hl_roll_free(&detector->roll);
-    hl_front_free(detector->front);
+    hl_front_end_free(detector->front);
     free(detector);
 }

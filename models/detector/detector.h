@@ -3,7 +3,7 @@
 #define HL_MODELS_DETECTOR_DETECTOR_H
 
 #include "models/detector/detection.h"
-#include "models/detector/witness.h"
+#include "models/detector/observer.h"
 #include "traces/format/batch.h"
 
 typedef struct hl_detector hl_detector;
@@ -12,15 +12,15 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
 
 /*
  * Before the first batch: puts one more queue and table behind the same front, which is how sweeps
- * come cheap. hl_front_suits_both must hold.
+ * come cheap. hl_front_end_suits_both must hold.
  */
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err);
 
-/* The witness sees the front and the first table. */
-void hl_detector_watch(hl_detector *detector, hl_witness witness);
+/* The observer sees the front and the first table. */
+void hl_detector_watch(hl_detector *detector, hl_observer observer);
 
 /* It sees the first table alone, drops included, which costs far less. */
-void hl_detector_watch_table(hl_detector *detector, hl_witness witness);
+void hl_detector_watch_table(hl_detector *detector, hl_observer observer);
 
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err);
 

@@ -7,7 +7,7 @@
 #define HL_MODELS_DETECTOR_ROLL_H
 
 #include "models/detector/detection.h"
-#include "models/detector/front.h"
+#include "models/detector/front_end.h"
 
 enum {
     HL_ROLL_MAX_WAYS = 16

@@ -25,7 +25,7 @@ struct hl_table {
     const hl_policy *policy;
     const hl_gate *gate;
     const hl_shortener *shortener;
-    hl_witness witness;
+    hl_observer observer;
     uint32_t way_count;
     unsigned index_bits;
     uint64_t max_count, unit;
@@ -73,14 +73,15 @@ hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shor
     return hl_fail_memory(err);
 }
 
-void hl_table_watch(hl_table *table, hl_witness witness)
+void hl_table_watch(hl_table *table, hl_observer observer)
 {
-    table->witness = witness;
+    table->observer = observer;
 }
 
-static inline void tell(const hl_table *table, hl_event event, const hl_key *key, uint64_t count)
+static inline void tell(const hl_table *table, hl_path_event event, const hl_key *key,
+                        uint64_t count)
 {
-    hl_witness_tell(&table->witness, event, key, (count << table->scaler.scale) * table->unit);
+    hl_observer_notify(&table->observer, event, key, (count << table->scaler.scale) * table->unit);
 }
 
 static inline hl_entry *entry_for(hl_table *table, const hl_key *key, uint32_t way, size_t *set)
@@ -137,7 +138,7 @@ static inline hl_choice choose(hl_table *table, const hl_key *key, hl_entry *con
 
 static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_t time)
 {
-    if (table->witness.see && entry->count)
+    if (table->observer.see && entry->count)
         tell(table, HL_EVICTED, &entry->key, entry->count);
     tell(table, HL_ADMITTED, key, 0);
     entry->key = *key;
@@ -184,7 +185,7 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
     return true;
 }
 
-static void halve(hl_table *table, hl_event why)
+static void halve(hl_table *table, hl_path_event why)
 {
     for (hl_entry *entry = table->entries; entry < table->entries + table->config.entries;
          entry++) {
@@ -262,10 +263,10 @@ bool hl_table_go_by(hl_table *table, hl_roll *roll)
 
 void hl_table_note_drop(const hl_table *table, const hl_finished *path)
 {
-    if (!table->witness.see)
+    if (!table->observer.see)
         return;
     hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
-    hl_witness_tell(&table->witness, HL_DROPPED, &key, path->weight * table->unit);
+    hl_observer_notify(&table->observer, HL_DROPPED, &key, path->weight * table->unit);
 }
 
 void hl_table_read(const hl_table *table, hl_detection *detection)

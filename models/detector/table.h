@@ -9,7 +9,7 @@ typedef struct hl_table hl_table;
 /* The shortener must outlive the table. It may be NULL if keys are whole. */
 hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shortener *shortener,
                           hl_error *err);
-void hl_table_watch(hl_table *table, hl_witness witness);
+void hl_table_watch(hl_table *table, hl_observer observer);
 
 /*
  * Counts paths in order and returns how many. Halving takes time, so it stops after a path that
@@ -26,7 +26,7 @@ bool hl_table_gains_by_roll(const hl_table *table);
  */
 bool hl_table_go_by(hl_table *table, hl_roll *roll);
 
-/* Tells the witness of a path that did not get this far. */
+/* Tells the observer of a path that did not get this far. */
 void hl_table_note_drop(const hl_table *table, const hl_finished *path);
 
 /* Fills in all but cycles and drops. */

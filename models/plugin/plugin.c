@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "models/config/keys.h"
-#include "models/detector/front.h"
+#include "models/detector/front_end.h"
 
 enum {
     SLICE = 2048
@@ -22,7 +22,7 @@ typedef struct guest {
 
 struct hl_plugin {
     const struct hotloop_model *model;
-    hl_front *front;
+    hl_front_end *front;
     struct hotloop_path paths[SLICE];
     size_t guest_count;
     guest guests[];
@@ -53,12 +53,12 @@ hl_status hl_plugin_create(hl_plugin **out, const struct hotloop_model *model,
             return hl_fail_memory(err);
         g->detector = model->create(&g->settings, &g->bits);
     }
-    return hl_front_create(&plugin->front, configs, err);
+    return hl_front_end_create(&plugin->front, configs, err);
 }
 
 static void translate(hl_plugin *plugin, const hl_flow *flow, const hl_config *config)
 {
-    const hl_shortener *shortener = hl_front_shortener(plugin->front);
+    const hl_shortener *shortener = hl_front_end_shortener(plugin->front);
     uint64_t unit = hl_config_unit(config);
     for (size_t i = 0; i < flow->count; i++) {
         const hl_finished *path = &flow->paths[i];
@@ -73,7 +73,7 @@ hl_status hl_plugin_add(hl_plugin *plugin, const hl_batch *batch, hl_error *err)
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
         hl_flow flow;
-        HL_TRY(hl_front_take(plugin->front, &slice, &flow, err));
+        HL_TRY(hl_front_end_take(plugin->front, &slice, &flow, err));
         for (size_t i = 0; i < plugin->guest_count && flow.count; i++) {
             const guest *g = &plugin->guests[i];
             if (!i || g->config.key_bits != g[-1].config.key_bits)
@@ -114,7 +114,7 @@ hl_status hl_plugin_read(hl_plugin *plugin, size_t which, hl_detection *detectio
         .unit = 1,
         .timed = true,
         .storage_bits = g->bits + front_bits(g->config),
-        .cycles = hl_clock_cycle(hl_front_clock(plugin->front)),
+        .cycles = hl_clock_cycle(hl_front_end_clock(plugin->front)),
     };
     return HL_OK;
 }
@@ -130,6 +130,6 @@ void hl_plugin_free(hl_plugin *plugin)
         free(g->answers);
         free(g->entries);
     }
-    hl_front_free(plugin->front);
+    hl_front_end_free(plugin->front);
     free(plugin);
 }

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 #include "models/detector/detector.h"
-#include "models/detector/front.h"
+#include "models/detector/front_end.h"
 #include "models/detector/placement.h"
 #include "models/profile/frame_rules.h"
 
@@ -24,13 +24,13 @@ enum {
 typedef struct account {
     hl_key key;
     double formable;
-    double seen[HL_EVENT_COUNT];
+    double seen[HL_PATH_EVENT_COUNT];
 } account;
 
 struct hl_audit {
     hl_config config;
     hl_detector *detector;
-    hl_front *ample; /* loses paths only to thread switches */
+    hl_front_end *ample; /* loses paths only to thread switches */
     HL_ARRAY(account) accounts;
     hl_index index;
     bool out_of_memory;
@@ -84,14 +84,14 @@ static account *find_or_open(hl_audit *audit, const hl_key *key)
     return NULL;
 }
 
-static void see(void *audit, hl_event event, const hl_key *key, uint64_t weight)
+static void see(void *audit, hl_path_event event, const hl_key *key, uint64_t weight)
 {
     account *to = find_or_open(audit, key);
     if (to)
         to->seen[event] += (double)weight;
 }
 
-static void see_ample(void *audit, hl_event event, const hl_key *key, uint64_t weight)
+static void see_ample(void *audit, hl_path_event event, const hl_key *key, uint64_t weight)
 {
     account *to = event == HL_FORMED ? find_or_open(audit, key) : NULL;
     if (to)
@@ -108,9 +108,9 @@ hl_status hl_audit_create(hl_audit **out, const hl_config *config, hl_error *err
     ample.return_bits = 64;
     ample.filter_entries = 0;
     HL_TRY(hl_detector_create(&audit->detector, config, err));
-    HL_TRY(hl_front_create(&audit->ample, &ample, err));
-    hl_detector_watch(audit->detector, (hl_witness){see, audit});
-    hl_front_watch(audit->ample, (hl_witness){see_ample, audit});
+    HL_TRY(hl_front_end_create(&audit->ample, &ample, err));
+    hl_detector_watch(audit->detector, (hl_observer){see, audit});
+    hl_front_end_watch(audit->ample, (hl_observer){see_ample, audit});
     return HL_OK;
 }
 
@@ -119,7 +119,7 @@ hl_status hl_audit_add(hl_audit *audit, const hl_batch *batch, hl_error *err)
     HL_TRY(hl_detector_add(audit->detector, batch, err));
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        HL_TRY(hl_front_take(audit->ample, &slice, &(hl_flow){0}, err));
+        HL_TRY(hl_front_end_take(audit->ample, &slice, &(hl_flow){0}, err));
     }
     return audit->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
@@ -219,7 +219,7 @@ void hl_audit_free(hl_audit *audit)
     if (!audit)
         return;
     hl_detector_free(audit->detector);
-    hl_front_free(audit->ample);
+    hl_front_end_free(audit->ample);
     free(audit->accounts.items);
     hl_index_free(&audit->index);
     free(audit);

@@ -1,4 +1,4 @@
-/* Runs the model under a witness, and then says where the overlap that it lacks was lost. */
+/* Runs the model under an observer, and then says where the overlap that it lacks was lost. */
 #ifndef HL_MODELS_SCORE_AUDIT_H
 #define HL_MODELS_SCORE_AUDIT_H
 

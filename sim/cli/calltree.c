@@ -2,13 +2,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/analysis/calls.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/percent.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/cli/support/tree.h"
+#include "sim/paths/calls.h"
 
 typedef struct request {
     double min_share; /* percent */

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/block/range.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/decode/result.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
+#include "sim/hardware/range_filter.h"
 
 typedef struct request {
     cli_list programs;

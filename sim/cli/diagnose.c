@@ -10,7 +10,7 @@
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/results/spelling.h"
+#include "sim/study/spelling.h"
 
 enum {
     SCREEN_FINDINGS = 10,

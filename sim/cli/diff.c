@@ -2,14 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/analysis/census.h"
-#include "sim/analysis/diff.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/percent.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/paths/census.h"
+#include "sim/paths/diff.h"
 
 typedef enum change {
     GREW,

@@ -1,8 +1,8 @@
 /* hotloop doctor: says what is missing from the machine, and how to get it. */
-#include "sim/analysis/needs.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/paths/needs.h"
 
 static json_t *examine(const hl_need *need, bool *found)
 {

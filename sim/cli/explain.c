@@ -4,7 +4,7 @@
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/json/explanation.h"
+#include "sim/report/explanation.h"
 
 enum {
     SHOWN_CHANGES = 5

@@ -1,5 +1,5 @@
 /* hotloop export: writes a trace or a run of threads for another tool to read. */
-#include "sim/export/export.h"
+#include "sim/report/export/export.h"
 
 #include <unistd.h>
 
@@ -7,8 +7,8 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/export/call_chronicle.h"
-#include "sim/export/thread_chronicle.h"
+#include "sim/report/export/call_chronicle.h"
+#include "sim/report/export/thread_chronicle.h"
 #include "traces/events/siblings.h"
 
 typedef struct request {

@@ -3,8 +3,8 @@
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/handoff/bundle.h"
-#include "sim/handoff/sample.h"
+#include "sim/hardware/bundle.h"
+#include "sim/hardware/sample_trace.h"
 
 typedef struct job {
     cli_hardware chosen;

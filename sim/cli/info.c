@@ -2,11 +2,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "sim/analysis/census.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
+#include "sim/paths/census.h"
 
 static hl_status add_to_census(void *census, const hl_batch *batch, hl_error *err)
 {

@@ -5,7 +5,7 @@
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/json/loops.h"
+#include "sim/report/loops.h"
 
 typedef struct request {
     uint64_t top;

@@ -6,8 +6,8 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/results/comparison.h"
-#include "sim/results/plot.h"
+#include "sim/study/comparison.h"
+#include "sim/study/pareto_plot.h"
 
 typedef struct request {
     hl_comparison_request axes;

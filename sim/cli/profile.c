@@ -1,12 +1,12 @@
 /* hotloop profile: lists the hottest paths, counted exactly. */
 #include <stdlib.h>
 
-#include "sim/analysis/census.h"
-#include "sim/analysis/hot_paths.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/paths/census.h"
+#include "sim/paths/hot_paths.h"
 
 static const char *const orders[] = {
     [HL_BY_COUNT] = "count",

@@ -1,5 +1,5 @@
 /* hotloop query: reads a results database with SQL. */
-#include "sim/results/query.h"
+#include "sim/study/query.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/rows.h"
 

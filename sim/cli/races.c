@@ -6,9 +6,9 @@
 #include "sim/cli/races/screen.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/json/races.h"
-#include "sim/races/check.h"
-#include "sim/races/store.h"
+#include "sim/report/races.h"
+#include "sim/threads/races/check.h"
+#include "sim/threads/races/store.h"
 
 static const char *const tools[] = {"helgrind", "drd", NULL};
 

@@ -2,14 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/analysis/loop_paths.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/dot.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/json/listing.h"
+#include "sim/paths/loop_paths.h"
+#include "sim/report/listing.h"
 
 enum {
     MAX_BRANCHES = 10000, /* that are listed */

@@ -2,7 +2,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/results/figures.h"
+#include "sim/study/syntheses.h"
 
 typedef struct job {
     cli_hardware chosen;

@@ -8,8 +8,8 @@
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/sweep/plan.h"
-#include "sim/sweep/tune.h"
+#include "sim/study/plan.h"
+#include "sim/study/tune.h"
 
 typedef struct request {
     hl_tune_request search;

@@ -9,9 +9,9 @@
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/cosim/design.h"
-#include "sim/wave/event.h"
-#include "sim/wave/wave.h"
+#include "sim/engine/rtl_design.h"
+#include "sim/hardware/wave/event.h"
+#include "sim/hardware/wave/wave.h"
 
 enum {
     DEFAULT_COUNT = 1000,

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "sim/diagnosis/facts.h"
-#include "sim/json/paths.h"
-#include "sim/results/spelling.h"
+#include "sim/report/paths.h"
+#include "sim/study/spelling.h"
 
 #define LEAST_GAIN 0.0005 /* it would not show in three decimals */
 

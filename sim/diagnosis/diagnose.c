@@ -9,14 +9,14 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "sim/analysis/input_kind.h"
 #include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/diagnosis/notes.h"
-#include "sim/results/race_tables.h"
-#include "sim/results/thread_tables.h"
-#include "sim/sweep/trace_file.h"
-#include "sim/threads/store.h"
+#include "sim/paths/input_kind.h"
+#include "sim/report/thread_store.h"
+#include "sim/study/race_tables.h"
+#include "sim/study/thread_tables.h"
+#include "sim/study/trace_file.h"
 
 typedef struct diagnosis {
     const hl_diagnosis_request *request;

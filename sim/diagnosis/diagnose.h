@@ -9,7 +9,7 @@
 
 #include "common/error.h"
 #include "models/config/config.h"
-#include "sim/results/setup.h"
+#include "sim/study/setup.h"
 #include "traces/symbols/symbols.h"
 
 typedef struct hl_diagnosis_request {

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "sim/json/paths.h"
+#include "sim/report/paths.h"
 
 #define PLACE "function TEXT, module TEXT, file TEXT, line INTEGER, place TEXT"
 

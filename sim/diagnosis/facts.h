@@ -7,9 +7,9 @@
 
 #include "models/config/config.h"
 #include "models/score/audit.h"
-#include "sim/analysis/explanation.h"
-#include "sim/json/values.h"
-#include "sim/results/database.h"
+#include "sim/paths/explanation.h"
+#include "sim/report/values.h"
+#include "sim/study/database.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
 

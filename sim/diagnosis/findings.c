@@ -8,8 +8,8 @@
 
 #include "common/text.h"
 #include "sim/diagnosis/message.h"
-#include "sim/json/values.h"
-#include "sim/results/query.h"
+#include "sim/report/values.h"
+#include "sim/study/query.h"
 
 enum {
     STEPS_PER_LOOK = 1000, /* of SQLite's machine, between looks at the clock */

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "sim/diagnosis/rule.h"
-#include "sim/results/database.h"
+#include "sim/study/database.h"
 
 /* Finds the faults of a rule's query and messages, without running it. */
 hl_status hl_rule_check(const hl_rule *rule, hl_database *db, hl_error *err);

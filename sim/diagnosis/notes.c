@@ -5,7 +5,7 @@
 
 #include "common/array.h"
 #include "common/text.h"
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 
 /* Each gives a file or NULL, and a sentence. */
 static const struct {

@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-#include "sim/results/database.h"
+#include "sim/study/database.h"
 
 /*
  * Appends to the result's `notes`, and clears its `complete` if any facts are from an incomplete

@@ -1,7 +1,7 @@
 /* Gathers a trace's loops in one reading, and its phases in another, once its length is known. */
 #include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/phases.h"
-#include "sim/json/loops.h"
+#include "sim/report/loops.h"
 
 typedef hl_status batch_taker(void *taker, const hl_batch *batch, hl_error *err);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "sim/diagnosis/facts.h"
-#include "sim/results/spelling.h"
+#include "sim/study/spelling.h"
 
 /* Scores are comparable only where all of these are equal. */
 #define ALIKE "trace_hash, setup, engine, engine_hash, version, weight, closed_only, ipc"

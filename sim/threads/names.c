@@ -88,7 +88,7 @@ static uint64_t hash_text(const char *text)
     return text ? XXH3_64bits(text, strlen(text)) : 0;
 }
 
-static char *where_is(hl_source source, hl_place place)
+static char *where_is(hl_source_line source, hl_place place)
 {
     if (source.file)
         return hl_text_format("%s:%u", basename(source.file), source.line);
@@ -98,7 +98,7 @@ static char *where_is(hl_source source, hl_place place)
 
 static const hl_code_site *intern(names *n, const hl_frame *frame, hl_place place)
 {
-    hl_source source = frame->at;
+    hl_source_line source = frame->at;
     hl_triple key = {hash_text(frame->function),
                      hash_text(source.file ? source.file : place.module),
                      source.file ? source.line : place.offset};

@@ -1,5 +1,4 @@
 # The viewer's page is the one part that needs Node, so plain `make` leaves it out.
-LIBRARY_SOURCES += $(wildcard sim/viewer/*/*.c)
 PAGE_SOURCES := $(shell find sim/viewer/page -type f)
 NODE_MODULES := node_modules/.package-lock.json
 SCRIPT_FILES := eslint.config.js sim/viewer/bundle.js sim/viewer/page tests/sim/viewer

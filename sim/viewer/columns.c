@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "sim/json/rows.h"
-#include "sim/results/query.h"
+#include "sim/report/rows.h"
+#include "sim/study/query.h"
 
 typedef struct column {
     json_t *values, *at;

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "sim/results/database.h"
+#include "sim/study/database.h"
 
 /*
  * Reads at most `limit` rows: {"rows": 3, "cut": false, "columns": [...]}. A column has a `name`,

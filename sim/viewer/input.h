@@ -4,8 +4,8 @@
 
 #include "common/array.h"
 #include "models/config/config.h"
-#include "sim/analysis/input_kind.h"
-#include "sim/results/database.h"
+#include "sim/paths/input_kind.h"
+#include "sim/study/database.h"
 #include "traces/events/reader.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"

@@ -1,19 +1,19 @@
 /* Checks every place before it takes any line, since one failed check withholds a whole file. */
 #include "sim/viewer/places.h"
 
-#include "sim/json/excerpts.h"
+#include "sim/report/excerpts.h"
 #include "sim/viewer/timeline/threads.h"
 
 enum {
     CONTEXT_LINES = 2
 };
 
-static hl_source source_of(const json_t *place)
+static hl_source_line source_of(const json_t *place)
 {
     json_int_t line = json_integer_value(json_object_get(place, "line"));
     if (line < 1 || line > INT32_MAX)
-        return (hl_source){0};
-    return (hl_source){json_string_value(json_object_get(place, "file")), (unsigned)line, 0};
+        return (hl_source_line){0};
+    return (hl_source_line){json_string_value(json_object_get(place, "file")), (unsigned)line, 0};
 }
 
 static bool check(hl_sources *sources, const json_t *places)

@@ -6,8 +6,8 @@
 
 /*
  * `places` is a list of objects with `file`, `line` and perhaps `module`. Adds `sources` to the
- * answer, as in sim/json/excerpts.h. A file is read only if the debug information of the question's
- * input names it, so a database, which anyone may have written, brings none.
+ * answer, as in sim/report/excerpts.h. A file is read only if the debug information of the
+ * question's input names it, so a database, which anyone may have written, brings none.
  */
 hl_status hl_viewer_add_sources(json_t *answer, const json_t *places, const hl_question *question,
                                 hl_error *err);

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "common/text.h"
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 
 #define API "/api/"
 

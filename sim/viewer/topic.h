@@ -5,7 +5,7 @@
 #ifndef HL_SIM_VIEWER_TOPIC_H
 #define HL_SIM_VIEWER_TOPIC_H
 
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 #include "sim/viewer/viewer.h"
 
 typedef struct hl_question {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "models/config/file.h"
-#include "sim/sweep/study.h"
+#include "sim/study/study.h"
 #include "tests/fuzz/fuzz.h"
 
 /* What was accepted must come back the same from a saved file. */

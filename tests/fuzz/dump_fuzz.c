@@ -1,7 +1,7 @@
 /* The reader of the driver's dumps. Each '$' in the input becomes the right checksum. */
 #include <ctype.h>
 
-#include "sim/block/dump.h"
+#include "sim/hardware/table_dump.h"
 #include "tests/fuzz/fuzz.h"
 
 static void sign(FILE *out, const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* The text as the XML of Helgrind or DRD. */
 #include <string.h>
 
-#include "sim/json/races.h"
+#include "sim/report/races.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

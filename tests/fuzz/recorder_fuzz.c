@@ -25,10 +25,10 @@ static void collect(const char *path, const uint32_t *words, size_t count)
 {
     hl_record_request request = {.output = path, .sync = true};
     hl_recording recording = {0};
-    hl_gates gates = {&request, &recording};
+    hl_captures captures = {&request, &recording};
     hl_stream *stream;
     hl_error err;
-    require(hl_stream_create(&stream, &gates, NULL, &err) == HL_OK);
+    require(hl_stream_create(&stream, &captures, NULL, &err) == HL_OK);
     if (hl_stream_take(stream, words, count, &err) == HL_OK &&
         hl_stream_check_instructions(stream, &err) == HL_OK &&
         hl_stream_finish(stream, hl_stream_ending(stream), &err) == HL_OK && !access(path, F_OK))

@@ -3,8 +3,8 @@
 
 #include "common/text.h"
 #include "sim/cli/support/percent.c" // NOLINT(bugprone-suspicious-include)
-#include "sim/sweep/slurm.c"         // NOLINT(bugprone-suspicious-include)
-#include "sim/synth/interface.h"
+#include "sim/hardware/interface.h"
+#include "sim/study/slurm.c" // NOLINT(bugprone-suspicious-include)
 #include "tests/fuzz/fuzz.h"
 #include "traces/interpose/proc.h"
 

@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 #include "sim/viewer/viewer.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -31,7 +31,7 @@ enum {
 
 typedef struct collector {
     const hl_record_request *request;
-    hl_gates gates;
+    hl_captures captures;
     int signals, listener;
     int library; /* -1 without --sync */
     HL_ARRAY(hl_link) links;
@@ -93,7 +93,7 @@ static hl_status welcome(collector *c, hl_link *link, hl_error *err)
         if (c->links.items[i].number == hello.parent)
             parent = c->links.items[i].stream;
     link->number = ++c->welcomed;
-    HL_TRY(hl_stream_create(&link->stream, &c->gates, parent, err));
+    HL_TRY(hl_stream_create(&link->stream, &c->captures, parent, err));
     return hl_link_welcome(link, err);
 }
 
@@ -127,7 +127,7 @@ static void reap(collector *c)
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid == c->program) {
-            c->gates.recording->wait_status = status;
+            c->captures.recording->wait_status = status;
             c->program = 0;
         }
     }
@@ -170,7 +170,7 @@ static hl_status serve_once(collector *c, hl_error *err)
         if (c->polls.items[POLL_LINKS + i].revents)
             HL_TRY(serve_link(c, &c->links.items[i], err));
     forget_closed_links(c);
-    c->request->on_progress(c->request->context, c->gates.branches);
+    c->request->on_progress(c->request->context, c->captures.branches);
     return c->polls.items[POLL_LISTENER].revents ? accept_link(c, err) : HL_OK;
 }
 
@@ -217,13 +217,13 @@ static hl_status explain_nothing_recorded(const collector *c, hl_error *err)
     const char *program = c->request->command[0];
     if (!c->welcomed)
         return hl_fail(err, "Valgrind could not start %s", program);
-    if (window->start_at && !c->gates.function_found)
+    if (window->start_at && !c->captures.function_found)
         return hl_fail(err, "%s has no function named '%s'", program, window->start_at);
-    if (window->start_at && !c->gates.function_entered)
+    if (window->start_at && !c->captures.function_entered)
         return hl_fail(err, "%s never entered '%s'; was it inlined?", program, window->start_at);
     if (window->skip)
         return hl_fail(err, "the window starts past the end: only %s ran, with %s to skip",
-                       hl_counted(c->gates.most_insns, "instruction").text,
+                       hl_counted(c->captures.most_insns, "instruction").text,
                        hl_grouped(window->skip).text);
     return hl_fail(err, "%s ended before anything was recorded", program);
 }
@@ -241,9 +241,9 @@ static void list_finished_traces(hl_recording *recording)
     recording->traces.count = kept;
 }
 
-static hl_status check_output(const hl_gates *gates, hl_error *err)
+static hl_status check_output(const hl_captures *captures, hl_error *err)
 {
-    char *path = hl_gates_next_path(gates);
+    char *path = hl_captures_next_path(captures);
     hl_status status = path ? hl_output_check(path, err) : hl_fail_memory(err);
     free(path);
     return status;
@@ -252,12 +252,12 @@ static hl_status check_output(const hl_gates *gates, hl_error *err)
 static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *err)
 {
     char socket_name[HL_SOCKET_NAME_SIZE];
-    HL_TRY(check_output(&c->gates, err));
+    HL_TRY(check_output(&c->captures, err));
     HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
     if (c->request->sync)
         HL_TRY(hl_launch_open_library(&c->library, err));
-    if (!hl_naming_find_job(&c->gates.run))
-        c->gates.run = XXH3_64bits(socket_name, strlen(socket_name));
+    if (!hl_naming_find_job(&c->captures.run))
+        c->captures.run = XXH3_64bits(socket_name, strlen(socket_name));
     HL_TRY(hl_launch(c->request, socket_name, c->library, inheritance, &c->program, err));
     hl_guardian_allow_many_descriptors();
     c->descendants_left = true;
@@ -265,11 +265,11 @@ static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *
     hl_status status = serve(c, err);
     if (status != HL_OK)
         let_program_finish(c, err);
-    hl_gates_find_leftover(&c->gates);
-    list_finished_traces(c->gates.recording);
+    hl_captures_find_leftover(&c->captures);
+    list_finished_traces(c->captures.recording);
     if (status == HL_OK && *c->fault.message)
         return hl_fail(err, "%s", c->fault.message);
-    if (status == HL_OK && !c->gates.recording->traces.count)
+    if (status == HL_OK && !c->captures.recording->traces.count)
         return explain_nothing_recorded(c, err);
     return status;
 }
@@ -280,7 +280,7 @@ hl_status hl_record(const hl_record_request *request, hl_recording *recording, h
     hl_inheritance inheritance;
     collector c = {
         .request = request,
-        .gates = {.request = request, .recording = recording},
+        .captures = {.request = request, .recording = recording},
         .signals = hl_guardian_begin(&inheritance),
         .listener = -1,
         .library = -1,

@@ -24,8 +24,8 @@ typedef struct thread {
 } thread;
 
 struct hl_stream {
-    hl_gate *gate;
-    hl_veil veil; /* branches pass it on their way to the gate */
+    hl_capture *capture;
+    hl_veil veil; /* branches pass it on their way to the capture */
     hl_code code;
     hl_finder *finder;
     hl_begin_message begin;
@@ -42,14 +42,16 @@ static hl_status garbled(hl_error *err)
     return hl_fail(err, "the program wrote over the recorder's memory");
 }
 
-hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *parent, hl_error *err)
+hl_status hl_stream_create(hl_stream **out, hl_captures *captures, const hl_stream *parent,
+                           hl_error *err)
 {
     hl_stream *stream = *out = calloc(1, sizeof *stream);
     if (!stream)
         return hl_fail_memory(err);
     stream->ending.kind = HL_ENDED_VANISHED;
-    hl_status status = hl_gate_create(&stream->gate, gates, parent ? parent->gate : NULL, err);
-    stream->veil = (hl_veil){.gate = stream->gate,
+    hl_status status =
+        hl_capture_create(&stream->capture, captures, parent ? parent->capture : NULL, err);
+    stream->veil = (hl_veil){.capture = stream->capture,
                              .library = parent ? parent->veil.library : (hl_code_range){0}};
     if (status == HL_OK)
         status = hl_finder_create(&stream->finder, err);
@@ -137,7 +139,7 @@ static hl_status take_begin(hl_stream *stream, const char *bytes, size_t size, h
     memcpy(&stream->begin, bytes, size - 1); /* the last byte stays 0 */
     stream->origin = (hl_origin){stream->begin.architecture, "valgrind",
                                  (const char *const *)stream->command.items, stream->begin.process};
-    return hl_gate_begin(stream->gate, &stream->origin, err);
+    return hl_capture_begin(stream->capture, &stream->origin, err);
 }
 
 static hl_file_id identify(const char *path, uint64_t inode)
@@ -164,7 +166,7 @@ static hl_status take_module(hl_stream *stream, const char *bytes, size_t size, 
     if (!path)
         return hl_fail_memory(err);
     hl_module module = {path, said.start, said.end, said.offset, identify(path, said.inode)};
-    hl_status status = hl_gate_add_module(stream->gate, &module, said.first_pc, err);
+    hl_status status = hl_capture_add_module(stream->capture, &module, said.first_pc, err);
     free(path);
     return status;
 }
@@ -233,7 +235,7 @@ static hl_status take_thread_news(hl_stream *stream, hl_message_type type, hl_ne
 static hl_status take_sync_news(hl_stream *stream, hl_message_type type, hl_news news,
                                 hl_error *err)
 {
-    hl_process *process = hl_gate_process(stream->gate);
+    hl_process *process = hl_capture_process(stream->capture);
     switch (type) {
     case HL_SAY_LIBRARY:
         stream->veil.library = (hl_code_range){news.pc, news.value};
@@ -269,7 +271,7 @@ static hl_status take_news(hl_stream *stream, hl_message_type type, const char *
     case HL_SAY_TRAP_RET:
         return take_thread_news(stream, type, news, err);
     case HL_SAY_MARK:
-        return hl_gate_mark(stream->gate, news.value != 0, err);
+        return hl_capture_mark(stream->capture, news.value != 0, err);
     case HL_SAY_EXEC:
         stream->ending = (hl_ending){.kind = news.value ? HL_ENDED_EXEC : HL_ENDED_VANISHED};
         return HL_OK;
@@ -308,7 +310,7 @@ static hl_status take_event(hl_stream *stream, const char *bytes, size_t size, h
         .stack = {.frames = said.frames, .depth = said.depth},
         .text = text ? said.text : NULL,
     };
-    return hl_gate_add_event(stream->gate, &event, err);
+    return hl_capture_add_event(stream->capture, &event, err);
 }
 
 static hl_status take_message(hl_stream *stream, const uint32_t **at, const uint32_t *end,
@@ -379,7 +381,7 @@ hl_status hl_stream_finish(hl_stream *stream, hl_ending ending, hl_error *err)
     for (uint32_t number = 1; number < stream->threads.count; number++)
         if (stream->threads.items[number].alive)
             HL_TRY(end_thread(stream, number, stream->threads.items[number].pc, err));
-    return hl_gate_finish(stream->gate, ending, err);
+    return hl_capture_finish(stream->capture, ending, err);
 }
 
 void hl_stream_free(hl_stream *stream)
@@ -387,7 +389,7 @@ void hl_stream_free(hl_stream *stream)
     if (!stream)
         return;
     hl_veil_free(&stream->veil);
-    hl_gate_free(stream->gate);
+    hl_capture_free(stream->capture);
     hl_finder_free(stream->finder);
     hl_code_free(&stream->code);
     for (size_t i = 0; i < stream->command.count; i++)

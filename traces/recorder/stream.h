@@ -1,13 +1,14 @@
-/* Turns the words that one process sends (protocol.h) into branches, and hands them to its gate. */
+/* Turns the words that one process sends (protocol.h) into branches, and hands them to its capture.
+ */
 #ifndef HL_TRACES_RECORDER_STREAM_H
 #define HL_TRACES_RECORDER_STREAM_H
 
-#include "traces/recorder/gate.h"
+#include "traces/recorder/capture.h"
 
 typedef struct hl_stream hl_stream;
 
 /* `parent` is the process that this one is forked from, or NULL. */
-hl_status hl_stream_create(hl_stream **out, hl_gates *gates, const hl_stream *parent,
+hl_status hl_stream_create(hl_stream **out, hl_captures *captures, const hl_stream *parent,
                            hl_error *err);
 
 /* Takes one buffer. The program shares that memory, so nothing in it is trusted. */

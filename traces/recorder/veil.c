@@ -92,7 +92,7 @@ static hl_status leave_for(hl_veil *veil, uint32_t thread, const hl_branch *exit
     }
     if (!depart(t, left))
         return hl_fail_memory(err);
-    return hl_gate_add(veil->gate, thread, &shown, 1, err);
+    return hl_capture_add(veil->capture, thread, &shown, 1, err);
 }
 
 /* A call that the library answers by itself, as its constructor does, is one instruction long. */
@@ -101,9 +101,10 @@ static hl_status return_to(hl_veil *veil, uint32_t thread, visit *v, uint64_t ne
     hl_branch held = v->held;
     *v = (visit){0};
     if (is_call(held.kind))
-        return hl_gate_add(veil->gate, thread, (hl_branch[]){held, {held.next, next, 1, HL_RET}}, 2,
-                           err);
-    return hl_gate_add(veil->gate, thread, &(hl_branch){held.pc, next, held.insns, HL_RET}, 1, err);
+        return hl_capture_add(veil->capture, thread,
+                              (hl_branch[]){held, {held.next, next, 1, HL_RET}}, 2, err);
+    return hl_capture_add(veil->capture, thread, &(hl_branch){held.pc, next, held.insns, HL_RET}, 1,
+                          err);
 }
 
 static hl_status take_hidden(hl_veil *veil, uint32_t thread, visit *v, const hl_branch *branch,
@@ -135,7 +136,7 @@ static hl_status interrupt(hl_veil *veil, uint32_t thread, const hl_branch *trap
     t->now.held.insns = 1;
     if (!depart(t, (absence){t->now, trap->pc, true}))
         return hl_fail_memory(err);
-    return hl_gate_add(veil->gate, thread, &shown, 1, err);
+    return hl_capture_add(veil->capture, thread, &shown, 1, err);
 }
 
 static hl_status take(hl_veil *veil, uint32_t thread, hl_branch branch, hl_error *err)
@@ -153,14 +154,14 @@ static hl_status take(hl_veil *veil, uint32_t thread, hl_branch branch, hl_error
         t->now = (visit){.inside = true, .held = branch};
         return HL_OK;
     }
-    return hl_gate_add(veil->gate, thread, &branch, 1, err);
+    return hl_capture_add(veil->capture, thread, &branch, 1, err);
 }
 
 hl_status hl_veil_add(hl_veil *veil, uint32_t thread, const hl_branch *branches, size_t count,
                       hl_error *err)
 {
     if (!veil->library.size)
-        return hl_gate_add(veil->gate, thread, branches, count, err);
+        return hl_capture_add(veil->capture, thread, branches, count, err);
     if (!hl_array_extend(&veil->threads, (size_t)thread + 1))
         return hl_fail_memory(err);
     for (size_t i = 0; i < count; i++)
@@ -179,7 +180,7 @@ static bool run_enters(const hl_veil *veil, const hl_run *run)
 hl_status hl_veil_add_batch(hl_veil *veil, const hl_batch *batch, hl_error *err)
 {
     if (!veil->library.size)
-        return hl_gate_add_batch(veil->gate, batch, err);
+        return hl_capture_add_batch(veil->capture, batch, err);
     if (!hl_array_extend(&veil->threads, (size_t)batch->thread + 1))
         return hl_fail_memory(err);
     const visit *v = &veil->threads.items[batch->thread].now;
@@ -190,7 +191,7 @@ hl_status hl_veil_add_batch(hl_veil *veil, const hl_batch *batch, hl_error *err)
             clear++;
         hl_batch front = hl_batch_take(&rest, clear ? clear : 1);
         const hl_run *run = &front.runs[*front.order];
-        HL_TRY(clear ? hl_gate_add_batch(veil->gate, &front, err)
+        HL_TRY(clear ? hl_capture_add_batch(veil->capture, &front, err)
                      : hl_veil_add(veil, batch->thread, run->branches, run->count, err));
     }
     return HL_OK;
@@ -200,7 +201,7 @@ hl_status hl_veil_end_thread(hl_veil *veil, uint32_t thread, uint64_t insns, hl_
 {
     if (thread < veil->threads.count && veil->threads.items[thread].now.inside)
         insns = veil->threads.items[thread].now.held.insns;
-    return hl_gate_end_thread(veil->gate, thread, insns, err);
+    return hl_capture_end_thread(veil->capture, thread, insns, err);
 }
 
 void hl_veil_free(hl_veil *veil)

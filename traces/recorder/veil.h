@@ -6,7 +6,7 @@
 #ifndef HL_TRACES_RECORDER_VEIL_H
 #define HL_TRACES_RECORDER_VEIL_H
 
-#include "traces/recorder/gate.h"
+#include "traces/recorder/capture.h"
 
 typedef struct hl_veil_thread hl_veil_thread;
 
@@ -15,15 +15,16 @@ typedef struct hl_code_range {
 } hl_code_range;
 
 /*
- * Set `gate`, and zero the rest. Until it knows where the library is, it lets everything through.
+ * Set `capture`, and zero the rest. Until it knows where the library is, it lets everything
+ * through.
  */
 typedef struct hl_veil {
-    hl_gate *gate;
+    hl_capture *capture;
     hl_code_range library;
     HL_ARRAY(hl_veil_thread) threads;
 } hl_veil;
 
-/* These three are as the gate's. */
+/* These three are as the capture's. */
 hl_status hl_veil_add(hl_veil *veil, uint32_t thread, const hl_branch *branches, size_t count,
                       hl_error *err);
 hl_status hl_veil_add_batch(hl_veil *veil, const hl_batch *batch, hl_error *err);

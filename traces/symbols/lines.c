@@ -99,17 +99,17 @@ static const char *full_path(hl_lines *lines, Dwarf_Die *unit, const char *file)
     return known ? known : remember(lines, file, hl_text_format("%s/%s", folder, file));
 }
 
-static hl_source source_of_row(hl_lines *lines, Dwarf_Die *unit, Dwarf_Line *row)
+static hl_source_line source_of_row(hl_lines *lines, Dwarf_Die *unit, Dwarf_Line *row)
 {
     int line = 0;
     int column = 0;
     if (!row || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
-        return (hl_source){0};
-    return (hl_source){full_path(lines, unit, dwarf_linesrc(row, NULL, NULL)), (unsigned)line,
-                       (unsigned)column};
+        return (hl_source_line){0};
+    return (hl_source_line){full_path(lines, unit, dwarf_linesrc(row, NULL, NULL)), (unsigned)line,
+                            (unsigned)column};
 }
 
-hl_source hl_lines_find(hl_lines *lines, uint64_t address)
+hl_source_line hl_lines_find(hl_lines *lines, uint64_t address)
 {
     address -= lines->bias;
     Dwarf_Die *unit = unit_at(lines, address);
@@ -158,9 +158,9 @@ static unsigned distance(unsigned a, unsigned b)
     return a > b ? a - b : b - a;
 }
 
-hl_source hl_lines_search(hl_lines *lines, hl_source wanted, uint64_t *address)
+hl_source_line hl_lines_search(hl_lines *lines, hl_source_line wanted, uint64_t *address)
 {
-    hl_source best = {0};
+    hl_source_line best = {0};
     for (size_t i = 0; i < lines->ranges.count && (!best.file || best.line != wanted.line); i++) {
         hl_unit_range *range = &lines->ranges.items[i];
         Dwarf_Lines *rows;
@@ -171,7 +171,7 @@ hl_source hl_lines_search(hl_lines *lines, hl_source wanted, uint64_t *address)
         size_t stop = first_row_from(rows, count, range->end);
         for (size_t at = first_row_from(rows, count, range->start); at < stop; at++) {
             Dwarf_Line *row = dwarf_onesrcline(rows, at);
-            hl_source source = source_of_row(lines, &range->unit, row);
+            hl_source_line source = source_of_row(lines, &range->unit, row);
             bool nearer =
                 !best.file || distance(source.line, wanted.line) < distance(best.line, wanted.line);
             if (nearer && source.file && strcmp(source.file, wanted.file) == 0 &&
@@ -184,7 +184,8 @@ hl_source hl_lines_search(hl_lines *lines, hl_source wanted, uint64_t *address)
     return best;
 }
 
-static unsigned measure_span(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope, hl_source from)
+static unsigned measure_span(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope,
+                             hl_source_line from)
 {
     Dwarf_Lines *rows;
     size_t count;
@@ -197,7 +198,7 @@ static unsigned measure_span(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope,
     for (ptrdiff_t at = 0; (at = dwarf_ranges(scope, at, &base, &start, &end)) > 0;) {
         size_t stop = first_row_from(rows, count, end);
         for (size_t i = first_row_from(rows, count, start); i < stop; i++) {
-            hl_source source = source_of_row(lines, unit, dwarf_onesrcline(rows, i));
+            hl_source_line source = source_of_row(lines, unit, dwarf_onesrcline(rows, i));
             if (source.line > last && source.file && strcmp(source.file, from.file) == 0)
                 last = source.line;
         }
@@ -226,8 +227,8 @@ static hl_declaration describe_declaration(hl_lines *lines, Dwarf_Die *unit, Dwa
 static hl_inlined describe_inlined(hl_lines *lines, Dwarf_Die *unit, Dwarf_Die *scope)
 {
     hl_declaration declared = describe_declaration(lines, unit, scope);
-    hl_source call = {file_of(lines, scope, DW_AT_call_file), number_of(scope, DW_AT_call_line),
-                      number_of(scope, DW_AT_call_column)};
+    hl_source_line call = {file_of(lines, scope, DW_AT_call_file),
+                           number_of(scope, DW_AT_call_line), number_of(scope, DW_AT_call_column)};
     return (hl_inlined){declared.function, call, declared};
 }
 

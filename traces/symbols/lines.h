@@ -7,23 +7,23 @@
 #include "common/numbering.h"
 
 /* A place in the source. Its strings live as long as whatever it was found in. */
-typedef struct hl_source {
+typedef struct hl_source_line {
     const char *file;      /* absolute where the compiler said enough; NULL if unknown */
     unsigned line, column; /* 0 if unknown */
-} hl_source;
+} hl_source_line;
 
 /* A function as its source has it. Zeroed, it is unknown. */
 typedef struct hl_declaration {
-    const char *function; /* demangled, and the same for every copy that the compiler made */
-    const char *word;     /* without its class, namespace and parameters */
-    hl_source source;     /* where that word stands */
-    unsigned span;        /* how many lines further on the last of this copy's code comes from */
+    const char *function;  /* demangled, and the same for every copy that the compiler made */
+    const char *word;      /* without its class, namespace and parameters */
+    hl_source_line source; /* where that word stands */
+    unsigned span;         /* how many lines further on the last of this copy's code comes from */
 } hl_declaration;
 
 /* One level of inlining. */
 typedef struct hl_inlined {
     const char *function; /* demangled; NULL if unknown */
-    hl_source call;       /* where the next function out calls it */
+    hl_source_line call;  /* where the next function out calls it */
     hl_declaration declared;
 } hl_inlined;
 
@@ -51,10 +51,10 @@ typedef struct hl_lines {
 /* False when memory runs out. The module must outlive the lines. */
 bool hl_lines_load(hl_lines *lines, Dwfl_Module *module);
 
-hl_source hl_lines_find(hl_lines *lines, uint64_t address);
+hl_source_line hl_lines_find(hl_lines *lines, uint64_t address);
 
 /* The code from a file whose line is nearest to `wanted`. Its `file` is NULL if there is none. */
-hl_source hl_lines_search(hl_lines *lines, hl_source wanted, uint64_t *address);
+hl_source_line hl_lines_search(hl_lines *lines, hl_source_line wanted, uint64_t *address);
 
 /* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
 size_t hl_lines_inlined(hl_lines *lines, uint64_t address, hl_inlined *frames, size_t room);

@@ -172,20 +172,20 @@ bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t addre
     return true;
 }
 
-static bool check_in(hl_sources *sources, hl_source place, const hl_mapped_module *module)
+static bool check_in(hl_sources *sources, hl_source_line place, const hl_mapped_module *module)
 {
     uint64_t address, time = module->times.items[0];
-    hl_source found = hl_symbols_search(sources->symbols, module, place, &address);
+    hl_source_line found = hl_symbols_search(sources->symbols, module, place, &address);
     if (!found.file)
         return true;
     hl_frames frames;
     hl_symbols_frames(sources->symbols, address, time, &frames);
     hl_frame frame = frames.items[frames.count - 1];
-    frame.at = (hl_source){.file = found.file, .line = place.line};
+    frame.at = (hl_source_line){.file = found.file, .line = place.line};
     return hl_sources_check(sources, &frame, address, time);
 }
 
-bool hl_sources_check_place(hl_sources *sources, hl_source place, const char *module)
+bool hl_sources_check_place(hl_sources *sources, hl_source_line place, const char *module)
 {
     const hl_module_map *map = hl_symbols_modules(sources->symbols);
     for (size_t i = 0; i < map->modules.count; i++)
@@ -200,7 +200,7 @@ const hl_source_file *hl_sources_find(const hl_sources *sources, const char *pat
     return find(sources, path);
 }
 
-const char *hl_sources_line(const hl_sources *sources, hl_source source)
+const char *hl_sources_line(const hl_sources *sources, hl_source_line source)
 {
     const hl_source_file *file = find(sources, source.file);
     return file && !file->problem ? line_of(file, source.line) : NULL;

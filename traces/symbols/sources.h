@@ -31,13 +31,13 @@ bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t addre
  * The same for a place that is known only by its file and line. It is checked against each module
  * whose debug information names that file, or only against `module`. If none does, it is not read.
  */
-bool hl_sources_check_place(hl_sources *sources, hl_source place, const char *module);
+bool hl_sources_check_place(hl_sources *sources, hl_source_line place, const char *module);
 
 /* NULL unless it has been checked. */
 const hl_source_file *hl_sources_find(const hl_sources *sources, const char *path);
 
 /* Without its line break. NULL if it is unknown or withheld. */
-const char *hl_sources_line(const hl_sources *sources, hl_source source);
+const char *hl_sources_line(const hl_sources *sources, hl_source_line source);
 
 void hl_sources_free(hl_sources *sources);
 

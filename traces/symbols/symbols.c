@@ -130,17 +130,17 @@ bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t 
            hl_module_map_find(map, address, time) == hl_module_map_find(map, address, other_time);
 }
 
-hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time)
+hl_source_line hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
     return hl_lines_find(hl_image_lines(image), address - image->bias);
 }
 
-hl_source hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module, hl_source wanted,
-                            uint64_t *address)
+hl_source_line hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module,
+                                 hl_source_line wanted, uint64_t *address)
 {
     hl_image *image = image_of(symbols, module);
-    hl_source found = hl_lines_search(hl_image_lines(image), wanted, address);
+    hl_source_line found = hl_lines_search(hl_image_lines(image), wanted, address);
     if (found.file)
         *address += image->bias;
     return found;

@@ -49,16 +49,16 @@ bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t 
                           uint64_t other_time);
 
 /* The innermost source line. */
-hl_source hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time);
+hl_source_line hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time);
 
 /* The module's code that is nearest to a line of a file. Its `file` is NULL if there is none. */
-hl_source hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module, hl_source wanted,
-                            uint64_t *address);
+hl_source_line hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module,
+                                 hl_source_line wanted, uint64_t *address);
 
 /* A function that an address lies in, inlined or not. */
 typedef struct hl_frame {
     const char *function; /* never NULL */
-    hl_source at;         /* its call of the next frame; in the last, the address's own line */
+    hl_source_line at;    /* its call of the next frame; in the last, the address's own line */
     hl_declaration declared;
 } hl_frame;
 

@@ -6,7 +6,7 @@
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/scoring.h"
 #include "sim/cli/support/table.h"
-#include "sim/json/listing.h"
+#include "sim/report/listing.h"
 
 enum {
     MAX_BRANCHES = 1000 /* that are listed for a path */

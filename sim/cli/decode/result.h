@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "sim/block/decoding.h"
+#include "sim/hardware/decoding.h"
 #include "traces/symbols/sources.h"
 
 /* The code's source files, and the trace's. */

@@ -3,8 +3,8 @@
 #define HL_SIM_CLI_DETECT_RESULT_H
 
 #include "sim/cli/support/trace.h"
-#include "sim/cosim/divergence.h"
-#include "sim/trial/trial.h"
+#include "sim/engine/divergence.h"
+#include "sim/engine/trial.h"
 
 enum {
     CLI_MAX_ENGINES = 2

@@ -6,7 +6,7 @@
 
 #include "common/text.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/threads/store.h"
+#include "sim/report/thread_store.h"
 
 enum {
     SCREEN_ROWS = 10

@@ -3,7 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_ANSWER_H
 
 #include "sim/cli/support/table.h"
-#include "sim/json/threads.h"
+#include "sim/report/threads.h"
 
 /* One table of a result. */
 typedef struct cli_section {

@@ -3,7 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_CONFIG_H
 
 #include "sim/cli/support/command.h"
-#include "sim/json/detector.h"
+#include "sim/report/detector.h"
 
 /* Zeroed, it is the default. */
 typedef struct cli_config {

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/analysis/loop_paths.h"
-#include "sim/analysis/loop_picture.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/paths/loop_paths.h"
+#include "sim/paths/loop_picture.h"
 
 enum {
     COLOURED_PATHS = 4,

@@ -2,7 +2,7 @@
 #ifndef HL_SIM_CLI_SUPPORT_DOT_H
 #define HL_SIM_CLI_SUPPORT_DOT_H
 
-#include "sim/analysis/hot_paths.h"
+#include "sim/paths/hot_paths.h"
 #include "traces/symbols/sources.h"
 
 /* `flaw` is NULL, or says why the trace is incomplete. */

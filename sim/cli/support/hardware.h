@@ -4,7 +4,7 @@
 
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/sweep.h"
-#include "sim/synth/synth.h"
+#include "sim/hardware/synth.h"
 
 typedef struct cli_hardware {
     cli_config config;

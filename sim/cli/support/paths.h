@@ -2,9 +2,9 @@
 #ifndef HL_SIM_CLI_SUPPORT_PATHS_H
 #define HL_SIM_CLI_SUPPORT_PATHS_H
 
-#include "sim/analysis/census.h"
 #include "sim/cli/support/trace.h"
-#include "sim/json/paths.h"
+#include "sim/paths/census.h"
+#include "sim/report/paths.h"
 
 /* Reads the trace's window into a new profile, which the caller frees even on failure. */
 hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *err);

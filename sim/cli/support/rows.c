@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "models/config/keys.h"
-#include "sim/json/rows.h"
+#include "sim/report/rows.h"
 
 enum {
     MAX_TABLE_COLUMNS = 16

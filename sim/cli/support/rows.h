@@ -3,7 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_ROWS_H
 
 #include "sim/cli/support/table.h"
-#include "sim/results/database.h"
+#include "sim/study/database.h"
 
 /* Its column names, all different: a second "a" becomes "a:2". */
 json_t *cli_rows_names(sqlite3_stmt *statement);

@@ -3,7 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_SCORING_H
 
 #include "sim/cli/support/command.h"
-#include "sim/json/detector.h"
+#include "sim/report/detector.h"
 
 #define CLI_SCORING_DEFAULTS ((hl_scoring){.top_k = HL_TOP_PATHS})
 

@@ -3,7 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_SECTIONS_H
 
 #include "sim/cli/support/answer.h"
-#include "sim/json/sections.h"
+#include "sim/report/sections.h"
 
 /* The parts of a cli_section. */
 extern const char *const cli_critical_section_keys[];

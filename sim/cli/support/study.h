@@ -5,7 +5,7 @@
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/scoring.h"
 #include "sim/cli/support/trace.h"
-#include "sim/sweep/study.h"
+#include "sim/study/study.h"
 
 typedef struct cli_study {
     const char *file, *engines;

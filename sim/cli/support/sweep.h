@@ -3,8 +3,8 @@
 #define HL_SIM_CLI_SUPPORT_SWEEP_H
 
 #include "sim/cli/support/rows.h"
-#include "sim/sweep/runner.h"
-#include "sim/sweep/trace_file.h"
+#include "sim/study/runner.h"
+#include "sim/study/trace_file.h"
 
 hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
 

@@ -6,7 +6,7 @@
 #define HL_SIM_CLI_SUPPORT_TABLE_H
 
 #include "sim/cli/support/command.h"
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 
 typedef enum cli_format {
     CLI_TEXT,

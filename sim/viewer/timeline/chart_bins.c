@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 
 enum {
     FINEST_SHARE = 400 /* a key with less of its cell than one in so many would not be seen */

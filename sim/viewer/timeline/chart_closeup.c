@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/numbering.h"
-#include "sim/json/paths.h"
+#include "sim/report/paths.h"
 
 static bool is_wanted(const hl_chart_style *style, const hl_timed_branch *branch)
 {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 
 typedef struct narrator {
     const hl_profile *profile;

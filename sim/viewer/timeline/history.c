@@ -175,7 +175,7 @@ static hl_status take(void *context, const hl_passage *passage, hl_error *err)
     return hl_detector_add(w->detector, passage->batch, err);
 }
 
-static void see(void *context, hl_event event, const hl_key *key, uint64_t weight)
+static void see(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
 {
     (void)key;
     (void)weight;
@@ -195,7 +195,7 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_rule
     *w = (watcher){.history = history, .config = config};
     HL_TRY(hl_profile_create(&history->profile, err));
     HL_TRY(hl_detector_create(&w->detector, config, err));
-    hl_detector_watch_table(w->detector, (hl_witness){see, &w->open});
+    hl_detector_watch_table(w->detector, (hl_observer){see, &w->open});
     return HL_OK;
 }
 

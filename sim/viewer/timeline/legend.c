@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "common/numbering.h"
-#include "sim/analysis/spinning.h"
-#include "sim/json/paths.h"
+#include "sim/paths/spinning.h"
+#include "sim/report/paths.h"
 
 enum {
     MAX_OUTCOMES = 64 /* a path can have millions */

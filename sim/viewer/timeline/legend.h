@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "sim/analysis/hot_paths.h"
+#include "sim/paths/hot_paths.h"
 #include "sim/viewer/timeline/loop_map.h"
 
 /* What it takes to name a path and its loop. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/search.h"
-#include "sim/json/values.h"
+#include "sim/report/values.h"
 #include "sim/threads/summary.h"
 #include "sim/viewer/timeline/chart.h"
 #include "sim/viewer/timeline/threads.h"

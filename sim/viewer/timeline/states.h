@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "sim/analysis/hot_paths.h"
+#include "sim/paths/hot_paths.h"
 #include "sim/threads/names.h"
 #include "sim/viewer/timeline/ruler.h"
 

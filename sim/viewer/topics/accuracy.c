@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "sim/diagnosis/facts.h"
-#include "sim/json/detector.h"
-#include "sim/json/explanation.h"
+#include "sim/report/detector.h"
+#include "sim/report/explanation.h"
 #include "sim/viewer/topics.h"
 
 enum {

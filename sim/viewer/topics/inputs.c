@@ -1,5 +1,5 @@
 /* The topic "inputs": what is being looked at, and with which detector. */
-#include "sim/results/spelling.h"
+#include "sim/study/spelling.h"
 #include "sim/viewer/topics.h"
 
 static json_t *words_of(const char *const *words)

@@ -5,11 +5,11 @@
  */
 #include <inttypes.h>
 
-#include "sim/analysis/loop_paths.h"
-#include "sim/analysis/loop_picture.h"
-#include "sim/json/excerpts.h"
-#include "sim/json/loops.h"
-#include "sim/json/paths.h"
+#include "sim/paths/loop_paths.h"
+#include "sim/paths/loop_picture.h"
+#include "sim/report/excerpts.h"
+#include "sim/report/loops.h"
+#include "sim/report/paths.h"
 #include "sim/viewer/topics.h"
 #include "sim/viewer/topics/loops.h"
 
@@ -124,7 +124,7 @@ static json_t *describe_blocks(const portrait *p, json_t *excerpts)
         const hl_flow_block *block = &p->picture.graph.blocks.items[i];
         json_t *row = json_pack("{so sb so}", "start", hl_json_address(block->start), "is_head",
                                 block->is_head, "lines", describe_lines(p, i, excerpts));
-        hl_source last = hl_symbols_source(p->symbols, block->last, p->first->seen_at);
+        hl_source_line last = hl_symbols_source(p->symbols, block->last, p->first->seen_at);
         json_object_set_new(
             row, "last",
             json_pack("{so sI}", "file", hl_json_text(last.file), "line", (json_int_t)last.line));

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "sim/json/loops.h"
+#include "sim/report/loops.h"
 #include "sim/viewer/topics.h"
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef HL_SIM_VIEWER_TOPICS_LOOPS_H
 #define HL_SIM_VIEWER_TOPICS_LOOPS_H
 
-#include "sim/analysis/hot_paths.h"
-#include "sim/analysis/loop_survey.h"
+#include "sim/paths/hot_paths.h"
+#include "sim/paths/loop_survey.h"
 #include "sim/viewer/input.h"
 
 typedef struct hl_trace_loops {

@@ -1,7 +1,7 @@
 /* The topic "outline": a run's clock, its length, and the timeline's rows. */
 #include <stdlib.h>
 
-#include "sim/json/threads.h"
+#include "sim/report/threads.h"
 #include "sim/viewer/timeline/overview.h"
 #include "sim/viewer/timeline/threads.h"
 #include "sim/viewer/topics.h"

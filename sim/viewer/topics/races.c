@@ -3,8 +3,8 @@
  * what each found. An empty list means that nothing was looked for. The keys are the database's
  * columns.
  */
-#include "sim/json/rows.h"
-#include "sim/json/threads.h"
+#include "sim/report/rows.h"
+#include "sim/report/threads.h"
 #include "sim/viewer/places.h"
 #include "sim/viewer/timeline/threads.h"
 #include "sim/viewer/topics.h"

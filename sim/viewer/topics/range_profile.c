@@ -4,10 +4,10 @@
  */
 #include <stdlib.h>
 
-#include "sim/analysis/calls.h"
-#include "sim/analysis/loop_survey.h"
-#include "sim/analysis/spinning.h"
-#include "sim/json/paths.h"
+#include "sim/paths/calls.h"
+#include "sim/paths/loop_survey.h"
+#include "sim/paths/spinning.h"
+#include "sim/report/paths.h"
 #include "sim/viewer/timeline/errand.h"
 #include "sim/viewer/timeline/overview.h"
 #include "sim/viewer/topics.h"

@@ -5,9 +5,9 @@
  */
 #include <stdlib.h>
 
-#include "sim/json/rows.h"
-#include "sim/results/figures.h"
-#include "sim/results/views.h"
+#include "sim/report/rows.h"
+#include "sim/study/syntheses.h"
+#include "sim/study/views.h"
 #include "sim/viewer/columns.h"
 #include "sim/viewer/topics.h"
 

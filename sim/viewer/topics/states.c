@@ -3,7 +3,7 @@
  * `waits`, `locks` and `heap` find in it).
  */
 #include "sim/viewer/timeline/states.h"
-#include "sim/json/threads.h"
+#include "sim/report/threads.h"
 #include "sim/viewer/timeline/threads.h"
 #include "sim/viewer/topics.h"
 

@@ -4,7 +4,7 @@
 
 #include "common/array.h"
 #include "rtl/driver/hl_block.h"
-#include "sim/block/dump.h"
+#include "sim/hardware/table_dump.h"
 #include "tests/rtl/block/pins.h"
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers
-load ../sweep/studies
+load ../study/studies
 
 setup_file() {
     make_study_inputs
@@ -34,7 +34,7 @@ setup() {
 }
 
 @test "kill -9 at any write of a merge loses no point, and leaves each file in or out" {
-    cc -D_GNU_SOURCE -shared -fPIC "$ROOT/tests/sim/results/sudden_death.c" -o death.so
+    cc -D_GNU_SOURCE -shared -fPIC "$ROOT/tests/sim/study/sudden_death.c" -o death.so
     for i in 1 2 3; do hotloop sweep --study s.ini --shard $i/3 --db $i.db; done
     hotloop sweep --study s.ini --db whole.db
     all_rows whole.db >whole.txt
@@ -146,7 +146,7 @@ setup() {
 # Written by 0.1.0 from tests/support/example.txt, whose header gives the counts 2, 2, 1, 1 and 1.
 # Never write it anew.
 @test "a database of version 1 opens, merges and takes new points" {
-    cp "$ROOT/tests/sim/results/saved-1.db" old.db
+    cp "$ROOT/tests/sim/study/saved-1.db" old.db
     import_text example.hlt <"$ROOT/tests/support/example.txt"
     hotloop merge old.db --db merged.db
     assert_json '[.front[].entries]' '[2,8]' pareto old.db --score ceiling

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers
-load ../sweep/studies
+load ../study/studies
 
 setup_file() {
     make_study_inputs

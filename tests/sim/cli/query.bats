@@ -2,7 +2,7 @@
 # hotloop query, and the view of means.
 
 load ../../support/helpers
-load ../sweep/studies
+load ../study/studies
 
 setup_file() {
     make_study_inputs

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and runs each test by itself
 
 load ../../support/helpers
-load ../sweep/studies
+load ../study/studies
 
 setup_file() {
     make_study_inputs

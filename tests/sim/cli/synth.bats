@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and gives each test its own shell
 
 load ../../support/helpers
-load ../sweep/studies
+load ../study/studies
 load fpga
 
 # netlist_cells FOLDER PATTERN: counts in the netlist itself, which synth never reads.

@@ -132,9 +132,9 @@ RULE
 }
 
 @test "a database of the first release is read as it is" {
-    cp "$ROOT/tests/sim/results/saved-1.db" old.db
+    cp "$ROOT/tests/sim/study/saved-1.db" old.db
     diagnose old.db
-    cmp old.db "$ROOT/tests/sim/results/saved-1.db"
+    cmp old.db "$ROOT/tests/sim/study/saved-1.db"
     assert_refuses 2 "inputs are only read" diagnose old.db --db ./old.db
 }
 

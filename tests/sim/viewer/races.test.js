@@ -5,8 +5,8 @@ import path from "node:path";
 import { EXAMPLE, ROOT, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
 
 const LOCK_ORDER = path.join(ROOT, "traces/workloads/threads/lock_order.c");
-const RACY = path.join(ROOT, "tests/sim/races/programs/racy.c");
-const HELGRIND = path.join(ROOT, "tests/sim/races/helgrind.xml");
+const RACY = path.join(ROOT, "tests/sim/threads/races/programs/racy.c");
+const HELGRIND = path.join(ROOT, "tests/sim/threads/races/helgrind.xml");
 
 const lineOf = (file, mark) =>
   1 +

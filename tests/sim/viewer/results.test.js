@@ -165,7 +165,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
   });
 
   test("a database of the first version opens", async (page) => {
-    const saved = path.join(ROOT, "tests/sim/results/saved-1.db");
+    const saved = path.join(ROOT, "tests/sim/study/saved-1.db");
     await open(page, report(saved));
     const [expected] = run("sqlite3", "-readonly", saved, "SELECT count(*) FROM means").split("\n");
     const counted = page.locator('[data-table="designs"] footer span');

@@ -116,7 +116,7 @@ acquisitions() {
 }
 
 @test "OpenMP's critical sections and locks are seen" {
-    gcc -O1 -g -fopenmp "$ROOT/tests/sim/races/programs/region.c" -o region
+    gcc -O1 -g -fopenmp "$ROOT/tests/sim/threads/races/programs/region.c" -o region
     OMP_WAIT_POLICY=passive hotloop record --sync -o t.hlt ./region
     assert_json '[.locks[] | select(.type | startswith("omp")) | [.type, .acquisitions]] | sort' \
         '[["omp-critical",3],["omp-critical",3],["omp-lock",3]]' locks t.hlt

@@ -1,4 +1,4 @@
-// Lines of source with their numbers, as sim/json/excerpts.h describes them.
+// Lines of source with their numbers, as sim/report/excerpts.h describes them.
 import { type Attributes, type Child, el } from "../core/dom";
 import { fileName } from "../core/format";
 import "./source.css";

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/trial/trial.h"
+#include "sim/engine/trial.h"
 #include "tests/support/configs.h"
 #include "tests/support/traces.h"
 

@@ -1,0 +1,36 @@
+/* Lets an analysis watch what becomes of each path's weight inside the model. */
+#ifndef HL_MODELS_DETECTOR_OBSERVER_H
+#define HL_MODELS_DETECTOR_OBSERVER_H
+
+#include "models/detector/key.h"
+
+typedef enum hl_path_event {
+    HL_FORMED,
+    HL_PASSED,  /* by the sampler and the filter, if there are any */
+    HL_DROPPED, /* at a full queue */
+    HL_STEPPED, /* looked up, with its weight as scaling rounded it */
+    HL_GATED,   /* missed, and held back by the gate */
+    HL_ADMITTED,
+    HL_EVICTED,
+    HL_HALVED, /* the weight is what the lowest bit stood for */
+    HL_AGED,   /* the weight is what was forgotten */
+} hl_path_event;
+
+enum {
+    HL_PATH_EVENT_COUNT = HL_AGED + 1
+};
+
+/* Keys are as the table stores them. Weights are in the truth's units. */
+typedef struct hl_observer {
+    void (*see)(void *context, hl_path_event event, const hl_key *key, uint64_t weight);
+    void *context;
+} hl_observer;
+
+static inline void hl_observer_notify(const hl_observer *observer, hl_path_event event,
+                                      const hl_key *key, uint64_t weight)
+{
+    if (observer->see)
+        observer->see(observer->context, event, key, weight);
+}
+
+#endif

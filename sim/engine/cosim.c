@@ -1,0 +1,106 @@
+/* Stamps each branch with its cycle and hands it to the harness. */
+#include "sim/engine/cosim.h"
+
+#include <stdlib.h>
+
+#include "sim/engine/stamp.h"
+
+static const hl_flavour plain = {
+    .name = "detector",
+    .extension = "so",
+    .top = "hl_detector",
+    .files = {"rtl/sources.f", "cosim/harness.h", "cosim/stepper.h", "cosim/harness.cpp"},
+    .verilate = {"--cc", "--savable"},
+    .link = {"-shared"},
+};
+
+struct hl_cosim {
+    const hl_harness_api *api;
+    hl_harness *harness;
+
+    hl_stamper stamper;
+    hl_harness_branch stamped[1024];
+
+    hl_config config;
+    hl_harness_entry *answers;
+    hl_entry *entries;
+};
+
+static hl_status stuck(hl_error *err)
+{
+    return hl_fail(err, "the RTL stopped responding");
+}
+
+static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *notify, hl_error *err)
+{
+    cosim->stamper.clock.ipc = config->ipc;
+    cosim->config = *config;
+    cosim->answers = calloc(config->entries, sizeof *cosim->answers);
+    cosim->entries = calloc(config->entries, sizeof *cosim->entries);
+    if (!cosim->answers || !cosim->entries)
+        return hl_fail_memory(err);
+    const void *exports;
+    HL_TRY(hl_build_load(&exports, &plain, config, notify, err));
+    cosim->api = exports;
+    cosim->harness =
+        cosim->api->create(hl_config_sets(config), hl_config_ways(config), hl_patience(config));
+    return cosim->harness ? HL_OK : hl_fail(err, "the RTL did not come out of reset");
+}
+
+hl_status hl_cosim_create(hl_cosim **out, const hl_config *config, hl_notify *notify, hl_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return hl_fail_memory(err);
+    hl_status status = start(*out, config, notify, err);
+    if (status != HL_OK) {
+        hl_cosim_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err)
+{
+    hl_batch rest = *batch;
+    do {
+        size_t count =
+            hl_stamper_take(&cosim->stamper, &rest, cosim->stamped, HL_LENGTH(cosim->stamped));
+        if (!cosim->api->feed(cosim->harness, cosim->stamped, count))
+            return stuck(err);
+    } while (rest.length);
+    return HL_OK;
+}
+
+hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err)
+{
+    hl_harness_totals totals;
+    if (!cosim->api->read(cosim->harness, cosim->answers, &totals))
+        return stuck(err);
+    for (size_t i = 0; i < cosim->config.entries; i++) {
+        const hl_harness_entry *answer = &cosim->answers[i];
+        cosim->entries[i] =
+            (hl_entry){{answer->head, answer->signature, answer->folded}, .count = answer->count};
+    }
+    *detection = (hl_detection){
+        .entries = cosim->entries,
+        .entry_count = cosim->config.entries,
+        .scale = totals.scale,
+        .unit = hl_config_unit(&cosim->config),
+        .storage_bits = hl_config_storage(&cosim->config).total,
+        .cycles = totals.cycles,
+        .dropped = totals.dropped,
+    };
+    return HL_OK;
+}
+
+void hl_cosim_free(hl_cosim *cosim)
+{
+    if (!cosim)
+        return;
+    if (cosim->harness)
+        cosim->api->destroy(cosim->harness);
+    free(cosim->answers);
+    free(cosim->entries);
+    free(cosim);
+}

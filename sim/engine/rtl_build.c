@@ -1,0 +1,251 @@
+/*
+ * Builds a shared object or a program from the RTL, so that hotloop itself needs neither
+ * Verilator nor C++.
+ *
+ * The compiler is called directly, since Verilator's makefiles refuse a folder with a space in its
+ * name. Verilator's own library takes longer to compile than the detector, and is cached apart.
+ */
+#include "sim/engine/rtl_build.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "common/locate.h"
+#include "common/tool.h"
+#include "sim/engine/rtl_cache.h"
+#include "sim/engine/rtl_design.h"
+
+#define VERILATE                                                                                   \
+    "verilator", "--Mdir", ".", "-f", "sources.f", "-f", "parameters.f", "-O3", "--x-assign",      \
+        "unique", "--x-initial", "unique", "--unroll-count", "128", "-Wno-fatal"
+
+/* Hidden symbols keep two configurations in one process from sharing anything. */
+#define COMPILE                                                                                    \
+    "c++", "-std=gnu++17", "-fPIC", "-fvisibility=hidden", "-pthread", "-w", "-I.", "-Iinclude",   \
+        "-Iinclude/vltstd"
+
+#define COMPILE_LIBRARY                                                                            \
+    COMPILE, "-O1", "-include", "verilated.cpp", "-include", "verilated_save.cpp", "-c",           \
+        "include/verilated_threads.cpp", "-o", "library.o"
+
+typedef struct command {
+    const char *words[48];
+} command;
+
+/* A part of Verilator's library, which does not depend on the design. */
+typedef struct library {
+    const char *name;
+    command compile;
+    char path[PATH_MAX]; /* in the cache */
+} library;
+
+typedef struct build {
+    const hl_flavour *flavour;
+    hl_design design;
+    command verilate, compile;
+    library libraries[2];
+    size_t library_count;
+    char cache[PATH_MAX];
+    char object[PATH_MAX], failure_log[PATH_MAX]; /* in the cache */
+    char workshop[PATH_MAX];
+    int log;
+} build;
+
+static void append(command *to, const char *const words[])
+{
+    const char **end = to->words;
+    while (*end)
+        end++;
+    while (*words)
+        *end++ = *words++;
+}
+
+static void plan(build *b, const hl_flavour *flavour)
+{
+    *b = (build){
+        .flavour = flavour,
+        .verilate = {{HL_TOOL_ENV}},
+        .compile = {{COMPILE, "-O2", "all.cpp", "-o", "result"}},
+        .libraries = {{.name = "library.o", .compile = {{COMPILE_LIBRARY}}},
+                      {.name = "runtime.o",
+                       .compile = {{COMPILE, "-O1", "-o", "runtime.o", "-c", flavour->runtime}}}},
+        .library_count = flavour->runtime ? 2 : 1,
+    };
+    append(&b->verilate, flavour->settings);
+    append(&b->verilate, (const char *[]){VERILATE, "--top-module", flavour->top, NULL});
+    append(&b->verilate, flavour->verilate);
+    for (size_t i = 0; i < b->library_count; i++)
+        append(&b->compile, (const char *[]){b->libraries[i].name, NULL});
+    append(&b->compile, flavour->link);
+}
+
+static uint64_t hash_words(const char *const words[], uint64_t seed)
+{
+    for (; *words; words++)
+        seed = XXH64(*words, strlen(*words), seed);
+    return seed;
+}
+
+static hl_status name_file(const build *b, char path[PATH_MAX], const char *stem, uint64_t hash,
+                           const char *extension, hl_error *err)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s-%016" PRIx64 ".%s", stem, hash, extension);
+    return hl_cache_join(path, b->cache, name, err);
+}
+
+static hl_status name_files(build *b, hl_error *err)
+{
+    char version[256];
+    struct utsname host; /* a home folder may be shared by machines of several kinds */
+    HL_TRY(hl_locate_tool("verilator", "verilator", NULL, err));
+    HL_TRY(hl_tool_ask((const char *[]){"verilator", "--version", NULL}, version, sizeof version,
+                       err));
+    if (uname(&host) != 0)
+        return hl_fail_errno(err, "uname");
+    uint64_t tools = hash_words((const char *[]){version, host.machine, NULL}, 0);
+    uint64_t object = hl_design_hash(
+        &b->design, hash_words(b->verilate.words, hash_words(b->compile.words, tools)));
+
+    HL_TRY(hl_cache_open(b->cache, err));
+    for (library *part = b->libraries; part < b->libraries + b->library_count; part++) {
+        HL_TRY(name_file(b, part->path, "verilated", hash_words(part->compile.words, tools), "o",
+                         err));
+        object = hash_words(part->compile.words, object);
+    }
+    HL_TRY(name_file(b, b->failure_log, b->flavour->name, object, "log", err));
+    return name_file(b, b->object, b->flavour->name, object, b->flavour->extension, err);
+}
+
+/* Keeps the log of a step that fails. */
+static hl_status run(const build *b, const char *const argv[], hl_error *err)
+{
+    hl_error cause;
+    if (hl_tool_run(argv, b->workshop, b->log, &cause) == HL_OK)
+        return HL_OK;
+    HL_TRY(hl_cache_publish(b->workshop, "log", b->failure_log, err));
+    return hl_fail(err, "cannot build the RTL: %s; see %s", cause.message, b->failure_log);
+}
+
+/* Links give every command a fixed text, which can be hashed. */
+static hl_status link_in(const build *b, const char *target, const char *name, hl_error *err)
+{
+    char path[PATH_MAX];
+    HL_TRY(hl_cache_join(path, b->workshop, name, err));
+    return symlink(target, path) == 0 ? HL_OK : hl_fail_errno(err, "%s", path);
+}
+
+static hl_status provide_libraries(const build *b, hl_error *err)
+{
+    char root[PATH_MAX], headers[PATH_MAX];
+    HL_TRY(hl_tool_ask((const char *[]){"verilator", "--getenv", "VERILATOR_ROOT", NULL}, root,
+                       sizeof root, err));
+    HL_TRY(hl_cache_join(headers, root, "include", err));
+    HL_TRY(link_in(b, headers, "include", err));
+    for (const library *part = b->libraries; part < b->libraries + b->library_count; part++) {
+        if (access(part->path, R_OK) != 0) {
+            HL_TRY(run(b, part->compile.words, err));
+            HL_TRY(hl_cache_publish(b->workshop, part->name, part->path, err));
+        }
+        HL_TRY(link_in(b, part->path, part->name, err));
+    }
+    return HL_OK;
+}
+
+/* As one unit, Verilator's headers are parsed once, and the harness can inline the model. */
+static hl_status write_unit(const build *b, hl_error *err)
+{
+    char path[PATH_MAX];
+    HL_TRY(hl_cache_join(path, b->workshop, "all.cpp", err));
+    FILE *unit = fopen(path, "we");
+    if (!unit)
+        return hl_fail_errno(err, "%s", path);
+    DIR *folder = opendir(b->workshop);
+    for (const struct dirent *file; folder && (file = readdir(folder));)
+        if (fnmatch("V*.cpp", file->d_name, 0) == 0)
+            fprintf(unit, "#include \"%s\"\n", file->d_name);
+    for (size_t i = 0; i < b->design.files.count; i++)
+        if (fnmatch("*.cpp", b->design.files.items[i].name, 0) == 0)
+            fprintf(unit, "#include \"%s\"\n", b->design.files.items[i].name);
+    bool listed = folder && closedir(folder) == 0;
+    return fclose(unit) == 0 && listed ? HL_OK : hl_fail_errno(err, "%s", path);
+}
+
+static hl_status run_steps(const build *b, hl_error *err)
+{
+    HL_TRY(hl_design_write(&b->design, b->workshop, err));
+    HL_TRY(run(b, b->verilate.words, err));
+    HL_TRY(provide_libraries(b, err));
+    HL_TRY(write_unit(b, err));
+    HL_TRY(run(b, b->compile.words, err));
+    return hl_cache_publish(b->workshop, "result", b->object, err);
+}
+
+static hl_status run_logged(build *b, hl_error *err)
+{
+    char path[PATH_MAX];
+    HL_TRY(hl_cache_join(path, b->workshop, "log", err));
+    b->log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (b->log < 0)
+        return hl_fail_errno(err, "%s", path);
+    hl_status status = run_steps(b, err);
+    close(b->log);
+    return status;
+}
+
+static hl_status compile(build *b, hl_notify *notify, hl_error *err)
+{
+    HL_TRY(hl_locate_tool("c++", "g++", NULL, err));
+    if (b->flavour->require)
+        HL_TRY(b->flavour->require(err));
+    HL_TRY(hl_cache_open_workshop(b->cache, b->workshop, err));
+    if (notify)
+        notify("building the RTL for this configuration; later runs will reuse it");
+    hl_status status = run_logged(b, err);
+    hl_cache_close_workshop(b->workshop);
+    return status;
+}
+
+static hl_status find_or_compile(build *b, hl_build_user *use, void *context, hl_notify *notify,
+                                 hl_error *err)
+{
+    HL_TRY(name_files(b, err));
+    if (access(b->object, F_OK) == 0 && use(context, b->object, err) == HL_OK)
+        return HL_OK;
+    HL_TRY(compile(b, notify, err));
+    return use(context, b->object, err);
+}
+
+hl_status hl_build_use(const hl_flavour *flavour, const hl_config *config, hl_build_user *use,
+                       void *context, hl_notify *notify, hl_error *err)
+{
+    build b;
+    plan(&b, flavour);
+    hl_status status = hl_design_load(&b.design, flavour, config, err);
+    if (status == HL_OK)
+        status = find_or_compile(&b, use, context, notify, err);
+    hl_design_free(&b.design);
+    return status;
+}
+
+static hl_status load(void *context, const char *path, hl_error *err)
+{
+    const void **exports = context;
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    *exports = object ? dlsym(object, HL_HARNESS_SYMBOL) : NULL;
+    return *exports ? HL_OK : hl_fail(err, "cannot load the RTL: %s", dlerror());
+}
+
+hl_status hl_build_load(const void **exports, const hl_flavour *flavour, const hl_config *config,
+                        hl_notify *notify, hl_error *err)
+{
+    return hl_build_use(flavour, config, load, exports, notify, err);
+}

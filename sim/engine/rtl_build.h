@@ -1,0 +1,23 @@
+/* Compiles the RTL for a configuration, or finds it in the cache, and loads it. */
+#ifndef HL_SIM_ENGINE_RTL_BUILD_H
+#define HL_SIM_ENGINE_RTL_BUILD_H
+
+#include "models/config/config.h"
+#include "sim/engine/harness.h"
+#include "sim/engine/rtl_flavour.h"
+
+/* Told in one line of work that will keep the user waiting. */
+typedef void hl_notify(const char *message);
+
+/* Loads or starts what was built. */
+typedef hl_status hl_build_user(void *context, const char *path, hl_error *err);
+
+/* If `use` refuses what is in the cache, that is built again. `notify` may be NULL. */
+hl_status hl_build_use(const hl_flavour *flavour, const hl_config *config, hl_build_user *use,
+                       void *context, hl_notify *notify, hl_error *err);
+
+/* For a shared object: finds its HL_HARNESS_SYMBOL. It stays loaded for the life of the process. */
+hl_status hl_build_load(const void **exports, const hl_flavour *flavour, const hl_config *config,
+                        hl_notify *notify, hl_error *err);
+
+#endif

@@ -1,0 +1,214 @@
+/* The registers of rtl/bus/registers.txt, as rtl/bus/hl_registers.sv has them but with no delay. */
+#include "sim/engine/systemc/device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "rtl/driver/hl_block_regs.h"
+#include "sim/engine/rtl_design.h"
+#include "sim/engine/systemc/core.h"
+
+_Static_assert((int)HOTLOOP_TRAP_RET == (int)HL_TRAP_RET, "kinds are numbered alike");
+
+#define CONTROL_BITS                                                                               \
+    (HL_BLOCK_CONTROL_ENABLE | HL_BLOCK_CONTROL_FREEZE | HL_BLOCK_CONTROL_RANGE |                  \
+     HL_BLOCK_CONTROL_INTERRUPT | HL_BLOCK_CONTROL_FREEZE_ON_HOT)
+
+typedef struct counts {
+    uint64_t branches, paths, drops;
+} counts;
+
+struct hotloop_device {
+    hl_config config;
+    unsigned pc_bits;
+    hl_core *core;
+    uint64_t cycle; /* of the latest branch */
+    bool lost;      /* its place, so that the next branch starts afresh */
+
+    uint32_t control, threshold;
+    uint64_t first, last;
+    bool hot;
+    counts counts;
+    hl_entry selected;
+    unsigned selected_scale;
+};
+
+static hl_status start(struct hotloop_device *d, const char *preset, const char *keys,
+                       unsigned pc_bits, hl_error *err)
+{
+    *d = (struct hotloop_device){
+        .pc_bits = pc_bits, .threshold = HL_BLOCK_THRESHOLD_LOG2, .last = UINT64_MAX};
+    if (pc_bits < 1 || pc_bits > 64)
+        return hl_misuse(err, "addresses have 1 to 64 bits, not %u", pc_bits);
+    HL_TRY(hl_config_preset(&d->config, preset ? preset : "default", err));
+    if (keys && *keys)
+        HL_TRY(hl_config_assign(&d->config, keys, err));
+    HL_TRY(hl_config_check(&d->config, err));
+    HL_TRY(hl_design_check(&d->config, err));
+    d->config.ways = hl_config_ways(&d->config);
+    return hl_core_create(&d->core, &d->config, err);
+}
+
+struct hotloop_device *hotloop_device_create(const char *preset, const char *keys, unsigned pc_bits,
+                                             char *why, size_t why_size)
+{
+    hl_error err;
+    struct hotloop_device *d = malloc(sizeof *d);
+    if ((d ? start(d, preset, keys, pc_bits, &err) : hl_fail_memory(&err)) == HL_OK)
+        return d;
+    snprintf(why, why_size, "%s", err.message);
+    free(d);
+    return NULL;
+}
+
+static bool is_watching(const struct hotloop_device *d)
+{
+    uint32_t freezing = HL_BLOCK_CONTROL_FREEZE | (d->hot ? HL_BLOCK_CONTROL_FREEZE_ON_HOT : 0);
+    return (d->control & HL_BLOCK_CONTROL_ENABLE) && !(d->control & freezing);
+}
+
+static bool is_in_range(const struct hotloop_device *d, const hl_branch *branch)
+{
+    uint64_t mask = hl_low_bits(d->pc_bits);
+    return !(d->control & HL_BLOCK_CONTROL_RANGE) || !hl_kind_stays_in_frame(branch->kind) ||
+           (branch->pc >= (d->first & mask) && branch->pc <= (d->last & mask));
+}
+
+bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_branch *branch,
+                           uint64_t cycle)
+{
+    if ((unsigned)branch->kind >= HL_KIND_COUNT)
+        return false;
+    uint64_t mask = hl_low_bits(device->pc_bits);
+    hl_branch seen = {branch->pc & mask, branch->next & mask, branch->insns, (hl_kind)branch->kind};
+    device->cycle = cycle > device->cycle ? cycle : device->cycle + 1;
+    device->lost |= branch->flush;
+    if (!is_watching(device) || !is_in_range(device, &seen))
+        return true;
+
+    hl_core_news news;
+    hl_error err;
+    if (hl_core_take(device->core, &seen, device->lost, device->cycle, &news, &err) != HL_OK)
+        return false;
+    device->counts.branches++;
+    device->counts.paths += news.formed;
+    device->counts.drops += news.dropped;
+    device->hot |= !(news.before >> device->threshold) && news.after >> device->threshold;
+    device->lost = !is_watching(device);
+    return true;
+}
+
+static uint32_t status_of(const struct hotloop_device *d)
+{
+    bool wrapped = (d->counts.branches | d->counts.paths | d->counts.drops) > UINT32_MAX;
+    return HL_BLOCK_STATUS_IDLE | (d->hot ? HL_BLOCK_STATUS_HOT : 0) |
+           (wrapped ? HL_BLOCK_STATUS_WRAPPED : 0);
+}
+
+static uint32_t entry_info_of(const struct hotloop_device *d)
+{
+    return d->selected_scale << HL_BLOCK_ENTRY_INFO_SCALE_SHIFT |
+           (d->selected.key.folded ? HL_BLOCK_ENTRY_INFO_FOLDED : 0);
+}
+
+bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, uint32_t *value)
+{
+#define READS(at, what)                                                                            \
+    case at:                                                                                       \
+        *value = (uint32_t)(what);                                                                 \
+        return true;
+#define READS_WIDE(at, what) READS(at, what) READS(at##_HI, (what) >> 32)
+#define READS_KEY(key, at) READS(at, device->config.key)
+    switch (offset) {
+        READS(HL_BLOCK_ID, HL_BLOCK_ID_VALUE)
+        READS(HL_BLOCK_VERSION, HL_BLOCK_VERSION_VALUE)
+        READS(HL_BLOCK_CONTROL, device->control)
+        READS(HL_BLOCK_STATUS, status_of(device))
+        READS(HL_BLOCK_THRESHOLD, device->threshold)
+        READS(HL_BLOCK_PC_BITS, device->pc_bits)
+        READS(HL_BLOCK_ENTRY_INFO, entry_info_of(device))
+        READS_WIDE(HL_BLOCK_ENTRY_HEAD, device->selected.key.head)
+        READS_WIDE(HL_BLOCK_ENTRY_SIGNATURE, device->selected.key.signature)
+        READS_WIDE(HL_BLOCK_ENTRY_COUNT, device->selected.count)
+        READS(HL_BLOCK_BRANCHES, device->counts.branches)
+        READS(HL_BLOCK_PATHS, device->counts.paths)
+        READS(HL_BLOCK_DROPS, device->counts.drops)
+        HL_BLOCK_PARAMETERS(READS_KEY)
+    default:
+        return false;
+    }
+}
+
+static bool clear(struct hotloop_device *d, uint32_t what)
+{
+    if (what & HL_BLOCK_CLEAR_ALL) {
+        hl_core *fresh;
+        hl_error err;
+        if (hl_core_create(&fresh, &d->config, &err) != HL_OK)
+            return false;
+        hl_core_free(d->core);
+        d->core = fresh;
+        d->counts = (counts){0};
+    }
+    d->hot = d->hot && !(what & (HL_BLOCK_CLEAR_ALL | HL_BLOCK_CLEAR_HOT));
+    return true;
+}
+
+/* The block has wires for only as many bits of set and way as it needs. */
+static bool select_entry(struct hotloop_device *d, uint32_t value)
+{
+    uint32_t ways = d->config.ways;
+    uint32_t set = value >> HL_BLOCK_SELECT_SET_SHIFT & (hl_config_sets(&d->config) - 1);
+    uint64_t way = value >> HL_BLOCK_SELECT_WAY_SHIFT & hl_low_bits(hl_bits_for(ways));
+    if (way >= ways)
+        return false;
+    hl_detection table = hl_core_read(d->core);
+    d->selected = table.entries[(size_t)set * ways + way];
+    d->selected_scale = table.scale;
+    return true;
+}
+
+static void set_half(uint64_t *wide, uint32_t offset, uint32_t value)
+{
+    unsigned shift = offset % 8 * 8;
+    *wide = (*wide & ~((uint64_t)UINT32_MAX << shift)) | (uint64_t)value << shift;
+}
+
+bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32_t value)
+{
+    switch (offset) {
+    case HL_BLOCK_CONTROL:
+        device->control = value & CONTROL_BITS;
+        device->lost |= !is_watching(device);
+        return true;
+    case HL_BLOCK_CLEAR:
+        return clear(device, value);
+    case HL_BLOCK_THRESHOLD:
+        device->threshold = value & HL_BLOCK_THRESHOLD_LOG2;
+        return true;
+    case HL_BLOCK_RANGE_FIRST:
+    case HL_BLOCK_RANGE_FIRST_HI:
+        set_half(&device->first, offset, value);
+        return true;
+    case HL_BLOCK_RANGE_LAST:
+    case HL_BLOCK_RANGE_LAST_HI:
+        set_half(&device->last, offset, value);
+        return true;
+    case HL_BLOCK_SELECT:
+        return select_entry(device, value);
+    default:
+        return false;
+    }
+}
+
+bool hotloop_device_irq(const struct hotloop_device *device)
+{
+    return device->hot && (device->control & HL_BLOCK_CONTROL_INTERRUPT);
+}
+
+void hotloop_device_free(struct hotloop_device *device)
+{
+    if (device)
+        hl_core_free(device->core);
+    free(device);
+}

@@ -1,0 +1,177 @@
+/* Builds server.cpp, starts it, and talks to it. */
+#include "sim/engine/systemc/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/tool.h"
+
+struct hl_platform {
+    pid_t child; /* 0 if there is none */
+    int socket;
+    bool gone;
+    int ending; /* as waitpid tells it */
+};
+
+static hl_status require_systemc(hl_error *err)
+{
+    const char *argv[] = {"c++",      "-std=gnu++17", "-E",        "-dM", "-xc++",
+                          "-include", "systemc",      "/dev/null", NULL};
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0)
+        return hl_fail_errno(err, "/dev/null");
+    hl_status status = hl_tool_run(argv, NULL, nowhere, err);
+    close(nowhere);
+    if (status == HL_OK)
+        return HL_OK;
+    return hl_fail(err, "the systemc engine needs SystemC; install the package libsystemc-dev");
+}
+
+static const hl_flavour on_systemc = {
+    .name = "systemc",
+    .extension = "run",
+    .top = "hl_block",
+    .files = {"rtl/sources.f", "rtl/block.f", "cosim/harness.h", "systemc/device.h",
+              "systemc/sc_block.h", "systemc/sc_rtl.h", "systemc/sc_rtl.vlt", "systemc/protocol.h",
+              "systemc/server.cpp"},
+    /* A Verilator built without SystemC insists on these, though only for its makefiles. */
+    .settings = {"SYSTEMC_INCLUDE=/usr/include", "SYSTEMC_LIBDIR=/usr/lib"},
+    .verilate = {"--sc", "-GAdapter=2", "sc_rtl.vlt"},
+    .link = {"-lsystemc"},
+    .require = require_systemc,
+};
+
+/* Returns an error number, as posix_spawn does. */
+static int spawn(pid_t *child, const char *path, int socket)
+{
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    error = posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+    for (int fd = STDOUT_FILENO; !error && fd <= STDERR_FILENO; fd++)
+        error = posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_WRONLY, 0);
+    if (!error)
+        error = posix_spawn(child, path, &actions, NULL,
+                            (char *const *)(const char *[]){path, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+/* A saved copy of the child ends when it finds the socket closed. */
+static void stop(hl_platform *platform)
+{
+    platform->gone = true;
+    if (!platform->child)
+        return;
+    close(platform->socket);
+    kill(platform->child, SIGKILL);
+    while (waitpid(platform->child, &platform->ending, 0) < 0 && errno == EINTR)
+        continue;
+    platform->child = 0;
+}
+
+static void send_all(hl_platform *platform, const void *data, size_t size)
+{
+    for (size_t sent = 0; !platform->gone && sent < size;) {
+        ssize_t more = send(platform->socket, (const char *)data + sent, size - sent, MSG_NOSIGNAL);
+        if (more > 0)
+            sent += (size_t)more;
+        else if (errno != EINTR)
+            stop(platform);
+    }
+}
+
+static hl_answer receive(hl_platform *platform)
+{
+    hl_answer answer;
+    for (size_t got = 0; !platform->gone && got < sizeof answer;) {
+        ssize_t more = recv(platform->socket, (char *)&answer + got, sizeof answer - got, 0);
+        if (more > 0)
+            got += (size_t)more;
+        else if (!more || errno != EINTR)
+            stop(platform);
+    }
+    return platform->gone ? (hl_answer){.refused = true} : answer;
+}
+
+static hl_status start(void *context, const char *path, hl_error *err)
+{
+    hl_platform *platform = context;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return hl_fail_errno(err, "cannot start SystemC");
+    pid_t child;
+    int error = spawn(&child, path, ends[1]);
+    close(ends[1]);
+    if (error) {
+        close(ends[0]);
+        errno = error;
+        return hl_fail_errno(err, "cannot run %s", path);
+    }
+    *platform = (hl_platform){.child = child, .socket = ends[0]};
+    receive(platform);
+    return platform->gone ? hl_fail(err, "%s did not start; run it to see why", path) : HL_OK;
+}
+
+hl_status hl_platform_create(hl_platform **out, const hl_config *config, hl_notify *notify,
+                             hl_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return hl_fail_memory(err);
+    return hl_build_use(&on_systemc, config, start, *out, notify, err);
+}
+
+hl_status hl_platform_check(const hl_platform *platform, hl_error *err)
+{
+    if (!platform->gone)
+        return HL_OK;
+    if (WIFSIGNALED(platform->ending))
+        return hl_fail(err, "the SystemC simulation was killed by signal %d",
+                       WTERMSIG(platform->ending));
+    return hl_fail(err, "the SystemC simulation ended early");
+}
+
+void hl_platform_feed(hl_platform *platform, const hl_harness_branch *branches, size_t count)
+{
+    send_all(platform, &(hl_order){.kind = HL_ORDER_FEED, .value = (uint32_t)count},
+             sizeof(hl_order));
+    send_all(platform, branches, count * sizeof *branches);
+}
+
+hl_answer hl_platform_ask(hl_platform *platform, hl_order order)
+{
+    send_all(platform, &order, sizeof order);
+    return receive(platform);
+}
+
+/* With the child gone all bits read as 1, as on many a real bus, which ends the driver's waits. */
+static uint32_t read_register(void *platform, uint32_t offset)
+{
+    hl_answer answer = hl_platform_ask(platform, (hl_order){HL_ORDER_READ, offset, 0});
+    return answer.refused ? UINT32_MAX : answer.value;
+}
+
+static void write_register(void *platform, uint32_t offset, uint32_t value)
+{
+    hl_platform_ask(platform, (hl_order){HL_ORDER_WRITE, offset, value});
+}
+
+hl_block_bus hl_platform_bus(hl_platform *platform)
+{
+    return (hl_block_bus){read_register, write_register, platform};
+}
+
+void hl_platform_free(hl_platform *platform)
+{
+    if (platform)
+        stop(platform);
+    free(platform);
+}

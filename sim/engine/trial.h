@@ -1,0 +1,66 @@
+/*
+ * Tries any number of detectors on one trace, on all cores. The trace is decoded once and its exact
+ * profile made once. A point's outcome does not depend on the other points, or on `jobs`.
+ */
+#ifndef HL_SIM_ENGINE_TRIAL_H
+#define HL_SIM_ENGINE_TRIAL_H
+
+#include "models/score/score.h"
+#include "sim/engine/engine.h"
+#include "traces/format/reader.h"
+
+typedef struct hl_point {
+    hl_config config;
+    const hl_engine *engine;
+} hl_point;
+
+typedef struct hl_trial_request {
+    hl_reader *reader; /* freshly opened; the trial reads it to its end */
+    const hl_point *points;
+    size_t point_count;
+    hl_scoring scoring;
+    unsigned jobs;     /* 0 for one per core */
+    bool keep_details; /* see hl_outcome; costs memory for each point */
+
+    /* Either may be NULL. Only `progress` keeps to the caller's thread. */
+    hl_notify *notify;
+    void (*progress)(void *context, double fraction);
+    void *context;
+} hl_trial_request;
+
+typedef struct hl_interval {
+    uint64_t start, end; /* instructions from the start of the window */
+    hl_scores scores;
+} hl_interval;
+
+typedef struct hl_outcome {
+    char *failure; /* why this point alone failed, and the rest means nothing; or NULL */
+    hl_status status;
+    hl_scores scores;
+    HL_ARRAY(hl_interval) intervals; /* those in which a path ran */
+    uint64_t storage_bits, cycles, dropped;
+    uint64_t distinct_paths; /* that the detector was meant to count */
+    bool never_filled;       /* there were fewer of those than entries */
+
+    /* Only with keep_details. */
+    const hl_truth *truth;
+    hl_detection detection;
+    hl_score score;
+} hl_outcome;
+
+typedef struct hl_trial {
+    hl_outcome *outcomes; /* one for each point */
+    size_t outcome_count;
+    hl_profile *profile;
+    struct hl_trial_parts *parts;
+} hl_trial;
+
+/* Fails only if the trace or the machine does. Free the trial either way. */
+hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_error *err);
+
+/* For callers to whom one failed point is a failure. */
+hl_status hl_trial_first_failure(const hl_trial *trial, hl_error *err);
+
+void hl_trial_free(hl_trial *trial);
+
+#endif

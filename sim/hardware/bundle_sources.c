@@ -1,0 +1,183 @@
+/* The fields of the files that tools read: the top module, its testbench, lists and constraints. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/hardware/template.h"
+
+static bool is_input(const hl_member *port)
+{
+    return strcmp(port->role, "input") == 0;
+}
+
+static void write_version(const hl_bundle *bundle, FILE *out)
+{
+    (void)bundle;
+    fputs(HL_VERSION, out);
+}
+
+static void list_sources(const hl_bundle *bundle, const char *lead, FILE *out)
+{
+    for (size_t i = 0; i < bundle->block->sources.count; i++)
+        fprintf(out, "%s%s\n", lead, bundle->block->sources.items[i].name);
+    fprintf(out, "%srtl/hl_top.sv\n", lead);
+}
+
+static void write_file_list(const hl_bundle *bundle, FILE *out)
+{
+    list_sources(bundle, "", out);
+}
+
+static void write_core_files(const hl_bundle *bundle, FILE *out)
+{
+    list_sources(bundle, "      - ", out);
+}
+
+static void write_parameters(const hl_bundle *bundle, FILE *out)
+{
+    const hl_instance *block = bundle->block;
+    for (size_t i = 0; i < block->settings.count; i++) {
+        const hl_setting *setting = &block->settings.items[i];
+        const hl_config_key *key = setting->key;
+        fprintf(out, "    .%s(%s%" PRIu32 ")%s", setting->parameter->name,
+                setting->value > INT32_MAX ? "32'd" : "", setting->value,
+                i + 1 < block->settings.count ? "," : "");
+        if (key && key->type == HL_CONFIG_CHOICE)
+            fprintf(out, "  // %s", hl_config_key_text(key, &block->config).text);
+        fputc('\n', out);
+    }
+}
+
+/* "logic [31:0] name", with the names in a column. */
+static void declare(const hl_instance *block, const hl_member *port, FILE *out)
+{
+    char range[16] = "";
+    if (strchr(port->type, '['))
+        snprintf(range, sizeof range, "[%u:0]", hl_instance_width(block, port) - 1);
+    fprintf(out, "logic %-6s %s", range, port->name);
+}
+
+static void write_ports(const hl_bundle *bundle, FILE *out)
+{
+    const hl_instance *block = bundle->block;
+    const hl_member *previous = NULL;
+    for (size_t i = 0; i < block->module.ports.count; i++) {
+        const hl_member *port = &block->module.ports.items[i];
+        if (!hl_instance_uses(block, port))
+            continue;
+        if (previous)
+            fputs(strcmp(previous->group, port->group) != 0 ? ",\n\n" : ",\n", out);
+        fprintf(out, "  %-6s ", port->role);
+        declare(block, port, out);
+        previous = port;
+    }
+    fputc('\n', out);
+}
+
+static void write_connections(const hl_bundle *bundle, FILE *out)
+{
+    const hl_instance *block = bundle->block;
+    for (size_t i = 0; i < block->module.ports.count; i++) {
+        const hl_member *port = &block->module.ports.items[i];
+        fprintf(out, "    .%s", port->name);
+        if (!hl_instance_uses(block, port) && is_input(port))
+            fprintf(out, "(%u'd0)", hl_instance_width(block, port));
+        else if (!hl_instance_uses(block, port))
+            fputs("()", out);
+        fputs(i + 1 < block->module.ports.count ? ",\n" : "\n", out);
+    }
+}
+
+static void write_signals(const hl_bundle *bundle, FILE *out)
+{
+    const hl_instance *block = bundle->block;
+    for (size_t i = 0; i < block->module.ports.count; i++) {
+        const hl_member *port = &block->module.ports.items[i];
+        if (hl_instance_uses(block, port)) {
+            fputs("  ", out);
+            declare(block, port, out);
+            fputs(is_input(port) ? " = '0;\n" : ";\n", out);
+        }
+    }
+}
+
+/* As get_ports takes them, one to a line; all but the clock. */
+static void list_ports(const hl_instance *block, bool inputs, FILE *out)
+{
+    for (size_t i = 0; i < block->module.ports.count; i++) {
+        const hl_member *port = &block->module.ports.items[i];
+        if (hl_instance_uses(block, port) && is_input(port) == inputs &&
+            strcmp(port->name, "clk_i") != 0)
+            fprintf(out, "  %s%s\n", port->name, strchr(port->type, '[') ? "[*]" : "");
+    }
+}
+
+static void write_inputs(const hl_bundle *bundle, FILE *out)
+{
+    list_ports(bundle->block, true, out);
+}
+
+static void write_outputs(const hl_bundle *bundle, FILE *out)
+{
+    list_ports(bundle->block, false, out);
+}
+
+static void write_mhz(const hl_bundle *bundle, FILE *out)
+{
+    fprintf(out, "%u", bundle->flow.mhz);
+}
+
+static void write_period(const hl_bundle *bundle, FILE *out)
+{
+    fprintf(out, "%.3f", 1000.0 / bundle->flow.mhz);
+}
+
+static void write_quarter(const hl_bundle *bundle, FILE *out)
+{
+    fprintf(out, "%.3f", 250.0 / bundle->flow.mhz);
+}
+
+/* The patience is twice what a full queue needs if the counters halve after every path. */
+static void write_constants(const hl_bundle *bundle, FILE *out)
+{
+    const hl_config *config = &bundle->block->config;
+    uint64_t patience = 2 * (config->queue_depth + UINT64_C(64)) *
+                        (config->update_cycles + UINT64_C(16) + config->entries);
+    fprintf(out,
+            "  localparam int Sets = %" PRIu32 ", Ways = %" PRIu32 ", Branches = %zu;\n"
+            "  localparam logic [63:0] Patience = 64'd%" PRIu64 ";  // cycles, for any one step\n",
+            hl_config_sets(config), hl_config_ways(config), bundle->vectors->list.count, patience);
+}
+
+/* One for each parameter that a register shows. */
+static void write_parameter_checks(const hl_bundle *bundle, FILE *out)
+{
+    const hl_instance *block = bundle->block;
+    const char *registers = hl_folder_text(&block->sources, "rtl/bus/hl_regs_pkg.sv");
+    for (size_t i = 0; registers && i < block->settings.count; i++) {
+        const hl_setting *setting = &block->settings.items[i];
+        const char *name = setting->parameter->name;
+        char declared[64];
+        snprintf(declared, sizeof declared, " Reg%s =", name);
+        if (strstr(registers, declared))
+            fprintf(out, "    check_register(\"%s\", hl_regs_pkg::Reg%s, 32'd%" PRIu32 ");\n", name,
+                    name, setting->value);
+    }
+}
+
+const hl_field hl_source_fields[] = {
+    {"VERSION", write_version},
+    {"FILE_LIST", write_file_list},
+    {"CORE_FILES", write_core_files},
+    {"PARAMETERS", write_parameters},
+    {"PORTS", write_ports},
+    {"CONNECTIONS", write_connections},
+    {"SIGNALS", write_signals},
+    {"INPUTS", write_inputs},
+    {"OUTPUTS", write_outputs},
+    {"MHZ", write_mhz},
+    {"PERIOD", write_period},
+    {"QUARTER", write_quarter},
+    {"CONSTANTS", write_constants},
+    {"PARAMETER_CHECKS", write_parameter_checks},
+    {0},
+};

@@ -1,0 +1,77 @@
+/* A trace has the last word on which path an entry is. The code speaks for the entries it lacks. */
+#include "sim/hardware/decoding.h"
+
+#include <stdlib.h>
+
+static hl_status open_code(hl_decoding *decoding, hl_error *err)
+{
+    const hl_elf_code *code = decoding->code;
+    for (size_t i = 0; i < code->segments.count; i++)
+        HL_TRY(hl_module_map_add(&decoding->modules, &code->segments.items[i].module, 0, err));
+    decoding->walker = (hl_walker){.code = code, .config = &decoding->dump->config};
+    return hl_symbols_create(&decoding->code_symbols, &decoding->modules, err);
+}
+
+/* Against no paths at all, scoring still ranks the entries. */
+static hl_status rank(hl_decoding *decoding, hl_error *err)
+{
+    hl_detection detection = hl_dump_detection(decoding->dump);
+    if (decoding->profile)
+        HL_TRY(hl_truth_build(&decoding->truth, decoding->profile, &decoding->dump->config, err));
+    return hl_score_compute(&decoding->score, &decoding->truth, &detection,
+                            (hl_score_rules){.top_k = HL_TOP_PATHS}, err);
+}
+
+static void identify(const hl_decoding *decoding, hl_decoded *entry)
+{
+    if (entry->credit->path) {
+        entry->profile = decoding->profile;
+        entry->path = entry->credit->path->path;
+        entry->head = entry->path->head;
+        entry->time = entry->path->seen_at;
+        entry->symbols = hl_module_map_find(&decoding->modules, entry->head, 0)
+                             ? decoding->code_symbols
+                             : decoding->trace_symbols;
+    } else if (entry->walk.result == HL_WALK_PATH || entry->walk.result == HL_WALK_HEAD) {
+        entry->head = entry->walk.head;
+        entry->symbols = decoding->code_symbols;
+    }
+    if (!entry->path && entry->walk.result == HL_WALK_PATH) {
+        size_t count;
+        entry->profile = decoding->walker.profile;
+        entry->path = &hl_profile_paths(entry->profile, &count)[entry->walk.path];
+    }
+}
+
+hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err)
+{
+    HL_TRY(open_code(decoding, err));
+    HL_TRY(rank(decoding, err));
+    size_t count = decoding->score.credit_count;
+    decoding->entries = calloc(count + 1, sizeof *decoding->entries);
+    if (!decoding->entries)
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < count; i++) {
+        hl_decoded *entry = &decoding->entries[i];
+        entry->credit = &decoding->score.credits[i];
+        HL_TRY(hl_walker_find(&decoding->walker, &entry->credit->key, &entry->walk, err));
+        decoding->results[entry->walk.result]++;
+        decoding->confirmed += entry->walk.confirmed;
+        decoding->total += entry->credit->estimate;
+    }
+    /* Only now have the walker's paths stopped moving. */
+    for (size_t i = 0; i < count; i++)
+        identify(decoding, &decoding->entries[i]);
+    return HL_OK;
+}
+
+void hl_decoding_free(hl_decoding *decoding)
+{
+    free(decoding->entries);
+    hl_score_free(&decoding->score);
+    hl_truth_free(&decoding->truth);
+    hl_walker_free(&decoding->walker);
+    hl_symbols_free(decoding->code_symbols);
+    hl_module_map_free(&decoding->modules);
+    *decoding = (hl_decoding){0};
+}

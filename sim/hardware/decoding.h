@@ -1,0 +1,44 @@
+/* A dump's entries, hottest first, each with all that the code and a trace can say about it. */
+#ifndef HL_SIM_HARDWARE_DECODING_H
+#define HL_SIM_HARDWARE_DECODING_H
+
+#include "models/score/score.h"
+#include "sim/hardware/path_walker.h"
+#include "sim/hardware/table_dump.h"
+#include "traces/symbols/symbols.h"
+
+typedef struct hl_decoded {
+    const hl_credit *credit; /* its key and estimate, and its true path if a trace has one */
+    hl_walk walk;            /* what the code alone says; HL_WALK_OUTSIDE if there is none */
+
+    hl_symbols *symbols; /* that can name the head; NULL if the head is not known */
+    uint64_t head, time;
+    const hl_path *path; /* NULL if it is not known */
+    const hl_profile *profile;
+} hl_decoded;
+
+/* Fill in the first four, and zero the rest. */
+typedef struct hl_decoding {
+    const hl_dump *dump;
+    const hl_elf_code *code;   /* may be empty */
+    const hl_profile *profile; /* of a trace of the same run; or NULL */
+    hl_symbols *trace_symbols;
+
+    hl_decoded *entries;                /* score.credit_count of them */
+    uint64_t total;                     /* of their estimates */
+    size_t results[HL_WALK_HASHED + 1]; /* how many walks ended each way */
+    size_t confirmed;                   /* and how many were */
+    hl_truth truth;
+    hl_score score;
+
+    hl_walker walker;
+    hl_module_map modules;
+    hl_symbols *code_symbols;
+} hl_decoding;
+
+/* The decoding must not move afterwards. Free it even if this fails. */
+hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err);
+
+void hl_decoding_free(hl_decoding *decoding);
+
+#endif

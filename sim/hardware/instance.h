@@ -1,0 +1,65 @@
+/* One instance of hl_block: its sources, and a value for each of its parameters. */
+#ifndef HL_SIM_HARDWARE_INSTANCE_H
+#define HL_SIM_HARDWARE_INSTANCE_H
+
+#include "models/config/keys.h"
+#include "sim/hardware/folder.h"
+#include "sim/hardware/interface.h"
+
+/* Numbered as in rtl/hl_block_pkg.sv. */
+typedef enum hl_adapter {
+    HL_ADAPTER_RVFI,
+    HL_ADAPTER_ETRACE,
+    HL_ADAPTER_NONE,
+} hl_adapter;
+
+typedef enum hl_bus {
+    HL_BUS_AXI_LITE,
+    HL_BUS_WISHBONE,
+} hl_bus;
+
+/* As users write them. Each list ends in NULL. */
+extern const char *const hl_adapter_names[];
+extern const char *const hl_bus_names[];
+
+typedef struct hl_setting {
+    const hl_member *parameter;
+    const hl_config_key *key; /* NULL if the parameter is the block's own */
+    uint32_t value;
+    bool changed; /* by hl_instance_set, from its default */
+} hl_setting;
+
+typedef struct hl_instance {
+    hl_config config;
+    hl_adapter adapter;
+    hl_bus bus;
+    hl_folder sources; /* "rtl/...", in the order in which tools must read them */
+    hl_interface module;
+    HL_ARRAY(hl_setting) settings; /* one for each parameter of the module */
+} hl_instance;
+
+/* Refuses what only the model has. Free the instance either way. */
+hl_status hl_instance_load(hl_instance *block, const hl_config *config, hl_adapter adapter,
+                           hl_bus bus, hl_error *err);
+
+/* Sets one of the block's own parameters, from "PcBits=64". */
+hl_status hl_instance_set(hl_instance *block, const char *assignment, hl_error *err);
+
+/* NULL if the block has no such parameter. */
+const hl_setting *hl_instance_setting(const hl_instance *block, const char *name);
+
+/* Whether the setting is one that hl_instance_set can change. */
+bool hl_setting_is_free(const hl_setting *setting);
+
+/* False for the ports of the other adapters and buses. */
+bool hl_instance_uses(const hl_instance *block, const hl_member *port);
+
+/* Its range must be absent, "[N:0]" or "[Parameter-1:0]". */
+unsigned hl_instance_width(const hl_instance *block, const hl_member *port);
+
+/* Adds copies of the sources. */
+hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err);
+
+void hl_instance_free(hl_instance *block); /* accepts a zeroed one */
+
+#endif

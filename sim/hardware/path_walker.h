@@ -1,0 +1,39 @@
+/* Finds the path that a key stands for, by walking the code from its head along its outcomes. */
+#ifndef HL_SIM_HARDWARE_PATH_WALKER_H
+#define HL_SIM_HARDWARE_PATH_WALKER_H
+
+#include "models/detector/key.h"
+#include "models/profile/profile.h"
+#include "traces/import/elf_code.h"
+
+typedef enum hl_walk_result {
+    HL_WALK_PATH,      /* head and path are known */
+    HL_WALK_HEAD,      /* only the head is: the key is folded, or the code is not RISC-V */
+    HL_WALK_AMBIGUOUS, /* several addresses end in the head's bits, and fit equally well */
+    HL_WALK_MISFIT,    /* the code at the head cannot have these outcomes */
+    HL_WALK_OUTSIDE,   /* there is no code at the head */
+    HL_WALK_HASHED,    /* the key is only a hash */
+} hl_walk_result;
+
+typedef struct hl_walk {
+    hl_walk_result result;
+    uint64_t head;
+    bool confirmed; /* a direct back edge leads to the head; only an indirect one could otherwise */
+    size_t path;    /* its place among hl_profile_paths of the walker's profile */
+} hl_walk;
+
+/* Set the first two, and zero the rest. */
+typedef struct hl_walker {
+    const hl_elf_code *code;
+    const hl_config *config;
+    hl_profile *profile; /* the paths found, with their true ids; its counts mean nothing */
+    uint64_t batches;
+    HL_ARRAY(hl_branch) steps;
+    HL_ARRAY(uint64_t) loop_heads; /* sorted; made when first needed */
+} hl_walker;
+
+hl_status hl_walker_find(hl_walker *walker, const hl_key *key, hl_walk *walk, hl_error *err);
+
+void hl_walker_free(hl_walker *walker);
+
+#endif

@@ -1,0 +1,27 @@
+/* The block's address-range filter, applied to a trace. rtl/hl_range.sv is the original. */
+#ifndef HL_SIM_HARDWARE_RANGE_FILTER_H
+#define HL_SIM_HARDWARE_RANGE_FILTER_H
+
+#include "traces/format/batch.h"
+
+/* Set the first two, and zero the rest. */
+typedef struct hl_range {
+    uint64_t first, last;
+    uint64_t dictionary; /* that `runs` was made from */
+    HL_ARRAY(hl_branch) branches;
+    HL_ARRAY(hl_run) runs;
+    HL_ARRAY(uint32_t) order;
+} hl_range;
+
+static inline bool hl_range_passes(const hl_range *range, const hl_branch *branch)
+{
+    return !hl_kind_stays_in_frame(branch->kind) ||
+           (branch->pc >= range->first && branch->pc <= range->last);
+}
+
+/* Leaves in the batch only what passes. It stays valid until the next call. */
+hl_status hl_range_filter(hl_range *range, hl_batch *batch, hl_error *err);
+
+void hl_range_free(hl_range *range);
+
+#endif

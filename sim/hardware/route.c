@@ -1,0 +1,207 @@
+/* Runs nextpnr's seeds side by side, and reads its JSON reports. */
+#include "sim/hardware/route.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/pool.h"
+#include "sim/engine/rtl_cache.h"
+
+typedef struct router {
+    hl_synthesis *out;
+    hl_scratch *scratch;
+    const hl_flow_request *request;
+    struct {
+        hl_status status;
+        hl_error err;
+    } * ends; /* of each seed's run */
+} router;
+
+typedef struct word {
+    char text[32];
+} word;
+
+static word number(unsigned value)
+{
+    word out;
+    snprintf(out.text, sizeof out.text, "%u", value);
+    return out;
+}
+
+static word file_of(unsigned seed, const char *extension)
+{
+    word out;
+    snprintf(out.text, sizeof out.text, "seed%u.%s", seed, extension);
+    return out;
+}
+
+static hl_status load_report(json_t **out, const router *r, const char *name, hl_error *err)
+{
+    char path[PATH_MAX];
+    json_error_t problem;
+    HL_TRY(hl_cache_join(path, r->scratch->path, name, err));
+    *out = json_load_file(path, 0, &problem);
+    return *out ? HL_OK : hl_fail(err, "cannot read nextpnr's report: %s", problem.text);
+}
+
+static uint64_t logic_cells(const json_t *report)
+{
+    const json_t *cells = json_object_get(json_object_get(report, "utilization"), "ICESTORM_LC");
+    return (uint64_t)json_integer_value(json_object_get(cells, "used"));
+}
+
+/* Yosys names a cell after a nearby wire, and then lists the cells between the two. */
+static void name_end(char name[128], const json_t *step)
+{
+    const char *cell = json_string_value(json_object_get(json_object_get(step, "to"), "cell"));
+    snprintf(name, 128, "%s", cell ? cell : "");
+    char *rest = strstr(name, "_SB_");
+    if (rest)
+        *rest = '\0';
+}
+
+static void read_critical_path(hl_routing *routing, const json_t *steps)
+{
+    size_t count = json_array_size(steps);
+    name_end(routing->from, json_array_get(steps, 0));
+    name_end(routing->to, json_array_get(steps, count - 1));
+    for (size_t i = 0; i < count; i++) {
+        const json_t *step = json_array_get(steps, i);
+        *(json_object_get(step, "net") ? &routing->wire_ns : &routing->logic_ns) +=
+            json_number_value(json_object_get(step, "delay"));
+    }
+}
+
+/* There is one clock. The other paths begin or end at the fence's pins. */
+static hl_status read_timing(hl_routing *routing, json_t *report, hl_error *err)
+{
+    void *clock = json_object_iter(json_object_get(report, "fmax"));
+    routing->fmax_mhz =
+        json_number_value(json_object_get(json_object_iter_value(clock), "achieved"));
+    routing->logic_cells = logic_cells(report);
+    const json_t *paths = json_object_get(report, "critical_paths");
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        const json_t *path = json_array_get(paths, i);
+        if (json_equal(json_object_get(path, "from"), json_object_get(path, "to")))
+            read_critical_path(routing, json_object_get(path, "path"));
+    }
+    return routing->fmax_mhz > 0 ? HL_OK : hl_fail(err, "nextpnr's report gives no frequency");
+}
+
+static hl_status route_one(const router *r, hl_routing *routing, hl_error *err)
+{
+    const hl_part *part = r->request->part;
+    word seed = number(routing->seed), mhz = number(r->request->mhz);
+    word routed = file_of(routing->seed, "asc"), timing = file_of(routing->seed, "json");
+    const char *const argv[] = {
+        "nextpnr-ice40",
+        part->device,
+        "--package",
+        part->package,
+        "--json",
+        "netlist.json",
+        "--freq",
+        mhz.text,
+        "--seed",
+        seed.text,
+        "--report",
+        timing.text,
+        "--asc",
+        routed.text,
+        "--timing-allow-fail",
+        NULL,
+    };
+    HL_TRY(hl_scratch_run(r->scratch, argv, file_of(routing->seed, "log").text, err));
+    json_t *report;
+    HL_TRY(load_report(&report, r, timing.text, err));
+    hl_status status = read_timing(routing, report, err);
+    json_decref(report);
+    return status;
+}
+
+static void route_task(void *context, size_t i)
+{
+    router *r = context;
+    r->ends[i].status = route_one(r, &r->out->routings.items[i], &r->ends[i].err);
+}
+
+/* A logic cell holds a LUT and a flip-flop, but only packing shows how many can share one. */
+static hl_status check_packing(const router *r, hl_error *err)
+{
+    const hl_part *part = r->request->part;
+    const char *const argv[] = {
+        "nextpnr-ice40", part->device, "--package",   part->package, "--json",
+        "netlist.json",  "--report",   "packed.json", "--pack-only", NULL};
+    HL_TRY(hl_scratch_run(r->scratch, argv, "packed.log", err));
+    json_t *report;
+    HL_TRY(load_report(&report, r, "packed.json", err));
+    uint64_t cells = logic_cells(report);
+    json_decref(report);
+    r->out->too_big = cells > part->logic_cells;
+    if (!r->out->too_big)
+        return HL_OK;
+    return hl_fail(err,
+                   "the block does not fit: it needs %" PRIu64 " logic cells, and the %s has %u",
+                   cells, part->title, part->logic_cells);
+}
+
+static hl_status route_all(router *r, hl_error *err)
+{
+    unsigned seeds = r->request->seeds, jobs = r->request->jobs;
+    for (unsigned i = 0; i < seeds; i++)
+        if (!hl_array_push(&r->out->routings, (hl_routing){.seed = r->request->first_seed + i}))
+            return hl_fail_memory(err);
+    hl_pool *pool;
+    HL_TRY(hl_pool_create(&pool, jobs < seeds ? jobs : seeds, err));
+    hl_pool_run(pool, seeds, route_task, r);
+    hl_pool_free(pool);
+    for (unsigned i = 0; i < seeds; i++) {
+        if (r->ends[i].status != HL_OK) {
+            *err = r->ends[i].err;
+            return r->ends[i].status;
+        }
+        word log = file_of(r->request->first_seed + i, "log");
+        HL_TRY(hl_scratch_collect(r->scratch, log.text, &r->out->files, log.text, err));
+    }
+    return HL_OK;
+}
+
+static const hl_routing *find_median(const hl_routing *routings, size_t count)
+{
+    for (size_t i = 0;; i++) {
+        size_t slower = 0;
+        for (size_t j = 0; j < count; j++)
+            slower += routings[j].fmax_mhz < routings[i].fmax_mhz ||
+                      (routings[j].fmax_mhz == routings[i].fmax_mhz && j < i);
+        if (slower == (count - 1) / 2)
+            return &routings[i];
+    }
+}
+
+static hl_status pack_median(const router *r, hl_error *err)
+{
+    hl_synthesis *out = r->out;
+    const hl_routing *median = find_median(out->routings.items, out->routings.count);
+    word routed = file_of(median->seed, "asc");
+    const char *const argv[] = {"icepack", routed.text, "bitstream.bin", NULL};
+    HL_TRY(hl_scratch_run(r->scratch, argv, "icepack.log", err));
+    HL_TRY(hl_scratch_collect(r->scratch, routed.text, &out->files, "routed.asc", err));
+    HL_TRY(hl_scratch_collect(r->scratch, "bitstream.bin", &out->files, "bitstream.bin", err));
+    out->bitstream_bytes = out->files.items[out->files.count - 1].size;
+    out->median = median;
+    return HL_OK;
+}
+
+hl_status hl_route(hl_synthesis *synthesis, hl_scratch *scratch, const hl_flow_request *request,
+                   hl_error *err)
+{
+    router r = {.out = synthesis, .scratch = scratch, .request = request};
+    HL_TRY(hl_tool_version(&synthesis->nextpnr, "nextpnr-ice40", err));
+    HL_TRY(check_packing(&r, err));
+    r.ends = calloc(request->seeds, sizeof *r.ends);
+    hl_status status = r.ends ? route_all(&r, err) : hl_fail_memory(err);
+    free(r.ends);
+    return status == HL_OK ? pack_median(&r, err) : status;
+}

@@ -1,0 +1,301 @@
+/*
+ * A record runs from "@hl" to its checksum. All else is the console's: other output, timestamps,
+ * colours, and the stray bytes that a serial line makes at reset.
+ */
+#include "sim/hardware/table_dump.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/array.h"
+#include "common/text.h"
+#include "models/config/keys.h"
+#include "rtl/driver/hl_block_regs.h"
+#include "traces/import/input.h"
+
+#define MARK "@hl"
+
+enum {
+    FORMAT = 1,
+    CHECK_START = 0xffff,
+    CHECK_TAPS = 0x1021,
+    CHECK_DIGITS = 4,
+    MAX_NUMBERS = 8,
+    MAX_SCALE = 31,
+};
+
+#define NAME(key, offset) #key,
+static const char *const parameters[] = {HL_BLOCK_PARAMETERS(NAME)};
+
+typedef struct record {
+    const char *word;
+    uint64_t numbers[MAX_NUMBERS];
+    size_t count;
+} record;
+
+typedef struct reading {
+    hl_dump *chosen;
+    uint64_t wanted, line;
+    hl_error flaw; /* of the latest dump that was wanted, if it is not whole */
+
+    enum {
+        BETWEEN,
+        INSIDE,
+        SKIPPING, /* the rest of a dump that is damaged or not wanted */
+    } state;
+    hl_dump open;
+    uint32_t check, parameters_seen;
+} reading;
+
+static uint32_t checksum(uint32_t check, const char *text, const char *end)
+{
+    for (; text < end; text++) {
+        if (isspace((unsigned char)*text))
+            continue;
+        check ^= (uint32_t)(unsigned char)*text << 8;
+        for (int bit = 0; bit < 8; bit++)
+            check = (check << 1 ^ (check & 0x8000 ? CHECK_TAPS : 0)) & 0xffff;
+    }
+    return check;
+}
+
+/* Cuts the text up. Numbers beyond those that this release knows of are left out. */
+static hl_status parse(reading *log, char *text, record *out, hl_error *err)
+{
+    char *star = strchr(text, '*'), digits[CHECK_DIGITS + 1], *rest;
+    uint64_t check;
+    snprintf(digits, sizeof digits, "%s", star ? star + 1 : "");
+    if (!star || strlen(digits) < CHECK_DIGITS || !hl_text_digits(digits, 16, &check))
+        return hl_fail(err, "the line is cut short or broken up");
+    log->check = checksum(log->check, text, star);
+    if (check != log->check)
+        return hl_fail(err, "wrong checksum: this line is damaged, or the one before is missing");
+    *star = '\0';
+    *out = (record){.word = strtok_r(text + strlen(MARK), " \t", &rest)};
+    for (const char *word; out->count < MAX_NUMBERS && (word = strtok_r(NULL, " \t", &rest));)
+        if (!hl_text_count(word, &out->numbers[out->count++]))
+            return hl_fail(err, "expected a number, not '%.20s'", word);
+    return out->word ? HL_OK : hl_fail(err, "the line is empty");
+}
+
+static hl_status take_parameter(reading *log, size_t which, uint64_t value, hl_error *err)
+{
+    const hl_config_key *key;
+    HL_TRY(hl_config_key_find(&key, parameters[which], err));
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, value);
+    const char *name = key->choice && value <= UINT32_MAX ? key->choice((uint32_t)value) : NULL;
+    if (key->type == HL_CONFIG_FLAG && value <= 1)
+        name = value ? "true" : "false";
+    if (log->open.entries)
+        return hl_fail(err, "%s comes after the table", key->name);
+    log->parameters_seen |= 1U << which;
+    return hl_config_key_parse(key, name ? name : number, &log->open.config, err);
+}
+
+/* The scale is the last record before the entries. */
+static hl_status start_table(reading *log, uint64_t scale, hl_error *err)
+{
+    hl_dump *dump = &log->open;
+    for (size_t i = 0; i < HL_LENGTH(parameters); i++)
+        if (!(log->parameters_seen >> i & 1))
+            return hl_fail(err, "the dump does not give %s", parameters[i]);
+    HL_TRY(hl_config_check(&dump->config, err));
+    if (dump->entries || scale > MAX_SCALE)
+        return hl_fail(err, "not a scale that the block can have");
+    dump->scale = (unsigned)scale;
+    dump->entries = calloc(dump->config.entries, sizeof *dump->entries);
+    return dump->entries ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status take_entry(hl_dump *dump, const record *line, hl_error *err)
+{
+    const hl_config *config = &dump->config;
+    const uint64_t *number = line->numbers;
+    hl_entry entry = {{number[1], number[2], number[3] != 0}, .count = number[4]};
+    if (!dump->entries || line->count < 5 || number[0] >= config->entries ||
+        entry.key.head > hl_low_bits(config->key_bits ? config->key_bits : config->address_bits) ||
+        entry.key.signature > hl_low_bits(config->signature_bits) ||
+        entry.count > hl_low_bits(config->counter_bits))
+        return hl_fail(err, "not an entry that this block can have");
+    dump->entries[number[0]] = entry;
+    return HL_OK;
+}
+
+static hl_status finish(reading *log, hl_error *err)
+{
+    if (!log->open.entries)
+        return hl_fail(err, "the dump has no table");
+    hl_dump_free(log->chosen);
+    *log->chosen = log->open;
+    log->open.entries = NULL;
+    log->flaw = (hl_error){0};
+    log->state = BETWEEN;
+    return HL_OK;
+}
+
+/* A word that is not known here is from a later driver. */
+static hl_status take_record(reading *log, const record *line, hl_error *err)
+{
+    hl_dump *dump = &log->open;
+    uint64_t value = line->numbers[0];
+    for (size_t i = 0; i < HL_LENGTH(parameters); i++)
+        if (strcmp(line->word, parameters[i]) == 0)
+            return take_parameter(log, i, value, err);
+    if (strcmp(line->word, "begin") == 0 && value != FORMAT)
+        return hl_fail(err, "dump format %" PRIu64 " needs a newer hotloop", value);
+    if (strcmp(line->word, "scale") == 0)
+        return start_table(log, value, err);
+    if (strcmp(line->word, "entry") == 0)
+        return take_entry(dump, line, err);
+    if (strcmp(line->word, "end") == 0)
+        return finish(log, err);
+    if (strcmp(line->word, "branches") == 0) {
+        dump->branches = value;
+    } else if (strcmp(line->word, "paths") == 0) {
+        dump->paths = value;
+    } else if (strcmp(line->word, "drops") == 0) {
+        dump->drops = value;
+    } else if (strcmp(line->word, "status") == 0) {
+        dump->wrapped = value & HL_BLOCK_STATUS_WRAPPED;
+    } else if (strcmp(line->word, "range") == 0) {
+        dump->ranged = true;
+        dump->first = value;
+        dump->last = line->numbers[1];
+    }
+    return HL_OK;
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    text += strlen(MARK);
+    return strncmp(text + strspn(text, " \t"), word, strlen(word)) == 0;
+}
+
+static void abandon(reading *log)
+{
+    if (log->state == INSIDE)
+        hl_error_set(&log->flaw, "line %" PRIu64 ": the dump stops before its end", log->line);
+}
+
+static hl_status begin(reading *log, hl_error *err)
+{
+    abandon(log);
+    uint64_t number = log->open.number + 1;
+    hl_dump_free(&log->open);
+    log->open.number = number;
+    log->check = CHECK_START;
+    log->parameters_seen = 0;
+    log->state = !log->wanted || log->wanted == number ? INSIDE : SKIPPING;
+    return hl_config_preset(&log->open.config, "default", err);
+}
+
+static hl_status take_line(reading *log, char *line, hl_error *err)
+{
+    char *text = strstr(line, MARK);
+    while (text && !isblank((unsigned char)text[strlen(MARK)]))
+        text = strstr(text + 1, MARK);
+    if (!text)
+        return HL_OK;
+    bool begins = has_word(text, "begin"), ends = has_word(text, "end");
+    if (begins || log->state == BETWEEN)
+        HL_TRY(begin(log, err));
+
+    record parsed;
+    hl_error *flaw = &log->flaw;
+    if (log->state == INSIDE) {
+        hl_status status = !begins && !log->parameters_seen && log->check == CHECK_START
+                               ? hl_fail(flaw, "the dump's first line is missing")
+                               : parse(log, text, &parsed, flaw);
+        if (status != HL_OK || take_record(log, &parsed, flaw) != HL_OK) {
+            hl_error_prefix(flaw, "line %" PRIu64, log->line);
+            log->state = SKIPPING;
+        }
+    }
+    if (ends)
+        log->state = BETWEEN;
+    return HL_OK;
+}
+
+/* hl_input_line would refuse the zero bytes and endless lines that consoles do produce. */
+static hl_status take_lines(reading *log, hl_input *input, hl_error *err)
+{
+    HL_ARRAY(char) line = {0};
+    hl_status status = hl_input_expect_text(input, err);
+    bool after_return = false;
+    for (size_t size = 1; status == HL_OK && size;) {
+        const uint8_t *bytes;
+        status = hl_input_peek(input, 1, &bytes, &size, err);
+        for (size_t i = 0; status == HL_OK && i < (size ? size : line.count > 0); i++) {
+            char byte = (char)(size ? bytes[i] : '\n');
+            bool ends = byte == '\r' || (byte == '\n' && !after_return);
+            after_return = byte == '\r';
+            if (!ends && (!byte || byte == '\n'))
+                continue;
+            if (!hl_array_push(&line, (char)(ends ? '\0' : byte))) {
+                status = hl_fail_memory(err);
+            } else if (ends) {
+                log->line++;
+                status = take_line(log, line.items, err);
+                line.count = 0;
+            }
+        }
+        if (status == HL_OK)
+            hl_input_skip(input, size);
+    }
+    free(line.items);
+    return status;
+}
+
+static hl_status conclude(reading *log, hl_error *err)
+{
+    abandon(log);
+    log->chosen->total = log->open.number;
+    log->chosen->skipped = log->flaw;
+    if (log->chosen->entries)
+        return HL_OK;
+    if (*log->flaw.message)
+        return hl_fail(err, "%s", log->flaw.message);
+    if (log->open.number)
+        return hl_fail(err, "there is no dump %" PRIu64 "; the last is %" PRIu64, log->wanted,
+                       log->open.number);
+    return hl_fail(err, "holds no dump: no line has the \"" MARK "\" that hl_block_dump prints");
+}
+
+hl_status hl_dump_read(hl_dump *dump, const char *path, uint64_t number, hl_error *err)
+{
+    *dump = (hl_dump){0};
+    reading log = {.chosen = dump, .wanted = number};
+    hl_input *input = NULL;
+    hl_status status = hl_input_open(&input, path, err);
+    if (status == HL_OK)
+        status = take_lines(&log, input, err);
+    if (status == HL_OK)
+        status = conclude(&log, err);
+    if (status != HL_OK)
+        hl_error_prefix(err, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+    hl_input_close(input);
+    hl_dump_free(&log.open);
+    return status;
+}
+
+hl_detection hl_dump_detection(const hl_dump *dump)
+{
+    return (hl_detection){
+        .entries = dump->entries,
+        .entry_count = dump->config.entries,
+        .scale = dump->scale,
+        .unit = hl_config_unit(&dump->config),
+        .storage_bits = hl_config_storage(&dump->config).total,
+        .dropped = dump->drops,
+    };
+}
+
+void hl_dump_free(hl_dump *dump)
+{
+    free(dump->entries);
+    *dump = (hl_dump){0};
+}

@@ -1,0 +1,28 @@
+/* Reads what the block's driver printed, out of a console's log. docs/block.md has the format. */
+#ifndef HL_SIM_HARDWARE_TABLE_DUMP_H
+#define HL_SIM_HARDWARE_TABLE_DUMP_H
+
+#include "models/detector/detection.h"
+
+typedef struct hl_dump {
+    hl_config config;  /* keys that are not the hardware's have their defaults */
+    hl_entry *entries; /* config.entries of them */
+    unsigned scale;
+    uint64_t branches, paths, drops;
+    bool wrapped; /* one of those three has lost its high bits */
+    bool ranged;
+    uint64_t first, last; /* of the range; first > last if the driver did not know it */
+
+    uint64_t number, total; /* this is dump `number` of the log's `total`, from 1 */
+    hl_error skipped;       /* what is wrong with a later dump; empty if there is none */
+} hl_dump;
+
+/* Reads dump `number`, or for 0 the last that is whole. Free the dump even if this fails. */
+hl_status hl_dump_read(hl_dump *dump, const char *path, uint64_t number, hl_error *err);
+
+/* It points into the dump. */
+hl_detection hl_dump_detection(const hl_dump *dump);
+
+void hl_dump_free(hl_dump *dump); /* accepts a zeroed one */
+
+#endif

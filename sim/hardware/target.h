@@ -1,0 +1,39 @@
+/* The FPGA families and parts that the block is synthesised for. */
+#ifndef HL_SIM_HARDWARE_TARGET_H
+#define HL_SIM_HARDWARE_TARGET_H
+
+#include "common/error.h"
+
+typedef enum hl_resource {
+    HL_LUTS,
+    HL_FLIP_FLOPS,
+    HL_BLOCK_RAMS,
+    HL_RESOURCE_COUNT,
+} hl_resource;
+
+/* What one cell of a netlist takes. */
+typedef struct hl_cell_cost {
+    const char *pattern; /* as the shell's */
+    hl_resource resource;
+    unsigned amount;
+} hl_cell_cost;
+
+typedef struct hl_family {
+    const char *name;
+    unsigned lut_inputs, ram_bits;
+    const hl_cell_cost *costs; /* ends with a zeroed one */
+} hl_family;
+
+typedef struct hl_part {
+    const hl_family *family;
+    const char *name;             /* as users write it; the family's where no one part is meant */
+    const char *title;            /* as its maker does */
+    const char *command;          /* of Yosys */
+    const char *device, *package; /* nextpnr-ice40's; NULL if it is never placed */
+    unsigned logic_cells, block_rams; /* that it has */
+} hl_part;
+
+/* Either name may be NULL, for the usual one. */
+hl_status hl_part_find(const hl_part **out, const char *family, const char *name, hl_error *err);
+
+#endif

@@ -1,0 +1,59 @@
+/* GTKWave's translate filters: files that give the text to show in place of a number. */
+#ifndef HL_SIM_HARDWARE_WAVE_FILTERS_H
+#define HL_SIM_HARDWARE_WAVE_FILTERS_H
+
+#include <stdio.h>
+
+#include "common/numbering.h"
+#include "models/config/config.h"
+#include "sim/engine/harness.h"
+#include "traces/symbols/symbols.h"
+
+typedef enum hl_wave_filter {
+    HL_NO_FILTER,
+    HL_NAME_KINDS,
+    HL_NAME_FUNCTIONS,
+    HL_NAME_PLACES,
+    HL_NAME_HEADS,
+    HL_NAME_OUTCOMES,
+} hl_wave_filter;
+
+enum {
+    HL_LAST_FILTER = HL_NAME_OUTCOMES
+};
+
+/* An address, and the latest branch that used it. */
+typedef struct hl_sighting {
+    uint64_t address, time;
+} hl_sighting;
+
+typedef struct hl_sightings {
+    hl_numbering values; /* as the RTL has them */
+    HL_ARRAY(hl_sighting) latest;
+} hl_sightings;
+
+/* All that a waveform may have to name. Zero it and set the first two. */
+typedef struct hl_filters {
+    const hl_config *config;
+    hl_symbols *symbols;
+    hl_sightings heads, places;
+    hl_numbering functions; /* by entry and label */
+    HL_ARRAY(const char *) labels;
+} hl_filters;
+
+/* For every branch: a head from long before the window can still be on the stack. */
+hl_status hl_filters_pass(hl_filters *filters, const hl_harness_branch *branch, uint64_t time,
+                          hl_error *err);
+
+/* For a branch in the window instead. Gives its function a number. */
+hl_status hl_filters_show(hl_filters *filters, const hl_harness_branch *branch, uint64_t time,
+                          uint32_t *function, hl_error *err);
+
+/* "kinds.txt" */
+const char *hl_filter_file(hl_wave_filter filter);
+
+void hl_filters_write(const hl_filters *filters, hl_wave_filter filter, FILE *stream);
+
+void hl_filters_free(hl_filters *filters);
+
+#endif

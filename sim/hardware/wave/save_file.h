@@ -1,0 +1,27 @@
+/* GTKWave's save file: which signals to show, how, and where to look first. */
+#ifndef HL_SIM_HARDWARE_WAVE_SAVE_FILE_H
+#define HL_SIM_HARDWARE_WAVE_SAVE_FILE_H
+
+#include <stdio.h>
+
+#include "common/array.h"
+#include "models/config/config.h"
+
+typedef struct hl_wave_signal {
+    char name[160]; /* in full, without a range */
+    unsigned width;
+    bool is_vector;
+} hl_wave_signal;
+
+typedef struct hl_save_file {
+    const hl_config *config;
+    const char *wave, *own_name, *filters; /* three names in one folder */
+    HL_ARRAY(hl_wave_signal) signals;      /* all that the waveform holds */
+    uint64_t first_cycle, marked_cycle;
+    const char *mark; /* what happens in that cycle, or NULL */
+} hl_save_file;
+
+/* Leaves out any row whose signal the waveform lacks, and returns the first such, or else NULL. */
+const char *hl_save_file_write(const hl_save_file *save, FILE *stream);
+
+#endif

@@ -1,0 +1,90 @@
+/* With hl_held.sv, all that names the RTL's inner signals. A test fails if one is gone. */
+#include "sim/hardware/wave/signals.h"
+
+static bool has_filter(const hl_config *config)
+{
+    return config->filter_entries;
+}
+
+static bool has_whole_keys(const hl_config *config)
+{
+    return !config->key_bits;
+}
+
+static bool has_short_keys(const hl_config *config)
+{
+    return config->key_bits;
+}
+
+static bool is_skewed(const hl_config *config)
+{
+    return config->hash == HL_HASH_SKEWED;
+}
+
+static bool is_unskewed(const hl_config *config)
+{
+    return !is_skewed(config);
+}
+
+static bool weighs(const hl_config *config)
+{
+    return config->weight != HL_WEIGHT_COUNT;
+}
+
+#define GROUP(name) .label = (name)
+#define BITS(name, path) .label = (name), .signal = (path), .radix = HL_BINARY
+#define PULSE(name, path) BITS(name, path), .stands_out = true
+#define NUMBER(name, path) .label = (name), .signal = (path), .radix = HL_DECIMAL
+#define HEX(name, path) .label = (name), .signal = (path), .radix = HL_HEXADECIMAL
+#define HEAD(path) HEX("head", path), .filter = HL_NAME_HEADS, .part = HL_HEAD_BITS
+#define OUTCOMES(path) HEX("outcomes", path), .filter = HL_NAME_OUTCOMES
+#define WAY(number) "u_table.g_way[" number "].u_way."
+
+const hl_wave_row hl_wave_rows[] = {
+    {GROUP("Branch")},
+    {BITS("clock", "clk_i")},
+    {PULSE("retires", "branch_valid_i")},
+    {NUMBER("number", "u_notes.branch")},
+    {HEX("kind", "branch_kind_i"), .filter = HL_NAME_KINDS},
+    {NUMBER("function", "u_notes.func"), .filter = HL_NAME_FUNCTIONS},
+    {HEX("pc", "branch_pc_i"), .filter = HL_NAME_PLACES},
+    {HEX("next", "branch_next_i"), .filter = HL_NAME_PLACES},
+    {NUMBER("insns", "branch_insns_i"), .applies = weighs},
+    {NUMBER("thread", "u_notes.thread")},
+
+    {GROUP("Open path")},
+    {BITS("open", "u_former.open_q")},
+    {HEAD("u_former.head_q")},
+    {OUTCOMES("u_former.signature_q"), .top_bit = "u_former.folded_q"},
+    {NUMBER("frames", "u_former.u_stack.used_q")},
+    {PULSE("finished", "formed_o")},
+
+    {GROUP("Filter"), .applies = has_filter},
+    {BITS("found", "g_filter.u_filter.hit"), .applies = has_filter},
+    {NUMBER("tally", "g_filter.u_filter.count"), .applies = has_filter},
+    {PULSE("passed", "g_filter.u_filter.out_valid_o"), .applies = has_filter},
+
+    {GROUP("Queue")},
+    {NUMBER("waiting", "u_queue.used_q")},
+    {PULSE("dropped", "dropped_o")},
+
+    {GROUP("Look up")},
+    {PULSE("enters", "u_table.taken")},
+    {HEAD("u_table.u_held_key.value_o"), .applies = has_whole_keys},
+    {OUTCOMES("u_table.u_held_key.value_o"), .part = HL_OUTCOME_BITS, .applies = has_whole_keys},
+    {HEX("short key", "u_table.u_held_key.value_o"), .applies = has_short_keys},
+    {NUMBER("weight", "u_table.u_held_weight.value_o"), .applies = weighs},
+
+    {GROUP("Update")},
+    {PULSE("adds", WAY("0") "adds_i")},
+    {NUMBER("set", WAY("0") "u_held_set.value_o"), .applies = is_unskewed},
+    {NUMBER("way # set", WAY("#") "u_held_set.value_o"), .ways = HL_ROW_EACH, .applies = is_skewed},
+    {NUMBER("way # count", WAY("#") "u_held_count.value_o"), .ways = HL_ROW_EACH},
+    {BITS("ways hit", WAY("#") "u_held_hit.value_o"), .ways = HL_BIT_EACH},
+    {BITS("ways written", WAY("#") "writes_o"), .ways = HL_BIT_EACH},
+
+    {GROUP("Scaling")},
+    {PULSE("halving", "u_table.sweeping")},
+    {NUMBER("scale", "scale_o")},
+    {0},
+};

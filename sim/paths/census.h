@@ -1,0 +1,32 @@
+/* Counts a trace's branches and instructions, by kind and by thread. */
+#ifndef HL_SIM_PATHS_CENSUS_H
+#define HL_SIM_PATHS_CENSUS_H
+
+#include "traces/format/reader.h"
+
+typedef struct hl_thread_count {
+    hl_position length;
+    bool exists;
+} hl_thread_count;
+
+/* Zeroed, it is empty. */
+typedef struct hl_census {
+    hl_position total;
+    uint64_t kinds[HL_KIND_COUNT];
+    uint64_t gaps;
+    HL_ARRAY(hl_thread_count) threads; /* by number */
+
+    hl_position first, last; /* the span of the batches seen */
+    uint64_t dictionary;
+    HL_ARRAY(struct hl_run_kinds) runs;
+} hl_census;
+
+hl_status hl_census_add(hl_census *census, const hl_batch *batch, hl_error *err);
+
+/* Adds what the threads that ended inside the window retired after their last branch. */
+hl_status hl_census_finish(hl_census *census, const hl_reader *reader, const hl_window *window,
+                           hl_error *err);
+
+void hl_census_free(hl_census *census);
+
+#endif

@@ -1,0 +1,260 @@
+/*
+ * Tries ways to recognise a path, the strictest first, each on what the others left. A way sorts
+ * the paths of both traces by their prints, and pairs them within each group of one shape.
+ */
+#include "sim/paths/diff.h"
+
+#include <stdlib.h>
+
+#include "common/search.h"
+#include "sim/paths/landmarks.h"
+
+typedef struct way {
+    hl_terms terms;
+    bool may_shift; /* pair by order alone, if a shape has as many places on each side */
+    hl_match match;
+} way;
+
+static const way ways[] = {
+    {{.knowledge = HL_KNOWN_BY_ADDRESS}, false, HL_MATCHED_BY_ADDRESS},
+    {{HL_KNOWN_BY_SOURCE, .with_columns = true, .with_callers = true}, true, HL_MATCHED_BY_SOURCE},
+    {{HL_KNOWN_BY_SOURCE, .with_callers = true}, false, HL_MATCHED_BY_SOURCE},
+    {{.knowledge = HL_KNOWN_BY_SOURCE}, false, HL_MATCHED_BY_SOURCE},
+    {{.knowledge = HL_KNOWN_BY_NAME}, true, HL_MATCHED_BY_CODE},
+    {{.knowledge = HL_KNOWN_BY_CODE}, true, HL_MATCHED_BY_CODE},
+};
+
+typedef struct candidate {
+    const hl_path *path;
+    hl_knowledge knowledge;
+    bool paired;
+    hl_path_print print;
+    const int64_t *places;
+} candidate;
+
+/* Candidates that lie together once sorted. */
+typedef struct slice {
+    candidate *start, *end;
+} slice;
+
+typedef struct matcher {
+    hl_landmarks landmarks[HL_SIDES];
+    HL_ARRAY(candidate) candidates[HL_SIDES];
+    hl_path_order weight;
+    hl_path_pairs *pairs; /* has room for a pair per candidate */
+} matcher;
+
+static int compare_places(const candidate *a, const candidate *b)
+{
+    for (size_t i = 0; i < a->print.length && i < b->print.length; i++)
+        if (a->places[i] != b->places[i])
+            return a->places[i] < b->places[i] ? -1 : 1;
+    return hl_compare(a->print.length, b->print.length);
+}
+
+static int compare_shapes(const candidate *a, const candidate *b)
+{
+    return hl_compare(a->print.shape, b->print.shape);
+}
+
+static int compare_prints(const void *a, const void *b)
+{
+    return compare_shapes(a, b) ? compare_shapes(a, b) : compare_places(a, b);
+}
+
+/* Takes the first of a slice, and all that equal it. */
+static slice take_equals(slice *from, int (*compare)(const candidate *, const candidate *))
+{
+    slice taken = {from->start, from->start};
+    while (taken.end < from->end && compare(taken.start, taken.end) == 0)
+        taken.end++;
+    from->start = taken.end;
+    return taken;
+}
+
+/* Moves on to the next that both sides have, and takes them. False if there is none. */
+static bool take_common(slice from[HL_SIDES], int (*compare)(const candidate *, const candidate *),
+                        slice taken[HL_SIDES])
+{
+    while (from[HL_BEFORE].start < from[HL_BEFORE].end &&
+           from[HL_AFTER].start < from[HL_AFTER].end) {
+        int order = compare(from[HL_BEFORE].start, from[HL_AFTER].start);
+        if (order) {
+            from[order < 0 ? HL_BEFORE : HL_AFTER].start++;
+            continue;
+        }
+        for (int side = 0; side < HL_SIDES; side++)
+            taken[side] = take_equals(&from[side], compare);
+        return true;
+    }
+    return false;
+}
+
+static uint64_t weight_of(const matcher *m, const hl_path *path)
+{
+    return m->weight == HL_BY_COUNT ? path->count : path->instructions;
+}
+
+static void add_to_pair(const matcher *m, hl_path_pair *pair, int side, candidate *added)
+{
+    if (!pair->paths[side] || weight_of(m, added->path) > weight_of(m, pair->paths[side]))
+        pair->paths[side] = added->path;
+    pair->weights[side] += weight_of(m, added->path);
+    pair->lacks_source |= added->knowledge < HL_KNOWN_BY_SOURCE;
+    added->paired = true;
+}
+
+/* Two paths that a better way could judge, and kept apart, stay apart. */
+static void pair_up(matcher *m, const way *how, const slice members[HL_SIDES])
+{
+    if (members[HL_BEFORE].start->knowledge > how->terms.knowledge &&
+        members[HL_AFTER].start->knowledge > how->terms.knowledge)
+        return;
+    hl_path_pair pair = {.match = how->match};
+    for (int side = 0; side < HL_SIDES; side++)
+        for (candidate *each = members[side].start; each < members[side].end; each++)
+            add_to_pair(m, &pair, side, each);
+    m->pairs->items[m->pairs->count++] = pair;
+}
+
+/* Lines in a function of unchanged length have not shifted: two cases of a switch stay two. */
+static bool has_shifted(const way *how, slice before, slice after)
+{
+    bool edited = how->terms.knowledge != HL_KNOWN_BY_SOURCE;
+    while (before.start < before.end && after.start < after.end)
+        edited |= take_equals(&before, compare_places).start->print.spans !=
+                  take_equals(&after, compare_places).start->print.spans;
+    return how->may_shift && edited && before.start == before.end && after.start == after.end;
+}
+
+static void pair_within_shape(matcher *m, const way *how, slice group[HL_SIDES])
+{
+    slice members[HL_SIDES];
+    if (!has_shifted(how, group[HL_BEFORE], group[HL_AFTER])) {
+        while (take_common(group, compare_places, members))
+            pair_up(m, how, members);
+        return;
+    }
+    while (group[HL_BEFORE].start < group[HL_BEFORE].end) {
+        for (int side = 0; side < HL_SIDES; side++)
+            members[side] = take_equals(&group[side], compare_places);
+        pair_up(m, how, members);
+    }
+}
+
+/* A path in a build that both traces have is the same by address or not at all. */
+static bool takes_part(const candidate *each, hl_knowledge needed)
+{
+    return !each->paired && (each->knowledge == needed ||
+                             (each->knowledge > needed && each->knowledge != HL_KNOWN_BY_ADDRESS));
+}
+
+/* Brings those that take part to the front, sorted by their prints. */
+static bool line_up(matcher *m, int side, hl_terms terms, slice *lined_up)
+{
+    hl_landmarks *landmarks = &m->landmarks[side];
+    candidate *all = m->candidates[side].items;
+    size_t count = 0;
+    landmarks->places.count = 0;
+    for (size_t i = 0; i < m->candidates[side].count; i++) {
+        candidate each = all[i];
+        if (!takes_part(&each, terms.knowledge))
+            continue;
+        if (!hl_landmarks_print(landmarks, each.path, terms, &each.print))
+            return false;
+        all[i] = all[count];
+        all[count++] = each;
+    }
+    for (size_t i = 0; i < count; i++)
+        all[i].places = all[i].print.length ? landmarks->places.items + all[i].print.first : NULL;
+    qsort(all, count, sizeof *all, compare_prints);
+    *lined_up = (slice){all, all + count};
+    return true;
+}
+
+static bool try_way(matcher *m, const way *how)
+{
+    slice rest[HL_SIDES];
+    slice group[HL_SIDES];
+    for (int side = 0; side < HL_SIDES; side++)
+        if (!line_up(m, side, how->terms, &rest[side]))
+            return false;
+    while (take_common(rest, compare_shapes, group))
+        pair_within_shape(m, how, group);
+    return true;
+}
+
+static bool enrol(matcher *m, const hl_diff_side sides[HL_SIDES], int side)
+{
+    m->landmarks[side] = (hl_landmarks){
+        .profile = sides[side].profile,
+        .symbols = sides[side].symbols,
+        .modules = sides[side].modules,
+        .other_modules = sides[!side].modules,
+    };
+    size_t count;
+    const hl_path *paths = hl_profile_paths(sides[side].profile, &count);
+    bool fits = hl_array_reserve(&m->candidates[side], count);
+    for (size_t i = 0; fits && i < count; i++) {
+        candidate each = {.path = &paths[i]};
+        fits = hl_landmarks_assess(&m->landmarks[side], each.path, &each.knowledge);
+        m->candidates[side].items[m->candidates[side].count++] = each;
+    }
+    return fits;
+}
+
+static void add_unpaired(matcher *m, int side)
+{
+    for (size_t i = 0; i < m->candidates[side].count; i++) {
+        hl_path_pair alone = {0};
+        if (m->candidates[side].items[i].paired)
+            continue;
+        add_to_pair(m, &alone, side, &m->candidates[side].items[i]);
+        m->pairs->items[m->pairs->count++] = alone;
+    }
+}
+
+static uint64_t difference_of(const hl_path_pair *pair)
+{
+    uint64_t before = pair->weights[HL_BEFORE];
+    uint64_t after = pair->weights[HL_AFTER];
+    return before > after ? before - after : after - before;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const hl_path_pair *a = left;
+    const hl_path_pair *b = right;
+    if (difference_of(a) != difference_of(b))
+        return hl_compare(difference_of(b), difference_of(a));
+    if (a->weights[HL_AFTER] != b->weights[HL_AFTER])
+        return hl_compare(b->weights[HL_AFTER], a->weights[HL_AFTER]);
+    return hl_compare(a->paths[a->paths[HL_AFTER] != NULL]->id,
+                      b->paths[b->paths[HL_AFTER] != NULL]->id);
+}
+
+hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight,
+                        hl_path_pairs *pairs, hl_error *err)
+{
+    matcher m = {.weight = weight, .pairs = pairs};
+    bool fits =
+        enrol(&m, sides, HL_BEFORE) && enrol(&m, sides, HL_AFTER) &&
+        hl_array_reserve(pairs, m.candidates[HL_BEFORE].count + m.candidates[HL_AFTER].count);
+    for (size_t i = 0; fits && i < HL_LENGTH(ways); i++)
+        fits = try_way(&m, &ways[i]);
+    for (int side = 0; side < HL_SIDES; side++) {
+        if (fits)
+            add_unpaired(&m, side);
+        hl_landmarks_free(&m.landmarks[side]);
+        free(m.candidates[side].items);
+    }
+    if (!fits)
+        return hl_fail_memory(err);
+    qsort(pairs->items, pairs->count, sizeof(hl_path_pair), compare_pairs);
+    return HL_OK;
+}
+
+bool hl_grew_by_over(uint64_t before, uint64_t after, double percent)
+{
+    return after > before && (double)(after - before) * 100 > (double)before * percent;
+}

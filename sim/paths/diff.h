@@ -1,0 +1,43 @@
+/* Pairs the paths of two traces. docs/commands/diff.md has the rules. */
+#ifndef HL_SIM_PATHS_DIFF_H
+#define HL_SIM_PATHS_DIFF_H
+
+#include "sim/paths/hot_paths.h"
+
+enum {
+    HL_BEFORE,
+    HL_AFTER,
+    HL_SIDES
+};
+
+typedef struct hl_diff_side {
+    const hl_profile *profile;
+    hl_symbols *symbols;
+    const hl_module_map *modules;
+} hl_diff_side;
+
+typedef enum hl_match {
+    HL_UNMATCHED,
+    HL_MATCHED_BY_ADDRESS,
+    HL_MATCHED_BY_SOURCE,
+    HL_MATCHED_BY_CODE,
+} hl_match;
+
+/* Copies that the compiler made of one path in the source are summed, and the heaviest is named. */
+typedef struct hl_path_pair {
+    const hl_path *paths[HL_SIDES]; /* NULL on the side that lacks it */
+    uint64_t weights[HL_SIDES];
+    hl_match match;
+    bool lacks_source; /* it was rebuilt, and there was only its machine code to go by */
+} hl_path_pair;
+
+typedef HL_ARRAY(hl_path_pair) hl_path_pairs;
+
+/* Puts every path into one pair, the largest difference first. The caller frees pairs->items. */
+hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight,
+                        hl_path_pairs *pairs, hl_error *err);
+
+/* Whether `after` exceeds `before` by more than so many percent. */
+bool hl_grew_by_over(uint64_t before, uint64_t after, double percent);
+
+#endif

@@ -1,0 +1,39 @@
+/* Why a detector falls short on a trace, and what each single change of a key would bring. */
+#ifndef HL_SIM_PATHS_EXPLANATION_H
+#define HL_SIM_PATHS_EXPLANATION_H
+
+#include "models/config/keys.h"
+#include "models/score/audit.h"
+#include "sim/engine/trial.h"
+
+typedef struct hl_remedy {
+    const hl_config_key *key;
+    hl_config config;
+    double overlap;
+    uint64_t storage_bits;
+} hl_remedy;
+
+typedef struct hl_explanation {
+    hl_trial trial;          /* its first outcome is that of the configuration itself */
+    hl_loss *losses;         /* for each path of that outcome's truth */
+    HL_ARRAY(size_t) losers; /* the paths that lost anything, worst first */
+    hl_loss total;
+    HL_ARRAY(hl_remedy) remedies; /* best first, and the smaller of equals */
+
+    hl_engine auditor;
+    hl_audit *audit;
+} hl_explanation;
+
+/*
+ * Takes reader and progress from `how`. Any points that it has are run too, as the trial's last.
+ * Free it even if this fails; it must not be moved.
+ */
+hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_request how,
+                     hl_error *err);
+
+/* The best remedy, or NULL if none gains enough to show in three decimals. */
+const hl_remedy *hl_explanation_advice(const hl_explanation *explanation);
+
+void hl_explanation_free(hl_explanation *explanation);
+
+#endif

@@ -1,0 +1,117 @@
+/* A block starts wherever some branch leads. The paths are then walked through those blocks. */
+#include "sim/paths/flow_graph.h"
+
+#include <stdlib.h>
+
+#include "common/search.h"
+#include "sim/paths/listing.h"
+
+/* One past its last step, that is the head that the path leads to. */
+static hl_triple start_of(const hl_profile *profile, const hl_path *path, size_t step)
+{
+    return (hl_triple){.a = step < path->length ? hl_path_stretch_start(profile, path, step)
+                                                : hl_profile_step(profile, path, step - 1)->next};
+}
+
+static bool has_room(const hl_flow_graph *graph, const hl_profile *profile, const hl_path *path,
+                     size_t most_blocks)
+{
+    size_t added = 0;
+    uint32_t number;
+    for (size_t step = 0; step < path->length + (size_t)!path->closed; step++)
+        added += !hl_numbering_find(&graph->starts, start_of(profile, path, step), &number);
+    return !added || graph->starts.keys.count + added <= most_blocks;
+}
+
+static bool admit(hl_flow_graph *graph, const hl_profile *profile, const hl_path *path)
+{
+    uint32_t number;
+    for (size_t step = 0; step <= path->length; step++)
+        if (!hl_numbering_get(&graph->starts, start_of(profile, path, step), &number))
+            return false;
+    graph->count += path->count;
+    return hl_array_push(&graph->paths, path);
+}
+
+static int compare_blocks(const void *left, const void *right)
+{
+    return hl_compare(((const hl_flow_block *)left)->start, ((const hl_flow_block *)right)->start);
+}
+
+static bool make_blocks(hl_flow_graph *graph)
+{
+    if (!hl_array_reserve(&graph->blocks, graph->starts.keys.count))
+        return false;
+    for (size_t i = 0; i < graph->starts.keys.count; i++) {
+        uint64_t start = graph->starts.keys.items[i].a;
+        graph->blocks.items[graph->blocks.count++] = (hl_flow_block){start, start, false};
+    }
+    qsort(graph->blocks.items, graph->blocks.count, sizeof(hl_flow_block), compare_blocks);
+    return true;
+}
+
+static uint32_t block_at(const hl_flow_graph *graph, uint64_t address)
+{
+    return (uint32_t)hl_array_count_up_to(&graph->blocks, address) - 1;
+}
+
+static bool take_edge(hl_flow_graph *graph, hl_flow_edge edge, size_t path)
+{
+    hl_triple key = {edge.from, edge.to, edge.runs_on ? HL_KIND_COUNT : edge.kind};
+    uint32_t number;
+    if (!hl_numbering_get(&graph->edge_numbers, key, &number) ||
+        (number == graph->edges.count && !hl_array_push(&graph->edges, edge)))
+        return false;
+    graph->edges.items[number].count += graph->paths.items[path]->count;
+    graph->edges.items[number].marks |= path < HL_MARKED_PATHS ? 1U << path : 0;
+    return true;
+}
+
+static bool walk(hl_flow_graph *graph, const hl_profile *profile, size_t number)
+{
+    const hl_path *path = graph->paths.items[number];
+    hl_flow_block *blocks = graph->blocks.items;
+    uint32_t at = block_at(graph, start_of(profile, path, 0).a);
+    blocks[at].is_head = true;
+    for (size_t step = 0; step < path->length; step++) {
+        const hl_branch *branch = hl_profile_step(profile, path, step);
+        for (uint32_t end = block_at(graph, branch->pc); at < end; at++) {
+            blocks[at].last = blocks[at + 1].start - 1;
+            if (!take_edge(graph, (hl_flow_edge){at, at + 1, .runs_on = true}, number))
+                return false;
+        }
+        blocks[at].last = branch->pc;
+        uint32_t next = block_at(graph, start_of(profile, path, step + 1).a);
+        if (!take_edge(graph, (hl_flow_edge){at, next, .kind = branch->kind}, number))
+            return false;
+        at = next;
+    }
+    blocks[at].is_head = true;
+    return true;
+}
+
+hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, const hl_path *first,
+                              const hl_ranking *ranking, size_t most_blocks, hl_error *err)
+{
+    bool fits = admit(graph, profile, first);
+    for (size_t i = 0; fits && i < ranking->paths.count; i++) {
+        const hl_path *path = ranking->paths.items[i];
+        if (!has_room(graph, profile, path, most_blocks))
+            most_blocks = 0; /* what room is left would go to scraps of colder paths */
+        else if (path != first)
+            fits = admit(graph, profile, path);
+    }
+    fits = fits && make_blocks(graph);
+    for (size_t i = 0; fits && i < graph->paths.count; i++)
+        fits = walk(graph, profile, i);
+    return fits ? HL_OK : hl_fail_memory(err);
+}
+
+void hl_flow_graph_free(hl_flow_graph *graph)
+{
+    free(graph->blocks.items);
+    free(graph->edges.items);
+    free(graph->paths.items);
+    hl_numbering_free(&graph->starts);
+    hl_numbering_free(&graph->edge_numbers);
+}

@@ -1,0 +1,42 @@
+/* Choosing, ranking and describing the paths of an exact profile. */
+#ifndef HL_SIM_PATHS_HOT_PATHS_H
+#define HL_SIM_PATHS_HOT_PATHS_H
+
+#include "models/profile/profile.h"
+#include "traces/symbols/symbols.h"
+
+/* Zeroed, it lets everything through. Both are shell patterns, or plain names. */
+typedef struct hl_code_filter {
+    const char *function; /* a C++ name also matches without its parameters */
+    const char *module;   /* its path, its file name, or that name up to a dot */
+} hl_code_filter;
+
+bool hl_code_filter_passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t address,
+                           uint64_t time);
+
+/* The same for code that has been named already. The module may be NULL. */
+bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
+                                 const char *module);
+
+typedef enum hl_path_order {
+    HL_BY_COUNT,
+    HL_BY_INSTRUCTIONS
+} hl_path_order;
+
+typedef struct hl_ranking {
+    HL_ARRAY(const hl_path *) paths; /* whose heads pass the filter, heaviest first; free these */
+    uint64_t count, instructions;    /* summed over all paths, whatever the filter */
+    uint64_t waiting; /* those instructions that spin (spinning.h); such paths come last */
+} hl_ranking;
+
+hl_status hl_rank_paths(const hl_profile *profile, hl_path_order order,
+                        const hl_code_filter *filter, hl_symbols *symbols, hl_ranking *ranking,
+                        hl_error *err);
+
+/* "TNN": its conditional branches. The caller frees it; NULL when memory runs out. */
+char *hl_path_outcomes(const hl_profile *profile, const hl_path *path);
+
+/* Whether it leaves the function of its head, as by a tail call. */
+bool hl_path_crosses_functions(const hl_profile *profile, const hl_path *path, hl_symbols *symbols);
+
+#endif

@@ -1,0 +1,16 @@
+/* The kinds of file that `view`, `diagnose` and `export` take in any mix. */
+#ifndef HL_SIM_PATHS_INPUT_KIND_H
+#define HL_SIM_PATHS_INPUT_KIND_H
+
+#include "common/error.h"
+
+/* Bits, so that a topic can name several. */
+typedef enum hl_input_kind {
+    HL_INPUT_TRACE = 1,
+    HL_INPUT_EVENTS = 2,
+    HL_INPUT_DATABASE = 4,
+} hl_input_kind;
+
+hl_status hl_input_kind_of(const char *path, hl_input_kind *kind, hl_error *err);
+
+#endif

@@ -1,0 +1,71 @@
+/*
+ * A spin is a short path of the runtime that runs x86's `pause`, which has no other use. That needs
+ * no symbols, which Debian's libgomp lacks, and no events.
+ */
+#include "sim/paths/spinning.h"
+
+#include <string.h>
+
+enum {
+    MAX_SPIN_BRANCHES = 8,
+    MAX_SPIN_STRETCH = 256, /* bytes between two branches */
+};
+
+static bool starts_with_any(const char *text, const char *const *starts)
+{
+    for (; text && *starts; starts++)
+        if (strncmp(text, *starts, strlen(*starts)) == 0)
+            return true;
+    return false;
+}
+
+/* Asking for names opens a module's file, so that is done only for a static program. */
+static bool is_in_runtime(hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    static const char *const libraries[] = {"libgomp.", "libgomp-", "libomp.", "libiomp5.", NULL};
+    static const char *const functions[] = {"gomp_", "GOMP_", "omp_", "__kmp_", NULL};
+    const hl_module_map *map = hl_symbols_modules(symbols);
+    const hl_mapped_module *mapped = hl_module_map_find(map, address, time);
+    if (mapped && map->modules.count == 1)
+        return starts_with_any(hl_symbols_place(symbols, address, time).function, functions);
+    return mapped && starts_with_any(basename(mapped->module.path), libraries);
+}
+
+static bool pauses(hl_symbols *symbols, uint64_t from, uint64_t to, uint64_t time)
+{
+    const uint8_t *code =
+        to - from <= MAX_SPIN_STRETCH ? hl_symbols_code(symbols, from, to - from, time) : NULL;
+    return code && memmem(code, to - from, "\xf3\x90", 2);
+}
+
+static bool spins(const hl_path *path, const hl_branch *const *steps, hl_symbols *symbols)
+{
+    if (!is_in_runtime(symbols, path->head, path->seen_at))
+        return false;
+    uint64_t from = path->head;
+    for (size_t i = 0; i < path->length; from = steps[i++]->next)
+        if (pauses(symbols, from, steps[i]->pc, path->seen_at))
+            return true;
+    return false;
+}
+
+bool hl_path_spins(const hl_profile *profile, const hl_path *path, hl_symbols *symbols)
+{
+    const hl_branch *steps[MAX_SPIN_BRANCHES];
+    if (path->length > MAX_SPIN_BRANCHES)
+        return false;
+    for (size_t i = 0; i < path->length; i++)
+        steps[i] = hl_profile_step(profile, path, i);
+    return spins(path, steps, symbols);
+}
+
+bool hl_loop_spins(const hl_loops *loops, const hl_loop *loop, hl_symbols *symbols)
+{
+    const hl_path *iteration = loop->top[0];
+    const hl_branch *steps[MAX_SPIN_BRANCHES];
+    if (iteration->length > MAX_SPIN_BRANCHES)
+        return false;
+    for (size_t i = 0; i < iteration->length; i++)
+        steps[i] = hl_loops_step(loops, iteration, i);
+    return spins(iteration, steps, symbols);
+}

@@ -1,0 +1,16 @@
+/* How an explanation is described. docs/commands/explain.md defines every key. */
+#ifndef HL_SIM_REPORT_EXPLANATION_H
+#define HL_SIM_REPORT_EXPLANATION_H
+
+#include "sim/paths/explanation.h"
+#include "sim/report/values.h"
+#include "traces/symbols/symbols.h"
+
+/* The true path of this rank, from 0, with its loss. Its `cause` is null if it lost nothing. */
+json_t *hl_json_explained_path(const hl_explanation *e, size_t rank, hl_symbols *symbols);
+
+/* Lists the `top` paths that lost most; 0 is all. */
+json_t *hl_json_explanation(const hl_explanation *e, const hl_config *config, uint64_t top,
+                            hl_symbols *symbols);
+
+#endif

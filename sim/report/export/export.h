@@ -1,0 +1,41 @@
+/* Writes runs in other tools' formats. A new one is one file and one line in export.c. */
+#ifndef HL_SIM_REPORT_EXPORT_EXPORT_H
+#define HL_SIM_REPORT_EXPORT_EXPORT_H
+
+#include <stdio.h>
+
+#include "sim/report/export/chronicle.h"
+#include "traces/format/reader.h"
+#include "traces/symbols/symbols.h"
+
+/* What an export reads and where it writes. Whoever owns the stream checks it for errors. */
+typedef struct hl_export_job {
+    const hl_reader *reader;
+    const hl_window *window;
+    hl_symbols *symbols;
+    FILE *stream;
+} hl_export_job;
+
+/* A format has one of three sets of functions. */
+typedef struct hl_exporter {
+    const char *name;
+
+    /* A timeline in one file. */
+    hl_status (*write)(const hl_chronicle *chronicle, FILE *stream, hl_error *err);
+
+    /* A timeline in several. If it fails, what was at `path` is as it was. */
+    hl_status (*save)(const hl_chronicle *chronicle, const char *path, hl_error *err);
+
+    /* A profile. The caller gives `add` each batch, and calls `free` whatever happens. */
+    hl_status (*create)(void **state, const hl_export_job *job, hl_error *err);
+    hl_status (*add)(void *state, const hl_batch *batch, hl_error *err);
+    hl_status (*finish)(void *state, const hl_export_job *job, hl_error *err);
+    void (*free)(void *state); /* accepts NULL */
+} hl_exporter;
+
+extern const hl_exporter hl_callgrind_exporter, hl_perfetto_exporter, hl_otf2_exporter;
+
+/* HL_MISUSE, naming the formats that there are, if this is none of them. */
+hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err);
+
+#endif

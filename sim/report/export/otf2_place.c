@@ -1,0 +1,147 @@
+/* A commit moves each old part into the draft and the new one out, and undoes that if any fails. */
+#include "sim/report/export/otf2_place.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <linux/limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/array.h"
+#include "common/text.h"
+
+#define ANCHOR ".otf2"
+
+static const char *const suffixes[] = {"", ".def", ANCHOR};
+
+typedef struct part {
+    char target[PATH_MAX], fresh[PATH_MAX], old[PATH_MAX];
+} part;
+
+static part part_of(const hl_otf2_place *place, const char *suffix)
+{
+    part p;
+    snprintf(p.target, sizeof p.target, "%s/%s%s", place->folder, place->name, suffix);
+    snprintf(p.fresh, sizeof p.fresh, "%s/%s%s", place->draft, place->name, suffix);
+    snprintf(p.old, sizeof p.old, "%s/%s.old%s", place->draft, place->name, suffix);
+    return p;
+}
+
+static bool split(hl_otf2_place *place, const char *path)
+{
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    if (dot && *name != '.' && strcmp(dot, ANCHOR) == 0) {
+        place->folder = name > path ? strndup(path, (size_t)(name - path)) : strdup(".");
+        place->name = strndup(name, (size_t)(dot - name));
+    } else {
+        place->folder = strdup(path);
+        place->name = strdup("traces");
+        place->made_folder = mkdir(path, 0777) == 0;
+    }
+    return place->folder && place->name;
+}
+
+/* An archive's own files have names such as 12.evt. */
+static int is_foreign(const struct dirent *entry)
+{
+    const char *rest = entry->d_name + strspn(entry->d_name, "0123456789");
+    if (rest == entry->d_name)
+        return strcmp(rest, ".") != 0 && strcmp(rest, "..") != 0;
+    return strcmp(rest, ".evt") != 0 && strcmp(rest, ".def") != 0;
+}
+
+static bool holds_only_events(const char *folder)
+{
+    struct dirent **foreign = NULL;
+    int count = scandir(folder, &foreign, is_foreign, NULL);
+    for (int i = 0; i < count; i++)
+        free(foreign[i]);
+    free(foreign);
+    return count == 0;
+}
+
+static hl_status check_replaceable(const hl_otf2_place *place, hl_error *err)
+{
+    struct stat file;
+    bool has_anchor = lstat(part_of(place, ANCHOR).target, &file) == 0;
+    for (size_t i = 0; i < HL_LENGTH(suffixes); i++) {
+        part p = part_of(place, suffixes[i]);
+        if (lstat(p.target, &file) != 0)
+            continue;
+        bool fits = *suffixes[i] ? S_ISREG(file.st_mode)
+                                 : S_ISDIR(file.st_mode) && holds_only_events(p.target);
+        if (!has_anchor || !fits)
+            return hl_fail(err,
+                           "the archive needs the name %s, which is taken; give -o a new folder",
+                           p.target);
+    }
+    return HL_OK;
+}
+
+hl_status hl_otf2_place_open(hl_otf2_place *place, const char *path, hl_error *err)
+{
+    *place = (hl_otf2_place){0};
+    if (strlen(path) > PATH_MAX - NAME_MAX)
+        return hl_fail(err, "cannot write %.200s...: the name is too long", path);
+    char *draft = split(place, path) ? hl_text_format("%s/.hotloop-XXXXXX", place->folder) : NULL;
+    if (!draft)
+        return hl_fail_memory(err);
+    place->draft = mkdtemp(draft);
+    if (place->draft)
+        return check_replaceable(place, err);
+    hl_error_set_errno(err, "cannot write %s", path);
+    free(draft);
+    return HL_FAILED;
+}
+
+static bool swap_in(const part *p)
+{
+    return (rename(p->target, p->old) == 0 || errno == ENOENT) && rename(p->fresh, p->target) == 0;
+}
+
+static void swap_back(const part *p)
+{
+    if (access(p->fresh, F_OK) != 0)
+        rename(p->target, p->fresh);
+    rename(p->old, p->target);
+}
+
+hl_status hl_otf2_place_commit(hl_otf2_place *place, hl_error *err)
+{
+    for (size_t i = 0; i < HL_LENGTH(suffixes); i++) {
+        part p = part_of(place, suffixes[i]);
+        if (swap_in(&p))
+            continue;
+        hl_error_set_errno(err, "cannot write %s", p.target);
+        for (size_t undone = 0; undone <= i; undone++) {
+            p = part_of(place, suffixes[undone]);
+            swap_back(&p);
+        }
+        return HL_FAILED;
+    }
+    place->made_folder = false;
+    return HL_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *walk)
+{
+    (void)file, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void hl_otf2_place_close(hl_otf2_place *place)
+{
+    if (place->draft)
+        nftw(place->draft, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    if (place->made_folder && place->folder)
+        rmdir(place->folder);
+    free(place->folder);
+    free(place->name);
+    free(place->draft);
+    *place = (hl_otf2_place){0};
+}

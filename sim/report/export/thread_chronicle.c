@@ -1,0 +1,230 @@
+/* A lane for each row. Its life is one span, "running", within which each wait is another. */
+#include "sim/report/export/thread_chronicle.h"
+
+#include <stdlib.h>
+
+#include "sim/threads/names.h"
+
+typedef struct chronicler {
+    hl_chronicle *chronicle;
+    hl_thread_run *run;
+    const hl_selection *selection;
+    uint32_t *lanes; /* by row, of those that are selected */
+    uint32_t pairs;
+} chronicler;
+
+static uint32_t text_term(const chronicler *c, const char *text)
+{
+    return hl_chronicle_term(c->chronicle, text, HL_TERM_TEXT);
+}
+
+static uint32_t place_of(const chronicler *c, uint32_t stack)
+{
+    return text_term(c, hl_run_site(c->run, stack)->where);
+}
+
+static bool add_process(const chronicler *c, const hl_run_process *process)
+{
+    const char *program = hl_program_name(process->meta, process->path);
+    const char *host = process->process->host;
+    hl_chronicle_process added = {
+        .name = c->run->ranks ? hl_chronicle_format(c->chronicle, HL_TERM_TEXT, "%s rank %u",
+                                                    program, process->process->rank)
+                              : text_term(c, program),
+        .host = text_term(c, host && *host ? host : "machine"),
+    };
+    return hl_array_push(&c->chronicle->processes, added);
+}
+
+static uint32_t name_wait(const chronicler *c, const hl_wait *wait)
+{
+    const char *state = hl_thread_state_name(wait->state);
+    const char *object = hl_run_object_label(c->run, wait->object);
+    if (wait->state == HL_STATE_MPI)
+        return hl_chronicle_term(c->chronicle, object, HL_TERM_MPI);
+    if (wait->state == HL_STATE_ASLEEP || wait->state == HL_STATE_IDLE)
+        return hl_chronicle_term(c->chronicle, state, HL_TERM_STATE);
+    return hl_chronicle_format(c->chronicle,
+                               wait->state == HL_STATE_BARRIER ? HL_TERM_BARRIER : HL_TERM_WAIT,
+                               "%s: %s", state, object);
+}
+
+static uint64_t clamp(const chronicler *c, uint64_t time)
+{
+    return hl_least(hl_most(time, c->selection->start), c->selection->end);
+}
+
+static bool is_in_range(const chronicler *c, uint64_t start, uint64_t end)
+{
+    return start < c->selection->end && end >= c->selection->start;
+}
+
+static bool add_lane(const chronicler *c, uint32_t number, uint32_t process, uint32_t name)
+{
+    hl_chronicle *chronicle = c->chronicle;
+    const hl_thread_row *row = &c->run->rows.items[number];
+    c->lanes[number] = (uint32_t)chronicle->lanes.count;
+    if (!hl_array_push(&chronicle->lanes, (hl_lane){.process = process, .name = name}))
+        return false;
+    hl_lane *lane = &chronicle->lanes.items[chronicle->lanes.count - 1];
+    if (!hl_array_reserve(&lane->spans, row->waits.count + 1))
+        return false;
+    uint32_t running = hl_chronicle_term(chronicle, "running", HL_TERM_STATE);
+    lane->spans.items[lane->spans.count++] =
+        (hl_span){clamp(c, row->start), clamp(c, row->end), running, .serial = UINT32_MAX};
+    for (size_t i = 0; i < row->waits.count; i++) {
+        const hl_wait *wait = &row->waits.items[i];
+        if (is_in_range(c, wait->start, wait->end))
+            lane->spans.items[lane->spans.count++] =
+                (hl_span){clamp(c, wait->start), clamp(c, wait->end), name_wait(c, wait),
+                          .place = place_of(c, wait->stack)};
+    }
+    return true;
+}
+
+/* Clocks of different hosts may disagree, but nothing may end before it starts. */
+static bool add_pair(chronicler *c, uint32_t from, hl_moment first, uint32_t to, hl_moment second)
+{
+    hl_lane *lanes = c->chronicle->lanes.items;
+    first.pair = second.pair = ++c->pairs;
+    first.time = clamp(c, first.time);
+    second.time = hl_most(first.time, clamp(c, second.time));
+    return hl_array_push(&lanes[c->lanes[from]].marks, first) &&
+           hl_array_push(&lanes[c->lanes[to]].marks, second);
+}
+
+/* `turns` is by object. */
+static bool add_hold(chronicler *c, const hl_hold *hold, uint32_t *turns)
+{
+    if (!hl_object_is_lock(c->run->objects.items[hold->object].type) ||
+        (hold->flags & HL_HOLD_NESTED) || !hl_selects_row(c->selection, hold->row) ||
+        !is_in_range(c, hold->start, hold->end))
+        return true;
+    hl_moment acquire = {
+        .time = hold->start,
+        .kind = HL_MOMENT_ACQUIRE,
+        .name = text_term(c, hl_run_object_label(c->run, hold->object)),
+        .place = place_of(c, hold->stack),
+        .other = hold->object,
+        .order = ++turns[hold->object],
+    };
+    hl_moment release = acquire;
+    release.time = hold->end;
+    release.kind = HL_MOMENT_RELEASE;
+    return add_pair(c, hold->row, acquire, hold->row, release);
+}
+
+static bool add_holds(chronicler *c)
+{
+    uint32_t *turns = calloc(c->run->objects.count + 1, sizeof *turns);
+    bool added = turns;
+    for (size_t i = 0; added && i < c->run->holds.count; i++)
+        added = add_hold(c, &c->run->holds.items[i], turns);
+    free(turns);
+    return added;
+}
+
+static bool add_transfer(chronicler *c, const hl_transfer *transfer)
+{
+    const hl_thread_row *rows = c->run->rows.items;
+    hl_moment send = {
+        .time = transfer->sent,
+        .kind = HL_MOMENT_SEND,
+        .name = text_term(c, "send"),
+        .place = place_of(c, transfer->send_stack),
+        .other = rows[transfer->to].process,
+        .order = (uint32_t)transfer->tag,
+        .bytes = transfer->bytes,
+    };
+    hl_moment receive = send;
+    receive.time = transfer->received;
+    receive.kind = HL_MOMENT_RECEIVE;
+    receive.name = text_term(c, "receive");
+    receive.place = place_of(c, transfer->receive_stack);
+    receive.other = rows[transfer->from].process;
+    return add_pair(c, transfer->from, send, transfer->to, receive);
+}
+
+static bool add_wake_up(void *context, const hl_arrow *arrow)
+{
+    chronicler *c = context;
+    if (arrow->state == HL_STATE_MPI)
+        return true;
+    bool is_lock = arrow->state == HL_STATE_LOCK;
+    hl_moment wake = {arrow->start, HL_MOMENT_WAKE,
+                      .name = text_term(c, is_lock ? "hand over" : "wake")};
+    hl_moment woken = {arrow->end, HL_MOMENT_WOKEN,
+                       .name = text_term(c, is_lock ? "take over" : "woken")};
+    c->chronicle->out_of_memory |= !add_pair(c, arrow->from, wake, arrow->to, woken);
+    return !c->chronicle->out_of_memory;
+}
+
+static void note_blind_spots(const chronicler *c)
+{
+    for (uint32_t bit = 1; bit; bit <<= 1)
+        if (c->run->blind_spots & bit)
+            hl_chronicle_note(c->chronicle, "Not observable", hl_blind_spot_text(bit));
+}
+
+/* Once the lanes are there, or else `added` is false. Frees `lanes`. */
+static hl_status finish(chronicler *c, bool added, hl_error *err)
+{
+    added = added && add_holds(c);
+    if (added)
+        hl_thread_run_arrows(c->run, c->selection, add_wake_up, c);
+    free(c->lanes);
+    note_blind_spots(c);
+    return added ? hl_chronicle_finish(c->chronicle, err) : hl_fail_memory(err);
+}
+
+hl_status hl_chronicle_of_threads(hl_chronicle *chronicle, hl_thread_run *run, hl_error *err)
+{
+    chronicler c = {chronicle, run, &HL_WHOLE_RUN, calloc(run->rows.count + 1, sizeof *c.lanes), 0};
+    bool added = c.lanes;
+    chronicle->is_mpi = run->ranks;
+    for (size_t i = 0; added && i < run->processes.count; i++)
+        added = add_process(&c, &run->processes.items[i]);
+    for (uint32_t i = 0; added && i < run->rows.count; i++)
+        added =
+            add_lane(&c, i, run->rows.items[i].process, text_term(&c, run->rows.items[i].label));
+    for (size_t i = 0; added && i < run->transfers.count; i++)
+        added = add_transfer(&c, &run->transfers.items[i]);
+    if (run->flaw)
+        hl_chronicle_note(chronicle, "Incomplete", run->flaw);
+    if (run->unmatched)
+        hl_chronicle_note(chronicle, "Left out", "messages whose other end is missing");
+    return finish(&c, added, err);
+}
+
+/* Other processes have clocks of their own, so their rows and messages stay out. */
+static hl_status add_own_rows(chronicler c, const hl_meta *meta, uint32_t thread, bool *chosen,
+                              hl_error *err)
+{
+    c.lanes = calloc(c.run->rows.count + 1, sizeof *c.lanes);
+    bool added = c.lanes && chosen;
+    for (uint32_t i = 0; added && i < c.run->rows.count; i++) {
+        const hl_thread_row *row = &c.run->rows.items[i];
+        chosen[i] =
+            c.run->processes.items[row->process].meta->origin.process == meta->origin.process &&
+            (!thread || thread == row->thread) && is_in_range(&c, row->start, row->end);
+        if (chosen[i])
+            added = add_lane(
+                &c, i, 0,
+                hl_chronicle_format(c.chronicle, HL_TERM_TEXT, "thread %u waits", row->thread));
+    }
+    return finish(&c, added, err);
+}
+
+hl_status hl_chronicle_add_waits(hl_chronicle *chronicle, const char *trace, const hl_meta *meta,
+                                 uint32_t thread, hl_selection range, hl_error *err)
+{
+    hl_thread_run *run;
+    HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, HL_KEEP_LOCKS, err));
+    bool *chosen = calloc(run->rows.count + 1, sizeof *chosen);
+    range.rows = chosen;
+    hl_status status =
+        add_own_rows((chronicler){chronicle, run, .selection = &range}, meta, thread, chosen, err);
+    free(chosen);
+    hl_thread_run_free(run);
+    return status;
+}

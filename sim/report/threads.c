@@ -1,0 +1,129 @@
+/* Describes a run of threads, its heap, and the parts that all answers about it are made of. */
+#include "sim/report/threads.h"
+
+#include <stdio.h>
+
+json_t *hl_json_seconds(const hl_thread_run *run, uint64_t time)
+{
+    return run->clock == HL_CLOCK_NANOSECONDS ? json_real((double)time / 1e9) : json_null();
+}
+
+void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent)
+{
+    json_object_set_new(row, "start_seconds",
+                        extent.end ? hl_json_seconds(run, extent.start) : json_null());
+    json_object_set_new(row, "end_seconds",
+                        extent.end ? hl_json_seconds(run, extent.end) : json_null());
+}
+
+void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t number)
+{
+    const hl_run_process *process = &run->processes.items[number];
+    json_object_set_new(row, "process", hl_json_count(process->meta->origin.process));
+    json_object_set_new(
+        row, "rank", process->process->ranks ? json_integer(process->process->rank) : json_null());
+}
+
+void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row)
+{
+    const hl_thread_row *thread = &run->rows.items[thread_row];
+    hl_json_add_process(row, run, thread->process);
+    json_object_set_new(row, "thread", json_integer(thread->thread));
+    json_object_set_new(row, "who", hl_json_text(thread->label));
+}
+
+static void add_prefixed(json_t *row, const char *prefix, const char *name, json_t *value)
+{
+    char key[64];
+    snprintf(key, sizeof key, "%s%s", prefix, name);
+    json_object_set_new(row, key, value);
+}
+
+void hl_json_add_site(json_t *row, const char *prefix, const hl_code_site *site)
+{
+    add_prefixed(row, prefix, "function", hl_json_text(site->function));
+    add_prefixed(row, prefix, "module", hl_json_text(site->module));
+    add_prefixed(row, prefix, "file", hl_json_text(site->file));
+    add_prefixed(row, prefix, "line", site->line ? json_integer(site->line) : json_null());
+    add_prefixed(row, prefix, "where", hl_json_text(site->where));
+}
+
+json_t *hl_json_stack(hl_thread_run *run, uint32_t stack)
+{
+    hl_code_sites callers;
+    hl_run_callers(run, stack, &callers);
+    json_t *frames = json_array();
+    for (size_t i = 0; i < callers.count; i++) {
+        json_t *frame = json_object();
+        hl_json_add_site(frame, "", callers.items[i]);
+        json_array_append_new(frames, frame);
+    }
+    return frames;
+}
+
+json_t *hl_json_flatten(const json_t *rows, const char *key)
+{
+    json_t *all = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_array_extend(all, json_object_get(json_array_get(rows, i), key));
+    return all;
+}
+
+json_t *hl_json_thread_run(const hl_thread_run *run, const hl_selection *selection)
+{
+    json_t *unseen = json_array();
+    for (uint32_t bit = 1; bit; bit <<= 1)
+        if (run->blind_spots & bit)
+            json_array_append_new(unseen, json_string(hl_blind_spot_text(bit)));
+    json_t *result = json_pack("{so so ss sb}", "file", hl_json_text(run->path), "command",
+                               hl_json_text(run->command), "clock",
+                               run->clock == HL_CLOCK_NANOSECONDS ? "real" : "instructions",
+                               "complete", !run->flaw);
+    if (run->flaw)
+        json_object_set_new(result, "incomplete_because", hl_json_text(run->flaw));
+    json_object_set_new(result, "not_observable", unseen);
+    json_object_set_new(result, "processes", hl_json_count(run->processes.count));
+    json_object_set_new(result, "ranks", hl_json_count(run->ranks));
+    json_object_set_new(result, "seconds",
+                        hl_json_seconds(run, hl_selected_time(selection, 0, run->length)));
+    hl_json_add_extent(result, run,
+                       (hl_extent){selection->start, hl_least(selection->end, run->length)});
+    return result;
+}
+
+static json_t *add_heap_total(json_t *row, const hl_heap_total *total)
+{
+    json_object_set_new(row, "allocations", hl_json_count(total->allocations));
+    json_object_set_new(row, "bytes", hl_json_count(total->bytes));
+    json_object_set_new(row, "peak_bytes", hl_json_count(total->peak));
+    json_object_set_new(row, "live_bytes", hl_json_count(total->live));
+    return row;
+}
+
+hl_status hl_json_add_heap(json_t *result, hl_thread_run *run, const hl_selection *selection,
+                           size_t top, hl_error *err)
+{
+    hl_heap_summary summary;
+    hl_status status = hl_sum_heap(&summary, run, selection, err);
+    json_t *threads = json_array(), *sites = json_array();
+    for (size_t i = 0; status == HL_OK && i < summary.threads.count; i++) {
+        json_t *row = json_object();
+        hl_json_add_thread(row, run, summary.threads.items[i].owner);
+        json_array_append_new(threads, add_heap_total(row, &summary.threads.items[i]));
+    }
+    for (size_t i = 0; status == HL_OK && i < hl_json_bound(summary.sites.count, top); i++) {
+        json_t *row = json_object();
+        hl_json_add_site(row, "", hl_run_site_numbered(run, summary.sites.items[i].owner));
+        json_array_append_new(sites, add_heap_total(row, &summary.sites.items[i]));
+    }
+    json_t *heap = add_heap_total(json_object(), &summary.all);
+    if (run->blind_spots & (HL_BLIND_PROGRAM | HL_BLIND_HEAP) && !summary.sites.count)
+        for (void *at = json_object_iter(heap); at; at = json_object_iter_next(heap, at))
+            json_object_iter_set_new(heap, at, json_null());
+    json_object_set_new(heap, "threads", threads);
+    json_object_set_new(heap, "distinct_sites", hl_json_count(summary.sites.count));
+    json_object_set_new(heap, "sites", sites);
+    json_object_set_new(result, "heap", heap);
+    hl_heap_summary_free(&summary);
+    return status;
+}

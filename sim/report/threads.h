@@ -1,0 +1,56 @@
+/*
+ * How the answers about threads are described; docs/commands/ lists the keys. Times are seconds
+ * from the start of the run. On the instruction clock, all that would tell of contention is null.
+ */
+#ifndef HL_SIM_REPORT_THREADS_H
+#define HL_SIM_REPORT_THREADS_H
+
+#include "sim/report/values.h"
+#include "sim/threads/summary.h"
+
+/* A new result: `file`, `command`, `clock`, `complete`, `not_observable` and the range. */
+json_t *hl_json_thread_run(const hl_thread_run *run, const hl_selection *selection);
+
+/* Each of these adds to a result. `top` bounds its ranked lists; 0 for no bound. */
+typedef hl_status hl_json_answer(json_t *result, hl_thread_run *run, const hl_selection *selection,
+                                 size_t top, hl_error *err);
+
+hl_json_answer hl_json_add_locks;         /* `locks`, each with its `holders`, and their totals */
+hl_json_answer hl_json_add_deadlocks;     /* `deadlocks`, each with its `threads` and `steps` */
+hl_json_answer hl_json_add_threads;       /* `threads`, with their time in each state */
+hl_json_answer hl_json_add_waits;         /* `waits` by site, and their `tree` */
+hl_json_answer hl_json_add_regions;       /* `regions` */
+hl_json_answer hl_json_add_critical_path; /* `critical_path` */
+hl_json_answer hl_json_add_messages;      /* `messages` and `late_senders` */
+hl_json_answer hl_json_add_heap;          /* `heap`: totals, with `threads` and `sites` */
+
+/* The parts of which those are made. */
+
+/* Null on the instruction clock. */
+json_t *hl_json_seconds(const hl_thread_run *run, uint64_t time);
+
+/* Adds `process` and `rank`. */
+void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t number);
+
+/* Adds `start_seconds` and `end_seconds`. */
+void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent);
+
+/* Adds `process`, `rank`, `thread`, and for people, `who`. */
+void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row);
+
+/* Adds `function`, `module`, `file`, `line` and `where`, each after `prefix`. */
+void hl_json_add_site(json_t *row, const char *prefix, const hl_code_site *site);
+
+/* A new list of all that the rows have under `key`. */
+json_t *hl_json_flatten(const json_t *rows, const char *key);
+
+/* How many of `count` a bound of `top` lets through. */
+static inline size_t hl_json_bound(size_t count, size_t top)
+{
+    return top && top < count ? top : count;
+}
+
+/* A list of sites, innermost first. */
+json_t *hl_json_stack(hl_thread_run *run, uint32_t stack);
+
+#endif

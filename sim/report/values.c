@@ -1,0 +1,59 @@
+/* Turns C's values into JSON's. */
+#include "sim/report/values.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The length of the valid character at `text`, as Jansson judges it; 0 if there is none. */
+static size_t character_length(const char *text)
+{
+    for (size_t length = 1; length <= strnlen(text, 4); length++) {
+        json_t *trial = json_stringn(text, length);
+        json_decref(trial);
+        if (trial)
+            return length;
+    }
+    return 0;
+}
+
+json_t *hl_json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
+    char *mended = value ? NULL : malloc(3 * strlen(text) + 1);
+    if (!mended)
+        return value ? value : json_null();
+    char *at = mended;
+    while (*text) {
+        size_t length = character_length(text);
+        at = length ? mempcpy(at, text, length) : stpcpy(at, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+    value = json_stringn(mended, (size_t)(at - mended));
+    free(mended);
+    return value;
+}
+
+json_t *hl_json_owned_text(char *text)
+{
+    json_t *value = hl_json_text(text);
+    free(text);
+    return value;
+}
+
+json_t *hl_json_count(uint64_t count)
+{
+    return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
+}
+
+json_t *hl_json_address(uint64_t address)
+{
+    return json_sprintf("0x%" PRIx64, address);
+}
+
+json_t *hl_json_share(uint64_t part, uint64_t whole)
+{
+    return json_real(whole ? (double)part / (double)whole : 0);
+}

@@ -1,0 +1,18 @@
+/*
+ * The values of which results are made. sim/report/ describes results once, for the commands and
+ * the viewer alike. Nothing in it fails for want of memory in Jansson: the program makes that
+ * fatal.
+ */
+#ifndef HL_SIM_REPORT_VALUES_H
+#define HL_SIM_REPORT_VALUES_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+json_t *hl_json_text(const char *text); /* NULL is null; bytes that are not UTF-8 become U+FFFD */
+json_t *hl_json_owned_text(char *text); /* the same, and frees the text */
+json_t *hl_json_count(uint64_t count);
+json_t *hl_json_address(uint64_t address);
+json_t *hl_json_share(uint64_t part, uint64_t whole); /* 0 if the whole is */
+
+#endif

@@ -1,0 +1,26 @@
+/* The designs of a study: each a configuration and an engine, to be tried on every trace. */
+#ifndef HL_SIM_STUDY_GRID_H
+#define HL_SIM_STUDY_GRID_H
+
+#include "sim/engine/trial.h"
+#include "sim/study/engine_set.h"
+#include "sim/study/study.h"
+
+typedef struct hl_grid_design {
+    hl_point point;
+    const char *variant; /* or NULL */
+} hl_grid_design;
+
+/* Zeroed, it is empty. It holds the impossible designs too, and may hold one twice. */
+typedef struct hl_grid {
+    HL_ARRAY(hl_grid_design) designs;
+    hl_engine_set engines;
+    const char *study; /* the name under which its variants are kept, or NULL */
+} hl_grid;
+
+/* Refuses more than HL_MAX_POINTS before making any. Free the grid either way. */
+hl_status hl_grid_build(hl_grid *grid, const hl_study *study, hl_error *err);
+
+void hl_grid_free(hl_grid *grid);
+
+#endif

@@ -1,0 +1,31 @@
+/* Going up in cost, a mark is on the front if it beats all before it. */
+#include "sim/study/pareto.h"
+
+#include <stdlib.h>
+
+#include "common/search.h"
+
+static int compare_marks(const void *left, const void *right, void *sign)
+{
+    const hl_mark *a = left, *b = right;
+    if (a->series != b->series)
+        return hl_compare(a->series, b->series);
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    if (a->score != b->score)
+        return *(double *)sign * (a->score - b->score) > 0 ? -1 : 1;
+    return hl_compare(a->item, b->item);
+}
+
+void hl_pareto_find_front(hl_mark *marks, size_t count, bool less_is_better)
+{
+    double sign = less_is_better ? -1 : 1;
+    if (count)
+        qsort_r(marks, count, sizeof *marks, compare_marks, &sign);
+    const hl_mark *best = NULL;
+    for (hl_mark *mark = marks; count--; mark++) {
+        mark->on_front =
+            !best || best->series != mark->series || sign * (mark->score - best->score) > 0;
+        best = mark->on_front ? mark : best;
+    }
+}

@@ -1,0 +1,104 @@
+/*
+ * The table of a setup's options. Databases hold these names, in this order: add only at the end.
+ */
+#include "sim/study/setup.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "traces/symbols/start_at.h"
+
+const hl_setup_option hl_setup_options[] = {
+    {"skip", offsetof(hl_setup, skip), 0},
+    {"count", offsetof(hl_setup, count), 1},
+    {"skip_branches", offsetof(hl_setup, skip_branches), 0},
+    {"count_branches", offsetof(hl_setup, count_branches), 1},
+    {"thread", offsetof(hl_setup, thread), 1},
+    {"top_k", offsetof(hl_setup, scoring.top_k), 1},
+    {"warmup", offsetof(hl_setup, scoring.warmup), 0},
+    {"interval", offsetof(hl_setup, scoring.interval), 0},
+    {0},
+};
+
+/* Comes last, since a function's name may hold anything. */
+static const char start_at[] = "start_at=";
+
+uint64_t hl_setup_get(const hl_setup *setup, const hl_setup_option *option)
+{
+    uint64_t value;
+    memcpy(&value, (const char *)setup + option->offset, sizeof value);
+    return value;
+}
+
+void hl_setup_set(hl_setup *setup, const hl_setup_option *option, uint64_t value)
+{
+    memcpy((char *)setup + option->offset, &value, sizeof value);
+}
+
+static bool by_branch(const hl_setup *setup)
+{
+    return setup->skip_branches || setup->count_branches;
+}
+
+hl_status hl_setup_check(const hl_setup *setup, hl_error *err)
+{
+    if (by_branch(setup) && (setup->skip || setup->count))
+        return hl_misuse(err, "give the window in instructions or in branches, not in both");
+    if (setup->thread > HL_MAX_THREAD)
+        return hl_misuse(err, "threads are numbered from 1 to %d", HL_MAX_THREAD);
+    return HL_OK;
+}
+
+char *hl_setup_spell(const hl_setup *setup)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    for (const hl_setup_option *option = hl_setup_options; option->name; option++)
+        if (hl_setup_get(setup, option))
+            fprintf(stream, "%s%s=%" PRIu64, ftell(stream) ? "," : "", option->name,
+                    hl_setup_get(setup, option));
+    if (setup->start_at)
+        fprintf(stream, ",%s%s", start_at, setup->start_at);
+    if (fclose(stream) == 0)
+        return text;
+    free(text);
+    return NULL;
+}
+
+hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err)
+{
+    *setup = (hl_setup){0};
+    for (const hl_setup_option *option = hl_setup_options; option->name; option++) {
+        size_t length = strlen(option->name);
+        if (strncmp(text, option->name, length) != 0 || text[length] != '=')
+            continue;
+        char *end;
+        hl_setup_set(setup, option, strtoull(text + length + 1, &end, 10));
+        text = end + (*end == ',');
+    }
+    if (strncmp(text, start_at, strlen(start_at)) == 0)
+        setup->start_at = text + strlen(start_at);
+    else if (*text)
+        return hl_fail(err, "unknown option '%.100s'", text);
+    return setup->scoring.top_k ? hl_setup_check(setup, err) : hl_fail(err, "top_k is not set");
+}
+
+hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *window,
+                          hl_error *err)
+{
+    *window = (hl_window){
+        .skip = by_branch(setup) ? setup->skip_branches : setup->skip,
+        .count = by_branch(setup) ? setup->count_branches : setup->count,
+        .by_branch = by_branch(setup),
+        .thread = (uint32_t)setup->thread,
+    };
+    if (!setup->start_at)
+        return HL_OK;
+    return hl_find_first_entry(trace, setup->start_at, &(hl_window){.thread = window->thread},
+                               &window->origin, err);
+}

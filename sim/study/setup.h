@@ -1,0 +1,40 @@
+/* A setup: which part of a trace is read, and how it is scored. */
+#ifndef HL_SIM_STUDY_SETUP_H
+#define HL_SIM_STUDY_SETUP_H
+
+#include "models/score/scores.h"
+#include "traces/format/reader.h"
+
+/* The window is kept as it was asked for, since where a function starts depends on the trace. */
+typedef struct hl_setup {
+    const char *start_at; /* or NULL */
+    uint64_t skip, count, skip_branches, count_branches, thread;
+    hl_scoring scoring;
+} hl_setup;
+
+#define HL_SETUP_DEFAULTS ((hl_setup){.scoring.top_k = HL_TOP_PATHS})
+
+typedef struct hl_setup_option {
+    const char *name; /* in study files and in SQL */
+    size_t offset;
+    uint64_t least; /* that can be asked for; 0 also stands for "not asked" */
+} hl_setup_option;
+
+/* The numbers of a setup. Ends with one that has no name. */
+extern const hl_setup_option hl_setup_options[];
+
+uint64_t hl_setup_get(const hl_setup *setup, const hl_setup_option *option);
+void hl_setup_set(hl_setup *setup, const hl_setup_option *option, uint64_t value);
+
+hl_status hl_setup_check(const hl_setup *setup, hl_error *err);
+
+/* "skip=1000,top_k=16": all that is not 0, so new options leave it as it was. Free it. */
+char *hl_setup_spell(const hl_setup *setup);
+
+/* The reverse. The setup points into `text`. */
+hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err);
+
+hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *window,
+                          hl_error *err);
+
+#endif

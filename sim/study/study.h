@@ -1,0 +1,52 @@
+/* What a sweep is asked to do, by a study file or by options. docs/sweeps.md has the rules. */
+#ifndef HL_SIM_STUDY_STUDY_H
+#define HL_SIM_STUDY_STUDY_H
+
+#include "sim/study/axis.h"
+#include "sim/study/setup.h"
+
+typedef HL_ARRAY(const char *) hl_names;
+
+/* Whatever a layer names replaces what the layers below it say. Zeroed, it names nothing. */
+typedef struct hl_layer {
+    const char *variant;
+    const char *preset; /* with `configs`, the values of the keys that have no axis */
+    hl_names configs;
+    hl_names engines; /* as hl_engine_set_find takes them */
+    hl_axis axes[HL_KEY_COUNT];
+} hl_layer;
+
+/* Zero it, and set `setup` to the defaults. The texts given to it must outlive it. */
+typedef struct hl_study {
+    const char *name; /* of its file, without the folder; or NULL */
+    hl_names traces;
+    hl_setup setup;
+    hl_layer common;             /* the lowest layer */
+    HL_ARRAY(hl_layer) variants; /* each a grid of its own */
+    hl_layer overrides;          /* the highest */
+    HL_ARRAY(char *) texts;      /* that it owns */
+} hl_study;
+
+/* Errors read "a.ini:3: unknown key ...". */
+hl_status hl_study_load(hl_study *study, const char *path, hl_error *err);
+
+/* Keeps "<folder><text>" for as long as the study lives. NULL when memory runs out. */
+const char *hl_study_keep(hl_study *study, const char *folder, const char *text);
+
+/*
+ * Gives a key, or "engine", its values, which it must not have yet. Shared objects are looked for
+ * from `folder`, which is empty or ends in a slash.
+ */
+hl_status hl_study_vary(hl_study *study, hl_layer *layer, const char *name, const char *values,
+                        const char *folder, hl_error *err);
+
+/* Adds a shared object to the layer's engines. */
+hl_status hl_study_add_model(hl_study *study, hl_layer *layer, const char *path, const char *folder,
+                             hl_error *err);
+
+/* Gives one value to each key of "key=value,key=value", in place of any that it had. */
+hl_status hl_layer_fix(hl_layer *layer, const char *assignments, hl_error *err);
+
+void hl_study_free(hl_study *study);
+
+#endif

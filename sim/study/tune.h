@@ -1,0 +1,30 @@
+/* Searches for the detector that best meets a target, by a few sweeps of the model. */
+#ifndef HL_SIM_STUDY_TUNE_H
+#define HL_SIM_STUDY_TUNE_H
+
+#include "sim/study/axis.h"
+#include "sim/study/runner.h"
+#include "sim/study/setup.h"
+#include "sim/study/target.h"
+#include "sim/study/trace_file.h"
+
+typedef struct hl_tune_request {
+    hl_target target;
+    hl_config start;
+    bool pinned[HL_KEY_COUNT]; /* keys that keep their value in `start` */
+    hl_trace_files traces;
+    hl_setup setup;
+    hl_runner runner;
+} hl_tune_request;
+
+typedef struct hl_tuning {
+    hl_candidate best; /* always simulated; the nearest miss if none meets the target */
+    size_t tried;      /* configurations */
+    unsigned sweeps;
+} hl_tuning;
+
+/* Every point goes into `db`, and those already there are not run again. The best's are wanted. */
+hl_status hl_tune(hl_tuning *tuning, hl_database *db, const hl_tune_request *request,
+                  hl_error *err);
+
+#endif

@@ -1,0 +1,231 @@
+/*
+ * Valgrind names each file after its process, and after an exec opens the same name afresh. So that
+ * races from before an exec are not lost, each file is renamed soon after it appears: to 0.seen,
+ * 1.seen, and so on. Valgrind takes far longer to start a program than that takes.
+ */
+#include "sim/threads/races/check.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/output.h"
+#include "common/text.h"
+#include "sim/hardware/scratch.h"
+#include "sim/threads/races/launch.h"
+#include "sim/threads/races/parts.h"
+#include "traces/format/meta.h"
+
+enum {
+    TICK_MS = 20,
+    PATIENCE_TICKS = 50,
+    LOG_PIECE = 16 << 10,
+};
+
+typedef struct run {
+    const hl_race_check *check;
+    hl_scratch scratch;
+    int folder, log;
+    unsigned files; /* how many have been renamed */
+    pid_t program;  /* 0 once it has ended */
+    int wait_status;
+    bool interrupted;
+    bool bad_dwarf, gave_up; /* from the log */
+    hl_error complaint;      /* the first other thing in it */
+} run;
+
+typedef struct file_name {
+    char text[24];
+} file_name;
+
+static file_name name_of(unsigned number)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%u.seen", number);
+    return name;
+}
+
+static void claim_files(run *r)
+{
+    struct dirent **entries;
+    int count = scandir(r->scratch.path, &entries, NULL, versionsort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strstr(name, ".xml"))
+            r->files += renameat(r->folder, name, r->folder, name_of(r->files).text) == 0;
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+}
+
+static void take_log_line(run *r, const char *line)
+{
+    line += strspn(line, "=-0123456789 ");
+    if (strstr(line, "dwarf2") || strstr(line, "DW_FORM") || strstr(line, "debuginfo reader"))
+        r->bad_dwarf = true;
+    else if (*line && !*r->complaint.message)
+        hl_error_set(&r->complaint, "%.*s", (int)strlen(line) - (line[strlen(line) - 1] == ':'),
+                     line);
+    r->gave_up |= strstr(line, "Giving up") != NULL;
+}
+
+static void read_log(run *r)
+{
+    char log[LOG_PIECE];
+    for (ssize_t size; (size = read(r->log, log, sizeof log - 1)) > 0;) {
+        log[size] = '\0';
+        char *rest = log;
+        for (const char *line; (line = strtok_r(rest, "\n", &rest));)
+            take_log_line(r, line);
+    }
+}
+
+/* Whether any child is left. */
+static bool reap(run *r)
+{
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid == r->program) {
+            r->wait_status = status;
+            r->program = 0;
+        }
+    }
+    return pid == 0;
+}
+
+static void wait_for_all(run *r, int signals)
+{
+    for (unsigned orphaned_ticks = 0; reap(r); orphaned_ticks += !r->program) {
+        claim_files(r);
+        read_log(r);
+        if (orphaned_ticks == PATIENCE_TICKS)
+            r->check->notify("the program has left processes running; waiting for them (Ctrl-C "
+                             "stops)");
+        if (poll(&(struct pollfd){.fd = signals, .events = POLLIN}, 1, TICK_MS) <= 0 ||
+            !hl_guardian_take_signal(signals, r->program))
+            continue;
+        r->interrupted = true;
+        if (!r->program)
+            break;
+    }
+    claim_files(r);
+    read_log(r);
+}
+
+static hl_status run_program(run *r, hl_error *err)
+{
+    hl_inheritance before;
+    int signals = hl_guardian_begin(&before);
+    int annotations = hl_races_open_annotations(r->check->command[0]);
+    hl_status status = signals >= 0 ? hl_races_launch(r->check, r->scratch.path, &before,
+                                                      annotations, &r->program, err)
+                                    : hl_fail_errno(err, "cannot watch over the program");
+    if (status == HL_OK)
+        wait_for_all(r, signals);
+    if (annotations >= 0)
+        close(annotations);
+    hl_guardian_end(signals, &before);
+    return status;
+}
+
+static hl_status save_file(const run *r, unsigned number, FILE *stream, hl_error *err)
+{
+    const char *save = r->check->save;
+    const char *dot = strrchr(hl_race_file_name(save), '.');
+    int stem = (int)(dot ? (size_t)(dot - save) : strlen(save));
+    char *path =
+        number ? hl_text_format("%.*s.%u%s", stem, save, number, save + stem) : strdup(save);
+    hl_output output;
+    hl_status status = path ? hl_output_open(&output, path, err) : hl_fail_memory(err);
+    free(path);
+    HL_TRY(status);
+    rewind(stream);
+    char block[BUFSIZ];
+    for (size_t size; (size = fread(block, 1, sizeof block, stream));)
+        fwrite(block, 1, size, output.stream);
+    return hl_output_commit(&output, err);
+}
+
+static hl_status read_file(const run *r, unsigned number, hl_races *races, hl_error *err)
+{
+    const char *path = hl_races_format(races, "%s/%s", r->scratch.path, name_of(number).text);
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return hl_fail_errno(err, "cannot read Valgrind's XML");
+    hl_status status = hl_races_read(races, stream, NULL, err);
+    if (status == HL_OK && r->check->save)
+        status = save_file(r, number, stream, err);
+    fclose(stream);
+    return status;
+}
+
+/* Says what went wrong in Valgrind itself, and fails if the program never ran. */
+static hl_status judge_log(const run *r, const hl_races *races, hl_error *err)
+{
+    static const char dwarf[] =
+        "this Valgrind cannot read clang's DWARF 5; compile with -gdwarf-4, "
+        "or use Valgrind 3.20 or later";
+    bool started = false;
+    for (size_t i = 0; i < races->processes.count; i++)
+        started |= races->processes.items[i].has_started;
+    const char *program = r->check->command[0];
+    if (!started && r->bad_dwarf)
+        return hl_fail(err, "%s: %s", program, dwarf);
+    if (!started || strstr(r->complaint.message, "FATAL: in suppressions"))
+        return hl_fail(err, "Valgrind could not start %s%s%s", program,
+                       *r->complaint.message ? ": " : "", r->complaint.message);
+    hl_error note;
+    if (r->bad_dwarf)
+        hl_error_set(&note, "warning: %s: %s",
+                     r->gave_up ? "a process was lost" : "lines and names are missing", dwarf);
+    else
+        hl_error_set(&note, "Valgrind says: %s", r->complaint.message);
+    if (r->bad_dwarf || *r->complaint.message)
+        r->check->notify(note.message);
+    return HL_OK;
+}
+
+static hl_status check_in_scratch(run *r, hl_races *races, hl_error *err)
+{
+    r->folder = open(r->scratch.path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (r->folder < 0 || mkfifoat(r->folder, HL_RACE_LOG, S_IRUSR | S_IWUSR) != 0 ||
+        (r->log = openat(r->folder, HL_RACE_LOG, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
+        return hl_fail_errno(err, "%s", r->scratch.path);
+    HL_TRY(run_program(r, err));
+    for (unsigned i = 0; i < r->files; i++)
+        HL_TRY(read_file(r, i, races, err));
+    if (r->interrupted) {
+        races->flaw = "the run was interrupted";
+    } else if (WIFSIGNALED(r->wait_status)) {
+        char text[128];
+        hl_ending ending = {HL_ENDED_SIGNAL, (uint32_t)WTERMSIG(r->wait_status)};
+        hl_ending_describe(ending, text, sizeof text);
+        races->flaw = hl_races_copy(races, text);
+    }
+    return judge_log(r, races, err);
+}
+
+hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_status,
+                         hl_error *err)
+{
+    if (check->save)
+        HL_TRY(hl_output_check(check->save, err));
+    run r = {.check = check, .folder = -1, .log = -1};
+    hl_status status = hl_scratch_open(&r.scratch, &(hl_folder){0}, err);
+    if (status == HL_OK)
+        status = check_in_scratch(&r, races, err);
+    if (r.log >= 0)
+        close(r.log);
+    if (r.folder >= 0)
+        close(r.folder);
+    hl_scratch_close(&r.scratch);
+    *wait_status = r.wait_status;
+    return status;
+}

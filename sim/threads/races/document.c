@@ -1,0 +1,184 @@
+/*
+ * One process's XML file, in protocol 4 or any later one: elements that are not known are passed
+ * over, and errors of kinds that are not known are listed as problems.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/numbering.h"
+#include "sim/threads/races/parts.h"
+
+typedef struct membership {
+    bool is_race, is_counted;
+    size_t group;
+} membership;
+
+typedef struct document {
+    hl_races *races;
+    hl_race_process process;
+    const char *fatal_signal;
+    bool has_finished;
+    hl_numbering errors;         /* by their <unique> */
+    HL_ARRAY(membership) groups; /* by that number */
+} document;
+
+static bool says(const char *text, const char *expected)
+{
+    return text && strcmp(text, expected) == 0;
+}
+
+static hl_status take_tool(document *d, const char *tool, hl_error *err)
+{
+    if (!says(tool, "helgrind") && !says(tool, "drd"))
+        return hl_fail(err, "written by %s, which does not look for races; use helgrind or drd",
+                       tool ? tool : "another tool");
+    if (d->races->tool && !says(tool, d->races->tool))
+        return hl_fail(err, "written by %s, and an earlier file by %s", tool, d->races->tool);
+    d->races->tool = hl_races_copy(d->races, tool);
+    return HL_OK;
+}
+
+static void take_command(hl_races *races, const hl_xml_node *argv)
+{
+    size_t size;
+    char *text = NULL;
+    FILE *stream = open_memstream(&text, &size);
+    for (const hl_xml_node *word = argv->first; stream && word; word = word->next)
+        fprintf(stream, "%s%s", word == argv->first ? "" : " ",
+                word->text.items ? word->text.items : "");
+    races->exhausted |= !stream || fclose(stream) != 0;
+    races->command = hl_races_own(races, text);
+}
+
+static hl_race_problem read_problem(hl_races *races, const hl_xml_node *error)
+{
+    const char *kind = hl_xml_text(error, "kind");
+    const hl_xml_node *what = hl_xml_child(error, "xwhat");
+    return (hl_race_problem){
+        .kind = hl_races_copy(races, kind ? kind : "unknown"),
+        .message = hl_races_copy(races, hl_race_words(what ? what : hl_xml_child(error, "what"))),
+        .stack = hl_race_stack_read(races, hl_xml_child(error, "stack")),
+        .count = 1,
+    };
+}
+
+static void take_error(document *d, const hl_xml_node *error)
+{
+    hl_races *races = d->races;
+    const char *kind = hl_xml_text(error, "kind");
+    membership member = {.is_race = says(kind, "Race") || says(kind, "ConflictingAccess")};
+    member.group = member.is_race ? hl_races_add(races, hl_race_read(races, error))
+                                  : hl_races_add_problem(races, read_problem(races, error));
+    uint32_t number;
+    if (hl_numbering_get(&d->errors, (hl_triple){.a = hl_xml_number(error, "unique")}, &number) &&
+        hl_array_extend(&d->groups, (size_t)number + 1))
+        d->groups.items[number] = member;
+    else
+        races->exhausted = true;
+}
+
+/* Each error has been counted once. A forked child also lists its parent's, which are not here. */
+static void take_count(document *d, const hl_xml_node *pair)
+{
+    uint32_t number;
+    uint64_t count = hl_xml_number(pair, "count");
+    hl_triple unique = {.a = hl_xml_number(pair, "unique")};
+    if (!count || count > UINT32_MAX || !hl_numbering_find(&d->errors, unique, &number))
+        return;
+    membership *member = &d->groups.items[number];
+    if (!member->is_counted)
+        *(member->is_race ? &d->races->races.items[member->group].count
+                          : &d->races->problems.items[member->group].count) += count - 1;
+    member->is_counted = true;
+}
+
+static void take_suppressed(hl_races *races, const hl_xml_node *pair)
+{
+    const char *name = hl_xml_text(pair, "name");
+    if (!name)
+        return;
+    size_t i = 0;
+    while (i < races->suppressed.count && !says(name, races->suppressed.items[i].name))
+        i++;
+    if (i < races->suppressed.count ||
+        hl_array_push(&races->suppressed, (hl_race_suppressed){hl_races_copy(races, name), 0}))
+        races->suppressed.items[i].count += hl_xml_number(pair, "count");
+    else
+        races->exhausted = true;
+}
+
+static void take_state(document *d, const char *state)
+{
+    d->process.has_started = true;
+    d->has_finished |= says(state, "FINISHED");
+}
+
+static void take_signal(document *d, const char *name)
+{
+    d->fatal_signal = hl_races_copy(d->races, name ? name : "a signal");
+}
+
+static hl_status take_element(void *context, const hl_xml_node *node, hl_error *err)
+{
+    document *d = context;
+    if (hl_xml_is(node, "protocoltool"))
+        HL_TRY(take_tool(d, node->text.items, err));
+    else if (hl_xml_is(node, "pid") && node->text.items)
+        d->process.pid = strtoull(node->text.items, NULL, 10);
+    else if (hl_xml_is(node, "args") && !d->races->command && hl_xml_child(node, "argv"))
+        take_command(d->races, hl_xml_child(node, "argv"));
+    else if (hl_xml_is(node, "status"))
+        take_state(d, hl_xml_text(node, "state"));
+    else if (hl_xml_is(node, "fatal_signal"))
+        take_signal(d, hl_xml_text(node, "signame"));
+    else if (hl_xml_is(node, "error"))
+        take_error(d, node);
+    for (const hl_xml_node *pair = node->first; pair; pair = pair->next) {
+        if (hl_xml_is(node, "errorcounts"))
+            take_count(d, pair);
+        else if (hl_xml_is(node, "suppcounts"))
+            take_suppressed(d->races, pair);
+    }
+    return d->races->exhausted ? hl_fail_memory(err) : HL_OK;
+}
+
+static void judge_ending(document *d, const char *name, const char *flaw)
+{
+    hl_races *races = d->races;
+    if (!name)
+        name = hl_races_format(races, "process %" PRIu64, d->process.pid);
+    d->process.is_cut = strstr(flaw, "cut short") && !d->fatal_signal;
+    if (d->fatal_signal)
+        d->process.flaw =
+            hl_races_format(races, "%s: the program was killed by %s", name, d->fatal_signal);
+    else if (*flaw || !d->has_finished)
+        d->process.flaw =
+            hl_races_format(races, "%s: %s", name, *flaw ? flaw : "the program did not finish");
+}
+
+static void add_process(hl_races *races, hl_race_process process)
+{
+    for (size_t i = 0; i < races->processes.count; i++) {
+        hl_race_process *before_exec = &races->processes.items[i];
+        if (process.pid && before_exec->pid == process.pid && before_exec->is_cut)
+            before_exec->flaw = NULL;
+    }
+    races->exhausted |= !hl_array_push(&races->processes, process);
+}
+
+hl_status hl_races_read(hl_races *races, FILE *stream, const char *name, hl_error *err)
+{
+    document d = {.races = races};
+    hl_error flaw;
+    hl_status status = hl_xml_read(stream, take_element, &d, &flaw, err);
+    if (status == HL_OK) {
+        judge_ending(&d, name, flaw.message);
+        add_process(races, d.process);
+    } else if (name) {
+        hl_error_prefix(err, "%s", name);
+    }
+    hl_numbering_free(&d.errors);
+    free(d.groups.items);
+    return status == HL_OK && races->exhausted ? hl_fail_memory(err) : status;
+}

@@ -1,0 +1,135 @@
+/*
+ * What Helgrind or DRD found in one run of a program, over all its processes. Zero an hl_races,
+ * read each XML file into it, and finish it. Its strings and stacks live as long as it does, and a
+ * string that is not known is NULL.
+ */
+#ifndef HL_SIM_THREADS_RACES_RACES_H
+#define HL_SIM_THREADS_RACES_RACES_H
+
+#include <stdio.h>
+
+#include "common/array.h"
+#include "common/error.h"
+#include "common/index.h"
+
+typedef struct hl_race_frame {
+    uint64_t address;
+    const char *function, *module, *file;
+    unsigned line;
+} hl_race_frame;
+
+typedef struct hl_race_stack {
+    hl_race_frame *frames; /* innermost first */
+    size_t depth;
+} hl_race_stack;
+
+typedef enum hl_race_action {
+    HL_RACE_UNKNOWN,
+    HL_RACE_READ,
+    HL_RACE_WRITE,
+} hl_race_action;
+
+typedef struct hl_race_access {
+    hl_race_action action;
+    unsigned size, thread; /* 0 if unknown */
+    const char *thread_name;
+    bool exact; /* if not, it lay somewhere between `stack` and `until`, and either may be empty */
+    hl_race_stack stack, until;
+    const char *pattern;      /* its innermost frame, as a suppression would name it */
+    const char *source;       /* the text of its site's line */
+    bool after_atomic_pragma; /* whether the line before that is `#pragma omp atomic` */
+} hl_race_access;
+
+typedef enum hl_race_storage {
+    HL_STORAGE_UNKNOWN,
+    HL_STORAGE_GLOBAL,
+    HL_STORAGE_STACK,
+    HL_STORAGE_HEAP,
+} hl_race_storage;
+
+typedef struct hl_race_variable {
+    const char *name; /* never NULL: "queue.slots[]", "the block from main (a.c:17)" */
+    bool is_named;    /* whether that is its name in the source */
+    hl_race_storage storage;
+    const char *file; /* where it was declared or allocated */
+    unsigned line;
+    hl_race_stack allocation;
+} hl_race_variable;
+
+/* In the order of ranking. */
+typedef enum hl_race_doubt {
+    HL_DOUBT_NONE,
+    HL_DOUBT_REGION,
+    HL_DOUBT_REGION_EDGE,
+    HL_DOUBT_ATOMIC,
+    HL_DOUBT_RUNTIME,
+} hl_race_doubt;
+
+/* All the reports on one variable and one pair of lines. The accesses are those of one of them. */
+typedef struct hl_race {
+    hl_race_variable variable;
+    hl_race_access accesses[2]; /* the one that was caught, and the earlier one */
+    uint64_t count;             /* how often the tool caught it */
+    hl_race_doubt doubt;
+    const char *suppression;
+    const char *key; /* what its reports have in common */
+} hl_race;
+
+/* A complaint of any other kind, known or not. */
+typedef struct hl_race_problem {
+    const char *kind, *message; /* never NULL */
+    hl_race_stack stack;
+    uint64_t count;
+    const char *key;
+} hl_race_problem;
+
+typedef struct hl_race_suppressed {
+    const char *name;
+    uint64_t count;
+} hl_race_suppressed;
+
+typedef struct hl_race_process {
+    uint64_t pid;
+    const char *flaw;
+    bool is_cut, has_started;
+} hl_race_process;
+
+typedef struct hl_races {
+    const char *tool, *command; /* those of the first file */
+    const char *flaw;           /* why there may be more than this; NULL if it is complete */
+    HL_ARRAY(hl_race) races;
+    HL_ARRAY(hl_race_problem) problems;
+    HL_ARRAY(hl_race_suppressed) suppressed;
+    HL_ARRAY(hl_race_process) processes; /* one for each file */
+
+    hl_index race_index, problem_index;
+    HL_ARRAY(void *) owned;
+    bool exhausted; /* memory ran out */
+} hl_races;
+
+/*
+ * `name` is for messages, and NULL calls the file by its process. A process that calls exec leaves
+ * its file cut short, which is no flaw if the next program's file is read after it.
+ */
+hl_status hl_races_read(hl_races *races, FILE *stream, const char *name, hl_error *err);
+
+/* Reads the accesses' source lines, judges each race, and ranks them. Call it once. */
+hl_status hl_races_finish(hl_races *races, hl_error *err);
+
+void hl_races_free(hl_races *races);
+
+/* Whether it is neither in a library of the system nor inlined from one of its headers. */
+bool hl_race_frame_is_own(const hl_race_frame *frame);
+
+/* The innermost frame that is the program's own, else the innermost; all NULL if there is none. */
+hl_race_frame hl_race_site(hl_race_stack stack);
+
+/* The same for an access, which has none unless it is exact. */
+hl_race_frame hl_race_access_site(const hl_race_access *access);
+
+const char *hl_race_kind(const hl_race *race); /* "write-write", "read-write" or "unknown" */
+const char *hl_race_action_name(hl_race_action action); /* NULL if unknown */
+const char *hl_race_storage_name(hl_race_storage storage);
+const char *hl_race_doubt_reason(hl_race_doubt doubt); /* NULL for none */
+
+#endif

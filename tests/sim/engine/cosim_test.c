@@ -1,0 +1,176 @@
+/* Model against RTL, entry for entry and cycle for cycle, on every scenario. */
+#include "sim/engine/cosim.h"
+
+#include "models/detector/detector.h"
+#include "tests/support/configs.h"
+#include "tests/support/scenarios.h"
+
+typedef struct duel {
+    const char *settings, *scenario;
+    hl_detector *model;
+    hl_cosim *rtl;
+    uint64_t next_look; /* the branch after which to compare again */
+} duel;
+
+/* What the runs of one test went through, so that it can show that it was not idle. */
+typedef struct tally {
+    uint64_t dropped, halvings, used;
+} tally;
+
+/* Cycles and drops need only be close, but the model does have them exactly. */
+static hl_detection compare(duel *d)
+{
+    hl_detection model = hl_detector_read(d->model), rtl;
+    hl_error err;
+    size_t entry;
+    assert_ok(hl_cosim_read(d->rtl, &rtl, &err));
+    if (!hl_detection_agrees(&model, &rtl, &entry))
+        fail_msg("%s, %s: entry %zu differs", d->settings, d->scenario, entry);
+    assert_int_equal(model.cycles, rtl.cycles);
+    assert_int_equal(model.dropped, rtl.dropped);
+    return rtl;
+}
+
+static void give_to_both(void *context, const hl_batch *batch)
+{
+    duel *d = context;
+    hl_error err;
+    assert_ok(hl_detector_add(d->model, batch, &err));
+    assert_ok(hl_cosim_add(d->rtl, batch, &err));
+    if (batch->start.branches >= d->next_look) {
+        compare(d);
+        d->next_look += 2000;
+    }
+}
+
+static void fight(tally *sum, const char *settings, uint32_t ipc, const scenario *kind,
+                  uint64_t seed)
+{
+    hl_config config = config_with(settings);
+    config.ipc = ipc;
+    duel d = {.settings = settings, .scenario = kind->name};
+    hl_error err;
+    assert_ok(hl_detector_create(&d.model, &config, &err));
+    assert_ok(hl_cosim_create(&d.rtl, &config, NULL, &err));
+    scenario_play(kind, seed, 30000, give_to_both, &d);
+    hl_detection end = compare(&d);
+    sum->dropped += end.dropped;
+    sum->halvings += end.scale;
+    for (size_t i = 0; i < end.entry_count; i++)
+        sum->used += end.entries[i].count > 0;
+    hl_cosim_free(d.rtl);
+    hl_detector_free(d.model);
+}
+
+static tally on_every_scenario(const char *settings, uint32_t ipc, uint64_t seeds)
+{
+    tally sum = {0};
+    for (const scenario *kind = scenarios; kind->name; kind++)
+        for (uint64_t seed = 0; seed < seeds; seed++)
+            fight(&sum, settings, ipc, kind, ipc + seed);
+    assert_true(sum.used > 0);
+    return sum;
+}
+
+static tally agree(const char *settings)
+{
+    return on_every_scenario(settings, 8000, test_rounds(1, 4));
+}
+
+static void the_default_agrees(void **state)
+{
+    agree("seed=1");
+}
+
+static void one_set_hammered_with_8_bit_counters_agrees(void **state)
+{
+    tally sum = agree("entries=4,ways=4,counter_bits=8,queue_depth=128,seed=4294967295,"
+                      "key_bits=3,ageing=3000");
+    assert_true(sum.halvings > 20);
+    assert_int_equal(sum.dropped, 0);
+}
+
+static void the_narrowest_fields_agree(void **state)
+{
+    tally sum = agree(
+        "entries=16,ways=1,policy=lfu,weight=instructions,address_bits=4,"
+        "signature_bits=2,counter_bits=4,stack_depth=1,return_bits=4,queue_depth=1,hash=head");
+    assert_true(sum.halvings > 31);
+}
+
+static void the_widest_fields_agree(void **state)
+{
+    agree("entries=1024,ways=8,weight=instructions,address_bits=64,signature_bits=64,"
+          "counter_bits=64,stack_depth=150,return_bits=64,hash=skewed,"
+          "filter_entries=64,filter_bits=3,ageing=1000");
+}
+
+static void odd_sizes_agree(void **state)
+{
+    agree("entries=24,ways=3,policy=space-saving,closed_only=true,address_bits=13,"
+          "signature_bits=7,counter_bits=5,stack_depth=5,queue_depth=7,update_cycles=2,"
+          "hash=skewed,key_bits=15,filter_entries=4,filter_bits=1,ageing=401");
+}
+
+static void a_slow_table_and_a_short_queue_drop_alike_at_any_ipc(void **state)
+{
+    static const uint32_t rates[] = {250, 700, 1000, 2500, 8000};
+    uint64_t dropped[5];
+    for (size_t i = 0; i < 5; i++)
+        dropped[i] = on_every_scenario("entries=32,ways=2,counter_bits=8,weight=instructions,"
+                                       "update_cycles=3,queue_depth=2,ageing=50",
+                                       rates[i], 1)
+                         .dropped;
+    assert_true(dropped[0] > 0);
+    assert_true(dropped[4] > 10 * dropped[0]);
+}
+
+/* Each pair of ways and size meets every policy; the other keys rotate. A sample unless full. */
+static void a_matrix_of_configurations_agrees(void **state)
+{
+    static const char *const policies[] = {"admit", "lfu", "space-saving"};
+    for (unsigned n = 0; n < 48; n += test_rounds(41, 1)) {
+        char settings[200];
+        snprintf(settings, sizeof settings,
+                 "policy=%s,ways=%u,entries=%u,weight=%s,closed_only=%d,counter_bits=%u,seed=%u,"
+                 "queue_depth=4096",
+                 policies[n % 3], 1U << n / 3 % 4, 16U << n / 12 * 2,
+                 (n + n / 12) % 2 ? "instructions" : "count", n % 5 == 4, n % 7 ? 8 : 12, n);
+        assert_true(on_every_scenario(settings, 1000 + n % 4 * 1000, 1).halvings > 0);
+    }
+}
+
+/*
+ * Several marked paths are inside the table at once if the period is short. A sample unless full.
+ */
+static void hashes_short_keys_filters_and_ageing_agree(void **state)
+{
+    static const char *const hashes[] = {"xor", "head", "skewed"};
+    static const unsigned periods[] = {2, 1, 3, 0, 97}, filters[] = {0, 1, 16, 0, 512, 0, 2};
+    static const unsigned keys[] = {0, 10, 0, 32};
+    for (unsigned n = 0; n < 24; n += test_rounds(24, 1)) {
+        char settings[200];
+        snprintf(settings, sizeof settings,
+                 "hash=%s,ageing=%u,filter_entries=%u,filter_bits=%u,key_bits=%u,ways=%u,"
+                 "entries=%u,weight=%s,update_cycles=%u,counter_bits=4,queue_depth=%u",
+                 hashes[n % 3], periods[n % 5], filters[n % 7], 1 + n % 4, keys[n % 4], 2 + n / 4,
+                 (2 + n / 4) << (2 + n) % 6, n / 2 % 2 ? "count" : "instructions",
+                 n % 11 < 7 ? 1 : n % 11 - 5, 8 + 9 * n);
+        on_every_scenario(settings, 1000 + n % 4 * 1000, 1);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_agrees),
+        cmocka_unit_test(one_set_hammered_with_8_bit_counters_agrees),
+        cmocka_unit_test(the_narrowest_fields_agree),
+        cmocka_unit_test(the_widest_fields_agree),
+        cmocka_unit_test(odd_sizes_agree),
+        cmocka_unit_test(a_slow_table_and_a_short_queue_drop_alike_at_any_ipc),
+        cmocka_unit_test(a_matrix_of_configurations_agrees),
+        cmocka_unit_test(hashes_short_keys_filters_and_ageing_agree),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

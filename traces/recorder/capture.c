@@ -1,0 +1,366 @@
+/* Branches pass the marks first, then --start-at, then --skip, then --count. */
+#include "traces/recorder/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "traces/events/naming.h"
+#include "traces/format/writer.h"
+#include "traces/recorder/journal.h"
+#include "traces/symbols/image.h"
+
+struct hl_capture {
+    hl_captures *captures;
+    const hl_record_window *window;
+    const hl_origin *origin;
+
+    hl_writer *writer; /* NULL until something passes */
+    bool named;        /* whether `trace` is set */
+    hl_journal journal;
+    size_t trace; /* in the recording */
+
+    HL_ARRAY(hl_module) modules; /* those still mapped, oldest first */
+    size_t modules_written;
+    hl_addresses entries; /* of the function to start at */
+
+    bool marked, stopped; /* whether a mark was passed, and the last was HOTLOOP_STOP */
+    bool waiting;         /* for the function */
+    uint64_t insns;       /* since counting started */
+    bool past_window;
+};
+
+static bool is_special_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+char *hl_captures_next_path(const hl_captures *captures)
+{
+    return hl_naming_path(captures->request->output, HL_TRACE_SUFFIX,
+                          captures->recording->traces.count);
+}
+
+static hl_status take_name(hl_capture *capture, hl_error *err)
+{
+    hl_recording *recording = capture->captures->recording;
+    hl_recorded_trace trace = {.path = hl_captures_next_path(capture->captures)};
+    if (!trace.path || !hl_array_push(&recording->traces, trace)) {
+        free(trace.path);
+        return hl_fail_memory(err);
+    }
+    capture->trace = recording->traces.count - 1;
+    capture->named = true;
+    return HL_OK;
+}
+
+void hl_captures_find_leftover(const hl_captures *captures)
+{
+    char *path = hl_captures_next_path(captures);
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        captures->recording->leftover = path;
+    else
+        free(path);
+}
+
+static hl_recorded_trace *trace_of(const hl_capture *capture)
+{
+    return &capture->captures->recording->traces.items[capture->trace];
+}
+
+static hl_status prepare_file(hl_capture *capture, hl_error *err)
+{
+    if (!capture->named)
+        HL_TRY(take_name(capture, err));
+    if (!capture->writer)
+        HL_TRY(hl_writer_create(&capture->writer, trace_of(capture)->path, capture->origin, err));
+    for (; capture->modules_written < capture->modules.count; capture->modules_written++)
+        HL_TRY(hl_writer_add_module(capture->writer,
+                                    &capture->modules.items[capture->modules_written], err));
+    return HL_OK;
+}
+
+static void rewind_window(hl_capture *capture)
+{
+    capture->waiting = capture->window->start_at != NULL;
+    capture->insns = 0;
+    capture->past_window = false;
+}
+
+static hl_status keep_module(hl_capture *capture, const hl_module *module, hl_error *err)
+{
+    hl_module copy = *module;
+    char *path = strdup(module->path);
+    copy.path = path;
+    if (path && hl_array_push(&capture->modules, copy))
+        return HL_OK;
+    free(path);
+    return hl_fail_memory(err);
+}
+
+static hl_status inherit(hl_capture *capture, const hl_capture *parent, hl_error *err)
+{
+    capture->journal.process.blind_spots = parent->journal.process.blind_spots;
+    capture->marked = parent->marked;
+    capture->stopped = parent->stopped;
+    capture->waiting = parent->waiting;
+    for (size_t i = 0; i < parent->modules.count; i++)
+        HL_TRY(keep_module(capture, &parent->modules.items[i], err));
+    for (size_t i = 0; i < parent->entries.count; i++)
+        if (!hl_array_push(&capture->entries, parent->entries.items[i]))
+            return hl_fail_memory(err);
+    return HL_OK;
+}
+
+hl_status hl_capture_create(hl_capture **out, hl_captures *captures, const hl_capture *parent,
+                            hl_error *err)
+{
+    hl_capture *capture = *out = calloc(1, sizeof *capture);
+    if (!capture)
+        return hl_fail_memory(err);
+    capture->captures = captures;
+    capture->window = &captures->request->window;
+    capture->journal.process = (hl_process){.run = captures->run, .blind_spots = HL_BLIND_PROGRAM};
+    rewind_window(capture);
+    hl_status status = parent ? inherit(capture, parent, err) : HL_OK;
+    if (status != HL_OK) {
+        hl_capture_free(capture);
+        *out = NULL;
+    }
+    return status;
+}
+
+static bool is_open(const hl_capture *capture)
+{
+    return !capture->stopped && !capture->waiting && !capture->past_window &&
+           capture->insns >= capture->window->skip;
+}
+
+hl_status hl_capture_begin(hl_capture *capture, const hl_origin *origin, hl_error *err)
+{
+    capture->origin = origin;
+    return is_open(capture) ? prepare_file(capture, err) : HL_OK;
+}
+
+/*
+ * How many branches go by before the function runs. A module is announced only after the branch
+ * into it, so a function that is its first code to run is caught by hl_capture_add_module instead.
+ */
+static size_t wait_for_function(hl_capture *capture, const hl_branch *branches, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < capture->entries.count; j++) {
+            if (branches[i].next == capture->entries.items[j]) {
+                capture->waiting = false;
+                capture->captures->function_entered = true;
+                return i + 1;
+            }
+        }
+    }
+    return count;
+}
+
+static void note_insns(hl_capture *capture, uint64_t insns)
+{
+    capture->insns = insns;
+    if (capture->captures->most_insns < insns)
+        capture->captures->most_insns = insns;
+}
+
+/* Counts off the branches that retire within the first `limit` instructions. */
+static size_t count_up_to(hl_capture *capture, uint64_t limit, const hl_branch *branches,
+                          size_t count)
+{
+    size_t i = 0;
+    uint64_t insns = capture->insns;
+    for (; i < count && insns <= limit && branches[i].insns <= limit - insns; i++)
+        insns += branches[i].insns;
+    note_insns(capture, insns);
+    return i;
+}
+
+static uint64_t window_end(const hl_record_window *window)
+{
+    uint64_t end;
+    bool endless = !window->count || __builtin_add_overflow(window->skip, window->count, &end);
+    return endless ? UINT64_MAX : end;
+}
+
+hl_status hl_capture_add(hl_capture *capture, uint32_t thread, const hl_branch *branches,
+                         size_t count, hl_error *err)
+{
+    capture->captures->branches += count;
+    if (capture->stopped || capture->past_window)
+        return HL_OK;
+    size_t first = capture->waiting ? wait_for_function(capture, branches, count) : 0;
+    size_t end = count;
+    if (capture->window->skip)
+        first += count_up_to(capture, capture->window->skip, branches + first, count - first);
+    if (capture->window->skip || capture->window->count)
+        end = first +
+              count_up_to(capture, window_end(capture->window), branches + first, count - first);
+    capture->past_window = end < count;
+    if (first == count)
+        return HL_OK;
+    HL_TRY(prepare_file(capture, err));
+    return hl_writer_add(capture->writer, thread, branches + first, end - first, err);
+}
+
+static hl_status write_batch(hl_capture *capture, const hl_batch *batch, hl_error *err)
+{
+    HL_TRY(prepare_file(capture, err));
+    uint64_t before = hl_writer_length(capture->writer).branches;
+    HL_TRY(hl_writer_add_batch(capture->writer, batch, err));
+    capture->captures->branches += hl_writer_length(capture->writer).branches - before;
+    return HL_OK;
+}
+
+/* Only a batch in which the capture may open or close is taken apart. */
+hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_error *err)
+{
+    const hl_record_window *window = capture->window;
+    if (is_open(capture) && !window->skip && !window->count)
+        return write_batch(capture, batch, err);
+    hl_position length = {0};
+    for (size_t i = 0; i < batch->length; i++)
+        length = hl_position_after(length, &batch->runs[batch->order[i]]);
+    bool counting = !capture->stopped && !capture->past_window;
+    bool skipped = capture->insns + length.insns < window->skip;
+    bool inside =
+        capture->insns > window->skip && capture->insns + length.insns < window_end(window);
+    if (counting && (capture->waiting || !(skipped || inside))) {
+        for (size_t i = 0; i < batch->length; i++) {
+            const hl_run *run = &batch->runs[batch->order[i]];
+            HL_TRY(hl_capture_add(capture, batch->thread, run->branches, run->count, err));
+        }
+        return HL_OK;
+    }
+    if (counting)
+        note_insns(capture, capture->insns + length.insns);
+    if (counting && inside)
+        return write_batch(capture, batch, err);
+    capture->captures->branches += length.branches;
+    return HL_OK;
+}
+
+/* Forgets the modules, and the function's entries, that a new mapping hides. */
+static void unmap(hl_capture *capture, uint64_t start, uint64_t end)
+{
+    size_t kept = 0;
+    size_t written = capture->modules_written;
+    for (size_t i = 0; i < capture->modules.count; i++) {
+        hl_module old = capture->modules.items[i];
+        if (old.start >= start && old.end <= end) {
+            capture->modules_written -= i < written;
+            free((char *)old.path);
+        } else {
+            capture->modules.items[kept++] = old;
+        }
+    }
+    capture->modules.count = kept;
+
+    kept = 0;
+    for (size_t i = 0; i < capture->entries.count; i++)
+        if (capture->entries.items[i] < start || capture->entries.items[i] >= end)
+            capture->entries.items[kept++] = capture->entries.items[i];
+    capture->entries.count = kept;
+}
+
+hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, uint64_t first_pc,
+                                hl_error *err)
+{
+    unmap(capture, module->start, module->end);
+    const char *function = capture->window->start_at;
+    if (function && !hl_image_find_entries(module, function, &capture->entries))
+        return hl_fail_memory(err);
+    capture->captures->function_found |= capture->entries.count > 0;
+    if (capture->waiting && !capture->stopped)
+        wait_for_function(capture, &(hl_branch){.next = first_pc}, 1);
+    return keep_module(capture, module, err);
+}
+
+hl_status hl_capture_add_event(hl_capture *capture, const hl_event *event, hl_error *err)
+{
+    if (!is_open(capture))
+        return HL_OK;
+    HL_TRY(prepare_file(capture, err));
+    return hl_journal_add(&capture->journal, capture->writer, *event, err);
+}
+
+hl_process *hl_capture_process(hl_capture *capture)
+{
+    return &capture->journal.process;
+}
+
+hl_status hl_capture_end_thread(hl_capture *capture, uint32_t thread, uint64_t insns, hl_error *err)
+{
+    if (!is_open(capture))
+        return HL_OK;
+    uint64_t room = window_end(capture->window) - capture->insns;
+    HL_TRY(prepare_file(capture, err));
+    return hl_writer_end_thread(capture->writer, thread, insns < room ? insns : room, err);
+}
+
+/*
+ * Nothing said that a mark would come, so the run so far has been recorded: start the file again.
+ */
+static hl_status start_afresh(hl_capture *capture, hl_error *err)
+{
+    const char *path = capture->writer ? trace_of(capture)->path : NULL;
+    if (path && is_special_file(path) && strcmp(path, "/dev/null") != 0)
+        return hl_fail(err, "%s: HOTLOOP_START needs the trace to be a regular file", path);
+    hl_writer_free(capture->writer);
+    capture->writer = NULL;
+    hl_journal_clear(&capture->journal);
+    capture->modules_written = 0;
+    rewind_window(capture);
+    return HL_OK;
+}
+
+hl_status hl_capture_mark(hl_capture *capture, bool start, hl_error *err)
+{
+    if (start && !capture->marked)
+        HL_TRY(start_afresh(capture, err));
+    else if (start && capture->stopped && capture->writer)
+        HL_TRY(hl_writer_add_gap(capture->writer, err));
+    capture->marked = true;
+    capture->stopped = !start;
+    return HL_OK;
+}
+
+hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err)
+{
+    if (!capture->writer)
+        return HL_OK;
+    if (capture->past_window)
+        ending = (hl_ending){.kind = HL_ENDED_WINDOW};
+    bool sync = capture->captures->request->sync;
+    if (sync)
+        HL_TRY(hl_journal_finish(&capture->journal, capture->writer, err));
+    char *program = strdup(capture->origin->command[0]);
+    if (!program)
+        return hl_fail_memory(err);
+    hl_status status = hl_writer_finish(capture->writer, ending, err);
+    if (status == HL_OK)
+        *trace_of(capture) =
+            (hl_recorded_trace){trace_of(capture)->path, program, hl_writer_length(capture->writer),
+                                ending, sync ? capture->journal.process.blind_spots : 0};
+    else
+        free(program);
+    return status;
+}
+
+void hl_capture_free(hl_capture *capture)
+{
+    if (!capture)
+        return;
+    hl_writer_free(capture->writer);
+    hl_journal_clear(&capture->journal);
+    for (size_t i = 0; i < capture->modules.count; i++)
+        free((char *)capture->modules.items[i].path);
+    free(capture->modules.items);
+    free(capture->entries.items);
+    free(capture);
+}
