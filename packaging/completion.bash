@@ -3,8 +3,9 @@
 
 _hotloop_words() {
     local program=$1 word=$2 before=$3
-    if ((COMP_CWORD == 1)); then
+    if ((COMP_CWORD == 1)) || [[ $COMP_CWORD == 2 && $before == help ]]; then
         "$program" --help | awk '/^  [a-z]/ { print $1 }'
+        ((COMP_CWORD == 2)) || echo help
     elif [[ $before == --set || $before == --vary ]]; then
         "$program" config | awk '$2 == "=" { print $1 "=" }'
     elif [[ $before == --preset ]]; then

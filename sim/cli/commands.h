@@ -1,43 +1,52 @@
-/* The commands, in the order that --help lists them. Each is defined in the file of its name. */
+/* The commands, grouped by task as --help lists them. Each is defined in the file of its name. */
 #ifndef HL_SIM_CLI_COMMANDS_H
 #define HL_SIM_CLI_COMMANDS_H
 
 #include "sim/cli/support/command.h"
 
-#define CLI_COMMANDS(X)                                                                            \
-    X(record)                                                                                      \
-    X(import)                                                                                      \
-    X(info)                                                                                        \
-    X(dump)                                                                                        \
-    X(profile)                                                                                     \
-    X(show)                                                                                        \
-    X(loops)                                                                                       \
-    X(calltree)                                                                                    \
-    X(diff)                                                                                        \
-    X(export)                                                                                      \
-    X(locks)                                                                                       \
-    X(waits)                                                                                       \
-    X(heap)                                                                                        \
-    X(races)                                                                                       \
-    X(threads)                                                                                     \
-    X(detect)                                                                                      \
-    X(explain)                                                                                     \
-    X(diagnose)                                                                                    \
-    X(wave)                                                                                        \
-    X(sweep)                                                                                       \
-    X(merge)                                                                                       \
-    X(query)                                                                                       \
-    X(pareto)                                                                                      \
-    X(tune)                                                                                        \
-    X(synth)                                                                                       \
-    X(decode)                                                                                      \
-    X(handoff)                                                                                     \
-    X(view)                                                                                        \
-    X(report)                                                                                      \
-    X(config)                                                                                      \
-    X(doctor)
+#define CLI_COMMANDS(GROUP, COMMAND)                                                               \
+    GROUP("Get a trace of branches")                                                               \
+    COMMAND(record)                                                                                \
+    COMMAND(import)                                                                                \
+    COMMAND(info)                                                                                  \
+    COMMAND(dump)                                                                                  \
+    GROUP("Find a program's hot paths")                                                            \
+    COMMAND(profile)                                                                               \
+    COMMAND(show)                                                                                  \
+    COMMAND(loops)                                                                                 \
+    COMMAND(calltree)                                                                              \
+    COMMAND(diff)                                                                                  \
+    GROUP("Study threads and MPI")                                                                 \
+    COMMAND(threads)                                                                               \
+    COMMAND(waits)                                                                                 \
+    COMMAND(locks)                                                                                 \
+    COMMAND(heap)                                                                                  \
+    COMMAND(races)                                                                                 \
+    GROUP("See results, and find what is wrong")                                                   \
+    COMMAND(view)                                                                                  \
+    COMMAND(report)                                                                                \
+    COMMAND(diagnose)                                                                              \
+    COMMAND(export)                                                                                \
+    GROUP("Try a detector")                                                                        \
+    COMMAND(detect)                                                                                \
+    COMMAND(explain)                                                                               \
+    COMMAND(config)                                                                                \
+    GROUP("Compare many detectors")                                                                \
+    COMMAND(sweep)                                                                                 \
+    COMMAND(merge)                                                                                 \
+    COMMAND(query)                                                                                 \
+    COMMAND(pareto)                                                                                \
+    COMMAND(tune)                                                                                  \
+    GROUP("Build the hardware")                                                                    \
+    COMMAND(wave)                                                                                  \
+    COMMAND(synth)                                                                                 \
+    COMMAND(handoff)                                                                               \
+    COMMAND(decode)                                                                                \
+    GROUP("Check this machine")                                                                    \
+    COMMAND(doctor)
 
+#define CLI_NO_HEADING(text)
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;
-CLI_COMMANDS(CLI_DECLARE)
+CLI_COMMANDS(CLI_NO_HEADING, CLI_DECLARE)
 
 #endif

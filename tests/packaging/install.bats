@@ -101,6 +101,7 @@ work_from() {
     for command in $(hotloop --help | awk '/^  [a-z]/ { print $1 }'); do
         grep -q "hotloop $command " page.txt
     done
+    assert_equal "$(grep -A 1 '^TRY A DETECTOR' page.txt | xargs)" "TRY A DETECTOR detect"
     grep -A 1 -e '-o, --output TRACE' page.txt | grep 'the file to write'
 }
 
@@ -113,6 +114,8 @@ completions() {
 
 @test "bash completes commands, options and keys" {
     assert_equal "$(completions pro)" profile
+    assert_equal "$(completions he)" "heap help"
+    assert_equal "$(completions help he)" heap
     assert_equal "$(completions detect t.hlt --skip)" "--skip --skip-branches"
     assert_equal "$(completions sweep --vary filter)" "filter_entries= filter_bits="
     assert_equal "$(completions record -- ls --qu)" ""

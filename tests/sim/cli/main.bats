@@ -24,6 +24,27 @@ commands() {
     done
 }
 
+@test "--help lists each command that has a page once, under the heading of its task" {
+    assert_equal "$(commands | sort)" "$(basename -s .md "$ROOT"/docs/commands/*.md | sort)"
+    hotloop --help | awk '/:$/ { task = $0 } /^  [a-z]/ { print task, $1 }' >tasks.txt
+    run -1 grep '^ ' tasks.txt
+    grep -x 'Get a trace of branches: record' tasks.txt
+    grep -x 'Study threads and MPI: locks' tasks.txt
+    grep -x 'Build the hardware: synth' tasks.txt
+}
+
+@test "help prints what --help does, for hotloop and for each command" {
+    assert_equal "$(hotloop help)" "$(hotloop --help)"
+    assert_equal "$(hotloop help help)" "$(hotloop --help)"
+    for command in $(commands); do
+        run -0 hotloop help "$command"
+        assert_contains "${lines[0]}" "Usage: hotloop $command "
+        assert_equal "$output" "$(hotloop "$command" --help)"
+    done
+    assert_refuses 2 "unknown command 'profiel'; did you mean 'profile'?" help profiel
+    assert_refuses 2 "unexpected 't.hlt'" help profile t.hlt
+}
+
 @test "misuse exits 2 with one line that suggests what was meant" {
     assert_refuses 2 "unknown command 'profiel'; did you mean 'profile'?" profiel
     assert_refuses 2 "unknown option '--jsno'; did you mean '--json'?" profile t.hlt --jsno
