@@ -56,7 +56,7 @@ work_from() {
 }
 
 @test "a clone of a git URL installs, and is not needed afterwards" {
-    is_full || return 0
+    full_only
     git clone --quiet "file://$ROOT" "it's a clone"
     cp -R "$ROOT/node_modules" "it's a clone" # newer than the lock file, so nothing is fetched
     MAKEFLAGS='' make -C "it's a clone" --silent -j "$(nproc)" install PREFIX="$PLACE/cloned"

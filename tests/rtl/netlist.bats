@@ -72,7 +72,10 @@ netlist_agrees() {
     netlist_agrees $threshold --set entries=32,ways=2,hash=skewed,key_bits=10,counter_bits=4 \
         --set filter_entries=64,filter_bits=1,address_bits=12,signature_bits=8
     grep -q '^scale [1-9]' table.txt
-    is_full || return 0
+}
+
+@test "the netlists of the default preset and of three weighted ways give the model's table" {
+    full_only
     netlist_agrees 4 --preset default
     netlist_agrees 10 --set entries=24,ways=3,weight=instructions,counter_bits=8,stack_depth=5
 }

@@ -42,7 +42,10 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
 
 @test "the table never holds a key twice, wraps a counter or loses a path" {
     proves 8 24 "${small_table[@]}"
-    is_full || return 0
+}
+
+@test "the table's proofs hold with other hashes, policies, ageing and update times" {
+    full_only
     proves 12 36 hl_table Sets=4 Ways=2 KeyBits=4 HeadBits=4 CounterBits=2 Hash=2 Ageing=9
     proves 8 40 "${small_table[@]}" UpdateCycles=3
     proves 8 40 "${small_table[@]}" UpdateCycles=3 Ageing=9 Policy=2
@@ -54,8 +57,10 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
 @test "the proofs fail on a table that is broken on purpose" {
     sed -i 's/older_met ? older_q : stored/stored/' hl_forwarding_ram.sv
     refutes 14 "${small_table[@]}"
-    is_full || return 0
-    cp "$ROOT/rtl/hl_forwarding_ram.sv" .
+}
+
+@test "the proofs fail on a counter that wraps" {
+    full_only
     sed -i 's/adds_i && !full_o/adds_i/' hl_way.sv
     refutes 16 "${small_table[@]}"
 }

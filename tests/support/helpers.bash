@@ -16,9 +16,14 @@ hotloop() {
     timeout 600 "$HOTLOOP" "$@"
 }
 
-# True under make test-full.
+# True under make test-full. For choosing the size of a case; to leave a test out, use full_only.
 is_full() {
     [[ -n ${HOTLOOP_TEST_FULL-} ]]
+}
+
+# The first line of a test that only make test-full runs. Any other run counts it as skipped.
+full_only() {
+    is_full || skip "only under make test-full"
 }
 
 # For a file that drives code which no cmocka program does: the full run uses ASan and UBSan.

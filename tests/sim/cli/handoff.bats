@@ -25,8 +25,8 @@ expected_entries() {
     awk '$1 != "0" { print $1, $3, $4 }' "$1/tb/expected.txt" | sort | paste -sd ,
 }
 
-# A fault planted in the RTL fails make, and fails handoff before it writes anything.
-faulty_rtl_fails() {
+@test "a fault planted in the RTL fails make, and fails handoff before it writes anything" {
+    full_only
     write_only -o out
     sed -i "s/SignatureTaps = 64'h\(.*\)7;/SignatureTaps = 64'h\15;/" out/rtl/hl_pkg.sv
     make_fails out ENTRY_
@@ -39,7 +39,6 @@ faulty_rtl_fails() {
 }
 
 @test "make passes with hotloop and the trace gone, and fails on a wrong vector or entry" {
-    if is_full; then faulty_rtl_fails; fi
     mkdir program
     cp -rL "$HOTLOOP" "$BUILD/lib" program
     hotloop record -o sort.hlt -- sort "$ROOT/LICENSE" >/dev/null
@@ -62,8 +61,8 @@ faulty_rtl_fails() {
     make_fails . "cannot read line 10000"
 }
 
-# Every adapter passes on either bus, with every feature, on the made-up program and a real one.
-every_variant_passes() {
+@test "every adapter passes on either bus, with every feature, on the made-up program and a real one" {
+    full_only
     hotloop record -o perl.hlt -- perl -e 1
     n=0
     while read -r -a options; do
@@ -80,7 +79,6 @@ END
 }
 
 @test "handoff runs the testbench itself, here through E-Trace and Wishbone with a queue of one" {
-    if is_full; then every_variant_passes; fi
     assert_json '[.tested, .branches, .luts, (.tools | keys)]' '[true,20,null,["verilator"]]' \
         handoff example.hlt --count-branches 20 --no-synth --adapter etrace --bus wishbone \
         --preset tiny --set weight=instructions,queue_depth=1,update_cycles=40 -o out
@@ -135,15 +133,14 @@ END
     run ! grep -E '\]\(|rvfi_|axi_' datasheet.md
 }
 
-# Make synth repeats the datasheet's figures.
-make_synth_agrees() {
+@test "make synth repeats the datasheet's figures" {
+    full_only
     luts=$(hotloop handoff --preset tiny --no-test --no-route --json -o "it's" | jq .luts)
     grep -q "| LUT4 | $luts |" "it's/datasheet.md"
     make -s -C "it's" synth | grep -E "SB_LUT4: +$luts\$"
 }
 
 @test "the datasheet has the figures, and says which tools did not run and why" {
-    if is_full; then make_synth_agrees; fi
     PATH=$(only_tools) run -0 hotloop handoff example.hlt -o bare
     assert_contains "$output" "warning: the testbench was not run: verilator is not on PATH"
     grep -q '| Synthesis | \*\*not run\*\*: yosys is not on PATH' bare/datasheet.md

@@ -36,7 +36,7 @@ long_loop() {
 }
 
 @test "a path past the limit is refused" {
-    is_full || return 0
+    full_only
     long_loop 34 | import_text t.hlt
     cap 900
     assert_refuses 1 33554432 profile t.hlt

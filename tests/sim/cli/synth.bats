@@ -43,8 +43,8 @@ netlist_cells() {
     assert_equal "$(grep -c -e '-set PcBits 48' out/synth.ys)" 2
 }
 
-# ECP5 and Xilinx put a deep table in block RAM, and have no Fmax.
-real_tools_count_rams() {
+@test "ECP5 and Xilinx put a deep table in block RAM, and have no Fmax" {
+    full_only
     for target in ecp5 xilinx; do
         hotloop synth --target $target --preset tiny --set entries=4096 --adapter etrace \
             --bus wishbone --parameter PcBits=40 -o $target --json >figures.json
@@ -55,7 +55,6 @@ real_tools_count_rams() {
 }
 
 @test "cells count for the LUTs and RAMs that they take" {
-    if is_full; then real_tools_count_rams; fi
     use_stand_ins
     figures='[.luts, .flip_flops, .block_rams, .fmax_mhz]'
     CELLS='"LUT4": 100, "CCU2C": 10, "TRELLIS_DPR16X4": 1, "TRELLIS_FF": 7, "DP16KD": 3'
@@ -76,13 +75,12 @@ real_tools_count_rams() {
     assert_contains "$(hotloop synth --seeds 3)" "75.0 MHz with seed 2, the median of 75.0, 75.0"
 }
 
-# The default really needs more RAMs than an HX1K has.
-real_tools_refuse_an_hx1k() {
+@test "the default needs more RAMs than an HX1K has" {
+    full_only
     assert_refuses 1 "block RAMs, and the iCE40HX1K-TQ144 has 16" synth --part hx1k
 }
 
 @test "a block that does not fit is told what it lacks" {
-    if is_full; then real_tools_refuse_an_hx1k; fi
     assert_refuses 1 "bits of storage, and the iCE40HX8K-CT256 has 138752" synth --set entries=1048576
     use_stand_ins
     export PACKED=7681

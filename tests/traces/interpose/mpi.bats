@@ -68,10 +68,13 @@ post - -1 -1 80, receive - 0 7 24, wait MPI_Send 0 0 0, wait MPI_Barrier 0 0 0, 
     assert_equal "$ranks" "0/3 1/3 2/3"
 }
 
-@test "under mpirun each rank records traces of its own, with its calls to MPI" {
+@test "under mpirun each rank records traces of its own" {
     timeout 120 "${MPIRUN[@]}" "$HOTLOOP" record -o e.hlt -- env true
     assert_equal "$(LC_ALL=C && echo *.hlt)" "e.0.1.hlt e.1.1.hlt e.1.hlt e.2.1.hlt e.2.hlt e.hlt"
-    is_full || return 0
+}
+
+@test "under mpirun each rank's trace holds its calls to MPI" {
+    full_only
     make -s -f "$ROOT/traces/workloads/threads/Makefile" ring-mended
     timeout 600 "${MPIRUN[@]}" "$HOTLOOP" record --sync -o t.hlt -- ./ring-mended
     traces=(t.hlt t.1.hlt t.2.hlt)

@@ -29,7 +29,11 @@ assert_agrees() {
     assert_agrees t.hlt --set $KEYS,ipc=4 --count 600k --interval 50k
     jq -e '.dropped > 0 and .scale > 0 and (.intervals | length) >= 12' systemc.json
     assert_agrees t.hlt --set $KEYS,ipc=0.01 --count 100k
-    is_full || return 0
+}
+
+@test "on a real program it agrees with the model at three presets" {
+    full_only
+    hotloop record -o t.hlt -- gzip -9 -c "$ROOT/docs/detector.md" >/dev/null
     for preset in tiny default large; do assert_agrees t.hlt --preset $preset; done
 }
 

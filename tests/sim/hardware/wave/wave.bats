@@ -120,7 +120,11 @@ id_at() {
     run -1 grep -e '^-Filter' -e 'short key' plain.gtkw
     assert_signals_exist unusual t.hlt --set $UNUSUAL
     assert_shows unusual.gtkw "Filter=" "insns=10" "kind=taken"
-    is_full || return 0
+}
+
+@test "the save file's signals exist at extreme sizes, and a missing one is reported" {
+    full_only
+    loop 0x100 100 | import_text t.hlt
     for keys in entries=1,ways=1,stack_depth=1,queue_depth=1 update_cycles=4,entries=64,ways=32 \
         address_bits=64,signature_bits=64 address_bits=7,signature_bits=2; do
         assert_signals_exist other t.hlt --set $keys --at "admit:$(id_at t.hlt 0x100)"
@@ -180,7 +184,7 @@ C
     assert_equal "$(<first.txt)" "$(($(marked w.gtkw) + 3)) 1 1"
 }
 
-@test "faulty RTL is shown where it parts from the model, or up to where it hangs" {
+@test "faulty RTL is shown where it parts from the model" {
     loop 0x100 3000 1 | import_text t.hlt
     assert_refuses 1 "no path is dropped" wave t.hlt --at drop -o w.fst
     run -1 hotloop wave t.hlt --at mismatch -o w.fst
@@ -189,8 +193,10 @@ C
     run -0 ./hotloop wave t.hlt --at mismatch -o w.fst
     assert_contains "$output" "first mismatch: branch 2001,"
     assert_equal "$(marked w.gtkw)" 2002
+}
 
-    is_full || return 0
+@test "RTL that hangs is shown up to where it hangs" {
+    full_only
     loop 0x100 30 | import_text t.hlt
     plant rtl/hl_detector.sv "&& table_idle" "&& table_idle && branch_kind_i != hl_pkg::KindRet"
     run -1 ./hotloop wave t.hlt -o w.fst

@@ -30,7 +30,11 @@ quickly() {
     run -0 --separate-stderr quickly --check -- ./readers_writers-mended
     assert_equal "${lines[-1]}$stderr" "Helgrind found no races in this run."
     assert_equal "$(quickly --tool drd --json ./readers_writers | jq -c '[.races[].accesses[0].line] | sort')" "[$one,$two]"
-    is_full || return 0
+}
+
+@test "DRD finds no race in the mended readers and writers" {
+    full_only
+    make -s -f "$EXAMPLES/Makefile" readers_writers-mended
     quickly --tool drd --check ./readers_writers-mended
 }
 
