@@ -1,37 +1,10 @@
-/*
- * Wrappers from headers are compiled into the program, so they are told by their source file or,
- * without debugging information, by their reserved names.
- */
+/* Chooses the frame of a stack that results are put down to. */
 #include "traces/events/site.h"
 
 #include <string.h>
 
 #include "common/text.h"
-
-static bool is_system_module(const char *path)
-{
-    return hl_text_starts(path, "/lib") || hl_text_starts(path, "/usr/lib") ||
-           (path && strstr(path, "/lib/hotloop/interpose/"));
-}
-
-/* A demangled template starts with its return type: "void std::lock<...>(...)". */
-static bool is_library_function(const char *name)
-{
-    const char *start = name + strcspn(name, "<(");
-    while (start > name && start[-1] != ' ')
-        start--;
-    return hl_text_starts(start, "std::") || hl_text_starts(start, "__g") ||
-           hl_text_starts(name, "operator new");
-}
-
-static bool is_own(const hl_frame *frame)
-{
-    const char *file = frame->at.file;
-    if (!file)
-        return !is_library_function(frame->function);
-    return !hl_text_starts(file, "/usr/include/") && !strstr(file, "/include/c++/") &&
-           !strstr(file, "-linux-gnu/c++/"); /* clang reaches these by way of /usr/bin/.. */
-}
+#include "traces/symbols/own_code.h"
 
 /* With `anywhere`, a system library's frame will do. */
 static bool find(hl_symbols *symbols, hl_stack stack, uint64_t position, bool anywhere,
@@ -40,12 +13,14 @@ static bool find(hl_symbols *symbols, hl_stack stack, uint64_t position, bool an
     hl_frames frames;
     for (uint32_t i = 0; i < stack.depth; i++) {
         uint64_t address = stack.frames[i];
-        if (!anywhere && is_system_module(hl_symbols_place(symbols, address, position).module))
-            continue;
+        const char *module = hl_symbols_place(symbols, address, position).module;
+        if (!anywhere && !hl_is_own_code(module, NULL, NULL))
+            continue; /* without reading the library's debugging information */
         hl_symbols_frames(symbols, address, position, &frames);
         for (size_t level = frames.count; level--;) {
-            if (anywhere || is_own(&frames.items[level])) {
-                *site = (hl_site){address, i, frames.items[level]};
+            const hl_frame *frame = &frames.items[level];
+            if (anywhere || hl_is_own_code(module, frame->at.file, frame->function)) {
+                *site = (hl_site){address, i, *frame};
                 return true;
             }
         }

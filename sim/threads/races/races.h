@@ -118,7 +118,7 @@ hl_status hl_races_finish(hl_races *races, hl_error *err);
 
 void hl_races_free(hl_races *races);
 
-/* Whether it is neither in a library of the system nor inlined from one of its headers. */
+/* Whether the program's author wrote it; see traces/symbols/own_code.h. */
 bool hl_race_frame_is_own(const hl_race_frame *frame);
 
 /* The innermost frame that is the program's own, else the innermost; all NULL if there is none. */

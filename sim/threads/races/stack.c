@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
 #include "sim/threads/races/parts.h"
+#include "traces/symbols/own_code.h"
 
 const char *hl_race_file_name(const char *path)
 {
@@ -53,14 +53,7 @@ void hl_race_stack_tidy(hl_race_stack *stack)
 
 bool hl_race_frame_is_own(const hl_race_frame *frame)
 {
-    bool system_module = hl_text_starts(frame->module, "/usr/lib") ||
-                         hl_text_starts(frame->module, "/lib") ||
-                         hl_text_starts(hl_race_file_name(frame->module), "vgpreload_") ||
-                         hl_race_frame_is_annotation(frame);
-    bool system_header = hl_text_starts(frame->file, "/usr/include/") ||
-                         hl_text_starts(frame->file, "/usr/lib/") ||
-                         (frame->file && strstr(frame->file, "/include/c++/"));
-    return frame->module && !system_module && !system_header;
+    return hl_is_own_code(frame->module, frame->file, frame->function);
 }
 
 hl_race_frame hl_race_site(hl_race_stack stack)
