@@ -31,7 +31,7 @@ static hl_status take_batch(void *calls, const hl_batch *batch, hl_error *err)
 static json_t *describe_cost(const findings *found, uint32_t thread, uint32_t number,
                              const hl_call_cost *cost)
 {
-    const hl_callee *function = &found->tree->functions.functions.items[number];
+    const hl_function_info *function = &found->tree->functions.functions.items[number];
     json_t *row = json_pack("{sI}", "thread", (json_int_t)thread);
     json_object_set_new(row, "label", hl_json_text(function->label));
     json_object_set_new(row, "function", hl_json_text(function->name));

@@ -20,10 +20,10 @@ typedef struct request {
 } request;
 
 typedef struct findings {
-    hl_dump dump;
+    hl_table_dump dump;
     hl_elf_code code;
     cli_trace trace;
-    hl_range range;
+    hl_range_filter range;
     hl_profile *profile;
     hl_decoding decoding;
     cli_decode_sources sources;
@@ -35,17 +35,17 @@ static hl_status add_to_profile(void *context, const hl_batch *batch, hl_error *
     findings *found = context;
     hl_batch seen = *batch;
     if (found->dump.ranged)
-        HL_TRY(hl_range_filter(&found->range, &seen, err));
+        HL_TRY(hl_range_filter_apply(&found->range, &seen, err));
     return hl_profile_add(found->profile, &seen, err);
 }
 
 static hl_status read_trace(const request *asked, findings *found, hl_error *err)
 {
-    const hl_dump *dump = &found->dump;
+    const hl_table_dump *dump = &found->dump;
     if (dump->ranged && dump->first > dump->last)
         return hl_fail(err, "the block watched a range that the dump does not give, so it cannot "
                             "be scored; set it and dump through one hl_block");
-    found->range = (hl_range){.first = dump->first, .last = dump->last};
+    found->range = (hl_range_filter){.first = dump->first, .last = dump->last};
     HL_TRY(cli_trace_open(&found->trace, asked->trace, &asked->window, err));
     HL_TRY(hl_profile_create(&found->profile, err));
     return cli_trace_read(&found->trace, add_to_profile, found, err);
@@ -115,7 +115,7 @@ static void print(const request *asked, const findings *found)
 
 static hl_status decode(const char *path, const request *asked, findings *found, hl_error *err)
 {
-    HL_TRY(hl_dump_read(&found->dump, path, asked->number, err));
+    HL_TRY(hl_table_dump_read(&found->dump, path, asked->number, err));
     for (size_t i = 0; i < asked->programs.count && asked->programs.items[i]; i++)
         HL_TRY(hl_elf_code_add(&found->code, asked->programs.items[i], err));
     if (asked->trace)
@@ -149,9 +149,9 @@ static hl_status release(findings *found, hl_status status)
         hl_sources_free(&found->sources.of[i]);
     hl_decoding_free(&found->decoding);
     hl_profile_free(found->profile);
-    hl_range_free(&found->range);
+    hl_range_filter_free(&found->range);
     hl_elf_code_free(&found->code);
-    hl_dump_free(&found->dump);
+    hl_table_dump_free(&found->dump);
     return found->trace.path ? cli_trace_close(&found->trace, status) : status;
 }
 

@@ -8,8 +8,8 @@
 #include "sim/cli/support/percent.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/paths/census.h"
 #include "sim/paths/diff.h"
+#include "sim/paths/trace_counts.h"
 
 typedef enum change {
     GREW,
@@ -45,7 +45,7 @@ typedef struct request {
 
 typedef struct reading {
     hl_profile *profile;
-    hl_census census;
+    hl_trace_counts counts;
     uint64_t total; /* the whole window's instructions, or its paths' executions */
 } reading;
 
@@ -60,13 +60,13 @@ typedef struct findings {
 
 static hl_status read_trace(cli_trace *trace, const request *asked, reading *read, hl_error *err)
 {
-    HL_TRY(cli_profile_and_count(trace, &read->profile, &read->census, err));
+    HL_TRY(cli_profile_and_count(trace, &read->profile, &read->counts, err));
     size_t count;
     const hl_path *paths = hl_profile_paths(read->profile, &count);
     for (size_t i = 0; i < count; i++)
         read->total += paths[i].count;
     if (asked->weight.chosen == HL_BY_INSTRUCTIONS)
-        read->total = read->census.total.insns;
+        read->total = read->counts.total.insns;
     return HL_OK;
 }
 
@@ -293,7 +293,7 @@ static hl_status compare(const char *const *paths, const request *asked, hl_erro
     hl_status verdict = status == HL_OK ? judge(asked, &found, err) : status;
     free(found.pairs.items);
     for (int side = 0; side < HL_SIDES; side++) {
-        hl_census_free(&found.readings[side].census);
+        hl_trace_counts_free(&found.readings[side].counts);
         hl_profile_free(found.readings[side].profile);
         cli_trace_close(&found.traces[side], status);
     }

@@ -2,16 +2,16 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/paths/needs.h"
+#include "sim/report/dependencies.h"
 
-static json_t *examine(const hl_need *need, bool *found)
+static json_t *examine(const hl_dependency *dependency, bool *found)
 {
     char place[PATH_MAX];
     hl_error why;
-    *found = need->find(need, place, &why) == HL_OK;
-    return json_pack("{ss sb ss so ss?}", "name", need->name, "found", *found, "needed_for",
-                     need->use, "detail", hl_json_text(*found ? place : why.message), "remedy",
-                     *found ? NULL : need->remedy);
+    *found = dependency->find(dependency, place, &why) == HL_OK;
+    return json_pack("{ss sb ss so ss?}", "name", dependency->name, "found", *found, "needed_for",
+                     dependency->use, "detail", hl_json_text(*found ? place : why.message),
+                     "remedy", *found ? NULL : dependency->remedy);
 }
 
 static void print_screen(const json_t *rows)
@@ -26,9 +26,9 @@ static void print_screen(const json_t *rows)
     cli_print_table(rows, columns);
     putchar('\n');
     size_t missing = 0;
-    for (size_t i = 0; hl_needs[i].name; i++) {
+    for (size_t i = 0; hl_dependencies[i].name; i++) {
         if (json_is_false(json_object_get(json_array_get(rows, i), "found"))) {
-            printf("For %s: %s\n", hl_needs[i].name, hl_needs[i].remedy);
+            printf("For %s: %s\n", hl_dependencies[i].name, hl_dependencies[i].remedy);
             missing++;
         }
     }
@@ -43,10 +43,10 @@ static hl_status run(cli_call *call, hl_error *err)
     const cli_option options[] = {CLI_FORMAT_OPTIONS(&format), {0}};
     HL_TRY(cli_parse(call, options, err));
     json_t *rows = json_array(), *document = json_pack("{so}", "needs", rows);
-    for (const hl_need *need = hl_needs; need->name; need++) {
+    for (const hl_dependency *dependency = hl_dependencies; dependency->name; dependency++) {
         bool found;
-        json_array_append_new(rows, examine(need, &found));
-        call->exit_status |= need->essential && !found;
+        json_array_append_new(rows, examine(dependency, &found));
+        call->exit_status |= dependency->essential && !found;
     }
     if (format == CLI_JSON)
         cli_print_json(document);

@@ -1,9 +1,9 @@
 /* hotloop handoff: a folder with all that an FPGA engineer needs to use one configuration. */
+#include "sim/hardware/handoff.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/hardware/bundle.h"
 #include "sim/hardware/sample_trace.h"
 
 typedef struct job {
@@ -13,7 +13,7 @@ typedef struct job {
     bool no_test, no_synth, json;
     hl_instance block;
     hl_vectors vectors;
-    hl_bundle bundle;
+    hl_handoff handoff;
     bool complete;
 } job;
 
@@ -55,16 +55,16 @@ static hl_status make_vectors(job *j, const char *trace, hl_error *err)
         (w->skip || w->count || w->skip_branches || w->count_branches || w->thread || w->start_at))
         return hl_misuse(err, "a window needs a trace; name one");
     j->vectors.block = &j->block;
-    HL_TRY(trace ? read_trace(j, trace, err) : hl_sample_add(&j->vectors, err));
+    HL_TRY(trace ? read_trace(j, trace, err) : hl_sample_trace_add(&j->vectors, err));
     return hl_vectors_finish(&j->vectors, err);
 }
 
 static hl_status make_folder(job *j, hl_error *err)
 {
-    cli_hardware_defer_interrupt(&j->bundle.flow);
-    hl_status status = hl_bundle_make(&j->bundle, !j->no_test, !j->no_synth, err);
+    cli_hardware_defer_interrupt(&j->handoff.flow);
+    hl_status status = hl_handoff_make(&j->handoff, !j->no_test, !j->no_synth, err);
     if (status == HL_OK)
-        status = hl_folder_write(&j->bundle.files, j->folder, err);
+        status = hl_folder_write(&j->handoff.files, j->folder, err);
     cli_hardware_allow_interrupt();
     return status;
 }
@@ -76,14 +76,14 @@ static void warn(const char *message)
 
 static void print_json(const job *j)
 {
-    const hl_bundle *bundle = &j->bundle;
-    json_t *document = cli_json_synthesis(&bundle->synthesis, &j->block, &bundle->flow);
-    bool tested = *bundle->verilator.text;
+    const hl_handoff *handoff = &j->handoff;
+    json_t *document = cli_json_synthesis(&handoff->synthesis, &j->block, &handoff->flow);
+    bool tested = *handoff->verilator.text;
     if (tested)
         json_object_set_new(json_object_get(document, "tools"), "verilator",
-                            hl_json_text(bundle->verilator.text));
+                            hl_json_text(handoff->verilator.text));
     json_object_update_new(
-        document, json_pack("{so sb so so sb}", "trace", hl_json_text(bundle->trace), "complete",
+        document, json_pack("{so sb so so sb}", "trace", hl_json_text(handoff->trace), "complete",
                             j->complete, "branches", hl_json_count(j->vectors.list.count),
                             "entries_filled", hl_json_count(j->vectors.filled), "tested", tested));
     cli_print_json(document);
@@ -92,17 +92,18 @@ static void print_json(const job *j)
 
 static void summarise(const job *j)
 {
-    const hl_synthesis *synthesis = &j->bundle.synthesis;
-    cli_say("the testbench %s %s of %s", *j->bundle.verilator.text ? "passed on" : "has",
+    const hl_synthesis *synthesis = &j->handoff.synthesis;
+    cli_say("the testbench %s %s of %s", *j->handoff.verilator.text ? "passed on" : "has",
             hl_counted(j->vectors.list.count, "branch").text,
-            j->bundle.trace ? j->bundle.trace : "a made-up program; name a trace to use your own");
+            j->handoff.trace ? j->handoff.trace
+                             : "a made-up program; name a trace to use your own");
     char fmax[32] = "";
     if (synthesis->median)
         snprintf(fmax, sizeof fmax, ", at %.1f MHz", synthesis->median->fmax_mhz);
     if (*synthesis->yosys.text)
         cli_say("%s LUTs and %s on %s%s", hl_grouped(synthesis->used[HL_LUTS]).text,
                 hl_counted(synthesis->used[HL_BLOCK_RAMS], "block RAM").text,
-                j->bundle.flow.part->title, fmax);
+                j->handoff.flow.part->title, fmax);
     cli_say("wrote %s; start with its README.md", j->folder);
 }
 
@@ -112,8 +113,8 @@ static hl_status work(job *j, const char *const *traces, hl_error *err)
         return hl_misuse(err, "unexpected '%s'; the vectors come from one trace", traces[1]);
     if (!j->folder)
         return hl_misuse(err, "name the folder to write, with -o DIR");
-    j->bundle = (hl_bundle){&j->block, &j->vectors, traces[0], .warn = warn};
-    HL_TRY(cli_hardware_resolve(&j->chosen, &j->block, &j->bundle.flow, err));
+    j->handoff = (hl_handoff){&j->block, &j->vectors, traces[0], .warn = warn};
+    HL_TRY(cli_hardware_resolve(&j->chosen, &j->block, &j->handoff.flow, err));
     HL_TRY(hl_folder_check(j->folder, err));
     HL_TRY(make_vectors(j, traces[0], err));
     HL_TRY(make_folder(j, err));
@@ -140,7 +141,7 @@ static hl_status run(cli_call *call, hl_error *err)
     hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
         status = work(&j, call->operands, err);
-    hl_bundle_free(&j.bundle);
+    hl_handoff_free(&j.handoff);
     hl_vectors_free(&j.vectors);
     hl_instance_free(&j.block);
     cli_hardware_free(&j.chosen);

@@ -6,18 +6,18 @@
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/paths/census.h"
+#include "sim/paths/trace_counts.h"
 
-static hl_status add_to_census(void *census, const hl_batch *batch, hl_error *err)
+static hl_status add_to_counts(void *counts, const hl_batch *batch, hl_error *err)
 {
-    return hl_census_add(census, batch, err);
+    return hl_trace_counts_add(counts, batch, err);
 }
 
-static json_t *thread_rows(const hl_census *census)
+static json_t *thread_rows(const hl_trace_counts *counts)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < census->threads.count; i++) {
-        const hl_thread_count *thread = &census->threads.items[i];
+    for (size_t i = 0; i < counts->threads.count; i++) {
+        const hl_thread_count *thread = &counts->threads.items[i];
         if (thread->exists)
             json_array_append_new(rows,
                                   json_pack("{so so so}", "thread", hl_json_count(i),
@@ -65,21 +65,21 @@ static void describe_origin(json_t *document, const hl_meta *meta)
     json_object_set_new(document, "ending", hl_json_text(meta->ended ? ending : NULL));
 }
 
-static json_t *describe(const cli_trace *trace, const hl_census *census)
+static json_t *describe(const cli_trace *trace, const hl_trace_counts *counts)
 {
     json_t *document = cli_trace_document(trace);
     describe_origin(document, hl_reader_meta(trace->reader));
     json_t *kinds = json_object();
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
-        json_object_set_new(kinds, hl_kind_name(kind), hl_json_count(census->kinds[kind]));
-    json_t *threads = thread_rows(census);
+        json_object_set_new(kinds, hl_kind_name(kind), hl_json_count(counts->kinds[kind]));
+    json_t *threads = thread_rows(counts);
     struct stat file = {0};
     stat(trace->path, &file);
     json_object_set_new(document, "bytes", json_integer(file.st_size));
-    json_object_set_new(document, "instructions", hl_json_count(census->total.insns));
-    json_object_set_new(document, "branches", hl_json_count(census->total.branches));
+    json_object_set_new(document, "instructions", hl_json_count(counts->total.insns));
+    json_object_set_new(document, "branches", hl_json_count(counts->total.branches));
     json_object_set_new(document, "threads", hl_json_count(json_array_size(threads)));
-    json_object_set_new(document, "gaps", hl_json_count(census->gaps));
+    json_object_set_new(document, "gaps", hl_json_count(counts->gaps));
     json_object_set_new(document, "kinds", kinds);
     json_object_set_new(document, "per_thread", threads);
     json_object_set_new(document, "modules", module_rows(&hl_reader_meta(trace->reader)->modules));
@@ -113,30 +113,32 @@ static void print_field(const json_t *document, const char *key)
     fputs(words ? "\n" : "", stdout);
 }
 
-static void print_counts(const cli_trace *trace, const json_t *document, const hl_census *census)
+static void print_counts(const cli_trace *trace, const json_t *document,
+                         const hl_trace_counts *counts)
 {
     uint64_t bytes = (uint64_t)json_integer_value(json_object_get(document, "bytes"));
     uint64_t stored = hl_reader_length(trace->reader).branches;
     printf("%-14s%s bytes", "size", hl_grouped(bytes).text);
     if (stored)
         printf(", %.2f bits per branch", 8 * (double)bytes / (double)stored);
-    printf("\n%-14s%s\n", "instructions", hl_grouped(census->total.insns).text);
-    printf("%-14s%s\n", "branches", hl_grouped(census->total.branches).text);
-    int width = (int)strlen(hl_grouped(census->total.branches).text);
+    printf("\n%-14s%s\n", "instructions", hl_grouped(counts->total.insns).text);
+    printf("%-14s%s\n", "branches", hl_grouped(counts->total.branches).text);
+    int width = (int)strlen(hl_grouped(counts->total.branches).text);
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
-        printf("  %-12s%*s\n", hl_kind_name(kind), width, hl_grouped(census->kinds[kind]).text);
-    if (census->gaps)
-        printf("%-14s%s\n", "gaps", hl_grouped(census->gaps).text);
+        printf("  %-12s%*s\n", hl_kind_name(kind), width, hl_grouped(counts->kinds[kind]).text);
+    if (counts->gaps)
+        printf("%-14s%s\n", "gaps", hl_grouped(counts->gaps).text);
 }
 
-static void print_text(const cli_trace *trace, const json_t *document, const hl_census *census)
+static void print_text(const cli_trace *trace, const json_t *document,
+                       const hl_trace_counts *counts)
 {
     static const char *const fields[] = {"command", "architecture", "source", "ending"};
     for (size_t i = 0; i < HL_LENGTH(fields); i++)
         print_field(document, fields[i]);
     const char *flaw = hl_reader_flaw(trace->reader);
     printf("%-14s%s%s\n", "complete", flaw ? "no, incomplete: " : "yes", flaw ? flaw : "");
-    print_counts(trace, document, census);
+    print_counts(trace, document, counts);
 
     putchar('\n');
     cli_print_table(json_object_get(document, "per_thread"),
@@ -155,17 +157,17 @@ static void print_text(const cli_trace *trace, const json_t *document, const hl_
                                          {0}});
 }
 
-static hl_status report(cli_trace *trace, hl_census *census, cli_format format, hl_error *err)
+static hl_status report(cli_trace *trace, hl_trace_counts *counts, cli_format format, hl_error *err)
 {
-    HL_TRY(cli_trace_read(trace, add_to_census, census, err));
-    HL_TRY(hl_census_finish(census, trace->reader, &trace->window, err));
-    json_t *document = describe(trace, census);
+    HL_TRY(cli_trace_read(trace, add_to_counts, counts, err));
+    HL_TRY(hl_trace_counts_finish(counts, trace->reader, &trace->window, err));
+    json_t *document = describe(trace, counts);
     if (format == CLI_JSON)
         cli_print_json(document);
     else if (format == CLI_CSV)
         print_csv(document);
     else
-        print_text(trace, document, census);
+        print_text(trace, document, counts);
     json_decref(document);
     return HL_OK;
 }
@@ -177,11 +179,11 @@ static hl_status run(cli_call *call, hl_error *err)
     const cli_option options[] = {CLI_WINDOW_OPTIONS(&window), CLI_FORMAT_OPTIONS(&format), {0}};
     HL_TRY(cli_parse(call, options, err));
     cli_trace trace;
-    hl_census census = {0};
+    hl_trace_counts counts = {0};
     hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
     if (status == HL_OK)
-        status = report(&trace, &census, format, err);
-    hl_census_free(&census);
+        status = report(&trace, &counts, format, err);
+    hl_trace_counts_free(&counts);
     return cli_trace_close(&trace, status);
 }
 

@@ -14,9 +14,9 @@ typedef struct request {
     cli_format format;
 } request;
 
-static hl_status take_batch(void *survey, const hl_batch *batch, hl_error *err)
+static hl_status take_batch(void *profile, const hl_batch *batch, hl_error *err)
 {
-    return hl_loop_survey_add(survey, batch, err);
+    return hl_loop_profile_add(profile, batch, err);
 }
 
 static uint64_t count_of(const json_t *row, const char *key)
@@ -146,12 +146,12 @@ static void print_csv(const json_t *document, const request *asked)
     json_decref(buckets);
 }
 
-static hl_status report(cli_trace *trace, const request *asked, hl_loop_survey *found,
+static hl_status report(cli_trace *trace, const request *asked, hl_loop_profile *found,
                         hl_error *err)
 {
-    HL_TRY(hl_loop_survey_start(found, err));
+    HL_TRY(hl_loop_profile_start(found, err));
     HL_TRY(cli_trace_read(trace, take_batch, found, err));
-    HL_TRY(hl_loop_survey_finish(found, trace->reader, &trace->window, err));
+    HL_TRY(hl_loop_profile_finish(found, trace->reader, &trace->window, err));
     json_t *document = cli_trace_document(trace);
     json_object_update_new(document,
                            hl_json_loops(found, &asked->filter, asked->top, trace->symbols));
@@ -182,11 +182,11 @@ static hl_status run(cli_call *call, hl_error *err)
     };
     HL_TRY(cli_parse(call, options, err));
     cli_trace trace;
-    hl_loop_survey found = {0};
+    hl_loop_profile found = {0};
     hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
     if (status == HL_OK)
         status = report(&trace, &asked, &found, err);
-    hl_loop_survey_free(&found);
+    hl_loop_profile_free(&found);
     return cli_trace_close(&trace, status);
 }
 

@@ -5,8 +5,8 @@
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/paths/census.h"
 #include "sim/paths/hot_paths.h"
+#include "sim/paths/trace_counts.h"
 
 static const char *const orders[] = {
     [HL_BY_COUNT] = "count",
@@ -23,7 +23,7 @@ typedef struct request {
 
 typedef struct findings {
     hl_profile *profile;
-    hl_census census;
+    hl_trace_counts counts;
     hl_ranking ranking;
 } findings;
 
@@ -42,7 +42,7 @@ static json_t *describe(const cli_trace *trace, const request *asked, const find
     }
     size_t distinct;
     hl_profile_paths(found->profile, &distinct);
-    uint64_t instructions = found->census.total.insns;
+    uint64_t instructions = found->counts.total.insns;
     json_t *document = cli_trace_document(trace);
     json_object_set_new(document, "instructions", hl_json_count(instructions));
     json_object_set_new(document, "path_instructions", hl_json_count(ranking->instructions));
@@ -61,7 +61,7 @@ static void print_summary(const json_t *document, const findings *found)
     printf("%s ran %s, and %s %.1f%% of the %s.\n", hl_counted(distinct, "distinct path").text,
            hl_counted(found->ranking.count, "time").text, distinct == 1 ? "holds" : "hold",
            100 * json_number_value(json_object_get(document, "coverage")),
-           hl_counted(found->census.total.insns, "instruction").text);
+           hl_counted(found->counts.total.insns, "instruction").text);
     if (found->ranking.paths.count < distinct)
         printf("The filter passes %s of them.\n", hl_grouped(found->ranking.paths.count).text);
 }
@@ -104,7 +104,7 @@ static void print(const cli_trace *trace, const request *asked, const findings *
 
 static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
-    HL_TRY(cli_profile_and_count(trace, &found->profile, &found->census, err));
+    HL_TRY(cli_profile_and_count(trace, &found->profile, &found->counts, err));
     HL_TRY(hl_rank_paths(found->profile, (hl_path_order)asked->order.chosen, &asked->filter,
                          trace->symbols, &found->ranking, err));
     print(trace, asked, found);
@@ -132,7 +132,7 @@ static hl_status run(cli_call *call, hl_error *err)
     if (status == HL_OK)
         status = report(&trace, &asked, &found, err);
     free(found.ranking.paths.items);
-    hl_census_free(&found.census);
+    hl_trace_counts_free(&found.counts);
     hl_profile_free(found.profile);
     return cli_trace_close(&trace, status);
 }

@@ -10,7 +10,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/engine/rtl_design.h"
-#include "sim/hardware/wave/event.h"
+#include "sim/hardware/wave/trigger.h"
 #include "sim/hardware/wave/wave.h"
 
 enum {
@@ -24,7 +24,7 @@ typedef struct request {
     hl_wave_request wave;
     uint64_t from;
     const char *at;
-    hl_wave_event event;
+    hl_wave_trigger trigger;
     hl_wave_files files;
     bool open;
 } request;
@@ -70,9 +70,9 @@ static hl_status place_window(request *asked, const cli_trace *trace, hl_error *
 {
     hl_wave_request *wave = &asked->wave;
     if (asked->at) {
-        HL_TRY(hl_wave_event_find(&wave->marked, &asked->event, trace->path, &trace->window,
-                                  &wave->config, cli_notify, err));
-        wave->mark = hl_wave_event_name(&asked->event);
+        HL_TRY(hl_wave_trigger_find(&wave->marked, &asked->trigger, trace->path, &trace->window,
+                                    &wave->config, cli_notify, err));
+        wave->mark = hl_wave_trigger_name(&asked->trigger);
         wave->from = wave->marked > wave->count / 2 ? wave->marked - wave->count / 2 : 0;
     } else if (asked->from != NOT_GIVEN) {
         HL_TRY(check_from(asked->from, trace, err));
@@ -166,7 +166,7 @@ static hl_status check(request *asked, const char *trace, const char *output, hl
     if (asked->at && asked->from != NOT_GIVEN)
         return hl_misuse(err, "place the window with --from or with --at, not with both");
     if (asked->at)
-        HL_TRY(hl_wave_event_parse(&asked->event, asked->at, err));
+        HL_TRY(hl_wave_trigger_parse(&asked->trigger, asked->at, err));
     HL_TRY(hl_design_check(&asked->wave.config, err));
     HL_TRY(hl_wave_files_name(&asked->files, output, err));
     return cli_check_distinct(asked->files.save, trace, err);

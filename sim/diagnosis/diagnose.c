@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/input_kind.h"
 #include "common/text.h"
 #include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/diagnosis/notes.h"
-#include "sim/paths/input_kind.h"
 #include "sim/report/thread_store.h"
 #include "sim/study/race_tables.h"
 #include "sim/study/thread_tables.h"

@@ -19,7 +19,7 @@ static hl_status read_all(const hl_examination *trace, hl_reader *reader, batch_
 
 static hl_status add_to_survey(void *survey, const hl_batch *batch, hl_error *err)
 {
-    return hl_loop_survey_add(survey, batch, err);
+    return hl_loop_profile_add(survey, batch, err);
 }
 
 static hl_status add_to_phases(void *phases, const hl_batch *batch, hl_error *err)
@@ -27,7 +27,7 @@ static hl_status add_to_phases(void *phases, const hl_batch *batch, hl_error *er
     return hl_phases_add(phases, batch, err);
 }
 
-static void describe_loop(const hl_examination *trace, const hl_loop_survey *survey,
+static void describe_loop(const hl_examination *trace, const hl_loop_profile *survey,
                           const hl_loop *loop)
 {
     uint64_t commonest = 0;
@@ -39,30 +39,30 @@ static void describe_loop(const hl_examination *trace, const hl_loop_survey *sur
     hl_facts_add(trace->facts, "loops", row);
 }
 
-static void describe_profile(const hl_examination *trace, const hl_census *census, const char *hash,
-                             const char *setup, const char *flaw)
+static void describe_profile(const hl_examination *trace, const hl_trace_counts *counts,
+                             const char *hash, const char *setup, const char *flaw)
 {
     uint64_t threads = 0;
-    for (size_t i = 0; i < census->threads.count; i++)
-        threads += census->threads.items[i].exists;
+    for (size_t i = 0; i < counts->threads.count; i++)
+        threads += counts->threads.items[i].exists;
     hl_facts_add(trace->facts, "profiles",
                  json_pack("{ss ss so so so sb so so}", "trace_hash", hash, "version", HL_VERSION,
-                           "instructions", hl_json_count(census->total.insns), "branches",
-                           hl_json_count(census->total.branches), "threads", hl_json_count(threads),
+                           "instructions", hl_json_count(counts->total.insns), "branches",
+                           hl_json_count(counts->total.branches), "threads", hl_json_count(threads),
                            "complete", !flaw, "flaw", hl_json_text(flaw), "setup",
                            hl_json_text(setup)));
 }
 
-static hl_status gather_loops(const hl_examination *trace, hl_loop_survey *survey, const char *hash,
-                              const char *setup, hl_error *err)
+static hl_status gather_loops(const hl_examination *trace, hl_loop_profile *survey,
+                              const char *hash, const char *setup, hl_error *err)
 {
     hl_reader *reader;
     HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
     hl_status status = read_all(trace, reader, add_to_survey, survey, err);
     if (status == HL_OK)
-        status = hl_loop_survey_finish(survey, reader, &trace->window, err);
+        status = hl_loop_profile_finish(survey, reader, &trace->window, err);
     if (status == HL_OK)
-        describe_profile(trace, &survey->census, hash, setup, hl_reader_flaw(reader));
+        describe_profile(trace, &survey->counts, hash, setup, hl_reader_flaw(reader));
     for (size_t i = 0; status == HL_OK && i < survey->count; i++)
         describe_loop(trace, survey, &survey->list[i]);
     hl_reader_close(reader);
@@ -90,13 +90,14 @@ static hl_status describe_phases(const hl_examination *trace, hl_phases *phases,
 }
 
 /* Only of the busiest thread: the turns that threads take under Valgrind would look like phases. */
-static hl_status gather_phases(const hl_examination *trace, const hl_census *census, hl_error *err)
+static hl_status gather_phases(const hl_examination *trace, const hl_trace_counts *counts,
+                               hl_error *err)
 {
     hl_window busiest = trace->window;
     uint64_t most = 0;
-    for (uint32_t i = 0; i < census->threads.count; i++) {
-        if (census->threads.items[i].length.insns > most) {
-            most = census->threads.items[i].length.insns;
+    for (uint32_t i = 0; i < counts->threads.count; i++) {
+        if (counts->threads.items[i].length.insns > most) {
+            most = counts->threads.items[i].length.insns;
             busiest.thread = i;
         }
     }
@@ -107,7 +108,7 @@ static hl_status gather_phases(const hl_examination *trace, const hl_census *cen
     if (status == HL_OK)
         status = read_all(trace, reader, add_to_phases, phases, err);
     if (status == HL_OK)
-        status = describe_phases(trace, phases, busiest.thread, census->total.insns, err);
+        status = describe_phases(trace, phases, busiest.thread, counts->total.insns, err);
     hl_phases_free(phases);
     hl_reader_close(reader);
     return status;
@@ -116,12 +117,12 @@ static hl_status gather_phases(const hl_examination *trace, const hl_census *cen
 hl_status hl_gather_program(const hl_examination *trace, const char *hash, const char *setup,
                             hl_error *err)
 {
-    hl_loop_survey survey;
-    hl_status status = hl_loop_survey_start(&survey, err);
+    hl_loop_profile survey;
+    hl_status status = hl_loop_profile_start(&survey, err);
     if (status == HL_OK)
         status = gather_loops(trace, &survey, hash, setup, err);
     if (status == HL_OK)
-        status = gather_phases(trace, &survey.census, err);
-    hl_loop_survey_free(&survey);
+        status = gather_phases(trace, &survey.counts, err);
+    hl_loop_profile_free(&survey);
     return status;
 }

@@ -15,7 +15,7 @@ static hl_status open_code(hl_decoding *decoding, hl_error *err)
 /* Against no paths at all, scoring still ranks the entries. */
 static hl_status rank(hl_decoding *decoding, hl_error *err)
 {
-    hl_detection detection = hl_dump_detection(decoding->dump);
+    hl_detection detection = hl_table_dump_detection(decoding->dump);
     if (decoding->profile)
         HL_TRY(hl_truth_build(&decoding->truth, decoding->profile, &decoding->dump->config, err));
     return hl_score_compute(&decoding->score, &decoding->truth, &detection,

@@ -19,7 +19,7 @@ typedef struct hl_decoded {
 
 /* Fill in the first four, and zero the rest. */
 typedef struct hl_decoding {
-    const hl_dump *dump;
+    const hl_table_dump *dump;
     const hl_elf_code *code;   /* may be empty */
     const hl_profile *profile; /* of a trace of the same run; or NULL */
     hl_symbols *trace_symbols;

@@ -35,7 +35,7 @@ function unlinked(text) {
     next
 }
 
-# The repository's make targets, and the ports that hl_top hides, mean nothing in a bundle.
+# The repository's make targets, and the ports that hl_top hides, mean nothing in a handoff.
 !inside || /`make / || /^`Adapter` and `Bus`/ { next }
 
 {

@@ -41,7 +41,7 @@ static const hl_config_key *key_of(const char *parameter)
     return NULL;
 }
 
-static hl_status add_setting(hl_instance *block, const hl_member *parameter, hl_error *err)
+static hl_status add_setting(hl_instance *block, const hl_header_item *parameter, hl_error *err)
 {
     hl_config spelt_out = block->config;
     spelt_out.ways = hl_config_ways(&spelt_out);
@@ -55,7 +55,7 @@ static hl_status add_setting(hl_instance *block, const hl_member *parameter, hl_
         value = block->bus;
     else if (!hl_text_digits(parameter->initial, 10, &value))
         return hl_fail(err, "hl_block.sv: the default of %s is not a number", parameter->name);
-    hl_setting setting = {.parameter = parameter, .key = key, .value = (uint32_t)value};
+    hl_parameter_setting setting = {.parameter = parameter, .key = key, .value = (uint32_t)value};
     return hl_array_push(&block->settings, setting) ? HL_OK : hl_fail_memory(err);
 }
 
@@ -67,7 +67,7 @@ hl_status hl_instance_load(hl_instance *block, const hl_config *config, hl_adapt
     HL_TRY(load_list(&block->sources, "rtl/sources.f", err));
     HL_TRY(load_list(&block->sources, "rtl/block.f", err));
     const char *top = hl_folder_text(&block->sources, "rtl/hl_block.sv");
-    HL_TRY(hl_interface_parse(&block->module, top ? top : "", "hl_block.sv", err));
+    HL_TRY(hl_module_header_parse(&block->module, top ? top : "", "hl_block.sv", err));
     for (size_t i = 0; i < block->module.parameters.count; i++)
         HL_TRY(add_setting(block, &block->module.parameters.items[i], err));
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
@@ -76,7 +76,7 @@ hl_status hl_instance_load(hl_instance *block, const hl_config *config, hl_adapt
     return HL_OK;
 }
 
-const hl_setting *hl_instance_setting(const hl_instance *block, const char *name)
+const hl_parameter_setting *hl_instance_setting(const hl_instance *block, const char *name)
 {
     for (size_t i = 0; i < block->settings.count; i++)
         if (strcasecmp(block->settings.items[i].parameter->name, name) == 0)
@@ -84,7 +84,7 @@ const hl_setting *hl_instance_setting(const hl_instance *block, const char *name
     return NULL;
 }
 
-bool hl_setting_is_free(const hl_setting *setting)
+bool hl_parameter_setting_is_free(const hl_parameter_setting *setting)
 {
     const char *name = setting->parameter->name;
     return !setting->key && strcmp(name, "Adapter") != 0 && strcmp(name, "Bus") != 0;
@@ -92,7 +92,7 @@ bool hl_setting_is_free(const hl_setting *setting)
 
 static hl_status refuse_name(const hl_instance *block, const char *name, hl_error *err)
 {
-    const hl_setting *setting = hl_instance_setting(block, name);
+    const hl_parameter_setting *setting = hl_instance_setting(block, name);
     if (setting && setting->key)
         return hl_misuse(err, "%s is a configuration key; use --set %s=VALUE", name,
                          setting->key->name);
@@ -100,12 +100,12 @@ static hl_status refuse_name(const hl_instance *block, const char *name, hl_erro
         return hl_misuse(err, "choose %s with --adapter or --bus", name);
     hl_suggestion suggestion = {.word = name};
     for (size_t i = 0; i < block->settings.count; i++)
-        if (hl_setting_is_free(&block->settings.items[i]))
+        if (hl_parameter_setting_is_free(&block->settings.items[i]))
             hl_suggestion_offer(&suggestion, block->settings.items[i].parameter->name);
     return hl_suggestion_refuse(&suggestion, "parameter", err);
 }
 
-static hl_status assign(hl_setting *setting, const char *text, hl_error *err)
+static hl_status assign(hl_parameter_setting *setting, const char *text, hl_error *err)
 {
     const char *name = setting->parameter->name;
     uint64_t value, initial = 0, least = 0, most = UINT32_MAX;
@@ -128,8 +128,8 @@ hl_status hl_instance_set(hl_instance *block, const char *assignment, hl_error *
     if (!equals)
         return hl_misuse(err, "'%.100s' is not NAME=VALUE, such as PcBits=64", assignment);
     snprintf(name, sizeof name, "%.*s", (int)(equals - assignment), assignment);
-    const hl_setting *found = hl_instance_setting(block, name);
-    if (!found || !hl_setting_is_free(found))
+    const hl_parameter_setting *found = hl_instance_setting(block, name);
+    if (!found || !hl_parameter_setting_is_free(found))
         return refuse_name(block, name, err);
     return assign(&block->settings.items[found - block->settings.items], equals + 1, err);
 }
@@ -142,13 +142,13 @@ static bool is_another(const char *group, const char *const *groups, size_t coun
     return false;
 }
 
-bool hl_instance_uses(const hl_instance *block, const hl_member *port)
+bool hl_instance_uses(const hl_instance *block, const hl_header_item *port)
 {
     return !is_another(port->group, adapter_groups, HL_LENGTH(adapter_groups), block->adapter) &&
            !is_another(port->group, bus_groups, HL_LENGTH(bus_groups), block->bus);
 }
 
-unsigned hl_instance_width(const hl_instance *block, const hl_member *port)
+unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port)
 {
     const char *range = strchr(port->type, '[');
     char name[sizeof port->name];
@@ -156,7 +156,7 @@ unsigned hl_instance_width(const hl_instance *block, const hl_member *port)
         return 1;
     if (sscanf(range, "[%47[A-Za-z]", name) != 1)
         return (unsigned)strtoul(range + 1, NULL, 10) + 1;
-    const hl_setting *setting = hl_instance_setting(block, name);
+    const hl_parameter_setting *setting = hl_instance_setting(block, name);
     assert(setting);
     return setting->value;
 }
@@ -173,7 +173,7 @@ hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, h
 void hl_instance_free(hl_instance *block)
 {
     hl_folder_free(&block->sources);
-    hl_interface_free(&block->module);
+    hl_module_header_free(&block->module);
     free(block->settings.items);
     *block = (hl_instance){0};
 }

@@ -4,7 +4,7 @@
 
 #include "models/config/keys.h"
 #include "sim/hardware/folder.h"
-#include "sim/hardware/interface.h"
+#include "sim/hardware/module_header.h"
 
 /* Numbered as in rtl/hl_block_pkg.sv. */
 typedef enum hl_adapter {
@@ -22,20 +22,20 @@ typedef enum hl_bus {
 extern const char *const hl_adapter_names[];
 extern const char *const hl_bus_names[];
 
-typedef struct hl_setting {
-    const hl_member *parameter;
+typedef struct hl_parameter_setting {
+    const hl_header_item *parameter;
     const hl_config_key *key; /* NULL if the parameter is the block's own */
     uint32_t value;
     bool changed; /* by hl_instance_set, from its default */
-} hl_setting;
+} hl_parameter_setting;
 
 typedef struct hl_instance {
     hl_config config;
     hl_adapter adapter;
     hl_bus bus;
     hl_folder sources; /* "rtl/...", in the order in which tools must read them */
-    hl_interface module;
-    HL_ARRAY(hl_setting) settings; /* one for each parameter of the module */
+    hl_module_header module;
+    HL_ARRAY(hl_parameter_setting) settings; /* one for each parameter of the module */
 } hl_instance;
 
 /* Refuses what only the model has. Free the instance either way. */
@@ -46,16 +46,16 @@ hl_status hl_instance_load(hl_instance *block, const hl_config *config, hl_adapt
 hl_status hl_instance_set(hl_instance *block, const char *assignment, hl_error *err);
 
 /* NULL if the block has no such parameter. */
-const hl_setting *hl_instance_setting(const hl_instance *block, const char *name);
+const hl_parameter_setting *hl_instance_setting(const hl_instance *block, const char *name);
 
 /* Whether the setting is one that hl_instance_set can change. */
-bool hl_setting_is_free(const hl_setting *setting);
+bool hl_parameter_setting_is_free(const hl_parameter_setting *setting);
 
 /* False for the ports of the other adapters and buses. */
-bool hl_instance_uses(const hl_instance *block, const hl_member *port);
+bool hl_instance_uses(const hl_instance *block, const hl_header_item *port);
 
 /* Its range must be absent, "[N:0]" or "[Parameter-1:0]". */
-unsigned hl_instance_width(const hl_instance *block, const hl_member *port);
+unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port);
 
 /* Adds copies of the sources. */
 hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static bool filter_runs(hl_range *range, const hl_batch *batch)
+static bool filter_runs(hl_range_filter *range, const hl_batch *batch)
 {
     range->branches.count = range->runs.count = 0;
     if (!hl_array_reserve(&range->branches, batch->run_count * HL_MAX_RUN) ||
@@ -15,7 +15,7 @@ static bool filter_runs(hl_range *range, const hl_batch *batch)
     for (const hl_run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
         hl_run kept = {.branches = next};
         for (uint32_t i = 0; i < run->count; i++) {
-            if (!hl_range_passes(range, &run->branches[i]))
+            if (!hl_range_filter_passes(range, &run->branches[i]))
                 continue;
             *next++ = run->branches[i];
             kept.count++;
@@ -27,7 +27,7 @@ static bool filter_runs(hl_range *range, const hl_batch *batch)
     return true;
 }
 
-hl_status hl_range_filter(hl_range *range, hl_batch *batch, hl_error *err)
+hl_status hl_range_filter_apply(hl_range_filter *range, hl_batch *batch, hl_error *err)
 {
     range->order.count = 0;
     if ((range->dictionary != batch->dictionary && !filter_runs(range, batch)) ||
@@ -42,10 +42,10 @@ hl_status hl_range_filter(hl_range *range, hl_batch *batch, hl_error *err)
     return HL_OK;
 }
 
-void hl_range_free(hl_range *range)
+void hl_range_filter_free(hl_range_filter *range)
 {
     free(range->branches.items);
     free(range->runs.items);
     free(range->order.items);
-    *range = (hl_range){0};
+    *range = (hl_range_filter){0};
 }

@@ -5,23 +5,23 @@
 #include "traces/format/batch.h"
 
 /* Set the first two, and zero the rest. */
-typedef struct hl_range {
+typedef struct hl_range_filter {
     uint64_t first, last;
     uint64_t dictionary; /* that `runs` was made from */
     HL_ARRAY(hl_branch) branches;
     HL_ARRAY(hl_run) runs;
     HL_ARRAY(uint32_t) order;
-} hl_range;
+} hl_range_filter;
 
-static inline bool hl_range_passes(const hl_range *range, const hl_branch *branch)
+static inline bool hl_range_filter_passes(const hl_range_filter *range, const hl_branch *branch)
 {
     return !hl_kind_stays_in_frame(branch->kind) ||
            (branch->pc >= range->first && branch->pc <= range->last);
 }
 
 /* Leaves in the batch only what passes. It stays valid until the next call. */
-hl_status hl_range_filter(hl_range *range, hl_batch *batch, hl_error *err);
+hl_status hl_range_filter_apply(hl_range_filter *range, hl_batch *batch, hl_error *err);
 
-void hl_range_free(hl_range *range);
+void hl_range_filter_free(hl_range_filter *range);
 
 #endif

@@ -67,7 +67,7 @@ static void run_loop(program *p)
     step(p, DISPATCHER + 8, HL_JUMP, DISPATCHER);
 }
 
-hl_status hl_sample_add(hl_vectors *vectors, hl_error *err)
+hl_status hl_sample_trace_add(hl_vectors *vectors, hl_error *err)
 {
     program p = {.vectors = vectors, .at = DISPATCHER, .err = err};
     while (p.status == HL_OK && vectors->list.count < HL_USUAL_VECTORS) {

@@ -8,15 +8,15 @@
 #include <string.h>
 
 #include "common/locate.h"
-#include "sim/hardware/route.h"
+#include "sim/hardware/place_route.h"
 
-#define FENCE "hl_block_fenced"
-#define FENCE_FILE "rtl/synth/" FENCE ".sv"
+#define WRAPPER "hl_block_fenced"
+#define WRAPPER_FILE "rtl/synth/" WRAPPER ".sv"
 
 typedef struct script {
     const hl_instance *block;
     const hl_part *part;
-    hl_interface fence;
+    hl_module_header wrapper;
 } script;
 
 hl_status hl_synthesis_check_tools(const hl_flow_request *request, hl_error *err)
@@ -29,13 +29,13 @@ hl_status hl_synthesis_check_tools(const hl_flow_request *request, hl_error *err
 }
 
 /* Sets those of the block's parameters that the module has. */
-static void write_parameters(const hl_instance *block, const hl_interface *module, const char *name,
-                             FILE *out)
+static void write_parameters(const hl_instance *block, const hl_module_header *module,
+                             const char *name, FILE *out)
 {
     fputs("chparam", out);
     for (size_t i = 0; i < block->settings.count; i++) {
-        const hl_setting *setting = &block->settings.items[i];
-        if (hl_interface_parameter(module, setting->parameter->name))
+        const hl_parameter_setting *setting = &block->settings.items[i];
+        if (hl_module_header_parameter(module, setting->parameter->name))
             fprintf(out, " \\\n  -set %s %" PRIu32, setting->parameter->name, setting->value);
     }
     fprintf(out, " \\\n  %s\n", name);
@@ -50,10 +50,10 @@ static hl_status write_script(const void *subject, FILE *out, hl_error *err)
           out);
     for (size_t i = 0; i < s->block->sources.count; i++)
         fprintf(out, " \\\n  %s", s->block->sources.items[i].name);
-    fputs(" \\\n  " FENCE_FILE "\n", out);
+    fputs(" \\\n  " WRAPPER_FILE "\n", out);
     write_parameters(s->block, &s->block->module, "hl_block", out);
-    write_parameters(s->block, &s->fence, FENCE, out);
-    fprintf(out, "%s -top " FENCE "\n", s->part->command);
+    write_parameters(s->block, &s->wrapper, WRAPPER, out);
+    fprintf(out, "%s -top " WRAPPER "\n", s->part->command);
     fputs("# Newer Yosys notes what it flattened in cells that older nextpnr cannot place.\n"
           "delete t:$scopeinfo\n"
           "write_json netlist.json\ntee -q -o cells.json stat -json\n",
@@ -65,12 +65,13 @@ hl_status hl_synthesis_prepare(hl_folder *files, const hl_instance *block, const
                                hl_error *err)
 {
     HL_TRY(hl_instance_copy_sources(block, files, err));
-    HL_TRY(hl_folder_read_shipped(files, FENCE_FILE, err));
+    HL_TRY(hl_folder_read_shipped(files, WRAPPER_FILE, err));
     script s = {.block = block, .part = part};
-    hl_status status = hl_interface_parse(&s.fence, hl_folder_text(files, FENCE_FILE), FENCE, err);
+    hl_status status =
+        hl_module_header_parse(&s.wrapper, hl_folder_text(files, WRAPPER_FILE), WRAPPER, err);
     if (status == HL_OK)
         status = hl_folder_compose(files, "synth.ys", write_script, &s, err);
-    hl_interface_free(&s.fence);
+    hl_module_header_free(&s.wrapper);
     return status;
 }
 
@@ -131,7 +132,7 @@ static hl_status run_tools(hl_synthesis *out, hl_scratch *scratch, const hl_flow
         return HL_OK;
     HL_TRY(check_fit(out, part, out->used[HL_BLOCK_RAMS], part->block_rams, "block RAMs", err));
     announce(request, "placing and routing");
-    return hl_route(out, scratch, request, err);
+    return hl_place_and_route(out, scratch, request, err);
 }
 
 hl_status hl_synthesis_run(hl_synthesis *synthesis, const hl_instance *block,

@@ -37,7 +37,7 @@ typedef struct record {
 } record;
 
 typedef struct reading {
-    hl_dump *chosen;
+    hl_table_dump *chosen;
     uint64_t wanted, line;
     hl_error flaw; /* of the latest dump that was wanted, if it is not whole */
 
@@ -46,7 +46,7 @@ typedef struct reading {
         INSIDE,
         SKIPPING, /* the rest of a dump that is damaged or not wanted */
     } state;
-    hl_dump open;
+    hl_table_dump open;
     uint32_t check, parameters_seen;
 } reading;
 
@@ -99,7 +99,7 @@ static hl_status take_parameter(reading *log, size_t which, uint64_t value, hl_e
 /* The scale is the last record before the entries. */
 static hl_status start_table(reading *log, uint64_t scale, hl_error *err)
 {
-    hl_dump *dump = &log->open;
+    hl_table_dump *dump = &log->open;
     for (size_t i = 0; i < HL_LENGTH(parameters); i++)
         if (!(log->parameters_seen >> i & 1))
             return hl_fail(err, "the dump does not give %s", parameters[i]);
@@ -111,7 +111,7 @@ static hl_status start_table(reading *log, uint64_t scale, hl_error *err)
     return dump->entries ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status take_entry(hl_dump *dump, const record *line, hl_error *err)
+static hl_status take_entry(hl_table_dump *dump, const record *line, hl_error *err)
 {
     const hl_config *config = &dump->config;
     const uint64_t *number = line->numbers;
@@ -129,7 +129,7 @@ static hl_status finish(reading *log, hl_error *err)
 {
     if (!log->open.entries)
         return hl_fail(err, "the dump has no table");
-    hl_dump_free(log->chosen);
+    hl_table_dump_free(log->chosen);
     *log->chosen = log->open;
     log->open.entries = NULL;
     log->flaw = (hl_error){0};
@@ -140,7 +140,7 @@ static hl_status finish(reading *log, hl_error *err)
 /* A word that is not known here is from a later driver. */
 static hl_status take_record(reading *log, const record *line, hl_error *err)
 {
-    hl_dump *dump = &log->open;
+    hl_table_dump *dump = &log->open;
     uint64_t value = line->numbers[0];
     for (size_t i = 0; i < HL_LENGTH(parameters); i++)
         if (strcmp(line->word, parameters[i]) == 0)
@@ -185,7 +185,7 @@ static hl_status begin(reading *log, hl_error *err)
 {
     abandon(log);
     uint64_t number = log->open.number + 1;
-    hl_dump_free(&log->open);
+    hl_table_dump_free(&log->open);
     log->open.number = number;
     log->check = CHECK_START;
     log->parameters_seen = 0;
@@ -265,9 +265,9 @@ static hl_status conclude(reading *log, hl_error *err)
     return hl_fail(err, "holds no dump: no line has the \"" MARK "\" that hl_block_dump prints");
 }
 
-hl_status hl_dump_read(hl_dump *dump, const char *path, uint64_t number, hl_error *err)
+hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err)
 {
-    *dump = (hl_dump){0};
+    *dump = (hl_table_dump){0};
     reading log = {.chosen = dump, .wanted = number};
     hl_input *input = NULL;
     hl_status status = hl_input_open(&input, path, err);
@@ -278,11 +278,11 @@ hl_status hl_dump_read(hl_dump *dump, const char *path, uint64_t number, hl_erro
     if (status != HL_OK)
         hl_error_prefix(err, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
     hl_input_close(input);
-    hl_dump_free(&log.open);
+    hl_table_dump_free(&log.open);
     return status;
 }
 
-hl_detection hl_dump_detection(const hl_dump *dump)
+hl_detection hl_table_dump_detection(const hl_table_dump *dump)
 {
     return (hl_detection){
         .entries = dump->entries,
@@ -294,8 +294,8 @@ hl_detection hl_dump_detection(const hl_dump *dump)
     };
 }
 
-void hl_dump_free(hl_dump *dump)
+void hl_table_dump_free(hl_table_dump *dump)
 {
     free(dump->entries);
-    *dump = (hl_dump){0};
+    *dump = (hl_table_dump){0};
 }

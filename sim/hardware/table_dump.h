@@ -4,7 +4,7 @@
 
 #include "models/detector/detection.h"
 
-typedef struct hl_dump {
+typedef struct hl_table_dump {
     hl_config config;  /* keys that are not the hardware's have their defaults */
     hl_entry *entries; /* config.entries of them */
     unsigned scale;
@@ -15,14 +15,14 @@ typedef struct hl_dump {
 
     uint64_t number, total; /* this is dump `number` of the log's `total`, from 1 */
     hl_error skipped;       /* what is wrong with a later dump; empty if there is none */
-} hl_dump;
+} hl_table_dump;
 
 /* Reads dump `number`, or for 0 the last that is whole. Free the dump even if this fails. */
-hl_status hl_dump_read(hl_dump *dump, const char *path, uint64_t number, hl_error *err);
+hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err);
 
 /* It points into the dump. */
-hl_detection hl_dump_detection(const hl_dump *dump);
+hl_detection hl_table_dump_detection(const hl_table_dump *dump);
 
-void hl_dump_free(hl_dump *dump); /* accepts a zeroed one */
+void hl_table_dump_free(hl_table_dump *dump); /* accepts a zeroed one */
 
 #endif

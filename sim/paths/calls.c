@@ -9,7 +9,7 @@
 
 #include "models/loops/edition.h"
 #include "models/profile/frame_rules.h"
-#include "sim/paths/census.h"
+#include "sim/paths/trace_counts.h"
 
 enum {
     KEPT_OLDEST = 1024, /* a stack that is too deep loses its middle, so that main stays */
@@ -46,7 +46,7 @@ typedef struct thread {
 /* A branch of a run, and what it led to when it last ran. */
 typedef struct step {
     hl_branch branch;
-    uint32_t source, target; /* whereabouts; `target` only if it moves */
+    uint32_t source, target; /* in address_info; `target` only if it moves */
     bool moves;              /* it may change the stack */
     uint32_t link, site;     /* plus one */
 } step;
@@ -58,7 +58,7 @@ typedef struct prepared_run {
 
 struct hl_calls {
     hl_call_tree tree;
-    hl_census census;
+    hl_trace_counts counts;
     bool with_sites;
     HL_ARRAY(thread) threads; /* by number */
     HL_ARRAY(prepared_run) runs;
@@ -163,7 +163,7 @@ static inline bool push(hl_calls *calls, thread *t, frame pushed)
     return hl_array_push(&t->frames, pushed);
 }
 
-static inline bool enter(hl_calls *calls, thread *t, step *by, hl_whereabouts to, origin how)
+static inline bool enter(hl_calls *calls, thread *t, step *by, hl_address_info to, origin how)
 {
     hl_call_tree *tree = &calls->tree;
     bool from_stub = how >= JUMPED && top_of(t)->origin == CALLED_STUB;
@@ -205,7 +205,7 @@ static bool unwind_to(hl_calls *calls, thread *t, uint32_t function, size_t leas
 }
 
 /* After a return that matches no call: a switch of context, or the start of a window. */
-static bool turn_up(hl_calls *calls, thread *t, step *by, hl_whereabouts in)
+static bool turn_up(hl_calls *calls, thread *t, step *by, hl_address_info in)
 {
     if (in.function == HL_NO_FUNCTION || in.is_stub) {
         in.function = HL_NO_FUNCTION;
@@ -214,10 +214,10 @@ static bool turn_up(hl_calls *calls, thread *t, step *by, hl_whereabouts in)
     return unwind_to(calls, t, in.function, 1) || enter(calls, t, by, in, FOUND);
 }
 
-static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_whereabouts to)
+static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to)
 {
     if (to.is_stub) {
-        t->binding |= calls->tree.functions.whereabouts.items[jump->source].is_stub;
+        t->binding |= calls->tree.functions.address_info.items[jump->source].is_stub;
         return true;
     }
     bool binding = t->binding;
@@ -243,7 +243,7 @@ static inline bool returns_from(const frame *made, uint64_t next)
     return made->origin <= CALLED_STUB && hl_returns_from_call(made->pc, next);
 }
 
-static inline bool take_return(hl_calls *calls, thread *t, step *ret, hl_whereabouts *to)
+static inline bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to)
 {
     size_t depth = depth_of_call(t);
     const frame *frames = t->frames.items;
@@ -267,7 +267,7 @@ static inline bool take_return(hl_calls *calls, thread *t, step *ret, hl_whereab
     return turn_up(calls, t, ret, *to);
 }
 
-static bool take_trap_return(hl_calls *calls, thread *t, step *ret, hl_whereabouts to)
+static bool take_trap_return(hl_calls *calls, thread *t, step *ret, hl_address_info to)
 {
     bool resumes = false;
     for (size_t traps = t->traps; traps && t->traps == traps;) {
@@ -279,7 +279,7 @@ static bool take_trap_return(hl_calls *calls, thread *t, step *ret, hl_whereabou
 
 static inline bool move(hl_calls *calls, thread *t, step *by)
 {
-    hl_whereabouts *to = &calls->tree.functions.whereabouts.items[by->target];
+    hl_address_info *to = &calls->tree.functions.address_info.items[by->target];
     switch (by->branch.kind) {
     case HL_CALL:
     case HL_ICALL:
@@ -349,8 +349,8 @@ static bool prepare_step(hl_calls *calls, const hl_batch *batch, step *made)
     if (!locate(calls, batch, made->branch.next,
                 kind == HL_CALL || kind == HL_ICALL || kind == HL_TRAP, &made->target))
         return false;
-    hl_whereabouts from = calls->tree.functions.whereabouts.items[made->source];
-    hl_whereabouts to = calls->tree.functions.whereabouts.items[made->target];
+    hl_address_info from = calls->tree.functions.address_info.items[made->source];
+    hl_address_info to = calls->tree.functions.address_info.items[made->target];
     /* In unnamed code, only an indirect jump is taken to be able to leave its function. */
     made->moves = !hl_kind_stays_in_frame(kind) || to.is_stub ||
                   (to.is_guess ? kind == HL_IJUMP : from.function != to.function);
@@ -384,18 +384,18 @@ static thread *thread_of(hl_calls *calls, uint32_t number)
 /* At its start and after a gap, a thread is found in the function of its next branch. */
 static bool start(hl_calls *calls, thread *t, const hl_batch *batch)
 {
-    if (t->frames.count > 1 && t->gaps == calls->census.gaps)
+    if (t->frames.count > 1 && t->gaps == calls->counts.gaps)
         return true;
     unwind(calls, t, 1);
-    t->gaps = calls->census.gaps;
+    t->gaps = calls->counts.gaps;
     step first = {.branch = batch->runs[batch->order[0]].branches[0]};
     return locate(calls, batch, first.branch.pc, false, &first.source) &&
-           turn_up(calls, t, &first, calls->tree.functions.whereabouts.items[first.source]);
+           turn_up(calls, t, &first, calls->tree.functions.address_info.items[first.source]);
 }
 
 hl_status hl_calls_add(hl_calls *calls, const hl_batch *batch, hl_error *err)
 {
-    HL_TRY(hl_census_add(&calls->census, batch, err));
+    HL_TRY(hl_trace_counts_add(&calls->counts, batch, err));
     if (hl_edition_follow(&calls->edition, batch))
         calls->runs.count = calls->steps.count = 0;
     calls->time = batch->start.branches;
@@ -420,7 +420,7 @@ static bool end_thread(hl_calls *calls, uint32_t number, uint64_t instructions)
 {
     thread *t = thread_of(calls, number);
     step none = {0};
-    if (!t || !turn_up(calls, t, &none, (hl_whereabouts){0}) ||
+    if (!t || !turn_up(calls, t, &none, (hl_address_info){0}) ||
         (calls->with_sites && !spend_at_site(calls, t, &none, instructions - t->clock)))
         return false;
     spend(calls, t, instructions - t->clock);
@@ -431,9 +431,9 @@ static bool end_thread(hl_calls *calls, uint32_t number, uint64_t instructions)
 hl_status hl_calls_finish(hl_calls *calls, const hl_reader *reader, const hl_window *window,
                           const hl_call_tree **tree, hl_error *err)
 {
-    HL_TRY(hl_census_finish(&calls->census, reader, window, err));
-    for (uint32_t i = 0; i < calls->census.threads.count; i++) {
-        hl_thread_count counted = calls->census.threads.items[i];
+    HL_TRY(hl_trace_counts_finish(&calls->counts, reader, window, err));
+    for (uint32_t i = 0; i < calls->counts.threads.count; i++) {
+        hl_thread_count counted = calls->counts.threads.items[i];
         if (counted.exists && !end_thread(calls, i, counted.length.insns))
             return hl_fail_memory(err);
     }
@@ -444,7 +444,7 @@ hl_status hl_calls_finish(hl_calls *calls, const hl_reader *reader, const hl_win
 
 uint64_t hl_calls_instructions(const hl_calls *calls)
 {
-    return calls->census.total.insns;
+    return calls->counts.total.insns;
 }
 
 void hl_calls_free(hl_calls *calls)
@@ -456,7 +456,7 @@ void hl_calls_free(hl_calls *calls)
     free(calls->threads.items);
     free(calls->runs.items);
     free(calls->steps.items);
-    hl_census_free(&calls->census);
+    hl_trace_counts_free(&calls->counts);
     hl_call_tree_free(&calls->tree);
     free(calls);
 }

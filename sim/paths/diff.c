@@ -1,5 +1,5 @@
 /*
- * Tries ways to recognise a path, the strictest first, each on what the others left. A way sorts
+ * Tries passes to recognise a path, the strictest first, each on what the others left. A pass sorts
  * the paths of both traces by their prints, and pairs them within each group of one shape.
  */
 #include "sim/paths/diff.h"
@@ -7,29 +7,29 @@
 #include <stdlib.h>
 
 #include "common/search.h"
-#include "sim/paths/landmarks.h"
+#include "sim/paths/fingerprint.h"
 
-typedef struct way {
-    hl_terms terms;
-    bool may_shift; /* pair by order alone, if a shape has as many places on each side */
+typedef struct pass {
+    hl_fingerprint_basis basis;
+    bool may_shift; /* pair by order alone, if a shape has as many positions on each side */
     hl_match match;
-} way;
+} pass;
 
-static const way ways[] = {
-    {{.knowledge = HL_KNOWN_BY_ADDRESS}, false, HL_MATCHED_BY_ADDRESS},
+static const pass passes[] = {
+    {{.known_by = HL_KNOWN_BY_ADDRESS}, false, HL_MATCHED_BY_ADDRESS},
     {{HL_KNOWN_BY_SOURCE, .with_columns = true, .with_callers = true}, true, HL_MATCHED_BY_SOURCE},
     {{HL_KNOWN_BY_SOURCE, .with_callers = true}, false, HL_MATCHED_BY_SOURCE},
-    {{.knowledge = HL_KNOWN_BY_SOURCE}, false, HL_MATCHED_BY_SOURCE},
-    {{.knowledge = HL_KNOWN_BY_NAME}, true, HL_MATCHED_BY_CODE},
-    {{.knowledge = HL_KNOWN_BY_CODE}, true, HL_MATCHED_BY_CODE},
+    {{.known_by = HL_KNOWN_BY_SOURCE}, false, HL_MATCHED_BY_SOURCE},
+    {{.known_by = HL_KNOWN_BY_NAME}, true, HL_MATCHED_BY_CODE},
+    {{.known_by = HL_KNOWN_BY_CODE}, true, HL_MATCHED_BY_CODE},
 };
 
 typedef struct candidate {
     const hl_path *path;
-    hl_knowledge knowledge;
+    hl_known_by known_by;
     bool paired;
-    hl_path_print print;
-    const int64_t *places;
+    hl_fingerprint fingerprint;
+    const int64_t *positions;
 } candidate;
 
 /* Candidates that lie together once sorted. */
@@ -38,28 +38,28 @@ typedef struct slice {
 } slice;
 
 typedef struct matcher {
-    hl_landmarks landmarks[HL_SIDES];
+    hl_fingerprinter fingerprinters[HL_SIDES];
     HL_ARRAY(candidate) candidates[HL_SIDES];
     hl_path_order weight;
     hl_path_pairs *pairs; /* has room for a pair per candidate */
 } matcher;
 
-static int compare_places(const candidate *a, const candidate *b)
+static int compare_positions(const candidate *a, const candidate *b)
 {
-    for (size_t i = 0; i < a->print.length && i < b->print.length; i++)
-        if (a->places[i] != b->places[i])
-            return a->places[i] < b->places[i] ? -1 : 1;
-    return hl_compare(a->print.length, b->print.length);
+    for (size_t i = 0; i < a->fingerprint.length && i < b->fingerprint.length; i++)
+        if (a->positions[i] != b->positions[i])
+            return a->positions[i] < b->positions[i] ? -1 : 1;
+    return hl_compare(a->fingerprint.length, b->fingerprint.length);
 }
 
 static int compare_shapes(const candidate *a, const candidate *b)
 {
-    return hl_compare(a->print.shape, b->print.shape);
+    return hl_compare(a->fingerprint.shape, b->fingerprint.shape);
 }
 
-static int compare_prints(const void *a, const void *b)
+static int compare_fingerprints(const void *a, const void *b)
 {
-    return compare_shapes(a, b) ? compare_shapes(a, b) : compare_places(a, b);
+    return compare_shapes(a, b) ? compare_shapes(a, b) : compare_positions(a, b);
 }
 
 /* Takes the first of a slice, and all that equal it. */
@@ -100,15 +100,15 @@ static void add_to_pair(const matcher *m, hl_path_pair *pair, int side, candidat
     if (!pair->paths[side] || weight_of(m, added->path) > weight_of(m, pair->paths[side]))
         pair->paths[side] = added->path;
     pair->weights[side] += weight_of(m, added->path);
-    pair->lacks_source |= added->knowledge < HL_KNOWN_BY_SOURCE;
+    pair->lacks_source |= added->known_by < HL_KNOWN_BY_SOURCE;
     added->paired = true;
 }
 
-/* Two paths that a better way could judge, and kept apart, stay apart. */
-static void pair_up(matcher *m, const way *how, const slice members[HL_SIDES])
+/* Two paths that a better pass could judge, and kept apart, stay apart. */
+static void pair_up(matcher *m, const pass *how, const slice members[HL_SIDES])
 {
-    if (members[HL_BEFORE].start->knowledge > how->terms.knowledge &&
-        members[HL_AFTER].start->knowledge > how->terms.knowledge)
+    if (members[HL_BEFORE].start->known_by > how->basis.known_by &&
+        members[HL_AFTER].start->known_by > how->basis.known_by)
         return;
     hl_path_pair pair = {.match = how->match};
     for (int side = 0; side < HL_SIDES; side++)
@@ -118,75 +118,76 @@ static void pair_up(matcher *m, const way *how, const slice members[HL_SIDES])
 }
 
 /* Lines in a function of unchanged length have not shifted: two cases of a switch stay two. */
-static bool has_shifted(const way *how, slice before, slice after)
+static bool has_shifted(const pass *how, slice before, slice after)
 {
-    bool edited = how->terms.knowledge != HL_KNOWN_BY_SOURCE;
+    bool edited = how->basis.known_by != HL_KNOWN_BY_SOURCE;
     while (before.start < before.end && after.start < after.end)
-        edited |= take_equals(&before, compare_places).start->print.spans !=
-                  take_equals(&after, compare_places).start->print.spans;
+        edited |= take_equals(&before, compare_positions).start->fingerprint.spans !=
+                  take_equals(&after, compare_positions).start->fingerprint.spans;
     return how->may_shift && edited && before.start == before.end && after.start == after.end;
 }
 
-static void pair_within_shape(matcher *m, const way *how, slice group[HL_SIDES])
+static void pair_within_shape(matcher *m, const pass *how, slice group[HL_SIDES])
 {
     slice members[HL_SIDES];
     if (!has_shifted(how, group[HL_BEFORE], group[HL_AFTER])) {
-        while (take_common(group, compare_places, members))
+        while (take_common(group, compare_positions, members))
             pair_up(m, how, members);
         return;
     }
     while (group[HL_BEFORE].start < group[HL_BEFORE].end) {
         for (int side = 0; side < HL_SIDES; side++)
-            members[side] = take_equals(&group[side], compare_places);
+            members[side] = take_equals(&group[side], compare_positions);
         pair_up(m, how, members);
     }
 }
 
 /* A path in a build that both traces have is the same by address or not at all. */
-static bool takes_part(const candidate *each, hl_knowledge needed)
+static bool takes_part(const candidate *each, hl_known_by needed)
 {
-    return !each->paired && (each->knowledge == needed ||
-                             (each->knowledge > needed && each->knowledge != HL_KNOWN_BY_ADDRESS));
+    return !each->paired && (each->known_by == needed ||
+                             (each->known_by > needed && each->known_by != HL_KNOWN_BY_ADDRESS));
 }
 
 /* Brings those that take part to the front, sorted by their prints. */
-static bool line_up(matcher *m, int side, hl_terms terms, slice *lined_up)
+static bool sort_candidates(matcher *m, int side, hl_fingerprint_basis basis, slice *sorted)
 {
-    hl_landmarks *landmarks = &m->landmarks[side];
+    hl_fingerprinter *maker = &m->fingerprinters[side];
     candidate *all = m->candidates[side].items;
     size_t count = 0;
-    landmarks->places.count = 0;
+    maker->positions.count = 0;
     for (size_t i = 0; i < m->candidates[side].count; i++) {
         candidate each = all[i];
-        if (!takes_part(&each, terms.knowledge))
+        if (!takes_part(&each, basis.known_by))
             continue;
-        if (!hl_landmarks_print(landmarks, each.path, terms, &each.print))
+        if (!hl_path_fingerprint(maker, each.path, basis, &each.fingerprint))
             return false;
         all[i] = all[count];
         all[count++] = each;
     }
     for (size_t i = 0; i < count; i++)
-        all[i].places = all[i].print.length ? landmarks->places.items + all[i].print.first : NULL;
-    qsort(all, count, sizeof *all, compare_prints);
-    *lined_up = (slice){all, all + count};
+        all[i].positions =
+            all[i].fingerprint.length ? maker->positions.items + all[i].fingerprint.first : NULL;
+    qsort(all, count, sizeof *all, compare_fingerprints);
+    *sorted = (slice){all, all + count};
     return true;
 }
 
-static bool try_way(matcher *m, const way *how)
+static bool run_pass(matcher *m, const pass *how)
 {
     slice rest[HL_SIDES];
     slice group[HL_SIDES];
     for (int side = 0; side < HL_SIDES; side++)
-        if (!line_up(m, side, how->terms, &rest[side]))
+        if (!sort_candidates(m, side, how->basis, &rest[side]))
             return false;
     while (take_common(rest, compare_shapes, group))
         pair_within_shape(m, how, group);
     return true;
 }
 
-static bool enrol(matcher *m, const hl_diff_side sides[HL_SIDES], int side)
+static bool add_candidates(matcher *m, const hl_diff_side sides[HL_SIDES], int side)
 {
-    m->landmarks[side] = (hl_landmarks){
+    m->fingerprinters[side] = (hl_fingerprinter){
         .profile = sides[side].profile,
         .symbols = sides[side].symbols,
         .modules = sides[side].modules,
@@ -197,7 +198,7 @@ static bool enrol(matcher *m, const hl_diff_side sides[HL_SIDES], int side)
     bool fits = hl_array_reserve(&m->candidates[side], count);
     for (size_t i = 0; fits && i < count; i++) {
         candidate each = {.path = &paths[i]};
-        fits = hl_landmarks_assess(&m->landmarks[side], each.path, &each.knowledge);
+        fits = hl_path_known_by(&m->fingerprinters[side], each.path, &each.known_by);
         m->candidates[side].items[m->candidates[side].count++] = each;
     }
     return fits;
@@ -238,14 +239,14 @@ hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight
 {
     matcher m = {.weight = weight, .pairs = pairs};
     bool fits =
-        enrol(&m, sides, HL_BEFORE) && enrol(&m, sides, HL_AFTER) &&
+        add_candidates(&m, sides, HL_BEFORE) && add_candidates(&m, sides, HL_AFTER) &&
         hl_array_reserve(pairs, m.candidates[HL_BEFORE].count + m.candidates[HL_AFTER].count);
-    for (size_t i = 0; fits && i < HL_LENGTH(ways); i++)
-        fits = try_way(&m, &ways[i]);
+    for (size_t i = 0; fits && i < HL_LENGTH(passes); i++)
+        fits = run_pass(&m, &passes[i]);
     for (int side = 0; side < HL_SIDES; side++) {
         if (fits)
             add_unpaired(&m, side);
-        hl_landmarks_free(&m.landmarks[side]);
+        hl_fingerprinter_free(&m.fingerprinters[side]);
         free(m.candidates[side].items);
     }
     if (!fits)

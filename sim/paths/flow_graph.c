@@ -9,7 +9,7 @@
 /* One past its last step, that is the head that the path leads to. */
 static hl_triple start_of(const hl_profile *profile, const hl_path *path, size_t step)
 {
-    return (hl_triple){.a = step < path->length ? hl_path_stretch_start(profile, path, step)
+    return (hl_triple){.a = step < path->length ? hl_path_block_start(profile, path, step)
                                                 : hl_profile_step(profile, path, step - 1)->next};
 }
 

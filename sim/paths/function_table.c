@@ -8,14 +8,14 @@
 
 #include "common/text.h"
 
-static bool is_same(const hl_callee *a, const hl_callee *b)
+static bool is_same(const hl_function_info *a, const hl_function_info *b)
 {
     return hl_place_same_function(&(hl_place){.module = a->module, .label = a->label},
                                   &(hl_place){.module = b->module, .label = b->label});
 }
 
 /* Takes the label over. */
-static bool number_function(hl_function_table *table, hl_callee function, uint32_t *number)
+static bool number_function(hl_function_table *table, hl_function_info function, uint32_t *number)
 {
     if (!function.label)
         return false;
@@ -36,15 +36,15 @@ static bool number_function(hl_function_table *table, hl_callee function, uint32
 bool hl_function_table_start(hl_function_table *table)
 {
     uint32_t number;
-    return number_function(table, (hl_callee){.label = strdup(HL_UNKNOWN_CODE)}, &number);
+    return number_function(table, (hl_function_info){.label = strdup(HL_UNKNOWN_CODE)}, &number);
 }
 
 static bool look_up(hl_function_table *table, uint64_t address, uint64_t time, bool called,
-                    hl_whereabouts *found)
+                    hl_address_info *found)
 {
     hl_place place = hl_symbols_place(table->symbols, address, time);
-    hl_callee function = {NULL, place.function, place.module, place.entry, time};
-    *found = (hl_whereabouts){HL_NO_FUNCTION, address == place.entry, place.is_stub, !place.entry};
+    hl_function_info function = {NULL, place.function, place.module, place.entry, time};
+    *found = (hl_address_info){HL_NO_FUNCTION, address == place.entry, place.is_stub, !place.entry};
     if (place.entry) {
         function.label = strdup(place.label);
     } else if (called) {
@@ -63,10 +63,10 @@ bool hl_function_table_locate(hl_function_table *table, uint64_t address, uint32
 {
     if (!hl_numbering_get(&table->addresses, (hl_triple){address, layer, 0}, number))
         return false;
-    bool is_new = *number == table->whereabouts.count;
-    if (!hl_array_extend(&table->whereabouts, (size_t)*number + 1))
+    bool is_new = *number == table->address_info.count;
+    if (!hl_array_extend(&table->address_info, (size_t)*number + 1))
         return false;
-    hl_whereabouts *found = &table->whereabouts.items[*number];
+    hl_address_info *found = &table->address_info.items[*number];
     return !(is_new || (called && found->is_guess && !found->is_entry)) ||
            look_up(table, address, time, called, found);
 }
@@ -78,5 +78,5 @@ void hl_function_table_free(hl_function_table *table)
     free(table->functions.items);
     hl_index_free(&table->by_label);
     hl_numbering_free(&table->addresses);
-    free(table->whereabouts.items);
+    free(table->address_info.items);
 }

@@ -116,7 +116,7 @@ static bool add_branch(lister *l, const hl_branch *branch)
     return true;
 }
 
-uint64_t hl_path_stretch_start(const hl_profile *profile, const hl_path *path, size_t step)
+uint64_t hl_path_block_start(const hl_profile *profile, const hl_path *path, size_t step)
 {
     const hl_branch *before = step ? hl_profile_step(profile, path, step - 1) : NULL;
     uint64_t start = !before ? path->head : before->next ? before->next : before->pc + 1;
@@ -164,7 +164,7 @@ hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, co
     bool fits = add_start(&l, path->head);
     for (size_t step = 0; fits && step < steps; step++) {
         const hl_branch *branch = hl_profile_step(profile, path, step);
-        fits = add_lines(&l, hl_path_stretch_start(profile, path, step), branch->pc) &&
+        fits = add_lines(&l, hl_path_block_start(profile, path, step), branch->pc) &&
                add_branch(&l, branch) &&
                hl_index_add(&by_pc, hl_hash(0, branch->pc), listing->rows.count - 1);
     }

@@ -25,7 +25,7 @@ typedef struct hl_listing {
 } hl_listing;
 
 /* Where the straight code that ends in a path's branch starts. */
-uint64_t hl_path_stretch_start(const hl_profile *profile, const hl_path *path, size_t step);
+uint64_t hl_path_block_start(const hl_profile *profile, const hl_path *path, size_t step);
 
 /* Adds the lines, if it has any, of straight code up to and including `last`. */
 hl_status hl_listing_add_block(hl_listing *listing, uint64_t start, uint64_t last, hl_error *err);

@@ -35,9 +35,9 @@ static json_t *describe_top_iterations(const hl_loops *loops, const hl_loop *loo
     return rows;
 }
 
-json_t *hl_json_loop(const hl_loop_survey *found, const hl_loop *loop, hl_symbols *symbols)
+json_t *hl_json_loop(const hl_loop_profile *found, const hl_loop *loop, hl_symbols *symbols)
 {
-    uint64_t total = found->census.total.insns;
+    uint64_t total = found->counts.total.insns;
     uint64_t top_two = loop->top[0]->count + (loop->top[1] ? loop->top[1]->count : 0);
     json_t *row = json_object();
     json_object_set_new(row, "head", hl_json_address(loop->head));
@@ -65,11 +65,11 @@ json_t *hl_json_loop(const hl_loop_survey *found, const hl_loop *loop, hl_symbol
     return row;
 }
 
-json_t *hl_json_loops(const hl_loop_survey *found, const hl_code_filter *filter, uint64_t top,
+json_t *hl_json_loops(const hl_loop_profile *found, const hl_code_filter *filter, uint64_t top,
                       hl_symbols *symbols)
 {
     json_t *rows = json_array(), *spins = json_array();
-    uint64_t inside = 0, waiting = 0, total = found->census.total.insns;
+    uint64_t inside = 0, waiting = 0, total = found->counts.total.insns;
     for (const hl_loop *loop = found->list; loop < found->list + found->count; loop++) {
         inside += loop->instructions;
         json_t *list = hl_loop_spins(found->loops, loop, symbols) ? spins : rows;

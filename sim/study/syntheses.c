@@ -51,7 +51,7 @@ static hl_status store_design(hl_database *db, int64_t *id, const hl_config *con
 static void append_parameters(sqlite3_str *sql, const hl_instance *block, const char *lead)
 {
     for (size_t i = 0; i < block->settings.count; i++) {
-        const hl_setting *setting = &block->settings.items[i];
+        const hl_parameter_setting *setting = &block->settings.items[i];
         if (setting->changed) {
             sqlite3_str_appendf(sql, "%s%q=%u", lead, setting->parameter->name, setting->value);
             lead = " ";

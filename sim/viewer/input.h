@@ -3,8 +3,8 @@
 #define HL_SIM_VIEWER_INPUT_H
 
 #include "common/array.h"
+#include "common/input_kind.h"
 #include "models/config/config.h"
-#include "sim/paths/input_kind.h"
 #include "sim/study/database.h"
 #include "traces/events/reader.h"
 #include "traces/format/reader.h"

@@ -27,13 +27,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FILE *out = open_memstream(&text, &length);
     sign(out, data, size);
     fclose(out);
-    hl_dump dump = {0};
+    hl_table_dump dump = {0};
     hl_error err;
-    if (hl_dump_read(&dump, fuzz_fill(&file, text, length), size % 2, &err) == HL_OK) {
+    if (hl_table_dump_read(&dump, fuzz_fill(&file, text, length), size % 2, &err) == HL_OK) {
         require(hl_config_check(&dump.config, &err) == HL_OK);
-        require(hl_dump_detection(&dump).entry_count == dump.config.entries);
+        require(hl_table_dump_detection(&dump).entry_count == dump.config.entries);
     }
-    hl_dump_free(&dump);
+    hl_table_dump_free(&dump);
     free(text);
     return 0;
 }

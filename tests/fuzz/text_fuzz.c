@@ -3,19 +3,19 @@
 
 #include "common/text.h"
 #include "sim/cli/support/percent.c" // NOLINT(bugprone-suspicious-include)
-#include "sim/hardware/interface.h"
+#include "sim/hardware/module_header.h"
 #include "sim/study/slurm.c" // NOLINT(bugprone-suspicious-include)
 #include "tests/fuzz/fuzz.h"
 #include "traces/interpose/proc.h"
 
 static void read_module(const char *text)
 {
-    hl_interface module;
+    hl_module_header module;
     hl_error err;
-    if (hl_interface_parse(&module, text, "fuzz", &err) == HL_OK)
+    if (hl_module_header_parse(&module, text, "fuzz", &err) == HL_OK)
         for (size_t i = 0; i < module.parameters.count; i++)
-            require(hl_interface_parameter(&module, module.parameters.items[i].name));
-    hl_interface_free(&module);
+            require(hl_module_header_parameter(&module, module.parameters.items[i].name));
+    hl_module_header_free(&module);
 }
 
 static void read_mappings(char *text)

@@ -25,7 +25,7 @@ static size_t place_of(const hl_roster *roster, uint32_t thread)
     return low;
 }
 
-static hl_member *find(const hl_roster *roster, uint32_t thread)
+static hl_header_item *find(const hl_roster *roster, uint32_t thread)
 {
     size_t at = place_of(roster, thread);
     bool found = at < roster->members.count && roster->members.items[at].thread == thread;
@@ -37,16 +37,16 @@ static bool enrol(hl_roster *roster, const hl_event *start)
     if (!hl_array_reserve(&roster->members, 1))
         return false;
     size_t at = place_of(roster, start->thread);
-    hl_member *member = &roster->members.items[at];
+    hl_header_item *member = &roster->members.items[at];
     memmove(member + 1, member, (roster->members.count++ - at) * sizeof *member);
-    *member = (hl_member){.thread = start->thread,
-                          .task = (pid_t)start->value,
-                          .in_runtime = start->flags & HL_EVENT_RUNTIME};
+    *member = (hl_header_item){.thread = start->thread,
+                               .task = (pid_t)start->value,
+                               .in_runtime = start->flags & HL_EVENT_RUNTIME};
     return true;
 }
 
 /* The thread's own samples are fresher than ours, so figures can seem to go back. */
-static void rebase(hl_member *member, hl_event *sample)
+static void rebase(hl_header_item *member, hl_event *sample)
 {
     if (!member->sampled)
         member->first = (hl_task_times){sample->value, sample->extra};
@@ -68,7 +68,7 @@ bool hl_roster_add(hl_roster *roster, hl_event *event)
     if (event->kind != HL_EVENT_SAMPLE && event->kind != HL_EVENT_END &&
         event->kind != HL_EVENT_RESUME)
         return true;
-    hl_member *member = find(roster, event->thread);
+    hl_header_item *member = find(roster, event->thread);
     if (member && event->kind == HL_EVENT_RESUME) {
         member->last_ran = event->time;
     } else if (member && event->kind == HL_EVENT_SAMPLE) {
@@ -84,7 +84,7 @@ bool hl_roster_add(hl_roster *roster, hl_event *event)
 
 bool hl_roster_sample(const hl_roster *roster, size_t member, uint64_t time, hl_event *sample)
 {
-    const hl_member *each = &roster->members.items[member];
+    const hl_header_item *each = &roster->members.items[member];
     hl_task_times times;
     if (!each->sampled || !hl_task_read_times((hl_task){roster->process, each->task}, &times))
         return false;
@@ -102,8 +102,8 @@ static bool is_in_runtime(const hl_module_map *modules, uint64_t address)
 }
 
 /* If its ring is still empty afterwards, it cannot have been in a wait that it has told of. */
-static bool blocks_unseen(const hl_roster *roster, const hl_member *member, const hl_drain *drain,
-                          const hl_module_map *modules)
+static bool blocks_unseen(const hl_roster *roster, const hl_header_item *member,
+                          const hl_drain *drain, const hl_module_map *modules)
 {
     uint64_t site = hl_task_futex_of((hl_task){roster->process, member->task}).site;
     bool caught_up = false;
@@ -151,7 +151,7 @@ uint32_t hl_roster_inspect(hl_roster *roster, const hl_drain *drain, const hl_wa
 {
     uint32_t found = has_lasting_stranger(roster, drain) ? HL_BLIND_THREADS : 0;
     for (size_t i = 0; i < roster->members.count && !(found & HL_BLIND_FUTEX); i++) {
-        const hl_member *member = &roster->members.items[i];
+        const hl_header_item *member = &roster->members.items[i];
         if (member->sampled && !member->in_runtime &&
             !hl_wait_graph_is_waiting(graph, member->thread) &&
             blocks_unseen(roster, member, drain, modules))
@@ -177,7 +177,7 @@ bool hl_roster_is_at_standstill(const hl_roster *roster, const hl_wait_graph *gr
 {
     bool any_semaphore = false;
     for (size_t i = 0; i < roster->members.count; i++) {
-        const hl_member *member = &roster->members.items[i];
+        const hl_header_item *member = &roster->members.items[i];
         hl_object_type type = hl_wait_graph_lasting_wait(graph, member->thread, since);
         if (type == HL_OBJECT_NONE)
             return false;
@@ -193,7 +193,7 @@ bool hl_roster_confirms(const hl_roster *roster, hl_cycle cycle)
 {
     for (size_t i = 0; i < cycle.count; i++) {
         const hl_event *wait = &cycle.steps[i].wait;
-        const hl_member *member = find(roster, wait->thread);
+        const hl_header_item *member = find(roster, wait->thread);
         if (!member)
             return false;
         char state = hl_task_state((hl_task){roster->process, member->task});

@@ -8,19 +8,19 @@
 #include "traces/interpose/proc.h"
 #include "traces/interpose/wait_graph.h"
 
-typedef struct hl_member {
+typedef struct hl_header_item {
     uint32_t thread;
     pid_t task;
     bool in_runtime, sampled;
     hl_task_times first, latest; /* the kernel's figures */
     uint64_t last_ran;           /* when `latest.running` last grew, or it left a wait */
-} hl_member;
+} hl_header_item;
 
 /* Set `process`, and zero the rest. */
 typedef struct hl_roster {
     pid_t process;
-    HL_ARRAY(hl_member) members; /* by rising thread */
-    pid_t stranger;              /* a task that had no ring at the last inspection */
+    HL_ARRAY(hl_header_item) members; /* by rising thread */
+    pid_t stranger;                   /* a task that had no ring at the last inspection */
     uint64_t strangers_time;
 } hl_roster;
 

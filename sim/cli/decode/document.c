@@ -80,7 +80,7 @@ static hl_status list(json_t *row, const hl_decoded *entry, cli_decode_sources *
     return status;
 }
 
-static void describe_dump(json_t *document, const hl_dump *dump)
+static void describe_dump(json_t *document, const hl_table_dump *dump)
 {
     bool has_range = dump->ranged && dump->first <= dump->last;
     json_object_update_new(

@@ -14,7 +14,7 @@ static const char *text_at(const json_t *row, const char *key)
 
 static void print_heading(const hl_decoding *decoding)
 {
-    const hl_dump *dump = decoding->dump;
+    const hl_table_dump *dump = decoding->dump;
     if (dump->total > 1)
         printf("Dump %" PRIu64 " of %" PRIu64 ". ", dump->number, dump->total);
     printf("The block saw %s and %s, and dropped %s%s.\n",

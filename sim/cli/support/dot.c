@@ -6,8 +6,8 @@
 
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/paths/loop_graph.h"
 #include "sim/paths/loop_paths.h"
-#include "sim/paths/loop_picture.h"
 
 enum {
     COLOURED_PATHS = 4,
@@ -37,12 +37,12 @@ static void put_text(const char *text, int width)
     json_decref(valid);
 }
 
-static hl_place place_of(const hl_loop_picture *d, uint64_t address)
+static hl_place place_of(const hl_loop_graph *d, uint64_t address)
 {
     return hl_symbols_place(d->listing.sources->symbols, address, d->listing.time);
 }
 
-static void put_title(const hl_loop_picture *d, const char *flaw)
+static void put_title(const hl_loop_graph *d, const char *flaw)
 {
     const hl_flow_graph *graph = &d->graph;
     fputs("  label=\"", stdout);
@@ -65,7 +65,7 @@ static void put_title(const hl_loop_picture *d, const char *flaw)
     puts("\\n \";");
 }
 
-static void put_legend(const hl_loop_picture *d)
+static void put_legend(const hl_loop_graph *d)
 {
     puts("  legend [shape=plain, style=\"\", fontname=Helvetica, label=<<table border=\"0\">");
     for (size_t i = 0; i < d->graph.paths.count && i < COLOURED_PATHS; i++) {
@@ -78,7 +78,7 @@ static void put_legend(const hl_loop_picture *d)
     puts("  </table>>];");
 }
 
-static void put_row(const hl_loop_picture *d, const hl_listing_row *row)
+static void put_row(const hl_loop_graph *d, const hl_listing_row *row)
 {
     const char *text = hl_sources_line(d->listing.sources, row->source);
     size_t depth = row->depth - d->shared;
@@ -90,7 +90,7 @@ static void put_row(const hl_loop_picture *d, const hl_listing_row *row)
 }
 
 /* A long block keeps its first lines, and its last, which is usually the branch's. */
-static void put_rows(const hl_loop_picture *d, size_t first, size_t end)
+static void put_rows(const hl_loop_graph *d, size_t first, size_t end)
 {
     first += first < end ? d->shared : 0;
     for (size_t i = first; i < end; i++) {
@@ -103,7 +103,7 @@ static void put_rows(const hl_loop_picture *d, size_t first, size_t end)
     }
 }
 
-static void put_block(const hl_loop_picture *d, size_t number)
+static void put_block(const hl_loop_graph *d, size_t number)
 {
     const hl_flow_block *block = &d->graph.blocks.items[number];
     hl_place place = place_of(d, block->start);
@@ -135,7 +135,7 @@ static void put_edge(const hl_flow_edge *edge)
     puts(edge->marks % (1U << COLOURED_PATHS) ? "\"];" : "];");
 }
 
-static void put_graph(const hl_loop_picture *d, const char *flaw)
+static void put_graph(const hl_loop_graph *d, const char *flaw)
 {
     puts("digraph loop {\n"
          "  graph [fontname=Helvetica, labelloc=t, ranksep=0.3];\n"
@@ -150,13 +150,13 @@ static void put_graph(const hl_loop_picture *d, const char *flaw)
     puts("}");
 }
 
-static hl_status prepare(hl_loop_picture *d, const hl_profile *profile, const hl_path *path,
+static hl_status prepare(hl_loop_graph *d, const hl_profile *profile, const hl_path *path,
                          hl_sources *sources, hl_error *err)
 {
     hl_symbols *symbols = sources->symbols;
     HL_TRY(hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &d->loop, err));
     HL_TRY(hl_keep_loop_of(&d->loop, profile, path, symbols, err));
-    return hl_loop_picture_draw(d, profile, path, sources, err);
+    return hl_loop_graph_build(d, profile, path, sources, err);
 }
 
 hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
@@ -165,10 +165,10 @@ hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, h
     if (path->length > HL_LONGEST_DRAWN_PATH)
         return hl_fail(err, "the path has %s branches, and at most %d can be drawn",
                        hl_grouped(path->length).text, HL_LONGEST_DRAWN_PATH);
-    hl_loop_picture d = {0};
+    hl_loop_graph d = {0};
     hl_status status = prepare(&d, profile, path, sources, err);
     if (status == HL_OK)
         put_graph(&d, flaw);
-    hl_loop_picture_free(&d);
+    hl_loop_graph_free(&d);
     return status;
 }

@@ -100,8 +100,8 @@ static json_t *json_parameters(const hl_instance *block)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < block->settings.count; i++) {
-        const hl_setting *setting = &block->settings.items[i];
-        if (hl_setting_is_free(setting))
+        const hl_parameter_setting *setting = &block->settings.items[i];
+        if (hl_parameter_setting_is_free(setting))
             json_object_set_new(object, setting->parameter->name, json_integer(setting->value));
     }
     return object;

@@ -14,22 +14,22 @@ hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *er
 
 typedef struct takers {
     hl_profile *profile;
-    hl_census *census;
+    hl_trace_counts *counts;
 } takers;
 
 static hl_status add_to_both(void *taker, const hl_batch *batch, hl_error *err)
 {
     takers *both = taker;
-    HL_TRY(hl_census_add(both->census, batch, err));
+    HL_TRY(hl_trace_counts_add(both->counts, batch, err));
     return hl_profile_add(both->profile, batch, err);
 }
 
-hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_census *census,
+hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_trace_counts *counts,
                                 hl_error *err)
 {
     HL_TRY(hl_profile_create(profile, err));
-    HL_TRY(cli_trace_read(trace, add_to_both, &(takers){*profile, census}, err));
-    return hl_census_finish(census, trace->reader, &trace->window, err);
+    HL_TRY(cli_trace_read(trace, add_to_both, &(takers){*profile, counts}, err));
+    return hl_trace_counts_finish(counts, trace->reader, &trace->window, err);
 }
 
 void cli_note_waiting(const json_t *document, json_t *rows)

@@ -3,14 +3,14 @@
 #define HL_SIM_CLI_SUPPORT_PATHS_H
 
 #include "sim/cli/support/trace.h"
-#include "sim/paths/census.h"
+#include "sim/paths/trace_counts.h"
 #include "sim/report/paths.h"
 
 /* Reads the trace's window into a new profile, which the caller frees even on failure. */
 hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *err);
 
-/* The same, taking a census on the way. The caller frees that too. */
-hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_census *census,
+/* The same, taking a counts on the way. The caller frees that too. */
+hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_trace_counts *counts,
                                 hl_error *err);
 
 /* Adds `shape` to a row from hl_json_path, for tables: its outcomes, cut if long, with the legend's

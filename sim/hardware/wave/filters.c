@@ -11,34 +11,34 @@ enum {
     MOST_OUTCOMES = 12 /* every signature up to this length is listed */
 };
 
-static bool sight(hl_sightings *seen, uint64_t value, uint64_t address, uint64_t time)
+static bool note_use(hl_address_uses *seen, uint64_t value, uint64_t address, uint64_t time)
 {
     uint32_t number;
     if (!hl_numbering_get(&seen->values, (hl_triple){.a = value}, &number) ||
         !hl_array_extend(&seen->latest, (size_t)number + 1))
         return false;
-    seen->latest.items[number] = (hl_sighting){address, time};
+    seen->latest.items[number] = (hl_address_use){address, time};
     return true;
 }
 
-hl_status hl_filters_pass(hl_filters *filters, const hl_harness_branch *branch, uint64_t time,
-                          hl_error *err)
+hl_status hl_wave_filters_pass(hl_wave_filters *filters, const hl_harness_branch *branch,
+                               uint64_t time, hl_error *err)
 {
     uint64_t head = branch->next & hl_low_bits(filters->config->address_bits);
     bool latches =
         hl_branch_is_back_edge(&(hl_branch){branch->pc, branch->next, 0, (hl_kind)branch->kind});
-    return !latches || sight(&filters->heads, head, branch->next, time) ? HL_OK
-                                                                        : hl_fail_memory(err);
+    return !latches || note_use(&filters->heads, head, branch->next, time) ? HL_OK
+                                                                           : hl_fail_memory(err);
 }
 
-hl_status hl_filters_show(hl_filters *filters, const hl_harness_branch *branch, uint64_t time,
-                          uint32_t *function, hl_error *err)
+hl_status hl_wave_filters_show(hl_wave_filters *filters, const hl_harness_branch *branch,
+                               uint64_t time, uint32_t *function, hl_error *err)
 {
-    HL_TRY(hl_filters_pass(filters, branch, time, err));
+    HL_TRY(hl_wave_filters_pass(filters, branch, time, err));
     hl_place place = hl_symbols_place(filters->symbols, branch->pc, time);
     hl_triple identity = {.a = place.entry, .b = (uintptr_t)place.label};
-    if (!sight(&filters->places, branch->pc, branch->pc, time) ||
-        !sight(&filters->places, branch->next, branch->next, time) ||
+    if (!note_use(&filters->places, branch->pc, branch->pc, time) ||
+        !note_use(&filters->places, branch->next, branch->next, time) ||
         !hl_numbering_get(&filters->functions, identity, function) ||
         !hl_array_extend(&filters->labels, (size_t)*function + 1))
         return hl_fail_memory(err);
@@ -59,7 +59,7 @@ static void put_value(uint64_t value, unsigned bits, FILE *stream)
 }
 
 /* "deflate.c:412", or else "gzip+0x4308", or else the address. */
-static void put_place(hl_symbols *symbols, hl_sighting at, FILE *stream)
+static void put_place(hl_symbols *symbols, hl_address_use at, FILE *stream)
 {
     hl_place place = hl_symbols_place(symbols, at.address, at.time);
     hl_source_line source = hl_symbols_source(symbols, at.address, at.time);
@@ -74,14 +74,14 @@ static void put_place(hl_symbols *symbols, hl_sighting at, FILE *stream)
     }
 }
 
-static void write_kinds(const hl_filters *filters, FILE *stream)
+static void write_kinds(const hl_wave_filters *filters, FILE *stream)
 {
     (void)filters;
     for (unsigned kind = 0; kind < HL_KIND_COUNT; kind++)
         fprintf(stream, "%X %s\n", kind, hl_kind_name((hl_kind)kind));
 }
 
-static void write_functions(const hl_filters *filters, FILE *stream)
+static void write_functions(const hl_wave_filters *filters, FILE *stream)
 {
     for (size_t i = 0; i < filters->labels.count; i++) {
         fprintf(stream, "%zu ", i);
@@ -90,7 +90,7 @@ static void write_functions(const hl_filters *filters, FILE *stream)
     }
 }
 
-static void write_places(const hl_filters *filters, FILE *stream)
+static void write_places(const hl_wave_filters *filters, FILE *stream)
 {
     for (size_t i = 0; i < filters->places.latest.count; i++) {
         put_value(filters->places.values.keys.items[i].a, 64, stream);
@@ -99,10 +99,10 @@ static void write_places(const hl_filters *filters, FILE *stream)
     }
 }
 
-static void write_heads(const hl_filters *filters, FILE *stream)
+static void write_heads(const hl_wave_filters *filters, FILE *stream)
 {
     for (size_t i = 0; i < filters->heads.latest.count; i++) {
-        hl_sighting at = filters->heads.latest.items[i];
+        hl_address_use at = filters->heads.latest.items[i];
         const char *function = hl_symbols_place(filters->symbols, at.address, at.time).function;
         put_value(filters->heads.values.keys.items[i].a, filters->config->address_bits, stream);
         put_place(filters->symbols, at, stream);
@@ -115,7 +115,7 @@ static void write_heads(const hl_filters *filters, FILE *stream)
 }
 
 /* The value has the mark `folded` on top, so a folded signature stays a number. */
-static void write_outcomes(const hl_filters *filters, FILE *stream)
+static void write_outcomes(const hl_wave_filters *filters, FILE *stream)
 {
     unsigned bits = filters->config->signature_bits;
     uint64_t last = hl_low_bits(bits <= MOST_OUTCOMES ? bits : MOST_OUTCOMES + 1);
@@ -129,7 +129,7 @@ static void write_outcomes(const hl_filters *filters, FILE *stream)
 
 static const struct {
     const char *file;
-    void (*write)(const hl_filters *filters, FILE *stream);
+    void (*write)(const hl_wave_filters *filters, FILE *stream);
 } kinds[] = {
     [HL_NAME_KINDS] = {"kinds.txt", write_kinds},
     [HL_NAME_FUNCTIONS] = {"functions.txt", write_functions},
@@ -138,26 +138,26 @@ static const struct {
     [HL_NAME_OUTCOMES] = {"outcomes.txt", write_outcomes},
 };
 
-const char *hl_filter_file(hl_wave_filter filter)
+const char *hl_wave_filter_file(hl_wave_filter filter)
 {
     return kinds[filter].file;
 }
 
-void hl_filters_write(const hl_filters *filters, hl_wave_filter filter, FILE *stream)
+void hl_wave_filters_write(const hl_wave_filters *filters, hl_wave_filter filter, FILE *stream)
 {
     kinds[filter].write(filters, stream);
 }
 
-static void free_sightings(hl_sightings *seen)
+static void free_uses(hl_address_uses *seen)
 {
     hl_numbering_free(&seen->values);
     free(seen->latest.items);
 }
 
-void hl_filters_free(hl_filters *filters)
+void hl_wave_filters_free(hl_wave_filters *filters)
 {
-    free_sightings(&filters->heads);
-    free_sightings(&filters->places);
+    free_uses(&filters->heads);
+    free_uses(&filters->places);
     hl_numbering_free(&filters->functions);
     free(filters->labels.items);
 }

@@ -23,37 +23,37 @@ enum {
 };
 
 /* An address, and the latest branch that used it. */
-typedef struct hl_sighting {
+typedef struct hl_address_use {
     uint64_t address, time;
-} hl_sighting;
+} hl_address_use;
 
-typedef struct hl_sightings {
+typedef struct hl_address_uses {
     hl_numbering values; /* as the RTL has them */
-    HL_ARRAY(hl_sighting) latest;
-} hl_sightings;
+    HL_ARRAY(hl_address_use) latest;
+} hl_address_uses;
 
 /* All that a waveform may have to name. Zero it and set the first two. */
-typedef struct hl_filters {
+typedef struct hl_wave_filters {
     const hl_config *config;
     hl_symbols *symbols;
-    hl_sightings heads, places;
+    hl_address_uses heads, places;
     hl_numbering functions; /* by entry and label */
     HL_ARRAY(const char *) labels;
-} hl_filters;
+} hl_wave_filters;
 
 /* For every branch: a head from long before the window can still be on the stack. */
-hl_status hl_filters_pass(hl_filters *filters, const hl_harness_branch *branch, uint64_t time,
-                          hl_error *err);
+hl_status hl_wave_filters_pass(hl_wave_filters *filters, const hl_harness_branch *branch,
+                               uint64_t time, hl_error *err);
 
 /* For a branch in the window instead. Gives its function a number. */
-hl_status hl_filters_show(hl_filters *filters, const hl_harness_branch *branch, uint64_t time,
-                          uint32_t *function, hl_error *err);
+hl_status hl_wave_filters_show(hl_wave_filters *filters, const hl_harness_branch *branch,
+                               uint64_t time, uint32_t *function, hl_error *err);
 
 /* "kinds.txt" */
-const char *hl_filter_file(hl_wave_filter filter);
+const char *hl_wave_filter_file(hl_wave_filter filter);
 
-void hl_filters_write(const hl_filters *filters, hl_wave_filter filter, FILE *stream);
+void hl_wave_filters_write(const hl_wave_filters *filters, hl_wave_filter filter, FILE *stream);
 
-void hl_filters_free(hl_filters *filters);
+void hl_wave_filters_free(hl_wave_filters *filters);
 
 #endif

@@ -94,7 +94,8 @@ static void put_style(const hl_save_file *save, const hl_wave_row *row, FILE *st
     fprintf(stream, "@%x\n",
             radixes[row->radix] | RIGHT_JUSTIFIED | (row->filter ? TRANSLATED : 0));
     if (row->filter)
-        fprintf(stream, "^%d /%s/%s\n", row->filter, save->filters, hl_filter_file(row->filter));
+        fprintf(stream, "^%d /%s/%s\n", row->filter, save->filters,
+                hl_wave_filter_file(row->filter));
     if (row->stands_out)
         fprintf(stream, "[color] %d\n", YELLOW);
 }

@@ -38,7 +38,7 @@ struct hl_wave {
 
     hl_stamper stamper;
     hl_harness_branch stamped[1024];
-    hl_filters filters;
+    hl_wave_filters filters;
     hl_save_file save;
     bool out_of_memory; /* while listing signals */
 };
@@ -51,7 +51,7 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
         return hl_fail_memory(err);
     wave->request = *request;
     wave->stamper.clock.ipc = request->config.ipc;
-    wave->filters = (hl_filters){.config = &wave->request.config, .symbols = request->symbols};
+    wave->filters = (hl_wave_filters){.config = &wave->request.config, .symbols = request->symbols};
 
     const void *exports;
     char cache[PATH_MAX];
@@ -71,7 +71,7 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
 static hl_status pass(hl_wave *wave, size_t count, uint64_t number, hl_error *err)
 {
     for (size_t i = 0; i < count; i++)
-        HL_TRY(hl_filters_pass(&wave->filters, &wave->stamped[i], number + i, err));
+        HL_TRY(hl_wave_filters_pass(&wave->filters, &wave->stamped[i], number + i, err));
     if (wave->api->pass(wave->tracer, wave->stamped, count))
         return HL_OK;
     return hl_fail(err, "the RTL stopped responding before the window");
@@ -82,7 +82,7 @@ static hl_status show(hl_wave *wave, const hl_harness_branch *branch, hl_tracer_
                       hl_error *err)
 {
     hl_wave_summary *summary = &wave->summary;
-    HL_TRY(hl_filters_show(&wave->filters, branch, notes.branch, &notes.function, err));
+    HL_TRY(hl_wave_filters_show(&wave->filters, branch, notes.branch, &notes.function, err));
     summary->stuck = !wave->api->show(wave->tracer, branch, &notes);
     if (summary->stuck)
         return summary->count ? HL_END
@@ -156,9 +156,9 @@ static hl_status write_filters(const hl_wave *wave, const char *folder, hl_error
     for (hl_wave_filter filter = HL_NO_FILTER + 1; filter <= (int)HL_LAST_FILTER; filter++) {
         char path[PATH_MAX];
         hl_output output;
-        HL_TRY(hl_cache_join(path, folder, hl_filter_file(filter), err));
+        HL_TRY(hl_cache_join(path, folder, hl_wave_filter_file(filter), err));
         HL_TRY(hl_output_open(&output, path, err));
-        hl_filters_write(&wave->filters, filter, output.stream);
+        hl_wave_filters_write(&wave->filters, filter, output.stream);
         HL_TRY(hl_output_commit(&output, err));
     }
     return HL_OK;
@@ -205,7 +205,7 @@ void hl_wave_free(hl_wave *wave)
         wave->api->destroy(wave->tracer);
     if (*wave->workshop)
         hl_cache_close_workshop(wave->workshop);
-    hl_filters_free(&wave->filters);
+    hl_wave_filters_free(&wave->filters);
     free(wave->save.signals.items);
     free(wave);
 }

@@ -66,7 +66,8 @@ hl_status hl_call_log_add(hl_call_log *log, const hl_batch *batch, hl_error *err
     return hl_calls_add(log->calls, batch, err);
 }
 
-static uint32_t name_function(hl_chronicle *chronicle, hl_symbols *symbols, const hl_callee *callee)
+static uint32_t name_function(hl_chronicle *chronicle, hl_symbols *symbols,
+                              const hl_function_info *callee)
 {
     uint32_t name = hl_chronicle_term(chronicle, callee->label, HL_TERM_FUNCTION);
     hl_source_line source = hl_symbols_source(symbols, callee->entry, callee->seen_at);

@@ -94,7 +94,7 @@ static bool tell_namesakes_apart(writer *w)
     hl_numbering names = {0};
     bool fits = hl_array_extend(&w->aliases, w->homes.count);
     for (size_t i = w->homes.count; fits && i--;) {
-        const hl_callee *function = &w->tree->functions.functions.items[i];
+        const hl_function_info *function = &w->tree->functions.functions.items[i];
         hl_triple key = {XXH64(function->label, strlen(function->label), 0),
                          XXH64(file_of(w, i), strlen(file_of(w, i)), 0), 0};
         size_t known = names.keys.count;
@@ -121,7 +121,7 @@ static bool gather(writer *w)
     bool fits = hl_array_reserve(&w->records, 1) &&
                 hl_array_extend(&w->named, tree->functions.functions.count);
     for (size_t i = 0; fits && i < tree->functions.functions.count; i++) {
-        const hl_callee *function = &tree->functions.functions.items[i];
+        const hl_function_info *function = &tree->functions.functions.items[i];
         fits = hl_array_push(&w->homes,
                              outermost_source(w->symbols, function->entry, function->seen_at));
     }
@@ -176,7 +176,7 @@ static void put_owner(writer *w, uint32_t owner)
 
 static void put_call(writer *w, const record *call)
 {
-    const hl_callee *callee = &w->tree->functions.functions.items[call->callee];
+    const hl_function_info *callee = &w->tree->functions.functions.items[call->callee];
     put_name(w, "cob", OBJECT_NAME, call->callee, callee->module);
     /* callgrind_annotate shortens "fl" but not "cfi", and would list the function under both. */
     if (strcmp(file_of(w, call->callee), file_of(w, call->owner)) != 0)

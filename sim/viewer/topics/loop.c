@@ -5,8 +5,8 @@
  */
 #include <inttypes.h>
 
+#include "sim/paths/loop_graph.h"
 #include "sim/paths/loop_paths.h"
-#include "sim/paths/loop_picture.h"
 #include "sim/report/excerpts.h"
 #include "sim/report/loops.h"
 #include "sim/report/paths.h"
@@ -23,10 +23,10 @@ typedef struct portrait {
     hl_symbols *symbols;
     const hl_path *first; /* is drawn, whatever its size */
     hl_sources sources;
-    hl_loop_picture picture;
+    hl_loop_graph picture;
 } portrait;
 
-static const hl_loop *loop_at(const hl_loop_survey *survey, uint64_t head)
+static const hl_loop *loop_at(const hl_loop_profile *survey, uint64_t head)
 {
     for (size_t i = 0; i < survey->count; i++)
         if (survey->list[i].head == head)
@@ -102,7 +102,7 @@ static json_t *describe_paths(const portrait *p)
 /* The lines that the whole loop was inlined at are on every path, so they tell nothing. */
 static json_t *describe_lines(const portrait *p, size_t block, json_t *excerpts)
 {
-    const hl_loop_picture *picture = &p->picture;
+    const hl_loop_graph *picture = &p->picture;
     json_t *lines = json_array();
     for (size_t i = block ? picture->ends.items[block - 1] : 0; i < picture->ends.items[block];
          i++) {
@@ -165,7 +165,7 @@ static json_t *describe_warnings(const hl_symbols *symbols)
 /* `figures` is null where no whole iteration ran. */
 static json_t *describe(const portrait *p)
 {
-    const hl_loop_picture *picture = &p->picture;
+    const hl_loop_graph *picture = &p->picture;
     const hl_path *top = topmost(&picture->loop);
     const hl_loop *loop = loop_at(&p->all->survey, top->head);
     json_t *excerpts = json_object();
@@ -198,7 +198,7 @@ static hl_status paint(portrait *p, const hl_question *question, hl_error *err)
     HL_TRY(choose_paths(p, head, err));
     if (p->first->length > HL_LONGEST_DRAWN_PATH)
         return HL_OK;
-    return hl_loop_picture_draw(&p->picture, p->all->profile, p->first, &p->sources, err);
+    return hl_loop_graph_build(&p->picture, p->all->profile, p->first, &p->sources, err);
 }
 
 static hl_status answer(const hl_question *question, json_t **out, hl_error *err)
@@ -210,7 +210,7 @@ static hl_status answer(const hl_question *question, json_t **out, hl_error *err
     hl_status status = paint(&p, question, err);
     if (status == HL_OK)
         *out = describe(&p);
-    hl_loop_picture_free(&p.picture);
+    hl_loop_graph_free(&p.picture);
     hl_sources_free(&p.sources);
     return status;
 }

@@ -13,7 +13,7 @@ enum {
 static void free_loops(void *made)
 {
     hl_trace_loops *loops = made;
-    hl_loop_survey_free(&loops->survey);
+    hl_loop_profile_free(&loops->survey);
     hl_profile_free(loops->profile);
     free(loops->ranking.paths.items);
     free(loops);
@@ -22,17 +22,17 @@ static void free_loops(void *made)
 static hl_status read_loops(hl_trace_loops *loops, hl_reader *reader, hl_symbols *symbols,
                             hl_error *err)
 {
-    HL_TRY(hl_loop_survey_start(&loops->survey, err));
+    HL_TRY(hl_loop_profile_start(&loops->survey, err));
     HL_TRY(hl_profile_create(&loops->profile, err));
     hl_batch batch;
     hl_status status;
     while ((status = hl_reader_next(reader, &batch, err)) == HL_OK) {
-        HL_TRY(hl_loop_survey_add(&loops->survey, &batch, err));
+        HL_TRY(hl_loop_profile_add(&loops->survey, &batch, err));
         HL_TRY(hl_profile_add(loops->profile, &batch, err));
     }
     if (status != HL_END)
         return status;
-    HL_TRY(hl_loop_survey_finish(&loops->survey, reader, &(hl_window){0}, err));
+    HL_TRY(hl_loop_profile_finish(&loops->survey, reader, &(hl_window){0}, err));
     return hl_rank_paths(loops->profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols,
                          &loops->ranking, err);
 }

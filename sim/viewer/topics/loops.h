@@ -3,11 +3,11 @@
 #define HL_SIM_VIEWER_TOPICS_LOOPS_H
 
 #include "sim/paths/hot_paths.h"
-#include "sim/paths/loop_survey.h"
+#include "sim/paths/loop_profile.h"
 #include "sim/viewer/input.h"
 
 typedef struct hl_trace_loops {
-    hl_loop_survey survey;
+    hl_loop_profile survey;
     hl_profile *profile;
     hl_ranking ranking; /* all paths, by count */
 } hl_trace_loops;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "sim/paths/calls.h"
-#include "sim/paths/loop_survey.h"
+#include "sim/paths/loop_profile.h"
 #include "sim/paths/spinning.h"
 #include "sim/report/paths.h"
 #include "sim/viewer/timeline/errand.h"
@@ -24,7 +24,7 @@ static hl_symbols *symbols_of(const hl_errand *errand)
 
 typedef struct path_survey {
     hl_profile *profile;
-    hl_census census;
+    hl_trace_counts counts;
     hl_ranking ranking;
 } path_survey;
 
@@ -36,7 +36,7 @@ static hl_status start_paths(hl_errand *errand, hl_error *err)
 static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
 {
     path_survey *found = state;
-    HL_TRY(hl_census_add(&found->census, batch, err));
+    HL_TRY(hl_trace_counts_add(&found->counts, batch, err));
     return hl_profile_add(found->profile, batch, err);
 }
 
@@ -62,10 +62,10 @@ static hl_status finish_paths(hl_errand *errand, json_t **out, hl_error *err)
     const hl_focus *focus = &errand->request.focus;
     const hl_overview *overview;
     HL_TRY(hl_overview_of(errand->question->input, &overview, err));
-    HL_TRY(hl_census_finish(&found->census, errand->reader, &errand->window, err));
+    HL_TRY(hl_trace_counts_finish(&found->counts, errand->reader, &errand->window, err));
     HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &focus->code, symbols_of(errand),
                          &found->ranking, err));
-    *out = json_pack("{so so so so}", "instructions", hl_json_count(found->census.total.insns),
+    *out = json_pack("{so so so so}", "instructions", hl_json_count(found->counts.total.insns),
                      "path_instructions", hl_json_count(found->ranking.instructions),
                      "path_executions", hl_json_count(found->ranking.count), "paths",
                      describe_paths(found, focus, &overview->namer));
@@ -76,7 +76,7 @@ static void clear_paths(void *state)
 {
     path_survey *found = state;
     free(found->ranking.paths.items);
-    hl_census_free(&found->census);
+    hl_trace_counts_free(&found->counts);
     hl_profile_free(found->profile);
 }
 
@@ -89,12 +89,12 @@ static hl_status answer_paths(const hl_question *question, json_t **out, hl_erro
 
 static hl_status start_loops(hl_errand *errand, hl_error *err)
 {
-    return hl_loop_survey_start(errand->state, err);
+    return hl_loop_profile_start(errand->state, err);
 }
 
 static hl_status add_loops(void *survey, const hl_batch *batch, hl_error *err)
 {
-    return hl_loop_survey_add(survey, batch, err);
+    return hl_loop_profile_add(survey, batch, err);
 }
 
 static json_t *describe_loop(const hl_loop *loop, bool spins, hl_symbols *symbols)
@@ -111,7 +111,7 @@ static json_t *describe_loop(const hl_loop *loop, bool spins, hl_symbols *symbol
 
 static void list_loops(json_t *rows, const hl_errand *errand, bool spinning)
 {
-    const hl_loop_survey *found = errand->state;
+    const hl_loop_profile *found = errand->state;
     const hl_focus *focus = &errand->request.focus;
     hl_symbols *symbols = symbols_of(errand);
     for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
@@ -125,27 +125,27 @@ static void list_loops(json_t *rows, const hl_errand *errand, bool spinning)
 
 static hl_status finish_loops(hl_errand *errand, json_t **out, hl_error *err)
 {
-    hl_loop_survey *found = errand->state;
-    HL_TRY(hl_loop_survey_finish(found, errand->reader, &errand->window, err));
+    hl_loop_profile *found = errand->state;
+    HL_TRY(hl_loop_profile_finish(found, errand->reader, &errand->window, err));
     json_t *rows = json_array();
     list_loops(rows, errand, false);
     list_loops(rows, errand, true);
     uint64_t inside = 0;
     for (size_t i = 0; i < found->count; i++)
         inside += found->list[i].instructions;
-    *out = json_pack("{so so so}", "instructions", hl_json_count(found->census.total.insns),
+    *out = json_pack("{so so so}", "instructions", hl_json_count(found->counts.total.insns),
                      "loop_instructions", hl_json_count(inside), "loops", rows);
     return HL_OK;
 }
 
 static void clear_loops(void *survey)
 {
-    hl_loop_survey_free(survey);
+    hl_loop_profile_free(survey);
 }
 
 static hl_status answer_loops(const hl_question *question, json_t **out, hl_error *err)
 {
-    static const hl_errand_kind kind = {sizeof(hl_loop_survey), start_loops, add_loops,
+    static const hl_errand_kind kind = {sizeof(hl_loop_profile), start_loops, add_loops,
                                         finish_loops, clear_loops};
     return hl_errand_answer(&kind, question, out, err);
 }
@@ -168,7 +168,7 @@ static hl_status add_calls(void *state, const hl_batch *batch, hl_error *err)
 static json_t *describe_call(const hl_call_tree *tree, hl_call_row listed)
 {
     const hl_call_node *node = &tree->nodes.items[listed.number];
-    const hl_callee *function = &tree->functions.functions.items[node->function];
+    const hl_function_info *function = &tree->functions.functions.items[node->function];
     return json_pack(
         "{so so so so so so so}", "depth", hl_json_count(listed.depth), "thread",
         hl_json_count(node->thread), "label",

@@ -93,23 +93,23 @@ static void print_line(void *file, const char *line)
     fputs(line, file);
 }
 
-hl_dump bench_dump(bench *b)
+hl_table_dump bench_dump(bench *b)
 {
     const char *path = scratch_path("dump");
     FILE *file = fopen(path, "w");
     assert_non_null(file);
     hl_block_dump(&b->driver, print_line, file);
     assert_int_equal(fclose(file), 0);
-    hl_dump dump;
+    hl_table_dump dump;
     hl_error err;
-    assert_ok(hl_dump_read(&dump, path, 0, &err));
+    assert_ok(hl_table_dump_read(&dump, path, 0, &err));
     return dump;
 }
 
 void assert_table_of(bench *b, const trace_lines *lines)
 {
     hl_error err;
-    hl_dump dump = bench_dump(b);
+    hl_table_dump dump = bench_dump(b);
     assert_int_equal(dump.drops, 0);
     assert_int_equal(dump.branches, lines->count);
 
@@ -131,11 +131,11 @@ void assert_table_of(bench *b, const trace_lines *lines)
                           .dictionary = i + 1};
         assert_ok(hl_detector_add(model, &batch, &err));
     }
-    hl_detection expected = hl_detector_read(model), found = hl_dump_detection(&dump);
+    hl_detection expected = hl_detector_read(model), found = hl_table_dump_detection(&dump);
     size_t entry = 0;
     if (!hl_detection_agrees(&expected, &found, &entry))
         fail_msg("block %d differs from the model in entry %zu", (int)b->pins.which, entry);
     assert_int_equal(found.unit, expected.unit);
     hl_detector_free(model);
-    hl_dump_free(&dump);
+    hl_table_dump_free(&dump);
 }

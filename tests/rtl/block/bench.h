@@ -63,7 +63,7 @@ void bench_drain(bench *b);
 void bench_retire(bench *b, const bench_step *step);
 
 /* What the driver prints, as hotloop reads it. */
-hl_dump bench_dump(bench *b);
+hl_table_dump bench_dump(bench *b);
 
 /* The table must be the one that the C model makes of these lines. */
 void assert_table_of(bench *b, const trace_lines *lines);

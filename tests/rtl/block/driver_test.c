@@ -38,13 +38,13 @@ static void spin(bench *b, uint64_t head, unsigned turns)
 
 static uint64_t estimate_of(bench *b, uint64_t head)
 {
-    hl_dump dump = bench_dump(b);
-    hl_detection table = hl_dump_detection(&dump);
+    hl_table_dump dump = bench_dump(b);
+    hl_detection table = hl_table_dump_detection(&dump);
     uint64_t estimate = 0;
     for (size_t i = 0; i < table.entry_count; i++)
         if (table.entries[i].key.head == head)
             estimate += hl_detection_estimate(&table, i);
-    hl_dump_free(&dump);
+    hl_table_dump_free(&dump);
     return estimate;
 }
 
@@ -64,11 +64,11 @@ static void every_parameter_reads_as_it_was_set(void **state)
             continue;
         bench b;
         bench_open(&b, which, 1);
-        hl_dump dump = bench_dump(&b);
+        hl_table_dump dump = bench_dump(&b);
         hl_config expected = config_with(settings[which]);
         assert_memory_equal(&dump.config, &expected, sizeof expected);
         assert_int_equal(hl_block_read(&b.driver, HL_BLOCK_VERSION), 1);
-        hl_dump_free(&dump);
+        hl_table_dump_free(&dump);
         bench_close(&b);
     }
 }

@@ -1,5 +1,5 @@
 /* Reads a module's header line by line. */
-#include "sim/hardware/interface.h"
+#include "sim/hardware/module_header.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static const char *cut(char *line, const char *mark)
 }
 
 /* "role type name = initial,  // comment". False for any other line. */
-static bool parse_declaration(hl_member *out, char *line)
+static bool parse_declaration(hl_header_item *out, char *line)
 {
     char words[256];
     int used;
@@ -45,7 +45,7 @@ static bool parse_declaration(hl_member *out, char *line)
 }
 
 /* `current` carries the group from line to line. */
-static bool take_line(hl_interface *module, hl_member *current, char *line)
+static bool take_line(hl_module_header *module, hl_header_item *current, char *line)
 {
     if (module->ports.count && sscanf(line, " // %31[A-Za-z0-9]", current->group) == 1)
         return true;
@@ -58,14 +58,14 @@ static bool take_line(hl_interface *module, hl_member *current, char *line)
     return true;
 }
 
-hl_status hl_interface_parse(hl_interface *module, const char *source, const char *name,
-                             hl_error *err)
+hl_status hl_module_header_parse(hl_module_header *module, const char *source, const char *name,
+                                 hl_error *err)
 {
-    *module = (hl_interface){0};
+    *module = (hl_module_header){0};
     const char *at = strstr(source, "\nmodule "), *end = at ? strstr(at, "\n);") : NULL;
     if (!end)
         return hl_fail(err, "%s: cannot find the module's ports", name);
-    hl_member current = {0};
+    hl_header_item current = {0};
     while (at < end) {
         char line[256];
         size_t length = strcspn(++at, "\n");
@@ -77,7 +77,7 @@ hl_status hl_interface_parse(hl_interface *module, const char *source, const cha
     return HL_OK;
 }
 
-const hl_member *hl_interface_parameter(const hl_interface *module, const char *name)
+const hl_header_item *hl_module_header_parameter(const hl_module_header *module, const char *name)
 {
     for (size_t i = 0; i < module->parameters.count; i++)
         if (strcmp(module->parameters.items[i].name, name) == 0)
@@ -85,9 +85,9 @@ const hl_member *hl_interface_parameter(const hl_interface *module, const char *
     return NULL;
 }
 
-void hl_interface_free(hl_interface *module)
+void hl_module_header_free(hl_module_header *module)
 {
     free(module->parameters.items);
     free(module->ports.items);
-    *module = (hl_interface){0};
+    *module = (hl_module_header){0};
 }

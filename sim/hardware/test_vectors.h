@@ -4,8 +4,8 @@
  * A trace can be of any processor, so each branch is first made into one that the block's adapter
  * can be shown. The model then runs on those, and so predicts the table exactly.
  */
-#ifndef HL_SIM_HARDWARE_VECTORS_H
-#define HL_SIM_HARDWARE_VECTORS_H
+#ifndef HL_SIM_HARDWARE_TEST_VECTORS_H
+#define HL_SIM_HARDWARE_TEST_VECTORS_H
 
 #include "models/detector/detector.h"
 #include "sim/hardware/instance.h"

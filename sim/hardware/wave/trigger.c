@@ -1,5 +1,5 @@
 /* Only a mismatch needs the RTL. The model finds admissions, evictions and drops much faster. */
-#include "sim/hardware/wave/event.h"
+#include "sim/hardware/wave/trigger.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,30 +17,30 @@ static const char *after(const char *prefix, const char *text)
     return fits && text[length + 1] != ':' ? text + length + 1 : NULL;
 }
 
-hl_status hl_wave_event_parse(hl_wave_event *event, const char *text, hl_error *err)
+hl_status hl_wave_trigger_parse(hl_wave_trigger *trigger, const char *text, hl_error *err)
 {
     const char *admitted = after("admit", text), *evicted = after("evict", text);
     const char *function = after("function", text);
-    *event = (hl_wave_event){.function = function ? function : text};
+    *trigger = (hl_wave_trigger){.function = function ? function : text};
     if (admitted || evicted) {
-        event->kind = admitted ? HL_AT_ADMISSION : HL_AT_EVICTION;
-        return hl_id_prefix_parse(admitted ? admitted : evicted, &event->path, err);
+        trigger->kind = admitted ? HL_AT_ADMISSION : HL_AT_EVICTION;
+        return hl_id_prefix_parse(admitted ? admitted : evicted, &trigger->path, err);
     }
     if (strcmp(text, "admit") == 0 || strcmp(text, "evict") == 0)
         return hl_misuse(err, "say which path, as in %s:3f2a; 'hotloop profile' lists ids", text);
-    event->kind = strcmp(text, "drop") == 0       ? HL_AT_DROP
-                  : strcmp(text, "mismatch") == 0 ? HL_AT_MISMATCH
-                                                  : HL_AT_FUNCTION;
+    trigger->kind = strcmp(text, "drop") == 0       ? HL_AT_DROP
+                    : strcmp(text, "mismatch") == 0 ? HL_AT_MISMATCH
+                                                    : HL_AT_FUNCTION;
     return HL_OK;
 }
 
-const char *hl_wave_event_name(const hl_wave_event *event)
+const char *hl_wave_trigger_name(const hl_wave_trigger *trigger)
 {
     static const char *const names[] = {
         [HL_AT_FUNCTION] = "entry", [HL_AT_ADMISSION] = "admission", [HL_AT_EVICTION] = "eviction",
         [HL_AT_DROP] = "drop",      [HL_AT_MISMATCH] = "mismatch",
     };
-    return names[event->kind];
+    return names[trigger->kind];
 }
 
 typedef struct search {
@@ -128,13 +128,13 @@ static hl_status run_model(search *s, uint64_t slow_from, hl_error *err)
 }
 
 /* The first run finds the batch, and the second the branch. */
-static hl_status watch_model(search *s, const hl_wave_event *event, hl_error *err)
+static hl_status watch_model(search *s, const hl_wave_trigger *trigger, hl_error *err)
 {
-    s->wanted = event->kind == HL_AT_DROP        ? HL_DROPPED
-                : event->kind == HL_AT_ADMISSION ? HL_ADMITTED
-                                                 : HL_EVICTED;
+    s->wanted = trigger->kind == HL_AT_DROP        ? HL_DROPPED
+                : trigger->kind == HL_AT_ADMISSION ? HL_ADMITTED
+                                                   : HL_EVICTED;
     if (s->wanted != HL_DROPPED)
-        HL_TRY(find_key(s, event->path, err));
+        HL_TRY(find_key(s, trigger->path, err));
     HL_TRY(run_model(s, UINT64_MAX, err));
     if (s->found)
         return run_model(s, s->branch, err);
@@ -164,14 +164,14 @@ static hl_status find_entry(search *s, const char *function, hl_error *err)
     return HL_OK;
 }
 
-hl_status hl_wave_event_find(uint64_t *branch, const hl_wave_event *event, const char *trace,
-                             const hl_window *run, const hl_config *config, hl_notify *notify,
-                             hl_error *err)
+hl_status hl_wave_trigger_find(uint64_t *branch, const hl_wave_trigger *trigger, const char *trace,
+                               const hl_window *run, const hl_config *config, hl_notify *notify,
+                               hl_error *err)
 {
     search s = {.trace = trace, .run = run, .config = config};
-    hl_status status = event->kind == HL_AT_FUNCTION   ? find_entry(&s, event->function, err)
-                       : event->kind == HL_AT_MISMATCH ? find_mismatch(&s, notify, err)
-                                                       : watch_model(&s, event, err);
+    hl_status status = trigger->kind == HL_AT_FUNCTION   ? find_entry(&s, trigger->function, err)
+                       : trigger->kind == HL_AT_MISMATCH ? find_mismatch(&s, notify, err)
+                                                         : watch_model(&s, trigger, err);
     hl_detector_free(s.model);
     hl_profile_free(s.profile);
     *branch = s.branch;

@@ -1,6 +1,6 @@
 /* The FPGA families and parts that the block is synthesised for. */
-#ifndef HL_SIM_HARDWARE_TARGET_H
-#define HL_SIM_HARDWARE_TARGET_H
+#ifndef HL_SIM_HARDWARE_FPGA_PARTS_H
+#define HL_SIM_HARDWARE_FPGA_PARTS_H
 
 #include "common/error.h"
 

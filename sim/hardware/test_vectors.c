@@ -1,5 +1,5 @@
 /* Restates a trace's branches as a RISC-V processor would show them, and runs the model on that. */
-#include "sim/hardware/vectors.h"
+#include "sim/hardware/test_vectors.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -32,7 +32,7 @@ static const struct {
 
 static uint32_t parameter(const hl_vectors *vectors, const char *name)
 {
-    const hl_setting *setting = hl_instance_setting(vectors->block, name);
+    const hl_parameter_setting *setting = hl_instance_setting(vectors->block, name);
     assert(setting);
     return setting->value;
 }

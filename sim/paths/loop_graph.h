@@ -1,6 +1,6 @@
 /* What a drawing of a loop needs: its paths, their graph, and the source lines of each block. */
-#ifndef HL_SIM_PATHS_LOOP_PICTURE_H
-#define HL_SIM_PATHS_LOOP_PICTURE_H
+#ifndef HL_SIM_PATHS_LOOP_GRAPH_H
+#define HL_SIM_PATHS_LOOP_GRAPH_H
 
 #include "sim/paths/flow_graph.h"
 #include "sim/paths/listing.h"
@@ -10,18 +10,18 @@ enum {
 };
 
 /* Zeroed, it is empty. */
-typedef struct hl_loop_picture {
+typedef struct hl_loop_graph {
     hl_ranking loop; /* by count, inner loops included */
     hl_flow_graph graph;
     hl_listing listing;
     HL_ARRAY(size_t) ends; /* by block: where its rows end */
     size_t shared;         /* levels of inlining that the whole loop lies in */
-} hl_loop_picture;
+} hl_loop_graph;
 
-/* Draws `first`, and as many of `picture->loop` as stay legible. Free it even on failure. */
-hl_status hl_loop_picture_draw(hl_loop_picture *picture, const hl_profile *profile,
-                               const hl_path *first, hl_sources *sources, hl_error *err);
+/* Draws `first`, and as many of `drawn->loop` as stay legible. Free it even on failure. */
+hl_status hl_loop_graph_build(hl_loop_graph *drawn, const hl_profile *profile, const hl_path *first,
+                              hl_sources *sources, hl_error *err);
 
-void hl_loop_picture_free(hl_loop_picture *picture);
+void hl_loop_graph_free(hl_loop_graph *drawn);
 
 #endif

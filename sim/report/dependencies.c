@@ -1,5 +1,5 @@
 /* One line for each program, file or folder that some command looks for. */
-#include "sim/paths/needs.h"
+#include "sim/report/dependencies.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -9,41 +9,43 @@
 #include "common/tool.h"
 #include "sim/engine/rtl_cache.h"
 
-static hl_status on_path(const hl_need *need, char place[PATH_MAX], hl_error *err)
+static hl_status on_path(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err)
 {
-    return hl_locate_program(need->name, place, err);
+    return hl_locate_program(dependency->name, place, err);
 }
 
-static hl_status shipped(const hl_need *need, char place[PATH_MAX], hl_error *err)
+static hl_status shipped(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err)
 {
-    if (hl_locate_resource(need->file, place, err) == HL_OK)
+    if (hl_locate_resource(dependency->file, place, err) == HL_OK)
         return HL_OK;
-    return hl_fail(err, "lib/hotloop/%s is missing", need->file); /* the remedy is the need's own */
+    return hl_fail(err, "lib/hotloop/%s is missing",
+                   dependency->file); /* the remedy is the dependency's own */
 }
 
-static hl_status in_cxx_path(const hl_need *need, char place[PATH_MAX], hl_error *err)
+static hl_status in_cxx_path(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err)
 {
-    const char *const argv[] = {"c++",      "-xc++",    "-std=c++17", "-E",
-                                "-include", need->file, "-",          NULL};
+    const char *const argv[] = {"c++",      "-xc++",          "-std=c++17", "-E",
+                                "-include", dependency->file, "-",          NULL};
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere < 0)
         return hl_fail_errno(err, "/dev/null");
     hl_status status = hl_tool_run(argv, NULL, nowhere, err);
     close(nowhere);
-    snprintf(place, PATH_MAX, "<%s>", need->file);
-    return status == HL_OK ? HL_OK : hl_fail(err, "c++ does not find <%s>", need->file);
+    snprintf(place, PATH_MAX, "<%s>", dependency->file);
+    return status == HL_OK ? HL_OK : hl_fail(err, "c++ does not find <%s>", dependency->file);
 }
 
-static hl_status writable_cache(const hl_need *need, char place[PATH_MAX], hl_error *err)
+static hl_status writable_cache(const hl_dependency *dependency, char place[PATH_MAX],
+                                hl_error *err)
 {
-    (void)need;
+    (void)dependency;
     HL_TRY(hl_cache_open(place, err));
     return access(place, W_OK) == 0 ? HL_OK : hl_fail_errno(err, "%s", place);
 }
 
 #define APT(package) "apt-get install " package
 
-const hl_need hl_needs[] = {
+const hl_dependency hl_dependencies[] = {
     {"valgrind", "record, races", APT("valgrind"), true, .find = on_path},
     {"recorder", "record", APT("valgrind") ", and build hotloop again", true, shipped,
      "recorder/hotloop-amd64-linux"},

@@ -1,5 +1,5 @@
 /* Goes by a file's first bytes, not by its name. */
-#include "sim/paths/input_kind.h"
+#include "common/input_kind.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Counts a trace's branches and instructions, by kind and by thread. */
-#ifndef HL_SIM_PATHS_CENSUS_H
-#define HL_SIM_PATHS_CENSUS_H
+#ifndef HL_SIM_PATHS_TRACE_COUNTS_H
+#define HL_SIM_PATHS_TRACE_COUNTS_H
 
 #include "traces/format/reader.h"
 
@@ -10,7 +10,7 @@ typedef struct hl_thread_count {
 } hl_thread_count;
 
 /* Zeroed, it is empty. */
-typedef struct hl_census {
+typedef struct hl_trace_counts {
     hl_position total;
     uint64_t kinds[HL_KIND_COUNT];
     uint64_t gaps;
@@ -19,14 +19,14 @@ typedef struct hl_census {
     hl_position first, last; /* the span of the batches seen */
     uint64_t dictionary;
     HL_ARRAY(struct hl_run_kinds) runs;
-} hl_census;
+} hl_trace_counts;
 
-hl_status hl_census_add(hl_census *census, const hl_batch *batch, hl_error *err);
+hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl_error *err);
 
 /* Adds what the threads that ended inside the window retired after their last branch. */
-hl_status hl_census_finish(hl_census *census, const hl_reader *reader, const hl_window *window,
-                           hl_error *err);
+hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reader,
+                                 const hl_window *window, hl_error *err);
 
-void hl_census_free(hl_census *census);
+void hl_trace_counts_free(hl_trace_counts *counts);
 
 #endif

@@ -1,37 +1,38 @@
-/* Copies a template line by line, filling in its fields. */
-#include "sim/hardware/template.h"
+/* Copies a template line by line, filling in its placeholders. */
+#include "sim/hardware/handoff_template.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct form {
-    const hl_bundle *bundle;
+    const hl_handoff *handoff;
     const char *name; /* of the template, without ".in" */
     size_t name_length;
 } form;
 
-static const hl_field *find_field(const char *name, size_t length)
+static const hl_placeholder *find_placeholder(const char *name, size_t length)
 {
-    const hl_field *const lists[] = {hl_source_fields, hl_datasheet_fields};
+    const hl_placeholder *const lists[] = {hl_source_placeholders, hl_datasheet_placeholders};
     for (size_t i = 0; i < HL_LENGTH(lists); i++)
-        for (const hl_field *field = lists[i]; field->name; field++)
-            if (strlen(field->name) == length && strncmp(field->name, name, length) == 0)
-                return field;
+        for (const hl_placeholder *placeholder = lists[i]; placeholder->name; placeholder++)
+            if (strlen(placeholder->name) == length &&
+                strncmp(placeholder->name, name, length) == 0)
+                return placeholder;
     return NULL;
 }
 
-static hl_status write_field(const form *f, const char *name, size_t length, FILE *out,
-                             hl_error *err)
+static hl_status write_placeholder(const form *f, const char *name, size_t length, FILE *out,
+                                   hl_error *err)
 {
-    const hl_field *field = find_field(name, length);
-    if (!field)
+    const hl_placeholder *placeholder = find_placeholder(name, length);
+    if (!placeholder)
         return hl_fail(err, "a template has the unknown field %.*s; run make", (int)length, name);
-    field->write(f->bundle, out);
+    placeholder->write(f->handoff, out);
     return HL_OK;
 }
 
-/* The length of the name if a field starts here, or else 0. */
-static size_t field_at(const char *text)
+/* The length of the name if a placeholder starts here, or else 0. */
+static size_t placeholder_at(const char *text)
 {
     size_t length = *text == '@' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") : 0;
     return length && text[length + 1] == '@' ? length : 0;
@@ -40,12 +41,12 @@ static size_t field_at(const char *text)
 static hl_status write_line(const form *f, const char *line, size_t length, FILE *out,
                             hl_error *err)
 {
-    if (field_at(line) && field_at(line) + 2 == length)
-        return write_field(f, line + 1, length - 2, out, err);
+    if (placeholder_at(line) && placeholder_at(line) + 2 == length)
+        return write_placeholder(f, line + 1, length - 2, out, err);
     for (const char *at = line; at < line + length; at++) {
-        size_t name = field_at(at);
+        size_t name = placeholder_at(at);
         if (name) {
-            HL_TRY(write_field(f, at + 1, name, out, err));
+            HL_TRY(write_placeholder(f, at + 1, name, out, err));
             at += name + 1;
         } else {
             fputc(*at, out);
@@ -78,11 +79,12 @@ static hl_status fill_in(const form *f, const char *text, FILE *out, hl_error *e
         size_t length = strcspn(line, "\n");
         const char *included = after(line, "@include ");
         if (after(line, "@if "))
-            keeps = applies(f->bundle->block, line, length);
+            keeps = applies(f->handoff->block, line, length);
         else if (after(line, "@end\n"))
             keeps = true;
         else if (keeps && included)
-            HL_TRY(write_template(&(form){f->bundle, included, strcspn(included, "\n")}, out, err));
+            HL_TRY(
+                write_template(&(form){f->handoff, included, strcspn(included, "\n")}, out, err));
         else if (keeps)
             HL_TRY(write_line(f, line, length, out, err));
         line += length + (line[length] == '\n');
@@ -103,8 +105,8 @@ static hl_status write_template(const void *subject, FILE *out, hl_error *err)
     return status;
 }
 
-hl_status hl_template_add(hl_bundle *bundle, const char *name, hl_error *err)
+hl_status hl_template_add(hl_handoff *handoff, const char *name, hl_error *err)
 {
-    form f = {bundle, basename(name), strlen(basename(name))};
-    return hl_folder_compose(&bundle->files, name, write_template, &f, err);
+    form f = {handoff, basename(name), strlen(basename(name))};
+    return hl_folder_compose(&handoff->files, name, write_template, &f, err);
 }

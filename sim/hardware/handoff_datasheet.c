@@ -1,41 +1,41 @@
-/* The fields of the datasheet, as Markdown. */
+/* The placeholders of the datasheet, as Markdown. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "common/text.h"
-#include "sim/hardware/template.h"
+#include "sim/hardware/handoff_state.h"
 
-static void write_entries(const hl_bundle *bundle, FILE *out)
+static void write_entries(const hl_handoff *handoff, FILE *out)
 {
-    fprintf(out, "%" PRIu32, bundle->block->config.entries);
+    fprintf(out, "%" PRIu32, handoff->block->config.entries);
 }
 
-static void write_part(const hl_bundle *bundle, FILE *out)
+static void write_part(const hl_handoff *handoff, FILE *out)
 {
-    fputs(bundle->flow.part->title, out);
+    fputs(handoff->flow.part->title, out);
 }
 
-static void write_port_table(const hl_bundle *bundle, FILE *out)
+static void write_port_table(const hl_handoff *handoff, FILE *out)
 {
-    const hl_instance *block = bundle->block;
+    const hl_instance *block = handoff->block;
     for (size_t i = 0; i < block->module.ports.count; i++) {
-        const hl_member *port = &block->module.ports.items[i];
+        const hl_header_item *port = &block->module.ports.items[i];
         if (hl_instance_uses(block, port))
             fprintf(out, "| `%s` | %s | %u |\n", port->name, port->role,
                     hl_instance_width(block, port));
     }
 }
 
-static void write_parameter_table(const hl_bundle *bundle, FILE *out)
+static void write_parameter_table(const hl_handoff *handoff, FILE *out)
 {
-    const hl_instance *block = bundle->block;
+    const hl_instance *block = handoff->block;
     for (size_t i = 0; i < block->settings.count; i++) {
-        const hl_setting *setting = &block->settings.items[i];
+        const hl_parameter_setting *setting = &block->settings.items[i];
         const hl_config_key *key = setting->key;
         if (key)
             fprintf(out, "| `%s` | %s | %s |\n", key->name,
                     hl_config_key_text(key, &block->config).text, key->help);
-        else if (hl_setting_is_free(setting))
+        else if (hl_parameter_setting_is_free(setting))
             fprintf(out, "| `%s` | %" PRIu32 " | %s |\n", setting->parameter->name, setting->value,
                     setting->parameter->comment);
     }
@@ -56,12 +56,12 @@ static void write_timing(const hl_synthesis *synthesis, const hl_flow_request *f
     fprintf(out, "| Critical path | from `%s` to `%s` |\n", median->from, median->to);
 }
 
-static void write_figures(const hl_bundle *bundle, FILE *out)
+static void write_figures(const hl_handoff *handoff, FILE *out)
 {
-    const hl_synthesis *synthesis = &bundle->synthesis;
-    const hl_family *family = bundle->flow.part->family;
+    const hl_synthesis *synthesis = &handoff->synthesis;
+    const hl_family *family = handoff->flow.part->family;
     fprintf(out, "| Storage | %" PRIu64 " bits |\n",
-            hl_config_storage(&bundle->block->config).total);
+            hl_config_storage(&handoff->block->config).total);
     if (*synthesis->yosys.text)
         fprintf(out,
                 "| LUT%u | %" PRIu64 " |\n| Flip-flops | %" PRIu64 " |\n"
@@ -71,7 +71,7 @@ static void write_figures(const hl_bundle *bundle, FILE *out)
     else
         fputs("| LUTs, flip-flops and RAMs | not measured |\n", out);
     if (synthesis->median)
-        write_timing(synthesis, &bundle->flow, out);
+        write_timing(synthesis, &handoff->flow, out);
     else
         fputs("| Fmax | not measured |\n", out);
 }
@@ -85,15 +85,15 @@ static bool ran(const char *step, const char *why_not, FILE *out)
     return !*why_not;
 }
 
-static void write_tools(const hl_bundle *bundle, FILE *out)
+static void write_tools(const hl_handoff *handoff, FILE *out)
 {
-    const hl_synthesis *synthesis = &bundle->synthesis;
-    const char *unsynthesised = bundle->unsynthesised.message;
-    const char *unrouted = *unsynthesised ? "there was no netlist" : bundle->unrouted.message;
-    if (ran("Testbench", bundle->untested.message, out))
-        fprintf(out, "Verilator %s: passed |\n", bundle->verilator.text);
+    const hl_synthesis *synthesis = &handoff->synthesis;
+    const char *unsynthesised = handoff->unsynthesised.message;
+    const char *unrouted = *unsynthesised ? "there was no netlist" : handoff->unrouted.message;
+    if (ran("Testbench", handoff->untested.message, out))
+        fprintf(out, "Verilator %s: passed |\n", handoff->verilator.text);
     if (ran("Synthesis", unsynthesised, out))
-        fprintf(out, "Yosys %s: `%s` |\n", synthesis->yosys.text, bundle->flow.part->command);
+        fprintf(out, "Yosys %s: `%s` |\n", synthesis->yosys.text, handoff->flow.part->command);
     if (ran("Place and route", unrouted, out))
         fprintf(out, "nextpnr-ice40 %s |\n", synthesis->nextpnr.text);
     if (ran("Bitstream", unrouted, out))
@@ -109,12 +109,12 @@ static void write_name(const char *name, FILE *out)
     fputc('`', out);
 }
 
-static void write_stimulus(const hl_bundle *bundle, FILE *out)
+static void write_stimulus(const hl_handoff *handoff, FILE *out)
 {
-    const hl_vectors *vectors = bundle->vectors;
+    const hl_vectors *vectors = handoff->vectors;
     fprintf(out, "The vectors are %s of ", hl_counted(vectors->list.count, "branch").text);
-    if (bundle->trace) {
-        write_name(basename(bundle->trace), out);
+    if (handoff->trace) {
+        write_name(basename(handoff->trace), out);
         if (vectors->first_branch)
             fprintf(out, ", after its first %" PRIu64, vectors->first_branch);
     } else {
@@ -124,7 +124,7 @@ static void write_stimulus(const hl_bundle *bundle, FILE *out)
             hl_counted(vectors->table.entry_count, "entry").text, vectors->table.scale);
 }
 
-const hl_field hl_datasheet_fields[] = {
+const hl_placeholder hl_datasheet_placeholders[] = {
     {"ENTRIES", write_entries},       {"PART", write_part},
     {"PORT_TABLE", write_port_table}, {"PARAMETER_TABLE", write_parameter_table},
     {"FIGURES", write_figures},       {"TOOLS", write_tools},

@@ -1,6 +1,6 @@
 /* The kinds of file that `view`, `diagnose` and `export` take in any mix. */
-#ifndef HL_SIM_PATHS_INPUT_KIND_H
-#define HL_SIM_PATHS_INPUT_KIND_H
+#ifndef HL_COMMON_INPUT_KIND_H
+#define HL_COMMON_INPUT_KIND_H
 
 #include "common/error.h"
 

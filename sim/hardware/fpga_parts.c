@@ -1,5 +1,5 @@
 /* A new part is one line. LUTs that serve as adders or as memory count as LUTs. */
-#include "sim/hardware/target.h"
+#include "sim/hardware/fpga_parts.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Runs nextpnr's seeds side by side, and reads its JSON reports. */
-#include "sim/hardware/route.h"
+#include "sim/hardware/place_route.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -74,7 +74,7 @@ static void read_critical_path(hl_routing *routing, const json_t *steps)
     }
 }
 
-/* There is one clock. The other paths begin or end at the fence's pins. */
+/* There is one clock. The other paths begin or end at the wrapper's pins. */
 static hl_status read_timing(hl_routing *routing, json_t *report, hl_error *err)
 {
     void *clock = json_object_iter(json_object_get(report, "fmax"));
@@ -194,8 +194,8 @@ static hl_status pack_median(const router *r, hl_error *err)
     return HL_OK;
 }
 
-hl_status hl_route(hl_synthesis *synthesis, hl_scratch *scratch, const hl_flow_request *request,
-                   hl_error *err)
+hl_status hl_place_and_route(hl_synthesis *synthesis, hl_scratch *scratch,
+                             const hl_flow_request *request, hl_error *err)
 {
     router r = {.out = synthesis, .scratch = scratch, .request = request};
     HL_TRY(hl_tool_version(&synthesis->nextpnr, "nextpnr-ice40", err));
