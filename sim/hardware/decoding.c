@@ -1,4 +1,7 @@
-/* A trace has the last word on which path an entry is. The code speaks for the entries it lacks. */
+/*
+ * If a path of the trace has an entry's key, the entry is that path. Any other entry is found by
+ * walking the code.
+ */
 #include "sim/hardware/decoding.h"
 
 #include <stdlib.h>
@@ -12,7 +15,7 @@ static hl_status open_code(hl_decoding *decoding, hl_error *err)
     return hl_symbols_create(&decoding->code_symbols, &decoding->modules, err);
 }
 
-/* Against no paths at all, scoring still ranks the entries. */
+/* Scoring also ranks the entries, so without a trace it runs against an empty profile. */
 static hl_status rank(hl_decoding *decoding, hl_error *err)
 {
     hl_detection detection = hl_table_dump_detection(decoding->dump);
@@ -59,7 +62,7 @@ hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err)
         decoding->confirmed += entry->walk.confirmed;
         decoding->total += entry->credit->estimate;
     }
-    /* Only now have the walker's paths stopped moving. */
+    /* Each walk may move the walker's array of paths, so pointers into it are taken last. */
     for (size_t i = 0; i < count; i++)
         identify(decoding, &decoding->entries[i]);
     return HL_OK;

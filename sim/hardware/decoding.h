@@ -1,4 +1,4 @@
-/* A dump's entries, hottest first, each with all that the code and a trace can say about it. */
+/* Turns the entries of a table dump back into paths, with the help of the code and of a trace. */
 #ifndef HL_SIM_HARDWARE_DECODING_H
 #define HL_SIM_HARDWARE_DECODING_H
 
@@ -7,27 +7,28 @@
 #include "sim/hardware/table_dump.h"
 #include "traces/symbols/symbols.h"
 
+/* One entry of the table. */
 typedef struct hl_decoded {
     const hl_credit *credit; /* its key and estimate, and its true path if a trace has one */
     hl_walk walk;            /* what the code alone says; HL_WALK_OUTSIDE if there is none */
 
     hl_symbols *symbols; /* that can name the head; NULL if the head is not known */
     uint64_t head, time;
-    const hl_path *path; /* NULL if it is not known */
-    const hl_profile *profile;
+    const hl_path *path;       /* NULL if it is not known */
+    const hl_profile *profile; /* that holds `path` */
 } hl_decoded;
 
-/* Fill in the first four, and zero the rest. */
+/* Set the first four members, which must outlive it, and zero the rest. */
 typedef struct hl_decoding {
     const hl_table_dump *dump;
     const hl_elf_code *code;   /* may be empty */
     const hl_profile *profile; /* of a trace of the same run; or NULL */
     hl_symbols *trace_symbols;
 
-    hl_decoded *entries;                /* score.credit_count of them */
+    hl_decoded *entries;                /* hottest first; score.credit_count of them */
     uint64_t total;                     /* of their estimates */
     size_t results[HL_WALK_HASHED + 1]; /* how many walks ended each way */
-    size_t confirmed;                   /* and how many were */
+    size_t confirmed;                   /* how many of them confirmed their head */
     hl_truth truth;
     hl_score score;
 
@@ -36,9 +37,12 @@ typedef struct hl_decoding {
     hl_symbols *code_symbols;
 } hl_decoding;
 
-/* The decoding must not move afterwards. Free it even if this fails. */
+/*
+ * Ranks and identifies the entries, and scores them if there is a profile. The decoding must not
+ * move afterwards. The caller frees it, even if this fails.
+ */
 hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err);
 
-void hl_decoding_free(hl_decoding *decoding);
+void hl_decoding_free(hl_decoding *decoding); /* accepts a zeroed one */
 
 #endif

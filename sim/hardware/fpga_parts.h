@@ -11,9 +11,9 @@ typedef enum hl_resource {
     HL_RESOURCE_COUNT,
 } hl_resource;
 
-/* What one cell of a netlist takes. */
+/* How much of which resource one cell of a netlist takes. */
 typedef struct hl_cell_cost {
-    const char *pattern; /* as the shell's */
+    const char *pattern; /* of its type, with wildcards as in a shell */
     hl_resource resource;
     unsigned amount;
 } hl_cell_cost;
@@ -27,13 +27,16 @@ typedef struct hl_family {
 typedef struct hl_part {
     const hl_family *family;
     const char *name;             /* as users write it; the family's where no one part is meant */
-    const char *title;            /* as its maker does */
-    const char *command;          /* of Yosys */
+    const char *title;            /* as its maker writes it */
+    const char *command;          /* that synthesises for it in Yosys */
     const char *device, *package; /* nextpnr-ice40's; NULL if it is never placed */
     unsigned logic_cells, block_rams; /* that it has */
 } hl_part;
 
-/* Either name may be NULL, for the usual one. */
+/*
+ * Gives a static part. A NULL family is iCE40, and a NULL name is the family's default part.
+ * HL_MISUSE, with the choices, for an unknown name.
+ */
 hl_status hl_part_find(const hl_part **out, const char *family, const char *name, hl_error *err);
 
 #endif

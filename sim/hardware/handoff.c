@@ -8,7 +8,7 @@
 #include "sim/hardware/handoff_template.h"
 #include "sim/hardware/synth.h"
 
-/* Each is made from the template of its last name. */
+/* Each is made from the template that has its file name. */
 static const char *const from_templates[] = {
     "README.md",     "LICENSE",         "Makefile",   "files.f",    "hl_top.core",
     "rtl/hl_top.sv", "tb/hl_top_tb.sv", "hl_top.sdc", "hl_top.xdc",

@@ -137,7 +137,8 @@ static void write_quarter(const hl_handoff *handoff, FILE *out)
     fprintf(out, "%.3f", 250.0 / handoff->flow.mhz);
 }
 
-/* The patience is twice what a full queue needs if the counters halve after every path. */
+/* The testbench's timeout, Patience, is twice what a full queue needs if the counters halve after
+ * every path. */
 static void write_constants(const hl_handoff *handoff, FILE *out)
 {
     const hl_config *config = &handoff->block->config;

@@ -22,6 +22,7 @@ typedef enum hl_bus {
 extern const char *const hl_adapter_names[];
 extern const char *const hl_bus_names[];
 
+/* The value of one of the module's parameters. */
 typedef struct hl_parameter_setting {
     const hl_header_item *parameter;
     const hl_config_key *key; /* NULL if the parameter is the block's own */
@@ -38,26 +39,32 @@ typedef struct hl_instance {
     HL_ARRAY(hl_parameter_setting) settings; /* one for each parameter of the module */
 } hl_instance;
 
-/* Refuses what only the model has. Free the instance either way. */
+/*
+ * Reads the shipped RTL, and sets its parameters from the configuration. Refuses a configuration
+ * that only the model can run. The caller frees the instance, even if this fails.
+ */
 hl_status hl_instance_load(hl_instance *block, const hl_config *config, hl_adapter adapter,
                            hl_bus bus, hl_error *err);
 
-/* Sets one of the block's own parameters, from "PcBits=64". */
+/*
+ * Sets a parameter that is not a configuration key, from "PcBits=64". HL_MISUSE for any other name,
+ * or a value out of range.
+ */
 hl_status hl_instance_set(hl_instance *block, const char *assignment, hl_error *err);
 
-/* NULL if the block has no such parameter. */
+/* Finds a parameter, ignoring case. NULL if the block has none of that name. */
 const hl_parameter_setting *hl_instance_setting(const hl_instance *block, const char *name);
 
 /* Whether the setting is one that hl_instance_set can change. */
 bool hl_parameter_setting_is_free(const hl_parameter_setting *setting);
 
-/* False for the ports of the other adapters and buses. */
+/* False for a port of an adapter or bus that this instance does not have. */
 bool hl_instance_uses(const hl_instance *block, const hl_header_item *port);
 
-/* Its range must be absent, "[N:0]" or "[Parameter-1:0]". */
+/* The port's width in bits. Its range must be absent, "[N:0]" or "[Parameter-1:0]". */
 unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port);
 
-/* Adds copies of the sources. */
+/* Adds a copy of each source to `files`. */
 hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err);
 
 void hl_instance_free(hl_instance *block); /* accepts a zeroed one */

@@ -8,6 +8,7 @@
 #include "common/array.h"
 #include "common/error.h"
 
+/* A parameter or a port. */
 typedef struct hl_header_item {
     char name[48];
     char role[16];     /* "parameter", "input" or "output" */
@@ -21,13 +22,16 @@ typedef struct hl_module_header {
     HL_ARRAY(hl_header_item) parameters, ports;
 } hl_module_header;
 
-/* Free the module either way. `name` is for messages. */
+/*
+ * Reads the first module of `source`, and keeps no pointer into that. `name` is for messages. The
+ * caller frees the header, even if this fails.
+ */
 hl_status hl_module_header_parse(hl_module_header *module, const char *source, const char *name,
                                  hl_error *err);
 
 /* NULL if it has no such parameter. */
 const hl_header_item *hl_module_header_parameter(const hl_module_header *module, const char *name);
 
-void hl_module_header_free(hl_module_header *module);
+void hl_module_header_free(hl_module_header *module); /* accepts a zeroed one */
 
 #endif

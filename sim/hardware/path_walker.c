@@ -1,7 +1,15 @@
 /*
- * A head is cut to address_bits, so every address of the code that ends in those bits is tried. One
- * fits if its walk meets a back edge just as the outcomes run out. Among several, those win that
- * some back edge leads to.
+ * A key holds only the low address_bits of its head, so every address of the code that ends in
+ * those bits is tried. From each, the instructions are decoded, and every conditional branch takes
+ * the key's next outcome. The address fits if the walk meets a back edge just as the outcomes run
+ * out. For the head 0x100 and the outcomes "NT":
+ *
+ *     0x100  lw    a1, 0(a0)
+ *     0x104  beqz  a1, 0x10c    N: on to 0x108
+ *     0x108  addi  a2, a2, 1
+ *     0x10c  bnez  a0, 0x100    T: a back edge, and no outcome is left, so 0x100 fits
+ *
+ * If several addresses fit, only those count that some back edge in the code leads to.
  */
 #include "sim/hardware/path_walker.h"
 
@@ -41,7 +49,8 @@ static bool is_loop_head(const hl_walker *walker, uint64_t address)
                    ascending);
 }
 
-/* False if a path that is not folded cannot go on through this transfer. */
+/* Uses up an outcome if the transfer is conditional. False if it has none left to use, or if the
+ * key would have been folded here. */
 static bool take_outcome(const hl_riscv_insn *insn, const char **outcomes, hl_branch *branch)
 {
     *branch = (hl_branch){insn->pc, insn->target, 1, insn->kind};
@@ -57,7 +66,7 @@ static bool take_outcome(const hl_riscv_insn *insn, const char **outcomes, hl_br
     return insn->kind != HL_IJUMP && insn->kind != HL_RET && insn->kind != HL_TRAP_RET;
 }
 
-/* Fills walker->steps. It ends, because it only ever moves forward. */
+/* Fills walker->steps. The walk must end, because it stops at the first branch that leads back. */
 static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, bool *fits,
                         hl_error *err)
 {
@@ -100,7 +109,7 @@ static hl_status feed(hl_walker *walker, const hl_branch *branch, bool afresh, h
 }
 
 /* Runs the steps through the profile, as if a back edge had led to their head. */
-static hl_status enter(hl_walker *walker, hl_walk *walk, hl_error *err)
+static hl_status add_to_profile(hl_walker *walker, hl_walk *walk, hl_error *err)
 {
     if (!walker->profile)
         HL_TRY(hl_profile_create(&walker->profile, err));
@@ -114,25 +123,26 @@ static hl_status enter(hl_walker *walker, hl_walk *walk, hl_error *err)
     return HL_OK;
 }
 
-typedef struct tally {
-    uint64_t count, latest;
-} tally;
+typedef struct candidates {
+    uint64_t count;  /* of addresses */
+    uint64_t latest; /* the last of them */
+} candidates;
 
 typedef struct search {
-    const char *outcomes; /* NULL if they cannot be followed */
-    tally in_code, fitting, looping;
+    const char *outcomes;                 /* NULL if they cannot be followed */
+    candidates in_code, fitting, looping; /* each a subset of the one before */
 } search;
 
 static hl_status try_head(hl_walker *walker, uint64_t head, search *found, hl_error *err)
 {
     bool fits = true;
-    found->in_code = (tally){found->in_code.count + 1, head};
+    found->in_code = (candidates){found->in_code.count + 1, head};
     if (found->outcomes)
         HL_TRY(follow(walker, head, found->outcomes, &fits, err));
     if (fits)
-        found->fitting = (tally){found->fitting.count + 1, head};
+        found->fitting = (candidates){found->fitting.count + 1, head};
     if (fits && is_loop_head(walker, head))
-        found->looping = (tally){found->looping.count + 1, head};
+        found->looping = (candidates){found->looping.count + 1, head};
     return HL_OK;
 }
 
@@ -163,7 +173,7 @@ hl_status hl_walker_find(hl_walker *walker, const hl_key *key, hl_walk *walk, hl
     bool legible = hl_key_outcomes(key, outcomes) && walker->code->machine == EM_RISCV;
     search found = {.outcomes = legible ? outcomes : NULL};
     HL_TRY(try_heads(walker, key->head, &found, err));
-    tally best = found.looping.count ? found.looping : found.fitting;
+    candidates best = found.looping.count ? found.looping : found.fitting;
     if (best.count != 1) {
         walk->result = best.count            ? HL_WALK_AMBIGUOUS
                        : found.in_code.count ? HL_WALK_MISFIT
@@ -176,7 +186,7 @@ hl_status hl_walker_find(hl_walker *walker, const hl_key *key, hl_walk *walk, hl
     if (!legible)
         return HL_OK;
     HL_TRY(follow(walker, walk->head, outcomes, &legible, err));
-    return enter(walker, walk, err);
+    return add_to_profile(walker, walk, err);
 }
 
 void hl_walker_free(hl_walker *walker)

@@ -18,22 +18,26 @@ typedef enum hl_walk_result {
 typedef struct hl_walk {
     hl_walk_result result;
     uint64_t head;
-    bool confirmed; /* a direct back edge leads to the head; only an indirect one could otherwise */
+    bool confirmed; /* the code has a direct back edge to this head */
     size_t path;    /* its place among hl_profile_paths of the walker's profile */
 } hl_walk;
 
-/* Set the first two, and zero the rest. */
+/* Set the first two members, which must outlive it, and zero the rest. */
 typedef struct hl_walker {
     const hl_elf_code *code;
     const hl_config *config;
-    hl_profile *profile; /* the paths found, with their true ids; its counts mean nothing */
-    uint64_t batches;
-    HL_ARRAY(hl_branch) steps;
+    hl_profile *profile;       /* the paths found, with their true ids; its counts mean nothing */
+    uint64_t batches;          /* given to that profile */
+    HL_ARRAY(hl_branch) steps; /* of the latest walk */
     HL_ARRAY(uint64_t) loop_heads; /* sorted; made when first needed */
 } hl_walker;
 
+/*
+ * Says in *walk what the code tells of the key. A path that is found is added to walker->profile,
+ * whose paths may move. Fails only when memory runs out.
+ */
 hl_status hl_walker_find(hl_walker *walker, const hl_key *key, hl_walk *walk, hl_error *err);
 
-void hl_walker_free(hl_walker *walker);
+void hl_walker_free(hl_walker *walker); /* accepts a zeroed one */
 
 #endif

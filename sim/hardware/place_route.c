@@ -1,4 +1,9 @@
-/* Runs nextpnr's seeds side by side, and reads its JSON reports. */
+/*
+ * Fmax varies with the seed for placement, so nextpnr runs once for each seed, side by side, and
+ * the median stands for the block: of 71, 78 and 74 MHz, the run with 74 is reported and packed. A
+ * quick run that only packs cells comes first, to refuse a block that does not fit. All figures are
+ * read from nextpnr's JSON reports.
+ */
 #include "sim/hardware/place_route.h"
 
 #include <inttypes.h>
@@ -52,7 +57,8 @@ static uint64_t logic_cells(const json_t *report)
     return (uint64_t)json_integer_value(json_object_get(cells, "used"));
 }
 
-/* Yosys names a cell after a nearby wire, and then lists the cells between the two. */
+/* Yosys names a cell after a nearby wire and the cells between, as in "count_q_SB_LUT4_O". This
+ * keeps the wire. */
 static void name_end(char name[128], const json_t *step)
 {
     const char *cell = json_string_value(json_object_get(json_object_get(step, "to"), "cell"));

@@ -4,7 +4,10 @@
 
 #include "sim/hardware/test_vectors.h"
 
-/* Always the same: every kind of branch, a few hot paths and some thousands of cold ones. */
+/*
+ * Adds branches until there are at least HL_USUAL_VECTORS. They are always the same, with every
+ * kind of branch, a few hot paths and some thousands of cold ones.
+ */
 hl_status hl_sample_trace_add(hl_vectors *vectors, hl_error *err);
 
 #endif

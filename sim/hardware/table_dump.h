@@ -17,10 +17,13 @@ typedef struct hl_table_dump {
     hl_error skipped;       /* what is wrong with a later dump; empty if there is none */
 } hl_table_dump;
 
-/* Reads dump `number`, or for 0 the last that is whole. Free the dump even if this fails. */
+/*
+ * Reads dump `number` of the log, or for 0 the last that is whole. The path "-" is standard input.
+ * The caller frees the dump, even if this fails.
+ */
 hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err);
 
-/* It points into the dump. */
+/* The table in the form that scoring takes. It points into the dump. */
 hl_detection hl_table_dump_detection(const hl_table_dump *dump);
 
 void hl_table_dump_free(hl_table_dump *dump); /* accepts a zeroed one */

@@ -1,4 +1,6 @@
-/* Restates a trace's branches as a RISC-V processor would show them, and runs the model on that. */
+/*
+ * Rewrites a trace's branches as a RISC-V processor would show them, and runs the model on those.
+ */
 #include "sim/hardware/test_vectors.h"
 
 #include <assert.h>
@@ -37,7 +39,8 @@ static uint32_t parameter(const hl_vectors *vectors, const char *name)
     return setting->value;
 }
 
-/* A port shows a branch as taken only if the next instruction is not the one after it. */
+/* An adapter sees a branch as taken only if it does not lead to the instruction after it. So the
+ * branch's size, 2 or 4 bytes, is chosen to give the right outcome. */
 static void choose_size(hl_vector *vector, uint64_t mask)
 {
     hl_branch *branch = &vector->branch;
@@ -48,7 +51,7 @@ static void choose_size(hl_vector *vector, uint64_t mask)
     } else if (branch->kind == HL_TAKEN) {
         vector->compressed = distance == 4;
     } else if (branch->kind == HL_CALL && distance == 4) {
-        branch->kind = HL_ICALL; /* all one to the detector */
+        branch->kind = HL_ICALL; /* the detector treats both alike */
     }
 }
 
@@ -74,7 +77,7 @@ static void count_instructions(const hl_vectors *vectors, hl_vector *vector)
         branch->insns = 2 * branch->insns - vector->compressed; /* half-words */
 }
 
-static hl_vector restate(const hl_vectors *vectors, const hl_branch *branch)
+static hl_vector rewrite(const hl_vectors *vectors, const hl_branch *branch)
 {
     bool riscv = vectors->block->adapter != HL_ADAPTER_NONE;
     uint64_t mask = hl_low_bits(parameter(vectors, "PcBits")) & ~(uint64_t)riscv;
@@ -89,7 +92,7 @@ static hl_vector restate(const hl_vectors *vectors, const hl_branch *branch)
 }
 
 /* A drain leaves one path to come if the E-Trace adapter is holding a back edge. */
-static void pace(hl_vectors *vectors, hl_vector *vector, bool switches)
+static void choose_pause(hl_vectors *vectors, hl_vector *vector, bool switches)
 {
     size_t count = vectors->list.count;
     if (count && (switches || vectors->waiting >= vectors->block->config.queue_depth)) {
@@ -106,8 +109,8 @@ hl_status hl_vectors_add_branch(hl_vectors *vectors, const hl_branch *branch, bo
     if (vectors->list.count == HL_MAX_VECTORS)
         return hl_misuse(err, "a testbench takes at most %d branches; choose a shorter window",
                          HL_MAX_VECTORS);
-    hl_vector vector = restate(vectors, branch);
-    pace(vectors, &vector, switches);
+    hl_vector vector = rewrite(vectors, branch);
+    choose_pause(vectors, &vector, switches);
     return hl_array_push(&vectors->list, vector) ? HL_OK : hl_fail_memory(err);
 }
 
@@ -155,9 +158,9 @@ static hl_status feed(hl_vectors *vectors, size_t *next, hl_error *err)
 
 hl_status hl_vectors_finish(hl_vectors *vectors, hl_error *err)
 {
-    hl_config patient = vectors->block->config;
-    patient.queue_depth = HL_MAX_VECTORS + 1;
-    HL_TRY(hl_detector_create(&vectors->model, &patient, err));
+    hl_config deep_queue = vectors->block->config;
+    deep_queue.queue_depth = HL_MAX_VECTORS + 1;
+    HL_TRY(hl_detector_create(&vectors->model, &deep_queue, err));
     for (size_t next = 0; next < vectors->list.count;)
         HL_TRY(feed(vectors, &next, err));
     vectors->table = hl_detector_read(vectors->model);

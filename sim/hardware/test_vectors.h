@@ -1,8 +1,12 @@
 /*
- * A testbench's stimulus, and the table that must come of it.
+ * A testbench's stimulus, and the table that it must produce.
  *
- * A trace can be of any processor, so each branch is first made into one that the block's adapter
- * can be shown. The model then runs on those, and so predicts the table exactly.
+ * A trace can come from any processor, but the RVFI and E-Trace adapters expect RISC-V. So each
+ * branch is first rewritten as one that the adapter can be shown. For example, an x86 branch at
+ * 0x1001 that falls through to 0x1007 becomes a beq at 0x1000 that falls through to 0x1004. The
+ * model then runs on the rewritten branches, and so predicts the table exactly.
+ *
+ * Where the block's queue might fill, the testbench is told to wait, so no path is ever dropped.
  */
 #ifndef HL_SIM_HARDWARE_TEST_VECTORS_H
 #define HL_SIM_HARDWARE_TEST_VECTORS_H
@@ -15,7 +19,7 @@ enum {
     HL_MAX_VECTORS = 1000000, /* fewer than the deepest queue holds, so the model drops none */
 };
 
-/* What the testbench does before a branch; it has the same numbers. */
+/* What the testbench does before a branch. Its source uses the same numbers. */
 typedef enum hl_pause {
     HL_PAUSE_NONE,
     HL_PAUSE_DRAIN,  /* waits until the block is idle, since the queue might be full */
@@ -29,6 +33,7 @@ typedef struct hl_vector {
     hl_pause pause;
 } hl_vector;
 
+/* Set `block`, which must outlive it, and zero the rest. */
 typedef struct hl_vectors {
     const hl_instance *block;
     HL_ARRAY(hl_vector) list;
@@ -42,18 +47,26 @@ typedef struct hl_vectors {
     uint64_t filled; /* entries that are not free */
 } hl_vectors;
 
-/* Start from {.block = ...}, and add a trace's batches or the built-in program. */
+/* Adds a vector for each branch of the batch. HL_MISUSE beyond HL_MAX_VECTORS. */
 hl_status hl_vectors_add(hl_vectors *vectors, const hl_batch *batch, hl_error *err);
+
+/* The same for one branch. `switches` says that a thread switch comes before it. */
 hl_status hl_vectors_add_branch(hl_vectors *vectors, const hl_branch *branch, bool switches,
                                 hl_error *err);
 
-/* Runs the model. Refuses vectors that leave the table empty, since they would test nothing. */
+/*
+ * Call once, after the last branch. Runs the model, and sets `table`. Refuses vectors that leave
+ * the table empty, since they would test nothing.
+ */
 hl_status hl_vectors_finish(hl_vectors *vectors, hl_error *err);
 
-/* Two hl_authors, of the files that the testbench reads. Their subject is the vectors. */
+/*
+ * These write the two files that the testbench reads, for hl_folder_compose. The subject is a
+ * finished hl_vectors.
+ */
 hl_status hl_vectors_write_stimulus(const void *subject, FILE *out, hl_error *err);
 hl_status hl_vectors_write_table(const void *subject, FILE *out, hl_error *err);
 
-void hl_vectors_free(hl_vectors *vectors);
+void hl_vectors_free(hl_vectors *vectors); /* accepts a zeroed one */
 
 #endif

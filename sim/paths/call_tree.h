@@ -55,13 +55,17 @@ typedef struct hl_call_tree {
     hl_numbering node_numbers, total_numbers, link_numbers, site_numbers;
 } hl_call_tree;
 
-/* For building it. Each is false when memory runs out. */
+/*
+ * These three are for building the tree. Each finds an item, or adds it if it is new, and gives its
+ * number; each is false when memory runs out. `time` is a branch number at which `pc` ran.
+ */
 bool hl_call_tree_root(hl_call_tree *tree, uint32_t thread, uint32_t *node);
 bool hl_call_tree_link(hl_call_tree *tree, uint32_t from, uint64_t pc, uint32_t function,
                        uint64_t time, uint32_t *link);
 bool hl_call_tree_site(hl_call_tree *tree, uint32_t function, uint64_t pc, uint64_t time,
                        uint32_t *site);
 
+/* Whether, while the tree is being built, the thread has a call of that function under way. */
 bool hl_call_tree_is_on_stack(const hl_call_tree *tree, uint32_t thread, uint32_t function);
 
 /* Sums the costs. Call it once, when all stacks are empty. */
@@ -84,6 +88,6 @@ hl_status hl_call_tree_list_nodes(const hl_call_tree *tree, uint64_t least, hl_c
 hl_status hl_call_tree_list_totals(const hl_call_tree *tree, uint64_t least, hl_call_rows *rows,
                                    hl_error *err);
 
-void hl_call_tree_free(hl_call_tree *tree);
+void hl_call_tree_free(hl_call_tree *tree); /* accepts a zeroed one */
 
 #endif

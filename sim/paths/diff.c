@@ -1,6 +1,14 @@
 /*
- * Tries passes to recognise a path, the strictest first, each on what the others left. A pass sorts
- * the paths of both traces by their prints, and pairs them within each group of one shape.
+ * Pairs paths in several passes, the strictest first, each on the paths that are still unpaired. A
+ * pass takes the paths' fingerprints (fingerprint.h), sorts each trace's, and merges the two lists.
+ * Within a group of one shape, paths with equal positions pair up. If the function was edited and
+ * both sides have equally many, they pair up by order instead:
+ *
+ *     one shape     before           after two lines were added at the top
+ *     first path    lines 3, 5   --  lines 5, 7
+ *     second path   lines 5, 7   --  lines 7, 9
+ *
+ * By equal positions, the old second path would wrongly pair with the new first.
  */
 #include "sim/paths/diff.h"
 
@@ -72,7 +80,7 @@ static slice take_equals(slice *from, int (*compare)(const candidate *, const ca
     return taken;
 }
 
-/* Moves on to the next that both sides have, and takes them. False if there is none. */
+/* Skips what only one side has, and takes the next group that both have. False if there is none. */
 static bool take_common(slice from[HL_SIDES], int (*compare)(const candidate *, const candidate *),
                         slice taken[HL_SIDES])
 {
@@ -104,7 +112,7 @@ static void add_to_pair(const matcher *m, hl_path_pair *pair, int side, candidat
     added->paired = true;
 }
 
-/* Two paths that a better pass could judge, and kept apart, stay apart. */
+/* If both paths are known by something surer, an earlier pass has already found them different. */
 static void pair_up(matcher *m, const pass *how, const slice members[HL_SIDES])
 {
     if (members[HL_BEFORE].start->known_by > how->basis.known_by &&
@@ -117,7 +125,10 @@ static void pair_up(matcher *m, const pass *how, const slice members[HL_SIDES])
     m->pairs->items[m->pairs->count++] = pair;
 }
 
-/* Lines in a function of unchanged length have not shifted: two cases of a switch stay two. */
+/*
+ * Whether to pair a group by order. Lines in a function of unchanged length have not shifted, so
+ * there two look-alike cases of a switch stay two paths.
+ */
 static bool has_shifted(const pass *how, slice before, slice after)
 {
     bool edited = how->basis.known_by != HL_KNOWN_BY_SOURCE;
@@ -142,14 +153,14 @@ static void pair_within_shape(matcher *m, const pass *how, slice group[HL_SIDES]
     }
 }
 
-/* A path in a build that both traces have is the same by address or not at all. */
+/* A path in a build that both traces have is matched by address or not at all. */
 static bool takes_part(const candidate *each, hl_known_by needed)
 {
     return !each->paired && (each->known_by == needed ||
                              (each->known_by > needed && each->known_by != HL_KNOWN_BY_ADDRESS));
 }
 
-/* Brings those that take part to the front, sorted by their prints. */
+/* Brings those that take part to the front, sorted by their fingerprints. */
 static bool sort_candidates(matcher *m, int side, hl_fingerprint_basis basis, slice *sorted)
 {
     hl_fingerprinter *maker = &m->fingerprinters[side];

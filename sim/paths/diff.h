@@ -10,6 +10,7 @@ enum {
     HL_SIDES
 };
 
+/* One of the two traces. */
 typedef struct hl_diff_side {
     const hl_profile *profile;
     hl_symbols *symbols;
@@ -23,7 +24,10 @@ typedef enum hl_match {
     HL_MATCHED_BY_CODE,
 } hl_match;
 
-/* Copies that the compiler made of one path in the source are summed, and the heaviest is named. */
+/*
+ * One path, as each trace has it. Where the compiler made several copies of one path in the source,
+ * their weights are summed, and `paths` has the heaviest.
+ */
 typedef struct hl_path_pair {
     const hl_path *paths[HL_SIDES]; /* NULL on the side that lacks it */
     uint64_t weights[HL_SIDES];
@@ -33,7 +37,10 @@ typedef struct hl_path_pair {
 
 typedef HL_ARRAY(hl_path_pair) hl_path_pairs;
 
-/* Puts every path into one pair, the largest difference first. The caller frees pairs->items. */
+/*
+ * Puts every path of either profile into exactly one pair, the largest difference in weight first.
+ * `pairs` must be zeroed. They point into the profiles, and the caller frees pairs->items.
+ */
 hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight,
                         hl_path_pairs *pairs, hl_error *err);
 

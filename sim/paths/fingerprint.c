@@ -1,6 +1,7 @@
 /*
- * Lines count from the start of their function, so an edit to another function moves nothing. The
- * names of files play no part, as two builds are often kept apart by them.
+ * Each address is looked up once, and its location is kept. Lines count from the start of their
+ * function, so an edit to another function moves nothing. File names play no part, as two builds
+ * often have their sources under different names.
  */
 #include "sim/paths/fingerprint.h"
 
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* Where an address stands in one of its frames. */
+/* An address's source position in one function: the one that holds it, or one inlined there. */
 typedef struct hl_frame_position {
     uint64_t function; /* a hash of its name */
     int64_t line;
@@ -18,8 +19,8 @@ typedef struct hl_frame_position {
 typedef struct hl_location {
     hl_known_by known_by;
     uint64_t identity;    /* a hash of its build and offset, or else of its function's name */
-    int64_t in_file;      /* its offset */
-    int64_t in_function;  /* likewise */
+    int64_t in_file;      /* its offset in its module's file */
+    int64_t in_function;  /* its offset from its function's entry */
     size_t first, frames; /* in `lines`, outermost first */
 } location;
 
@@ -109,7 +110,7 @@ static uint64_t target_of(const hl_branch *branch)
     return branch->kind == HL_NOT_TAKEN ? branch->pc : branch->next;
 }
 
-/* The first address that is not the same in both traces decides. */
+/* The path's first address that lies in a rebuilt file decides. */
 bool hl_path_known_by(hl_fingerprinter *maker, const hl_path *path, hl_known_by *known_by)
 {
     const location *at = location_of(maker, path, path->head);
@@ -153,7 +154,8 @@ static bool add_address(hl_fingerprinter *maker, const hl_path *path, uint64_t a
 }
 
 /*
- * In the source, only decisions count: where a jump stands or a branch leads is a matter of layout.
+ * By source, only decisions count. Where a direct jump stands, or where a branch leads, depends on
+ * how the compiler laid the code out.
  */
 static bool add_step(hl_fingerprinter *maker, const hl_path *path, size_t step,
                      hl_fingerprint_basis basis, hl_fingerprint *fingerprint)

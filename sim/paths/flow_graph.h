@@ -40,6 +40,6 @@ typedef struct hl_flow_graph {
 hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, const hl_path *first,
                               const hl_ranking *ranking, size_t most_blocks, hl_error *err);
 
-void hl_flow_graph_free(hl_flow_graph *graph);
+void hl_flow_graph_free(hl_flow_graph *graph); /* accepts a zeroed one */
 
 #endif

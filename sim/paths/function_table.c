@@ -1,4 +1,7 @@
-/* A function is its module and its label, so its cold parts belong to it. */
+/*
+ * A function is identified by its module and its label, so a part that the compiler split off as
+ * cold belongs to it.
+ */
 #include "sim/paths/function_table.h"
 
 #include <inttypes.h>
@@ -14,7 +17,7 @@ static bool is_same(const hl_function_info *a, const hl_function_info *b)
                                   &(hl_place){.module = b->module, .label = b->label});
 }
 
-/* Takes the label over. */
+/* Takes ownership of the label. False if that is NULL, or memory runs out. */
 static bool number_function(hl_function_table *table, hl_function_info function, uint32_t *number)
 {
     if (!function.label)

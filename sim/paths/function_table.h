@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct hl_function_info {
-    char *label;        /* as hl_place has it; or where it starts, if only a call told of it */
+    char *label;        /* as hl_place has it; or its start, if it is known only from a call */
     const char *name;   /* NULL without a symbol */
     const char *module; /* NULL outside every module */
     uint64_t entry, seen_at;
@@ -19,8 +19,9 @@ typedef struct hl_function_info {
 
 typedef struct hl_address_info {
     uint32_t function;
-    bool is_entry, is_stub;
-    bool is_guess; /* no file told of its function; the trace may */
+    bool is_entry; /* its function starts here */
+    bool is_stub;  /* it lies in a stub of the dynamic linker */
+    bool is_guess; /* no file says which function holds it, so only calls in the trace can */
 } hl_address_info;
 
 /* Set `symbols`, and zero the rest. */
@@ -32,13 +33,17 @@ typedef struct hl_function_table {
     HL_ARRAY(hl_address_info) address_info;
 } hl_function_table;
 
-/* Makes HL_NO_FUNCTION. Each of these is false when memory runs out. */
+/* Call first. Adds HL_NO_FUNCTION. False when memory runs out. */
 bool hl_function_table_start(hl_function_table *table);
 
-/* Gives the address's number in `address_info`. A call to unknown code makes a function there. */
+/*
+ * Gives the address's number in `address_info`, looking it up as of branch `time` if it is new.
+ * `layer` tells apart modules that were mapped at one address in turn. If unknown code was
+ * `called`, a function is made to start there. False when memory runs out.
+ */
 bool hl_function_table_locate(hl_function_table *table, uint64_t address, uint32_t layer,
                               uint64_t time, bool called, uint32_t *number);
 
-void hl_function_table_free(hl_function_table *table);
+void hl_function_table_free(hl_function_table *table); /* accepts a zeroed one */
 
 #endif

@@ -1,4 +1,4 @@
-/* Ties fall to the other weight and then to addresses, so that an order never depends on luck. */
+/* Ties are broken by the other weight, then by head and id, so the order is always the same. */
 #include "sim/paths/hot_paths.h"
 
 #include <fnmatch.h>
@@ -57,7 +57,7 @@ hl_status hl_rank_paths(const hl_profile *profile, hl_path_order order,
     if (!hl_array_reserve(&ranking->paths, count))
         return hl_fail_memory(err);
     const hl_path **ranked = ranking->paths.items;
-    size_t working = 0, waiting = 0; /* the latter are gathered at the far end */
+    size_t working = 0, waiting = 0; /* paths that spin are gathered at the array's end */
     for (size_t i = 0; i < count; i++) {
         bool spins = hl_path_spins(profile, &paths[i], symbols);
         ranking->waiting += spins ? paths[i].instructions : 0;

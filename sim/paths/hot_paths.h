@@ -11,6 +11,7 @@ typedef struct hl_code_filter {
     const char *module;   /* its path, its file name, or that name up to a dot */
 } hl_code_filter;
 
+/* Whether the filter lets through the code that lay at `address` at branch `time`. */
 bool hl_code_filter_passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t address,
                            uint64_t time);
 
@@ -24,11 +25,12 @@ typedef enum hl_path_order {
 } hl_path_order;
 
 typedef struct hl_ranking {
-    HL_ARRAY(const hl_path *) paths; /* whose heads pass the filter, heaviest first; free these */
+    HL_ARRAY(const hl_path *) paths; /* those whose heads pass the filter, heaviest first */
     uint64_t count, instructions;    /* summed over all paths, whatever the filter */
-    uint64_t waiting; /* those instructions that spin (spinning.h); such paths come last */
+    uint64_t waiting; /* instructions of busy waiting (spinning.h); such paths come last */
 } hl_ranking;
 
+/* The ranking points into the profile. The caller frees ranking->paths.items. */
 hl_status hl_rank_paths(const hl_profile *profile, hl_path_order order,
                         const hl_code_filter *filter, hl_symbols *symbols, hl_ranking *ranking,
                         hl_error *err);

@@ -1,6 +1,9 @@
 /*
- * Optimised code weaves its lines together. So between two branches each line is listed once, where
- * it first appears, and the branch's own line comes last.
+ * Optimised code interleaves its lines. So within a basic block each line is listed once, where it
+ * first appears, and the branch's own line comes last:
+ *
+ *     lines of the instructions   7 9 7 8 9 8(branch)
+ *     rows                        7 9 8(branch)
  */
 #include "sim/paths/listing.h"
 
@@ -9,9 +12,9 @@
 
 #include "common/index.h"
 
-/* In bytes. Anything longer comes from a trace with branches missing. */
+/* In bytes. A longer basic block comes from a trace with branches missing. */
 enum {
-    MAX_STRETCH = 1 << 16
+    MAX_BLOCK = 1 << 16
 };
 
 typedef struct lister {
@@ -77,7 +80,7 @@ static bool add_lines(lister *l, uint64_t start, uint64_t end)
     hl_symbols *symbols = l->listing->sources->symbols;
     hl_source_line latest = {0};
     l->first = l->listing->rows.count;
-    for (uint64_t address = start; end - start <= MAX_STRETCH && address != end; address++) {
+    for (uint64_t address = start; end - start <= MAX_BLOCK && address != end; address++) {
         hl_source_line source = hl_symbols_source(symbols, address, l->listing->time);
         if (!source.file)
             break;

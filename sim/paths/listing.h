@@ -17,24 +17,30 @@ typedef struct hl_listing_row {
     uint64_t ran, went_this_way; /* how often that branch lay in any path, and with this outcome */
 } hl_listing_row;
 
-/* Set the first two, and zero the rest. The caller frees rows.items. */
+/* Set the first two members, and zero the rest. The caller frees rows.items. */
 typedef struct hl_listing {
-    hl_sources *sources; /* has checked every row's file */
-    uint64_t time;
+    hl_sources *sources; /* is made to check each row's file against its build */
+    uint64_t time;       /* the branch number at which addresses are looked up */
     HL_ARRAY(hl_listing_row) rows;
 } hl_listing;
 
-/* Where the straight code that ends in a path's branch starts. */
+/* The start of the basic block that ends in the path's branch number `step`, counting from 0. */
 uint64_t hl_path_block_start(const hl_profile *profile, const hl_path *path, size_t step);
 
-/* Adds the lines, if it has any, of straight code up to and including `last`. */
+/* Adds a row for each source line of the code from `start` to `last`, both included. */
 hl_status hl_listing_add_block(hl_listing *listing, uint64_t start, uint64_t last, hl_error *err);
 
-/* Adds a path's first `steps` branches, and the code that leads to each. */
+/*
+ * Adds rows for a path's first `steps` branches and the code that leads to each. Counts those
+ * branches' outcomes over the whole profile.
+ */
 hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, const hl_path *path,
                               size_t steps, hl_error *err);
 
-/* How many inlined calls all of its code lies in. Each block starts with a row for each of them. */
+/*
+ * For a listing of blocks: how many levels of inlined calls all of its code has in common. Each
+ * block's rows start with one for each of those calls.
+ */
 size_t hl_listing_shared_depth(const hl_listing *listing);
 
 #endif

@@ -18,10 +18,13 @@ typedef struct hl_loop_graph {
     size_t shared;         /* levels of inlining that the whole loop lies in */
 } hl_loop_graph;
 
-/* Draws `first`, and as many of `drawn->loop` as stay legible. Free it even on failure. */
+/*
+ * Set drawn->loop first. Takes in the path `first`, and as many of that ranking as stay legible.
+ * The caller frees the graph, even if this fails.
+ */
 hl_status hl_loop_graph_build(hl_loop_graph *drawn, const hl_profile *profile, const hl_path *first,
                               hl_sources *sources, hl_error *err);
 
-void hl_loop_graph_free(hl_loop_graph *drawn);
+void hl_loop_graph_free(hl_loop_graph *drawn); /* accepts a zeroed one */
 
 #endif

@@ -12,11 +12,17 @@ typedef struct hl_loop_profile {
     size_t count;
 } hl_loop_profile;
 
-/* Free it even if this fails. */
+/* The caller frees the profile, even if this fails. */
 hl_status hl_loop_profile_start(hl_loop_profile *profile, hl_error *err);
+
+/* Takes the trace's next batch. */
 hl_status hl_loop_profile_add(hl_loop_profile *profile, const hl_batch *batch, hl_error *err);
+
+/* Call once, after the last batch. Sets `list`, which lives as long as the profile. */
 hl_status hl_loop_profile_finish(hl_loop_profile *profile, const hl_reader *reader,
                                  const hl_window *window, hl_error *err);
-void hl_loop_profile_free(hl_loop_profile *profile); /* accepts a zeroed one */
+
+/* Accepts a zeroed one. */
+void hl_loop_profile_free(hl_loop_profile *profile);
 
 #endif

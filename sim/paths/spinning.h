@@ -8,9 +8,10 @@
 #include "models/loops/loops.h"
 #include "traces/symbols/symbols.h"
 
+/* Whether the path is a turn of a busy-wait loop in the OpenMP runtime. */
 bool hl_path_spins(const hl_profile *profile, const hl_path *path, hl_symbols *symbols);
 
-/* Goes by its commonest iteration. */
+/* The same for a loop, judged by its commonest iteration. */
 bool hl_loop_spins(const hl_loops *loops, const hl_loop *loop, hl_symbols *symbols);
 
 #endif

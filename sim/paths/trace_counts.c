@@ -1,4 +1,7 @@
-/* Counts each run's uses, and multiplies out when the dictionary changes. */
+/*
+ * Counts only how often each run of branches is used. When the dictionary of runs changes, those
+ * counts are multiplied by each run's branches of each kind.
+ */
 #include "sim/paths/trace_counts.h"
 
 #include <stdlib.h>
@@ -32,7 +35,7 @@ static bool follow_dictionary(hl_trace_counts *counts, const hl_batch *batch)
     return true;
 }
 
-static bool credit(hl_trace_counts *counts, uint32_t thread, hl_position length)
+static bool add_to_thread(hl_trace_counts *counts, uint32_t thread, hl_position length)
 {
     if (!hl_array_extend(&counts->threads, (size_t)thread + 1))
         return false;
@@ -53,7 +56,7 @@ hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl
     }
     counts->gaps += batch->after_gap;
     counts->last = hl_position_sum(batch->start, length);
-    return credit(counts, batch->thread, length) ? HL_OK : hl_fail_memory(err);
+    return add_to_thread(counts, batch->thread, length) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reader,
@@ -68,7 +71,7 @@ hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reade
         bool inside = (from_start || (counts->dictionary && end.time > counts->first.branches)) &&
                       (to_end || end.time < counts->last.branches) &&
                       (!window->thread || window->thread == end.thread);
-        if (inside && !credit(counts, end.thread, (hl_position){0, end.insns}))
+        if (inside && !add_to_thread(counts, end.thread, (hl_position){0, end.insns}))
             return hl_fail_memory(err);
     }
     return HL_OK;

@@ -6,27 +6,31 @@
 
 typedef struct hl_thread_count {
     hl_position length;
-    bool exists;
+    bool exists; /* it ran or ended inside the window */
 } hl_thread_count;
 
 /* Zeroed, it is empty. */
 typedef struct hl_trace_counts {
     hl_position total;
     uint64_t kinds[HL_KIND_COUNT];
-    uint64_t gaps;
+    uint64_t gaps;                     /* places where the trace lacks some branches */
     HL_ARRAY(hl_thread_count) threads; /* by number */
 
-    hl_position first, last; /* the span of the batches seen */
-    uint64_t dictionary;
-    HL_ARRAY(struct hl_run_kinds) runs;
+    hl_position first, last;            /* the span of the batches seen */
+    uint64_t dictionary;                /* of the latest batch */
+    HL_ARRAY(struct hl_run_kinds) runs; /* one for each run of that dictionary */
 } hl_trace_counts;
 
+/* Counts the trace's next batch. Fails only when memory runs out. */
 hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl_error *err);
 
-/* Adds what the threads that ended inside the window retired after their last branch. */
+/*
+ * Call once, after the last batch. Fills in `kinds`, and adds what the threads that ended inside
+ * the window retired after their last branch.
+ */
 hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reader,
                                  const hl_window *window, hl_error *err);
 
-void hl_trace_counts_free(hl_trace_counts *counts);
+void hl_trace_counts_free(hl_trace_counts *counts); /* accepts a zeroed one */
 
 #endif

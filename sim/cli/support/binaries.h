@@ -13,9 +13,12 @@
      folder, 0}
 // clang-format on
 
-/* Offers each to every trace, and fails if one is of use to none. */
+/*
+ * Offers each file to every trace's symbols. Fails if one is a copy of nothing that they recorded.
+ */
 hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t count, hl_error *err);
 
-hl_status cli_check_source_folder(const char *folder, hl_error *err); /* accepts NULL */
+/* Fails unless it is NULL or names a folder. */
+hl_status cli_check_source_folder(const char *folder, hl_error *err);
 
 #endif

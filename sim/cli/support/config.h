@@ -20,10 +20,13 @@ typedef struct cli_config {
      &(config)->assignments, 0}
 // clang-format on
 
-/* The preset, then the files, then the assignments. */
+/* Applies the preset, then the files, then the assignments, and checks the result. */
 hl_status cli_config_resolve(const cli_config *chosen, hl_config *config, hl_error *err);
 
-/* Parses the command line, whose options include those of `chosen`, and resolves them. */
+/*
+ * Parses the command line, whose options include those of `chosen`, and resolves them. Frees and
+ * zeroes `chosen` either way.
+ */
 hl_status cli_parse_with_config(cli_call *call, const cli_option *options, cli_config *chosen,
                                 hl_config *config, hl_error *err);
 

@@ -5,7 +5,10 @@
 #include "sim/paths/hot_paths.h"
 #include "traces/symbols/sources.h"
 
-/* `flaw` is NULL, or says why the trace is incomplete. */
+/*
+ * Prints the loop that `path` lies in on standard output. `flaw` is NULL, or says why the trace is
+ * incomplete. Fails if the path is too long to draw.
+ */
 hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
                                const char *flaw, hl_error *err);
 

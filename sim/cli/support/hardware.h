@@ -37,10 +37,13 @@ typedef struct cli_hardware {
     {"jobs", "N", "use N cores rather than all", cli_take_jobs, &(chosen)->jobs, 'j'}
 // clang-format on
 
-/* With no option given yet. */
+/* The choices before any option is given. */
 cli_hardware cli_hardware_blank(void);
 
-/* After the command line is parsed. Free the block either way. */
+/*
+ * Call after parsing. Loads the block and fills in the flow. The caller frees the block, even if
+ * this fails.
+ */
 hl_status cli_hardware_resolve(const cli_hardware *chosen, hl_instance *block,
                                hl_flow_request *flow, hl_error *err);
 
@@ -51,6 +54,7 @@ hl_status cli_hardware_resolve(const cli_hardware *chosen, hl_instance *block,
 void cli_hardware_defer_interrupt(hl_flow_request *flow);
 void cli_hardware_allow_interrupt(void);
 
+/* Frees the lists that parsing made. */
 void cli_hardware_free(cli_hardware *chosen);
 
 /* What was built, and its figures; null for each that no tool gave. */

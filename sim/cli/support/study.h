@@ -29,14 +29,20 @@ typedef struct cli_study {
     CLI_SCORING_OPTIONS(&(study)->setup.scoring)
 // clang-format on
 
-/* With no option given yet. */
+/* The choices before any option is given. */
 cli_study cli_study_blank(void);
+
+/* Whether still no option has been given. */
 bool cli_study_is_blank(const cli_study *chosen);
 
-/* `traces` ends in NULL. Free the study either way. */
+/*
+ * Loads the study file, if any, and lays the options and `traces`, which ends in NULL, over it. The
+ * caller frees the study, even if this fails.
+ */
 hl_status cli_study_resolve(hl_study *study, const cli_study *chosen, const char *const *traces,
                             hl_error *err);
 
+/* Frees the lists that parsing made. */
 void cli_study_free(cli_study *chosen);
 
 #endif

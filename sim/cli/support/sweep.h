@@ -6,9 +6,10 @@
 #include "sim/study/runner.h"
 #include "sim/study/trace_file.h"
 
+/* Takes a number of cores, from 1 to 1024. */
 hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
 
-/* Leaves out, with a warning, each trace that is a copy of an earlier one. */
+/* Adds a trace to the list; or warns and leaves it out, if it is a copy of one that is there. */
 hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err);
 
 /* How many points there are of each status. */

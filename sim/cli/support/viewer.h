@@ -24,7 +24,10 @@ typedef struct cli_viewer {
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
                           hl_error *err);
 
-/* If the command succeeded, warns of incomplete traces and of files that gave no names. */
+/*
+ * Frees all, and returns `status`. If that is HL_OK, first warns of incomplete traces and of files
+ * that gave no names.
+ */
 hl_status cli_viewer_close(cli_viewer *shown, hl_status status);
 
 #endif

@@ -22,13 +22,13 @@ enum {
     HL_LAST_FILTER = HL_NAME_OUTCOMES
 };
 
-/* An address, and the latest branch that used it. */
+/* An address, and the number of the latest branch that used it. */
 typedef struct hl_address_use {
     uint64_t address, time;
 } hl_address_use;
 
 typedef struct hl_address_uses {
-    hl_numbering values; /* as the RTL has them */
+    hl_numbering values; /* as the RTL's signals hold them; numbers `latest` */
     HL_ARRAY(hl_address_use) latest;
 } hl_address_uses;
 
@@ -41,19 +41,23 @@ typedef struct hl_wave_filters {
     HL_ARRAY(const char *) labels;
 } hl_wave_filters;
 
-/* For every branch: a head from long before the window can still be on the stack. */
+/*
+ * Notes a branch before the window, whose number is `time`. Call it for every one: a head from long
+ * before can still be on the stack.
+ */
 hl_status hl_wave_filters_pass(hl_wave_filters *filters, const hl_harness_branch *branch,
                                uint64_t time, hl_error *err);
 
-/* For a branch in the window instead. Gives its function a number. */
+/* Notes a branch in the window, and gives the number by which the waveform shows its function. */
 hl_status hl_wave_filters_show(hl_wave_filters *filters, const hl_harness_branch *branch,
                                uint64_t time, uint32_t *function, hl_error *err);
 
-/* "kinds.txt" */
+/* The name of a filter's file, such as "kinds.txt". Not for HL_NO_FILTER. */
 const char *hl_wave_filter_file(hl_wave_filter filter);
 
+/* Writes that file's text. The caller checks the stream for errors. */
 void hl_wave_filters_write(const hl_wave_filters *filters, hl_wave_filter filter, FILE *stream);
 
-void hl_wave_filters_free(hl_wave_filters *filters);
+void hl_wave_filters_free(hl_wave_filters *filters); /* accepts a zeroed one */
 
 #endif

@@ -21,7 +21,10 @@ typedef struct hl_save_file {
     const char *mark; /* what happens in that cycle, or NULL */
 } hl_save_file;
 
-/* Leaves out any row whose signal the waveform lacks, and returns the first such, or else NULL. */
+/*
+ * Leaves out any row whose signal the waveform lacks, and returns the first such signal's name, or
+ * else NULL. The caller checks the stream for errors.
+ */
 const char *hl_save_file_write(const hl_save_file *save, FILE *stream);
 
 #endif

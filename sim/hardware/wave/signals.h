@@ -28,7 +28,7 @@ typedef struct hl_wave_row {
         HL_ROW_EACH, /* in these two, # stands for the number of each way */
         HL_BIT_EACH,
     } ways;
-    bool stands_out;                          /* it says when the rest of its group has news */
+    bool stands_out; /* coloured: it says when the rest of its group is valid */
     bool (*applies)(const hl_config *config); /* NULL: always */
 } hl_wave_row;
 

@@ -27,7 +27,8 @@ typedef void hl_signal_taker(void *context, const char *name, unsigned width, bo
 
 /* A function that returns NULL or false found the RTL stuck, or could not use a file. */
 typedef struct hl_tracer_api {
-    /* Resets the RTL. The waveform will go to `path`, as FST. */
+    /* Resets the RTL. The waveform will go to `path`, as FST. RTL that stays busy for `patience`
+     * cycles counts as stuck. */
     hl_tracer *(*create)(const char *path, uint64_t patience);
 
     /* Runs up to the window at full speed. */

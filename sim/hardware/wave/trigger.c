@@ -1,4 +1,11 @@
-/* Only a mismatch needs the RTL. The model finds admissions, evictions and drops much faster. */
+/*
+ * Only a mismatch needs the RTL. The model finds admissions, evictions and drops much faster. For
+ * "admit:3f2a", the trace is read three times:
+ *
+ *     1. the exact profile finds path 3f2a, which gives its key;
+ *     2. the model runs at full speed, and notes the batch in which that key is admitted;
+ *     3. the model runs again, and takes that batch one run at a time to find the branch.
+ */
 #include "sim/hardware/wave/trigger.h"
 
 #include <inttypes.h>
@@ -58,7 +65,7 @@ typedef struct search {
     uint64_t slow_from, branch;
 } search;
 
-/* Ends early, and well, if `take` returns HL_END. */
+/* If `take` returns HL_END, stops early and succeeds. */
 static hl_status read_all(search *s, hl_status (*take)(search *, const hl_batch *, hl_error *),
                           hl_error *err)
 {
@@ -146,7 +153,7 @@ static hl_status watch_model(search *s, const hl_wave_trigger *trigger, hl_error
 
 static hl_status find_mismatch(search *s, hl_notify *notify, hl_error *err)
 {
-    hl_cosim *built; /* the search itself would build in silence */
+    hl_cosim *built; /* built here, as hl_divergence_find would not tell the user */
     HL_TRY(hl_cosim_create(&built, s->config, notify, err));
     hl_cosim_free(built);
     hl_divergence divergence;

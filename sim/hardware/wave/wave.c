@@ -122,7 +122,7 @@ static void take_signal(void *context, const char *name, unsigned width, bool is
     wave->out_of_memory |= !hl_array_push(&wave->save.signals, signal);
 }
 
-static hl_status spoilt(const hl_wave *wave, hl_error *err)
+static hl_status fail_draft(const hl_wave *wave, hl_error *err)
 {
     return hl_fail(err, "cannot draft the waveform in %s; is that disk full?", wave->workshop);
 }
@@ -146,7 +146,7 @@ static hl_status write_waveform(const hl_wave *wave, const hl_wave_files *files,
     if ((files->is_vcd ? wave->api->write_vcd : copy)(wave->draft, output.stream))
         return hl_output_commit(&output, err);
     hl_output_discard(&output);
-    return spoilt(wave, err);
+    return fail_draft(wave, err);
 }
 
 static hl_status write_filters(const hl_wave *wave, const char *folder, hl_error *err)
@@ -184,7 +184,7 @@ hl_status hl_wave_write(hl_wave *wave, const hl_wave_files *files, hl_error *err
 {
     wave->summary.stuck |= !wave->api->finish(wave->tracer, &wave->summary.last_cycle);
     if (!wave->api->list(wave->draft, take_signal, wave) || !wave->save.signals.count)
-        return spoilt(wave, err);
+        return fail_draft(wave, err);
     if (wave->out_of_memory)
         return hl_fail_memory(err);
     HL_TRY(write_waveform(wave, files, err));

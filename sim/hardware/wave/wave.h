@@ -34,16 +34,22 @@ typedef struct hl_wave_summary {
     const char *missing; /* a signal that the save file should show, and the RTL lacks */
 } hl_wave_summary;
 
-/* Builds the RTL if need be. Free it even if this fails. */
+/*
+ * Builds the RTL if need be, and tells `notify` of that. The request is copied, but its symbols and
+ * mark must outlive *out. The caller frees that, even if this fails.
+ */
 hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notify *notify,
                          hl_error *err);
 
-/* HL_END once the window is over. */
+/* Runs the RTL on the trace's next batch. HL_END once the window is over. */
 hl_status hl_wave_add(hl_wave *wave, const hl_batch *batch, hl_error *err);
 
-/* Lets the last branch have its effect, and writes the files. At least one must have been shown. */
+/*
+ * Call once, after at least one branch was shown. Runs until the RTL is idle, and writes the files.
+ */
 hl_status hl_wave_write(hl_wave *wave, const hl_wave_files *files, hl_error *err);
 
+/* It is kept up to date, and lives as long as the wave. */
 const hl_wave_summary *hl_wave_summary_of(const hl_wave *wave);
 
 void hl_wave_free(hl_wave *wave); /* accepts NULL */
