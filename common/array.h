@@ -13,7 +13,8 @@
         size_t count, capacity;                                                                    \
     }
 
-/* Each of these is false when memory runs out, and then leaves the array as it was. */
+/* These three are false when memory runs out, and then leave the array as it was. Items may move.
+ */
 
 /* Makes room for `extra` more items. */
 #define hl_array_reserve(array, extra)                                                             \
@@ -22,6 +23,7 @@
                     sizeof((array)->items[0]) /* NOLINT(bugprone-sizeof-expression) */) &&         \
       (array)->items))
 
+/* Appends one item. */
 #define hl_array_push(array, ...)                                                                  \
     (hl_array_reserve(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
@@ -32,6 +34,7 @@
       hl_array_zero((array)->items, &(array)->count, length,                                       \
                     sizeof((array)->items[0]) /* NOLINT(bugprone-sizeof-expression) */)))
 
+/* For the macros above only. */
 bool hl_array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size);
 bool hl_array_zero(void *items, size_t *count, size_t length, size_t item_size);
 

@@ -15,9 +15,10 @@ typedef struct hl_error {
 
 #define HL_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
+/* Sets the message as printf would, cut to fit. No argument may point into `err`. */
 void hl_error_set(hl_error *err, const char *format, ...) HL_PRINTF(2, 3);
 
-/* Appends ": " and the text for errno. */
+/* The same, followed by ": " and the text for errno. */
 void hl_error_set_errno(hl_error *err, const char *format, ...) HL_PRINTF(2, 3);
 
 /* Puts "<where>: " in front of the message. */

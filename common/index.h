@@ -38,12 +38,14 @@ typedef struct hl_probe {
     uint32_t tag, at;
 } hl_probe;
 
+/* Begins a search for the items with this hash. Add nothing to the index during it. */
 static inline hl_probe hl_index_probe(const hl_index *index, uint64_t hash)
 {
     uint32_t tag = (uint32_t)(hash >> 32);
     return (hl_probe){index, tag, tag};
 }
 
+/* Gives the number of the next item that may match. False when there are no more. */
 static inline bool hl_probe_next(hl_probe *probe, uint32_t *item)
 {
     while (probe->index->slots) {
@@ -58,10 +60,13 @@ static inline bool hl_probe_next(hl_probe *probe, uint32_t *item)
     return false;
 }
 
-/* False when memory runs out, or past 2^30 items. */
+/* Files an item's number under its hash. False when memory runs out, or past 2^30 items. */
 bool hl_index_add(hl_index *index, uint64_t hash, size_t item);
 
+/* Empties the index, and keeps its memory. */
 void hl_index_clear(hl_index *index);
+
+/* Empties the index, and frees its memory. */
 void hl_index_free(hl_index *index);
 
 #endif

@@ -14,11 +14,13 @@ typedef struct hl_numbering {
     hl_index index;
 } hl_numbering;
 
+/* The hash under which a key is indexed. */
 static inline uint64_t hl_triple_hash(hl_triple key)
 {
     return hl_hash(hl_hash(hl_hash(0, key.a), key.b), key.c);
 }
 
+/* Gives the key's number. False if it has none, and *number then means nothing. */
 static inline bool hl_numbering_find(const hl_numbering *numbering, hl_triple key, uint32_t *number)
 {
     for (hl_probe probe = hl_index_probe(&numbering->index, hl_triple_hash(key));
@@ -30,7 +32,7 @@ static inline bool hl_numbering_find(const hl_numbering *numbering, hl_triple ke
     return false;
 }
 
-/* For a key that is not there yet. False when memory runs out. */
+/* Gives the next number to a key that has none yet. False when memory runs out. */
 bool hl_numbering_add(hl_numbering *numbering, hl_triple key, uint32_t *number);
 
 /* Finds the key or adds it. False when memory runs out. */
@@ -39,6 +41,7 @@ static inline bool hl_numbering_get(hl_numbering *numbering, hl_triple key, uint
     return hl_numbering_find(numbering, key, number) || hl_numbering_add(numbering, key, number);
 }
 
+/* Empties the numbering, and frees its memory. */
 void hl_numbering_free(hl_numbering *numbering);
 
 #endif

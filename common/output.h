@@ -16,6 +16,7 @@ typedef struct hl_output {
     char *temporary; /* NULL while the file has no name at all */
 } hl_output;
 
+/* Opens `stream` for writing. Commit or discard it later; after a failure neither is needed. */
 hl_status hl_output_open(hl_output *output, const char *path, hl_error *err);
 
 /* Fails as hl_output_open would, so that long work need not start in vain. Changes nothing. */

@@ -12,12 +12,16 @@ typedef void hl_task(void *context, size_t number);
 /* The cores that this process may use. */
 unsigned hl_core_count(void);
 
-/* If the system refuses some of the threads, the others do the work. */
+/*
+ * Makes a pool of `threads` threads, the caller's included; free it with hl_pool_free. If the
+ * system refuses some of the threads, the others do the work.
+ */
 hl_status hl_pool_create(hl_pool **out, unsigned threads, hl_error *err);
 
 /* Starts tasks 0 to count - 1 in that order, and returns when all have ended. */
 void hl_pool_run(hl_pool *pool, size_t count, hl_task *task, void *context);
 
-void hl_pool_free(hl_pool *pool); /* accepts NULL */
+/* Ends the pool's threads. Accepts NULL. */
+void hl_pool_free(hl_pool *pool);
 
 #endif

@@ -11,11 +11,13 @@ static inline int hl_compare(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
+/* The smaller of the two. */
 static inline uint64_t hl_least(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
 }
 
+/* The larger of the two. */
 static inline uint64_t hl_most(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;
@@ -41,6 +43,7 @@ static inline size_t hl_count_up_to(uint64_t key, const void *items, size_t coun
     return low;
 }
 
+/* The same for an HL_ARRAY. */
 #define hl_array_count_up_to(array, key)                                                           \
     hl_count_up_to(key, (array)->items, (array)->count, sizeof((array)->items[0]))
 

@@ -26,23 +26,24 @@ hl_status hl_socket_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_err
     return HL_OK;
 }
 
-hl_status hl_socket_accept(int *line, int listener, hl_error *err)
+hl_status hl_socket_accept(int *connection, int listener, hl_error *err)
 {
-    *line = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    if (*line < 0 && (errno == EAGAIN || errno == ECONNABORTED))
+    *connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    if (*connection < 0 && (errno == EAGAIN || errno == ECONNABORTED))
         return HL_END;
-    if (*line < 0)
+    if (*connection < 0)
         return hl_fail_errno(err, "cannot record one more process");
     struct ucred peer;
     socklen_t size = sizeof peer;
-    if (getsockopt(*line, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid())
+    if (getsockopt(*connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+        peer.uid == geteuid())
         return HL_OK;
-    close(*line);
-    *line = -1;
+    close(*connection);
+    *connection = -1;
     return HL_END;
 }
 
-bool hl_socket_send(int line, const void *data, size_t size, int fd)
+bool hl_socket_send(int connection, const void *data, size_t size, int fd)
 {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
     struct msghdr message = {
@@ -56,5 +57,5 @@ bool hl_socket_send(int line, const void *data, size_t size, int fd)
     rights->cmsg_level = SOL_SOCKET;
     rights->cmsg_type = SCM_RIGHTS;
     memcpy(CMSG_DATA(rights), &fd, sizeof(int));
-    return sendmsg(line, &message, MSG_NOSIGNAL) == (ssize_t)size;
+    return sendmsg(connection, &message, MSG_NOSIGNAL) == (ssize_t)size;
 }

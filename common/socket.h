@@ -1,4 +1,4 @@
-/* Where the processes that a command observes call it. */
+/* The Unix socket at which the processes that a command observes connect to it. */
 #ifndef HL_COMMON_SOCKET_H
 #define HL_COMMON_SOCKET_H
 
@@ -11,13 +11,16 @@ enum {
     HL_SOCKET_NAME_SIZE = 48
 };
 
-/* Listens under a fresh name. */
+/* Listens under a new random name. The caller closes *listener if it is set, even on failure. */
 hl_status hl_socket_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_error *err);
 
-/* HL_END if the caller has gone again, or belongs to another user. */
-hl_status hl_socket_accept(int *line, int listener, hl_error *err);
+/*
+ * Accepts one connection, which the caller closes. Never blocks. HL_END if the peer has gone again,
+ * or belongs to another user.
+ */
+hl_status hl_socket_accept(int *connection, int listener, hl_error *err);
 
-/* Sends bytes and a descriptor. False if the caller has gone. */
-bool hl_socket_send(int line, const void *data, size_t size, int fd);
+/* Sends the bytes with a copy of the descriptor `fd`. False if the peer has gone. */
+bool hl_socket_send(int connection, const void *data, size_t size, int fd);
 
 #endif

@@ -2,32 +2,10 @@
 #include "common/tool.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* Returns an error number, as posix_spawn does. */
-static int spawn(pid_t *child, const char *const argv[], const char *folder, int log)
-{
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    error = posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
-    if (!error)
-        error = posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
-    if (!error)
-        error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (!error && folder)
-        error = posix_spawn_file_actions_addchdir_np(&actions, folder);
-    if (!error)
-        error = posix_spawnp(child, argv[0], &actions, NULL, (char *const *)argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
 
 static const char *program_of(const char *const argv[])
 {
@@ -40,13 +18,11 @@ static const char *program_of(const char *const argv[])
 hl_status hl_tool_run(const char *const argv[], const char *folder, int log, hl_error *err)
 {
     const char *program = program_of(argv);
-    pid_t child;
-    int status;
-    int error = spawn(&child, argv, folder, log);
-    if (error) {
-        errno = error;
+    pid_t child = hl_spawn(&(hl_spawn_request){
+        .argv = argv, .streams = (int[]){HL_DEV_NULL, log, log}, .folder = folder});
+    if (child < 0)
         return hl_fail_errno(err, "cannot run %s", program);
-    }
+    int status;
     while (waitpid(child, &status, 0) < 0)
         if (errno != EINTR)
             return hl_fail_errno(err, "cannot wait for %s", program);

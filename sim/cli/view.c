@@ -1,11 +1,10 @@
 /* hotloop view: serves the viewer on loopback, opens the browser, and waits to be stopped. */
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/spawn.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/viewer.h"
@@ -27,23 +26,15 @@ static const char *browser_program(void)
 static bool open_browser(const char *url)
 {
     const char *program = browser_program();
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    if (!program || posix_spawn_file_actions_init(&actions) != 0)
-        return false;
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
     sigset_t none;
     sigemptyset(&none);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-    char *const arguments[] = {(char *)program, (char *)url, NULL};
-    pid_t child;
-    int error = posix_spawnp(&child, program, &actions, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error == 0;
+    hl_spawn_request browser = {
+        .argv = (const char *[]){program, url, NULL},
+        .streams = (int[]){HL_DEV_NULL, HL_DEV_NULL, HL_DEV_NULL},
+        .blocked = &none,
+        .new_session = true,
+    };
+    return program && hl_spawn(&browser) > 0;
 }
 
 static void announce(const hl_server *server, const char *link, bool no_browser)

@@ -55,7 +55,7 @@ typedef struct build {
     size_t library_count;
     char cache[PATH_MAX];
     char object[PATH_MAX], failure_log[PATH_MAX]; /* in the cache */
-    char workshop[PATH_MAX];
+    char scratch[PATH_MAX];
     int log;
 } build;
 
@@ -99,7 +99,7 @@ static hl_status name_file(const build *b, char path[PATH_MAX], const char *stem
 {
     char name[64];
     snprintf(name, sizeof name, "%s-%016" PRIx64 ".%s", stem, hash, extension);
-    return hl_cache_join(path, b->cache, name, err);
+    return hl_path_join(path, b->cache, name, err);
 }
 
 static hl_status name_files(build *b, hl_error *err)
@@ -129,9 +129,9 @@ static hl_status name_files(build *b, hl_error *err)
 static hl_status run(const build *b, const char *const argv[], hl_error *err)
 {
     hl_error cause;
-    if (hl_tool_run(argv, b->workshop, b->log, &cause) == HL_OK)
+    if (hl_tool_run(argv, b->scratch, b->log, &cause) == HL_OK)
         return HL_OK;
-    HL_TRY(hl_cache_publish(b->workshop, "log", b->failure_log, err));
+    HL_TRY(hl_cache_publish(b->scratch, "log", b->failure_log, err));
     return hl_fail(err, "cannot build the RTL: %s; see %s", cause.message, b->failure_log);
 }
 
@@ -139,7 +139,7 @@ static hl_status run(const build *b, const char *const argv[], hl_error *err)
 static hl_status link_in(const build *b, const char *target, const char *name, hl_error *err)
 {
     char path[PATH_MAX];
-    HL_TRY(hl_cache_join(path, b->workshop, name, err));
+    HL_TRY(hl_path_join(path, b->scratch, name, err));
     return symlink(target, path) == 0 ? HL_OK : hl_fail_errno(err, "%s", path);
 }
 
@@ -148,12 +148,12 @@ static hl_status provide_libraries(const build *b, hl_error *err)
     char root[PATH_MAX], headers[PATH_MAX];
     HL_TRY(hl_tool_ask((const char *[]){"verilator", "--getenv", "VERILATOR_ROOT", NULL}, root,
                        sizeof root, err));
-    HL_TRY(hl_cache_join(headers, root, "include", err));
+    HL_TRY(hl_path_join(headers, root, "include", err));
     HL_TRY(link_in(b, headers, "include", err));
     for (const library *part = b->libraries; part < b->libraries + b->library_count; part++) {
         if (access(part->path, R_OK) != 0) {
             HL_TRY(run(b, part->compile.words, err));
-            HL_TRY(hl_cache_publish(b->workshop, part->name, part->path, err));
+            HL_TRY(hl_cache_publish(b->scratch, part->name, part->path, err));
         }
         HL_TRY(link_in(b, part->path, part->name, err));
     }
@@ -164,11 +164,11 @@ static hl_status provide_libraries(const build *b, hl_error *err)
 static hl_status write_unit(const build *b, hl_error *err)
 {
     char path[PATH_MAX];
-    HL_TRY(hl_cache_join(path, b->workshop, "all.cpp", err));
+    HL_TRY(hl_path_join(path, b->scratch, "all.cpp", err));
     FILE *unit = fopen(path, "we");
     if (!unit)
         return hl_fail_errno(err, "%s", path);
-    DIR *folder = opendir(b->workshop);
+    DIR *folder = opendir(b->scratch);
     for (const struct dirent *file; folder && (file = readdir(folder));)
         if (fnmatch("V*.cpp", file->d_name, 0) == 0)
             fprintf(unit, "#include \"%s\"\n", file->d_name);
@@ -181,18 +181,18 @@ static hl_status write_unit(const build *b, hl_error *err)
 
 static hl_status run_steps(const build *b, hl_error *err)
 {
-    HL_TRY(hl_design_write(&b->design, b->workshop, err));
+    HL_TRY(hl_design_write(&b->design, b->scratch, err));
     HL_TRY(run(b, b->verilate.words, err));
     HL_TRY(provide_libraries(b, err));
     HL_TRY(write_unit(b, err));
     HL_TRY(run(b, b->compile.words, err));
-    return hl_cache_publish(b->workshop, "result", b->object, err);
+    return hl_cache_publish(b->scratch, "result", b->object, err);
 }
 
 static hl_status run_logged(build *b, hl_error *err)
 {
     char path[PATH_MAX];
-    HL_TRY(hl_cache_join(path, b->workshop, "log", err));
+    HL_TRY(hl_path_join(path, b->scratch, "log", err));
     b->log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (b->log < 0)
         return hl_fail_errno(err, "%s", path);
@@ -206,11 +206,11 @@ static hl_status compile(build *b, hl_notify *notify, hl_error *err)
     HL_TRY(hl_locate_tool("c++", "g++", NULL, err));
     if (b->flavour->require)
         HL_TRY(b->flavour->require(err));
-    HL_TRY(hl_cache_open_workshop(b->cache, b->workshop, err));
+    HL_TRY(hl_cache_make_scratch(b->cache, b->scratch, err));
     if (notify)
         notify("building the RTL for this configuration; later runs will reuse it");
     hl_status status = run_logged(b, err);
-    hl_cache_close_workshop(b->workshop);
+    hl_scratch_remove(b->scratch);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* Makes and removes the folders of the RTL build cache. */
+/* Finds the cache, and clears away the scratch folders that killed commands have left in it. */
 #include "sim/engine/rtl_cache.h"
 
 #include <dirent.h>
@@ -12,23 +12,18 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-hl_status hl_cache_join(char path[PATH_MAX], const char *folder, const char *name, hl_error *err)
-{
-    if (snprintf(path, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX)
-        return hl_fail(err, "%.200s...: path too long", folder);
-    return HL_OK;
-}
+#define CANNOT_KEEP "cannot keep RTL builds in %s (HOTLOOP_CACHE picks the folder)"
 
 static hl_status choose(char path[PATH_MAX], hl_error *err)
 {
     const char *own = getenv("HOTLOOP_CACHE"), *xdg = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     if (own && *own)
-        return hl_cache_join(path, own, "", err);
+        return hl_path_join(path, own, "", err);
     if (xdg && *xdg == '/')
-        return hl_cache_join(path, xdg, "hotloop/", err);
+        return hl_path_join(path, xdg, "hotloop/", err);
     if (home && *home)
-        return hl_cache_join(path, home, ".cache/hotloop/", err);
+        return hl_path_join(path, home, ".cache/hotloop/", err);
     return hl_fail(err, "no place to keep RTL builds; set HOTLOOP_CACHE to a folder");
 }
 
@@ -45,18 +40,12 @@ static bool make_folders(char *path)
     return true;
 }
 
-static hl_status refuse(const char *cache, hl_error *err)
-{
-    return hl_fail_errno(err, "cannot keep RTL builds in %s (HOTLOOP_CACHE picks the folder)",
-                         cache);
-}
-
-/* A workshop is workshop-HOST-PID-XXXXXX: the nodes of a cluster may share a cache. */
-static void name_workshops(char prefix[NAME_MAX])
+/* A scratch folder is scratch-HOST-PID-XXXXXX: the nodes of a cluster may share a cache. */
+static void host_prefix(char prefix[NAME_MAX])
 {
     struct utsname host = {0};
     uname(&host);
-    snprintf(prefix, NAME_MAX, "workshop-%s-", host.nodename);
+    snprintf(prefix, NAME_MAX, "scratch-%s-", host.nodename);
 }
 
 static bool is_abandoned(const char *name, const char *prefix)
@@ -69,18 +58,18 @@ static bool is_abandoned(const char *name, const char *prefix)
            kill((pid_t)owner, 0) != 0 && errno == ESRCH;
 }
 
-static void remove_abandoned_workshops(const char *cache)
+static void remove_abandoned_folders(const char *cache)
 {
     DIR *folder = opendir(cache);
     if (!folder)
         return;
     char prefix[NAME_MAX], path[PATH_MAX];
     hl_error ignored;
-    name_workshops(prefix);
+    host_prefix(prefix);
     for (const struct dirent *file; (file = readdir(folder));)
         if (file->d_type != DT_LNK && is_abandoned(file->d_name, prefix) &&
-            hl_cache_join(path, cache, file->d_name, &ignored) == HL_OK)
-            hl_cache_close_workshop(path);
+            hl_path_join(path, cache, file->d_name, &ignored) == HL_OK)
+            hl_scratch_remove(path);
     closedir(folder);
 }
 
@@ -88,33 +77,24 @@ hl_status hl_cache_open(char cache[PATH_MAX], hl_error *err)
 {
     char path[PATH_MAX];
     HL_TRY(choose(path, err));
-    return make_folders(path) && realpath(path, cache) ? HL_OK : refuse(path, err);
+    return make_folders(path) && realpath(path, cache) ? HL_OK
+                                                       : hl_fail_errno(err, CANNOT_KEEP, path);
 }
 
-hl_status hl_cache_open_workshop(const char *cache, char workshop[PATH_MAX], hl_error *err)
+hl_status hl_cache_make_scratch(const char *cache, char scratch[PATH_MAX], hl_error *err)
 {
-    remove_abandoned_workshops(cache);
+    remove_abandoned_folders(cache);
     char name[NAME_MAX];
-    name_workshops(name);
-    snprintf(name + strlen(name), sizeof name - strlen(name), "%d-XXXXXX", (int)getpid());
-    HL_TRY(hl_cache_join(workshop, cache, name, err));
-    return mkdtemp(workshop) ? HL_OK : refuse(cache, err);
+    host_prefix(name);
+    snprintf(name + strlen(name), sizeof name - strlen(name), "%d-", (int)getpid());
+    hl_error context;
+    hl_error_set(&context, CANNOT_KEEP, cache);
+    return hl_scratch_make_in(scratch, cache, name, context.message, err);
 }
 
-hl_status hl_cache_publish(const char *workshop, const char *name, const char *path, hl_error *err)
+hl_status hl_cache_publish(const char *scratch, const char *name, const char *path, hl_error *err)
 {
     char made[PATH_MAX];
-    HL_TRY(hl_cache_join(made, workshop, name, err));
+    HL_TRY(hl_path_join(made, scratch, name, err));
     return rename(made, path) == 0 ? HL_OK : hl_fail_errno(err, "%s", path);
-}
-
-void hl_cache_close_workshop(const char *workshop)
-{
-    DIR *folder = opendir(workshop);
-    if (!folder)
-        return;
-    for (const struct dirent *file; (file = readdir(folder));)
-        unlinkat(dirfd(folder), file->d_name, 0);
-    closedir(folder);
-    rmdir(workshop);
 }

@@ -8,8 +8,8 @@
 #include <xxhash.h>
 
 #include "common/locate.h"
+#include "common/path.h"
 #include "models/config/keys.h"
-#include "sim/engine/rtl_cache.h"
 
 /* Takes over `text`, even on failure. */
 static hl_status keep(hl_design *design, const char *name, char *text, hl_error *err)
@@ -113,7 +113,7 @@ hl_status hl_design_write(const hl_design *design, const char *folder, hl_error 
 {
     for (size_t i = 0; i < design->files.count; i++) {
         char path[PATH_MAX];
-        HL_TRY(hl_cache_join(path, folder, design->files.items[i].name, err));
+        HL_TRY(hl_path_join(path, folder, design->files.items[i].name, err));
         FILE *stream = fopen(path, "we");
         if (!stream)
             return hl_fail_errno(err, "%s", path);

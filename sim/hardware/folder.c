@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "common/locate.h"
-#include "sim/engine/rtl_cache.h"
+#include "common/path.h"
 
 static bool read_whole(hl_file *file, FILE *stream)
 {
@@ -113,7 +113,7 @@ static hl_status check_new(const char *path, hl_error *err)
         return hl_misuse(err, "the folder's name is empty");
     if (lstat(path, &link) == 0)
         return hl_fail(err, "%s: a link to nothing", path);
-    HL_TRY(hl_cache_join(parent, path, "", err));
+    HL_TRY(hl_path_join(parent, path, "", err));
     return check_writable(dirname(parent), path, err);
 }
 
@@ -159,7 +159,7 @@ static hl_status make_folders(trail *made, char *path, size_t from, hl_error *er
 static hl_status write_file(trail *made, const hl_file *file, const char *folder, hl_error *err)
 {
     char path[PATH_MAX];
-    HL_TRY(hl_cache_join(path, folder, file->name, err));
+    HL_TRY(hl_path_join(path, folder, file->name, err));
     HL_TRY(make_folders(made, path, strlen(folder), err));
     FILE *out = fopen(path, "wxe");
     if (!out)

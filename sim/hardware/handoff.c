@@ -73,11 +73,11 @@ static hl_status test(hl_handoff *handoff, hl_error *err)
     }
     if (handoff->flow.progress)
         handoff->flow.progress("running the testbench");
-    hl_scratch scratch = {.stop = handoff->flow.stop};
-    hl_status status = hl_scratch_open(&scratch, &handoff->files, err);
+    hl_workdir workdir = {.stop = handoff->flow.stop};
+    hl_status status = hl_workdir_open(&workdir, &handoff->files, err);
     if (status == HL_OK)
-        status = hl_scratch_run(&scratch, argv, "make.log", err);
-    hl_scratch_close(&scratch);
+        status = hl_workdir_run(&workdir, argv, "make.log", err);
+    hl_workdir_close(&workdir);
     return status == HL_OK ? hl_tool_version(&handoff->verilator, "verilator", err) : status;
 }
 

@@ -11,12 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/path.h"
 #include "common/pool.h"
-#include "sim/engine/rtl_cache.h"
 
 typedef struct router {
     hl_synthesis *out;
-    hl_scratch *scratch;
+    hl_workdir *workdir;
     const hl_flow_request *request;
     struct {
         hl_status status;
@@ -46,7 +46,7 @@ static hl_status load_report(json_t **out, const router *r, const char *name, hl
 {
     char path[PATH_MAX];
     json_error_t problem;
-    HL_TRY(hl_cache_join(path, r->scratch->path, name, err));
+    HL_TRY(hl_path_join(path, r->workdir->path, name, err));
     *out = json_load_file(path, 0, &problem);
     return *out ? HL_OK : hl_fail(err, "cannot read nextpnr's report: %s", problem.text);
 }
@@ -119,7 +119,7 @@ static hl_status route_one(const router *r, hl_routing *routing, hl_error *err)
         "--timing-allow-fail",
         NULL,
     };
-    HL_TRY(hl_scratch_run(r->scratch, argv, file_of(routing->seed, "log").text, err));
+    HL_TRY(hl_workdir_run(r->workdir, argv, file_of(routing->seed, "log").text, err));
     json_t *report;
     HL_TRY(load_report(&report, r, timing.text, err));
     hl_status status = read_timing(routing, report, err);
@@ -140,7 +140,7 @@ static hl_status check_packing(const router *r, hl_error *err)
     const char *const argv[] = {
         "nextpnr-ice40", part->device, "--package",   part->package, "--json",
         "netlist.json",  "--report",   "packed.json", "--pack-only", NULL};
-    HL_TRY(hl_scratch_run(r->scratch, argv, "packed.log", err));
+    HL_TRY(hl_workdir_run(r->workdir, argv, "packed.log", err));
     json_t *report;
     HL_TRY(load_report(&report, r, "packed.json", err));
     uint64_t cells = logic_cells(report);
@@ -169,7 +169,7 @@ static hl_status route_all(router *r, hl_error *err)
             return r->ends[i].status;
         }
         word log = file_of(r->request->first_seed + i, "log");
-        HL_TRY(hl_scratch_collect(r->scratch, log.text, &r->out->files, log.text, err));
+        HL_TRY(hl_workdir_collect(r->workdir, log.text, &r->out->files, log.text, err));
     }
     return HL_OK;
 }
@@ -192,18 +192,18 @@ static hl_status pack_median(const router *r, hl_error *err)
     const hl_routing *median = find_median(out->routings.items, out->routings.count);
     word routed = file_of(median->seed, "asc");
     const char *const argv[] = {"icepack", routed.text, "bitstream.bin", NULL};
-    HL_TRY(hl_scratch_run(r->scratch, argv, "icepack.log", err));
-    HL_TRY(hl_scratch_collect(r->scratch, routed.text, &out->files, "routed.asc", err));
-    HL_TRY(hl_scratch_collect(r->scratch, "bitstream.bin", &out->files, "bitstream.bin", err));
+    HL_TRY(hl_workdir_run(r->workdir, argv, "icepack.log", err));
+    HL_TRY(hl_workdir_collect(r->workdir, routed.text, &out->files, "routed.asc", err));
+    HL_TRY(hl_workdir_collect(r->workdir, "bitstream.bin", &out->files, "bitstream.bin", err));
     out->bitstream_bytes = out->files.items[out->files.count - 1].size;
     out->median = median;
     return HL_OK;
 }
 
-hl_status hl_place_and_route(hl_synthesis *synthesis, hl_scratch *scratch,
+hl_status hl_place_and_route(hl_synthesis *synthesis, hl_workdir *workdir,
                              const hl_flow_request *request, hl_error *err)
 {
-    router r = {.out = synthesis, .scratch = scratch, .request = request};
+    router r = {.out = synthesis, .workdir = workdir, .request = request};
     HL_TRY(hl_tool_version(&synthesis->nextpnr, "nextpnr-ice40", err));
     HL_TRY(check_packing(&r, err));
     r.ends = calloc(request->seeds, sizeof *r.ends);

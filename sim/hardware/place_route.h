@@ -9,7 +9,7 @@
  * median. Sets the synthesis's `routings`, `median`, `nextpnr` and `bitstream_bytes`, or `too_big`,
  * and adds the logs and the bitstream to its files.
  */
-hl_status hl_place_and_route(hl_synthesis *synthesis, hl_scratch *scratch,
+hl_status hl_place_and_route(hl_synthesis *synthesis, hl_workdir *workdir,
                              const hl_flow_request *request, hl_error *err);
 
 #endif

@@ -90,15 +90,15 @@ static hl_status count_cells(hl_synthesis *out, const hl_family *family, json_t 
     return out->cells.count ? HL_OK : hl_fail(err, "Yosys gave no count of its cells");
 }
 
-static hl_status run_yosys(hl_synthesis *out, hl_scratch *scratch, const hl_family *family,
+static hl_status run_yosys(hl_synthesis *out, hl_workdir *workdir, const hl_family *family,
                            hl_error *err)
 {
     static const char *const products[] = {"yosys.log", "netlist.json", "cells.json"};
     /* ABC fails if there is a space or a quote in the name of its temporary folder. */
     static const char *const argv[] = {"env", "TMPDIR=/tmp", "yosys", "-s", "synth.ys", NULL};
-    HL_TRY(hl_scratch_run(scratch, argv, "yosys.log", err));
+    HL_TRY(hl_workdir_run(workdir, argv, "yosys.log", err));
     for (size_t i = 0; i < HL_LENGTH(products); i++)
-        HL_TRY(hl_scratch_collect(scratch, products[i], &out->files, products[i], err));
+        HL_TRY(hl_workdir_collect(workdir, products[i], &out->files, products[i], err));
     json_t *statistics = json_loads(hl_folder_text(&out->files, "cells.json"), 0, NULL);
     json_t *types = json_object_get(json_object_get(statistics, "design"), "num_cells_by_type");
     hl_status status = count_cells(out, family, types, err);
@@ -122,17 +122,17 @@ static void announce(const hl_flow_request *request, const char *step)
         request->progress(step);
 }
 
-static hl_status run_tools(hl_synthesis *out, hl_scratch *scratch, const hl_flow_request *request,
+static hl_status run_tools(hl_synthesis *out, hl_workdir *workdir, const hl_flow_request *request,
                            hl_error *err)
 {
     const hl_part *part = request->part;
     announce(request, "synthesising");
-    HL_TRY(run_yosys(out, scratch, part->family, err));
+    HL_TRY(run_yosys(out, workdir, part->family, err));
     if (!request->routes)
         return HL_OK;
     HL_TRY(check_fit(out, part, out->used[HL_BLOCK_RAMS], part->block_rams, "block RAMs", err));
     announce(request, "placing and routing");
-    return hl_place_and_route(out, scratch, request, err);
+    return hl_place_and_route(out, workdir, request, err);
 }
 
 hl_status hl_synthesis_run(hl_synthesis *synthesis, const hl_instance *block,
@@ -147,11 +147,11 @@ hl_status hl_synthesis_run(hl_synthesis *synthesis, const hl_instance *block,
                          "bits of storage", err));
     HL_TRY(hl_synthesis_check_tools(request, err));
     HL_TRY(hl_synthesis_prepare(&synthesis->files, block, part, err));
-    hl_scratch scratch = {.stop = request->stop};
-    hl_status status = hl_scratch_open(&scratch, &synthesis->files, err);
+    hl_workdir workdir = {.stop = request->stop};
+    hl_status status = hl_workdir_open(&workdir, &synthesis->files, err);
     if (status == HL_OK)
-        status = run_tools(synthesis, &scratch, request, err);
-    hl_scratch_close(&scratch);
+        status = run_tools(synthesis, &workdir, request, err);
+    hl_workdir_close(&workdir);
     return status;
 }
 

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "sim/hardware/fpga_parts.h"
-#include "sim/hardware/scratch.h"
+#include "sim/hardware/workdir.h"
 
 enum {
     HL_MAX_SEEDS = 99,        /* runs of place and route */
@@ -19,7 +19,7 @@ typedef struct hl_flow_request {
     unsigned first_seed, seeds;         /* one run for each of `seeds` consecutive seeds */
     unsigned jobs;                      /* how many of those run at once */
     void (*progress)(const char *step); /* called as each long step starts; may be NULL */
-    const _Atomic bool *stop;           /* as in hl_scratch */
+    const _Atomic bool *stop;           /* as in hl_workdir */
 } hl_flow_request;
 
 /* How many cells of one type the netlist has. */

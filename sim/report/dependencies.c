@@ -1,7 +1,6 @@
 /* One line for each program, file or folder that some command looks for. */
 #include "sim/report/dependencies.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -26,11 +25,7 @@ static hl_status in_cxx_path(const hl_dependency *dependency, char place[PATH_MA
 {
     const char *const argv[] = {"c++",      "-xc++",          "-std=c++17", "-E",
                                 "-include", dependency->file, "-",          NULL};
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (nowhere < 0)
-        return hl_fail_errno(err, "/dev/null");
-    hl_status status = hl_tool_run(argv, NULL, nowhere, err);
-    close(nowhere);
+    hl_status status = hl_tool_run(argv, NULL, HL_DEV_NULL, err);
     snprintf(place, PATH_MAX, "<%s>", dependency->file);
     return status == HL_OK ? HL_OK : hl_fail(err, "c++ does not find <%s>", dependency->file);
 }

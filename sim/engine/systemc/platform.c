@@ -2,9 +2,7 @@
 #include "sim/engine/systemc/platform.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -23,12 +21,7 @@ static hl_status require_systemc(hl_error *err)
 {
     const char *argv[] = {"c++",      "-std=gnu++17", "-E",        "-dM", "-xc++",
                           "-include", "systemc",      "/dev/null", NULL};
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (nowhere < 0)
-        return hl_fail_errno(err, "/dev/null");
-    hl_status status = hl_tool_run(argv, NULL, nowhere, err);
-    close(nowhere);
-    if (status == HL_OK)
+    if (hl_tool_run(argv, NULL, HL_DEV_NULL, err) == HL_OK)
         return HL_OK;
     return hl_fail(err, "the systemc engine needs SystemC; install the package libsystemc-dev");
 }
@@ -46,23 +39,6 @@ static const hl_flavour on_systemc = {
     .link = {"-lsystemc"},
     .require = require_systemc,
 };
-
-/* Returns an error number, as posix_spawn does. */
-static int spawn(pid_t *child, const char *path, int socket)
-{
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    error = posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-    for (int fd = STDOUT_FILENO; !error && fd <= STDERR_FILENO; fd++)
-        error = posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_WRONLY, 0);
-    if (!error)
-        error = posix_spawn(child, path, &actions, NULL,
-                            (char *const *)(const char *[]){path, NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
 
 /* A saved copy of the child ends when it finds the socket closed. */
 static void stop(hl_platform *platform)
@@ -107,12 +83,12 @@ static hl_status start(void *context, const char *path, hl_error *err)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return hl_fail_errno(err, "cannot start SystemC");
-    pid_t child;
-    int error = spawn(&child, path, ends[1]);
+    pid_t child =
+        hl_spawn(&(hl_spawn_request){.argv = (const char *[]){path, NULL},
+                                     .streams = (int[]){ends[1], HL_DEV_NULL, HL_DEV_NULL}});
     close(ends[1]);
-    if (error) {
+    if (child < 0) {
         close(ends[0]);
-        errno = error;
         return hl_fail_errno(err, "cannot run %s", path);
     }
     *platform = (hl_platform){.child = child, .socket = ends[0]};

@@ -34,7 +34,7 @@ struct hl_wave {
 
     const hl_tracer_api *api;
     hl_tracer *tracer;
-    char workshop[PATH_MAX], draft[PATH_MAX];
+    char scratch[PATH_MAX], draft[PATH_MAX];
 
     hl_stamper stamper;
     hl_harness_branch stamped[1024];
@@ -57,8 +57,8 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
     char cache[PATH_MAX];
     HL_TRY(hl_build_load(&exports, &traced, &request->config, notify, err));
     HL_TRY(hl_cache_open(cache, err));
-    HL_TRY(hl_cache_open_workshop(cache, wave->workshop, err));
-    HL_TRY(hl_cache_join(wave->draft, wave->workshop, "draft.fst", err));
+    HL_TRY(hl_cache_make_scratch(cache, wave->scratch, err));
+    HL_TRY(hl_path_join(wave->draft, wave->scratch, "draft.fst", err));
     wave->api = exports;
     char reader[PATH_MAX];
     if (wave->api->reader && hl_locate_program(wave->api->reader, reader, err) != HL_OK)
@@ -124,7 +124,7 @@ static void take_signal(void *context, const char *name, unsigned width, bool is
 
 static hl_status fail_draft(const hl_wave *wave, hl_error *err)
 {
-    return hl_fail(err, "cannot draft the waveform in %s; is that disk full?", wave->workshop);
+    return hl_fail(err, "cannot draft the waveform in %s; is that disk full?", wave->scratch);
 }
 
 static bool copy(const char *path, FILE *stream)
@@ -156,7 +156,7 @@ static hl_status write_filters(const hl_wave *wave, const char *folder, hl_error
     for (hl_wave_filter filter = HL_NO_FILTER + 1; filter <= (int)HL_LAST_FILTER; filter++) {
         char path[PATH_MAX];
         hl_output output;
-        HL_TRY(hl_cache_join(path, folder, hl_wave_filter_file(filter), err));
+        HL_TRY(hl_path_join(path, folder, hl_wave_filter_file(filter), err));
         HL_TRY(hl_output_open(&output, path, err));
         hl_wave_filters_write(&wave->filters, filter, output.stream);
         HL_TRY(hl_output_commit(&output, err));
@@ -203,8 +203,7 @@ void hl_wave_free(hl_wave *wave)
         return;
     if (wave->tracer)
         wave->api->destroy(wave->tracer);
-    if (*wave->workshop)
-        hl_cache_close_workshop(wave->workshop);
+    hl_scratch_remove(wave->scratch);
     hl_wave_filters_free(&wave->filters);
     free(wave->save.signals.items);
     free(wave);

@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
 #include <linux/limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +11,7 @@
 #include <unistd.h>
 
 #include "common/array.h"
-#include "common/text.h"
+#include "common/scratch.h"
 
 #define ANCHOR ".otf2"
 
@@ -87,15 +86,17 @@ hl_status hl_otf2_place_open(hl_otf2_place *place, const char *path, hl_error *e
     *place = (hl_otf2_place){0};
     if (strlen(path) > PATH_MAX - NAME_MAX)
         return hl_fail(err, "cannot write %.200s...: the name is too long", path);
-    char *draft = split(place, path) ? hl_text_format("%s/.hotloop-XXXXXX", place->folder) : NULL;
-    if (!draft)
+    if (!split(place, path))
         return hl_fail_memory(err);
-    place->draft = mkdtemp(draft);
+    hl_error context;
+    hl_error_set(&context, "cannot write %s", path);
+    char draft[PATH_MAX];
+    HL_TRY(hl_scratch_make_in(draft, place->folder, ".hotloop-", context.message, err));
+    place->draft = strdup(draft);
     if (place->draft)
         return check_replaceable(place, err);
-    hl_error_set_errno(err, "cannot write %s", path);
-    free(draft);
-    return HL_FAILED;
+    hl_scratch_remove(draft);
+    return hl_fail_memory(err);
 }
 
 static bool swap_in(const part *p)
@@ -127,17 +128,10 @@ hl_status hl_otf2_place_commit(hl_otf2_place *place, hl_error *err)
     return HL_OK;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *walk)
-{
-    (void)file, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
 void hl_otf2_place_close(hl_otf2_place *place)
 {
     if (place->draft)
-        nftw(place->draft, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+        hl_scratch_remove(place->draft);
     if (place->made_folder && place->folder)
         rmdir(place->folder);
     free(place->folder);

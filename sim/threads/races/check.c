@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 #include "common/output.h"
+#include "common/scratch.h"
 #include "common/text.h"
-#include "sim/hardware/scratch.h"
 #include "sim/threads/races/launch.h"
 #include "sim/threads/races/parts.h"
 #include "traces/format/meta.h"
@@ -29,7 +29,7 @@ enum {
 
 typedef struct run {
     const hl_race_check *check;
-    hl_scratch scratch;
+    char scratch[PATH_MAX];
     int folder, log;
     unsigned files; /* how many have been renamed */
     pid_t program;  /* 0 once it has ended */
@@ -53,7 +53,7 @@ static file_name name_of(unsigned number)
 static void claim_files(run *r)
 {
     struct dirent **entries;
-    int count = scandir(r->scratch.path, &entries, NULL, versionsort);
+    int count = scandir(r->scratch, &entries, NULL, versionsort);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (strstr(name, ".xml"))
@@ -124,9 +124,9 @@ static hl_status run_program(run *r, hl_error *err)
     hl_inheritance before;
     int signals = hl_guardian_begin(&before);
     int annotations = hl_races_open_annotations(r->check->command[0]);
-    hl_status status = signals >= 0 ? hl_races_launch(r->check, r->scratch.path, &before,
-                                                      annotations, &r->program, err)
-                                    : hl_fail_errno(err, "cannot watch over the program");
+    hl_status status =
+        signals >= 0 ? hl_races_launch(r->check, r->scratch, &before, annotations, &r->program, err)
+                     : hl_fail_errno(err, "cannot watch over the program");
     if (status == HL_OK)
         wait_for_all(r, signals);
     if (annotations >= 0)
@@ -155,7 +155,7 @@ static hl_status save_file(const run *r, unsigned number, FILE *stream, hl_error
 
 static hl_status read_file(const run *r, unsigned number, hl_races *races, hl_error *err)
 {
-    const char *path = hl_races_format(races, "%s/%s", r->scratch.path, name_of(number).text);
+    const char *path = hl_races_format(races, "%s/%s", r->scratch, name_of(number).text);
     FILE *stream = fopen(path, "re");
     if (!stream)
         return hl_fail_errno(err, "cannot read Valgrind's XML");
@@ -194,10 +194,10 @@ static hl_status judge_log(const run *r, const hl_races *races, hl_error *err)
 
 static hl_status check_in_scratch(run *r, hl_races *races, hl_error *err)
 {
-    r->folder = open(r->scratch.path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    r->folder = open(r->scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (r->folder < 0 || mkfifoat(r->folder, HL_RACE_LOG, S_IRUSR | S_IWUSR) != 0 ||
         (r->log = openat(r->folder, HL_RACE_LOG, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
-        return hl_fail_errno(err, "%s", r->scratch.path);
+        return hl_fail_errno(err, "%s", r->scratch);
     HL_TRY(run_program(r, err));
     for (unsigned i = 0; i < r->files; i++)
         HL_TRY(read_file(r, i, races, err));
@@ -218,14 +218,14 @@ hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_
     if (check->save)
         HL_TRY(hl_output_check(check->save, err));
     run r = {.check = check, .folder = -1, .log = -1};
-    hl_status status = hl_scratch_open(&r.scratch, &(hl_folder){0}, err);
+    hl_status status = hl_scratch_make(r.scratch, err);
     if (status == HL_OK)
         status = check_in_scratch(&r, races, err);
     if (r.log >= 0)
         close(r.log);
     if (r.folder >= 0)
         close(r.folder);
-    hl_scratch_close(&r.scratch);
+    hl_scratch_remove(r.scratch);
     *wait_status = r.wait_status;
     return status;
 }

@@ -1,14 +1,12 @@
 /* Tools see only relative names, so no path of the user's ever reaches a script. */
-#include "sim/hardware/scratch.h"
+#include "sim/hardware/workdir.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/tool.h"
-#include "sim/engine/rtl_cache.h"
 
 hl_status hl_tool_version(hl_version *version, const char *program, hl_error *err)
 {
@@ -22,18 +20,11 @@ hl_status hl_tool_version(hl_version *version, const char *program, hl_error *er
     return HL_OK;
 }
 
-hl_status hl_scratch_open(hl_scratch *scratch, const hl_folder *files, hl_error *err)
+hl_status hl_workdir_open(hl_workdir *workdir, const hl_folder *files, hl_error *err)
 {
-    const char *place = getenv("TMPDIR");
-    place = place && *place == '/' ? place : "/tmp";
-    scratch->kept = false;
-    hl_status status = hl_cache_join(scratch->path, place, "hotloop-XXXXXX", err);
-    if (status == HL_OK && !mkdtemp(scratch->path))
-        status = hl_fail_errno(err, "cannot work in %s (TMPDIR picks the folder)", place);
-    if (status == HL_OK)
-        return hl_folder_write(files, scratch->path, err);
-    scratch->path[0] = '\0';
-    return status;
+    workdir->kept = false;
+    HL_TRY(hl_scratch_make(workdir->path, err));
+    return hl_folder_write(files, workdir->path, err);
 }
 
 /* Yosys and nextpnr say "ERROR: ", Verilator "%Error: ", and a testbench "FAIL: ". */
@@ -54,50 +45,43 @@ static hl_status explain(const char *log, const hl_error *cause, hl_error *err)
     return HL_FAILED;
 }
 
-static hl_status check_stop(const hl_scratch *scratch, hl_error *err)
+static hl_status check_stop(const hl_workdir *workdir, hl_error *err)
 {
-    return scratch->stop && *scratch->stop ? hl_fail(err, "interrupted") : HL_OK;
+    return workdir->stop && *workdir->stop ? hl_fail(err, "interrupted") : HL_OK;
 }
 
-hl_status hl_scratch_run(hl_scratch *scratch, const char *const argv[], const char *log,
+hl_status hl_workdir_run(hl_workdir *workdir, const char *const argv[], const char *log,
                          hl_error *err)
 {
     char path[PATH_MAX];
-    HL_TRY(check_stop(scratch, err));
-    HL_TRY(hl_cache_join(path, scratch->path, log, err));
+    HL_TRY(check_stop(workdir, err));
+    HL_TRY(hl_path_join(path, workdir->path, log, err));
     int output = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (output < 0)
         return hl_fail_errno(err, "%s", path);
     hl_error cause;
-    hl_status status = hl_tool_run(argv, scratch->path, output, &cause);
+    hl_status status = hl_tool_run(argv, workdir->path, output, &cause);
     close(output);
-    HL_TRY(check_stop(scratch, err));
+    HL_TRY(check_stop(workdir, err));
     if (status == HL_OK)
         return HL_OK;
-    scratch->kept = true;
+    workdir->kept = true;
     if (strcmp(argv[0], "env") == 0)
         hl_error_set(&cause, "%s failed", argv[2]);
     return explain(path, &cause, err);
 }
 
-hl_status hl_scratch_collect(const hl_scratch *scratch, const char *name, hl_folder *files,
+hl_status hl_workdir_collect(const hl_workdir *workdir, const char *name, hl_folder *files,
                              const char *as, hl_error *err)
 {
     char path[PATH_MAX];
-    HL_TRY(hl_cache_join(path, scratch->path, name, err));
+    HL_TRY(hl_path_join(path, workdir->path, name, err));
     return hl_folder_read(files, as, path, err);
 }
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
+void hl_workdir_close(hl_workdir *workdir)
 {
-    (void)status, (void)type, (void)place;
-    remove(path);
-    return 0;
-}
-
-void hl_scratch_close(hl_scratch *scratch)
-{
-    if (scratch->path[0] && !scratch->kept)
-        nftw(scratch->path, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-    scratch->path[0] = '\0';
+    if (!workdir->kept)
+        hl_scratch_remove(workdir->path);
+    workdir->path[0] = '\0';
 }
