@@ -1,9 +1,14 @@
 # Every tests/**/*_test.c is a cmocka program, run as it is and under ASan and UBSan; every *.bats
 # drives build/hotloop, and every *.test.js the viewer in Chromium. ONLY=text runs the suites whose
 # path holds that text.
-only = $(foreach suite,$(1),$(if $(findstring $(or $(ONLY),/),$(suite)),$(suite)))
+#
+# A suite that takes over five seconds says so in a comment: "Slow suite: about N s." make test-quick
+# leaves those out, and the sanitizers; tests/run starts them first.
+LEFT_OUT := $(if $(HOTLOOP_TEST_QUICK),$(shell grep -rlE 'Slow suite: about [0-9]+ s' tests))
+only = $(foreach suite,$(filter-out $(LEFT_OUT),$(1)),$(if $(findstring $(or $(ONLY),/),$(suite)),$(suite)))
+UNIT_BUILDS := $(BUILD) $(if $(HOTLOOP_TEST_QUICK),,$(BUILD)/san)
 UNIT_TESTS := $(basename $(call only,$(sort $(shell find tests -name '*_test.c'))))
-UNIT_PROGRAMS := $(foreach dir,$(BUILD) $(BUILD)/san,$(UNIT_TESTS:%=$(dir)/%))
+UNIT_PROGRAMS := $(foreach dir,$(UNIT_BUILDS),$(UNIT_TESTS:%=$(dir)/%))
 BATS_FILES := $(call only,$(sort $(shell find tests -name '*.bats')))
 BROWSER_TESTS := $(call only,$(sort $(shell find tests -name '*.test.js')))
 TEST_SUPPORT := $(wildcard tests/support/*.c)
@@ -33,7 +38,7 @@ $(BUILD)/lint/tests/traces/interpose/programs/%: LINT_FLAGS += -fopenmp $(MPI_FL
 
 include tests/fuzz/build.mk
 
-.PHONY: test test-full test-programs bench
+.PHONY: test test-quick test-full test-programs bench
 test-programs: all viewer $(UNIT_PROGRAMS) $(UNIT_HOMES) \
     $(if $(call only,tests/fuzz/fuzz.bats),$(FUZZERS)) \
     $(if $(HOTLOOP_TEST_FULL),$(BUILD)/san/hotloop)
@@ -45,6 +50,10 @@ test test-full:
 	@scripts/install-packages test
 	@$(MAKE) --silent $(JOBS) test-programs
 	@tests/run $(BUILD)/tests $(BATS_FILES) $(BROWSER_TESTS) $(UNIT_PROGRAMS)
+
+test-quick:
+	@echo "Leaving out the slow suites and the sanitizers, which make test runs."
+	@$(MAKE) test HOTLOOP_TEST_QUICK=1
 
 bench:
 	@scripts/install-packages bench

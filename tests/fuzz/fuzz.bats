@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A short, seeded run of each fuzzer. `make fuzz` is the long one.
+# Slow suite: about 20 s.
 
 load ../support/helpers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # An installed copy: moved, far from the checkout, and run by an ordinary user.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2016 # inner shells expand their own variables
 
 load ../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The iCE40 netlist of the core, in four-state simulation under Icarus, against the model.
+# Slow suite: about 40 s.
 # shellcheck disable=SC2016 # jq expands its own variables
 
 load ../support/helpers

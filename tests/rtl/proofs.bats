@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Proves the properties that the core's modules state under `ifdef FORMAL`, for small parameters.
+# Slow suite: about 20 s.
 
 load ../support/helpers
 

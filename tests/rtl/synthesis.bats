@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What Yosys and Verilator make of the RTL.
+# Slow suite: about 30 s.
 
 load ../support/helpers
 load parameters

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # From C source through QEMU, a trace port, the block, its bus and its driver, back to source lines.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # firmware.bash names the blocks
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Proves the properties at the ends of the bus modules, for all time, and reaches their covers.
+# Slow suite: about 30 s.
 
 load ../../support/helpers
 

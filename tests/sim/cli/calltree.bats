@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop calltree under recursion, tail calls, signals, exceptions and threads.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load programs

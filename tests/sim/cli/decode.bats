@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop decode, on dumps that are written here. tests/rtl/block has those from the real block.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop detect: its output, the RTL's build cache, and faults planted in the RTL.
+# Slow suite: about 50 s.
 
 load ../../support/helpers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop handoff, and the folder that it writes.
+# Slow suite: about 30 s.
 # shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and gives each test its own shell
 
 load ../../support/helpers

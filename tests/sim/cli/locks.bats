@@ -1,4 +1,5 @@
 # hotloop locks and heap, on programs whose answers are known.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

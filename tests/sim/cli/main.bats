@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What all commands share: help, misuse, and files that are not good traces.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154,SC2016 # bats sets stderr; inner shells expand their own variables
 
 load ../../support/helpers

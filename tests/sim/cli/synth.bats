@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop synth, with the real tools and with stand-ins for their rarer outcomes.
+# Slow suite: about 20 s.
 # shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and gives each test its own shell
 
 load ../../support/helpers

@@ -1,4 +1,5 @@
 # hotloop waits, on programs whose answers are known.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2016 # jq has variables too
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The rules about threads, on the example programs and their mended twins.
+# Slow suite: about 20 s.
 
 load ../../support/helpers
 load findings

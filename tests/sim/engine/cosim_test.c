@@ -1,4 +1,5 @@
 /* Model against RTL, entry for entry and cycle for cycle, on every scenario. */
+/* Slow suite: about 80 s. */
 #include "sim/engine/cosim.h"
 
 #include "models/detector/detector.h"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # sweep --slurm against a real Slurm, whose arrays have at most 4 tasks.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

@@ -1,4 +1,5 @@
 // The Accuracy view: a case that can be worked out by hand, and a real trace against `explain`.
+// Slow suite: about 10 s.
 import assert from "node:assert/strict";
 import { kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 

@@ -1,4 +1,5 @@
 // The Findings view: it agrees with `diagnose`, and each finding leads to its place.
+// Slow suite: about 20 s.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

@@ -1,4 +1,5 @@
 // The frame: links, keys, themes, empty views, and what a report says of its bounds.
+// Slow suite: about 20 s.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

@@ -1,4 +1,5 @@
 // The Loop view, on a program whose counts can be worked out by hand.
+// Slow suite: about 20 s.
 import assert from "node:assert/strict";
 import { EXAMPLE, kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 

@@ -1,4 +1,5 @@
 // A real program whose names look like markup, SQL, shell and formulas: they all stay text.
+// Slow suite: about 20 s.
 import assert from "node:assert/strict";
 import { open, rowsOf, savedBy, settle, suite } from "./harness.js";
 

@@ -1,4 +1,5 @@
 // The view of races and deadlocks, on programs with planted faults.
+// Slow suite: about 10 s.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

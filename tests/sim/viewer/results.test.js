@@ -1,4 +1,5 @@
 // The Results view, against what the command line says of the same database.
+// Slow suite: about 10 s.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What holds for every format: compression, pipes, damage, memory, and the way back from dump.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 

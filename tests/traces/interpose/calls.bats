@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The events that each kind of call gives, against what the program is known to do.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load events

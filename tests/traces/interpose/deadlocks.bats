@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Actual deadlocks. Each takes a second to be sure of, so the scenes of a test run side by side.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2016 # inner shells expand their own variables
 
 load ../../support/helpers

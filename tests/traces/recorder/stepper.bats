@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The recorder against the processor itself, line for line.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load programs

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # record --sync: thread events in the trace, and nothing of the library that sees them.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154,SC2016 # bats sets stderr; inner shells expand their own variables
 
 load ../../support/helpers

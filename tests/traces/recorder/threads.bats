@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Threads, and loops that are left by something other than a return.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load programs

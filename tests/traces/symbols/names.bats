@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Functions and lines: right, or absent, but never wrong.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

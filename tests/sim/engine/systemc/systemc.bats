@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The engine `systemc`, and the example platform.
+# Slow suite: about 40 s.
 
 load ../../../support/helpers
 load ../../../support/loops

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop wave, judged by GTKWave and its fst2vcd. Each new configuration costs a build.
+# Slow suite: about 60 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../../support/helpers

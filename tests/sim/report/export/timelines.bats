@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Exports to Perfetto and OTF2, as protoc and otf2-print read them.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2016 # an inner shell expands its own variables
 
 load ../../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # races -- PROGRAM, with the real Helgrind and DRD.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../../support/helpers

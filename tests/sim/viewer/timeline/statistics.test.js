@@ -1,4 +1,5 @@
 // The statistics of a real program against the commands that the cards show.
+// Slow suite: about 30 s.
 import assert from "node:assert/strict";
 import { open, rowsOf, settle, suite } from "../harness.js";
 import { cardOf, legendOf, numberOf, press, runShown, settledLink } from "./support.js";

@@ -1,4 +1,5 @@
 // Real runs of threads and of MPI ranks, on the timeline and against the command line.
+// Slow suite: about 30 s.
 import assert from "node:assert/strict";
 import path from "node:path";
 import { ROOT, open, rowsOf, savedBy, suite } from "../harness.js";

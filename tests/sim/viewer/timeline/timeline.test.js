@@ -1,4 +1,5 @@
 // The timeline of a made-up trace, of which every figure is known.
+// Slow suite: about 60 s.
 import assert from "node:assert/strict";
 import { kindsOf, open, rowsOf, settle, suite } from "../harness.js";
 import { cardOf, colourAt, legendOf, pointAt, press, settledLink, tooltipAt } from "./support.js";
