@@ -61,7 +61,7 @@ struct hl_loops {
     hl_reach reach;
     HL_ARRAY(thread) threads; /* by number */
     HL_ARRAY(prepared_run) runs;
-    hl_edition edition;
+    hl_dictionary_version version;
     uint64_t gaps;
 };
 
@@ -124,7 +124,8 @@ static walk *enter(hl_loops *loops, thread *t, const hl_batch *batch, prepared_r
 {
     uint64_t head = run->last.next;
     if (run->thread != batch->thread) {
-        hl_triple key = {head, hl_edition_layer(&loops->edition, batch, head), batch->thread};
+        hl_triple key = {head, hl_dictionary_version_layer(&loops->version, batch, head),
+                         batch->thread};
         if (!hl_loop_table_tally(&loops->table, key, batch->start.branches, &run->tally))
             return NULL;
         run->thread = batch->thread;
@@ -249,7 +250,8 @@ static bool prepare(hl_loops *loops, const hl_batch *batch, const hl_run *run,
     for (uint32_t i = 0; i < prepared->length; i++)
         if (!hl_path_table_number_step(
                 &loops->table.iterations, &run->branches[i],
-                hl_edition_layer(&loops->edition, batch, run->branches[i].pc), &prepared->steps[i]))
+                hl_dictionary_version_layer(&loops->version, batch, run->branches[i].pc),
+                &prepared->steps[i]))
             return false;
     return true;
 }
@@ -264,7 +266,7 @@ static void start_afresh(hl_loops *loops, thread *t)
 
 hl_status hl_loops_add(hl_loops *loops, const hl_batch *batch, hl_error *err)
 {
-    if (hl_edition_follow(&loops->edition, batch))
+    if (hl_dictionary_version_follow(&loops->version, batch))
         loops->runs.count = 0;
     if (!hl_array_extend(&loops->runs, batch->run_count) ||
         !hl_array_extend(&loops->threads, (size_t)batch->thread + 1) ||

@@ -28,7 +28,7 @@ static bool number_stretch(hl_reach *reach, const hl_batch *batch, uint64_t star
                            const hl_branch *end, uint32_t *number)
 {
     hl_triple key = {start && start <= end->pc ? start : end->pc, end->pc + (end->kind != HL_TRAP),
-                     hl_edition_layer(&reach->edition, batch, end->pc)};
+                     hl_dictionary_version_layer(&reach->version, batch, end->pc)};
     return hl_numbering_get(&reach->stretches, key, number) &&
            hl_array_extend(&reach->counts, (size_t)*number + 1);
 }
@@ -58,7 +58,7 @@ static void multiply_out(hl_reach *reach)
 
 bool hl_reach_add(hl_reach *reach, const hl_batch *batch)
 {
-    if (hl_edition_follow(&reach->edition, batch))
+    if (hl_dictionary_version_follow(&reach->version, batch))
         multiply_out(reach);
     if (batch->after_gap)
         reach->resumptions.count = 0;

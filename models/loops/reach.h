@@ -6,7 +6,7 @@
 #define HL_MODELS_LOOPS_REACH_H
 
 #include "common/numbering.h"
-#include "models/loops/edition.h"
+#include "traces/format/dictionary_version.h"
 
 /* Zeroed, it is empty. */
 typedef struct hl_reach {
@@ -15,7 +15,7 @@ typedef struct hl_reach {
     HL_ARRAY(struct hl_reach_run) runs;
     HL_ARRAY(uint32_t) inner;       /* the runs' stretches after their first branch */
     HL_ARRAY(uint64_t) resumptions; /* by thread: where it goes on; 0 if unknown */
-    hl_edition edition;
+    hl_dictionary_version version;
     HL_ARRAY(struct hl_reach_level) levels;
 } hl_reach;
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "common/numbering.h"
-#include "models/loops/edition.h"
+#include "traces/format/dictionary_version.h"
 
 #define LEAST_ALIKE 0.5
 
@@ -47,7 +47,7 @@ struct hl_phases {
     HL_ARRAY(site) sites;
     HL_ARRAY(tally) runs;
     HL_ARRAY(weight) steps;
-    hl_edition edition;
+    hl_dictionary_version version;
     HL_ARRAY(stretch) stretches;
     HL_ARRAY(hl_program_phase) list;
 };
@@ -65,7 +65,8 @@ static bool prepare(hl_phases *p, const hl_batch *batch, const hl_run *run, tall
 {
     *made = (tally){.first = p->steps.count, .length = run->count};
     for (const hl_branch *branch = run->branches; branch < run->branches + run->count; branch++) {
-        hl_triple key = {branch->pc, hl_edition_layer(&p->edition, batch, branch->pc), 0};
+        hl_triple key = {branch->pc, hl_dictionary_version_layer(&p->version, batch, branch->pc),
+                         0};
         weight step = {.instructions = branch->insns};
         if (!hl_numbering_get(&p->site_numbers, key, &step.site) || !hl_array_push(&p->steps, step))
             return false;
@@ -118,7 +119,7 @@ static bool close_slice(hl_phases *p)
 
 hl_status hl_phases_add(hl_phases *p, const hl_batch *batch, hl_error *err)
 {
-    if (hl_edition_follow(&p->edition, batch)) {
+    if (hl_dictionary_version_follow(&p->version, batch)) {
         credit_sites(p);
         p->runs.count = p->steps.count = 0;
     }

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/loops/edition.h"
 #include "models/profile/frame_rules.h"
 #include "sim/paths/trace_counts.h"
+#include "traces/format/dictionary_version.h"
 
 enum {
     KEPT_OLDEST = 1024, /* a stack that is too deep loses its middle, so that main stays */
@@ -63,7 +63,7 @@ struct hl_calls {
     HL_ARRAY(thread) threads; /* by number */
     HL_ARRAY(prepared_run) runs;
     HL_ARRAY(step) steps;
-    hl_edition edition;
+    hl_dictionary_version version;
     uint64_t time; /* of the latest batch */
 
     hl_call_watcher *watcher; /* may be NULL */
@@ -335,8 +335,8 @@ static bool locate(hl_calls *calls, const hl_batch *batch, uint64_t address, boo
                    uint32_t *number)
 {
     return hl_function_table_locate(&calls->tree.functions, address,
-                                    hl_edition_layer(&calls->edition, batch, address), calls->time,
-                                    called, number);
+                                    hl_dictionary_version_layer(&calls->version, batch, address),
+                                    calls->time, called, number);
 }
 
 static bool prepare_step(hl_calls *calls, const hl_batch *batch, step *made)
@@ -396,7 +396,7 @@ static bool start(hl_calls *calls, thread *t, const hl_batch *batch)
 hl_status hl_calls_add(hl_calls *calls, const hl_batch *batch, hl_error *err)
 {
     HL_TRY(hl_trace_counts_add(&calls->counts, batch, err));
-    if (hl_edition_follow(&calls->edition, batch))
+    if (hl_dictionary_version_follow(&calls->version, batch))
         calls->runs.count = calls->steps.count = 0;
     calls->time = batch->start.branches;
     thread *t = thread_of(calls, batch->thread);
