@@ -9,7 +9,8 @@
 #include "sim/cli/support/trace.h"
 #include "sim/report/export/call_chronicle.h"
 #include "sim/report/export/thread_chronicle.h"
-#include "traces/events/siblings.h"
+#include "sim/threads/load.h"
+#include "traces/events/run_files.h"
 
 typedef struct request {
     const hl_exporter *exporter;
@@ -90,13 +91,13 @@ static hl_status export_trace(const char *input, const request *asked, hl_error 
     return cli_trace_close(&trace, status);
 }
 
-static hl_status spare_siblings(const char *output, const char *input, hl_error *err)
+static hl_status spare_run_files(const char *output, const char *input, hl_error *err)
 {
-    hl_siblings siblings = {0};
-    hl_status status = hl_siblings_find(&siblings, input, err);
-    for (size_t i = 0; status == HL_OK && i < siblings.files.count; i++)
-        status = cli_check_distinct(output, siblings.files.items[i].path, err);
-    hl_siblings_free(&siblings);
+    hl_run_files found = {0};
+    hl_status status = hl_run_files_find(&found, input, err);
+    for (size_t i = 0; status == HL_OK && i < found.files.count; i++)
+        status = cli_check_distinct(output, found.files.items[i].path, err);
+    hl_run_files_free(&found);
     return status;
 }
 
@@ -108,7 +109,7 @@ static hl_status export_threads(const char *input, const request *asked, hl_erro
     if (w->start_at || w->skip || w->count || w->skip_branches || w->count_branches || w->thread)
         return hl_misuse(err, "%s: an event file is exported whole; windows are for traces", input);
     if (asked->path)
-        HL_TRY(spare_siblings(asked->path, input, err));
+        HL_TRY(spare_run_files(asked->path, input, err));
     hl_thread_run *run;
     HL_TRY(hl_thread_run_load(&run, (const char *[]){input, NULL}, HL_KEEP_LOCKS, err));
     hl_status status = hl_chronicle_of_threads(asked->chronicle, run, err);

@@ -8,6 +8,8 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/report/races.h"
 #include "sim/threads/races/check.h"
+#include "sim/threads/races/document.h"
+#include "sim/threads/races/groups.h"
 #include "sim/threads/races/store.h"
 
 static const char *const tools[] = {"helgrind", "drd", NULL};

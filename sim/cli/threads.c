@@ -45,7 +45,7 @@ static void show_stack(hl_symbols *symbols, hl_stack stack, uint64_t time)
         hl_symbols_frames(symbols, stack.frames[i], time, &frames);
         while (frames.count) {
             const hl_frame *frame = &frames.items[--frames.count];
-            if (reached ? !hl_site_is_scaffolding(module, frame->function, frame->at.file)
+            if (reached ? !hl_site_is_runtime(module, frame->function, frame->at.file)
                         : strcmp(frame->function, site.frame.function) == 0) {
                 show_frame("      ", frame);
                 reached = true;

@@ -17,6 +17,7 @@
 #include "sim/study/race_tables.h"
 #include "sim/study/thread_tables.h"
 #include "sim/study/trace_file.h"
+#include "sim/threads/load.h"
 
 typedef struct diagnosis {
     const hl_diagnosis_request *request;

@@ -14,7 +14,7 @@ static void add_held(json_t *row, const hl_thread_run *run, uint32_t object, uin
 static json_t *describe_holder(const hl_thread_run *run, const hl_lock_holder *holder)
 {
     json_t *row = json_pack("{sI}", "lock", (json_int_t)holder->object);
-    hl_json_add_thread(row, run, holder->row);
+    hl_json_add_thread(row, run, holder->thread);
     hl_json_add_site(row, "", hl_run_site_numbered(run, holder->site));
     json_object_set_new(row, "acquisitions", hl_json_count(holder->acquisitions));
     add_held(row, run, holder->object, holder->held);
@@ -77,7 +77,7 @@ hl_status hl_json_add_locks(json_t *result, hl_thread_run *run, const hl_selecti
 static json_t *describe_step(hl_thread_run *run, const hl_cycle_step *step)
 {
     json_t *row = json_object();
-    hl_json_add_thread(row, run, step->row);
+    hl_json_add_thread(row, run, step->thread);
     json_object_set_new(row, "holds",
                         hl_json_text(step->held ? hl_run_object_label(run, step->held) : NULL));
     json_object_set_new(row, "wants", hl_json_text(hl_run_object_label(run, step->wanted)));
@@ -100,7 +100,7 @@ static json_t *describe_deadlock(hl_thread_run *run, size_t number)
         json_object_set_new(described, "step", hl_json_count(i + 1));
         json_object_update_new(described, describe_step(run, step));
         json_array_append_new(steps, described);
-        json_array_append_new(threads, json_integer(run->rows.items[step->row].thread));
+        json_array_append_new(threads, json_integer(run->threads.items[step->thread].id));
     }
     json_object_set_new(row, "threads", threads);
     json_object_set_new(row, "steps", steps);

@@ -96,8 +96,8 @@ static hl_status insert_rows(hl_database *db, const char *table, const char *run
 static json_t *describe_run(const hl_thread_run *run, json_t *answers)
 {
     uint64_t alive = 0, threads = 0, processors = 0;
-    for (size_t i = 0; i < run->rows.count; i++) {
-        const hl_thread_row *row = &run->rows.items[i];
+    for (size_t i = 0; i < run->threads.count; i++) {
+        const hl_thread *row = &run->threads.items[i];
         alive += row->runtime ? 0 : row->end - row->start;
         threads += !row->runtime;
     }

@@ -26,9 +26,9 @@ void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t number)
 
 void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row)
 {
-    const hl_thread_row *thread = &run->rows.items[thread_row];
+    const hl_thread *thread = &run->threads.items[thread_row];
     hl_json_add_process(row, run, thread->process);
-    json_object_set_new(row, "thread", json_integer(thread->thread));
+    json_object_set_new(row, "thread", json_integer(thread->id));
     json_object_set_new(row, "who", hl_json_text(thread->label));
 }
 

@@ -6,7 +6,12 @@
 #define HL_SIM_REPORT_THREADS_H
 
 #include "sim/report/values.h"
-#include "sim/threads/summary.h"
+#include "sim/threads/sum_heap.h"
+#include "sim/threads/sum_locks.h"
+#include "sim/threads/sum_messages.h"
+#include "sim/threads/sum_path.h"
+#include "sim/threads/sum_regions.h"
+#include "sim/threads/sum_waits.h"
 
 /* A new result: `file`, `command`, `clock`, `complete`, `not_observable` and the range. */
 json_t *hl_json_thread_run(const hl_thread_run *run, const hl_selection *selection);

@@ -12,16 +12,16 @@ static bool is_timed(const hl_thread_run *run)
 /* Without the kernel's accounts, all the time between waits passes for running. */
 static bool is_known(const hl_thread_run *run, uint32_t row, hl_thread_state state)
 {
-    bool sampled = run->rows.items[row].slices.count;
+    bool sampled = run->threads.items[row].slices.count;
     if (state == HL_STATE_READY)
-        return sampled && !(hl_row_process(run, row)->blind_spots & HL_BLIND_SCHEDULER);
+        return sampled && !(hl_thread_process(run, row)->blind_spots & HL_BLIND_SCHEDULER);
     return sampled || state != HL_STATE_BLOCKED;
 }
 
 static json_t *describe_thread(const hl_thread_run *run, uint32_t number,
                                const hl_selection *selection)
 {
-    const hl_thread_row *thread = &run->rows.items[number];
+    const hl_thread *thread = &run->threads.items[number];
     hl_thread_times times = hl_thread_times_of(thread, selection->start, selection->end);
     json_t *row = json_object();
     hl_json_add_thread(row, run, number);
@@ -47,9 +47,9 @@ hl_status hl_json_add_threads(json_t *result, hl_thread_run *run, const hl_selec
     (void)top;
     (void)err;
     json_t *rows = json_array();
-    for (uint32_t i = 0; i < run->rows.count; i++)
-        if (hl_selects_row(selection, i) && run->rows.items[i].start < selection->end &&
-            run->rows.items[i].end >= selection->start)
+    for (uint32_t i = 0; i < run->threads.count; i++)
+        if (hl_selects_thread(selection, i) && run->threads.items[i].start < selection->end &&
+            run->threads.items[i].end >= selection->start)
             json_array_append_new(rows, describe_thread(run, i, selection));
     json_object_set_new(result, "threads", rows);
     return HL_OK;
@@ -126,7 +126,7 @@ static json_t *describe_region(const hl_thread_run *run, const hl_region_total *
     json_object_set_new(row, "imbalance",
                         hl_json_share(hl_excess(region->longest, region->mean), region->longest));
     json_object_set_new(row, "lost_seconds", hl_json_seconds(run, region->lost));
-    json_object_set_new(row, "slowest", hl_json_text(run->rows.items[region->slowest].label));
+    json_object_set_new(row, "slowest", hl_json_text(run->threads.items[region->slowest].label));
     hl_json_add_extent(row, run, region->extent);
     return row;
 }
@@ -147,7 +147,7 @@ hl_status hl_json_add_regions(json_t *result, hl_thread_run *run, const hl_selec
 static json_t *describe_stretches(hl_thread_run *run, const hl_path_total *total)
 {
     json_t *row = json_object();
-    hl_json_add_thread(row, run, total->row);
+    hl_json_add_thread(row, run, total->thread);
     add_awaited(row, run, hl_thread_state_name(total->state), total->object, false);
     hl_json_add_site(row, "", hl_run_site_numbered(run, total->site));
     json_object_set_new(row, "seconds", hl_json_seconds(run, total->time));

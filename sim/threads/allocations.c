@@ -2,10 +2,10 @@
  * Blocks come and go by the million, and are looked into only when a lock is first seen. So they
  * are hashed by their start, and a small one is found by trying the addresses below the lock.
  */
+#include "sim/threads/allocations.h"
+
 #include <search.h>
 #include <stdlib.h>
-
-#include "sim/threads/loader.h"
 
 enum {
     SMALL = 512, /* bytes */
@@ -45,34 +45,34 @@ static bool add_large(hl_allocations *heap, uint64_t address, uint64_t bytes)
     return false;
 }
 
-static bool vacate(hl_loader *loader, hl_heap_slot *slot)
+static bool free_slot(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now,
+                      hl_heap_slot *slot)
 {
     if (slot->serial % 2 == 0)
         return true;
     slot->serial++;
     if (slot->bytes > SMALL)
-        forget_large(&loader->allocations, (span){loader->event->object, loader->event->object});
+        forget_large(heap, (span){now->event->object, now->event->object});
     if (!slot->block)
         return true;
-    loader->run->blocks.items[slot->block - 1].end = loader->time;
-    return hl_array_push(&loader->run->frees, slot->block - 1);
+    run->blocks.items[slot->block - 1].end = now->time;
+    return hl_array_push(&run->frees, slot->block - 1);
 }
 
-bool hl_allocations_add(hl_loader *loader)
+bool hl_allocations_add(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now,
+                        bool keep)
 {
-    const hl_event *event = loader->event;
-    hl_allocations *heap = &loader->allocations;
-    hl_thread_run *run = loader->run;
+    const hl_event *event = now->event;
     uint32_t number;
     if (!hl_numbering_get(&heap->addresses, (hl_triple){event->object, 0, 0}, &number) ||
         !hl_array_extend(&heap->slots, (size_t)number + 1))
         return false;
     hl_heap_slot *slot = &heap->slots.items[number];
-    if (!vacate(loader, slot))
+    if (!free_slot(heap, run, now, slot))
         return false;
-    *slot = (hl_heap_slot){event->value, loader->stack, slot->serial + 1, 0};
-    if (loader->keep & HL_KEEP_HEAP && !(event->flags & HL_EVENT_RUNTIME)) {
-        hl_heap_block block = {loader->time, UINT64_MAX, event->value, loader->row, loader->stack};
+    *slot = (hl_heap_slot){event->value, now->stack, slot->serial + 1, 0};
+    if (keep && !(event->flags & HL_EVENT_RUNTIME)) {
+        hl_heap_block block = {now->time, UINT64_MAX, event->value, now->thread, now->stack};
         if (run->blocks.count == UINT32_MAX || !hl_array_push(&run->blocks, block))
             return false;
         slot->block = (uint32_t)run->blocks.count;
@@ -80,13 +80,11 @@ bool hl_allocations_add(hl_loader *loader)
     return slot->bytes <= SMALL || add_large(heap, event->object, slot->bytes);
 }
 
-bool hl_allocations_remove(hl_loader *loader)
+bool hl_allocations_remove(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now)
 {
-    hl_allocations *heap = &loader->allocations;
     uint32_t number;
-    return !hl_numbering_find(&heap->addresses, (hl_triple){loader->event->object, 0, 0},
-                              &number) ||
-           vacate(loader, &heap->slots.items[number]);
+    return !hl_numbering_find(&heap->addresses, (hl_triple){now->event->object, 0, 0}, &number) ||
+           free_slot(heap, run, now, &heap->slots.items[number]);
 }
 
 static bool holds(const hl_allocations *heap, uint64_t start, uint64_t address, uint32_t *number)
@@ -96,7 +94,7 @@ static bool holds(const hl_allocations *heap, uint64_t start, uint64_t address, 
            address - start < heap->slots.items[*number].bytes;
 }
 
-bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_ticket *ticket,
+bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_handle *handle,
                          uint32_t *stack)
 {
     span *const *large = tfind(&(span){address, address}, &heap->large, compare_spans);
@@ -105,7 +103,7 @@ bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_
     for (uint64_t back = address % ALIGNMENT; !found && back < SMALL; back += ALIGNMENT)
         found = holds(heap, address - back, address, &number);
     if (found) {
-        *ticket = (hl_block_ticket){number, heap->slots.items[number].serial};
+        *handle = (hl_block_handle){number, heap->slots.items[number].serial};
         *stack = heap->slots.items[number].stack;
     }
     return found;

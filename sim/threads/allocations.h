@@ -2,9 +2,7 @@
 #ifndef HL_SIM_THREADS_ALLOCATIONS_H
 #define HL_SIM_THREADS_ALLOCATIONS_H
 
-#include "common/numbering.h"
-
-struct hl_loader;
+#include "sim/threads/wakeup.h"
 
 /* The latest block to start at an address. */
 typedef struct hl_heap_slot {
@@ -22,21 +20,24 @@ typedef struct hl_allocations {
 } hl_allocations;
 
 /* Stands for one block, even after its address is used again. Zeroed, it is none. */
-typedef struct hl_block_ticket {
+typedef struct hl_block_handle {
     uint32_t slot, serial;
-} hl_block_ticket;
+} hl_block_handle;
 
-/* These two take the present event, and are false when memory runs out. */
-bool hl_allocations_add(struct hl_loader *loader);
-bool hl_allocations_remove(struct hl_loader *loader);
+/* Takes an ALLOCATE event. With `keep`, the run gets the block too. False when memory runs out. */
+bool hl_allocations_add(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now,
+                        bool keep);
+
+/* Takes a FREE event, and passes over one of an unknown block. False when memory runs out. */
+bool hl_allocations_remove(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now);
 
 /* If a block in use holds the address, gives it and the stack that allocated it. */
-bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_ticket *ticket,
+bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_handle *handle,
                          uint32_t *stack);
 
-static inline bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_ticket ticket)
+static inline bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_handle handle)
 {
-    return ticket.serial && heap->slots.items[ticket.slot].serial != ticket.serial;
+    return handle.serial && heap->slots.items[handle.slot].serial != handle.serial;
 }
 
 void hl_allocations_free(hl_allocations *heap);

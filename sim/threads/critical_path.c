@@ -9,15 +9,15 @@
 
 #include "common/search.h"
 
-typedef HL_ARRAY(uint64_t) instants;
+typedef HL_ARRAY(uint64_t) time_list;
 
 typedef struct walk {
     hl_thread_run *run;
-    HL_ARRAY(hl_stretch) stretches; /* last first */
-    size_t *unvisited;              /* by row: how many of its waits are still ahead of the walk */
-    hl_stretch work;                /* what the walk is in; its start is not known yet */
+    HL_ARRAY(hl_critical_interval) intervals; /* last first */
+    size_t *unvisited;         /* by thread: how many of its waits are still ahead of the walk */
+    hl_critical_interval work; /* what the walk is in; its start is not known yet */
 
-    instants starts, ends; /* of the times when some thread was not waiting */
+    time_list starts, ends; /* of the times when some thread was not waiting */
     size_t started, ended;
 } walk;
 
@@ -29,32 +29,33 @@ static uint32_t main_process(const hl_thread_run *run)
 {
     uint32_t best = 0;
     size_t most = 0, waits = 0;
-    for (size_t i = 0; i < run->rows.count; i++) {
-        const hl_thread_row *row = &run->rows.items[i];
-        waits = (i && row->process == row[-1].process ? waits : 0) + 1 + row->waits.count;
+    for (size_t i = 0; i < run->threads.count; i++) {
+        const hl_thread *thread = &run->threads.items[i];
+        waits = (i && thread->process == thread[-1].process ? waits : 0) + 1 + thread->waits.count;
         if (waits > most) {
             most = waits;
-            best = row->process;
+            best = thread->process;
         }
     }
     return best;
 }
 
-static bool takes_part(const hl_thread_run *run, const hl_thread_row *row, uint32_t process)
+static bool takes_part(const hl_thread_run *run, const hl_thread *thread, uint32_t process)
 {
-    return !row->runtime && (run->ranks || row->process == process);
+    return !thread->runtime && (run->ranks || thread->process == process);
 }
 
 /* Of threads that end together, one that was not waiting ended the others. */
 static uint32_t last_to_end(const hl_thread_run *run, uint32_t process)
 {
-    uint32_t last = HL_NO_ROW;
+    uint32_t last = HL_NO_THREAD;
     uint64_t best = 0;
-    for (uint32_t i = 0; i < run->rows.count; i++) {
-        const hl_thread_row *row = &run->rows.items[i];
-        bool waiting = row->waits.count && row->waits.items[row->waits.count - 1].end == row->end;
-        uint64_t score = 2 * row->end + (waiting ? 1 : 2);
-        if (takes_part(run, row, process) && score > best) {
+    for (uint32_t i = 0; i < run->threads.count; i++) {
+        const hl_thread *thread = &run->threads.items[i];
+        bool waiting =
+            thread->waits.count && thread->waits.items[thread->waits.count - 1].end == thread->end;
+        uint64_t score = 2 * thread->end + (waiting ? 1 : 2);
+        if (takes_part(run, thread, process) && score > best) {
             best = score;
             last = i;
         }
@@ -62,73 +63,82 @@ static uint32_t last_to_end(const hl_thread_run *run, uint32_t process)
     return last;
 }
 
-static bool add(walk *w, hl_stretch stretch, uint64_t start, uint64_t end)
+static bool add(walk *w, hl_critical_interval interval, uint64_t start, uint64_t end)
 {
-    stretch.start = start;
-    stretch.end = end;
-    return start >= end || hl_array_push(&w->stretches, stretch);
+    interval.start = start;
+    interval.end = end;
+    return start >= end || hl_array_push(&w->intervals, interval);
 }
 
 static bool step_over_wait(walk *w, const hl_wait *wait)
 {
     uint64_t end = hl_least(wait->end, w->work.end);
-    hl_stretch waiting = {
-        .row = w->work.row, .stack = wait->stack, .object = wait->object, .state = wait->state};
+    hl_critical_interval waiting = {.thread = w->work.thread,
+                                    .stack = wait->stack,
+                                    .object = wait->object,
+                                    .state = wait->state};
     if (!add(w, w->work, end, w->work.end))
         return false;
-    if (wait->by != HL_NO_ROW && wait->woken <= end)
-        w->work = (hl_stretch){
-            .end = wait->woken, .row = wait->by, .stack = wait->by_stack, .object = wait->object};
+    if (wait->by != HL_NO_THREAD && wait->woken <= end)
+        w->work = (hl_critical_interval){.end = wait->woken,
+                                         .thread = wait->by,
+                                         .stack = wait->by_stack,
+                                         .object = wait->object};
     else
-        w->work = (hl_stretch){.end = wait->start, .row = waiting.row, .stack = wait->stack};
+        w->work = (hl_critical_interval){
+            .end = wait->start, .thread = waiting.thread, .stack = wait->stack};
     return add(w, waiting, w->work.end, end);
 }
 
 /* A new thread's first moments go to waiting for a processor. */
-static bool step_over_start(walk *w, const hl_thread_row *row)
+static bool step_over_start(walk *w, const hl_thread *thread)
 {
-    uint64_t start = hl_least(row->start, w->work.end), made = hl_least(row->made, start);
-    hl_stretch starting = {.row = w->work.row, .stack = row->made_at, .state = HL_STATE_READY};
+    uint64_t start = hl_least(thread->start, w->work.end), made = hl_least(thread->made, start);
+    hl_critical_interval starting = {
+        .thread = w->work.thread, .stack = thread->made_at, .state = HL_STATE_READY};
     if (!add(w, w->work, start, w->work.end))
         return false;
-    w->work = (hl_stretch){.end = made, .row = row->parent, .stack = row->made_at};
-    return row->parent == HL_NO_ROW || add(w, starting, made, start);
+    w->work =
+        (hl_critical_interval){.end = made, .thread = thread->parent, .stack = thread->made_at};
+    return thread->parent == HL_NO_THREAD || add(w, starting, made, start);
 }
 
 /* No wait is visited twice, and a parent starts before its child, so the walk ends. */
 static bool walk_back(walk *w)
 {
-    for (size_t i = 0; i < w->run->rows.count; i++)
-        w->unvisited[i] = w->run->rows.items[i].waits.count;
-    while (w->work.row != HL_NO_ROW) {
-        const hl_thread_row *row = &w->run->rows.items[w->work.row];
-        size_t *left = &w->unvisited[w->work.row];
-        while (*left && row->waits.items[*left - 1].start >= w->work.end)
+    for (size_t i = 0; i < w->run->threads.count; i++)
+        w->unvisited[i] = w->run->threads.items[i].waits.count;
+    while (w->work.thread != HL_NO_THREAD) {
+        const hl_thread *thread = &w->run->threads.items[w->work.thread];
+        size_t *left = &w->unvisited[w->work.thread];
+        while (*left && thread->waits.items[*left - 1].start >= w->work.end)
             --*left;
-        if (!(*left ? step_over_wait(w, &row->waits.items[--*left]) : step_over_start(w, row)))
+        if (!(*left ? step_over_wait(w, &thread->waits.items[--*left])
+                    : step_over_start(w, thread)))
             return false;
     }
     return true;
 }
 
-static int compare_instants(const void *left, const void *right)
+static int compare_times(const void *left, const void *right)
 {
     return hl_compare(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 /* A thread has work to do from when it is made or woken, even before it gets a processor. */
-static bool add_busy_times(walk *w, const hl_thread_row *row)
+static bool add_busy_times(walk *w, const hl_thread *thread)
 {
-    if (!hl_array_reserve(&w->starts, row->waits.count + 1) ||
-        !hl_array_reserve(&w->ends, row->waits.count + 1))
+    if (!hl_array_reserve(&w->starts, thread->waits.count + 1) ||
+        !hl_array_reserve(&w->ends, thread->waits.count + 1))
         return false;
-    w->starts.items[w->starts.count++] = row->parent == HL_NO_ROW ? row->start : row->made;
-    for (size_t i = 0; i < row->waits.count; i++) {
-        const hl_wait *wait = &row->waits.items[i];
+    w->starts.items[w->starts.count++] =
+        thread->parent == HL_NO_THREAD ? thread->start : thread->made;
+    for (size_t i = 0; i < thread->waits.count; i++) {
+        const hl_wait *wait = &thread->waits.items[i];
         w->ends.items[w->ends.count++] = wait->start;
-        w->starts.items[w->starts.count++] = wait->by == HL_NO_ROW ? wait->end : wait->woken;
+        w->starts.items[w->starts.count++] = wait->by == HL_NO_THREAD ? wait->end : wait->woken;
     }
-    w->ends.items[w->ends.count++] = row->end;
+    w->ends.items[w->ends.count++] = thread->end;
     return true;
 }
 
@@ -144,10 +154,10 @@ static size_t busy_at(walk *w, uint64_t time, uint64_t *until)
     return w->started - w->ended;
 }
 
-static bool add_in_pieces(walk *w, hl_stretch whole)
+static bool add_in_pieces(walk *w, hl_critical_interval whole)
 {
     hl_thread_run *run = w->run;
-    for (hl_stretch piece = whole; piece.start < whole.end; piece.start = piece.end) {
+    for (hl_critical_interval piece = whole; piece.start < whole.end; piece.start = piece.end) {
         size_t busy = busy_at(w, piece.start, &piece.end);
         piece.end = hl_least(piece.end, whole.end);
         piece.serial =
@@ -165,32 +175,32 @@ static bool find(walk *w)
 {
     hl_thread_run *run = w->run;
     uint32_t process = main_process(run);
-    w->work.row = last_to_end(run, process);
-    if (w->work.row == HL_NO_ROW)
+    w->work.thread = last_to_end(run, process);
+    if (w->work.thread == HL_NO_THREAD)
         return true;
-    w->work.end = run->rows.items[w->work.row].end;
+    w->work.end = run->threads.items[w->work.thread].end;
     if (!walk_back(w))
         return false;
-    for (size_t i = 0; i < run->rows.count; i++)
-        if (takes_part(run, &run->rows.items[i], process) &&
-            !add_busy_times(w, &run->rows.items[i]))
+    for (size_t i = 0; i < run->threads.count; i++)
+        if (takes_part(run, &run->threads.items[i], process) &&
+            !add_busy_times(w, &run->threads.items[i]))
             return false;
     if (!w->starts.count || !w->ends.count)
         return true;
-    qsort(w->starts.items, w->starts.count, sizeof(uint64_t), compare_instants);
-    qsort(w->ends.items, w->ends.count, sizeof(uint64_t), compare_instants);
-    while (w->stretches.count)
-        if (!add_in_pieces(w, w->stretches.items[--w->stretches.count]))
+    qsort(w->starts.items, w->starts.count, sizeof(uint64_t), compare_times);
+    qsort(w->ends.items, w->ends.count, sizeof(uint64_t), compare_times);
+    while (w->intervals.count)
+        if (!add_in_pieces(w, w->intervals.items[--w->intervals.count]))
             return false;
     return true;
 }
 
 bool hl_critical_path_find(hl_thread_run *run)
 {
-    walk w = {.run = run, .unvisited = calloc(run->rows.count + 1, sizeof *w.unvisited)};
+    walk w = {.run = run, .unvisited = calloc(run->threads.count + 1, sizeof *w.unvisited)};
     bool fits = w.unvisited && find(&w);
     free(w.unvisited);
-    free(w.stretches.items);
+    free(w.intervals.items);
     free(w.starts.items);
     free(w.ends.items);
     return fits;

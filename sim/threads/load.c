@@ -1,4 +1,6 @@
 /* Finds a run's files, puts them on one clock, and has each replayed. */
+#include "sim/threads/load.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -6,8 +8,8 @@
 #include "common/search.h"
 #include "common/text.h"
 #include "sim/threads/critical_path.h"
-#include "sim/threads/loader.h"
-#include "traces/events/siblings.h"
+#include "sim/threads/replay.h"
+#include "traces/events/run_files.h"
 
 static void close_process(hl_run_process *process)
 {
@@ -51,22 +53,22 @@ static hl_status open_process(hl_thread_run *run, const char *path, hl_error *er
     return hl_symbols_create(&added->symbols, &added->meta->modules, err);
 }
 
-static hl_status open_family(hl_thread_run *run, const char *path, hl_error *err)
+static hl_status open_run_files(hl_thread_run *run, const char *path, hl_error *err)
 {
     HL_TRY(open_process(run, path, err));
     if (hl_event_source_of(path) != HL_EVENTS_IN_FILE)
         return HL_OK;
-    hl_siblings siblings = {0};
-    hl_status status = hl_siblings_find(&siblings, path, err);
-    for (size_t i = 0; status == HL_OK && i < siblings.files.count; i++)
-        status = open_process(run, siblings.files.items[i].path, err);
-    for (size_t i = 0; status == HL_OK && i < siblings.stale.count; i++) {
-        if (hl_array_push(&run->stale, siblings.stale.items[i]))
-            siblings.stale.items[i] = NULL;
+    hl_run_files found = {0};
+    hl_status status = hl_run_files_find(&found, path, err);
+    for (size_t i = 0; status == HL_OK && i < found.files.count; i++)
+        status = open_process(run, found.files.items[i].path, err);
+    for (size_t i = 0; status == HL_OK && i < found.stale.count; i++) {
+        if (hl_array_push(&run->stale, found.stale.items[i]))
+            found.stale.items[i] = NULL;
         else
             status = hl_fail_memory(err);
     }
-    hl_siblings_free(&siblings);
+    hl_run_files_free(&found);
     return status;
 }
 
@@ -157,34 +159,34 @@ static void align_clocks(hl_thread_run *run)
     }
 }
 
-static char *label_of(const hl_thread_run *run, const hl_thread_row *row)
+static char *label_of(const hl_thread_run *run, const hl_thread *thread)
 {
-    const hl_run_process *process = &run->processes.items[row->process];
+    const hl_run_process *process = &run->processes.items[thread->process];
     const char *const *command = process->meta->origin.command;
-    char owner[64] = "", thread[32] = "";
+    char owner[64] = "", rest[32] = "";
     if (process->process->ranks)
         snprintf(owner, sizeof owner, "rank %u", process->process->rank);
     else if (run->processes.count > 1)
         snprintf(owner, sizeof owner, "%.24s[%llu]", command && *command ? basename(*command) : "",
                  (unsigned long long)process->meta->origin.process);
-    if (!*owner || row->thread != 1)
-        snprintf(thread, sizeof thread, "%sthread %u", *owner ? " " : "", row->thread);
-    return row->name && *row->name ? hl_text_format("%s%s (%s)", owner, thread, row->name)
-                                   : hl_text_format("%s%s", owner, thread);
+    if (!*owner || thread->id != 1)
+        snprintf(rest, sizeof rest, "%sthread %u", *owner ? " " : "", thread->id);
+    return thread->name && *thread->name ? hl_text_format("%s%s (%s)", owner, rest, thread->name)
+                                         : hl_text_format("%s%s", owner, rest);
 }
 
 static hl_status replay_all(hl_loader *loader, hl_error *err)
 {
     hl_thread_run *run = loader->run;
-    if (!hl_array_extend(&run->objects, 1) || !hl_array_extend(&loader->objects, 1))
+    if (!hl_array_extend(&run->objects, 1) || !hl_array_extend(&loader->live_objects, 1))
         return hl_fail_memory(err);
     for (uint32_t i = 0; i < run->processes.count; i++) {
-        HL_TRY(hl_loader_replay(loader, i, err));
+        HL_TRY(hl_replay_process(loader, i, err));
         run->length = hl_most(run->length, run->processes.items[i].end);
     }
-    for (size_t i = 0; i < run->rows.count; i++) {
-        run->rows.items[i].label = label_of(run, &run->rows.items[i]);
-        if (!run->rows.items[i].label)
+    for (size_t i = 0; i < run->threads.count; i++) {
+        run->threads.items[i].label = label_of(run, &run->threads.items[i]);
+        if (!run->threads.items[i].label)
             return hl_fail_memory(err);
     }
     return hl_matching_finish(&loader->matching, run) ? HL_OK : hl_fail_memory(err);
@@ -206,7 +208,7 @@ static void put_actual_first(hl_thread_run *run)
 static hl_status load(hl_thread_run *run, const char *const *paths, unsigned keep, hl_error *err)
 {
     for (; *paths; paths++)
-        HL_TRY(open_family(run, *paths, err));
+        HL_TRY(open_run_files(run, *paths, err));
     if (!run->processes.count)
         return hl_misuse(err, "name a file that 'threads' or 'record --sync' made");
     HL_TRY(note_origin(run, err));
@@ -242,10 +244,10 @@ static void free_owned(hl_thread_run *run)
         close_process(&run->processes.items[i]);
     for (size_t i = 0; i < run->stale.count; i++)
         free(run->stale.items[i]);
-    for (size_t i = 0; i < run->rows.count; i++) {
-        free(run->rows.items[i].label);
-        free(run->rows.items[i].waits.items);
-        free(run->rows.items[i].slices.items);
+    for (size_t i = 0; i < run->threads.count; i++) {
+        free(run->threads.items[i].label);
+        free(run->threads.items[i].waits.items);
+        free(run->threads.items[i].slices.items);
     }
     for (size_t i = 0; i < run->objects.count; i++) {
         free(run->objects.items[i].variable);
@@ -266,7 +268,7 @@ void hl_thread_run_free(hl_thread_run *run)
     free(run->flaw);
     free(run->processes.items);
     free(run->stale.items);
-    free(run->rows.items);
+    free(run->threads.items);
     free(run->objects.items);
     free(run->holds.items);
     free(run->hold_branches.items);

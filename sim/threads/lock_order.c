@@ -36,7 +36,7 @@ typedef struct search {
     int64_t budget;
     struct reach {
         uint64_t sequence, query;
-    } * reached; /* by row */
+    } * reached; /* by thread */
     uint64_t queries;
     hl_numbering reported;
     bool failed;
@@ -53,7 +53,8 @@ bool hl_lock_orders_add(hl_lock_orders *orders, hl_nesting nesting, const hl_hel
     nesting.held = (uint32_t)hl_least(count, HL_MAX_NESTING);
     nesting.first_held = (uint32_t)orders->held.count;
     held += count - nesting.held;
-    hl_triple key = {(uint64_t)nesting.row << 32 | nesting.era, hash_lock(0, &nesting.wanted), 0};
+    hl_triple key = {(uint64_t)nesting.thread << 32 | nesting.sync_count,
+                     hash_lock(0, &nesting.wanted), 0};
     for (size_t i = 0; i < nesting.held; i++)
         key.c = hash_lock(key.c, &held[i]);
     uint32_t number;
@@ -90,7 +91,7 @@ static size_t first_edge_from(const search *s, uint64_t object)
     return object ? hl_array_count_up_to(&s->edges, object - 1) : 0;
 }
 
-static void turn_edges(search *s)
+static void reverse_edges(search *s)
 {
     for (edge *e = s->edges.items; e < s->edges.items + s->edges.count; e++)
         *e = (edge){e->to, (uint32_t)e->from, e->nesting, e->held};
@@ -98,7 +99,7 @@ static void turn_edges(search *s)
 }
 
 /* Removes the edges that no cycle leads to. Both arrays have room for every object. */
-static void peel(search *s, uint32_t *incoming, uint32_t *sources)
+static void prune_edges(search *s, uint32_t *incoming, uint32_t *sources)
 {
     edge *edges = s->edges.items;
     size_t count = 0, kept = 0;
@@ -139,8 +140,8 @@ static bool find_edges(search *s)
     if (!scratch)
         return false;
     for (int direction = 0; direction < 2; direction++) {
-        turn_edges(s);
-        peel(s, scratch, scratch + objects);
+        reverse_edges(s);
+        prune_edges(s, scratch, scratch + objects);
     }
     free(scratch);
     return true;
@@ -157,7 +158,7 @@ static bool blocks(const search *s, const edge *holder, const edge *wanting)
 }
 
 /* Whether both hold a lock that they cannot hold at once. */
-static bool share_a_gate(search *s, const hl_nesting *a, const hl_nesting *b)
+static bool hold_common_lock(search *s, const hl_nesting *a, const hl_nesting *b)
 {
     const hl_held_lock *held = s->orders->held.items;
     s->budget -= a->held * b->held;
@@ -173,7 +174,7 @@ static bool are_ordered(search *s, const hl_nesting *a, const hl_nesting *b)
 {
     const hl_nesting *early = a->sequence < b->sequence ? a : b, *late = early == a ? b : a;
     uint64_t query = ++s->queries;
-    s->reached[early->row] = (struct reach){early->sequence, query};
+    s->reached[early->thread] = (struct reach){early->sequence, query};
     for (size_t i = hl_array_count_up_to(&s->orders->orderings, early->sequence);
          i < s->orders->orderings.count; i++, s->budget--) {
         const hl_ordering *step = &s->orders->orderings.items[i];
@@ -183,7 +184,7 @@ static bool are_ordered(search *s, const hl_nesting *a, const hl_nesting *b)
         if (from.query != query || from.sequence > step->left ||
             s->reached[step->to].query == query)
             continue;
-        if (step->to == late->row)
+        if (step->to == late->thread)
             return true;
         s->reached[step->to] = (struct reach){step->arrived, query};
     }
@@ -197,8 +198,8 @@ static bool can_follow(search *s, size_t depth, const edge *next)
         return false;
     for (size_t i = 0; i < depth; i++) {
         const hl_nesting *known = nesting_of(s, s->path[i]);
-        if (known->row == added->row || s->path[i]->from == next->from ||
-            share_a_gate(s, known, added))
+        if (known->thread == added->thread || s->path[i]->from == next->from ||
+            hold_common_lock(s, known, added))
             return false;
     }
     for (size_t i = 0; i < depth; i++)
@@ -221,7 +222,7 @@ static hl_cycle_step step_of(const search *s, const edge *e)
 {
     const hl_nesting *nesting = nesting_of(s, e);
     const hl_held_lock *held = &s->orders->held.items[e->held];
-    return (hl_cycle_step){nesting->time, nesting->row,           held->object,
+    return (hl_cycle_step){nesting->time, nesting->thread,        held->object,
                            held->stack,   nesting->wanted.object, nesting->wanted.stack};
 }
 
@@ -298,7 +299,7 @@ bool hl_lock_orders_search(const hl_lock_orders *orders, hl_thread_run *run)
     if (!orders->nestings.count)
         return true;
     search s = {.orders = orders, .run = run, .budget = BUDGET, .longer = true};
-    s.reached = calloc(run->rows.count, sizeof *s.reached);
+    s.reached = calloc(run->threads.count, sizeof *s.reached);
     s.failed = !s.reached || !find_edges(&s);
     for (s.length = 2; !s.failed && s.longer && s.length <= MAX_CYCLE; s.length++) {
         s.longer = false;

@@ -17,8 +17,9 @@ typedef struct hl_held_lock {
 /* A thread took a lock while it held others. A `sequence` numbers a process's events. */
 typedef struct hl_nesting {
     uint64_t time, sequence;
-    uint32_t row;
-    uint32_t era; /* nestings of one thread and era are ordered alike against other threads */
+    uint32_t thread;
+    uint32_t sync_count; /* nestings of one thread and sync_count are ordered alike against other
+                            threads */
     hl_held_lock wanted;
     uint32_t first_held, held;
 } hl_nesting;

@@ -2,107 +2,108 @@
  * MPI's messages do not overtake each other: for one communicator, sender, receiver and tag, the
  * nth send goes to the nth receive to be posted. Collectives come in one order on all ranks.
  */
+#include "sim/threads/matching.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/search.h"
-#include "sim/threads/loader.h"
 
 /* Stands for a communicator in MPI_Init and MPI_Finalize, which wait for all ranks. */
-#define LIFETIME UINT64_MAX
+#define ALL_RANKS UINT64_MAX
 
-static hl_mpi_side present_side(const hl_loader *loader)
+static hl_mpi_side current_side(const hl_thread_run *run, const hl_current_event *now)
 {
-    bool waiting = loader->threads.items[loader->row].waiting;
+    const hl_wait *waiting = hl_open_wait(run, now->thread);
     return (hl_mpi_side){
-        .posting = {loader->time, loader->sequence, loader->row, loader->stack},
-        .done = loader->time,
-        .bytes = loader->event->message.bytes,
-        .row = loader->row,
-        .stack = waiting ? hl_last_wait(loader->run, loader->row)->stack : loader->stack,
-        .wait = waiting ? (uint32_t)loader->run->rows.items[loader->row].waits.count : 0,
+        .call = {now->time, now->sequence, now->thread, now->stack},
+        .done = now->time,
+        .bytes = now->event->message.bytes,
+        .thread = now->thread,
+        .stack = waiting ? waiting->stack : now->stack,
+        .wait = waiting ? (uint32_t)run->threads.items[now->thread].waits.count : 0,
         .root = HL_ANY,
     };
 }
 
-static hl_triple channel_of(const hl_loader *loader, bool sending)
+static hl_triple channel_of(const hl_thread_run *run, const hl_current_event *now, bool sending)
 {
-    const hl_message *message = &loader->event->message;
-    uint64_t self = loader->run->processes.items[loader->process].process->rank;
+    const hl_message *message = &now->event->message;
+    uint64_t self = run->processes.items[now->process].process->rank;
     uint64_t peer = (uint32_t)message->peer;
     return (hl_triple){message->communicator, sending ? self << 32 | peer : peer << 32 | self,
                        (uint32_t)message->tag};
 }
 
-static hl_mpi_request *request_of(hl_loader *loader)
+static hl_mpi_request *request_of(hl_matching *matching, const hl_current_event *now)
 {
-    hl_matching *matching = &loader->matching;
     uint32_t number;
     if (!hl_numbering_get(&matching->request_numbers,
-                          (hl_triple){loader->process, loader->event->object, 0}, &number) ||
+                          (hl_triple){now->process, now->event->object, 0}, &number) ||
         !hl_array_extend(&matching->requests, (size_t)number + 1))
         return NULL;
     return &matching->requests.items[number];
 }
 
-static bool add_collective(hl_loader *loader, uint64_t communicator, int32_t root)
+static bool add_collective(hl_matching *matching, const hl_thread_run *run,
+                           const hl_current_event *now, uint64_t communicator, int32_t root)
 {
-    hl_matching *matching = &loader->matching;
     uint32_t number;
-    if (!hl_numbering_get(&matching->communicators, (hl_triple){loader->process, communicator, 0},
+    if (!hl_numbering_get(&matching->communicators, (hl_triple){now->process, communicator, 0},
                           &number) ||
-        !hl_array_extend(&matching->turns, (size_t)number + 1))
+        !hl_array_extend(&matching->collective_counts, (size_t)number + 1))
         return false;
-    hl_mpi_side side = present_side(loader);
-    side.channel = (hl_triple){communicator, matching->turns.items[number]++, 0};
+    hl_mpi_side side = current_side(run, now);
+    side.channel = (hl_triple){communicator, matching->collective_counts.items[number]++, 0};
     side.root = root;
     return hl_array_push(&matching->collectives, side);
 }
 
-static bool add_point_to_point(hl_loader *loader, hl_mpi_request *request, hl_posting *posting)
+static bool add_point_to_point(hl_matching *matching, const hl_thread_run *run,
+                               const hl_current_event *now, hl_mpi_request *request,
+                               hl_mpi_call *call)
 {
-    hl_matching *matching = &loader->matching;
-    hl_mpi_side side = present_side(loader);
-    side.channel = channel_of(loader, loader->event->kind == HL_EVENT_SEND);
-    switch (loader->event->kind) {
+    hl_mpi_side side = current_side(run, now);
+    side.channel = channel_of(run, now, now->event->kind == HL_EVENT_SEND);
+    switch (now->event->kind) {
     case HL_EVENT_SEND:
         request->send = matching->sends.count + 1;
         return hl_array_push(&matching->sends, side);
     case HL_EVENT_SENT:
         if (request->send) {
-            matching->sends.items[request->send - 1].row = side.row;
+            matching->sends.items[request->send - 1].thread = side.thread;
             matching->sends.items[request->send - 1].wait = side.wait;
         }
         return true;
     case HL_EVENT_POST:
-        *posting = side.posting;
+        *call = side.call;
         return true;
     default:
-        side.posting = posting->sequence ? *posting : side.posting;
-        *posting = (hl_posting){0};
+        side.call = call->sequence ? *call : side.call;
+        *call = (hl_mpi_call){0};
         return hl_array_push(&matching->receives, side);
     }
 }
 
-bool hl_matching_add(hl_loader *loader)
+bool hl_matching_add(hl_matching *matching, const hl_thread_run *run, const hl_current_event *now)
 {
-    const hl_event *event = loader->event;
+    const hl_event *event = now->event;
     if (event->kind == HL_EVENT_WAIT) {
         bool all_ranks =
             event->text && (strncmp(event->text, "MPI_Init", strlen("MPI_Init")) == 0 ||
                             strcmp(event->text, "MPI_Finalize") == 0);
-        return !all_ranks || add_collective(loader, LIFETIME, HL_ANY);
+        return !all_ranks || add_collective(matching, run, now, ALL_RANKS, HL_ANY);
     }
     if (event->kind == HL_EVENT_COLLECTIVE)
-        return add_collective(loader, event->message.communicator, event->message.peer);
+        return add_collective(matching, run, now, event->message.communicator, event->message.peer);
     if (event->message.peer < 0 &&
         (event->kind == HL_EVENT_SEND || event->kind == HL_EVENT_RECEIVE))
         return true; /* MPI_PROC_NULL */
-    hl_mpi_request *request = request_of(loader);
-    return request &&
-           add_point_to_point(loader, request,
-                              event->object ? &request->posting
-                                            : &loader->threads.items[loader->row].posting);
+    hl_mpi_request *request = request_of(matching, now);
+    return request && hl_array_extend(&matching->blocking_receives, (size_t)now->thread + 1) &&
+           add_point_to_point(matching, run, now, request,
+                              event->object ? &request->call
+                                            : &matching->blocking_receives.items[now->thread]);
 }
 
 static int compare_channels(const hl_mpi_side *a, const hl_mpi_side *b)
@@ -114,7 +115,7 @@ static int compare_sides(const void *left, const void *right)
 {
     const hl_mpi_side *a = left, *b = right;
     int order = compare_channels(a, b);
-    return order ? order : hl_compare(a->posting.sequence, b->posting.sequence);
+    return order ? order : hl_compare(a->call.sequence, b->call.sequence);
 }
 
 static void sort_sides(hl_mpi_sides *sides)
@@ -142,47 +143,47 @@ static uint64_t drop_unmatched(hl_mpi_sides *sends, hl_mpi_sides *receives)
 
 static hl_wait *wait_of(const hl_thread_run *run, const hl_mpi_side *side)
 {
-    return side->wait ? &run->rows.items[side->row].waits.items[side->wait - 1] : NULL;
+    return side->wait ? &run->threads.items[side->thread].waits.items[side->wait - 1] : NULL;
 }
 
 static void wake(const hl_thread_run *run, const hl_mpi_side *side, const hl_mpi_side *by)
 {
     if (side->wait)
-        hl_wait_wake(wait_of(run, side), side->row,
-                     (hl_waker){by->posting.time, by->posting.row, by->posting.stack});
+        hl_wait_offer_wakeup(wait_of(run, side), side->thread,
+                             (hl_wakeup){by->call.time, by->call.thread, by->call.stack});
 }
 
 /* A receiver that probes first does its waiting there. */
 static hl_mpi_side awaiting_side(const hl_thread_run *run, const hl_mpi_side *send,
                                  hl_mpi_side receive)
 {
-    const hl_thread_row *row = &run->rows.items[receive.row];
-    size_t number = hl_first_wait_from(row, send->posting.time);
-    if (number >= receive.wait || row->waits.items[number].start > send->posting.time)
+    const hl_thread *thread = &run->threads.items[receive.thread];
+    size_t number = hl_first_wait_from(thread, send->call.time);
+    if (number >= receive.wait || thread->waits.items[number].start > send->call.time)
         return receive;
-    const char *function = run->objects.items[row->waits.items[number].object].function;
+    const char *function = run->objects.items[thread->waits.items[number].object].function;
     if (function && strcmp(function, "MPI_Probe") == 0) {
         receive.wait = (uint32_t)number + 1;
-        receive.stack = row->waits.items[number].stack;
+        receive.stack = thread->waits.items[number].stack;
     }
     return receive;
 }
 
 /* A call that awaits several messages loses its time to the last one sent. */
-static hl_transfer transfer_of(const hl_thread_run *run, const hl_mpi_side *send,
-                               const hl_mpi_side *receive)
+static hl_matched_message transfer_of(const hl_thread_run *run, const hl_mpi_side *send,
+                                      const hl_mpi_side *receive)
 {
     const hl_wait *wait = wait_of(run, receive);
-    uint64_t sent = send->posting.time;
-    bool late = wait && wait->by == send->posting.row && wait->woken == sent;
-    return (hl_transfer){
+    uint64_t sent = send->call.time;
+    bool late = wait && wait->by == send->call.thread && wait->woken == sent;
+    return (hl_matched_message){
         .sent = sent,
         .received = hl_most(sent, wait ? wait->end : receive->done),
         .bytes = send->bytes,
         .awaited = late ? wait->start : sent,
-        .from = send->posting.row,
-        .to = receive->row,
-        .send_stack = send->posting.stack ? send->posting.stack : send->stack,
+        .from = send->call.thread,
+        .to = receive->thread,
+        .send_stack = send->call.stack ? send->call.stack : send->stack,
         .receive_stack = receive->stack,
         .tag = (int32_t)send->channel.c,
     };
@@ -190,7 +191,7 @@ static hl_transfer transfer_of(const hl_thread_run *run, const hl_mpi_side *send
 
 static int compare_transfers(const void *left, const void *right)
 {
-    const hl_transfer *a = left, *b = right;
+    const hl_matched_message *a = left, *b = right;
     int order = hl_compare(a->sent, b->sent);
     return order ? order : hl_compare(a->from, b->from);
 }
@@ -210,7 +211,7 @@ static bool match_messages(hl_matching *matching, hl_thread_run *run)
         run->transfers.items[run->transfers.count++] = transfer_of(run, &sends[i], &receives[i]);
     for (size_t i = 0; i < count; i++)
         wake(run, &sends[i], &receives[i]);
-    qsort(run->transfers.items, count, sizeof(hl_transfer), compare_transfers);
+    qsort(run->transfers.items, count, sizeof(hl_matched_message), compare_transfers);
     return true;
 }
 
@@ -219,8 +220,8 @@ static void match_collective(const hl_thread_run *run, const hl_mpi_side *sides,
 {
     const hl_mpi_side *last = sides, *root = NULL;
     for (const hl_mpi_side *side = sides; side < sides + count; side++) {
-        last = side->posting.time > last->posting.time ? side : last;
-        if (side->root >= 0 && (uint32_t)side->root == hl_row_process(run, side->row)->rank)
+        last = side->call.time > last->call.time ? side : last;
+        if (side->root >= 0 && (uint32_t)side->root == hl_thread_process(run, side->thread)->rank)
             root = side;
     }
     for (const hl_mpi_side *side = sides; side < sides + count; side++) {
@@ -251,6 +252,7 @@ void hl_matching_free(hl_matching *matching)
     free(matching->collectives.items);
     hl_numbering_free(&matching->request_numbers);
     free(matching->requests.items);
+    free(matching->blocking_receives.items);
     hl_numbering_free(&matching->communicators);
-    free(matching->turns.items);
+    free(matching->collective_counts.items);
 }

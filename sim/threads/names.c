@@ -165,7 +165,7 @@ void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_code_sites *callers)
         known_address at = sites_at(run, known, known->stack.frames[i]);
         for (uint32_t j = 0; j < at.count && callers->count < HL_LENGTH(callers->items); j++) {
             const hl_code_site *site = run->names->inlined.items[at.first + j];
-            if (callers->count ? !hl_site_is_scaffolding(site->module, site->function, site->file)
+            if (callers->count ? !hl_site_is_runtime(site->module, site->function, site->file)
                                : site == first)
                 callers->items[callers->count++] = site;
         }
@@ -198,7 +198,7 @@ const char *hl_run_object_noun(const hl_thread_run *run, uint32_t number)
 }
 
 /* Objects of a process that came about alike at one line are told apart by their order. */
-static void number_namesakes(hl_thread_run *run)
+static void number_duplicates(hl_thread_run *run)
 {
     hl_numbering keys = {0};
     HL_ARRAY(hl_sync_object *) latest = {0};
@@ -231,8 +231,8 @@ static char *make_label(hl_thread_run *run, uint32_t number)
         return hl_text_format("omp critical(%s)", hl_site_critical_name(variable));
     if (variable)
         return strdup(variable);
-    if (object->type == HL_OBJECT_THREAD && object->address != HL_NO_ROW)
-        return strdup(run->rows.items[object->address].label);
+    if (object->type == HL_OBJECT_THREAD && object->address != HL_NO_THREAD)
+        return strdup(run->threads.items[object->address].label);
     if (object->type == HL_OBJECT_OMP_CRITICAL && object->address <= 1)
         return strdup(object->address ? "omp atomic" : "omp critical");
     if (!hl_object_has_address(object->type))
@@ -241,7 +241,7 @@ static char *make_label(hl_thread_run *run, uint32_t number)
     if (!where)
         return hl_text_format("%s at 0x%" PRIx64, noun, object->address);
     if (!run->names->has_ordinals)
-        number_namesakes(run);
+        number_duplicates(run);
     return object->ordinal ? hl_text_format("%s #%u %s at %s", noun, object->ordinal,
                                             origins[object->origin], where)
                            : hl_text_format("%s %s at %s", noun, origins[object->origin], where);

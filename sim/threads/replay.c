@@ -1,7 +1,10 @@
-/* Turns one process's events into rows and waits, and hands the rest to those who know them. */
+/* Turns one process's events into threads and waits, and hands the rest to those who know them. */
+#include "sim/threads/replay.h"
+
 #include <stdlib.h>
 
-#include "sim/threads/loader.h"
+#include "sim/threads/holds.h"
+#include "sim/threads/phases.h"
 #include "traces/format/batch.h"
 
 static const struct {
@@ -25,112 +28,90 @@ static const struct {
     [HL_OBJECT_MPI] = {HL_STATE_MPI, true},
 };
 
-/* A number that is no thread's gives HL_NO_ROW. */
-bool hl_loader_row(hl_loader *loader, uint64_t thread, uint32_t *row)
-{
-    hl_thread_run *run = loader->run;
-    *row = HL_NO_ROW;
-    if (!thread || thread > HL_MAX_THREAD)
-        return true;
-    if (!hl_array_extend(&loader->rows, thread + 1))
-        return false;
-    if (!loader->rows.items[thread]) {
-        hl_thread_row added = {.process = loader->process, .thread = (uint32_t)thread};
-        added.start = added.end = added.made = loader->time;
-        added.parent = HL_NO_ROW;
-        if (!hl_array_extend(&loader->threads, run->rows.count + 1) ||
-            !hl_array_push(&run->rows, added))
-            return false;
-        loader->rows.items[thread] = (uint32_t)run->rows.count;
-    }
-    *row = loader->rows.items[thread] - 1;
-    return true;
-}
-
 static bool create(hl_loader *loader)
 {
     uint32_t child;
-    if (!hl_loader_row(loader, loader->event->object, &child))
+    if (!hl_loader_thread(loader, loader->now.event->object, &child))
         return false;
-    if (child == HL_NO_ROW || loader->threads.items[child].started)
+    if (child == HL_NO_THREAD || loader->live_threads.items[child].started)
         return true;
-    hl_thread_row *row = &loader->run->rows.items[child];
-    row->parent = loader->row;
-    row->made_at = loader->stack;
-    row->made = loader->time;
-    hl_thread_now *threads = loader->threads.items;
-    threads[child].function = loader->event->value;
-    threads[child].born_in = threads[loader->row].batch;
-    threads[loader->row].since = loader->time;
-    return hl_loader_order(loader, loader->row, loader->sequence, child);
+    hl_thread *thread = &loader->run->threads.items[child];
+    thread->parent = loader->now.thread;
+    thread->made_at = loader->now.stack;
+    thread->made = loader->now.time;
+    hl_live_thread *threads = loader->live_threads.items;
+    threads[child].function = loader->now.event->value;
+    threads[child].parent_joins = threads[loader->now.thread].joins;
+    threads[loader->now.thread].phase_start = loader->now.time;
+    return hl_loader_order(loader, loader->now.thread, loader->now.sequence, child);
 }
 
 static bool name(hl_loader *loader)
 {
     uint32_t named;
-    if (!hl_loader_row(loader, loader->event->object, &named))
+    if (!hl_loader_thread(loader, loader->now.event->object, &named))
         return false;
-    if (named != HL_NO_ROW)
-        loader->run->rows.items[named].name = loader->event->text;
+    if (named != HL_NO_THREAD)
+        loader->run->threads.items[named].name = loader->now.event->text;
     return true;
 }
 
-static void cut_wait_short(hl_loader *loader, uint32_t row)
+/* Ends the thread's wait at the current time, and returns it; NULL if it was not waiting. */
+static hl_wait *close_wait(hl_loader *loader, uint32_t thread)
 {
-    if (loader->threads.items[row].waiting)
-        hl_last_wait(loader->run, row)->end = loader->time;
-    loader->threads.items[row].waiting = false;
+    hl_wait *wait = hl_open_wait(loader->run, thread);
+    if (wait)
+        wait->end = loader->now.time;
+    return wait;
 }
 
 static bool begin_wait(hl_loader *loader)
 {
     hl_wait wait = {
-        .start = loader->time,
+        .start = loader->now.time,
         .end = UINT64_MAX,
-        .woken = loader->time,
-        .by = HL_NO_ROW,
-        .stack = loader->stack,
-        .state = (uint8_t)waits_on[loader->event->type].state,
-        .may_spin = waits_on[loader->event->type].may_spin,
+        .woken = loader->now.time,
+        .by = HL_NO_THREAD,
+        .stack = loader->now.stack,
+        .state = (uint8_t)waits_on[loader->now.event->type].state,
+        .may_spin = waits_on[loader->now.event->type].may_spin,
     };
-    cut_wait_short(loader, loader->row);
+    close_wait(loader, loader->now.thread);
     if (!hl_loader_object(loader, &wait.object) ||
-        !hl_array_push(&loader->run->rows.items[loader->row].waits, wait))
+        !hl_array_push(&loader->run->threads.items[loader->now.thread].waits, wait))
         return false;
-    loader->threads.items[loader->row].waiting = true;
     if (wait.state == HL_STATE_BARRIER)
-        return hl_loader_arrive(loader, hl_last_wait(loader->run, loader->row));
-    return wait.state != HL_STATE_MPI || hl_matching_add(loader);
+        return hl_phases_reach_barrier(loader, hl_last_wait(loader->run, loader->now.thread));
+    return wait.state != HL_STATE_MPI ||
+           hl_matching_add(&loader->matching, loader->run, &loader->now);
 }
 
 static bool end_join(hl_loader *loader, hl_wait *wait)
 {
     uint32_t joined = (uint32_t)loader->run->objects.items[wait->object].address;
-    if (joined == HL_NO_ROW)
+    if (joined == HL_NO_THREAD)
         return true;
-    hl_wait_wake(wait, loader->row, (hl_waker){loader->run->rows.items[joined].end, joined, 0});
-    loader->threads.items[joined].joined = true;
-    loader->threads.items[loader->row].batch++;
-    return hl_loader_order(loader, joined, loader->sequence, loader->row);
+    hl_wait_offer_wakeup(wait, loader->now.thread,
+                         (hl_wakeup){loader->run->threads.items[joined].end, joined, 0});
+    loader->live_threads.items[joined].joined = true;
+    loader->live_threads.items[loader->now.thread].joins++;
+    return hl_loader_order(loader, joined, loader->now.sequence, loader->now.thread);
 }
 
 static bool end_wait(hl_loader *loader)
 {
-    hl_thread_now *thread = &loader->threads.items[loader->row];
-    if (!thread->waiting)
+    hl_wait *wait = close_wait(loader, loader->now.thread);
+    if (!wait || loader->now.event->flags & HL_EVENT_FAILED)
         return true;
-    cut_wait_short(loader, loader->row);
-    if (loader->event->flags & HL_EVENT_FAILED)
-        return true;
-    hl_wait *wait = hl_last_wait(loader->run, loader->row);
     if (wait->state == HL_STATE_JOIN)
         return end_join(loader, wait);
     if (wait->state == HL_STATE_BARRIER)
-        return hl_loader_open_barrier(loader, wait);
-    thread->awaited = wait->object;
-    hl_wait_wake(wait, loader->row,
-                 wait->state == HL_STATE_IDLE ? loader->last_region
-                                              : loader->objects.items[wait->object].released);
+        return hl_phases_leave_barrier(loader, wait);
+    loader->live_threads.items[loader->now.thread].awaited = wait->object;
+    hl_wait_offer_wakeup(wait, loader->now.thread,
+                         wait->state == HL_STATE_IDLE
+                             ? loader->last_region
+                             : loader->live_objects.items[wait->object].released);
     return true;
 }
 
@@ -139,32 +120,32 @@ static bool note_object(hl_loader *loader)
     uint32_t object;
     if (!hl_loader_object(loader, &object))
         return false;
-    if (loader->event->kind == HL_EVENT_SIGNAL)
-        loader->objects.items[object].released = hl_loader_waker(loader);
-    if (loader->event->kind == HL_EVENT_DESTROY)
-        loader->objects.items[object].destroyed = true;
+    if (loader->now.event->kind == HL_EVENT_SIGNAL)
+        loader->live_objects.items[object].released = hl_wakeup_by(&loader->now);
+    if (loader->now.event->kind == HL_EVENT_DESTROY)
+        loader->live_objects.items[object].destroyed = true;
     return true;
 }
 
 static bool dispatch(hl_loader *loader)
 {
-    const hl_event *event = loader->event;
-    hl_thread_now *thread = &loader->threads.items[loader->row];
+    const hl_event *event = loader->now.event;
+    hl_live_thread *live = &loader->live_threads.items[loader->now.thread];
     switch (event->kind) {
     case HL_EVENT_CREATE:
         return create(loader);
     case HL_EVENT_START:
-        loader->run->rows.items[loader->row].runtime = event->flags & HL_EVENT_RUNTIME;
+        loader->run->threads.items[loader->now.thread].runtime = event->flags & HL_EVENT_RUNTIME;
         return true;
     case HL_EVENT_NAME:
         return name(loader);
     case HL_EVENT_END:
-        cut_wait_short(loader, loader->row);
-        thread->ended = true;
+        close_wait(loader, loader->now.thread);
+        live->ended = true;
         return true;
     case HL_EVENT_SAMPLE:
-        return hl_array_push(&thread->samples,
-                             (hl_sample){loader->time, event->value, event->extra});
+        return hl_array_push(&live->samples,
+                             (hl_sample){loader->now.time, event->value, event->extra});
     case HL_EVENT_INIT:
     case HL_EVENT_DESTROY:
     case HL_EVENT_SIGNAL:
@@ -174,23 +155,24 @@ static bool dispatch(hl_loader *loader)
     case HL_EVENT_RESUME:
         return end_wait(loader);
     case HL_EVENT_ACQUIRE:
-        return hl_loader_acquire(loader);
+        return hl_holds_acquire(loader);
     case HL_EVENT_RELEASE:
-        return hl_loader_release(loader);
+        return hl_holds_release(loader);
     case HL_EVENT_REGION_BEGIN:
-        return hl_loader_begin_region(loader);
+        return hl_phases_begin_region(loader);
     case HL_EVENT_WORK_BEGIN:
-        return hl_loader_begin_work(loader);
+        return hl_phases_begin_work(loader);
     case HL_EVENT_ALLOCATE:
-        return hl_allocations_add(loader);
+        return hl_allocations_add(&loader->allocations, loader->run, &loader->now,
+                                  loader->keep & HL_KEEP_HEAP);
     case HL_EVENT_FREE:
-        return hl_allocations_remove(loader);
+        return hl_allocations_remove(&loader->allocations, loader->run, &loader->now);
     case HL_EVENT_SEND:
     case HL_EVENT_SENT:
     case HL_EVENT_POST:
     case HL_EVENT_RECEIVE:
     case HL_EVENT_COLLECTIVE:
-        return hl_matching_add(loader);
+        return hl_matching_add(&loader->matching, loader->run, &loader->now);
     default:
         return true;
     }
@@ -198,33 +180,34 @@ static bool dispatch(hl_loader *loader)
 
 static uint64_t time_in_run(const hl_loader *loader, uint64_t time)
 {
-    const hl_run_process *process = &loader->run->processes.items[loader->process];
+    const hl_run_process *process = &loader->run->processes.items[loader->now.process];
     return process->start + hl_least(hl_excess(time, process->process->start), HL_LONGEST_TIME);
 }
 
-static bool focus_on(hl_loader *loader, const hl_event *event)
+static bool set_current(hl_loader *loader, const hl_event *event)
 {
-    loader->event = event;
-    loader->sequence++;
-    return hl_loader_row(loader, event->thread, &loader->row) &&
-           hl_run_add_stack(loader->run, loader->process, event->stack, event->position,
-                            &loader->stack);
+    loader->now.event = event;
+    loader->now.sequence++;
+    return hl_loader_thread(loader, event->thread, &loader->now.thread) &&
+           hl_run_add_stack(loader->run, loader->now.process, event->stack, event->position,
+                            &loader->now.stack);
 }
 
 static bool replay_event(hl_loader *loader, const hl_event *event)
 {
-    loader->time = time_in_run(loader, event->time);
-    if (!focus_on(loader, event))
+    loader->now.time = time_in_run(loader, event->time);
+    if (!set_current(loader, event))
         return false;
-    hl_thread_now *thread = &loader->threads.items[loader->row];
-    hl_thread_row *row = &loader->run->rows.items[loader->row];
-    if (thread->opening && loader->stack)
-        loader->stack = thread->opening; /* the runtime makes threads and blocks for the region */
+    hl_live_thread *live = &loader->live_threads.items[loader->now.thread];
+    hl_thread *thread = &loader->run->threads.items[loader->now.thread];
+    if (live->starting_region && loader->now.stack)
+        loader->now.stack =
+            live->starting_region; /* the runtime makes threads and blocks for the region */
     if (event->kind != HL_EVENT_SAMPLE) {
-        if (!thread->started)
-            row->start = thread->since = loader->time;
-        thread->started = true;
-        row->end = loader->time;
+        if (!live->started)
+            thread->start = live->phase_start = loader->now.time;
+        live->started = true;
+        thread->end = loader->now.time;
     }
     return dispatch(loader);
 }
@@ -243,13 +226,13 @@ static bool add_actual_deadlock(hl_loader *loader, const hl_process *process)
         const hl_deadlock_step *found = &process->deadlock.items[i];
         hl_cycle_step *step = &deadlock->steps.items[i];
         hl_cycle_step *next = &deadlock->steps.items[(i + 1) % count];
-        if (!focus_on(loader, &found->wait) || !hl_loader_object(loader, &step->wanted) ||
-            !hl_run_add_stack(run, loader->process, found->held, found->wait.position,
+        if (!set_current(loader, &found->wait) || !hl_loader_object(loader, &step->wanted) ||
+            !hl_run_add_stack(run, loader->now.process, found->held, found->wait.position,
                               &next->held_stack))
             return false;
         step->time = time_in_run(loader, found->wait.time);
-        step->row = loader->row;
-        step->wanted_stack = loader->stack;
+        step->thread = loader->now.thread;
+        step->wanted_stack = loader->now.stack;
         next->held = found->held.depth ? step->wanted : 0;
     }
     return true;
@@ -268,36 +251,26 @@ static bool has_deadlock(const hl_process *process)
 static bool end_process(hl_loader *loader)
 {
     hl_thread_run *run = loader->run;
-    hl_run_process *process = &run->processes.items[loader->process];
-    loader->time = process->end = hl_most(loader->time, time_in_run(loader, process->process->end));
+    hl_run_process *process = &run->processes.items[loader->now.process];
+    loader->now.time = process->end =
+        hl_most(loader->now.time, time_in_run(loader, process->process->end));
     if (has_deadlock(process->process) && !add_actual_deadlock(loader, process->process))
         return false;
-    for (uint32_t i = loader->first_row; i < run->rows.count; i++) {
-        hl_thread_now *thread = &loader->threads.items[i];
-        if (thread->started && (!thread->ended || thread->waiting))
-            run->rows.items[i].end = loader->time;
-        cut_wait_short(loader, i);
-        hl_loader_release_all(loader, i);
-        if (!hl_slice_time(&run->rows.items[i], &thread->samples))
+    for (uint32_t i = loader->first_thread; i < run->threads.count; i++) {
+        hl_live_thread *live = &loader->live_threads.items[i];
+        if (live->started && (!live->ended || hl_open_wait(run, i)))
+            run->threads.items[i].end = loader->now.time;
+        close_wait(loader, i);
+        hl_holds_release_all(loader, i);
+        if (!hl_thread_slice_time(&run->threads.items[i], &live->samples))
             return false;
     }
-    return hl_loader_add_join_phases(loader) && hl_lock_orders_search(&loader->orders, run);
+    return hl_phases_add_joins(loader) && hl_lock_orders_search(&loader->orders, run);
 }
 
-static void forget_process(hl_loader *loader)
+hl_status hl_replay_process(hl_loader *loader, uint32_t process, hl_error *err)
 {
-    loader->rows.count = 0;
-    hl_allocations_free(&loader->allocations);
-    hl_lock_orders_free(&loader->orders);
-}
-
-hl_status hl_loader_replay(hl_loader *loader, uint32_t process, hl_error *err)
-{
-    forget_process(loader);
-    loader->process = process;
-    loader->first_row = (uint32_t)loader->run->rows.count;
-    loader->last_region.row = HL_NO_ROW;
-    loader->time = loader->run->processes.items[process].start;
+    hl_loader_begin_process(loader, process);
     hl_event_reader *reader = loader->run->processes.items[process].reader;
     hl_event_batch batch;
     hl_status status;
@@ -308,21 +281,4 @@ hl_status hl_loader_replay(hl_loader *loader, uint32_t process, hl_error *err)
     if (status != HL_END)
         return status;
     return end_process(loader) ? HL_OK : hl_fail_memory(err);
-}
-
-void hl_loader_free(hl_loader *loader)
-{
-    forget_process(loader);
-    for (size_t i = 0; i < loader->threads.count; i++) {
-        free(loader->threads.items[i].samples.items);
-        free(loader->threads.items[i].held.items);
-    }
-    free(loader->threads.items);
-    free(loader->objects.items);
-    hl_numbering_free(&loader->addresses);
-    free(loader->tenants.items);
-    hl_numbering_free(&loader->execution_numbers);
-    free(loader->executions.items);
-    hl_matching_free(&loader->matching);
-    free(loader->rows.items);
 }

@@ -1,6 +1,6 @@
 /*
- * A run of a parallel program, in memory: a row for each thread of each process, what each waited
- * for, and who ended the wait. summary.h adds it up; names.h names its stacks and objects.
+ * A run of a parallel program, in memory: a thread for each thread of each process, what each
+ * waited for, and who ended the wait. summary.h adds it up; names.h names its stacks and objects.
  *
  * Times count from the start of the run, on its clock, and a span is from `start` up to but not
  * including `end`. Rows, objects and stacks are referred to by number. One thread at a time.
@@ -13,7 +13,7 @@
 #include "traces/events/reader.h"
 #include "traces/symbols/symbols.h"
 
-#define HL_NO_ROW UINT32_MAX
+#define HL_NO_THREAD UINT32_MAX
 #define HL_LONGEST_TIME (UINT64_C(1) << 60) /* later times in a file are taken for this one */
 
 typedef enum hl_thread_state {
@@ -37,7 +37,7 @@ const char *hl_thread_state_name(hl_thread_state state); /* "running", "ready", 
 typedef struct hl_wait {
     uint64_t start, end;
     uint64_t woken;    /* when `by` let it go on; from start to end */
-    uint32_t by;       /* the row that did, or HL_NO_ROW */
+    uint32_t by;       /* the thread that did, or HL_NO_THREAD */
     uint32_t by_stack; /* where that thread then was */
     uint32_t object, stack;
     uint8_t state; /* hl_thread_state */
@@ -51,24 +51,25 @@ typedef struct hl_time_slice {
     double spinning;       /* of the time in waits that may spin */
 } hl_time_slice;
 
-typedef struct hl_thread_row {
-    uint32_t process, thread;
+typedef struct hl_thread {
+    uint32_t process;
+    uint32_t id;      /* within its process, from 1 */
     const char *name; /* the last that the program gave it, or NULL */
     char *label;      /* unique: "thread 3 (writer)", "rank 2", "process 412 thread 2" */
     uint64_t start, end;
-    uint32_t parent;                /* the row that made it, or HL_NO_ROW */
+    uint32_t parent;                /* the thread that made it, or HL_NO_THREAD */
     uint32_t made_at;               /* a stack of the parent's */
     uint64_t made;                  /* when */
     bool runtime;                   /* MPI's own, not the program's */
     HL_ARRAY(hl_wait) waits;        /* in order, and disjoint */
     HL_ARRAY(hl_time_slice) slices; /* empty if it was never sampled */
-} hl_thread_row;
+} hl_thread;
 
 /* What is waited for. An address that is initialised or allocated anew is a new object. */
 typedef struct hl_sync_object {
     hl_object_type type;
     uint32_t process;
-    uint64_t address; /* for a join, the thread's row or HL_NO_ROW; 0 where there is none */
+    uint64_t address; /* for a join, the thread's thread or HL_NO_THREAD; 0 where there is none */
     uint32_t stack;   /* where it came from, in the way that `origin` says */
     enum {
         HL_FIRST_USED,
@@ -91,7 +92,7 @@ enum {
 /* A critical section. Taking a semaphore is one of no length. */
 typedef struct hl_hold {
     uint64_t start, end;
-    uint32_t object, row, stack, flags;
+    uint32_t object, thread, stack, flags;
 } hl_hold;
 
 /* Branch numbers in the trace, over all threads: from `first` up to but not including `end`. */
@@ -100,18 +101,18 @@ typedef struct hl_hold_branches {
 } hl_hold_branches;
 
 /* A message that was both sent and received. */
-typedef struct hl_transfer {
+typedef struct hl_matched_message {
     uint64_t sent, received, bytes;
     uint64_t awaited;  /* from when the receiver stood waiting for it; `sent` if it did not */
-    uint32_t from, to; /* rows */
+    uint32_t from, to; /* threads */
     uint32_t send_stack, receive_stack;
     int32_t tag;
-} hl_transfer;
+} hl_matched_message;
 
 typedef struct hl_heap_block {
     uint64_t start, end; /* `end` is UINT64_MAX if it was never freed */
     uint64_t bytes;
-    uint32_t row, stack;
+    uint32_t thread, stack;
 } hl_heap_block;
 
 typedef enum hl_region_kind {
@@ -123,7 +124,7 @@ typedef enum hl_region_kind {
 /* One thread's part in a phase. */
 typedef struct hl_phase_part {
     uint64_t start, end;
-    uint32_t row;
+    uint32_t thread;
 } hl_phase_part;
 
 /* Work that several threads must all finish before any goes on. */
@@ -137,7 +138,7 @@ typedef struct hl_phase {
 /* A thread that holds one object and wants another, which the next step's thread holds. */
 typedef struct hl_cycle_step {
     uint64_t time;
-    uint32_t row;
+    uint32_t thread;
     uint32_t held, held_stack; /* `held` is 0 if the step before wants no lock of this thread's */
     uint32_t wanted, wanted_stack;
 } hl_cycle_step;
@@ -148,14 +149,14 @@ typedef struct hl_deadlock {
 } hl_deadlock;
 
 /* A piece of the critical path. */
-typedef struct hl_stretch {
+typedef struct hl_critical_interval {
     uint64_t start, end;
-    uint32_t row;
+    uint32_t thread;
     uint32_t stack;  /* of the wait; or for work, of the call that it leads up to */
     uint32_t object; /* what was waited for, or what that call handed on; 0 for none */
     uint8_t state;   /* HL_STATE_RUNNING for all time between waits */
     bool serial;     /* all other threads were waiting, or there were none */
-} hl_stretch;
+} hl_critical_interval;
 
 typedef struct hl_run_process {
     char *path;
@@ -165,6 +166,14 @@ typedef struct hl_run_process {
     hl_symbols *symbols;
     uint64_t start, end;
 } hl_run_process;
+
+/* What a run keeps besides threads and waits. Each costs memory in proportion to its events. */
+enum {
+    HL_KEEP_LOCKS = 1 << 0, /* holds and potential deadlocks */
+    HL_KEEP_HEAP = 1 << 1,
+    HL_KEEP_PATH = 1 << 2, /* the critical path */
+    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_HEAP | HL_KEEP_PATH
+};
 
 typedef struct hl_thread_run {
     char *path, *command; /* of the first file named */
@@ -176,7 +185,7 @@ typedef struct hl_thread_run {
 
     HL_ARRAY(hl_run_process) processes; /* with MPI, the ranks in order, and no launcher */
     HL_ARRAY(char *) stale;             /* files left out, since they are from another run */
-    HL_ARRAY(hl_thread_row) rows;       /* by process, then in order of creation */
+    HL_ARRAY(hl_thread) threads;        /* by process, then in order of creation */
     HL_ARRAY(hl_sync_object) objects;   /* number 0 is none */
 
     HL_ARRAY(hl_hold) holds;                  /* by process, then by start */
@@ -184,11 +193,11 @@ typedef struct hl_thread_run {
     HL_ARRAY(hl_deadlock) deadlocks;          /* the actual ones first */
     bool orders_unsearched; /* there were too many orders of locks to try them all */
 
-    HL_ARRAY(hl_transfer) transfers; /* by `sent` */
-    uint64_t unmatched;              /* sends and receives whose other end is missing */
+    HL_ARRAY(hl_matched_message) transfers; /* by `sent` */
+    uint64_t unmatched;                     /* sends and receives whose other end is missing */
     HL_ARRAY(hl_phase) phases;
     HL_ARRAY(hl_phase_part) parts;
-    HL_ARRAY(hl_stretch) critical_path; /* in order; empty on the instruction clock */
+    HL_ARRAY(hl_critical_interval) critical_path; /* in order; empty on the instruction clock */
 
     HL_ARRAY(hl_heap_block) blocks; /* by process, then by start */
     HL_ARRAY(uint32_t) frees;       /* blocks, by process, then by end */
@@ -196,39 +205,23 @@ typedef struct hl_thread_run {
     struct hl_run_names *names;
 } hl_thread_run;
 
-/* What to keep besides rows and waits. Each costs memory in proportion to its events. */
-enum {
-    HL_KEEP_LOCKS = 1 << 0, /* holds and potential deadlocks */
-    HL_KEEP_HEAP = 1 << 1,
-    HL_KEEP_PATH = 1 << 2, /* the critical path */
-    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_HEAP | HL_KEEP_PATH
-};
-
-/*
- * Reads the event files of one run, each with its siblings; or one trace made with --sync.
- * The paths end in NULL. On failure *out is NULL.
- */
-hl_status hl_thread_run_load(hl_thread_run **out, const char *const *paths, unsigned keep,
-                             hl_error *err);
-
-void hl_thread_run_free(hl_thread_run *run); /* accepts NULL */
-
-static inline const hl_process *hl_row_process(const hl_thread_run *run, uint32_t row)
+/* The process that a thread belongs to. */
+static inline const hl_process *hl_thread_process(const hl_thread_run *run, uint32_t thread)
 {
-    return run->processes.items[run->rows.items[row].process].process;
+    return run->processes.items[run->threads.items[thread].process].process;
 }
 
 /* A range of time and a set of threads. */
 typedef struct hl_selection {
     uint64_t start, end;
-    const bool *rows; /* by row; NULL for all */
+    const bool *threads; /* by thread; NULL for all */
 } hl_selection;
 
 #define HL_WHOLE_RUN ((hl_selection){0, UINT64_MAX, NULL})
 
-static inline bool hl_selects_row(const hl_selection *selection, uint32_t row)
+static inline bool hl_selects_thread(const hl_selection *selection, uint32_t thread)
 {
-    return !selection->rows || selection->rows[row];
+    return !selection->threads || selection->threads[thread];
 }
 
 static inline bool hl_selects_time(const hl_selection *selection, uint64_t time)
@@ -242,20 +235,13 @@ static inline uint64_t hl_selected_time(const hl_selection *selection, uint64_t 
     return hl_excess(hl_least(end, selection->end), hl_most(start, selection->start));
 }
 
-/* The number of the row's first wait that ends at or after `time`; their count if none does. */
-size_t hl_first_wait_from(const hl_thread_row *row, uint64_t time);
+/* The number of the thread's first wait that ends at or after `time`; their count if none does. */
+size_t hl_first_wait_from(const hl_thread *thread, uint64_t time);
 
-typedef struct hl_arrow {
-    uint64_t start, end;
-    uint32_t from, to;     /* rows */
-    hl_thread_state state; /* HL_STATE_MPI: a message; HL_STATE_LOCK: a hand-over; or a wake-up */
-    uint32_t object;       /* 0 for a message */
-    uint64_t bytes;
-} hl_arrow;
+/* The thread's latest wait; NULL if it has none. */
+hl_wait *hl_last_wait(const hl_thread_run *run, uint32_t thread);
 
-/* Visits the arrows that touch the range and join selected rows, until `visit` returns false. */
-typedef bool hl_arrow_visitor(void *visitor, const hl_arrow *arrow);
-void hl_thread_run_arrows(const hl_thread_run *run, const hl_selection *selection,
-                          hl_arrow_visitor *visit, void *visitor);
+/* While the run is being loaded, the wait that the thread is still in; or else NULL. */
+hl_wait *hl_open_wait(const hl_thread_run *run, uint32_t thread);
 
 #endif

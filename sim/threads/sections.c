@@ -23,18 +23,18 @@ typedef struct holder {
 typedef struct pass {
     hl_sections *result;
     hl_numbering sections, paths; /* by object and site; by section and path */
-    HL_ARRAY(holder) holders;     /* by thread */
+    HL_ARRAY(holder) holders;     /* by thread id */
     HL_ARRAY(hl_execution) ended;
 } pass;
 
 static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold,
                      const hl_selection *selection)
 {
-    uint32_t thread = run->rows.items[hold->row].thread;
+    uint32_t id = run->threads.items[hold->thread].id;
     uint32_t site = hl_run_site(run, hold->stack)->number, number;
     if (!hl_numbering_get(&p->sections, (hl_triple){hold->object, site, 0}, &number) ||
         !hl_array_extend(&p->result->sections, (size_t)number + 1) ||
-        !hl_array_extend(&p->holders, (size_t)thread + 1))
+        !hl_array_extend(&p->holders, (size_t)id + 1))
         return false;
     hl_section *section = &p->result->sections.items[number];
     section->object = hold->object;
@@ -42,14 +42,15 @@ static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold,
     section->acquisitions += hl_selects_time(selection, hold->start);
     span part = {hl_most(hold->start, selection->start), hl_least(hold->end, selection->end),
                  number};
-    return hl_array_push(&p->holders.items[thread].spans, part);
+    return hl_array_push(&p->holders.items[id].spans, part);
 }
 
 static bool is_wanted(const hl_thread_run *run, const hl_hold *hold, const hl_selection *selection)
 {
     bool in_range = hl_selects_time(selection, hold->start) ||
                     hl_selected_time(selection, hold->start, hold->end);
-    return in_range && hl_selects_row(selection, hold->row) && !(hold->flags & HL_HOLD_NESTED) &&
+    return in_range && hl_selects_thread(selection, hold->thread) &&
+           !(hold->flags & HL_HOLD_NESTED) &&
            hl_object_is_lock(run->objects.items[hold->object].type);
 }
 

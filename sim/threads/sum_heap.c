@@ -1,4 +1,6 @@
 /* Replays each process's allocations and frees, to find the peaks. */
+#include "sim/threads/sum_heap.h"
+
 #include "sim/threads/grouping.h"
 
 /* A total, and its bytes in use in the present process. */
@@ -18,13 +20,13 @@ typedef struct summing {
 
 static uint32_t process_of(const hl_thread_run *run, const hl_heap_block *block)
 {
-    return run->rows.items[block->row].process;
+    return run->threads.items[block->thread].process;
 }
 
 /* A block that was freed before the range, or made after it, plays no part. */
 static bool matters(const summing *s, const hl_heap_block *block)
 {
-    return hl_selects_row(s->selection, block->row) && block->start < s->selection->end &&
+    return hl_selects_thread(s->selection, block->thread) && block->start < s->selection->end &&
            (block->end > s->selection->start || block->start >= s->selection->start);
 }
 
@@ -54,7 +56,7 @@ static void free_before(summing *s, size_t next)
             return;
         if (matters(s, block)) {
             s->all.in_use -= block->bytes;
-            s->threads.items[block->row].in_use -= block->bytes;
+            s->threads.items[block->thread].in_use -= block->bytes;
             s->sites.items[hl_run_site(run, block->stack)->number].in_use -= block->bytes;
         }
     }
@@ -62,7 +64,7 @@ static void free_before(summing *s, size_t next)
 
 static bool replay(summing *s)
 {
-    if (!hl_array_extend(&s->threads, s->run->rows.count))
+    if (!hl_array_extend(&s->threads, s->run->threads.count))
         return false;
     for (size_t i = 0; i < s->run->blocks.count; i++) {
         const hl_heap_block *block = &s->run->blocks.items[i];
@@ -73,7 +75,7 @@ static bool replay(summing *s)
             return false;
         free_before(s, i);
         charge(s, &s->all, block);
-        charge(s, &s->threads.items[block->row], block);
+        charge(s, &s->threads.items[block->thread], block);
         charge(s, &s->sites.items[site], block);
     }
     return true;

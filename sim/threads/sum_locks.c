@@ -2,6 +2,8 @@
  * Adds up each lock's holds and waits. A hold is blamed for the time that others waited during it;
  * where readers overlap, the one that came first is, so that no waiting is counted twice.
  */
+#include "sim/threads/sum_locks.h"
+
 #include "sim/threads/grouping.h"
 
 /* The queue at a lock grows or shrinks. */
@@ -64,13 +66,13 @@ static int compare_changes(const void *left, const void *right)
 
 static bool add_waits(summing *s)
 {
-    for (uint32_t number = 0; number < s->run->rows.count; number++) {
-        const hl_thread_row *row = &s->run->rows.items[number];
-        if (!hl_selects_row(s->selection, number))
+    for (uint32_t number = 0; number < s->run->threads.count; number++) {
+        const hl_thread *thread = &s->run->threads.items[number];
+        if (!hl_selects_thread(s->selection, number))
             continue;
-        for (size_t i = hl_first_wait_from(row, s->selection->start);
-             i < row->waits.count && row->waits.items[i].start < s->selection->end; i++)
-            if (!add_wait(s, &row->waits.items[i]))
+        for (size_t i = hl_first_wait_from(thread, s->selection->start);
+             i < thread->waits.count && thread->waits.items[i].start < s->selection->end; i++)
+            if (!add_wait(s, &thread->waits.items[i]))
                 return false;
     }
     hl_sort(&s->changes, compare_changes);
@@ -102,7 +104,7 @@ static bool add_hold(summing *s, const hl_hold *hold)
 {
     advance(s, hold->object, hold->start);
     uint64_t blocking = advance(s, hold->object, hold->end);
-    bool selected = hl_selects_row(s->selection, hold->row);
+    bool selected = hl_selects_thread(s->selection, hold->thread);
     bool counted = selected && hl_selects_time(s->selection, hold->start);
     uint64_t held = selected && !(hold->flags & HL_HOLD_NESTED)
                         ? hl_selected_time(s->selection, hold->start, hold->end)
@@ -112,14 +114,14 @@ static bool add_hold(summing *s, const hl_hold *hold)
     uint32_t number, site = hl_run_site(s->run, hold->stack)->number;
     hl_lock_total *total = total_of(s, hold->object);
     hl_lock_holder *holder =
-        hl_group(&s->summary->holders, &s->holders, &number, hold->object, hold->row, site);
+        hl_group(&s->summary->holders, &s->holders, &number, hold->object, hold->thread, site);
     if (!total || !holder)
         return false;
     total->acquisitions += counted;
     total->contended += counted && hold->flags & HL_HOLD_CONTENDED;
     total->held += held;
     *holder = (hl_lock_holder){hold->object,
-                               hold->row,
+                               hold->thread,
                                site,
                                holder->acquisitions + counted,
                                holder->held + held,
@@ -132,7 +134,7 @@ static int compare_by_thread(const void *left, const void *right)
     const hl_lock_holder *a = left, *b = right;
     return hl_then(
         hl_compare(a->object, b->object),
-        hl_then(hl_compare(a->row, b->row), hl_compare(b->acquisitions, a->acquisitions)));
+        hl_then(hl_compare(a->thread, b->thread), hl_compare(b->acquisitions, a->acquisitions)));
 }
 
 static int compare_holders(const void *left, const void *right)
@@ -157,7 +159,7 @@ static void arrange(summing *s)
         const hl_lock_holder *holder = &summary->holders.items[i];
         hl_lock_total *total = &summary->locks.items[s->queues[holder->object].total - 1];
         total->threads +=
-            holder->acquisitions && (!total->holders || holder[-1].row != holder->row);
+            holder->acquisitions && (!total->holders || holder[-1].thread != holder->thread);
         if (!total->holders++)
             total->first_holder = i;
     }
@@ -170,7 +172,8 @@ static void arrange(summing *s)
     hl_sort(&summary->locks, compare_locks);
 }
 
-/* On the instruction clock, waits come from Valgrind's turns and not from the program. */
+/* On the instruction clock, waits come from Valgrind's collective_counts and not from the program.
+ */
 hl_status hl_sum_locks(hl_lock_summary *summary, hl_thread_run *run, const hl_selection *selection,
                        hl_error *err)
 {
@@ -204,7 +207,7 @@ bool hl_selects_deadlock(const hl_selection *selection, const hl_deadlock *deadl
         const hl_cycle_step *step = &deadlock->steps.items[i];
         bool in_range = deadlock->actual ? step->time < selection->end /* and for ever after */
                                          : hl_selects_time(selection, step->time);
-        if (in_range && hl_selects_row(selection, step->row))
+        if (in_range && hl_selects_thread(selection, step->thread))
             return true;
     }
     return false;

@@ -2,10 +2,12 @@
  * Adds up messages by pair of ranks. Lateness spreads, since a rank that waits sends late in its
  * turn; `caused` leaves that part out, and so points at where it began.
  */
+#include "sim/threads/sum_messages.h"
+
 #include "sim/threads/grouping.h"
 
-static void add_transfer(hl_message_total *total, const hl_thread_run *run, const hl_transfer *t,
-                         const hl_selection *selection)
+static void add_transfer(hl_message_total *total, const hl_thread_run *run,
+                         const hl_matched_message *t, const hl_selection *selection)
 {
     if (hl_selects_time(selection, t->sent)) {
         total->messages++;
@@ -15,15 +17,16 @@ static void add_transfer(hl_message_total *total, const hl_thread_run *run, cons
     uint64_t start = hl_most(t->awaited, selection->start), end = hl_least(t->sent, selection->end);
     if (start < end) {
         total->late += end - start;
-        total->caused += end - start -
-                         hl_thread_times_of(&run->rows.items[t->from], start, end).in[HL_STATE_MPI];
+        total->caused +=
+            end - start -
+            hl_thread_times_of(&run->threads.items[t->from], start, end).in[HL_STATE_MPI];
         hl_extent_add(&total->lateness, start, end);
     }
 }
 
-static bool is_selected(const hl_selection *selection, const hl_transfer *t)
+static bool is_selected(const hl_selection *selection, const hl_matched_message *t)
 {
-    return (hl_selects_row(selection, t->from) || hl_selects_row(selection, t->to)) &&
+    return (hl_selects_thread(selection, t->from) || hl_selects_thread(selection, t->to)) &&
            (hl_selects_time(selection, t->sent) ||
             hl_selected_time(selection, t->awaited, t->sent));
 }
@@ -35,10 +38,11 @@ static hl_status sum(hl_message_totals *totals, hl_thread_run *run, const hl_sel
     hl_numbering keys = {0};
     hl_status status = HL_OK;
     for (size_t i = 0; status == HL_OK && i < run->transfers.count; i++) {
-        const hl_transfer *t = &run->transfers.items[i];
+        const hl_matched_message *t = &run->transfers.items[i];
         if (!is_selected(selection, t) || (late_by_site && t->awaited == t->sent))
             continue;
-        uint32_t from = hl_row_process(run, t->from)->rank, to = hl_row_process(run, t->to)->rank;
+        uint32_t from = hl_thread_process(run, t->from)->rank,
+                 to = hl_thread_process(run, t->to)->rank;
         uint32_t send = late_by_site ? hl_run_site(run, t->send_stack)->number : 0;
         uint32_t receive = late_by_site ? hl_run_site(run, t->receive_stack)->number : 0;
         uint32_t number;

@@ -1,21 +1,23 @@
 /* Adds up the critical path by thread, state and site. */
+#include "sim/threads/sum_path.h"
+
 #include "sim/threads/grouping.h"
 
-static bool add_stretch(hl_path_totals *totals, hl_numbering *keys, hl_thread_run *run,
-                        hl_stretch stretch)
+static bool add_interval(hl_path_totals *totals, hl_numbering *keys, hl_thread_run *run,
+                         hl_critical_interval interval)
 {
-    uint32_t number, site = hl_run_site(run, stretch.stack)->number;
-    hl_path_total *total = hl_group(totals, keys, &number, stretch.row, site, stretch.state);
+    uint32_t number, site = hl_run_site(run, interval.stack)->number;
+    hl_path_total *total = hl_group(totals, keys, &number, interval.thread, site, interval.state);
     if (!total)
         return false;
-    uint64_t time = stretch.end - stretch.start;
+    uint64_t time = interval.end - interval.start;
     if (!total->time)
-        *total = (hl_path_total){.row = stretch.row, .site = site, .state = stretch.state};
+        *total = (hl_path_total){.thread = interval.thread, .site = site, .state = interval.state};
     total->time += time;
-    total->serial += stretch.serial ? time : 0;
+    total->serial += interval.serial ? time : 0;
     if (time > total->longest.end - total->longest.start) {
-        total->longest = (hl_extent){stretch.start, stretch.end};
-        total->object = stretch.object;
+        total->longest = (hl_extent){interval.start, interval.end};
+        total->object = interval.object;
     }
     return true;
 }
@@ -33,11 +35,11 @@ hl_status hl_sum_critical_path(hl_path_totals *totals, hl_thread_run *run,
     hl_numbering keys = {0};
     bool fits = true;
     for (size_t i = 0; fits && i < run->critical_path.count; i++) {
-        hl_stretch stretch = run->critical_path.items[i];
-        stretch.start = hl_most(stretch.start, selection->start);
-        stretch.end = hl_least(stretch.end, selection->end);
-        if (stretch.start < stretch.end && hl_selects_row(selection, stretch.row))
-            fits = add_stretch(totals, &keys, run, stretch);
+        hl_critical_interval interval = run->critical_path.items[i];
+        interval.start = hl_most(interval.start, selection->start);
+        interval.end = hl_least(interval.end, selection->end);
+        if (interval.start < interval.end && hl_selects_thread(selection, interval.thread))
+            fits = add_interval(totals, &keys, run, interval);
     }
     hl_sort(totals, compare_totals);
     hl_numbering_free(&keys);

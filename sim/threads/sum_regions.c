@@ -1,4 +1,6 @@
 /* Compares the threads' work in each phase, so that imbalances in turn do not cancel out. */
+#include "sim/threads/sum_regions.h"
+
 #include "sim/threads/grouping.h"
 
 typedef struct summing {
@@ -6,23 +8,23 @@ typedef struct summing {
     hl_thread_run *run;
     const hl_selection *selection;
     hl_numbering region_keys, surplus_keys;
-    HL_ARRAY(int64_t) surpluses; /* by region and row: its work less the mean */
+    HL_ARRAY(int64_t) surpluses; /* by region and thread: its work less the mean */
     HL_ARRAY(uint64_t) work;     /* of the present phase's selected parts */
-    HL_ARRAY(uint32_t) rows;
+    HL_ARRAY(uint32_t) threads;
 } summing;
 
 static bool measure(summing *s, const hl_phase *phase)
 {
-    s->work.count = s->rows.count = 0;
+    s->work.count = s->threads.count = 0;
     for (uint32_t i = 0; i < phase->parts; i++) {
         const hl_phase_part *part = &s->run->parts.items[phase->first_part + i];
-        if (!hl_selects_row(s->selection, part->row))
+        if (!hl_selects_thread(s->selection, part->thread))
             continue;
-        hl_thread_times times = hl_thread_times_of(&s->run->rows.items[part->row],
+        hl_thread_times times = hl_thread_times_of(&s->run->threads.items[part->thread],
                                                    hl_most(part->start, s->selection->start),
                                                    hl_least(part->end, s->selection->end));
         if (!hl_array_push(&s->work, times.alive - times.in[HL_STATE_READY]) ||
-            !hl_array_push(&s->rows, part->row))
+            !hl_array_push(&s->threads, part->thread))
             return false;
     }
     return true;
@@ -33,7 +35,7 @@ static bool add_surpluses(summing *s, uint32_t region, uint64_t mean)
     for (size_t i = 0; i < s->work.count; i++) {
         uint32_t number;
         int64_t *surplus =
-            hl_group(&s->surpluses, &s->surplus_keys, &number, region, s->rows.items[i], 0);
+            hl_group(&s->surpluses, &s->surplus_keys, &number, region, s->threads.items[i], 0);
         if (!surplus)
             return false;
         *surplus = (int64_t)((uint64_t)*surplus + s->work.items[i] - mean);
@@ -106,6 +108,6 @@ hl_status hl_sum_regions(hl_region_totals *regions, hl_thread_run *run,
     hl_numbering_free(&s.surplus_keys);
     free(s.surpluses.items);
     free(s.work.items);
-    free(s.rows.items);
+    free(s.threads.items);
     return fits ? HL_OK : hl_fail_memory(err);
 }

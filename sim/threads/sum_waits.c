@@ -1,16 +1,18 @@
 /* Adds up waits by their whole stack and their object, and from that by site or as a tree. */
+#include "sim/threads/sum_waits.h"
+
 #include <string.h>
 #include <xxhash.h>
 
 #include "sim/threads/grouping.h"
 
 /* Until they are folded, `site` holds a stack. */
-static bool add_row(hl_wait_sites *totals, hl_numbering *keys, const hl_thread_row *row,
-                    const hl_selection *selection)
+static bool add_thread(hl_wait_sites *totals, hl_numbering *keys, const hl_thread *thread,
+                       const hl_selection *selection)
 {
-    for (size_t i = hl_first_wait_from(row, selection->start);
-         i < row->waits.count && row->waits.items[i].start < selection->end; i++) {
-        const hl_wait *wait = &row->waits.items[i];
+    for (size_t i = hl_first_wait_from(thread, selection->start);
+         i < thread->waits.count && thread->waits.items[i].start < selection->end; i++) {
+        const hl_wait *wait = &thread->waits.items[i];
         uint64_t start = hl_most(wait->start, selection->start);
         uint64_t end = hl_least(wait->end, selection->end);
         if (end == start && wait->start < start)
@@ -24,7 +26,7 @@ static bool add_row(hl_wait_sites *totals, hl_numbering *keys, const hl_thread_r
         total->state = wait->state;
         total->count += wait->start == start;
         total->time += end - start;
-        total->spinning += wait->may_spin ? hl_thread_times_of(row, start, end).spinning : 0;
+        total->spinning += wait->may_spin ? hl_thread_times_of(thread, start, end).spinning : 0;
         hl_extent_add(&total->extent, start, end);
     }
     return true;
@@ -35,9 +37,9 @@ static bool sum_by_stack(hl_wait_sites *totals, const hl_thread_run *run,
 {
     hl_numbering keys = {0};
     bool fits = true;
-    for (uint32_t i = 0; fits && i < run->rows.count; i++)
-        if (hl_selects_row(selection, i) && !run->rows.items[i].runtime)
-            fits = add_row(totals, &keys, &run->rows.items[i], selection);
+    for (uint32_t i = 0; fits && i < run->threads.count; i++)
+        if (hl_selects_thread(selection, i) && !run->threads.items[i].runtime)
+            fits = add_thread(totals, &keys, &run->threads.items[i], selection);
     hl_numbering_free(&keys);
     return fits;
 }
@@ -87,16 +89,16 @@ hl_status hl_sum_wait_sites(hl_wait_sites *sites, hl_thread_run *run, const hl_s
 }
 
 /* A node while the tree grows. Its parent is a number in the order of growth, plus 1. */
-typedef struct twig {
+typedef struct unsorted_node {
     uint64_t parent;
     uint32_t number;
     hl_wait_node node;
-} twig;
+} unsorted_node;
 
-typedef HL_ARRAY(twig) twigs;
+typedef HL_ARRAY(unsorted_node) unsorted_nodes;
 
-static bool add_branch(twigs *grown, hl_numbering *keys, hl_thread_run *run,
-                       const hl_wait_site *part)
+static bool add_stack(unsorted_nodes *nodes, hl_numbering *keys, hl_thread_run *run,
+                      const hl_wait_site *part)
 {
     hl_code_sites callers;
     hl_run_callers(run, part->site, &callers);
@@ -104,8 +106,8 @@ static bool add_branch(twigs *grown, hl_numbering *keys, hl_thread_run *run,
     for (uint32_t depth = 0; depth <= callers.count; depth++, parent = number + 1) {
         bool leaf = depth == callers.count;
         uint32_t site = leaf ? 0 : callers.items[callers.count - 1 - depth]->number;
-        twig *t =
-            hl_group(grown, keys, &number, parent, site, leaf ? kind_of(run, part->object) : 0);
+        unsorted_node *t =
+            hl_group(nodes, keys, &number, parent, site, leaf ? kind_of(run, part->object) : 0);
         if (!t)
             return false;
         t->parent = parent;
@@ -123,23 +125,23 @@ static bool add_branch(twigs *grown, hl_numbering *keys, hl_thread_run *run,
     return true;
 }
 
-static int compare_twigs(const void *left, const void *right)
+static int compare_nodes(const void *left, const void *right)
 {
-    const twig *a = left, *b = right;
+    const unsorted_node *a = left, *b = right;
     return hl_then(hl_compare(a->parent, b->parent), hl_then(hl_compare(b->node.time, a->node.time),
                                                              hl_compare(a->number, b->number)));
 }
 
 /* The tree has room for all. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void list_children(hl_wait_tree *tree, const twigs *grown, uint64_t parent)
+static void list_children(hl_wait_tree *tree, const unsorted_nodes *nodes, uint64_t parent)
 {
     uint32_t listed = parent ? (uint32_t)tree->count - 1 : 0;
-    for (size_t i = parent ? hl_array_count_up_to(grown, parent - 1) : 0;
-         i < grown->count && grown->items[i].parent == parent; i++) {
-        tree->items[tree->count] = grown->items[i].node;
+    for (size_t i = parent ? hl_array_count_up_to(nodes, parent - 1) : 0;
+         i < nodes->count && nodes->items[i].parent == parent; i++) {
+        tree->items[tree->count] = nodes->items[i].node;
         tree->items[tree->count++].parent = listed;
-        list_children(tree, grown, (uint64_t)grown->items[i].number + 1);
+        list_children(tree, nodes, (uint64_t)nodes->items[i].number + 1);
     }
 }
 
@@ -149,17 +151,17 @@ hl_status hl_sum_wait_tree(hl_wait_tree *tree, hl_thread_run *run, const hl_sele
     *tree = (hl_wait_tree){0};
     hl_wait_sites parts = {0};
     hl_numbering keys = {0};
-    twigs grown = {0};
+    unsorted_nodes nodes = {0};
     bool fits = sum_by_stack(&parts, run, selection);
     for (size_t i = 0; fits && i < parts.count; i++)
-        fits = add_branch(&grown, &keys, run, &parts.items[i]);
-    fits = fits && hl_array_reserve(tree, grown.count);
+        fits = add_stack(&nodes, &keys, run, &parts.items[i]);
+    fits = fits && hl_array_reserve(tree, nodes.count);
     if (fits) {
-        hl_sort(&grown, compare_twigs);
-        list_children(tree, &grown, 0);
+        hl_sort(&nodes, compare_nodes);
+        list_children(tree, &nodes, 0);
     }
     hl_numbering_free(&keys);
     free(parts.items);
-    free(grown.items);
+    free(nodes.items);
     return fits ? HL_OK : hl_fail_memory(err);
 }

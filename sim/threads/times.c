@@ -7,43 +7,20 @@
 #include <math.h>
 
 #include "common/search.h"
-#include "sim/threads/summary.h"
 
 enum {
     SHORTEST_SLICE = 10 * 1000 * 1000 /* ns; the kernel's accounts lag by up to a tick */
 };
 
-const char *hl_thread_state_name(hl_thread_state state)
-{
-    static const char *const names[HL_STATES] = {
-        "running", "ready",   "blocked", "lock",   "condition",
-        "join",    "barrier", "mpi",     "asleep", "idle",
-    };
-    return names[state];
-}
-
-size_t hl_first_wait_from(const hl_thread_row *row, uint64_t time)
-{
-    size_t low = 0;
-    for (size_t high = row->waits.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (row->waits.items[middle].end < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* All the time between waits counts as running, and all that may spin as spinning. */
-static hl_thread_times add_up_waits(const hl_thread_row *row, uint64_t start, uint64_t end)
+static hl_thread_times add_up_waits(const hl_thread *thread, uint64_t start, uint64_t end)
 {
     hl_selection range = {start, end, NULL};
-    hl_thread_times times = {.alive = hl_selected_time(&range, row->start, row->end)};
+    hl_thread_times times = {.alive = hl_selected_time(&range, thread->start, thread->end)};
     times.in[HL_STATE_RUNNING] = times.alive;
-    for (size_t i = hl_first_wait_from(row, start);
-         i < row->waits.count && row->waits.items[i].start < end; i++) {
-        const hl_wait *wait = &row->waits.items[i];
+    for (size_t i = hl_first_wait_from(thread, start);
+         i < thread->waits.count && thread->waits.items[i].start < end; i++) {
+        const hl_wait *wait = &thread->waits.items[i];
         uint64_t time = hl_selected_time(&range, wait->start, wait->end);
         times.waits += wait->start >= start;
         times.in[wait->state] += time;
@@ -72,11 +49,11 @@ static hl_time_slice divide(const hl_thread_times *seen, uint64_t end, double ru
  * Works from the last sample back. A wait for a processor is booked only when it ends, so what a
  * slice has no room for belongs to the one before.
  */
-bool hl_slice_time(hl_thread_row *row, const hl_samples *samples)
+bool hl_thread_slice_time(hl_thread *thread, const hl_samples *samples)
 {
     uint64_t earlier_ready = 0;
     for (size_t count = samples->count; count;) {
-        hl_sample last = samples->items[count - 1], first = {.time = row->start};
+        hl_sample last = samples->items[count - 1], first = {.time = thread->start};
         while (count && last.time - samples->items[count - 1].time < SHORTEST_SLICE)
             count--;
         if (count)
@@ -84,15 +61,15 @@ bool hl_slice_time(hl_thread_row *row, const hl_samples *samples)
         uint64_t running = hl_excess(last.running, first.running);
         uint64_t ready = hl_excess(last.ready, first.ready) + earlier_ready;
         earlier_ready = hl_excess(ready, hl_excess(hl_excess(last.time, first.time), running));
-        hl_thread_times seen = add_up_waits(row, first.time, last.time);
-        if (!hl_array_push(&row->slices, divide(&seen, last.time, (double)running,
-                                                (double)(ready - earlier_ready))))
+        hl_thread_times seen = add_up_waits(thread, first.time, last.time);
+        if (!hl_array_push(&thread->slices, divide(&seen, last.time, (double)running,
+                                                   (double)(ready - earlier_ready))))
             return false;
     }
-    for (size_t i = 0; i < row->slices.count / 2; i++) {
-        hl_time_slice late = row->slices.items[i];
-        row->slices.items[i] = row->slices.items[row->slices.count - 1 - i];
-        row->slices.items[row->slices.count - 1 - i] = late;
+    for (size_t i = 0; i < thread->slices.count / 2; i++) {
+        hl_time_slice late = thread->slices.items[i];
+        thread->slices.items[i] = thread->slices.items[thread->slices.count - 1 - i];
+        thread->slices.items[thread->slices.count - 1 - i] = late;
     }
     return true;
 }
@@ -116,13 +93,14 @@ static void add_slice(hl_thread_times *times, hl_thread_times part, const hl_tim
         times->in[state] += part.in[state];
 }
 
-hl_thread_times hl_thread_times_of(const hl_thread_row *row, uint64_t start, uint64_t end)
+hl_thread_times hl_thread_times_of(const hl_thread *thread, uint64_t start, uint64_t end)
 {
     static const hl_time_slice unsampled = {.end = UINT64_MAX};
     hl_thread_times times = {0};
-    for (size_t i = hl_array_count_up_to(&row->slices, start); start < end; i++) {
-        const hl_time_slice *slice = i < row->slices.count ? &row->slices.items[i] : &unsampled;
-        add_slice(&times, add_up_waits(row, start, hl_least(end, slice->end)), slice);
+    for (size_t i = hl_array_count_up_to(&thread->slices, start); start < end; i++) {
+        const hl_time_slice *slice =
+            i < thread->slices.count ? &thread->slices.items[i] : &unsampled;
+        add_slice(&times, add_up_waits(thread, start, hl_least(end, slice->end)), slice);
         start = slice->end;
     }
     return times;

@@ -11,7 +11,16 @@ typedef struct hl_sample {
 
 typedef HL_ARRAY(hl_sample) hl_samples;
 
-/* Gives a row whose waits are all known its slices. False when memory runs out. */
-bool hl_slice_time(hl_thread_row *row, const hl_samples *samples);
+/* Gives a thread whose waits are all known its slices. False when memory runs out. */
+bool hl_thread_slice_time(hl_thread *thread, const hl_samples *samples);
+
+typedef struct hl_thread_times {
+    uint64_t alive;
+    uint64_t in[HL_STATES]; /* adds up to `alive` */
+    uint64_t spinning;      /* of its waits, on a processor */
+    uint64_t waits;         /* how many */
+} hl_thread_times;
+
+hl_thread_times hl_thread_times_of(const hl_thread *thread, uint64_t start, uint64_t end);
 
 #endif

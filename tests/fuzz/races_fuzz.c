@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "sim/report/races.h"
+#include "sim/threads/races/document.h"
+#include "sim/threads/races/groups.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

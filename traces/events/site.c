@@ -36,7 +36,7 @@ hl_site hl_site_of(hl_symbols *symbols, hl_stack stack, uint64_t position)
     return site;
 }
 
-bool hl_site_is_scaffolding(const char *module, const char *function, const char *file)
+bool hl_site_is_runtime(const char *module, const char *function, const char *file)
 {
     static const char *const modules[] = {"/libc.so", "/libstdc++.so", "/libgomp.so",
                                           "/lib/hotloop/"};

@@ -15,7 +15,7 @@ typedef struct hl_site {
 hl_site hl_site_of(hl_symbols *symbols, hl_stack stack, uint64_t position);
 
 /* Whether a caller only starts a process or a thread, or stands between the program and us. */
-bool hl_site_is_scaffolding(const char *module, const char *function, const char *file);
+bool hl_site_is_runtime(const char *module, const char *function, const char *file);
 
 /* The name in `omp critical(name)`, if the variable is that section's lock; or NULL. */
 const char *hl_site_critical_name(const char *variable);

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "traces/format/catalogue.h"
+#include "traces/format/contents.h"
 
 struct hl_reader {
     char *path;
-    hl_catalogue catalogue;
+    hl_contents contents;
     hl_window window;
     uint64_t from, to; /* a branch is inside if from < its measure <= to */
     bool ended, thread_seen, gap_pending;
@@ -53,11 +53,11 @@ static uint64_t saturating_sum(uint64_t a, uint64_t b)
 
 static hl_status refuse_window(const hl_reader *reader, hl_error *err)
 {
-    const hl_catalogue *catalogue = &reader->catalogue;
-    if (catalogue->damaged)
-        return hl_fail(err, "%s", catalogue->flaw.message);
+    const hl_contents *contents = &reader->contents;
+    if (contents->damaged)
+        return hl_fail(err, "%s", contents->flaw.message);
     return hl_fail(err, "the window starts past the end: after %" PRIu64 " of %" PRIu64 " %s",
-                   reader->from, measure(reader, catalogue->length),
+                   reader->from, measure(reader, contents->length),
                    reader->window.by_branch ? "branches" : "instructions");
 }
 
@@ -66,12 +66,12 @@ static hl_status seek_window(hl_reader *reader, hl_error *err)
     const hl_window *window = &reader->window;
     reader->from = saturating_sum(measure(reader, window->origin), window->skip);
     reader->to = window->count ? saturating_sum(reader->from, window->count) : UINT64_MAX;
-    const hl_catalogue *catalogue = &reader->catalogue;
-    if (window->skip && is_before(reader, catalogue->length))
+    const hl_contents *contents = &reader->contents;
+    if (window->skip && is_before(reader, contents->length))
         return refuse_window(reader, err);
-    while (reader->next_segment + 1 < catalogue->segments.count &&
-           is_before(reader, catalogue->segments.items[reader->next_segment + 1].start))
-        reader->at = catalogue->segments.items[++reader->next_segment].start;
+    while (reader->next_segment + 1 < contents->segments.count &&
+           is_before(reader, contents->segments.items[reader->next_segment + 1].start))
+        reader->at = contents->segments.items[++reader->next_segment].start;
     return HL_OK;
 }
 
@@ -82,7 +82,7 @@ hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *win
         return hl_fail_memory(err);
     reader->window = window ? *window : (hl_window){0};
     reader->path = strdup(path);
-    hl_status status = hl_catalogue_open(&reader->catalogue, path, err);
+    hl_status status = hl_contents_open(&reader->contents, path, err);
     if (status == HL_OK)
         status = reader->path ? seek_window(reader, err) : hl_fail_memory(err);
     if (status != HL_OK) {
@@ -96,13 +96,13 @@ hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *win
 /* At the window's very end only traps can follow, and they are not worth an error. */
 static hl_status load_segment(hl_reader *reader, hl_error *err)
 {
-    hl_catalogue *catalogue = &reader->catalogue;
+    hl_contents *contents = &reader->contents;
     bool satisfied = measure(reader, reader->at) >= reader->to;
-    if (reader->next_segment == catalogue->segments.count)
-        return catalogue->damaged && !satisfied ? hl_fail(err, "%s", catalogue->flaw.message)
-                                                : HL_END;
-    const hl_catalogue_entry *entry = &catalogue->segments.items[reader->next_segment];
-    if (hl_catalogue_read(catalogue, reader->next_segment++, &reader->segment, err) != HL_OK)
+    if (reader->next_segment == contents->segments.count)
+        return contents->damaged && !satisfied ? hl_fail(err, "%s", contents->flaw.message)
+                                               : HL_END;
+    const hl_contents_entry *entry = &contents->segments.items[reader->next_segment];
+    if (hl_contents_read(contents, reader->next_segment++, &reader->segment, err) != HL_OK)
         return satisfied ? HL_END : HL_FAILED;
     reader->segment_end = hl_position_sum(entry->start, entry->chunk.length);
     reader->dictionary = ++reader->dictionaries;
@@ -195,7 +195,7 @@ static hl_status take_batch(hl_reader *reader, hl_batch *batch, hl_error *err)
     *batch = (hl_batch){
         .thread = reader->thread,
         .start = reader->at,
-        .modules = &reader->catalogue.meta.modules,
+        .modules = &reader->contents.meta.modules,
     };
     if (!reader->left)
         return HL_OK;
@@ -212,7 +212,7 @@ static hl_status take_batch(hl_reader *reader, hl_batch *batch, hl_error *err)
 static hl_status check_thread_existed(const hl_reader *reader, hl_error *err)
 {
     uint32_t thread = reader->window.thread;
-    const hl_meta *meta = &reader->catalogue.meta;
+    const hl_meta *meta = &reader->contents.meta;
     bool known = !thread || reader->thread_seen;
     for (size_t i = 0; i < meta->threads.count && !known; i++)
         known = meta->threads.items[i].thread == thread;
@@ -241,27 +241,27 @@ hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err)
 
 const char *hl_reader_flaw(const hl_reader *reader)
 {
-    return *reader->catalogue.flaw.message ? reader->catalogue.flaw.message : NULL;
+    return *reader->contents.flaw.message ? reader->contents.flaw.message : NULL;
 }
 
 const hl_meta *hl_reader_meta(const hl_reader *reader)
 {
-    return &reader->catalogue.meta;
+    return &reader->contents.meta;
 }
 
 hl_position hl_reader_length(const hl_reader *reader)
 {
-    return reader->catalogue.length;
+    return reader->contents.length;
 }
 
 bool hl_reader_reaches_end(const hl_reader *reader)
 {
-    return reader->to > measure(reader, reader->catalogue.length);
+    return reader->to > measure(reader, reader->contents.length);
 }
 
 double hl_reader_progress(const hl_reader *reader)
 {
-    uint64_t end = measure(reader, reader->catalogue.length);
+    uint64_t end = measure(reader, reader->contents.length);
     uint64_t at = measure(reader, reader->at);
     if (end > reader->to)
         end = reader->to;
@@ -274,7 +274,7 @@ void hl_reader_close(hl_reader *reader)
 {
     if (!reader)
         return;
-    hl_catalogue_close(&reader->catalogue);
+    hl_contents_close(&reader->contents);
     hl_segment_free(&reader->segment);
     free(reader->path);
     free(reader);

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/report/thread_store.h"
+#include "sim/threads/load.h"
 
 enum {
     SCREEN_ROWS = 10
@@ -71,9 +72,9 @@ static hl_status select_range(const hl_thread_run *run, const request *asked,
 
 static bool is_called(const hl_thread_run *run, uint32_t row, bool by_rank, uint64_t number)
 {
-    const hl_process *process = hl_row_process(run, row);
+    const hl_process *process = hl_thread_process(run, row);
     return by_rank ? process->ranks && process->rank == number
-                   : run->rows.items[row].thread == number;
+                   : run->threads.items[row].id == number;
 }
 
 /* Lets go of the rows that none of the numbers names. */
@@ -81,20 +82,20 @@ static hl_status narrow(const hl_thread_run *run, const cli_list *list, bool by_
                         hl_error *err)
 {
     const char *what = by_rank ? "rank" : "thread";
-    bool *named = rows + run->rows.count;
-    memset(named, !list->count, run->rows.count);
+    bool *named = rows + run->threads.count;
+    memset(named, !list->count, run->threads.count);
     for (size_t i = 0; i < list->count && list->items[i]; i++) {
         uint64_t number;
         if (!hl_text_digits(list->items[i], 10, &number))
             return hl_misuse(err, "--%s: '%s' is not a number", what, list->items[i]);
         bool found = false;
-        for (uint32_t row = 0; row < run->rows.count; row++)
+        for (uint32_t row = 0; row < run->threads.count; row++)
             if (is_called(run, row, by_rank, number))
                 named[row] = found = true;
         if (!found)
             return hl_fail(err, "%s has no %s %s", run->path, what, list->items[i]);
     }
-    for (size_t row = 0; row < run->rows.count; row++)
+    for (size_t row = 0; row < run->threads.count; row++)
         rows[row] = named[row] && (!by_rank || rows[row]);
     return HL_OK;
 }
@@ -230,7 +231,7 @@ static hl_status load_and_respond(const char *const *paths, const cli_answer *an
     hl_thread_run *run;
     HL_TRY(find_section(answer, asked->table, &section, err));
     HL_TRY(hl_thread_run_load(&run, paths, asked->db ? HL_KEEP_ALL : answer->keep, err));
-    bool *rows = calloc(2 * run->rows.count + 1, sizeof *rows);
+    bool *rows = calloc(2 * run->threads.count + 1, sizeof *rows);
     hl_status status = rows ? respond(run, answer, asked, section, rows, err) : hl_fail_memory(err);
     free(rows);
     hl_thread_run_free(run);

@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "sim/threads/load.h"
 #include "sim/threads/names.h"
+#include "sim/threads/sync_edges.h"
 
 typedef struct chronicler {
     hl_chronicle *chronicle;
@@ -62,7 +64,7 @@ static bool is_in_range(const chronicler *c, uint64_t start, uint64_t end)
 static bool add_lane(const chronicler *c, uint32_t number, uint32_t process, uint32_t name)
 {
     hl_chronicle *chronicle = c->chronicle;
-    const hl_thread_row *row = &c->run->rows.items[number];
+    const hl_thread *row = &c->run->threads.items[number];
     c->lanes[number] = (uint32_t)chronicle->lanes.count;
     if (!hl_array_push(&chronicle->lanes, (hl_lane){.process = process, .name = name}))
         return false;
@@ -97,7 +99,7 @@ static bool add_pair(chronicler *c, uint32_t from, hl_moment first, uint32_t to,
 static bool add_hold(chronicler *c, const hl_hold *hold, uint32_t *turns)
 {
     if (!hl_object_is_lock(c->run->objects.items[hold->object].type) ||
-        (hold->flags & HL_HOLD_NESTED) || !hl_selects_row(c->selection, hold->row) ||
+        (hold->flags & HL_HOLD_NESTED) || !hl_selects_thread(c->selection, hold->thread) ||
         !is_in_range(c, hold->start, hold->end))
         return true;
     hl_moment acquire = {
@@ -111,7 +113,7 @@ static bool add_hold(chronicler *c, const hl_hold *hold, uint32_t *turns)
     hl_moment release = acquire;
     release.time = hold->end;
     release.kind = HL_MOMENT_RELEASE;
-    return add_pair(c, hold->row, acquire, hold->row, release);
+    return add_pair(c, hold->thread, acquire, hold->thread, release);
 }
 
 static bool add_holds(chronicler *c)
@@ -124,9 +126,9 @@ static bool add_holds(chronicler *c)
     return added;
 }
 
-static bool add_transfer(chronicler *c, const hl_transfer *transfer)
+static bool add_transfer(chronicler *c, const hl_matched_message *transfer)
 {
-    const hl_thread_row *rows = c->run->rows.items;
+    const hl_thread *rows = c->run->threads.items;
     hl_moment send = {
         .time = transfer->sent,
         .kind = HL_MOMENT_SEND,
@@ -145,7 +147,7 @@ static bool add_transfer(chronicler *c, const hl_transfer *transfer)
     return add_pair(c, transfer->from, send, transfer->to, receive);
 }
 
-static bool add_wake_up(void *context, const hl_arrow *arrow)
+static bool add_wake_up(void *context, const hl_sync_edge *arrow)
 {
     chronicler *c = context;
     if (arrow->state == HL_STATE_MPI)
@@ -171,7 +173,7 @@ static hl_status finish(chronicler *c, bool added, hl_error *err)
 {
     added = added && add_holds(c);
     if (added)
-        hl_thread_run_arrows(c->run, c->selection, add_wake_up, c);
+        hl_sync_edges_visit(c->run, c->selection, add_wake_up, c);
     free(c->lanes);
     note_blind_spots(c);
     return added ? hl_chronicle_finish(c->chronicle, err) : hl_fail_memory(err);
@@ -179,14 +181,15 @@ static hl_status finish(chronicler *c, bool added, hl_error *err)
 
 hl_status hl_chronicle_of_threads(hl_chronicle *chronicle, hl_thread_run *run, hl_error *err)
 {
-    chronicler c = {chronicle, run, &HL_WHOLE_RUN, calloc(run->rows.count + 1, sizeof *c.lanes), 0};
+    chronicler c = {chronicle, run, &HL_WHOLE_RUN, calloc(run->threads.count + 1, sizeof *c.lanes),
+                    0};
     bool added = c.lanes;
     chronicle->is_mpi = run->ranks;
     for (size_t i = 0; added && i < run->processes.count; i++)
         added = add_process(&c, &run->processes.items[i]);
-    for (uint32_t i = 0; added && i < run->rows.count; i++)
-        added =
-            add_lane(&c, i, run->rows.items[i].process, text_term(&c, run->rows.items[i].label));
+    for (uint32_t i = 0; added && i < run->threads.count; i++)
+        added = add_lane(&c, i, run->threads.items[i].process,
+                         text_term(&c, run->threads.items[i].label));
     for (size_t i = 0; added && i < run->transfers.count; i++)
         added = add_transfer(&c, &run->transfers.items[i]);
     if (run->flaw)
@@ -200,17 +203,17 @@ hl_status hl_chronicle_of_threads(hl_chronicle *chronicle, hl_thread_run *run, h
 static hl_status add_own_rows(chronicler c, const hl_meta *meta, uint32_t thread, bool *chosen,
                               hl_error *err)
 {
-    c.lanes = calloc(c.run->rows.count + 1, sizeof *c.lanes);
+    c.lanes = calloc(c.run->threads.count + 1, sizeof *c.lanes);
     bool added = c.lanes && chosen;
-    for (uint32_t i = 0; added && i < c.run->rows.count; i++) {
-        const hl_thread_row *row = &c.run->rows.items[i];
+    for (uint32_t i = 0; added && i < c.run->threads.count; i++) {
+        const hl_thread *row = &c.run->threads.items[i];
         chosen[i] =
             c.run->processes.items[row->process].meta->origin.process == meta->origin.process &&
-            (!thread || thread == row->thread) && is_in_range(&c, row->start, row->end);
+            (!thread || thread == row->id) && is_in_range(&c, row->start, row->end);
         if (chosen[i])
             added = add_lane(
                 &c, i, 0,
-                hl_chronicle_format(c.chronicle, HL_TERM_TEXT, "thread %u waits", row->thread));
+                hl_chronicle_format(c.chronicle, HL_TERM_TEXT, "thread %u waits", row->id));
     }
     return finish(&c, added, err);
 }
@@ -220,8 +223,8 @@ hl_status hl_chronicle_add_waits(hl_chronicle *chronicle, const char *trace, con
 {
     hl_thread_run *run;
     HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, HL_KEEP_LOCKS, err));
-    bool *chosen = calloc(run->rows.count + 1, sizeof *chosen);
-    range.rows = chosen;
+    bool *chosen = calloc(run->threads.count + 1, sizeof *chosen);
+    range.threads = chosen;
     hl_status status =
         add_own_rows((chronicler){chronicle, run, .selection = &range}, meta, thread, chosen, err);
     free(chosen);

@@ -17,8 +17,8 @@
 #include "common/output.h"
 #include "common/scratch.h"
 #include "common/text.h"
+#include "sim/threads/races/document.h"
 #include "sim/threads/races/launch.h"
-#include "sim/threads/races/parts.h"
 #include "traces/format/meta.h"
 
 enum {

@@ -2,12 +2,16 @@
  * One process's XML file, in protocol 4 or any later one: elements that are not known are passed
  * over, and errors of kinds that are not known are listed as problems.
  */
+#include "sim/threads/races/document.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/numbering.h"
-#include "sim/threads/races/parts.h"
+#include "sim/threads/races/groups.h"
+#include "sim/threads/races/report.h"
+#include "sim/threads/races/stack.h"
 
 typedef struct membership {
     bool is_race, is_counted;
@@ -57,7 +61,7 @@ static hl_race_problem read_problem(hl_races *races, const hl_xml_node *error)
     const hl_xml_node *what = hl_xml_child(error, "xwhat");
     return (hl_race_problem){
         .kind = hl_races_copy(races, kind ? kind : "unknown"),
-        .message = hl_races_copy(races, hl_race_words(what ? what : hl_xml_child(error, "what"))),
+        .message = hl_races_copy(races, hl_xml_sentence(what ? what : hl_xml_child(error, "what"))),
         .stack = hl_race_stack_read(races, hl_xml_child(error, "stack")),
         .count = 1,
     };
@@ -143,7 +147,7 @@ static hl_status take_element(void *context, const hl_xml_node *node, hl_error *
     return d->races->exhausted ? hl_fail_memory(err) : HL_OK;
 }
 
-static void judge_ending(document *d, const char *name, const char *flaw)
+static void note_ending(document *d, const char *name, const char *flaw)
 {
     hl_races *races = d->races;
     if (!name)
@@ -173,7 +177,7 @@ hl_status hl_races_read(hl_races *races, FILE *stream, const char *name, hl_erro
     hl_error flaw;
     hl_status status = hl_xml_read(stream, take_element, &d, &flaw, err);
     if (status == HL_OK) {
-        judge_ending(&d, name, flaw.message);
+        note_ending(&d, name, flaw.message);
         add_process(races, d.process);
     } else if (name) {
         hl_error_prefix(err, "%s", name);

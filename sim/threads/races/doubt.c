@@ -3,9 +3,11 @@
  * move on x86, and OpenMP runtimes synchronise through futexes, so both look like races to them.
  * openmp/annotations.c removes most of the latter.
  */
+#include "sim/threads/races/doubt.h"
+
 #include <string.h>
 
-#include "sim/threads/races/parts.h"
+#include "sim/threads/races/stack.h"
 
 static bool holds_any(const char *text, const char *const *parts)
 {
@@ -113,15 +115,4 @@ hl_race_doubt hl_race_judge(const hl_race *race)
     if (is_in_region(a) && is_in_region(b))
         return HL_DOUBT_REGION;
     return is_in_region(a) || is_in_region(b) ? HL_DOUBT_REGION_EDGE : HL_DOUBT_NONE;
-}
-
-const char *hl_race_doubt_reason(hl_race_doubt doubt)
-{
-    static const char *const reasons[] = {
-        [HL_DOUBT_REGION] = "both in OpenMP code whose ordering the tool cannot see",
-        [HL_DOUBT_REGION_EDGE] = "one side in OpenMP code whose ordering the tool cannot see",
-        [HL_DOUBT_ATOMIC] = "probably an atomic operation, which the tool takes for a plain one",
-        [HL_DOUBT_RUNTIME] = "inside the OpenMP runtime, whose own ordering the tool cannot see",
-    };
-    return reasons[doubt];
 }

@@ -8,7 +8,7 @@
 
 #include "common/locate.h"
 #include "common/text.h"
-#include "sim/threads/races/parts.h"
+#include "sim/threads/races/stack.h"
 #include "traces/symbols/linkage.h"
 
 typedef HL_ARRAY(char *) words;

@@ -1,7 +1,7 @@
 /*
  * What Helgrind or DRD found in one run of a program, over all its processes. Zero an hl_races,
- * read each XML file into it, and finish it. Its strings and stacks live as long as it does, and a
- * string that is not known is NULL.
+ * read each XML file into it (document.h), and finish it (groups.h). Its strings and stacks live as
+ * long as it does, and a string that is not known is NULL.
  */
 #ifndef HL_SIM_THREADS_RACES_RACES_H
 #define HL_SIM_THREADS_RACES_RACES_H
@@ -56,7 +56,7 @@ typedef struct hl_race_variable {
     hl_race_stack allocation;
 } hl_race_variable;
 
-/* In the order of ranking. */
+/* Why a race may be a false alarm. Races are ranked in this order. */
 typedef enum hl_race_doubt {
     HL_DOUBT_NONE,
     HL_DOUBT_REGION,
@@ -107,15 +107,7 @@ typedef struct hl_races {
     bool exhausted; /* memory ran out */
 } hl_races;
 
-/*
- * `name` is for messages, and NULL calls the file by its process. A process that calls exec leaves
- * its file cut short, which is no flaw if the next program's file is read after it.
- */
-hl_status hl_races_read(hl_races *races, FILE *stream, const char *name, hl_error *err);
-
-/* Reads the accesses' source lines, judges each race, and ranks them. Call it once. */
-hl_status hl_races_finish(hl_races *races, hl_error *err);
-
+/* Frees all that the races own, and leaves them zeroed. */
 void hl_races_free(hl_races *races);
 
 /* Whether the program's author wrote it; see traces/symbols/own_code.h. */
@@ -127,9 +119,25 @@ hl_race_frame hl_race_site(hl_race_stack stack);
 /* The same for an access, which has none unless it is exact. */
 hl_race_frame hl_race_access_site(const hl_race_access *access);
 
+/* What follows the last '/' of a path, within that path; "" for NULL. */
+const char *hl_race_file_name(const char *path);
+
+/* These four return constant text. */
 const char *hl_race_kind(const hl_race *race); /* "write-write", "read-write" or "unknown" */
-const char *hl_race_action_name(hl_race_action action); /* NULL if unknown */
-const char *hl_race_storage_name(hl_race_storage storage);
-const char *hl_race_doubt_reason(hl_race_doubt doubt); /* NULL for none */
+const char *hl_race_action_name(hl_race_action action); /* "read" or "write"; NULL if unknown */
+const char *
+hl_race_storage_name(hl_race_storage storage);         /* "global", "stack", "heap", "unknown" */
+const char *hl_race_doubt_reason(hl_race_doubt doubt); /* a sentence; NULL for HL_DOUBT_NONE */
+
+/* The rest is for filling the races. When memory runs out, these set `exhausted` and carry on. */
+
+/* Takes over memory from malloc, to be freed with the races, and returns it; NULL on failure. */
+void *hl_races_own(hl_races *races, void *memory);
+
+/* Like sprintf, into memory that the races own; "" on failure. */
+const char *hl_races_format(hl_races *races, const char *format, ...) HL_PRINTF(2, 3);
+
+/* A copy that the races own; NULL for NULL. */
+const char *hl_races_copy(hl_races *races, const char *text);
 
 #endif

@@ -7,20 +7,13 @@
  *     DRD       Conflicting load by thread 3 at 0x0010c14c size 4
  *               and the stretch of another thread that holds the earlier access
  */
+#include "sim/threads/races/report.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/threads/races/parts.h"
-
-const char *hl_race_words(const hl_xml_node *node)
-{
-    const char *words = NULL;
-    if (hl_xml_is(node, "xwhat") || hl_xml_is(node, "xauxwhat"))
-        words = hl_xml_text(node, "text");
-    else if (hl_xml_is(node, "what") || hl_xml_is(node, "auxwhat"))
-        words = node->text.items;
-    return words ? words : "";
-}
+#include "sim/threads/races/stack.h"
+#include "sim/threads/races/variable.h"
 
 static unsigned number_after(const char *words, const char *phrase)
 {
@@ -39,7 +32,7 @@ static hl_race_stack stack_after(hl_races *races, const hl_xml_node *sentence)
 
 static hl_race_access access_of(hl_races *races, const hl_xml_node *sentence)
 {
-    const char *words = hl_race_words(sentence);
+    const char *words = hl_xml_sentence(sentence);
     bool writes = strstr(words, " write ") || strstr(words, " store ");
     bool reads = strstr(words, " read ") || strstr(words, " load ");
     return (hl_race_access){
@@ -56,7 +49,7 @@ static hl_race_access access_of(hl_races *races, const hl_xml_node *sentence)
 static const hl_xml_node *sentence_with(const hl_xml_node *error, const char *phrase)
 {
     const hl_xml_node *node = error->first;
-    while (node && !strstr(hl_race_words(node), phrase))
+    while (node && !strstr(hl_xml_sentence(node), phrase))
         node = node->next;
     return node;
 }

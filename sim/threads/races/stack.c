@@ -1,16 +1,12 @@
-/* Stacks, and the frame of each that the program's author would look at. */
+/*
+ * Reads a stack's frames. Those of hotloop's own OpenMP annotations help to judge a race, but are
+ * not shown.
+ */
+#include "sim/threads/races/stack.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "sim/threads/races/parts.h"
-#include "traces/symbols/own_code.h"
-
-const char *hl_race_file_name(const char *path)
-{
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash ? slash + 1 : path ? path : "";
-}
 
 static hl_race_frame read_frame(hl_races *races, const hl_xml_node *frame)
 {
@@ -42,31 +38,13 @@ bool hl_race_frame_is_annotation(const hl_race_frame *frame)
     return strcmp(hl_race_file_name(frame->module), HL_RACE_ANNOTATIONS) == 0;
 }
 
-void hl_race_stack_tidy(hl_race_stack *stack)
+void hl_race_stack_drop_annotations(hl_race_stack *stack)
 {
     size_t kept = 0;
     for (size_t i = 0; i < stack->depth; i++)
         if (!hl_race_frame_is_annotation(&stack->frames[i]))
             stack->frames[kept++] = stack->frames[i];
     stack->depth = kept;
-}
-
-bool hl_race_frame_is_own(const hl_race_frame *frame)
-{
-    return hl_is_own_code(frame->module, frame->file, frame->function);
-}
-
-hl_race_frame hl_race_site(hl_race_stack stack)
-{
-    for (size_t i = 0; i < stack.depth; i++)
-        if (hl_race_frame_is_own(&stack.frames[i]))
-            return stack.frames[i];
-    return stack.depth ? stack.frames[0] : (hl_race_frame){0};
-}
-
-hl_race_frame hl_race_access_site(const hl_race_access *access)
-{
-    return access->exact ? hl_race_site(access->stack) : (hl_race_frame){0};
 }
 
 const char *hl_race_frame_label(hl_races *races, hl_race_frame frame)

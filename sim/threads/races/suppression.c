@@ -3,9 +3,9 @@
  * and so hide every other race in them. These name lines. A suppression sees only the access that
  * is caught, which in another run may be either, so each side gets one.
  */
-#include <string.h>
+#include "sim/threads/races/suppression.h"
 
-#include "sim/threads/races/parts.h"
+#include <string.h>
 
 /* A file's name is data: it must not end a line of the suppression. */
 static const char *one_line(hl_races *races, const char *text)

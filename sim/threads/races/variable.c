@@ -1,8 +1,10 @@
 /* Names the memory that a race is on. The XML says that only in English sentences. */
+#include "sim/threads/races/variable.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/threads/races/parts.h"
+#include "sim/threads/races/stack.h"
 #include "traces/symbols/functions.h"
 
 /* What follows the phrase; NULL if the text does not have it. */
@@ -36,7 +38,7 @@ static void take_name(hl_races *races, hl_race_variable *variable, const char *t
 /* The second sentence on a variable that debug information knows. */
 static void take_declaration(hl_races *races, hl_race_variable *variable, const hl_xml_node *node)
 {
-    if (strstr(hl_race_words(node), "in frame #"))
+    if (strstr(hl_xml_sentence(node), "in frame #"))
         variable->storage = HL_STORAGE_STACK;
     variable->file = hl_races_copy(races, hl_xml_text(node, "file"));
     variable->line = (unsigned)hl_xml_number(node, "line");
@@ -45,7 +47,7 @@ static void take_declaration(hl_races *races, hl_race_variable *variable, const 
 /* Location 0x10c130 is 0 bytes inside global var "a", or: ... inside a.b[3], */
 static void take_location(hl_races *races, hl_race_variable *variable, const hl_xml_node *node)
 {
-    const char *words = hl_race_words(node);
+    const char *words = hl_xml_sentence(node);
     const char *quoted = after(words, " var \"");
     const char *name = quoted ? quoted : after(words, " inside ");
     if (name)
@@ -65,7 +67,7 @@ static void take_block(hl_races *races, hl_race_variable *variable, const hl_xml
 
 static void take_local(hl_races *races, hl_race_variable *variable, const hl_xml_node *node)
 {
-    const char *function = after(hl_race_words(node->next), ", created by ");
+    const char *function = after(hl_xml_sentence(node->next), ", created by ");
     variable->name =
         function ? hl_races_format(races, "a local of %s", function) : "a thread's stack";
     variable->storage = HL_STORAGE_STACK;
@@ -79,7 +81,7 @@ static void take_section(hl_races *races, hl_race_variable *variable, const char
 
 static void take_clue(hl_races *races, hl_race_variable *variable, const hl_xml_node *node)
 {
-    const char *words = hl_race_words(node);
+    const char *words = hl_xml_sentence(node);
     const char *symbol = after(words, "inside data symbol \"");
     const char *segment = after(words, " segment of ");
     const char *section = after(words, " section of ");

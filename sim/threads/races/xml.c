@@ -221,3 +221,13 @@ uint64_t hl_xml_number(const hl_xml_node *node, const char *name)
     bool hex = text && strncmp(text, "0x", 2) == 0;
     return text && hl_text_digits(hex ? text + 2 : text, hex ? 16 : 10, &number) ? number : 0;
 }
+
+const char *hl_xml_sentence(const hl_xml_node *node)
+{
+    const char *words = NULL;
+    if (hl_xml_is(node, "xwhat") || hl_xml_is(node, "xauxwhat"))
+        words = hl_xml_text(node, "text");
+    else if (hl_xml_is(node, "what") || hl_xml_is(node, "auxwhat"))
+        words = node->text.items;
+    return words ? words : "";
+}

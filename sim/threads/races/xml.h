@@ -31,4 +31,7 @@ const hl_xml_node *hl_xml_child(const hl_xml_node *node, const char *name);
 const char *hl_xml_text(const hl_xml_node *node, const char *name); /* NULL if missing or empty */
 uint64_t hl_xml_number(const hl_xml_node *node, const char *name);  /* 12 or 0xC; else 0 */
 
+/* The words of a <what>, <xwhat>, <auxwhat> or <xauxwhat>; "" for any other node. */
+const char *hl_xml_sentence(const hl_xml_node *node);
+
 #endif

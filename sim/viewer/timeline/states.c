@@ -7,6 +7,7 @@
 #include "common/search.h"
 #include "sim/report/values.h"
 #include "sim/threads/summary.h"
+#include "sim/threads/sync_edges.h"
 #include "sim/viewer/timeline/chart.h"
 #include "sim/viewer/timeline/threads.h"
 
@@ -29,12 +30,12 @@ typedef struct piece {
 } piece;
 
 typedef struct walk {
-    const hl_thread_row *row;
+    const hl_thread *row;
     size_t next_wait;
     uint64_t time, end;
 } walk;
 
-static walk walk_of(const hl_thread_row *row, const hl_selection *selection)
+static walk walk_of(const hl_thread *row, const hl_selection *selection)
 {
     return (walk){row, hl_first_wait_from(row, selection->start),
                   hl_most(row->start, selection->start), hl_least(row->end, selection->end)};
@@ -79,7 +80,7 @@ typedef struct cell {
     uint64_t all, by_state[HL_STATES];
 } cell;
 
-static cell sum_column(const painter *p, const hl_thread_row *row, size_t column)
+static cell sum_column(const painter *p, const hl_thread *row, size_t column)
 {
     hl_selection range = {hl_ruler_edge(p->request->ruler, column),
                           hl_ruler_edge(p->request->ruler, column + 1), NULL};
@@ -125,7 +126,7 @@ static void paint_row(const painter *p, uint32_t row, json_t *cells)
     cell held = {0};
     size_t since = 0;
     for (size_t column = 0; column < ruler.columns; column++) {
-        cell sums = sum_column(p, &p->run->rows.items[row], column);
+        cell sums = sum_column(p, &p->run->threads.items[row], column);
         if (memcmp(&sums, &held, sizeof sums) == 0)
             continue;
         append_cell(cells, since, column - since, hl_row_id(p->run, row), &held);
@@ -138,16 +139,17 @@ static void paint_row(const painter *p, uint32_t row, json_t *cells)
 static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
 {
     const hl_code_site *site = hl_run_site(run, wait->stack);
-    return json_pack("{so so so so so}", "label", hl_json_text(site->function), "where",
-                     hl_json_text(site->where), "module", hl_json_text(site->module), "object",
-                     hl_json_text(hl_run_object_label(run, wait->object)), "woken_by",
-                     hl_json_text(wait->by == HL_NO_ROW ? NULL : run->rows.items[wait->by].label));
+    return json_pack(
+        "{so so so so so}", "label", hl_json_text(site->function), "where",
+        hl_json_text(site->where), "module", hl_json_text(site->module), "object",
+        hl_json_text(hl_run_object_label(run, wait->object)), "woken_by",
+        hl_json_text(wait->by == HL_NO_THREAD ? NULL : run->threads.items[wait->by].label));
 }
 
 /* A wait is listed whole, so that its length is true. False when memory runs out. */
 static bool list_row(painter *p, uint32_t row, json_t *spans)
 {
-    const hl_thread_row *listed = &p->run->rows.items[row];
+    const hl_thread *listed = &p->run->threads.items[row];
     walk w = walk_of(listed, &p->selection);
     for (piece each; next_piece(&w, &each);) {
         uint32_t site = 0;
@@ -175,9 +177,9 @@ static bool list_row(painter *p, uint32_t row, json_t *spans)
 static size_t count_waits(const painter *p)
 {
     size_t count = 0;
-    for (uint32_t i = 0; i < p->run->rows.count; i++) {
-        const hl_thread_row *row = &p->run->rows.items[i];
-        if (!hl_selects_row(&p->selection, i))
+    for (uint32_t i = 0; i < p->run->threads.count; i++) {
+        const hl_thread *row = &p->run->threads.items[i];
+        if (!hl_selects_thread(&p->selection, i))
             continue;
         count += hl_first_wait_from(row, p->selection.end) +
                  hl_array_count_up_to(&row->slices, p->selection.end);
@@ -188,7 +190,7 @@ static size_t count_waits(const painter *p)
 }
 
 /* An arrow is [start, end, from, to, key, what]. With a stride of 0, they are only counted. */
-static bool visit_arrow(void *visitor, const hl_arrow *arrow)
+static bool visit_arrow(void *visitor, const hl_sync_edge *arrow)
 {
     painter *p = visitor;
     if (p->arrow_stride && p->arrow_count % p->arrow_stride == 0)
@@ -206,11 +208,11 @@ static bool visit_arrow(void *visitor, const hl_arrow *arrow)
 static void add_arrows(painter *p, json_t *chart)
 {
     json_object_set_new(chart, "arrows", p->arrows = json_array());
-    hl_thread_run_arrows(p->run, &p->selection, visit_arrow, p);
+    hl_sync_edges_visit(p->run, &p->selection, visit_arrow, p);
     json_object_set_new(chart, "arrow_count", hl_json_count(p->arrow_count));
     p->arrow_stride = (p->arrow_count + p->request->most_arrows - 1) / p->request->most_arrows;
     p->arrow_count = 0;
-    hl_thread_run_arrows(p->run, &p->selection, visit_arrow, p);
+    hl_sync_edges_visit(p->run, &p->selection, visit_arrow, p);
 }
 
 static json_t *describe_states(void)
@@ -234,10 +236,10 @@ hl_status hl_chart_states(hl_thread_run *run, const hl_states_request *request, 
     json_object_set_new(made, "keys", describe_states());
     json_object_set_new(made, each_wait ? "spans" : "cells", marks);
     json_object_set_new(made, "sites", p.sites = json_array());
-    for (uint32_t row = 0; fits && row < run->rows.count; row++) {
-        if (hl_selects_row(&p.selection, row) && each_wait)
+    for (uint32_t row = 0; fits && row < run->threads.count; row++) {
+        if (hl_selects_thread(&p.selection, row) && each_wait)
             fits = list_row(&p, row, marks);
-        else if (hl_selects_row(&p.selection, row))
+        else if (hl_selects_thread(&p.selection, row))
             paint_row(&p, row, marks);
     }
     hl_numbering_free(&p.site_numbers);

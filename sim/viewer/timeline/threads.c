@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "sim/threads/load.h"
+
 static hl_status load(void **out, hl_viewer_input *input, hl_error *err)
 {
     hl_thread_run *run;
@@ -43,7 +45,7 @@ hl_status hl_input_length(hl_viewer_input *input, uint64_t *length, hl_error *er
 
 static bool is_own(const hl_viewer_input *input, const hl_thread_run *run, uint32_t row)
 {
-    const hl_meta *meta = run->processes.items[run->rows.items[row].process].meta;
+    const hl_meta *meta = run->processes.items[run->threads.items[row].process].meta;
     return !input->reader || meta->origin.process == hl_reader_meta(input->reader)->origin.process;
 }
 
@@ -56,10 +58,10 @@ hl_status hl_answer_about_threads(hl_threads_answer *answerer, const hl_question
     HL_TRY(hl_input_threads(question->input, &run, err));
     HL_TRY(hl_input_length(question->input, &length, err));
     HL_TRY(hl_request_read(&request, question, length, err));
-    bool *rows = calloc(run->rows.count + 1, sizeof *rows);
+    bool *rows = calloc(run->threads.count + 1, sizeof *rows);
     if (!rows)
         return hl_fail_memory(err);
-    for (uint32_t i = 0; i < run->rows.count; i++)
+    for (uint32_t i = 0; i < run->threads.count; i++)
         rows[i] = is_own(question->input, run, i) &&
                   (!request.focus.thread || request.focus.thread == hl_row_id(run, i));
     hl_selection selection = {request.from, request.to < length ? request.to : UINT64_MAX, rows};

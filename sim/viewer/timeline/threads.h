@@ -14,7 +14,7 @@ hl_status hl_input_threads(hl_viewer_input *input, hl_thread_run **run, hl_error
 /* The page's number for a row: in a trace its thread, and else its place from 1. */
 static inline uint32_t hl_row_id(const hl_thread_run *run, uint32_t row)
 {
-    return run->clock == HL_CLOCK_INSTRUCTIONS ? run->rows.items[row].thread : row + 1;
+    return run->clock == HL_CLOCK_INSTRUCTIONS ? run->threads.items[row].id : row + 1;
 }
 
 /* A trace keeps its own length, whatever its events say. */

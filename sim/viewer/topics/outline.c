@@ -30,10 +30,10 @@ static hl_status list_event_rows(hl_viewer_input *input, json_t *rows, hl_error 
 {
     hl_thread_run *run;
     HL_TRY(hl_input_threads(input, &run, err));
-    for (uint32_t i = 0; i < run->rows.count; i++) {
-        json_t *row =
-            json_pack("{so sb so}", "id", hl_json_count(hl_row_id(run, i)), "runtime",
-                      run->rows.items[i].runtime, "label", hl_json_text(run->rows.items[i].label));
+    for (uint32_t i = 0; i < run->threads.count; i++) {
+        json_t *row = json_pack("{so sb so}", "id", hl_json_count(hl_row_id(run, i)), "runtime",
+                                run->threads.items[i].runtime, "label",
+                                hl_json_text(run->threads.items[i].label));
         hl_json_add_thread(row, run, i);
         json_array_append_new(rows, row);
     }

@@ -18,11 +18,11 @@ enum {
 static hl_status picture(hl_thread_run *run, const hl_request *request,
                          const hl_selection *selection, json_t **out, hl_error *err)
 {
-    size_t rows = request->focus.thread ? 1 : run->rows.count, columns = HL_PICTURE_COLUMNS;
+    size_t rows = request->focus.thread ? 1 : run->threads.count, columns = HL_PICTURE_COLUMNS;
     while (columns > FEWEST_COLUMNS && columns * rows > MOST_CELLS)
         columns /= 2;
-    hl_states_request wanted = {hl_ruler_over(request->from, request->to, columns), selection->rows,
-                                request->focus.code, MOST_WAITS, MOST_ARROWS};
+    hl_states_request wanted = {hl_ruler_over(request->from, request->to, columns),
+                                selection->threads, request->focus.code, MOST_WAITS, MOST_ARROWS};
     return hl_chart_states(run, &wanted, out, err);
 }
 

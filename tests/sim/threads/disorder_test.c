@@ -29,7 +29,7 @@ static const char *write_nonsense(uint64_t *seed, uint32_t rank)
 
 static void assert_consistent(const hl_thread_run *run)
 {
-    for (const hl_thread_row *row = run->rows.items; row < run->rows.items + run->rows.count;
+    for (const hl_thread *row = run->threads.items; row < run->threads.items + run->threads.count;
          row++) {
         hl_thread_times times = hl_thread_times_of(row, 0, UINT64_MAX);
         assert_int_equal(times.alive, row->end - row->start);

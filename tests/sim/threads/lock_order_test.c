@@ -58,7 +58,7 @@ static void assert_cycles(const char *words, const char *expected)
         assert_false(deadlock->actual);
         for (size_t j = 0; j < deadlock->steps.count; j++) {
             hl_cycle_step step = deadlock->steps.items[j];
-            at += sprintf(at, "%s%u%c%c", j ? " " : "", run->rows.items[step.row].thread,
+            at += sprintf(at, "%s%u%c%c", j ? " " : "", run->threads.items[step.thread].id,
                           (int)run->objects.items[step.held].address,
                           (int)run->objects.items[step.wanted].address);
         }

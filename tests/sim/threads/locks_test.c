@@ -1,6 +1,8 @@
 /* The sums for locks, on runs small enough to add up by hand. Thread n has row n - 1. */
 #include "tests/sim/threads/runs.h"
 
+#include "sim/threads/sync_edges.h"
+
 /* Thread 1 holds from 10 to 50 and thread 2 from 52 to 60. Threads 2 and 3 queue from 20 and 30. */
 static const char queue[] = "10 1 acquire mutex 0xa at=0x100\n"
                             "20 2 wait mutex 0xa at=0x200\n"
@@ -52,7 +54,7 @@ static void a_holder_is_blamed_for_each_thread_that_waits_meanwhile(void **state
     assert_int_equal(summary.holders.count, 3);
     assert_string_equal(where(run, holders[0].site), "0x100");
     assert_int_equal(holders[0].blocking, 30 + 20);
-    assert_int_equal(holders[1].row, 1);
+    assert_int_equal(holders[1].thread, 1);
     assert_int_equal(holders[1].blocking, 8);
     assert_int_equal(holders[2].blocking, 0);
     hl_lock_summary_free(&summary);
@@ -60,7 +62,7 @@ static void a_holder_is_blamed_for_each_thread_that_waits_meanwhile(void **state
     summary = sum(run, (hl_selection){0, UINT64_MAX, (bool[]){false, false, true}});
     assert_int_equal(summary.locks.items[0].acquisitions, 1);
     assert_int_equal(summary.locks.items[0].waited, 33);
-    assert_int_equal(summary.holders.items[0].row, 0);
+    assert_int_equal(summary.holders.items[0].thread, 0);
     assert_int_equal(summary.holders.items[0].blocking, 20);
     hl_lock_summary_free(&summary);
     hl_thread_run_free(run);
@@ -163,7 +165,7 @@ static void locks_from_one_line_are_numbered(void **state)
     hl_thread_run_free(run);
 }
 
-static bool note_arrow(void *text, const hl_arrow *arrow)
+static bool note_arrow(void *text, const hl_sync_edge *arrow)
 {
     sprintf(strchr(text, '\0'), "%u@%lu>%u@%lu ", arrow->from, arrow->start, arrow->to, arrow->end);
     return true;
@@ -173,8 +175,8 @@ static void each_hand_over_is_an_arrow(void **state)
 {
     hl_thread_run *run = run_of(queue);
     char all[64] = "", late[64] = "";
-    hl_thread_run_arrows(run, &HL_WHOLE_RUN, note_arrow, all);
-    hl_thread_run_arrows(run, &(hl_selection){55, 61}, note_arrow, late);
+    hl_sync_edges_visit(run, &HL_WHOLE_RUN, note_arrow, all);
+    hl_sync_edges_visit(run, &(hl_selection){55, 61}, note_arrow, late);
     assert_string_equal(all, "0@50>1@52 1@60>2@63 ");
     assert_string_equal(late, "1@60>2@63 ");
     hl_thread_run_free(run);

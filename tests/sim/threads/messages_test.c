@@ -1,6 +1,8 @@
 /* Matching MPI's messages across ranks, and the time lost to late senders. Rank n has row n. */
 #include "tests/sim/threads/runs.h"
 
+#include "sim/threads/load.h"
+
 static const char *write_rank(uint32_t rank, uint32_t ranks, const char *text)
 {
     char name[32];
@@ -59,7 +61,7 @@ static void the_critical_path_follows_messages(void **state)
     const uint64_t expected[][2] = {{0, 100}, {1, 105}, {1, 120}, {2, 125}, {2, 130}};
     size_t found = 0;
     for (size_t i = 0; i < run->critical_path.count && found < HL_LENGTH(expected); i++) {
-        assert_int_equal(run->critical_path.items[i].row, expected[found][0]);
+        assert_int_equal(run->critical_path.items[i].thread, expected[found][0]);
         found += run->critical_path.items[i].end == expected[found][1];
     }
     assert_int_equal(found, HL_LENGTH(expected));
@@ -124,10 +126,11 @@ static void a_collective_and_the_end_of_mpi_wait_for_the_last_rank(void **state)
                                      "90 1 wait mpi call=MPI_Finalize\n95 1 resume mpi",
                                      "50 1 wait mpi\n50 1 collective peer=-1\n51 1 resume mpi\n"
                                      "60 1 wait mpi call=MPI_Finalize\n96 1 resume mpi");
-    const hl_wait *first = run->rows.items[0].waits.items, *second = run->rows.items[1].waits.items;
+    const hl_wait *first = run->threads.items[0].waits.items,
+                  *second = run->threads.items[1].waits.items;
     assert_int_equal(first[0].by, 1);
     assert_int_equal(first[0].woken, 50);
-    assert_int_equal(second[0].by, HL_NO_ROW);
+    assert_int_equal(second[0].by, HL_NO_THREAD);
     assert_int_equal(second[1].by, 0);
     assert_int_equal(second[1].woken, 90);
     hl_thread_run_free(run);

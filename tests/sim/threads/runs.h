@@ -11,7 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/threads/summary.h"
+#include "sim/threads/load.h"
+#include "sim/threads/sum_heap.h"
+#include "sim/threads/sum_locks.h"
+#include "sim/threads/sum_messages.h"
+#include "sim/threads/sum_path.h"
+#include "sim/threads/sum_regions.h"
+#include "sim/threads/sum_waits.h"
 #include "tests/support/unit.h"
 #include "traces/events/writer.h"
 

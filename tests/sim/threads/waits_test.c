@@ -29,13 +29,13 @@ static hl_thread_run *run_in_ms(const char *text)
 static void a_threads_states_add_up_to_its_life_in_any_range(void **state)
 {
     hl_thread_run *run = run_of(fork_join);
-    hl_thread_times times = hl_thread_times_of(&run->rows.items[0], 0, UINT64_MAX);
+    hl_thread_times times = hl_thread_times_of(&run->threads.items[0], 0, UINT64_MAX);
     assert_int_equal(times.alive, 200);
     assert_int_equal(times.waits, 3);
     assert_int_equal(times.in[HL_STATE_JOIN], 67);
     assert_int_equal(times.in[HL_STATE_ASLEEP], 20);
     assert_int_equal(times.in[HL_STATE_RUNNING], 113);
-    times = hl_thread_times_of(&run->rows.items[0], 160, 175);
+    times = hl_thread_times_of(&run->threads.items[0], 160, 175);
     assert_int_equal(times.waits, 1);
     assert_int_equal(times.in[HL_STATE_JOIN], 7);
     assert_int_equal(times.in[HL_STATE_RUNNING], 3);
@@ -47,7 +47,7 @@ static void assert_divided(const char *text, uint64_t running, uint64_t ready, u
                            uint64_t spinning)
 {
     hl_thread_run *run = run_in_ms(text);
-    hl_thread_times times = hl_thread_times_of(&run->rows.items[0], 0, UINT64_MAX);
+    hl_thread_times times = hl_thread_times_of(&run->threads.items[0], 0, UINT64_MAX);
     assert_int_equal(times.in[HL_STATE_RUNNING], running * MS);
     assert_int_equal(times.in[HL_STATE_READY], ready * MS);
     assert_int_equal(times.in[HL_STATE_BLOCKED], blocked * MS);
@@ -103,9 +103,9 @@ static void assert_path(const char *events, const char *expected)
     hl_thread_run *run = run_of(events);
     char text[512] = "";
     for (size_t i = 0; i < run->critical_path.count; i++) {
-        const hl_stretch *s = &run->critical_path.items[i];
+        const hl_critical_interval *s = &run->critical_path.items[i];
         assert_int_equal(s->start, i ? s[-1].end : 0);
-        sprintf(strchr(text, '\0'), "%u %s %lu%s; ", run->rows.items[s->row].thread,
+        sprintf(strchr(text, '\0'), "%u %s %lu%s; ", run->threads.items[s->thread].id,
                 hl_thread_state_name(s->state), s->end, s->serial ? "!" : "");
     }
     assert_string_equal(text, expected);
@@ -217,8 +217,8 @@ static void a_barrier_is_opened_by_the_thread_that_comes_back_from_a_task_last(v
                                 "90 1 wait omp-barrier 1\n"
                                 "91 1 resume omp-barrier 1\n"
                                 "92 2 resume omp-barrier 1\n");
-    assert_int_equal(run->rows.items[1].waits.items[0].by, 0);
-    assert_int_equal(run->rows.items[1].waits.items[0].woken, 90);
+    assert_int_equal(run->threads.items[1].waits.items[0].by, 0);
+    assert_int_equal(run->threads.items[1].waits.items[0].woken, 90);
     hl_thread_run_free(run);
 }
 
@@ -228,8 +228,8 @@ static void the_threads_of_a_team_are_made_at_the_region_and_no_others_are(void 
                                 "11 1 create 2 at=0x100\n"
                                 "12 1 work-begin 1 extra=2\n"
                                 "13 1 create 3 at=0x510\n");
-    assert_string_equal(hl_run_site(run, run->rows.items[1].made_at)->where, "0x500");
-    assert_string_equal(hl_run_site(run, run->rows.items[2].made_at)->where, "0x510");
+    assert_string_equal(hl_run_site(run, run->threads.items[1].made_at)->where, "0x500");
+    assert_string_equal(hl_run_site(run, run->threads.items[2].made_at)->where, "0x510");
     hl_thread_run_free(run);
 }
 

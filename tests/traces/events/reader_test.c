@@ -5,7 +5,7 @@
 #include "tests/support/unit.h"
 #include "traces/events/encoder.h"
 #include "traces/events/reader.h"
-#include "traces/events/siblings.h"
+#include "traces/events/run_files.h"
 #include "traces/events/writer.h"
 #include "traces/format/chunk.h"
 #include "traces/format/reader.h"
@@ -250,7 +250,7 @@ static void each_reader_names_the_command_for_the_other_kind_of_file(void **stat
     assert_fails(hl_reader_open(&branches, scratch_path("a.hle"), NULL, &err), "hotloop locks");
 }
 
-static void siblings_come_by_rank_without_those_of_another_run(void **state)
+static void a_runs_files_come_by_rank_without_those_of_another_run(void **state)
 {
     write_events(scratch_path("r.hle"), &(hl_process){.run = 5}, 0, 1);
     write_events(scratch_path("r.1.hle"), &(hl_process){.run = 5, .rank = 2, .ranks = 3}, 0, 1);
@@ -258,15 +258,15 @@ static void siblings_come_by_rank_without_those_of_another_run(void **state)
     write_events(scratch_path("r.3.hle"), &(hl_process){.run = 4, .rank = 1, .ranks = 3}, 0, 1);
     write_events(scratch_path("r.old.hle"), &(hl_process){.run = 5}, 0, 1);
     hl_error err;
-    hl_siblings siblings;
-    assert_ok(hl_siblings_find(&siblings, scratch_path("r.hle"), &err));
-    assert_int_equal(siblings.files.count, 3);
-    assert_string_equal(siblings.files.items[0].path, scratch_path("r.2.1.hle"));
-    assert_string_equal(siblings.files.items[1].path, scratch_path("r.1.hle"));
-    assert_string_equal(siblings.files.items[2].path, scratch_path("r.hle"));
-    assert_int_equal(siblings.stale.count, 1);
-    assert_string_equal(siblings.stale.items[0], scratch_path("r.3.hle"));
-    hl_siblings_free(&siblings);
+    hl_run_files found;
+    assert_ok(hl_run_files_find(&found, scratch_path("r.hle"), &err));
+    assert_int_equal(found.files.count, 3);
+    assert_string_equal(found.files.items[0].path, scratch_path("r.2.1.hle"));
+    assert_string_equal(found.files.items[1].path, scratch_path("r.1.hle"));
+    assert_string_equal(found.files.items[2].path, scratch_path("r.hle"));
+    assert_int_equal(found.stale.count, 1);
+    assert_string_equal(found.stale.items[0], scratch_path("r.3.hle"));
+    hl_run_files_free(&found);
 }
 
 int main(void)
@@ -279,7 +279,7 @@ int main(void)
         cmocka_unit_test(a_trace_holds_events_and_later_kinds_and_fields_are_passed_over),
         cmocka_unit_test(the_encoder_writes_the_manuals_example),
         cmocka_unit_test(each_reader_names_the_command_for_the_other_kind_of_file),
-        cmocka_unit_test(siblings_come_by_rank_without_those_of_another_run),
+        cmocka_unit_test(a_runs_files_come_by_rank_without_those_of_another_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Damaged files, and files from a later version. */
-#include "traces/format/catalogue.h"
+#include "traces/format/contents.h"
 
 #include <stdlib.h>
 #include <string.h>

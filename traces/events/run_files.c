@@ -1,5 +1,5 @@
 /* Names say which files might belong to a run; the run's number in each says which do. */
-#include "traces/events/siblings.h"
+#include "traces/events/run_files.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -22,17 +22,17 @@ static bool is_numbered(const char *rest, const char *suffix)
 }
 
 /* Takes over `path`. The first file sets the run. */
-static hl_status add(hl_siblings *siblings, char *path, uint64_t *run, hl_error *err)
+static hl_status add(hl_run_files *found, char *path, uint64_t *run, hl_error *err)
 {
     hl_event_reader *reader = NULL;
     hl_status status = path ? hl_event_reader_open(&reader, path, err) : hl_fail_memory(err);
     if (status == HL_OK) {
         const hl_process *process = hl_event_reader_process(reader);
-        if (!siblings->files.count)
+        if (!found->files.count)
             *run = process->run;
-        hl_sibling file = {path, process->rank, process->ranks};
-        if (process->run == *run ? !hl_array_push(&siblings->files, file)
-                                 : !hl_array_push(&siblings->stale, path))
+        hl_run_file file = {path, process->rank, process->ranks};
+        if (process->run == *run ? !hl_array_push(&found->files, file)
+                                 : !hl_array_push(&found->stale, path))
             status = hl_fail_memory(err);
     }
     if (status != HL_OK)
@@ -42,7 +42,7 @@ static hl_status add(hl_siblings *siblings, char *path, uint64_t *run, hl_error 
 }
 
 /* Traces made without --sync cannot be of this run. */
-static hl_status add_numbered(hl_siblings *siblings, const char *path, uint64_t *run, hl_error *err)
+static hl_status add_numbered(hl_run_files *found, const char *path, uint64_t *run, hl_error *err)
 {
     bool in_trace = hl_event_source_of(path) == HL_EVENTS_IN_TRACE;
     const char *suffix = in_trace ? HL_TRACE_SUFFIX : HL_EVENTS_SUFFIX;
@@ -62,7 +62,7 @@ static hl_status add_numbered(hl_siblings *siblings, const char *path, uint64_t 
             if (full && in_trace && hl_event_source_of(full) == HL_EVENTS_NONE)
                 free(full);
             else
-                status = add(siblings, full, run, err);
+                status = add(found, full, run, err);
         }
         free(entries[i]);
     }
@@ -72,16 +72,16 @@ static hl_status add_numbered(hl_siblings *siblings, const char *path, uint64_t 
     return status;
 }
 
-static uint32_t sort_key(const hl_sibling *file)
+static uint32_t sort_key(const hl_run_file *file)
 {
     return file->ranks ? file->rank : UINT32_MAX;
 }
 
 /* By insertion, which is stable, and quick on names that are nearly in order of rank. */
-static void put_ranks_first(hl_sibling *files, size_t count)
+static void put_ranks_first(hl_run_file *files, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        hl_sibling file = files[i];
+        hl_run_file file = files[i];
         size_t at = i;
         for (; at && sort_key(&files[at - 1]) > sort_key(&file); at--)
             files[at] = files[at - 1];
@@ -89,23 +89,23 @@ static void put_ranks_first(hl_sibling *files, size_t count)
     }
 }
 
-hl_status hl_siblings_find(hl_siblings *siblings, const char *path, hl_error *err)
+hl_status hl_run_files_find(hl_run_files *found, const char *path, hl_error *err)
 {
-    *siblings = (hl_siblings){0};
+    *found = (hl_run_files){0};
     uint64_t run = 0;
-    HL_TRY(add(siblings, strdup(path), &run, err));
-    HL_TRY(add_numbered(siblings, path, &run, err));
-    put_ranks_first(siblings->files.items, siblings->files.count);
+    HL_TRY(add(found, strdup(path), &run, err));
+    HL_TRY(add_numbered(found, path, &run, err));
+    put_ranks_first(found->files.items, found->files.count);
     return HL_OK;
 }
 
-void hl_siblings_free(hl_siblings *siblings)
+void hl_run_files_free(hl_run_files *found)
 {
-    for (size_t i = 0; i < siblings->files.count; i++)
-        free(siblings->files.items[i].path);
-    for (size_t i = 0; i < siblings->stale.count; i++)
-        free(siblings->stale.items[i]);
-    free(siblings->files.items);
-    free((void *)siblings->stale.items);
-    *siblings = (hl_siblings){0};
+    for (size_t i = 0; i < found->files.count; i++)
+        free(found->files.items[i].path);
+    for (size_t i = 0; i < found->stale.count; i++)
+        free(found->stale.items[i]);
+    free(found->files.items);
+    free((void *)found->stale.items);
+    *found = (hl_run_files){0};
 }
