@@ -56,8 +56,8 @@ static hl_status run(cli_call *call, hl_error *err)
     static const char *const site_keys[] = {CLI_SITE_KEYS, HEAP_KEYS};
     static const char *const thread_keys[] = {CLI_THREAD_KEYS, HEAP_KEYS};
     static const cli_section sections[] = {
-        {"sites", site_keys, site_rows, print_sites},
-        {"threads", thread_keys, thread_rows, print_threads},
+        {"sites", site_keys, site_rows, print_sites, NULL},
+        {"threads", thread_keys, thread_rows, print_threads, NULL},
         {0},
     };
     static hl_json_answer *const parts[] = {hl_json_add_heap, NULL};

@@ -17,25 +17,6 @@ static bool is_observed(const json_t *result)
 
 static void print_locks(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column timed[] = {
-        {"wait_seconds", "waited", CLI_SECONDS},
-        {"longest_wait_seconds", "longest", CLI_SECONDS},
-        {"held_seconds", "held", CLI_SECONDS},
-        {"acquisitions", NULL, CLI_COUNT},
-        {"contended", NULL, CLI_COUNT},
-        {"threads", NULL, CLI_COUNT},
-        {"type", NULL, CLI_WORDS},
-        {"title", "lock", CLI_WORDS},
-        {0},
-    };
-    static const cli_column counted[] = {
-        {"held_instructions", "instructions held", CLI_COUNT},
-        {"acquisitions", NULL, CLI_COUNT},
-        {"threads", NULL, CLI_COUNT},
-        {"type", NULL, CLI_WORDS},
-        {"title", "lock", CLI_WORDS},
-        {0},
-    };
     (void)asked;
     if (!json_array_size(rows)) {
         puts(is_observed(result) ? "\nNo lock was taken." : "\nNo lock was seen to be taken.");
@@ -52,7 +33,7 @@ static void print_locks(const json_t *result, json_t *rows, bool asked)
                                 : json_incref(json_object_get(row, "name")));
     }
     putchar('\n');
-    cli_print_table(rows, cli_is_timed(result) ? timed : counted);
+    cli_print_rows(rows, &hl_lock_fields, cli_is_timed(result) ? HL_TIMED : HL_COUNTED);
     cli_print_rest(rows, json_object_get(result, "distinct_locks"));
 }
 
@@ -67,21 +48,6 @@ static json_t *holder_rows(const json_t *result)
 
 static void print_holders_of(const json_t *result, const json_t *lock, bool all)
 {
-    static const cli_column timed[] = {
-        {"blocking_seconds", "others waited", CLI_SECONDS},
-        {"held_seconds", "held", CLI_SECONDS},
-        {"acquisitions", NULL, CLI_COUNT},
-        {"who", NULL, CLI_WORDS},
-        CLI_SITE_COLUMNS,
-        {0},
-    };
-    static const cli_column counted[] = {
-        {"held_instructions", "instructions held", CLI_COUNT},
-        {"acquisitions", NULL, CLI_COUNT},
-        {"who", NULL, CLI_WORDS},
-        CLI_SITE_COLUMNS,
-        {0},
-    };
     json_t *holders = json_object_get(lock, "holders"), *shown = json_array();
     size_t count = json_array_size(holders);
     for (size_t i = 0; i < hl_json_bound(count, all ? 0 : HOLDERS_SHOWN); i++)
@@ -89,7 +55,7 @@ static void print_holders_of(const json_t *result, const json_t *lock, bool all)
     fputs("\nWho took ", stdout);
     cli_put_safely(cli_text_at(lock, "name"), stdout);
     puts(":");
-    cli_print_table(shown, cli_is_timed(result) ? timed : counted);
+    cli_print_rows(shown, &hl_holder_fields, cli_is_timed(result) ? HL_TIMED : HL_COUNTED);
     if (count > json_array_size(shown))
         printf("and %s more; --table holders lists all\n",
                hl_grouped(count - json_array_size(shown)).text);
@@ -162,27 +128,12 @@ static void print_deadlocks(const json_t *result, json_t *rows, bool asked)
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    static const char *const lock_keys[] = {
-        "lock",      "name",         "variable",          "type",         "address",
-        "process",   "rank",         CLI_SITE_KEYS,       "threads",      "acquisitions",
-        "contended", "held_seconds", "held_instructions", "wait_seconds", "longest_wait_seconds",
-        "complete",  NULL,
-    };
-    static const char *const holder_keys[] = {
-        "lock",         "name",         CLI_THREAD_KEYS,     CLI_SITE_KEYS,
-        "acquisitions", "held_seconds", "held_instructions", "blocking_seconds",
-        "complete",     NULL,
-    };
-    static const char *const deadlock_keys[] = {
-        "deadlock", "kind",        "step",       CLI_THREAD_KEYS, "holds",
-        "wants",    CLI_SITE_KEYS, "at_seconds", "complete",      NULL,
-    };
     static const cli_section sections[] = {
-        {"locks", lock_keys, NULL, print_locks},
-        {"holders", holder_keys, holder_rows, print_holders},
-        {"paths", cli_critical_section_keys, cli_critical_section_rows,
-         cli_print_critical_sections},
-        {"deadlocks", deadlock_keys, deadlock_rows, print_deadlocks},
+        {"locks", NULL, NULL, print_locks, &hl_lock_fields},
+        {"holders", NULL, holder_rows, print_holders, &hl_holder_fields},
+        {"paths", cli_critical_section_keys, cli_critical_section_rows, cli_print_critical_sections,
+         NULL},
+        {"deadlocks", NULL, deadlock_rows, print_deadlocks, &hl_deadlock_step_fields},
         {0},
     };
     static hl_json_answer *const parts[] = {hl_json_add_locks, hl_json_add_sections,

@@ -42,13 +42,13 @@ static const char *const late_keys[] = {
 static hl_status run(cli_call *call, hl_error *err)
 {
     static const cli_section sections[] = {
-        {"threads", thread_keys, NULL, cli_waits_print_threads},
-        {"waits", site_keys, NULL, cli_waits_print_sites},
-        {"tree", tree_keys, NULL, cli_waits_print_tree},
-        {"regions", region_keys, NULL, cli_waits_print_regions},
-        {"critical_path", path_keys, NULL, cli_waits_print_critical_path},
-        {"messages", message_keys, NULL, cli_waits_print_messages},
-        {"late_senders", late_keys, NULL, cli_waits_print_late_senders},
+        {"threads", thread_keys, NULL, cli_waits_print_threads, NULL},
+        {"waits", site_keys, NULL, cli_waits_print_sites, NULL},
+        {"tree", tree_keys, NULL, cli_waits_print_tree, NULL},
+        {"regions", region_keys, NULL, cli_waits_print_regions, NULL},
+        {"critical_path", path_keys, NULL, cli_waits_print_critical_path, NULL},
+        {"messages", message_keys, NULL, cli_waits_print_messages, NULL},
+        {"late_senders", late_keys, NULL, cli_waits_print_late_senders, NULL},
         {0},
     };
     static hl_json_answer *const parts[] = {

@@ -1,47 +1,84 @@
-/* Describes locks, their holders and deadlocks; see threads.h. */
+/* The fields of locks, their holders and deadlocks; see threads.h. */
+#include "sim/report/field_table.h"
 #include "sim/report/threads.h"
+
+// clang-format off
+#define HELD(F) \
+    F(held_seconds,      SECONDS, CSV SQL SHOW(1, "held") ONLY(HL_TIMED), \
+      IF(is_lock, hl_json_seconds(run, held))) \
+    F(held_instructions, COUNT,   CSV SQL SHOW(1, "instructions held") ONLY(HL_COUNTED), \
+      IF(is_lock && run->clock == HL_CLOCK_INSTRUCTIONS, held))
+static HL_FIELDS(held_fields, HELD, .name = "Held");
+
+#define HOLDER(F) \
+    F(lock,   COUNT, CSV SQL, holder->object) \
+    F(name,   TEXT,  CSV,     NOT_IN_JSON) \
+    F(thread, GROUP(hl_thread_fields), CSV SQL SHOW(4, NULL), \
+      hl_json_add_thread(row, run, holder->thread)) \
+    F(site,   GROUP(hl_site_fields), CSV SQL SHOW(5, NULL), \
+      hl_json_add_site(row, hl_run_site_numbered(run, holder->site))) \
+    F(acquisitions, COUNT, CSV SQL SHOW(3, NULL), holder->acquisitions) \
+    F(held,   GROUP(held_fields), CSV SQL SHOW(2, NULL), \
+      add_held(row, run, holder->object, holder->held)) \
+    F(blocking_seconds, SECONDS, NULLABLE CSV SQL SHOW(1, "others waited") ONLY(HL_TIMED), \
+      hl_json_seconds(run, holder->blocking))
+HL_FIELDS(hl_holder_fields, HOLDER, .name = "Holder");
+
+#define LOCK(F) \
+    F(lock,     COUNT,   CSV SQL,               total->object) \
+    F(name,     TEXT,    CSV SQL,               hl_run_object_label(run, total->object)) \
+    F(title,    TEXT,    SHOW(8, "lock"),       NOT_IN_JSON) \
+    F(variable, TEXT,    NULLABLE CSV SQL,      hl_run_variable(run, total->object)) \
+    F(type,     TEXT,    CSV SQL SHOW(7, NULL), hl_object_type_name(object->type)) \
+    F(address,  ADDRESS, CSV,                   object->address) \
+    F(process,  GROUP(hl_process_fields), CSV SQL, hl_json_add_process(row, run, object->process)) \
+    F(site,     GROUP(hl_site_fields), CSV SQL, \
+      hl_json_add_site(row, hl_run_site(run, object->stack))) \
+    F(threads,      COUNT, CSV SQL SHOW(6, NULL), total->threads) \
+    F(acquisitions, COUNT, CSV SQL SHOW(4, NULL), total->acquisitions) \
+    F(contended,    COUNT, CSV SQL SHOW(5, NULL) ONLY(HL_TIMED), \
+      IF(run->clock == HL_CLOCK_NANOSECONDS, total->contended)) \
+    F(held,     GROUP(held_fields), CSV SQL SHOW(3, NULL), \
+      add_held(row, run, total->object, total->held)) \
+    F(wait_seconds,         SECONDS, NULLABLE CSV SQL SHOW(1, "waited") ONLY(HL_TIMED), \
+      hl_json_seconds(run, total->waited)) \
+    F(longest_wait_seconds, SECONDS, NULLABLE CSV SQL SHOW(2, "longest") ONLY(HL_TIMED), \
+      hl_json_seconds(run, total->longest_wait)) \
+    F(extent,   GROUP(hl_extent_fields), SQL,  hl_json_add_extent(row, run, total->waiting)) \
+    F(holders,  LIST(hl_holder_fields),  JSON, describe_holders(run, summary, total))
+HL_FIELDS(hl_lock_fields, LOCK, .name = "Lock");
+
+#define LOCKS(F) \
+    F(distinct_locks, COUNT,                JSON, summary.locks.count) \
+    F(acquisitions,   COUNT,                JSON, IF(seen, acquisitions)) \
+    F(wait_seconds,   SECONDS,              JSON, IF(seen, hl_json_seconds(run, waited))) \
+    F(locks,          LIST(hl_lock_fields), JSON, rows)
+static HL_FIELDS(locks_fields, LOCKS, .name = "Locks");
+// clang-format on
 
 static void add_held(json_t *row, const hl_thread_run *run, uint32_t object, uint64_t held)
 {
-    bool has_holders = hl_object_is_lock(run->objects.items[object].type);
-    json_object_set_new(row, "held_seconds",
-                        has_holders ? hl_json_seconds(run, held) : json_null());
-    json_object_set_new(row, "held_instructions",
-                        has_holders && run->clock == HL_CLOCK_INSTRUCTIONS ? hl_json_count(held)
-                                                                           : json_null());
+    bool is_lock = hl_object_is_lock(run->objects.items[object].type);
+    HL_SET_FIELDS(row, HELD);
 }
 
-static json_t *describe_holder(const hl_thread_run *run, const hl_lock_holder *holder)
+static json_t *describe_holders(const hl_thread_run *run, const hl_lock_summary *summary,
+                                const hl_lock_total *total)
 {
-    json_t *row = json_pack("{sI}", "lock", (json_int_t)holder->object);
-    hl_json_add_thread(row, run, holder->thread);
-    hl_json_add_site(row, "", hl_run_site_numbered(run, holder->site));
-    json_object_set_new(row, "acquisitions", hl_json_count(holder->acquisitions));
-    add_held(row, run, holder->object, holder->held);
-    json_object_set_new(row, "blocking_seconds", hl_json_seconds(run, holder->blocking));
-    return row;
+    json_t *rows = json_array();
+    for (size_t i = 0; i < total->holders; i++) {
+        const hl_lock_holder *holder = &summary->holders.items[total->first_holder + i];
+        json_t *row = hl_json_new_row(rows);
+        HL_SET_FIELDS(row, HOLDER);
+    }
+    return rows;
 }
 
-static json_t *describe_lock(hl_thread_run *run, const hl_lock_total *total)
+static void add_lock(json_t *row, hl_thread_run *run, const hl_lock_summary *summary,
+                     const hl_lock_total *total)
 {
     const hl_sync_object *object = &run->objects.items[total->object];
-    json_t *row =
-        json_pack("{sI so so ss so}", "lock", (json_int_t)total->object, "name",
-                  hl_json_text(hl_run_object_label(run, total->object)), "variable",
-                  hl_json_text(hl_run_variable(run, total->object)), "type",
-                  hl_object_type_name(object->type), "address", hl_json_address(object->address));
-    hl_json_add_process(row, run, object->process);
-    hl_json_add_site(row, "", hl_run_site(run, object->stack));
-    json_object_set_new(row, "threads", json_integer(total->threads));
-    json_object_set_new(row, "acquisitions", hl_json_count(total->acquisitions));
-    json_object_set_new(row, "contended",
-                        run->clock == HL_CLOCK_NANOSECONDS ? hl_json_count(total->contended)
-                                                           : json_null());
-    add_held(row, run, total->object, total->held);
-    json_object_set_new(row, "wait_seconds", hl_json_seconds(run, total->waited));
-    json_object_set_new(row, "longest_wait_seconds", hl_json_seconds(run, total->longest_wait));
-    hl_json_add_extent(row, run, total->waiting);
-    return row;
+    HL_SET_FIELDS(row, LOCK);
 }
 
 hl_status hl_json_add_locks(json_t *result, hl_thread_run *run, const hl_selection *selection,
@@ -55,56 +92,63 @@ hl_status hl_json_add_locks(json_t *result, hl_thread_run *run, const hl_selecti
         const hl_lock_total *total = &summary.locks.items[i];
         acquisitions += total->acquisitions;
         waited += total->waited;
-        if (i >= hl_json_bound(summary.locks.count, top))
-            continue;
-        json_t *row = describe_lock(run, total), *holders = json_array();
-        for (size_t j = 0; j < total->holders; j++)
-            json_array_append_new(
-                holders, describe_holder(run, &summary.holders.items[total->first_holder + j]));
-        json_object_set_new(row, "holders", holders);
-        json_array_append_new(rows, row);
+        if (i < hl_json_bound(summary.locks.count, top))
+            add_lock(hl_json_new_row(rows), run, &summary, total);
     }
-    bool unseen = run->blind_spots & HL_BLIND_PROGRAM && !summary.locks.count;
-    json_object_set_new(result, "distinct_locks", hl_json_count(summary.locks.count));
-    json_object_set_new(result, "acquisitions", unseen ? json_null() : hl_json_count(acquisitions));
-    json_object_set_new(result, "wait_seconds",
-                        unseen ? json_null() : hl_json_seconds(run, waited));
-    json_object_set_new(result, "locks", rows);
+    bool seen = summary.locks.count || !(run->blind_spots & HL_BLIND_PROGRAM);
+    HL_SET_FIELDS(result, LOCKS);
     hl_lock_summary_free(&summary);
     return status;
 }
 
-static json_t *describe_step(hl_thread_run *run, const hl_cycle_step *step)
+// clang-format off
+#define CYCLE(F) \
+    F(deadlock, COUNT,                       CSV SQL, number + 1) \
+    F(kind,     ONE_OF("actual, potential"), CSV SQL, deadlock->actual ? "actual" : "potential")
+static HL_FIELDS(cycle_fields, CYCLE, .name = "Cycle");
+
+/* `holds` is null where another thread waits for this one to end. */
+#define STEP(F) \
+    F(cycle,      GROUP(cycle_fields),     CSV SQL, add_cycle(row, deadlock, number)) \
+    F(step,       COUNT,                   CSV SQL, i + 1) \
+    F(thread,     GROUP(hl_thread_fields), CSV SQL, hl_json_add_thread(row, run, step->thread)) \
+    F(holds,      TEXT, CSV SQL, IF(step->held, hl_run_object_label(run, step->held))) \
+    F(wants,      TEXT, CSV SQL, hl_run_object_label(run, step->wanted)) \
+    F(site,       GROUP(hl_site_fields), CSV SQL, \
+      hl_json_add_site(row, hl_run_site(run, step->wanted_stack))) \
+    F(at_seconds, SECONDS,     NULLABLE CSV SQL, hl_json_seconds(run, step->time)) \
+    F(stack,      LIST(hl_site_fields), SQL,     hl_json_stack(run, step->wanted_stack)) \
+    F(held_stack, LIST(hl_site_fields), SQL,     hl_json_stack(run, step->held_stack))
+HL_FIELDS(hl_deadlock_step_fields, STEP, .name = "DeadlockStep");
+
+#define DEADLOCK(F) \
+    F(cycle,   GROUP(cycle_fields),           JSON, add_cycle(described, deadlock, number)) \
+    F(threads, ANY("number[]"),               JSON, threads) \
+    F(steps,   LIST(hl_deadlock_step_fields), JSON, steps)
+static HL_FIELDS(deadlock_fields, DEADLOCK, .name = "Deadlock");
+
+#define DEADLOCKS(F) \
+    F(deadlocks,           LIST(deadlock_fields), JSON, rows) \
+    F(all_orders_searched, FLAG,                  SQL,  !run->orders_unsearched)
+static HL_FIELDS(deadlocks_fields, DEADLOCKS, .name = "Deadlocks");
+// clang-format on
+
+static void add_cycle(json_t *row, const hl_deadlock *deadlock, size_t number)
 {
-    json_t *row = json_object();
-    hl_json_add_thread(row, run, step->thread);
-    json_object_set_new(row, "holds",
-                        hl_json_text(step->held ? hl_run_object_label(run, step->held) : NULL));
-    json_object_set_new(row, "wants", hl_json_text(hl_run_object_label(run, step->wanted)));
-    hl_json_add_site(row, "", hl_run_site(run, step->wanted_stack));
-    json_object_set_new(row, "at_seconds", hl_json_seconds(run, step->time));
-    json_object_set_new(row, "stack", hl_json_stack(run, step->wanted_stack));
-    json_object_set_new(row, "held_stack", hl_json_stack(run, step->held_stack));
-    return row;
+    HL_SET_FIELDS(row, CYCLE);
 }
 
-static json_t *describe_deadlock(hl_thread_run *run, size_t number)
+static void add_deadlock(json_t *described, hl_thread_run *run, size_t number)
 {
     const hl_deadlock *deadlock = &run->deadlocks.items[number];
-    json_t *row = json_pack("{sI ss}", "deadlock", (json_int_t)number + 1, "kind",
-                            deadlock->actual ? "actual" : "potential");
     json_t *threads = json_array(), *steps = json_array();
     for (size_t i = 0; i < deadlock->steps.count; i++) {
         const hl_cycle_step *step = &deadlock->steps.items[i];
-        json_t *described = json_copy(row);
-        json_object_set_new(described, "step", hl_json_count(i + 1));
-        json_object_update_new(described, describe_step(run, step));
-        json_array_append_new(steps, described);
+        json_t *row = hl_json_new_row(steps);
+        HL_SET_FIELDS(row, STEP);
         json_array_append_new(threads, json_integer(run->threads.items[step->thread].id));
     }
-    json_object_set_new(row, "threads", threads);
-    json_object_set_new(row, "steps", steps);
-    return row;
+    HL_SET_FIELDS(described, DEADLOCK);
 }
 
 hl_status hl_json_add_deadlocks(json_t *result, hl_thread_run *run, const hl_selection *selection,
@@ -115,8 +159,7 @@ hl_status hl_json_add_deadlocks(json_t *result, hl_thread_run *run, const hl_sel
     json_t *rows = json_array();
     for (size_t i = 0; i < run->deadlocks.count; i++)
         if (hl_selects_deadlock(selection, &run->deadlocks.items[i]))
-            json_array_append_new(rows, describe_deadlock(run, i));
-    json_object_set_new(result, "deadlocks", rows);
-    json_object_set_new(result, "all_orders_searched", json_boolean(!run->orders_unsearched));
+            add_deadlock(hl_json_new_row(rows), run, i);
+    HL_SET_FIELDS(result, DEADLOCKS);
     return HL_OK;
 }

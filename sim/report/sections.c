@@ -25,7 +25,7 @@ static json_t *describe_section(const hl_sections *found, const hl_section *sect
     const hl_code_site *site = hl_run_site_numbered(run, section->site);
     json_t *row = json_object();
     json_object_set_new(row, "name", hl_json_text(hl_run_object_label(run, section->object)));
-    hl_json_add_site(row, "", site);
+    hl_json_add_site(row, site);
     json_object_set_new(row, "acquisitions", hl_json_count(section->acquisitions));
     json_object_set_new(row, "instructions", hl_json_count(section->instructions));
     json_object_set_new(row, "paths", describe_paths(found, section, run, top));

@@ -1,51 +1,59 @@
 /* Describes a run of threads, its heap, and the parts that all answers about it are made of. */
 #include "sim/report/threads.h"
 
-#include <stdio.h>
+#include "sim/report/field_table.h"
 
 json_t *hl_json_seconds(const hl_thread_run *run, uint64_t time)
 {
     return run->clock == HL_CLOCK_NANOSECONDS ? json_real((double)time / 1e9) : json_null();
 }
 
+// clang-format off
+#define EXTENT(F) \
+    F(start_seconds, SECONDS, CSV SQL, IF(extent.end, hl_json_seconds(run, extent.start))) \
+    F(end_seconds,   SECONDS, CSV SQL, IF(extent.end, hl_json_seconds(run, extent.end)))
+HL_FIELDS(hl_extent_fields, EXTENT, .name = "Extent");
+
+#define PROCESS(F) \
+    F(process, COUNT, CSV SQL, process->meta->origin.process) \
+    F(rank,    COUNT, CSV SQL, IF(process->process->ranks, process->process->rank))
+HL_FIELDS(hl_process_fields, PROCESS, .name = "Process");
+
+#define THREAD(F) \
+    F(process, GROUP(hl_process_fields), CSV SQL, hl_json_add_process(row, run, thread->process)) \
+    F(thread,  COUNT, CSV SQL,               thread->id) \
+    F(who,     TEXT,  CSV SQL SHOW(1, NULL), thread->label)
+HL_FIELDS(hl_thread_fields, THREAD, .name = "Thread");
+
+#define SITE(F) \
+    F(function, TEXT,  NULLABLE CSV SQL SHOW(2, NULL), site->function) \
+    F(module,   TEXT,  NULLABLE CSV SQL,               site->module) \
+    F(file,     TEXT,  NULLABLE CSV SQL,               site->file) \
+    F(line,     COUNT, CSV SQL,                        IF(site->line, site->line)) \
+    F(where,    TEXT,  NULLABLE SHOW(1, NULL),         site->where)
+HL_FIELDS(hl_site_fields, SITE, .name = "Site");
+// clang-format on
+
 void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent)
 {
-    json_object_set_new(row, "start_seconds",
-                        extent.end ? hl_json_seconds(run, extent.start) : json_null());
-    json_object_set_new(row, "end_seconds",
-                        extent.end ? hl_json_seconds(run, extent.end) : json_null());
+    HL_SET_FIELDS(row, EXTENT);
 }
 
 void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t number)
 {
     const hl_run_process *process = &run->processes.items[number];
-    json_object_set_new(row, "process", hl_json_count(process->meta->origin.process));
-    json_object_set_new(
-        row, "rank", process->process->ranks ? json_integer(process->process->rank) : json_null());
+    HL_SET_FIELDS(row, PROCESS);
 }
 
 void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row)
 {
     const hl_thread *thread = &run->threads.items[thread_row];
-    hl_json_add_process(row, run, thread->process);
-    json_object_set_new(row, "thread", json_integer(thread->id));
-    json_object_set_new(row, "who", hl_json_text(thread->label));
+    HL_SET_FIELDS(row, THREAD);
 }
 
-static void add_prefixed(json_t *row, const char *prefix, const char *name, json_t *value)
+void hl_json_add_site(json_t *row, const hl_code_site *site)
 {
-    char key[64];
-    snprintf(key, sizeof key, "%s%s", prefix, name);
-    json_object_set_new(row, key, value);
-}
-
-void hl_json_add_site(json_t *row, const char *prefix, const hl_code_site *site)
-{
-    add_prefixed(row, prefix, "function", hl_json_text(site->function));
-    add_prefixed(row, prefix, "module", hl_json_text(site->module));
-    add_prefixed(row, prefix, "file", hl_json_text(site->file));
-    add_prefixed(row, prefix, "line", site->line ? json_integer(site->line) : json_null());
-    add_prefixed(row, prefix, "where", hl_json_text(site->where));
+    HL_SET_FIELDS(row, SITE);
 }
 
 json_t *hl_json_stack(hl_thread_run *run, uint32_t stack)
@@ -55,7 +63,7 @@ json_t *hl_json_stack(hl_thread_run *run, uint32_t stack)
     json_t *frames = json_array();
     for (size_t i = 0; i < callers.count; i++) {
         json_t *frame = json_object();
-        hl_json_add_site(frame, "", callers.items[i]);
+        hl_json_add_site(frame, callers.items[i]);
         json_array_append_new(frames, frame);
     }
     return frames;
@@ -113,7 +121,7 @@ hl_status hl_json_add_heap(json_t *result, hl_thread_run *run, const hl_selectio
     }
     for (size_t i = 0; status == HL_OK && i < hl_json_bound(summary.sites.count, top); i++) {
         json_t *row = json_object();
-        hl_json_add_site(row, "", hl_run_site_numbered(run, summary.sites.items[i].owner));
+        hl_json_add_site(row, hl_run_site_numbered(run, summary.sites.items[i].owner));
         json_array_append_new(sites, add_heap_total(row, &summary.sites.items[i]));
     }
     json_t *heap = add_heap_total(json_object(), &summary.all);

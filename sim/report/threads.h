@@ -5,6 +5,7 @@
 #ifndef HL_SIM_REPORT_THREADS_H
 #define HL_SIM_REPORT_THREADS_H
 
+#include "sim/report/fields.h"
 #include "sim/report/values.h"
 #include "sim/threads/sum_heap.h"
 #include "sim/threads/sum_locks.h"
@@ -29,6 +30,15 @@ hl_json_answer hl_json_add_critical_path; /* `critical_path` */
 hl_json_answer hl_json_add_messages;      /* `messages` and `late_senders` */
 hl_json_answer hl_json_add_heap;          /* `heap`: totals, with `threads` and `sites` */
 
+extern const hl_fields hl_lock_fields, hl_holder_fields, hl_deadlock_step_fields;
+extern const hl_fields hl_process_fields, hl_extent_fields, hl_thread_fields, hl_site_fields;
+
+/* The variants of the tables on the screen, by the run's clock. */
+enum {
+    HL_TIMED = 1,
+    HL_COUNTED = 2,
+};
+
 /* The parts of which those are made. */
 
 /* Null on the instruction clock. */
@@ -43,8 +53,8 @@ void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent)
 /* Adds `process`, `rank`, `thread`, and for people, `who`. */
 void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row);
 
-/* Adds `function`, `module`, `file`, `line` and `where`, each after `prefix`. */
-void hl_json_add_site(json_t *row, const char *prefix, const hl_code_site *site);
+/* Adds `function`, `module`, `file`, `line` and `where`. */
+void hl_json_add_site(json_t *row, const hl_code_site *site);
 
 /* A new list of all that the rows have under `key`. */
 json_t *hl_json_flatten(const json_t *rows, const char *key);

@@ -2,6 +2,7 @@
 #include "sim/report/values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +54,29 @@ json_t *hl_json_address(uint64_t address)
     return json_sprintf("0x%" PRIx64, address);
 }
 
+json_t *hl_json_id(uint64_t id)
+{
+    return json_sprintf("%016" PRIx64, id);
+}
+
+json_t *hl_json_flag(bool flag)
+{
+    return json_boolean(flag);
+}
+
+json_t *hl_json_real(double real)
+{
+    return isfinite(real) ? json_real(real) : json_null();
+}
+
 json_t *hl_json_share(uint64_t part, uint64_t whole)
 {
     return json_real(whole ? (double)part / (double)whole : 0);
+}
+
+json_t *hl_json_new_row(json_t *rows)
+{
+    json_t *row = json_object();
+    json_array_append_new(rows, row);
+    return row;
 }

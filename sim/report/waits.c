@@ -73,7 +73,7 @@ static json_t *describe_wait_site(hl_thread_run *run, const hl_wait_site *site)
 {
     json_t *row = json_object();
     add_awaited(row, run, hl_thread_state_name(site->state), site->object, site->mixed);
-    hl_json_add_site(row, "", hl_run_site_numbered(run, site->site));
+    hl_json_add_site(row, hl_run_site_numbered(run, site->site));
     json_object_set_new(row, "waits", hl_json_count(site->count));
     json_object_set_new(row, "seconds", hl_json_seconds(run, site->time));
     json_object_set_new(row, "spinning_seconds", hl_json_seconds(run, site->spinning));
@@ -88,7 +88,7 @@ static json_t *describe_node(hl_thread_run *run, const hl_wait_node *node, size_
                             (json_int_t)node->depth);
     add_awaited(row, run, node->object ? hl_thread_state_name(node->state) : NULL, node->object,
                 node->mixed);
-    hl_json_add_site(row, "", hl_run_site_numbered(run, node->site));
+    hl_json_add_site(row, hl_run_site_numbered(run, node->site));
     json_object_set_new(row, "waits", hl_json_count(node->count));
     json_object_set_new(row, "seconds", hl_json_seconds(run, node->time));
     return row;
@@ -118,7 +118,7 @@ static json_t *describe_region(const hl_thread_run *run, const hl_region_total *
 {
     static const char *const kinds[] = {"openmp", "barrier", "join"};
     json_t *row = json_pack("{ss}", "kind", kinds[region->kind]);
-    hl_json_add_site(row, "", hl_run_site_numbered(run, region->site));
+    hl_json_add_site(row, hl_run_site_numbered(run, region->site));
     json_object_set_new(row, "phases", hl_json_count(region->phases));
     json_object_set_new(row, "threads", json_integer(region->threads));
     json_object_set_new(row, "longest_seconds", hl_json_seconds(run, region->longest));
@@ -149,7 +149,7 @@ static json_t *describe_stretches(hl_thread_run *run, const hl_path_total *total
     json_t *row = json_object();
     hl_json_add_thread(row, run, total->thread);
     add_awaited(row, run, hl_thread_state_name(total->state), total->object, false);
-    hl_json_add_site(row, "", hl_run_site_numbered(run, total->site));
+    hl_json_add_site(row, hl_run_site_numbered(run, total->site));
     json_object_set_new(row, "seconds", hl_json_seconds(run, total->time));
     json_object_set_new(row, "serial_seconds", hl_json_seconds(run, total->serial));
     hl_json_add_extent(row, run, total->longest);
@@ -182,8 +182,14 @@ static json_t *describe_messages(const hl_thread_run *run, const hl_message_tota
     json_t *row =
         json_pack("{sI sI}", "sender", (json_int_t)total->from, "receiver", (json_int_t)total->to);
     if (by_site) {
-        hl_json_add_site(row, "", hl_run_site_numbered(run, total->send_site));
-        hl_json_add_site(row, "receive_", hl_run_site_numbered(run, total->receive_site));
+        hl_json_add_site(row, hl_run_site_numbered(run, total->send_site));
+        const hl_code_site *receive = hl_run_site_numbered(run, total->receive_site);
+        json_object_set_new(row, "receive_function", hl_json_text(receive->function));
+        json_object_set_new(row, "receive_module", hl_json_text(receive->module));
+        json_object_set_new(row, "receive_file", hl_json_text(receive->file));
+        json_object_set_new(row, "receive_line",
+                            receive->line ? json_integer(receive->line) : json_null());
+        json_object_set_new(row, "receive_where", hl_json_text(receive->where));
         hl_json_add_extent(row, run, total->lateness);
     } else {
         json_object_set_new(row, "messages", hl_json_count(total->messages));

@@ -159,9 +159,10 @@ static void print(const hl_thread_run *run, const cli_answer *answer, const requ
     }
     for (; section->name; section++) {
         json_t *rows = rows_of(section, result);
-        if (asked->format == CLI_CSV) {
-            cli_copy_to_rows(result, "complete", rows);
-            cli_print_csv(rows, section->keys);
+        if (asked->format == CLI_CSV && section->fields) {
+            cli_print_result(CLI_CSV, result, rows, section->fields);
+        } else if (asked->format == CLI_CSV) {
+            cli_print_data(CLI_CSV, result, rows, section->keys);
         } else if (!(run->blind_spots & HL_BLIND_PROGRAM) || run->processes.count > 1) {
             section->print(result, rows, asked->table != NULL);
         }

@@ -15,6 +15,8 @@ typedef struct cli_section {
 
     /* As text, after a blank line. Unless it was `asked` for, a dull table may print nothing. */
     void (*print)(const json_t *result, json_t *rows, bool asked);
+
+    const hl_fields *fields; /* in place of `keys` */
 } cli_section;
 
 typedef struct cli_answer {

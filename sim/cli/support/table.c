@@ -56,21 +56,22 @@ static void shorten(char *text, int width)
     memcpy(text, "...", sizeof "...");
 }
 
-static void format_cell(char cell[CELL_SIZE], const json_t *value, const cli_column *column)
+static void format_cell(char cell[CELL_SIZE], const json_t *value, const hl_column *column)
 {
     if (!value || json_is_null(value))
         snprintf(cell, CELL_SIZE, "-");
     else if (json_is_boolean(value))
         snprintf(cell, CELL_SIZE, "%s", json_is_true(value) ? "yes" : "no");
     else if (json_is_string(value))
-        snprintf(cell, column->style == CLI_ID ? ID_WIDTH + 1 : CELL_SIZE, "%s",
+        snprintf(cell, column->type == HL_FIELD_ID ? ID_WIDTH + 1 : CELL_SIZE, "%s",
                  json_string_value(value));
-    else if (column->style == CLI_SHARE)
+    else if (column->type == HL_FIELD_SHARE)
         snprintf(cell, CELL_SIZE, "%.1f%%", 100 * json_number_value(value));
-    else if (column->style == CLI_SECONDS)
+    else if (column->type == HL_FIELD_SECONDS)
         snprintf(cell, CELL_SIZE, "%s", cli_duration(json_number_value(value)).text);
-    else if (column->style == CLI_DECIMAL || json_is_real(value))
-        snprintf(cell, CELL_SIZE, "%.*f", column->style == CLI_COUNT ? 1 : 3,
+    else if (column->type == HL_FIELD_REAL || json_is_real(value))
+        snprintf(cell, CELL_SIZE, "%.*f",
+                 column->type == HL_FIELD_COUNT || column->type == HL_FIELD_MEAN ? 1 : 3,
                  json_number_value(value));
     else
         snprintf(cell, CELL_SIZE, "%s%s", json_integer_value(value) < 0 ? "-" : "",
@@ -80,7 +81,7 @@ static void format_cell(char cell[CELL_SIZE], const json_t *value, const cli_col
 }
 
 /* Row 0 is the headings. */
-static void cell_at(char cell[CELL_SIZE], const json_t *rows, size_t row, const cli_column *column)
+static void cell_at(char cell[CELL_SIZE], const json_t *rows, size_t row, const hl_column *column)
 {
     if (row)
         format_cell(cell, json_object_get(json_array_get(rows, row - 1), column->key), column);
@@ -88,7 +89,7 @@ static void cell_at(char cell[CELL_SIZE], const json_t *rows, size_t row, const 
         snprintf(cell, CELL_SIZE, "%s", column->heading ? column->heading : column->key);
 }
 
-void cli_print_table(const json_t *rows, const cli_column *columns)
+void cli_print_table(const json_t *rows, const hl_column *columns)
 {
     char cell[CELL_SIZE];
     int widths[MAX_COLUMNS] = {0};
@@ -104,7 +105,7 @@ void cli_print_table(const json_t *rows, const cli_column *columns)
         for (size_t i = 0; columns[i].key; i++) {
             cell_at(cell, rows, row, &columns[i]);
             int padding = widths[i] - width_of(cell);
-            bool to_the_right = columns[i].style >= CLI_COUNT;
+            bool to_the_right = columns[i].type >= HL_FIELD_COUNT;
             owed += to_the_right ? padding : 0;
             if (*cell) {
                 printf("%*s", owed, "");
@@ -115,6 +116,18 @@ void cli_print_table(const json_t *rows, const cli_column *columns)
         }
         putchar('\n');
     }
+}
+
+void cli_print_rows(const json_t *rows, const hl_fields *fields, unsigned variant)
+{
+    hl_columns columns;
+    cli_print_table(rows, hl_fields_columns(&columns, fields, HL_ON_SCREEN, variant, NULL));
+}
+
+void cli_print_layout(const json_t *rows, const hl_fields *fields, const char *layout)
+{
+    hl_columns columns;
+    cli_print_table(rows, hl_fields_columns(&columns, fields, HL_ON_SCREEN, 0, layout));
 }
 
 static void print_csv_text(const char *text)
@@ -169,4 +182,15 @@ void cli_print_data(cli_format format, const json_t *document, json_t *rows,
         cli_copy_to_rows(document, "complete", rows);
         cli_print_csv(rows, keys);
     }
+}
+
+void cli_print_result(cli_format format, const json_t *document, json_t *rows,
+                      const hl_fields *fields)
+{
+    hl_columns columns;
+    const char *keys[HL_MOST_COLUMNS + 1] = {0};
+    hl_fields_columns(&columns, fields, HL_IN_CSV, 0, NULL);
+    for (size_t i = 0; i < columns.count; i++)
+        keys[i] = columns.items[i].key;
+    cli_print_data(format, document, rows, keys);
 }

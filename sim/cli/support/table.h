@@ -6,6 +6,7 @@
 #define HL_SIM_CLI_SUPPORT_TABLE_H
 
 #include "sim/cli/support/command.h"
+#include "sim/report/fields.h"
 #include "sim/report/values.h"
 
 typedef enum cli_format {
@@ -23,24 +24,30 @@ hl_status cli_take_csv(void *format_target, const char *text, hl_error *err);
     {"csv", NULL, "print CSV", cli_take_csv, format, 0}
 // clang-format on
 
-/* How the aligned table shows a value. Null and missing values are "-". */
-typedef enum cli_style {
-    CLI_WORDS,   /* to the left; a long one is cut unless it is last; booleans are yes and no */
-    CLI_ID,      /* the first 8 characters */
-    CLI_COUNT,   /* 1,234,567 */
-    CLI_SHARE,   /* a fraction, as 12.3% */
-    CLI_DECIMAL, /* 0.123 */
-    CLI_SECONDS, /* 12.3 ms */
-} cli_style;
+/* Prints an array of rows as an aligned table of the fields that `variant` shows; 0 if none vary.
+ */
+void cli_print_rows(const json_t *rows, const hl_fields *fields, unsigned variant);
 
-typedef struct cli_column {
-    const char *key;
-    const char *heading; /* NULL for the key */
-    cli_style style;
-} cli_column;
+/* The same, with the columns of a layout (see fields.h) in place of the table's own. */
+void cli_print_layout(const json_t *rows, const hl_fields *fields, const char *layout);
 
-/* Prints an array of objects. The columns end with a zeroed one. */
-void cli_print_table(const json_t *rows, const cli_column *columns);
+/* The document as JSON, or else its rows as CSV, which gain the document's `complete`. */
+void cli_print_result(cli_format format, const json_t *document, json_t *rows,
+                      const hl_fields *fields);
+
+/* For columns that are known only at run time. */
+typedef hl_column cli_column;
+typedef hl_field_type cli_style;
+#define CLI_WORDS HL_FIELD_TEXT
+#define CLI_ID HL_FIELD_ID
+#define CLI_COUNT HL_FIELD_COUNT
+#define CLI_SHARE HL_FIELD_SHARE
+#define CLI_DECIMAL HL_FIELD_REAL
+#define CLI_SECONDS HL_FIELD_SECONDS
+
+/* Prints an array of objects; null and missing values are "-". The columns end with a zeroed one.
+ */
+void cli_print_table(const json_t *rows, const hl_column *columns);
 
 /* The keys end in NULL. Text that a spreadsheet would run as a formula gets a leading quote. */
 void cli_print_csv(const json_t *rows, const char *const *keys);

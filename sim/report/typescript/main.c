@@ -1,0 +1,62 @@
+/*
+ * Prints a TypeScript type for each table of fields in the library. The viewer's page imports
+ * them from "hotloop/results", so its compiler notices when a key changes.
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "sim/report/fields.h"
+
+/* The linker marks both ends of the section that HL_FIELDS fills. */
+extern const hl_fields *const first_table[] __asm__("__start_hl_tables");
+extern const hl_fields *const end_of_tables[] __asm__("__stop_hl_tables");
+
+static void print_choices(const char *choices)
+{
+    putchar('"');
+    for (const char *comma; (comma = strstr(choices, ", ")); choices = comma + strlen(", "))
+        printf("%.*s\" | \"", (int)(comma - choices), choices);
+    printf("%s\"", choices);
+}
+
+static void print_member(const hl_field *field)
+{
+    printf("  \"%s\"%s: ", field->key, field->presence == HL_OR_ABSENT ? "?" : "");
+    if (field->choices)
+        print_choices(field->choices);
+    else if (field->fields)
+        printf("%s%s", field->fields->name, field->list ? "[]" : "");
+    else
+        fputs(field->typescript               ? field->typescript
+              : field->type == HL_FIELD_FLAG  ? "boolean"
+              : field->type >= HL_FIELD_COUNT ? "number"
+                                              : "string",
+              stdout);
+    puts(field->nullable || field->presence == HL_OR_NULL ? " | null;" : ";");
+}
+
+/* A type alias, since TypeScript would silently merge two interfaces of one name. */
+static void print_type(const hl_fields *fields)
+{
+    printf("\nexport type %s = ", fields->name);
+    for (const hl_field *field = fields->items; field->key; field++)
+        if (field->type == HL_FIELD_GROUP && field->presence != HL_NOT_IN_JSON)
+            printf(field->presence == HL_ALWAYS ? "%s & " : "Partial<%s> & ", field->fields->name);
+    puts("{");
+    for (const hl_field *field = fields->items; field->key; field++)
+        if (field->type != HL_FIELD_GROUP && field->presence != HL_NOT_IN_JSON)
+            print_member(field);
+    puts("};");
+}
+
+int main(void)
+{
+    puts("// Generated from the tables of fields; see sim/report/fields.h.");
+    for (const hl_fields *const *table = first_table; table != end_of_tables; table++) {
+        hl_columns columns;
+        hl_fields_columns(&columns, *table, HL_IN_CSV, 0, NULL); /* aborts on a misspelt key */
+        if ((*table)->name)
+            print_type(*table);
+    }
+    return fclose(stdout) != 0;
+}
