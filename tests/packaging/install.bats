@@ -79,6 +79,7 @@ work_from() {
     deb=("$BUILD"/hotloop_*.deb)
     [[ $(dpkg-deb --field "${deb[-1]}" Depends) == *libzstd1*valgrind ]]
     dpkg-deb --extract "${deb[-1]}" "$PLACE/unpacked"
+    cmp "$ROOT/CHANGELOG.md" "$PLACE/unpacked/usr/share/doc/hotloop/CHANGELOG.md"
     work_from "$PLACE/unpacked/usr"
 }
 
