@@ -36,9 +36,10 @@ SHELL_FILES := .ci/run $(sort $(shell find scripts packaging $(FOLDERS) -type f 
     \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -perm -u+x \)))
 
 # Other folders add their own linters to lint-now. A stamp per file makes a second run quick.
-lint-now: lint-format lint-shell lint-includes $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+lint-now: lint-format lint-shell lint-includes lint-docs \
+    $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint-format lint-shell lint-includes
+.PHONY: lint-format lint-shell lint-includes lint-docs
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
@@ -48,13 +49,17 @@ lint-shell:
 lint-includes:
 	scripts/check-includes
 
+lint-docs:
+	scripts/check-docs
+
 LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
 $(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
 $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c))
 $(BUILD)/lint/tests/sim/threads/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp
+$(BUILD)/lint/docs/examples/walkthrough/%: LINT_FLAGS += -Irtl/driver
 $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
-$(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h)
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h device.h)
 	@mkdir -p $(@D)
 	$(CC) $(LINT_FLAGS) -O2 -Werror -MMD -MP -MF $(@:.ok=.d) -MT $@ -S $< -o /dev/null
 	clang-tidy --quiet $< -- $(LINT_FLAGS) >$@ 2>&1 || { grep -v 'generated\.$$' $@; exit 1; }
