@@ -4,36 +4,14 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* The length of the valid character at `text`, as Jansson judges it; 0 if there is none. */
-static size_t character_length(const char *text)
-{
-    for (size_t length = 1; length <= strnlen(text, 4); length++) {
-        json_t *trial = json_stringn(text, length);
-        json_decref(trial);
-        if (trial)
-            return length;
-    }
-    return 0;
-}
+#include "common/utf8.h"
 
 json_t *hl_json_text(const char *text)
 {
-    if (!text)
-        return json_null();
-    json_t *value = json_string(text);
-    char *mended = value ? NULL : malloc(3 * strlen(text) + 1);
-    if (!mended)
-        return value ? value : json_null();
-    char *at = mended;
-    while (*text) {
-        size_t length = character_length(text);
-        at = length ? mempcpy(at, text, length) : stpcpy(at, "\xef\xbf\xbd");
-        text += length ? length : 1;
-    }
-    value = json_stringn(mended, (size_t)(at - mended));
-    free(mended);
+    char *valid = text ? hl_utf8_repair(text) : NULL;
+    json_t *value = valid ? json_string_nocheck(valid) : json_null();
+    free(valid);
     return value;
 }
 

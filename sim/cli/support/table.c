@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/utf8.h"
 #include "sim/cli/support/terminal.h"
 
 enum {
@@ -34,26 +35,15 @@ hl_status cli_take_csv(void *format_target, const char *text, hl_error *err)
     return take_format(format_target, CLI_CSV, err);
 }
 
-static bool starts_character(char byte)
-{
-    return (byte & 0xc0) != 0x80;
-}
-
 static int width_of(const char *text)
 {
-    int width = 0;
-    for (; *text; text++)
-        width += starts_character(*text);
-    return width;
+    return (int)hl_utf8_width(text);
 }
 
-static void shorten(char *text, int width)
+static void shorten(char *text, size_t width)
 {
-    if (width_of(text) <= width)
-        return;
-    for (int kept = 0; kept < width - 3 || !starts_character(*text); text++)
-        kept += starts_character(*text);
-    memcpy(text, "...", sizeof "...");
+    if (hl_utf8_width(text) > width)
+        memcpy(text + hl_utf8_prefix(text, width - strlen("...")), "...", sizeof "...");
 }
 
 static void format_cell(char cell[CELL_SIZE], const json_t *value, const hl_column *column)
