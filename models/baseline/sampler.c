@@ -1,7 +1,7 @@
 /* The period is strict, so it can fall in step with a loop. That is the method's known fault. */
 #include "models/baseline/sampler.h"
 
-size_t hl_sampler_sift(hl_sampler *sampler, hl_finished *paths, size_t count)
+size_t hl_sampler_apply(hl_sampler *sampler, hl_finished_path *paths, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {

@@ -10,6 +10,6 @@ typedef struct hl_sampler {
 } hl_sampler;
 
 /* Keeps the paths in which periods end, each weighing their number. Returns how many are kept. */
-size_t hl_sampler_sift(hl_sampler *sampler, hl_finished *paths, size_t count);
+size_t hl_sampler_apply(hl_sampler *sampler, hl_finished_path *paths, size_t count);
 
 #endif

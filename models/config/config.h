@@ -40,14 +40,9 @@ typedef struct hl_config {
     uint32_t ipc, queue_depth, update_cycles;
 } hl_config;
 
-/* Sets every key, as a preset such as "default" has it. */
-hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err);
-
-/* Takes "key=value", or several with commas between, in any letter case. Checks each range. */
-hl_status hl_config_assign(hl_config *config, const char *assignments, hl_error *err);
-
-/* Refuses keys that do not fit together. All that takes an hl_config expects it to have passed. */
-hl_status hl_config_check(const hl_config *config, hl_error *err);
+enum {
+    HL_KEY_COUNT = sizeof(hl_config) / sizeof(uint32_t)
+};
 
 static inline uint32_t hl_config_ways(const hl_config *config)
 {
@@ -65,20 +60,18 @@ static inline unsigned hl_config_index_bits(const hl_config *config)
 }
 
 /* The width of a path's instruction count, which saturates; 0 if paths are only counted. */
-unsigned hl_config_weight_bits(const hl_config *config);
+static inline unsigned hl_config_weight_bits(const hl_config *config)
+{
+    if (config->weight == HL_WEIGHT_COUNT)
+        return 0;
+    return config->counter_bits > 32 ? config->counter_bits : 32;
+}
 
 /* The weight that 1 stands for behind the sampler and the filter. */
 static inline uint64_t hl_config_unit(const hl_config *config)
 {
     return (uint64_t)config->sample_period << (config->filter_entries ? config->filter_bits : 0);
 }
-
-/* The size of each of the detector's memories, in bits. `filter` has sampler and gate too. */
-typedef struct hl_storage {
-    uint64_t table, stack, queue, filter, total;
-} hl_storage;
-
-hl_storage hl_config_storage(const hl_config *config);
 
 /* The bits that tell this many values apart. */
 static inline unsigned hl_bits_for(uint64_t values)

@@ -8,7 +8,7 @@
 
 typedef struct parser {
     hl_config *config;
-    int line_of[sizeof(hl_config) / sizeof(uint32_t)]; /* where each key was set; 0 if it was not */
+    int line_of[HL_KEY_COUNT]; /* where each key was set; 0 if it was not */
 } parser;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): hl_ini_taker's type */

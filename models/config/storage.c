@@ -1,14 +1,8 @@
-/* What a configuration costs, in bits of memory. docs/detector.md has the same sums in words. */
-#include "models/baseline/gate.h"
-#include "models/config/config.h"
-#include "models/policy/policy.h"
+/* Adds up the fields of each memory. docs/detector.md has the same sums in words. */
+#include "models/config/storage.h"
 
-unsigned hl_config_weight_bits(const hl_config *config)
-{
-    if (config->weight == HL_WEIGHT_COUNT)
-        return 0;
-    return config->counter_bits > 32 ? config->counter_bits : 32;
-}
+#include "models/baseline/gate.h"
+#include "models/policy/policy.h"
 
 /* An entry's set stands for some bits of its key, and a count of 0 marks it as free. */
 static uint64_t table_bits(uint64_t entries, uint64_t sets, uint64_t key, uint64_t counter)

@@ -21,7 +21,7 @@ static hl_status learn_dictionary(hl_clock *clock, const hl_batch *batch, hl_err
     return HL_OK;
 }
 
-hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_moment *moments,
+hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_branch_time *times,
                               hl_error *err)
 {
     if (batch->dictionary != clock->dictionary)
@@ -31,11 +31,11 @@ hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_moment 
     uint64_t retired = clock->retired, arrived = clock->arrived;
     for (size_t i = 0, count = batch->length; i < count; i++) {
         const hl_clock_run *run = &runs[order[i]];
-        retired += run->work;
-        arrived += run->least;
+        retired += run->retire_time;
+        arrived += run->min_time;
         if (arrived < retired + run->delay)
             arrived = retired + run->delay;
-        moments[i] = (hl_moment){retired, arrived};
+        times[i] = (hl_branch_time){retired, arrived};
     }
     clock->retired = retired;
     clock->arrived = arrived;

@@ -14,15 +14,15 @@
 
 /* What a run does to the clock. */
 typedef struct hl_clock_run {
-    uint64_t work;  /* its instructions */
-    uint64_t least; /* the time that it takes at one branch per cycle */
-    uint64_t delay; /* how far its own bunched branches leave the last behind the processor */
+    uint64_t retire_time; /* its instructions */
+    uint64_t min_time;    /* the time that it takes at one branch per cycle */
+    uint64_t delay;       /* how far its own bunched branches leave the last behind the processor */
 } hl_clock_run;
 
 /* When a branch came: the fields of hl_clock, just after it. */
-typedef struct hl_moment {
+typedef struct hl_branch_time {
     uint64_t retired, arrived;
-} hl_moment;
+} hl_branch_time;
 
 /* Zero it and set `ipc`. */
 typedef struct hl_clock {
@@ -56,7 +56,7 @@ static inline uint64_t hl_clock_cycle(const hl_clock *clock)
 /*
  * Has the effect of hl_clock_pass_branch on each branch, and notes the moment that ends each run.
  */
-hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_moment *moments,
+hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_branch_time *times,
                               hl_error *err);
 
 void hl_clock_free(hl_clock *clock);

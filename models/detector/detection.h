@@ -8,9 +8,9 @@
 
 typedef struct hl_entry {
     hl_key key;
-    uint64_t count; /* 0 marks a free entry, whose key means nothing */
-    uint64_t since; /* the instruction at which the key came in; for scoring, not hardware */
-    uint64_t note;  /* the policy's own */
+    uint64_t count;        /* 0 marks a free entry, whose key means nothing */
+    uint64_t since;        /* the instruction at which the key came in; for scoring, not hardware */
+    uint64_t policy_state; /* the policy's own */
 } hl_entry;
 
 /* The state in which a detector comes to rest if no more branches arrive. */

@@ -22,31 +22,31 @@ enum {
 };
 
 enum {
-    TABLES_PER_ROLL = 3 /* fewer do not repay it */
+    TABLES_PER_NUMBERING = 3 /* fewer do not repay it */
 };
 
-typedef struct back {
+typedef struct back_end {
     hl_queue *queue;
     hl_table *table;
     uint64_t dropped;
     unsigned key_bits;
-} back;
+} back_end;
 
 struct hl_detector {
-    hl_front_end *front;
-    HL_ARRAY(back) backs;
+    hl_front_end *front_end;
+    HL_ARRAY(back_end) back_ends;
     uint64_t key_widths; /* a bit for each value of key_bits among them */
-    hl_roll roll;
+    hl_key_numbering numbering;
 };
 
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err)
 {
-    if (!hl_array_push(&detector->backs, (back){.key_bits = config->key_bits}))
+    if (!hl_array_push(&detector->back_ends, (back_end){.key_bits = config->key_bits}))
         return hl_fail_memory(err);
     detector->key_widths |= UINT64_C(1) << config->key_bits;
-    back *added = &detector->backs.items[detector->backs.count - 1];
+    back_end *added = &detector->back_ends.items[detector->back_ends.count - 1];
     HL_TRY(hl_queue_create(&added->queue, config, err));
-    return hl_table_create(&added->table, config, hl_front_end_shortener(detector->front), err);
+    return hl_table_create(&added->table, config, hl_front_end_shortener(detector->front_end), err);
 }
 
 hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_error *err)
@@ -54,7 +54,7 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
     *out = calloc(1, sizeof **out);
     if (!*out)
         return hl_fail_memory(err);
-    hl_status status = hl_front_end_create(&(*out)->front, config, err);
+    hl_status status = hl_front_end_create(&(*out)->front_end, config, err);
     if (status == HL_OK)
         status = hl_detector_attach(*out, config, err);
     if (status != HL_OK) {
@@ -66,32 +66,32 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
 
 void hl_detector_watch(hl_detector *detector, hl_observer observer)
 {
-    hl_front_end_watch(detector->front, observer);
+    hl_front_end_watch(detector->front_end, observer);
     hl_detector_watch_table(detector, observer);
 }
 
 void hl_detector_watch_table(hl_detector *detector, hl_observer observer)
 {
-    hl_table_watch(detector->backs.items[0].table, observer);
+    hl_table_watch(detector->back_ends.items[0].table, observer);
 }
 
-static bool offer(back *to, const hl_clock *clock, const hl_flow *flow, size_t path)
+static bool offer(back_end *to, const hl_clock *clock, const hl_path_batch *finished, size_t path)
 {
-    uint64_t arrived = flow->moments[flow->paths[path].run].arrived;
+    uint64_t arrived = finished->times[finished->paths[path].run].arrived;
     return hl_queue_offer(to->queue, hl_clock_cycle_at(clock, arrived));
 }
 
 /* While the queue flows, paths go to the table in bulk. Otherwise each takes its chance. */
-static void deliver(back *to, const hl_clock *clock, hl_flow rest)
+static void deliver(back_end *to, const hl_clock *clock, hl_path_batch rest)
 {
     while (rest.count) {
         unsigned halvings = 0;
         size_t done = 1;
-        if (hl_queue_flows(to->queue)) {
+        if (hl_queue_keeps_up(to->queue)) {
             done = hl_table_count(to->table, &rest, &halvings);
             offer(to, clock, &rest, done - 1);
         } else if (offer(to, clock, &rest, 0)) {
-            hl_table_count(to->table, &(hl_flow){rest.paths, 1, rest.moments}, &halvings);
+            hl_table_count(to->table, &(hl_path_batch){rest.paths, 1, rest.times}, &halvings);
         } else {
             hl_table_note_drop(to->table, rest.paths);
             to->dropped++;
@@ -104,34 +104,36 @@ static void deliver(back *to, const hl_clock *clock, hl_flow rest)
 }
 
 /* To the tables whose keys are this wide, since they can share a roll. */
-static bool deliver_to_all(hl_detector *detector, const hl_flow *flow, unsigned key_bits)
+static bool deliver_to_all(hl_detector *detector, const hl_path_batch *finished, unsigned key_bits)
 {
-    back *first = detector->backs.items, *end = first + detector->backs.count;
-    size_t gainers = 0;
-    for (const back *to = first; to < end; to++)
-        gainers += to->key_bits == key_bits && hl_table_gains_by_roll(to->table);
-    hl_roll *roll = gainers >= TABLES_PER_ROLL ? &detector->roll : NULL;
-    if (roll && !hl_roll_take(roll, flow, hl_front_end_shortener(detector->front), key_bits))
+    back_end *first = detector->back_ends.items, *end = first + detector->back_ends.count;
+    size_t users = 0;
+    for (const back_end *to = first; to < end; to++)
+        users += to->key_bits == key_bits && hl_table_gains_by_numbering(to->table);
+    hl_key_numbering *numbering = users >= TABLES_PER_NUMBERING ? &detector->numbering : NULL;
+    if (numbering && !hl_key_numbering_build(numbering, finished,
+                                             hl_front_end_shortener(detector->front_end), key_bits))
         return false;
-    for (back *to = first; to < end; to++) {
+    for (back_end *to = first; to < end; to++) {
         if (to->key_bits != key_bits)
             continue;
-        if (!hl_table_go_by(to->table, hl_table_gains_by_roll(to->table) ? roll : NULL))
+        if (!hl_table_use_numbering(to->table,
+                                    hl_table_gains_by_numbering(to->table) ? numbering : NULL))
             return false;
-        deliver(to, hl_front_end_clock(detector->front), *flow);
+        deliver(to, hl_front_end_clock(detector->front_end), *finished);
     }
     return true;
 }
 
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err)
 {
-    size_t wanted = SLICE_PER_TABLE * detector->backs.count;
+    size_t wanted = SLICE_PER_TABLE * detector->back_ends.count;
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, wanted < MAX_SLICE ? wanted : MAX_SLICE);
-        hl_flow flow;
-        HL_TRY(hl_front_end_take(detector->front, &slice, &flow, err));
+        hl_path_batch finished;
+        HL_TRY(hl_front_end_take(detector->front_end, &slice, &finished, err));
         for (uint64_t widths = detector->key_widths; widths; widths &= widths - 1)
-            if (!deliver_to_all(detector, &flow, (unsigned)__builtin_ctzll(widths)))
+            if (!deliver_to_all(detector, &finished, (unsigned)__builtin_ctzll(widths)))
                 return hl_fail_memory(err);
     }
     return HL_OK;
@@ -139,8 +141,8 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
 
 hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
 {
-    const back *chosen = &detector->backs.items[which];
-    uint64_t last_arrival = hl_clock_cycle(hl_front_end_clock(detector->front));
+    const back_end *chosen = &detector->back_ends.items[which];
+    uint64_t last_arrival = hl_clock_cycle(hl_front_end_clock(detector->front_end));
     hl_detection detection = {
         .cycles = hl_queue_last_cycle(chosen->queue, last_arrival),
         .dropped = chosen->dropped,
@@ -158,12 +160,12 @@ void hl_detector_free(hl_detector *detector)
 {
     if (!detector)
         return;
-    for (size_t i = 0; i < detector->backs.count; i++) {
-        hl_queue_free(detector->backs.items[i].queue);
-        hl_table_free(detector->backs.items[i].table);
+    for (size_t i = 0; i < detector->back_ends.count; i++) {
+        hl_queue_free(detector->back_ends.items[i].queue);
+        hl_table_free(detector->back_ends.items[i].table);
     }
-    free(detector->backs.items);
-    hl_roll_free(&detector->roll);
-    hl_front_end_free(detector->front);
+    free(detector->back_ends.items);
+    hl_key_numbering_free(&detector->numbering);
+    hl_front_end_free(detector->front_end);
     free(detector);
 }

@@ -12,7 +12,7 @@ hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_erro
 
 /*
  * Before the first batch: puts one more queue and table behind the same front, which is how sweeps
- * come cheap. hl_front_end_suits_both must hold.
+ * come cheap. hl_config_same_front_end must hold.
  */
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err);
 

@@ -34,7 +34,7 @@ hl_status hl_filter_create(hl_filter **out, const hl_config *config, const hl_sh
     return HL_OK;
 }
 
-size_t hl_filter_sift(hl_filter *filter, hl_finished *paths, size_t count)
+size_t hl_filter_apply(hl_filter *filter, hl_finished_path *paths, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {

@@ -14,7 +14,7 @@ hl_status hl_filter_create(hl_filter **out, const hl_config *config, const hl_sh
                            hl_error *err);
 
 /* Keeps the paths that pass, each weighing its carry. Returns how many those are. */
-size_t hl_filter_sift(hl_filter *filter, hl_finished *paths, size_t count);
+size_t hl_filter_apply(hl_filter *filter, hl_finished_path *paths, size_t count);
 
 void hl_filter_free(hl_filter *filter); /* accepts NULL */
 

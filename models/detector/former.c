@@ -24,14 +24,14 @@ typedef enum ending {
 } ending;
 
 /* What a run does. */
-typedef struct effect {
-    uint64_t marks; /* added to the signature after the shift */
+typedef struct run_summary {
+    uint64_t addend; /* added to the signature after the shift */
     uint64_t insns;
     uint64_t address; /* the pc of a call or trap, or else where the run leads */
     uint8_t shift;
     uint8_t ending;
     bool folds;
-} effect;
+} run_summary;
 
 typedef struct open_path {
     uint64_t head, signature, insns;
@@ -54,7 +54,7 @@ struct hl_former {
     uint64_t feedback[2][256]; /* for the low and the high byte of what spills */
 
     uint64_t dictionary;
-    HL_ARRAY(effect) effects;
+    HL_ARRAY(run_summary) summaries;
 
     uint32_t thread;
     open_path path;
@@ -115,7 +115,7 @@ static ending ending_of(const hl_branch *last)
     }
 }
 
-static effect effect_of(const hl_former *former, const hl_run *run)
+static run_summary summarise(const hl_former *former, const hl_run *run)
 {
     const hl_branch *last = &run->branches[run->count - 1];
     ending end = ending_of(last);
@@ -123,8 +123,8 @@ static effect effect_of(const hl_former *former, const hl_run *run)
     unsigned shift = 0;
     for (const hl_branch *branch = run->branches; branch <= last; branch++)
         shift += hl_key_extend(&from_zero, &former->config, branch);
-    return (effect){
-        .marks = from_zero.signature << former->padding,
+    return (run_summary){
+        .addend = from_zero.signature << former->padding,
         .insns = run->insns,
         .address = end == CALLS || end == TRAPS ? last->pc : last->next,
         .shift = (uint8_t)shift,
@@ -135,18 +135,18 @@ static effect effect_of(const hl_former *former, const hl_run *run)
 
 static hl_status learn_dictionary(hl_former *former, const hl_batch *batch, hl_error *err)
 {
-    if (!hl_array_extend(&former->effects, batch->run_count))
+    if (!hl_array_extend(&former->summaries, batch->run_count))
         return hl_fail_memory(err);
     for (size_t i = 0; i < batch->run_count; i++)
-        former->effects.items[i] = effect_of(former, &batch->runs[i]);
+        former->summaries.items[i] = summarise(former, &batch->runs[i]);
     former->dictionary = batch->dictionary;
     return HL_OK;
 }
 
-static inline void extend(const hl_former *former, open_path *path, const effect *run)
+static inline void extend(const hl_former *former, open_path *path, const run_summary *run)
 {
     uint64_t spilt = path->signature >> 48 >> (16 - run->shift);
-    path->signature = path->signature << run->shift ^ run->marks;
+    path->signature = path->signature << run->shift ^ run->addend;
     path->insns += run->insns;
     path->folded |= run->folds;
     if (spilt) {
@@ -156,7 +156,8 @@ static inline void extend(const hl_former *former, open_path *path, const effect
 }
 
 /* Ends the path at a back edge and opens the next. Returns whether *out is to be counted. */
-static inline bool latch(const hl_former *former, open_path *path, uint64_t next, hl_finished *out)
+static inline bool latch(const hl_former *former, open_path *path, uint64_t next,
+                         hl_finished_path *out)
 {
     uint64_t head = next & former->head_mask;
     bool counts = path->open & (!former->config.closed_only | (head == path->head));
@@ -167,7 +168,7 @@ static inline bool latch(const hl_former *former, open_path *path, uint64_t next
     return counts;
 }
 
-static inline void suspend(hl_former *former, open_path *path, const effect *run)
+static inline void suspend(hl_former *former, open_path *path, const run_summary *run)
 {
     former->top = former->top + 1 < former->config.stack_depth ? former->top + 1 : 0;
     former->depth += former->depth < former->config.stack_depth;
@@ -175,7 +176,7 @@ static inline void suspend(hl_former *former, open_path *path, const effect *run
     *path = (open_path){0};
 }
 
-static inline void resume(hl_former *former, open_path *path, const effect *run)
+static inline void resume(hl_former *former, open_path *path, const run_summary *run)
 {
     const frame *top = &former->frames[former->top];
     bool from_trap = run->ending == TRAP_RETURNS;
@@ -191,12 +192,12 @@ static inline void resume(hl_former *former, open_path *path, const effect *run)
 }
 
 static size_t take_runs(hl_former *restrict former, const hl_batch *restrict batch,
-                        hl_finished *restrict paths)
+                        hl_finished_path *restrict paths)
 {
     open_path path = former->path; /* a copy, which can live in registers */
-    hl_finished *next = paths;
+    hl_finished_path *next = paths;
     for (size_t i = 0; i < batch->length; i++) {
-        const effect *run = &former->effects.items[batch->order[i]];
+        const run_summary *run = &former->summaries.items[batch->order[i]];
         extend(former, &path, run);
         if (run->ending == LATCHES) {
             next->run = i;
@@ -211,7 +212,7 @@ static size_t take_runs(hl_former *restrict former, const hl_batch *restrict bat
     return (size_t)(next - paths);
 }
 
-hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished *paths,
+hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished_path *paths,
                          size_t *count, hl_error *err)
 {
     if (batch->dictionary != former->dictionary)
@@ -229,7 +230,7 @@ void hl_former_free(hl_former *former)
 {
     if (!former)
         return;
-    free(former->effects.items);
+    free(former->summaries.items);
     free(former->frames);
     free(former);
 }

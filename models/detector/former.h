@@ -8,16 +8,16 @@
 typedef struct hl_former hl_former;
 
 /* One execution of a path. */
-typedef struct hl_finished {
+typedef struct hl_finished_path {
     hl_key key;
     uint64_t weight;
     size_t run; /* its latch ends the run batch->order[run] */
-} hl_finished;
+} hl_finished_path;
 
 hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *err);
 
 /* Writes the paths that finish in this batch. `paths` needs room for batch->length of them. */
-hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished *paths,
+hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished_path *paths,
                          size_t *count, hl_error *err);
 
 void hl_former_free(hl_former *former); /* accepts NULL */

@@ -15,31 +15,29 @@
 typedef struct hl_front_end hl_front_end;
 
 /* Paths in the order in which they finished. */
-typedef struct hl_flow {
-    const hl_finished *paths;
+typedef struct hl_path_batch {
+    const hl_finished_path *paths;
     size_t count;
-    const hl_moment *moments; /* by hl_finished.run */
-} hl_flow;
+    const hl_branch_time *times; /* by hl_finished_path.run */
+} hl_path_batch;
 
 /* The instruction that ended a path of the flow, counting from the first that was read. */
-static inline uint64_t hl_flow_time(const hl_flow *flow, const hl_finished *path)
+static inline uint64_t hl_path_batch_ended_at(const hl_path_batch *finished,
+                                              const hl_finished_path *path)
 {
-    return flow->moments[path->run].retired / HL_IPC_UNIT;
+    return finished->times[path->run].retired / HL_IPC_UNIT;
 }
 
-/* Whether two configurations have the same front. */
-bool hl_front_end_suits_both(const hl_config *a, const hl_config *b);
-
 hl_status hl_front_end_create(hl_front_end **out, const hl_config *config, hl_error *err);
-void hl_front_end_watch(hl_front_end *front, hl_observer observer);
+void hl_front_end_watch(hl_front_end *front_end, hl_observer observer);
 
 /* The flow is valid until the next call. */
-hl_status hl_front_end_take(hl_front_end *front, const hl_batch *batch, hl_flow *flow,
+hl_status hl_front_end_take(hl_front_end *front_end, const hl_batch *batch, hl_path_batch *finished,
                             hl_error *err);
 
-const hl_clock *hl_front_end_clock(const hl_front_end *front);
-const hl_shortener *hl_front_end_shortener(const hl_front_end *front);
+const hl_clock *hl_front_end_clock(const hl_front_end *front_end);
+const hl_shortener *hl_front_end_shortener(const hl_front_end *front_end);
 
-void hl_front_end_free(hl_front_end *front); /* accepts NULL */
+void hl_front_end_free(hl_front_end *front_end); /* accepts NULL */
 
 #endif

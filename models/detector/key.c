@@ -27,9 +27,9 @@ bool hl_key_extend(hl_key *key, const hl_config *config, const hl_branch *branch
         return false;
     unsigned bits = config->signature_bits;
     bool spills = key->signature >> (bits - 1);
-    uint64_t mark = indirect ? hash_target(branch->next, bits) : branch->kind == HL_TAKEN;
+    uint64_t addend = indirect ? hash_target(branch->next, bits) : branch->kind == HL_TAKEN;
     uint64_t shifted = key->signature << 1 ^ (spills ? HL_SIGNATURE_TAPS : 0);
-    key->signature = (shifted ^ mark) & hl_low_bits(bits);
+    key->signature = (shifted ^ addend) & hl_low_bits(bits);
     key->folded = key->folded || spills || indirect;
     return true;
 }

@@ -22,15 +22,15 @@ enum {
 
 /* Keys are as the table stores them. Weights are in the truth's units. */
 typedef struct hl_observer {
-    void (*see)(void *context, hl_path_event event, const hl_key *key, uint64_t weight);
+    void (*on_event)(void *context, hl_path_event event, const hl_key *key, uint64_t weight);
     void *context;
 } hl_observer;
 
 static inline void hl_observer_notify(const hl_observer *observer, hl_path_event event,
                                       const hl_key *key, uint64_t weight)
 {
-    if (observer->see)
-        observer->see(observer->context, event, key, weight);
+    if (observer->on_event)
+        observer->on_event(observer->context, event, key, weight);
 }
 
 #endif

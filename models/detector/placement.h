@@ -16,10 +16,10 @@ static inline uint32_t hl_fold(uint64_t word, unsigned bits)
 }
 
 /* The same, with piece j rotated left by first + j * turn. Neither is more than `bits`. */
-static inline uint32_t hl_fold_turning(uint64_t word, unsigned bits, unsigned first, unsigned turn)
+static inline uint32_t hl_fold_rotated(uint64_t word, unsigned bits, unsigned first, unsigned step)
 {
     uint64_t sum = 0, mask = hl_low_bits(bits);
-    for (unsigned by = first; word; word >>= bits, by += turn) {
+    for (unsigned by = first; word; word >>= bits, by += step) {
         by -= by >= bits ? bits : 0;
         sum ^= (word & mask) << by;
     }
@@ -35,8 +35,8 @@ static inline uint32_t hl_place(const hl_key *key, hl_hash_kind hash, unsigned b
     if (hash != HL_HASH_SKEWED || !way || !bits)
         return hl_fold(key->head ^ (hash == HL_HASH_HEAD ? 0 : key->signature), bits);
     unsigned left = way < bits ? way : way % bits, right = bits - left;
-    return hl_fold_turning(key->head, bits, 0, left) ^
-           hl_fold_turning(key->signature, bits, right, right);
+    return hl_fold_rotated(key->head, bits, 0, left) ^
+           hl_fold_rotated(key->signature, bits, right, right);
 }
 
 /*

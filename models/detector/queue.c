@@ -17,17 +17,17 @@ typedef struct stall {
     uint64_t start, length;
 } stall;
 
-typedef struct timetable {
+typedef struct schedule {
     uint64_t ready;             /* the first cycle in which the table can take another path */
     stall stalls[TABLE_CYCLES]; /* still to come, caused by paths that are inside the table */
     unsigned stall_count;
-} timetable;
+} schedule;
 
 struct hl_queue {
-    uint32_t depth, update_cycles, front_cycles;
+    uint32_t depth, update_cycles, front_end_cycles;
     uint64_t halving_cycles;
 
-    timetable table;
+    schedule table;
     uint64_t latest;  /* the cycle in which the table takes the latest path; 0 before the first */
     bool waited;      /* whether that path had to wait */
     uint32_t oldest;  /* into `taken` */
@@ -41,7 +41,7 @@ hl_status hl_queue_create(hl_queue **out, const hl_config *config, hl_error *err
         return hl_fail_memory(err);
     queue->depth = config->queue_depth;
     queue->update_cycles = config->update_cycles;
-    queue->front_cycles = FORMER_CYCLES + (config->filter_entries ? FILTER_CYCLES : 0);
+    queue->front_end_cycles = FORMER_CYCLES + (config->filter_entries ? FILTER_CYCLES : 0);
     /* A set is read in each cycle and written in the next; then the pipeline fills again. */
     queue->halving_cycles = (uint64_t)hl_config_sets(config) + 1 + TABLE_CYCLES;
     return HL_OK;
@@ -53,7 +53,7 @@ static uint64_t later(uint64_t a, uint64_t b)
 }
 
 /* The first cycle from `wanted` on in which the table is ready. Uses up the stalls before it. */
-static uint64_t wait_for(timetable *table, uint64_t wanted)
+static uint64_t wait_for(schedule *table, uint64_t wanted)
 {
     while (table->stall_count && table->stalls[0].start <= later(wanted, table->ready)) {
         stall first = table->stalls[0];
@@ -67,7 +67,7 @@ static uint64_t wait_for(timetable *table, uint64_t wanted)
 
 bool hl_queue_offer(hl_queue *queue, uint64_t cycle)
 {
-    uint64_t written = cycle + queue->front_cycles;
+    uint64_t written = cycle + queue->front_end_cycles;
     if (queue->taken[queue->oldest] > written)
         return false;
     queue->latest = queue->taken[queue->oldest] = wait_for(&queue->table, written + QUEUE_CYCLES);
@@ -79,13 +79,13 @@ bool hl_queue_offer(hl_queue *queue, uint64_t cycle)
 
 void hl_queue_stall(hl_queue *queue, unsigned halvings)
 {
-    timetable *table = &queue->table;
+    schedule *table = &queue->table;
     assert(table->stall_count < TABLE_CYCLES);
     table->stalls[table->stall_count++] =
         (stall){queue->latest + TABLE_CYCLES, halvings * queue->halving_cycles};
 }
 
-bool hl_queue_flows(const hl_queue *queue)
+bool hl_queue_keeps_up(const hl_queue *queue)
 {
     return queue->update_cycles == 1 && queue->depth >= QUEUE_CYCLES && !queue->waited &&
            !queue->table.stall_count;
@@ -93,9 +93,9 @@ bool hl_queue_flows(const hl_queue *queue)
 
 uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle)
 {
-    uint64_t idle = cycle ? cycle + queue->front_cycles : 1;
+    uint64_t idle = cycle ? cycle + queue->front_end_cycles : 1;
     if (queue->latest) {
-        timetable table = queue->table;
+        schedule table = queue->table;
         table.ready = later(table.ready, queue->latest + TABLE_CYCLES);
         idle = wait_for(&table, idle);
     }

@@ -22,7 +22,7 @@ bool hl_queue_offer(hl_queue *queue, uint64_t cycle);
 void hl_queue_stall(hl_queue *queue, unsigned halvings);
 
 /* Whether no path will wait until the next stall. Only the last such path need be offered. */
-bool hl_queue_flows(const hl_queue *queue);
+bool hl_queue_keeps_up(const hl_queue *queue);
 
 /* The last cycle in which the detector is busy, if the last branch arrived in this one. */
 uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle);

@@ -13,9 +13,9 @@
 #include "models/detector/random.h"
 
 typedef struct hl_scaler {
-    bool weighs; /* if not, every weight is 1 */
+    bool weighted; /* if not, every weight is 1 */
     unsigned scale;
-    uint64_t tries, risen; /* so far, and when the scale last rose */
+    uint64_t tries, tries_at_rescale; /* so far, and when the scale last rose */
     uint64_t random;
 } hl_scaler;
 
@@ -25,50 +25,51 @@ static inline uint64_t hl_scaler_fraction(const hl_scaler *scaler)
 }
 
 /* Blocks and random numbers start afresh, so hardware need not undo tries that it made ahead. */
-static inline void hl_scaler_rise(hl_scaler *scaler, uint32_t seed)
+static inline void hl_scaler_rescale(hl_scaler *scaler, uint32_t seed)
 {
     scaler->scale++;
-    scaler->risen = scaler->tries;
+    scaler->tries_at_rescale = scaler->tries;
     scaler->random = hl_random_constant(seed);
 }
 
 /* Makes one try. Rounding uses the low half of the random number, so *spare starts on the high. */
-static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_t *spare)
+static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_t *policy_random)
 {
     uint64_t fraction = hl_scaler_fraction(scaler), random = scaler->random;
-    uint64_t place = (scaler->tries++ - scaler->risen) & fraction, draw = random & fraction;
-    if (scaler->weighs || place == fraction)
+    uint64_t place = (scaler->tries++ - scaler->tries_at_rescale) & fraction,
+             draw = random & fraction;
+    if (scaler->weighted || place == fraction)
         scaler->random = hl_random_next(random);
-    *spare = random >> 32 | random << 32;
-    return scaler->weighs ? (weight + draw) >> scaler->scale : place == draw;
+    *policy_random = random >> 32 | random << 32;
+    return scaler->weighted ? (weight + draw) >> scaler->scale : place == draw;
 }
 
 /* The same, at scale 0 and if every weight is 1. */
-static inline uint64_t hl_scaler_try_unscaled(hl_scaler *scaler, uint64_t *spare)
+static inline uint64_t hl_scaler_try_unscaled(hl_scaler *scaler, uint64_t *policy_random)
 {
-    *spare = scaler->random >> 32 | scaler->random << 32;
+    *policy_random = scaler->random >> 32 | scaler->random << 32;
     scaler->random = hl_random_next(scaler->random);
     scaler->tries++;
     return 1;
 }
 
 /* Makes up to `most` tries at once that would give a step of 0. Returns how many. */
-static inline uint64_t hl_scaler_leap(hl_scaler *scaler, uint64_t most)
+static inline uint64_t hl_scaler_skip(hl_scaler *scaler, uint64_t most)
 {
-    if (scaler->weighs)
+    if (scaler->weighted)
         return 0;
     uint64_t fraction = hl_scaler_fraction(scaler);
-    uint64_t place = (scaler->tries - scaler->risen) & fraction;
-    uint64_t leap = (scaler->random & fraction) - place;
-    if (leap > fraction) { /* this block's pick is past */
+    uint64_t place = (scaler->tries - scaler->tries_at_rescale) & fraction;
+    uint64_t skipped = (scaler->random & fraction) - place;
+    if (skipped > fraction) { /* this block's pick is past */
         uint64_t next = hl_random_next(scaler->random), rest = fraction + 1 - place;
-        leap = rest + (next & fraction);
+        skipped = rest + (next & fraction);
         if (rest <= most)
             scaler->random = next;
     }
-    leap = leap < most ? leap : most;
-    scaler->tries += leap;
-    return leap;
+    skipped = skipped < most ? skipped : most;
+    scaler->tries += skipped;
+    return skipped;
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "models/baseline/gate.h"
+#include "models/config/storage.h"
 #include "models/detector/placement.h"
 #include "models/detector/scaler.h"
 #include "models/policy/policy.h"
@@ -16,8 +17,9 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
-    MAX_SCALE = 31,    /* there, a step that would overflow is ignored */
-    MAX_ROLL_SCALE = 4 /* above it, a table leaps over too much of a flow to meet a key often */
+    MAX_SCALE = 31, /* there, a step that would overflow is ignored */
+    MAX_NUMBERING_SCALE =
+        4 /* above it, a table leaps over too much of a flow to meet a key often */
 };
 
 struct hl_table {
@@ -34,7 +36,7 @@ struct hl_table {
     uint64_t until_ageing; /* paths */
     hl_gate_counter *gate_counters;
     hl_entry **ways; /* of the latest look-up */
-    hl_roll *roll;
+    hl_key_numbering *numbering;
     hl_entry entries[];
 };
 
@@ -78,8 +80,8 @@ void hl_table_watch(hl_table *table, hl_observer observer)
     table->observer = observer;
 }
 
-static inline void tell(const hl_table *table, hl_path_event event, const hl_key *key,
-                        uint64_t count)
+static inline void notify(const hl_table *table, hl_path_event event, const hl_key *key,
+                          uint64_t count)
 {
     hl_observer_notify(&table->observer, event, key, (count << table->scaler.scale) * table->unit);
 }
@@ -104,16 +106,17 @@ static inline hl_entry *find(hl_table *table, const hl_key *key)
 }
 
 /* Makes the roll's notes on a key that this table has not yet met there. */
-static void seek(hl_table *table, hl_roll *roll, uint32_t number)
+static void look_up_numbered(hl_table *table, hl_key_numbering *numbering, uint32_t number)
 {
-    const hl_key *key = &roll->keys.items[number];
-    hl_entry **ways = &roll->ways.items[(size_t)number * table->way_count];
+    const hl_key *key = &numbering->keys.items[number];
+    hl_entry **ways = &numbering->ways_of_key.items[(size_t)number * table->way_count];
     size_t set = 0;
-    roll->homes.items[number] = &roll->nowhere;
+    numbering->entry_of_key.items[number] = &numbering->absent;
     for (uint32_t way = 0; way < table->way_count; way++) {
         ways[way] = entry_for(table, key, way, &set);
         if (hl_key_equals(&ways[way]->key, key))
-            hl_roll_move_in(roll, number, table->entries, (size_t)(ways[way] - table->entries));
+            hl_key_numbering_place(numbering, number, table->entries,
+                                   (size_t)(ways[way] - table->entries));
     }
 }
 
@@ -124,7 +127,7 @@ static inline hl_choice choose(hl_table *table, const hl_key *key, hl_entry *con
     if (table->gate->pass)
         miss.step = table->gate->pass(table->gate_counters, &table->config, key, step);
     if (!miss.step) {
-        tell(table, HL_GATED, key, step);
+        notify(table, HL_GATED, key, step);
         return (hl_choice){0};
     }
     uint64_t least = ways[0]->count;
@@ -138,16 +141,17 @@ static inline hl_choice choose(hl_table *table, const hl_key *key, hl_entry *con
 
 static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_t time)
 {
-    if (table->observer.see && entry->count)
-        tell(table, HL_EVICTED, &entry->key, entry->count);
-    tell(table, HL_ADMITTED, key, 0);
+    if (table->observer.on_event && entry->count)
+        notify(table, HL_EVICTED, &entry->key, entry->count);
+    notify(table, HL_ADMITTED, key, 0);
     entry->key = *key;
     entry->since = time;
 }
 
 /* One try. Returns false, with no counter raised, if one would overflow. */
-ALWAYS_INLINE bool try_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
-                            const hl_finished *path, uint64_t step, uint64_t random)
+ALWAYS_INLINE bool try_path(hl_table *table, hl_key_numbering *numbering,
+                            const hl_path_batch *finished, const hl_finished_path *path,
+                            uint64_t step, uint64_t random)
 {
     if (!step || step > table->max_count)
         return !step;
@@ -155,13 +159,15 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
     const hl_key *key = &own;
     hl_entry *hit, **ways = table->ways;
     uint32_t number = 0;
-    if (roll) {
-        number = roll->numbers.items[path - roll->paths];
-        key = &roll->keys.items[number];
-        ways = &roll->ways.items[(size_t)number * table->way_count];
-        if (!roll->homes.items[number])
-            seek(table, roll, number);
-        hit = roll->homes.items[number] == &roll->nowhere ? NULL : roll->homes.items[number];
+    if (numbering) {
+        number = numbering->numbers.items[path - numbering->paths];
+        key = &numbering->keys.items[number];
+        ways = &numbering->ways_of_key.items[(size_t)number * table->way_count];
+        if (!numbering->entry_of_key.items[number])
+            look_up_numbered(table, numbering, number);
+        hit = numbering->entry_of_key.items[number] == &numbering->absent
+                  ? NULL
+                  : numbering->entry_of_key.items[number];
     } else {
         own = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
         hit = find(table, key);
@@ -170,14 +176,16 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
         hit ? (hl_choice){hit, hit->count, step} : choose(table, key, ways, step, random);
     if (choice.entry && choice.step > table->max_count - choice.base)
         return false;
-    tell(table, HL_STEPPED, key, step);
+    notify(table, HL_STEPPED, key, step);
     if (!choice.entry)
         return true;
     if (!hit || !hit->count) {
         replace(table, choice.entry, key,
-                roll ? roll->times.items[path - roll->paths] : hl_flow_time(flow, path));
-        if (roll)
-            hl_roll_move_in(roll, number, table->entries, (size_t)(choice.entry - table->entries));
+                numbering ? numbering->ended_at.items[path - numbering->paths]
+                          : hl_path_batch_ended_at(finished, path));
+        if (numbering)
+            hl_key_numbering_place(numbering, number, table->entries,
+                                   (size_t)(choice.entry - table->entries));
     }
     choice.entry->count = choice.base + choice.step;
     if (table->policy->used)
@@ -191,18 +199,19 @@ static void halve(hl_table *table, hl_path_event why)
          entry++) {
         uint64_t half = entry->count / 2, lost = entry->count - (why == HL_AGED ? half : 2 * half);
         if (lost)
-            tell(table, why, &entry->key, lost);
+            notify(table, why, &entry->key, lost);
         entry->count = half;
         if (table->policy->halved)
             table->policy->halved(entry);
     }
     if (why == HL_HALVED)
-        hl_scaler_rise(&table->scaler, table->config.seed);
+        hl_scaler_rescale(&table->scaler, table->config.seed);
 }
 
 /* Returns the halvings that it caused. */
-ALWAYS_INLINE unsigned count_path(hl_table *table, hl_roll *roll, const hl_flow *flow,
-                                  const hl_finished *path, bool unscaled)
+ALWAYS_INLINE unsigned count_path(hl_table *table, hl_key_numbering *numbering,
+                                  const hl_path_batch *finished, const hl_finished_path *path,
+                                  bool unscaled)
 {
     unsigned halvings = 0;
     if (!table->until_ageing) {
@@ -215,55 +224,57 @@ ALWAYS_INLINE unsigned count_path(hl_table *table, hl_roll *roll, const hl_flow 
         uint64_t random, step = unscaled && !halvings
                                     ? hl_scaler_try_unscaled(&table->scaler, &random)
                                     : hl_scaler_try(&table->scaler, path->weight, &random);
-        if (try_path(table, roll, flow, path, step, random) || table->scaler.scale == MAX_SCALE)
+        if (try_path(table, numbering, finished, path, step, random) ||
+            table->scaler.scale == MAX_SCALE)
             return halvings;
         halve(table, HL_HALVED);
     }
 }
 
-ALWAYS_INLINE size_t count_paths(hl_table *table, hl_roll *roll, const hl_flow *flow,
-                                 unsigned *halvings, bool unscaled)
+ALWAYS_INLINE size_t count_paths(hl_table *table, hl_key_numbering *numbering,
+                                 const hl_path_batch *finished, unsigned *halvings, bool unscaled)
 {
-    const hl_finished *path = flow->paths, *end = path + flow->count;
+    const hl_finished_path *path = finished->paths, *end = path + finished->count;
     unsigned halved = 0;
     while (path < end && !halved) {
         if (!unscaled) {
             uint64_t left = (uint64_t)(end - path), until = table->until_ageing;
-            uint64_t leap = hl_scaler_leap(&table->scaler, left < until ? left : until);
-            table->until_ageing -= leap;
-            path += leap;
+            uint64_t skipped = hl_scaler_skip(&table->scaler, left < until ? left : until);
+            table->until_ageing -= skipped;
+            path += skipped;
         }
         if (path < end)
-            halved = count_path(table, roll, flow, path++, unscaled);
+            halved = count_path(table, numbering, finished, path++, unscaled);
     }
     *halvings = halved;
-    return (size_t)(path - flow->paths);
+    return (size_t)(path - finished->paths);
 }
 
 /* The compiler makes a loop for each case. A sweep spends its time in the first. */
-size_t hl_table_count(hl_table *table, const hl_flow *flow, unsigned *halvings)
+size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings)
 {
-    if (table->roll && !table->scaler.scale && !table->scaler.weighs)
-        return count_paths(table, table->roll, flow, halvings, true);
-    if (table->roll)
-        return count_paths(table, table->roll, flow, halvings, false);
-    return count_paths(table, NULL, flow, halvings, false);
+    if (table->numbering && !table->scaler.scale && !table->scaler.weighted)
+        return count_paths(table, table->numbering, finished, halvings, true);
+    if (table->numbering)
+        return count_paths(table, table->numbering, finished, halvings, false);
+    return count_paths(table, NULL, finished, halvings, false);
 }
 
-bool hl_table_gains_by_roll(const hl_table *table)
+bool hl_table_gains_by_numbering(const hl_table *table)
 {
-    return table->way_count <= HL_ROLL_MAX_WAYS && table->scaler.scale <= MAX_ROLL_SCALE;
+    return table->way_count <= HL_NUMBERING_MAX_WAYS && table->scaler.scale <= MAX_NUMBERING_SCALE;
 }
 
-bool hl_table_go_by(hl_table *table, hl_roll *roll)
+bool hl_table_use_numbering(hl_table *table, hl_key_numbering *numbering)
 {
-    table->roll = roll;
-    return !roll || hl_roll_turn_to(roll, table->config.entries, table->way_count);
+    table->numbering = numbering;
+    return !numbering ||
+           hl_key_numbering_begin_table(numbering, table->config.entries, table->way_count);
 }
 
-void hl_table_note_drop(const hl_table *table, const hl_finished *path)
+void hl_table_note_drop(const hl_table *table, const hl_finished_path *path)
 {
-    if (!table->observer.see)
+    if (!table->observer.on_event)
         return;
     hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
     hl_observer_notify(&table->observer, HL_DROPPED, &key, path->weight * table->unit);

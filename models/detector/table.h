@@ -2,7 +2,7 @@
 #ifndef HL_MODELS_DETECTOR_TABLE_H
 #define HL_MODELS_DETECTOR_TABLE_H
 
-#include "models/detector/roll.h"
+#include "models/detector/key_numbering.h"
 
 typedef struct hl_table hl_table;
 
@@ -15,19 +15,19 @@ void hl_table_watch(hl_table *table, hl_observer observer);
  * Counts paths in order and returns how many. Halving takes time, so it stops after a path that
  * made the counters halve, and *halvings says how often they did.
  */
-size_t hl_table_count(hl_table *table, const hl_flow *flow, unsigned *halvings);
+size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings);
 
 /* Whether it would now count faster by a roll. */
-bool hl_table_gains_by_roll(const hl_table *table);
+bool hl_table_gains_by_numbering(const hl_table *table);
 
 /*
  * Begins its turn with a roll, or with NULL does without. Until the next call, it may count only
  * paths of the roll's flow, and no other table may use the roll. False when memory runs out.
  */
-bool hl_table_go_by(hl_table *table, hl_roll *roll);
+bool hl_table_use_numbering(hl_table *table, hl_key_numbering *numbering);
 
 /* Tells the observer of a path that did not get this far. */
-void hl_table_note_drop(const hl_table *table, const hl_finished *path);
+void hl_table_note_drop(const hl_table *table, const hl_finished_path *path);
 
 /* Fills in all but cycles and drops. */
 void hl_table_read(const hl_table *table, hl_detection *detection);

@@ -5,27 +5,28 @@
 #include <string.h>
 
 #include "models/config/keys.h"
+#include "models/config/storage.h"
 #include "models/detector/front_end.h"
 
 enum {
     SLICE = 2048
 };
 
-typedef struct guest {
+typedef struct instance {
     struct hotloop_config settings; /* first, so that `get` can find the rest */
     hl_config config;
     void *detector;
     uint64_t bits;
-    struct hotloop_entry *answers;
+    struct hotloop_entry *reported;
     hl_entry *entries;
-} guest;
+} instance;
 
 struct hl_plugin {
     const struct hotloop_model *model;
-    hl_front_end *front;
+    hl_front_end *front_end;
     struct hotloop_path paths[SLICE];
-    size_t guest_count;
-    guest guests[];
+    size_t instance_count;
+    instance instances[];
 };
 
 static uint64_t get(const struct hotloop_config *settings, const char *name)
@@ -34,37 +35,38 @@ static uint64_t get(const struct hotloop_config *settings, const char *name)
     hl_error ignored;
     if (hl_config_key_find(&key, name, &ignored) != HL_OK)
         return 0;
-    return hl_config_key_value(key, &((const guest *)settings)->config);
+    return hl_config_key_value(key, &((const instance *)settings)->config);
 }
 
 hl_status hl_plugin_create(hl_plugin **out, const struct hotloop_model *model,
                            const hl_config *configs, size_t count, hl_error *err)
 {
-    hl_plugin *plugin = *out = calloc(1, sizeof *plugin + count * sizeof(guest));
+    hl_plugin *plugin = *out = calloc(1, sizeof *plugin + count * sizeof(instance));
     if (!plugin)
         return hl_fail_memory(err);
     plugin->model = model;
     for (size_t i = 0; i < count; i++) {
-        guest *g = &plugin->guests[plugin->guest_count++];
-        *g = (guest){.settings = {get}, .config = configs[i]};
-        g->answers = calloc(g->config.entries, sizeof *g->answers);
+        instance *g = &plugin->instances[plugin->instance_count++];
+        *g = (instance){.settings = {get}, .config = configs[i]};
+        g->reported = calloc(g->config.entries, sizeof *g->reported);
         g->entries = calloc(g->config.entries, sizeof *g->entries);
-        if (!g->answers || !g->entries)
+        if (!g->reported || !g->entries)
             return hl_fail_memory(err);
         g->detector = model->create(&g->settings, &g->bits);
     }
-    return hl_front_end_create(&plugin->front, configs, err);
+    return hl_front_end_create(&plugin->front_end, configs, err);
 }
 
-static void translate(hl_plugin *plugin, const hl_flow *flow, const hl_config *config)
+static void translate(hl_plugin *plugin, const hl_path_batch *finished, const hl_config *config)
 {
-    const hl_shortener *shortener = hl_front_end_shortener(plugin->front);
+    const hl_shortener *shortener = hl_front_end_shortener(plugin->front_end);
     uint64_t unit = hl_config_unit(config);
-    for (size_t i = 0; i < flow->count; i++) {
-        const hl_finished *path = &flow->paths[i];
+    for (size_t i = 0; i < finished->count; i++) {
+        const hl_finished_path *path = &finished->paths[i];
         hl_key key = hl_shortener_apply(shortener, &path->key, config->key_bits);
-        plugin->paths[i] = (struct hotloop_path){
-            {key.head, key.signature, key.folded}, path->weight * unit, hl_flow_time(flow, path)};
+        plugin->paths[i] = (struct hotloop_path){{key.head, key.signature, key.folded},
+                                                 path->weight * unit,
+                                                 hl_path_batch_ended_at(finished, path)};
     }
 }
 
@@ -72,21 +74,21 @@ hl_status hl_plugin_add(hl_plugin *plugin, const hl_batch *batch, hl_error *err)
 {
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        hl_flow flow;
-        HL_TRY(hl_front_end_take(plugin->front, &slice, &flow, err));
-        for (size_t i = 0; i < plugin->guest_count && flow.count; i++) {
-            const guest *g = &plugin->guests[i];
+        hl_path_batch finished;
+        HL_TRY(hl_front_end_take(plugin->front_end, &slice, &finished, err));
+        for (size_t i = 0; i < plugin->instance_count && finished.count; i++) {
+            const instance *g = &plugin->instances[i];
             if (!i || g->config.key_bits != g[-1].config.key_bits)
-                translate(plugin, &flow, &g->config);
+                translate(plugin, &finished, &g->config);
             if (g->detector)
-                plugin->model->count(g->detector, plugin->paths, flow.count);
+                plugin->model->count(g->detector, plugin->paths, finished.count);
         }
     }
     return HL_OK;
 }
 
 /* The stack, the sampler and the filter, which are ours. */
-static uint64_t front_bits(hl_config config)
+static uint64_t front_end_bits(hl_config config)
 {
     config.gate = 0;
     hl_storage storage = hl_config_storage(&config);
@@ -95,17 +97,17 @@ static uint64_t front_bits(hl_config config)
 
 hl_status hl_plugin_read(hl_plugin *plugin, size_t which, hl_detection *detection, hl_error *err)
 {
-    guest *g = &plugin->guests[which];
+    instance *g = &plugin->instances[which];
     if (!g->detector)
         return hl_fail(err, "the model '%s' refuses this configuration", plugin->model->name);
-    memset(g->answers, 0, g->config.entries * sizeof *g->answers);
-    plugin->model->read(g->detector, g->answers, g->config.entries);
+    memset(g->reported, 0, g->config.entries * sizeof *g->reported);
+    plugin->model->read(g->detector, g->reported, g->config.entries);
     for (size_t i = 0; i < g->config.entries; i++) {
-        const struct hotloop_entry *answer = &g->answers[i];
+        const struct hotloop_entry *entry = &g->reported[i];
         g->entries[i] = (hl_entry){
-            .key = {answer->key.head, answer->key.signature, answer->key.folded != 0},
-            .count = answer->estimate,
-            .since = answer->since,
+            .key = {entry->key.head, entry->key.signature, entry->key.folded != 0},
+            .count = entry->estimate,
+            .since = entry->since,
         };
     }
     *detection = (hl_detection){
@@ -113,8 +115,8 @@ hl_status hl_plugin_read(hl_plugin *plugin, size_t which, hl_detection *detectio
         .entry_count = g->config.entries,
         .unit = 1,
         .timed = true,
-        .storage_bits = g->bits + front_bits(g->config),
-        .cycles = hl_clock_cycle(hl_front_end_clock(plugin->front)),
+        .storage_bits = g->bits + front_end_bits(g->config),
+        .cycles = hl_clock_cycle(hl_front_end_clock(plugin->front_end)),
     };
     return HL_OK;
 }
@@ -123,13 +125,13 @@ void hl_plugin_free(hl_plugin *plugin)
 {
     if (!plugin)
         return;
-    for (size_t i = 0; i < plugin->guest_count; i++) {
-        guest *g = &plugin->guests[i];
+    for (size_t i = 0; i < plugin->instance_count; i++) {
+        instance *g = &plugin->instances[i];
         if (g->detector)
             plugin->model->destroy(g->detector);
-        free(g->answers);
+        free(g->reported);
         free(g->entries);
     }
-    hl_front_end_free(plugin->front);
+    hl_front_end_free(plugin->front_end);
     free(plugin);
 }

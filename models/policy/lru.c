@@ -8,14 +8,14 @@ static hl_choice choose(const hl_miss *miss)
 {
     hl_entry *victim = miss->least;
     for (uint32_t way = 0; miss->least->count && way < miss->way_count; way++)
-        if (miss->ways[way]->note < victim->note)
+        if (miss->ways[way]->policy_state < victim->policy_state)
             victim = miss->ways[way];
     return (hl_choice){victim, 0, miss->step};
 }
 
 static void note_tick(hl_entry *entry, uint64_t tick)
 {
-    entry->note = tick;
+    entry->policy_state = tick;
 }
 
 /* Hardware would keep each entry's rank in its set, not a time. */

@@ -6,15 +6,15 @@
 
 static hl_choice choose(const hl_miss *miss)
 {
-    uint64_t *votes = &miss->ways[0]->note, least = miss->least->count;
-    bool carried = *votes >= least || miss->step > least - *votes;
-    *votes = carried ? 0 : *votes + miss->step;
-    return carried ? hl_miss_inherit(miss) : (hl_choice){0};
+    uint64_t *votes = &miss->ways[0]->policy_state, least = miss->least->count;
+    bool admitted = *votes >= least || miss->step > least - *votes;
+    *votes = admitted ? 0 : *votes + miss->step;
+    return admitted ? hl_miss_inherit(miss) : (hl_choice){0};
 }
 
 static void halve_votes(hl_entry *entry)
 {
-    entry->note >>= 1;
+    entry->policy_state >>= 1;
 }
 
 static uint64_t vote_bits(const hl_config *config)

@@ -38,7 +38,7 @@ static uint64_t weight_of_heaviest(const hl_truth *truth, size_t count)
     return weight;
 }
 
-double hl_score_stretch(const hl_score *score, const hl_truth *truth)
+double hl_score_normaliser(const hl_score *score, const hl_truth *truth)
 {
     double estimated = 0;
     for (size_t i = 0; i < score->credit_count; i++)
@@ -48,12 +48,12 @@ double hl_score_stretch(const hl_score *score, const hl_truth *truth)
 
 static double overlap(const hl_score *score, const hl_truth *truth)
 {
-    double stretch = hl_score_stretch(score, truth), shared = 0;
+    double normaliser = hl_score_normaliser(score, truth), shared = 0;
     /* Summing weights rather than shares makes a perfect table score exactly 1. */
     for (size_t i = 0; i < score->credit_count; i++) {
         const hl_credit *credit = &score->credits[i];
         if (credit->path)
-            shared += fmin((double)credit->path->weight, (double)credit->estimate * stretch);
+            shared += fmin((double)credit->path->weight, (double)credit->estimate * normaliser);
     }
     return shared / (double)truth->total;
 }
@@ -69,11 +69,11 @@ static double top_weight(const hl_score *score, const hl_truth *truth)
 
 static double aliased(const hl_score *score, const hl_truth *truth)
 {
-    uint64_t shadowed = 0;
+    uint64_t aliased_weight = 0;
     for (size_t i = 0; i < score->credit_count; i++)
         if (score->credits[i].path)
-            shadowed += score->credits[i].path->shadowed;
-    return hl_truth_share(truth, shadowed);
+            aliased_weight += score->credits[i].path->aliased_weight;
+    return hl_truth_share(truth, aliased_weight);
 }
 
 static size_t fewer(uint64_t a, size_t b)
@@ -110,11 +110,12 @@ static bool top_five_in_order(const hl_score *score, const hl_truth *truth)
     return true;
 }
 
-static double count_error(const hl_score *score, const hl_truth *truth, size_t hot, double stretch)
+static double count_error(const hl_score *score, const hl_truth *truth, size_t hot,
+                          double normaliser)
 {
     double error = 0;
     for (size_t i = 0; i < hot; i++)
-        error += fabs((double)score->estimates[i] * stretch - (double)truth->paths[i].weight);
+        error += fabs((double)score->estimates[i] * normaliser - (double)truth->paths[i].weight);
     return error / (double)weight_of_heaviest(truth, hot);
 }
 
@@ -135,25 +136,25 @@ static double latency(const hl_score *score, const hl_truth *truth, size_t hot)
 }
 
 static hl_scores values_of(const hl_score *score, const hl_truth *truth,
-                           const hl_detection *detection, hl_score_rules rules)
+                           const hl_detection *detection, hl_score_options options)
 {
-    size_t hot = fewer(rules.top_k, truth->count);
-    double stretch = rules.by_shares ? hl_score_stretch(score, truth) : 1;
+    size_t hot = fewer(options.top_k, truth->count);
+    double normaliser = options.by_shares ? hl_score_normaliser(score, truth) : 1;
     return (hl_scores){
         .overlap = overlap(score, truth),
         .ceiling = hl_truth_share(truth, weight_of_heaviest(truth, detection->entry_count)),
         .top_weight = top_weight(score, truth),
         .aliased = aliased(score, truth),
-        .precision = precision(score, truth, hot, rules.top_k),
+        .precision = precision(score, truth, hot, options.top_k),
         .recall = recall(score, hot),
         .top_five_in_order = top_five_in_order(score, truth),
-        .count_error = count_error(score, truth, hot, stretch),
+        .count_error = count_error(score, truth, hot, normaliser),
         .latency = detection->timed ? latency(score, truth, hot) : NAN,
     };
 }
 
 hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_detection *detection,
-                           hl_score_rules rules, hl_error *err)
+                           hl_score_options options, hl_error *err)
 {
     *score = (hl_score){
         .credits = calloc(detection->entry_count, sizeof *score->credits),
@@ -165,7 +166,7 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
     }
     give_credit(score, truth, detection);
     if (truth->total)
-        score->values = values_of(score, truth, detection, rules);
+        score->values = values_of(score, truth, detection, options);
     return HL_OK;
 }
 

@@ -22,17 +22,17 @@ typedef struct hl_score {
     uint64_t *estimates; /* for each of the truth's paths; 0 if it has no entry */
 } hl_score;
 
-typedef struct hl_score_rules {
+typedef struct hl_score_options {
     uint64_t top_k;
     bool by_shares; /* the table has seen more than the truth, so only its proportions count */
-} hl_score_rules;
+} hl_score_options;
 
 /* The score points into the truth, but not into the detection. */
 hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_detection *detection,
-                           hl_score_rules rules, hl_error *err);
+                           hl_score_options options, hl_error *err);
 
 /* The factor that makes the estimates add up to the true total; 0 if there are none. */
-double hl_score_stretch(const hl_score *score, const hl_truth *truth);
+double hl_score_normaliser(const hl_score *score, const hl_truth *truth);
 
 void hl_score_free(hl_score *score); /* accepts a zeroed one */
 

@@ -3,13 +3,6 @@
 
 #include <stdlib.h>
 
-bool hl_truth_suits_both(const hl_config *a, const hl_config *b)
-{
-    return a->weight == b->weight && a->closed_only == b->closed_only &&
-           a->address_bits == b->address_bits && a->signature_bits == b->signature_bits &&
-           a->key_bits == b->key_bits;
-}
-
 hl_key hl_truth_key(const hl_profile *profile, const hl_path *path, const hl_config *config)
 {
     hl_key key = hl_key_open(config, path->head);
@@ -41,7 +34,7 @@ static bool index_keys(hl_truth *truth)
         const hl_true_path *path = &truth->paths[i], *heavier = hl_truth_find(truth, &path->key);
         truth->total += path->weight;
         if (heavier)
-            truth->paths[heavier - truth->paths].shadowed += path->weight;
+            truth->paths[heavier - truth->paths].aliased_weight += path->weight;
         else if (!hl_index_add(&truth->by_key, hl_key_hash(&path->key), i))
             return false;
     }

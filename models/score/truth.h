@@ -10,7 +10,8 @@ typedef struct hl_true_path {
     const hl_path *path;
     uint64_t weight;
     hl_key key;
-    uint64_t shadowed; /* the weight of lighter paths with this key, if this is its heaviest */
+    uint64_t
+        aliased_weight; /* the weight of lighter paths with this key, if this is its heaviest */
 } hl_true_path;
 
 typedef struct hl_truth {
@@ -20,9 +21,6 @@ typedef struct hl_truth {
     uint64_t end;   /* the profile's clock */
     hl_index by_key;
 } hl_truth;
-
-/* Whether two configurations have the same truth. */
-bool hl_truth_suits_both(const hl_config *a, const hl_config *b);
 
 /* The key under which such a detector would store the path. */
 hl_key hl_truth_key(const hl_profile *profile, const hl_path *path, const hl_config *config);

@@ -3,6 +3,7 @@
 #include "common/output.h"
 #include "models/config/file.h"
 #include "models/config/keys.h"
+#include "models/config/storage.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"

@@ -7,6 +7,7 @@
 #include "sim/cli/support/scoring.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/engine/plugin_engine.h"
 
 enum {
     MODEL,

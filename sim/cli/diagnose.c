@@ -5,12 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "models/config/line.h"
+#include "models/config/preset.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/study/spelling.h"
 
 enum {
     SCREEN_FINDINGS = 10,
@@ -79,10 +80,10 @@ static void print_detector(const json_t *finding, const char *preset)
     const char *spelling = text_of(json_object_get(finding, "values"), "config");
     hl_config base, config;
     hl_error unknown;
-    if (!*spelling || hl_spelling_parse(&config, spelling, &unknown) != HL_OK ||
+    if (!*spelling || hl_config_line_parse(&config, spelling, &unknown) != HL_OK ||
         hl_config_preset(&base, preset ? preset : "default", &unknown) != HL_OK)
         return;
-    hl_spelling changes = hl_spelling_between(&base, &config);
+    hl_config_line changes = hl_config_line_diff(&base, &config);
     if (preset)
         printf(" --preset %s", preset);
     if (*changes.text)

@@ -1,10 +1,10 @@
 /* hotloop merge: joins results databases, and lists the points that none of them has. */
-#include "sim/study/merge.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/diagnosis/facts.h"
-#include "sim/study/tasks.h"
+#include "sim/study/database_merge.h"
+#include "sim/study/slurm_tasks.h"
 
 enum {
     MAX_LISTED = 20

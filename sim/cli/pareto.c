@@ -73,7 +73,7 @@ static hl_status draw(const hl_comparison *comparison, const request *asked, con
     if (!cli_rows_are_complete(rows))
         snprintf(strchr(cost.text, '\0'), sizeof cost.text - strlen(cost.text),
                  "; from an incomplete trace");
-    hl_plot_write(&(hl_plot){comparison->marks.items, comparison->marks.count, names, count,
+    hl_plot_write(&(hl_plot){comparison->points.items, comparison->points.count, names, count,
                              cost.text, score.text, comparison->cost_is_a_gain},
                   output.stream);
     json_decref(kept);
@@ -103,14 +103,14 @@ static hl_status print(const hl_comparison *comparison, const request *asked, co
 {
     json_t *front = json_array();
     bool complete = cli_rows_are_complete(rows);
-    for (size_t i = 0; i < comparison->marks.count; i++) {
-        json_t *row = json_array_get(rows, comparison->marks.items[i].item);
-        if (comparison->marks.items[i].on_front)
+    for (size_t i = 0; i < comparison->points.count; i++) {
+        json_t *row = json_array_get(rows, comparison->points.items[i].item);
+        if (comparison->points.items[i].on_front)
             json_array_append(front, row);
     }
     json_t *document = json_pack(
         "{ss ss ss sb so so so}", "cost", asked->axes.cost, "score", asked->axes.score, "by",
-        asked->axes.by, "complete", complete, "designs", hl_json_count(comparison->marks.count),
+        asked->axes.by, "complete", complete, "designs", hl_json_count(comparison->points.count),
         "left_out", hl_json_count(comparison->unfinished + comparison->unknown), "front", front);
     json_t *names = asked->format == CLI_TEXT ? table_columns(comparison, asked, front)
                                               : cli_rows_columns(front);
@@ -138,7 +138,7 @@ static hl_status report(const hl_comparison *comparison, const request *asked, c
     if (unknown)
         cli_say("warning: left out %s with no number for %s or %s",
                 hl_counted(unknown, "design").text, asked->axes.cost, asked->axes.score);
-    if (!comparison->marks.count)
+    if (!comparison->points.count)
         return hl_fail(err, "there are no results to compare");
     if (asked->plot)
         HL_TRY(draw(comparison, asked, rows, err));

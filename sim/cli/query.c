@@ -1,7 +1,7 @@
 /* hotloop query: reads a results database with SQL. */
-#include "sim/study/query.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/rows.h"
+#include "sim/study/user_query.h"
 
 /* Reads all rows before printing any, so that a slow pager never keeps a sweep from writing. */
 static hl_status answer(hl_database *db, sqlite3_stmt *statement, cli_format format, hl_error *err)

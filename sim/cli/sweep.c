@@ -8,9 +8,9 @@
 #include "sim/cli/support/study.h"
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/study/plan.h"
+#include "sim/study/database_views.h"
 #include "sim/study/slurm.h"
-#include "sim/study/views.h"
+#include "sim/study/sweep_plan.h"
 
 enum {
     MAX_SHOWN = 64 /* designs, in the table that follows a run */

@@ -107,7 +107,7 @@ static hl_status work(job *j, hl_error *err)
     HL_TRY(measure(j, err));
     print(j);
     if (j->database)
-        HL_TRY(hl_figures_store(&j->db, &j->result, &j->block, j->flow.part, err));
+        HL_TRY(hl_syntheses_store(&j->db, &j->result, &j->block, j->flow.part, err));
     return j->folder ? hl_folder_write(&j->result.files, j->folder, err) : HL_OK;
 }
 

@@ -3,12 +3,13 @@
 
 #include "common/output.h"
 #include "models/config/file.h"
+#include "models/config/preset.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/study/plan.h"
+#include "sim/study/sweep_plan.h"
 #include "sim/study/tune.h"
 
 typedef struct request {
@@ -137,7 +138,7 @@ static hl_status search(const request *asked, hl_database *db, hl_error *err)
         HL_TRY(cli_check_distinct(asked->output, asked->database, err));
     HL_TRY(hl_tune(&tuning, db, &asked->search, err));
     cli_progress_end();
-    bool met = hl_target_is_met(&asked->search.target, &tuning.best);
+    bool met = hl_tune_target_is_met(&asked->search.target, &tuning.best);
     json_t *rows = json_array();
     hl_status status = hl_database_each(db, cli_rows_take, rows, err,
                                         "SELECT a.* FROM all_points a JOIN wanted USING (point)"
@@ -160,7 +161,7 @@ static void show_progress(double fraction)
 static hl_status run(cli_call *call, hl_error *err)
 {
     request asked = {.search = {.setup = HL_SETUP_DEFAULTS, .runner.progress = show_progress}};
-    hl_target *target = &asked.search.target;
+    hl_tune_target *target = &asked.search.target;
     const cli_option options[] = {
         {"overlap", "SHARE", "reach this mean overlap in the fewest bits", take_share,
          &target->overlap, 0},

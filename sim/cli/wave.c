@@ -9,7 +9,7 @@
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/engine/rtl_design.h"
+#include "sim/engine/rtl_limits.h"
 #include "sim/hardware/wave/trigger.h"
 #include "sim/hardware/wave/wave.h"
 
@@ -167,7 +167,7 @@ static hl_status check(request *asked, const char *trace, const char *output, hl
         return hl_misuse(err, "place the window with --from or with --at, not with both");
     if (asked->at)
         HL_TRY(hl_wave_trigger_parse(&asked->trigger, asked->at, err));
-    HL_TRY(hl_design_check(&asked->wave.config, err));
+    HL_TRY(hl_rtl_check(&asked->wave.config, err));
     HL_TRY(hl_wave_files_name(&asked->files, output, err));
     return cli_check_distinct(asked->files.save, trace, err);
 }

@@ -1,47 +1,12 @@
 /* Gathers what `explain` knows of a detector, and how smaller tables would fare. */
-#include <string.h>
-
+#include "models/config/check.h"
+#include "models/config/line.h"
 #include "sim/diagnosis/facts.h"
 #include "sim/report/paths.h"
-#include "sim/study/spelling.h"
-
-#define LEAST_GAIN 0.0005 /* it would not show in three decimals */
 
 enum {
     HALVINGS = 4
 };
-
-static const struct {
-    const char *key;
-    hl_cause cause;
-} cures[] = {
-    {"entries", HL_CAPACITY},
-    {"ways", HL_SET_CONFLICT},
-    {"hash", HL_SET_CONFLICT},
-    {"policy", HL_LATE_ADMISSION},
-    {"signature_bits", HL_ALIASING},
-    {"address_bits", HL_ALIASING},
-    {"key_bits", HL_ALIASING},
-    {"stack_depth", HL_STACK_OVERFLOW},
-    {"return_bits", HL_STACK_OVERFLOW},
-    {"counter_bits", HL_COUNTER_SCALING},
-    {"queue_depth", HL_DROPPED_INPUT},
-    {"update_cycles", HL_DROPPED_INPUT},
-    {"filter_entries", HL_FILTERING},
-    {"sample_period", HL_FILTERING},
-    {"gate", HL_FILTERING},
-    {"ageing", HL_AGEING},
-};
-
-bool hl_key_cures(const char *key, hl_cause *cause)
-{
-    for (size_t i = 0; i < HL_LENGTH(cures); i++) {
-        *cause = cures[i].cause;
-        if (strcmp(key, cures[i].key) == 0)
-            return true;
-    }
-    return false;
-}
 
 static json_t *setting_of(const hl_config_key *key, const hl_config *config)
 {
@@ -52,11 +17,10 @@ static json_t *setting_of(const hl_config_key *key, const hl_config *config)
 static void add_remedy(json_t *row, const hl_explanation *e, const hl_config *config,
                        hl_cause cause)
 {
-    double needed = e->trial.outcomes->scores.overlap + LEAST_GAIN;
+    double needed = e->trial.outcomes->scores.overlap + HL_LEAST_GAIN;
     for (size_t i = 0; i < e->remedies.count; i++) {
         const hl_remedy *remedy = &e->remedies.items[i];
-        hl_cause cured;
-        if (remedy->overlap < needed || !hl_key_cures(remedy->key->name, &cured) || cured != cause)
+        if (remedy->overlap < needed || remedy->key->remedy.cause != cause)
             continue;
         json_object_set_new(row, "setting", setting_of(remedy->key, config));
         json_object_set_new(row, "remedy", setting_of(remedy->key, &remedy->config));
@@ -101,12 +65,12 @@ static void describe_audit(json_t *facts, const hl_outcome *own, const hl_config
 {
     hl_facts_add(facts, "audits",
                  json_pack("{sb ss so so sf sf sf sf so so}", "swept", false, "config",
-                           hl_spelling_of(config).text, "entries", hl_json_count(config->entries),
-                           "storage_bits", hl_json_count(own->storage_bits), "overlap",
-                           own->scores.overlap, "ceiling", own->scores.ceiling, "top_weight",
-                           own->scores.top_weight, "aliased", own->scores.aliased, "dropped",
-                           hl_json_count(own->dropped), "distinct_paths",
-                           hl_json_count(own->distinct_paths)));
+                           hl_config_line_of(config).text, "entries",
+                           hl_json_count(config->entries), "storage_bits",
+                           hl_json_count(own->storage_bits), "overlap", own->scores.overlap,
+                           "ceiling", own->scores.ceiling, "top_weight", own->scores.top_weight,
+                           "aliased", own->scores.aliased, "dropped", hl_json_count(own->dropped),
+                           "distinct_paths", hl_json_count(own->distinct_paths)));
 }
 
 static void describe(const hl_examination *trace, const hl_explanation *e, const hl_config *config,

@@ -224,7 +224,7 @@ hl_status hl_diagnose(json_t **out, const hl_diagnosis_request *request, hl_erro
 {
     diagnosis d = {
         .request = request,
-        .setup = hl_setup_spell(&request->window),
+        .setup = hl_setup_format(&request->window),
         .result = json_pack("{sb s[] s[]}", "complete", true, "notes", "findings"),
         .seen = json_object(),
     };

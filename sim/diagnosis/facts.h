@@ -6,7 +6,7 @@
 #define HL_SIM_DIAGNOSIS_FACTS_H
 
 #include "models/config/config.h"
-#include "models/score/audit.h"
+#include "models/score/losses.h"
 #include "sim/paths/explanation.h"
 #include "sim/report/values.h"
 #include "sim/study/database.h"
@@ -53,8 +53,5 @@ hl_status hl_gather_detector(const hl_examination *trace, const hl_config *confi
 
 /* Fills those three tables from the database's own sweeps. */
 hl_status hl_gather_sweeps(hl_database *db, hl_error *err);
-
-/* The loss that a change of this key is meant to cure. False if there is none. */
-bool hl_key_cures(const char *key, hl_cause *cause);
 
 #endif

@@ -9,7 +9,7 @@
 #include "common/text.h"
 #include "sim/diagnosis/message.h"
 #include "sim/report/values.h"
-#include "sim/study/query.h"
+#include "sim/study/user_query.h"
 
 enum {
     STEPS_PER_LOOK = 1000, /* of SQLite's machine, between looks at the clock */

@@ -3,22 +3,21 @@
  * gets one audit, of its best design. The others are changes to that; and one that differs from it
  * in a single key, and does worse, has a loss whose cause that key cures.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "models/config/line.h"
 #include "sim/diagnosis/facts.h"
-#include "sim/study/spelling.h"
 
-/* Scores are comparable only where all of these are equal. */
-#define ALIKE "trace_hash, setup, engine, engine_hash, version, weight, closed_only, ipc"
-
+/* Each %s is the list that comparable_columns makes. */
 static const char ranked_points[] =
     "SELECT row_number() OVER ranking = 1, trace_path, config, entries, storage_bits, overlap,"
     "  ceiling, top_weight, aliased, dropped, distinct_paths, seed = first_value(seed) OVER ranking"
     " FROM (SELECT * FROM results GROUP BY point)"
     " WHERE status = 'done' AND NOT replaced AND distinct_paths"
-    " WINDOW ranking AS (PARTITION BY " ALIKE " ORDER BY overlap DESC, storage_bits, point)"
-    " ORDER BY " ALIKE ", overlap DESC, storage_bits, point";
+    " WINDOW ranking AS (PARTITION BY %s ORDER BY overlap DESC, storage_bits, point)"
+    " ORDER BY %s, overlap DESC, storage_bits, point";
 
 enum {
     IS_BEST,
@@ -66,7 +65,7 @@ static hl_status take_best(gatherer *g, sqlite3_stmt *row, hl_error *err)
 {
     HL_TRY(store_latest(g, err));
     hl_error unknown_key; /* a later release made it, and its designs cannot be compared here */
-    if (hl_spelling_parse(&g->config, hl_row_text(row, CONFIG), &unknown_key) != HL_OK)
+    if (hl_config_line_parse(&g->config, hl_row_text(row, CONFIG), &unknown_key) != HL_OK)
         return HL_OK;
     g->subject = strdup(hl_row_text(row, SUBJECT));
     if (!g->subject)
@@ -86,27 +85,33 @@ static hl_status take_best(gatherer *g, sqlite3_stmt *row, hl_error *err)
     return HL_OK;
 }
 
-/* False unless the setting is of one key, and that one cures a loss. */
-static bool cause_of(hl_spelling setting, hl_cause *cause)
+/* The one key in which two configurations differ; NULL if they differ in none, or in several. */
+static const hl_config_key *only_difference(const hl_config *a, const hl_config *b)
 {
-    if (strchr(setting.text, ','))
-        return false;
-    setting.text[strcspn(setting.text, "=")] = '\0';
-    return hl_key_cures(setting.text, cause);
+    const hl_config_key *found = NULL;
+    size_t count = 0;
+    for (const hl_config_key *key = hl_config_keys; key->name; key++) {
+        if (hl_config_key_value(key, a) != hl_config_key_value(key, b)) {
+            found = key;
+            count++;
+        }
+    }
+    return count == 1 ? found : NULL;
 }
 
 static void take_other(gatherer *g, const hl_config *config, sqlite3_stmt *row)
 {
     double overlap = sqlite3_column_double(row, OVERLAP);
-    hl_spelling setting = hl_spelling_between(&g->config, config);
+    hl_config_line setting = hl_config_line_diff(&g->config, config);
     hl_facts_add(g->facts, "changes",
                  json_pack("{ss sf sf sI}", "setting", setting.text, "overlap", overlap, "gain",
                            overlap - g->overlap, "storage_bits", sqlite3_column_int64(row, BITS)));
-    hl_cause cause;
-    if (overlap < g->overlap && config->entries <= g->config.entries && cause_of(setting, &cause))
-        json_object_update_new(add_loss(g, cause, g->overlap - overlap, row),
+    const hl_config_key *key = only_difference(&g->config, config);
+    if (overlap < g->overlap && config->entries <= g->config.entries && key &&
+        hl_config_key_is_remedy(key))
+        json_object_update_new(add_loss(g, key->remedy.cause, g->overlap - overlap, row),
                                json_pack("{ss ss sf sI}", "setting", setting.text, "remedy",
-                                         hl_spelling_between(config, &g->config).text,
+                                         hl_config_line_diff(config, &g->config).text,
                                          "remedy_overlap", g->overlap, "remedy_bits", g->bits));
 }
 
@@ -118,16 +123,30 @@ static hl_status take_point(void *context, sqlite3_stmt *row, hl_error *err)
     hl_config config;
     hl_error unknown_key;
     if (g->facts && sqlite3_column_int(row, SAME_SEED) &&
-        hl_spelling_parse(&config, hl_row_text(row, CONFIG), &unknown_key) == HL_OK)
+        hl_config_line_parse(&config, hl_row_text(row, CONFIG), &unknown_key) == HL_OK)
         take_other(g, &config, row);
     return HL_OK;
+}
+
+/* Scores are comparable only where all of these columns are equal. */
+static hl_config_line comparable_columns(void)
+{
+    hl_config_line list = {"trace_hash, setup, engine, engine_hash, version"};
+    for (const hl_config_key *key = hl_config_keys; key->name; key++) {
+        size_t used = strlen(list.text);
+        if (key->part & (HL_PART_MEASURE | HL_PART_PROCESSOR))
+            snprintf(list.text + used, sizeof list.text - used, ", %s", key->name);
+    }
+    return list;
 }
 
 hl_status hl_gather_sweeps(hl_database *db, hl_error *err)
 {
     gatherer g = {.db = db};
     HL_TRY(hl_database_begin(db, err));
-    hl_status status = hl_database_each(db, take_point, &g, err, "%s", ranked_points);
+    hl_config_line alike = comparable_columns();
+    hl_status status =
+        hl_database_each(db, take_point, &g, err, ranked_points, alike.text, alike.text);
     if (status == HL_OK)
         status = store_latest(&g, err);
     json_decref(g.facts);

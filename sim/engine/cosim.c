@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 
-#include "sim/engine/stamp.h"
+#include "models/config/storage.h"
+#include "sim/engine/timestamper.h"
 
-static const hl_flavour plain = {
+static const hl_rtl_recipe plain = {
     .name = "detector",
     .extension = "so",
     .top = "hl_detector",
@@ -18,8 +19,8 @@ struct hl_cosim {
     const hl_harness_api *api;
     hl_harness *harness;
 
-    hl_stamper stamper;
-    hl_harness_branch stamped[1024];
+    hl_timestamper timestamper;
+    hl_harness_branch timed[1024];
 
     hl_config config;
     hl_harness_entry *answers;
@@ -33,7 +34,7 @@ static hl_status stuck(hl_error *err)
 
 static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *notify, hl_error *err)
 {
-    cosim->stamper.clock.ipc = config->ipc;
+    cosim->timestamper.clock.ipc = config->ipc;
     cosim->config = *config;
     cosim->answers = calloc(config->entries, sizeof *cosim->answers);
     cosim->entries = calloc(config->entries, sizeof *cosim->entries);
@@ -42,8 +43,8 @@ static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *noti
     const void *exports;
     HL_TRY(hl_build_load(&exports, &plain, config, notify, err));
     cosim->api = exports;
-    cosim->harness =
-        cosim->api->create(hl_config_sets(config), hl_config_ways(config), hl_patience(config));
+    cosim->harness = cosim->api->create(hl_config_sets(config), hl_config_ways(config),
+                                        hl_rtl_timeout_cycles(config));
     return cosim->harness ? HL_OK : hl_fail(err, "the RTL did not come out of reset");
 }
 
@@ -65,8 +66,8 @@ hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err)
     hl_batch rest = *batch;
     do {
         size_t count =
-            hl_stamper_take(&cosim->stamper, &rest, cosim->stamped, HL_LENGTH(cosim->stamped));
-        if (!cosim->api->feed(cosim->harness, cosim->stamped, count))
+            hl_timestamper_take(&cosim->timestamper, &rest, cosim->timed, HL_LENGTH(cosim->timed));
+        if (!cosim->api->feed(cosim->harness, cosim->timed, count))
             return stuck(err);
     } while (rest.length);
     return HL_OK;

@@ -1,10 +1,11 @@
 /* Fits the C model and the Verilated RTL to hl_engine. */
 #include "sim/engine/engine.h"
 
+#include "models/config/check.h"
+#include "models/config/keys.h"
 #include "models/detector/detector.h"
-#include "models/detector/front_end.h"
 #include "sim/engine/cosim.h"
-#include "sim/engine/rtl_design.h"
+#include "sim/engine/rtl_limits.h"
 
 static hl_status create_model(void **out, const hl_engine *engine, const hl_config *configs,
                               size_t count, hl_notify *notify, hl_error *err)
@@ -37,7 +38,7 @@ static void free_model(void *detector)
 
 const hl_engine hl_model_engine = {
     .name = "model",
-    .shares = hl_front_end_suits_both,
+    .shares = hl_config_same_front_end,
     .create = create_model,
     .add = add_to_model,
     .read = read_model,
@@ -72,7 +73,7 @@ static void free_rtl(void *cosim)
 
 const hl_engine hl_rtl_engine = {
     .name = "rtl",
-    .check = hl_design_check,
+    .check = hl_rtl_check,
     .create = create_rtl,
     .add = add_to_rtl,
     .read = read_rtl,

@@ -26,6 +26,12 @@ struct hl_engine {
     void (*free)(void *instance); /* accepts NULL */
 };
 
+/* One detector to run on a trace: a configuration, and the engine that runs it. */
+typedef struct hl_point {
+    hl_config config;
+    const hl_engine *engine;
+} hl_point;
+
 extern const hl_engine hl_model_engine, hl_rtl_engine, hl_systemc_engine;
 
 /* Those that are built in. Ends with NULL. */
@@ -33,9 +39,5 @@ extern const hl_engine *const hl_engines[];
 
 /* Whether the configuration is possible at all, and then whether this engine can run it. */
 hl_status hl_engine_check(const hl_engine *engine, const hl_config *config, hl_error *err);
-
-/* A user's detector: a shared object written against <hotloop/model.h>. */
-hl_status hl_engine_load(hl_engine **out, const char *path, hl_error *err);
-void hl_engine_unload(hl_engine *engine); /* accepts NULL */
 
 #endif

@@ -21,7 +21,7 @@
 #include "common/locate.h"
 #include "common/tool.h"
 #include "sim/engine/rtl_cache.h"
-#include "sim/engine/rtl_design.h"
+#include "sim/engine/rtl_sources.h"
 
 #define VERILATE                                                                                   \
     "verilator", "--Mdir", ".", "-f", "sources.f", "-f", "parameters.f", "-O3", "--x-assign",      \
@@ -48,8 +48,8 @@ typedef struct library {
 } library;
 
 typedef struct build {
-    const hl_flavour *flavour;
-    hl_design design;
+    const hl_rtl_recipe *recipe;
+    hl_rtl_sources sources;
     command verilate, compile;
     library libraries[2];
     size_t library_count;
@@ -68,23 +68,23 @@ static void append(command *to, const char *const words[])
         *end++ = *words++;
 }
 
-static void plan(build *b, const hl_flavour *flavour)
+static void plan(build *b, const hl_rtl_recipe *recipe)
 {
     *b = (build){
-        .flavour = flavour,
+        .recipe = recipe,
         .verilate = {{HL_TOOL_ENV}},
         .compile = {{COMPILE, "-O2", "all.cpp", "-o", "result"}},
         .libraries = {{.name = "library.o", .compile = {{COMPILE_LIBRARY}}},
                       {.name = "runtime.o",
-                       .compile = {{COMPILE, "-O1", "-o", "runtime.o", "-c", flavour->runtime}}}},
-        .library_count = flavour->runtime ? 2 : 1,
+                       .compile = {{COMPILE, "-O1", "-o", "runtime.o", "-c", recipe->runtime}}}},
+        .library_count = recipe->runtime ? 2 : 1,
     };
-    append(&b->verilate, flavour->settings);
-    append(&b->verilate, (const char *[]){VERILATE, "--top-module", flavour->top, NULL});
-    append(&b->verilate, flavour->verilate);
+    append(&b->verilate, recipe->settings);
+    append(&b->verilate, (const char *[]){VERILATE, "--top-module", recipe->top, NULL});
+    append(&b->verilate, recipe->verilate);
     for (size_t i = 0; i < b->library_count; i++)
         append(&b->compile, (const char *[]){b->libraries[i].name, NULL});
-    append(&b->compile, flavour->link);
+    append(&b->compile, recipe->link);
 }
 
 static uint64_t hash_words(const char *const words[], uint64_t seed)
@@ -112,8 +112,8 @@ static hl_status name_files(build *b, hl_error *err)
     if (uname(&host) != 0)
         return hl_fail_errno(err, "uname");
     uint64_t tools = hash_words((const char *[]){version, host.machine, NULL}, 0);
-    uint64_t object = hl_design_hash(
-        &b->design, hash_words(b->verilate.words, hash_words(b->compile.words, tools)));
+    uint64_t object = hl_rtl_sources_hash(
+        &b->sources, hash_words(b->verilate.words, hash_words(b->compile.words, tools)));
 
     HL_TRY(hl_cache_open(b->cache, err));
     for (library *part = b->libraries; part < b->libraries + b->library_count; part++) {
@@ -121,8 +121,8 @@ static hl_status name_files(build *b, hl_error *err)
                          err));
         object = hash_words(part->compile.words, object);
     }
-    HL_TRY(name_file(b, b->failure_log, b->flavour->name, object, "log", err));
-    return name_file(b, b->object, b->flavour->name, object, b->flavour->extension, err);
+    HL_TRY(name_file(b, b->failure_log, b->recipe->name, object, "log", err));
+    return name_file(b, b->object, b->recipe->name, object, b->recipe->extension, err);
 }
 
 /* Keeps the log of a step that fails. */
@@ -172,16 +172,16 @@ static hl_status write_unit(const build *b, hl_error *err)
     for (const struct dirent *file; folder && (file = readdir(folder));)
         if (fnmatch("V*.cpp", file->d_name, 0) == 0)
             fprintf(unit, "#include \"%s\"\n", file->d_name);
-    for (size_t i = 0; i < b->design.files.count; i++)
-        if (fnmatch("*.cpp", b->design.files.items[i].name, 0) == 0)
-            fprintf(unit, "#include \"%s\"\n", b->design.files.items[i].name);
+    for (size_t i = 0; i < b->sources.files.count; i++)
+        if (fnmatch("*.cpp", b->sources.files.items[i].name, 0) == 0)
+            fprintf(unit, "#include \"%s\"\n", b->sources.files.items[i].name);
     bool listed = folder && closedir(folder) == 0;
     return fclose(unit) == 0 && listed ? HL_OK : hl_fail_errno(err, "%s", path);
 }
 
 static hl_status run_steps(const build *b, hl_error *err)
 {
-    HL_TRY(hl_design_write(&b->design, b->scratch, err));
+    HL_TRY(hl_rtl_sources_write(&b->sources, b->scratch, err));
     HL_TRY(run(b, b->verilate.words, err));
     HL_TRY(provide_libraries(b, err));
     HL_TRY(write_unit(b, err));
@@ -204,8 +204,8 @@ static hl_status run_logged(build *b, hl_error *err)
 static hl_status compile(build *b, hl_notify *notify, hl_error *err)
 {
     HL_TRY(hl_locate_tool("c++", "g++", NULL, err));
-    if (b->flavour->require)
-        HL_TRY(b->flavour->require(err));
+    if (b->recipe->require)
+        HL_TRY(b->recipe->require(err));
     HL_TRY(hl_cache_make_scratch(b->cache, b->scratch, err));
     if (notify)
         notify("building the RTL for this configuration; later runs will reuse it");
@@ -224,15 +224,15 @@ static hl_status find_or_compile(build *b, hl_build_user *use, void *context, hl
     return use(context, b->object, err);
 }
 
-hl_status hl_build_use(const hl_flavour *flavour, const hl_config *config, hl_build_user *use,
+hl_status hl_build_use(const hl_rtl_recipe *recipe, const hl_config *config, hl_build_user *use,
                        void *context, hl_notify *notify, hl_error *err)
 {
     build b;
-    plan(&b, flavour);
-    hl_status status = hl_design_load(&b.design, flavour, config, err);
+    plan(&b, recipe);
+    hl_status status = hl_rtl_sources_load(&b.sources, recipe, config, err);
     if (status == HL_OK)
         status = find_or_compile(&b, use, context, notify, err);
-    hl_design_free(&b.design);
+    hl_rtl_sources_free(&b.sources);
     return status;
 }
 
@@ -244,8 +244,8 @@ static hl_status load(void *context, const char *path, hl_error *err)
     return *exports ? HL_OK : hl_fail(err, "cannot load the RTL: %s", dlerror());
 }
 
-hl_status hl_build_load(const void **exports, const hl_flavour *flavour, const hl_config *config,
+hl_status hl_build_load(const void **exports, const hl_rtl_recipe *recipe, const hl_config *config,
                         hl_notify *notify, hl_error *err)
 {
-    return hl_build_use(flavour, config, load, exports, notify, err);
+    return hl_build_use(recipe, config, load, exports, notify, err);
 }

@@ -4,7 +4,7 @@
 
 #include "models/config/config.h"
 #include "sim/engine/harness.h"
-#include "sim/engine/rtl_flavour.h"
+#include "sim/engine/rtl_recipe.h"
 
 /* Told in one line of work that will keep the user waiting. */
 typedef void hl_notify(const char *message);
@@ -13,11 +13,11 @@ typedef void hl_notify(const char *message);
 typedef hl_status hl_build_user(void *context, const char *path, hl_error *err);
 
 /* If `use` refuses what is in the cache, that is built again. `notify` may be NULL. */
-hl_status hl_build_use(const hl_flavour *flavour, const hl_config *config, hl_build_user *use,
+hl_status hl_build_use(const hl_rtl_recipe *recipe, const hl_config *config, hl_build_user *use,
                        void *context, hl_notify *notify, hl_error *err);
 
 /* For a shared object: finds its HL_HARNESS_SYMBOL. It stays loaded for the life of the process. */
-hl_status hl_build_load(const void **exports, const hl_flavour *flavour, const hl_config *config,
+hl_status hl_build_load(const void **exports, const hl_rtl_recipe *recipe, const hl_config *config,
                         hl_notify *notify, hl_error *err);
 
 #endif

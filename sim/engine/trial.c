@@ -7,12 +7,12 @@
 
 #include <stdlib.h>
 
-#include "sim/engine/feed.h"
-#include "sim/engine/jury.h"
+#include "sim/engine/read_ahead.h"
+#include "sim/engine/scorer.h"
 
 typedef struct hl_trial_parts {
-    hl_banks banks;
-    hl_jury *jury;
+    hl_point_groups groups;
+    hl_scorer *scorer;
 } hl_trial_parts;
 
 typedef struct result {
@@ -23,17 +23,17 @@ typedef struct result {
 typedef struct run {
     const hl_trial_request *request;
     hl_profile *profile;
-    hl_banks *banks;
+    hl_point_groups *groups;
     hl_pool *pool;
-    hl_feed feed;
-    hl_round rounds[2], *current, *next;
+    hl_read_ahead ahead;
+    hl_batch_buffer buffers[2], *current, *next;
     result profiled, filled;
 } run;
 
-static void start_bank(void *context, size_t number)
+static void start_group(void *context, size_t number)
 {
     run *r = context;
-    hl_bank_start(&r->banks->all.items[number], r->request->notify);
+    hl_point_group_start(&r->groups->all.items[number], r->request->notify);
 }
 
 static void do_task(void *context, size_t number)
@@ -41,13 +41,13 @@ static void do_task(void *context, size_t number)
     run *r = context;
     const hl_batch *batches = r->current->batches.items;
     size_t count = r->current->batches.count;
-    if (number < r->banks->all.count)
-        hl_bank_add(&r->banks->all.items[number], batches, count);
-    else if (number == r->banks->all.count)
+    if (number < r->groups->all.count)
+        hl_point_group_add(&r->groups->all.items[number], batches, count);
+    else if (number == r->groups->all.count)
         for (size_t i = 0; i < count && r->profiled.status == HL_OK; i++)
             r->profiled.status = hl_profile_add(r->profile, &batches[i], &r->profiled.err);
     else if (!r->current->is_last)
-        r->filled.status = hl_feed_fill(&r->feed, r->next, &r->filled.err);
+        r->filled.status = hl_read_ahead_fill(&r->ahead, r->next, &r->filled.err);
 }
 
 static hl_status pass_on(const result *from, hl_error *err)
@@ -57,32 +57,32 @@ static hl_status pass_on(const result *from, hl_error *err)
     return from->status;
 }
 
-static bool any_bank_works(const hl_banks *banks)
+static bool any_group_works(const hl_point_groups *groups)
 {
-    for (size_t i = 0; i < banks->all.count; i++)
-        if (banks->all.items[i].status == HL_OK)
+    for (size_t i = 0; i < groups->all.count; i++)
+        if (groups->all.items[i].status == HL_OK)
             return true;
     return false;
 }
 
-static hl_status go_through(run *r, hl_jury *jury, hl_error *err)
+static hl_status go_through(run *r, hl_scorer *scorer, hl_error *err)
 {
     const hl_trial_request *request = r->request;
-    hl_pool_run(r->pool, r->banks->all.count, start_bank, r);
-    if (!any_bank_works(r->banks))
-        return hl_jury_dismiss(jury, r->pool, err);
+    hl_pool_run(r->pool, r->groups->all.count, start_group, r);
+    if (!any_group_works(r->groups))
+        return hl_scorer_record_failures(scorer, r->pool, err);
     for (unsigned step = 0; !r->current || !r->current->is_last; step++) {
-        r->current = &r->rounds[step % 2];
-        r->next = &r->rounds[(step + 1) % 2];
-        hl_pool_run(r->pool, r->banks->all.count + 2, do_task, r);
+        r->current = &r->buffers[step % 2];
+        r->next = &r->buffers[(step + 1) % 2];
+        hl_pool_run(r->pool, r->groups->all.count + 2, do_task, r);
         HL_TRY(pass_on(&r->profiled, err));
         HL_TRY(pass_on(&r->filled, err));
-        if (r->current->mark)
-            HL_TRY(hl_jury_pass_mark(jury, r->pool, r->current->mark, err));
+        if (r->current->boundary)
+            HL_TRY(hl_scorer_pass_boundary(scorer, r->pool, r->current->boundary, err));
         if (request->progress)
             request->progress(request->context, hl_reader_progress(request->reader));
     }
-    return hl_jury_finish(jury, r->pool, err);
+    return hl_scorer_finish(scorer, r->pool, err);
 }
 
 static hl_status prepare(hl_trial *trial, const hl_trial_request *request, unsigned jobs,
@@ -94,8 +94,17 @@ static hl_status prepare(hl_trial *trial, const hl_trial_request *request, unsig
         return hl_fail_memory(err);
     trial->outcome_count = request->point_count;
     HL_TRY(hl_profile_create(&trial->profile, err));
-    HL_TRY(hl_banks_plan(&parts->banks, request->points, request->point_count, jobs, err));
-    return hl_jury_create(&parts->jury, trial, request, &parts->banks, err);
+    HL_TRY(hl_point_groups_plan(&parts->groups, request->points, request->point_count, jobs, err));
+    hl_scorer_input input = {
+        .points = request->points,
+        .outcomes = trial->outcomes,
+        .point_count = request->point_count,
+        .groups = &parts->groups,
+        .profile = trial->profile,
+        .scoring = request->scoring,
+        .keep_details = request->keep_details,
+    };
+    return hl_scorer_create(&parts->scorer, &input, err);
 }
 
 hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_error *err)
@@ -106,15 +115,15 @@ hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_erro
     run r = {
         .request = request,
         .profile = trial->profile,
-        .banks = &trial->parts->banks,
-        .feed = hl_feed_start(request->reader, &request->scoring),
+        .groups = &trial->parts->groups,
+        .ahead = hl_read_ahead_start(request->reader, &request->scoring),
     };
-    size_t tasks = r.banks->all.count + 2;
+    size_t tasks = r.groups->all.count + 2;
     HL_TRY(hl_pool_create(&r.pool, jobs < tasks ? jobs : (unsigned)tasks, err));
-    hl_status status = go_through(&r, trial->parts->jury, err);
+    hl_status status = go_through(&r, trial->parts->scorer, err);
     hl_pool_free(r.pool);
-    hl_round_free(&r.rounds[0]);
-    hl_round_free(&r.rounds[1]);
+    hl_batch_buffer_free(&r.buffers[0]);
+    hl_batch_buffer_free(&r.buffers[1]);
     return status;
 }
 
@@ -137,8 +146,8 @@ void hl_trial_free(hl_trial *trial)
         hl_score_free(&trial->outcomes[i].score);
     }
     if (trial->parts) {
-        hl_jury_free(trial->parts->jury);
-        hl_banks_free(&trial->parts->banks);
+        hl_scorer_free(trial->parts->scorer);
+        hl_point_groups_free(&trial->parts->groups);
     }
     free(trial->parts);
     free(trial->outcomes);

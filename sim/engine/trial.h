@@ -5,14 +5,9 @@
 #ifndef HL_SIM_ENGINE_TRIAL_H
 #define HL_SIM_ENGINE_TRIAL_H
 
-#include "models/score/score.h"
 #include "sim/engine/engine.h"
+#include "sim/engine/outcome.h"
 #include "traces/format/reader.h"
-
-typedef struct hl_point {
-    hl_config config;
-    const hl_engine *engine;
-} hl_point;
 
 typedef struct hl_trial_request {
     hl_reader *reader; /* freshly opened; the trial reads it to its end */
@@ -27,26 +22,6 @@ typedef struct hl_trial_request {
     void (*progress)(void *context, double fraction);
     void *context;
 } hl_trial_request;
-
-typedef struct hl_interval {
-    uint64_t start, end; /* instructions from the start of the window */
-    hl_scores scores;
-} hl_interval;
-
-typedef struct hl_outcome {
-    char *failure; /* why this point alone failed, and the rest means nothing; or NULL */
-    hl_status status;
-    hl_scores scores;
-    HL_ARRAY(hl_interval) intervals; /* those in which a path ran */
-    uint64_t storage_bits, cycles, dropped;
-    uint64_t distinct_paths; /* that the detector was meant to count */
-    bool never_filled;       /* there were fewer of those than entries */
-
-    /* Only with keep_details. */
-    const hl_truth *truth;
-    hl_detection detection;
-    hl_score score;
-} hl_outcome;
 
 typedef struct hl_trial {
     hl_outcome *outcomes; /* one for each point */

@@ -22,7 +22,7 @@ static hl_status rank(hl_decoding *decoding, hl_error *err)
     if (decoding->profile)
         HL_TRY(hl_truth_build(&decoding->truth, decoding->profile, &decoding->dump->config, err));
     return hl_score_compute(&decoding->score, &decoding->truth, &detection,
-                            (hl_score_rules){.top_k = HL_TOP_PATHS}, err);
+                            (hl_score_options){.top_k = HL_TOP_PATHS}, err);
 }
 
 static void identify(const hl_decoding *decoding, hl_decoded *entry)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "models/config/storage.h"
 #include "sim/hardware/handoff_state.h"
 
 static void write_entries(const hl_handoff *handoff, FILE *out)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "sim/engine/rtl_design.h"
+#include "sim/engine/rtl_limits.h"
 
 const char *const hl_adapter_names[] = {"rvfi", "etrace", "none", NULL};
 const char *const hl_bus_names[] = {"axi-lite", "wishbone", NULL};
@@ -63,7 +63,7 @@ hl_status hl_instance_load(hl_instance *block, const hl_config *config, hl_adapt
                            hl_bus bus, hl_error *err)
 {
     *block = (hl_instance){.config = *config, .adapter = adapter, .bus = bus};
-    HL_TRY(hl_design_check(config, err));
+    HL_TRY(hl_rtl_check(config, err));
     HL_TRY(load_list(&block->sources, "rtl/sources.f", err));
     HL_TRY(load_list(&block->sources, "rtl/block.f", err));
     const char *top = hl_folder_text(&block->sources, "rtl/hl_block.sv");

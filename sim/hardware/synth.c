@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "common/locate.h"
+#include "models/config/storage.h"
 #include "sim/hardware/place_route.h"
 
 #define WRAPPER "hl_block_fenced"

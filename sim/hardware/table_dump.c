@@ -12,7 +12,10 @@
 
 #include "common/array.h"
 #include "common/text.h"
+#include "models/config/check.h"
 #include "models/config/keys.h"
+#include "models/config/preset.h"
+#include "models/config/storage.h"
 #include "rtl/driver/hl_block_regs.h"
 #include "traces/import/input.h"
 

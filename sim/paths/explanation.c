@@ -3,69 +3,63 @@
 
 #include <stdlib.h>
 
-#define LEAST_GAIN 0.0005
+#include "models/config/check.h"
 
-/* A number becomes its value * times + plus, within its range. One that is 0, for off, stays so. */
-static const struct {
-    const char *key;
-    uint32_t times, plus;
-} changes[] = {
-    {"entries", 2, 0},        {"ways", 2, 0},
-    {"address_bits", 1, 8},   {"signature_bits", 1, 8},
-    {"key_bits", 1, 4},       {"counter_bits", 1, 4},
-    {"stack_depth", 4, 0},    {"return_bits", 1, 8},
-    {"filter_entries", 4, 0}, {"filter_entries", 0, 0},
-    {"ageing", 0, 0},         {"sample_period", 0, 1},
-    {"gate", 0, 0},           {"queue_depth", 4, 0},
-    {"update_cycles", 0, 1},  {"policy", 0, 0},
-    {"policy", 0, 1},         {"policy", 0, 2},
-    {"hash", 0, HL_HASH_XOR}, {"hash", 0, HL_HASH_SKEWED},
-};
-
-static hl_status list_remedies(hl_explanation *e, const hl_config *config, hl_error *err)
+/* Keeps a change unless it changes nothing or gives an impossible configuration. */
+static hl_status add_remedy(hl_explanation *e, const hl_remedy *remedy, const hl_config *config,
+                            hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(changes); i++) {
-        hl_remedy remedy = {.config = *config};
-        HL_TRY(hl_config_key_find(&remedy.key, changes[i].key, err));
-        uint64_t old = hl_config_key_value(remedy.key, config);
-        uint64_t value = old * changes[i].times + changes[i].plus;
-        if (remedy.key->type == HL_CONFIG_WHOLE && value > remedy.key->most)
-            value = remedy.key->most;
-        hl_config_key_store(remedy.key, &remedy.config, (uint32_t)value);
-        hl_error unfit;
-        if (value == old || (changes[i].times && !old) ||
-            hl_config_check(&remedy.config, &unfit) != HL_OK)
-            continue;
-        if (!hl_array_push(&e->remedies, remedy))
-            return hl_fail_memory(err);
+    hl_error unfit;
+    if (hl_config_key_value(remedy->key, &remedy->config) ==
+            hl_config_key_value(remedy->key, config) ||
+        hl_config_check(&remedy->config, &unfit) != HL_OK)
+        return HL_OK;
+    return hl_array_push(&e->remedies, *remedy) ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status add_remedies_of(hl_explanation *e, const hl_config_key *key,
+                                 const hl_config *config, hl_error *err)
+{
+    hl_remedy remedy = {.key = key, .config = *config};
+    uint64_t old = hl_config_key_value(key, config);
+    if (key->remedy.times && old) { /* a key that is 0 is off, and has no size to raise */
+        uint64_t larger = old * key->remedy.times + key->remedy.plus;
+        hl_config_key_store(key, &remedy.config, larger < key->most ? (uint32_t)larger : key->most);
+        HL_TRY(add_remedy(e, &remedy, config, err));
+    }
+    for (size_t i = 0; i < HL_LENGTH(key->remedy.values) && key->remedy.values[i]; i++) {
+        HL_TRY(hl_config_key_parse(key, key->remedy.values[i], &remedy.config, err));
+        HL_TRY(add_remedy(e, &remedy, config, err));
     }
     return HL_OK;
 }
 
-static hl_status lend_audit(void **out, const hl_engine *auditor, const hl_config *configs,
-                            size_t count, hl_notify *notify, hl_error *err)
+/* These four make an engine of the tracker. The explanation keeps it; the trial only borrows it. */
+static hl_status lend_tracker(void **out, const hl_engine *tracked_engine, const hl_config *configs,
+                              size_t count, hl_notify *notify, hl_error *err)
 {
     (void)configs, (void)count, (void)notify, (void)err;
-    const char *explanation = (const char *)auditor - offsetof(hl_explanation, auditor);
-    *out = ((const hl_explanation *)explanation)->audit;
+    const char *explanation =
+        (const char *)tracked_engine - offsetof(hl_explanation, tracked_engine);
+    *out = ((const hl_explanation *)explanation)->tracker;
     return HL_OK;
 }
 
-static hl_status add_to_audit(void *audit, const hl_batch *batch, hl_error *err)
+static hl_status add_to_tracker(void *tracker, const hl_batch *batch, hl_error *err)
 {
-    return hl_audit_add(audit, batch, err);
+    return hl_loss_tracker_add(tracker, batch, err);
 }
 
-static hl_status read_audit(void *audit, size_t which, hl_detection *detection, hl_error *err)
+static hl_status read_tracker(void *tracker, size_t which, hl_detection *detection, hl_error *err)
 {
     (void)which, (void)err;
-    *detection = hl_audit_read(audit);
+    *detection = hl_loss_tracker_read(tracker);
     return HL_OK;
 }
 
-static void keep_audit(void *audit)
+static void keep_tracker(void *tracker)
 {
-    (void)audit;
+    (void)tracker;
 }
 
 static hl_status simulate(hl_explanation *e, const hl_config *config, hl_trial_request how,
@@ -75,7 +69,7 @@ static hl_status simulate(hl_explanation *e, const hl_config *config, hl_trial_r
     hl_point *points = calloc(own + how.point_count, sizeof *points);
     if (!points)
         return hl_fail_memory(err);
-    points[0] = (hl_point){*config, &e->auditor};
+    points[0] = (hl_point){*config, &e->tracked_engine};
     for (size_t i = 0; i < e->remedies.count; i++)
         points[1 + i] = (hl_point){e->remedies.items[i].config, &hl_model_engine};
     for (size_t i = 0; i < how.point_count; i++)
@@ -124,7 +118,7 @@ static hl_status rank_losses(hl_explanation *e, hl_error *err)
     e->losses = calloc(own->truth->count + 1, sizeof *e->losses);
     if (!e->losses || !hl_array_reserve(&e->losers, own->truth->count + 1))
         return hl_fail_memory(err);
-    hl_audit_blame(e->audit, own->truth, &own->score, e->losses);
+    hl_loss_tracker_attribute(e->tracker, own->truth, &own->score, e->losses);
     for (size_t i = 0; i < own->truth->count; i++) {
         if (e->losses[i].total > 0)
             e->losers.items[e->losers.count++] = i;
@@ -140,11 +134,12 @@ hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_requ
                      hl_error *err)
 {
     *out = (hl_explanation){
-        .auditor = {"model", .create = lend_audit, .add = add_to_audit, .read = read_audit,
-                    .free = keep_audit},
+        .tracked_engine = {"model", .create = lend_tracker, .add = add_to_tracker,
+                           .read = read_tracker, .free = keep_tracker},
     };
-    HL_TRY(hl_audit_create(&out->audit, config, err));
-    HL_TRY(list_remedies(out, config, err));
+    HL_TRY(hl_loss_tracker_create(&out->tracker, config, err));
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        HL_TRY(add_remedies_of(out, key, config, err));
     HL_TRY(simulate(out, config, how, err));
     rank_remedies(out);
     return rank_losses(out, err);
@@ -154,13 +149,13 @@ const hl_remedy *hl_explanation_advice(const hl_explanation *explanation)
 {
     const hl_remedy *best = explanation->remedies.items;
     double now = explanation->trial.outcomes->scores.overlap;
-    return explanation->remedies.count && best->overlap >= now + LEAST_GAIN ? best : NULL;
+    return explanation->remedies.count && best->overlap >= now + HL_LEAST_GAIN ? best : NULL;
 }
 
 void hl_explanation_free(hl_explanation *explanation)
 {
     hl_trial_free(&explanation->trial);
-    hl_audit_free(explanation->audit);
+    hl_loss_tracker_free(explanation->tracker);
     free(explanation->losses);
     free(explanation->losers.items);
     free(explanation->remedies.items);

@@ -3,9 +3,12 @@
 #define HL_SIM_PATHS_EXPLANATION_H
 
 #include "models/config/keys.h"
-#include "models/score/audit.h"
+#include "models/score/losses.h"
 #include "sim/engine/trial.h"
 
+#define HL_LEAST_GAIN 0.0005 /* of overlap; less would not show in three decimals */
+
+/* A change of one key, and what came of it. */
 typedef struct hl_remedy {
     const hl_config_key *key;
     hl_config config;
@@ -20,8 +23,8 @@ typedef struct hl_explanation {
     hl_loss total;
     HL_ARRAY(hl_remedy) remedies; /* best first, and the smaller of equals */
 
-    hl_engine auditor;
-    hl_audit *audit;
+    hl_engine tracked_engine;
+    hl_loss_tracker *tracker;
 } hl_explanation;
 
 /*

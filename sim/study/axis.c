@@ -6,8 +6,9 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "models/config/line.h"
 
-char *hl_axis_bare(char *text)
+char *hl_axis_unquote(char *text)
 {
     text = hl_text_trim(text);
     size_t length = strlen(text);
@@ -20,12 +21,7 @@ char *hl_axis_bare(char *text)
 char *hl_axis_next_item(char **rest)
 {
     char *item = strsep(rest, ",");
-    return item ? hl_axis_bare(item) : NULL;
-}
-
-void hl_axis_apply(const hl_config_key *key, uint32_t value, hl_config *config)
-{
-    memcpy((char *)config + key->offset, &value, sizeof value);
+    return item ? hl_axis_unquote(item) : NULL;
 }
 
 hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char *assignments,
@@ -122,7 +118,7 @@ hl_status hl_axis_parse(hl_axis *axis, const hl_config_key *key, const char *tex
     char *copy = strdup(text);
     if (!copy)
         return hl_fail_memory(err);
-    hl_status status = add_items(axis, key, hl_axis_bare(copy), err);
+    hl_status status = add_items(axis, key, hl_axis_unquote(copy), err);
     free(copy);
     return status;
 }

@@ -3,7 +3,7 @@
 #define HL_SIM_STUDY_AXIS_H
 
 #include "common/array.h"
-#include "sim/study/spelling.h"
+#include "models/config/keys.h"
 
 enum {
     HL_MAX_POINTS = 1000000 /* in one sweep: designs times traces */
@@ -17,8 +17,6 @@ typedef HL_ARRAY(uint32_t) hl_axis;
  */
 hl_status hl_axis_parse(hl_axis *axis, const hl_config_key *key, const char *text, hl_error *err);
 
-void hl_axis_apply(const hl_config_key *key, uint32_t value, hl_config *config);
-
 /* Applies "key=value,key=value", and sets named[i] for each hl_config_keys[i] in it. */
 hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char *assignments,
                          hl_error *err);
@@ -29,6 +27,6 @@ hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char
 char *hl_axis_next_item(char **rest);
 
 /* The same for the whole text. */
-char *hl_axis_bare(char *text);
+char *hl_axis_unquote(char *text);
 
 #endif

@@ -6,20 +6,25 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "sim/study/query.h"
+#include "models/config/keys.h"
+#include "sim/study/database_views.h"
 #include "sim/study/syntheses.h"
-#include "sim/study/views.h"
+#include "sim/study/user_query.h"
 
-/* What must be alike for scores to be compared. The last is there only with synthesis figures. */
-static const char *const terms[] = {"setup", "version", "weight", "closed_only", "flow"};
+/* A column that must have one value throughout, or the scores cannot be compared. */
+typedef struct condition {
+    int column;
+    bool per_series; /* it may differ from one series to the next */
+    char *value;     /* in the first row, or the first of the series */
+} condition;
 
 typedef struct reading {
     hl_comparison *out;
     const hl_comparison_request *request;
+    bool by_setup; /* the series are told apart by the version, the setup, or one of its options */
     int cost, score, spread, by, failed, missing; /* columns; spread may be -1 */
-    int terms[HL_LENGTH(terms)];                  /* columns, or -1 */
-    char *first_terms[HL_LENGTH(terms)];          /* their values in the first row */
-    bool terms_per_series[HL_LENGTH(terms)];
+    condition conditions[HL_KEY_COUNT + 3];
+    size_t condition_count;
 } reading;
 
 static int column_of(sqlite3_stmt *means, const char *name, const char *suffix)
@@ -41,10 +46,22 @@ static hl_status find_column(int *out, sqlite3_stmt *means, const char *name, hl
     return *out < 0 ? hl_suggestion_refuse(&suggestion, "column", err) : HL_OK;
 }
 
+/* Passes over a column that the view lacks, as it lacks `flow` when there are no syntheses. */
+static void require_alike(reading *r, sqlite3_stmt *means, const char *name, bool per_series)
+{
+    int column = column_of(means, name, "");
+    if (column >= 0)
+        r->conditions[r->condition_count++] = (condition){column, per_series, NULL};
+}
+
 static hl_status find_columns(reading *r, sqlite3_stmt *means, hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(terms); i++)
-        r->terms[i] = column_of(means, terms[i], "");
+    require_alike(r, means, "setup", r->by_setup);
+    require_alike(r, means, "version", r->by_setup);
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        if (key->part == HL_PART_MEASURE)
+            require_alike(r, means, key->name, true);
+    require_alike(r, means, "flow", hl_syntheses_has_column(HL_FLOW_COLUMNS, r->request->by));
     r->spread = column_of(means, r->request->score, "_sd");
     HL_TRY(find_column(&r->cost, means, r->request->cost, err));
     HL_TRY(find_column(&r->score, means, r->request->score, err));
@@ -60,44 +77,44 @@ static bool has_number(sqlite3_stmt *row, int column)
            (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column)));
 }
 
-static hl_status check_terms(reading *r, sqlite3_stmt *row, bool new_series, hl_error *err)
+static hl_status check_conditions(reading *r, sqlite3_stmt *row, bool new_series, hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(r->terms) && r->terms[i] >= 0; i++) {
-        const char *value = hl_row_text(row, r->terms[i]);
-        const char *name = sqlite3_column_name(row, r->terms[i]);
-        if (!r->first_terms[i] || (new_series && r->terms_per_series[i])) {
-            free(r->first_terms[i]);
-            r->first_terms[i] = strdup(value);
+    for (condition *c = r->conditions; c < r->conditions + r->condition_count; c++) {
+        const char *value = hl_row_text(row, c->column);
+        const char *name = sqlite3_column_name(row, c->column);
+        if (!c->value || (new_series && c->per_series)) {
+            free(c->value);
+            c->value = strdup(value);
         }
-        if (!r->first_terms[i])
+        if (!c->value)
             return hl_fail_memory(err);
-        if (strcmp(r->first_terms[i], value) != 0)
+        if (strcmp(c->value, value) != 0)
             return hl_misuse(err,
                              "the results differ in their %s; choose --by %s, --where \"%s = "
                              "'%s'\" or --where \"%s = '%s'\"",
-                             name, name, name, r->first_terms[i], name, value);
+                             name, name, name, c->value, name, value);
     }
     return HL_OK;
 }
 
-static hl_status add_mark(reading *r, sqlite3_stmt *row, hl_error *err)
+static hl_status add_point(reading *r, sqlite3_stmt *row, hl_error *err)
 {
     hl_comparison *c = r->out;
-    hl_mark mark = {
+    hl_pareto_point point = {
         .cost = sqlite3_column_double(row, r->cost),
         .score = sqlite3_column_double(row, r->score),
         .spread = r->spread < 0 ? 0 : sqlite3_column_double(row, r->spread),
-        .item = c->marks.count,
+        .item = c->points.count,
     };
     HL_TRY(r->request->take(r->request->taker, row, err));
     const char *name = hl_row_text(row, r->by);
     bool new_series = !c->series.count || strcmp(c->series.items[c->series.count - 1], name) != 0;
-    HL_TRY(check_terms(r, row, new_series, err));
+    HL_TRY(check_conditions(r, row, new_series, err));
     if (new_series &&
         !(hl_array_reserve(&c->series, 1) && (c->series.items[c->series.count++] = strdup(name))))
         return hl_fail_memory(err);
-    mark.series = c->series.count - 1;
-    return hl_array_push(&c->marks, mark) ? HL_OK : hl_fail_memory(err);
+    point.series = c->series.count - 1;
+    return hl_array_push(&c->points, point) ? HL_OK : hl_fail_memory(err);
 }
 
 static hl_status read_rows(reading *r, hl_database *db, sqlite3_stmt *row, hl_error *err)
@@ -109,7 +126,7 @@ static hl_status read_rows(reading *r, hl_database *db, sqlite3_stmt *row, hl_er
         else if (!has_number(row, r->cost) || !has_number(row, r->score))
             r->out->unknown++;
         else
-            HL_TRY(add_mark(r, row, err));
+            HL_TRY(add_point(r, row, err));
     }
     return status == HL_END ? HL_OK : status;
 }
@@ -137,10 +154,10 @@ static hl_status select_means(char **out, hl_database *db, const hl_comparison_r
     const char *const axes[] = {request->cost, request->score, request->by};
     const char *where = request->where ? request->where : "true";
     for (size_t i = 0; i < HL_LENGTH(axes); i++) {
-        if (!hl_figures_lists(HL_FLOW_COLUMNS HL_FIGURE_COLUMNS, axes[i]))
+        if (!hl_syntheses_has_column(HL_FLOW_COLUMNS HL_FIGURE_COLUMNS, axes[i]))
             continue;
         int64_t count;
-        HL_TRY(hl_figures_count(db, "main", &count, err));
+        HL_TRY(hl_syntheses_count(db, "main", &count, err));
         if (!count)
             return hl_fail(err, "%s: no design has a figure for %s; 'hotloop synth --db' stores it",
                            db->path, axes[i]);
@@ -161,35 +178,32 @@ static hl_status ask_if_less_is_better(hl_database *db, int64_t *less, const cha
 
 static void orient_costs(hl_comparison *comparison)
 {
-    for (size_t i = 0; comparison->cost_is_a_gain && i < comparison->marks.count; i++)
-        comparison->marks.items[i].cost *= -1;
+    for (size_t i = 0; comparison->cost_is_a_gain && i < comparison->points.count; i++)
+        comparison->points.items[i].cost *= -1;
 }
 
 hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
                              const hl_comparison_request *request, hl_error *err)
 {
     *comparison = (hl_comparison){0};
-    int64_t less_score, less_cost, by_terms;
+    int64_t less_score, less_cost, by_setup;
     HL_TRY(ask_if_less_is_better(db, &less_score, request->score, err));
     HL_TRY(ask_if_less_is_better(db, &less_cost, request->cost, err));
-    HL_TRY(hl_database_number(db, &by_terms, err,
+    HL_TRY(hl_database_number(db, &by_setup, err,
                               "SELECT %Q IN (SELECT name FROM columns WHERE role = 'option'"
                               " UNION VALUES ('setup'), ('version'))",
                               request->by));
     comparison->cost_is_a_gain = !less_cost;
-    reading r = {.out = comparison,
-                 .request = request,
-                 .terms_per_series = {by_terms, by_terms, true, true,
-                                      hl_figures_lists(HL_FLOW_COLUMNS, request->by)}};
+    reading r = {.out = comparison, .request = request, .by_setup = by_setup};
     char *means = NULL;
     hl_status status = select_means(&means, db, request, err);
     if (status == HL_OK)
         status = read_means(&r, db, means, err);
     orient_costs(comparison); /* the front minimises them */
-    hl_pareto_find_front(comparison->marks.items, comparison->marks.count, less_score);
+    hl_pareto_find_front(comparison->points.items, comparison->points.count, less_score);
     orient_costs(comparison);
-    for (size_t i = 0; i < HL_LENGTH(r.first_terms); i++)
-        free(r.first_terms[i]);
+    for (size_t i = 0; i < r.condition_count; i++)
+        free(r.conditions[i].value);
     free(means);
     return status;
 }
@@ -199,6 +213,6 @@ void hl_comparison_free(hl_comparison *comparison)
     for (size_t i = 0; i < comparison->series.count; i++)
         free(comparison->series.items[i]);
     free(comparison->series.items);
-    free(comparison->marks.items);
+    free(comparison->points.items);
     *comparison = (hl_comparison){0};
 }

@@ -18,9 +18,9 @@ typedef struct hl_comparison_request {
 } hl_comparison_request;
 
 typedef struct hl_comparison {
-    HL_ARRAY(hl_mark) marks; /* by series, and then from the best cost to the worst */
-    HL_ARRAY(char *) series; /* their names; "" for the designs that have none */
-    bool cost_is_a_gain;     /* more of it is better, as of Fmax */
+    HL_ARRAY(hl_pareto_point) points; /* by series, and then from the best cost to the worst */
+    HL_ARRAY(char *) series;          /* their names; "" for the designs that have none */
+    bool cost_is_a_gain;              /* more of it is better, as of Fmax */
     size_t unfinished; /* designs left out, since some of their points are missing or failed */
     size_t unknown;    /* designs left out, since they have no such cost or score */
 } hl_comparison;

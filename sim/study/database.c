@@ -13,10 +13,10 @@
 #include <sys/stat.h>
 
 #include "common/text.h"
-#include "sim/study/schema.h"
+#include "sim/study/database_schema.h"
 
 enum {
-    PATIENCE_MS = 10 * 60 * 1000, /* with another command's transaction */
+    BUSY_TIMEOUT_MS = 10 * 60 * 1000, /* with another command's transaction */
     SMALLEST_FILE = 512,
 };
 
@@ -37,7 +37,7 @@ static hl_status connect_to(hl_database *db, const char *name, int flags, hl_err
         errno = db->sql ? sqlite3_system_errno(db->sql) : ENOMEM;
         return hl_fail_errno(err, "%s: cannot open", db->path);
     }
-    sqlite3_busy_timeout(db->sql, PATIENCE_MS);
+    sqlite3_busy_timeout(db->sql, BUSY_TIMEOUT_MS);
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DQS_DML, 0, NULL); /* "typo" is no string */
     return HL_OK;
@@ -52,7 +52,7 @@ static void recover(hl_database *db, const char *name)
         return;
     sqlite3 *writer;
     if (sqlite3_open_v2(name, &writer, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK) {
-        sqlite3_busy_timeout(writer, PATIENCE_MS);
+        sqlite3_busy_timeout(writer, BUSY_TIMEOUT_MS);
         sqlite3_exec(writer, touch, NULL, NULL, NULL);
     }
     sqlite3_close(writer);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "sim/engine/plugin_engine.h"
 
 hl_status hl_engine_set_built_in(const hl_engine **out, const char *name, hl_error *err)
 {

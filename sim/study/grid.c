@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "models/config/file.h"
+#include "models/config/preset.h"
 
 static void lay_over(hl_layer *flat, const hl_layer *layer)
 {
@@ -65,7 +66,7 @@ static void choose_values(hl_config *config, const hl_layer *flat, size_t number
         const hl_axis *axis = &flat->axes[i];
         if (!axis->count)
             continue;
-        hl_axis_apply(&hl_config_keys[i], axis->items[number % axis->count], config);
+        hl_config_key_store(&hl_config_keys[i], config, axis->items[number % axis->count]);
         number /= axis->count;
     }
 }

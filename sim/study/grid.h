@@ -2,7 +2,6 @@
 #ifndef HL_SIM_STUDY_GRID_H
 #define HL_SIM_STUDY_GRID_H
 
-#include "sim/engine/trial.h"
 #include "sim/study/engine_set.h"
 #include "sim/study/study.h"
 

@@ -5,9 +5,9 @@
 
 #include "common/search.h"
 
-static int compare_marks(const void *left, const void *right, void *sign)
+static int compare_points(const void *left, const void *right, void *sign)
 {
-    const hl_mark *a = left, *b = right;
+    const hl_pareto_point *a = left, *b = right;
     if (a->series != b->series)
         return hl_compare(a->series, b->series);
     if (a->cost != b->cost)
@@ -17,15 +17,15 @@ static int compare_marks(const void *left, const void *right, void *sign)
     return hl_compare(a->item, b->item);
 }
 
-void hl_pareto_find_front(hl_mark *marks, size_t count, bool less_is_better)
+void hl_pareto_find_front(hl_pareto_point *points, size_t count, bool less_is_better)
 {
     double sign = less_is_better ? -1 : 1;
     if (count)
-        qsort_r(marks, count, sizeof *marks, compare_marks, &sign);
-    const hl_mark *best = NULL;
-    for (hl_mark *mark = marks; count--; mark++) {
-        mark->on_front =
-            !best || best->series != mark->series || sign * (mark->score - best->score) > 0;
-        best = mark->on_front ? mark : best;
+        qsort_r(points, count, sizeof *points, compare_points, &sign);
+    const hl_pareto_point *best = NULL;
+    for (hl_pareto_point *point = points; count--; point++) {
+        point->on_front =
+            !best || best->series != point->series || sign * (point->score - best->score) > 0;
+        best = point->on_front ? point : best;
     }
 }

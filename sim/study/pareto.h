@@ -5,15 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct hl_mark {
+typedef struct hl_pareto_point {
     size_t series;
     double cost, score;
     double spread; /* of the score, either way; 0 if it is not known */
     size_t item;   /* the caller's; of equal marks, the least is on the front */
     bool on_front; /* no other mark of its series is as cheap and as good */
-} hl_mark;
+} hl_pareto_point;
 
 /* Sets on_front, and sorts the marks by series and then by cost. */
-void hl_pareto_find_front(hl_mark *marks, size_t count, bool less_is_better);
+void hl_pareto_find_front(hl_pareto_point *points, size_t count, bool less_is_better);
 
 #endif

@@ -75,12 +75,12 @@ static axis logarithmic_axis(double least, double most)
 static void choose_axes(figure *f)
 {
     double cheapest = INFINITY, dearest = -INFINITY, least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < f->plot->mark_count; i++) {
-        const hl_mark *mark = &f->plot->marks[i];
-        cheapest = fmin(cheapest, mark->cost);
-        dearest = fmax(dearest, mark->cost);
-        least = fmin(least, mark->score);
-        most = fmax(most, mark->score);
+    for (size_t i = 0; i < f->plot->point_count; i++) {
+        const hl_pareto_point *point = &f->plot->points[i];
+        cheapest = fmin(cheapest, point->cost);
+        dearest = fmax(dearest, point->cost);
+        least = fmin(least, point->score);
+        most = fmax(most, point->score);
     }
     bool logarithmic = cheapest > 0 && !f->plot->linear_cost;
     f->x = logarithmic ? logarithmic_axis(cheapest, dearest) : linear_axis(cheapest, dearest);
@@ -198,40 +198,42 @@ static void draw_marker(const char *role, size_t series, double x, double y, FIL
 
 static void draw_beaten(const figure *f)
 {
-    for (const hl_mark *mark = f->plot->marks; mark < f->plot->marks + f->plot->mark_count; mark++)
-        if (!mark->on_front)
+    for (const hl_pareto_point *point = f->plot->points;
+         point < f->plot->points + f->plot->point_count; point++)
+        if (!point->on_front)
             fprintf(
                 f->out,
                 "<circle cx=\"%.2f\" cy=\"%.2f\" r=\"1.2\" fill=\"%s\" fill-opacity=\"0.3\"/>\n",
-                x_of(f, mark->cost), y_of(f, mark->score), colour_of(mark->series));
+                x_of(f, point->cost), y_of(f, point->score), colour_of(point->series));
 }
 
-static void draw_spread(const figure *f, const hl_mark *mark)
+static void draw_spread(const figure *f, const hl_pareto_point *point)
 {
-    double low = y_of(f, mark->score - mark->spread), high = y_of(f, mark->score + mark->spread);
+    double low = y_of(f, point->score - point->spread),
+           high = y_of(f, point->score + point->spread);
     fprintf(f->out,
             "<path stroke=\"%s\" stroke-width=\"0.7\" d=\"M%.2f %.2fh4m-2 0V%.2fm-2 0h4\"/>\n",
-            colour_of(mark->series), x_of(f, mark->cost) - 2, low, high);
+            colour_of(point->series), x_of(f, point->cost) - 2, low, high);
 }
 
 static void draw_front(const figure *f, size_t series)
 {
-    const hl_mark *end = f->plot->marks + f->plot->mark_count;
+    const hl_pareto_point *end = f->plot->points + f->plot->point_count;
     char command = 'M';
     begin_line(series, f->out);
-    for (const hl_mark *mark = f->plot->marks; mark < end; mark++) {
-        if (mark->on_front && mark->series == series) {
-            fprintf(f->out, "%c%.2f %.2f", command, x_of(f, mark->cost), y_of(f, mark->score));
+    for (const hl_pareto_point *point = f->plot->points; point < end; point++) {
+        if (point->on_front && point->series == series) {
+            fprintf(f->out, "%c%.2f %.2f", command, x_of(f, point->cost), y_of(f, point->score));
             command = 'L';
         }
     }
     end_line(f->out);
-    for (const hl_mark *mark = f->plot->marks; mark < end; mark++) {
-        if (!mark->on_front || mark->series != series)
+    for (const hl_pareto_point *point = f->plot->points; point < end; point++) {
+        if (!point->on_front || point->series != series)
             continue;
-        if (mark->spread > 0)
-            draw_spread(f, mark);
-        draw_marker("front", series, x_of(f, mark->cost), y_of(f, mark->score), f->out);
+        if (point->spread > 0)
+            draw_spread(f, point);
+        draw_marker("front", series, x_of(f, point->cost), y_of(f, point->score), f->out);
     }
 }
 

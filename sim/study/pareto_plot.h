@@ -12,8 +12,8 @@ enum {
 
 /* All text is valid UTF-8. */
 typedef struct hl_plot {
-    const hl_mark *marks; /* in the order of their fronts; at least one, and all finite */
-    size_t mark_count;
+    const hl_pareto_point *points; /* in the order of their fronts; at least one, and all finite */
+    size_t point_count;
     const char *const *series; /* their names; one series without a name has no legend */
     size_t series_count;
     const char *cost_label, *score_label;

@@ -51,7 +51,7 @@ hl_status hl_setup_check(const hl_setup *setup, hl_error *err)
     return HL_OK;
 }
 
-char *hl_setup_spell(const hl_setup *setup)
+char *hl_setup_format(const hl_setup *setup)
 {
     char *text = NULL;
     size_t size;

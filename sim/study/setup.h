@@ -29,7 +29,7 @@ void hl_setup_set(hl_setup *setup, const hl_setup_option *option, uint64_t value
 hl_status hl_setup_check(const hl_setup *setup, hl_error *err);
 
 /* "skip=1000,top_k=16": all that is not 0, so new options leave it as it was. Free it. */
-char *hl_setup_spell(const hl_setup *setup);
+char *hl_setup_format(const hl_setup *setup);
 
 /* The reverse. The setup points into `text`. */
 hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err);

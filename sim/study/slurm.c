@@ -28,7 +28,7 @@ static char *read_lines(int file)
     return NULL;
 }
 
-static void append_complaint(hl_error *err, char *lines)
+static void append_tool_output(hl_error *err, char *lines)
 {
     for (const char *line, *separator = ": "; (line = strsep(&lines, "\n"));) {
         size_t used = strlen(err->message);
@@ -49,7 +49,7 @@ static hl_status ask(const char *const argv[], char **lines, hl_error *err)
     close(output);
     if (status == HL_OK)
         return *lines ? HL_OK : hl_fail(err, "cannot read the answer of %s", argv[0]);
-    append_complaint(err, *lines);
+    append_tool_output(err, *lines);
     free(*lines);
     return status;
 }
@@ -114,7 +114,7 @@ static hl_status count_tasks(hl_slurm_job *job, hl_database *db, uint64_t asked,
  * Slurm's own messages, such as of a time limit, join the task's log. Its patterns can escape a
  * percent sign but not a backslash.
  */
-static void spell_output(char *option, const char *folder)
+static void format_output_option(char *option, const char *folder)
 {
     option = stpcpy(option, "--output=");
     if (strchr(folder, '\\')) {
@@ -133,7 +133,7 @@ static hl_status run_sbatch(char **answer, const hl_tasks *tasks, int64_t count,
     char array[48], cores[48], output[2 * PATH_MAX];
     snprintf(array, sizeof array, "--array=0-%" PRId64, count - 1);
     snprintf(cores, sizeof cores, "--cpus-per-task=%u", request->cores);
-    spell_output(output, tasks->folder);
+    format_output_option(output, tasks->folder);
     hl_task_path script = hl_tasks_path(tasks, "run.sh");
     const char *const ours[] = {
         "sbatch", "--parsable", "--job-name=hotloop", "--open-mode=append", array, output, cores};
@@ -165,7 +165,7 @@ hl_status hl_slurm_submit(hl_slurm_job *job, const hl_tasks *tasks, hl_database 
 {
     char *answer;
     HL_TRY(count_tasks(job, db, request->tasks, err));
-    HL_TRY(hl_tasks_deal(tasks, db, job->tasks, err));
+    HL_TRY(hl_tasks_split(tasks, db, job->tasks, err));
     HL_TRY(hl_tasks_write_script(tasks, err));
     HL_TRY(run_sbatch(&answer, tasks, job->tasks, request, err));
     job->id = find_job_id(answer);

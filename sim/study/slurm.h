@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "sim/study/tasks.h"
+#include "sim/study/slurm_tasks.h"
 
 typedef struct hl_slurm_request {
     uint64_t tasks;             /* at most; 0 for about one per trace and 256 designs */

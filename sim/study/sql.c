@@ -1,5 +1,5 @@
 /* Formats and runs statements, and turns SQLite's failures into ours. */
-#include "sim/study/database.h"
+#include "sim/study/sql.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -100,6 +100,15 @@ hl_status hl_database_text(hl_database *db, char **out, hl_error *err, const cha
     *out = strdup("");
     HL_TRY(each(db, take_text, out, sql, err));
     return *out ? HL_OK : hl_fail_memory(err);
+}
+
+hl_status hl_database_list_columns(hl_database *db, char **out, const char *condition,
+                                   const char *pattern, hl_error *err)
+{
+    return hl_database_text(db, out, err,
+                            "SELECT group_concat(replace(%Q, '@', name), '')"
+                            " FROM (SELECT name FROM main.columns WHERE %s ORDER BY rowid)",
+                            pattern, condition);
 }
 
 hl_status hl_database_begin(hl_database *db, hl_error *err)

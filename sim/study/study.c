@@ -46,7 +46,7 @@ static hl_status vary_engine(hl_study *study, hl_layer *layer, const char *value
         return hl_misuse(err, "engine is given twice");
     char *copy = strdup(values);
     hl_status status =
-        copy ? add_engines(study, layer, hl_axis_bare(copy), folder, err) : hl_fail_memory(err);
+        copy ? add_engines(study, layer, hl_axis_unquote(copy), folder, err) : hl_fail_memory(err);
     free(copy);
     return status;
 }
@@ -64,7 +64,7 @@ hl_status hl_study_vary(hl_study *study, hl_layer *layer, const char *name, cons
     return hl_axis_parse(axis, key, values, err);
 }
 
-hl_status hl_layer_fix(hl_layer *layer, const char *assignments, hl_error *err)
+hl_status hl_layer_assign(hl_layer *layer, const char *assignments, hl_error *err)
 {
     hl_config config = {0};
     bool named[HL_KEY_COUNT] = {0};

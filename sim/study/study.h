@@ -45,7 +45,7 @@ hl_status hl_study_add_model(hl_study *study, hl_layer *layer, const char *path,
                              hl_error *err);
 
 /* Gives one value to each key of "key=value,key=value", in place of any that it had. */
-hl_status hl_layer_fix(hl_layer *layer, const char *assignments, hl_error *err);
+hl_status hl_layer_assign(hl_layer *layer, const char *assignments, hl_error *err);
 
 void hl_study_free(hl_study *study);
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "sim/study/store.h"
+#include "sim/study/database_store.h"
 
-bool hl_figures_lists(const char *list, const char *name)
+bool hl_syntheses_has_column(const char *list, const char *name)
 {
     while (*list) {
         list += strlen(", ");
@@ -17,7 +17,7 @@ bool hl_figures_lists(const char *list, const char *name)
     return false;
 }
 
-hl_status hl_figures_create(hl_database *db, hl_error *err)
+hl_status hl_syntheses_create(hl_database *db, hl_error *err)
 {
     return hl_database_run(
         db, err,
@@ -30,7 +30,7 @@ hl_status hl_figures_create(hl_database *db, hl_error *err)
         "  placements INTEGER, PRIMARY KEY (design, flow)) WITHOUT ROWID");
 }
 
-hl_status hl_figures_count(hl_database *db, const char *schema, int64_t *count, hl_error *err)
+hl_status hl_syntheses_count(hl_database *db, const char *schema, int64_t *count, hl_error *err)
 {
     HL_TRY(hl_database_number(db, count, err,
                               "SELECT count(*) FROM pragma_table_info('syntheses', %Q)", schema));
@@ -106,8 +106,8 @@ static hl_status store(hl_database *db, const hl_synthesis *synthesis, const hl_
     return status;
 }
 
-hl_status hl_figures_store(hl_database *db, const hl_synthesis *synthesis, const hl_instance *block,
-                           const hl_part *part, hl_error *err)
+hl_status hl_syntheses_store(hl_database *db, const hl_synthesis *synthesis,
+                             const hl_instance *block, const hl_part *part, hl_error *err)
 {
     HL_TRY(hl_database_begin(db, err));
     return hl_database_end(db, store(db, synthesis, block, part, err), err);

@@ -3,7 +3,7 @@
 #define HL_SIM_STUDY_SYNTHESES_H
 
 #include "sim/hardware/synth.h"
-#include "sim/study/database.h"
+#include "sim/study/sql.h"
 
 /* Its columns as SQL lists: those that say how a design was built, and what came of that. */
 #define HL_FLOW_COLUMNS ", flow, target, part, adapter, bus, parameters, yosys"
@@ -11,16 +11,16 @@
     ", luts, flip_flops, block_rams, logic_cells, fmax_mhz, nextpnr, placement_seed, placements"
 
 /* Whether one of those lists holds the name. */
-bool hl_figures_lists(const char *list, const char *name);
+bool hl_syntheses_has_column(const char *list, const char *name);
 
 /* Adds the table if the file lacks it. */
-hl_status hl_figures_create(hl_database *db, hl_error *err);
+hl_status hl_syntheses_create(hl_database *db, hl_error *err);
 
 /* 0 if the schema, such as "main", has no such table. */
-hl_status hl_figures_count(hl_database *db, const char *schema, int64_t *count, hl_error *err);
+hl_status hl_syntheses_count(hl_database *db, const char *schema, int64_t *count, hl_error *err);
 
 /* One transaction. It replaces the figures of the same design and flow. */
-hl_status hl_figures_store(hl_database *db, const hl_synthesis *synthesis, const hl_instance *block,
-                           const hl_part *part, hl_error *err);
+hl_status hl_syntheses_store(hl_database *db, const hl_synthesis *synthesis,
+                             const hl_instance *block, const hl_part *part, hl_error *err);
 
 #endif

@@ -21,7 +21,7 @@ static char *absolute_path(const char *path)
     return whole;
 }
 
-static bool hash_stream(hl_trace_file *source, FILE *stream)
+static bool hash_stream(hl_trace_file *trace, FILE *stream)
 {
     XXH3_state_t *state = XXH3_createState();
     if (!state)
@@ -32,58 +32,57 @@ static bool hash_stream(hl_trace_file *source, FILE *stream)
         XXH3_128bits_update(state, block, length);
     XXH128_hash_t hash = XXH3_128bits_digest(state);
     XXH3_freeState(state);
-    snprintf(source->hash, sizeof source->hash, "%016" PRIx64 "%016" PRIx64, hash.high64,
-             hash.low64);
+    snprintf(trace->hash, sizeof trace->hash, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
     return !ferror(stream);
 }
 
-hl_status hl_trace_file_identify(hl_trace_file *source, const char *path, hl_error *err)
+hl_status hl_trace_file_identify(hl_trace_file *trace, const char *path, hl_error *err)
 {
-    *source = (hl_trace_file){0};
+    *trace = (hl_trace_file){0};
     hl_reader *reader;
     HL_TRY(hl_reader_open(&reader, path, NULL, err));
     hl_reader_close(reader);
-    source->path = absolute_path(path);
-    FILE *stream = source->path ? fopen(path, "re") : NULL;
+    trace->path = absolute_path(path);
+    FILE *stream = trace->path ? fopen(path, "re") : NULL;
     if (!stream)
         return hl_fail_errno(err, "%s", path);
-    bool hashed = fstat(fileno(stream), &source->file) == 0 && hash_stream(source, stream);
+    bool hashed = fstat(fileno(stream), &trace->file) == 0 && hash_stream(trace, stream);
     hl_status status = hashed ? HL_OK : hl_fail_errno(err, "%s", path);
     fclose(stream);
     return status;
 }
 
-bool hl_trace_file_is_current(const hl_trace_file *source)
+bool hl_trace_file_is_current(const hl_trace_file *trace)
 {
     struct stat now;
-    const struct stat *then = &source->file;
-    return stat(source->path, &now) == 0 && now.st_ino == then->st_ino &&
+    const struct stat *then = &trace->file;
+    return stat(trace->path, &now) == 0 && now.st_ino == then->st_ino &&
            now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
            now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
 }
 
-hl_status hl_trace_files_add(hl_trace_files *sources, const char *path, const char **twin,
+hl_status hl_trace_files_add(hl_trace_files *traces, const char *path, const char **duplicate,
                              hl_error *err)
 {
-    *twin = NULL;
-    if (!hl_array_reserve(sources, 1))
+    *duplicate = NULL;
+    if (!hl_array_reserve(traces, 1))
         return hl_fail_memory(err);
-    hl_trace_file source;
-    hl_status status = hl_trace_file_identify(&source, path, err);
-    for (size_t i = 0; status == HL_OK && i < sources->count; i++)
-        if (strcmp(sources->items[i].hash, source.hash) == 0)
-            *twin = sources->items[i].path;
-    if (status == HL_OK && !*twin)
-        sources->items[sources->count++] = source;
+    hl_trace_file trace;
+    hl_status status = hl_trace_file_identify(&trace, path, err);
+    for (size_t i = 0; status == HL_OK && i < traces->count; i++)
+        if (strcmp(traces->items[i].hash, trace.hash) == 0)
+            *duplicate = traces->items[i].path;
+    if (status == HL_OK && !*duplicate)
+        traces->items[traces->count++] = trace;
     else
-        free(source.path);
+        free(trace.path);
     return status;
 }
 
-void hl_trace_files_free(hl_trace_files *sources)
+void hl_trace_files_free(hl_trace_files *traces)
 {
-    for (size_t i = 0; i < sources->count; i++)
-        free(sources->items[i].path);
-    free(sources->items);
-    *sources = (hl_trace_files){0};
+    for (size_t i = 0; i < traces->count; i++)
+        free(traces->items[i].path);
+    free(traces->items);
+    *traces = (hl_trace_files){0};
 }

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-#include "sim/study/forecast.h"
-#include "sim/study/plan.h"
+#include "models/config/storage.h"
+#include "sim/study/sweep_plan.h"
+#include "sim/study/tune_prediction.h"
 
 enum {
     MAX_ROUNDS = 5
@@ -21,13 +22,13 @@ typedef struct search {
     HL_ARRAY(int64_t) ids;
 } search;
 
-static hl_status plan(search *s, const hl_moves *moves, hl_error *err)
+static hl_status plan(search *s, const hl_proposals *neighbours, hl_error *err)
 {
     hl_grid grid = {0};
-    bool built = hl_array_extend(&s->ids, moves->count);
-    for (size_t i = 0; built && i < moves->count; i++)
-        built = hl_array_push(
-            &grid.designs, (hl_grid_design){.point = {moves->items[i].config, &hl_model_engine}});
+    bool built = hl_array_extend(&s->ids, neighbours->count);
+    for (size_t i = 0; built && i < neighbours->count; i++)
+        built = hl_array_push(&grid.designs, (hl_grid_design){.point = {neighbours->items[i].config,
+                                                                        &hl_model_engine}});
     hl_status status = built ? hl_plan_grid(s->db, &grid, &s->request->traces, &s->request->setup,
                                             s->ids.items, err)
                              : hl_fail_memory(err);
@@ -50,7 +51,7 @@ static hl_status take_means(void *context, sqlite3_stmt *row, hl_error *err)
     return HL_OK;
 }
 
-static hl_status judge(search *s, const hl_config *config, int64_t design, hl_error *err)
+static hl_status read_candidate(search *s, const hl_config *config, int64_t design, hl_error *err)
 {
     hl_candidate candidate = {*config, hl_config_storage(config).total, .design = design};
     HL_TRY(hl_database_each(s->db, take_means, &candidate, err,
@@ -58,7 +59,7 @@ static hl_status judge(search *s, const hl_config *config, int64_t design, hl_er
                             " CROSS JOIN wanted ON point = id WHERE design = %lld",
                             (long long)design));
     hl_candidate *best = &s->tuning->best;
-    if (!best->design || hl_target_prefers(&s->request->target, &candidate, best))
+    if (!best->design || hl_tune_target_prefers(&s->request->target, &candidate, best))
         *best = candidate;
     HL_TRY(hl_database_run(s->db, err, "INSERT OR IGNORE INTO tried VALUES (%lld)",
                            (long long)design));
@@ -66,10 +67,10 @@ static hl_status judge(search *s, const hl_config *config, int64_t design, hl_er
     return hl_array_push(&s->latest, candidate) ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status sweep(search *s, const hl_moves *moves, hl_error *err)
+static hl_status sweep(search *s, const hl_proposals *neighbours, hl_error *err)
 {
     int64_t queued, ran = 0;
-    HL_TRY(plan(s, moves, err));
+    HL_TRY(plan(s, neighbours, err));
     HL_TRY(hl_plan_queue(s->db, HL_WHOLE_SWEEP, &queued, err));
     s->tuning->sweeps += queued > 0;
     HL_TRY(hl_runner_run(&s->request->runner, s->db, &ran, err));
@@ -77,45 +78,46 @@ static hl_status sweep(search *s, const hl_moves *moves, hl_error *err)
                             "SELECT trace, reason FROM all_points WHERE status != 'done' AND %s",
                             HL_IS_WANTED));
     s->latest.count = 0;
-    for (size_t i = 0; i < moves->count; i++)
-        HL_TRY(judge(s, &moves->items[i].config, s->ids.items[i], err));
+    for (size_t i = 0; i < neighbours->count; i++)
+        HL_TRY(read_candidate(s, &neighbours->items[i].config, s->ids.items[i], err));
     return HL_OK;
 }
 
 /* Drops what is far past the limit on bits, but keeps one to start from whatever it costs. */
-static void drop_giants(hl_moves *moves, uint64_t max_bits)
+static void drop_oversized(hl_proposals *neighbours, uint64_t max_bits)
 {
     size_t kept = 1;
-    for (size_t i = 1; i < moves->count; i++)
-        if (!max_bits || hl_config_storage(&moves->items[i].config).total / 2 <= max_bits)
-            moves->items[kept++] = moves->items[i];
-    moves->count = kept;
+    for (size_t i = 1; i < neighbours->count; i++)
+        if (!max_bits || hl_config_storage(&neighbours->items[i].config).total / 2 <= max_bits)
+            neighbours->items[kept++] = neighbours->items[i];
+    neighbours->count = kept;
 }
 
-static hl_status survey(search *s, hl_moves *moves, hl_error *err)
+static hl_status survey(search *s, hl_proposals *neighbours, hl_error *err)
 {
     const hl_tune_request *request = s->request;
-    HL_TRY(hl_moves_survey(moves, &request->start, request->pinned, err));
-    if (!moves->count) {
+    HL_TRY(hl_tune_survey(neighbours, &request->start, request->pinned, err));
+    if (!neighbours->count) {
         if (hl_engine_check(&hl_rtl_engine, &request->start, err) != HL_OK) {
             hl_error_prefix(err, "the RTL can build nothing with these keys");
             return HL_MISUSE;
         }
-        if (!hl_array_push(moves, (hl_move){.config = request->start}))
+        if (!hl_array_push(neighbours, (hl_proposal){.config = request->start}))
             return hl_fail_memory(err);
     }
-    drop_giants(moves, request->target.max_bits);
-    return sweep(s, moves, err);
+    drop_oversized(neighbours, request->target.max_bits);
+    return sweep(s, neighbours, err);
 }
 
-static hl_status improve(search *s, hl_moves *moves, hl_moves *proposals, hl_error *err)
+static hl_status improve(search *s, hl_proposals *neighbours, hl_proposals *proposals,
+                         hl_error *err)
 {
     hl_candidate centre = s->tuning->best;
-    moves->count = proposals->count = 0;
-    HL_TRY(hl_moves_around(moves, &centre.config, s->request->pinned, err));
-    HL_TRY(sweep(s, moves, err));
+    neighbours->count = proposals->count = 0;
+    HL_TRY(hl_tune_neighbours(neighbours, &centre.config, s->request->pinned, err));
+    HL_TRY(sweep(s, neighbours, err));
     HL_TRY(
-        hl_forecast_propose(proposals, &s->request->target, &centre, moves, s->latest.items, err));
+        hl_tune_predict(proposals, &s->request->target, &centre, neighbours, s->latest.items, err));
     HL_TRY(sweep(s, proposals, err));
     return s->tuning->best.design == centre.design ? HL_END : HL_OK;
 }
@@ -127,13 +129,14 @@ hl_status hl_tune(hl_tuning *tuning, hl_database *db, const hl_tune_request *req
                            "DROP TABLE IF EXISTS temp.tried;"
                            "CREATE TEMP TABLE tried (design INTEGER PRIMARY KEY)"));
     search s = {.request = request, .db = db, .tuning = tuning};
-    hl_moves moves = {0}, proposals = {0};
-    hl_status status = survey(&s, &moves, err);
+    hl_proposals neighbours = {0}, proposals = {0};
+    hl_status status = survey(&s, &neighbours, err);
     for (int round = 0; status == HL_OK && round < MAX_ROUNDS; round++)
-        status = improve(&s, &moves, &proposals, err);
+        status = improve(&s, &neighbours, &proposals, err);
     if (status == HL_OK || status == HL_END)
-        status = plan(&s, &(hl_moves){&(hl_move){.config = tuning->best.config}, 1, 1}, err);
-    free(moves.items);
+        status =
+            plan(&s, &(hl_proposals){&(hl_proposal){.config = tuning->best.config}, 1, 1}, err);
+    free(neighbours.items);
     free(proposals.items);
     free(s.latest.items);
     free(s.ids.items);

@@ -3,13 +3,13 @@
 #define HL_SIM_STUDY_TUNE_H
 
 #include "sim/study/axis.h"
-#include "sim/study/runner.h"
 #include "sim/study/setup.h"
-#include "sim/study/target.h"
+#include "sim/study/sweep_runner.h"
 #include "sim/study/trace_file.h"
+#include "sim/study/tune_target.h"
 
 typedef struct hl_tune_request {
-    hl_target target;
+    hl_tune_target target;
     hl_config start;
     bool pinned[HL_KEY_COUNT]; /* keys that keep their value in `start` */
     hl_trace_files traces;

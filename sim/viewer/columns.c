@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/report/rows.h"
-#include "sim/study/query.h"
+#include "sim/study/user_query.h"
 
 typedef struct column {
     json_t *values, *at;

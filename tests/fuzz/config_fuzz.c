@@ -4,7 +4,11 @@
  */
 #include <string.h>
 
+#include "models/config/check.h"
 #include "models/config/file.h"
+#include "models/config/line.h"
+#include "models/config/preset.h"
+#include "models/config/storage.h"
 #include "sim/study/study.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -34,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (hl_config_load(&config, path, &err) == HL_OK ||
         hl_config_assign(&config, text, &err) == HL_OK)
         check_round_trip(&config);
-    if (hl_spelling_parse(&config, text, &err) == HL_OK)
+    if (hl_config_line_parse(&config, text, &err) == HL_OK)
         check_round_trip(&config);
     hl_setup setup;
     require(hl_setup_parse(&setup, text, &err) != HL_OK || setup.scoring.top_k);

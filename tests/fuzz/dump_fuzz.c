@@ -1,6 +1,7 @@
 /* The reader of the driver's dumps. Each '$' in the input becomes the right checksum. */
 #include <ctype.h>
 
+#include "models/config/check.h"
 #include "sim/hardware/table_dump.h"
 #include "tests/fuzz/fuzz.h"
 

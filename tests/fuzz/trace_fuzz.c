@@ -4,6 +4,7 @@
  * A mutated file would seldom get past its checksums. So unless the input is itself a trace, it is
  * a window (3 bytes), a length, that many bytes of META records, and then a BRAN chunk's contents.
  */
+#include "models/config/preset.h"
 #include "models/detector/detector.h"
 #include "models/profile/profile.h"
 #include "tests/fuzz/fuzz.h"

@@ -4,6 +4,7 @@
  */
 #include <string.h>
 
+#include "models/config/preset.h"
 #include "sim/report/values.h"
 #include "sim/viewer/viewer.h"
 #include "tests/fuzz/fuzz.h"

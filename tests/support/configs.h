@@ -4,7 +4,10 @@
 
 #include <stdio.h>
 
+#include "models/config/check.h"
 #include "models/config/config.h"
+#include "models/config/line.h"
+#include "models/config/preset.h"
 #include "tests/support/unit.h"
 
 /* A preset, changed by "key=value,key=value" unless NULL. Fails the test if that is refused. */

@@ -3,8 +3,11 @@
 
 #include <stdlib.h>
 
+#include "models/config/check.h"
 #include "models/config/file.h"
 #include "models/config/keys.h"
+#include "models/config/line.h"
+#include "models/config/preset.h"
 
 hl_status cli_config_resolve(const cli_config *chosen, hl_config *config, hl_error *err)
 {

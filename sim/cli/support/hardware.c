@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/pool.h"
+#include "models/config/storage.h"
 #include "sim/cli/support/terminal.h"
 
 enum {

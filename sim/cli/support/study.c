@@ -33,7 +33,7 @@ static hl_status add_axis(hl_study *study, const char *text, hl_error *err)
         return hl_misuse(err, "--vary takes one key=values, not '%.100s'", text);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)(values - text), text);
-    return hl_study_vary(study, &study->overrides, hl_axis_bare(name), values + 1, "", err);
+    return hl_study_vary(study, &study->overrides, hl_axis_unquote(name), values + 1, "", err);
 }
 
 static hl_status override_grid(hl_study *study, const cli_study *chosen, hl_error *err)
@@ -44,7 +44,7 @@ static hl_status override_grid(hl_study *study, const cli_study *chosen, hl_erro
         if (!hl_array_push(&top->configs, chosen->config.files.items[i]))
             return hl_fail_memory(err);
     for (size_t i = 0; i < chosen->config.assignments.count; i++)
-        HL_TRY(hl_layer_fix(top, chosen->config.assignments.items[i], err));
+        HL_TRY(hl_layer_assign(top, chosen->config.assignments.items[i], err));
     for (size_t i = 0; i < chosen->axes.count; i++)
         HL_TRY(add_axis(study, chosen->axes.items[i], err));
     if (chosen->engines)

@@ -3,7 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_SWEEP_H
 
 #include "sim/cli/support/rows.h"
-#include "sim/study/runner.h"
+#include "sim/study/sweep_runner.h"
 #include "sim/study/trace_file.h"
 
 /* Takes a number of cores, from 1 to 1024. */

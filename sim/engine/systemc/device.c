@@ -4,9 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "models/config/check.h"
+#include "models/config/line.h"
+#include "models/config/preset.h"
 #include "rtl/driver/hl_block_regs.h"
-#include "sim/engine/rtl_design.h"
-#include "sim/engine/systemc/core.h"
+#include "sim/engine/rtl_limits.h"
+#include "sim/engine/systemc/stepped_model.h"
 
 _Static_assert((int)HOTLOOP_TRAP_RET == (int)HL_TRAP_RET, "kinds are numbered alike");
 
@@ -21,9 +24,9 @@ typedef struct counts {
 struct hotloop_device {
     hl_config config;
     unsigned pc_bits;
-    hl_core *core;
-    uint64_t cycle; /* of the latest branch */
-    bool lost;      /* its place, so that the next branch starts afresh */
+    hl_stepped_model *model;
+    uint64_t cycle;   /* of the latest branch */
+    bool needs_flush; /* its place, so that the next branch starts afresh */
 
     uint32_t control, threshold;
     uint64_t first, last;
@@ -44,9 +47,9 @@ static hl_status start(struct hotloop_device *d, const char *preset, const char 
     if (keys && *keys)
         HL_TRY(hl_config_assign(&d->config, keys, err));
     HL_TRY(hl_config_check(&d->config, err));
-    HL_TRY(hl_design_check(&d->config, err));
+    HL_TRY(hl_rtl_check(&d->config, err));
     d->config.ways = hl_config_ways(&d->config);
-    return hl_core_create(&d->core, &d->config, err);
+    return hl_stepped_model_create(&d->model, &d->config, err);
 }
 
 struct hotloop_device *hotloop_device_create(const char *preset, const char *keys, unsigned pc_bits,
@@ -82,19 +85,20 @@ bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_b
     uint64_t mask = hl_low_bits(device->pc_bits);
     hl_branch seen = {branch->pc & mask, branch->next & mask, branch->insns, (hl_kind)branch->kind};
     device->cycle = cycle > device->cycle ? cycle : device->cycle + 1;
-    device->lost |= branch->flush;
+    device->needs_flush |= branch->flush;
     if (!is_watching(device) || !is_in_range(device, &seen))
         return true;
 
-    hl_core_news news;
+    hl_branch_effect effect;
     hl_error err;
-    if (hl_core_take(device->core, &seen, device->lost, device->cycle, &news, &err) != HL_OK)
+    if (hl_stepped_model_take(device->model, &seen, device->needs_flush, device->cycle, &effect,
+                              &err) != HL_OK)
         return false;
     device->counts.branches++;
-    device->counts.paths += news.formed;
-    device->counts.drops += news.dropped;
-    device->hot |= !(news.before >> device->threshold) && news.after >> device->threshold;
-    device->lost = !is_watching(device);
+    device->counts.paths += effect.formed;
+    device->counts.drops += effect.dropped;
+    device->hot |= !(effect.before >> device->threshold) && effect.after >> device->threshold;
+    device->needs_flush = !is_watching(device);
     return true;
 }
 
@@ -142,12 +146,12 @@ bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, u
 static bool clear(struct hotloop_device *d, uint32_t what)
 {
     if (what & HL_BLOCK_CLEAR_ALL) {
-        hl_core *fresh;
+        hl_stepped_model *fresh;
         hl_error err;
-        if (hl_core_create(&fresh, &d->config, &err) != HL_OK)
+        if (hl_stepped_model_create(&fresh, &d->config, &err) != HL_OK)
             return false;
-        hl_core_free(d->core);
-        d->core = fresh;
+        hl_stepped_model_free(d->model);
+        d->model = fresh;
         d->counts = (counts){0};
     }
     d->hot = d->hot && !(what & (HL_BLOCK_CLEAR_ALL | HL_BLOCK_CLEAR_HOT));
@@ -162,7 +166,7 @@ static bool select_entry(struct hotloop_device *d, uint32_t value)
     uint64_t way = value >> HL_BLOCK_SELECT_WAY_SHIFT & hl_low_bits(hl_bits_for(ways));
     if (way >= ways)
         return false;
-    hl_detection table = hl_core_read(d->core);
+    hl_detection table = hl_stepped_model_read(d->model);
     d->selected = table.entries[(size_t)set * ways + way];
     d->selected_scale = table.scale;
     return true;
@@ -179,7 +183,7 @@ bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32
     switch (offset) {
     case HL_BLOCK_CONTROL:
         device->control = value & CONTROL_BITS;
-        device->lost |= !is_watching(device);
+        device->needs_flush |= !is_watching(device);
         return true;
     case HL_BLOCK_CLEAR:
         return clear(device, value);
@@ -209,6 +213,6 @@ bool hotloop_device_irq(const struct hotloop_device *device)
 void hotloop_device_free(struct hotloop_device *device)
 {
     if (device)
-        hl_core_free(device->core);
+        hl_stepped_model_free(device->model);
     free(device);
 }

@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 
-#include "sim/engine/rtl_design.h"
-#include "sim/engine/stamp.h"
+#include "models/config/storage.h"
+#include "sim/engine/rtl_limits.h"
 #include "sim/engine/systemc/platform.h"
+#include "sim/engine/timestamper.h"
 
 enum {
     POLL_CYCLES = 64
@@ -16,8 +17,8 @@ typedef struct instance {
     hl_platform *platform;
     hl_block block;
 
-    hl_stamper stamper;
-    hl_harness_branch stamped[1024];
+    hl_timestamper timestamper;
+    hl_harness_branch timed[1024];
 
     uint64_t dropped, unread; /* by the latest read-out; branches since */
     hl_entry *entries;
@@ -26,8 +27,10 @@ typedef struct instance {
 /* The driver's own wait has no end. */
 static hl_status await_idle(instance *run, hl_error *err)
 {
-    for (uint64_t waited = 0; waited <= hl_patience(&run->config); waited += POLL_CYCLES) {
-        hl_platform_ask(run->platform, (hl_order){.kind = HL_ORDER_WAIT, .value = POLL_CYCLES});
+    for (uint64_t waited = 0; waited <= hl_rtl_timeout_cycles(&run->config);
+         waited += POLL_CYCLES) {
+        hl_platform_ask(run->platform,
+                        (hl_platform_request){.kind = HL_REQUEST_WAIT, .value = POLL_CYCLES});
         if (hl_block_read(&run->block, HL_BLOCK_STATUS) & HL_BLOCK_STATUS_IDLE)
             return hl_platform_check(run->platform, err);
     }
@@ -42,7 +45,7 @@ static hl_status create(void **out, const hl_engine *engine, const hl_config *co
     if (!run || !(run->entries = calloc(configs->entries, sizeof *run->entries)))
         return hl_fail_memory(err);
     run->config = *configs;
-    run->stamper.clock.ipc = configs->ipc;
+    run->timestamper.clock.ipc = configs->ipc;
     HL_TRY(hl_platform_create(&run->platform, configs, notify, err));
     hl_block_bus bus = hl_platform_bus(run->platform);
     bool answers = hl_block_open_bus(&run->block, &bus);
@@ -57,7 +60,8 @@ static hl_status create(void **out, const hl_engine *engine, const hl_config *co
 static hl_status read_table(instance *run, hl_detection *detection, hl_error *err)
 {
     HL_TRY(await_idle(run, err));
-    hl_answer drops = hl_platform_ask(run->platform, (hl_order){HL_ORDER_READ, HL_BLOCK_DROPS, 0});
+    hl_platform_reply drops =
+        hl_platform_ask(run->platform, (hl_platform_request){HL_REQUEST_READ, HL_BLOCK_DROPS, 0});
     run->dropped += (uint32_t)(drops.value - run->dropped);
     run->unread = 0;
     *detection = (hl_detection){
@@ -85,12 +89,13 @@ static hl_status read_out(void *context, size_t which, hl_detection *detection, 
 {
     (void)which;
     instance *run = context;
-    bool refused = hl_platform_ask(run->platform, (hl_order){.kind = HL_ORDER_SAVE}).refused;
+    bool refused =
+        hl_platform_ask(run->platform, (hl_platform_request){.kind = HL_REQUEST_SAVE}).refused;
     HL_TRY(hl_platform_check(run->platform, err));
     if (refused)
         return hl_fail(err, "the SystemC simulation cannot fork");
     hl_status status = read_table(run, detection, err);
-    hl_platform_ask(run->platform, (hl_order){.kind = HL_ORDER_RESTORE});
+    hl_platform_ask(run->platform, (hl_platform_request){.kind = HL_REQUEST_RESTORE});
     HL_TRY(hl_platform_check(run->platform, err));
     return status;
 }
@@ -100,8 +105,9 @@ static hl_status add(void *context, const hl_batch *batch, hl_error *err)
     instance *run = context;
     hl_batch rest = *batch;
     do {
-        size_t count = hl_stamper_take(&run->stamper, &rest, run->stamped, HL_LENGTH(run->stamped));
-        hl_platform_feed(run->platform, run->stamped, count);
+        size_t count =
+            hl_timestamper_take(&run->timestamper, &rest, run->timed, HL_LENGTH(run->timed));
+        hl_platform_send_branches(run->platform, run->timed, count);
         run->unread += count;
     } while (rest.length);
     if (run->unread > INT32_MAX) /* DROPS has 32 bits, and must not go round unseen */
@@ -121,7 +127,7 @@ static void free_instance(void *context)
 
 const hl_engine hl_systemc_engine = {
     .name = "systemc",
-    .check = hl_design_check,
+    .check = hl_rtl_check,
     .create = create,
     .add = add,
     .read = read_out,

@@ -26,7 +26,7 @@ static hl_status require_systemc(hl_error *err)
     return hl_fail(err, "the systemc engine needs SystemC; install the package libsystemc-dev");
 }
 
-static const hl_flavour on_systemc = {
+static const hl_rtl_recipe on_systemc = {
     .name = "systemc",
     .extension = "run",
     .top = "hl_block",
@@ -64,9 +64,9 @@ static void send_all(hl_platform *platform, const void *data, size_t size)
     }
 }
 
-static hl_answer receive(hl_platform *platform)
+static hl_platform_reply receive(hl_platform *platform)
 {
-    hl_answer answer;
+    hl_platform_reply answer;
     for (size_t got = 0; !platform->gone && got < sizeof answer;) {
         ssize_t more = recv(platform->socket, (char *)&answer + got, sizeof answer - got, 0);
         if (more > 0)
@@ -74,7 +74,7 @@ static hl_answer receive(hl_platform *platform)
         else if (!more || errno != EINTR)
             stop(platform);
     }
-    return platform->gone ? (hl_answer){.refused = true} : answer;
+    return platform->gone ? (hl_platform_reply){.refused = true} : answer;
 }
 
 static hl_status start(void *context, const char *path, hl_error *err)
@@ -115,29 +115,32 @@ hl_status hl_platform_check(const hl_platform *platform, hl_error *err)
     return hl_fail(err, "the SystemC simulation ended early");
 }
 
-void hl_platform_feed(hl_platform *platform, const hl_harness_branch *branches, size_t count)
+void hl_platform_send_branches(hl_platform *platform, const hl_harness_branch *branches,
+                               size_t count)
 {
-    send_all(platform, &(hl_order){.kind = HL_ORDER_FEED, .value = (uint32_t)count},
-             sizeof(hl_order));
+    send_all(platform,
+             &(hl_platform_request){.kind = HL_REQUEST_BRANCHES, .value = (uint32_t)count},
+             sizeof(hl_platform_request));
     send_all(platform, branches, count * sizeof *branches);
 }
 
-hl_answer hl_platform_ask(hl_platform *platform, hl_order order)
+hl_platform_reply hl_platform_ask(hl_platform *platform, hl_platform_request request)
 {
-    send_all(platform, &order, sizeof order);
+    send_all(platform, &request, sizeof request);
     return receive(platform);
 }
 
 /* With the child gone all bits read as 1, as on many a real bus, which ends the driver's waits. */
 static uint32_t read_register(void *platform, uint32_t offset)
 {
-    hl_answer answer = hl_platform_ask(platform, (hl_order){HL_ORDER_READ, offset, 0});
+    hl_platform_reply answer =
+        hl_platform_ask(platform, (hl_platform_request){HL_REQUEST_READ, offset, 0});
     return answer.refused ? UINT32_MAX : answer.value;
 }
 
 static void write_register(void *platform, uint32_t offset, uint32_t value)
 {
-    hl_platform_ask(platform, (hl_order){HL_ORDER_WRITE, offset, value});
+    hl_platform_ask(platform, (hl_platform_request){HL_REQUEST_WRITE, offset, value});
 }
 
 hl_block_bus hl_platform_bus(hl_platform *platform)

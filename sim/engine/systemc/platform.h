@@ -22,10 +22,11 @@ hl_status hl_platform_create(hl_platform **out, const hl_config *config, hl_noti
 hl_status hl_platform_check(const hl_platform *platform, hl_error *err);
 
 /* The child works on them while the caller goes on. */
-void hl_platform_feed(hl_platform *platform, const hl_harness_branch *branches, size_t count);
+void hl_platform_send_branches(hl_platform *platform, const hl_harness_branch *branches,
+                               size_t count);
 
-/* Any order but HL_ORDER_FEED. Restoring undoes all since the latest save. */
-hl_answer hl_platform_ask(hl_platform *platform, hl_order order);
+/* Any order but HL_REQUEST_BRANCHES. Restoring undoes all since the latest save. */
+hl_platform_reply hl_platform_ask(hl_platform *platform, hl_platform_request request);
 
 /* For hl_block_open_bus. */
 hl_block_bus hl_platform_bus(hl_platform *platform);

@@ -4,24 +4,24 @@
 
 #include <stdint.h>
 
-typedef enum hl_order_kind {
-    HL_ORDER_FEED, /* `value` of hl_harness_branch follow. It alone gets no answer. */
-    HL_ORDER_READ,
-    HL_ORDER_WRITE,
-    HL_ORDER_WAIT, /* `value` cycles */
-    HL_ORDER_SAVE,
-    HL_ORDER_RESTORE,
-} hl_order_kind;
+typedef enum hl_platform_request_kind {
+    HL_REQUEST_BRANCHES, /* `value` of hl_harness_branch follow. It alone gets no answer. */
+    HL_REQUEST_READ,
+    HL_REQUEST_WRITE,
+    HL_REQUEST_WAIT, /* `value` cycles */
+    HL_REQUEST_SAVE,
+    HL_REQUEST_RESTORE,
+} hl_platform_request_kind;
 
-typedef struct hl_order {
+typedef struct hl_platform_request {
     uint32_t kind, offset, value;
-} hl_order;
+} hl_platform_request;
 
 /* One also comes unasked, once the kernel runs. */
-typedef struct hl_answer {
+typedef struct hl_platform_reply {
     uint64_t busy_until; /* a cycle, as the branches count them */
     uint32_t value;
     uint16_t refused, irq;
-} hl_answer;
+} hl_platform_reply;
 
 #endif

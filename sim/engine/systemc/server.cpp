@@ -66,21 +66,22 @@ struct platform : sc_core::sc_module {
     void answer(bool allowed, uint32_t value = 0)
     {
         uint64_t busy = std::max(block.last_busy_cycle(), latest_own);
-        hl_answer reply = {latest ? busy - latest_own + latest : 0, value, !allowed, irq.read()};
+        hl_platform_reply reply = {latest ? busy - latest_own + latest : 0, value, !allowed,
+                                   irq.read()};
         if (write(STDIN_FILENO, &reply, sizeof reply) != sizeof reply)
             _exit(EXIT_SUCCESS);
     }
 
-    void transfer(tlm::tlm_command command, hl_order order)
+    void transfer(tlm::tlm_command command, hl_platform_request request)
     {
         tlm::tlm_generic_payload payload;
         sc_time delay;
         payload.set_command(command);
-        payload.set_address(order.offset);
-        payload.set_data_ptr(reinterpret_cast<unsigned char *>(&order.value));
-        payload.set_data_length(sizeof order.value);
+        payload.set_address(request.offset);
+        payload.set_data_ptr(reinterpret_cast<unsigned char *>(&request.value));
+        payload.set_data_length(sizeof request.value);
         socket->b_transport(payload, delay);
-        answer(payload.is_response_ok(), order.value);
+        answer(payload.is_response_ok(), request.value);
     }
 
     // The kernel cannot be wound back, but a process can be copied: the copy serves until it is
@@ -97,23 +98,23 @@ struct platform : sc_core::sc_module {
     void serve()
     {
         answer(true);
-        for (hl_order order;;) {
-            receive(&order, sizeof order);
-            switch (order.kind) {
-            case HL_ORDER_FEED:
-                feed(order.value);
+        for (hl_platform_request request;;) {
+            receive(&request, sizeof request);
+            switch (request.kind) {
+            case HL_REQUEST_BRANCHES:
+                feed(request.value);
                 break;
-            case HL_ORDER_READ:
-                transfer(tlm::TLM_READ_COMMAND, order);
+            case HL_REQUEST_READ:
+                transfer(tlm::TLM_READ_COMMAND, request);
                 break;
-            case HL_ORDER_WRITE:
-                transfer(tlm::TLM_WRITE_COMMAND, order);
+            case HL_REQUEST_WRITE:
+                transfer(tlm::TLM_WRITE_COMMAND, request);
                 break;
-            case HL_ORDER_WAIT:
-                wait(cycles(order.value));
+            case HL_REQUEST_WAIT:
+                wait(cycles(request.value));
                 answer(true);
                 break;
-            case HL_ORDER_SAVE:
+            case HL_REQUEST_SAVE:
                 save();
                 break;
             default:

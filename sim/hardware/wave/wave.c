@@ -12,12 +12,12 @@
 #include "common/locate.h"
 #include "common/output.h"
 #include "sim/engine/rtl_cache.h"
-#include "sim/engine/stamp.h"
+#include "sim/engine/timestamper.h"
 #include "sim/hardware/wave/filters.h"
 #include "sim/hardware/wave/save_file.h"
 #include "sim/hardware/wave/tracer.h"
 
-static const hl_flavour traced = {
+static const hl_rtl_recipe traced = {
     .name = "tracer",
     .extension = "so",
     .top = "hl_detector",
@@ -36,7 +36,7 @@ struct hl_wave {
     hl_tracer *tracer;
     char scratch[PATH_MAX], draft[PATH_MAX];
 
-    hl_stamper stamper;
+    hl_timestamper stamper;
     hl_harness_branch stamped[1024];
     hl_wave_filters filters;
     hl_save_file save;
@@ -64,7 +64,7 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
     if (wave->api->reader && hl_locate_program(wave->api->reader, reader, err) != HL_OK)
         return hl_fail(err, "with this Verilator, wave needs %s; install the package gtkwave",
                        wave->api->reader);
-    wave->tracer = wave->api->create(wave->draft, hl_patience(&request->config));
+    wave->tracer = wave->api->create(wave->draft, hl_rtl_timeout_cycles(&request->config));
     return wave->tracer ? HL_OK : hl_fail(err, "the RTL did not come out of reset");
 }
 
@@ -103,7 +103,7 @@ hl_status hl_wave_add(hl_wave *wave, const hl_batch *batch, hl_error *err)
     hl_batch rest = *batch;
     do {
         size_t count =
-            hl_stamper_take(&wave->stamper, &rest, wave->stamped, HL_LENGTH(wave->stamped));
+            hl_timestamper_take(&wave->stamper, &rest, wave->stamped, HL_LENGTH(wave->stamped));
         size_t before = number >= from ? 0 : from - number < count ? from - number : count;
         HL_TRY(pass(wave, before, number, err));
         for (size_t i = before; i < count; i++)

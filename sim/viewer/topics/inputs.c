@@ -1,5 +1,5 @@
 /* The topic "inputs": what is being looked at, and with which detector. */
-#include "sim/study/spelling.h"
+#include "models/config/line.h"
 #include "sim/viewer/topics.h"
 
 static json_t *words_of(const char *const *words)
@@ -37,7 +37,7 @@ static hl_status answer(const hl_question *question, json_t **out, hl_error *err
     for (size_t i = 0; i < viewer->inputs.count; i++)
         json_array_append_new(inputs, describe(&viewer->inputs.items[i]));
     *out = json_pack("{ss ss so}", "version", HL_VERSION, "config",
-                     hl_spelling_of(&viewer->config).text, "inputs", inputs);
+                     hl_config_line_of(&viewer->config).text, "inputs", inputs);
     return HL_OK;
 }
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "sim/report/rows.h"
+#include "sim/study/database_views.h"
 #include "sim/study/syntheses.h"
-#include "sim/study/views.h"
 #include "sim/viewer/columns.h"
 #include "sim/viewer/topics.h"
 
@@ -56,7 +56,7 @@ static hl_status answer_with_rows(const hl_question *question, const char *selec
 static hl_status select_means(char **out, hl_database *db, const char *trace, hl_error *err)
 {
     int64_t figures;
-    HL_TRY(hl_figures_count(db, "main", &figures, err));
+    HL_TRY(hl_syntheses_count(db, "main", &figures, err));
     char *condition = sqlite3_mprintf(trace ? "trace_hash = %Q" : "true", trace);
     if (!condition)
         return hl_fail_memory(err);

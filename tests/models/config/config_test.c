@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "models/config/keys.h"
+#include "models/config/storage.h"
 #include "tests/support/configs.h"
 
 static void assert_refused(const char *assignments, const char *message)

@@ -40,7 +40,7 @@ static void assert_exact(const hl_config *config, const scenario *kind, bool key
             continue;
         const hl_true_path *path = hl_truth_find(&truth, &entry->key);
         assert_non_null(path);
-        assert_int_equal(entry->count, path->weight + (keys_are_unique ? 0 : path->shadowed));
+        assert_int_equal(entry->count, path->weight + (keys_are_unique ? 0 : path->aliased_weight));
         total += entry->count;
     }
     assert_int_equal(total, truth.total);

@@ -49,10 +49,10 @@ static void a_halving_drops_what_overflows_the_queue(void **state)
     hl_queue *queue = queue_with("entries=64,queue_depth=6");
     assert_true(hl_queue_offer(queue, 1));
     hl_queue_stall(queue, 1);
-    assert_false(hl_queue_flows(queue));
+    assert_false(hl_queue_keeps_up(queue));
     assert_int_equal(drops(queue, 2, 100, 1), 20 - 4);
     assert_int_equal(drops(queue, 200, 200, 1), 0);
-    assert_true(hl_queue_flows(queue));
+    assert_true(hl_queue_keeps_up(queue));
     hl_queue_free(queue);
 }
 

@@ -19,9 +19,10 @@ static unsigned feed(hl_table *table, const char *letters, uint64_t weight, unsi
     unsigned total = 0, halvings;
     while (times--) {
         for (const char *letter = letters; *letter; letter++) {
-            hl_finished path = {.key = {(uint64_t)*letter, 1, false}, .weight = weight};
+            hl_finished_path path = {.key = {(uint64_t)*letter, 1, false}, .weight = weight};
             assert_int_equal(
-                hl_table_count(table, &(hl_flow){&path, 1, &(hl_moment){0}}, &halvings), 1);
+                hl_table_count(table, &(hl_path_batch){&path, 1, &(hl_branch_time){0}}, &halvings),
+                1);
             total += halvings;
         }
     }
@@ -180,11 +181,11 @@ static void count_min_holds_a_path_until_the_threshold_and_loses_nothing(void **
 static void next_tail_picks_whichever_path_runs_when_its_head_grows_hot(void **state)
 {
     hl_table *table = table_with("entries=2,ways=2,policy=lfu,gate=next-tail,gate_threshold=5");
-    hl_finished paths[5];
+    hl_finished_path paths[5];
     for (size_t i = 0; i < 5; i++)
-        paths[i] = (hl_finished){.key = {'a', i < 4 ? 2 : 3, false}, .weight = 1};
+        paths[i] = (hl_finished_path){.key = {'a', i < 4 ? 2 : 3, false}, .weight = 1};
     unsigned halvings;
-    hl_table_count(table, &(hl_flow){paths, 5, &(hl_moment){0}}, &halvings);
+    hl_table_count(table, &(hl_path_batch){paths, 5, &(hl_branch_time){0}}, &halvings);
     hl_detection found;
     hl_table_read(table, &found);
     assert_int_equal(found.entries[0].key.signature, 3);
@@ -242,11 +243,12 @@ static void leaping_over_a_flow_equals_taking_its_paths_one_by_one(void **state)
     enum {
         PATHS = 60000
     };
-    static hl_finished paths[PATHS];
-    const hl_moment moment = {0};
+    static hl_finished_path paths[PATHS];
+    const hl_branch_time moment = {0};
     uint64_t seed = 1;
     for (size_t i = 0; i < PATHS; i++)
-        paths[i] = (hl_finished){.key = {random_below(&seed, 1 + i % 40), 1, false}, .weight = 1};
+        paths[i] =
+            (hl_finished_path){.key = {random_below(&seed, 1 + i % 40), 1, false}, .weight = 1};
     static const char *const settings[] = {"weight=count,entries=8,counter_bits=5",
                                            "weight=count,entries=8,counter_bits=6,ageing=3001"};
     for (size_t s = 0; s < 2; s++) {
@@ -256,8 +258,8 @@ static void leaping_over_a_flow_equals_taking_its_paths_one_by_one(void **state)
             unsigned halvings;
             for (size_t done = 0; done < PATHS;) {
                 size_t most = t ? 1 + random_below(&seed, PATHS - done) % 999 : 1;
-                done +=
-                    hl_table_count(tables[t], &(hl_flow){paths + done, most, &moment}, &halvings);
+                done += hl_table_count(tables[t], &(hl_path_batch){paths + done, most, &moment},
+                                       &halvings);
             }
             hl_table_read(tables[t], &found[t]);
         }

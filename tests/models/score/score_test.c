@@ -42,7 +42,7 @@ static void score(scene *s, const char *settings, const hl_entry *entries, size_
     hl_error err;
     assert_ok(hl_truth_build(&s->truth, s->profile, &config, &err));
     assert_ok(hl_score_compute(&s->score, &s->truth, &detection,
-                               (hl_score_rules){s->top_k ? s->top_k : 16}, &err));
+                               (hl_score_options){s->top_k ? s->top_k : 16}, &err));
 }
 
 static void finish(scene *s, double overlap, double ceiling, double top_weight, double aliased)

@@ -6,12 +6,12 @@
 #include "tests/support/configs.h"
 #include "tests/support/scenarios.h"
 
-typedef struct duel {
+typedef struct pair {
     const char *settings, *scenario;
     hl_detector *model;
     hl_cosim *rtl;
     uint64_t next_look; /* the branch after which to compare again */
-} duel;
+} pair;
 
 /* What the runs of one test went through, so that it can show that it was not idle. */
 typedef struct tally {
@@ -19,14 +19,14 @@ typedef struct tally {
 } tally;
 
 /* Cycles and drops need only be close, but the model does have them exactly. */
-static hl_detection compare(duel *d)
+static hl_detection compare(pair *p)
 {
-    hl_detection model = hl_detector_read(d->model), rtl;
+    hl_detection model = hl_detector_read(p->model), rtl;
     hl_error err;
     size_t entry;
-    assert_ok(hl_cosim_read(d->rtl, &rtl, &err));
+    assert_ok(hl_cosim_read(p->rtl, &rtl, &err));
     if (!hl_detection_agrees(&model, &rtl, &entry))
-        fail_msg("%s, %s: entry %zu differs", d->settings, d->scenario, entry);
+        fail_msg("%s, %s: entry %zu differs", p->settings, p->scenario, entry);
     assert_int_equal(model.cycles, rtl.cycles);
     assert_int_equal(model.dropped, rtl.dropped);
     return rtl;
@@ -34,33 +34,33 @@ static hl_detection compare(duel *d)
 
 static void give_to_both(void *context, const hl_batch *batch)
 {
-    duel *d = context;
+    pair *p = context;
     hl_error err;
-    assert_ok(hl_detector_add(d->model, batch, &err));
-    assert_ok(hl_cosim_add(d->rtl, batch, &err));
-    if (batch->start.branches >= d->next_look) {
-        compare(d);
-        d->next_look += 2000;
+    assert_ok(hl_detector_add(p->model, batch, &err));
+    assert_ok(hl_cosim_add(p->rtl, batch, &err));
+    if (batch->start.branches >= p->next_look) {
+        compare(p);
+        p->next_look += 2000;
     }
 }
 
-static void fight(tally *sum, const char *settings, uint32_t ipc, const scenario *kind,
-                  uint64_t seed)
+static void run_pair(tally *sum, const char *settings, uint32_t ipc, const scenario *kind,
+                     uint64_t seed)
 {
     hl_config config = config_with(settings);
     config.ipc = ipc;
-    duel d = {.settings = settings, .scenario = kind->name};
+    pair p = {.settings = settings, .scenario = kind->name};
     hl_error err;
-    assert_ok(hl_detector_create(&d.model, &config, &err));
-    assert_ok(hl_cosim_create(&d.rtl, &config, NULL, &err));
-    scenario_play(kind, seed, 30000, give_to_both, &d);
-    hl_detection end = compare(&d);
+    assert_ok(hl_detector_create(&p.model, &config, &err));
+    assert_ok(hl_cosim_create(&p.rtl, &config, NULL, &err));
+    scenario_play(kind, seed, 30000, give_to_both, &p);
+    hl_detection end = compare(&p);
     sum->dropped += end.dropped;
     sum->halvings += end.scale;
     for (size_t i = 0; i < end.entry_count; i++)
         sum->used += end.entries[i].count > 0;
-    hl_cosim_free(d.rtl);
-    hl_detector_free(d.model);
+    hl_cosim_free(p.rtl);
+    hl_detector_free(p.model);
 }
 
 static tally on_every_scenario(const char *settings, uint32_t ipc, uint64_t seeds)
@@ -68,7 +68,7 @@ static tally on_every_scenario(const char *settings, uint32_t ipc, uint64_t seed
     tally sum = {0};
     for (const scenario *kind = scenarios; kind->name; kind++)
         for (uint64_t seed = 0; seed < seeds; seed++)
-            fight(&sum, settings, ipc, kind, ipc + seed);
+            run_pair(&sum, settings, ipc, kind, ipc + seed);
     assert_true(sum.used > 0);
     return sum;
 }

@@ -97,7 +97,7 @@ static void a_higher_layer_replaces_a_keys_values(void **state)
                            "[vary]\nentries = 8, 16\nways = 1..2\n"
                            "[variant b]\nentries = 4\nconfig = base.ini\n"));
     assert_grid(&study, "a:8/1/3 a:8/2/3 a:16/1/3 a:16/2/3 b:4/1/5 b:4/2/5");
-    assert_ok(hl_layer_fix(&study.overrides, "ways=4,entries=32", &err));
+    assert_ok(hl_layer_assign(&study.overrides, "ways=4,entries=32", &err));
     assert_grid(&study, "a:32/4/3 b:32/4/5");
     hl_study_free(&study);
 }
@@ -177,7 +177,7 @@ static void a_setup_is_read_back_from_its_text(void **state)
 {
     hl_setup setup = {.start_at = "f<a,skip=1>", .skip_branches = UINT64_MAX, .scoring.top_k = 2},
              back;
-    char *text = hl_setup_spell(&setup);
+    char *text = hl_setup_format(&setup);
     assert_string_equal(text, "skip_branches=18446744073709551615,top_k=2,start_at=f<a,skip=1>");
     assert_ok(hl_setup_parse(&back, text, &err));
     assert_string_equal(back.start_at, setup.start_at);

@@ -31,17 +31,18 @@ typedef struct twins {
     unsigned interrupts, drops, halvings, refusals; /* to show that the test got that far */
 } twins;
 
-static hl_answer ask(twins *t, hl_order_kind kind, uint32_t offset, uint32_t value)
+static hl_platform_reply ask(twins *t, hl_platform_request_kind kind, uint32_t offset,
+                             uint32_t value)
 {
     hl_error err;
-    hl_answer answer = hl_platform_ask(t->rtl, (hl_order){kind, offset, value});
+    hl_platform_reply answer = hl_platform_ask(t->rtl, (hl_platform_request){kind, offset, value});
     assert_ok(hl_platform_check(t->rtl, &err));
     return answer;
 }
 
 static void rest(twins *t)
 {
-    bool irq = ask(t, HL_ORDER_WAIT, 0, LONG_ENOUGH).irq;
+    bool irq = ask(t, HL_REQUEST_WAIT, 0, LONG_ENOUGH).irq;
     t->model_cycle += LONG_ENOUGH;
     assert_int_equal(hotloop_device_irq(t->model), irq);
     t->interrupts += irq;
@@ -50,7 +51,7 @@ static void rest(twins *t)
 static uint32_t read_both(twins *t, uint32_t offset)
 {
     uint32_t value = 0;
-    hl_answer answer = ask(t, HL_ORDER_READ, offset, 0);
+    hl_platform_reply answer = ask(t, HL_REQUEST_READ, offset, 0);
     bool allowed = hotloop_device_read(t->model, offset, &value);
     if (allowed == answer.refused || (allowed && value != answer.value))
         fail_msg("at 0x%x the model reads 0x%x (allowed %d), and the RTL 0x%x (refused %d)", offset,
@@ -60,7 +61,7 @@ static uint32_t read_both(twins *t, uint32_t offset)
 
 static void write_both(twins *t, uint32_t offset, uint32_t value)
 {
-    bool refused = ask(t, HL_ORDER_WRITE, offset, value).refused;
+    bool refused = ask(t, HL_REQUEST_WRITE, offset, value).refused;
     assert_int_equal(hotloop_device_write(t->model, offset, value), !refused);
     t->refusals += refused;
     rest(t);
@@ -93,7 +94,7 @@ static void retire_some(twins *t)
                                         flush};
         assert_true(hotloop_device_retire(t->model, &branch, t->model_cycle += gap));
     }
-    hl_platform_feed(t->rtl, burst, count);
+    hl_platform_send_branches(t->rtl, burst, count);
     rest(t);
 }
 

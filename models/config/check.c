@@ -1,0 +1,53 @@
+/* The rules that span several keys. Each key's own range is checked when it is parsed. */
+#include "models/config/check.h"
+
+#include "models/baseline/gate.h"
+#include "models/policy/policy.h"
+
+static hl_status check_shape(const hl_config *config, hl_error *err)
+{
+    uint32_t entries = config->entries, ways = hl_config_ways(config), sets = entries / ways;
+    if (ways > HL_MAX_WAYS)
+        return hl_misuse(err, "a fully associative table has at most %u entries", HL_MAX_WAYS);
+    if (!sets)
+        return hl_misuse(err, "ways=%u is more than entries=%u", ways, entries);
+    uint32_t fewer = ways << (31 - __builtin_clz(sets));
+    if (entries != fewer)
+        return hl_misuse(err, "entries=%u is not ways=%u times a power of two, as %u and %u are",
+                         entries, ways, fewer, 2 * fewer);
+    if (config->filter_entries & (config->filter_entries - 1))
+        return hl_misuse(err, "filter_entries=%u is not a power of two", config->filter_entries);
+    if (config->gate_entries & (config->gate_entries - 1))
+        return hl_misuse(err, "gate_entries=%u is not a power of two", config->gate_entries);
+    return HL_OK;
+}
+
+/* An index takes the place of a head's low bits, or of a short key's. */
+static hl_status check_widths(const hl_config *config, hl_error *err)
+{
+    bool filter_is_larger = config->filter_entries > hl_config_sets(config);
+    uint32_t sets = filter_is_larger ? config->filter_entries : hl_config_sets(config);
+    uint32_t most =
+        config->filter_entries > config->entries ? config->filter_entries : config->entries;
+    if (!config->key_bits && hl_bits_for(sets) > config->address_bits)
+        return hl_misuse(err, "address_bits=%u is too few to index %u sets; that takes %u",
+                         config->address_bits, sets, hl_bits_for(sets));
+    if (config->key_bits && hl_bits_for(most) >= config->key_bits)
+        return hl_misuse(err, "key_bits=%u is too few for %u entries; they take at least %u",
+                         config->key_bits, most, hl_bits_for(most) + 1);
+    return HL_OK;
+}
+
+hl_status hl_config_check(const hl_config *config, hl_error *err)
+{
+    const hl_policy *policy = hl_policy_at(config->policy);
+    const hl_gate *gate = hl_gate_at(config->gate);
+    HL_TRY(check_shape(config, err));
+    HL_TRY(check_widths(config, err));
+    if (policy->needs_sets && config->hash == HL_HASH_SKEWED)
+        return hl_misuse(err, "policy=%s keeps an order within each set, so hash cannot be skewed",
+                         policy->name);
+    if (gate->needs_heads && config->key_bits)
+        return hl_misuse(err, "gate=%s counts heads, so key_bits must be 0", gate->name);
+    return HL_OK;
+}

@@ -1,0 +1,236 @@
+/*
+ * Keeps an account for each key, of how much of its weight got how far:
+ *
+ *     true -> formed with an ample stack -> formed -> passed -> not dropped -> stepped -> estimate
+ *
+ * Each arrow is a cause. A path's lost overlap is shared among them in proportion to the weight
+ * that went missing at each. That needs no second run, whose random admissions would differ
+ * throughout.
+ */
+#include "models/score/losses.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "models/config/keys.h"
+#include "models/detector/detector.h"
+#include "models/detector/front_end.h"
+#include "models/detector/placement.h"
+
+enum {
+    SLICE = 512
+};
+
+typedef struct key_weights {
+    hl_key key;
+    double formable;
+    double seen[HL_PATH_EVENT_COUNT];
+} key_weights;
+
+struct hl_loss_tracker {
+    hl_config config;
+    hl_detector *detector;
+    hl_front_end *ideal; /* loses paths only to thread switches */
+    HL_ARRAY(key_weights) weights;
+    hl_index index;
+    bool out_of_memory;
+};
+
+const char *hl_cause_name(hl_cause cause)
+{
+    static const char *const names[HL_CAUSE_COUNT] = {
+        [HL_CAPACITY] = "capacity",
+        [HL_SET_CONFLICT] = "set conflict",
+        [HL_LATE_ADMISSION] = "late admission",
+        [HL_ALIASING] = "aliasing",
+        [HL_STACK_OVERFLOW] = "stack overflow",
+        [HL_COUNTER_SCALING] = "counter scaling",
+        [HL_DROPPED_INPUT] = "dropped input",
+        [HL_THREAD_SWITCH] = "thread switch",
+        [HL_FILTERING] = "filtering",
+        [HL_AGEING] = "ageing",
+    };
+    return names[cause];
+}
+
+hl_cause hl_loss_main_cause(const hl_loss *loss)
+{
+    hl_cause worst = HL_CAPACITY;
+    for (hl_cause cause = worst; cause <= HL_AGEING; cause++)
+        if (loss->by[cause] > loss->by[worst])
+            worst = cause;
+    return worst;
+}
+
+static key_weights *find(const hl_loss_tracker *tracker, const hl_key *key)
+{
+    uint32_t item;
+    for (hl_probe probe = hl_index_probe(&tracker->index, hl_key_hash(key));
+         hl_probe_next(&probe, &item);)
+        if (hl_key_equals(&tracker->weights.items[item].key, key))
+            return &tracker->weights.items[item];
+    return NULL;
+}
+
+static key_weights *find_or_add(hl_loss_tracker *tracker, const hl_key *key)
+{
+    key_weights *found = find(tracker, key);
+    if (found)
+        return found;
+    if (hl_array_push(&tracker->weights, (key_weights){.key = *key}) &&
+        hl_index_add(&tracker->index, hl_key_hash(key), tracker->weights.count - 1))
+        return &tracker->weights.items[tracker->weights.count - 1];
+    tracker->out_of_memory = true;
+    return NULL;
+}
+
+static void on_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
+{
+    key_weights *to = find_or_add(tracker, key);
+    if (to)
+        to->seen[event] += (double)weight;
+}
+
+static void on_ideal_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
+{
+    key_weights *to = event == HL_FORMED ? find_or_add(tracker, key) : NULL;
+    if (to)
+        to->formable += (double)weight;
+}
+
+/* The filter goes too, only to save time: paths are counted as they are formed, ahead of it. */
+static hl_config with_largest_stack(hl_config config)
+{
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        if (key->part == HL_PART_STACK)
+            hl_config_key_store(key, &config, key->most);
+    config.filter_entries = 0;
+    return config;
+}
+
+hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *config, hl_error *err)
+{
+    hl_loss_tracker *tracker = *out = calloc(1, sizeof *tracker);
+    if (!tracker)
+        return hl_fail_memory(err);
+    tracker->config = *config;
+    hl_config ideal = with_largest_stack(*config);
+    HL_TRY(hl_detector_create(&tracker->detector, config, err));
+    HL_TRY(hl_front_end_create(&tracker->ideal, &ideal, err));
+    hl_detector_watch(tracker->detector, (hl_observer){on_event, tracker});
+    hl_front_end_watch(tracker->ideal, (hl_observer){on_ideal_event, tracker});
+    return HL_OK;
+}
+
+hl_status hl_loss_tracker_add(hl_loss_tracker *tracker, const hl_batch *batch, hl_error *err)
+{
+    HL_TRY(hl_detector_add(tracker->detector, batch, err));
+    for (hl_batch rest = *batch; rest.length;) {
+        hl_batch slice = hl_batch_take(&rest, SLICE);
+        HL_TRY(hl_front_end_take(tracker->ideal, &slice, &(hl_path_batch){0}, err));
+    }
+    return tracker->out_of_memory ? hl_fail_memory(err) : HL_OK;
+}
+
+hl_detection hl_loss_tracker_read(const hl_loss_tracker *tracker)
+{
+    return hl_detector_read(tracker->detector);
+}
+
+typedef struct attribution {
+    const hl_loss_tracker *tracker;
+    const hl_truth *truth;
+    const hl_score *score;
+    hl_detection found;
+    double normaliser;
+} attribution;
+
+/* Whether the best table of this size would hold the path. */
+static bool deserves_entry(const attribution *a, const hl_true_path *path)
+{
+    return path && (size_t)(path - a->truth->paths) < a->found.entry_count;
+}
+
+static bool is_crowded_out(const attribution *a, const hl_key *key)
+{
+    const hl_config *config = &a->tracker->config;
+    uint32_t ways = hl_config_ways(config);
+    for (uint32_t way = 0; way < ways; way++) {
+        size_t set = hl_place(key, config->hash, hl_config_index_bits(config), way);
+        const hl_entry *entry = &a->found.entries[set * ways + way];
+        if (!entry->count || !deserves_entry(a, hl_truth_find(a->truth, &entry->key)))
+            return false;
+    }
+    return true;
+}
+
+/* What makes the estimates add up to more than the truth, and so thins every share. */
+static hl_cause cause_of_excess(const attribution *a)
+{
+    return a->found.scale      ? HL_COUNTER_SCALING
+           : a->found.unit > 1 ? HL_FILTERING
+                               : HL_STACK_OVERFLOW;
+}
+
+/* The weight of the owner's key that went missing, by cause. A gain is negative. */
+static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest, double estimate)
+{
+    static const key_weights unseen;
+    const key_weights *own = find(a->tracker, &heaviest->key);
+    const double *seen = (own = own ? own : &unseen)->seen;
+    hl_loss missing = {0};
+    missing.by[HL_THREAD_SWITCH] =
+        (double)(heaviest->weight + heaviest->aliased_weight) - own->formable;
+    missing.by[HL_STACK_OVERFLOW] = own->formable - seen[HL_FORMED];
+    missing.by[HL_FILTERING] = seen[HL_FORMED] - seen[HL_PASSED] + seen[HL_GATED];
+    missing.by[HL_DROPPED_INPUT] = seen[HL_DROPPED];
+    missing.by[HL_COUNTER_SCALING] =
+        seen[HL_PASSED] - seen[HL_DROPPED] - seen[HL_STEPPED] + seen[HL_HALVED];
+    missing.by[HL_AGEING] = seen[HL_AGED];
+    bool conflict = estimate <= 0 && is_crowded_out(a, &heaviest->key);
+    missing.by[conflict ? HL_SET_CONFLICT : HL_LATE_ADMISSION] =
+        seen[HL_STEPPED] - seen[HL_GATED] - seen[HL_HALVED] - seen[HL_AGED] - estimate;
+    missing.by[cause_of_excess(a)] += estimate * fmax(0, 1 - a->normaliser);
+    return missing;
+}
+
+static hl_loss loss_of(const attribution *a, const hl_true_path *path)
+{
+    const hl_true_path *heaviest = hl_truth_find(a->truth, &path->key);
+    double estimate = (double)a->score->estimates[heaviest - a->truth->paths];
+    double lost = fmax(0, (double)path->weight - (path == heaviest ? estimate * a->normaliser : 0));
+    hl_loss parts = {0};
+    if (estimate > 0 && path != heaviest)
+        parts.by[HL_ALIASING] = 1;
+    else if (estimate <= 0 && !deserves_entry(a, path))
+        parts.by[HL_CAPACITY] = 1;
+    else
+        parts = missing_weight(a, heaviest, estimate);
+
+    for (size_t i = 0; i < HL_CAUSE_COUNT; i++)
+        parts.total += parts.by[i] = fmax(0, parts.by[i]);
+    hl_loss loss = {.total = parts.total > 0 ? lost / (double)a->truth->total : 0};
+    for (size_t i = 0; i < HL_CAUSE_COUNT && parts.total > 0; i++)
+        loss.by[i] = loss.total * (parts.by[i] / parts.total);
+    return loss;
+}
+
+void hl_loss_tracker_attribute(const hl_loss_tracker *tracker, const hl_truth *truth,
+                               const hl_score *score, hl_loss *losses)
+{
+    attribution a = {tracker, truth, score, hl_loss_tracker_read(tracker),
+                     hl_score_normaliser(score, truth)};
+    for (size_t i = 0; i < truth->count; i++)
+        losses[i] = loss_of(&a, &truth->paths[i]);
+}
+
+void hl_loss_tracker_free(hl_loss_tracker *tracker)
+{
+    if (!tracker)
+        return;
+    hl_detector_free(tracker->detector);
+    hl_front_end_free(tracker->ideal);
+    free(tracker->weights.items);
+    hl_index_free(&tracker->index);
+    free(tracker);
+}

@@ -1,0 +1,28 @@
+/* What came of running one point on one trace. */
+#ifndef HL_SIM_ENGINE_OUTCOME_H
+#define HL_SIM_ENGINE_OUTCOME_H
+
+#include "common/array.h"
+#include "models/score/score.h"
+
+typedef struct hl_interval {
+    uint64_t start, end; /* instructions from the start of the window */
+    hl_scores scores;
+} hl_interval;
+
+typedef struct hl_outcome {
+    char *failure; /* why this point alone failed, and the rest means nothing; or NULL */
+    hl_status status;
+    hl_scores scores;
+    HL_ARRAY(hl_interval) intervals; /* those in which a path ran */
+    uint64_t storage_bits, cycles, dropped;
+    uint64_t distinct_paths; /* that the detector was meant to count */
+    bool never_filled;       /* there were fewer of those than entries */
+
+    /* Only with keep_details. */
+    const hl_truth *truth;
+    hl_detection detection;
+    hl_score score;
+} hl_outcome;
+
+#endif

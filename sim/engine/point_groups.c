@@ -1,0 +1,107 @@
+/*
+ * Points that can share an instance do, up to an even share of all the points for each core. A
+ * larger family is dealt out in turn, so that its dear and its cheap members spread evenly.
+ */
+#include "sim/engine/point_groups.h"
+
+#include <stdlib.h>
+
+typedef struct family {
+    const hl_point *first;
+    size_t size, assigned;
+    size_t first_group, group_count;
+} family;
+
+typedef HL_ARRAY(family) families;
+
+static bool belongs(const family *f, const hl_point *point)
+{
+    const hl_engine *engine = point->engine;
+    return f->first && f->first->engine == engine && engine->shares &&
+           engine->shares(&f->first->config, &point->config);
+}
+
+/* Leaves each point's family in the place of its bank. A refused point founds none. */
+static bool find_families(hl_point_groups *groups, families *found, const hl_point *points,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        hl_error ignored;
+        bool fit = hl_engine_check(points[i].engine, &points[i].config, &ignored) == HL_OK;
+        size_t f = fit ? 0 : found->count;
+        while (f < found->count && !belongs(&found->items[f], &points[i]))
+            f++;
+        if (f == found->count && !hl_array_push(found, (family){.first = fit ? &points[i] : NULL}))
+            return false;
+        found->items[f].size++;
+        groups->locations[i].group = f;
+    }
+    return true;
+}
+
+static bool assign_group(hl_point_groups *groups, family *f, const hl_point *point,
+                         hl_point_location *out)
+{
+    out->group = f->first_group + f->assigned++ % f->group_count;
+    hl_point_group *group = &groups->all.items[out->group];
+    out->index = group->configs.count;
+    group->engine = point->engine;
+    group->status = hl_engine_check(point->engine, &point->config, &group->err);
+    return hl_array_push(&group->configs, point->config);
+}
+
+hl_status hl_point_groups_plan(hl_point_groups *groups, const hl_point *points, size_t count,
+                               unsigned jobs, hl_error *err)
+{
+    families found = {0};
+    groups->locations = calloc(count + 1, sizeof *groups->locations);
+    bool ok = groups->locations && find_families(groups, &found, points, count);
+    size_t share = (count + jobs - 1) / jobs;
+    for (size_t f = 0; ok && f < found.count; f++) {
+        family *each = &found.items[f];
+        each->first_group = groups->all.count;
+        each->group_count = (each->size + share - 1) / share;
+        ok = hl_array_extend(&groups->all, each->first_group + each->group_count);
+    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = assign_group(groups, &found.items[groups->locations[i].group], &points[i],
+                          &groups->locations[i]);
+    free(found.items);
+    return ok ? HL_OK : hl_fail_memory(err);
+}
+
+void hl_point_group_start(hl_point_group *group, hl_notify *notify)
+{
+    if (group->status == HL_OK)
+        group->status = group->engine->create(&group->instance, group->engine, group->configs.items,
+                                              group->configs.count, notify, &group->err);
+}
+
+void hl_point_group_add(hl_point_group *group, const hl_batch *batches, size_t count)
+{
+    for (size_t i = 0; i < count && group->status == HL_OK; i++)
+        group->status = group->engine->add(group->instance, &batches[i], &group->err);
+}
+
+hl_status hl_point_groups_read(const hl_point_groups *groups, size_t point, hl_detection *detection,
+                               hl_error *err)
+{
+    hl_point_location where = groups->locations[point];
+    const hl_point_group *group = &groups->all.items[where.group];
+    if (group->status == HL_OK)
+        return group->engine->read(group->instance, where.index, detection, err);
+    *err = group->err;
+    return group->status;
+}
+
+void hl_point_groups_free(hl_point_groups *groups)
+{
+    for (size_t i = 0; i < groups->all.count; i++) {
+        hl_point_group *group = &groups->all.items[i];
+        if (group->instance)
+            group->engine->free(group->instance);
+        free(group->configs.items);
+    }
+    free(groups->all.items);
+    free(groups->locations);
+}

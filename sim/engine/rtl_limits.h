@@ -1,0 +1,10 @@
+/* What the model can run and the RTL cannot. */
+#ifndef HL_SIM_ENGINE_RTL_LIMITS_H
+#define HL_SIM_ENGINE_RTL_LIMITS_H
+
+#include "models/config/config.h"
+
+/* HL_MISUSE, naming the key, if the RTL lacks something that the configuration asks for. */
+hl_status hl_rtl_check(const hl_config *config, hl_error *err);
+
+#endif

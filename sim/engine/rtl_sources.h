@@ -1,0 +1,32 @@
+/* What goes into one build of the RTL: its source files, and the top module's parameters. */
+#ifndef HL_SIM_ENGINE_RTL_SOURCES_H
+#define HL_SIM_ENGINE_RTL_SOURCES_H
+
+#include "common/array.h"
+#include "models/config/config.h"
+#include "sim/engine/rtl_recipe.h"
+
+typedef struct hl_rtl_source {
+    char name[64];
+    char *text;
+} hl_rtl_source;
+
+/*
+ * The files are read once and kept in memory, so that what is built is what was hashed. Two of them
+ * are Verilator argument files: sources.f lists the RTL and parameters.f holds the configuration.
+ */
+typedef struct hl_rtl_sources {
+    HL_ARRAY(hl_rtl_source) files;
+} hl_rtl_sources;
+
+/* Free the design whether or not this succeeds. */
+hl_status hl_rtl_sources_load(hl_rtl_sources *sources, const hl_rtl_recipe *recipe,
+                              const hl_config *config, hl_error *err);
+
+uint64_t hl_rtl_sources_hash(const hl_rtl_sources *sources, uint64_t seed);
+
+hl_status hl_rtl_sources_write(const hl_rtl_sources *sources, const char *folder, hl_error *err);
+
+void hl_rtl_sources_free(hl_rtl_sources *sources);
+
+#endif

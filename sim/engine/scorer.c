@@ -1,0 +1,191 @@
+/*
+ * Points that weigh and key paths alike have the same truth. They form a panel, which is one task:
+ * so each truth is made once, and no more of them exist at a time than there are threads.
+ */
+#include "sim/engine/scorer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "models/config/keys.h"
+#include "models/score/snapshot.h"
+
+typedef struct truth_group {
+    HL_ARRAY(size_t) points;
+    hl_truth truth;
+    bool out_of_memory;
+} truth_group;
+
+typedef enum scoring_time {
+    WARMED_UP,
+    INTERVAL,
+    OVERALL,
+} scoring_time;
+
+struct hl_scorer {
+    hl_scorer_input input;
+    HL_ARRAY(truth_group) truth_groups;
+    HL_ARRAY(hl_table_snapshot) after_warmup; /* by point: its table after the warm-up */
+    scoring_time now;
+    uint64_t start, end; /* of the current interval */
+    size_t intervals;
+};
+
+static const hl_config *config_of(const hl_scorer *scorer, size_t point)
+{
+    return &scorer->input.points[point].config;
+}
+
+static bool add_to_truth_group(hl_scorer *scorer, size_t point)
+{
+    size_t g = 0;
+    while (g < scorer->truth_groups.count &&
+           !hl_config_same_truth(config_of(scorer, scorer->truth_groups.items[g].points.items[0]),
+                                 config_of(scorer, point)))
+        g++;
+    return hl_array_extend(&scorer->truth_groups, g + 1) &&
+           hl_array_push(&scorer->truth_groups.items[g].points, point);
+}
+
+hl_status hl_scorer_create(hl_scorer **out, const hl_scorer_input *input, hl_error *err)
+{
+    hl_scorer *scorer = *out = malloc(sizeof *scorer);
+    if (!scorer)
+        return hl_fail_memory(err);
+    *scorer = (hl_scorer){.input = *input};
+    bool ok = hl_array_extend(&scorer->after_warmup, input->point_count);
+    for (size_t i = 0; ok && i < input->point_count; i++)
+        ok = add_to_truth_group(scorer, i);
+    return ok ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status score_interval(const hl_scorer *scorer, hl_outcome *outcome, const hl_truth *truth,
+                                const hl_detection *found, hl_error *err)
+{
+    hl_score score;
+    hl_score_options options = {scorer->input.scoring.top_k, .by_shares = true};
+    HL_TRY(hl_score_compute(&score, truth, found, options, err));
+    hl_interval interval = {scorer->start, scorer->end, score.values};
+    hl_score_free(&score);
+    return hl_array_push(&outcome->intervals, interval) ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status score_overall(const hl_scorer *scorer, size_t point, const hl_truth *truth,
+                               hl_detection found, hl_error *err)
+{
+    hl_outcome *outcome = &scorer->input.outcomes[point];
+    outcome->storage_bits = found.storage_bits;
+    outcome->cycles = found.cycles;
+    outcome->dropped = found.dropped;
+    outcome->distinct_paths = truth->count;
+    outcome->never_filled = truth->count < found.entry_count;
+    if (scorer->input.keep_details) {
+        outcome->truth = truth;
+        outcome->detection = found;
+    }
+    hl_table_snapshot room = {0};
+    hl_score_options options = {.top_k = scorer->input.scoring.top_k};
+    hl_status status =
+        hl_table_snapshot_subtract(&found, &scorer->after_warmup.items[point], &room, err);
+    if (status == HL_OK)
+        status = hl_score_compute(&outcome->score, truth, &found, options, err);
+    outcome->scores = outcome->score.values;
+    if (!scorer->input.keep_details)
+        hl_score_free(&outcome->score);
+    free(room.items);
+    return status;
+}
+
+static hl_status score_point(const hl_scorer *scorer, size_t point, const hl_truth *truth,
+                             hl_error *err)
+{
+    hl_detection found;
+    HL_TRY(hl_point_groups_read(scorer->input.groups, point, &found, err));
+    if (scorer->now == OVERALL)
+        return score_overall(scorer, point, truth, found, err);
+    if (scorer->now == INTERVAL)
+        return truth->total
+                   ? score_interval(scorer, &scorer->input.outcomes[point], truth, &found, err)
+                   : HL_OK;
+    /* A table that ages forgets the warm-up by itself. */
+    return config_of(scorer, point)->ageing
+               ? HL_OK
+               : hl_table_snapshot_take(&scorer->after_warmup.items[point], &found, err);
+}
+
+static void score_truth_group(void *context, size_t number)
+{
+    const hl_scorer *scorer = context;
+    truth_group *g = &scorer->truth_groups.items[number];
+    hl_error err;
+    if (scorer->now != WARMED_UP)
+        g->out_of_memory = hl_truth_build(&g->truth, scorer->input.profile,
+                                          config_of(scorer, g->points.items[0]), &err) != HL_OK;
+    for (size_t i = 0; i < g->points.count && !g->out_of_memory; i++) {
+        hl_outcome *outcome = &scorer->input.outcomes[g->points.items[i]];
+        if (outcome->failure)
+            continue;
+        outcome->status = score_point(scorer, g->points.items[i], &g->truth, &err);
+        if (outcome->status != HL_OK)
+            g->out_of_memory = !(outcome->failure = strdup(err.message));
+    }
+    if (scorer->now != OVERALL || !scorer->input.keep_details)
+        hl_truth_free(&g->truth);
+}
+
+static hl_status score_all(hl_scorer *scorer, hl_pool *pool, scoring_time now, hl_error *err)
+{
+    scorer->now = now;
+    hl_pool_run(pool, scorer->truth_groups.count, score_truth_group, scorer);
+    for (size_t i = 0; i < scorer->truth_groups.count; i++)
+        if (scorer->truth_groups.items[i].out_of_memory)
+            return hl_fail_memory(err);
+    return HL_OK;
+}
+
+hl_status hl_scorer_pass_boundary(hl_scorer *scorer, hl_pool *pool, uint64_t boundary,
+                                  hl_error *err)
+{
+    bool warming = boundary == scorer->input.scoring.warmup;
+    if (!warming && ++scorer->intervals > HL_MAX_INTERVALS)
+        return hl_misuse(err, "an interval of %" PRIu64 " instructions makes more than %d of them",
+                         scorer->input.scoring.interval, HL_MAX_INTERVALS);
+    scorer->end = boundary;
+    HL_TRY(score_all(scorer, pool, warming ? WARMED_UP : INTERVAL, err));
+    scorer->start = boundary;
+    return hl_profile_restart(scorer->input.profile, !warming, err);
+}
+
+hl_status hl_scorer_finish(hl_scorer *scorer, hl_pool *pool, hl_error *err)
+{
+    const hl_scoring *scoring = &scorer->input.scoring;
+    uint64_t end = hl_profile_clock(scorer->input.profile);
+    if (scorer->start < scoring->warmup)
+        return hl_misuse(err, "a warm-up of %" PRIu64 " instructions leaves nothing of %" PRIu64,
+                         scoring->warmup, end);
+    if (scoring->interval && end)
+        HL_TRY(hl_scorer_pass_boundary(scorer, pool, end, err));
+    hl_profile_gather(scorer->input.profile);
+    return score_all(scorer, pool, OVERALL, err);
+}
+
+hl_status hl_scorer_record_failures(hl_scorer *scorer, hl_pool *pool, hl_error *err)
+{
+    return score_all(scorer, pool, OVERALL, err);
+}
+
+void hl_scorer_free(hl_scorer *scorer)
+{
+    if (!scorer)
+        return;
+    for (size_t i = 0; i < scorer->truth_groups.count; i++) {
+        free(scorer->truth_groups.items[i].points.items);
+        hl_truth_free(&scorer->truth_groups.items[i].truth);
+    }
+    for (size_t i = 0; i < scorer->after_warmup.count; i++)
+        free(scorer->after_warmup.items[i].items);
+    free(scorer->truth_groups.items);
+    free(scorer->after_warmup.items);
+    free(scorer);
+}

@@ -1,0 +1,27 @@
+/* The model's parts, joined as the block needs them: a branch at a time, on the caller's clock. */
+#ifndef HL_SIM_ENGINE_SYSTEMC_STEPPED_MODEL_H
+#define HL_SIM_ENGINE_SYSTEMC_STEPPED_MODEL_H
+
+#include "models/detector/detection.h"
+
+typedef struct hl_stepped_model hl_stepped_model;
+
+/* What one branch did. */
+typedef struct hl_branch_effect {
+    bool formed, dropped;
+    uint64_t before, after; /* the estimate that it raised; both 0 if it raised none */
+} hl_branch_effect;
+
+/* The configuration must outlive the core. On failure *out is NULL. */
+hl_status hl_stepped_model_create(hl_stepped_model **out, const hl_config *config, hl_error *err);
+
+/* Cycles must rise. */
+hl_status hl_stepped_model_take(hl_stepped_model *model, const hl_branch *branch, bool flush,
+                                uint64_t cycle, hl_branch_effect *effect, hl_error *err);
+
+/* All but cycles and drops. */
+hl_detection hl_stepped_model_read(const hl_stepped_model *model);
+
+void hl_stepped_model_free(hl_stepped_model *model); /* accepts NULL */
+
+#endif

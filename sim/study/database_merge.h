@@ -1,0 +1,16 @@
+/* Moves points between results databases. */
+#ifndef HL_SIM_STUDY_DATABASE_MERGE_H
+#define HL_SIM_STUDY_DATABASE_MERGE_H
+
+#include "sim/study/database.h"
+
+/*
+ * Takes all that the file at `path` knows and `db` does not, in one transaction. A point that is
+ * done stays as it is. Adds to *gained the number of points that are now done and were not.
+ */
+hl_status hl_merge_from(hl_database *db, const char *path, int64_t *gained, hl_error *err);
+
+/* Copies the points whose ids the SELECT `points` gives into the file at `path`. */
+hl_status hl_merge_into(hl_database *db, const char *path, const char *points, hl_error *err);
+
+#endif

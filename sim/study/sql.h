@@ -1,0 +1,52 @@
+/* Short ways to run SQL on a results database, once sim/study/database.h has opened it. */
+#ifndef HL_SIM_STUDY_SQL_H
+#define HL_SIM_STUDY_SQL_H
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+#include "common/error.h"
+
+/* One thread at a time. Other processes may have the same file open. */
+typedef struct hl_database {
+    sqlite3 *sql;
+    char *path; /* for messages */
+} hl_database;
+
+/* HL_FAILED, with SQLite's last complaint. */
+hl_status hl_database_fail(const hl_database *db, hl_error *err);
+
+/* Formats below are those of sqlite3_mprintf: a user's text goes in through %Q, or "%w". */
+
+/* Any number of statements. */
+hl_status hl_database_run(hl_database *db, hl_error *err, const char *format, ...);
+
+hl_status hl_database_prepare(hl_database *db, sqlite3_stmt **out, hl_error *err,
+                              const char *format, ...);
+
+/* Gives each row to `take`, which may end the reading early with HL_END. */
+typedef hl_status hl_row_taker(void *taker, sqlite3_stmt *row, hl_error *err);
+hl_status hl_database_each(hl_database *db, hl_row_taker *take, void *taker, hl_error *err,
+                           const char *format, ...);
+
+/* The first value of the last row: 0 or "" if there is none. The caller frees the text. */
+hl_status hl_database_number(hl_database *db, int64_t *out, hl_error *err, const char *format, ...);
+hl_status hl_database_text(hl_database *db, char **out, hl_error *err, const char *format, ...);
+
+/* A column's text; "" for NULL. */
+const char *hl_row_text(sqlite3_stmt *row, int column);
+
+/*
+ * Repeats `pattern` for each column that meets `condition`, such as "role = 'key'", with the
+ * column's name for each @. The caller frees the text, even on failure.
+ */
+hl_status hl_database_list_columns(hl_database *db, char **out, const char *condition,
+                                   const char *pattern, hl_error *err);
+
+/* Waits for other writers. */
+hl_status hl_database_begin(hl_database *db, hl_error *err);
+
+/* Commits if `status` is HL_OK, and else rolls back and returns it. */
+hl_status hl_database_end(hl_database *db, hl_status status, hl_error *err);
+
+#endif

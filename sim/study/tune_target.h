@@ -1,0 +1,34 @@
+/* What a tuned detector must achieve, and how candidates rank against that. */
+#ifndef HL_SIM_STUDY_TUNE_TARGET_H
+#define HL_SIM_STUDY_TUNE_TARGET_H
+
+#include <stdbool.h>
+
+#include "models/config/config.h"
+
+#define HL_MOST_ALIASED 0.01 /* a result stays under this */
+
+/* At least one is set. */
+typedef struct hl_tune_target {
+    double overlap;    /* reach it in the fewest bits; 0 for the most overlap */
+    uint64_t max_bits; /* 0 for any */
+} hl_tune_target;
+
+/* Scores are means over the traces. */
+typedef struct hl_candidate {
+    hl_config config;
+    uint64_t bits;
+    double overlap, aliased;
+    int64_t design; /* its id in the database; 0 if the scores are only a forecast */
+} hl_candidate;
+
+bool hl_tune_target_is_met(const hl_tune_target *target, const hl_candidate *candidate);
+
+/* Overlap, less a steep penalty for aliasing that nears the limit. */
+double hl_candidate_merit(const hl_candidate *candidate);
+
+/* Among those that miss the target, prefers the nearer. */
+bool hl_tune_target_prefers(const hl_tune_target *target, const hl_candidate *a,
+                            const hl_candidate *b);
+
+#endif

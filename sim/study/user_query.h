@@ -1,0 +1,16 @@
+/* Runs a user's SQL, so that it can do nothing but read. */
+#ifndef HL_SIM_STUDY_USER_QUERY_H
+#define HL_SIM_STUDY_USER_QUERY_H
+
+#include "sim/study/sql.h"
+
+/*
+ * Prepares one statement on a database that is open for reading. HL_MISUSE if it is wrong, is not
+ * alone, or would write anywhere. The caller finalizes it, even on failure.
+ */
+hl_status hl_query_prepare(hl_database *db, sqlite3_stmt **out, const char *sql, hl_error *err);
+
+/* HL_END follows the last row. */
+hl_status hl_query_step(hl_database *db, sqlite3_stmt *statement, hl_error *err);
+
+#endif
