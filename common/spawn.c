@@ -52,7 +52,7 @@ static bool redirect(const int streams[3])
     for (int fd = 0; fd < 3; fd++) {
         if (streams[fd] == fd)
             fcntl(fd, F_SETFD, 0); /* dup2 would leave it to be closed by exec */
-        else if (streams[fd] != HL_DEV_NULL && dup2(streams[fd], fd) < 0)
+        else if (streams[fd] >= 0 && dup2(streams[fd], fd) < 0)
             return false;
     }
     for (int fd = 0; fd < 3; fd++) {

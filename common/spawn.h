@@ -13,8 +13,11 @@ typedef struct hl_env_change {
     bool prepend; /* if the variable is set already, its old value follows after a colon */
 } hl_env_change;
 
-/* As one of a child's standard streams, /dev/null. */
-#define HL_DEV_NULL (-1)
+/* In place of a descriptor, as one of a child's standard streams. */
+enum {
+    HL_DEV_NULL = -1,
+    HL_INHERITED = -2
+};
 
 /* Only argv is required. Whatever is left zero, the child inherits. */
 typedef struct hl_spawn_request {

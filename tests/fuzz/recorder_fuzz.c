@@ -25,7 +25,7 @@ static void collect(const char *path, const uint32_t *words, size_t count)
 {
     hl_record_request request = {.output = path, .sync = true};
     hl_recording recording = {0};
-    hl_captures captures = {&request, &recording};
+    hl_captures captures = {&request, &recording, .output = {path, HL_TRACE_SUFFIX}};
     hl_stream *stream;
     hl_error err;
     require(hl_stream_create(&stream, &captures, NULL, &err) == HL_OK);

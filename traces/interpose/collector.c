@@ -1,68 +1,49 @@
 /*
- * One loop answers calls, notices ends and empties the rings. Threads never wake it, which would
- * cost them a system call; it looks every few milliseconds.
+ * One loop answers the processes' notices, sees them end, and empties their rings. Threads never
+ * wake it, which would cost them a system call; it looks every few milliseconds.
  */
 #include "traces/interpose/collector.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/output.h"
 #include "common/socket.h"
 #include "traces/interpose/family.h"
 #include "traces/interpose/preload.h"
 
 enum {
-    POLL_SIGNALS,
-    POLL_LISTENER,
-    POLL_LINES, /* and after them, the subjects */
-
-    BUSY_US = 200,
+    BUSY_US = 200, /* between looks, while a ring is filling up */
     USUAL_US = 2000,
-    PATIENCE_NS = 1000000000,
 };
+
+/* After a deadlock, how long the other processes have between SIGTERM and SIGKILL. */
+static const uint64_t grace_ns = 3000000000;
 
 typedef struct collector {
     const hl_collect_request *request;
+    hl_supervisor supervisor;
     hl_family family;
-    int signals, listener;
-    HL_ARRAY(int) lines; /* calls that have not been heard yet */
-    HL_ARRAY(struct pollfd) polls;
-
-    pid_t program; /* 0 once it has ended */
-    bool descendants_left, abandoned;
-    uint64_t note_time; /* when to say that we wait for descendants; 0 for never */
-    uint64_t kill_time; /* after a deadlock, when to stop waiting for the other processes */
+    int listener;
+    HL_ARRAY(int) lines; /* accepted, with a notice still to be read */
+    uint64_t kill_time;  /* when the grace ends; 0 if there has been no deadlock */
+    bool killed;         /* it has ended */
 } collector;
 
-static hl_status reap(collector *c, hl_error *err)
+static void pass_on_note(void *context, const char *text)
 {
-    int status;
-    pid_t id;
-    while ((id = waitpid(-1, &status, WNOHANG)) > 0) {
-        if (id == c->program) {
-            c->family.collection->wait_status = status;
-            c->program = 0;
-            c->note_time = hl_clock_read(CLOCK_MONOTONIC) + PATIENCE_NS;
-        }
-        HL_TRY(hl_family_note_reaped(&c->family, id, status, err));
-    }
-    c->descendants_left = id == 0;
-    return HL_OK;
+    const collector *c = context;
+    c->request->on_note(c->request->context, text);
 }
 
-static hl_status take_signal(collector *c, hl_error *err)
+static hl_status note_reaped(void *context, pid_t child, int wait_status, hl_error *err)
 {
-    if (hl_guardian_take_signal(c->signals, c->program) && !c->program)
-        c->abandoned = true;
-    return reap(c, err);
+    collector *c = context;
+    return hl_family_note_reaped(&c->family, child, wait_status, err);
 }
 
-/* The caller goes on when the line is closed. One that has been killed meanwhile is no failure. */
+/* The sender waits until the connection is closed. If it has been killed, that is no failure. */
 static hl_status hear(collector *c, int line, hl_error *err)
 {
     hl_call call;
@@ -83,7 +64,7 @@ static hl_status hear(collector *c, int line, hl_error *err)
 static hl_status hear_calls(collector *c, hl_error *err)
 {
     for (size_t i = c->lines.count; i--;) {
-        if (!c->polls.items[POLL_LINES + i].revents)
+        if (!hl_supervisor_is_ready(&c->supervisor, 1 + i))
             continue;
         int line = c->lines.items[i];
         c->lines.items[i] = c->lines.items[--c->lines.count];
@@ -91,7 +72,7 @@ static hl_status hear_calls(collector *c, hl_error *err)
         close(line);
         HL_TRY(status);
     }
-    if (!c->polls.items[POLL_LISTENER].revents)
+    if (!hl_supervisor_is_ready(&c->supervisor, 0))
         return HL_OK;
     if (!hl_array_reserve(&c->lines, 1))
         return hl_fail_memory(err);
@@ -103,10 +84,11 @@ static hl_status hear_calls(collector *c, hl_error *err)
 static void signal_all(const collector *c, int signal)
 {
     for (size_t i = 0; i < c->family.subjects.count; i++)
-        if (c->family.subjects.items[i].writer && c->family.subjects.items[i].id != c->program)
+        if (c->family.subjects.items[i].writer &&
+            c->family.subjects.items[i].id != c->supervisor.program)
             kill(c->family.subjects.items[i].id, signal);
-    if (c->program)
-        kill(c->program, signal);
+    if (c->supervisor.program)
+        kill(c->supervisor.program, signal);
 }
 
 /* The other processes get a moment to tidy up: mpirun has ranks and folders to remove. */
@@ -121,7 +103,7 @@ static hl_status end_deadlock(collector *c, hl_subject *subject, hl_error *err)
         hl_family_finish(&c->family, subject, (hl_ending){.kind = HL_ENDED_DEADLOCK}, err);
     if (!c->kill_time) {
         signal_all(c, SIGTERM);
-        c->kill_time = hl_clock_read(CLOCK_MONOTONIC) + 3ULL * PATIENCE_NS;
+        c->kill_time = hl_clock_read(CLOCK_MONOTONIC) + grace_ns;
     }
     return status;
 }
@@ -129,56 +111,41 @@ static hl_status end_deadlock(collector *c, hl_subject *subject, hl_error *err)
 static hl_status serve_subject(collector *c, hl_subject *subject, bool gone, hl_error *err)
 {
     if (gone) {
-        HL_TRY(reap(c, err));
+        HL_TRY(hl_supervisor_reap(&c->supervisor, err));
         return hl_family_finish(&c->family, subject, hl_family_ending(&c->family, subject), err);
     }
     HL_TRY(hl_subject_serve(subject, err));
     return subject->process.deadlock.count ? end_deadlock(c, subject, err) : HL_OK;
 }
 
-static hl_status wait_for_news(collector *c, hl_error *err)
+/* Watches the listener, then each connection, then each process's pidfd. */
+static hl_status wait_for_input(collector *c, hl_error *err)
 {
-    c->polls.count = 0;
-    if (!hl_array_extend(&c->polls, POLL_LINES + c->lines.count + c->family.subjects.count))
-        return hl_fail_memory(err);
-    struct pollfd *next = c->polls.items;
-    *next++ = (struct pollfd){.fd = c->signals, .events = POLLIN};
-    *next++ = (struct pollfd){.fd = c->listener, .events = POLLIN};
+    HL_TRY(hl_supervisor_watch(&c->supervisor, c->listener, err));
     for (size_t i = 0; i < c->lines.count; i++)
-        *next++ = (struct pollfd){.fd = c->lines.items[i], .events = POLLIN};
+        HL_TRY(hl_supervisor_watch(&c->supervisor, c->lines.items[i], err));
     bool busy = false;
     for (size_t i = 0; i < c->family.subjects.count; i++) {
-        *next++ = (struct pollfd){.fd = c->family.subjects.items[i].pidfd, .events = POLLIN};
-        busy |= c->family.subjects.items[i].drain.backlog > HL_EVENT_RING_SIZE / 8;
+        const hl_subject *subject = &c->family.subjects.items[i];
+        HL_TRY(hl_supervisor_watch(&c->supervisor, subject->pidfd, err));
+        busy |= subject->drain.backlog > HL_EVENT_RING_SIZE / 8;
     }
-    struct timespec pause = {.tv_nsec = 1000L * (busy ? BUSY_US : USUAL_US)};
-    if (ppoll(c->polls.items, c->polls.count, &pause, NULL) < 0 && errno != EINTR)
-        return hl_fail_errno(err, "cannot wait for the program");
-    return HL_OK;
-}
-
-static void mind_the_time(collector *c)
-{
-    uint64_t now = hl_clock_read(CLOCK_MONOTONIC);
-    if (c->kill_time && now > c->kill_time) {
-        signal_all(c, SIGKILL);
-        c->abandoned = true;
-    } else if (!c->kill_time && c->note_time && now > c->note_time) {
-        c->request->on_note(c->request->context, "the program has left processes running; "
-                                                 "waiting for them (Ctrl-C stops)");
-        c->note_time = 0;
-    }
+    return hl_supervisor_wait(&c->supervisor, busy ? BUSY_US : USUAL_US, err);
 }
 
 static hl_status serve_once(collector *c, hl_error *err)
 {
-    mind_the_time(c);
-    HL_TRY(wait_for_news(c, err));
-    if (c->polls.items[POLL_SIGNALS].revents)
-        HL_TRY(take_signal(c, err));
-    const struct pollfd *ends = c->polls.items + POLL_LINES + c->lines.count;
-    for (size_t i = 0; i < c->family.subjects.count; i++)
-        HL_TRY(serve_subject(c, &c->family.subjects.items[i], ends[i].revents, err));
+    if (!c->kill_time) {
+        hl_supervisor_note_orphans(&c->supervisor);
+    } else if (hl_clock_read(CLOCK_MONOTONIC) > c->kill_time) {
+        signal_all(c, SIGKILL);
+        c->killed = true;
+    }
+    HL_TRY(wait_for_input(c, err));
+    for (size_t i = 0; i < c->family.subjects.count; i++) {
+        bool gone = hl_supervisor_is_ready(&c->supervisor, 1 + c->lines.count + i);
+        HL_TRY(serve_subject(c, &c->family.subjects.items[i], gone, err));
+    }
     HL_TRY(hear_calls(c, err));
     hl_family_tidy(&c->family);
     return HL_OK;
@@ -189,8 +156,9 @@ static hl_status serve(collector *c, hl_error *err)
     hl_call launch = {.kind = HL_CALL_LAUNCH, .time = hl_clock_read(CLOCK_MONOTONIC)};
     snprintf(launch.program, sizeof launch.program, "%s", c->request->command[0]);
     int none;
-    HL_TRY(hl_family_hear(&c->family, c->program, &launch, &none, err));
-    while ((c->descendants_left || c->family.subjects.count) && !c->abandoned)
+    HL_TRY(hl_family_hear(&c->family, c->supervisor.program, &launch, &none, err));
+    while ((c->supervisor.has_children || c->family.subjects.count) && !c->supervisor.abandoned &&
+           !c->killed)
         HL_TRY(serve_once(c, err));
     for (size_t i = 0; i < c->family.subjects.count; i++)
         HL_TRY(hl_family_finish(&c->family, &c->family.subjects.items[i],
@@ -203,77 +171,40 @@ static void hang_up(collector *c)
 {
     if (c->listener >= 0)
         close(c->listener);
-    c->listener = -1;
     while (c->lines.count)
         close(c->lines.items[--c->lines.count]);
 }
 
-/* The program is the user's: a failure of ours does not end it. */
-static void let_program_finish(collector *c, const hl_error *cause)
-{
-    hang_up(c);
-    struct pollfd signals = {.fd = c->signals, .events = POLLIN};
-    hl_error message = *cause;
-    hl_error_prefix(&message, "the program runs on unobserved");
-    hl_error ignored;
-    for (bool told = false; c->program;) {
-        if (poll(&signals, 1, PATIENCE_NS / 1000000) > 0) {
-            take_signal(c, &ignored);
-        } else if (!told) {
-            c->request->on_note(c->request->context, message.message);
-            told = true;
-        }
-    }
-}
-
-static hl_status check_output(const hl_series *series, hl_error *err)
-{
-    char *path = hl_series_path(series, 0);
-    hl_status status = path ? hl_output_check(path, err) : hl_fail_memory(err);
-    free(path);
-    return status;
-}
-
-static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *err)
+static hl_status run(collector *c, hl_error *err)
 {
     char socket_name[HL_SOCKET_NAME_SIZE];
-    HL_TRY(hl_series_open(&c->family.series, c->request->output, err));
-    HL_TRY(check_output(&c->family.series, err));
+    HL_TRY(hl_supervisor_open(&c->supervisor, err));
+    HL_TRY(hl_run_output_prepare(&c->family.output, c->request->output, HL_EVENTS_SUFFIX, err));
+    gethostname(c->family.host, sizeof c->family.host - 1);
     HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
-    hl_preload preload;
-    hl_status status =
-        hl_preload_start(&preload, c->request->command, socket_name, inheritance, err);
-    if (status == HL_OK) {
-        hl_guardian_allow_many_descriptors();
-        c->program = c->family.program = preload.program;
-        c->family.has_mpi = preload.has_mpi;
-        c->descendants_left = true;
-        status = serve(c, err);
-        if (status != HL_OK)
-            let_program_finish(c, err);
-    }
-    if (preload.library >= 0)
-        close(preload.library);
-    return status;
+    HL_TRY(hl_preload_start(&c->supervisor, c->request->command, socket_name, &c->family.has_mpi,
+                            err));
+    c->family.program = c->supervisor.program;
+    return serve(c, err);
 }
 
 hl_status hl_collect(const hl_collect_request *request, hl_collection *collection, hl_error *err)
 {
     *collection = (hl_collection){0};
-    hl_inheritance inheritance;
     collector c = {
         .request = request,
+        .supervisor = {.on_note = pass_on_note, .on_reaped = note_reaped, .context = &c},
         .family.collection = collection,
-        .signals = hl_guardian_begin(&inheritance),
         .listener = -1,
     };
-    hl_status status = c.signals >= 0 ? run(&c, &inheritance, err)
-                                      : hl_fail_errno(err, "cannot watch over the program");
+    hl_status status = run(&c, err);
     hang_up(&c);
+    if (status != HL_OK)
+        hl_supervisor_let_finish(&c.supervisor, "the program runs on unobserved", err);
+    collection->wait_status = c.supervisor.wait_status;
     hl_family_free(&c.family);
-    hl_guardian_end(c.signals, &inheritance);
+    hl_supervisor_close(&c.supervisor);
     free(c.lines.items);
-    free(c.polls.items);
     return status;
 }
 

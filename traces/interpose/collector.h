@@ -3,16 +3,7 @@
 #define HL_TRACES_INTERPOSE_COLLECTOR_H
 
 #include "traces/events/process.h"
-#include "traces/format/meta.h"
-
-typedef struct hl_collected_file {
-    char *path;
-    char *program; /* its argv[0] */
-    bool finished; /* and so the rest is set */
-    uint64_t events;
-    uint32_t threads, blind_spots;
-    hl_ending ending;
-} hl_collected_file;
+#include "traces/interpose/collection.h"
 
 typedef struct hl_collect_request {
     const char *output;
@@ -25,12 +16,6 @@ typedef struct hl_collect_request {
     void *context;
 } hl_collect_request;
 
-typedef struct hl_collection {
-    int wait_status; /* of the program, as from waitpid */
-    bool deadlocked;
-    HL_ARRAY(hl_collected_file) files; /* in order of their start */
-} hl_collection;
-
 /*
  * Returns when the program and all its descendants have ended. Meanwhile it reaps every child of
  * the calling process, and passes signals that would end that process on to the program. The
@@ -38,6 +23,7 @@ typedef struct hl_collection {
  */
 hl_status hl_collect(const hl_collect_request *request, hl_collection *collection, hl_error *err);
 
+/* Frees what the collection holds, and zeroes it. */
 void hl_collection_free(hl_collection *collection);
 
 #endif

@@ -1,9 +1,11 @@
 /* A second greeting from one process id means that exec has replaced the program that was there. */
 #include "traces/interpose/family.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* NULL when memory runs out. */
 static hl_relative *relative_of(hl_family *family, pid_t id)
@@ -33,9 +35,23 @@ static hl_status name_file(hl_family *family, pid_t id, const char *program, siz
     if (*number && !hl_array_push(&collection->files, (hl_collected_file){0}))
         return hl_fail_memory(err);
     hl_collected_file *file = &collection->files.items[*number];
-    file->path = hl_series_path(&family->series, *number);
+    file->path = hl_run_output_path(&family->output, *number);
     file->program = strdup(program ? program : "");
     return file->path && file->program ? HL_OK : hl_fail_memory(err);
+}
+
+/* All that is known of a process before its first event. */
+static hl_process describe_process(const hl_family *family, pid_t id)
+{
+    cpu_set_t allowed;
+    bool known = sched_getaffinity(id, sizeof allowed, &allowed) == 0;
+    return (hl_process){
+        .clock = HL_CLOCK_NANOSECONDS,
+        .epoch = hl_clock_read(CLOCK_REALTIME) - hl_clock_read(CLOCK_MONOTONIC),
+        .run = family->output.run,
+        .host = family->host,
+        .processors = (uint32_t)(known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN)),
+    };
 }
 
 static hl_origin origin_of(pid_t id, const char *const *command)
@@ -48,7 +64,7 @@ static hl_status welcome(hl_family *family, pid_t id, int *board, hl_error *err)
     hl_subject *old = subject_of(family, id);
     if (old)
         HL_TRY(hl_family_finish(family, old, (hl_ending){.kind = HL_ENDED_EXEC}, err));
-    hl_subject fresh = {.id = id, .pidfd = -1, .process = hl_series_process(&family->series, id)};
+    hl_subject fresh = {.id = id, .pidfd = -1, .process = describe_process(family, id)};
     const char **command = hl_proc_command(id);
     hl_origin origin = origin_of(id, command);
     hl_status status = command && hl_array_reserve(&family->subjects, 1)
@@ -168,7 +184,7 @@ static hl_status write_unobserved(hl_family *family, pid_t id, const hl_relative
     size_t number;
     HL_TRY(name_file(family, id, relative->awaited, &number, err));
     hl_collected_file *file = &family->collection->files.items[number];
-    hl_process process = hl_series_process(&family->series, 0);
+    hl_process process = describe_process(family, 0);
     process.start = relative->launched;
     process.end = relative->reaped ? relative->ended : relative->launched;
     process.blind_spots = file->blind_spots = HL_BLIND_PROGRAM;

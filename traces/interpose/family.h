@@ -2,8 +2,10 @@
 #ifndef HL_TRACES_INTERPOSE_FAMILY_H
 #define HL_TRACES_INTERPOSE_FAMILY_H
 
-#include "traces/interpose/collector.h"
-#include "traces/interpose/series.h"
+#include <limits.h>
+
+#include "traces/events/run_output.h"
+#include "traces/interpose/collection.h"
 #include "traces/interpose/subject.h"
 
 /* What is known of one process id. */
@@ -16,10 +18,11 @@ typedef struct hl_relative {
     uint64_t ended;
 } hl_relative;
 
-/* Set the first four fields, and zero the rest. */
+/* Set the first five fields, and zero the rest. */
 typedef struct hl_family {
     hl_collection *collection;
-    hl_series series;
+    hl_run_output output;
+    char host[HOST_NAME_MAX + 1];
     pid_t program; /* its first file has the name that the user gave */
     bool has_mpi;  /* whether the library wraps MPI */
 

@@ -2,19 +2,13 @@
 #ifndef HL_TRACES_INTERPOSE_PRELOAD_H
 #define HL_TRACES_INTERPOSE_PRELOAD_H
 
-#include "common/error.h"
-#include "common/guardian.h"
+#include "common/supervisor.h"
 
-#define HL_THREADS_LIBRARY "interpose/threads.so"
-#define HL_THREADS_MPI_LIBRARY "interpose/threads-mpi.so"
-
-typedef struct hl_preload {
-    pid_t program;
-    bool has_mpi;
-    int library; /* a descriptor to close once the last process has started, or -1 */
-} hl_preload;
-
-hl_status hl_preload_start(hl_preload *preload, const char *const *command, const char *socket_name,
-                           const hl_inheritance *inheritance, hl_error *err);
+/*
+ * Starts `command` as the supervisor's program. Each process that loads the library will connect to
+ * the socket. *has_mpi says whether this build of the library wraps MPI.
+ */
+hl_status hl_preload_start(hl_supervisor *supervisor, const char *const *command,
+                           const char *socket_name, bool *has_mpi, hl_error *err);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "traces/events/naming.h"
 #include "traces/format/writer.h"
 #include "traces/recorder/journal.h"
 #include "traces/symbols/image.h"
@@ -36,16 +35,11 @@ static bool is_special_file(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-char *hl_captures_next_path(const hl_captures *captures)
-{
-    return hl_naming_path(captures->request->output, HL_TRACE_SUFFIX,
-                          captures->recording->traces.count);
-}
-
 static hl_status take_name(hl_capture *capture, hl_error *err)
 {
     hl_recording *recording = capture->captures->recording;
-    hl_recorded_trace trace = {.path = hl_captures_next_path(capture->captures)};
+    hl_recorded_trace trace = {
+        .path = hl_run_output_path(&capture->captures->output, recording->traces.count)};
     if (!trace.path || !hl_array_push(&recording->traces, trace)) {
         free(trace.path);
         return hl_fail_memory(err);
@@ -53,16 +47,6 @@ static hl_status take_name(hl_capture *capture, hl_error *err)
     capture->trace = recording->traces.count - 1;
     capture->named = true;
     return HL_OK;
-}
-
-void hl_captures_find_leftover(const hl_captures *captures)
-{
-    char *path = hl_captures_next_path(captures);
-    struct stat status;
-    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        captures->recording->leftover = path;
-    else
-        free(path);
 }
 
 static hl_recorded_trace *trace_of(const hl_capture *capture)
@@ -122,7 +106,8 @@ hl_status hl_capture_create(hl_capture **out, hl_captures *captures, const hl_ca
         return hl_fail_memory(err);
     capture->captures = captures;
     capture->window = &captures->request->window;
-    capture->journal.process = (hl_process){.run = captures->run, .blind_spots = HL_BLIND_PROGRAM};
+    capture->journal.process =
+        (hl_process){.run = captures->output.run, .blind_spots = HL_BLIND_PROGRAM};
     rewind_window(capture);
     hl_status status = parent ? inherit(capture, parent, err) : HL_OK;
     if (status != HL_OK) {

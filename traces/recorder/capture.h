@@ -6,7 +6,8 @@
 #define HL_TRACES_RECORDER_CAPTURE_H
 
 #include "traces/events/process.h"
-#include "traces/recorder/record.h"
+#include "traces/events/run_output.h"
+#include "traces/recorder/recording.h"
 
 typedef struct hl_capture hl_capture;
 
@@ -14,19 +15,13 @@ typedef struct hl_capture hl_capture;
 typedef struct hl_captures {
     const hl_record_request *request;
     hl_recording *recording; /* a capture adds its trace here */
-    uint64_t run;            /* tells this recording's events from another's */
-    uint64_t branches;       /* that have reached any capture */
+    hl_run_output output;
+    uint64_t branches; /* that have reached any capture */
 
     /* For saying why no window opened. */
     bool function_found, function_entered;
     uint64_t most_insns;
 } hl_captures;
-
-/* The name that the next trace will take. The caller frees it. NULL when memory runs out. */
-char *hl_captures_next_path(const hl_captures *captures);
-
-/* Once all captures are finished, sets the recording's `leftover`. */
-void hl_captures_find_leftover(const hl_captures *captures);
 
 /* `parent` is the process that this one is forked from, or NULL. */
 hl_status hl_capture_create(hl_capture **out, hl_captures *captures, const hl_capture *parent,

@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 #include "common/locate.h"
-#include "traces/recorder/link.h"
+#include "common/socket.h"
+#include "traces/recorder/protocol.h"
 
 typedef struct paths {
     char program[PATH_MAX], valgrind[PATH_MAX], tools[PATH_MAX];
@@ -113,49 +114,37 @@ static bool build_command(words *line, const hl_record_request *request, const p
            append(line, request->command + 1) && hl_array_push(line, NULL);
 }
 
-/* Runs in the child. The tool's startup.c undoes these changes to the environment. */
-static _Noreturn void become_valgrind(const words *line, const paths *found, const char *argv0,
-                                      const hl_inheritance *inheritance)
+/* The tool needs a short name for the library, so it always gets an alias. */
+static hl_status find_sync_library(hl_supervisor *supervisor, char path[PATH_MAX], hl_error *err)
 {
-    const char *own_lib = getenv("VALGRIND_LIB");
-    if ((!own_lib || setenv(HL_SAVED_VALGRIND_LIB, own_lib, true) == 0) &&
-        setenv("VALGRIND_LIB", found->tools, true) == 0 &&
-        setenv(HL_SAVED_ARGV0, argv0, true) == 0 &&
-        sigaction(SIGCHLD, &inheritance->on_child, NULL) == 0 &&
-        sigprocmask(SIG_SETMASK, &inheritance->mask, NULL) == 0)
-        execv(found->valgrind, (char *const *)line->items);
-    _exit(127);
-}
-
-/*
- * The loader splits LD_PRELOAD at spaces and colons, and the tool needs a short name. So the
- * library goes by our descriptor for it.
- */
-hl_status hl_launch_open_library(int *library, hl_error *err)
-{
-    char path[PATH_MAX];
     if (hl_locate_resource("interpose/sync.so", path, err) != HL_OK)
         return hl_fail(err, "the library for --sync was not built; install valgrind and run make");
-    *library = open(path, O_RDONLY | O_CLOEXEC);
-    return *library >= 0 ? HL_OK : hl_fail_errno(err, "cannot read %s", path);
+    return hl_supervisor_alias(supervisor, path, err);
 }
 
-hl_status hl_launch(const hl_record_request *request, const char *socket_name, int library,
-                    const hl_inheritance *inheritance, pid_t *pid, hl_error *err)
+hl_status hl_launch(hl_supervisor *supervisor, const hl_record_request *request,
+                    const char *socket_name, hl_error *err)
 {
+    char sync_option[sizeof HL_SYNC_OPTION + PATH_MAX] = HL_SYNC_OPTION "=";
+    if (request->sync)
+        HL_TRY(find_sync_library(supervisor, sync_option + sizeof HL_SYNC_OPTION, err));
     paths found;
     HL_TRY(find_paths(request->command[0], &found, err));
     char socket_option[sizeof HL_SOCKET_OPTION + HL_SOCKET_NAME_SIZE];
     snprintf(socket_option, sizeof socket_option, HL_SOCKET_OPTION "=%s", socket_name);
-    char sync_option[64];
-    snprintf(sync_option, sizeof sync_option, HL_SYNC_OPTION "=/proc/%d/fd/%d", getpid(), library);
-
+    const hl_env_change env[] = {
+        /* the tool's startup.c undoes these */
+        {.name = HL_SAVED_VALGRIND_LIB, .value = getenv("VALGRIND_LIB")},
+        {.name = "VALGRIND_LIB", .value = found.tools},
+        {.name = HL_SAVED_ARGV0, .value = request->command[0]},
+        {0},
+    };
     words line = {0};
-    *pid = build_command(&line, request, &found, socket_option, library >= 0 ? sync_option : NULL)
-               ? fork()
-               : -1;
-    if (*pid == 0)
-        become_valgrind(&line, &found, request->command[0], inheritance);
+    bool built =
+        build_command(&line, request, &found, socket_option, request->sync ? sync_option : NULL);
+    hl_spawn_request valgrind = {.argv = line.items, .env = env, .exit_127 = true};
+    hl_status status =
+        built ? hl_supervisor_start(supervisor, valgrind, "Valgrind", err) : hl_fail_memory(err);
     free(line.items);
-    return *pid > 0 ? HL_OK : hl_fail_errno(err, "cannot start Valgrind");
+    return status;
 }

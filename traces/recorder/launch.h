@@ -2,13 +2,14 @@
 #ifndef HL_TRACES_RECORDER_LAUNCH_H
 #define HL_TRACES_RECORDER_LAUNCH_H
 
-#include "common/guardian.h"
-#include "traces/recorder/record.h"
+#include "common/supervisor.h"
+#include "traces/recorder/recording.h"
 
-hl_status hl_launch(const hl_record_request *request, const char *socket_name, int library,
-                    const hl_inheritance *inheritance, pid_t *pid, hl_error *err);
-
-/* For --sync. Keep it open until the last process has ended. */
-hl_status hl_launch_open_library(int *library, hl_error *err);
+/*
+ * Starts Valgrind as the supervisor's program. Each process under it will connect to the socket.
+ * Fails, with advice, for a program that Valgrind cannot run.
+ */
+hl_status hl_launch(hl_supervisor *supervisor, const hl_record_request *request,
+                    const char *socket_name, hl_error *err);
 
 #endif

@@ -1,53 +1,35 @@
 /*
- * One loop serves every process's link, the listening socket and our own signals. As a subreaper
- * this process inherits the program's orphans, so it knows when the last of them has ended.
+ * The collector: one loop accepts a connection from each process under Valgrind, and reads its
+ * buffers as they fill. A process's branches then pass through these, in order:
+ *
+ *     connection -> stream (with run_finder) -> wrapper_filter -> capture -> trace file
  */
 #include "traces/recorder/record.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
-#include "common/output.h"
 #include "common/text.h"
-#include "traces/events/naming.h"
 #include "traces/recorder/launch.h"
 #include "traces/recorder/link.h"
 
 enum {
-    POLL_SIGNALS,
-    POLL_LISTENER,
-    POLL_LINKS
-};
-enum {
-    PATIENCE_MS = 1000,
+    QUIET_US =
+        1000000, /* the note on orphans waits until no process has sent anything for so long */
     MAX_LOG = 16 << 10
 };
 
 typedef struct collector {
     const hl_record_request *request;
+    hl_supervisor supervisor;
     hl_captures captures;
-    int signals, listener;
-    int library; /* -1 without --sync */
+    int listener;
     HL_ARRAY(hl_link) links;
-    HL_ARRAY(struct pollfd) polls;
-    uint32_t welcomed;
-
-    pid_t program; /* 0 once it has ended */
-    bool descendants_left, told_of_descendants;
-    bool interrupted, abandoned; /* asked to stop while the program ran, and after it */
-    hl_error fault;              /* why Valgrind could not run a process to its end, if so */
+    uint32_t processes; /* that have connected so far */
+    hl_error fault;     /* why Valgrind could not run a process to its end, if so */
 } collector;
-
-static void note(const collector *c, const char *line)
-{
-    c->request->on_note(c->request->context, line);
-}
 
 /*
  * Valgrind's stack traces have no names here, and after a fatal signal they are all that it says.
@@ -65,7 +47,7 @@ static void pass_on_log(collector *c, const hl_link *link, hl_ending ending)
                      "Valgrind gave up; --valgrind-option passes it any option it names");
     char *rest = log;
     for (const char *line; (line = strtok_r(rest, "\n", &rest));)
-        note(c, line);
+        c->request->on_note(c->request->context, line);
 }
 
 static hl_status finish_link(collector *c, hl_link *link, hl_error *err)
@@ -74,7 +56,7 @@ static hl_status finish_link(collector *c, hl_link *link, hl_error *err)
         HL_TRY(hl_link_read_rest(link, err));
         hl_ending ending = hl_stream_ending(link->stream);
         pass_on_log(c, link, ending);
-        if (c->abandoned || (c->interrupted && ending.kind == HL_ENDED_EXIT))
+        if (c->supervisor.abandoned || (c->supervisor.interrupted && ending.kind == HL_ENDED_EXIT))
             ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
         if (!*c->fault.message)
             hl_stream_check_instructions(link->stream, &c->fault);
@@ -92,7 +74,7 @@ static hl_status welcome(collector *c, hl_link *link, hl_error *err)
     for (size_t i = 0; i < c->links.count; i++)
         if (c->links.items[i].number == hello.parent)
             parent = c->links.items[i].stream;
-    link->number = ++c->welcomed;
+    link->number = ++c->processes;
     HL_TRY(hl_stream_create(&link->stream, &c->captures, parent, err));
     return hl_link_welcome(link, err);
 }
@@ -121,62 +103,26 @@ static void forget_closed_links(collector *c)
     c->links.count = kept;
 }
 
-static void reap(collector *c)
-{
-    int status;
-    pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
-        if (pid == c->program) {
-            c->captures.recording->wait_status = status;
-            c->program = 0;
-        }
-    }
-    c->descendants_left = pid == 0;
-}
-
-static void take_signal(collector *c)
-{
-    if (hl_guardian_take_signal(c->signals, c->program))
-        *(c->program ? &c->interrupted : &c->abandoned) = true;
-    reap(c);
-}
-
-static hl_status wait_for_events(collector *c, hl_error *err)
-{
-    c->polls.count = 0;
-    if (!hl_array_extend(&c->polls, POLL_LINKS + c->links.count))
-        return hl_fail_memory(err);
-    struct pollfd *polls = c->polls.items;
-    polls[POLL_SIGNALS] = (struct pollfd){.fd = c->signals, .events = POLLIN};
-    polls[POLL_LISTENER] = (struct pollfd){.fd = c->listener, .events = POLLIN};
-    for (size_t i = 0; i < c->links.count; i++)
-        polls[POLL_LINKS + i] = (struct pollfd){.fd = c->links.items[i].socket, .events = POLLIN};
-    int ready = poll(polls, c->polls.count, PATIENCE_MS);
-    if (ready < 0 && errno != EINTR)
-        return hl_fail_errno(err, "cannot wait for the program");
-    if (!ready && !c->program && !c->told_of_descendants) {
-        note(c, "the program has left processes running; waiting for them (Ctrl-C stops)");
-        c->told_of_descendants = true;
-    }
-    return HL_OK;
-}
-
 static hl_status serve_once(collector *c, hl_error *err)
 {
-    HL_TRY(wait_for_events(c, err));
-    if (c->polls.items[POLL_SIGNALS].revents)
-        take_signal(c);
     for (size_t i = 0; i < c->links.count; i++)
-        if (c->polls.items[POLL_LINKS + i].revents)
+        HL_TRY(hl_supervisor_watch(&c->supervisor, c->links.items[i].socket, err));
+    HL_TRY(hl_supervisor_watch(&c->supervisor, c->listener, err));
+    HL_TRY(hl_supervisor_wait(&c->supervisor, QUIET_US, err));
+    if (c->supervisor.timed_out)
+        hl_supervisor_note_orphans(&c->supervisor);
+    bool can_accept = hl_supervisor_is_ready(&c->supervisor, c->links.count);
+    for (size_t i = 0; i < c->links.count; i++)
+        if (hl_supervisor_is_ready(&c->supervisor, i))
             HL_TRY(serve_link(c, &c->links.items[i], err));
     forget_closed_links(c);
     c->request->on_progress(c->request->context, c->captures.branches);
-    return c->polls.items[POLL_LISTENER].revents ? accept_link(c, err) : HL_OK;
+    return can_accept ? accept_link(c, err) : HL_OK;
 }
 
 static hl_status serve(collector *c, hl_error *err)
 {
-    while ((c->descendants_left || c->links.count) && !c->abandoned)
+    while ((c->supervisor.has_children || c->links.count) && !c->supervisor.abandoned)
         HL_TRY(serve_once(c, err));
     for (size_t i = 0; i < c->links.count; i++)
         HL_TRY(finish_link(c, &c->links.items[i], err));
@@ -194,28 +140,11 @@ static void hang_up(collector *c)
     c->listener = -1;
 }
 
-/* The program is the user's: a failure of ours does not end it. */
-static void let_program_finish(collector *c, const hl_error *cause)
-{
-    hang_up(c);
-    struct pollfd signals = {.fd = c->signals, .events = POLLIN};
-    for (bool told = false; c->program;) {
-        if (poll(&signals, 1, PATIENCE_MS) > 0) {
-            take_signal(c);
-        } else if (!told) {
-            hl_error message = *cause;
-            hl_error_prefix(&message, "the program runs on unrecorded");
-            note(c, message.message);
-            told = true;
-        }
-    }
-}
-
 static hl_status explain_nothing_recorded(const collector *c, hl_error *err)
 {
     const hl_record_window *window = &c->request->window;
     const char *program = c->request->command[0];
-    if (!c->welcomed)
+    if (!c->processes)
         return hl_fail(err, "Valgrind could not start %s", program);
     if (window->start_at && !c->captures.function_found)
         return hl_fail(err, "%s has no function named '%s'", program, window->start_at);
@@ -241,31 +170,31 @@ static void list_finished_traces(hl_recording *recording)
     recording->traces.count = kept;
 }
 
-static hl_status check_output(const hl_captures *captures, hl_error *err)
+/* Looks for a file of an earlier recording, which a user could take for part of this one. */
+static void find_leftover(const hl_run_output *output, hl_recording *recording)
 {
-    char *path = hl_captures_next_path(captures);
-    hl_status status = path ? hl_output_check(path, err) : hl_fail_memory(err);
-    free(path);
-    return status;
+    char *path = hl_run_output_path(output, recording->traces.count);
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        recording->leftover = path;
+    else
+        free(path);
 }
 
-static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *err)
+static hl_status run(collector *c, hl_error *err)
 {
     char socket_name[HL_SOCKET_NAME_SIZE];
-    HL_TRY(check_output(&c->captures, err));
+    HL_TRY(hl_supervisor_open(&c->supervisor, err));
+    HL_TRY(hl_run_output_prepare(&c->captures.output, c->request->output, HL_TRACE_SUFFIX, err));
     HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
-    if (c->request->sync)
-        HL_TRY(hl_launch_open_library(&c->library, err));
-    if (!hl_naming_find_job(&c->captures.run))
-        c->captures.run = XXH3_64bits(socket_name, strlen(socket_name));
-    HL_TRY(hl_launch(c->request, socket_name, c->library, inheritance, &c->program, err));
-    hl_guardian_allow_many_descriptors();
-    c->descendants_left = true;
+    HL_TRY(hl_launch(&c->supervisor, c->request, socket_name, err));
 
     hl_status status = serve(c, err);
-    if (status != HL_OK)
-        let_program_finish(c, err);
-    hl_captures_find_leftover(&c->captures);
+    if (status != HL_OK) {
+        hang_up(c);
+        hl_supervisor_let_finish(&c->supervisor, "the program runs on unrecorded", err);
+    }
+    find_leftover(&c->captures.output, c->captures.recording);
     list_finished_traces(c->captures.recording);
     if (status == HL_OK && *c->fault.message)
         return hl_fail(err, "%s", c->fault.message);
@@ -277,22 +206,17 @@ static hl_status run(collector *c, const hl_inheritance *inheritance, hl_error *
 hl_status hl_record(const hl_record_request *request, hl_recording *recording, hl_error *err)
 {
     *recording = (hl_recording){0};
-    hl_inheritance inheritance;
     collector c = {
         .request = request,
+        .supervisor = {.on_note = request->on_note, .context = request->context},
         .captures = {.request = request, .recording = recording},
-        .signals = hl_guardian_begin(&inheritance),
         .listener = -1,
-        .library = -1,
     };
-    hl_status status = c.signals >= 0 ? run(&c, &inheritance, err)
-                                      : hl_fail_errno(err, "cannot watch over the program");
+    hl_status status = run(&c, err);
+    recording->wait_status = c.supervisor.wait_status;
     hang_up(&c);
-    if (c.library >= 0)
-        close(c.library);
-    hl_guardian_end(c.signals, &inheritance);
+    hl_supervisor_close(&c.supervisor);
     free(c.links.items);
-    free(c.polls.items);
     return status;
 }
 

@@ -2,43 +2,7 @@
 #ifndef HL_TRACES_RECORDER_RECORD_H
 #define HL_TRACES_RECORDER_RECORD_H
 
-#include "common/array.h"
-#include "common/error.h"
-#include "traces/format/batch.h"
-#include "traces/format/meta.h"
-
-/* Each process applies it to its own instructions. Zeroed, it is the whole run. */
-typedef struct hl_record_window {
-    const char *start_at; /* a function; counting starts when it is first entered */
-    uint64_t skip, count; /* instructions; a count of 0 is the rest */
-} hl_record_window;
-
-typedef struct hl_record_request {
-    const char *output;
-    const char *const *command;          /* ends in NULL */
-    const char *const *valgrind_options; /* ends in NULL; may be NULL */
-    hl_record_window window;
-    bool sync; /* whether to record thread events too */
-
-    /* Called with `context`; both are required. */
-    void (*on_progress)(void *context, uint64_t branches);
-    void (*on_note)(void *context, const char *line);
-    void *context;
-} hl_record_request;
-
-typedef struct hl_recorded_trace {
-    char *path;
-    char *program; /* its argv[0] */
-    hl_position length;
-    hl_ending ending;
-    uint32_t blind_spots; /* with `sync`; see hl_blind_spot_text */
-} hl_recorded_trace;
-
-typedef struct hl_recording {
-    int wait_status;                    /* of the program, as from waitpid */
-    HL_ARRAY(hl_recorded_trace) traces; /* in order of their start */
-    char *leftover;                     /* the next name in their series, if an older file has it */
-} hl_recording;
+#include "traces/recorder/recording.h"
 
 /*
  * Returns when the program and all its descendants have ended. Meanwhile it reaps every child of
@@ -47,6 +11,7 @@ typedef struct hl_recording {
  */
 hl_status hl_record(const hl_record_request *request, hl_recording *recording, hl_error *err);
 
+/* Frees what the recording holds, and zeroes it. */
 void hl_recording_free(hl_recording *recording);
 
 #endif

@@ -7,7 +7,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,12 +17,10 @@
 #include "common/scratch.h"
 #include "common/text.h"
 #include "sim/threads/races/document.h"
-#include "sim/threads/races/launch.h"
 #include "traces/format/meta.h"
 
 enum {
-    TICK_MS = 20,
-    PATIENCE_TICKS = 50,
+    TICK_US = 20000, /* between looks for new files */
     LOG_PIECE = 16 << 10,
 };
 
@@ -32,9 +29,7 @@ typedef struct run {
     char scratch[PATH_MAX];
     int folder, log;
     unsigned files; /* how many have been renamed */
-    pid_t program;  /* 0 once it has ended */
-    int wait_status;
-    bool interrupted;
+    hl_supervisor supervisor;
     bool bad_dwarf, gave_up; /* from the log */
     hl_error complaint;      /* the first other thing in it */
 } run;
@@ -86,53 +81,24 @@ static void read_log(run *r)
     }
 }
 
-/* Whether any child is left. */
-static bool reap(run *r)
+static void pass_on_note(void *context, const char *line)
 {
-    int status;
-    pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
-        if (pid == r->program) {
-            r->wait_status = status;
-            r->program = 0;
-        }
-    }
-    return pid == 0;
-}
-
-static void wait_for_all(run *r, int signals)
-{
-    for (unsigned orphaned_ticks = 0; reap(r); orphaned_ticks += !r->program) {
-        claim_files(r);
-        read_log(r);
-        if (orphaned_ticks == PATIENCE_TICKS)
-            r->check->notify("the program has left processes running; waiting for them (Ctrl-C "
-                             "stops)");
-        if (poll(&(struct pollfd){.fd = signals, .events = POLLIN}, 1, TICK_MS) <= 0 ||
-            !hl_guardian_take_signal(signals, r->program))
-            continue;
-        r->interrupted = true;
-        if (!r->program)
-            break;
-    }
-    claim_files(r);
-    read_log(r);
+    const run *r = context;
+    r->check->notify(line);
 }
 
 static hl_status run_program(run *r, hl_error *err)
 {
-    hl_inheritance before;
-    int signals = hl_guardian_begin(&before);
-    int annotations = hl_races_open_annotations(r->check->command[0]);
-    hl_status status =
-        signals >= 0 ? hl_races_launch(r->check, r->scratch, &before, annotations, &r->program, err)
-                     : hl_fail_errno(err, "cannot watch over the program");
-    if (status == HL_OK)
-        wait_for_all(r, signals);
-    if (annotations >= 0)
-        close(annotations);
-    hl_guardian_end(signals, &before);
-    return status;
+    hl_supervisor *supervisor = &r->supervisor;
+    HL_TRY(hl_supervisor_open(supervisor, err));
+    HL_TRY(hl_races_launch(supervisor, r->check, r->scratch, err));
+    while (supervisor->has_children && !supervisor->abandoned) {
+        hl_supervisor_note_orphans(supervisor);
+        HL_TRY(hl_supervisor_wait(supervisor, TICK_US, err));
+        claim_files(r);
+        read_log(r);
+    }
+    return HL_OK;
 }
 
 static hl_status save_file(const run *r, unsigned number, FILE *stream, hl_error *err)
@@ -198,14 +164,16 @@ static hl_status check_in_scratch(run *r, hl_races *races, hl_error *err)
     if (r->folder < 0 || mkfifoat(r->folder, HL_RACE_LOG, S_IRUSR | S_IWUSR) != 0 ||
         (r->log = openat(r->folder, HL_RACE_LOG, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
         return hl_fail_errno(err, "%s", r->scratch);
-    HL_TRY(run_program(r, err));
+    hl_status status = run_program(r, err);
+    hl_supervisor_close(&r->supervisor);
+    HL_TRY(status);
     for (unsigned i = 0; i < r->files; i++)
         HL_TRY(read_file(r, i, races, err));
-    if (r->interrupted) {
+    if (r->supervisor.interrupted || r->supervisor.abandoned) {
         races->flaw = "the run was interrupted";
-    } else if (WIFSIGNALED(r->wait_status)) {
+    } else if (WIFSIGNALED(r->supervisor.wait_status)) {
         char text[128];
-        hl_ending ending = {HL_ENDED_SIGNAL, (uint32_t)WTERMSIG(r->wait_status)};
+        hl_ending ending = {HL_ENDED_SIGNAL, (uint32_t)WTERMSIG(r->supervisor.wait_status)};
         hl_ending_describe(ending, text, sizeof text);
         races->flaw = hl_races_copy(races, text);
     }
@@ -217,7 +185,10 @@ hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_
 {
     if (check->save)
         HL_TRY(hl_output_check(check->save, err));
-    run r = {.check = check, .folder = -1, .log = -1};
+    run r = {.check = check,
+             .folder = -1,
+             .log = -1,
+             .supervisor = {.on_note = pass_on_note, .context = &r}};
     hl_status status = hl_scratch_make(r.scratch, err);
     if (status == HL_OK)
         status = check_in_scratch(&r, races, err);
@@ -226,6 +197,6 @@ hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_
     if (r.folder >= 0)
         close(r.folder);
     hl_scratch_remove(r.scratch);
-    *wait_status = r.wait_status;
+    *wait_status = r.supervisor.wait_status;
     return status;
 }

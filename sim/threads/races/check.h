@@ -2,17 +2,8 @@
 #ifndef HL_SIM_THREADS_RACES_CHECK_H
 #define HL_SIM_THREADS_RACES_CHECK_H
 
+#include "sim/threads/races/launch.h"
 #include "sim/threads/races/races.h"
-
-typedef struct hl_race_check {
-    const char *tool;           /* "helgrind" or "drd" */
-    const char *const *command; /* these three end in NULL, and the next two may be NULL */
-    const char *const *suppressions;
-    const char *const *valgrind_options;
-    const char *save;      /* NULL, or where to keep the XML: NAME.xml, NAME.1.xml, ... */
-    bool output_to_stderr; /* the program's standard output */
-    void (*notify)(const char *message);
-} hl_race_check;
 
 /*
  * Reads every process's XML into `races`, which is still to be finished. Returns when the program

@@ -1,7 +1,6 @@
 /* Refuses what would give a wrong answer, then builds Valgrind's command line. */
 #include "sim/threads/races/launch.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,45 +86,33 @@ static hl_status build_command(words *line, const hl_race_check *check, const ch
     return built ? HL_OK : hl_fail_memory(err);
 }
 
-int hl_races_open_annotations(const char *program)
+/* Whether the program can have our annotations. Without them, more races are doubtful. */
+static bool find_annotations(hl_supervisor *supervisor, const char *program, char path[PATH_MAX])
 {
-    char path[PATH_MAX];
-    hl_error ignored; /* without it, more races are doubtful */
-    if (hl_locate_program(program, path, &ignored) != HL_OK || hl_program_is_32_bit(path) ||
-        hl_locate_resource("races/" HL_RACE_ANNOTATIONS, path, &ignored) != HL_OK)
-        return -1;
-    return open(path, O_RDONLY | O_CLOEXEC);
+    hl_error ignored;
+    return !hl_program_is_32_bit(program) &&
+           hl_locate_resource("races/" HL_RACE_ANNOTATIONS, path, &ignored) == HL_OK &&
+           hl_supervisor_alias(supervisor, path, &ignored) == HL_OK;
 }
 
-/* By our descriptor for it, since the loader splits LD_PRELOAD at spaces and colons. */
-static bool preload(int library)
+static hl_status start(hl_supervisor *supervisor, const words *line, const hl_race_check *check,
+                       const char *program, hl_error *err)
 {
-    const char *others = getenv("LD_PRELOAD");
-    char *list = hl_text_format("/proc/%d/fd/%d%s%s", getppid(), library, others ? ":" : "",
-                                others ? others : "");
-    bool done = list && setenv("LD_PRELOAD", list, true) == 0;
-    free(list);
-    return done;
+    HL_TRY(hl_locate_tool("valgrind", "valgrind", NULL, err));
+    char library[PATH_MAX];
+    const char *preload = find_annotations(supervisor, program, library) ? library : NULL;
+    hl_spawn_request valgrind = {
+        .argv = (const char *const *)line->items,
+        .env = (hl_env_change[]){{"LD_PRELOAD", preload, .prepend = true}, {0}},
+        .streams =
+            check->output_to_stderr ? (int[]){HL_INHERITED, STDERR_FILENO, HL_INHERITED} : NULL,
+        .exit_127 = true,
+    };
+    return hl_supervisor_start(supervisor, valgrind, "Valgrind", err);
 }
 
-static hl_status spawn(const words *line, const hl_race_check *check, const hl_inheritance *before,
-                       int annotations, pid_t *pid, hl_error *err)
-{
-    char valgrind[PATH_MAX];
-    HL_TRY(hl_locate_tool("valgrind", "valgrind", valgrind, err));
-    *pid = fork();
-    if (*pid != 0)
-        return *pid > 0 ? HL_OK : hl_fail_errno(err, "cannot start Valgrind");
-    if ((!check->output_to_stderr || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) &&
-        (annotations < 0 || preload(annotations)) &&
-        sigaction(SIGCHLD, &before->on_child, NULL) == 0 &&
-        sigprocmask(SIG_SETMASK, &before->mask, NULL) == 0)
-        execv(valgrind, line->items);
-    _exit(127);
-}
-
-hl_status hl_races_launch(const hl_race_check *check, const char *folder,
-                          const hl_inheritance *before, int annotations, pid_t *pid, hl_error *err)
+hl_status hl_races_launch(hl_supervisor *supervisor, const hl_race_check *check, const char *folder,
+                          hl_error *err)
 {
     char program[PATH_MAX];
     HL_TRY(hl_locate_program(check->command[0], program, err));
@@ -137,7 +124,7 @@ hl_status hl_races_launch(const hl_race_check *check, const char *folder,
     words line = {0};
     hl_status status = build_command(&line, check, folder, err);
     if (status == HL_OK)
-        status = spawn(&line, check, before, annotations, pid, err);
+        status = start(supervisor, &line, check, program, err);
     for (size_t i = 0; i < line.count; i++)
         free(line.items[i]);
     free(line.items);
