@@ -15,7 +15,7 @@ enum {
 
 typedef struct hl_input hl_input;
 
-/* "-" is standard input. */
+/* Opens a file, or standard input for "-". The caller closes it. On failure *out is NULL. */
 hl_status hl_input_open(hl_input **out, const char *path, hl_error *err);
 
 /*
@@ -28,16 +28,22 @@ hl_status hl_input_peek(hl_input *input, size_t wanted, const uint8_t **bytes, s
 /* Takes bytes that were peeked at. */
 void hl_input_skip(hl_input *input, size_t size);
 
-/* Call it before the first line. If a byte-order mark says UTF-16, all later reads give UTF-8. */
+/*
+ * Call it before the first line. If a byte-order mark names an encoding, such as UTF-16, all later
+ * reads give UTF-8. Other text stays as it is.
+ */
 hl_status hl_input_expect_text(hl_input *input, hl_error *err);
 
 /*
- * Takes a line, without its ending (LF, CRLF or CR) or a byte-order mark. The caller may change it.
- * HL_END follows the last.
+ * Takes a line, without its ending (LF, CRLF or CR) or a byte-order mark. The caller may change it,
+ * and it stays valid until the next peek or line. HL_END follows the last.
  */
 hl_status hl_input_line(hl_input *input, char **line, hl_error *err);
 
-/* The length of the byte-order mark that opens this UTF-8 text, or 0. */
+/*
+ * The length of the byte-order mark that opens this UTF-8 line, or 0. Files that were joined have
+ * one in the middle.
+ */
 static inline size_t hl_input_mark_length(const char *text)
 {
     return text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? 3 : 0;

@@ -43,6 +43,12 @@ rows() {
     done
 }
 
+@test "a second gzip member with a damaged header is not taken for the end" {
+    rows 10 | gzip >one
+    { cat one && printf X && tail -c +2 one; } >two
+    assert_refuses 1 "damaged" import two -o out.hlt
+}
+
 @test "dump and import keep gaps, threads and the reason why a trace is incomplete" {
     for reason in "the program was killed by SIGSEGV" "the recording was interrupted" \
         "the imported input was incomplete"; do
