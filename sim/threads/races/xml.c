@@ -1,15 +1,18 @@
 /*
  * Valgrind's XML is not always well formed. It copies the bytes of file names whatever their
- * encoding, so they are parsed as Latin-1, in which any byte is a character, and turned back. And
- * it does not escape the names of threads, so each line is mended before expat sees it.
+ * encoding, and we need those same bytes to open a source file or to name it in a suppression. Nor
+ * does it escape the names of threads, so that is done before expat sees each line.
  */
 #include "sim/threads/races/xml.h"
 
 #include <expat.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicode/ucnv.h>
 
 #include "common/text.h"
+
+#define ANY_BYTES "ISO-8859-1" /* the encoding in which every byte is a character */
 
 enum {
     MAX_DEPTH = 16, /* deeper elements are passed over; the protocol needs 6 */
@@ -113,13 +116,9 @@ static void on_text(void *context, const char *text, int length)
         stop(r, hl_fail_memory(r->err));
         return;
     }
-    for (int i = 0; i < length; i++) {
-        unsigned byte = (unsigned char)text[i];
-        if ((byte == 0xc2 || byte == 0xc3) && i + 1 < length)
-            byte = (byte & 3) << 6 | ((unsigned char)text[++i] & 0x3f);
-        node->text.items[node->text.count++] = (char)byte;
-    }
-    node->text.items[node->text.count] = '\0';
+    UErrorCode status = U_ZERO_ERROR; /* cannot fail: the text only shrinks */
+    node->text.count += (size_t)ucnv_convert(
+        ANY_BYTES, "UTF-8", node->text.items + node->text.count, length + 1, text, length, &status);
 }
 
 /* Valgrind writes none, and one can define entities without end. */
@@ -146,7 +145,7 @@ static bool feed(reading *r, const char *text, size_t length)
     return XML_Parse(r->parser, text, (int)length, false) == XML_STATUS_OK;
 }
 
-static bool feed_mended(reading *r, const char *line)
+static bool feed_escaped(reading *r, const char *line)
 {
     static const char opening[] = "<threadname>";
     const char *name = strstr(line, opening);
@@ -165,7 +164,7 @@ static hl_status parse(reading *r, FILE *stream, hl_error *flaw)
     char piece[PIECE_SIZE];
     bool fed = true;
     while (fed && read_piece(stream, piece))
-        fed = feed_mended(r, piece);
+        fed = feed_escaped(r, piece);
     if (ferror(stream))
         return hl_fail_errno(r->err, "cannot read");
     bool whole = fed && XML_Parse(r->parser, "", 0, true) == XML_STATUS_OK;
@@ -181,7 +180,7 @@ static hl_status parse(reading *r, FILE *stream, hl_error *flaw)
 hl_status hl_xml_read(FILE *stream, hl_xml_taker *take, void *taker, hl_error *flaw, hl_error *err)
 {
     *flaw->message = '\0';
-    reading r = {XML_ParserCreate("ISO-8859-1"), take, taker, .err = err};
+    reading r = {XML_ParserCreate(ANY_BYTES), take, taker, .err = err};
     if (!r.parser)
         return hl_fail_memory(err);
     XML_SetUserData(r.parser, &r);

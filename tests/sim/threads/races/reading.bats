@@ -47,6 +47,8 @@ DRD=$BATS_TEST_DIRNAME/drd.xml
         races --from damaged.xml
     LC_ALL=C sed $'s/<fn>g</<fn>\xc3\xa9\xff\x01</' "$HELGRIND" >odd.xml
     assert_json '[.complete, .races[0].accesses[0].function]' '[true,"é�?"]' races --from odd.xml
+    LC_ALL=C sed $'s/<file>/<file>\xe9/' "$HELGRIND" >latin.xml
+    hotloop races --from latin.xml --print-suppressions | LC_ALL=C grep -q $'^   src:\xe9'
 }
 
 @test "other files are refused in one line" {
