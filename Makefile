@@ -15,7 +15,7 @@ BUILD := build
 # What the program needs at run time; common/locate.c finds it relative to the executable.
 HOME_DIR := $(BUILD)/lib/hotloop
 
-LIBRARIES := libzstd libxxhash libdw libelf libmd libarchive zlib jansson inih sqlite3 otf2 libmicrohttpd \
+LIBRARIES := libzstd libxxhash libdw libelf libmd libarchive zlib jansson sqlite3 otf2 libmicrohttpd \
              icu-uc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings

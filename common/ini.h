@@ -7,7 +7,7 @@
 
 #include "common/error.h"
 
-/* Both may change the texts that they are given. */
+/* What to call for each line. The texts are valid during the call, which may change them. */
 typedef struct hl_ini_taker {
     hl_status (*section)(void *context, char *heading, hl_error *err);
     hl_status (*key)(void *context, const char *name, char *value, int line, hl_error *err);
@@ -20,8 +20,13 @@ typedef struct hl_ini_taker {
     hl_status (*more)(void *context, const char *text, hl_error *err);
 } hl_ini_taker;
 
-/* Both put "<name>:<line>: " in front of any error. */
+/*
+ * Reads UTF-8 text of up to 1 MiB, and stops at the first error, which gets "<name>:<line>: " in
+ * front. The caller closes the stream.
+ */
 hl_status hl_ini_read(FILE *stream, const char *name, const hl_ini_taker *taker, hl_error *err);
+
+/* The same for the file at a path. */
 hl_status hl_ini_load(const char *path, const hl_ini_taker *taker, hl_error *err);
 
 #endif

@@ -16,7 +16,7 @@ bool hl_text_count(const char *text, uint64_t *out);
 /* A time, such as 1.5s, 200ms, 30us or 7ns, to the nearest nanosecond. With no unit, seconds. */
 bool hl_text_nanoseconds(const char *text, uint64_t *out);
 
-/* False if the text is NULL. */
+/* Whether the text begins with `start`. False if the text is NULL. */
 bool hl_text_starts(const char *text, const char *start);
 
 /* Cuts white space off the end, in place, and returns what follows any at the start. */
@@ -43,6 +43,7 @@ typedef struct hl_suggestion {
     unsigned distance;
 } hl_suggestion;
 
+/* Keeps the candidate, without copying it, if it is close and nearer than any before it. */
 void hl_suggestion_offer(hl_suggestion *suggestion, const char *candidate);
 
 /* HL_MISUSE, with "unknown <what> 'word'; did you mean 'nearest'?". */
