@@ -1,23 +1,28 @@
-// Marks the first path after each Period, and follows that mark round the table's ring. A marked
-// path halves the counters before it is tried, just as if it had overflowed one, and loses its mark.
+// Starts a halving of all counters after every Period paths. It has no handshake, and runs in step
+// with hl_table's pipeline.
+//
+// The first path after each period carries a flag, `due`, through the stages. In the update stage
+// the flag starts a halving, just as an overflow would, and is cleared. The path is then counted in
+// the replay.
 module hl_ageing #(
   parameter int Period = 1000  // 1 or more
 ) (
   input  logic clk_i,
   input  logic rst_ni,
-  input  logic taken_i,
-  input  logic running_i,
-  input  logic sweeping_i,
-  input  logic stale_i,
-  output logic match_due_o,  // the path in the match stage is marked
-  output logic ages_o,       // the path in the update stage is: the counters halve now
-  output logic aged_o        // that is the reason for the sweep under way
+  input  logic taken_i,      // a path enters the table
+  input  logic running_i,    // the table is neither sweeping nor replaying
+  input  logic sweeping_i,   // it is sweeping, so the stages stand still
+  input  logic stale_i,      // the path in the update stage must wait for its replay
+  output logic match_due_o,  // the path in the match stage has the flag
+  output logic ages_o,       // the path in the update stage has it: halve the counters now
+  output logic aged_o        // the sweep under way was started by ages_o
 );
   localparam int Bits = $clog2(Period) + 1;
 
-  // Paths to come before the next mark, less one. Its sign saves a comparison.
-  logic [Bits-1:0] left_q;
-  logic due, update_due_q, done_due_q;
+  logic [Bits-1:0] left_q;        // paths before the next flag, less one; its sign is `due`
+  logic            due;           // the next path to enter gets the flag
+  logic            update_due_q;  // the path in the update stage has the flag
+  logic            done_due_q;    // the path in the done stage still has it
 
   assign due    = left_q[Bits-1];
   assign ages_o = update_due_q && !stale_i;

@@ -1,5 +1,6 @@
 // The detector, ready to sit beside a processor: an adapter for its trace port, and registers on
-// its bus. One clock; never stalls the processor.
+// its bus. It has one clock. The trace port has no ready signal, so the processor is never stalled.
+// An access takes 3 cycles on Wishbone and 4 on AXI4-Lite, and longer for a count or SELECT.
 //
 //   RVFI, E-Trace   --> adapter --> hl_range --> hl_detector
 //   or branches                        ^           ^   |
@@ -8,6 +9,9 @@
 //
 // Adapter and Bus each choose one group of ports. The other groups' inputs are ignored, and their
 // outputs are 0. docs/block.md describes ports, parameters and registers.
+//
+// `hotloop handoff` reads the lists below. A comment on a line of its own names a group of ports,
+// and a parameter's comment goes into the datasheet.
 module hl_block #(
   parameter int          Adapter       = hl_block_pkg::AdapterRvfi,
   parameter int          Bus           = hl_block_pkg::BusAxiLite,
@@ -38,7 +42,7 @@ module hl_block #(
   input  logic                  clk_i,
   input  logic                  rst_ni,   // synchronous; hold for 3 cycles
   input  logic                  flush_i,  // a thread switch; 0 if there are none
-  output logic                  irq_o,
+  output logic                  irq_o,    // high while HOT and INTERRUPT are both set
 
   // AdapterRvfi
   input  logic                  rvfi_valid_i,
@@ -97,7 +101,7 @@ module hl_block #(
   localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
   localparam int HeadBits = KeyBits > AddressBits ? KeyBits : AddressBits;
 
-  logic unused_ports;
+  logic unused_ports;  // the groups that Adapter and Bus do not choose
   assign unused_ports = ^{
     rvfi_valid_i, rvfi_insn_i, rvfi_trap_i, rvfi_intr_i, rvfi_pc_rdata_i, rvfi_pc_wdata_i,
     etrace_itype_i, etrace_iaddr_i, etrace_iretire_i, etrace_ilastsize_i, branch_valid_i,
@@ -107,36 +111,45 @@ module hl_block #(
   };
 
   // ---- The adapter
-  logic lost, valid;
-  logic [3:0] kind;
-  logic [PcBits-1:0] pc, next;
-  logic [31:0] insns;
+  hl_pkg::branch_t branch;         // what the processor retired
+  logic            branch_lost;    // the adapter lost a branch, so the open path would be wrong
+  logic            unused_branch;  // the address bits from PcBits up
+
+  assign unused_branch = ^branch;
 
   if (Adapter == hl_block_pkg::AdapterRvfi) begin : g_rvfi
     hl_rvfi #(
       .PcBits(PcBits), .ReturnBits(ReturnBits), .Zcm(Zcm), .TrapReturn(TrapReturn)
     ) u_adapter (
       .clk_i, .rst_ni, .rvfi_valid_i, .rvfi_insn_i, .rvfi_trap_i, .rvfi_intr_i, .rvfi_pc_rdata_i,
-      .rvfi_pc_wdata_i, .flush_o(lost), .valid_o(valid), .kind_o(kind), .pc_o(pc), .next_o(next),
-      .insns_o(insns)
+      .rvfi_pc_wdata_i, .flush_o(branch_lost), .branch_o(branch)
     );
   end else if (Adapter == hl_block_pkg::AdapterEtrace) begin : g_etrace
     hl_etrace #(.PcBits(PcBits), .RetireBits(RetireBits)) u_adapter (
       .clk_i, .rst_ni, .itype_i(etrace_itype_i), .iaddr_i(etrace_iaddr_i),
-      .iretire_i(etrace_iretire_i), .ilastsize_i(etrace_ilastsize_i), .flush_o(lost),
-      .valid_o(valid), .kind_o(kind), .pc_o(pc), .next_o(next), .insns_o(insns)
+      .iretire_i(etrace_iretire_i), .ilastsize_i(etrace_ilastsize_i), .flush_o(branch_lost),
+      .branch_o(branch)
     );
   end else if (Adapter == hl_block_pkg::AdapterNone) begin : g_none
-    assign {lost, valid, kind} = {1'b0, branch_valid_i, branch_kind_i};
-    assign {pc, next, insns}   = {branch_pc_i, branch_next_i, branch_insns_i};
+    assign branch_lost = 1'b0;
+    assign branch.valid = branch_valid_i;
+    assign branch.kind  = branch_kind_i;
+    assign branch.insns = branch_insns_i;
+    assign branch.pc    = 64'(branch_pc_i);
+    assign branch.next  = 64'(branch_next_i);
   end else begin : g_bad_adapter
     $error("unknown Adapter");
   end
 
   // ---- The bus
-  logic start, write, whole, done, error;
-  logic [5:0] word;
-  logic [31:0] write_data, read_data;
+  logic        start;      // a pulse: an access begins
+  logic        write;      // it is a write
+  logic        all_bytes;  // it writes all four bytes
+  logic        done;       // a pulse: it has ended
+  logic        error;      // it was refused
+  logic [5:0]  word;       // its address, in 32-bit words
+  logic [31:0] write_data;
+  logic [31:0] read_data;
 
   if (Bus == hl_block_pkg::BusAxiLite) begin : g_axi_lite
     hl_axi_lite u_bus (
@@ -147,7 +160,7 @@ module hl_block #(
       .bresp_o(axi_bresp_o), .arvalid_i(axi_arvalid_i), .arready_o(axi_arready_o),
       .araddr_i(axi_araddr_i[7:2]), .rvalid_o(axi_rvalid_o), .rready_i(axi_rready_i),
       .rdata_o(axi_rdata_o), .rresp_o(axi_rresp_o),
-      .start_o(start), .write_o(write), .word_o(word), .data_o(write_data), .whole_o(whole),
+      .start_o(start), .write_o(write), .word_o(word), .data_o(write_data), .all_bytes_o(all_bytes),
       .done_i(done), .error_i(error), .data_i(read_data)
     );
     assign {wb_ack_o, wb_err_o, wb_stall_o, wb_dat_o} = '0;
@@ -156,7 +169,7 @@ module hl_block #(
       .clk_i, .rst_ni,
       .cyc_i(wb_cyc_i), .stb_i(wb_stb_i), .we_i(wb_we_i), .adr_i(wb_adr_i[7:2]), .dat_i(wb_dat_i),
       .sel_i(wb_sel_i), .ack_o(wb_ack_o), .err_o(wb_err_o), .stall_o(wb_stall_o), .dat_o(wb_dat_o),
-      .start_o(start), .write_o(write), .word_o(word), .data_o(write_data), .whole_o(whole),
+      .start_o(start), .write_o(write), .word_o(word), .data_o(write_data), .all_bytes_o(all_bytes),
       .done_i(done), .error_i(error), .data_i(read_data)
     );
     assign {axi_awready_o, axi_wready_o, axi_bvalid_o, axi_bresp_o} = '0;
@@ -166,7 +179,7 @@ module hl_block #(
   end
 
   // ---- The registers
-  logic [31:0] parameter_value;
+  logic [31:0] parameter_value;  // of the parameter whose register is at `word`, or 0
 
   always_comb begin
     case (word)
@@ -193,37 +206,51 @@ module hl_block #(
     endcase
   end
 
-  logic watching, ranged, passes, taken, taken_q, clear, clearing, idle, hot, formed, dropped;
-  logic read_valid, read_ready, entry_valid, entry_folded;
-  logic [PcBits-1:0] first, last;
-  logic [5:0] threshold;
-  logic [SetBits-1:0] read_set;
-  logic [WayBits-1:0] read_way;
-  logic [HeadBits-1:0] entry_head;
+  logic                     watching;      // the block is enabled and not frozen
+  logic                     range_on;      // the range filter applies
+  logic                     passes;        // the range filter lets this branch through
+  logic                     accepted;      // a branch goes to the detector
+  logic                     accepted_q;    // one went in the previous cycle: count it
+  logic                     clear;         // a pulse: empty the detector
+  logic                     clearing;      // the detector is emptying itself
+  logic                     idle;          // every branch so far has had its effect
+  logic                     hot;           // a pulse: an estimate has crossed the threshold
+  logic                     formed;        // a pulse for each path finished
+  logic                     dropped;       // a pulse for each path lost
+  logic                     read_valid;    // SELECT asks the table for an entry
+  logic                     read_ready;    // the table takes that request
+  logic                     entry_valid;   // the entry_* signals and scale hold the answer
+  logic                     entry_folded;  // the entry's signature is a CRC
+  logic [PcBits-1:0]        first;         // the lowest address in the range
+  logic [PcBits-1:0]        last;          // the highest
+  logic [5:0]               threshold;     // log2 of the estimate that sets HOT
+  logic [SetBits-1:0]       read_set;
+  logic [WayBits-1:0]       read_way;
+  logic [HeadBits-1:0]      entry_head;
   logic [SignatureBits-1:0] entry_signature;
-  logic [CounterBits-1:0] entry_count;
-  logic [4:0] scale;
+  logic [CounterBits-1:0]   entry_count;
+  logic [4:0]               scale;         // an estimate is entry_count << scale
 
   hl_registers #(.PcBits(PcBits), .Sets(Sets), .Ways(Ways)) u_registers (
     .clk_i, .rst_ni, .start_i(start), .write_i(write), .word_i(word), .data_i(write_data),
-    .whole_i(whole), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
-    .parameter_i(parameter_value), .ranged_o(ranged), .first_o(first), .last_o(last),
+    .all_bytes_i(all_bytes), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
+    .parameter_i(parameter_value), .range_on_o(range_on), .first_o(first), .last_o(last),
     .watching_o(watching), .clear_o(clear), .threshold_o(threshold), .idle_i(idle && !clearing),
-    .hot_i(hot), .branch_i(taken_q), .path_i(formed), .drop_i(dropped),
+    .hot_i(hot), .branch_i(accepted_q), .path_i(formed), .drop_i(dropped),
     .read_valid_o(read_valid), .read_ready_i(read_ready), .read_set_o(read_set),
     .read_way_o(read_way), .entry_valid_i(entry_valid), .entry_head_i(64'(entry_head)),
     .entry_signature_i(64'(entry_signature)), .entry_folded_i(entry_folded),
     .entry_count_i(64'(entry_count)), .scale_i(scale)
   );
 
-  // ---- The detector. While it is not watching it forgets its place, so no path spans the gap.
+  // ---- The detector. It is flushed while the block is not watching, so no path spans the gap.
   hl_range #(.PcBits(PcBits)) u_range (
-    .ranged_i(ranged), .first_i(first), .last_i(last), .kind_i(kind), .pc_i(pc), .passes_o(passes)
+    .range_on_i(range_on), .first_i(first), .last_i(last), .branch_i(branch), .passes_o(passes)
   );
 
-  assign taken = valid && watching && passes;
+  assign accepted = branch.valid && watching && passes;
 
-  always_ff @(posedge clk_i) taken_q <= taken && !clear;
+  always_ff @(posedge clk_i) accepted_q <= accepted && !clear;
 
   hl_detector #(
     .PcBits(PcBits), .Entries(Entries), .Ways(Ways), .Policy(Policy), .Hash(Hash), .Weight(Weight),
@@ -232,9 +259,11 @@ module hl_block #(
     .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),
     .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles)
   ) u_detector (
-    .clk_i, .rst_ni, .flush_i(flush_i || lost || !watching), .clear_i(clear), .clearing_o(clearing),
-    .branch_valid_i(taken), .branch_kind_i(kind), .branch_pc_i(pc), .branch_next_i(next),
-    .branch_insns_i(insns), .read_valid_i(read_valid), .read_ready_o(read_ready),
+    .clk_i, .rst_ni, .flush_i(flush_i || branch_lost || !watching), .clear_i(clear),
+    .clearing_o(clearing),
+    .branch_valid_i(accepted), .branch_kind_i(branch.kind), .branch_insns_i(branch.insns),
+    .branch_pc_i(PcBits'(branch.pc)), .branch_next_i(PcBits'(branch.next)),
+    .read_valid_i(read_valid), .read_ready_o(read_ready),
     .read_set_i(read_set), .read_way_i(read_way), .entry_valid_o(entry_valid),
     .entry_head_o(entry_head), .entry_signature_o(entry_signature), .entry_folded_o(entry_folded),
     .entry_count_o(entry_count), .scale_o(scale), .threshold_i(threshold), .hot_o(hot),

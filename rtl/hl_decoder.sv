@@ -1,51 +1,68 @@
-// Works out all that a branch means without knowing the open path, which keeps that work out of
-// the former's one-cycle loop. Latency 1 cycle; takes a branch in every cycle.
+// Works out what a branch does to a path, as far as that does not depend on the open path. This
+// keeps the address comparison and the target's hash out of the former's one-cycle loop.
+// Latency 1 cycle; takes a branch in every cycle, with no handshake.
 module hl_decoder #(
   parameter int PcBits        = 32,
   parameter int SignatureBits = 16
 ) (
   input  logic                     clk_i,
-  input  logic                     valid_i,
-  input  logic [3:0]               kind_i,
-  input  logic [PcBits-1:0]        pc_i,
-  input  logic [PcBits-1:0]        next_i,
-  // These four are low when there is no branch.
-  output logic                     marks_o,     // it shifts the signature and adds mark_o
-  output logic                     latches_o,   // it is a back edge
-  output logic                     suspends_o,  // it is a call or a trap
-  output logic                     resumes_o,   // it is a return from either
-  output logic                     trap_o,      // which of the two
-  output logic                     indirect_o,
-  output logic [SignatureBits-1:0] mark_o
+  input  logic                     rst_ni,  // while low, branches are ignored
+  input  hl_pkg::branch_t          branch_i,
+  // The next four are low when there is no branch.
+  output logic                     shifts_o,    // a conditional branch or an indirect jump
+  output logic                     is_latch_o,  // a back edge: it ends a path and starts one
+  output logic                     suspends_o,  // a call or a trap
+  output logic                     resumes_o,   // a return from either
+  output logic                     trap_o,      // a trap or its return, not a call or its return
+  output logic                     indirect_o,  // an indirect jump
+  output logic [SignatureBits-1:0] outcome_o    // to XOR into the signature after it shifts
 );
-  // Each bit of an indirect jump's mark is the parity of a random half of its target. Adding the
-  // target as it is would let nearby targets cancel outcomes, and each other.
-  function automatic logic [64*SignatureBits-1:0] halves(input int count);
-    for (int i = 0; i < count; i++) halves[64*i+:64] = hl_pkg::random_constant(i);
+  // A conditional branch's outcome is 1 if it is taken. An indirect jump's is a hash of its target:
+  // each bit is the parity of a fixed random half of the target's bits. With the plain target,
+  // nearby targets would cancel each other, and the outcomes of conditional branches.
+  function automatic logic [64*SignatureBits-1:0] parity_masks(input int count);
+    for (int i = 0; i < count; i++) parity_masks[64*i+:64] = hl_pkg::random_constant(i);
   endfunction
-  localparam logic [64*SignatureBits-1:0] Halves = halves(SignatureBits);
+  localparam logic [64*SignatureBits-1:0] ParityMasks = parity_masks(SignatureBits);
 
-  logic taken, conditional, indirect, jumps, calls, traps, returns, trap_returns;
+  logic              valid;          // there is a branch, outside reset
+  logic [PcBits-1:0] pc;
+  logic [PcBits-1:0] next;
+  logic              unused_branch;  // insns, and the address bits from PcBits up
 
-  assign taken        = kind_i == hl_pkg::KindTaken;
-  assign conditional  = kind_i == hl_pkg::KindNotTaken || taken;
-  assign indirect     = kind_i == hl_pkg::KindIjump;
-  assign jumps        = kind_i == hl_pkg::KindJump || taken || indirect;
-  assign calls        = kind_i == hl_pkg::KindCall || kind_i == hl_pkg::KindIcall;
-  assign traps        = kind_i == hl_pkg::KindTrap;
-  assign returns      = kind_i == hl_pkg::KindRet;
-  assign trap_returns = kind_i == hl_pkg::KindTrapRet;
+  assign valid         = branch_i.valid && rst_ni;
+  assign pc            = PcBits'(branch_i.pc);
+  assign next          = PcBits'(branch_i.next);
+  assign unused_branch = ^branch_i;
+
+  logic taken;        // a conditional branch that is taken
+  logic conditional;  // a conditional branch, taken or not
+  logic indirect;     // an indirect jump
+  logic jumps;        // a jump or a taken branch, so it may be a back edge
+  logic calls;
+  logic traps;
+  logic returns;
+  logic trap_returns;
+
+  assign taken        = branch_i.kind == hl_pkg::KindTaken;
+  assign conditional  = branch_i.kind == hl_pkg::KindNotTaken || taken;
+  assign indirect     = branch_i.kind == hl_pkg::KindIjump;
+  assign jumps        = branch_i.kind == hl_pkg::KindJump || taken || indirect;
+  assign calls        = branch_i.kind == hl_pkg::KindCall || branch_i.kind == hl_pkg::KindIcall;
+  assign traps        = branch_i.kind == hl_pkg::KindTrap;
+  assign returns      = branch_i.kind == hl_pkg::KindRet;
+  assign trap_returns = branch_i.kind == hl_pkg::KindTrapRet;
 
   always_ff @(posedge clk_i) begin
-    marks_o    <= valid_i && (conditional || indirect);
-    latches_o  <= valid_i && jumps && next_i <= pc_i;
-    suspends_o <= valid_i && (calls || traps);
-    resumes_o  <= valid_i && (returns || trap_returns);
+    shifts_o   <= valid && (conditional || indirect);
+    is_latch_o <= valid && jumps && next <= pc;
+    suspends_o <= valid && (calls || traps);
+    resumes_o  <= valid && (returns || trap_returns);
     trap_o     <= traps || trap_returns;
     indirect_o <= indirect;
-    mark_o     <= SignatureBits'(taken);
+    outcome_o  <= SignatureBits'(taken);
     if (indirect) begin
-      for (int i = 0; i < SignatureBits; i++) mark_o[i] <= ^(next_i & Halves[64*i+:PcBits]);
+      for (int i = 0; i < SignatureBits; i++) outcome_o[i] <= ^(next & ParityMasks[64*i+:PcBits]);
     end
   end
 endmodule

@@ -1,9 +1,14 @@
 // The hot-path detector: watches a processor's retired branches and keeps the hottest paths through
-// its loops. Takes a branch in every cycle and never stalls the processor.
+// its loops.
 //
 //   branch --> hl_former --> (hl_shortener) --> (hl_filter) --> hl_queue --> hl_table <--> read-out
 //
-// Each parameter but PcBits is the configuration key of the same name. docs/rtl.md has the timing.
+// It takes a branch in every cycle and has no ready signal: if the table falls behind, the queue
+// drops paths. A path that need not wait is counted in the sixth cycle after the branch that ends
+// it, or the eighth with a filter.
+//
+// Each parameter but PcBits is the configuration key of the same name, which docs/detector.md
+// explains. docs/rtl.md describes the ports.
 module hl_detector #(
   parameter  int          PcBits        = 32,   // the processor's address width, up to 64
   parameter  int          Entries       = 256,  // Ways times a power of two
@@ -30,16 +35,16 @@ module hl_detector #(
   localparam int          HeadBits      = KeyBits > AddressBits ? KeyBits : AddressBits
 ) (
   input  logic                     clk_i,
-  input  logic                     rst_ni,   // hold for 3 cycles; the table then clears itself
-  input  logic                     flush_i,  // a thread switch, before any branch of this cycle
-  input  logic                     clear_i,  // a pulse: start again, as after reset
-  output logic                     clearing_o,
+  input  logic                     rst_ni,      // hold for 3 cycles; the table then clears itself
+  input  logic                     flush_i,     // a thread switch, before this cycle's branch
+  input  logic                     clear_i,     // a pulse: start again, as after reset
+  output logic                     clearing_o,  // the table or the filter is being emptied
 
-  input  logic                     branch_valid_i,
-  input  logic [3:0]               branch_kind_i,   // hl_pkg::Kind*
+  input  logic                     branch_valid_i,  // these five are the fields of hl_pkg::branch_t
+  input  logic [3:0]               branch_kind_i,
   input  logic [PcBits-1:0]        branch_pc_i,
   input  logic [PcBits-1:0]        branch_next_i,
-  input  logic [31:0]              branch_insns_i,  // since the previous branch, this one included
+  input  logic [31:0]              branch_insns_i,
 
   // A request is taken when valid and ready are both high. Its entry comes 2 cycles later.
   input  logic                     read_valid_i,
@@ -47,22 +52,24 @@ module hl_detector #(
   input  logic [SetBits-1:0]       read_set_i,
   input  logic [WayBits-1:0]       read_way_i,
   output logic                     entry_valid_o,
-  output logic [HeadBits-1:0]      entry_head_o,   // or a short key
+  output logic [HeadBits-1:0]      entry_head_o,    // or, with KeyBits, the short key
   output logic [SignatureBits-1:0] entry_signature_o,
-  output logic                     entry_folded_o,
-  output logic [CounterBits-1:0]   entry_count_o,  // 0 if the entry is free
-  output logic [4:0]               scale_o,        // an estimate is count << scale
+  output logic                     entry_folded_o,  // the signature is a CRC, not the outcomes
+  output logic [CounterBits-1:0]   entry_count_o,   // 0 if the entry is free
+  output logic [4:0]               scale_o,         // an estimate is count << scale
 
-  input  logic [5:0]               threshold_i,
-  output logic                     hot_o,      // a pulse: an estimate has reached 2^threshold_i
-  output logic                     formed_o,   // high for one cycle for each path finished
-  output logic                     dropped_o,  // high for one cycle for each path lost
-  output logic                     idle_o      // every branch so far has had its effect
+  input  logic [5:0]               threshold_i,  // log2 of the estimate that raises hot_o
+  output logic                     hot_o,        // a pulse: an estimate has reached 2^threshold_i
+  output logic                     formed_o,     // a pulse for each path finished
+  output logic                     dropped_o,    // a pulse for each path lost
+  output logic                     idle_o        // every branch so far has had its effect
 );
+  // A whole key is {folded, signature, head}. What follows the former keeps that or a short key.
   localparam int WholeBits = 1 + SignatureBits + AddressBits;
   localparam int KeptBits = KeyBits > 0 ? KeyBits : WholeBits;
   localparam int KeptHeadBits = KeyBits > 0 ? KeyBits : AddressBits;
-  localparam int WeightBits = Weight == hl_pkg::WeightCount ? 0 : CounterBits > 32 ? CounterBits : 32;
+  localparam int WeightBits = Weight == hl_pkg::WeightCount ? 0 :
+                              CounterBits > 32 ? CounterBits : 32;
   localparam int StepBits = WeightBits > 0 ? WeightBits : 1;
   localparam int FrontCycles = FilterEntries > 0 ? 4 : 2;  // from a branch to the queue
 
@@ -84,21 +91,31 @@ module hl_detector #(
     $error("unknown Weight");
   end
 
-  logic live;
-  assign live = rst_ni && !clear_i;
+  logic core_rst_n;  // low in reset, and while clear_i is high
+  assign core_rst_n = rst_ni && !clear_i;
+
+  // ---- The branch
+  hl_pkg::branch_t branch;
+
+  assign branch.valid = branch_valid_i;
+  assign branch.kind  = branch_kind_i;
+  assign branch.insns = branch_insns_i;
+  assign branch.pc    = 64'(branch_pc_i);
+  assign branch.next  = 64'(branch_next_i);
 
   // ---- Paths
-  logic [WeightBits+WholeBits-1:0] formed;
-  logic [KeptBits-1:0] formed_key, entry_key;
-  logic [StepBits-1:0] formed_weight;
+  logic [WeightBits+WholeBits-1:0] formed;         // the path just finished: {weight, whole key}
+  logic [KeptBits-1:0]             formed_key;     // its key as it is stored: whole or short
+  logic [KeptBits-1:0]             entry_key;      // the key of the entry that was read
+  logic [StepBits-1:0]             formed_weight;  // what the finished path adds to a counter
 
   hl_former #(
     .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .WeightBits(WeightBits), .ClosedOnly(ClosedOnly), .StackDepth(StackDepth),
     .ReturnBits(ReturnBits)
   ) u_former (
-    .clk_i, .rst_ni(live), .flush_i, .branch_valid_i, .branch_kind_i, .branch_pc_i, .branch_next_i,
-    .branch_insns_i, .path_valid_o(formed_o), .path_o(formed)
+    .clk_i, .rst_ni(core_rst_n), .flush_i, .branch_i(branch),
+    .path_valid_o(formed_o), .path_o(formed)
   );
 
   assign formed_weight = WeightBits > 0 ? formed[WeightBits+WholeBits-1-:StepBits] : StepBits'(1);
@@ -115,17 +132,19 @@ module hl_detector #(
     assign {entry_folded_o, entry_signature_o, entry_head_o} = entry_key;
   end
 
-  // ---- Those that pass the filter
-  logic passed_valid, filter_dropped, filter_clearing;
+  // ---- The filter, if there is one
+  logic                passed_valid;     // a path goes to the queue
+  logic                filter_dropped;   // a path came while the filter was clearing
+  logic                filter_clearing;  // the filter is still emptying itself
   logic [KeptBits-1:0] passed_key;
-  logic [StepBits-1:0] passed_weight;
+  logic [StepBits-1:0] passed_weight;    // with a filter, in units of 2^FilterBits
 
   if (FilterEntries > 0) begin : g_filter
     hl_filter #(
       .Entries(FilterEntries), .KeyBits(KeptBits), .HeadBits(KeptHeadBits),
       .CounterBits(FilterBits), .StepBits(StepBits)
     ) u_filter (
-      .clk_i, .rst_ni(live), .in_valid_i(formed_o), .in_key_i(formed_key),
+      .clk_i, .rst_ni(core_rst_n), .in_valid_i(formed_o), .in_key_i(formed_key),
       .in_weight_i(formed_weight), .out_valid_o(passed_valid), .out_key_o(passed_key),
       .out_weight_o(passed_weight), .dropped_o(filter_dropped), .clearing_o(filter_clearing)
     );
@@ -135,11 +154,16 @@ module hl_detector #(
   end
 
   // ---- Queue and table. A weight that is always 1 is not stored.
-  logic queued_valid, queue_dropped, queue_empty, table_ready, table_clearing, table_idle;
-  logic [WeightBits+KeptBits-1:0] queued;
+  logic                           queued_valid;    // the queue offers a path to the table
+  logic                           queue_dropped;   // a path found the queue full
+  logic                           queue_empty;
+  logic                           table_ready;     // the table can take that path in this cycle
+  logic                           table_clearing;  // the table is still emptying itself
+  logic                           table_idle;      // the table has no work under way
+  logic [WeightBits+KeptBits-1:0] queued;          // the oldest waiting path: {weight, key}
 
   hl_queue #(.Width(WeightBits + KeptBits), .Depth(QueueDepth)) u_queue (
-    .clk_i, .rst_ni(live), .in_valid_i(passed_valid),
+    .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid),
     .in_data_i((WeightBits + KeptBits)'({passed_weight, passed_key})), .dropped_o(queue_dropped),
     .out_valid_o(queued_valid), .out_ready_i(table_ready), .out_data_o(queued),
     .empty_o(queue_empty)
@@ -151,7 +175,7 @@ module hl_detector #(
     .UnitBits(FilterEntries > 0 ? FilterBits : 0), .Ageing(Ageing), .UpdateCycles(UpdateCycles),
     .Seed(Seed)
   ) u_table (
-    .clk_i, .rst_ni(live),
+    .clk_i, .rst_ni(core_rst_n),
     .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeptBits-1:0]),
     .path_weight_i(StepBits'({1'b1, queued} >> KeptBits)),
     .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o,
@@ -160,11 +184,14 @@ module hl_detector #(
   );
 
   // ---- Status
-  logic [FrontCycles-2:0] recent_q;  // a branch came in each of the last few cycles
+  logic [FrontCycles-2:0] recent_q;  // bit i: a branch came i + 1 cycles ago
 
-  always_ff @(posedge clk_i) recent_q <= live ? (FrontCycles - 1)'({recent_q, branch_valid_i}) : '0;
+  always_ff @(posedge clk_i) begin
+    recent_q <= core_rst_n ? (FrontCycles - 1)'({recent_q, branch.valid}) : '0;
+  end
 
   assign dropped_o  = queue_dropped || filter_dropped;
   assign clearing_o = table_clearing || filter_clearing;
-  assign idle_o     = recent_q == '0 && !passed_valid && queue_empty && table_idle && !filter_clearing;
+  assign idle_o     = recent_q == '0 && !passed_valid && queue_empty && table_idle &&
+                      !filter_clearing;
 endmodule

@@ -1,7 +1,14 @@
-// The first level of a two-level detector: a direct-mapped table of narrow counters. A path passes
-// only as the carry out of its counter. A miss takes the slot over, count and all, but stops at the
-// top. Latency 2 cycles; takes a path in every cycle, except that it drops those that come in the
-// Entries cycles after reset, while it clears itself.
+// The first level of a two-level detector: a direct-mapped table of narrow counters, which passes
+// on only the paths that recur. Latency 2 cycles. It takes a path in every cycle, with no
+// handshake, but drops those that come in the Entries cycles after reset, while it clears itself.
+//
+// A path adds its weight to its slot's counter, and passes when that overflows. A path that misses
+// takes the slot over and keeps its count, but saturates the counter where it would overflow. With
+// 2-bit counters, and paths A and B in one slot:
+//
+//   path     A  A  A  B  B  A
+//   count    1  2  3  3  0  1
+//   passes               B
 module hl_filter #(
   parameter int Entries     = 16,  // a power of two
   parameter int KeyBits     = 41,
@@ -14,11 +21,11 @@ module hl_filter #(
   input  logic                in_valid_i,
   input  logic [KeyBits-1:0]  in_key_i,
   input  logic [StepBits-1:0] in_weight_i,
-  output logic                out_valid_o,
+  output logic                out_valid_o,   // a path has passed
   output logic [KeyBits-1:0]  out_key_o,
   output logic [StepBits-1:0] out_weight_o,  // in units of 2^CounterBits
   output logic                dropped_o,     // the path of the previous cycle was lost
-  output logic                clearing_o
+  output logic                clearing_o     // the slots are being emptied after reset
 );
   localparam int IndexBits = $clog2(Entries);
   localparam int SlotBits = IndexBits > 0 ? IndexBits : 1;
@@ -26,10 +33,11 @@ module hl_filter #(
   localparam int SumBits = StepBits + CounterBits;
 
   // ---- Look up. While clearing, slot_q counts through the slots instead.
-  logic                valid_q;
-  logic [SlotBits-1:0] slot, slot_q;
-  logic [KeyBits-1:0]  key_q;
-  logic [StepBits-1:0] weight_q;
+  logic                valid_q;   // the update stage holds a path
+  logic [SlotBits-1:0] slot;      // the slot of the path at the input
+  logic [SlotBits-1:0] slot_q;    // the slot of the path in the update stage
+  logic [KeyBits-1:0]  key_q;     // that path's key
+  logic [StepBits-1:0] weight_q;  // and its weight
 
   hl_placement #(
     .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(hl_pkg::HashXor)
@@ -46,12 +54,15 @@ module hl_filter #(
   end
 
   // ---- Update
-  logic                   hit, carries;
-  logic [TagBits-1:0]     tag, stored_tag;
-  logic [CounterBits-1:0] count, stored_count;
-  logic [SumBits-1:0]     sum;
+  logic                   hit;           // the slot holds this path
+  logic                   carries;       // the sum overflows the counter
+  logic [TagBits-1:0]     tag;           // the path's key, less the bits that its slot implies
+  logic [TagBits-1:0]     stored_tag;    // the slot's tag before the update
+  logic [CounterBits-1:0] count;         // the slot's count after the update
+  logic [CounterBits-1:0] stored_count;  // and before
+  logic [SumBits-1:0]     sum;           // stored_count + weight_q, with the carry above it
 `ifdef FORMAL
-  logic [Entries*(TagBits+CounterBits)-1:0] f_slots;
+  logic [Entries*(TagBits+CounterBits)-1:0] f_slots;  // the whole RAM
 `endif
 
   assign tag     = key_q[KeyBits-1:IndexBits];
@@ -76,7 +87,7 @@ module hl_filter #(
   end
 
 `ifdef FORMAL
-  // Every path is reported as dropped, or meets its slot as all paths before it left it.
+  // Every path is reported as dropped, or finds its slot as all paths before it left it.
   always @(posedge clk_i) begin
     if ($initstate) assume (!rst_ni);
     else begin

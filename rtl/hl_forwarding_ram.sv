@@ -1,7 +1,13 @@
-// A RAM whose reads see all writes up to the same cycle, by going round it. A read takes 1 cycle.
+// A RAM with bypass registers, so that a read sees every write up to and including its own cycle.
+// A read takes 1 cycle. It takes a read and a write in every cycle, with no handshake.
 //
 // A write reaches the RAM itself a cycle late, so write_i may settle at the very end of its cycle:
-// it need not then travel to a block RAM, which lies far from the logic.
+// it need not then travel to a block RAM, which lies far from the logic. A read made in cycle t
+// therefore gets its word from:
+//
+//   newer_q   if the word was written in cycle t
+//   older_q   if in cycle t - 1: that write reaches the RAM just as the read does
+//   the RAM   otherwise
 module hl_forwarding_ram #(
   parameter  int Width    = 16,
   parameter  int Depth    = 256,
@@ -9,7 +15,7 @@ module hl_forwarding_ram #(
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
 ) (
 `ifdef FORMAL
-  output logic [Depth*Width-1:0] f_words_o,
+  output logic [Depth*Width-1:0] f_words_o,  // every word, with the delayed write applied
 `endif
   input  logic                clk_i,
   input  logic                write_i,
@@ -21,20 +27,28 @@ module hl_forwarding_ram #(
   if (Forwards) begin : g_forwarding
     localparam int Pairs = (AddrBits + 1) / 2;
 
-    // The read's address comes late too, so only pairs of bits are compared in its cycle.
+    // The read's address settles late too. So its cycle compares only pairs of bits, and the next
+    // cycle combines the results.
     function automatic logic [Pairs-1:0] differ(input logic [AddrBits-1:0] a, b);
       for (int i = 0; i < Pairs; i++) differ[i] = 2'(({1'b0, a ^ b}) >> 2 * i) != '0;
     endfunction
 
-    logic                write_q, older_write_q, newer_met, older_met;
-    logic [Pairs-1:0]    newer_differs_q, older_differs_q;
-    logic [AddrBits-1:0] addr_q;
-    logic [Width-1:0]    stored, newer_q, older_q;
+    logic                write_q;          // there was a write 1 cycle ago
+    logic                older_write_q;    // there was one 2 cycles ago
+    logic                newer_hit;        // the newer write was to the address being read
+    logic                older_hit;        // the older write was
+    logic [Pairs-1:0]    newer_differs_q;  // by pair of bits: addr_q is not the read's address
+    logic [Pairs-1:0]    older_differs_q;  // the same for the older write
+    logic [AddrBits-1:0] addr_q;           // the newer write's address
+    logic [Width-1:0]    stored;           // what the RAM itself returns
+    logic [Width-1:0]    newer_q;          // the newer write's data
+    logic [Width-1:0]    older_q;          // the older write's data
 
 `ifdef FORMAL
-    logic [Depth*Width-1:0] f_stored;
+    logic [Depth*Width-1:0] f_stored;  // every word of the RAM itself
     for (genvar i = 0; i < Depth; i++) begin : g_proof
-      assign f_words_o[i*Width+:Width] = write_q && addr_q == i ? newer_q : f_stored[i*Width+:Width];
+      assign f_words_o[i*Width+:Width] =
+          write_q && addr_q == i ? newer_q : f_stored[i*Width+:Width];
     end
 `endif
 
@@ -53,9 +67,9 @@ module hl_forwarding_ram #(
       older_differs_q <= differ(addr_q, read_addr_i);
     end
 
-    assign newer_met   = write_q && newer_differs_q == '0;
-    assign older_met   = older_write_q && older_differs_q == '0;
-    assign read_data_o = newer_met ? newer_q : older_met ? older_q : stored;
+    assign newer_hit   = write_q && newer_differs_q == '0;
+    assign older_hit   = older_write_q && older_differs_q == '0;
+    assign read_data_o = newer_hit ? newer_q : older_hit ? older_q : stored;
   end else begin : g_plain
     hl_ram #(.Width(Width), .Depth(Depth)) u_ram (
 `ifdef FORMAL

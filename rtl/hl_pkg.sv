@@ -1,4 +1,4 @@
-// Constants that the detector's modules share with each other and with the C model.
+// The type of a branch, and the constants that the modules share with each other and the C model.
 package hl_pkg;
   // Kinds of branch, numbered as in traces/format/branch.h.
   localparam logic [3:0] KindTaken = 4'd0;
@@ -10,6 +10,20 @@ package hl_pkg;
   localparam logic [3:0] KindRet = 4'd6;
   localparam logic [3:0] KindTrap = 4'd7;
   localparam logic [3:0] KindTrapRet = 4'd8;
+
+  // A retired branch, as every module from the adapters to the former passes it on. Only the public
+  // ports of hl_block and hl_detector spell the fields out.
+  //
+  // A package's type cannot depend on a module's parameter, so addresses have the greatest width,
+  // and their bits from PcBits up are 0. Synthesis removes those bits, and any field that nothing
+  // reads. Never declare an array of these: Yosys 0.23 builds the wrong circuit for one.
+  typedef struct packed {
+    logic        valid;  // there is a branch in this cycle; if low, the rest means nothing
+    logic [3:0]  kind;   // KindTaken to KindTrapRet
+    logic [31:0] insns;  // instructions since the previous branch, this one included
+    logic [63:0] pc;     // its address
+    logic [63:0] next;   // the address executed after it; ignored if it is not taken
+  } branch_t;
 
   // Values of the parameter Policy, numbered as in models/policy/policy.c.
   localparam int PolicyAdmit = 0;
@@ -25,11 +39,12 @@ package hl_pkg;
   localparam int WeightCount = 0;
   localparam int WeightInstructions = 1;
 
-  // The signature's CRC polynomial at any width is the low bits of this. It is primitive at widths
-  // 8, 12, 16, 20, 24, 32, 48 and 64.
+  // The signature's CRC polynomial, at any width, is the low bits of this. It is primitive at
+  // widths 8, 12, 16, 20, 24, 32, 48 and 64.
   localparam logic [63:0] SignatureTaps = 64'h0c9ae8186a36a9e7;
 
-  // Spreads a small number over 64 bits, never all zero. Only ever called on constants.
+  // Hashes a small number to 64 pseudo-random bits, never all zero. It is called only on constants,
+  // so it costs no logic.
   function automatic logic [63:0] random_constant(input logic [31:0] number);
     logic [63:0] bits;
     bits = {32'd0, number} + 64'd1;

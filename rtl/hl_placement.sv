@@ -1,11 +1,14 @@
-// Chooses a key's set in one way. Combinational. models/detector/placement.h has the same sums.
+// Hashes a key to its set in one way, as models/detector/placement.h does. Combinational.
 //
-// Head and signature are cut into pieces of IndexBits, which are rotated if the ways are skewed,
-// and all added without carry. The head's lowest piece goes in as it is, so only the rest of the
-// key need be stored as a tag, and the same circuit turns {tag, index} back into that piece.
+// Head and signature are cut into pieces of IndexBits, and all pieces are XORed. With 4 index bits,
+// head 0x1a4 and signature 0x0d have the set 1 ^ a ^ 4 ^ 0 ^ d = 2. If the ways are skewed, each
+// way first rotates the pieces differently.
+//
+// The head's lowest piece is never rotated, so only the rest of the key need be stored as a tag.
+// Given {tag, set} in place of a key, the same circuit returns that piece.
 module hl_placement #(
   parameter  int KeyBits   = 41,
-  parameter  int HeadBits  = 24,  // a short key is all head
+  parameter  int HeadBits  = 24,  // equals KeyBits if keys are short
   parameter  int IndexBits = 6,   // 0 to HeadBits
   parameter  int Hash      = 0,
   parameter  int Way       = 0,
@@ -14,17 +17,20 @@ module hl_placement #(
   input  logic [KeyBits-1:0] key_i,  // {folded, signature, head}
   output logic [SetBits-1:0] set_o
 );
-  localparam int Turn = Hash == hl_pkg::HashSkewed ? Way % SetBits : 0;
-  localparam int Hashed = Hash == hl_pkg::HashHead || KeyBits == HeadBits ? HeadBits : KeyBits - 1;
+  localparam int Rotation = Hash == hl_pkg::HashSkewed ? Way % SetBits : 0;
+  localparam int HashedBits =
+      Hash == hl_pkg::HashHead || KeyBits == HeadBits ? HeadBits : KeyBits - 1;
 
   // The key's bits that go into one bit of the index.
   function automatic logic [KeyBits-1:0] terms(input int index_bit);
-    int place, turn;
+    int position;  // of bit i within the head or the signature
+    int shift;     // how far its piece is rotated
     terms = '0;
-    for (int i = 0; i < Hashed; i++) begin
-      place    = i < HeadBits ? i : i - HeadBits;
-      turn     = i < HeadBits ? Turn * (place / SetBits) : (SetBits - Turn) * (place / SetBits + 1);
-      terms[i] = IndexBits > 0 && (place + turn) % SetBits == index_bit;
+    for (int i = 0; i < HashedBits; i++) begin
+      position = i < HeadBits ? i : i - HeadBits;
+      shift    = i < HeadBits ? Rotation * (position / SetBits)
+                              : (SetBits - Rotation) * (position / SetBits + 1);
+      terms[i] = IndexBits > 0 && (position + shift) % SetBits == index_bit;
     end
   endfunction
 

@@ -1,4 +1,5 @@
-// A block RAM with one write port and one read port. A read takes 1 cycle.
+// A block RAM with one write port and one read port. A read takes 1 cycle. It takes a read and a
+// write in every cycle, with no handshake.
 //
 // Reading a word in the cycle in which it is written gives garbage, as it may in real RAMs.
 // To use a vendor's macro or an ASIC memory, replace this module alone.
@@ -8,7 +9,7 @@ module hl_ram #(
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1
 ) (
 `ifdef FORMAL
-  output logic [Depth*Width-1:0] f_words_o,  // proofs may not use hierarchical names
+  output logic [Depth*Width-1:0] f_words_o,  // every word: proofs cannot use hierarchical names
 `endif
   input  logic                clk_i,
   input  logic                write_i,
@@ -20,7 +21,7 @@ module hl_ram #(
   (* no_rw_check *) logic [Width-1:0] words[Depth];
 
 `ifdef FORMAL
-  (* anyseq *) logic [Width-1:0] garbage;
+  (* anyseq *) logic [Width-1:0] garbage;  // any value that the solver likes
   for (genvar i = 0; i < Depth; i++) assign f_words_o[i*Width+:Width] = words[i];
 `endif
 

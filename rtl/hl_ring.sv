@@ -1,20 +1,25 @@
-// Carries one field of each path through the table's stages, and round again for a replay.
-// If paths are spaced so that only one is ever inside, one register serves as all three stages.
+// The pipeline registers for one field of a path, such as its tag. The field moves one stage in
+// each cycle, stands still during a sweep, and goes from the last stage to the first during a
+// replay. There is no handshake.
+//
+//   data_i --> match_o --> update_o --> done_o
+//                 ^                       |
+//                 +------- replay --------+
 module hl_ring #(
   parameter int Width  = 8,
-  parameter bit Spaced = 0
+  parameter bit Serial = 0  // one path at a time, so one register serves all three stages
 ) (
   input  logic             clk_i,
-  input  logic             taken_i,     // a path enters
-  input  logic             running_i,
-  input  logic             sweeping_i,  // if neither this nor running, it is a replay
+  input  logic             taken_i,     // a path enters the table
+  input  logic             running_i,   // the table is neither sweeping nor replaying
+  input  logic             sweeping_i,  // it is sweeping; if both are low, it is replaying
   input  logic             zero_i,      // update_o becomes 0
-  input  logic [Width-1:0] data_i,
-  output logic [Width-1:0] match_o,
-  output logic [Width-1:0] update_o,
-  output logic [Width-1:0] done_o
+  input  logic [Width-1:0] data_i,      // the field of the path that enters
+  output logic [Width-1:0] match_o,     // of the path in the match stage
+  output logic [Width-1:0] update_o,    // in the update stage
+  output logic [Width-1:0] done_o       // in the done stage
 );
-  if (Spaced) begin : g_one
+  if (Serial) begin : g_one
     logic unused;
     assign unused             = running_i ^ sweeping_i;
     assign {update_o, done_o} = {2{match_o}};

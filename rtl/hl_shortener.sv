@@ -1,5 +1,5 @@
-// Hashes a whole key to a short one, as hl_key_shorten does in the model. Combinational.
-// Each bit is the parity of a random half of the key.
+// Hashes a whole key to a short one, as models/detector/key.h does. Combinational.
+// Each bit of the result is the parity of a fixed random half of the key's bits.
 module hl_shortener #(
   parameter  int AddressBits   = 24,
   parameter  int SignatureBits = 16,

@@ -1,24 +1,38 @@
-// The set-associative table that counts paths. Takes a path every UpdateCycles, whatever its set
-// or entry, except while it halves its counters or serves a read. A path is counted 3 cycles later.
+// The set-associative table that counts paths.
+//
+// Paths and read requests are each taken in a cycle in which valid and ready are both high; a read
+// goes first. A path can be taken every UpdateCycles, whatever its set or entry, except while the
+// table clears itself or halves its counters. It is counted 3 cycles later. A read takes 2 cycles.
 //
 //   path --> look up --> match --> update --> done
 //               ^                              |
 //               +----------- replay -----------+
 //
+//   look up   each way reads the path's set from its RAMs
+//   match     the tags are compared, and the weight is scaled to a step
+//   update    the step is added to the way that hit, or else to the victim if the policy admits it
+//   done      the path is kept for one more cycle, in case it must be replayed
+//
 // An overflow is known too late in its cycle to stop the pipeline. So the path that caused it moves
-// on to `done` uncounted, all three stages freeze while the counters halve, and then their paths
-// go round once more, in order. Nothing is undone, since nothing was written.
+// on to `done` uncounted, all three stages freeze while a sweep halves the counters, and then their
+// paths go round once more, in order. Nothing is undone, since nothing was written. Each pass of a
+// path through the update stage is called a try. Here A overflows, with B and C behind it:
+//
+//             run   sweep ...   replay       run
+//   match      B    C     C     C   A   B    C
+//   update     A    B     B     B*  C*  A    B        * stale: read before the sweep, so not tried
+//   done            A     A     A   B   C    A
 module hl_table #(
   parameter  int          Sets         = 64,
   parameter  int          Ways         = 4,
   parameter  int          Policy       = 0,
   parameter  int          Hash         = 0,
   parameter  int          KeyBits      = 41,
-  parameter  int          HeadBits     = 24,  // a short key is all head
+  parameter  int          HeadBits     = 24,  // equals KeyBits if keys are short
   parameter  int          CounterBits  = 16,
   parameter  int          StepBits     = 1,   // 1 if every weight is 1
   parameter  int          UnitBits     = 0,   // a weight of 1 stands for 2^UnitBits
-  parameter  int          Ageing       = 0,
+  parameter  int          Ageing       = 0,   // halve after this many paths; 0 for never
   parameter  int          UpdateCycles = 1,
   parameter  logic [31:0] Seed         = 1,
   localparam int          SetBits      = Sets > 1 ? $clog2(Sets) : 1,
@@ -29,33 +43,47 @@ module hl_table #(
   input  logic                   path_valid_i,
   output logic                   path_ready_o,
   input  logic [KeyBits-1:0]     path_key_i,
-  input  logic [StepBits-1:0]    path_weight_i,
-  input  logic                   read_valid_i,  // goes before a path
+  input  logic [StepBits-1:0]    path_weight_i,  // what the path adds at scale 0
+  input  logic                   read_valid_i,   // a request for one entry
   output logic                   read_ready_o,
   input  logic [SetBits-1:0]     read_set_i,
   input  logic [WayBits-1:0]     read_way_i,
-  output logic                   entry_valid_o,
+  output logic                   entry_valid_o,  // high 2 cycles after each request
   output logic [KeyBits-1:0]     entry_key_o,
-  output logic [CounterBits-1:0] entry_count_o,
-  output logic [4:0]             scale_o,
-  input  logic [5:0]             threshold_i,
-  output logic                   hot_o,
-  output logic                   clearing_o,
-  output logic                   idle_o
+  output logic [CounterBits-1:0] entry_count_o,  // 0 if the entry is free
+  output logic [4:0]             scale_o,        // how often an overflow has halved the counters
+  input  logic [5:0]             threshold_i,    // log2 of the estimate that raises hot_o
+  output logic                   hot_o,          // a pulse: an estimate has reached that
+  output logic                   clearing_o,     // the table is being emptied after reset
+  output logic                   idle_o          // every path taken has been dealt with
 );
   localparam int IndexBits = $clog2(Sets);
   localparam int TagBits = KeyBits - IndexBits;
-  localparam bit Spaced = UpdateCycles >= 3;  // each path leaves before the next enters
+  localparam bit Serial = UpdateCycles >= 3;  // each path leaves before the next enters
 
   // ---- Control
-  logic taken, halve, running, rested, matching, stale, sweeping, sweep_write, halved;
-  logic match_valid_q, update_valid_q, done_valid_q, match_due, ages, aged;
-  logic [SetBits-1:0] sweep_read_set, sweep_write_set;
+  logic               taken;            // a path enters the table in this cycle
+  logic               halve;            // start a sweep that halves every counter
+  logic               running;          // the table is neither sweeping nor replaying
+  logic               interval_over;    // UpdateCycles have passed since the last path entered
+  logic               matching;         // the match stage's RAM data was read after the last sweep
+  logic               stale;            // the update stage's was not: its path awaits the replay
+  logic               sweeping;         // every set is being cleared or halved, one in each cycle
+  logic               sweep_write;      // the sweep writes a set in this cycle
+  logic               halved;           // this is the last cycle of a halving
+  logic               match_valid_q;    // the match stage holds a path
+  logic               update_valid_q;   // the update stage holds a path
+  logic               done_valid_q;     // the done stage holds a path
+  logic               match_due;        // the path in the match stage will start an ageing sweep
+  logic               ages;             // the path in the update stage starts one now
+  logic               aged;             // the sweep under way is for ageing, not for an overflow
+  logic [SetBits-1:0] sweep_read_set;   // the set that the sweep reads in this cycle
+  logic [SetBits-1:0] sweep_write_set;  // the set that it writes back
 
   hl_sequencer #(.Sets(Sets), .UpdateCycles(UpdateCycles)) u_sequencer (
-    .clk_i, .rst_ni, .taken_i(taken), .halve_i(halve), .running_o(running), .rested_o(rested),
-    .matching_o(matching), .stale_o(stale), .sweeping_o(sweeping), .clearing_o,
-    .sweep_read_set_o(sweep_read_set), .sweep_write_o(sweep_write),
+    .clk_i, .rst_ni, .taken_i(taken), .halve_i(halve), .running_o(running),
+    .interval_over_o(interval_over), .matching_o(matching), .stale_o(stale), .sweeping_o(sweeping),
+    .clearing_o, .sweep_read_set_o(sweep_read_set), .sweep_write_o(sweep_write),
     .sweep_write_set_o(sweep_write_set), .halved_o(halved)
   );
 
@@ -68,15 +96,17 @@ module hl_table #(
     assign {match_due, ages, aged} = '0;
   end
 
-  assign read_ready_o = running && !(Spaced && update_valid_q);
-  assign path_ready_o = running && rested && !read_valid_i;
+  assign read_ready_o = running && !(Serial && update_valid_q);
+  assign path_ready_o = running && interval_over && !read_valid_i;
   assign taken        = path_valid_i && path_ready_o;
-  assign idle_o       = running && rested && !match_valid_q && !update_valid_q;
+  assign idle_o       = running && interval_over && !match_valid_q && !update_valid_q;
 
-  // ---- The ring of paths. Each way has the rest of it: the path's set in that way.
-  logic [TagBits-1:0] match_tag, update_tag, unused_done_tag;
-  logic [StepBits-1:0] match_weight;
-  logic [2*StepBits-1:0] unused_weights;
+  // ---- The pipeline's registers. A path's set differs by way, so g_way holds those.
+  logic [TagBits-1:0]    match_tag;        // the tag of the path in the match stage
+  logic [TagBits-1:0]    update_tag;       // of the path in the update stage; 0 while clearing
+  logic [TagBits-1:0]    unused_done_tag;  // of the path in the done stage
+  logic [StepBits-1:0]   match_weight;     // the weight of the path in the match stage
+  logic [2*StepBits-1:0] unused_weights;   // those in the other two stages
 
   always_ff @(posedge clk_i) begin
     if (!sweeping) begin
@@ -86,56 +116,70 @@ module hl_table #(
     if (!rst_ni) {match_valid_q, update_valid_q, done_valid_q} <= '0;
   end
 
-  hl_ring #(.Width(TagBits), .Spaced(Spaced)) u_tags (
+  hl_ring #(.Width(TagBits), .Serial(Serial)) u_tags (
     .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(clearing_o),
     .data_i(path_key_i[KeyBits-1:IndexBits]),
     .match_o(match_tag), .update_o(update_tag), .done_o(unused_done_tag)
   );
 
-  hl_ring #(.Width(StepBits), .Spaced(Spaced)) u_weights (
+  hl_ring #(.Width(StepBits), .Serial(Serial)) u_weights (
     .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(1'b0),
     .data_i(path_weight_i), .match_o(match_weight), .update_o(unused_weights[0+:StepBits]),
     .done_o(unused_weights[StepBits+:StepBits])
   );
 
-  // ---- Match and update. Ageing does not restart the scaler, so no try may run ahead of it.
-  logic tried, at_limit;
-  logic [StepBits-1:0] step;
-  logic [CounterBits-1:0] random;
+  // ---- Match and update. Ageing does not restart the scaler's random numbers, so a path must not
+  // draw any until the ageing sweep ahead of it is over.
+  logic                   tried;     // the update stage tries its path in this cycle
+  logic                   at_limit;  // the scale is 31 and cannot rise
+  logic [StepBits-1:0]    step;      // that path's weight at the current scale
+  logic [CounterBits-1:0] random;    // random bits for the policy's decision on it
 
   assign tried = update_valid_q && !stale && !ages;
 
   hl_scaler #(.StepBits(StepBits), .RandomBits(CounterBits), .Seed(Seed)) u_scaler (
     .clk_i, .rst_ni, .try_i(match_valid_q && matching && !match_due && !ages),
-    .weight_i(match_weight), .step_o(step), .random_o(random), .rise_i(halved && !aged),
+    .weight_i(match_weight), .step_o(step), .random_o(random), .increment_i(halved && !aged),
     .scale_o, .at_limit_o(at_limit)
   );
 
-  logic [Ways-1:0] hits, least, full, writes, overflows;
-  logic [Ways*TagBits-1:0] stored_tags;
-  logic [Ways*CounterBits-1:0] stored_counts, counts, bases, sums;
+  // Each of these has a bit or a field for every way.
+  logic [Ways-1:0]             hits;           // the way holds the update stage's path
+  logic [Ways-1:0]             least;          // it is the victim: the first with the least count
+  logic [Ways-1:0]             full;           // the step would not fit in the way's counter
+  logic [Ways-1:0]             writes;         // the way is updated in this cycle
+  logic [Ways-1:0]             overflows;      // the way would be updated, but is full
+  logic [Ways*TagBits-1:0]     stored_tags;    // what the RAMs give the match stage
+  logic [Ways*CounterBits-1:0] stored_counts;  // likewise
+  logic [Ways*CounterBits-1:0] counts;         // the update stage's counts, after forwarding
+  logic [Ways*CounterBits-1:0] bases;          // what the step is added to: the count, or 0
+  logic [Ways*CounterBits-1:0] sums;           // base + step
 
   hl_victim #(.Ways(Ways), .CounterBits(CounterBits)) u_victim (
     .counts_i(counts), .victim_o(least)
   );
 
 `ifdef FORMAL
-  logic f_settled;
-  logic [Ways*3*SetBits-1:0] f_sets;
-  logic [Ways*Sets*TagBits-1:0] f_tags;
-  logic [Ways*Sets*CounterBits-1:0] f_counts;
+  logic                             f_settled;  // reset and clearing are over
+  logic [Ways*3*SetBits-1:0]        f_sets;     // for each way, the sets of the three stages
+  logic [Ways*Sets*TagBits-1:0]     f_tags;     // every tag in the table
+  logic [Ways*Sets*CounterBits-1:0] f_counts;   // every count
 `endif
 
   // Entries need no valid bit. No whole key has the tag 0, because a signature that is not folded
   // holds its leading 1. A short key can have any tag, so there each way clears to its own number.
   for (genvar way = 0; way < Ways; way++) begin : g_way
-    logic [SetBits-1:0] path_set, match_set, update_set, done_set, other_set;
+    logic [SetBits-1:0] path_set;      // this way's set for the path at the input
+    logic [SetBits-1:0] match_set;     // for the path in the match stage
+    logic [SetBits-1:0] update_set;    // in the update stage
+    logic [SetBits-1:0] done_set;      // in the done stage
+    logic [SetBits-1:0] non_path_set;  // the set to read for a request, a sweep or a replay
 
     hl_placement #(
       .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
     ) u_placement (.key_i(path_key_i), .set_o(path_set));
 
-    hl_ring #(.Width(SetBits), .Spaced(Spaced)) u_sets (
+    hl_ring #(.Width(SetBits), .Serial(Serial)) u_sets (
       .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(1'b0),
       .data_i(path_set), .match_o(match_set), .update_o(update_set), .done_o(done_set)
     );
@@ -143,18 +187,18 @@ module hl_table #(
 `ifdef FORMAL
     assign f_sets[way*3*SetBits+:3*SetBits] = {done_set, update_set, match_set};
 `endif
-    assign other_set = running ? read_set_i : sweeping ? sweep_read_set : done_set;
+    assign non_path_set = running ? read_set_i : sweeping ? sweep_read_set : done_set;
 
     hl_way #(
       .Sets(Sets), .TagBits(TagBits), .ClearedTag(KeyBits == HeadBits ? way : 0),
-      .CounterBits(CounterBits), .StepBits(StepBits), .Policy(Policy), .Spaced(Spaced)
+      .CounterBits(CounterBits), .StepBits(StepBits), .Policy(Policy), .Serial(Serial)
     ) u_way (
 `ifdef FORMAL
       .f_settled_i(f_settled), .f_tags_o(f_tags[way*Sets*TagBits+:Sets*TagBits]),
       .f_counts_o(f_counts[way*Sets*CounterBits+:Sets*CounterBits]),
 `endif
       .clk_i,
-      .read_set_i    (running && !read_valid_i ? path_set : other_set),
+      .read_set_i    (running && !read_valid_i ? path_set : non_path_set),
       .stored_tag_o  (stored_tags[way*TagBits+:TagBits]),
       .stored_count_o(stored_counts[way*CounterBits+:CounterBits]),
       .match_tag_i   (match_tag),
@@ -209,19 +253,19 @@ module hl_table #(
 
   // ---- No key is in two ways. The solver picks the key.
   (* anyconst *) logic [KeyBits-1:0] f_key;
-  logic [Ways-1:0] f_holds;
-  logic [3*Ways-1:0] f_meets;  // by stage: the path there has this key's tag, and its set in a way
-  logic [3*TagBits-1:0] f_ring;
-  logic [TagBits-1:0] f_tag;
-  logic f_real;  // it is not what a cleared entry holds in place of a whole key
+  logic [Ways-1:0]      f_holds;      // by way: it holds the key
+  logic [3*Ways-1:0]    f_matches;    // by stage and way: the path there has the key's tag and set
+  logic [3*TagBits-1:0] f_ring;       // the tags in the three stages
+  logic [TagBits-1:0]   f_tag;        // the key's tag
+  logic                 f_valid_key;  // the key is not one that a cleared entry could seem to hold
 
-  assign f_ring = {unused_done_tag, update_tag, match_tag};
-  assign f_tag  = f_key[KeyBits-1:IndexBits];
-  assign f_real = KeyBits == HeadBits || f_tag != '0;
+  assign f_ring      = {unused_done_tag, update_tag, match_tag};
+  assign f_tag       = f_key[KeyBits-1:IndexBits];
+  assign f_valid_key = KeyBits == HeadBits || f_tag != '0;
 
   for (genvar way = 0; way < Ways; way++) begin : g_proof
-    logic [SetBits-1:0] f_set;
-    logic [Sets*TagBits-1:0] f_column;
+    logic [SetBits-1:0]      f_set;     // the key's set in this way
+    logic [Sets*TagBits-1:0] f_column;  // all of this way's tags
 
     hl_placement #(
       .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
@@ -231,7 +275,7 @@ module hl_table #(
     assign f_holds[way] = f_column[f_set*TagBits+:TagBits] == f_tag;
 
     for (genvar stage = 0; stage < 3; stage++) begin : g_stage
-      assign f_meets[stage*Ways+way] = f_ring[stage*TagBits+:TagBits] == f_tag &&
+      assign f_matches[stage*Ways+way] = f_ring[stage*TagBits+:TagBits] == f_tag &&
                                        f_sets[(way*3+stage)*SetBits+:SetBits] == f_set;
     end
   end
@@ -239,37 +283,38 @@ module hl_table #(
   always @(posedge clk_i) begin
     for (int stage = 0; stage < 3; stage++) begin
       if (f_settled && 1'({done_valid_q, update_valid_q, match_valid_q} >> stage)) begin
-        assert (f_meets[stage*Ways+:Ways] == '0 || (f_real && &f_meets[stage*Ways+:Ways]));
+        assert (f_matches[stage*Ways+:Ways] == '0 || (f_valid_key && &f_matches[stage*Ways+:Ways]));
       end
     end
-    if (f_settled && f_real) no_key_twice: assert ((f_holds & (f_holds - 1'b1)) == '0);
-    if (f_settled && f_real) cover ($past(f_settled && f_holds[0]) && f_holds == '0);
+    if (f_settled && f_valid_key) no_key_twice: assert ((f_holds & (f_holds - 1'b1)) == '0);
+    if (f_settled && f_valid_key) cover ($past(f_settled && f_holds[0]) && f_holds == '0);
   end
 
   // ---- Every path that is taken finishes its last try once, whatever the halvings in between.
-  logic [2:0] f_inside_q;
-  logic f_finishes, f_adds;
+  logic [2:0] f_in_flight_q;  // paths taken that have not finished
+  logic       f_finishes;     // a path has its last try
+  logic       f_adds;         // and its step is not 0
 
   assign f_finishes = tried && !halve;
   assign f_adds     = f_finishes && step != '0;
 
   always @(posedge clk_i) begin
-    f_inside_q <= rst_ni ? f_inside_q + 3'(taken) - 3'(f_finishes) : '0;
+    f_in_flight_q <= rst_ni ? f_in_flight_q + 3'(taken) - 3'(f_finishes) : '0;
     if (!$initstate) begin
-      none_lost: assert (f_inside_q == 3'(match_valid_q) + 3'(update_valid_q) +
+      none_lost: assert (f_in_flight_q == 3'(match_valid_q) + 3'(update_valid_q) +
                                        3'(done_valid_q && !running));
-      if (idle_o) assert (f_inside_q == '0);
-      if (Spaced) assert (f_inside_q <= 3'd1);
-      if (Spaced && !matching) assert (!match_valid_q && !update_valid_q);
+      if (idle_o) assert (f_in_flight_q == '0);
+      if (Serial) assert (f_in_flight_q <= 3'd1);
+      if (Serial && !matching) assert (!match_valid_q && !update_valid_q);
       if (match_due) assert (match_valid_q);
-      if (clearing_o) assert (f_inside_q == '0);
-      cover (f_inside_q == 3'(1 + 2 / UpdateCycles) && halved);
+      if (clearing_o) assert (f_in_flight_q == '0);
+      cover (f_in_flight_q == 3'(1 + 2 / UpdateCycles) && halved);
     end
   end
 
-  // ---- That try adds its step to one counter, unless `admit` says no or the scale is at its limit.
+  // ---- That try adds its step to one counter, unless `admit` refuses or the scale is 31.
   always @(posedge clk_i) begin
-    if (f_settled && f_meets[Ways]) begin
+    if (f_settled && f_matches[Ways]) begin
       assert ((writes & (writes - 1'b1)) == '0);
       if (writes != '0) assert (f_adds);
       else if (f_adds) assert (at_limit || (Policy == hl_pkg::PolicyAdmit && hits == '0));

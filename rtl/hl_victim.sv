@@ -1,13 +1,15 @@
-// Picks the first of the ways with the least count. Combinational.
+// Picks the way that a new path would replace: the first of those with the least count.
+// Combinational.
 //
-// All pairs are compared at once. That takes more comparators than a tree, but only one of them
-// lies in the table's one-cycle loop.
+// All pairs are compared at once, and each comparison rules one of its two ways out. With counts of
+// 5, 2, 2 and 7, only way 1 is never ruled out. That takes more comparators than a tree, but the
+// table's one-cycle loop passes through only one of them.
 module hl_victim #(
   parameter int Ways        = 4,
   parameter int CounterBits = 16
 ) (
-  input  logic [Ways*CounterBits-1:0] counts_i,
-  output logic [Ways-1:0]             victim_o  // one-hot
+  input  logic [Ways*CounterBits-1:0] counts_i,  // way 0 in the low bits
+  output logic [Ways-1:0]             victim_o   // one-hot
 );
   // The borrow is one carry chain. For `<`, Yosys may swap the sides and add a test for equality.
   function automatic logic less(input logic [CounterBits-1:0] x, input logic [CounterBits-1:0] y);

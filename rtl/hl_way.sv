@@ -1,56 +1,61 @@
-// One way of the table: its tags and counts in RAM, and its share of the pipeline in hl_table.
+// One way of the table: its tags and counts in RAM, and its share of hl_table's pipeline. A set is
+// read in one cycle, compared in the next and updated in the third. There is no handshake: hl_table
+// says in each cycle what each stage holds.
 //
-// Each way works out what it would become if chosen while the choice is still being made, so that
-// only a write enable waits for the choice.
+// Choosing the victim takes most of the update cycle. So every way works out its new count as if it
+// were the one chosen, and only the write enable waits for the choice.
 module hl_way #(
   parameter  int Sets        = 64,
   parameter  int TagBits     = 35,
-  parameter  int ClearedTag  = 0,
+  parameter  int ClearedTag  = 0,  // the tag of a free entry
   parameter  int CounterBits = 16,
   parameter  int StepBits    = 1,
   parameter  int Policy      = 0,
-  parameter  bit Spaced      = 0,  // no read meets a write, so nothing need be forwarded
+  parameter  bit Serial      = 0,  // one path at a time, so nothing need be forwarded
   localparam int SetBits     = Sets > 1 ? $clog2(Sets) : 1
 ) (
 `ifdef FORMAL
-  input  logic                        f_settled_i,  // reset and cleared
-  output logic [Sets*TagBits-1:0]     f_tags_o,
-  output logic [Sets*CounterBits-1:0] f_counts_o,
+  input  logic                        f_settled_i,  // reset and clearing are over
+  output logic [Sets*TagBits-1:0]     f_tags_o,     // every tag
+  output logic [Sets*CounterBits-1:0] f_counts_o,   // every count
 `endif
   input  logic                   clk_i,
   // Look-up stage
   input  logic [SetBits-1:0]     read_set_i,
   // Match stage
-  output logic [TagBits-1:0]     stored_tag_o,
+  output logic [TagBits-1:0]     stored_tag_o,  // the entry of the set read a cycle ago
   output logic [CounterBits-1:0] stored_count_o,
-  input  logic [TagBits-1:0]     match_tag_i,
-  input  logic                   same_set_i,  // as the path in the update stage
-  input  logic                   same_tag_i,
+  input  logic [TagBits-1:0]     match_tag_i,   // the tag of the path in this stage
+  input  logic                   same_set_i,    // it has the set of the path in the update stage
+  input  logic                   same_tag_i,    // it has that path's tag
   // Update stage
-  output logic                   hit_o,
-  output logic [CounterBits-1:0] count_o,
-  input  logic                   adds_i,      // a path is being tried, and its step is not 0
-  input  logic                   missed_i,    // in every way
-  input  logic                   least_i,     // this way has the least count
-  output logic                   full_o,      // the step does not fit
-  input  logic                   all_full_i,
-  input  logic [StepBits-1:0]    step_i,
-  input  logic [CounterBits-1:0] random_i,
-  input  logic [SetBits-1:0]     write_set_i,
-  input  logic [TagBits-1:0]     write_tag_i,  // 0 while clearing
-  output logic [CounterBits-1:0] base_o,       // what the step is added to
-  output logic [CounterBits-1:0] sum_o,
-  output logic                   writes_o,
-  output logic                   overflows_o,
+  output logic                   hit_o,        // the entry holds this path
+  output logic [CounterBits-1:0] count_o,      // the entry's count before the update
+  input  logic                   adds_i,       // a path is being tried, and its step is not 0
+  input  logic                   missed_i,     // no way holds the path
+  input  logic                   least_i,      // this way is the victim: it has the least count
+  output logic                   full_o,       // the step does not fit in the counter
+  input  logic                   all_full_i,   // that is so in every way
+  input  logic [StepBits-1:0]    step_i,       // the path's weight at the current scale
+  input  logic [CounterBits-1:0] random_i,     // for hl_policy
+  input  logic [SetBits-1:0]     write_set_i,  // the path's set, or the sweep's
+  input  logic [TagBits-1:0]     write_tag_i,  // the path's tag; 0 while clearing
+  output logic [CounterBits-1:0] base_o,       // what the step is added to: count_o, or 0
+  output logic [CounterBits-1:0] sum_o,        // the new count
+  output logic                   writes_o,     // this way takes the update
+  output logic                   overflows_o,  // it would, but is full
   // Sweeps, which write back what the match stage holds
-  input  logic                   sweep_write_i,
-  input  logic                   clearing_i   // rather than halving
+  input  logic                   sweep_write_i,  // write the set back, halved or cleared
+  input  logic                   clearing_i      // the sweep clears; if low, it halves
 );
   localparam int SumBits = (CounterBits > StepBits ? CounterBits : StepBits) + 1;
 
-  logic admits, inherits, bids, forwards;
-  logic [CounterBits-1:0] swept;
-  logic [SumBits-1:0] sum;
+  logic                   admits;    // the policy would let the path replace this entry
+  logic                   inherits;  // a new path would start from this entry's count
+  logic                   eligible;  // the path missed, and replaces this entry if it is the victim
+  logic                   forwards;  // this cycle's update is to the set in the match stage
+  logic [CounterBits-1:0] swept;     // the count that a sweep writes back
+  logic [SumBits-1:0]     sum;       // base + step, with its carry
 
   hl_policy #(.Policy(Policy), .CounterBits(CounterBits), .StepBits(StepBits)) u_policy (
     .count_i(count_o), .step_i, .random_i, .admits_o(admits), .inherits_o(inherits)
@@ -60,14 +65,15 @@ module hl_way #(
   assign sum      = SumBits'(base_o) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
   assign sum_o    = sum[CounterBits-1:0];
   assign full_o   = StepBits == 1 ? &base_o : sum[SumBits-1:CounterBits] != '0;
-  assign bids     = missed_i && admits;
-  assign writes_o = adds_i && !full_o && (hit_o || (bids && least_i));
+  assign eligible = missed_i && admits;
+  assign writes_o = adds_i && !full_o && (hit_o || (eligible && least_i));
   assign swept    = clearing_i ? '0 : stored_count_o >> 1;
 
   // A step of 1 overflows the least count only if it would overflow all, which is known sooner.
-  assign overflows_o = adds_i && full_o && (hit_o || (bids && (StepBits == 1 ? all_full_i : least_i)));
+  assign overflows_o = adds_i && full_o &&
+                       (hit_o || (eligible && (StepBits == 1 ? all_full_i : least_i)));
 
-  hl_forwarding_ram #(.Width(TagBits), .Depth(Sets), .Forwards(!Spaced)) u_tags (
+  hl_forwarding_ram #(.Width(TagBits), .Depth(Sets), .Forwards(!Serial)) u_tags (
 `ifdef FORMAL
     .f_words_o(f_tags_o),
 `endif
@@ -76,7 +82,7 @@ module hl_way #(
     .read_addr_i(read_set_i), .read_data_o(stored_tag_o)
   );
 
-  hl_forwarding_ram #(.Width(CounterBits), .Depth(Sets), .Forwards(!Spaced)) u_counts (
+  hl_forwarding_ram #(.Width(CounterBits), .Depth(Sets), .Forwards(!Serial)) u_counts (
 `ifdef FORMAL
     .f_words_o(f_counts_o),
 `endif
@@ -85,12 +91,16 @@ module hl_way #(
     .read_addr_i(read_set_i), .read_data_o(stored_count_o)
   );
 
-  // The RAMs forward what paths further ahead wrote. The path just ahead is writing only now.
-  // least_i comes last: these nets are kept so that synthesis leaves it just two LUTs to go through.
-  (* keep *) logic forwards_hit, forwards_if_least, forwards_miss, matched;
+  // The RAMs forward what paths further ahead wrote. The path just ahead is writing only now, so
+  // its result is forwarded here. least_i settles last: these nets are kept, so that synthesis
+  // leaves it just two LUTs to go through.
+  (* keep *) logic forwards_hit;       // that update is a hit in this way
+  (* keep *) logic forwards_if_least;  // it replaces this entry if least_i is high
+  (* keep *) logic forwards_miss;      // it does replace it
+  (* keep *) logic matched;            // the stored tag is the match stage's
 
-  assign forwards_hit      = !Spaced && same_set_i && adds_i && !full_o && hit_o;
-  assign forwards_if_least = !Spaced && same_set_i && adds_i && !full_o && bids;
+  assign forwards_hit      = !Serial && same_set_i && adds_i && !full_o && hit_o;
+  assign forwards_if_least = !Serial && same_set_i && adds_i && !full_o && eligible;
   assign forwards_miss     = forwards_if_least && least_i;
   assign forwards          = forwards_hit || forwards_miss;
   assign matched           = stored_tag_o == match_tag_i;
@@ -103,8 +113,8 @@ module hl_way #(
 `ifdef FORMAL
   // No counter wraps: one falls only by halving, or when a newcomer starts again under lfu.
   for (genvar set = 0; set < Sets; set++) begin : g_proof
-    logic [CounterBits-1:0] f_count;
-    logic f_here;
+    logic [CounterBits-1:0] f_count;  // this set's count
+    logic                   f_here;   // the update or the sweep is at this set
 
     assign f_count = f_counts_o[set*CounterBits+:CounterBits];
     assign f_here  = write_set_i == SetBits'(set);
@@ -121,6 +131,6 @@ module hl_way #(
     end
   end
 
-  always @(posedge clk_i) if (f_settled_i) cover (forwards || (Spaced && writes_o));
+  always @(posedge clk_i) if (f_settled_i) cover (forwards || (Serial && writes_o));
 `endif
 endmodule

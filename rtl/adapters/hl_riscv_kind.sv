@@ -3,28 +3,39 @@
 // Calls and returns follow the hints for return-address stacks: x1 and x5 are the link registers,
 // and a jump from one to the other swaps coroutines, which leaves the depth as it is.
 module hl_riscv_kind #(
-  parameter int          Xlen       = 32,
-  parameter int          Zcm        = 0,
-  parameter logic [31:0] TrapReturn = 0
+  parameter int          Xlen       = 32,  // 32 or 64
+  parameter int          Zcm        = 0,   // the processor has Zcmp or Zcmt
+  parameter logic [31:0] TrapReturn = 0    // a custom instruction that returns from a trap, or 0
 ) (
-  input  logic [31:0] insn_i,  // a legal instruction; if compressed, its upper half is 0
-  output logic        branches_o,
-  output logic [3:0]  kind_o   // KindTaken for any conditional branch
+  input  logic [31:0] insn_i,      // a legal instruction; if compressed, its upper half is 0
+  output logic        branches_o,  // it is a branch of some kind
+  output logic [3:0]  kind_o       // KindTaken for any conditional branch
 );
   function automatic logic is_link(input logic [4:0] number);
     is_link = number == 5'd1 || number == 5'd5;
   endfunction
 
-  logic [4:0] rd, rs1, c_opcode;
-  logic full, conditional, direct, indirect, privileged, trap_return, table_jump, pop_return;
-  logic links, from_link, swaps;
+  logic [4:0] rd;           // the destination register
+  logic [4:0] rs1;          // the first source register
+  logic [4:0] c_opcode;     // of a compressed instruction
+  logic       wide;         // it is not compressed
+  logic       conditional;  // a conditional branch
+  logic       direct;       // a jump or call to a fixed target
+  logic       indirect;     // a jump, call or return through a register
+  logic       privileged;   // a standard system instruction that is no CSR access
+  logic       trap_return;  // a return from a trap
+  logic       table_jump;   // a jump or call through Zcmt's table
+  logic       pop_return;   // Zcmp's pop and return
+  logic       links;        // it writes its return address to a link register
+  logic       from_link;    // its target comes from a link register
+  logic       swaps;        // given `links`: its target comes from the other link register
 
-  assign full     = insn_i[1:0] == 2'b11;
+  assign wide     = insn_i[1:0] == 2'b11;
   assign c_opcode = {insn_i[1:0], insn_i[15:13]};  // quadrant, funct3
   assign rd       = insn_i[11:7];                  // where c.jr and c.jalr have their rs1
   assign rs1      = insn_i[19:15];
 
-  // beq and its kin; c.beqz, c.bnez
+  // beq, bne, blt, bge, bltu, bgeu; c.beqz, c.bnez
   assign conditional = insn_i[6:0] == 7'h63 || c_opcode[4:1] == 4'b01_11;
   // jal; c.j; c.jal, which is c.addiw on RV64
   assign direct = insn_i[6:0] == 7'h6f || c_opcode == 5'b01_101 ||
@@ -41,9 +52,9 @@ module hl_riscv_kind #(
   assign table_jump = Zcm != 0 && c_opcode == 5'b10_101 && insn_i[12:10] == 3'd0;
   assign pop_return = Zcm != 0 && c_opcode == 5'b10_101 && insn_i[12:10] == 3'd7 && !insn_i[8];
 
-  assign links     = full ? is_link(rd) : insn_i[0] ? !insn_i[15] : insn_i[12];
-  assign from_link = is_link(full ? rs1 : rd);
-  assign swaps     = from_link && (full ? rs1[2] != rd[2] : rd[2]);
+  assign links     = wide ? is_link(rd) : insn_i[0] ? !insn_i[15] : insn_i[12];
+  assign from_link = is_link(wide ? rs1 : rd);
+  assign swaps     = from_link && (wide ? rs1[2] != rd[2] : rd[2]);
 
   assign branches_o = conditional || direct || indirect || trap_return || table_jump || pop_return;
 

@@ -1,90 +1,105 @@
 // Turns one channel of the RISC-V Formal Interface into branches. Takes an instruction in every
-// cycle, and never stalls. Latency 2 cycles.
+// cycle, with no handshake. Latency 2 cycles.
 //
-// An interrupt is a branch but no instruction, so it needs a cycle of its own. It takes the one
-// before its handler's first instruction, or else that instruction's. If both hold branches, which
-// takes a processor that enters a handler in no time, the second is lost and flush_o says so.
+// An interrupt is a branch but not an instruction, so it needs an output cycle of its own. RVFI
+// reports it with the handler's first instruction, H. It takes the cycle before H's, unless
+// the instruction there, P, is a branch. Then it is deferred to H's cycle:
+//
+//   P            H            P's cycle    H's cycle
+//   no branch    anything     interrupt    H, if a branch
+//   a branch     no branch    P            interrupt
+//   a branch     a branch     P            interrupt; H is lost, and flush_o says so
+//
+// The last two arise only if the processor enters a handler without an idle cycle.
 module hl_rvfi #(
   parameter int          PcBits     = 32,
-  parameter int          ReturnBits = 12,
-  parameter int          Zcm        = 0,
-  parameter logic [31:0] TrapReturn = 0
+  parameter int          ReturnBits = 12,  // as hl_detector has it
+  parameter int          Zcm        = 0,   // the processor has Zcmp or Zcmt
+  parameter logic [31:0] TrapReturn = 0    // a custom instruction that returns from a trap, or 0
 ) (
   input  logic              clk_i,
   input  logic              rst_ni,
-  input  logic              rvfi_valid_i,
-  input  logic [31:0]       rvfi_insn_i,
-  input  logic              rvfi_trap_i,
-  input  logic              rvfi_intr_i,
-  input  logic [PcBits-1:0] rvfi_pc_rdata_i,
-  input  logic [PcBits-1:0] rvfi_pc_wdata_i,
-  // Of a trap, only the low ReturnBits of pc_o mean anything. The detector uses no more.
-  output logic              flush_o,
-  output logic              valid_o,
-  output logic [3:0]        kind_o,
-  output logic [PcBits-1:0] pc_o,
-  output logic [PcBits-1:0] next_o,
-  output logic [31:0]       insns_o
+  input  logic              rvfi_valid_i,     // an instruction retires or traps
+  input  logic [31:0]       rvfi_insn_i,      // its encoding
+  input  logic              rvfi_trap_i,      // it traps
+  input  logic              rvfi_intr_i,      // it is the first of a trap handler
+  input  logic [PcBits-1:0] rvfi_pc_rdata_i,  // its address
+  input  logic [PcBits-1:0] rvfi_pc_wdata_i,  // the next instruction's address
+  output logic              flush_o,          // a pulse: a branch was lost
+  // Of a trap, only the low ReturnBits of pc mean anything. The detector uses no more.
+  output hl_pkg::branch_t   branch_o
 );
   localparam int ResumeBits = ReturnBits < PcBits ? ReturnBits : PcBits;
-  localparam logic [PcBits-1:0] Even = ~PcBits'(1);
+  localparam logic [PcBits-1:0] Even = ~PcBits'(1);  // clears bit 0 of an address
 
   // ---- The instruction, decoded. One that traps is a trap at its own address.
-  logic branches, falls, retired_q, branch_q, wide_q, trapped_q;
-  logic [3:0] kind, kind_q;
-  logic [PcBits-1:0] pc_q, next_q;
+  hl_pkg::branch_t decoded_q;      // the previous cycle's instruction; insns is 1 if it retired
+  logic            is_branch;      // the instruction at the port is a branch
+  logic            falls_through;  // decoded_q leads to the instruction after it
+  logic            wide_q;         // decoded_q has 4 bytes rather than 2
+  logic            trapped_q;      // the latest instruction trapped, so its handler is no interrupt
+  logic [3:0]      kind;           // of the instruction at the port
 
   hl_riscv_kind #(.Xlen(PcBits > 32 ? 64 : 32), .Zcm(Zcm), .TrapReturn(TrapReturn)) u_kind (
-    .insn_i(rvfi_insn_i), .branches_o(branches), .kind_o(kind)
+    .insn_i(rvfi_insn_i), .branches_o(is_branch), .kind_o(kind)
   );
 
   hl_falls_through #(.PcBits(PcBits)) u_falls (
-    .pc_i(pc_q), .wide_i(wide_q), .next_i(next_q), .falls_o(falls)
+    .pc_i(PcBits'(decoded_q.pc)), .wide_i(wide_q), .next_i(PcBits'(decoded_q.next)),
+    .falls_o(falls_through)
   );
 
   always_ff @(posedge clk_i) begin
-    retired_q <= rvfi_valid_i && !rvfi_trap_i;
-    branch_q  <= rvfi_valid_i && (rvfi_trap_i || branches);
-    kind_q    <= rvfi_trap_i ? hl_pkg::KindTrap : kind;
-    wide_q    <= rvfi_insn_i[1:0] == 2'b11;
-    pc_q      <= rvfi_pc_rdata_i & Even;
-    next_q    <= rvfi_pc_wdata_i & Even;
+    decoded_q.valid <= rvfi_valid_i && (rvfi_trap_i || is_branch);
+    decoded_q.kind  <= rvfi_trap_i ? hl_pkg::KindTrap : kind;
+    decoded_q.insns <= {31'd0, rvfi_valid_i && !rvfi_trap_i};
+    decoded_q.pc    <= 64'({rvfi_pc_rdata_i & Even});
+    decoded_q.next  <= 64'({rvfi_pc_wdata_i & Even});
+    wide_q          <= rvfi_insn_i[1:0] == 2'b11;
     if (rvfi_valid_i) trapped_q <= rvfi_trap_i;
-    if (!rst_ni) {retired_q, branch_q, trapped_q} <= '0;
+    if (!rst_ni) {decoded_q.valid, decoded_q.insns, trapped_q} <= '0;
   end
 
-  // ---- Interrupts, which strike where the previous instruction was going.
-  logic enters, waits, late_q, interrupt;
-  logic [ResumeBits-1:0] resume_q;
+  // ---- Interrupts. The address of one is where the previous instruction was going.
+  logic                  in_handler;  // the instruction at the port is an interrupt handler's first
+  logic                  defers;      // its interrupt must wait: the next output is in use
+  logic                  deferred_q;  // an interrupt has waited since the previous cycle
+  logic                  interrupt;   // the next output is an interrupt
+  logic [ResumeBits-1:0] resume_q;    // the address to which an interrupt would return
 
-  assign enters    = rvfi_valid_i && rvfi_intr_i && !trapped_q;
-  assign waits     = enters && (branch_q || late_q);
-  assign interrupt = late_q || (enters && !branch_q);
+  assign in_handler = rvfi_valid_i && rvfi_intr_i && !trapped_q;
+  assign defers     = in_handler && (decoded_q.valid || deferred_q);
+  assign interrupt  = deferred_q || (in_handler && !decoded_q.valid);
 
   always_ff @(posedge clk_i) begin
-    late_q <= waits;
-    if (rvfi_valid_i && !waits) resume_q <= ResumeBits'(rvfi_pc_wdata_i & Even);
-    else if (late_q) resume_q <= ResumeBits'(next_q);
-    if (!rst_ni) {late_q, resume_q} <= '0;
+    deferred_q <= defers;
+    if (rvfi_valid_i && !defers) resume_q <= ResumeBits'(rvfi_pc_wdata_i & Even);
+    else if (deferred_q) resume_q <= ResumeBits'(decoded_q.next);
+    if (!rst_ni) {deferred_q, resume_q} <= '0;
   end
 
   // ---- The branch
-  logic [31:0] insns_q;  // retired since the last branch, before the one in pc_q
+  logic [31:0] insns_q;  // instructions retired since the last branch, without decoded_q
+  logic        retired;  // decoded_q is an instruction that retired
+
+  assign retired = 1'(decoded_q.insns);
 
   always_ff @(posedge clk_i) begin
-    valid_o <= branch_q || interrupt;
-    flush_o <= branch_q && late_q;
-    pc_o    <= pc_q;
-    next_o  <= next_q;
-    if (interrupt) pc_o[ResumeBits-1:0] <= resume_q;
+    flush_o        <= decoded_q.valid && deferred_q;
+    branch_o       <= decoded_q;
+    branch_o.valid <= decoded_q.valid || interrupt;
+    branch_o.insns <= insns_q + {31'd0, retired && !deferred_q};
 
-    if (interrupt) kind_o <= hl_pkg::KindTrap;
-    else if (falls && kind_q == hl_pkg::KindTaken) kind_o <= hl_pkg::KindNotTaken;
-    else if (falls && kind_q == hl_pkg::KindCall) kind_o <= hl_pkg::KindJump;
-    else kind_o <= kind_q;
+    if (interrupt) begin
+      branch_o.kind <= hl_pkg::KindTrap;
+      branch_o.pc   <= (decoded_q.pc >> ResumeBits << ResumeBits) | 64'(resume_q);
+    end else if (falls_through) begin
+      if (decoded_q.kind == hl_pkg::KindTaken) branch_o.kind <= hl_pkg::KindNotTaken;
+      if (decoded_q.kind == hl_pkg::KindCall) branch_o.kind <= hl_pkg::KindJump;
+    end
 
-    insns_o <= insns_q + {31'd0, retired_q && !late_q};
-    insns_q <= branch_q || interrupt ? {31'd0, retired_q && late_q} : insns_q + 32'(retired_q);
+    insns_q <= decoded_q.valid || interrupt ? {31'd0, retired && deferred_q}
+                                            : insns_q + 32'(retired);
     if (!rst_ni) insns_q <= '0;
   end
 endmodule

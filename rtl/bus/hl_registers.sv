@@ -1,8 +1,8 @@
 // The registers of registers.txt, for either bus.
 //
-// An access begins with a pulse on start_i, and its word and data hold until the pulse on done_o.
-// That comes 2 cycles later, up to 4 for a count, and for SELECT once the table has answered.
-// error_o and data_o then hold until the next access.
+// An access begins with a pulse on start_i. The bus holds write_i, word_i, data_i and all_bytes_i
+// until the pulse on done_o. That comes 2 cycles later, up to 4 for a count, and for SELECT once
+// the table has answered. error_o and data_o then hold until the next access.
 module hl_registers #(
   parameter  int PcBits  = 32,
   parameter  int Sets    = 64,
@@ -12,34 +12,34 @@ module hl_registers #(
 ) (
   input  logic               clk_i,
   input  logic               rst_ni,
-  input  logic               start_i,
-  input  logic               write_i,
-  input  logic [5:0]         word_i,
-  input  logic [31:0]        data_i,
-  input  logic               whole_i,      // all four bytes are written
-  output logic               done_o,
-  output logic               error_o,      // the access was refused, and changed nothing
-  output logic [31:0]        data_o,
-  output logic               irq_o,
+  input  logic               start_i,      // a pulse: an access begins
+  input  logic               write_i,      // it is a write
+  input  logic [5:0]         word_i,       // its address, in 32-bit words
+  input  logic [31:0]        data_i,       // what it writes
+  input  logic               all_bytes_i,  // it writes all four bytes
+  output logic               done_o,       // a pulse: it has ended
+  output logic               error_o,      // it was refused, and changed nothing
+  output logic [31:0]        data_o,       // what it read
+  output logic               irq_o,        // HOT and INTERRUPT are both set
   input  logic [31:0]        parameter_i,  // the parameter at word_i, or 0
   // The range filter
-  output logic               ranged_o,
-  output logic [PcBits-1:0]  first_o,
-  output logic [PcBits-1:0]  last_o,
+  output logic               range_on_o,  // CONTROL's bit RANGE
+  output logic [PcBits-1:0]  first_o,     // RANGE_FIRST
+  output logic [PcBits-1:0]  last_o,      // RANGE_LAST
   // The detector
-  output logic               watching_o,
-  output logic               clear_o,
-  output logic [5:0]         threshold_o,
-  input  logic               idle_i,
-  input  logic               hot_i,
-  input  logic               branch_i,
-  input  logic               path_i,
-  input  logic               drop_i,
-  output logic               read_valid_o,
+  output logic               watching_o,     // the block is enabled and not frozen
+  output logic               clear_o,        // a pulse: empty the table and the counts
+  output logic [5:0]         threshold_o,    // THRESHOLD
+  input  logic               idle_i,         // STATUS's bit IDLE
+  input  logic               hot_i,          // a pulse that sets HOT
+  input  logic               branch_i,       // a pulse that adds 1 to BRANCHES
+  input  logic               path_i,         // to PATHS
+  input  logic               drop_i,         // to DROPS
+  output logic               read_valid_o,   // SELECT asks for an entry; held until ready
   input  logic               read_ready_i,
   output logic [SetBits-1:0] read_set_o,
   output logic [WayBits-1:0] read_way_o,
-  input  logic               entry_valid_i,
+  input  logic               entry_valid_i,  // the inputs below hold that entry
   input  logic [63:0]        entry_head_i,
   input  logic [63:0]        entry_signature_i,
   input  logic               entry_folded_i,
@@ -47,24 +47,29 @@ module hl_registers #(
   input  logic [4:0]         scale_i
 );
   // ---- The access
-  logic allowed, selects, waits, open_q, writes_q;
-  logic [2:0] shown, wanted;
-  logic [31:0] value;
+  logic        allowed;    // the register map permits this access
+  logic        selects;    // it is to SELECT
+  logic        waits;      // its count or its entry has not yet come
+  logic        open_q;     // an access has started, and its result is not yet ready
+  logic        writes_q;   // a write of all four bytes takes effect in this cycle
+  logic [2:0]  available;  // one-hot {DROPS, PATHS, BRANCHES}: the one in `count`
+  logic [2:0]  wanted;     // the same bits: the one at word_i, if any
+  logic [31:0] value;      // what the register at word_i reads as
 
   assign read_set_o = Sets > 1 ? data_i[hl_regs_pkg::SelectSet+:SetBits] : '0;
   assign read_way_o = Ways > 1 ? data_i[hl_regs_pkg::SelectWay+:WayBits] : '0;
   assign selects    = word_i == hl_regs_pkg::RegSelect;
   assign allowed    = !write_i ? hl_regs_pkg::Readable[word_i] :
-                      hl_regs_pkg::Writable[word_i] && whole_i &&
+                      hl_regs_pkg::Writable[word_i] && all_bytes_i &&
                       !(selects && 32'(read_way_o) >= Ways);
   assign wanted     = {word_i == hl_regs_pkg::RegDrops, word_i == hl_regs_pkg::RegPaths,
                        word_i == hl_regs_pkg::RegBranches};
-  assign waits      = (wanted & ~shown) != '0 || (selects && !error_o && !entry_valid_i);
+  assign waits      = (wanted & ~available) != '0 || (selects && !error_o && !entry_valid_i);
 
   always_ff @(posedge clk_i) begin
     open_q       <= start_i || (open_q && waits);
     done_o       <= open_q && !waits;
-    writes_q     <= start_i && write_i && whole_i;
+    writes_q     <= start_i && write_i && all_bytes_i;
     read_valid_o <= (start_i && selects && allowed) || (read_valid_o && !read_ready_i);
     if (start_i) error_o <= !allowed;
     if (open_q) data_o <= value;
@@ -72,14 +77,18 @@ module hl_registers #(
   end
 
   // ---- Writing
-  logic [4:0] control_q;
-  logic [1:0] firsts, lasts;  // which half of that bound the word is
-  logic hot_q, clears;
+  logic [4:0] control_q;   // CONTROL
+  logic [1:0] first_half;  // {high, low}: word_i is that half of RANGE_FIRST
+  logic [1:0] last_half;   // the same for RANGE_LAST
+  logic       hot_q;       // STATUS's bit HOT
+  logic       clears;      // CLEAR is written in this cycle
 
-  assign firsts   = {word_i == hl_regs_pkg::RegRangeFirstHi, word_i == hl_regs_pkg::RegRangeFirst};
-  assign lasts    = {word_i == hl_regs_pkg::RegRangeLastHi, word_i == hl_regs_pkg::RegRangeLast};
-  assign clears   = writes_q && word_i == hl_regs_pkg::RegClear;
-  assign ranged_o = control_q[hl_regs_pkg::ControlRange];
+  assign first_half = {word_i == hl_regs_pkg::RegRangeFirstHi,
+                       word_i == hl_regs_pkg::RegRangeFirst};
+  assign last_half  = {word_i == hl_regs_pkg::RegRangeLastHi,
+                       word_i == hl_regs_pkg::RegRangeLast};
+  assign clears     = writes_q && word_i == hl_regs_pkg::RegClear;
+  assign range_on_o = control_q[hl_regs_pkg::ControlRange];
 
   always_ff @(posedge clk_i) begin
     if (writes_q && word_i == hl_regs_pkg::RegControl) control_q <= 5'(data_i);
@@ -87,8 +96,8 @@ module hl_registers #(
       threshold_o <= data_i[hl_regs_pkg::ThresholdLog2+:6];
     end
     for (int i = 0; i < PcBits; i++) begin
-      if (writes_q && firsts[i/32]) first_o[i] <= data_i[i%32];
-      if (writes_q && lasts[i/32]) last_o[i] <= data_i[i%32];
+      if (writes_q && first_half[i/32]) first_o[i] <= data_i[i%32];
+      if (writes_q && last_half[i/32]) last_o[i] <= data_i[i%32];
     end
 
     clear_o    <= !rst_ni || (clears && data_i[hl_regs_pkg::ClearAll]);
@@ -103,13 +112,16 @@ module hl_registers #(
   end
 
   // ---- Reading
-  logic wrapped, folded_q;
-  logic [4:0] scale_q;
-  logic [31:0] count;
-  logic [63:0] head_q, signature_q, count_q;
+  logic        wrapped;      // STATUS's bit WRAPPED
+  logic        folded_q;     // ENTRY_INFO's bit FOLDED
+  logic [4:0]  scale_q;      // ENTRY_INFO's field SCALE
+  logic [31:0] count;        // BRANCHES, PATHS and DROPS in turn
+  logic [63:0] head_q;       // ENTRY_HEAD
+  logic [63:0] signature_q;  // ENTRY_SIGNATURE
+  logic [63:0] count_q;      // ENTRY_COUNT
 
   hl_counts u_counts (
-    .clk_i, .clear_i(clear_o), .events_i({drop_i, path_i, branch_i}), .shown_o(shown),
+    .clk_i, .clear_i(clear_o), .events_i({drop_i, path_i, branch_i}), .which_o(available),
     .count_o(count), .wrapped_o(wrapped)
   );
 
@@ -121,6 +133,7 @@ module hl_registers #(
     if (!rst_ni) {head_q, signature_q, count_q, folded_q, scale_q} <= '0;
   end
 
+  // One leg of the read multiplexer: `bits` if `word` is `here`, else 0.
   function automatic logic [31:0] at(input logic [5:0] word, here, input logic [31:0] bits);
     at = word == here ? bits : '0;
   endfunction
@@ -143,19 +156,20 @@ module hl_registers #(
       at(word_i, hl_regs_pkg::RegEntryCountHi, count_q[63:32]);
 
 `ifdef FORMAL
-  logic f_live_q = 1'b0, f_begun_q = 1'b0;  // the previous cycle was out of reset; there was one
-  always @(posedge clk_i) {f_live_q, f_begun_q} <= {rst_ni, 1'b1};
-  always @* if (!f_begun_q) assume (!rst_ni);
+  logic f_past_valid_q = 1'b0;  // there was a previous cycle, and it was out of reset
+  logic f_started_q = 1'b0;     // there was a previous cycle
+  always @(posedge clk_i) {f_past_valid_q, f_started_q} <= {rst_ni, 1'b1};
+  always @* if (!f_started_q) assume (!rst_ni);
 
   // What a bus promises.
-  logic f_open_q = 1'b0;
+  logic f_open_q = 1'b0;  // an access has started and is not done
   always @(posedge clk_i) begin
     f_open_q <= rst_ni && (start_i || (f_open_q && !done_o));
-    if (f_open_q) assume (!start_i && $stable({write_i, word_i, data_i, whole_i}));
+    if (f_open_q) assume (!start_i && $stable({write_i, word_i, data_i, all_bytes_i}));
   end
 
   // What the table promises: it answers each request, and only those, after any delay.
-  logic f_asked_q = 1'b0;
+  logic       f_asked_q = 1'b0;  // the table has taken a request and not yet answered
   logic [2:0] f_age_q;  // cycles since the start, but for those spent waiting for the table
   always @(posedge clk_i) begin
     f_asked_q <= rst_ni && ((read_valid_o && read_ready_i) || (f_asked_q && !entry_valid_i));
@@ -164,15 +178,15 @@ module hl_registers #(
   end
 
   always @(posedge clk_i) begin
-    if (f_begun_q) begin
+    if (f_started_q) begin
       done_only_once: assert (2'(f_open_q) == 2'(open_q) + 2'(done_o));
       waits_for_the_table: assert (2'(read_valid_o) + 2'(f_asked_q) ==
                                    2'(open_q && selects && !error_o));
       if (f_open_q) done_in_time: assert (f_age_q <= 3);
       if (f_open_q) refuses_by_the_map: assert (error_o == !allowed);
-      if (writes_q) writes_when_asked: assert (open_q && write_i && whole_i);
+      if (writes_q) writes_when_asked: assert (open_q && write_i && all_bytes_i);
     end
-    if (f_live_q) begin
+    if (f_past_valid_q) begin
       if (!f_open_q) answer_holds: assert ($stable({error_o, data_o}));
       if ($past(!f_open_q || error_o || !write_i)) begin
         only_a_write_changes_settings: assert ($stable({control_q, threshold_o, first_o, last_o}));

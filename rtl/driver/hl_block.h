@@ -15,64 +15,105 @@
 extern "C" {
 #endif
 
-/* A way to reach the registers other than by loads and stores. Offsets are in bytes. */
+/*
+ * A way to reach the registers other than by loads and stores. Each call must make one 32-bit
+ * access, and the accesses must reach the block in order. Offsets are in bytes.
+ */
 typedef struct hl_block_bus {
     uint32_t (*read)(void *context, uint32_t offset);
     void (*write)(void *context, uint32_t offset, uint32_t value);
-    void *context;
+    void *context; /* passed to both */
 } hl_block_bus;
 
-/* Its fields are the driver's own. */
+/* One block. The caller provides the storage; only the driver may use the fields. */
 typedef struct hl_block {
     hl_block_bus bus;
     uint32_t entries, ways;
     uint64_t first, last; /* the range, which the block cannot read back; first > last if unknown */
 } hl_block;
 
+/* One entry of the table. */
 typedef struct hl_block_entry {
-    uint64_t head; /* its low address_bits; a hash if key_bits is not 0 */
-    uint64_t signature;
-    uint64_t count; /* 0 if the entry is free */
+    uint64_t head;      /* its low address_bits; a hash if key_bits is not 0 */
+    uint64_t signature; /* a 1, and then the path's outcomes; a CRC if folded */
+    uint64_t count;     /* 0 if the entry is free */
     unsigned scale; /* the estimate is count << scale, and << filter_bits if there is a filter */
-    bool folded;
+    bool folded;    /* the signature cannot be read back as outcomes */
 } hl_block_entry;
 
-/* Either is false if no block answers there. Neither disturbs one that is running. */
+/*
+ * Prepares `block` for the registers at `address`, which must be mapped uncached. Returns false if
+ * the ID register there is not a block's, and `block` must then not be used. It only reads, so it
+ * does not disturb a block that is running. There is nothing to close.
+ */
 bool hl_block_open(hl_block *block, uintptr_t address);
+
+/* As hl_block_open, for registers behind `bus`. Copies `*bus`; its context must stay valid. */
 bool hl_block_open_bus(hl_block *block, const hl_block_bus *bus);
 
-/* Any register, such as HL_BLOCK_DROPS or HL_BLOCK_ENTRIES. */
+/*
+ * Returns the register at `offset`, such as HL_BLOCK_DROPS or HL_BLOCK_ENTRIES. The block answers
+ * with a bus error if there is no readable register there.
+ */
 uint32_t hl_block_read(const hl_block *block, uint32_t offset);
 
-/* Starting again adds to what the table holds. */
+/*
+ * Starts watching the processor, and adds to what the table already holds. A frozen block counts
+ * nothing until it is thawed.
+ */
 void hl_block_start(hl_block *block);
+
+/* Stops watching. Returns once the paths under way have been counted. The table is kept. */
 void hl_block_stop(hl_block *block);
 
-/* Returns once the table stands still. Thawing resumes a block only if it was started. */
+/*
+ * Keeps branches from the detector, whether or not it was started. Returns once the paths under way
+ * have been counted; the table and the counts then stay as they are until hl_block_thaw.
+ */
 void hl_block_freeze(hl_block *block);
+
+/* Ends a freeze, however many calls made it. The block runs again only if it was started. */
 void hl_block_thaw(hl_block *block);
 
-/* Empties the table and resets the counts. Settings stay. */
+/*
+ * Empties the table, and resets the counts, HOT and WRAPPED. Returns once that is done. Settings
+ * stay, and a block that was running runs on.
+ */
 void hl_block_clear(hl_block *block);
 
-/* Watches only the code from first to last, inclusive; or all of it again. */
+/*
+ * From now on, ignores conditional branches and jumps outside `first` to `last`, inclusive. Calls,
+ * returns and traps still count. A bound above the processor's highest address means that address.
+ * The table is kept, but the paths that are open are lost.
+ */
 void hl_block_set_range(hl_block *block, uint64_t first, uint64_t last);
+
+/* Watches all code again. The table is kept, but the paths that are open are lost. */
 void hl_block_unset_range(hl_block *block);
 
 /*
- * The block is hot once a path's estimate crosses 2^log2. `actions` says what it does until that is
- * acknowledged: any of HL_BLOCK_CONTROL_INTERRUPT and HL_BLOCK_CONTROL_FREEZE_ON_HOT.
+ * Makes the block hot when a path's estimate next rises from below 2^log2 to that or more; a `log2`
+ * above 63 means 63. `actions` says what a hot block does until it is acknowledged: 0, or any of
+ * HL_BLOCK_CONTROL_INTERRUPT and HL_BLOCK_CONTROL_FREEZE_ON_HOT. The call also acknowledges.
  */
 void hl_block_set_threshold(hl_block *block, unsigned log2, uint32_t actions);
+
+/* Whether an estimate has crossed the threshold since the last acknowledgement or clear. */
 bool hl_block_is_hot(const hl_block *block);
+
+/* Ends the hot state, and the freeze that it caused, if any. On return, irq_o has fallen. */
 void hl_block_acknowledge(hl_block *block);
 
-/* One entry as it was at one moment, even while the block runs. False if there is no such entry. */
+/*
+ * Fills `*entry` with that entry as it was at one moment, even while the block runs. Returns false,
+ * and leaves `*entry` alone, if the table has no such set or way.
+ */
 bool hl_block_read_entry(hl_block *block, uint32_t set, uint32_t way, hl_block_entry *entry);
 
 /*
- * Gives `print` the text that `hotloop decode` reads, a line at a time, each ending in "\n".
- * The block is frozen meanwhile.
+ * Prints the parameters, the counts and every entry in use, as the text that `hotloop decode`
+ * reads. Calls `print` with `context` for each line, which ends in "\n" and is valid only during
+ * that call. The block is frozen meanwhile, and afterwards carries on as it was.
  */
 void hl_block_dump(hl_block *block, void (*print)(void *context, const char *line), void *context);
 

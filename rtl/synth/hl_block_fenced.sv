@@ -1,5 +1,6 @@
-// The block between registers, for measuring its size and speed. Inputs are shifted in from one pin
-// and outputs are folded into another, so any package has pins enough and no logic can be dropped.
+// The block with a register on every port, for measuring its size and speed; it does no useful
+// work. Inputs are shifted in from one pin and outputs are XORed down to another, so any package
+// has pins enough and synthesis can remove no logic.
 //
 // Set the parameters on hl_block itself (Yosys: chparam ... hl_block). Groups of ports that are
 // never used together share their registers, so one wrapper suits every Adapter and Bus.
@@ -13,23 +14,31 @@ module hl_block_fenced #(
 );
   localparam int InputBits = 2 * PcBits + 32 + 4 + 3 + 2 * 8 + 32 + 4 + 5;
 
-  logic [InputBits-1:0] inputs_q;
-  logic rst_n, flush, valid;
-  logic [PcBits-1:0] pc, next;
-  logic [31:0] insn, data;
-  logic [3:0] kind, strobes;
-  logic [7:0] address, read_address;
-  logic [4:0] control;
+  logic [InputBits-1:0] inputs_q;      // the shift register that drives all of the signals below
+  logic                 rst_n;
+  logic                 flush;
+  logic                 valid;         // for each adapter's valid, and E-Trace's ilastsize
+  logic [PcBits-1:0]    pc;
+  logic [PcBits-1:0]    next;
+  logic [31:0]          insn;          // for RVFI's instruction, and the others' instruction counts
+  logic [31:0]          data;          // for either bus's write data
+  logic [3:0]           kind;          // for the kind, E-Trace's itype, RVFI's trap and intr
+  logic [3:0]           strobes;       // for either bus's byte enables
+  logic [7:0]           address;       // for AXI's write address, and Wishbone's address
+  logic [7:0]           read_address;  // for AXI's read address
+  logic [4:0]           control;       // for either bus's handshake inputs
 
   assign {pc, next, insn, kind, rst_n, flush, valid, address, read_address, data, strobes,
           control} = inputs_q;
 
-  logic [41:0] axi, wishbone, outputs_q;
-  logic [13:0] folded_q;
+  logic [41:0] axi;        // AXI's outputs, and irq_o
+  logic [41:0] wishbone;   // Wishbone's outputs
+  logic [41:0] outputs_q;  // those of the bus in use; the other's are 0
+  logic [13:0] folded_q;   // a shift register into which all outputs are XORed
 
   assign wishbone[41:35] = '0;
 
-  // A LUT4 folds three outputs in.
+  // Each bit of folded_q takes three outputs, which fills one LUT4.
   always_ff @(posedge clk_i) begin
     inputs_q  <= {inputs_q[InputBits-2:0], data_i};
     outputs_q <= axi | wishbone;

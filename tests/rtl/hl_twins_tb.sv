@@ -1,8 +1,9 @@
 // Gives two detectors the same random branches and expects the same table from both.
 //
-// The first is the RTL, left in peace. The second is module `Twin`, and has entries read from it at
-// random all the while, so its paths reach the table in other cycles. Twin may be the RTL again, or
-// what Yosys made of it. Both must have the parameters below, and a queue that never fills.
+// The first is the RTL, which is read only at the end. The second is module `Twin`, whose entries
+// are read at random times, so its paths reach the table in other cycles. Twin may be the RTL
+// again, or what Yosys made of it. Both must have the parameters below, and a queue that never
+// fills.
 module hl_twins_tb;
   localparam int Sets = 8, Ways = 4, Branches = 20000;
 
@@ -26,8 +27,8 @@ module hl_twins_tb;
 
   hl_detector #(
     .Entries(Sets * Ways), .Ways(Ways), .CounterBits(6), .Weight(`WEIGHT), .StackDepth(5)
-  ) u_calm (`PORTS(0));
-  Twin u_pestered (`PORTS(1));
+  ) u_plain (`PORTS(0));
+  Twin u_twin (`PORTS(1));
 
   task automatic tick;
     #1 clk = 1;
@@ -40,7 +41,7 @@ module hl_twins_tb;
     do tick(); while (idle != 2'b11);
   endtask
 
-  // Few addresses, so that paths repeat and about a third of the returns land.
+  // Few addresses, so that paths repeat and about a third of the returns match their call.
   task automatic random_cycle;
     valid = $urandom_range(3) != 0;
     flush = $urandom_range(499) == 0;

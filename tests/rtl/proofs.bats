@@ -56,7 +56,7 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
 }
 
 @test "the proofs fail on a table that is broken on purpose" {
-    sed -i 's/older_met ? older_q : stored/stored/' hl_forwarding_ram.sv
+    sed -i 's/older_hit ? older_q : stored/stored/' hl_forwarding_ram.sv
     refutes 14 "${small_table[@]}"
 }
 

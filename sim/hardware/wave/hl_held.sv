@@ -1,5 +1,6 @@
-// Shows a value as it was when it last meant something. Between paths, the table's wires carry
-// leftovers that would crowd the paths off the screen. It is bound in for waveforms only.
+// Shows a value as it was when it was last valid. Between paths, the table's wires carry values
+// that mean nothing and would clutter the waveform. Combinational while valid_i is high. It is bound
+// in for waveforms only.
 module hl_held #(
   parameter int Width = 1
 ) (
@@ -8,7 +9,7 @@ module hl_held #(
   input  logic [Width-1:0] value_i,
   output logic [Width-1:0] value_o
 );
-  logic [Width-1:0] value_q;
+  logic [Width-1:0] value_q;  // the last valid value
 
   assign value_o = valid_i ? value_i : value_q;
   always_ff @(posedge clk_i) value_q <= value_o;

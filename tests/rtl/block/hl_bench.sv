@@ -80,7 +80,8 @@ module hl_bench (
       .wb_dat_o(wb_data)
     );
 
-    assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.lost, u_block.valid,
-                         u_block.kind, u_block.insns, 64'(u_block.pc), 64'(u_block.next)};
+    assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.branch_lost,
+                         u_block.branch.valid, u_block.branch.kind, u_block.branch.insns,
+                         u_block.branch.pc, u_block.branch.next};
   end
 endmodule
