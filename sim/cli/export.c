@@ -7,8 +7,8 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
-#include "sim/report/export/call_chronicle.h"
-#include "sim/report/export/thread_chronicle.h"
+#include "sim/report/export/call_timeline.h"
+#include "sim/report/export/thread_timeline.h"
 #include "sim/threads/load.h"
 #include "traces/events/run_files.h"
 
@@ -17,7 +17,7 @@ typedef struct request {
     const char *path; /* NULL for standard output */
     cli_window window;
     FILE *stream;
-    hl_chronicle *chronicle; /* zeroed, for a format of timelines to fill */
+    hl_timeline *timeline; /* zeroed, for a format of timelines to fill */
 } request;
 
 static hl_status take_format(void *exporter_target, const char *text, hl_error *err)
@@ -44,11 +44,11 @@ static hl_status write_profile(cli_trace *trace, const request *asked, hl_error 
     return status;
 }
 
-static hl_status write_chronicle(const request *asked, hl_error *err)
+static hl_status write_timeline(const request *asked, hl_error *err)
 {
     const hl_exporter *exporter = asked->exporter;
-    return exporter->save ? exporter->save(asked->chronicle, asked->path, err)
-                          : exporter->write(asked->chronicle, asked->stream, err);
+    return exporter->save ? exporter->save(asked->timeline, asked->path, err)
+                          : exporter->write(asked->timeline, asked->stream, err);
 }
 
 static hl_status add_to_log(void *log, const hl_batch *batch, hl_error *err)
@@ -56,15 +56,15 @@ static hl_status add_to_log(void *log, const hl_batch *batch, hl_error *err)
     return hl_call_log_add(log, batch, err);
 }
 
-static hl_status add_waits(const cli_trace *trace, const hl_call_log *log, hl_chronicle *chronicle,
+static hl_status add_waits(const cli_trace *trace, const hl_call_log *log, hl_timeline *timeline,
                            hl_error *err)
 {
     hl_selection range = HL_WHOLE_RUN;
     hl_call_log_range(log, &range.start, &range.end);
     if (hl_reader_reaches_end(trace->reader))
         range.end = UINT64_MAX;
-    return hl_chronicle_add_waits(chronicle, trace->path, hl_reader_meta(trace->reader),
-                                  trace->window.thread, range, err);
+    return hl_timeline_add_waits(timeline, trace->path, hl_reader_meta(trace->reader),
+                                 trace->window.thread, range, err);
 }
 
 static hl_status write_calls(cli_trace *trace, const request *asked, hl_error *err)
@@ -74,11 +74,11 @@ static hl_status write_calls(cli_trace *trace, const request *asked, hl_error *e
     if (status == HL_OK)
         status = cli_trace_read(trace, add_to_log, log, err);
     if (status == HL_OK)
-        status = hl_call_log_finish(log, trace->reader, &trace->window, asked->chronicle, err);
+        status = hl_call_log_finish(log, trace->reader, &trace->window, asked->timeline, err);
     if (status == HL_OK && hl_event_source_of(trace->path) == HL_EVENTS_IN_TRACE)
-        status = add_waits(trace, log, asked->chronicle, err);
+        status = add_waits(trace, log, asked->timeline, err);
     hl_call_log_free(log);
-    return status == HL_OK ? write_chronicle(asked, err) : status;
+    return status == HL_OK ? write_timeline(asked, err) : status;
 }
 
 static hl_status export_trace(const char *input, const request *asked, hl_error *err)
@@ -112,9 +112,9 @@ static hl_status export_threads(const char *input, const request *asked, hl_erro
         HL_TRY(spare_run_files(asked->path, input, err));
     hl_thread_run *run;
     HL_TRY(hl_thread_run_load(&run, (const char *[]){input, NULL}, HL_KEEP_LOCKS, err));
-    hl_status status = hl_chronicle_of_threads(asked->chronicle, run, err);
+    hl_status status = hl_timeline_of_threads(asked->timeline, run, err);
     hl_thread_run_free(run);
-    return status == HL_OK ? write_chronicle(asked, err) : status;
+    return status == HL_OK ? write_timeline(asked, err) : status;
 }
 
 static hl_status export(const char *input, const request *asked, hl_error *err)
@@ -137,8 +137,8 @@ static hl_status export_to_file(const char *input, request *asked, hl_error *err
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    hl_chronicle chronicle = {0};
-    request asked = {.stream = stdout, .chronicle = &chronicle};
+    hl_timeline timeline = {0};
+    request asked = {.stream = stdout, .timeline = &timeline};
     const cli_option options[] = {
         {"format", "NAME", "callgrind, perfetto or otf2", take_format, &asked.exporter, 0},
         {"output", "FILE", "write there instead of to standard output", cli_take_text, &asked.path,
@@ -156,9 +156,9 @@ static hl_status run(cli_call *call, hl_error *err)
     const char *input = call->operands[0];
     hl_status status = asked.path && !asked.exporter->save ? export_to_file(input, &asked, err)
                                                            : export(input, &asked, err);
-    for (size_t i = 0; status == HL_OK && i < chronicle.notes.count; i++)
-        cli_say("%s", chronicle.terms.items[chronicle.notes.items[i]].text);
-    hl_chronicle_free(&chronicle);
+    for (size_t i = 0; status == HL_OK && i < timeline.notes.count; i++)
+        cli_say("%s", timeline.strings.items[timeline.notes.items[i]].text);
+    hl_timeline_free(&timeline);
     return status;
 }
 

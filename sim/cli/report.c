@@ -5,15 +5,15 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/viewer.h"
 
-static void show_progress(const char *topic, size_t input)
+static void show_progress(const char *endpoint, size_t input)
 {
-    cli_progress("file %zu: %s", input + 1, topic);
+    cli_progress("file %zu: %s", input + 1, endpoint);
 }
 
-static void warn(const char *topic, const char *why)
+static void warn(const char *endpoint, const char *why)
 {
     cli_progress_end();
-    cli_say("warning: the report lacks its %s: %s", topic, why);
+    cli_say("warning: the report lacks its %s: %s", endpoint, why);
 }
 
 static hl_status write_report(cli_viewer *shown, const char *path, uint64_t limit, hl_error *err)
@@ -24,7 +24,7 @@ static hl_status write_report(cli_viewer *shown, const char *path, uint64_t limi
         return hl_misuse(err, "--max-size: a report is at most 10M; 'hotloop view' has no limit");
     hl_output output;
     HL_TRY(hl_output_open(&output, path, err));
-    hl_report_request request = {limit, show_progress, warn};
+    hl_report_options request = {limit, show_progress, warn};
     bool bounded;
     hl_status status =
         hl_report_write(&shown->viewer, &shown->document, &request, output.stream, &bounded, err);

@@ -1,6 +1,6 @@
 /*
  * Each input is judged in a private database of its own: a blank one that takes its facts, or a
- * copy of the one given. All tables exist in each, so any rule can be put to any input.
+ * copy of the one given. All tables exist in each, so any rule can run on any input.
  */
 #include "sim/diagnosis/diagnose.h"
 
@@ -182,7 +182,7 @@ static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
         HL_TRY(hl_rule_check(&d->rules.items[i], &d->db, err));
     HL_TRY(gather(d, kind, err));
     for (size_t i = 0; i < d->rules.count; i++)
-        HL_TRY(hl_rule_ask(&d->rules.items[i], &d->db, d->input, is_database ? NULL : d->input,
+        HL_TRY(hl_rule_run(&d->rules.items[i], &d->db, d->input, is_database ? NULL : d->input,
                            json_object_get(d->result, "findings"), err));
     return hl_notes_add(d->result, &d->db, d->input, is_database, err);
 }

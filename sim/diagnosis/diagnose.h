@@ -1,6 +1,6 @@
 /*
- * Gathers facts about traces, thread runs and results into a database, and asks each rule what it
- * finds there. docs/rules.md defines the rules and the facts.
+ * Gathers facts about traces, thread runs and results into a database, and runs each rule on
+ * it. docs/rules.md defines the rules and the facts.
  */
 #ifndef HL_SIM_DIAGNOSIS_DIAGNOSE_H
 #define HL_SIM_DIAGNOSIS_DIAGNOSE_H

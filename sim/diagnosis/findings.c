@@ -12,18 +12,18 @@
 #include "sim/study/user_query.h"
 
 enum {
-    STEPS_PER_LOOK = 1000, /* of SQLite's machine, between looks at the clock */
+    STEPS_PER_CHECK = 1000, /* of SQLite's machine, between looks at the clock */
     MAX_VALUE_BYTES = 1 << 20,
     MAX_FINDINGS = 10000, /* of one rule in one input */
 };
 
-typedef struct inquiry {
+typedef struct rule_query {
     const hl_rule *rule;
     hl_database *db;
     sqlite3_stmt *query;
     double deadline;
-    int usual_length;
-} inquiry;
+    int saved_length_limit;
+} rule_query;
 
 /* Processor time, so that a busy machine does not fail a good rule. */
 static double seconds_used(void)
@@ -35,10 +35,10 @@ static double seconds_used(void)
 
 static int is_overdue(void *context)
 {
-    return seconds_used() > ((const inquiry *)context)->deadline;
+    return seconds_used() > ((const rule_query *)context)->deadline;
 }
 
-static hl_status bind_threshold(const inquiry *q, hl_error *err)
+static hl_status bind_threshold(const rule_query *q, hl_error *err)
 {
     for (int i = 1; i <= sqlite3_bind_parameter_count(q->query); i++) {
         const char *name = sqlite3_bind_parameter_name(q->query, i);
@@ -50,17 +50,17 @@ static hl_status bind_threshold(const inquiry *q, hl_error *err)
 }
 
 /* End it even if this fails. */
-static hl_status begin(inquiry *q, const hl_rule *rule, hl_database *db, hl_error *err)
+static hl_status begin_query(rule_query *q, const hl_rule *rule, hl_database *db, hl_error *err)
 {
-    *q = (inquiry){rule, db, .deadline = seconds_used() + rule->time_limit};
-    q->usual_length = sqlite3_limit(db->sql, SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
-    sqlite3_progress_handler(db->sql, STEPS_PER_LOOK, is_overdue, q);
+    *q = (rule_query){rule, db, .deadline = seconds_used() + rule->time_limit};
+    q->saved_length_limit = sqlite3_limit(db->sql, SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
+    sqlite3_progress_handler(db->sql, STEPS_PER_CHECK, is_overdue, q);
     HL_TRY(hl_database_run(db, err, "PRAGMA query_only = ON"));
     HL_TRY(hl_query_prepare(db, &q->query, rule->texts[HL_RULE_QUERY], err));
     return bind_threshold(q, err);
 }
 
-static hl_status end(inquiry *q, hl_status status, hl_error *err)
+static hl_status end_query(rule_query *q, hl_status status, hl_error *err)
 {
     sqlite3 *sql = q->db->sql;
     if (status != HL_OK && sqlite3_errcode(sql) == SQLITE_INTERRUPT)
@@ -69,7 +69,7 @@ static hl_status end(inquiry *q, hl_status status, hl_error *err)
     sqlite3_finalize(q->query);
     sqlite3_progress_handler(sql, 0, NULL, NULL);
     sqlite3_set_authorizer(sql, NULL, NULL);
-    sqlite3_limit(sql, SQLITE_LIMIT_LENGTH, q->usual_length);
+    sqlite3_limit(sql, SQLITE_LIMIT_LENGTH, q->saved_length_limit);
     sqlite3_exec(sql, "PRAGMA query_only = OFF", NULL, NULL, NULL);
     if (status != HL_OK)
         hl_error_prefix(err, "%s", q->rule->path);
@@ -116,7 +116,7 @@ static hl_status add_messages(json_t *finding, const hl_rule *rule, const json_t
     return HL_OK;
 }
 
-static hl_status check(const inquiry *q, hl_error *err)
+static hl_status check(const rule_query *q, hl_error *err)
 {
     json_t *row = row_of(q->query), *finding = json_object();
     hl_status status = json_object_get(row, "share")
@@ -129,9 +129,9 @@ static hl_status check(const inquiry *q, hl_error *err)
 
 hl_status hl_rule_check(const hl_rule *rule, hl_database *db, hl_error *err)
 {
-    inquiry q;
-    hl_status status = begin(&q, rule, db, err);
-    return end(&q, status == HL_OK ? check(&q, err) : status, err);
+    rule_query q;
+    hl_status status = begin_query(&q, rule, db, err);
+    return end_query(&q, status == HL_OK ? check(&q, err) : status, err);
 }
 
 static const char *text_in(const json_t *row, const char *column)
@@ -174,12 +174,12 @@ static hl_status add_finding(const hl_rule *rule, json_t *row, const char *input
     return HL_OK;
 }
 
-hl_status hl_rule_ask(const hl_rule *rule, hl_database *db, const char *input, const char *subject,
+hl_status hl_rule_run(const hl_rule *rule, hl_database *db, const char *input, const char *subject,
                       json_t *findings, hl_error *err)
 {
-    inquiry q;
+    rule_query q;
     size_t most = json_array_size(findings) + MAX_FINDINGS;
-    hl_status status = begin(&q, rule, db, err);
+    hl_status status = begin_query(&q, rule, db, err);
     while (status == HL_OK && (status = hl_query_step(db, q.query, err)) == HL_OK) {
         json_t *row = row_of(q.query);
         status = add_finding(rule, row, input, subject, findings, err);
@@ -187,7 +187,7 @@ hl_status hl_rule_ask(const hl_rule *rule, hl_database *db, const char *input, c
         if (json_array_size(findings) > most)
             status = hl_fail(err, "the rule finds more than %d things", MAX_FINDINGS);
     }
-    return end(&q, status == HL_END ? HL_OK : status, err);
+    return end_query(&q, status == HL_END ? HL_OK : status, err);
 }
 
 typedef struct ranked {

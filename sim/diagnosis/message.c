@@ -14,13 +14,13 @@ enum {
     NUMBER_SIZE = 512 /* holds any double, with its commas */
 };
 
-typedef struct filler {
+typedef struct expansion {
     HL_ARRAY(char) text;
     const json_t *row;
     hl_message_use use;
-    bool optional, lacking; /* it is within brackets; and a value there was null */
-    size_t part;            /* where the text within them starts */
-} filler;
+    bool optional, has_null; /* it is within brackets; and a value there was null */
+    size_t part;             /* where the text within them starts */
+} expansion;
 
 static void write_grouped(char *out, double number)
 {
@@ -35,7 +35,7 @@ static void write_grouped(char *out, double number)
     }
 }
 
-static void write_usual(char *out, double number)
+static void write_default(char *out, double number)
 {
     if (number == floor(number) || fabs(number) >= 100)
         write_grouped(out, number);
@@ -100,41 +100,41 @@ static hl_status refuse_column(const json_t *row, const char *name, hl_error *er
     return hl_suggestion_refuse(&suggestion, "column", err);
 }
 
-static bool put_value(filler *f, const char *text)
+static bool put_value(expansion *e, const char *text)
 {
     static const char hex[] = "0123456789ABCDEF";
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (!hl_array_reserve(&f->text, 3))
+        if (!hl_array_reserve(&e->text, 3))
             return false;
-        char *end = f->text.items + f->text.count;
-        bool encoded = f->use == HL_MESSAGE_LINK && !isalnum(*c) && !strchr("-._~", *c);
+        char *end = e->text.items + e->text.count;
+        bool encoded = e->use == HL_MESSAGE_LINK && !isalnum(*c) && !strchr("-._~", *c);
         memcpy(end, encoded ? (char[]){'%', hex[*c >> 4], hex[*c & 15]} : (char[3]){(char)*c}, 3);
-        f->text.count += encoded ? 3 : 1;
+        e->text.count += encoded ? 3 : 1;
     }
     return true;
 }
 
 /* `field` is what stood between braces. */
-static hl_status put_field(filler *f, char *field, hl_error *err)
+static hl_status put_field(expansion *e, char *field, hl_error *err)
 {
-    number_writer *write = f->use == HL_MESSAGE_LINK ? write_plain : write_usual;
+    number_writer *write = e->use == HL_MESSAGE_LINK ? write_plain : write_default;
     char *style = strchr(field, ':');
     if (style) {
         *style++ = '\0';
         HL_TRY(find_style(&write, style, err));
     }
-    const json_t *value = json_object_get(f->row, field);
+    const json_t *value = json_object_get(e->row, field);
     if (!value)
-        return refuse_column(f->row, field, err);
-    f->lacking |= json_is_null(value);
+        return refuse_column(e->row, field, err);
+    e->has_null |= json_is_null(value);
     char number[NUMBER_SIZE] = "?";
     if (json_is_number(value))
         write(number, json_number_value(value));
     const char *text = json_is_string(value) ? json_string_value(value) : number;
-    return put_value(f, text) ? HL_OK : hl_fail_memory(err);
+    return put_value(e, text) ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status take_field(filler *f, const char **at, hl_error *err)
+static hl_status take_field(expansion *e, const char **at, hl_error *err)
 {
     char field[MAX_FIELD];
     size_t length = strcspn(*at, "{}");
@@ -142,31 +142,31 @@ static hl_status take_field(filler *f, const char **at, hl_error *err)
         return hl_misuse(err, "expected a column's name and '}' after '{'");
     snprintf(field, sizeof field, "%.*s", (int)length, *at);
     *at += length + 1;
-    return put_field(f, field, err);
+    return put_field(e, field, err);
 }
 
-static hl_status take_bracket(filler *f, bool opens, hl_error *err)
+static hl_status take_bracket(expansion *e, bool opens, hl_error *err)
 {
-    if (opens == f->optional)
+    if (opens == e->optional)
         return hl_misuse(err, opens ? "brackets cannot nest" : "']' closes nothing");
-    if (!opens && f->lacking)
-        f->text.count = f->part;
-    f->optional = opens;
-    f->lacking = false;
-    f->part = f->text.count;
+    if (!opens && e->has_null)
+        e->text.count = e->part;
+    e->optional = opens;
+    e->has_null = false;
+    e->part = e->text.count;
     return HL_OK;
 }
 
-static hl_status take_next(filler *f, const char **at, hl_error *err)
+static hl_status take_next(expansion *e, const char **at, hl_error *err)
 {
     char c = *(*at)++;
     bool special = strchr("{}[]", c), doubled = special && **at == c;
     *at += doubled;
     if (!special || doubled)
-        return hl_array_push(&f->text, c) ? HL_OK : hl_fail_memory(err);
+        return hl_array_push(&e->text, c) ? HL_OK : hl_fail_memory(err);
     if (c == '}')
         return hl_misuse(err, "'}' closes nothing");
-    return c == '{' ? take_field(f, at, err) : take_bracket(f, c == '[', err);
+    return c == '{' ? take_field(e, at, err) : take_bracket(e, c == '[', err);
 }
 
 /* A part that was left out leaves the spaces on both its sides. */
@@ -179,25 +179,25 @@ static void squeeze_spaces(char *text)
     *to = '\0';
 }
 
-static hl_status fill(filler *f, const char *pattern, hl_error *err)
+static hl_status fill(expansion *e, const char *pattern, hl_error *err)
 {
     while (*pattern)
-        HL_TRY(take_next(f, &pattern, err));
-    if (f->optional)
+        HL_TRY(take_next(e, &pattern, err));
+    if (e->optional)
         return hl_misuse(err, "expected ']' after '['");
-    if (!hl_array_push(&f->text, '\0'))
+    if (!hl_array_push(&e->text, '\0'))
         return hl_fail_memory(err);
-    squeeze_spaces(f->text.items);
+    squeeze_spaces(e->text.items);
     return HL_OK;
 }
 
 hl_status hl_message_fill(char **out, const char *pattern, const json_t *row, hl_message_use use,
                           hl_error *err)
 {
-    filler f = {.row = row, .use = use};
-    hl_status status = fill(&f, pattern, err);
-    *out = status == HL_OK ? f.text.items : NULL;
+    expansion e = {.row = row, .use = use};
+    hl_status status = fill(&e, pattern, err);
+    *out = status == HL_OK ? e.text.items : NULL;
     if (status != HL_OK)
-        free(f.text.items);
+        free(e.text.items);
     return status;
 }

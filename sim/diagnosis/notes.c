@@ -43,11 +43,11 @@ static const struct {
             " UNION ALL SELECT 1 FROM race_checks)"},
 };
 
-typedef struct noter {
+typedef struct note_context {
     json_t *result;
     const char *input;
     bool name_subjects, incomplete;
-} noter;
+} note_context;
 
 void hl_notes_add_text(json_t *result, const char *input, char *text)
 {
@@ -59,7 +59,7 @@ void hl_notes_add_text(json_t *result, const char *input, char *text)
 static hl_status take_note(void *context, sqlite3_stmt *row, hl_error *err)
 {
     (void)err;
-    const noter *n = context;
+    const note_context *n = context;
     const char *subject = n->name_subjects ? basename(hl_row_text(row, 0)) : "";
     hl_notes_add_text(n->result, n->input,
                       hl_text_format("%s%s%s", subject, *subject ? ": " : "", hl_row_text(row, 1)));
@@ -73,7 +73,7 @@ hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, bool 
 {
     for (size_t i = 0; i < HL_LENGTH(kinds); i++)
         HL_TRY(hl_database_each(db, take_note,
-                                &(noter){result, input, name_subjects, kinds[i].incomplete}, err,
-                                "%s", kinds[i].query));
+                                &(note_context){result, input, name_subjects, kinds[i].incomplete},
+                                err, "%s", kinds[i].query));
     return HL_OK;
 }

@@ -1,4 +1,5 @@
-/* What a diagnosis cannot vouch for: without a note, silence would read as health. */
+/* Notes say what a diagnosis could not judge, so that a lack of findings is not taken for health.
+ */
 #ifndef HL_SIM_DIAGNOSIS_NOTES_H
 #define HL_SIM_DIAGNOSIS_NOTES_H
 

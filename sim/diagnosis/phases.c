@@ -1,7 +1,10 @@
 /*
- * The run is cut into equal slices, each with the instructions that led up to each branch. Two
- * stretches are as similar as those profiles overlap. The most similar neighbours are joined, again
- * and again, until all that remain are both long and unlike their neighbours.
+ * Finds phases by merging neighbours. The run is cut into 100 equal intervals, each with a profile:
+ * the instructions that led up to each branch. The similarity of two intervals is the overlap of
+ * their profiles: {a 80%, b 20%} and {a 30%, c 70%} have 0.3.
+ *
+ * The most similar neighbours are merged, again and again, as long as some pair has a similarity of
+ * at least 0.5, or includes an interval shorter than 5% of the run. What remains are the phases.
  */
 #include "sim/diagnosis/phases.h"
 
@@ -12,7 +15,7 @@
 #include "common/numbering.h"
 #include "traces/format/dictionary_version.h"
 
-#define LEAST_ALIKE 0.5
+#define MIN_SIMILARITY 0.5
 
 enum {
     SLICES = 100,
@@ -30,25 +33,25 @@ typedef struct weight {
 } weight;
 
 /* A run of the dictionary. */
-typedef struct tally {
+typedef struct run_count {
     uint64_t executions;  /* since they were last credited to sites */
     size_t first, length; /* its branches, in `steps` */
-} tally;
+} run_count;
 
-typedef struct stretch {
+typedef struct interval {
     hl_program_phase phase;
     HL_ARRAY(weight) weights; /* in the order of sites */
-} stretch;
+} interval;
 
 struct hl_phases {
     uint64_t slice_length;
     hl_program_phase open;
     hl_numbering site_numbers; /* pc, layer */
     HL_ARRAY(site) sites;
-    HL_ARRAY(tally) runs;
+    HL_ARRAY(run_count) runs;
     HL_ARRAY(weight) steps;
     hl_dictionary_version version;
-    HL_ARRAY(stretch) stretches;
+    HL_ARRAY(interval) intervals;
     HL_ARRAY(hl_program_phase) list;
 };
 
@@ -61,9 +64,9 @@ hl_status hl_phases_create(hl_phases **out, uint64_t instructions, hl_error *err
     return HL_OK;
 }
 
-static bool prepare(hl_phases *p, const hl_batch *batch, const hl_run *run, tally *made)
+static bool prepare(hl_phases *p, const hl_batch *batch, const hl_run *run, run_count *made)
 {
-    *made = (tally){.first = p->steps.count, .length = run->count};
+    *made = (run_count){.first = p->steps.count, .length = run->count};
     for (const hl_branch *branch = run->branches; branch < run->branches + run->count; branch++) {
         hl_triple key = {branch->pc, hl_dictionary_version_layer(&p->version, batch, branch->pc),
                          0};
@@ -80,7 +83,7 @@ static bool prepare(hl_phases *p, const hl_batch *batch, const hl_run *run, tall
 static void credit_sites(hl_phases *p)
 {
     for (size_t number = 0; number < p->runs.count; number++) {
-        tally *run = &p->runs.items[number];
+        run_count *run = &p->runs.items[number];
         for (size_t i = 0; run->executions && i < run->length; i++) {
             weight step = p->steps.items[run->first + i];
             p->sites.items[step.site].instructions += step.instructions * run->executions;
@@ -89,8 +92,8 @@ static void credit_sites(hl_phases *p)
     }
 }
 
-/* Makes the sites' instructions into a stretch's weights, and zeroes them. */
-static bool collect(hl_phases *p, stretch *into)
+/* Makes the sites' instructions into an interval's weights, and zeroes them. */
+static bool collect(hl_phases *p, interval *into)
 {
     uint64_t most = 0;
     into->weights.count = 0;
@@ -111,10 +114,10 @@ static bool collect(hl_phases *p, stretch *into)
 static bool close_slice(hl_phases *p)
 {
     credit_sites(p);
-    if (!hl_array_push(&p->stretches, (stretch){.phase = p->open}))
+    if (!hl_array_push(&p->intervals, (interval){.phase = p->open}))
         return false;
     p->open = (hl_program_phase){0};
-    return collect(p, &p->stretches.items[p->stretches.count - 1]);
+    return collect(p, &p->intervals.items[p->intervals.count - 1]);
 }
 
 hl_status hl_phases_add(hl_phases *p, const hl_batch *batch, hl_error *err)
@@ -128,7 +131,7 @@ hl_status hl_phases_add(hl_phases *p, const hl_batch *batch, hl_error *err)
     uint64_t clock = batch->start.insns;
     for (size_t i = 0; i < batch->length; i++) {
         const hl_run *run = &batch->runs[batch->order[i]];
-        tally *counted = &p->runs.items[batch->order[i]];
+        run_count *counted = &p->runs.items[batch->order[i]];
         if (!counted->length && !prepare(p, batch, run, counted))
             return hl_fail_memory(err);
         counted->executions++;
@@ -142,7 +145,7 @@ hl_status hl_phases_add(hl_phases *p, const hl_batch *batch, hl_error *err)
     return HL_OK;
 }
 
-static double similarity(const stretch *a, const stretch *b)
+static double similarity(const interval *a, const interval *b)
 {
     double sum = 0;
     for (size_t i = 0, j = 0; i < a->weights.count && j < b->weights.count;) {
@@ -158,20 +161,20 @@ static double similarity(const stretch *a, const stretch *b)
 
 static void compare_with_previous(hl_phases *p, size_t number)
 {
-    stretch *all = p->stretches.items;
-    if (number && number < p->stretches.count)
+    interval *all = p->intervals.items;
+    if (number && number < p->intervals.count)
         all[number].phase.similarity = similarity(&all[number - 1], &all[number]);
 }
 
-/* The stretch that should join the one before it; 0 if none should. */
+/* The interval that should join the one before it; 0 if none should. */
 static size_t next_to_join(const hl_phases *p)
 {
-    const stretch *all = p->stretches.items;
+    const interval *all = p->intervals.items;
     uint64_t shortest = SHORTEST_PHASE * p->slice_length;
     size_t best = 0;
-    for (size_t i = 1; i < p->stretches.count; i++) {
+    for (size_t i = 1; i < p->intervals.count; i++) {
         const hl_program_phase *before = &all[i - 1].phase, *phase = &all[i].phase;
-        if ((phase->similarity >= LEAST_ALIKE || phase->instructions < shortest ||
+        if ((phase->similarity >= MIN_SIMILARITY || phase->instructions < shortest ||
              before->instructions < shortest) &&
             (!best || phase->similarity > all[best].phase.similarity))
             best = i;
@@ -181,15 +184,15 @@ static size_t next_to_join(const hl_phases *p)
 
 static bool join(hl_phases *p, size_t number)
 {
-    stretch *later = &p->stretches.items[number], *earlier = later - 1;
-    for (const stretch *part = earlier; part <= later; part++)
+    interval *later = &p->intervals.items[number], *earlier = later - 1;
+    for (const interval *part = earlier; part <= later; part++)
         for (size_t i = 0; i < part->weights.count; i++)
             p->sites.items[part->weights.items[i].site].instructions +=
                 part->weights.items[i].instructions;
     earlier->phase.end = later->phase.end;
     earlier->phase.instructions += later->phase.instructions;
     free(later->weights.items);
-    memmove(later, later + 1, (--p->stretches.count - number) * sizeof *later);
+    memmove(later, later + 1, (--p->intervals.count - number) * sizeof *later);
     if (!collect(p, earlier))
         return false;
     compare_with_previous(p, number - 1);
@@ -202,13 +205,13 @@ hl_status hl_phases_finish(hl_phases *p, const hl_program_phase **list, size_t *
 {
     if (p->open.instructions && !close_slice(p))
         return hl_fail_memory(err);
-    for (size_t i = 0; i < p->stretches.count; i++)
+    for (size_t i = 0; i < p->intervals.count; i++)
         compare_with_previous(p, i);
     for (size_t number; (number = next_to_join(p));)
         if (!join(p, number))
             return hl_fail_memory(err);
-    for (size_t i = 0; i < p->stretches.count; i++)
-        if (!hl_array_push(&p->list, p->stretches.items[i].phase))
+    for (size_t i = 0; i < p->intervals.count; i++)
+        if (!hl_array_push(&p->list, p->intervals.items[i].phase))
             return hl_fail_memory(err);
     *list = p->list.items;
     *count = p->list.count;
@@ -219,9 +222,9 @@ void hl_phases_free(hl_phases *p)
 {
     if (!p)
         return;
-    for (size_t i = 0; i < p->stretches.count; i++)
-        free(p->stretches.items[i].weights.items);
-    free(p->stretches.items);
+    for (size_t i = 0; i < p->intervals.count; i++)
+        free(p->intervals.items[i].weights.items);
+    free(p->intervals.items);
     hl_numbering_free(&p->site_numbers);
     free(p->sites.items);
     free(p->runs.items);

@@ -14,14 +14,17 @@ typedef struct hl_program_phase {
     uint64_t pc, seen_at;  /* its hottest branch, and a branch number for naming that */
 } hl_program_phase;
 
-/* `instructions` is about how many the batches will hold. */
+/* `instructions` is about how many the batches will hold. On failure *out is NULL. */
 hl_status hl_phases_create(hl_phases **out, uint64_t instructions, hl_error *err);
+
+/* Takes the thread's next batch. */
 hl_status hl_phases_add(hl_phases *phases, const hl_batch *batch, hl_error *err);
 
-/* Call it once, after the last batch. The list lives as long as `phases`. */
+/* Call once, after the last batch. Gives the phases in order of time; `phases` owns the list. */
 hl_status hl_phases_finish(hl_phases *phases, const hl_program_phase **list, size_t *count,
                            hl_error *err);
 
-void hl_phases_free(hl_phases *phases); /* accepts NULL */
+/* Accepts NULL. */
+void hl_phases_free(hl_phases *phases);
 
 #endif

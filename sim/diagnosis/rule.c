@@ -1,4 +1,4 @@
-/* Finds rules' files and reads them. Their queries and messages are checked when they are asked. */
+/* Finds rules' files and reads them. Their queries and messages are checked in findings.c. */
 #include "sim/diagnosis/rule.h"
 
 #include <dirent.h>
@@ -13,7 +13,7 @@
 #define SUFFIX ".ini"
 
 enum {
-    USUAL_TIME_LIMIT = 10,
+    DEFAULT_TIME_LIMIT = 10,
     MAX_TIME_LIMIT = 3600
 };
 
@@ -70,7 +70,7 @@ static hl_status take_more(void *context, const char *more, hl_error *err)
     return HL_OK;
 }
 
-static hl_status settle_severity(hl_rule *rule, hl_error *err)
+static hl_status parse_severity(hl_rule *rule, hl_error *err)
 {
     static const char *const severities[] = {"warning", "error", "hint"};
     const char *text = rule->texts[HL_RULE_SEVERITY];
@@ -92,7 +92,7 @@ static bool read_number(const char *text, const char *unit, double most, double 
     return end > text && strcmp(end, unit) == 0 && *out >= 0 && *out <= most;
 }
 
-static hl_status settle(hl_rule *rule, hl_error *err)
+static hl_status parse_settings(hl_rule *rule, hl_error *err)
 {
     static const hl_rule_key required[] = {HL_RULE_QUERY, HL_RULE_TITLE};
     for (size_t i = 0; i < HL_LENGTH(required); i++)
@@ -103,13 +103,13 @@ static hl_status settle(hl_rule *rule, hl_error *err)
     if (!read_number(threshold, "%", 100, &rule->threshold))
         return hl_misuse(err, "threshold: '%s' is not a share of the run, such as 5%%", threshold);
     rule->threshold /= 100;
-    rule->time_limit = USUAL_TIME_LIMIT;
+    rule->time_limit = DEFAULT_TIME_LIMIT;
     if (!read_number(limit, "", MAX_TIME_LIMIT, &rule->time_limit))
         return hl_misuse(err, "time_limit: '%s' is not 0 to %d seconds", limit, MAX_TIME_LIMIT);
-    return settle_severity(rule, err);
+    return parse_severity(rule, err);
 }
 
-static size_t length_less_suffix(const char *name)
+static size_t stem_length(const char *name)
 {
     const char *dot = strrchr(name, '.');
     return dot && dot > name && strcmp(dot, SUFFIX) == 0 ? (size_t)(dot - name) : strlen(name);
@@ -118,7 +118,7 @@ static size_t length_less_suffix(const char *name)
 static hl_status read_rule(hl_rule *rule, const char *path, hl_error *err)
 {
     rule->path = strdup(path);
-    rule->name = strndup(basename(path), length_less_suffix(basename(path)));
+    rule->name = strndup(basename(path), stem_length(basename(path)));
     if (!rule->path || !rule->name)
         return hl_fail_memory(err);
     const hl_ini_taker taker = {
@@ -129,7 +129,7 @@ static hl_status read_rule(hl_rule *rule, const char *path, hl_error *err)
         .spaced_comments = true,
     };
     HL_TRY(hl_ini_load(path, &taker, err));
-    hl_status status = settle(rule, err);
+    hl_status status = parse_settings(rule, err);
     if (status != HL_OK)
         hl_error_prefix(err, "%s", path);
     return status;
@@ -161,7 +161,7 @@ static hl_status add_file(hl_rules *rules, const char *path, hl_error *err)
 
 static int is_rule(const struct dirent *entry)
 {
-    return *entry->d_name != '.' && entry->d_name[length_less_suffix(entry->d_name)];
+    return *entry->d_name != '.' && entry->d_name[stem_length(entry->d_name)];
 }
 
 static hl_status add_folder(hl_rules *rules, const char *folder, hl_error *err)

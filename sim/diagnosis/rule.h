@@ -38,6 +38,7 @@ typedef HL_ARRAY(hl_rule) hl_rules;
  */
 hl_status hl_rules_load(hl_rules *rules, const char *const *paths, hl_error *err);
 
+/* Frees the rules, and leaves the list empty. */
 void hl_rules_free(hl_rules *rules);
 
 #endif

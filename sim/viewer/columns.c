@@ -1,4 +1,4 @@
-/* A sweep's rows differ in few columns, and repeat long texts; this spells each value once. */
+/* Dictionary encoding: a sweep's rows differ in few columns and repeat long texts. */
 #include "sim/viewer/columns.h"
 
 #include <stdlib.h>

@@ -7,9 +7,10 @@
 #include "sim/study/database.h"
 
 /*
- * Reads at most `limit` rows: {"rows": 3, "cut": false, "columns": [...]}. A column has a `name`,
- * its distinct `values`, and `at`: each row's place among those, for the rows up to the last that
- * is not at place 0.
+ * Runs the statement for at most `limit` rows, and sets *out to a new object with the number of
+ * `rows`, whether they were `cut` short, and the `columns`. Each column has its distinct `values`,
+ * and in `at` each row's index into those, with trailing zeroes left off. Rows a, b, a, a give [a,
+ * b] and [0, 1].
  */
 hl_status hl_columns_read(json_t **out, hl_database *db, sqlite3_stmt *statement, uint64_t limit,
                           hl_error *err);

@@ -10,7 +10,7 @@ typedef struct hl_document {
     char *policy; /* a Content-Security-Policy that allows those two, and no source of data */
 } hl_document;
 
-/* Free the document even if this fails. */
+/* Reads the page's bundled script and style. Free the document even if this fails. */
 hl_status hl_document_load(hl_document *document, hl_error *err);
 
 /*
@@ -19,6 +19,7 @@ hl_status hl_document_load(hl_document *document, hl_error *err);
  */
 char *hl_document_html(const hl_document *document, const char *report);
 
+/* Frees what it holds, and leaves it zeroed. */
 void hl_document_free(hl_document *document);
 
 #endif

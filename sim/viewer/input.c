@@ -50,18 +50,18 @@ const char *hl_viewer_input_flaw(const hl_viewer_input *input)
     return input->reader ? hl_reader_flaw(input->reader) : NULL;
 }
 
-hl_status hl_viewer_input_derive(hl_viewer_input *input, const hl_derivation *derivation,
-                                 void **out, hl_error *err)
+hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
+                                 hl_error *err)
 {
-    for (size_t i = 0; i < input->derived.count; i++)
-        if (input->derived.items[i].derivation == derivation) {
-            *out = input->derived.items[i].made;
+    for (size_t i = 0; i < input->cache.count; i++)
+        if (input->cache.items[i].kind == kind) {
+            *out = input->cache.items[i].made;
             return HL_OK;
         }
-    HL_TRY(derivation->make(out, input, err));
-    if (hl_array_push(&input->derived, (hl_derived){derivation, *out}))
+    HL_TRY(kind->make(out, input, err));
+    if (hl_array_push(&input->cache, (hl_cache_entry){kind, *out}))
         return HL_OK;
-    derivation->free(*out);
+    kind->free(*out);
     return hl_fail_memory(err);
 }
 
@@ -73,9 +73,9 @@ const char *hl_input_kind_name(hl_input_kind kind)
 void hl_viewer_input_close(hl_viewer_input *input)
 {
     /* Newest first, since one may rest on another. */
-    for (size_t i = input->derived.count; i-- > 0;)
-        input->derived.items[i].derivation->free(input->derived.items[i].made);
-    free(input->derived.items);
+    for (size_t i = input->cache.count; i-- > 0;)
+        input->cache.items[i].kind->free(input->cache.items[i].made);
+    free(input->cache.items);
     hl_symbols_free(input->symbols);
     hl_reader_close(input->reader);
     hl_event_reader_close(input->events);

@@ -13,18 +13,18 @@
 typedef struct hl_viewer_input hl_viewer_input;
 
 /*
- * Something costly that topics work out from an input, such as its profile. Topics share it by
- * naming the same hl_derivation. If `make` fails, it leaves nothing to free.
+ * A costly result that endpoints compute from an input, such as its profile. Those that pass the
+ * same hl_cache_kind share one result. If `make` fails, it leaves nothing to free.
  */
-typedef struct hl_derivation {
+typedef struct hl_cache_kind {
     hl_status (*make)(void **out, hl_viewer_input *input, hl_error *err);
     void (*free)(void *made);
-} hl_derivation;
+} hl_cache_kind;
 
-typedef struct hl_derived {
-    const hl_derivation *derivation;
+typedef struct hl_cache_entry {
+    const hl_cache_kind *kind;
     void *made;
-} hl_derived;
+} hl_cache_entry;
 
 struct hl_viewer_input {
     hl_input_kind kind;
@@ -44,28 +44,35 @@ struct hl_viewer_input {
 
     hl_database db; /* of a database; read-only */
 
-    HL_ARRAY(hl_derived) derived;
+    HL_ARRAY(hl_cache_entry) cache;
 };
 
-/* Tells the kind from the file's contents. Close the input even if this fails. */
+/*
+ * Opens a file, whose contents tell its kind. `path` and `config` must outlive the input. Close the
+ * input even if this fails.
+ */
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err);
 
 /* Whether the two are event files of one run, such as two ranks'. */
 bool hl_viewer_input_same_run(const hl_viewer_input *a, const hl_viewer_input *b);
 
-/* Adds the other's file to the input, of the same run. The other must still be closed. */
+/* Adds the file of `other`, which is of the same run, to `input`. The caller still closes `other`.
+ */
 hl_status hl_viewer_input_join(hl_viewer_input *input, hl_viewer_input *other, hl_error *err);
 
-/* NULL if its file is complete, or else why it is not. */
+/* Why its file is incomplete, or NULL if it is complete. The input owns the text. */
 const char *hl_viewer_input_flaw(const hl_viewer_input *input);
 
-/* Makes it at the first call, and keeps it until the input is closed. */
-hl_status hl_viewer_input_derive(hl_viewer_input *input, const hl_derivation *derivation,
-                                 void **out, hl_error *err);
+/* Gives the result of that kind, which the first call makes. The input owns it until it is closed.
+ */
+hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
+                                 hl_error *err);
 
-const char *hl_input_kind_name(hl_input_kind kind); /* "trace", "events" or "database" */
+/* Returns the constant "trace", "events" or "database". */
+const char *hl_input_kind_name(hl_input_kind kind);
 
+/* Frees its cached results, closes its files, and leaves it zeroed. */
 void hl_viewer_input_close(hl_viewer_input *input);
 
 #endif

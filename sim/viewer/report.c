@@ -1,166 +1,39 @@
 /*
- * Shares a report's room among topics and inputs. Each answer is deflated by itself, so the page
- * unpacks only what is looked at; and as base 64, no name in it can be taken for markup.
+ * Shares a report's bytes among its parts, one for each endpoint and input. Parts are filled from
+ * the lightest, each with its weight's share of what is left. With 900 bytes and weights 1, 2 and
+ * 6, the first may use 100; if it uses 20, the second may use 2/8 of 880.
  */
 #include "sim/viewer/report.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
-#include "sim/viewer/base64.h"
-#include "sim/viewer/topics.h"
-
-enum {
-    NOTE_ROOM = 512 /* kept back for each part, for the note that it was bounded */
-};
+#include "sim/viewer/endpoints.h"
+#include "sim/viewer/report_part.h"
 
 typedef struct report {
     hl_viewer *viewer;
-    const hl_report_request *request;
+    const hl_report_options *options;
     json_t *answers, *notes;
-    size_t room;
+    size_t room; /* bytes that no part has been given yet */
 } report;
 
-struct hl_embedding {
-    report *report;
-    const hl_topic *topic;
-    hl_viewer_input *input;
-    size_t room;
-    bool ran_out, has_note;
-};
+typedef HL_ARRAY(hl_report_part) part_list;
 
-typedef HL_ARRAY(hl_embedding) part_list;
-
-/* As JSON in which '<' is escaped, since that could end the element that holds it. */
-static char *spell_for_html(const json_t *value)
+static hl_report_part part_of(const report *whole, const hl_endpoint *endpoint,
+                              hl_viewer_input *input)
 {
-    char *plain = hl_viewer_spell(value), *text = NULL;
-    size_t size;
-    FILE *stream = plain ? open_memstream(&text, &size) : NULL;
-    for (const char *at = plain; stream && *at; at += size) {
-        size = *at == '<' ? 1 : strcspn(at, "<");
-        if (*at == '<')
-            fputs("\\u003c", stream);
-        else
-            fwrite(at, 1, size, stream);
-    }
-    free(plain);
-    if (stream && fclose(stream) == 0)
-        return text;
-    free(text);
-    return NULL;
+    return (hl_report_part){whole->viewer,  endpoint,     input,
+                            whole->answers, whole->notes, .progress = whole->options->progress};
 }
 
-/* Takes over the item. False if it does not fit. */
-static bool append_within(json_t *list, json_t *item, size_t *room)
+static size_t weight_of(const hl_report_part *part)
 {
-    char *text = spell_for_html(item);
-    size_t size = text ? strlen(text) + strlen(",") : SIZE_MAX;
-    free(text);
-    if (size > *room) {
-        json_decref(item);
-        return false;
-    }
-    *room -= size;
-    return json_array_append_new(list, item) == 0;
-}
-
-/* NULL when memory runs out. */
-static json_t *pack(const json_t *answer)
-{
-    char *text = hl_viewer_spell(answer);
-    uLong length = text ? strlen(text) : 0, size = compressBound(length);
-    uint8_t *deflated = malloc(size);
-    char *encoded = malloc(HL_BASE64_LENGTH(size) + 1);
-    json_t *packed = NULL;
-    if (text && deflated && encoded && compress(deflated, &size, (Bytef *)text, length) == Z_OK) {
-        hl_base64_encode(encoded, deflated, size);
-        packed = json_string_nocheck(encoded);
-    }
-    free(text);
-    free(deflated);
-    free(encoded);
-    return packed;
-}
-
-/* The parameters as a server would get them. Takes over those given. */
-static json_t *as_strings(json_t *given, const hl_viewer_input *input)
-{
-    json_t *parameters = json_object(), *value;
-    const char *name;
-    json_object_foreach(given, name, value) json_object_set_new(
-        parameters, name,
-        json_is_integer(value) ? json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(value))
-                               : json_incref(value));
-    if (input)
-        json_object_set_new(parameters, "input", json_sprintf("%zu", input->number));
-    json_decref(given);
-    return parameters;
-}
-
-static hl_status keep(hl_embedding *part, json_t *parameters, const json_t *answer, hl_error *err)
-{
-    json_t *item = json_pack("[s O o]", part->topic->name, parameters, pack(answer));
-    if (!item)
-        return hl_fail_memory(err);
-    if (append_within(part->report->answers, item, &part->room))
-        return HL_OK;
-    part->ran_out = true;
-    return HL_END;
-}
-
-hl_status hl_embed(hl_embedding *embedding, json_t *parameters, json_t **answer, hl_error *err)
-{
-    if (embedding->input)
-        embedding->report->request->progress(embedding->topic->name, embedding->input->number);
-    json_t *asked = as_strings(parameters, embedding->input), *got;
-    hl_status status =
-        hl_viewer_ask(embedding->report->viewer, embedding->topic->name, asked, &got, err);
-    if (status == HL_OK)
-        status = keep(embedding, asked, got, err);
-    if (status == HL_OK && answer)
-        *answer = json_incref(got);
-    json_decref(got);
-    json_decref(asked);
-    return status;
-}
-
-size_t hl_embedding_room(const hl_embedding *embedding)
-{
-    return embedding->room;
-}
-
-/* `failed` is NULL, or the topic's name if the text says why it failed. */
-static void add_note(hl_embedding *part, const char *text, const char *failed)
-{
-    json_t *note = json_pack("{so so ss*}", "input",
-                             part->input ? hl_json_count(part->input->number) : json_null(), "text",
-                             hl_json_text(text), "failed", failed);
-    if (!part->has_note)
-        part->room += NOTE_ROOM;
-    part->has_note = true;
-    append_within(part->report->notes, note, &part->room);
-}
-
-void hl_embedding_note(hl_embedding *embedding, const char *format, ...)
-{
-    char text[NOTE_ROOM / 2];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    add_note(embedding, text, NULL);
-}
-
-static size_t weight_of(const hl_embedding *part)
-{
-    return part->topic->weight ? part->topic->weight : 1;
+    return part->endpoint->weight ? part->endpoint->weight : 1;
 }
 
 /* Keeps the list in order of weight, and otherwise of arrival. */
-static bool add_part(part_list *parts, hl_embedding part)
+static bool add_part(part_list *parts, hl_report_part part)
 {
     if (!hl_array_push(parts, part))
         return false;
@@ -171,53 +44,54 @@ static bool add_part(part_list *parts, hl_embedding part)
     return true;
 }
 
-/* All but the topic "inputs", which is the first. */
+/* All but the endpoint "inputs", which is the first. */
 static hl_status list_parts(part_list *parts, report *whole, hl_error *err)
 {
-    for (const hl_topic *const *topic = hl_topics + 1; *topic; topic++)
-        for (size_t i = 0; i < ((*topic)->kinds ? whole->viewer->inputs.count : 1); i++) {
-            hl_viewer_input *input = (*topic)->kinds ? &whole->viewer->inputs.items[i] : NULL;
-            if (input && !(input->kind & (*topic)->kinds))
+    for (const hl_endpoint *const *endpoint = hl_endpoints + 1; *endpoint; endpoint++)
+        for (size_t i = 0; i < ((*endpoint)->kinds ? whole->viewer->inputs.count : 1); i++) {
+            hl_viewer_input *input = (*endpoint)->kinds ? &whole->viewer->inputs.items[i] : NULL;
+            if (input && !(input->kind & (*endpoint)->kinds))
                 continue;
-            if (!add_part(parts, (hl_embedding){.report = whole, .topic = *topic, .input = input}))
+            if (!add_part(parts, part_of(whole, *endpoint, input)))
                 return hl_fail_memory(err);
         }
     return HL_OK;
 }
 
-static hl_status fill_part(hl_embedding *part, size_t share, hl_error *err)
+static hl_status fill_part(report *whole, hl_report_part *part, size_t share, hl_error *err)
 {
-    part->report->room -= share;
+    whole->room -= share;
     part->room = share;
-    hl_status status = part->topic->embed ? part->topic->embed(part, part->input, err)
-                                          : hl_embed(part, NULL, NULL, err);
+    hl_status status = part->endpoint->embed ? part->endpoint->embed(part, part->input, err)
+                                             : hl_embed(part, NULL, err);
     if (status != HL_OK && status != HL_END) {
-        if (part->topic->essential)
+        if (part->endpoint->essential)
             return status;
-        add_note(part, err->message, part->topic->name);
-        part->report->request->warn(part->topic->name, err->message);
+        hl_report_part_note_failure(part, err->message);
+        whole->options->warn(part->endpoint->name, err->message);
     }
     if (part->ran_out && !part->has_note)
-        hl_embedding_note(part, "There was no room for all of '%s'.", part->topic->name);
-    part->report->room += part->room;
+        hl_report_part_note(part, "There was no room for all of '%s'.", part->endpoint->name);
+    whole->room += part->room;
     return HL_OK;
 }
 
 static hl_status fill_parts(report *whole, const part_list *parts, hl_error *err)
 {
-    hl_embedding inputs = {.report = whole, .topic = &hl_inputs_topic, .room = whole->room};
-    hl_status status = hl_embed(&inputs, NULL, NULL, err);
-    if (status == HL_END || inputs.room < parts->count * 2 * NOTE_ROOM)
+    hl_report_part inputs = part_of(whole, &hl_inputs_endpoint, NULL);
+    inputs.room = whole->room;
+    hl_status status = hl_embed(&inputs, NULL, err);
+    if (status == HL_END || inputs.room < parts->count * 2 * HL_NOTE_ROOM)
         return hl_misuse(err, "the report has too little room for its page and its files");
     HL_TRY(status);
-    whole->room = inputs.room - parts->count * NOTE_ROOM;
+    whole->room = inputs.room - parts->count * HL_NOTE_ROOM;
 
     size_t weight_left = 0;
     for (size_t i = 0; i < parts->count; i++)
         weight_left += weight_of(&parts->items[i]);
     for (size_t i = 0; weight_left; i++) {
         size_t weight = weight_of(&parts->items[i]);
-        HL_TRY(fill_part(&parts->items[i], whole->room * weight / weight_left, err));
+        HL_TRY(fill_part(whole, &parts->items[i], whole->room * weight / weight_left, err));
         weight_left -= weight;
     }
     return HL_OK;
@@ -227,7 +101,7 @@ static hl_status fill_parts(report *whole, const part_list *parts, hl_error *err
 static char *html_of(const report *whole, const hl_document *document)
 {
     json_t *data = json_pack("{sO sO}", "notes", whole->notes, "answers", whole->answers);
-    char *text = spell_for_html(data);
+    char *text = hl_json_for_html(data);
     char *html = text ? hl_document_html(document, text) : NULL;
     free(text);
     json_decref(data);
@@ -236,7 +110,7 @@ static char *html_of(const report *whole, const hl_document *document)
 
 static hl_status fill(report *whole, const hl_document *document, hl_error *err)
 {
-    size_t limit = whole->request->limit;
+    size_t limit = whole->options->limit;
     char *bare = html_of(whole, document);
     if (!bare)
         return hl_fail_memory(err);
@@ -251,10 +125,10 @@ static hl_status fill(report *whole, const hl_document *document, hl_error *err)
 }
 
 hl_status hl_report_write(hl_viewer *viewer, const hl_document *document,
-                          const hl_report_request *request, FILE *stream, bool *bounded,
+                          const hl_report_options *options, FILE *stream, bool *bounded,
                           hl_error *err)
 {
-    report whole = {viewer, request, json_array(), json_array(), 0};
+    report whole = {viewer, options, json_array(), json_array(), 0};
     hl_status status = fill(&whole, document, err);
     char *html = status == HL_OK ? html_of(&whole, document) : NULL;
     if (html)

@@ -11,15 +11,18 @@ enum {
     HL_REPORT_LIMIT = 10 * 1000 * 1000 /* bytes */
 };
 
-typedef struct hl_report_request {
+typedef struct hl_report_options {
     size_t limit; /* it takes fewer bytes than this */
-    void (*progress)(const char *topic, size_t input);
-    void (*warn)(const char *topic, const char *why); /* it failed; the page says so too */
-} hl_report_request;
+    void (*progress)(const char *endpoint, size_t input);
+    void (*warn)(const char *endpoint, const char *why); /* it failed; the page says so too */
+} hl_report_options;
 
-/* Sets *bounded if detail was left out; the page says where. */
+/*
+ * Asks every endpoint, and writes the page with their answers to `stream`, which the caller checks
+ * for errors. Sets *bounded if detail was left out; the page says where.
+ */
 hl_status hl_report_write(hl_viewer *viewer, const hl_document *document,
-                          const hl_report_request *request, FILE *stream, bool *bounded,
+                          const hl_report_options *options, FILE *stream, bool *bounded,
                           hl_error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * There are two kinds of URL: "/" is the page, and "/api/TOPIC?PARAMETERS" is a question. No part
+ * There are two kinds of URL: "/" is the page, and "/api/ENDPOINT?PARAMETERS" is a request. No part
  * of a request ever names a file.
  */
 #include "sim/viewer/server.h"
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "common/text.h"
-#include "sim/report/values.h"
+#include "sim/viewer/endpoints.h"
 
 #define API "/api/"
 
@@ -35,7 +35,7 @@ typedef struct reply {
 
 static reply json_reply(unsigned code, json_t *value)
 {
-    reply out = {code, "application/json", hl_viewer_spell(value)};
+    reply out = {code, "application/json", hl_answer_text(value)};
     json_decref(value);
     return out;
 }
@@ -82,12 +82,12 @@ static enum MHD_Result take_parameter(void *parameters, enum MHD_ValueKind kind,
     return MHD_YES;
 }
 
-static reply ask(hl_server *server, struct MHD_Connection *connection, const char *topic)
+static reply ask(hl_server *server, struct MHD_Connection *connection, const char *endpoint)
 {
     json_t *parameters = json_object(), *answer;
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_parameter, parameters);
     hl_error err;
-    hl_status status = hl_viewer_ask(server->viewer, topic, parameters, &answer, &err);
+    hl_status status = hl_viewer_ask(server->viewer, endpoint, parameters, &answer, &err);
     json_decref(parameters);
     if (status == HL_OK)
         return json_reply(MHD_HTTP_OK, answer);

@@ -1,4 +1,4 @@
-/* Serves the viewer's page, and answers its questions, on the loopback address alone. */
+/* Serves the viewer's page, and answers its requests, on the loopback address alone. */
 #ifndef HL_SIM_VIEWER_SERVER_H
 #define HL_SIM_VIEWER_SERVER_H
 
@@ -7,13 +7,17 @@
 
 typedef struct hl_server hl_server;
 
-/* Port 0 is any free one. Until the server stops, its own thread has the use of the viewer. */
+/*
+ * Starts serving on a thread of its own, which has sole use of the viewer until the server stops.
+ * Port 0 is any free one. On failure *out is NULL.
+ */
 hl_status hl_server_start(hl_server **out, hl_viewer *viewer, const hl_document *document,
                           uint16_t port, hl_error *err);
 
+/* The port on which it listens. */
 uint16_t hl_server_port(const hl_server *server);
 
-/* Waits for an answer that is being worked out. Accepts NULL. */
+/* Waits for any answer that is being computed, and frees the server. Accepts NULL. */
 void hl_server_stop(hl_server *server);
 
 #endif

@@ -6,8 +6,8 @@ FUZZED := $(filter common/% traces/format/% traces/events/% traces/import/% trac
     models/policy/% models/baseline/% models/detector/% models/profile/% sim/hardware/table_dump.c \
     sim/study/study% sim/study/axis.c sim/study/setup.c sim/threads/races/% \
     traces/recorder/% traces/interpose/% sim/hardware/module_header.c \
-    sim/diagnosis/rule.c sim/diagnosis/message.c $(addprefix sim/viewer/,viewer.c topic.c \
-    timeline/request.c timeline/errand.c),$(LIBRARY_SOURCES))
+    sim/diagnosis/rule.c sim/diagnosis/message.c $(addprefix sim/viewer/,endpoints.c endpoint.c \
+    timeline/scope.c timeline/job.c),$(LIBRARY_SOURCES))
 
 $(FUZZ)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)

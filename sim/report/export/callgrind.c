@@ -36,10 +36,10 @@ typedef struct writer {
     hl_symbols *symbols;
     FILE *stream;
     HL_ARRAY(record) records;
-    hl_numbering calls;             /* owner, pc, callee; numbered as in `records` */
-    HL_ARRAY(hl_source_line) homes; /* by function: where it starts */
-    HL_ARRAY(unsigned) named;       /* by owner: which of its names have been spelt out */
-    HL_ARRAY(char *) aliases;       /* by function: NULL, or a name that tells it from a namesake */
+    hl_numbering calls;                   /* owner, pc, callee; numbered as in `records` */
+    HL_ARRAY(hl_source_line) entry_lines; /* by function: where it starts */
+    HL_ARRAY(unsigned) named;             /* by owner: which of its names have been spelt out */
+    HL_ARRAY(char *) aliases;             /* by function: NULL, or a name that makes it unique */
 } writer;
 
 static hl_status create(void **state, const hl_export_job *job, hl_error *err)
@@ -66,8 +66,8 @@ static bool add_link(writer *w, const hl_call_link *link)
 {
     const hl_call_node *from = &w->tree->nodes.items[link->from];
     record call = {
-        .owner =
-            from->parent == HL_NO_NODE ? (uint32_t)w->homes.count + from->thread : from->function,
+        .owner = from->parent == HL_NO_NODE ? (uint32_t)w->entry_lines.count + from->thread
+                                            : from->function,
         .callee = w->tree->nodes.items[link->to].function,
         .pc = link->pc,
         .seen_at = link->seen_at,
@@ -84,16 +84,17 @@ static bool add_link(writer *w, const hl_call_link *link)
 
 static const char *file_of(const writer *w, size_t owner)
 {
-    return owner < w->homes.count && w->homes.items[owner].file ? w->homes.items[owner].file
-                                                                : UNNAMED;
+    return owner < w->entry_lines.count && w->entry_lines.items[owner].file
+               ? w->entry_lines.items[owner].file
+               : UNNAMED;
 }
 
 /* callgrind_annotate goes by file and name alone, and would add the loader's _start to ours. */
-static bool tell_namesakes_apart(writer *w)
+static bool alias_duplicate_names(writer *w)
 {
     hl_numbering names = {0};
-    bool fits = hl_array_extend(&w->aliases, w->homes.count);
-    for (size_t i = w->homes.count; fits && i--;) {
+    bool fits = hl_array_extend(&w->aliases, w->entry_lines.count);
+    for (size_t i = w->entry_lines.count; fits && i--;) {
         const hl_function_info *function = &w->tree->functions.functions.items[i];
         hl_triple key = {XXH64(function->label, strlen(function->label), 0),
                          XXH64(file_of(w, i), strlen(file_of(w, i)), 0), 0};
@@ -122,7 +123,7 @@ static bool gather(writer *w)
                 hl_array_extend(&w->named, tree->functions.functions.count);
     for (size_t i = 0; fits && i < tree->functions.functions.count; i++) {
         const hl_function_info *function = &tree->functions.functions.items[i];
-        fits = hl_array_push(&w->homes,
+        fits = hl_array_push(&w->entry_lines,
                              outermost_source(w->symbols, function->entry, function->seen_at));
     }
     for (size_t i = 0; fits && i < tree->links.count; i++)
@@ -166,8 +167,8 @@ static void put_name(writer *w, const char *key, name_kind kind, uint32_t owner,
 static void put_owner(writer *w, uint32_t owner)
 {
     char thread[32];
-    snprintf(thread, sizeof thread, "[thread %zu]", owner - w->homes.count);
-    bool real = owner < w->homes.count;
+    snprintf(thread, sizeof thread, "[thread %zu]", owner - w->entry_lines.count);
+    bool real = owner < w->entry_lines.count;
     put_name(w, "\nob", OBJECT_NAME, owner,
              real ? w->tree->functions.functions.items[owner].module : NULL);
     put_name(w, "fl", FILE_NAME, owner, file_of(w, owner));
@@ -184,20 +185,20 @@ static void put_call(writer *w, const record *call)
     put_name(w, "cfn", FUNCTION_NAME, call->callee, name_of(w, call->callee));
     /* After "calls=0", it would take the cost for the caller's own. */
     fprintf(w->stream, "calls=%" PRIu64 " %u\n", call->calls ? call->calls : 1,
-            w->homes.items[call->callee].line);
+            w->entry_lines.items[call->callee].line);
 }
 
 static unsigned line_of(const writer *w, const record *each)
 {
-    hl_source_line home =
-        each->owner < w->homes.count ? w->homes.items[each->owner] : (hl_source_line){0};
-    if (!home.file)
+    hl_source_line entry = each->owner < w->entry_lines.count ? w->entry_lines.items[each->owner]
+                                                              : (hl_source_line){0};
+    if (!entry.file)
         return 0;
     hl_source_line source = hl_symbols_source(w->symbols, each->pc, each->seen_at);
-    if (source.file && strcmp(source.file, home.file) != 0)
+    if (source.file && strcmp(source.file, entry.file) != 0)
         source = outermost_source(w->symbols, each->pc, each->seen_at);
-    return source.file && source.line && strcmp(source.file, home.file) == 0 ? source.line
-                                                                             : home.line;
+    return source.file && source.line && strcmp(source.file, entry.file) == 0 ? source.line
+                                                                              : entry.line;
 }
 
 static void put_records(writer *w)
@@ -237,14 +238,14 @@ static hl_status finish(void *calls, const hl_export_job *job, hl_error *err)
 {
     writer w = {.symbols = job->symbols, .stream = job->stream};
     HL_TRY(hl_calls_finish(calls, job->reader, job->window, &w.tree, err));
-    bool fits = gather(&w) && tell_namesakes_apart(&w);
+    bool fits = gather(&w) && alias_duplicate_names(&w);
     if (fits) {
         put_header(job, hl_calls_instructions(calls));
         put_records(&w);
     }
     free(w.records.items);
     hl_numbering_free(&w.calls);
-    free(w.homes.items);
+    free(w.entry_lines.items);
     free(w.named.items);
     for (size_t i = 0; i < w.aliases.count; i++)
         free(w.aliases.items[i]);

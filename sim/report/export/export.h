@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "sim/report/export/chronicle.h"
+#include "sim/report/export/timeline.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
 
@@ -21,10 +21,10 @@ typedef struct hl_exporter {
     const char *name;
 
     /* A timeline in one file. */
-    hl_status (*write)(const hl_chronicle *chronicle, FILE *stream, hl_error *err);
+    hl_status (*write)(const hl_timeline *timeline, FILE *stream, hl_error *err);
 
-    /* A timeline in several. If it fails, what was at `path` is as it was. */
-    hl_status (*save)(const hl_chronicle *chronicle, const char *path, hl_error *err);
+    /* A timeline in several files. If it fails, what was at `path` is as it was. */
+    hl_status (*save)(const hl_timeline *timeline, const char *path, hl_error *err);
 
     /* A profile. The caller gives `add` each batch, and calls `free` whatever happens. */
     hl_status (*create)(void **state, const hl_export_job *job, hl_error *err);
@@ -35,7 +35,7 @@ typedef struct hl_exporter {
 
 extern const hl_exporter hl_callgrind_exporter, hl_perfetto_exporter, hl_otf2_exporter;
 
-/* HL_MISUSE, naming the formats that there are, if this is none of them. */
+/* Finds a format by name, in any case. HL_MISUSE, with a list of the formats, if there is none. */
 hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err);
 
 #endif

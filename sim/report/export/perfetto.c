@@ -67,12 +67,12 @@ typedef struct hold_track {
 } hold_track;
 
 typedef struct writer {
-    const hl_chronicle *chronicle;
+    const hl_timeline *timeline;
     FILE *stream;
     uint64_t tracks; /* so far; also the uuid of the latest */
     uint64_t process_track, thread_track;
     uint32_t pid;
-    const hl_lane *lane;
+    const hl_timeline_lane *lane;
     HL_ARRAY(hold_track) holds;
 } writer;
 
@@ -101,9 +101,9 @@ static void put_message(hl_bytes *out, unsigned field, hl_bytes *message)
     hl_bytes_put_record(out, field << 3 | WIRE_BLOCK, message);
 }
 
-static const char *text_of(const writer *w, uint32_t term)
+static const char *text_of(const writer *w, uint32_t string)
 {
-    return w->chronicle->terms.items[term].text;
+    return w->timeline->strings.items[string].text;
 }
 
 /* Adds `message` to the packet, writes that, and frees both. */
@@ -121,11 +121,11 @@ static hl_status write_packet(writer *w, hl_bytes *packet, unsigned field, hl_by
     return failed ? hl_fail_memory(err) : HL_OK;
 }
 
-/* A term's number is its id, plus one. */
+/* Perfetto's id for a string is ours plus one. */
 static hl_status write_names(writer *w, hl_error *err)
 {
     hl_bytes packet = {0}, names = {0};
-    for (uint32_t i = 0; i < w->chronicle->terms.count; i++) {
+    for (uint32_t i = 0; i < w->timeline->strings.count; i++) {
         hl_bytes name = {0};
         put_number(&name, NAME_ID, i + 1);
         put_text(&name, NAME_TEXT, text_of(w, i));
@@ -146,9 +146,9 @@ static hl_status write_process(writer *w, uint32_t number, hl_error *err)
 {
     hl_bytes track = {0}, process = {0};
     put_number(&process, PROCESS_PID, w->pid);
-    put_text(&process, PROCESS_NAME, text_of(w, w->chronicle->processes.items[number].name));
-    for (size_t i = 0; i < w->chronicle->notes.count; i++)
-        put_text(&process, PROCESS_LABEL, text_of(w, w->chronicle->notes.items[i]));
+    put_text(&process, PROCESS_NAME, text_of(w, w->timeline->processes.items[number].name));
+    for (size_t i = 0; i < w->timeline->notes.count; i++)
+        put_text(&process, PROCESS_LABEL, text_of(w, w->timeline->notes.items[i]));
     put_message(&track, TRACK_PROCESS, &process);
     return write_track(w, &track, &w->process_track, err);
 }
@@ -174,24 +174,25 @@ static hl_status add_hold_track(writer *w, hl_error *err)
     return write_track(w, &track, &w->holds.items[w->holds.count - 1].uuid, err);
 }
 
-static hl_status choose_track(writer *w, const hl_moment *moment, uint64_t *uuid, hl_error *err)
+static hl_status choose_track(writer *w, const hl_timeline_event *event, uint64_t *uuid,
+                              hl_error *err)
 {
-    bool acquires = moment->kind == HL_MOMENT_ACQUIRE;
+    bool acquires = event->kind == HL_TIMELINE_ACQUIRE;
     *uuid = w->thread_track;
-    if (!acquires && moment->kind != HL_MOMENT_RELEASE)
+    if (!acquires && event->kind != HL_TIMELINE_RELEASE)
         return HL_OK;
     size_t i = 0;
-    while (i < w->holds.count && w->holds.items[i].pair != (acquires ? 0 : moment->pair))
+    while (i < w->holds.count && w->holds.items[i].pair != (acquires ? 0 : event->pair))
         i++;
     if (i == w->holds.count)
         HL_TRY(add_hold_track(w, err));
-    w->holds.items[i].pair = acquires ? moment->pair : 0;
+    w->holds.items[i].pair = acquires ? event->pair : 0;
     *uuid = w->holds.items[i].uuid;
     return HL_OK;
 }
 
 /* With the text, or if that is NULL, the number. */
-static void annotate(hl_bytes *event, const char *name, const char *text, uint64_t number)
+static void annotate(hl_bytes *fields, const char *name, const char *text, uint64_t number)
 {
     hl_bytes annotation = {0};
     put_text(&annotation, ANNOTATION_NAME, name);
@@ -199,42 +200,43 @@ static void annotate(hl_bytes *event, const char *name, const char *text, uint64
         put_text(&annotation, ANNOTATION_TEXT, text);
     else
         put_number(&annotation, ANNOTATION_NUMBER, number);
-    put_message(event, EVENT_ANNOTATION, &annotation);
+    put_message(fields, EVENT_ANNOTATION, &annotation);
 }
 
-static void describe(const writer *w, hl_bytes *event, const hl_moment *moment)
+static void describe(const writer *w, hl_bytes *fields, const hl_timeline_event *event)
 {
-    hl_moment_kind kind = moment->kind;
-    if (kind == HL_MOMENT_LEAVE || kind == HL_MOMENT_RELEASE) {
-        put_number(event, EVENT_TYPE, SLICE_END);
+    hl_timeline_event_kind kind = event->kind;
+    if (kind == HL_TIMELINE_LEAVE || kind == HL_TIMELINE_RELEASE) {
+        put_number(fields, EVENT_TYPE, SLICE_END);
         return;
     }
-    bool begins = kind == HL_MOMENT_ENTER || kind == HL_MOMENT_ACQUIRE;
-    put_number(event, EVENT_TYPE, begins ? SLICE_BEGIN : INSTANT);
-    put_number(event, EVENT_NAME_ID, moment->name + 1);
-    if (moment->place)
-        annotate(event, "at", text_of(w, moment->place), 0);
+    bool begins = kind == HL_TIMELINE_ENTER || kind == HL_TIMELINE_ACQUIRE;
+    put_number(fields, EVENT_TYPE, begins ? SLICE_BEGIN : INSTANT);
+    put_number(fields, EVENT_NAME_ID, event->name + 1);
+    if (event->place)
+        annotate(fields, "at", text_of(w, event->place), 0);
     if (!begins)
-        put_fixed64(event,
-                    kind == HL_MOMENT_SEND || kind == HL_MOMENT_WAKE ? EVENT_FLOW : EVENT_FLOW_END,
-                    moment->pair);
-    if (kind == HL_MOMENT_SEND || kind == HL_MOMENT_RECEIVE) {
-        annotate(event, "bytes", NULL, moment->bytes);
-        annotate(event, "tag", NULL, moment->order);
+        put_fixed64(fields,
+                    kind == HL_TIMELINE_SEND || kind == HL_TIMELINE_WAKE ? EVENT_FLOW
+                                                                         : EVENT_FLOW_END,
+                    event->pair);
+    if (kind == HL_TIMELINE_SEND || kind == HL_TIMELINE_RECEIVE) {
+        annotate(fields, "bytes", NULL, event->bytes);
+        annotate(fields, "tag", NULL, event->order);
     }
 }
 
-static hl_status write_moment(void *context, const hl_moment *moment, hl_error *err)
+static hl_status take_event(void *context, const hl_timeline_event *event, hl_error *err)
 {
     writer *w = context;
     uint64_t track;
-    HL_TRY(choose_track(w, moment, &track, err));
-    hl_bytes packet = {0}, event = {0};
-    put_number(&event, EVENT_TRACK, track);
-    describe(w, &event, moment);
-    put_number(&packet, PACKET_TIMESTAMP, moment->time);
+    HL_TRY(choose_track(w, event, &track, err));
+    hl_bytes packet = {0}, fields = {0};
+    put_number(&fields, EVENT_TRACK, track);
+    describe(w, &fields, event);
+    put_number(&packet, PACKET_TIMESTAMP, event->time);
     put_number(&packet, PACKET_FLAGS, USES_INTERNED);
-    return write_packet(w, &packet, PACKET_EVENT, &event, err);
+    return write_packet(w, &packet, PACKET_EVENT, &fields, err);
 }
 
 /*
@@ -242,22 +244,22 @@ static hl_status write_moment(void *context, const hl_moment *moment, hl_error *
  */
 static hl_status write_lane(writer *w, uint32_t number, hl_error *err)
 {
-    const hl_lane *before = w->lane;
-    w->lane = &w->chronicle->lanes.items[number];
+    const hl_timeline_lane *before = w->lane;
+    w->lane = &w->timeline->lanes.items[number];
     w->holds.count = 0;
     if (!before || before->process != w->lane->process) {
         w->pid = number + 1;
         HL_TRY(write_process(w, w->lane->process, err));
     }
     HL_TRY(write_thread(w, number + 1, err));
-    return hl_lane_walk(w->lane, write_moment, w, err);
+    return hl_timeline_lane_walk(w->lane, take_event, w, err);
 }
 
-static hl_status write_all(const hl_chronicle *chronicle, FILE *stream, hl_error *err)
+static hl_status write_all(const hl_timeline *timeline, FILE *stream, hl_error *err)
 {
-    writer w = {.chronicle = chronicle, .stream = stream};
+    writer w = {.timeline = timeline, .stream = stream};
     hl_status status = write_names(&w, err);
-    for (uint32_t i = 0; status == HL_OK && i < chronicle->lanes.count; i++)
+    for (uint32_t i = 0; status == HL_OK && i < timeline->lanes.count; i++)
         status = write_lane(&w, i, err);
     free(w.holds.items);
     return status;

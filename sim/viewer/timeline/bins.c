@@ -1,4 +1,10 @@
-/* Time only goes forward, so one bin is open at a time, at the end of the amounts. */
+/*
+ * The profile reports a path only at its latch, with the instructions that it took. Those are taken
+ * to have run just before the latch, and are split among the bins that they then cover. With bins
+ * of 8, a path of 5 instructions that ends at 10 gives 3 to the first bin and 2 to the second.
+ *
+ * Time only goes forward, so one bin is open at a time, at the end of the array of amounts.
+ */
 #include "sim/viewer/timeline/bins.h"
 
 #include <stdlib.h>
@@ -17,18 +23,18 @@ typedef struct filler {
     HL_ARRAY(size_t) latest; /* by `of`: the amount that it last went to, plus one */
 } filler;
 
-static hl_amount *find_or_add(filler *f, uint32_t thread, uint32_t of)
+static hl_bin_amount *find_or_add(filler *f, uint32_t thread, uint32_t of)
 {
     hl_bins *bins = f->bins;
     uint64_t hash = hl_hash(hl_hash(0, thread), of);
     uint32_t item;
     for (hl_probe probe = hl_index_probe(&f->index, hash); hl_probe_next(&probe, &item);) {
-        hl_amount *amount = &bins->amounts.items[f->first + item];
+        hl_bin_amount *amount = &bins->amounts.items[f->first + item];
         if (amount->thread == thread && amount->of == of)
             return amount;
     }
     if (!hl_index_add(&f->index, hash, bins->amounts.count - f->first) ||
-        !hl_array_push(&bins->amounts, (hl_amount){0, thread, of}))
+        !hl_array_push(&bins->amounts, (hl_bin_amount){0, thread, of}))
         return NULL;
     return &bins->amounts.items[bins->amounts.count - 1];
 }
@@ -37,7 +43,7 @@ static hl_amount *find_or_add(filler *f, uint32_t thread, uint32_t of)
 static inline bool add(filler *f, uint32_t thread, uint32_t of, uint64_t instructions)
 {
     size_t latest = f->latest.items[of];
-    hl_amount *amount = latest > f->first ? &f->bins->amounts.items[latest - 1] : NULL;
+    hl_bin_amount *amount = latest > f->first ? &f->bins->amounts.items[latest - 1] : NULL;
     if (!amount || amount->thread != thread) {
         if (!(amount = find_or_add(f, thread, of)))
             return false;
@@ -47,18 +53,18 @@ static inline bool add(filler *f, uint32_t thread, uint32_t of, uint64_t instruc
     return true;
 }
 
-static bool is_rare(const hl_amount *amount, uint64_t least)
+static bool is_rare(const hl_bin_amount *amount, uint64_t least)
 {
     return amount->of >= HL_BIN_FIRST_PATH && amount->instructions < least;
 }
 
-/* Only about as many paths can reach `least` as a bin's part of the budget allows. */
+/* Merges the open bin's light paths. `least` is such that the rest fit its share of the budget. */
 static bool merge_rare_paths(filler *f)
 {
     hl_bins *bins = f->bins;
-    uint64_t least = bins->ruler.step / (f->budget / bins->ruler.columns + 1);
+    uint64_t least = bins->grid.step / (f->budget / bins->grid.columns + 1);
     for (size_t i = f->first; i < bins->amounts.count; i++) {
-        hl_amount amount = bins->amounts.items[i];
+        hl_bin_amount amount = bins->amounts.items[i];
         if (is_rare(&amount, least) && !add(f, amount.thread, HL_BIN_RARE, amount.instructions))
             return false;
     }
@@ -72,17 +78,17 @@ static bool merge_rare_paths(filler *f)
     return true;
 }
 
-/* What came before the ruler's start is a bin too, which is thrown away. */
+/* The margin before the grid's start is collected as a bin too, and thrown away here. */
 static bool close_bin(filler *f)
 {
     hl_bins *bins = f->bins;
-    if (bins->amounts.count > f->budget / bins->ruler.columns * bins->starts.count &&
+    if (bins->amounts.count > f->budget / bins->grid.columns * bins->starts.count &&
         bins->starts.count && !merge_rare_paths(f))
         return false;
     while (!bins->starts.count && bins->amounts.count)
         f->latest.items[bins->amounts.items[--bins->amounts.count].of] = 0;
     f->first = bins->amounts.count;
-    f->edge += bins->ruler.step;
+    f->edge += bins->grid.step;
     hl_index_clear(&f->index);
     return hl_array_push(&bins->starts, f->first);
 }
@@ -109,7 +115,10 @@ static bool advance(filler *f, uint32_t thread, uint32_t of, uint64_t until)
     }
 }
 
-/* What it retired before another path's latch, as in a call, joins the open bin. */
+/*
+ * Adds a path that ends past the open bin. Any instructions that do not fit after the previous
+ * latch, because a callee's loop ran in between, go to the open bin.
+ */
 static bool add_across_bins(filler *f, uint32_t thread, const hl_execution *execution)
 {
     uint32_t of = HL_BIN_FIRST_PATH + execution->path;
@@ -121,44 +130,44 @@ static bool add_across_bins(filler *f, uint32_t thread, const hl_execution *exec
     return placed && advance(f, thread, of, execution->ended_at);
 }
 
-static bool add_passage(filler *f, const hl_passage *passage)
+static bool add_chunk(filler *f, const hl_replay_chunk *chunk)
 {
-    uint32_t thread = passage->batch->thread;
+    uint32_t thread = chunk->batch->thread;
     if (!f->bins->starts.count && !f->time)
-        f->time = f->counted = passage->from;
-    for (size_t i = 0; i < passage->execution_count; i++) {
-        const hl_execution *each = &passage->executions[i];
+        f->time = f->counted = chunk->from;
+    for (size_t i = 0; i < chunk->execution_count; i++) {
+        const hl_execution *each = &chunk->executions[i];
         if (!(each->ended_at <= f->edge
                   ? add(f, thread, HL_BIN_FIRST_PATH + each->path, each->instructions)
                   : add_across_bins(f, thread, each)))
             return false;
         f->time = each->ended_at;
     }
-    return advance(f, thread, HL_BIN_ALL, passage->to) && count_all(f, thread, passage->to);
+    return advance(f, thread, HL_BIN_ALL, chunk->to) && count_all(f, thread, chunk->to);
 }
 
-static hl_status take(void *context, const hl_passage *passage, hl_error *err)
+static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err)
 {
     filler *f = context;
     size_t paths;
     hl_profile_paths(f->bins->profile, &paths);
-    return hl_array_extend(&f->latest, HL_BIN_FIRST_PATH + paths) && add_passage(f, passage)
+    return hl_array_extend(&f->latest, HL_BIN_FIRST_PATH + paths) && add_chunk(f, chunk)
                ? HL_OK
                : hl_fail_memory(err);
 }
 
-hl_status hl_bins_fill(hl_bins *bins, const char *trace, hl_ruler ruler, size_t budget,
+hl_status hl_bins_fill(hl_bins *bins, const char *trace, hl_time_grid grid, size_t budget,
                        hl_error *err)
 {
-    *bins = (hl_bins){.ruler = ruler};
+    *bins = (hl_bins){.grid = grid};
     HL_TRY(hl_profile_create(&bins->profile, err));
-    filler f = {.bins = bins, .budget = budget, .edge = ruler.from};
+    filler f = {.bins = bins, .budget = budget, .edge = grid.from};
     hl_replay replay = {.profile = bins->profile, .take = take, .context = &f};
     hl_status status =
-        hl_replay_stretch(&replay, trace, ruler.from, hl_ruler_edge(ruler, ruler.columns), err);
-    while (status == HL_OK && bins->starts.count <= ruler.columns)
+        hl_replay_range(&replay, trace, grid.from, hl_time_grid_edge(grid, grid.columns), err);
+    while (status == HL_OK && bins->starts.count <= grid.columns)
         status = close_bin(&f) ? HL_OK : hl_fail_memory(err);
-    bins->starts.count = ruler.columns + 1; /* the margin has made more */
+    bins->starts.count = grid.columns + 1; /* the margin has made more */
     hl_index_free(&f.index);
     free(f.latest.items);
     return status;

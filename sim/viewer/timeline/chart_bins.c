@@ -14,75 +14,75 @@ typedef struct cell {
     uint64_t all, by_key[HL_KEY_LIMIT];
 } cell;
 
-typedef struct painter {
+typedef struct builder {
     const hl_bins *bins;
-    hl_ruler ruler;
-    const hl_focus *focus;
+    hl_time_grid grid;
+    const hl_chart_filter *filter;
     hl_legend legend;
     HL_ARRAY(cell) cells;       /* of the current column */
     HL_ARRAY(uint32_t) cell_of; /* by thread, plus one */
-} painter;
+} builder;
 
-json_t *hl_chart_start(hl_ruler ruler)
+json_t *hl_chart_start(hl_time_grid grid)
 {
-    return json_pack("{so so so}", "from", hl_json_count(ruler.from), "step",
-                     hl_json_count(ruler.step), "columns", hl_json_count(ruler.columns));
+    return json_pack("{so so so}", "from", hl_json_count(grid.from), "step",
+                     hl_json_count(grid.step), "columns", hl_json_count(grid.columns));
 }
 
 /* The number of the first amount of a column. */
-static size_t start_of(const painter *p, size_t column)
+static size_t start_of(const builder *b, size_t column)
 {
-    hl_ruler fine = p->bins->ruler;
-    uint64_t bin = (hl_ruler_edge(p->ruler, column) - fine.from) / fine.step;
-    return p->bins->starts.items[bin < fine.columns ? bin : fine.columns];
+    hl_time_grid fine = b->bins->grid;
+    uint64_t bin = (hl_time_grid_edge(b->grid, column) - fine.from) / fine.step;
+    return b->bins->starts.items[bin < fine.columns ? bin : fine.columns];
 }
 
-static bool is_wanted(const painter *p, const hl_amount *amount)
+static bool is_wanted(const builder *b, const hl_bin_amount *amount)
 {
-    return !p->focus->thread || amount->thread == p->focus->thread;
+    return !b->filter->thread || amount->thread == b->filter->thread;
 }
 
-static hl_status choose_legend(painter *p, const hl_chart_style *style, hl_error *err)
+static hl_status choose_legend(builder *b, const hl_chart_style *style, hl_error *err)
 {
     size_t paths;
-    hl_profile_paths(p->bins->profile, &paths);
+    hl_profile_paths(b->bins->profile, &paths);
     uint64_t *weights = calloc(HL_BIN_FIRST_PATH + paths, sizeof *weights);
     if (!weights)
         return hl_fail_memory(err);
-    const hl_amount *amounts = p->bins->amounts.items;
-    for (size_t i = start_of(p, 0), end = start_of(p, p->ruler.columns); i < end; i++)
-        weights[amounts[i].of] += is_wanted(p, &amounts[i]) ? amounts[i].instructions : 0;
+    const hl_bin_amount *amounts = b->bins->amounts.items;
+    for (size_t i = start_of(b, 0), end = start_of(b, b->grid.columns); i < end; i++)
+        weights[amounts[i].of] += is_wanted(b, &amounts[i]) ? amounts[i].instructions : 0;
     hl_status status =
-        hl_legend_choose(&p->legend, p->bins->profile, weights + HL_BIN_FIRST_PATH, style, err);
+        hl_legend_choose(&b->legend, b->bins->profile, weights + HL_BIN_FIRST_PATH, style, err);
     free(weights);
     return status;
 }
 
-static cell *cell_of(painter *p, uint32_t thread)
+static cell *cell_of(builder *b, uint32_t thread)
 {
-    if (!hl_array_extend(&p->cell_of, (size_t)thread + 1))
+    if (!hl_array_extend(&b->cell_of, (size_t)thread + 1))
         return NULL;
-    if (!p->cell_of.items[thread]) {
-        if (!hl_array_push(&p->cells, (cell){.thread = thread}))
+    if (!b->cell_of.items[thread]) {
+        if (!hl_array_push(&b->cells, (cell){.thread = thread}))
             return NULL;
-        p->cell_of.items[thread] = (uint32_t)p->cells.count;
+        b->cell_of.items[thread] = (uint32_t)b->cells.count;
     }
-    return &p->cells.items[p->cell_of.items[thread] - 1];
+    return &b->cells.items[b->cell_of.items[thread] - 1];
 }
 
-static bool sum_column(painter *p, size_t column)
+static bool sum_column(builder *b, size_t column)
 {
     /* Nothing is known of rare paths, so no filter can be said to pass them. */
-    bool filters = p->focus->loop || p->focus->code.function || p->focus->code.module;
+    bool filters = b->filter->loop || b->filter->code.function || b->filter->code.module;
     cell *to = NULL;
-    for (size_t i = start_of(p, column), end = start_of(p, column + 1); i < end; i++) {
-        const hl_amount *amount = &p->bins->amounts.items[i];
-        if (!is_wanted(p, amount))
+    for (size_t i = start_of(b, column), end = start_of(b, column + 1); i < end; i++) {
+        const hl_bin_amount *amount = &b->bins->amounts.items[i];
+        if (!is_wanted(b, amount))
             continue;
-        if ((!to || to->thread != amount->thread) && !(to = cell_of(p, amount->thread)))
+        if ((!to || to->thread != amount->thread) && !(to = cell_of(b, amount->thread)))
             return false;
         if (amount->of >= HL_BIN_FIRST_PATH)
-            to->by_key[p->legend.key_of[amount->of - HL_BIN_FIRST_PATH]] += amount->instructions;
+            to->by_key[b->legend.key_of[amount->of - HL_BIN_FIRST_PATH]] += amount->instructions;
         else if (amount->of == HL_BIN_RARE)
             to->by_key[filters ? HL_KEY_HIDDEN : HL_KEY_OTHER] += amount->instructions;
         else
@@ -116,36 +116,36 @@ static json_t *describe_cell(const cell *c, size_t column)
     return numbers;
 }
 
-static hl_status paint(painter *p, json_t *cells, hl_error *err)
+static hl_status add_cells(builder *b, json_t *cells, hl_error *err)
 {
-    for (size_t column = 0; column < p->ruler.columns; column++) {
-        if (!sum_column(p, column))
+    for (size_t column = 0; column < b->grid.columns; column++) {
+        if (!sum_column(b, column))
             return hl_fail_memory(err);
-        for (size_t i = 0; i < p->cells.count; i++) {
-            json_array_append_new(cells, describe_cell(&p->cells.items[i], column));
-            p->cell_of.items[p->cells.items[i].thread] = 0;
+        for (size_t i = 0; i < b->cells.count; i++) {
+            json_array_append_new(cells, describe_cell(&b->cells.items[i], column));
+            b->cell_of.items[b->cells.items[i].thread] = 0;
         }
-        p->cells.count = 0;
+        b->cells.count = 0;
     }
     return HL_OK;
 }
 
-hl_status hl_chart_bins(const hl_bins *bins, hl_ruler ruler, const hl_chart_style *style,
+hl_status hl_chart_bins(const hl_bins *bins, hl_time_grid grid, const hl_chart_style *style,
                         json_t **chart, hl_error *err)
 {
-    painter p = {.bins = bins, .ruler = ruler, .focus = &style->focus};
+    builder b = {.bins = bins, .grid = grid, .filter = &style->filter};
     json_t *cells = json_array();
-    hl_status status = choose_legend(&p, style, err);
+    hl_status status = choose_legend(&b, style, err);
     if (status == HL_OK)
-        status = paint(&p, cells, err);
+        status = add_cells(&b, cells, err);
     if (status == HL_OK) {
-        *chart = hl_chart_start(ruler);
-        json_object_set(*chart, "keys", p.legend.keys);
+        *chart = hl_chart_start(grid);
+        json_object_set(*chart, "keys", b.legend.keys);
         json_object_set(*chart, "cells", cells);
     }
     json_decref(cells);
-    hl_legend_free(&p.legend);
-    free(p.cells.items);
-    free(p.cell_of.items);
+    hl_legend_free(&b.legend);
+    free(b.cells.items);
+    free(b.cell_of.items);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Describes each leading path once. A leader is [key, estimate, share, true share]. */
+/* Describes each leading path once. A top_entry is [key, estimate, share, true share]. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <math.h>
@@ -6,13 +6,13 @@
 
 #include "sim/report/values.h"
 
-typedef struct narrator {
+typedef struct builder {
     const hl_profile *profile;
     const hl_path *paths;
     const hl_namer *namer;
-    size_t *key_of; /* by hl_leader.place, plus one */
+    size_t *key_of; /* by hl_top_entry.place, plus one */
     json_t *keys;
-} narrator;
+} builder;
 
 /* In ten-thousandths, since reals are printed at length. */
 static json_t *brief_share(double share)
@@ -20,44 +20,45 @@ static json_t *brief_share(double share)
     return isnan(share) ? json_null() : json_integer(lround(share * 10000));
 }
 
-static json_t *describe_leader(narrator *n, const hl_leader *leader)
+static json_t *describe_top_entry(builder *b, const hl_top_entry *top_entry)
 {
-    if (leader->place && !n->key_of[leader->place]) {
+    if (top_entry->place && !b->key_of[top_entry->place]) {
         json_array_append_new(
-            n->keys, hl_legend_describe(n->profile, &n->paths[leader->place - 1], true, n->namer));
-        n->key_of[leader->place] = json_array_size(n->keys);
+            b->keys,
+            hl_legend_describe(b->profile, &b->paths[top_entry->place - 1], true, b->namer));
+        b->key_of[top_entry->place] = json_array_size(b->keys);
     }
-    return json_pack("[Iooo]", (json_int_t)n->key_of[leader->place] - 1,
-                     hl_json_count(leader->estimate), brief_share(leader->share),
-                     brief_share(leader->true_share));
+    return json_pack("[Iooo]", (json_int_t)b->key_of[top_entry->place] - 1,
+                     hl_json_count(top_entry->estimate), brief_share(top_entry->share),
+                     brief_share(top_entry->true_share));
 }
 
-static json_t *describe_epoch(narrator *n, const hl_epoch *epoch)
+static json_t *describe_epoch(builder *b, const hl_epoch *epoch)
 {
-    json_t *leaders = json_array();
-    for (size_t i = 0; i < epoch->leader_count; i++)
-        json_array_append_new(leaders, describe_leader(n, &epoch->leaders[i]));
+    json_t *top_entries = json_array();
+    for (size_t i = 0; i < epoch->top_count; i++)
+        json_array_append_new(top_entries, describe_top_entry(b, &epoch->top_entries[i]));
     return json_pack("{so so so so so si ss so}", "overlap", brief_share(epoch->overlap), "recent",
                      brief_share(epoch->recent_overlap), "admissions",
                      hl_json_count(epoch->admissions), "evictions", hl_json_count(epoch->evictions),
                      "drops", hl_json_count(epoch->drops), "used", (int)epoch->used, "sketch",
-                     epoch->sketch, "leaders", leaders);
+                     epoch->tiles, "leaders", top_entries);
 }
 
 hl_status hl_chart_history(const hl_history *history, const hl_namer *namer, json_t **chart,
                            hl_error *err)
 {
     size_t paths;
-    narrator n = {history->profile, hl_profile_paths(history->profile, &paths), namer, NULL, NULL};
-    if (!(n.key_of = calloc(paths + 1, sizeof *n.key_of)))
+    builder b = {history->profile, hl_profile_paths(history->profile, &paths), namer, NULL, NULL};
+    if (!(b.key_of = calloc(paths + 1, sizeof *b.key_of)))
         return hl_fail_memory(err);
-    n.keys = json_array();
+    b.keys = json_array();
     json_t *epochs = json_array();
     for (size_t i = 0; i < history->epochs.count; i++)
-        json_array_append_new(epochs, describe_epoch(&n, &history->epochs.items[i]));
-    free(n.key_of);
-    *chart = hl_chart_start(history->ruler);
-    json_object_set_new(*chart, "keys", n.keys);
+        json_array_append_new(epochs, describe_epoch(&b, &history->epochs.items[i]));
+    free(b.key_of);
+    *chart = hl_chart_start(history->grid);
+    json_object_set_new(*chart, "keys", b.keys);
     json_object_set_new(*chart, "epochs", epochs);
     return HL_OK;
 }

@@ -1,6 +1,10 @@
 /*
- * Runs the model beside the exact profile, and stops both at each edge of the ruler. Building the
- * whole truth at every stop would take longer than the run, so true weights are kept up to date as
+ * Runs the detector's model beside the exact profile, stops both at the end of each column, and
+ * scores the table there. The overlap is the sum, over its entries, of the lesser of the estimated
+ * and the true share: estimates of 75% and 25% for paths that truly have 50% and 30% give 0.50 +
+ * 0.25.
+ *
+ * Ranking all paths at every stop would take longer than the run. So true weights are updated as
  * paths end, and only the keys in the table are looked up.
  */
 #include "sim/viewer/timeline/history.h"
@@ -14,17 +18,17 @@
 #include "sim/viewer/timeline/replay.h"
 
 typedef struct weights {
-    uint64_t ever, recent;
+    uint64_t so_far, recent;
 } weights;
 
 typedef struct true_path {
     weights weights;
-    size_t stop;    /* `recent` holds only if this is the watcher's */
+    size_t stop;    /* `recent` is stale unless this equals the tracker's */
     uint32_t alias; /* the previous path with its key, plus one */
     bool counts;    /* for this configuration */
 } true_path;
 
-typedef struct hl_watcher {
+typedef struct hl_history_state {
     hl_history *history;
     const hl_config *config;
     hl_detector *detector;
@@ -34,72 +38,72 @@ typedef struct hl_watcher {
     HL_ARRAY(true_path) paths; /* as in the profile */
     hl_numbering keys;
     HL_ARRAY(uint32_t) newest; /* by key: the latest path with it, plus one */
-} watcher;
+} tracker;
 
 static hl_triple triple_of(hl_key key)
 {
     return (hl_triple){key.head, key.signature, key.folded};
 }
 
-static bool learn_new_paths(watcher *w)
+static bool index_new_paths(tracker *t)
 {
     size_t count;
-    const hl_path *paths = hl_profile_paths(w->history->profile, &count);
-    while (w->paths.count < count) {
-        const hl_path *path = &paths[w->paths.count];
-        hl_triple key = triple_of(hl_truth_key(w->history->profile, path, w->config));
+    const hl_path *paths = hl_profile_paths(t->history->profile, &count);
+    while (t->paths.count < count) {
+        const hl_path *path = &paths[t->paths.count];
+        hl_triple key = triple_of(hl_truth_key(t->history->profile, path, t->config));
         uint32_t number;
-        if (!hl_numbering_get(&w->keys, key, &number) ||
-            !hl_array_extend(&w->newest, (size_t)number + 1) ||
-            !hl_array_push(&w->paths,
-                           (true_path){.alias = w->newest.items[number],
-                                       .counts = path->closed || !w->config->closed_only}))
+        if (!hl_numbering_get(&t->keys, key, &number) ||
+            !hl_array_extend(&t->newest, (size_t)number + 1) ||
+            !hl_array_push(&t->paths,
+                           (true_path){.alias = t->newest.items[number],
+                                       .counts = path->closed || !t->config->closed_only}))
             return false;
-        w->newest.items[number] = (uint32_t)w->paths.count;
+        t->newest.items[number] = (uint32_t)t->paths.count;
     }
     return true;
 }
 
-static void weigh(watcher *w, const hl_execution *execution)
+static void add_weight(tracker *t, const hl_execution *execution)
 {
-    true_path *path = &w->paths.items[execution->path];
-    uint64_t weight = w->config->weight == HL_WEIGHT_COUNT ? 1 : execution->instructions;
+    true_path *path = &t->paths.items[execution->path];
+    uint64_t weight = t->config->weight == HL_WEIGHT_COUNT ? 1 : execution->instructions;
     weight *= path->counts;
-    if (path->stop != w->stop)
+    if (path->stop != t->stop)
         path->weights.recent = 0;
-    path->stop = w->stop;
-    path->weights = (weights){path->weights.ever + weight, path->weights.recent + weight};
-    w->total = (weights){w->total.ever + weight, w->total.recent + weight};
+    path->stop = t->stop;
+    path->weights = (weights){path->weights.so_far + weight, path->weights.recent + weight};
+    t->total = (weights){t->total.so_far + weight, t->total.recent + weight};
 }
 
-/* Of the paths that share a key, the heaviest gets the credit. *place is the heaviest ever. */
-static weights credit(const watcher *w, hl_key key, uint32_t *place)
+/* Of the paths that share a key, the heaviest gets the credit. *place is the heaviest so far. */
+static weights true_weights_of(const tracker *t, hl_key key, uint32_t *place)
 {
     weights best = {0};
     uint32_t number;
     uint32_t each =
-        hl_numbering_find(&w->keys, triple_of(key), &number) ? w->newest.items[number] : 0;
-    for (; each; each = w->paths.items[each - 1].alias) {
-        const true_path *path = &w->paths.items[each - 1];
-        if (path->weights.ever > best.ever) {
-            best.ever = path->weights.ever;
+        hl_numbering_find(&t->keys, triple_of(key), &number) ? t->newest.items[number] : 0;
+    for (; each; each = t->paths.items[each - 1].alias) {
+        const true_path *path = &t->paths.items[each - 1];
+        if (path->weights.so_far > best.so_far) {
+            best.so_far = path->weights.so_far;
             *place = each;
         }
-        if (path->stop == w->stop && path->weights.recent > best.recent)
+        if (path->stop == t->stop && path->weights.recent > best.recent)
             best.recent = path->weights.recent;
     }
     return best;
 }
 
-static void offer_leader(hl_epoch *epoch, hl_leader leader)
+static void offer_top_entry(hl_epoch *epoch, hl_top_entry top_entry)
 {
-    size_t at = epoch->leader_count;
-    for (; at && epoch->leaders[at - 1].estimate < leader.estimate; at--)
-        if (at < HL_LEADERS)
-            epoch->leaders[at] = epoch->leaders[at - 1];
-    if (at < HL_LEADERS)
-        epoch->leaders[at] = leader;
-    epoch->leader_count += epoch->leader_count < HL_LEADERS;
+    size_t at = epoch->top_count;
+    for (; at && epoch->top_entries[at - 1].estimate < top_entry.estimate; at--)
+        if (at < HL_TOP_ENTRIES)
+            epoch->top_entries[at] = epoch->top_entries[at - 1];
+    if (at < HL_TOP_ENTRIES)
+        epoch->top_entries[at] = top_entry;
+    epoch->top_count += epoch->top_count < HL_TOP_ENTRIES;
 }
 
 static double share(uint64_t part, uint64_t whole)
@@ -107,75 +111,75 @@ static double share(uint64_t part, uint64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
-static void score(const watcher *w, const hl_detection *found, hl_epoch *epoch)
+static void score(const tracker *t, const hl_detection *found, hl_epoch *epoch)
 {
     uint64_t estimated = 0;
     for (size_t i = 0; i < found->entry_count; i++)
         estimated += hl_detection_estimate(found, i);
-    epoch->overlap = w->total.ever ? 0 : NAN;
-    epoch->recent_overlap = w->total.recent ? 0 : NAN;
+    epoch->overlap = t->total.so_far ? 0 : NAN;
+    epoch->recent_overlap = t->total.recent ? 0 : NAN;
     for (uint32_t i = 0; i < found->entry_count; i++) {
         if (!found->entries[i].count)
             continue;
-        hl_leader entry = {.entry = i, .estimate = hl_detection_estimate(found, i)};
-        weights truth = credit(w, found->entries[i].key, &entry.place);
+        hl_top_entry entry = {.entry = i, .estimate = hl_detection_estimate(found, i)};
+        weights truth = true_weights_of(t, found->entries[i].key, &entry.place);
         entry.share = share(entry.estimate, estimated);
-        entry.true_share = share(truth.ever, w->total.ever);
+        entry.true_share = share(truth.so_far, t->total.so_far);
         epoch->overlap += fmin(entry.share, entry.true_share);
-        epoch->recent_overlap += fmin(entry.share, share(truth.recent, w->total.recent));
+        epoch->recent_overlap += fmin(entry.share, share(truth.recent, t->total.recent));
         epoch->used++;
-        offer_leader(epoch, entry);
+        offer_top_entry(epoch, entry);
     }
 }
 
-static void sketch(const hl_detection *found, uint64_t column_start, hl_epoch *epoch)
+static void draw_tiles(const hl_detection *found, uint64_t column_start, hl_epoch *epoch)
 {
-    unsigned most = hl_bits_for(found->entries[epoch->leaders[0].entry].count);
-    for (size_t i = 0; i < found->entry_count && i < HL_MAX_SKETCH; i++) {
+    unsigned most = hl_bits_for(found->entries[epoch->top_entries[0].entry].count);
+    for (size_t i = 0; i < found->entry_count && i < HL_MAX_TILES; i++) {
         const hl_entry *entry = &found->entries[i];
         unsigned level = most ? 8 * hl_bits_for(entry->count) / most : 8;
         const char *marks = entry->since > column_start ? "abcdefghi" : "123456789";
-        epoch->sketch[i] = *(entry->count ? &marks[level] : "0");
+        epoch->tiles[i] = *(entry->count ? &marks[level] : "0");
     }
 }
 
-/* The stop at the ruler's start ends no column. */
-static bool pass_stop(watcher *w)
+/* The stop at the grid's start ends no column. */
+static bool close_column(tracker *t)
 {
-    if (w->stop) {
-        hl_detection found = hl_detector_read(w->detector);
-        score(w, &found, &w->open);
-        sketch(&found, hl_ruler_edge(w->history->ruler, w->stop - 1), &w->open);
-        if (!hl_array_push(&w->history->epochs, w->open))
+    if (t->stop) {
+        hl_detection found = hl_detector_read(t->detector);
+        score(t, &found, &t->open);
+        draw_tiles(&found, hl_time_grid_edge(t->history->grid, t->stop - 1), &t->open);
+        if (!hl_array_push(&t->history->epochs, t->open))
             return false;
     }
-    w->open = (hl_epoch){0};
-    w->total.recent = 0;
-    w->stop++;
+    t->open = (hl_epoch){0};
+    t->total.recent = 0;
+    t->stop++;
     return true;
 }
 
 static uint64_t next_stop(void *context, uint64_t after)
 {
-    hl_ruler ruler = ((const watcher *)context)->history->ruler;
-    return after <= ruler.from ? ruler.from
-                               : hl_ruler_edge(ruler, (after - ruler.from - 1) / ruler.step + 1);
+    hl_time_grid grid = ((const tracker *)context)->history->grid;
+    return after <= grid.from ? grid.from
+                              : hl_time_grid_edge(grid, (after - grid.from - 1) / grid.step + 1);
 }
 
-static hl_status take(void *context, const hl_passage *passage, hl_error *err)
+static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err)
 {
-    watcher *w = context;
-    while (passage->to > hl_ruler_edge(w->history->ruler, w->stop))
-        if (!pass_stop(w))
+    tracker *t = context;
+    while (chunk->to > hl_time_grid_edge(t->history->grid, t->stop))
+        if (!close_column(t))
             return hl_fail_memory(err);
-    if (!learn_new_paths(w))
+    if (!index_new_paths(t))
         return hl_fail_memory(err);
-    for (size_t i = 0; i < passage->execution_count; i++)
-        weigh(w, &passage->executions[i]);
-    return hl_detector_add(w->detector, passage->batch, err);
+    for (size_t i = 0; i < chunk->execution_count; i++)
+        add_weight(t, &chunk->executions[i]);
+    return hl_detector_add(t->detector, chunk->batch, err);
 }
 
-static void see(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
+static void count_event(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
 {
     (void)key;
     (void)weight;
@@ -185,44 +189,44 @@ static void see(void *context, hl_path_event event, const hl_key *key, uint64_t 
     open->drops += event == HL_DROPPED;
 }
 
-hl_status hl_history_start(hl_history *history, const hl_config *config, hl_ruler ruler,
+hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time_grid grid,
                            hl_error *err)
 {
-    watcher *w = malloc(sizeof *w);
-    *history = (hl_history){.ruler = ruler, .watcher = w};
-    if (!w)
+    tracker *t = malloc(sizeof *t);
+    *history = (hl_history){.grid = grid, .tracker = t};
+    if (!t)
         return hl_fail_memory(err);
-    *w = (watcher){.history = history, .config = config};
+    *t = (tracker){.history = history, .config = config};
     HL_TRY(hl_profile_create(&history->profile, err));
-    HL_TRY(hl_detector_create(&w->detector, config, err));
-    hl_detector_watch_table(w->detector, (hl_observer){see, &w->open});
+    HL_TRY(hl_detector_create(&t->detector, config, err));
+    hl_detector_watch_table(t->detector, (hl_observer){count_event, &t->open});
     return HL_OK;
 }
 
 hl_status hl_history_add(hl_history *history, const hl_batch *batch, hl_error *err)
 {
-    hl_replay replay = {history->profile, next_stop, take, history->watcher};
+    hl_replay replay = {history->profile, next_stop, take, history->tracker};
     return hl_replay_add(&replay, batch, err);
 }
 
 hl_status hl_history_finish(hl_history *history, hl_error *err)
 {
-    while (history->epochs.count < history->ruler.columns)
-        if (!pass_stop(history->watcher))
+    while (history->epochs.count < history->grid.columns)
+        if (!close_column(history->tracker))
             return hl_fail_memory(err);
     return HL_OK;
 }
 
 void hl_history_free(hl_history *history)
 {
-    watcher *w = history->watcher;
-    if (w) {
-        hl_detector_free(w->detector);
-        free(w->paths.items);
-        hl_numbering_free(&w->keys);
-        free(w->newest.items);
+    tracker *t = history->tracker;
+    if (t) {
+        hl_detector_free(t->detector);
+        free(t->paths.items);
+        hl_numbering_free(&t->keys);
+        free(t->newest.items);
     }
-    free(w);
+    free(t);
     hl_profile_free(history->profile);
     free(history->epochs.items);
     *history = (hl_history){0};

@@ -27,11 +27,11 @@ typedef struct grouping {
     hl_numbering loops;
 } grouping;
 
-bool hl_focus_passes(const hl_focus *focus, const hl_profile *profile, const hl_path *path,
-                     const hl_namer *namer)
+bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_profile *profile,
+                            const hl_path *path, const hl_namer *namer)
 {
-    return (!focus->loop || focus->loop == hl_loop_map_find(namer->loops, profile, path)) &&
-           hl_code_filter_passes(&focus->code, namer->symbols, path->head, path->seen_at);
+    return (!filter->loop || filter->loop == hl_loop_map_find(namer->loops, profile, path)) &&
+           hl_code_filter_passes(&filter->code, namer->symbols, path->head, path->seen_at);
 }
 
 static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)
@@ -71,7 +71,8 @@ static bool number_loop(grouping *g, const hl_path *path, const hl_namer *namer,
 static bool form_groups(grouping *g, const uint64_t *weights, const hl_chart_style *style)
 {
     for (uint32_t i = 0; i < g->path_count; i++) {
-        if (!weights[i] || !hl_focus_passes(&style->focus, g->profile, &g->paths[i], style->namer))
+        if (!weights[i] ||
+            !hl_chart_filter_passes(&style->filter, g->profile, &g->paths[i], style->namer))
             continue;
         uint32_t number = (uint32_t)g->groups.count;
         if ((!style->by_path && !number_loop(g, &g->paths[i], style->namer, &number)) ||

@@ -1,4 +1,4 @@
-/* Chooses the loops or paths that a picture tells apart, and names them. */
+/* Chooses the loops or paths that a chart tells apart, and names them. */
 #ifndef HL_SIM_VIEWER_TIMELINE_LEGEND_H
 #define HL_SIM_VIEWER_TIMELINE_LEGEND_H
 
@@ -13,25 +13,25 @@ typedef struct hl_namer {
     const hl_loop_map *loops;
 } hl_namer;
 
-/* What a picture or a statistic is about. Zeroed, it is everything. */
-typedef struct hl_focus {
+/* Limits a chart or a statistic to a thread, some code or a loop. Zeroed, it passes everything. */
+typedef struct hl_chart_filter {
     uint32_t thread;
     hl_code_filter code;
     uint64_t loop; /* its head */
-} hl_focus;
+} hl_chart_filter;
 
-/* Whether a path passes, whichever thread ran it. */
-bool hl_focus_passes(const hl_focus *focus, const hl_profile *profile, const hl_path *path,
-                     const hl_namer *namer);
+/* Whether the path passes the filter's code and loop. The caller checks the thread. */
+bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_profile *profile,
+                            const hl_path *path, const hl_namer *namer);
 
 typedef struct hl_chart_style {
-    hl_focus focus;
+    hl_chart_filter filter;
     bool by_path; /* rather than by loop */
     const hl_namer *namer;
 } hl_chart_style;
 
 enum {
-    HL_KEY_HIDDEN, /* the focus leaves it out */
+    HL_KEY_HIDDEN, /* the filter leaves it out */
     HL_KEY_OTHER,  /* too light for a key of its own */
     HL_FIRST_KEY,
     HL_MAX_KEYS = 48,
@@ -43,14 +43,18 @@ typedef struct hl_legend {
     json_t *keys;    /* from HL_FIRST_KEY on, heaviest first */
 } hl_legend;
 
-/* `weights` has one for each of the profile's paths. Free the legend even if this fails. */
+/*
+ * Gives a key, and so a colour, to each of the heaviest loops or paths that pass the style's
+ * filter. `weights` has one for each of the profile's paths. Free the legend even if this fails.
+ */
 hl_status hl_legend_choose(hl_legend *legend, const hl_profile *profile, const uint64_t *weights,
                            const hl_chart_style *style, hl_error *err);
 
-/* `id`, `loop`, `label`, `where` and `module`, `spins` if it does; and of a path its `outcomes`. */
+/* A new object that names the path, or unless `by_path`, its loop. */
 json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
                            const hl_namer *namer);
 
+/* Frees what it holds. Accepts a zeroed legend. */
 void hl_legend_free(hl_legend *legend);
 
 #endif

@@ -1,14 +1,14 @@
-/* Its size is bounded, but for the profile's. */
+/* Bins the whole trace once, finely enough for most zooms. Only the profile's size is unbounded. */
 #include "sim/viewer/timeline/overview.h"
 
 #include <stdlib.h>
 
-#include "sim/viewer/timeline/request.h"
+#include "sim/viewer/timeline/scope.h"
 
 enum {
-    BINS = 32 * HL_PICTURE_COLUMNS, /* so a finer picture is of at most a 32nd of the trace */
-    AMOUNTS = 4 << 20,              /* 64 MB */
-    NOTABLE = 1000000,              /* a path with one in so many instructions */
+    BINS = 32 * HL_CHART_COLUMNS, /* so a finer chart is of at most a 32nd of the trace */
+    AMOUNTS = 4 << 20,            /* 64 MB */
+    NOTABLE = 1000000,            /* a path with one in so many instructions */
 };
 
 static void free_overview(void *made)
@@ -26,7 +26,7 @@ static void open_notable_modules(const hl_bins *bins, hl_symbols *symbols)
     bool *opened = calloc(map->modules.count + 1, sizeof *opened);
     size_t count;
     const hl_path *paths = hl_profile_paths(bins->profile, &count);
-    uint64_t least = hl_ruler_edge(bins->ruler, bins->ruler.columns) / NOTABLE;
+    uint64_t least = hl_time_grid_edge(bins->grid, bins->grid.columns) / NOTABLE;
     for (const hl_path *path = paths; opened && path < paths + count; path++) {
         const hl_mapped_module *module =
             path->instructions > least ? hl_module_map_find(map, path->head, path->seen_at) : NULL;
@@ -44,8 +44,8 @@ static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err
     if (!overview)
         return hl_fail_memory(err);
     overview->namer = (hl_namer){input->symbols, &overview->loops};
-    hl_ruler ruler = hl_ruler_over(0, hl_reader_length(input->reader).insns, BINS);
-    hl_status status = hl_bins_fill(&overview->bins, input->path, ruler, AMOUNTS, err);
+    hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(input->reader).insns, BINS);
+    hl_status status = hl_bins_fill(&overview->bins, input->path, grid, AMOUNTS, err);
     if (status == HL_OK)
         status = hl_loop_map_learn(&overview->loops, overview->bins.profile, err);
     if (status == HL_OK)
@@ -57,9 +57,9 @@ static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err
 
 hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err)
 {
-    static const hl_derivation derivation = {make_overview, free_overview};
+    static const hl_cache_kind kind = {make_overview, free_overview};
     void *made;
-    HL_TRY(hl_viewer_input_derive(input, &derivation, &made, err));
+    HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
     *overview = made;
     return HL_OK;
 }

@@ -12,7 +12,7 @@ typedef struct hl_overview {
     hl_namer namer;
 } hl_overview;
 
-/* It lives as long as the input. */
+/* Gives the overview of a trace, reading it at the first call. The input owns *overview. */
 hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err);
 
 #endif

@@ -1,10 +1,10 @@
-/* Passages are short, so that their executions are still in the cache when they are taken. */
+/* Chunks are short, so that their executions are still in the cache when they are taken. */
 #include "sim/viewer/timeline/replay.h"
 
 #include "traces/format/reader.h"
 
 enum {
-    PASSAGE_RUNS = 512,
+    CHUNK_RUNS = 512,
     MARGIN = 1 << 17, /* instructions: far less work than decoding a segment */
 };
 
@@ -12,11 +12,11 @@ enum {
 static size_t runs_before_stop(const hl_replay *replay, const hl_batch *rest, uint64_t time)
 {
     if (!replay->next_stop)
-        return PASSAGE_RUNS;
+        return CHUNK_RUNS;
     time += rest->runs[rest->order[0]].insns;
     uint64_t stop = replay->next_stop(replay->context, time);
     size_t count = 1;
-    for (; count < PASSAGE_RUNS && count < rest->length; count++)
+    for (; count < CHUNK_RUNS && count < rest->length; count++)
         if ((time += rest->runs[rest->order[count]].insns) > stop)
             break;
     return count;
@@ -25,23 +25,23 @@ static size_t runs_before_stop(const hl_replay *replay, const hl_batch *rest, ui
 hl_status hl_replay_add(const hl_replay *replay, const hl_batch *batch, hl_error *err)
 {
     hl_batch rest = *batch;
-    hl_execution executions[PASSAGE_RUNS];
+    hl_execution executions[CHUNK_RUNS];
     uint64_t offset = rest.start.insns - hl_profile_clock(replay->profile);
     for (uint64_t time = rest.start.insns; rest.length;) {
         hl_batch front = hl_batch_take(&rest, runs_before_stop(replay, &rest, time));
-        hl_passage passage = {.batch = &front, .from = time, .executions = executions};
-        HL_TRY(hl_profile_add_noting(replay->profile, &front, executions, &passage.execution_count,
+        hl_replay_chunk chunk = {.batch = &front, .from = time, .executions = executions};
+        HL_TRY(hl_profile_add_noting(replay->profile, &front, executions, &chunk.execution_count,
                                      err));
-        for (size_t i = 0; offset && i < passage.execution_count; i++)
+        for (size_t i = 0; offset && i < chunk.execution_count; i++)
             executions[i].ended_at += offset;
-        time = passage.to = offset + hl_profile_clock(replay->profile);
-        HL_TRY(replay->take(replay->context, &passage, err));
+        time = chunk.to = offset + hl_profile_clock(replay->profile);
+        HL_TRY(replay->take(replay->context, &chunk, err));
     }
     return HL_OK;
 }
 
-hl_status hl_replay_stretch(const hl_replay *replay, const char *trace, uint64_t from, uint64_t to,
-                            hl_error *err)
+hl_status hl_replay_range(const hl_replay *replay, const char *trace, uint64_t from, uint64_t to,
+                          hl_error *err)
 {
     hl_window window = {.skip = from > MARGIN ? from - MARGIN : 0};
     window.count = to + MARGIN - window.skip;

@@ -1,4 +1,8 @@
-/* Walks each row as pieces: its waits, and the time between them, which is cut at each sample. */
+/*
+ * Walks each thread's time in pieces: its waits, and the time between them, cut at each of the
+ * kernel's samples. Few pieces are listed one by one, as spans; many are summed by column, as
+ * cells.
+ */
 #include "sim/viewer/timeline/states.h"
 
 #include <stdlib.h>
@@ -15,14 +19,14 @@ enum {
     HIDDEN = HL_KEY_HIDDEN - HL_FIRST_KEY
 };
 
-typedef struct painter {
+typedef struct builder {
     hl_thread_run *run;
-    const hl_states_request *request;
+    const hl_states_options *options;
     hl_selection selection;
     hl_numbering site_numbers; /* stack, object, the row that woke it */
     json_t *sites, *arrows;
     size_t arrow_count, arrow_stride;
-} painter;
+} builder;
 
 typedef struct piece {
     uint64_t start, end;
@@ -60,18 +64,18 @@ static bool next_piece(walk *w, piece *next)
     return next->start < next->end;
 }
 
-static bool filters(const painter *p)
+static bool filters(const builder *b)
 {
-    return p->request->code.function || p->request->code.module;
+    return b->options->code.function || b->options->code.module;
 }
 
-static int key_of(const painter *p, const piece *of)
+static int key_of(const builder *b, const piece *of)
 {
-    if (!filters(p))
+    if (!filters(b))
         return of->wait ? of->wait->state : HL_STATE_RUNNING;
-    const hl_code_site *site = of->wait ? hl_run_site(p->run, of->wait->stack) : NULL;
+    const hl_code_site *site = of->wait ? hl_run_site(b->run, of->wait->stack) : NULL;
     return site && site->function &&
-                   hl_code_filter_passes_names(&p->request->code, site->function, site->module)
+                   hl_code_filter_passes_names(&b->options->code, site->function, site->module)
                ? of->wait->state
                : HIDDEN;
 }
@@ -80,19 +84,19 @@ typedef struct cell {
     uint64_t all, by_state[HL_STATES];
 } cell;
 
-static cell sum_column(const painter *p, const hl_thread *row, size_t column)
+static cell sum_column(const builder *b, const hl_thread *row, size_t column)
 {
-    hl_selection range = {hl_ruler_edge(p->request->ruler, column),
-                          hl_ruler_edge(p->request->ruler, column + 1), NULL};
+    hl_selection range = {hl_time_grid_edge(b->options->grid, column),
+                          hl_time_grid_edge(b->options->grid, column + 1), NULL};
     hl_thread_times times = hl_thread_times_of(row, range.start, range.end);
     cell sums = {.all = times.alive};
-    if (!filters(p)) {
+    if (!filters(b)) {
         memcpy(sums.by_state, times.in, sizeof sums.by_state);
         return sums;
     }
     walk w = walk_of(row, &range);
     for (piece each; next_piece(&w, &each);) {
-        int key = key_of(p, &each);
+        int key = key_of(b, &each);
         if (key != HIDDEN)
             sums.by_state[key] += each.end - each.start;
     }
@@ -120,20 +124,20 @@ static void append_cell(json_t *cells, size_t column, size_t width, uint32_t id,
 }
 
 /* Columns that are alike make one wide cell. */
-static void paint_row(const painter *p, uint32_t row, json_t *cells)
+static void add_row_cells(const builder *b, uint32_t row, json_t *cells)
 {
-    hl_ruler ruler = p->request->ruler;
+    hl_time_grid grid = b->options->grid;
     cell held = {0};
     size_t since = 0;
-    for (size_t column = 0; column < ruler.columns; column++) {
-        cell sums = sum_column(p, &p->run->threads.items[row], column);
+    for (size_t column = 0; column < grid.columns; column++) {
+        cell sums = sum_column(b, &b->run->threads.items[row], column);
         if (memcmp(&sums, &held, sizeof sums) == 0)
             continue;
-        append_cell(cells, since, column - since, hl_row_id(p->run, row), &held);
+        append_cell(cells, since, column - since, hl_row_id(b->run, row), &held);
         held = sums;
         since = column;
     }
-    append_cell(cells, since, ruler.columns - since, hl_row_id(p->run, row), &held);
+    append_cell(cells, since, grid.columns - since, hl_row_id(b->run, row), &held);
 }
 
 static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
@@ -147,24 +151,24 @@ static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
 }
 
 /* A wait is listed whole, so that its length is true. False when memory runs out. */
-static bool list_row(painter *p, uint32_t row, json_t *spans)
+static bool list_row(builder *b, uint32_t row, json_t *spans)
 {
-    const hl_thread *listed = &p->run->threads.items[row];
-    walk w = walk_of(listed, &p->selection);
+    const hl_thread *listed = &b->run->threads.items[row];
+    walk w = walk_of(listed, &b->selection);
     for (piece each; next_piece(&w, &each);) {
         uint32_t site = 0;
         if (each.wait) {
             hl_triple identity = {each.wait->stack, each.wait->object, each.wait->by};
-            if (!hl_numbering_get(&p->site_numbers, identity, &site))
+            if (!hl_numbering_get(&b->site_numbers, identity, &site))
                 return false;
-            if (site == json_array_size(p->sites))
-                json_array_append_new(p->sites, describe_site(p->run, each.wait));
+            if (site == json_array_size(b->sites))
+                json_array_append_new(b->sites, describe_site(b->run, each.wait));
             each = (piece){each.wait->start, each.wait->end, each.wait};
         }
         json_t *span = json_pack(
             "[oooii]", hl_json_count(each.end), hl_json_count(each.end - each.start),
-            hl_json_count(hl_row_id(p->run, row)), key_of(p, &each), each.wait ? (int)site : -1);
-        if (!each.wait && !filters(p)) {
+            hl_json_count(hl_row_id(b->run, row)), key_of(b, &each), each.wait ? (int)site : -1);
+        if (!each.wait && !filters(b)) {
             hl_thread_times times = hl_thread_times_of(listed, each.start, each.end);
             append_amounts(span, times.in, HL_STATE_READY);
         }
@@ -174,17 +178,17 @@ static bool list_row(painter *p, uint32_t row, json_t *spans)
 }
 
 /* A sample makes a piece as a wait does, so it counts as one. */
-static size_t count_waits(const painter *p)
+static size_t count_waits(const builder *b)
 {
     size_t count = 0;
-    for (uint32_t i = 0; i < p->run->threads.count; i++) {
-        const hl_thread *row = &p->run->threads.items[i];
-        if (!hl_selects_thread(&p->selection, i))
+    for (uint32_t i = 0; i < b->run->threads.count; i++) {
+        const hl_thread *row = &b->run->threads.items[i];
+        if (!hl_selects_thread(&b->selection, i))
             continue;
-        count += hl_first_wait_from(row, p->selection.end) +
-                 hl_array_count_up_to(&row->slices, p->selection.end);
-        count -= hl_first_wait_from(row, p->selection.start) +
-                 hl_array_count_up_to(&row->slices, p->selection.start);
+        count += hl_first_wait_from(row, b->selection.end) +
+                 hl_array_count_up_to(&row->slices, b->selection.end);
+        count -= hl_first_wait_from(row, b->selection.start) +
+                 hl_array_count_up_to(&row->slices, b->selection.start);
     }
     return count;
 }
@@ -192,27 +196,27 @@ static size_t count_waits(const painter *p)
 /* An arrow is [start, end, from, to, key, what]. With a stride of 0, they are only counted. */
 static bool visit_arrow(void *visitor, const hl_sync_edge *arrow)
 {
-    painter *p = visitor;
-    if (p->arrow_stride && p->arrow_count % p->arrow_stride == 0)
+    builder *b = visitor;
+    if (b->arrow_stride && b->arrow_count % b->arrow_stride == 0)
         json_array_append_new(
-            p->arrows,
+            b->arrows,
             json_pack("[ooooio]", hl_json_count(arrow->start), hl_json_count(arrow->end),
-                      hl_json_count(hl_row_id(p->run, arrow->from)),
-                      hl_json_count(hl_row_id(p->run, arrow->to)), arrow->state,
-                      arrow->object ? hl_json_text(hl_run_object_label(p->run, arrow->object))
+                      hl_json_count(hl_row_id(b->run, arrow->from)),
+                      hl_json_count(hl_row_id(b->run, arrow->to)), arrow->state,
+                      arrow->object ? hl_json_text(hl_run_object_label(b->run, arrow->object))
                                     : hl_json_count(arrow->bytes)));
-    p->arrow_count++;
+    b->arrow_count++;
     return true;
 }
 
-static void add_arrows(painter *p, json_t *chart)
+static void add_arrows(builder *b, json_t *chart)
 {
-    json_object_set_new(chart, "arrows", p->arrows = json_array());
-    hl_sync_edges_visit(p->run, &p->selection, visit_arrow, p);
-    json_object_set_new(chart, "arrow_count", hl_json_count(p->arrow_count));
-    p->arrow_stride = (p->arrow_count + p->request->most_arrows - 1) / p->request->most_arrows;
-    p->arrow_count = 0;
-    hl_sync_edges_visit(p->run, &p->selection, visit_arrow, p);
+    json_object_set_new(chart, "arrows", b->arrows = json_array());
+    hl_sync_edges_visit(b->run, &b->selection, visit_arrow, b);
+    json_object_set_new(chart, "arrow_count", hl_json_count(b->arrow_count));
+    b->arrow_stride = (b->arrow_count + b->options->most_arrows - 1) / b->options->most_arrows;
+    b->arrow_count = 0;
+    hl_sync_edges_visit(b->run, &b->selection, visit_arrow, b);
 }
 
 static json_t *describe_states(void)
@@ -224,29 +228,29 @@ static json_t *describe_states(void)
     return keys;
 }
 
-hl_status hl_chart_states(hl_thread_run *run, const hl_states_request *request, json_t **chart,
+hl_status hl_chart_states(hl_thread_run *run, const hl_states_options *options, json_t **chart,
                           hl_error *err)
 {
-    hl_ruler ruler = request->ruler;
-    painter p = {.run = run,
-                 .request = request,
-                 .selection = {ruler.from, hl_ruler_edge(ruler, ruler.columns), request->rows}};
-    bool each_wait = count_waits(&p) <= request->most_waits, fits = true;
-    json_t *made = hl_chart_start(ruler), *marks = json_array();
+    hl_time_grid grid = options->grid;
+    builder b = {.run = run,
+                 .options = options,
+                 .selection = {grid.from, hl_time_grid_edge(grid, grid.columns), options->rows}};
+    bool each_wait = count_waits(&b) <= options->most_waits, fits = true;
+    json_t *made = hl_chart_start(grid), *marks = json_array();
     json_object_set_new(made, "keys", describe_states());
     json_object_set_new(made, each_wait ? "spans" : "cells", marks);
-    json_object_set_new(made, "sites", p.sites = json_array());
+    json_object_set_new(made, "sites", b.sites = json_array());
     for (uint32_t row = 0; fits && row < run->threads.count; row++) {
-        if (hl_selects_thread(&p.selection, row) && each_wait)
-            fits = list_row(&p, row, marks);
-        else if (hl_selects_thread(&p.selection, row))
-            paint_row(&p, row, marks);
+        if (hl_selects_thread(&b.selection, row) && each_wait)
+            fits = list_row(&b, row, marks);
+        else if (hl_selects_thread(&b.selection, row))
+            add_row_cells(&b, row, marks);
     }
-    hl_numbering_free(&p.site_numbers);
+    hl_numbering_free(&b.site_numbers);
     if (!fits) {
         json_decref(made);
         return hl_fail_memory(err);
     }
-    add_arrows(&p, *chart = made);
+    add_arrows(&b, *chart = made);
     return HL_OK;
 }

@@ -25,11 +25,11 @@ bool hl_input_has_threads(const hl_viewer_input *input)
 
 hl_status hl_input_threads(hl_viewer_input *input, hl_thread_run **run, hl_error *err)
 {
-    static const hl_derivation derivation = {load, unload};
+    static const hl_cache_kind kind = {load, unload};
     if (!hl_input_has_threads(input))
         return hl_misuse(err, "%s was recorded without --sync", input->path);
     void *made;
-    HL_TRY(hl_viewer_input_derive(input, &derivation, &made, err));
+    HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
     *run = made;
     return HL_OK;
 }
@@ -49,23 +49,23 @@ static bool is_own(const hl_viewer_input *input, const hl_thread_run *run, uint3
     return !input->reader || meta->origin.process == hl_reader_meta(input->reader)->origin.process;
 }
 
-hl_status hl_answer_about_threads(hl_threads_answer *answerer, const hl_question *question,
+hl_status hl_answer_about_threads(hl_threads_answer *answerer, const hl_api_request *request,
                                   json_t **answer, hl_error *err)
 {
     hl_thread_run *run;
     uint64_t length;
-    hl_request request;
-    HL_TRY(hl_input_threads(question->input, &run, err));
-    HL_TRY(hl_input_length(question->input, &length, err));
-    HL_TRY(hl_request_read(&request, question, length, err));
+    hl_scope scope;
+    HL_TRY(hl_input_threads(request->input, &run, err));
+    HL_TRY(hl_input_length(request->input, &length, err));
+    HL_TRY(hl_scope_read(&scope, request, length, err));
     bool *rows = calloc(run->threads.count + 1, sizeof *rows);
     if (!rows)
         return hl_fail_memory(err);
     for (uint32_t i = 0; i < run->threads.count; i++)
-        rows[i] = is_own(question->input, run, i) &&
-                  (!request.focus.thread || request.focus.thread == hl_row_id(run, i));
-    hl_selection selection = {request.from, request.to < length ? request.to : UINT64_MAX, rows};
-    hl_status status = answerer(run, &request, &selection, answer, err);
+        rows[i] = is_own(request->input, run, i) &&
+                  (!scope.filter.thread || scope.filter.thread == hl_row_id(run, i));
+    hl_selection selection = {scope.from, scope.to < length ? scope.to : UINT64_MAX, rows};
+    hl_status status = answerer(run, &scope, &selection, answer, err);
     free(rows);
     return status;
 }

@@ -8,18 +8,18 @@
 #include "tests/support/configs.h"
 #include "tests/support/traces.h"
 
-static void take(hl_history *history, const char *trace, const char *settings, hl_ruler ruler)
+static void take(hl_history *history, const char *trace, const char *settings, hl_time_grid grid)
 {
     hl_config config = config_with(settings);
-    hl_window window = {.count = hl_ruler_edge(ruler, ruler.columns)};
+    hl_window window = {.count = hl_time_grid_edge(grid, grid.columns)};
     hl_reader *reader;
     hl_error err;
     assert_ok(hl_reader_open(&reader, trace, &window, &err));
-    assert_ok(hl_history_start(history, &config, ruler, &err));
+    assert_ok(hl_history_start(history, &config, grid, &err));
     for (hl_batch batch; hl_reader_next(reader, &batch, &err) == HL_OK;)
         assert_ok(hl_history_add(history, &batch, &err));
     assert_ok(hl_history_finish(history, &err));
-    assert_int_equal(history->epochs.count, ruler.columns);
+    assert_int_equal(history->epochs.count, grid.columns);
     hl_reader_close(reader);
 }
 
@@ -44,29 +44,29 @@ static const char *const two_entries = "entries=2,ways=2,policy=lru,weight=count
 static void a_third_path_evicts_the_first_from_a_table_of_two(void **state)
 {
     hl_history history;
-    take(&history, three_phases(), two_entries, (hl_ruler){0, 16, 4});
+    take(&history, three_phases(), two_entries, (hl_time_grid){0, 16, 4});
     const hl_epoch *epochs = history.epochs.items;
     assert_true(isnan(epochs[0].overlap));
-    assert_string_equal(epochs[0].sketch, "00");
+    assert_string_equal(epochs[0].tiles, "00");
     for (size_t i = 1; i < 4; i++) {
         assert_int_equal(epochs[i].admissions, 1);
         assert_int_equal(epochs[i].evictions, i == 3);
         assert_int_equal(epochs[i].drops, 0);
     }
-    assert_string_equal(epochs[2].sketch, "9i");
-    assert_string_equal(epochs[3].sketch, "i9");
+    assert_string_equal(epochs[2].tiles, "9i");
+    assert_string_equal(epochs[3].tiles, "i9");
     assert_float_equal(epochs[2].overlap, 1, 1e-6);
     assert_float_equal(epochs[2].recent_overlap, 0.5, 1e-6);
     assert_float_equal(epochs[3].overlap, 2.0 / 3, 1e-6);
-    assert_int_equal(epochs[3].leaders[0].place, 3);
-    assert_int_equal(epochs[3].leaders[0].estimate, 4);
+    assert_int_equal(epochs[3].top_entries[0].place, 3);
+    assert_int_equal(epochs[3].top_entries[0].estimate, 4);
     hl_history_free(&history);
 }
 
 static void a_late_stretch_finds_the_table_as_the_earlier_run_left_it(void **state)
 {
     hl_history history;
-    take(&history, three_phases(), two_entries, (hl_ruler){48, 4, 4});
+    take(&history, three_phases(), two_entries, (hl_time_grid){48, 4, 4});
     for (size_t i = 0; i < 4; i++) {
         assert_int_equal(history.epochs.items[i].used, 2);
         assert_int_equal(history.epochs.items[i].evictions, i == 0);
@@ -81,22 +81,22 @@ static void assert_scores_as_a_trial_does(const char *trace, const char *setting
     hl_trial_request request = {
         .points = &point, .point_count = 1, .scoring = {.top_k = 16, .interval = 2048}, .jobs = 1};
     assert_ok(hl_reader_open(&request.reader, trace, NULL, &err));
-    hl_ruler ruler = {0, 2048, (hl_reader_length(request.reader).insns + 2047) / 2048};
+    hl_time_grid grid = {0, 2048, (hl_reader_length(request.reader).insns + 2047) / 2048};
     hl_trial trial;
     assert_ok(hl_trial_run(&trial, &request, &err));
     const hl_outcome *outcome = trial.outcomes;
     hl_history history;
-    take(&history, trace, settings, ruler);
+    take(&history, trace, settings, grid);
     assert_true(outcome->intervals.count > 4);
     for (size_t i = 0; i < outcome->intervals.count; i++) {
         const hl_interval *interval = &outcome->intervals.items[i];
         assert_float_equal(history.epochs.items[interval->start / 2048].recent_overlap,
                            interval->scores.overlap, 1e-6);
     }
-    assert_float_equal(history.epochs.items[ruler.columns - 1].overlap, outcome->scores.overlap,
+    assert_float_equal(history.epochs.items[grid.columns - 1].overlap, outcome->scores.overlap,
                        1e-6);
     uint64_t drops = 0;
-    for (size_t i = 0; i < ruler.columns; i++)
+    for (size_t i = 0; i < grid.columns; i++)
         drops += history.epochs.items[i].drops;
     assert_int_equal(drops, outcome->dropped);
     hl_history_free(&history);

@@ -14,7 +14,7 @@ static const char *const hand_over = "0 1 start\n"
                                      "64 2 end\n"
                                      "64 1 end\n";
 
-static void assert_picture(const char *events, hl_states_request request, const char *member,
+static void assert_picture(const char *events, hl_states_options request, const char *member,
                            const char *expected)
 {
     hl_thread_run *run = run_of(events);
@@ -33,14 +33,14 @@ static void assert_picture(const char *events, hl_states_request request, const 
 static void columns_share_out_a_threads_life_and_join_where_alike(void **state)
 {
     assert_picture(
-        hand_over, (hl_states_request){{0, 8, 8}, .most_arrows = 9}, "cells",
+        hand_over, (hl_states_options){{0, 8, 8}, .most_arrows = 9}, "cells",
         "[[0,8,1,8,0,8],"
         "[0,1,2,4,0,4],[1,1,2,8,0,4,3,4],[2,3,2,8,3,8],[5,1,2,8,0,4,3,4],[6,2,2,8,0,8]]");
 }
 
 static void few_waits_are_listed_whole(void **state)
 {
-    hl_states_request request = {
+    hl_states_options request = {
         {32, 4, 4}, (bool[]){false, true}, .most_waits = 1, .most_arrows = 9};
     assert_picture(hand_over, request, "spans", "[[44,32,2,3,0],[48,4,2,0,-1]]");
 }
@@ -50,7 +50,7 @@ static void time_between_waits_is_divided_as_the_samples_say(void **state)
 {
     const char *events =
         "0 1 start\n20000000 1 sample value=5000000 extra=3000000\n20000000 1 end\n";
-    hl_states_request request = {{0, 1 << 25, 1}, .most_waits = 9, .most_arrows = 9};
+    hl_states_options request = {{0, 1 << 25, 1}, .most_waits = 9, .most_arrows = 9};
     assert_picture(events, request, "spans", "[[20000000,20000000,1,0,-1,1,3000000,2,12000000]]");
     request.most_waits = 0;
     assert_picture(events, request, "cells", "[[0,1,1,20000000,0,5000000,1,3000000,2,12000000]]");
@@ -58,7 +58,7 @@ static void time_between_waits_is_divided_as_the_samples_say(void **state)
 
 static void a_filter_on_code_hides_all_else(void **state)
 {
-    hl_states_request request = {{0, 32, 2}, (bool[]){false, true}, {"elsewhere"}, 0, 9};
+    hl_states_options request = {{0, 32, 2}, (bool[]){false, true}, {"elsewhere"}, 0, 9};
     assert_picture(hand_over, request, "cells", "[[0,1,2,28],[1,1,2,32]]");
 }
 
@@ -68,7 +68,7 @@ static void a_hand_over_is_an_arrow_from_the_release_to_the_resumption(void **st
     json_t *chart;
     hl_error err;
     assert_ok(
-        hl_chart_states(run, &(hl_states_request){{0, 8, 8}, .most_arrows = 9}, &chart, &err));
+        hl_chart_states(run, &(hl_states_options){{0, 8, 8}, .most_arrows = 9}, &chart, &err));
     int start, end, from, to, key;
     assert_int_equal(json_unpack(chart, "{s[[iiiii]!]}", "arrows", &start, &end, &from, &to, &key),
                      0);
@@ -76,7 +76,7 @@ static void a_hand_over_is_an_arrow_from_the_release_to_the_resumption(void **st
                         ((int[]){40, 44, 1, 2, HL_STATE_LOCK}), 5 * sizeof(int));
     json_decref(chart);
     hl_thread_run_free(run);
-    assert_picture(hand_over, (hl_states_request){{48, 8, 2}, .most_arrows = 9}, "arrows", "[]");
+    assert_picture(hand_over, (hl_states_options){{48, 8, 2}, .most_arrows = 9}, "arrows", "[]");
 }
 
 int main(void)

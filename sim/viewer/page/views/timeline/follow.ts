@@ -32,7 +32,7 @@ export function follower<Wish>(signal: AbortSignal, work: Work<Wish>): (wish: Wi
 /** Long work waits for a zoom to come to rest. */
 export const rest = (): Promise<void> => new Promise((done) => setTimeout(done, 120));
 
-/** See sim/viewer/timeline/errand.h. Gives undefined if it goes stale first. */
+/** See sim/viewer/timeline/job.h. Gives undefined if it goes stale first. */
 export async function askInTurns<Answer extends object>(
   topic: string,
   parameters: Parameters,

@@ -1,0 +1,53 @@
+/* Reads a request's parameters, and runs its endpoint. */
+#include "sim/viewer/endpoint.h"
+
+#include <string.h>
+
+#include "common/text.h"
+
+const char *hl_api_request_text(const hl_api_request *request, const char *name)
+{
+    const char *text = json_string_value(json_object_get(request->parameters, name));
+    return text && *text ? text : NULL;
+}
+
+hl_status hl_api_request_number(const hl_api_request *request, const char *name, uint64_t *value,
+                                hl_error *err)
+{
+    const char *text = hl_api_request_text(request, name);
+    if (!text)
+        return HL_OK;
+    bool is_hex = strncmp(text, "0x", 2) == 0;
+    if (!hl_text_digits(is_hex ? text + 2 : text, is_hex ? 16 : 10, value))
+        return hl_misuse(err, "%s: '%s' is not a whole number", name, text);
+    return HL_OK;
+}
+
+static hl_status find_input(hl_api_request *request, const hl_endpoint *endpoint, hl_error *err)
+{
+    uint64_t number = 0;
+    HL_TRY(hl_api_request_number(request, "input", &number, err));
+    if (number >= request->viewer->inputs.count)
+        return hl_misuse(err, "there is no such input");
+    request->input = &request->viewer->inputs.items[number];
+    if (!(request->input->kind & endpoint->kinds))
+        return hl_misuse(err, "%s has no %s", request->input->path, endpoint->name);
+    return HL_OK;
+}
+
+hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const json_t *parameters,
+                          json_t **answer, hl_error *err)
+{
+    hl_api_request request = {.viewer = viewer, .parameters = parameters};
+    *answer = NULL;
+    if (endpoint->kinds)
+        HL_TRY(find_input(&request, endpoint, err));
+    HL_TRY(endpoint->answer(&request, answer, err));
+    return *answer ? HL_OK
+                   : hl_fail(err, "%s: the answer could not be put as JSON", endpoint->name);
+}
+
+char *hl_answer_text(const json_t *answer)
+{
+    return json_dumps(answer, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+}

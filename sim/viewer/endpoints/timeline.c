@@ -1,0 +1,66 @@
+/*
+ * The endpoint "timeline": a chart of a range of a trace. Most are summed from the overview's bins.
+ * One that needs finer columns covers so little of the trace that it is quick to read that again.
+ */
+#include <string.h>
+
+#include "sim/viewer/endpoint.h"
+#include "sim/viewer/timeline/chart.h"
+#include "sim/viewer/timeline/overview.h"
+#include "sim/viewer/timeline/scope.h"
+
+enum {
+    AMOUNTS = 1 << 20,
+    MOST_LISTED = 1 << 14, /* instructions that are shown as single branches */
+};
+
+static hl_status chart_branches(const char *trace, const hl_scope *scope,
+                                const hl_chart_style *style, json_t **out, hl_error *err)
+{
+    hl_branch_list listed;
+    hl_status status = hl_branch_list_read(&listed, trace, scope->from, scope->to, err);
+    if (status == HL_OK)
+        status = hl_chart_branches(&listed, style, out, err);
+    if (status == HL_OK)
+        json_object_update_new(
+            *out, hl_chart_start((hl_time_grid){scope->from, 1, scope->to - scope->from}));
+    hl_branch_list_free(&listed);
+    return status;
+}
+
+static hl_status chart_from_trace(const char *trace, hl_time_grid grid, const hl_chart_style *style,
+                                  json_t **out, hl_error *err)
+{
+    hl_bins bins;
+    hl_status status = hl_bins_fill(&bins, trace, grid, AMOUNTS, err);
+    if (status == HL_OK)
+        status = hl_chart_bins(&bins, grid, style, out, err);
+    hl_bins_free(&bins);
+    return status;
+}
+
+static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
+{
+    hl_viewer_input *input = request->input;
+    hl_scope scope;
+    HL_TRY(hl_scope_read_trace(&scope, request, err));
+    const hl_overview *overview;
+    HL_TRY(hl_overview_of(input, &overview, err));
+    const char *colour = hl_api_request_text(request, "colour");
+    hl_chart_style style = {scope.filter, colour && strcmp(colour, "path") == 0, &overview->namer};
+    if (scope.to - scope.from <= MOST_LISTED)
+        return chart_branches(input->path, &scope, &style, out, err);
+    const hl_bins *bins = &overview->bins;
+    hl_time_grid grid = hl_time_grid_over(scope.from, scope.to, HL_CHART_COLUMNS);
+    return grid.step < bins->grid.step ? chart_from_trace(input->path, grid, &style, out, err)
+                                       : hl_chart_bins(bins, grid, &style, out, err);
+}
+
+static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *err)
+{
+    static const char *const colours[] = {"loop", "path", NULL};
+    return hl_embed_charts(part, hl_reader_length(input->reader).insns, colours, err);
+}
+
+const hl_endpoint hl_timeline_endpoint = {
+    .name = "timeline", .kinds = HL_INPUT_TRACE, .answer = answer, .embed = embed, .weight = 8};

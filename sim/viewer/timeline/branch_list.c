@@ -1,0 +1,117 @@
+/*
+ * The profile reports a path only at its latch. So each branch is linked to the one before it in
+ * its stack frame, and when the latch comes, all branches on that chain are given the path. In
+ *
+ *     taken, call, (taken, ret), latch
+ *
+ * the chain is latch -> call -> taken. The callee's two branches are on a chain of their own.
+ */
+#include "sim/viewer/timeline/branch_list.h"
+
+#include <stdlib.h>
+
+#include "sim/viewer/timeline/replay.h"
+
+typedef struct frame {
+    size_t chain; /* the latest listed branch of the open path, plus one */
+    bool is_trap;
+} frame;
+
+typedef struct thread {
+    size_t chain;
+    HL_ARRAY(frame) frames;
+} thread;
+
+typedef struct lister {
+    hl_branch_list *listed;
+    uint64_t from, to;
+    HL_ARRAY(size_t) links;   /* by listed branch: the chain that it was added to */
+    HL_ARRAY(thread) threads; /* by number */
+} lister;
+
+static bool add_branch(lister *l, thread *t, hl_timed_branch branch)
+{
+    if (branch.time <= l->from || branch.time - branch.branch.insns >= l->to)
+        return true;
+    if (!hl_array_push(&l->listed->branches, branch) || !hl_array_push(&l->links, t->chain))
+        return false;
+    t->chain = l->links.count;
+    return true;
+}
+
+/* A path that is not resumed is never reported, so this need not check where a return leads. */
+static bool follow_frames(thread *t, hl_kind kind)
+{
+    frame left = {t->chain, kind == HL_TRAP};
+    t->chain = 0;
+    if (kind != HL_RET && kind != HL_TRAP_RET)
+        return hl_array_push(&t->frames, left);
+    if (t->frames.count && (kind == HL_TRAP_RET || !t->frames.items[t->frames.count - 1].is_trap))
+        t->chain = t->frames.items[--t->frames.count].chain;
+    return true;
+}
+
+static void end_path(lister *l, thread *t, uint32_t path)
+{
+    for (; t->chain; t->chain = l->links.items[t->chain - 1])
+        l->listed->branches.items[t->chain - 1].path = path;
+}
+
+static bool list_chunk(lister *l, thread *t, const hl_replay_chunk *chunk)
+{
+    const hl_batch *batch = chunk->batch;
+    hl_timed_branch at = {.time = chunk->from,
+                          .seen_at = batch->start.branches,
+                          .thread = batch->thread,
+                          .path = HL_NO_PATH};
+    size_t ended = 0;
+    for (size_t i = 0; i < batch->length; i++) {
+        const hl_run *run = &batch->runs[batch->order[i]];
+        for (uint32_t j = 0; j < run->count; j++) {
+            at.branch = run->branches[j];
+            at.time += at.branch.insns;
+            if (!add_branch(l, t, at))
+                return false;
+        }
+        if (hl_branch_is_back_edge(&at.branch)) {
+            bool counted =
+                ended < chunk->execution_count && chunk->executions[ended].ended_at == at.time;
+            end_path(l, t, counted ? chunk->executions[ended++].path : HL_NO_PATH);
+        } else if (!hl_kind_stays_in_frame(at.branch.kind) && !follow_frames(t, at.branch.kind)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err)
+{
+    lister *l = context;
+    uint32_t number = chunk->batch->thread;
+    if (chunk->to <= l->from || (hl_array_extend(&l->threads, (size_t)number + 1) &&
+                                 list_chunk(l, &l->threads.items[number], chunk)))
+        return HL_OK;
+    return hl_fail_memory(err);
+}
+
+hl_status hl_branch_list_read(hl_branch_list *listed, const char *trace, uint64_t from, uint64_t to,
+                              hl_error *err)
+{
+    *listed = (hl_branch_list){0};
+    HL_TRY(hl_profile_create(&listed->profile, err));
+    lister l = {.listed = listed, .from = from, .to = to};
+    hl_replay replay = {.profile = listed->profile, .take = take, .context = &l};
+    hl_status status = hl_replay_range(&replay, trace, from, to, err);
+    for (size_t i = 0; i < l.threads.count; i++)
+        free(l.threads.items[i].frames.items);
+    free(l.threads.items);
+    free(l.links.items);
+    return status;
+}
+
+void hl_branch_list_free(hl_branch_list *listed)
+{
+    hl_profile_free(listed->profile);
+    free(listed->branches.items);
+    *listed = (hl_branch_list){0};
+}

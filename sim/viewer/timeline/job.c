@@ -1,0 +1,123 @@
+/* Each input keeps its few most recently used unfinished jobs, the latest first. */
+#include "sim/viewer/timeline/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEPT = 2,            /* each may hold as much memory as a command */
+    TURN_RUNS = 1 << 19, /* some hundredths of a second */
+    /* Turns grow longer, so that jobs end even if several pages keep pushing them out. */
+    TURNS_PER_GROWTH = 256,
+};
+
+typedef struct kept_job {
+    const hl_job_kind *kind; /* NULL if the slot is free */
+    json_t *parameters;      /* without the turn */
+    hl_job job;
+    bool after_gap; /* a batch that was skipped came after a gap */
+} kept_job;
+
+static void drop(kept_job *kept)
+{
+    if (kept->kind && kept->job.state)
+        kept->kind->clear(kept->job.state);
+    free(kept->job.state);
+    hl_reader_close(kept->job.reader);
+    json_decref(kept->parameters);
+    *kept = (kept_job){0};
+}
+
+static hl_status make_slots(void **out, hl_viewer_input *input, hl_error *err)
+{
+    (void)input;
+    *out = calloc(KEPT, sizeof(kept_job));
+    return *out ? HL_OK : hl_fail_memory(err);
+}
+
+static void free_slots(void *slots)
+{
+    for (size_t i = 0; i < KEPT; i++)
+        drop((kept_job *)slots + i);
+    free(slots);
+}
+
+/* Brings the request's job to the front, or else a slot for it. */
+static void bring_forward(kept_job *slots, const hl_job_kind *kind, const hl_api_request *request)
+{
+    json_t *parameters = json_deep_copy(request->parameters);
+    json_object_del(parameters, "turn");
+    size_t at = 0;
+    while (at < KEPT && !(slots[at].kind == kind && json_equal(slots[at].parameters, parameters)))
+        at++;
+    if (at == KEPT) {
+        at = slots[0].kind ? KEPT - 1 : 0;
+        drop(&slots[at]);
+        slots[at] = (kept_job){.kind = kind, .parameters = json_incref(parameters)};
+    }
+    json_decref(parameters);
+    kept_job found = slots[at];
+    memmove(slots + 1, slots, at * sizeof *slots);
+    slots[0] = found;
+}
+
+static hl_status start(kept_job *kept, hl_error *err)
+{
+    hl_job *job = &kept->job;
+    job->window = hl_scope_window(&job->scope);
+    if (!(job->state = calloc(1, kept->kind->state_size)))
+        return hl_fail_memory(err);
+    HL_TRY(kept->kind->start(job, err));
+    hl_window of_all = job->window;
+    of_all.thread = 0;
+    return hl_reader_open(&job->reader, job->request->input->path, &of_all, err);
+}
+
+/*
+ * HL_END once all is read. The thread is picked out here, so that other threads' runs count towards
+ * the turn, and so that one that is absent from the range is no error.
+ */
+static hl_status read_more(kept_job *kept, uint64_t runs, hl_error *err)
+{
+    for (uint64_t taken = 0; taken < runs;) {
+        hl_batch batch;
+        HL_TRY(hl_reader_next(kept->job.reader, &batch, err));
+        taken += batch.length;
+        batch.after_gap |= kept->after_gap;
+        bool wanted = !kept->job.window.thread || batch.thread == kept->job.window.thread;
+        kept->after_gap = batch.after_gap && !wanted;
+        if (wanted)
+            HL_TRY(kept->kind->add(kept->job.state, &batch, err));
+    }
+    return HL_OK;
+}
+
+static hl_status take_turn(kept_job *kept, const hl_api_request *request, hl_error *err)
+{
+    uint64_t turn = UINT32_MAX;
+    kept->job.request = request;
+    HL_TRY(hl_api_request_number(request, "turn", &turn, err));
+    HL_TRY(hl_scope_read_trace(&kept->job.scope, request, err));
+    if (!kept->job.state)
+        HL_TRY(start(kept, err));
+    return read_more(kept, (1 + (uint64_t)(uint32_t)turn / TURNS_PER_GROWTH) * TURN_RUNS, err);
+}
+
+hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, json_t **answer,
+                        hl_error *err)
+{
+    static const hl_cache_kind jobs = {make_slots, free_slots};
+    void *slots;
+    HL_TRY(hl_viewer_input_cached(request->input, &jobs, &slots, err));
+    kept_job *kept = slots;
+    bring_forward(kept, kind, request);
+    hl_status status = take_turn(kept, request, err);
+    if (status == HL_OK) {
+        *answer = json_pack("{sf}", "progress", hl_reader_progress(kept->job.reader));
+        return HL_OK;
+    }
+    if (status == HL_END)
+        status = kind->finish(&kept->job, answer, err);
+    drop(kept);
+    return status;
+}

@@ -1,0 +1,41 @@
+/*
+ * A job is an answer that needs a long read of a trace. The server takes one request at a time, so
+ * a job runs in short turns, and quick requests are answered in between:
+ *
+ *     history?turn=0  ->  {"progress": 0.4}
+ *     history?turn=1  ->  {"progress": 0.8}
+ *     history?turn=2  ->  the answer
+ *
+ * Without `turn`, it runs to its end. A job that is not asked for again does no more work.
+ */
+#ifndef HL_SIM_VIEWER_TIMELINE_JOB_H
+#define HL_SIM_VIEWER_TIMELINE_JOB_H
+
+#include "sim/viewer/timeline/scope.h"
+
+/* What a job's functions are given. `state` is their own, and zeroed at first. */
+typedef struct hl_job {
+    const hl_api_request *request;
+    hl_scope scope;
+    hl_window window; /* the scope's, unless `start` changes it */
+    hl_reader *reader;
+    void *state;
+} hl_job;
+
+/* The steps of a job. `add` gets each batch of the job's window, and `finish` follows the last. */
+typedef struct hl_job_kind {
+    size_t state_size;
+    hl_status (*start)(hl_job *job, hl_error *err);
+    hl_status (*add)(void *state, const hl_batch *batch, hl_error *err);
+    hl_status (*finish)(hl_job *job, json_t **answer, hl_error *err);
+    void (*clear)(void *state); /* frees what `state` holds, also after a failure */
+} hl_job_kind;
+
+/*
+ * Starts or resumes the job for this request, for one turn. The caller owns *answer: the result of
+ * `finish`, or the progress so far.
+ */
+hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, json_t **answer,
+                        hl_error *err);
+
+#endif
