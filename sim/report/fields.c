@@ -93,8 +93,10 @@ static void add_term(const choice *c, const hl_fields *fields, const term *item)
 const hl_column *hl_fields_columns(hl_columns *columns, const hl_fields *fields, hl_medium medium,
                                    unsigned variant, const char *layout)
 {
+    if (!layout && medium != HL_IN_SQL)
+        layout = medium == HL_IN_CSV ? fields->csv : fields->screen;
     if (!layout)
-        layout = medium != HL_IN_CSV ? "*" : fields->csv ? fields->csv : "*, complete";
+        layout = medium == HL_IN_CSV ? "*, complete" : "*";
     assert(strlen(layout) <= HL_LONGEST_LAYOUT);
     *columns = (hl_columns){0};
     choice c = {.medium = medium, .variant = variant, .columns = columns};

@@ -70,6 +70,7 @@ typedef struct hl_fields {
     const hl_field *items; /* ends with a zeroed one */
     const char *name;      /* in TypeScript; NULL if the page has no use for it */
     const char *csv;       /* the layout in CSV; NULL for "*, complete" */
+    const char *screen;    /* the layout on the screen; NULL for "*" */
 } hl_fields;
 
 typedef enum hl_medium {
@@ -97,8 +98,8 @@ typedef struct hl_columns {
 } hl_columns;
 
 /*
- * Fills `columns` for one medium, and returns its items. A NULL layout is the table's own: by
- * position on the screen, `csv` in CSV, and the order of the lines in SQL. On the screen, `*`
+ * Fills `columns` for one medium, and returns its items. A NULL layout is the table's own:
+ * `screen` or `csv`, and the order of the lines in SQL. On the screen, `*`
  * leaves out the fields that are only for other variants than `variant`.
  */
 const hl_column *hl_fields_columns(hl_columns *columns, const hl_fields *fields, hl_medium medium,

@@ -59,12 +59,6 @@ void hl_json_add_site(json_t *row, const hl_code_site *site);
 /* A new list of all that the rows have under `key`. */
 json_t *hl_json_flatten(const json_t *rows, const char *key);
 
-/* How many of `count` a bound of `top` lets through. */
-static inline size_t hl_json_bound(size_t count, size_t top)
-{
-    return top && top < count ? top : count;
-}
-
 /* A list of sites, innermost first. */
 json_t *hl_json_stack(hl_thread_run *run, uint32_t stack);
 

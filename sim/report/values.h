@@ -22,4 +22,10 @@ json_t *hl_json_share(uint64_t part, uint64_t whole); /* 0 if the whole is */
 /* Appends an empty object to an array, and returns it; the array owns it. */
 json_t *hl_json_new_row(json_t *rows);
 
+/* How many of `count` rows a bound of `top` lets through; a bound of 0 lets all. */
+static inline size_t hl_json_bound(size_t count, size_t top)
+{
+    return top && top < count ? top : count;
+}
+
 #endif

@@ -27,16 +27,6 @@ bool cli_is_timed(const json_t *result)
     return !json_is_null(json_object_get(result, "seconds"));
 }
 
-double cli_number_at(const json_t *row, const char *key)
-{
-    return json_number_value(json_object_get(row, key));
-}
-
-const char *cli_text_at(const json_t *row, const char *key)
-{
-    return json_string_value(json_object_get(row, key));
-}
-
 void cli_print_rest(const json_t *rows, const json_t *all)
 {
     uint64_t rest = hl_excess((uint64_t)json_integer_value(all), json_array_size(rows));

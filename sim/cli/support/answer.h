@@ -32,10 +32,6 @@ hl_status cli_answer_run(cli_call *call, const cli_answer *answer, hl_error *err
 /* Whether the result is on a real clock. */
 bool cli_is_timed(const json_t *result);
 
-/* A row's value; 0 or NULL if it has none. */
-double cli_number_at(const json_t *row, const char *key);
-const char *cli_text_at(const json_t *row, const char *key);
-
 /* After a table, says how many of `all` were left out, if any were. */
 void cli_print_rest(const json_t *rows, const json_t *all);
 

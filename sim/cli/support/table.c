@@ -151,6 +151,16 @@ void cli_print_csv(const json_t *rows, const char *const *keys)
     }
 }
 
+double cli_number_at(const json_t *row, const char *key)
+{
+    return json_number_value(json_object_get(row, key));
+}
+
+const char *cli_text_at(const json_t *row, const char *key)
+{
+    return json_string_value(json_object_get(row, key));
+}
+
 void cli_print_json(const json_t *document)
 {
     json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));

@@ -54,6 +54,10 @@ void cli_print_csv(const json_t *rows, const char *const *keys);
 
 void cli_print_json(const json_t *document);
 
+/* A row's value; 0 or NULL if it has none. */
+double cli_number_at(const json_t *row, const char *key);
+const char *cli_text_at(const json_t *row, const char *key);
+
 /* Gives every row the document's value for `key`: CSV has nowhere else to say `complete`. */
 void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows);
 

@@ -55,6 +55,7 @@ int main(void)
     for (const hl_fields *const *table = first_table; table != end_of_tables; table++) {
         hl_columns columns;
         hl_fields_columns(&columns, *table, HL_IN_CSV, 0, NULL); /* aborts on a misspelt key */
+        hl_fields_columns(&columns, *table, HL_ON_SCREEN, 0, NULL);
         if ((*table)->name)
             print_type(*table);
     }
