@@ -30,6 +30,20 @@ typedef enum hl_score_unit {
     HL_SCORE_INSTRUCTIONS,
 } hl_score_unit;
 
+/* Calls X(context, name, unit, less_is_better) for each. Results are stored under these names. */
+// clang-format off
+#define HL_EACH_SCORE(X, context)                      \
+    X(context, overlap,           RATIO,        false) \
+    X(context, ceiling,           RATIO,        false) \
+    X(context, top_weight,        RATIO,        false) \
+    X(context, aliased,           RATIO,        true)  \
+    X(context, precision,         RATIO,        false) \
+    X(context, recall,            RATIO,        false) \
+    X(context, top_five_in_order, FLAG,         false) \
+    X(context, count_error,       RATIO,        true)  \
+    X(context, latency,           INSTRUCTIONS, true)
+// clang-format on
+
 typedef struct hl_score_kind {
     const char *name;
     size_t offset; /* in hl_scores */

@@ -9,6 +9,7 @@
 #include "sim/cli/support/trace.h"
 #include "sim/cli/support/tree.h"
 #include "sim/paths/calls.h"
+#include "sim/report/call_tree.h"
 
 typedef struct request {
     double min_share; /* percent */
@@ -28,60 +29,18 @@ static hl_status take_batch(void *calls, const hl_batch *batch, hl_error *err)
     return hl_calls_add(calls, batch, err);
 }
 
-static json_t *describe_cost(const findings *found, uint32_t thread, uint32_t number,
-                             const hl_call_cost *cost)
-{
-    const hl_function_info *function = &found->tree->functions.functions.items[number];
-    json_t *row = json_pack("{sI}", "thread", (json_int_t)thread);
-    json_object_set_new(row, "label", hl_json_text(function->label));
-    json_object_set_new(row, "function", hl_json_text(function->name));
-    json_object_set_new(row, "module", hl_json_text(function->module));
-    json_object_set_new(row, "calls", hl_json_count(cost->calls));
-    json_object_set_new(row, "inclusive", hl_json_count(cost->inclusive));
-    json_object_set_new(row, "exclusive", hl_json_count(cost->exclusive));
-    json_object_set_new(row, "share", hl_json_share(cost->inclusive, found->instructions));
-    json_object_set_new(row, "recursive", json_boolean(cost->recursive));
-    return row;
-}
-
-static json_t *describe_total(const findings *found, hl_call_row listed)
-{
-    const hl_call_total *total = &found->tree->totals.items[listed.number];
-    return describe_cost(found, total->thread, total->function, &total->cost);
-}
-
-static json_t *describe_node(const findings *found, hl_call_row listed)
-{
-    const hl_call_node *node = &found->tree->nodes.items[listed.number];
-    json_t *row = describe_cost(found, node->thread, node->function, &node->cost);
-    json_object_set_new(row, "node", json_integer(listed.number));
-    json_object_set_new(row, "parent", listed.depth ? json_integer(node->parent) : json_null());
-    json_object_set_new(row, "depth", json_integer(listed.depth));
-    if (!listed.depth)
-        json_object_set_new(row, "label", json_sprintf("[thread %u]", node->thread));
-    return row;
-}
-
 static void add_drawing(json_t *row, hl_call_row listed, cli_tree *tree)
 {
     const char *lines = cli_tree_lines(tree, listed.depth, listed.is_last);
     json_object_set_new(
         row, "drawing",
-        json_sprintf("%s%s%s", lines, json_string_value(json_object_get(row, "label")),
+        json_sprintf("%s%s%s", lines, cli_text_at(row, "label"),
                      json_is_true(json_object_get(row, "recursive")) ? " (recursive)" : ""));
 }
 
-static void print_text(const request *asked, const findings *found, json_t *rows)
+static void print_text(const request *asked, const findings *found, json_t *rows,
+                       const hl_fields *fields)
 {
-    static const cli_column columns[] = {
-        {"thread", NULL, CLI_COUNT},
-        {"share", NULL, CLI_SHARE},
-        {"inclusive", NULL, CLI_COUNT},
-        {"exclusive", NULL, CLI_COUNT},
-        {"calls", NULL, CLI_COUNT},
-        {"drawing", "function", CLI_WORDS},
-        {0},
-    };
     printf("%s.", hl_counted(found->instructions, "instruction").text);
     if (asked->min_share > 0)
         printf(" What holds less than %g%% of them is left out.", asked->min_share);
@@ -89,30 +48,20 @@ static void print_text(const request *asked, const findings *found, json_t *rows
     cli_tree tree = {0};
     for (size_t i = 0; i < found->rows.count; i++)
         add_drawing(json_array_get(rows, i), found->rows.items[i], &tree);
-    cli_print_table(rows, asked->flat ? columns : columns + 1);
+    cli_print_rows(rows, fields, 0);
 }
 
 static void print(const cli_trace *trace, const request *asked, const findings *found)
 {
-    enum {
-        NODE_KEYS = 3
-    };
-    static const char *const keys[] = {
-        "node",  "parent",    "depth",     "thread", "label",     "function", "module",
-        "calls", "inclusive", "exclusive", "share",  "recursive", "complete", NULL,
-    };
-    json_t *rows = json_array();
-    for (size_t i = 0; i < found->rows.count; i++)
-        json_array_append_new(
-            rows, (asked->flat ? describe_total : describe_node)(found, found->rows.items[i]));
-    json_t *document = cli_trace_document(trace);
-    json_object_set_new(document, "instructions", hl_json_count(found->instructions));
-    json_object_set_new(document, asked->flat ? "functions" : "nodes", rows);
+    const hl_fields *fields = asked->flat ? &hl_call_cost_fields : &hl_call_node_fields;
+    json_t *document = cli_trace_result(
+        trace, hl_json_call_tree(found->tree, &found->rows, asked->flat, found->instructions));
+    json_t *rows = json_object_get(document, asked->flat ? "functions" : "nodes");
     if (asked->format != CLI_TEXT) {
-        cli_print_data(asked->format, document, rows, asked->flat ? keys + NODE_KEYS : keys);
+        cli_print_result(asked->format, document, rows, fields);
     } else {
         cli_trace_print_flaw(trace);
-        print_text(asked, found, rows);
+        print_text(asked, found, rows, fields);
     }
     json_decref(document);
 }

@@ -2,22 +2,10 @@
 #include "sim/cli/support/config.h"
 #include "common/output.h"
 #include "models/config/file.h"
-#include "models/config/keys.h"
 #include "models/config/storage.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-
-static json_t *describe(const hl_config *config)
-{
-    json_t *rows = json_array();
-    for (const hl_config_key *key = hl_config_keys; key->name; key++)
-        json_array_append_new(rows, json_pack("{ss ss ss ss}", "key", key->name, "value",
-                                              hl_config_key_text(key, config).text, "range",
-                                              hl_config_key_range(key).text, "meaning", key->help));
-    return json_pack("{so so so}", "config", hl_json_config(config), "storage_bits",
-                     hl_json_count(hl_config_storage(config).total), "keys", rows);
-}
 
 static void print_storage(const hl_config *config)
 {
@@ -29,21 +17,11 @@ static void print_storage(const hl_config *config)
 
 static void print_keys(const hl_config *config, cli_format format)
 {
-    static const char *const keys[] = {"key", "value", "range", "meaning", NULL};
-    static const cli_column columns[] = {
-        {"key", NULL, CLI_WORDS},
-        {"value", NULL, CLI_WORDS},
-        {"range", NULL, CLI_WORDS},
-        {"meaning", NULL, CLI_WORDS},
-        {0},
-    };
-    json_t *document = describe(config);
-    if (format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (format == CLI_CSV) {
-        cli_print_csv(json_object_get(document, "keys"), keys);
+    json_t *document = hl_json_config_keys(config), *rows = json_object_get(document, "keys");
+    if (format != CLI_TEXT) {
+        cli_print_result(format, document, rows, &hl_config_key_fields);
     } else {
-        cli_print_table(json_object_get(document, "keys"), columns);
+        cli_print_rows(rows, &hl_config_key_fields, 0);
         print_storage(config);
     }
     json_decref(document);

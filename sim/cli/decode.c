@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "sim/cli/commands.h"
-#include "sim/cli/decode/result.h"
+#include "sim/cli/decode/screen.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/hardware/range_filter.h"
+#include "sim/report/trace.h"
 
 typedef struct request {
     cli_list programs;
@@ -26,7 +27,7 @@ typedef struct findings {
     hl_range_filter range;
     hl_profile *profile;
     hl_decoding decoding;
-    cli_decode_sources sources;
+    hl_decoding_sources sources;
     json_t *document;
 } findings;
 
@@ -87,25 +88,15 @@ static void warn(const findings *found)
     const char *warning;
     for (size_t i = 0; (warning = hl_symbols_warning(decoding->code_symbols, i)); i++)
         cli_say("warning: no names or lines for %s", warning);
-    for (size_t i = 0; i < HL_LENGTH(found->sources.of); i++) {
-        const hl_sources *sources = &found->sources.of[i];
-        for (size_t j = 0; j < sources->files.count; j++)
-            if (sources->files.items[j].problem)
-                cli_say("warning: no text for %s: %s; --source-dir can name a true copy",
-                        sources->files.items[j].path, sources->files.items[j].problem);
-    }
+    cli_warn_of_sources(&found->sources.of_code);
+    cli_warn_of_sources(&found->sources.of_trace);
 }
 
 static void print(const request *asked, const findings *found)
 {
-    static const char *const keys[] = {
-        "id",   "estimate", "share",       "true_weight", "known",    "folded",
-        "head", "latch",    "outcomes",    "closed",      "function", "module",
-        "file", "line",     "stored_head", "signature",   "complete", NULL,
-    };
     json_t *rows = json_object_get(found->document, "paths");
     if (asked->format != CLI_TEXT) {
-        cli_print_data(asked->format, found->document, rows, keys);
+        cli_print_result(asked->format, found->document, rows, &hl_decoded_fields);
     } else {
         if (found->profile)
             cli_trace_print_flaw(&found->trace);
@@ -129,14 +120,14 @@ static hl_status decode(const char *path, const request *asked, findings *found,
     HL_TRY(hl_decoding_run(decoding, err));
     HL_TRY(check_fit(decoding, err));
 
-    hl_sources *sources = found->sources.of;
-    sources[0] = (hl_sources){.symbols = decoding->code_symbols, .folder = asked->source_folder};
-    sources[1] = (hl_sources){.symbols = found->trace.symbols, .folder = asked->source_folder};
-    found->document = asked->trace ? cli_trace_document(&found->trace)
-                                   : json_pack("{sn sb}", "trace", "complete", true);
-    HL_TRY(cli_decoding_describe(found->document, decoding, asked->top ? asked->top : SIZE_MAX,
-                                 asked->format == CLI_CSV ? 0 : asked->listed, &found->sources,
-                                 err));
+    found->sources = (hl_decoding_sources){
+        .of_code = {.symbols = decoding->code_symbols, .folder = asked->source_folder},
+        .of_trace = {.symbols = found->trace.symbols, .folder = asked->source_folder},
+    };
+    found->document = hl_json_trace(asked->trace, found->trace.reader);
+    HL_TRY(hl_json_add_decoding(found->document, decoding, asked->top,
+                                asked->format == CLI_CSV ? 0 : asked->listed, &found->sources,
+                                err));
     print(asked, found);
     warn(found);
     return HL_OK;
@@ -145,8 +136,8 @@ static hl_status decode(const char *path, const request *asked, findings *found,
 static hl_status release(findings *found, hl_status status)
 {
     json_decref(found->document);
-    for (size_t i = 0; i < HL_LENGTH(found->sources.of); i++)
-        hl_sources_free(&found->sources.of[i]);
+    hl_sources_free(&found->sources.of_code);
+    hl_sources_free(&found->sources.of_trace);
     hl_decoding_free(&found->decoding);
     hl_profile_free(found->profile);
     hl_range_filter_free(&found->range);

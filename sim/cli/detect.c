@@ -2,11 +2,12 @@
 #include <stdlib.h>
 
 #include "sim/cli/commands.h"
-#include "sim/cli/detect/result.h"
+#include "sim/cli/detect/screen.h"
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/scoring.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
 #include "sim/engine/plugin_engine.h"
 
 enum {
@@ -32,32 +33,18 @@ typedef struct request {
     cli_format format;
 } request;
 
-/* The columns are the same whichever engines ran. */
-static void print_csv(const json_t *document)
+static void print(const hl_detect_run *found, const cli_trace *trace, const request *asked)
 {
-    static const char *const keys[] = {
-        "id",           "head",   "latch", "outcomes", "closed",   "count",
-        "instructions", "share",  "model", "rtl",      "systemc",  "function",
-        "module",       "offset", "file",  "line",     "complete", NULL,
-    };
-    json_t *rows = json_object_get(document, "paths");
-    cli_copy_to_rows(document, "complete", rows);
-    cli_print_csv(rows, keys);
-}
-
-static void print(const cli_detection *found, const cli_trace *trace, const request *asked)
-{
-    json_t *document = cli_detection_document(found, trace, asked->top);
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        print_csv(document);
+    json_t *document = cli_trace_result(trace, hl_json_detect(found, asked->top, trace->symbols));
+    if (asked->format != CLI_TEXT) {
+        cli_print_result(asked->format, document, json_object_get(document, "paths"),
+                         &hl_detected_path_fields);
     } else {
         cli_trace_print_flaw(trace);
-        cli_detection_print(found, document);
+        cli_detect_print(found, document);
     }
     if (found->verdict == HL_DISAGREE || found->verdict == HL_UNDECIDED)
-        cli_detection_print_divergence(found, asked->format == CLI_TEXT ? stdout : stderr);
+        cli_detect_print_divergence(found, asked->format == CLI_TEXT ? stdout : stderr);
     json_decref(document);
 }
 
@@ -67,7 +54,7 @@ static void show_progress(void *context, double fraction)
     cli_progress("detecting: %.0f%%", 100 * fraction);
 }
 
-static size_t list_points(hl_point *points, cli_detection *found, const request *asked)
+static size_t list_points(hl_point *points, hl_detect_run *found, const request *asked)
 {
     size_t count = 0;
     if (asked->engine.chosen == MODEL || asked->engine.chosen == BOTH) {
@@ -90,7 +77,7 @@ static size_t list_points(hl_point *points, cli_detection *found, const request 
     return count;
 }
 
-static hl_status try_points(cli_detection *found, const cli_trace *trace, const request *asked,
+static hl_status try_points(hl_detect_run *found, const cli_trace *trace, const request *asked,
                             hl_point *points, hl_error *err)
 {
     hl_trial_request wanted = {
@@ -109,7 +96,7 @@ static hl_status try_points(cli_detection *found, const cli_trace *trace, const 
     return status == HL_OK ? hl_trial_first_failure(&found->trial, err) : status;
 }
 
-static hl_status compare(cli_detection *found, const cli_trace *trace, hl_error *err)
+static hl_status compare(hl_detect_run *found, const cli_trace *trace, hl_error *err)
 {
     const hl_outcome *outcomes = found->trial.outcomes;
     size_t entry;
@@ -128,12 +115,12 @@ static hl_status compare(cli_detection *found, const cli_trace *trace, hl_error 
 
 static hl_status report(cli_call *call, const cli_trace *trace, const request *asked, hl_error *err)
 {
-    cli_detection found = {
+    hl_detect_run found = {
         .config = asked->config,
         .scoring = asked->scoring,
         .user_model = asked->user_model ? asked->user_model->name : NULL,
     };
-    hl_point *points = calloc(CLI_MAX_ENGINES + asked->seeds, sizeof *points);
+    hl_point *points = calloc(HL_MAX_ENGINES + asked->seeds, sizeof *points);
     hl_status status = points ? try_points(&found, trace, asked, points, err) : hl_fail_memory(err);
     if (status == HL_OK && found.engine_count > 1)
         status = compare(&found, trace, err);

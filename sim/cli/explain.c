@@ -18,38 +18,18 @@ typedef struct request {
 
 static void print_losses(const json_t *document, const hl_config *config)
 {
-    static const cli_column causes[] = {
-        {"cause", NULL, CLI_WORDS},
-        {"lost", NULL, CLI_DECIMAL},
-        {"share_of_loss", "of the loss", CLI_SHARE},
-        {0},
-    };
-    const cli_column paths[] = {
-        {"share_of_loss", "of the loss", CLI_SHARE},
-        {"cause", NULL, CLI_WORDS},
-        {"id", "path", CLI_ID},
-        {"rank", NULL, CLI_COUNT},
-        {config->weight == HL_WEIGHT_COUNT ? "count" : "instructions", "true", CLI_COUNT},
-        {"estimate", NULL, CLI_COUNT},
-        {"label", "function", CLI_WORDS},
-        {"where", "head", CLI_WORDS},
-        {0},
-    };
+    char layout[HL_LONGEST_LAYOUT];
+    snprintf(layout, sizeof layout,
+             "share_of_loss, cause, id, rank, %s as true, estimate, label, where",
+             config->weight == HL_WEIGHT_COUNT ? "count" : "instructions");
     putchar('\n');
-    cli_print_table(json_object_get(document, "causes"), causes);
+    cli_print_rows(json_object_get(document, "causes"), &hl_loss_fields, 0);
     putchar('\n');
-    cli_print_table(json_object_get(document, "paths"), paths);
+    cli_print_layout(json_object_get(document, "paths"), &hl_explained_path_fields, layout);
 }
 
 static void print_changes(json_t *document)
 {
-    static const cli_column columns[] = {
-        {"set", "change", CLI_WORDS},
-        {"overlap", NULL, CLI_DECIMAL},
-        {"gain", NULL, CLI_DECIMAL},
-        {"storage_bits", NULL, CLI_COUNT},
-        {0},
-    };
     json_t *rows = json_object_get(document, "changes");
     const json_t *best = json_object_get(json_object_get(document, "best_change"), "set");
     size_t tried = json_array_size(rows);
@@ -60,7 +40,7 @@ static void print_changes(json_t *document)
     while (json_array_size(rows) > SHOWN_CHANGES)
         json_array_remove(rows, SHOWN_CHANGES);
     putchar('\n');
-    cli_print_table(rows, columns);
+    cli_print_rows(rows, &hl_change_fields, 0);
     printf("\nOf %s simulated, --set %s helps most.\n", hl_counted(tried, "change").text,
            json_string_value(best));
 }
@@ -85,15 +65,11 @@ static void print_screen(json_t *document, const hl_explanation *e, const hl_con
 
 static void print(const hl_explanation *e, const cli_trace *trace, const request *asked)
 {
-    static const char *const keys[] = {
-        "id",   "head",          "outcomes", "rank",   "count", "instructions", "estimate", "cause",
-        "lost", "share_of_loss", "function", "module", "file",  "line",         "complete", NULL,
-    };
-    json_t *document = cli_trace_document(trace);
-    json_object_update_new(document,
-                           hl_json_explanation(e, &asked->config, asked->top, trace->symbols));
+    json_t *document =
+        cli_trace_result(trace, hl_json_explanation(e, &asked->config, asked->top, trace->symbols));
     if (asked->format != CLI_TEXT) {
-        cli_print_data(asked->format, document, json_object_get(document, "paths"), keys);
+        cli_print_result(asked->format, document, json_object_get(document, "paths"),
+                         &hl_explained_path_fields);
     } else {
         cli_trace_print_flaw(trace);
         print_screen(document, e, &asked->config);

@@ -5,6 +5,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/hardware/sample_trace.h"
+#include "sim/report/synthesis.h"
 
 typedef struct job {
     cli_hardware chosen;
@@ -76,16 +77,7 @@ static void warn(const char *message)
 
 static void print_json(const job *j)
 {
-    const hl_handoff *handoff = &j->handoff;
-    json_t *document = cli_json_synthesis(&handoff->synthesis, &j->block, &handoff->flow);
-    bool tested = *handoff->verilator.text;
-    if (tested)
-        json_object_set_new(json_object_get(document, "tools"), "verilator",
-                            hl_json_text(handoff->verilator.text));
-    json_object_update_new(
-        document, json_pack("{so sb so so sb}", "trace", hl_json_text(handoff->trace), "complete",
-                            j->complete, "branches", hl_json_count(j->vectors.list.count),
-                            "entries_filled", hl_json_count(j->vectors.filled), "tested", tested));
+    json_t *document = hl_json_handoff(&j->handoff, j->complete);
     cli_print_json(document);
     json_decref(document);
 }

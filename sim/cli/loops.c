@@ -24,7 +24,7 @@ static uint64_t count_of(const json_t *row, const char *key)
     return (uint64_t)json_number_value(json_object_get(row, key));
 }
 
-/* A row for people, or for a spreadsheet: the loop's place, and one bucket. */
+/* A bucket with its loop's place, and the cells that only the screen has. */
 static json_t *bucket_row(const json_t *loop, json_t *bucket)
 {
     static const char bar[] = "########################################";
@@ -51,46 +51,29 @@ static json_t *add_bucket_rows(json_t *rows, const json_t *loop)
 
 static void print_histogram(const json_t *loop)
 {
-    static const cli_column columns[] = {
-        {"trips", NULL, CLI_COUNT},
-        {"entries", NULL, CLI_COUNT},
-        {"share", NULL, CLI_SHARE},
-        {"bar", "", CLI_WORDS},
-        {0},
-    };
     putchar('\n');
-    cli_put_safely(json_string_value(json_object_get(loop, "label")), stdout);
+    cli_put_safely(cli_text_at(loop, "label"), stdout);
     fputs(" at ", stdout);
-    cli_put_safely(json_string_value(json_object_get(loop, "where")), stdout);
+    cli_put_safely(cli_text_at(loop, "where"), stdout);
     putchar('\n');
     json_t *rows = add_bucket_rows(json_array(), loop);
-    cli_print_table(rows, columns);
+    cli_print_rows(rows, &hl_trip_bucket_fields, 0);
     json_decref(rows);
 }
 
 /* 732,312 is easier to read than 732312.0. */
 static void round_long_mean(json_t *row)
 {
-    double mean = json_number_value(json_object_get(row, "mean_trips"));
+    double mean = cli_number_at(row, "mean_trips");
     if (mean >= 1000)
         json_object_set_new(row, "mean_trips", hl_json_count((uint64_t)llround(mean)));
 }
 
-static void print_text(const json_t *document, const request *asked)
+static void print_text(const json_t *document, json_t *rows, const request *asked)
 {
-    static const cli_column columns[] = {
-        {"share", NULL, CLI_SHARE},       {"inclusive_share", "inclusive", CLI_SHARE},
-        {"entries", NULL, CLI_COUNT},     {"mean_trips", "trips", CLI_COUNT},
-        {"max_trips", "most", CLI_COUNT}, {"top_one", "top 1", CLI_SHARE},
-        {"top_two", "top 2", CLI_SHARE},  {"entropy", NULL, CLI_COUNT},
-        {"repeat", NULL, CLI_SHARE},      {"label", "function", CLI_WORDS},
-        {"where", "head", CLI_WORDS},     {0},
-    };
-    json_t *rows = json_object_get(document, "loops");
     printf("Whole iterations of %s hold %.1f%% of the %s.\n",
            hl_counted(count_of(document, "distinct_loops"), "loop").text,
-
-           100 * json_number_value(json_object_get(document, "coverage")),
+           100 * cli_number_at(document, "coverage"),
            hl_counted(count_of(document, "instructions"), "instruction").text);
     cli_note_waiting(document, rows);
     if (!json_array_size(rows))
@@ -98,7 +81,7 @@ static void print_text(const json_t *document, const request *asked)
     for (size_t i = 0; i < json_array_size(rows); i++)
         round_long_mean(json_array_get(rows, i));
     putchar('\n');
-    cli_print_table(rows, columns);
+    cli_print_rows(rows, &hl_loop_fields, 0);
     puts("\ninclusive: with inner loops and calls; trips: mean per entry; top 1, top 2: share of "
          "the\n"
          "commonest iterations; entropy: bits per iteration; repeat: same as the iteration before");
@@ -106,43 +89,12 @@ static void print_text(const json_t *document, const request *asked)
         print_histogram(json_array_get(rows, i));
 }
 
-static void print_csv(const json_t *document, const request *asked)
+static void print_buckets_as_csv(const json_t *document, const json_t *loops)
 {
-    static const char *const keys[] = {
-        "head",
-        "instructions",
-        "share",
-        "inclusive",
-        "inclusive_share",
-        "entries",
-        "trips",
-        "min_trips",
-        "mean_trips",
-        "max_trips",
-        "iterations",
-        "distinct_iterations",
-        "top_one",
-        "top_two",
-        "entropy",
-        "repeat",
-        "function",
-        "module",
-        "offset",
-        "file",
-        "line",
-        "complete",
-        "waiting",
-        NULL,
-    };
-    static const char *const bucket_keys[] = {
-        "head", "from", "to", "entries", "function", "file", "line", "complete", NULL,
-    };
-    json_t *loops = json_object_get(document, "loops");
-    cli_copy_to_rows(document, "complete", loops);
     json_t *buckets = json_array();
-    for (size_t i = 0; asked->histograms && i < json_array_size(loops); i++)
+    for (size_t i = 0; i < json_array_size(loops); i++)
         add_bucket_rows(buckets, json_array_get(loops, i));
-    cli_print_csv(asked->histograms ? buckets : loops, asked->histograms ? bucket_keys : keys);
+    cli_print_result(CLI_CSV, document, buckets, &hl_trip_bucket_fields);
     json_decref(buckets);
 }
 
@@ -152,16 +104,16 @@ static hl_status report(cli_trace *trace, const request *asked, hl_loop_profile 
     HL_TRY(hl_loop_profile_start(found, err));
     HL_TRY(cli_trace_read(trace, take_batch, found, err));
     HL_TRY(hl_loop_profile_finish(found, trace->reader, &trace->window, err));
-    json_t *document = cli_trace_document(trace);
-    json_object_update_new(document,
-                           hl_json_loops(found, &asked->filter, asked->top, trace->symbols));
-    if (asked->format == CLI_JSON) {
-        cli_print_json(document);
-    } else if (asked->format == CLI_CSV) {
-        print_csv(document, asked);
+    json_t *document =
+        cli_trace_result(trace, hl_json_loops(found, &asked->filter, asked->top, trace->symbols));
+    json_t *rows = json_object_get(document, "loops");
+    if (asked->format == CLI_CSV && asked->histograms) {
+        print_buckets_as_csv(document, rows);
+    } else if (asked->format != CLI_TEXT) {
+        cli_print_result(asked->format, document, rows, &hl_loop_fields);
     } else {
         cli_trace_print_flaw(trace);
-        print_text(document, asked);
+        print_text(document, rows, asked);
     }
     json_decref(document);
     return HL_OK;

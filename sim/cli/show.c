@@ -34,16 +34,6 @@ typedef struct findings {
     hl_listing listing;
 } findings;
 
-static json_t *describe(const cli_trace *trace, const findings *found)
-{
-    json_t *document = cli_trace_document(trace);
-    json_object_set_new(document, "path",
-                        hl_json_path(found->profile, found->path, trace->symbols));
-    json_object_set_new(document, "branches", hl_json_count(found->path->length));
-    json_object_set_new(document, "rows", hl_json_listing(&found->listing));
-    return document;
-}
-
 /* Tabs become spaces, and a very long line is cut. */
 static json_t *legible(const char *text)
 {
@@ -56,11 +46,6 @@ static json_t *legible(const char *text)
     }
     snprintf(line + used, sizeof "...", "%s", text && *text ? "..." : "");
     return hl_json_text(line);
-}
-
-static const char *text_at(const json_t *row, const char *key)
-{
-    return json_string_value(json_object_get(row, key));
 }
 
 /* The full names of C++ templates would all be cut down to the same first words. */
@@ -81,9 +66,9 @@ static void add_cells(json_t *row, const hl_listing_row *listed, const findings 
     json_object_set_new(
         row, "where",
         listed->source.file && listed->source.line
-            ? json_sprintf("%s:%u", basename(text_at(row, "file")), listed->source.line)
+            ? json_sprintf("%s:%u", basename(cli_text_at(row, "file")), listed->source.line)
             : json_string(""));
-    json_object_set_new(row, "text", legible(text_at(row, "text")));
+    json_object_set_new(row, "text", legible(cli_text_at(row, "text")));
     hl_kind kind = listed->branch.kind;
     if (!listed->has_branch)
         json_object_set_new(row, "kind", json_string(""));
@@ -100,10 +85,10 @@ static void add_cells(json_t *row, const hl_listing_row *listed, const findings 
 
 static void print_summary(const json_t *described, const hl_path *path)
 {
-    printf("Path %s in ", text_at(described, "id"));
-    cli_put_safely(text_at(described, "label"), stdout);
+    printf("Path %s in ", cli_text_at(described, "id"));
+    cli_put_safely(cli_text_at(described, "label"), stdout);
     fputs(" at ", stdout);
-    cli_put_safely(text_at(described, "where"), stdout);
+    cli_put_safely(cli_text_at(described, "where"), stdout);
     printf("\nIt ran %s, for %s, and %s.\n\n", hl_counted(path->count, "time").text,
            hl_counted(path->instructions, "instruction").text,
            path->closed ? "returns to its own head" : "ends at another head");
@@ -111,37 +96,26 @@ static void print_summary(const json_t *described, const hl_path *path)
 
 static void print_text(const json_t *document, const findings *found)
 {
-    cli_column columns[] = {
-        {"offset", "address", CLI_WORDS}, {"kind", "branch", CLI_WORDS},
-        {"next", "to", CLI_WORDS},        {"bias", NULL, CLI_SHARE},
-        {"frame", "function", CLI_WORDS}, {"where", "line", CLI_WORDS},
-        {"text", "source", CLI_WORDS},    {0},
-    };
     json_t *rows = json_object_get(document, "rows");
-    bool has_lines = false;
-    bool has_text = false;
+    unsigned variant = 0;
     for (size_t i = 0; i < found->listing.rows.count; i++) {
         json_t *row = json_array_get(rows, i);
-        has_lines |= text_at(row, "file") != NULL;
-        has_text |= text_at(row, "text") != NULL;
+        variant |= cli_text_at(row, "file") ? HL_WITH_LINES : 0;
+        variant |= cli_text_at(row, "text") ? HL_WITH_TEXT : 0;
         add_cells(row, &found->listing.rows.items[i], found);
     }
-    columns[HL_LENGTH(columns) - 1 - !has_text - !has_lines] = (cli_column){0};
     print_summary(json_object_get(document, "path"), found->path);
-    cli_print_table(rows, columns);
+    cli_print_rows(rows, &hl_listing_row_fields, variant);
     puts("\nbias: how often the branch goes this way, over all paths; └ inlined at the line above");
 }
 
 static void print(const cli_trace *trace, const request *asked, const findings *found)
 {
-    static const char *const keys[] = {
-        "address", "kind", "next", "bias", "module",   "offset", "label",
-        "depth",   "file", "line", "text", "complete", NULL,
-    };
-    json_t *document = describe(trace, found);
+    json_t *document =
+        cli_trace_result(trace, hl_json_listed_path(found->profile, found->path, &found->listing));
     json_t *rows = json_object_get(document, "rows");
     if (asked->format != CLI_TEXT) {
-        cli_print_data(asked->format, document, rows, keys);
+        cli_print_result(asked->format, document, rows, &hl_listing_row_fields);
     } else {
         cli_trace_print_flaw(trace);
         print_text(document, found);
@@ -171,12 +145,7 @@ static hl_status report(cli_trace *trace, const request *asked, findings *found,
     HL_TRY(asked->dot ? cli_print_loop_graph(found->profile, found->path, &found->sources,
                                              hl_reader_flaw(trace->reader), err)
                       : list(trace, asked, found, err));
-    for (size_t i = 0; i < found->sources.files.count; i++) {
-        const hl_source_file *file = &found->sources.files.items[i];
-        if (file->problem)
-            cli_say("warning: no text for %s: %s; --source-dir can name a true copy", file->path,
-                    file->problem);
-    }
+    cli_warn_of_sources(&found->sources);
     return HL_OK;
 }
 

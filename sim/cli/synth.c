@@ -2,6 +2,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/synthesis.h"
 #include "sim/study/syntheses.h"
 
 typedef struct job {
@@ -57,28 +58,16 @@ static void print_text(const job *j)
     }
 }
 
-static void print_csv(json_t *document)
-{
-    static const char *const keys[] = {
-        "target", "part",       "adapter",       "bus",         "storage_bits",
-        "luts",   "flip_flops", "block_rams",    "logic_cells", "fmax_mhz",
-        "seed",   "yosys",      "nextpnr-ice40", NULL,
-    };
-    json_object_update(document, json_object_get(document, "tools"));
-    json_t *rows = json_pack("[O]", document);
-    cli_print_csv(rows, keys);
-    json_decref(rows);
-}
-
 static void print(const job *j)
 {
-    json_t *document = cli_json_synthesis(&j->result, &j->block, &j->flow);
-    if (j->format == CLI_JSON)
-        cli_print_json(document);
-    else if (j->format == CLI_CSV)
-        print_csv(document);
+    json_t *document = hl_json_synthesis(&j->result, &j->block, &j->flow);
+    json_t *row = json_copy(document), *rows = json_pack("[o]", row);
+    json_object_update(row, json_object_get(document, "tools"));
+    if (j->format != CLI_TEXT)
+        cli_print_result(j->format, document, rows, &hl_synthesis_fields);
     else
         print_text(j);
+    json_decref(rows);
     json_decref(document);
 }
 

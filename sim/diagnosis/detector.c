@@ -46,7 +46,7 @@ static void describe_loss(const hl_examination *trace, const hl_explanation *e,
     const hl_path *path = worst_hit(e, cause);
     json_t *row = json_pack("{ss sf sf so so}", "cause", hl_cause_name(cause), "lost",
                             e->total.by[cause], "overlap", own->scores.overlap, "storage_bits",
-                            hl_json_count(own->storage_bits), "path", hl_json_path_id(path->id));
+                            hl_json_count(own->storage_bits), "path", hl_json_id(path->id));
     add_remedy(row, e, config, cause);
     hl_facts_add_place(row, trace->symbols, path->head, path->seen_at);
     hl_facts_add(trace->facts, "losses", row);

@@ -265,8 +265,3 @@ hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight
     qsort(pairs->items, pairs->count, sizeof(hl_path_pair), compare_pairs);
     return HL_OK;
 }
-
-bool hl_grew_by_over(uint64_t before, uint64_t after, double percent)
-{
-    return after > before && (double)(after - before) * 100 > (double)before * percent;
-}

@@ -44,7 +44,4 @@ typedef HL_ARRAY(hl_path_pair) hl_path_pairs;
 hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight,
                         hl_path_pairs *pairs, hl_error *err);
 
-/* Whether `after` exceeds `before` by more than so many percent. */
-bool hl_grew_by_over(uint64_t before, uint64_t after, double percent);
-
 #endif

@@ -8,6 +8,9 @@
 #include "common/search.h"
 #include "sim/paths/spinning.h"
 
+const char *const hl_path_order_names[] = {
+    [HL_BY_COUNT] = "count", [HL_BY_INSTRUCTIONS] = "instructions", NULL};
+
 /* Whether the text is the name, or is the name followed by one of the separators. */
 static bool matches(const char *pattern, const char *text, const char *separators)
 {

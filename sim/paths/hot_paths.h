@@ -24,6 +24,9 @@ typedef enum hl_path_order {
     HL_BY_INSTRUCTIONS
 } hl_path_order;
 
+/* As users write them. Ends in NULL. */
+extern const char *const hl_path_order_names[];
+
 typedef struct hl_ranking {
     HL_ARRAY(const hl_path *) paths; /* those whose heads pass the filter, heaviest first */
     uint64_t count, instructions;    /* summed over all paths, whatever the filter */

@@ -1,46 +1,60 @@
 /* One line for each program, file or folder that some command looks for. */
 #include "sim/report/dependencies.h"
 
+#include <linux/limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/array.h"
 #include "common/locate.h"
 #include "common/tool.h"
 #include "sim/engine/rtl_cache.h"
+#include "sim/report/field_table.h"
 
-static hl_status on_path(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err)
+typedef struct dependency dependency;
+
+struct dependency {
+    const char *name;
+    const char *use;    /* the commands that need it */
+    const char *remedy; /* on Debian */
+    bool essential;     /* without it, nothing can be recorded */
+
+    /* Says where it is, or why it is not. */
+    hl_status (*find)(const dependency *need, char place[PATH_MAX], hl_error *err);
+    const char *file; /* for `find`, if that is not the name */
+};
+
+static hl_status on_path(const dependency *need, char place[PATH_MAX], hl_error *err)
 {
-    return hl_locate_program(dependency->name, place, err);
+    return hl_locate_program(need->name, place, err);
 }
 
-static hl_status shipped(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err)
+static hl_status shipped(const dependency *need, char place[PATH_MAX], hl_error *err)
 {
-    if (hl_locate_resource(dependency->file, place, err) == HL_OK)
+    if (hl_locate_resource(need->file, place, err) == HL_OK)
         return HL_OK;
-    return hl_fail(err, "lib/hotloop/%s is missing",
-                   dependency->file); /* the remedy is the dependency's own */
+    return hl_fail(err, "lib/hotloop/%s is missing", need->file);
 }
 
-static hl_status in_cxx_path(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err)
+static hl_status in_cxx_path(const dependency *need, char place[PATH_MAX], hl_error *err)
 {
-    const char *const argv[] = {"c++",      "-xc++",          "-std=c++17", "-E",
-                                "-include", dependency->file, "-",          NULL};
+    const char *const argv[] = {"c++",      "-xc++",    "-std=c++17", "-E",
+                                "-include", need->file, "-",          NULL};
     hl_status status = hl_tool_run(argv, NULL, HL_DEV_NULL, err);
-    snprintf(place, PATH_MAX, "<%s>", dependency->file);
-    return status == HL_OK ? HL_OK : hl_fail(err, "c++ does not find <%s>", dependency->file);
+    snprintf(place, PATH_MAX, "<%s>", need->file);
+    return status == HL_OK ? HL_OK : hl_fail(err, "c++ does not find <%s>", need->file);
 }
 
-static hl_status writable_cache(const hl_dependency *dependency, char place[PATH_MAX],
-                                hl_error *err)
+static hl_status writable_cache(const dependency *need, char place[PATH_MAX], hl_error *err)
 {
-    (void)dependency;
+    (void)need;
     HL_TRY(hl_cache_open(place, err));
     return access(place, W_OK) == 0 ? HL_OK : hl_fail_errno(err, "%s", place);
 }
 
 #define APT(package) "apt-get install " package
 
-const hl_dependency hl_dependencies[] = {
+static const dependency dependencies[] = {
     {"valgrind", "record, races", APT("valgrind"), true, .find = on_path},
     {"recorder", "record", APT("valgrind") ", and build hotloop again", true, shipped,
      "recorder/hotloop-amd64-linux"},
@@ -70,5 +84,29 @@ const hl_dependency hl_dependencies[] = {
     {"icepack", "synth --target ice40", APT("fpga-icestorm"), .find = on_path},
     {"dot", "drawing show --dot", APT("graphviz"), .find = on_path},
     {"sbatch", "sweep --slurm", APT("slurm-client"), .find = on_path},
-    {0},
 };
+
+// clang-format off
+#define DEPENDENCY(F) \
+    F(name,       TEXT, CSV SHOW(1, NULL),         need->name) \
+    F(found,      FLAG, CSV SHOW(2, NULL),         found) \
+    F(needed_for, TEXT, CSV SHOW(3, "needed for"), need->use) \
+    F(detail,     TEXT, CSV SHOW(4, ""),           found ? place : why.message) \
+    F(remedy,     TEXT, CSV,                       IF(!found, need->remedy))
+HL_FIELDS(hl_dependency_fields, DEPENDENCY, .name = "Dependency", .csv = "*");
+// clang-format on
+
+json_t *hl_json_dependencies(bool *can_record)
+{
+    json_t *rows = json_array();
+    *can_record = true;
+    for (size_t i = 0; i < HL_LENGTH(dependencies); i++) {
+        const dependency *need = &dependencies[i];
+        char place[PATH_MAX];
+        hl_error why;
+        bool found = need->find(need, place, &why) == HL_OK;
+        *can_record &= found || !need->essential;
+        HL_SET_FIELDS(hl_json_new_row(rows), DEPENDENCY);
+    }
+    return json_pack("{so}", "needs", rows);
+}

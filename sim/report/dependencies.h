@@ -2,25 +2,15 @@
 #ifndef HL_SIM_REPORT_DEPENDENCIES_H
 #define HL_SIM_REPORT_DEPENDENCIES_H
 
-#include <linux/limits.h>
-#include <stdbool.h>
+#include "sim/report/fields.h"
+#include "sim/report/values.h"
 
-#include "common/error.h"
+extern const hl_fields hl_dependency_fields;
 
-typedef struct hl_dependency hl_dependency;
-
-struct hl_dependency {
-    const char *name;
-    const char *use;    /* the commands that dependency it */
-    const char *remedy; /* on Debian */
-    bool essential;     /* without it, nothing can be recorded */
-
-    /* Says where it is, or why it is not. */
-    hl_status (*find)(const hl_dependency *dependency, char place[PATH_MAX], hl_error *err);
-    const char *file; /* for `find`, if that is not the name */
-};
-
-/* Ends with one that has no name. */
-extern const hl_dependency hl_dependencies[];
+/*
+ * Looks for everything that some command needs, and gives a new object with a row for each under
+ * `needs`. *can_record is false if one is missing without which nothing can be recorded.
+ */
+json_t *hl_json_dependencies(bool *can_record);
 
 #endif

@@ -1,9 +1,34 @@
-/* Gives each key and each score the JSON type of its unit. */
+/* The fields of scores and of keys, which come from the model's own lists of them. */
 #include "sim/report/detector.h"
 
 #include <math.h>
 
 #include "models/config/keys.h"
+#include "models/config/storage.h"
+#include "sim/report/field_table.h"
+
+// clang-format off
+#define SCORE_RATIO(F, name)        F(name, REAL,  SHOW(1, NULL), scores->name)
+#define SCORE_FLAG(F, name)         F(name, FLAG,  SHOW(1, NULL), scores->name > 0)
+#define SCORE_INSTRUCTIONS(F, name) F(name, COUNT, SHOW(1, NULL), \
+                                      IF(!isnan(scores->name), (uint64_t)scores->name))
+#define SCORE(F, name, unit, less_is_better) SCORE_##unit(F, name)
+#define SCORES(F) HL_EACH_SCORE(SCORE, F)
+HL_FIELDS(hl_score_fields, SCORES, .name = "Scores");
+
+#define CONFIG_KEY(F) \
+    F(key,     TEXT, CSV SHOW(1, NULL), key->name) \
+    F(value,   TEXT, CSV SHOW(2, NULL), hl_config_key_text(key, config).text) \
+    F(range,   TEXT, CSV SHOW(3, NULL), hl_config_key_range(key).text) \
+    F(meaning, TEXT, CSV SHOW(4, NULL), key->help)
+HL_FIELDS(hl_config_key_fields, CONFIG_KEY, .name = "ConfigKey", .csv = "*");
+
+#define CONFIG_KEYS(F) \
+    F(config,       ANY(HL_CONFIG_TYPE), JSON, hl_json_config(config)) \
+    F(storage_bits, COUNT, JSON, hl_config_storage(config).total) \
+    F(keys,         LIST(hl_config_key_fields), JSON, rows)
+static HL_FIELDS(config_keys_fields, CONFIG_KEYS, .name = "ConfigKeys");
+// clang-format on
 
 static json_t *json_value(const hl_config_key *key, uint32_t value)
 {
@@ -27,20 +52,18 @@ json_t *hl_json_config(const hl_config *config)
     return object;
 }
 
-/* Null if it is unknown. */
-static json_t *json_score(const hl_score_kind *kind, double value)
+json_t *hl_json_config_keys(const hl_config *config)
 {
-    if (isnan(value))
-        return json_null();
-    if (kind->unit == HL_SCORE_FLAG)
-        return json_boolean(value > 0);
-    return kind->unit == HL_SCORE_RATIO ? json_real(value) : hl_json_count((uint64_t)value);
+    json_t *result = json_object(), *rows = json_array();
+    for (const hl_config_key *key = hl_config_keys; key->name; key++)
+        HL_SET_FIELDS(hl_json_new_row(rows), CONFIG_KEY);
+    HL_SET_FIELDS(result, CONFIG_KEYS);
+    return result;
 }
 
 json_t *hl_json_scores(const hl_scores *scores)
 {
-    json_t *object = json_object();
-    for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++)
-        json_object_set_new(object, kind->name, json_score(kind, hl_score_value(kind, scores)));
-    return object;
+    json_t *row = json_object();
+    HL_SET_FIELDS(row, SCORES);
+    return row;
 }

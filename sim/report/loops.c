@@ -1,67 +1,93 @@
-/* Works out the shares and means that a loop is judged by. */
+/* The fields of loops, their trip counts and their commonest iterations. */
 #include "sim/report/loops.h"
 
-#include <stdlib.h>
-
 #include "sim/paths/spinning.h"
+#include "sim/report/field_table.h"
 #include "sim/report/paths.h"
 
+// clang-format off
+/* On the screen and in CSV, a bucket stands alone, and so also has fields of its loop. */
+#define TRIP_BUCKET(F) \
+    F(head,    ADDRESS, CSV,               NOT_IN_JSON) \
+    F(from,    COUNT,   CSV,               from > trips->least ? from : trips->least) \
+    F(to,      COUNT,   CSV,               to < trips->most ? to : trips->most) \
+    F(trips,   COUNT,   SHOW(1, NULL),     NOT_IN_JSON) \
+    F(entries, COUNT,   CSV SHOW(2, NULL), trips->buckets[i]) \
+    F(share,   SHARE,   SHOW(3, NULL),     NOT_IN_JSON) \
+    F(bar,     TEXT,    SHOW(4, ""),       NOT_IN_JSON) \
+    F(place,   GROUP(hl_place_fields), CSV, NOT_IN_JSON)
+HL_FIELDS(hl_trip_bucket_fields, TRIP_BUCKET, .name = "TripBucket",
+          .csv = "*, -module, -offset, complete");
+
+#define ITERATION(F) \
+    F(outcomes, TEXT,  JSON, hl_json_owned_text(hl_loops_outcomes(loops, loop->top[i]))) \
+    F(count,    COUNT, JSON, loop->top[i]->count)
+static HL_FIELDS(iteration_fields, ITERATION, .name = "Iteration");
+
+#define LOOP(F) \
+    F(head,                ADDRESS, CSV,                      loop->head) \
+    F(instructions,        COUNT,   CSV,                      loop->instructions) \
+    F(share,               SHARE, CSV SHOW(1, NULL), hl_json_share(loop->instructions, total)) \
+    F(inclusive,           COUNT,   CSV,                      loop->inclusive) \
+    F(inclusive_share,     SHARE, CSV SHOW(2, "inclusive"), hl_json_share(loop->inclusive, total)) \
+    F(entries,             COUNT,   CSV SHOW(3, NULL),        trips->entries) \
+    F(trips,               COUNT,   CSV,                      trips->total) \
+    F(min_trips,           COUNT,   CSV,                      trips->least) \
+    F(mean_trips,          MEAN, CSV SHOW(4, "trips"), \
+      hl_json_share(trips->total, trips->entries)) \
+    F(max_trips,           COUNT,   CSV SHOW(5, "most"),      trips->most) \
+    F(histogram,           LIST(hl_trip_bucket_fields), JSON, list_buckets(trips)) \
+    F(iterations,          COUNT,   CSV,                      loop->iterations) \
+    F(distinct_iterations, COUNT,   CSV,                      loop->distinct) \
+    F(top_one,             SHARE, CSV SHOW(6, "top 1"), hl_json_share(top_one, loop->iterations)) \
+    F(top_two,             SHARE, CSV SHOW(7, "top 2"), hl_json_share(top_two, loop->iterations)) \
+    F(entropy,             MEAN,    CSV SHOW(8, NULL),        loop->entropy) \
+    F(repeat,              SHARE, CSV SHOW(9, NULL), \
+      IF(loop->successors, hl_json_share(loop->repeats, loop->successors))) \
+    F(top_iterations,      LIST(iteration_fields), JSON, list_top_iterations(found->loops, loop)) \
+    F(waiting,             FLAG, CSV, hl_loop_spins(found->loops, loop, symbols)) \
+    F(place,               GROUP(hl_place_fields), CSV SHOW(10, NULL), \
+      hl_json_add_place(row, symbols, loop->head, loop->seen_at))
+HL_FIELDS(hl_loop_fields, LOOP, .name = "Loop", .csv = "*, complete, waiting");
+
+#define LOOPS(F) \
+    F(instructions,         COUNT, JSON, total) \
+    F(coverage,             SHARE, JSON, hl_json_share(inside, total)) \
+    F(waiting_instructions, COUNT, JSON, waiting) \
+    F(distinct_loops,       COUNT, JSON, found->count) \
+    F(loops,                LIST(hl_loop_fields), JSON, rows)
+static HL_FIELDS(loops_fields, LOOPS, .name = "Loops");
+// clang-format on
+
 /* The buckets that are not empty, narrowed to the counts that occurred. */
-static json_t *describe_histogram(const hl_trips *trips)
+static json_t *list_buckets(const hl_trips *trips)
 {
-    json_t *buckets = json_array();
+    json_t *rows = json_array();
     for (unsigned i = 0; i < HL_TRIP_BUCKETS; i++) {
         uint64_t from = i ? hl_trips_bucket_end(i - 1) + 1 : 0;
         uint64_t to = hl_trips_bucket_end(i);
         if (trips->buckets[i])
-            json_array_append_new(
-                buckets, json_pack("{so so so}", "from",
-                                   hl_json_count(from > trips->least ? from : trips->least), "to",
-                                   hl_json_count(to < trips->most ? to : trips->most), "entries",
-                                   hl_json_count(trips->buckets[i])));
+            HL_SET_FIELDS(hl_json_new_row(rows), TRIP_BUCKET);
     }
-    return buckets;
+    return rows;
 }
 
-static json_t *describe_top_iterations(const hl_loops *loops, const hl_loop *loop)
+static json_t *list_top_iterations(const hl_loops *loops, const hl_loop *loop)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < HL_LENGTH(loop->top) && loop->top[i]; i++) {
-        char *outcomes = hl_loops_outcomes(loops, loop->top[i]);
-        json_array_append_new(rows, json_pack("{so so}", "outcomes", hl_json_text(outcomes),
-                                              "count", hl_json_count(loop->top[i]->count)));
-        free(outcomes);
-    }
+    for (size_t i = 0; i < HL_LENGTH(loop->top) && loop->top[i]; i++)
+        HL_SET_FIELDS(hl_json_new_row(rows), ITERATION);
     return rows;
 }
 
 json_t *hl_json_loop(const hl_loop_profile *found, const hl_loop *loop, hl_symbols *symbols)
 {
+    const hl_trips *trips = &loop->trips;
     uint64_t total = found->counts.total.insns;
-    uint64_t top_two = loop->top[0]->count + (loop->top[1] ? loop->top[1]->count : 0);
+    uint64_t top_one = loop->top[0]->count;
+    uint64_t top_two = top_one + (loop->top[1] ? loop->top[1]->count : 0);
     json_t *row = json_object();
-    json_object_set_new(row, "head", hl_json_address(loop->head));
-    json_object_set_new(row, "instructions", hl_json_count(loop->instructions));
-    json_object_set_new(row, "share", hl_json_share(loop->instructions, total));
-    json_object_set_new(row, "inclusive", hl_json_count(loop->inclusive));
-    json_object_set_new(row, "inclusive_share", hl_json_share(loop->inclusive, total));
-    json_object_set_new(row, "entries", hl_json_count(loop->trips.entries));
-    json_object_set_new(row, "trips", hl_json_count(loop->trips.total));
-    json_object_set_new(row, "min_trips", hl_json_count(loop->trips.least));
-    json_object_set_new(row, "mean_trips", hl_json_share(loop->trips.total, loop->trips.entries));
-    json_object_set_new(row, "max_trips", hl_json_count(loop->trips.most));
-    json_object_set_new(row, "histogram", describe_histogram(&loop->trips));
-    json_object_set_new(row, "iterations", hl_json_count(loop->iterations));
-    json_object_set_new(row, "distinct_iterations", hl_json_count(loop->distinct));
-    json_object_set_new(row, "top_one", hl_json_share(loop->top[0]->count, loop->iterations));
-    json_object_set_new(row, "top_two", hl_json_share(top_two, loop->iterations));
-    json_object_set_new(row, "entropy", json_real(loop->entropy));
-    json_object_set_new(row, "repeat",
-                        loop->successors ? hl_json_share(loop->repeats, loop->successors)
-                                         : json_null());
-    json_object_set_new(row, "top_iterations", describe_top_iterations(found->loops, loop));
-    json_object_set_new(row, "waiting", json_boolean(hl_loop_spins(found->loops, loop, symbols)));
-    hl_json_add_place(row, symbols, loop->head, loop->seen_at);
+    HL_SET_FIELDS(row, LOOP);
     return row;
 }
 
@@ -81,7 +107,7 @@ json_t *hl_json_loops(const hl_loop_profile *found, const hl_code_filter *filter
     for (size_t i = 0; i < json_array_size(spins) && (!top || json_array_size(rows) < top); i++)
         json_array_append(rows, json_array_get(spins, i));
     json_decref(spins);
-    return json_pack("{so so so so so}", "instructions", hl_json_count(total), "coverage",
-                     hl_json_share(inside, total), "waiting_instructions", hl_json_count(waiting),
-                     "distinct_loops", hl_json_count(found->count), "loops", rows);
+    json_t *result = json_object();
+    HL_SET_FIELDS(result, LOOPS);
+    return result;
 }

@@ -4,11 +4,18 @@
 
 #include "sim/paths/hot_paths.h"
 #include "sim/paths/loop_profile.h"
+#include "sim/report/fields.h"
 #include "sim/report/values.h"
 
+extern const hl_fields hl_loop_fields, hl_trip_bucket_fields;
+
+/* A new row for one loop of a finished profile. */
 json_t *hl_json_loop(const hl_loop_profile *found, const hl_loop *loop, hl_symbols *symbols);
 
-/* The totals, and under `loops` the `top` heaviest that pass the filter; 0 is all. */
+/*
+ * A new object with the totals, and under `loops` the `top` heaviest that pass the filter, or all
+ * for 0. Loops that only wait come last.
+ */
 json_t *hl_json_loops(const hl_loop_profile *found, const hl_code_filter *filter, uint64_t top,
                       hl_symbols *symbols);
 

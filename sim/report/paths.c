@@ -1,17 +1,71 @@
-/* Joins a path's counts to its names. */
+/* The fields of places, paths and a profile. */
 #include "sim/report/paths.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "common/text.h"
-#include "sim/paths/hot_paths.h"
 #include "sim/paths/spinning.h"
+#include "sim/report/field_table.h"
 
-json_t *hl_json_path_id(uint64_t id)
-{
-    return json_sprintf("%016" PRIx64, id);
-}
+// clang-format off
+#define PLACE(F) \
+    F(function, TEXT,    NULLABLE CSV,        place.function) \
+    F(module,   TEXT,    NULLABLE CSV,        place.module) \
+    F(offset,   ADDRESS, CSV,                 place.offset) \
+    F(file,     TEXT,    NULLABLE CSV,        source.file) \
+    F(line,     COUNT,   CSV,                 IF(source.line, source.line)) \
+    F(label,    TEXT,    SHOW(1, "function"), place.label) \
+    F(where,    TEXT,    SHOW(2, "head"),     where(&place, source))
+HL_FIELDS(hl_place_fields, PLACE, .name = "Place");
+
+#define BRIEF_PLACE(F) \
+    F(label,  TEXT, JSON,     place.label) \
+    F(where,  TEXT, JSON,     where(&place, hl_symbols_source(symbols, address, time))) \
+    F(module, TEXT, NULLABLE, place.module)
+HL_FIELDS(hl_brief_place_fields, BRIEF_PLACE, .name = "BriefPlace");
+
+#define PATH_ROUTE(F) \
+    F(id,       ID,      CSV SHOW(1, "path"), path->id) \
+    F(head,     ADDRESS, CSV,                 path->head) \
+    F(latch,    ADDRESS, CSV,                 path->latch) \
+    F(outcomes, TEXT,    CSV,                 hl_json_owned_text(hl_path_outcomes(profile, path)))
+#define PATH_COUNTS(F) \
+    F(count,        COUNT, CSV, path->count) \
+    F(instructions, COUNT, CSV, path->instructions)
+#define PATH_TRAITS(F) \
+    F(closed,            FLAG, JSON,                path->closed) \
+    F(crosses_functions, FLAG, JSON, hl_path_crosses_functions(profile, path, symbols)) \
+    F(waiting,           FLAG, JSON,                hl_path_spins(profile, path, symbols)) \
+    F(shape,             TEXT, SHOW(2, "outcomes"), NOT_IN_JSON) \
+    F(place,             GROUP(hl_place_fields), CSV SHOW(3, NULL), \
+      hl_json_add_place(row, symbols, path->head, path->seen_at))
+
+#define PATH(F) PATH_ROUTE(F) PATH_COUNTS(F) PATH_TRAITS(F)
+HL_FIELDS(hl_path_fields, PATH, .name = "Path");
+
+#define UNCOUNTED_PATH(F) PATH_ROUTE(F) PATH_TRAITS(F)
+HL_FIELDS(hl_uncounted_path_fields, UNCOUNTED_PATH, .name = "UncountedPath");
+
+#define HOT_PATH(F) \
+    F(path,  GROUP(hl_path_fields), CSV SHOW(1, NULL), \
+      hl_json_add_path(row, profile, path, symbols)) \
+    F(share, SHARE, CSV,               share_of(path, ranking, order))
+HL_FIELDS(hl_hot_path_fields, HOT_PATH, .name = "HotPath",
+          .screen = "id, share, count, instructions, *",
+          .csv = "id, head, latch, outcomes, count, instructions, share, closed, *, "
+                 "crosses_functions, complete, waiting");
+
+#define PROFILE(F) \
+    F(instructions,         COUNT, JSON, instructions) \
+    F(path_instructions,    COUNT, JSON, ranking->instructions) \
+    F(coverage,             SHARE, JSON, hl_json_share(ranking->instructions, instructions)) \
+    F(path_executions,      COUNT, JSON, ranking->count) \
+    F(waiting_instructions, COUNT, JSON, ranking->waiting) \
+    F(distinct_paths,       COUNT, JSON, distinct) \
+    F(paths,                LIST(hl_hot_path_fields), JSON, rows)
+static HL_FIELDS(profile_fields, PROFILE, .name = "Profile");
+// clang-format on
 
 static json_t *where(const hl_place *place, hl_source_line source)
 {
@@ -27,36 +81,51 @@ void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint6
 {
     hl_place place = hl_symbols_place(symbols, address, time);
     hl_source_line source = hl_symbols_source(symbols, address, time);
-    json_object_set_new(row, "function", hl_json_text(place.function));
-    json_object_set_new(row, "module", hl_json_text(place.module));
-    json_object_set_new(row, "offset", hl_json_address(place.offset));
-    json_object_set_new(row, "file", hl_json_text(source.file));
-    json_object_set_new(row, "line", source.line ? json_integer(source.line) : json_null());
-    json_object_set_new(row, "label", hl_json_text(place.label));
-    json_object_set_new(row, "where", where(&place, source));
+    HL_SET_FIELDS(row, PLACE);
 }
 
 void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_place place = hl_symbols_place(symbols, address, time);
-    json_object_set_new(row, "label", hl_json_text(place.label));
-    json_object_set_new(row, "where", where(&place, hl_symbols_source(symbols, address, time)));
-    json_object_set_new(row, "module", hl_json_text(place.module));
+    HL_SET_FIELDS(row, BRIEF_PLACE);
+}
+
+void hl_json_add_path(json_t *row, const hl_profile *profile, const hl_path *path,
+                      hl_symbols *symbols)
+{
+    HL_SET_FIELDS(row, PATH);
+}
+
+void hl_json_add_uncounted_path(json_t *row, const hl_profile *profile, const hl_path *path,
+                                hl_symbols *symbols)
+{
+    HL_SET_FIELDS(row, UNCOUNTED_PATH);
 }
 
 json_t *hl_json_path(const hl_profile *profile, const hl_path *path, hl_symbols *symbols)
 {
     json_t *row = json_object();
-    json_object_set_new(row, "id", hl_json_path_id(path->id));
-    json_object_set_new(row, "head", hl_json_address(path->head));
-    json_object_set_new(row, "latch", hl_json_address(path->latch));
-    json_object_set_new(row, "outcomes", hl_json_owned_text(hl_path_outcomes(profile, path)));
-    json_object_set_new(row, "count", hl_json_count(path->count));
-    json_object_set_new(row, "instructions", hl_json_count(path->instructions));
-    json_object_set_new(row, "closed", json_boolean(path->closed));
-    json_object_set_new(row, "crosses_functions",
-                        json_boolean(hl_path_crosses_functions(profile, path, symbols)));
-    json_object_set_new(row, "waiting", json_boolean(hl_path_spins(profile, path, symbols)));
-    hl_json_add_place(row, symbols, path->head, path->seen_at);
+    hl_json_add_path(row, profile, path, symbols);
     return row;
+}
+
+static json_t *share_of(const hl_path *path, const hl_ranking *ranking, hl_path_order order)
+{
+    return order == HL_BY_COUNT ? hl_json_share(path->count, ranking->count)
+                                : hl_json_share(path->instructions, ranking->instructions);
+}
+
+json_t *hl_json_profile(const hl_profile *profile, const hl_ranking *ranking, hl_path_order order,
+                        uint64_t top, uint64_t instructions, hl_symbols *symbols)
+{
+    json_t *result = json_object(), *rows = json_array();
+    for (size_t i = 0; i < hl_json_bound(ranking->paths.count, top); i++) {
+        const hl_path *path = ranking->paths.items[i];
+        json_t *row = hl_json_new_row(rows);
+        HL_SET_FIELDS(row, HOT_PATH);
+    }
+    size_t distinct;
+    hl_profile_paths(profile, &distinct);
+    HL_SET_FIELDS(result, PROFILE);
+    return result;
 }

@@ -1,16 +1,14 @@
 /* The screen: what the block saw, its hottest paths, their source, and the scores. */
+#include "sim/cli/decode/screen.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/cli/decode/result.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-
-static const char *text_at(const json_t *row, const char *key)
-{
-    return json_string_value(json_object_get(row, key));
-}
+#include "sim/report/detector.h"
+#include "sim/report/listing.h"
 
 static void print_heading(const hl_decoding *decoding)
 {
@@ -43,7 +41,7 @@ static const char *note_on(const hl_decoding *decoding, const hl_decoded *entry)
 /* Returns whether the row has a note. */
 static bool add_cells(json_t *row, const hl_decoding *decoding, const hl_decoded *entry)
 {
-    const char *outcomes = text_at(row, "outcomes"), *note = note_on(decoding, entry);
+    const char *outcomes = cli_text_at(row, "outcomes"), *note = note_on(decoding, entry);
     if (entry->path)
         cli_add_shape(row);
     else
@@ -68,19 +66,12 @@ static void print_paths(const hl_decoding *decoding, json_t *rows)
         has_folded |= decoding->entries[i].credit->key.folded;
     }
     bool counts = decoding->dump->config.weight == HL_WEIGHT_COUNT;
-    cli_column columns[9] = {{"id", "path", CLI_ID},
-                             {"share", NULL, CLI_SHARE},
-                             {"estimate", counts ? NULL : "instructions", CLI_COUNT}};
-    cli_column *next = &columns[3];
-    if (decoding->profile)
-        *next++ = (cli_column){"true_weight", "true", CLI_COUNT};
-    *next++ = (cli_column){"shape", "outcomes", CLI_WORDS};
-    *next++ = (cli_column){"label", "function", CLI_WORDS};
-    *next++ = (cli_column){"where", "head", CLI_WORDS};
-    if (has_notes)
-        *next = (cli_column){"note", NULL, CLI_WORDS};
+    unsigned variant = (decoding->profile ? HL_WITH_TRUTH : 0) | (has_notes ? HL_WITH_NOTES : 0);
+    const char *layout = counts ? NULL : "id, share, estimate as instructions, *";
+    hl_columns columns;
     putchar('\n');
-    cli_print_table(rows, columns);
+    cli_print_table(rows,
+                    hl_fields_columns(&columns, &hl_decoded_fields, HL_ON_SCREEN, variant, layout));
     puts(CLI_SHAPE_LEGEND);
     if (has_folded && !decoding->dump->config.key_bits)
         puts("folded: too long for the signature, or through an indirect jump; only a trace can "
@@ -90,47 +81,36 @@ static void print_paths(const hl_decoding *decoding, json_t *rows)
 /* Each is blank where it has nothing to say. */
 static void add_source_cells(json_t *row)
 {
-    const char *kind = text_at(row, "kind"), *file = text_at(row, "file");
-    const char *text = text_at(row, "text");
+    const char *kind = cli_text_at(row, "kind"), *file = cli_text_at(row, "file");
+    const char *text = cli_text_at(row, "text");
     json_int_t line = json_integer_value(json_object_get(row, "line"));
     bool inlined = json_integer_value(json_object_get(row, "depth")) > 0;
     bool falls = kind && strcmp(kind, "not-taken") == 0;
-    json_object_set_new(row, "branch", json_string(falls ? "not taken" : kind ? kind : ""));
+    json_object_set_new(row, "kind", json_string(falls ? "not taken" : kind ? kind : ""));
     json_object_set_new(row, "frame",
-                        json_sprintf("%s%s", inlined ? "└ " : "", text_at(row, "label")));
+                        json_sprintf("%s%s", inlined ? "└ " : "", cli_text_at(row, "label")));
     json_object_set_new(row, "where",
                         file && line ? json_sprintf("%s:%lld", basename(file), line)
                                      : json_string(""));
-    json_object_set_new(row, "source", json_string(text ? text + strspn(text, " \t") : ""));
+    json_object_set_new(row, "text", json_string(text ? text + strspn(text, " \t") : ""));
 }
 
 static void print_source(json_t *path)
 {
-    static const cli_column columns[] = {
-        {"address", NULL, CLI_WORDS}, {"branch", NULL, CLI_WORDS}, {"frame", "function", CLI_WORDS},
-        {"where", "line", CLI_WORDS}, {"source", NULL, CLI_WORDS}, {0},
-    };
     json_t *rows = json_object_get(path, "rows");
     if (!rows)
         return;
     for (size_t i = 0; i < json_array_size(rows); i++)
         add_source_cells(json_array_get(rows, i));
-    printf("\nPath %.8s, %.1f%%:\n", text_at(path, "id"),
-           100 * json_number_value(json_object_get(path, "share")));
-    cli_print_table(rows, columns);
+    printf("\nPath %.8s, %.1f%%:\n", cli_text_at(path, "id"), 100 * cli_number_at(path, "share"));
+    cli_print_layout(rows, &hl_listing_row_fields, "address, kind, frame, where, text");
 }
 
 static void print_scores(json_t *scores)
 {
-    static const cli_column columns[] = {
-        {"overlap", NULL, CLI_DECIMAL},     {"ceiling", NULL, CLI_DECIMAL},
-        {"top_weight", NULL, CLI_DECIMAL},  {"aliased", NULL, CLI_DECIMAL},
-        {"precision", NULL, CLI_DECIMAL},   {"recall", NULL, CLI_DECIMAL},
-        {"count_error", NULL, CLI_DECIMAL}, {0},
-    };
     json_t *rows = json_pack("[O]", scores);
     puts("\nAgainst the trace:");
-    cli_print_table(rows, columns);
+    cli_print_layout(rows, &hl_score_fields, "*, -top_five_in_order, -latency");
     json_decref(rows);
 }
 

@@ -1,13 +1,14 @@
 /* The screen: the hottest paths, the scores, and the verdict. */
+#include "sim/cli/detect/screen.h"
+
 #include <inttypes.h>
 
 #include "models/policy/policy.h"
-#include "sim/cli/detect/result.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 
-static void print_heading(const cli_detection *found)
+static void print_heading(const hl_detect_run *found)
 {
     const hl_config *config = &found->config;
     const hl_truth *truth = found->trial.outcomes->truth;
@@ -26,47 +27,26 @@ static void print_heading(const cli_detection *found)
                hl_policy_at(config->policy)->name);
 }
 
-static void print_paths(const cli_detection *found, json_t *rows)
+static void print_paths(const hl_detect_run *found, json_t *rows)
 {
-    cli_column columns[6 + CLI_MAX_ENGINES] = {
-        {"share", NULL, CLI_SHARE},
-        {found->config.weight == HL_WEIGHT_COUNT ? "count" : "instructions", "true", CLI_COUNT},
-    };
-    cli_column *next = &columns[2];
-    for (size_t i = 0; i < found->engine_count; i++)
-        *next++ = (cli_column){found->engines[i], NULL, CLI_COUNT};
-    *next++ = (cli_column){"shape", "outcomes", CLI_WORDS};
-    *next++ = (cli_column){"label", "function", CLI_WORDS};
-    *next = (cli_column){"where", "head", CLI_WORDS};
+    bool both = found->engine_count > 1;
+    char layout[HL_LONGEST_LAYOUT];
+    snprintf(layout, sizeof layout, "share, %s as true, %s%s%s, *, -id",
+             found->config.weight == HL_WEIGHT_COUNT ? "count" : "instructions", found->engines[0],
+             both ? ", " : "", both ? found->engines[1] : "");
     for (size_t i = 0; i < json_array_size(rows); i++)
         cli_add_shape(json_array_get(rows, i));
-    cli_print_table(rows, columns);
+    cli_print_layout(rows, &hl_detected_path_fields, layout);
     printf("%s\n\n", CLI_SHAPE_LEGEND);
 }
 
-// clang-format off
-#define HOT_COLUMNS                                                                                \
-    {"precision", NULL, CLI_DECIMAL}, {"recall", NULL, CLI_DECIMAL},                               \
-    {"top_five_in_order", NULL, CLI_WORDS}, {"count_error", NULL, CLI_DECIMAL},                    \
-    {"latency", NULL, CLI_COUNT}
-// clang-format on
-
-static void print_scores(const cli_detection *found, json_t *document)
+static void print_scores(const hl_detect_run *found, json_t *document)
 {
-    static const cli_column overall[] = {
-        {"engine", NULL, CLI_WORDS},
-        {"overlap", NULL, CLI_DECIMAL},
-        {"ceiling", NULL, CLI_DECIMAL},
-        {"top_weight", NULL, CLI_DECIMAL},
-        {"aliased", NULL, CLI_DECIMAL},
-        {"storage_bits", NULL, CLI_COUNT},
-        {"cycles", NULL, CLI_COUNT},
-        {"dropped", NULL, CLI_COUNT},
-        {0},
-    };
-    char heading[32];
-    snprintf(heading, sizeof heading, "top %" PRIu64, found->scoring.top_k);
-    const cli_column hot[] = {{"engine", heading, CLI_WORDS}, HOT_COLUMNS, {0}};
+    char hot[HL_LONGEST_LAYOUT];
+    snprintf(hot, sizeof hot,
+             "engine as top %" PRIu64
+             ", precision, recall, top_five_in_order, count_error, latency",
+             found->scoring.top_k);
     json_t *rows = json_array();
     for (size_t i = 0; i < found->engine_count; i++) {
         json_t *row = json_object_get(document, found->engines[i]);
@@ -74,31 +54,20 @@ static void print_scores(const cli_detection *found, json_t *document)
         json_array_append(rows, row);
     }
     cli_copy_to_rows(document, "storage_bits", rows);
-    cli_print_table(rows, overall);
+    cli_print_rows(rows, &hl_engine_fields, 0);
     putchar('\n');
-    cli_print_table(rows, hot);
+    cli_print_layout(rows, &hl_engine_fields, hot);
     json_decref(rows);
 }
 
 static void print_intervals(const char *engine, const json_t *rows)
 {
-    static const cli_column columns[] = {
-        {"start", NULL, CLI_COUNT},
-        {"overlap", NULL, CLI_DECIMAL},
-        {"ceiling", NULL, CLI_DECIMAL},
-        HOT_COLUMNS,
-        {0},
-    };
     printf("\nThe %s's table at the end of each interval, against that interval alone:\n", engine);
-    cli_print_table(rows, columns);
+    cli_print_rows(rows, &hl_interval_fields, 0);
 }
 
 static void print_spread(size_t seeds, json_t *spread)
 {
-    static const cli_column columns[] = {
-        {"score", NULL, CLI_WORDS}, {"mean", NULL, CLI_DECIMAL}, {"deviation", NULL, CLI_DECIMAL},
-        {"min", NULL, CLI_DECIMAL}, {"max", NULL, CLI_DECIMAL},  {0},
-    };
     json_t *rows = json_array();
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++) {
         json_t *row = json_object_get(spread, kind->name);
@@ -106,11 +75,11 @@ static void print_spread(size_t seeds, json_t *spread)
         json_array_append(rows, row);
     }
     printf("\nOver %zu seeds:\n", seeds);
-    cli_print_table(rows, columns);
+    cli_print_rows(rows, &hl_spread_fields, 0);
     json_decref(rows);
 }
 
-void cli_detection_print(const cli_detection *found, json_t *document)
+void cli_detect_print(const hl_detect_run *found, json_t *document)
 {
     const hl_outcome *first = found->trial.outcomes;
     print_heading(found);
@@ -143,7 +112,7 @@ static void print_entry(FILE *stream, const char *engine, const hl_entry *entry,
                 entry->key.folded ? ", folded" : "");
 }
 
-void cli_detection_print_divergence(const cli_detection *found, FILE *stream)
+void cli_detect_print_divergence(const hl_detect_run *found, FILE *stream)
 {
     const hl_divergence *at = &found->divergence;
     uint32_t ways = hl_config_ways(&found->config);

@@ -3,6 +3,8 @@
 
 #include <sys/stat.h>
 
+#include "sim/cli/support/terminal.h"
+
 hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t count, hl_error *err)
 {
     for (size_t i = 0; i < paths->count && paths->items[i]; i++) {
@@ -21,4 +23,14 @@ hl_status cli_check_source_folder(const char *folder, hl_error *err)
     if (folder && (stat(folder, &status) || !S_ISDIR(status.st_mode)))
         return hl_fail(err, "--source-dir: %s is not a folder", folder);
     return HL_OK;
+}
+
+void cli_warn_of_sources(const hl_sources *sources)
+{
+    for (size_t i = 0; i < sources->files.count; i++) {
+        const hl_source_file *file = &sources->files.items[i];
+        if (file->problem)
+            cli_say("warning: no text for %s: %s; --source-dir can name a true copy", file->path,
+                    file->problem);
+    }
 }

@@ -3,6 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_BINARIES_H
 
 #include "sim/cli/support/trace.h"
+#include "traces/symbols/sources.h"
 
 // clang-format off
 #define CLI_BINARY_OPTION(list)                                                                    \
@@ -20,5 +21,8 @@ hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t co
 
 /* Fails unless it is NULL or names a folder. */
 hl_status cli_check_source_folder(const char *folder, hl_error *err);
+
+/* Warns of each source file whose text was withheld, and says why. */
+void cli_warn_of_sources(const hl_sources *sources);
 
 #endif

@@ -2,9 +2,10 @@
 #include "sim/cli/support/dot.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "sim/cli/support/table.h"
+#include "common/utf8.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/paths/loop_graph.h"
 #include "sim/paths/loop_paths.h"
@@ -20,43 +21,43 @@ enum {
 static const char *const colours[COLOURED_PATHS] = {"#D55E00", "#0072B2", "#009E73", "#CC79A7"};
 
 /* Graphviz expands backslashes and entities even within quotes, and wants valid UTF-8. */
-static void put_text(const char *text, int width)
+static void put_text(const char *text, size_t width)
 {
-    json_t *valid = hl_json_text(text);
-    for (const char *at = json_string_value(valid); at && *at; at++) {
-        if ((*at & 0xc0) != 0x80 && !width--) {
-            fputs("...", stdout);
-            break;
-        }
+    char *valid = hl_utf8_repair(text ? text : "");
+    if (!valid)
+        return;
+    const char *end = valid + hl_utf8_prefix(valid, width);
+    for (const char *at = valid; at < end; at++) {
         if (*at == '"' || *at == '\\')
             putchar('\\');
         putchar((unsigned char)*at < ' ' || *at == 0x7f ? ' ' : *at);
         if (*at == '&')
             fputs("amp;", stdout);
     }
-    json_decref(valid);
+    fputs(*end ? "..." : "", stdout);
+    free(valid);
 }
 
-static hl_place place_of(const hl_loop_graph *d, uint64_t address)
+static hl_place place_of(const hl_loop_graph *drawn, uint64_t address)
 {
-    return hl_symbols_place(d->listing.sources->symbols, address, d->listing.time);
+    return hl_symbols_place(drawn->listing.sources->symbols, address, drawn->listing.time);
 }
 
-static void put_title(const hl_loop_graph *d, const char *flaw)
+static void put_title(const hl_loop_graph *drawn, const char *flaw)
 {
-    const hl_flow_graph *graph = &d->graph;
+    const hl_flow_graph *graph = &drawn->graph;
     fputs("  label=\"", stdout);
-    put_text(place_of(d, graph->paths.items[0]->head).label, TITLE_WIDTH);
-    if (d->shared && d->listing.rows.items[0].source.file) {
+    put_text(place_of(drawn, graph->paths.items[0]->head).label, TITLE_WIDTH);
+    if (drawn->shared && drawn->listing.rows.items[0].source.file) {
         fputs(", in code inlined at ", stdout);
-        put_text(basename(d->listing.rows.items[0].source.file), TITLE_WIDTH);
-        printf(":%u", d->listing.rows.items[0].source.line);
+        put_text(basename(drawn->listing.rows.items[0].source.file), TITLE_WIDTH);
+        printf(":%u", drawn->listing.rows.items[0].source.line);
     }
-    printf("\\n%s, run %s", hl_counted(d->loop.paths.count, "path").text,
-           hl_counted(d->loop.count, "time").text);
-    if (graph->paths.count < d->loop.paths.count)
+    printf("\\n%s, run %s", hl_counted(drawn->loop.paths.count, "path").text,
+           hl_counted(drawn->loop.count, "time").text);
+    if (graph->paths.count < drawn->loop.paths.count)
         printf("; %.1f%% of that is in the %s drawn",
-               100 * (double)graph->count / (double)d->loop.count,
+               100 * (double)graph->count / (double)drawn->loop.count,
                hl_grouped(graph->paths.count).text);
     if (flaw) {
         fputs("\\nFrom an incomplete trace: ", stdout);
@@ -65,23 +66,23 @@ static void put_title(const hl_loop_graph *d, const char *flaw)
     puts("\\n \";");
 }
 
-static void put_legend(const hl_loop_graph *d)
+static void put_legend(const hl_loop_graph *drawn)
 {
     puts("  legend [shape=plain, style=\"\", fontname=Helvetica, label=<<table border=\"0\">");
-    for (size_t i = 0; i < d->graph.paths.count && i < COLOURED_PATHS; i++) {
-        const hl_path *path = d->graph.paths.items[i];
+    for (size_t i = 0; i < drawn->graph.paths.count && i < COLOURED_PATHS; i++) {
+        const hl_path *path = drawn->graph.paths.items[i];
         printf("    <tr><td bgcolor=\"%s\" width=\"24\"></td><td align=\"left\">path %08" PRIx64
                "</td><td align=\"right\">%s</td><td align=\"right\">%.1f%%</td></tr>\n",
                colours[i], path->id >> 32, hl_grouped(path->count).text,
-               100 * (double)path->count / (double)d->loop.count);
+               100 * (double)path->count / (double)drawn->loop.count);
     }
     puts("  </table>>];");
 }
 
-static void put_row(const hl_loop_graph *d, const hl_listing_row *row)
+static void put_row(const hl_loop_graph *drawn, const hl_listing_row *row)
 {
-    const char *text = hl_sources_line(d->listing.sources, row->source);
-    size_t depth = row->depth - d->shared;
+    const char *text = hl_sources_line(drawn->listing.sources, row->source);
+    size_t depth = row->depth - drawn->shared;
     printf("%*s", 2 * (int)(depth < MOST_LINES ? depth : MOST_LINES), "");
     put_text(row->source.file ? basename(row->source.file) : row->function, LINE_WIDTH);
     printf(":%u  ", row->source.line);
@@ -90,24 +91,24 @@ static void put_row(const hl_loop_graph *d, const hl_listing_row *row)
 }
 
 /* A long block keeps its first lines, and its last, which is usually the branch's. */
-static void put_rows(const hl_loop_graph *d, size_t first, size_t end)
+static void put_rows(const hl_loop_graph *drawn, size_t first, size_t end)
 {
-    first += first < end ? d->shared : 0;
+    first += first < end ? drawn->shared : 0;
     for (size_t i = first; i < end; i++) {
         if (i - first == MOST_LINES - 2 && end - first > MOST_LINES) {
             fputs("...\\l", stdout);
             i = end - 1;
         }
-        if (d->listing.rows.items[i].depth >= d->shared)
-            put_row(d, &d->listing.rows.items[i]);
+        if (drawn->listing.rows.items[i].depth >= drawn->shared)
+            put_row(drawn, &drawn->listing.rows.items[i]);
     }
 }
 
-static void put_block(const hl_loop_graph *d, size_t number)
+static void put_block(const hl_loop_graph *drawn, size_t number)
 {
-    const hl_flow_block *block = &d->graph.blocks.items[number];
-    hl_place place = place_of(d, block->start);
-    hl_place home = place_of(d, d->graph.paths.items[0]->head);
+    const hl_flow_block *block = &drawn->graph.blocks.items[number];
+    hl_place place = place_of(drawn, block->start);
+    hl_place home = place_of(drawn, drawn->graph.paths.items[0]->head);
     printf("  b%zu [%slabel=\"0x%" PRIx64, number, block->is_head ? "fillcolor=\"#FFF3CC\", " : "",
            place.offset);
     if (!hl_place_same_function(&place, &home)) {
@@ -115,7 +116,7 @@ static void put_block(const hl_loop_graph *d, size_t number)
         put_text(place.label, LINE_WIDTH);
     }
     fputs(block->is_head ? " (head)\\l" : "\\l", stdout);
-    put_rows(d, number ? d->ends.items[number - 1] : 0, d->ends.items[number]);
+    put_rows(drawn, number ? drawn->ends.items[number - 1] : 0, drawn->ends.items[number]);
     puts("\"];");
 }
 
@@ -135,28 +136,28 @@ static void put_edge(const hl_flow_edge *edge)
     puts(edge->marks % (1U << COLOURED_PATHS) ? "\"];" : "];");
 }
 
-static void put_graph(const hl_loop_graph *d, const char *flaw)
+static void put_graph(const hl_loop_graph *drawn, const char *flaw)
 {
     puts("digraph loop {\n"
          "  graph [fontname=Helvetica, labelloc=t, ranksep=0.3];\n"
          "  node [shape=box, style=filled, fillcolor=white, fontname=monospace, fontsize=10];\n"
          "  edge [color=gray55, fontname=Helvetica, fontsize=10];");
-    put_title(d, flaw);
-    for (size_t i = 0; i < d->graph.blocks.count; i++)
-        put_block(d, i);
-    for (size_t i = 0; i < d->graph.edges.count; i++)
-        put_edge(&d->graph.edges.items[i]);
-    put_legend(d);
+    put_title(drawn, flaw);
+    for (size_t i = 0; i < drawn->graph.blocks.count; i++)
+        put_block(drawn, i);
+    for (size_t i = 0; i < drawn->graph.edges.count; i++)
+        put_edge(&drawn->graph.edges.items[i]);
+    put_legend(drawn);
     puts("}");
 }
 
-static hl_status prepare(hl_loop_graph *d, const hl_profile *profile, const hl_path *path,
+static hl_status prepare(hl_loop_graph *drawn, const hl_profile *profile, const hl_path *path,
                          hl_sources *sources, hl_error *err)
 {
     hl_symbols *symbols = sources->symbols;
-    HL_TRY(hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &d->loop, err));
-    HL_TRY(hl_keep_loop_of(&d->loop, profile, path, symbols, err));
-    return hl_loop_graph_build(d, profile, path, sources, err);
+    HL_TRY(hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &drawn->loop, err));
+    HL_TRY(hl_keep_loop_of(&drawn->loop, profile, path, symbols, err));
+    return hl_loop_graph_build(drawn, profile, path, sources, err);
 }
 
 hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
@@ -165,10 +166,10 @@ hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, h
     if (path->length > HL_LONGEST_DRAWN_PATH)
         return hl_fail(err, "the path has %s branches, and at most %d can be drawn",
                        hl_grouped(path->length).text, HL_LONGEST_DRAWN_PATH);
-    hl_loop_graph d = {0};
-    hl_status status = prepare(&d, profile, path, sources, err);
+    hl_loop_graph drawn = {0};
+    hl_status status = prepare(&drawn, profile, path, sources, err);
     if (status == HL_OK)
-        put_graph(&d, flaw);
-    hl_loop_graph_free(&d);
+        put_graph(&drawn, flaw);
+    hl_loop_graph_free(&drawn);
     return status;
 }

@@ -1,4 +1,4 @@
-/* What synth and handoff share: the options that choose a block and a flow, and the figures. */
+/* What synth and handoff share: the options that choose a block and a flow. */
 #ifndef HL_SIM_CLI_SUPPORT_HARDWARE_H
 #define HL_SIM_CLI_SUPPORT_HARDWARE_H
 
@@ -56,9 +56,5 @@ void cli_hardware_allow_interrupt(void);
 
 /* Frees the lists that parsing made. */
 void cli_hardware_free(cli_hardware *chosen);
-
-/* What was built, and its figures; null for each that no tool gave. */
-json_t *cli_json_synthesis(const hl_synthesis *synthesis, const hl_instance *block,
-                           const hl_flow_request *flow);
 
 #endif

@@ -1,6 +1,8 @@
 /* Profiles a trace, and shortens a path for a table. */
 #include "sim/cli/support/paths.h"
 
+#include "sim/cli/support/table.h"
+
 static hl_status add_to_profile(void *profile, const hl_batch *batch, hl_error *err)
 {
     return hl_profile_add(profile, batch, err);
@@ -34,11 +36,11 @@ hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_trace
 
 void cli_note_waiting(const json_t *document, json_t *rows)
 {
-    double waiting = json_number_value(json_object_get(document, "waiting_instructions"));
+    double waiting = cli_number_at(document, "waiting_instructions");
     if (waiting > 0)
         printf("%.1f%% of the instructions are waiting: the OpenMP runtime spins. That is ranked "
                "last.\n",
-               100 * waiting / json_number_value(json_object_get(document, "instructions")));
+               100 * waiting / cli_number_at(document, "instructions"));
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (json_is_true(json_object_get(json_array_get(rows, i), "waiting")))
             json_object_set_new(json_array_get(rows, i), "label", json_string("[waiting]"));

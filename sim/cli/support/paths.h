@@ -9,12 +9,11 @@
 /* Reads the trace's window into a new profile, which the caller frees even on failure. */
 hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *err);
 
-/* The same, taking a counts on the way. The caller frees that too. */
+/* The same, and also fills in the zeroed counts. The caller frees those too. */
 hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_trace_counts *counts,
                                 hl_error *err);
 
-/* Adds `shape` to a row from hl_json_path, for tables: its outcomes, cut if long, with the legend's
- * marks. */
+/* Adds `shape` to a path's row: its outcomes, cut if they are long, with the legend's marks. */
 void cli_add_shape(json_t *row);
 
 #define CLI_SHAPE_LEGEND                                                                           \

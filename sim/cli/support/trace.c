@@ -1,8 +1,8 @@
 /* Turns the window options into a reader, and reports what the reader and the symbols noticed. */
 #include "sim/cli/support/trace.h"
 
-#include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/trace.h"
 #include "traces/symbols/start_at.h"
 
 static hl_status resolve_window(cli_trace *trace, const cli_window *asked, hl_error *err)
@@ -46,12 +46,10 @@ hl_status cli_trace_read(cli_trace *trace, cli_batch_taker *take, void *taker, h
     return status == HL_END ? HL_OK : status;
 }
 
-json_t *cli_trace_document(const cli_trace *trace)
+json_t *cli_trace_result(const cli_trace *trace, json_t *result)
 {
-    const char *flaw = hl_reader_flaw(trace->reader);
-    json_t *document = json_pack("{so sb}", "trace", hl_json_text(trace->path), "complete", !flaw);
-    if (flaw)
-        json_object_set_new(document, "incomplete_because", hl_json_text(flaw));
+    json_t *document = hl_json_trace(trace->path, trace->reader);
+    json_object_update_new(document, result);
     return document;
 }
 

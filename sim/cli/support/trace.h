@@ -34,7 +34,10 @@ typedef struct cli_trace {
     hl_symbols *symbols;
 } cli_trace;
 
-/* Close the trace even if this fails. */
+/*
+ * Opens a reader on the window, and the trace's symbols. The caller closes the trace, even if this
+ * fails.
+ */
 hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *window,
                          hl_error *err);
 
@@ -42,13 +45,16 @@ hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *w
 typedef hl_status cli_batch_taker(void *taker, const hl_batch *batch, hl_error *err);
 hl_status cli_trace_read(cli_trace *trace, cli_batch_taker *take, void *taker, hl_error *err);
 
-/* A new result: {"trace": ..., "complete": ...}, and "incomplete_because" if it is not. */
-json_t *cli_trace_document(const cli_trace *trace);
+/* Returns the result, whose reference it takes, with the fields of hl_json_trace in front. */
+json_t *cli_trace_result(const cli_trace *trace, json_t *result);
 
 /* In text output, the line that marks a result as incomplete; nothing if it is not. */
 void cli_trace_print_flaw(const cli_trace *trace);
 
-/* If the command succeeded, warns of an incomplete trace and of files that gave no names. */
+/*
+ * Frees all, and returns `status`. If that is HL_OK, first warns of an incomplete trace and of
+ * files that gave no names.
+ */
 hl_status cli_trace_close(cli_trace *trace, hl_status status);
 
 #endif

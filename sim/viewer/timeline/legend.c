@@ -46,9 +46,8 @@ json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool 
                            const hl_namer *namer)
 {
     uint64_t loop = hl_loop_map_find(namer->loops, profile, path);
-    json_t *key =
-        json_pack("{so so}", "id", by_path ? hl_json_path_id(path->id) : hl_json_address(loop),
-                  "loop", hl_json_address(loop));
+    json_t *key = json_pack("{so so}", "id", by_path ? hl_json_id(path->id) : hl_json_address(loop),
+                            "loop", hl_json_address(loop));
     if (by_path)
         json_object_set_new(key, "outcomes", describe_outcomes(profile, path));
     if (hl_path_spins(profile, path, namer->symbols))

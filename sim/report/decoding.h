@@ -1,0 +1,30 @@
+/* How a decoded table dump is described. docs/commands/decode.md defines the keys. */
+#ifndef HL_SIM_REPORT_DECODING_H
+#define HL_SIM_REPORT_DECODING_H
+
+#include "sim/hardware/decoding.h"
+#include "sim/report/fields.h"
+#include "sim/report/values.h"
+#include "traces/symbols/sources.h"
+
+/* The variants of the entries on the screen. */
+enum {
+    HL_WITH_TRUTH = 1, /* there is a trace */
+    HL_WITH_NOTES = 2, /* some entry has a note */
+};
+
+extern const hl_fields hl_decoded_fields;
+
+/* The source files of the code that was given, and those of the trace. */
+typedef struct hl_decoding_sources {
+    hl_sources of_code, of_trace;
+} hl_decoding_sources;
+
+/*
+ * Adds to `result` the dump, its scores, and under `paths` its `top` hottest entries, or all for 0.
+ * The first `listed` entries whose paths are known also get a listing of their source.
+ */
+hl_status hl_json_add_decoding(json_t *result, const hl_decoding *decoding, size_t top,
+                               size_t listed, hl_decoding_sources *sources, hl_error *err);
+
+#endif

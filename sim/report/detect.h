@@ -1,0 +1,33 @@
+/* How a run of `detect` is described. docs/commands/detect.md defines the keys. */
+#ifndef HL_SIM_REPORT_DETECT_H
+#define HL_SIM_REPORT_DETECT_H
+
+#include "sim/engine/divergence.h"
+#include "sim/engine/trial.h"
+#include "sim/report/fields.h"
+#include "sim/report/values.h"
+#include "traces/symbols/symbols.h"
+
+enum {
+    HL_MAX_ENGINES = 2
+};
+
+/* The trial has a point for each engine, and then the first engine again for each further seed. */
+typedef struct hl_detect_run {
+    hl_config config;
+    hl_scoring scoring;
+    const char *engines[HL_MAX_ENGINES]; /* "model", "rtl" or "systemc" */
+    size_t engine_count;
+    const char *user_model; /* its name, if it stood in for our model */
+    hl_trial trial;         /* with details kept */
+    hl_verdict verdict;
+    hl_divergence divergence; /* when the tables differ */
+} hl_detect_run;
+
+extern const hl_fields hl_detected_path_fields, hl_engine_fields, hl_interval_fields,
+    hl_spread_fields;
+
+/* A new object, whose `paths` are the `top` heaviest true paths, or all for 0. */
+json_t *hl_json_detect(const hl_detect_run *found, uint64_t top, hl_symbols *symbols);
+
+#endif

@@ -1,0 +1,113 @@
+/* The fields of a trace, its threads and its modules. */
+#include "sim/report/trace.h"
+
+#include <sys/stat.h>
+
+#include "sim/report/field_table.h"
+#include "traces/symbols/symbols.h"
+
+// clang-format off
+#define TRACE(F) \
+    F(trace,              TEXT, NULLABLE CSV, path) \
+    F(complete,           FLAG, CSV,  !flaw) \
+    F(incomplete_because, TEXT, JSON, ONLY_IF(flaw, flaw))
+HL_FIELDS(hl_trace_fields, TRACE, .name = "TraceResult", .csv = "*");
+
+#define THREAD_COUNT(F) \
+    F(thread,       COUNT, SHOW(1, NULL), i) \
+    F(instructions, COUNT, SHOW(2, NULL), thread->length.insns) \
+    F(branches,     COUNT, SHOW(3, NULL), thread->length.branches)
+HL_FIELDS(hl_thread_count_fields, THREAD_COUNT, .name = "ThreadCount");
+
+#define MODULE(F) \
+    F(path,         TEXT, SHOW(4, "module"), *module->path ? module->path : HL_GENERATED_CODE) \
+    F(start,        ADDRESS, SHOW(2, NULL),          module->start) \
+    F(end,          ADDRESS, JSON,                   module->end) \
+    F(build_id,     ID, SHOW(3, "build id"), \
+      IF(module->id.kind == HL_ID_BUILD, hex_of(&module->id))) \
+    F(first_branch, COUNT,   SHOW(1, "from branch"), map->modules.items[i].times.items[0])
+HL_FIELDS(hl_module_fields, MODULE, .name = "Module");
+
+#define INFO(F) \
+    F(trace,        GROUP(hl_trace_fields), CSV, \
+      json_object_update_new(info, hl_json_trace(path, reader))) \
+    F(command,      ANY("string[]"), JSON, list_words(origin->command)) \
+    F(architecture, TEXT,    CSV,  IF(*origin->architecture, origin->architecture)) \
+    F(source,       TEXT,    CSV,  origin->source) \
+    F(ending,       TEXT,    JSON, IF(meta->ended, ending)) \
+    F(bytes,        INTEGER, CSV,  file.st_size) \
+    F(instructions, COUNT,   CSV,  counts->total.insns) \
+    F(branches,     COUNT,   CSV,  counts->total.branches) \
+    F(threads,      COUNT,   CSV,  json_array_size(threads)) \
+    F(gaps,         COUNT,   CSV,  counts->gaps) \
+    F(kinds,        ANY("Record<string, number>"), JSON, count_kinds(counts)) \
+    F(per_thread,   LIST(hl_thread_count_fields), JSON, threads) \
+    F(modules,      LIST(hl_module_fields), JSON, list_modules(&meta->modules))
+HL_FIELDS(hl_trace_info_fields, INFO, .name = "TraceInfo", .csv = "*");
+// clang-format on
+
+json_t *hl_json_trace(const char *path, const hl_reader *reader)
+{
+    const char *flaw = reader ? hl_reader_flaw(reader) : NULL;
+    json_t *result = json_object();
+    HL_SET_FIELDS(result, TRACE);
+    return result;
+}
+
+static json_t *list_threads(const hl_trace_counts *counts)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < counts->threads.count; i++) {
+        const hl_thread_count *thread = &counts->threads.items[i];
+        if (thread->exists)
+            HL_SET_FIELDS(hl_json_new_row(rows), THREAD_COUNT);
+    }
+    return rows;
+}
+
+static json_t *hex_of(const hl_file_id *id)
+{
+    char digits[2 * HL_MAX_FILE_ID + 1] = "";
+    for (size_t i = 0; i < id->size; i++)
+        snprintf(digits + 2 * i, 3, "%02x", id->bytes[i]);
+    return json_string(digits);
+}
+
+static json_t *list_modules(const hl_module_map *map)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const hl_module *module = &map->modules.items[i].module;
+        HL_SET_FIELDS(hl_json_new_row(rows), MODULE);
+    }
+    return rows;
+}
+
+static json_t *list_words(const char *const *words)
+{
+    json_t *list = json_array();
+    for (; *words; words++)
+        json_array_append_new(list, hl_json_text(*words));
+    return list;
+}
+
+static json_t *count_kinds(const hl_trace_counts *counts)
+{
+    json_t *kinds = json_object();
+    for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
+        json_object_set_new(kinds, hl_kind_name(kind), hl_json_count(counts->kinds[kind]));
+    return kinds;
+}
+
+json_t *hl_json_trace_info(const char *path, const hl_reader *reader, const hl_trace_counts *counts)
+{
+    const hl_meta *meta = hl_reader_meta(reader);
+    const hl_origin *origin = &meta->origin;
+    char ending[128];
+    hl_ending_describe(meta->ending, ending, sizeof ending);
+    struct stat file = {0};
+    stat(path, &file);
+    json_t *info = json_object(), *threads = list_threads(counts);
+    HL_SET_FIELDS(info, INFO);
+    return info;
+}

@@ -1,0 +1,22 @@
+/* How a trace itself is described. docs/commands/info.md defines the keys. */
+#ifndef HL_SIM_REPORT_TRACE_H
+#define HL_SIM_REPORT_TRACE_H
+
+#include "sim/paths/trace_counts.h"
+#include "sim/report/fields.h"
+#include "sim/report/values.h"
+
+extern const hl_fields hl_trace_fields, hl_trace_info_fields, hl_thread_count_fields,
+    hl_module_fields;
+
+/*
+ * A new object with what every result from a trace starts with: the trace's name, and whether it is
+ * complete. Both arguments are NULL for a result that has no trace.
+ */
+json_t *hl_json_trace(const char *path, const hl_reader *reader);
+
+/* A new object with all that `info` tells. The reader has been read, and the counts finished. */
+json_t *hl_json_trace_info(const char *path, const hl_reader *reader,
+                           const hl_trace_counts *counts);
+
+#endif
