@@ -12,6 +12,7 @@
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
+#include "sim/diagnosis/findings.h"
 
 enum {
     SCREEN_FINDINGS = 10,
@@ -77,10 +78,10 @@ static void print_argument(const char *text)
 /* The options that give the viewer the detector that a finding is about, if it is about one. */
 static void print_detector(const json_t *finding, const char *preset)
 {
-    const char *spelling = text_of(json_object_get(finding, "values"), "config");
+    const char *line = text_of(json_object_get(finding, "values"), "config");
     hl_config base, config;
     hl_error unknown;
-    if (!*spelling || hl_config_line_parse(&config, spelling, &unknown) != HL_OK ||
+    if (!*line || hl_config_line_parse(&config, line, &unknown) != HL_OK ||
         hl_config_preset(&base, preset ? preset : "default", &unknown) != HL_OK)
         return;
     hl_config_line changes = hl_config_line_diff(&base, &config);
@@ -154,13 +155,8 @@ static void print_screen(const json_t *document, size_t found, const char *prese
 /* CSV has no place for the notes. */
 static void print_csv(json_t *document)
 {
-    static const char *const keys[] = {
-        "rule",     "severity", "share", "input", "subject", "title",    "evidence", "advice",
-        "function", "file",     "line",  "where", "link",    "complete", NULL,
-    };
     const json_t *notes = json_object_get(document, "notes");
-    cli_copy_to_rows(document, "complete", json_object_get(document, "findings"));
-    cli_print_csv(json_object_get(document, "findings"), keys);
+    cli_print_result(CLI_CSV, document, json_object_get(document, "findings"), &hl_finding_fields);
     for (size_t i = 0; i < json_array_size(notes); i++)
         cli_say("%s: %s", text_of(json_array_get(notes, i), "input"),
                 text_of(json_array_get(notes, i), "note"));

@@ -23,8 +23,9 @@ static hl_status take_batch(void *vectors, const hl_batch *batch, hl_error *err)
     return hl_vectors_add(vectors, batch, err);
 }
 
-/* The reader cannot count branches in a window that skips instructions, so this does. */
-static hl_status take_usual(void *taker, const hl_batch *batch, hl_error *err)
+/* Stops at the default number of branches. The reader could not do that itself, as one window
+ * cannot both skip instructions and count branches. */
+static hl_status take_default_count(void *taker, const hl_batch *batch, hl_error *err)
 {
     hl_vectors *vectors = taker;
     for (hl_batch rest = *batch; rest.length && vectors->list.count < HL_USUAL_VECTORS;) {
@@ -43,7 +44,8 @@ static hl_status read_trace(job *j, const char *path, hl_error *err)
     cli_trace trace;
     hl_status status = cli_trace_open(&trace, path, &j->window, err);
     if (status == HL_OK) {
-        status = cli_trace_read(&trace, bounded ? take_batch : take_usual, &j->vectors, err);
+        status =
+            cli_trace_read(&trace, bounded ? take_batch : take_default_count, &j->vectors, err);
         j->complete = !hl_reader_flaw(trace.reader);
     }
     return cli_trace_close(&trace, status == HL_END ? HL_OK : status);

@@ -50,33 +50,30 @@ static hl_status merge_all(merger *m, const char *path, const char *const *files
     return HL_OK;
 }
 
-static hl_status print_gaps(json_t *gaps, hl_error *err)
+static hl_status print_unfinished(json_t *unfinished, hl_error *err)
 {
-    size_t count = json_array_size(gaps);
+    size_t count = json_array_size(unfinished);
     json_t *names = json_pack("[s]", "trace");
-    cli_rows_add_varied(names, gaps);
+    cli_rows_add_varied(names, unfinished);
     cli_rows_add_name(names, "status");
-    while (json_array_size(gaps) > MAX_LISTED)
-        json_array_remove(gaps, json_array_size(gaps) - 1);
-    hl_status status = cli_rows_print(gaps, names, CLI_TEXT, err);
+    while (json_array_size(unfinished) > MAX_LISTED)
+        json_array_remove(unfinished, json_array_size(unfinished) - 1);
+    hl_status status = cli_rows_print(unfinished, names, CLI_TEXT, err);
     if (count > MAX_LISTED)
         printf("and %s more; --csv lists all\n", hl_grouped(count - MAX_LISTED).text);
     json_decref(names);
     return status;
 }
 
-static hl_status print(const merger *m, const cli_tally *tally, json_t *gaps, cli_format format,
-                       hl_error *err)
+static hl_status print(const merger *m, const hl_point_counts *points, json_t *unfinished,
+                       cli_format format, hl_error *err)
 {
     if (format == CLI_TEXT)
-        return json_array_size(gaps) ? print_gaps(gaps, err) : HL_OK;
-    json_t *document =
-        json_pack("{sI sI}", "files", (json_int_t)m->files, "gained", (json_int_t)m->gained);
+        return json_array_size(unfinished) ? print_unfinished(unfinished, err) : HL_OK;
+    json_t *document = hl_json_merge(m->files, m->gained, points, unfinished);
     json_t *names =
         json_pack("[sssssss]", "trace", "variant", "engine", "config", "setup", "status", "reason");
-    cli_tally_to_json(tally, document);
-    json_object_set(document, "unfinished", gaps);
-    hl_status status = format == CLI_CSV ? cli_rows_print(gaps, names, format, err) : HL_OK;
+    hl_status status = format == CLI_CSV ? cli_rows_print(unfinished, names, format, err) : HL_OK;
     if (format == CLI_JSON)
         cli_print_json(document);
     json_decref(names);
@@ -86,23 +83,23 @@ static hl_status print(const merger *m, const cli_tally *tally, json_t *gaps, cl
 
 static hl_status report(merger *m, cli_format format, hl_error *err)
 {
-    cli_tally tally;
-    HL_TRY(cli_tally_points(&m->db, &tally, current, err));
-    json_t *gaps = json_array();
+    hl_point_counts points;
+    HL_TRY(hl_count_points(&m->db, &points, current, err));
+    json_t *unfinished = json_array();
     hl_status status = hl_database_each(
-        &m->db, cli_rows_take, gaps, err,
+        &m->db, cli_rows_take, unfinished, err,
         "SELECT * FROM all_points WHERE status IN ('missing', 'failed') AND %s ORDER BY point",
         current);
     if (status == HL_OK)
-        status = print(m, &tally, gaps, format, err);
-    json_decref(gaps);
+        status = print(m, &points, unfinished, format, err);
+    json_decref(unfinished);
     HL_TRY(status);
     HL_TRY(cli_remark_on_points(&m->db, "NOT replaced AND status != 'impossible'", err));
     cli_say("%s from %s; %s now has %s done, %s failed and %s missing",
             hl_counted((uint64_t)m->gained, "new point").text,
             hl_counted((uint64_t)m->files, "file").text, m->db.path,
-            hl_grouped((uint64_t)tally.done).text, hl_grouped((uint64_t)tally.failed).text,
-            hl_grouped((uint64_t)tally.missing).text);
+            hl_grouped((uint64_t)points.done).text, hl_grouped((uint64_t)points.failed).text,
+            hl_grouped((uint64_t)points.missing).text);
     return HL_OK;
 }
 

@@ -101,17 +101,9 @@ static json_t *table_columns(const hl_comparison *comparison, const request *ask
 static hl_status print(const hl_comparison *comparison, const request *asked, const json_t *rows,
                        hl_error *err)
 {
-    json_t *front = json_array();
     bool complete = cli_rows_are_complete(rows);
-    for (size_t i = 0; i < comparison->points.count; i++) {
-        json_t *row = json_array_get(rows, comparison->points.items[i].item);
-        if (comparison->points.items[i].on_front)
-            json_array_append(front, row);
-    }
-    json_t *document = json_pack(
-        "{ss ss ss sb so so so}", "cost", asked->axes.cost, "score", asked->axes.score, "by",
-        asked->axes.by, "complete", complete, "designs", hl_json_count(comparison->points.count),
-        "left_out", hl_json_count(comparison->unfinished + comparison->unknown), "front", front);
+    json_t *document = hl_json_pareto(comparison, &asked->axes, complete, rows);
+    const json_t *front = json_object_get(document, "front");
     json_t *names = asked->format == CLI_TEXT ? table_columns(comparison, asked, front)
                                               : cli_rows_columns(front);
     if (asked->format == CLI_TEXT)

@@ -4,7 +4,8 @@
 #include "sim/study/user_query.h"
 
 /* Reads all rows before printing any, so that a slow pager never keeps a sweep from writing. */
-static hl_status answer(hl_database *db, sqlite3_stmt *statement, cli_format format, hl_error *err)
+static hl_status print_rows(hl_database *db, sqlite3_stmt *statement, cli_format format,
+                            hl_error *err)
 {
     json_t *names = cli_rows_names(statement), *rows = json_array();
     hl_status status;
@@ -30,7 +31,7 @@ static hl_status run(cli_call *call, hl_error *err)
     if (status == HL_OK)
         status = hl_query_prepare(&db, &statement, call->operands[1], err);
     if (status == HL_OK)
-        status = answer(&db, statement, format, err);
+        status = print_rows(&db, statement, format, err);
     sqlite3_finalize(statement);
     hl_database_close(&db);
     return status;

@@ -32,7 +32,7 @@ typedef struct sweep {
     hl_database db;
     int64_t queued, ran;
     hl_slurm_job job;
-    cli_tally tally;
+    hl_point_counts points;
 } sweep;
 
 static hl_status take_shard(void *target, const char *text, hl_error *err)
@@ -137,7 +137,7 @@ static hl_status work(sweep *s, hl_error *err)
 }
 
 /*
- * Prints the columns that differ among the rows, and then those of `always`, which it takes over.
+ * Prints the columns that differ among the rows, and then those of `always`, which it frees.
  */
 static hl_status print_designs(const json_t *rows, json_t *always, hl_error *err)
 {
@@ -161,7 +161,7 @@ static hl_status print_plan(sweep *s, json_t *rows, hl_error *err)
                          " GROUP BY design, a.setup, variant ORDER BY rank, variant, design",
                          HL_WITH_VARIANT_RANK, HL_IS_WANTED));
     json_t *always = json_pack("[sss]", "storage_bits", "done", "to_run");
-    if (s->tally.impossible)
+    if (s->points.impossible)
         cli_rows_add_name(always, "impossible");
     return print_designs(rows, always, err);
 }
@@ -182,7 +182,7 @@ static hl_status print_means(sweep *s, json_t *rows, hl_error *err)
     return print_designs(rows,
                          json_pack("[ss s* sss*]", "storage_bits", "overlap",
                                    seeds ? "overlap_sd" : NULL, "ceiling", "aliased",
-                                   s->tally.failed ? "failed" : NULL),
+                                   s->points.failed ? "failed" : NULL),
                          err);
 }
 
@@ -192,11 +192,7 @@ static hl_status print_points(sweep *s, json_t *rows, hl_error *err)
                             "SELECT a.* FROM all_points a JOIN wanted USING (point)"
                             " ORDER BY position, variant"));
     json_t *names = cli_rows_columns(rows);
-    json_t *document =
-        json_pack("{sI sI so}", "to_run", (json_int_t)s->queued, "ran", (json_int_t)s->ran, "job",
-                  s->job.id ? hl_json_count(s->job.id) : json_null());
-    cli_tally_to_json(&s->tally, document);
-    json_object_set(document, "results", rows);
+    json_t *document = hl_json_sweep(s->queued, s->ran, s->job.id, &s->points, rows);
     hl_status status =
         s->asked->format == CLI_CSV ? cli_rows_print(rows, names, CLI_CSV, err) : HL_OK;
     if (s->asked->format == CLI_JSON)
@@ -209,18 +205,18 @@ static hl_status print_points(sweep *s, json_t *rows, hl_error *err)
 static hl_status print(sweep *s, hl_error *err)
 {
     json_t *rows = json_array();
-    hl_status status = s->asked->format != CLI_TEXT         ? print_points(s, rows, err)
-                       : s->asked->dry_run                  ? print_plan(s, rows, err)
-                       : s->tally.done && !s->tally.missing ? print_means(s, rows, err)
-                                                            : HL_OK;
+    hl_status status = s->asked->format != CLI_TEXT           ? print_points(s, rows, err)
+                       : s->asked->dry_run                    ? print_plan(s, rows, err)
+                       : s->points.done && !s->points.missing ? print_means(s, rows, err)
+                                                              : HL_OK;
     json_decref(rows);
     return status;
 }
 
 static void sum_up(const sweep *s)
 {
-    const cli_tally *tally = &s->tally;
-    const int64_t counts[] = {tally->done, tally->failed, tally->missing, tally->impossible};
+    const hl_point_counts *points = &s->points;
+    const int64_t counts[] = {points->done, points->failed, points->missing, points->impossible};
     static const char *const words[] = {"done", "failed", "missing", "impossible"};
     char state[256];
     int used = 0;
@@ -243,10 +239,10 @@ static void sum_up(const sweep *s)
 static hl_status report(cli_call *call, sweep *s, hl_error *err)
 {
     int64_t failed;
-    HL_TRY(cli_tally_points(&s->db, &s->tally, HL_IS_WANTED, err));
+    HL_TRY(hl_count_points(&s->db, &s->points, HL_IS_WANTED, err));
     HL_TRY(print(s, err));
     HL_TRY(cli_remark_on_points(&s->db, HL_IS_WANTED, err));
-    if (!s->tally.done && !s->tally.failed && !s->tally.missing)
+    if (!s->points.done && !s->points.failed && !s->points.missing)
         return hl_misuse(err, "no point of the grid is possible");
     sum_up(s);
     HL_TRY(hl_database_number(&s->db, &failed, err,

@@ -29,7 +29,7 @@ static hl_status take_share(void *target, const char *text, hl_error *err)
 }
 
 /*
- * The start need not be possible as it stands: --set ways=3 leaves it to the search to fit entries.
+ * The starting configuration is not checked: after --set ways=3, the search finds `entries` to fit.
  */
 static hl_status choose_start(request *asked, hl_error *err)
 {
@@ -76,25 +76,14 @@ static hl_status save(const request *asked, const hl_candidate *best, const json
     return hl_output_commit(&output, err);
 }
 
-static void print_json(const hl_tuning *tuning, bool met, json_t *rows)
-{
-    const hl_candidate *best = &tuning->best;
-    bool complete = cli_rows_are_complete(rows);
-    json_t *document =
-        json_pack("{sb sb so so sf sf so si sO}", "met", met, "complete", complete, "config",
-                  hl_json_config(&best->config), "storage_bits", hl_json_count(best->bits),
-                  "overlap", best->overlap, "aliased", best->aliased, "tried",
-                  hl_json_count(tuning->tried), "sweeps", (int)tuning->sweeps, "results", rows);
-    cli_print_json(document);
-    json_decref(document);
-}
-
 /* Without -o, the INI file is the output. */
 static hl_status print(const request *asked, const hl_tuning *tuning, bool met, json_t *rows,
                        hl_error *err)
 {
     if (asked->format == CLI_JSON) {
-        print_json(tuning, met, rows);
+        json_t *document = hl_json_tuning(tuning, met, cli_rows_are_complete(rows), rows);
+        cli_print_json(document);
+        json_decref(document);
         return HL_OK;
     }
     if (asked->format == CLI_TEXT && !asked->output) {

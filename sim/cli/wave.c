@@ -36,7 +36,7 @@ static void note_signal(int number)
     stop_signal = number;
 }
 
-/* One that was ignored, as under nohup, stays so. */
+/* A signal that was ignored, as under nohup, stays ignored. */
 static void catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
@@ -172,7 +172,7 @@ static hl_status check(request *asked, const char *trace, const char *output, hl
     return cli_check_distinct(asked->files.save, trace, err);
 }
 
-/* A shell must see that the signal ended us, or a loop around the command would go on. */
+/* A shell must see that the signal ended this process, or a loop around the command would go on. */
 static void die_of_signal(hl_status status, const hl_error *err)
 {
     if (status != HL_OK)

@@ -8,7 +8,7 @@
 
 #include "common/text.h"
 #include "sim/diagnosis/message.h"
-#include "sim/report/values.h"
+#include "sim/report/field_table.h"
 #include "sim/study/user_query.h"
 
 enum {
@@ -16,6 +16,25 @@ enum {
     MAX_VALUE_BYTES = 1 << 20,
     MAX_FINDINGS = 10000, /* of one rule in one input */
 };
+
+// clang-format off
+#define FINDING(F) \
+    F(rule,     TEXT,    CSV,          rule->name) \
+    F(severity, ONE_OF("error, warning, hint"), CSV, rule->severity) \
+    F(share,    SHARE,   CSV,          IF(json_is_number(share), part)) \
+    F(input,    TEXT,    CSV,          input) \
+    F(subject,  TEXT,    CSV,          subject ? subject : input) \
+    F(title,    TEXT,    CSV,          message_in(messages, HL_RULE_TITLE)) \
+    F(evidence, TEXT,    CSV,          message_in(messages, HL_RULE_EVIDENCE)) \
+    F(advice,   TEXT,    CSV,          message_in(messages, HL_RULE_ADVICE)) \
+    F(link,     TEXT,    CSV,          message_in(messages, HL_RULE_LINK)) \
+    F(function, TEXT,    NULLABLE CSV, text_in(row, "function")) \
+    F(file,     TEXT,    NULLABLE CSV, text_in(row, "file")) \
+    F(line,     INTEGER, CSV,          IF(line > 0, line)) \
+    F(where,    TEXT,    NULLABLE CSV, where_of(row, line)) \
+    F(values,   ANY("Record<string, number | string | null>"), JSON, json_incref(row))
+HL_FIELDS(hl_finding_fields, FINDING, .name = "Finding", .csv = "*, link, complete");
+// clang-format on
 
 typedef struct rule_query {
     const hl_rule *rule;
@@ -96,7 +115,8 @@ static json_t *row_of(sqlite3_stmt *query)
     return row;
 }
 
-static hl_status add_messages(json_t *finding, const hl_rule *rule, const json_t *row,
+/* Appends the rule's messages to an array, in the order of hl_rule_key. */
+static hl_status add_messages(json_t *messages, const hl_rule *rule, const json_t *row,
                               hl_error *err)
 {
     for (hl_rule_key key = 0; key <= HL_RULE_LINK; key++) {
@@ -109,8 +129,8 @@ static hl_status add_messages(json_t *finding, const hl_rule *rule, const json_t
             hl_error_prefix(err, "%s", hl_rule_key_names[key]);
             return status;
         }
-        json_object_set_new(finding, hl_rule_key_names[key],
-                            hl_json_owned_text(hl_text_format("%s%s", is_link ? "#" : "", text)));
+        json_array_append_new(messages,
+                              hl_json_owned_text(hl_text_format("%s%s", is_link ? "#" : "", text)));
         free(text);
     }
     return HL_OK;
@@ -118,12 +138,12 @@ static hl_status add_messages(json_t *finding, const hl_rule *rule, const json_t
 
 static hl_status check(const rule_query *q, hl_error *err)
 {
-    json_t *row = row_of(q->query), *finding = json_object();
+    json_t *row = row_of(q->query), *messages = json_array();
     hl_status status = json_object_get(row, "share")
-                           ? add_messages(finding, q->rule, row, err)
+                           ? add_messages(messages, q->rule, row, err)
                            : hl_misuse(err, "the query gives no column named 'share'");
     json_decref(row);
-    json_decref(finding);
+    json_decref(messages);
     return status;
 }
 
@@ -139,18 +159,17 @@ static const char *text_in(const json_t *row, const char *column)
     return json_string_value(json_object_get(row, column));
 }
 
-static void add_place(json_t *finding, const json_t *row)
+static json_t *message_in(const json_t *messages, hl_rule_key key)
+{
+    return json_incref(json_array_get(messages, key));
+}
+
+static json_t *where_of(const json_t *row, json_int_t line)
 {
     const char *file = text_in(row, "file"), *place = text_in(row, "place");
-    const char *function = text_in(row, "function");
-    json_int_t line = json_integer_value(json_object_get(row, "line"));
-    json_object_set_new(finding, "function", hl_json_text(function));
-    json_object_set_new(finding, "file", hl_json_text(file));
-    json_object_set_new(finding, "line", line > 0 ? json_integer(line) : json_null());
-    json_object_set_new(finding, "where",
-                        file && line > 0
-                            ? hl_json_owned_text(hl_text_format("%s:%lld", basename(file), line))
-                            : hl_json_text(place ? place : function));
+    if (file && line > 0)
+        return hl_json_owned_text(hl_text_format("%s:%lld", basename(file), line));
+    return hl_json_text(place ? place : text_in(row, "function"));
 }
 
 static hl_status add_finding(const hl_rule *rule, json_t *row, const char *input,
@@ -163,15 +182,13 @@ static hl_status add_finding(const hl_rule *rule, json_t *row, const char *input
     if (json_is_number(share) && part < rule->threshold)
         return HL_OK;
     subject = subject ? subject : text_in(row, "subject");
-    json_t *finding =
-        json_pack("{so ss so so so}", "rule", hl_json_text(rule->name), "severity", rule->severity,
-                  "share", json_is_number(share) ? json_real(part) : json_null(), "input",
-                  hl_json_text(input), "subject", hl_json_text(subject ? subject : input));
-    json_array_append_new(findings, finding);
-    HL_TRY(add_messages(finding, rule, row, err));
-    add_place(finding, row);
-    json_object_set(finding, "values", row);
-    return HL_OK;
+    json_int_t line = json_integer_value(json_object_get(row, "line"));
+    json_t *messages = json_array();
+    hl_status status = add_messages(messages, rule, row, err);
+    if (status == HL_OK)
+        HL_SET_FIELDS(hl_json_new_row(findings), FINDING);
+    json_decref(messages);
+    return status;
 }
 
 hl_status hl_rule_run(const hl_rule *rule, hl_database *db, const char *input, const char *subject,

@@ -5,7 +5,10 @@
 #include <jansson.h>
 
 #include "sim/diagnosis/rule.h"
+#include "sim/report/fields.h"
 #include "sim/study/database.h"
+
+extern const hl_fields hl_finding_fields;
 
 /* Checks a rule's query and messages against the database's tables, without running the query. */
 hl_status hl_rule_check(const hl_rule *rule, hl_database *db, hl_error *err);

@@ -17,7 +17,7 @@ cli_hardware cli_hardware_blank(void)
     return (cli_hardware){.adapter.names = hl_adapter_names, .bus.names = hl_bus_names, .mhz = 75};
 }
 
-/* Each step is long and gives no sign of life, so it gets a line, but only for people to see. */
+/* Each step is long and silent, so on a terminal it is announced. */
 static void show_step(const char *step)
 {
     if (isatty(STDERR_FILENO))

@@ -4,7 +4,7 @@
 
 #include "common/error.h"
 
-/* Takes "5%" or "0.5%" as 5 or 0.5. The sign is needed, since "0.05" could mean either. */
+/* Takes "5%" or "0.5%" as 5 or 0.5. The % sign is required, since "0.05" could mean either. */
 hl_status cli_take_percent(void *double_target, const char *text, hl_error *err);
 
 /* The same, up to 100%. */

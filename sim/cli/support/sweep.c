@@ -1,4 +1,4 @@
-/* Options, counts of points, and remarks on them. */
+/* Options, and remarks on a sweep's points. */
 #include "sim/cli/support/sweep.h"
 
 #include "sim/cli/support/terminal.h"
@@ -23,33 +23,6 @@ hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err)
     if (twin)
         cli_say("warning: %s is the same trace as %s, and counts once", path, twin);
     return HL_OK;
-}
-
-static hl_status take_tally(void *tally, sqlite3_stmt *row, hl_error *err)
-{
-    (void)err;
-    *(cli_tally *)tally = (cli_tally){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                                      sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
-    return HL_OK;
-}
-
-hl_status cli_tally_points(hl_database *db, cli_tally *tally, const char *among, hl_error *err)
-{
-    return hl_database_each(db, take_tally, tally, err,
-                            "SELECT sum(status = 'done'), sum(status = 'failed'),"
-                            " sum(status = 'missing'), sum(status = 'impossible')"
-                            " FROM (SELECT DISTINCT point, status FROM all_points WHERE %s)",
-                            among);
-}
-
-void cli_tally_to_json(const cli_tally *tally, json_t *document)
-{
-    json_int_t points = tally->done + tally->failed + tally->missing + tally->impossible;
-    json_object_update_new(document,
-                           json_pack("{sI sI sI sI sI}", "points", points, "done",
-                                     (json_int_t)tally->done, "failed", (json_int_t)tally->failed,
-                                     "missing", (json_int_t)tally->missing, "impossible",
-                                     (json_int_t)tally->impossible));
 }
 
 typedef struct remark {

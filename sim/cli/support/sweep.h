@@ -3,6 +3,7 @@
 #define HL_SIM_CLI_SUPPORT_SWEEP_H
 
 #include "sim/cli/support/rows.h"
+#include "sim/report/study.h"
 #include "sim/study/sweep_runner.h"
 #include "sim/study/trace_file.h"
 
@@ -12,18 +13,10 @@ hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
 /* Adds a trace to the list; or warns and leaves it out, if it is a copy of one that is there. */
 hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err);
 
-/* How many points there are of each status. */
-typedef struct cli_tally {
-    int64_t done, failed, missing, impossible;
-} cli_tally;
-
-/* Here and below, `among` is a condition on the view all_points. */
-hl_status cli_tally_points(hl_database *db, cli_tally *tally, const char *among, hl_error *err);
-
-/* Adds `points`, and a key for each status. */
-void cli_tally_to_json(const cli_tally *tally, json_t *document);
-
-/* Says which points are impossible, which failed, and what might mislead in the others. */
+/*
+ * Says which points are impossible, which failed, and what might mislead in the others. `among` is
+ * a condition in SQL on the view all_points.
+ */
 hl_status cli_remark_on_points(hl_database *db, const char *among, hl_error *err);
 
 #endif

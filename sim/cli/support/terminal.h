@@ -23,7 +23,7 @@ void cli_progress_end(void);
 /* Prints text from a user's files with '?' for each control character. */
 void cli_put_safely(const char *text, FILE *stream);
 
-/* 12.3 ms: three digits, in the unit that suits. */
+/* Gives "12.3 ms": three digits, in the unit that suits. */
 hl_digits cli_duration(double seconds);
 
 #endif

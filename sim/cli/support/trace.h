@@ -41,7 +41,10 @@ typedef struct cli_trace {
 hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *window,
                          hl_error *err);
 
-/* Gives every batch of the window to `take`, showing progress. */
+/*
+ * Gives every batch of the window to `take`, showing progress. Stops at the first status that is
+ * not HL_OK, and returns it.
+ */
 typedef hl_status cli_batch_taker(void *taker, const hl_batch *batch, hl_error *err);
 hl_status cli_trace_read(cli_trace *trace, cli_batch_taker *take, void *taker, hl_error *err);
 

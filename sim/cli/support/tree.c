@@ -1,4 +1,4 @@
-/* A root has no lines. */
+/* Draws the lines of a tree row by row, remembering which depths have siblings still to come. */
 #include "sim/cli/support/tree.h"
 
 #include <stdio.h>

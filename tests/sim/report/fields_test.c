@@ -122,6 +122,17 @@ static void a_layout_moves_renames_adds_and_omits_columns(void **state)
                     "what it is|country|count|price");
 }
 
+static void a_table_can_have_its_own_layout_on_the_screen(void **state)
+{
+    hl_fields laid_out = {.items = fruit_fields.items, .screen = "name, *, -crate, -country"};
+    hl_columns columns;
+    hl_fields_columns(&columns, &laid_out, HL_ON_SCREEN, FULL, NULL);
+    assert_int_equal(columns.count, 3);
+    assert_string_equal(columns.items[0].key, "name");
+    assert_string_equal(columns.items[1].key, "count");
+    assert_string_equal(columns.items[2].key, "price");
+}
+
 static void an_older_table_gains_the_new_columns_and_keeps_its_rows(void **state)
 {
     hl_error err;
@@ -162,6 +173,7 @@ int main(void)
         cmocka_unit_test(a_value_whose_condition_fails_is_null_and_is_not_computed),
         cmocka_unit_test(each_medium_has_the_fields_that_are_marked_for_it),
         cmocka_unit_test(a_layout_moves_renames_adds_and_omits_columns),
+        cmocka_unit_test(a_table_can_have_its_own_layout_on_the_screen),
         cmocka_unit_test(an_older_table_gains_the_new_columns_and_keeps_its_rows),
         cmocka_unit_test(a_copy_takes_the_shared_columns_and_shifts_the_ids),
     };
