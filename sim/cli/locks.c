@@ -2,12 +2,13 @@
 #include <string.h>
 
 #include "sim/cli/commands.h"
-#include "sim/cli/support/answer.h"
-#include "sim/cli/support/sections.h"
+#include "sim/cli/support/paths.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/cli/support/thread_command.h"
 
 enum {
-    HOLDERS_SHOWN = 5
+    HOLDERS_SHOWN = 5,
+    PATHS_SHOWN = 5,
 };
 
 static bool is_observed(const json_t *result)
@@ -33,17 +34,29 @@ static void print_locks(const json_t *result, json_t *rows, bool asked)
                                 : json_incref(json_object_get(row, "name")));
     }
     putchar('\n');
-    cli_print_rows(rows, &hl_lock_fields, cli_is_timed(result) ? HL_TIMED : HL_COUNTED);
+    cli_print_rows(rows, &hl_lock_fields, cli_clock_variant(result));
     cli_print_rest(rows, json_object_get(result, "distinct_locks"));
 }
 
-static json_t *holder_rows(const json_t *result)
+/* Gives each row in the parents' `list` its parent's value for `key`, under the name `as`. */
+static void inherit(const json_t *parents, const char *list, const char *key, const char *as)
 {
-    const json_t *locks = json_object_get(result, "locks");
-    for (size_t i = 0; i < json_array_size(locks); i++)
-        cli_copy_to_rows(json_array_get(locks, i), "name",
-                         json_object_get(json_array_get(locks, i), "holders"));
-    return hl_json_flatten(locks, "holders");
+    for (size_t i = 0; i < json_array_size(parents); i++) {
+        const json_t *parent = json_array_get(parents, i), *rows = json_object_get(parent, list);
+        for (size_t j = 0; j < json_array_size(rows); j++)
+            json_object_set(json_array_get(rows, j), as, json_object_get(parent, key));
+    }
+}
+
+static void name_holders(const json_t *result)
+{
+    inherit(json_object_get(result, "locks"), "holders", "name", "name");
+}
+
+static void name_paths(const json_t *result)
+{
+    inherit(json_object_get(result, "critical_sections"), "paths", "name", "name");
+    inherit(json_object_get(result, "critical_sections"), "paths", "where", "taken_at");
 }
 
 static void print_holders_of(const json_t *result, const json_t *lock, bool all)
@@ -55,7 +68,7 @@ static void print_holders_of(const json_t *result, const json_t *lock, bool all)
     fputs("\nWho took ", stdout);
     cli_put_safely(cli_text_at(lock, "name"), stdout);
     puts(":");
-    cli_print_rows(shown, &hl_holder_fields, cli_is_timed(result) ? HL_TIMED : HL_COUNTED);
+    cli_print_rows(shown, &hl_holder_fields, cli_clock_variant(result));
     if (count > json_array_size(shown))
         printf("and %s more; --table holders lists all\n",
                hl_grouped(count - json_array_size(shown)).text);
@@ -76,9 +89,43 @@ static void print_holders(const json_t *result, json_t *rows, bool asked)
     }
 }
 
-static json_t *deadlock_rows(const json_t *result)
+static void print_section_heading(const json_t *section)
 {
-    return hl_json_flatten(json_object_get(result, "deadlocks"), "steps");
+    const char *where = cli_text_at(section, "where");
+    uint64_t acquisitions = (uint64_t)cli_number_at(section, "acquisitions");
+    fputs("\nInside ", stdout);
+    cli_put_safely(cli_text_at(section, "name"), stdout);
+    fputs(where ? ", taken at " : "", stdout);
+    cli_put_safely(where ? where : "", stdout);
+    printf(": %s in %s",
+           hl_counted((uint64_t)cli_number_at(section, "instructions"), "instruction").text,
+           hl_counted(acquisitions, "acquisition").text);
+}
+
+static void print_section(const json_t *section, bool all)
+{
+    const json_t *paths = json_object_get(section, "paths");
+    json_t *rows = json_array();
+    for (size_t i = 0; i < hl_json_bound(json_array_size(paths), all ? 0 : PATHS_SHOWN); i++) {
+        json_array_append_new(rows, json_copy(json_array_get(paths, i)));
+        cli_add_shape(json_array_get(rows, i));
+    }
+    print_section_heading(section);
+    puts(json_array_size(rows) ? "." : ", and no paths.");
+    if (json_array_size(rows))
+        cli_print_rows(rows, &hl_critical_section_path_fields, 0);
+    json_decref(rows);
+}
+
+static void print_sections(const json_t *result, json_t *rows, bool asked)
+{
+    const json_t *sections = json_object_get(result, "critical_sections");
+    if (asked && json_is_null(sections))
+        puts("\nPaths are known only in a trace; 'hotloop record --sync' makes one.");
+    for (size_t i = 0; i < json_array_size(sections); i++)
+        print_section(json_array_get(sections, i), asked);
+    if (json_array_size(rows))
+        printf("\n%s\n", CLI_SHAPE_LEGEND);
 }
 
 static void print_call(const char *verb, const char *object, const json_t *stack)
@@ -128,24 +175,24 @@ static void print_deadlocks(const json_t *result, json_t *rows, bool asked)
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    static const cli_section sections[] = {
-        {"locks", NULL, NULL, print_locks, &hl_lock_fields},
-        {"holders", NULL, holder_rows, print_holders, &hl_holder_fields},
-        {"paths", cli_critical_section_keys, cli_critical_section_rows, cli_print_critical_sections,
-         NULL},
-        {"deadlocks", NULL, deadlock_rows, print_deadlocks, &hl_deadlock_step_fields},
+    static const cli_thread_table tables[] = {
+        {"locks", "locks", &hl_lock_fields, print_locks, NULL},
+        {"holders", "locks.holders", &hl_holder_fields, print_holders, name_holders},
+        {"paths", "critical_sections.paths", &hl_critical_section_path_fields, print_sections,
+         name_paths},
+        {"deadlocks", "deadlocks.steps", &hl_deadlock_step_fields, print_deadlocks, NULL},
         {0},
     };
-    static hl_json_answer *const parts[] = {hl_json_add_locks, hl_json_add_sections,
-                                            hl_json_add_deadlocks, NULL};
-    static const cli_answer answer = {
+    static hl_json_part *const parts[] = {hl_json_add_locks, hl_json_add_critical_sections,
+                                          hl_json_add_deadlocks, NULL};
+    static const cli_thread_command command = {
         .keep = HL_KEEP_LOCKS,
         .unaffected_by = HL_BLIND_SCHEDULER | HL_BLIND_HEAP,
         .parts = parts,
-        .sections = sections,
+        .tables = tables,
         .table_help = "print only locks, holders, paths or deadlocks",
     };
-    return cli_answer_run(call, &answer, err);
+    return cli_thread_command_run(call, &command, err);
 }
 
 const cli_command cli_locks_command = {

@@ -3,6 +3,8 @@
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/diagnosis/facts.h"
+#include "sim/report/race_tables.h"
+#include "sim/report/thread_tables.h"
 #include "sim/study/database_merge.h"
 #include "sim/study/slurm_tasks.h"
 
@@ -33,6 +35,12 @@ static hl_status merge_tasks(merger *m, hl_error *err)
     return m->files ? HL_OK : hl_fail(err, "no files to merge in %s; name some", tasks.folder);
 }
 
+static hl_status merge_threads_and_races(hl_database *db, hl_error *err)
+{
+    HL_TRY(hl_thread_tables_merge(db, err));
+    return hl_race_tables_merge(db, err);
+}
+
 /* A mistyped name changes nothing, and makes no empty database. */
 static hl_status merge_all(merger *m, const char *path, const char *const *files, hl_error *err)
 {
@@ -44,7 +52,7 @@ static hl_status merge_all(merger *m, const char *path, const char *const *files
     if (!*files)
         return merge_tasks(m, err);
     for (; *files; files++, m->files++) {
-        HL_TRY(hl_merge_from(&m->db, *files, &m->gained, err));
+        HL_TRY(hl_merge_from(&m->db, *files, merge_threads_and_races, &m->gained, err));
         HL_TRY(hl_facts_merge(&m->db, *files, err));
     }
     return HL_OK;

@@ -6,11 +6,11 @@
 #include "sim/cli/races/screen.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/race_tables.h"
 #include "sim/report/races.h"
 #include "sim/threads/races/check.h"
 #include "sim/threads/races/document.h"
 #include "sim/threads/races/groups.h"
-#include "sim/threads/races/store.h"
 
 static const char *const tools[] = {"helgrind", "drd", NULL};
 
@@ -59,11 +59,6 @@ static hl_status run_program(hl_races *races, const request *asked, const char *
 
 static void print_csv(const json_t *document)
 {
-    static const char *const keys[] = {
-        "rank",       "variable", "storage",    "kind",     "count",  "doubtful", "doubt",
-        "kind_1",     "thread_1", "function_1", "file_1",   "line_1", "kind_2",   "thread_2",
-        "function_2", "file_2",   "line_2",     "complete", NULL,
-    };
     json_t *rows = json_object_get(document, "races");
     for (size_t i = 0; i < 2 * json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i / 2), *value;
@@ -75,8 +70,7 @@ static void print_csv(const json_t *document)
             json_object_set(row, numbered, value);
         }
     }
-    cli_copy_to_rows(document, "complete", rows);
-    cli_print_csv(rows, keys);
+    cli_print_result(CLI_CSV, document, rows, &hl_race_fields);
 }
 
 static void print_suppressions(const hl_races *races)
@@ -91,9 +85,7 @@ static void print_suppressions(const hl_races *races)
 
 static void print(const hl_races *races, const request *asked, int exit_status)
 {
-    json_t *document = hl_json_races(races);
-    json_object_set_new(document, "exit_status",
-                        exit_status < 0 ? json_null() : json_integer(exit_status));
+    json_t *document = hl_json_races(races, exit_status);
     if (asked->format == CLI_JSON)
         cli_print_json(document);
     else if (asked->format == CLI_CSV)
@@ -101,7 +93,7 @@ static void print(const hl_races *races, const request *asked, int exit_status)
     else if (asked->print_suppressions)
         print_suppressions(races);
     else
-        cli_races_print(races, asked->all);
+        cli_races_print(races, document, asked->all);
     json_decref(document);
     if (races->flaw && (asked->format != CLI_TEXT || asked->print_suppressions))
         cli_say("warning: incomplete: %s", races->flaw);

@@ -2,67 +2,32 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/waits/screen.h"
 
-#define LAST_KEYS "start_seconds", "end_seconds", "complete", NULL
-
-static const char *const thread_keys[] = {
-    CLI_THREAD_KEYS, "name",
-    "runtime",       "waits",
-    "seconds",       "running_seconds",
-    "ready_seconds", "blocked_seconds",
-    "lock_seconds",  "condition_seconds",
-    "join_seconds",  "barrier_seconds",
-    "mpi_seconds",   "asleep_seconds",
-    "idle_seconds",  "spinning_seconds",
-    LAST_KEYS,
-};
-static const char *const site_keys[] = {
-    "state", "type", "object", CLI_SITE_KEYS, "waits", "seconds", "spinning_seconds", LAST_KEYS,
-};
-static const char *const tree_keys[] = {
-    "node",        "parent", "depth",   "state",    "type", "object",
-    CLI_SITE_KEYS, "waits",  "seconds", "complete", NULL,
-};
-static const char *const region_keys[] = {
-    "kind",         CLI_SITE_KEYS, "phases",       "threads", "longest_seconds",
-    "mean_seconds", "imbalance",   "lost_seconds", "slowest", LAST_KEYS,
-};
-static const char *const path_keys[] = {
-    CLI_THREAD_KEYS, "state",   "type",           "object",
-    CLI_SITE_KEYS,   "seconds", "serial_seconds", LAST_KEYS,
-};
-static const char *const message_keys[] = {
-    "sender",       "receiver",       "messages", "bytes", "late_messages",
-    "late_seconds", "caused_seconds", "complete", NULL,
-};
-static const char *const late_keys[] = {
-    "sender",       "receiver",      CLI_SITE_KEYS,  "receive_function", "receive_file",
-    "receive_line", "late_messages", "late_seconds", "caused_seconds",   LAST_KEYS,
-};
-
 static hl_status run(cli_call *call, hl_error *err)
 {
-    static const cli_section sections[] = {
-        {"threads", thread_keys, NULL, cli_waits_print_threads, NULL},
-        {"waits", site_keys, NULL, cli_waits_print_sites, NULL},
-        {"tree", tree_keys, NULL, cli_waits_print_tree, NULL},
-        {"regions", region_keys, NULL, cli_waits_print_regions, NULL},
-        {"critical_path", path_keys, NULL, cli_waits_print_critical_path, NULL},
-        {"messages", message_keys, NULL, cli_waits_print_messages, NULL},
-        {"late_senders", late_keys, NULL, cli_waits_print_late_senders, NULL},
+    static const cli_thread_table tables[] = {
+        {"threads", "threads", &hl_thread_time_fields, cli_waits_print_threads, NULL},
+        {"waits", "waits", &hl_wait_fields, cli_waits_print_sites, NULL},
+        {"tree", "tree", &hl_wait_node_fields, cli_waits_print_tree, NULL},
+        {"regions", "regions", &hl_region_fields, cli_waits_print_regions, NULL},
+        {"critical_path", "critical_path", &hl_critical_path_fields, cli_waits_print_critical_path,
+         NULL},
+        {"messages", "messages", &hl_message_fields, cli_waits_print_messages, NULL},
+        {"late_senders", "late_senders", &hl_late_sender_fields, cli_waits_print_late_senders,
+         NULL},
         {0},
     };
-    static hl_json_answer *const parts[] = {
+    static hl_json_part *const parts[] = {
         hl_json_add_threads,       hl_json_add_waits,    hl_json_add_regions,
         hl_json_add_critical_path, hl_json_add_messages, NULL,
     };
-    static const cli_answer answer = {
+    static const cli_thread_command command = {
         .keep = HL_KEEP_PATH,
         .unaffected_by = HL_BLIND_HEAP,
         .parts = parts,
-        .sections = sections,
+        .tables = tables,
         .table_help = "print only this table, in full",
     };
-    return cli_answer_run(call, &answer, err);
+    return cli_thread_command_run(call, &command, err);
 }
 
 const cli_command cli_waits_command = {

@@ -13,9 +13,8 @@
 #include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/diagnosis/notes.h"
-#include "sim/report/thread_store.h"
-#include "sim/study/race_tables.h"
-#include "sim/study/thread_tables.h"
+#include "sim/report/race_tables.h"
+#include "sim/report/thread_tables.h"
 #include "sim/study/trace_file.h"
 #include "sim/threads/load.h"
 

@@ -1,83 +1,60 @@
 /* The fields of locks, their holders and deadlocks; see threads.h. */
-#include "sim/report/field_table.h"
-#include "sim/report/threads.h"
+#include "sim/report/thread_field_table.h"
+#include "sim/threads/sum_locks.h"
 
+/* A semaphore is listed too, but nobody holds one: `is_lock` is false for it. */
 // clang-format off
-#define HELD(F) \
-    F(held_seconds,      SECONDS, CSV SQL SHOW(1, "held") ONLY(HL_TIMED), \
-      IF(is_lock, hl_json_seconds(run, held))) \
-    F(held_instructions, COUNT,   CSV SQL SHOW(1, "instructions held") ONLY(HL_COUNTED), \
-      IF(is_lock && run->clock == HL_CLOCK_INSTRUCTIONS, held))
-static HL_FIELDS(held_fields, HELD, .name = "Held");
-
 #define HOLDER(F) \
-    F(lock,   COUNT, CSV SQL, holder->object) \
-    F(name,   TEXT,  CSV,     NOT_IN_JSON) \
-    F(thread, GROUP(hl_thread_fields), CSV SQL SHOW(4, NULL), \
-      hl_json_add_thread(row, run, holder->thread)) \
-    F(site,   GROUP(hl_site_fields), CSV SQL SHOW(5, NULL), \
-      hl_json_add_site(row, hl_run_site_numbered(run, holder->site))) \
-    F(acquisitions, COUNT, CSV SQL SHOW(3, NULL), holder->acquisitions) \
-    F(held,   GROUP(held_fields), CSV SQL SHOW(2, NULL), \
-      add_held(row, run, holder->object, holder->held)) \
-    F(blocking_seconds, SECONDS, NULLABLE CSV SQL SHOW(1, "others waited") ONLY(HL_TIMED), \
-      hl_json_seconds(run, holder->blocking))
+    F(lock,              COUNT,   CSV SQL,                 holder->object) \
+    F(name,              TEXT,    CSV,                     NOT_IN_JSON) \
+    F(thread,            THREAD,  CSV SQL SHOW(4, NULL),   holder->thread) \
+    F(site,              SITE_NO, CSV SQL SHOW(5, NULL),   holder->site) \
+    F(acquisitions,      COUNT,   CSV SQL SHOW(3, NULL),   holder->acquisitions) \
+    F(held_seconds,      TIME,    CSV SQL SHOW(2, "held"), IF(is_lock, holder->held)) \
+    F(held_instructions, COUNT,   CSV SQL SHOW(2, "instructions held") ONLY(HL_COUNTED), \
+      IF(is_lock && !timed, holder->held)) \
+    F(blocking_seconds,  TIME,    CSV SQL SHOW(1, "others waited"), holder->blocking)
 HL_FIELDS(hl_holder_fields, HOLDER, .name = "Holder");
 
 #define LOCK(F) \
-    F(lock,     COUNT,   CSV SQL,               total->object) \
-    F(name,     TEXT,    CSV SQL,               hl_run_object_label(run, total->object)) \
-    F(title,    TEXT,    SHOW(8, "lock"),       NOT_IN_JSON) \
-    F(variable, TEXT,    NULLABLE CSV SQL,      hl_run_variable(run, total->object)) \
-    F(type,     TEXT,    CSV SQL SHOW(7, NULL), hl_object_type_name(object->type)) \
-    F(address,  ADDRESS, CSV,                   object->address) \
-    F(process,  GROUP(hl_process_fields), CSV SQL, hl_json_add_process(row, run, object->process)) \
-    F(site,     GROUP(hl_site_fields), CSV SQL, \
-      hl_json_add_site(row, hl_run_site(run, object->stack))) \
-    F(threads,      COUNT, CSV SQL SHOW(6, NULL), total->threads) \
-    F(acquisitions, COUNT, CSV SQL SHOW(4, NULL), total->acquisitions) \
-    F(contended,    COUNT, CSV SQL SHOW(5, NULL) ONLY(HL_TIMED), \
-      IF(run->clock == HL_CLOCK_NANOSECONDS, total->contended)) \
-    F(held,     GROUP(held_fields), CSV SQL SHOW(3, NULL), \
-      add_held(row, run, total->object, total->held)) \
-    F(wait_seconds,         SECONDS, NULLABLE CSV SQL SHOW(1, "waited") ONLY(HL_TIMED), \
-      hl_json_seconds(run, total->waited)) \
-    F(longest_wait_seconds, SECONDS, NULLABLE CSV SQL SHOW(2, "longest") ONLY(HL_TIMED), \
-      hl_json_seconds(run, total->longest_wait)) \
-    F(extent,   GROUP(hl_extent_fields), SQL,  hl_json_add_extent(row, run, total->waiting)) \
-    F(holders,  LIST(hl_holder_fields),  JSON, describe_holders(run, summary, total))
+    F(lock,              COUNT,   CSV SQL,                 total->object) \
+    F(name,              TEXT,    CSV SQL,                 hl_run_object_label(run, total->object)) \
+    F(title,             TEXT,    SHOW(8, "lock"),         NOT_IN_JSON) \
+    F(variable,          TEXT,    NULLABLE CSV SQL,        hl_run_variable(run, total->object)) \
+    F(type,              TEXT,    CSV SQL SHOW(7, NULL),   hl_object_type_name(object->type)) \
+    F(address,           ADDRESS, CSV,                     object->address) \
+    F(process, GROUP(hl_process_fields), CSV SQL, hl_json_add_process(row, run, object->process)) \
+    F(site,              SITE,    CSV SQL,                 hl_run_site(run, object->stack)) \
+    F(threads,           COUNT,   CSV SQL SHOW(6, NULL),   total->threads) \
+    F(acquisitions,      COUNT,   CSV SQL SHOW(4, NULL),   total->acquisitions) \
+    F(contended,         COUNT,   CSV SQL SHOW(5, NULL) ONLY(HL_TIMED), IF(timed, total->contended)) \
+    F(held_seconds,      TIME,    CSV SQL SHOW(3, "held"), IF(is_lock, total->held)) \
+    F(held_instructions, COUNT,   CSV SQL SHOW(3, "instructions held") ONLY(HL_COUNTED), \
+      IF(is_lock && !timed, total->held)) \
+    F(wait_seconds,         TIME,   CSV SQL SHOW(1, "waited"),  total->waited) \
+    F(longest_wait_seconds, TIME,   CSV SQL SHOW(2, "longest"), total->longest_wait) \
+    F(waiting,              EXTENT, SQL,                        total->waiting) \
+    F(holders, LIST(hl_holder_fields), JSON,                    holders)
 HL_FIELDS(hl_lock_fields, LOCK, .name = "Lock");
 
 #define LOCKS(F) \
     F(distinct_locks, COUNT,                JSON, summary.locks.count) \
     F(acquisitions,   COUNT,                JSON, IF(seen, acquisitions)) \
-    F(wait_seconds,   SECONDS,              JSON, IF(seen, hl_json_seconds(run, waited))) \
+    F(wait_seconds,   TIME,                 JSON, IF(seen, waited)) \
     F(locks,          LIST(hl_lock_fields), JSON, rows)
-static HL_FIELDS(locks_fields, LOCKS, .name = "Locks");
+static HL_FIELDS(locks_fields, LOCKS, .name = "LocksPart");
 // clang-format on
-
-static void add_held(json_t *row, const hl_thread_run *run, uint32_t object, uint64_t held)
-{
-    bool is_lock = hl_object_is_lock(run->objects.items[object].type);
-    HL_SET_FIELDS(row, HELD);
-}
-
-static json_t *describe_holders(const hl_thread_run *run, const hl_lock_summary *summary,
-                                const hl_lock_total *total)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < total->holders; i++) {
-        const hl_lock_holder *holder = &summary->holders.items[total->first_holder + i];
-        json_t *row = hl_json_new_row(rows);
-        HL_SET_FIELDS(row, HOLDER);
-    }
-    return rows;
-}
 
 static void add_lock(json_t *row, hl_thread_run *run, const hl_lock_summary *summary,
                      const hl_lock_total *total)
 {
     const hl_sync_object *object = &run->objects.items[total->object];
+    bool is_lock = hl_object_is_lock(object->type), timed = hl_run_is_timed(run);
+    json_t *holders = json_array();
+    for (size_t i = 0; i < total->holders; i++) {
+        const hl_lock_holder *holder = &summary->holders.items[total->first_holder + i];
+        HL_SET_FIELDS(hl_json_new_row(holders), HOLDER);
+    }
     HL_SET_FIELDS(row, LOCK);
 }
 
@@ -105,24 +82,22 @@ hl_status hl_json_add_locks(json_t *result, hl_thread_run *run, const hl_selecti
 #define CYCLE(F) \
     F(deadlock, COUNT,                       CSV SQL, number + 1) \
     F(kind,     ONE_OF("actual, potential"), CSV SQL, deadlock->actual ? "actual" : "potential")
-static HL_FIELDS(cycle_fields, CYCLE, .name = "Cycle");
 
 /* `holds` is null where another thread waits for this one to end. */
 #define STEP(F) \
-    F(cycle,      GROUP(cycle_fields),     CSV SQL, add_cycle(row, deadlock, number)) \
-    F(step,       COUNT,                   CSV SQL, i + 1) \
-    F(thread,     GROUP(hl_thread_fields), CSV SQL, hl_json_add_thread(row, run, step->thread)) \
-    F(holds,      TEXT, CSV SQL, IF(step->held, hl_run_object_label(run, step->held))) \
-    F(wants,      TEXT, CSV SQL, hl_run_object_label(run, step->wanted)) \
-    F(site,       GROUP(hl_site_fields), CSV SQL, \
-      hl_json_add_site(row, hl_run_site(run, step->wanted_stack))) \
-    F(at_seconds, SECONDS,     NULLABLE CSV SQL, hl_json_seconds(run, step->time)) \
-    F(stack,      LIST(hl_site_fields), SQL,     hl_json_stack(run, step->wanted_stack)) \
-    F(held_stack, LIST(hl_site_fields), SQL,     hl_json_stack(run, step->held_stack))
+    CYCLE(F) \
+    F(step,       COUNT,  CSV SQL, i + 1) \
+    F(thread,     THREAD, CSV SQL, step->thread) \
+    F(holds,      TEXT,   CSV SQL, IF(step->held, hl_run_object_label(run, step->held))) \
+    F(wants,      TEXT,   CSV SQL, hl_run_object_label(run, step->wanted)) \
+    F(site,       SITE,   CSV SQL, hl_run_site(run, step->wanted_stack)) \
+    F(at_seconds, TIME,   CSV SQL, step->time) \
+    F(stack,      LIST(hl_site_fields), SQL, describe_stack(run, step->wanted_stack)) \
+    F(held_stack, LIST(hl_site_fields), SQL, describe_stack(run, step->held_stack))
 HL_FIELDS(hl_deadlock_step_fields, STEP, .name = "DeadlockStep");
 
 #define DEADLOCK(F) \
-    F(cycle,   GROUP(cycle_fields),           JSON, add_cycle(described, deadlock, number)) \
+    CYCLE(F) \
     F(threads, ANY("number[]"),               JSON, threads) \
     F(steps,   LIST(hl_deadlock_step_fields), JSON, steps)
 static HL_FIELDS(deadlock_fields, DEADLOCK, .name = "Deadlock");
@@ -130,25 +105,30 @@ static HL_FIELDS(deadlock_fields, DEADLOCK, .name = "Deadlock");
 #define DEADLOCKS(F) \
     F(deadlocks,           LIST(deadlock_fields), JSON, rows) \
     F(all_orders_searched, FLAG,                  SQL,  !run->orders_unsearched)
-static HL_FIELDS(deadlocks_fields, DEADLOCKS, .name = "Deadlocks");
+HL_FIELDS(hl_deadlocks_fields, DEADLOCKS, .name = "DeadlocksPart");
 // clang-format on
 
-static void add_cycle(json_t *row, const hl_deadlock *deadlock, size_t number)
+/* Innermost first. */
+static json_t *describe_stack(hl_thread_run *run, uint32_t stack)
 {
-    HL_SET_FIELDS(row, CYCLE);
+    hl_code_sites callers;
+    hl_run_callers(run, stack, &callers);
+    json_t *frames = json_array();
+    for (size_t i = 0; i < callers.count; i++)
+        hl_json_add_site(hl_json_new_row(frames), callers.items[i]);
+    return frames;
 }
 
-static void add_deadlock(json_t *described, hl_thread_run *run, size_t number)
+static void add_deadlock(json_t *row, hl_thread_run *run, size_t number)
 {
     const hl_deadlock *deadlock = &run->deadlocks.items[number];
     json_t *threads = json_array(), *steps = json_array();
     for (size_t i = 0; i < deadlock->steps.count; i++) {
         const hl_cycle_step *step = &deadlock->steps.items[i];
-        json_t *row = hl_json_new_row(steps);
-        HL_SET_FIELDS(row, STEP);
+        HL_SET_FIELDS(hl_json_new_row(steps), STEP);
         json_array_append_new(threads, json_integer(run->threads.items[step->thread].id));
     }
-    HL_SET_FIELDS(described, DEADLOCK);
+    HL_SET_FIELDS(row, DEADLOCK);
 }
 
 hl_status hl_json_add_deadlocks(json_t *result, hl_thread_run *run, const hl_selection *selection,

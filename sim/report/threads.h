@@ -1,37 +1,44 @@
 /*
- * How the answers about threads are described; docs/commands/ lists the keys. Times are seconds
- * from the start of the run. On the instruction clock, all that would tell of contention is null.
+ * The results about a run of threads, as JSON; docs/commands/ explains the keys. A result starts
+ * with hl_json_thread_run, and each part adds its own keys. Times are seconds from the start of the
+ * run. On the instruction clock, all that would tell of contention is null.
  */
 #ifndef HL_SIM_REPORT_THREADS_H
 #define HL_SIM_REPORT_THREADS_H
 
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
-#include "sim/threads/sum_heap.h"
-#include "sim/threads/sum_locks.h"
-#include "sim/threads/sum_messages.h"
-#include "sim/threads/sum_path.h"
-#include "sim/threads/sum_regions.h"
-#include "sim/threads/sum_waits.h"
+#include "sim/threads/summary.h"
 
-/* A new result: `file`, `command`, `clock`, `complete`, `not_observable` and the range. */
+/* A new result that describes the run and the selected range. The caller owns it. */
 json_t *hl_json_thread_run(const hl_thread_run *run, const hl_selection *selection);
 
-/* Each of these adds to a result. `top` bounds its ranked lists; 0 for no bound. */
-typedef hl_status hl_json_answer(json_t *result, hl_thread_run *run, const hl_selection *selection,
-                                 size_t top, hl_error *err);
+/*
+ * Sums up the selected threads and range, and adds keys to `result`. `top` bounds each ranked list;
+ * 0 for no bound. The run must have been loaded with what the part needs, and it caches the names
+ * that are looked up. After a failure, the result is only fit to be freed.
+ */
+typedef hl_status hl_json_part(json_t *result, hl_thread_run *run, const hl_selection *selection,
+                               size_t top, hl_error *err);
 
-hl_json_answer hl_json_add_locks;         /* `locks`, each with its `holders`, and their totals */
-hl_json_answer hl_json_add_deadlocks;     /* `deadlocks`, each with its `threads` and `steps` */
-hl_json_answer hl_json_add_threads;       /* `threads`, with their time in each state */
-hl_json_answer hl_json_add_waits;         /* `waits` by site, and their `tree` */
-hl_json_answer hl_json_add_regions;       /* `regions` */
-hl_json_answer hl_json_add_critical_path; /* `critical_path` */
-hl_json_answer hl_json_add_messages;      /* `messages` and `late_senders` */
-hl_json_answer hl_json_add_heap;          /* `heap`: totals, with `threads` and `sites` */
+hl_json_part hl_json_add_threads;           /* `threads`, with their time in each state */
+hl_json_part hl_json_add_waits;             /* `waits` by site, and their `tree` */
+hl_json_part hl_json_add_regions;           /* `regions` */
+hl_json_part hl_json_add_critical_path;     /* `critical_path`; needs HL_KEEP_PATH */
+hl_json_part hl_json_add_messages;          /* `messages` and `late_senders` */
+hl_json_part hl_json_add_locks;             /* `locks` with `holders`; needs HL_KEEP_LOCKS */
+hl_json_part hl_json_add_critical_sections; /* `critical_sections`; null unless it is a trace */
+hl_json_part hl_json_add_deadlocks;         /* `deadlocks` with `steps` */
+hl_json_part hl_json_add_heap;              /* `heap`; needs HL_KEEP_HEAP */
 
-extern const hl_fields hl_lock_fields, hl_holder_fields, hl_deadlock_step_fields;
-extern const hl_fields hl_process_fields, hl_extent_fields, hl_thread_fields, hl_site_fields;
+/* The fields of the rows in those lists. */
+extern const hl_fields hl_thread_time_fields, hl_wait_fields, hl_wait_node_fields, hl_region_fields,
+    hl_critical_path_fields, hl_message_fields, hl_late_sender_fields, hl_lock_fields,
+    hl_holder_fields, hl_critical_section_path_fields, hl_deadlock_step_fields,
+    hl_heap_thread_fields, hl_heap_site_fields;
+
+/* The fields that hl_json_thread_run and hl_json_add_deadlocks set in the result itself. */
+extern const hl_fields hl_thread_run_fields, hl_deadlocks_fields;
 
 /* The variants of the tables on the screen, by the run's clock. */
 enum {
@@ -39,27 +46,7 @@ enum {
     HL_COUNTED = 2,
 };
 
-/* The parts of which those are made. */
-
-/* Null on the instruction clock. */
-json_t *hl_json_seconds(const hl_thread_run *run, uint64_t time);
-
-/* Adds `process` and `rank`. */
-void hl_json_add_process(json_t *row, const hl_thread_run *run, uint32_t number);
-
-/* Adds `start_seconds` and `end_seconds`. */
-void hl_json_add_extent(json_t *row, const hl_thread_run *run, hl_extent extent);
-
-/* Adds `process`, `rank`, `thread`, and for people, `who`. */
-void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t thread_row);
-
-/* Adds `function`, `module`, `file`, `line` and `where`. */
-void hl_json_add_site(json_t *row, const hl_code_site *site);
-
-/* A new list of all that the rows have under `key`. */
-json_t *hl_json_flatten(const json_t *rows, const char *key);
-
-/* A list of sites, innermost first. */
-json_t *hl_json_stack(hl_thread_run *run, uint32_t stack);
+/* Sets `process`, `rank`, `thread` and `who` in `row`. `number` indexes run->threads. */
+void hl_json_add_thread(json_t *row, const hl_thread_run *run, uint32_t number);
 
 #endif

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/utf8.h"
 
@@ -57,4 +58,24 @@ json_t *hl_json_new_row(json_t *rows)
     json_t *row = json_object();
     json_array_append_new(rows, row);
     return row;
+}
+
+static void gather(json_t *all, const json_t *from,
+                   const char *path) /* NOLINT(misc-no-recursion) */
+{
+    for (size_t i = 0; i < json_array_size(from); i++)
+        gather(all, json_array_get(from, i), path);
+    size_t length = strcspn(path, ".");
+    json_t *member = json_object_getn(from, path, length);
+    if (path[length])
+        gather(all, member, path + length + 1);
+    else
+        json_array_extend(all, member);
+}
+
+json_t *hl_json_flatten(const json_t *from, const char *path)
+{
+    json_t *all = json_array();
+    gather(all, from, path);
+    return all;
 }

@@ -28,4 +28,10 @@ static inline size_t hl_json_bound(size_t count, size_t top)
     return top && top < count ? top : count;
 }
 
+/*
+ * A new array of all that lies at a path of keys, such as "locks.holders", in an object or in each
+ * of an array's. Arrays on the way are joined; the rows are shared, not copied.
+ */
+json_t *hl_json_flatten(const json_t *from, const char *path);
+
 #endif

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/study/database_schema.h"
-#include "sim/study/race_tables.h"
 #include "sim/study/syntheses.h"
-#include "sim/study/thread_tables.h"
 
 typedef struct transfer {
     hl_database *db;
@@ -141,7 +139,7 @@ static hl_status take_figures(hl_database *db, hl_error *err)
     return status;
 }
 
-static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
+static hl_status take_all(hl_database *db, hl_table_merger *rest, int64_t *gained, hl_error *err)
 {
     HL_TRY(hl_schema_adopt(db, err));
     HL_TRY(move_between(db, "other", "main", "SELECT id FROM other.points", gained, err));
@@ -151,8 +149,8 @@ static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
                            " JOIN other.designs a ON a.id = v.design JOIN main.designs b ON %s",
                            same_design));
     HL_TRY(take_figures(db, err));
-    HL_TRY(hl_thread_tables_merge(db, err));
-    HL_TRY(hl_race_tables_merge(db, err));
+    if (rest)
+        HL_TRY(rest(db, err));
     int64_t older;
     HL_TRY(hl_database_number(db, &older, err,
                               "SELECT count(*) FROM main.columns"
@@ -160,14 +158,15 @@ static hl_status take_all(hl_database *db, int64_t *gained, hl_error *err)
     return older ? hl_schema_update(db, err) : HL_OK;
 }
 
-hl_status hl_merge_from(hl_database *db, const char *path, int64_t *gained, hl_error *err)
+hl_status hl_merge_from(hl_database *db, const char *path, hl_table_merger *rest, int64_t *gained,
+                        hl_error *err)
 {
     int64_t count = 0;
     hl_status status = hl_database_attach(db, path, HL_DATABASE_SCRATCH, err);
     if (status == HL_OK)
         status = hl_database_begin(db, err);
     if (status == HL_OK) {
-        status = hl_database_end(db, take_all(db, &count, err), err);
+        status = hl_database_end(db, take_all(db, rest, &count, err), err);
         if (status != HL_OK)
             hl_error_prefix(err, "cannot merge %s", path);
     }

@@ -58,7 +58,7 @@ static hl_status merge_file(void *context, const char *path, hl_error *err)
 {
     merge_totals *totals = context;
     totals->files++;
-    return hl_merge_from(totals->db, path, &totals->gained, err);
+    return hl_merge_from(totals->db, path, NULL, &totals->gained, err);
 }
 
 hl_status hl_tasks_merge(const hl_tasks *tasks, hl_database *db, int64_t *files, int64_t *gained,

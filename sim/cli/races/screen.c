@@ -104,28 +104,22 @@ static void print_race(const hl_race *race, size_t rank)
 }
 
 /* Prints the races that share this one's doubt, and returns the index of the next. */
-static size_t print_doubtful(const hl_races *races, size_t i)
+static size_t print_doubtful(const hl_races *races, const json_t *described, size_t i)
 {
-    static const cli_column columns[] = {
-        {"rank", NULL, CLI_COUNT},    {"count", NULL, CLI_COUNT},    {"caught", NULL, CLI_WORDS},
-        {"earlier", NULL, CLI_WORDS}, {"variable", NULL, CLI_WORDS}, {0},
-    };
     hl_race_doubt doubt = races->races.items[i].doubt;
     json_t *rows = json_array();
     for (; i < races->races.count && races->races.items[i].doubt == doubt; i++) {
-        const hl_race *race = &races->races.items[i];
-        json_array_append_new(rows,
-                              json_pack("{so so so so so}", "rank", hl_json_count(i + 1), "count",
-                                        hl_json_count(race->count), "caught",
-                                        where(hl_race_access_site(&race->accesses[0])), "earlier",
-                                        where(hl_race_access_site(&race->accesses[1])), "variable",
-                                        hl_json_text(race->variable.name)));
+        const hl_race_access *accesses = races->races.items[i].accesses;
+        json_t *row = json_array_get(described, i);
+        json_object_set_new(row, "caught", where(hl_race_access_site(&accesses[0])));
+        json_object_set_new(row, "earlier", where(hl_race_access_site(&accesses[1])));
+        json_array_append(rows, row);
     }
     printf("\nDoubtful: %s.\n", hl_race_doubt_reason(doubt));
     if (doubt == HL_DOUBT_RUNTIME)
         printf("--all lists these %zu.\n", json_array_size(rows));
     else
-        cli_print_table(rows, columns);
+        cli_print_rows(rows, &hl_race_fields, 0);
     if (doubt == HL_DOUBT_ATOMIC)
         puts(
             "Nor does it see the order that atomics make, so what they hand over shows as a race.");
@@ -133,26 +127,13 @@ static size_t print_doubtful(const hl_races *races, size_t i)
     return i;
 }
 
-static void print_problems(const hl_races *races)
+static void print_problems(const hl_races *races, const json_t *rows)
 {
-    static const cli_column columns[] = {
-        {"kind", NULL, CLI_WORDS},
-        {"count", NULL, CLI_COUNT},
-        {"where", NULL, CLI_WORDS},
-        {"message", NULL, CLI_WORDS},
-        {0},
-    };
-    json_t *rows = json_array();
-    for (size_t i = 0; i < races->problems.count; i++) {
-        const hl_race_problem *problem = &races->problems.items[i];
-        json_array_append_new(rows, json_pack("{so so so so}", "kind", hl_json_text(problem->kind),
-                                              "count", hl_json_count(problem->count), "where",
-                                              where(hl_race_site(problem->stack)), "message",
-                                              hl_json_text(problem->message)));
-    }
+    for (size_t i = 0; i < races->problems.count; i++)
+        json_object_set_new(json_array_get(rows, i), "where",
+                            where(hl_race_site(races->problems.items[i].stack)));
     puts("\nOther problems:");
-    cli_print_table(rows, columns);
-    json_decref(rows);
+    cli_print_rows(rows, &hl_race_problem_fields, 0);
 }
 
 static void print_summary(const hl_races *races, size_t sure)
@@ -178,7 +159,7 @@ static void print_summary(const hl_races *races, size_t sure)
         printf("%s found no races in this run.\n", tool);
 }
 
-void cli_races_print(const hl_races *races, bool all)
+void cli_races_print(const hl_races *races, const json_t *result, bool all)
 {
     size_t sure = 0;
     while (sure < races->races.count && !races->races.items[sure].doubt)
@@ -188,7 +169,7 @@ void cli_races_print(const hl_races *races, bool all)
     for (; next < (all ? races->races.count : sure); next++)
         print_race(&races->races.items[next], next + 1);
     while (next < races->races.count)
-        next = print_doubtful(races, next);
+        next = print_doubtful(races, json_object_get(result, "races"), next);
     if (races->problems.count)
-        print_problems(races);
+        print_problems(races, json_object_get(result, "problems"));
 }

@@ -2,9 +2,12 @@
 #ifndef HL_SIM_CLI_RACES_SCREEN_H
 #define HL_SIM_CLI_RACES_SCREEN_H
 
-#include "sim/threads/races/races.h"
+#include "sim/report/races.h"
 
-/* Doubtful races get a line each, unless `all` asks for their stacks too. */
-void cli_races_print(const hl_races *races, bool all);
+/*
+ * Prints finished races. `result` is what hl_json_races made of them, and its rows gain keys.
+ * Doubtful races get a line each, unless `all` asks for their stacks too.
+ */
+void cli_races_print(const hl_races *races, const json_t *result, bool all);
 
 #endif

@@ -12,12 +12,12 @@ enum {
 
 static const double least_share = 0.01;
 
-static void print_titled(const char *title, const json_t *rows, const cli_column *columns,
-                         bool asked)
+static void print_titled(const char *title, const json_t *rows, const hl_fields *fields,
+                         unsigned variant, bool asked)
 {
     if (json_array_size(rows)) {
         printf("\n%s:\n", title);
-        cli_print_table(rows, columns);
+        cli_print_rows(rows, fields, variant);
     } else if (asked) {
         printf("\n%s: none.\n", title);
     }
@@ -33,13 +33,14 @@ static json_t *rows_from(const json_t *rows, const char *key, double least)
     return kept;
 }
 
+/* A row's weight is its time under `key`. */
 static void print_weighty(const char *title, const json_t *result, const json_t *rows,
-                          const cli_column *columns, bool asked)
+                          const hl_fields *fields, const char *key, bool asked)
 {
     double least = asked ? 0 : least_share * cli_number_at(result, "seconds");
-    json_t *shown = rows_from(rows, columns[0].key, least);
+    json_t *shown = rows_from(rows, key, least);
     if (cli_is_timed(result))
-        print_titled(title, shown, columns, asked);
+        print_titled(title, shown, fields, HL_TIMED, asked);
     json_decref(shown);
 }
 
@@ -53,30 +54,16 @@ static bool is_used(const json_t *rows, const char *key)
 
 void cli_waits_print_threads(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column all[] = {
-        {"seconds", "alive", CLI_SECONDS},
-        {"running_seconds", "running", CLI_SECONDS},
-        {"ready_seconds", "ready", CLI_SECONDS},
-        {"blocked_seconds", "blocked", CLI_SECONDS},
-        {"lock_seconds", "lock", CLI_SECONDS},
-        {"condition_seconds", "condition", CLI_SECONDS},
-        {"join_seconds", "join", CLI_SECONDS},
-        {"barrier_seconds", "barrier", CLI_SECONDS},
-        {"mpi_seconds", "mpi", CLI_SECONDS},
-        {"asleep_seconds", "asleep", CLI_SECONDS},
-        {"idle_seconds", "idle", CLI_SECONDS},
-        {"spinning_seconds", "(spinning)", CLI_SECONDS},
-        {"waits", NULL, CLI_COUNT},
-    };
     json_t *shown = json_array();
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (asked || !json_is_true(json_object_get(json_array_get(rows, i), "runtime")))
             json_array_append(shown, json_array_get(rows, i));
-    cli_column columns[HL_LENGTH(all) + 2] = {{"who", NULL, CLI_WORDS}};
-    for (size_t i = 0, count = 1; i < HL_LENGTH(all); i++)
-        if (is_used(shown, all[i].key))
-            columns[count++] = all[i];
-    (void)result;
+    hl_columns all;
+    hl_fields_columns(&all, &hl_thread_time_fields, HL_ON_SCREEN, cli_clock_variant(result), NULL);
+    hl_column columns[HL_MOST_COLUMNS + 1] = {0};
+    for (size_t i = 0, count = 0; i < all.count; i++)
+        if (all.items[i].type < HL_FIELD_COUNT || is_used(shown, all.items[i].key))
+            columns[count++] = all.items[i];
     putchar('\n');
     cli_print_table(shown, columns);
     json_decref(shown);
@@ -84,12 +71,8 @@ void cli_waits_print_threads(const json_t *result, json_t *rows, bool asked)
 
 void cli_waits_print_sites(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column columns[] = {
-        {"seconds", "waited", CLI_SECONDS}, {"waits", NULL, CLI_COUNT}, {"state", NULL, CLI_WORDS},
-        {"object", "for", CLI_WORDS},       CLI_SITE_COLUMNS,           {0},
-    };
     if (asked || !cli_is_timed(result))
-        print_titled("Waits", rows, cli_is_timed(result) ? columns : columns + 1, asked);
+        print_titled("Waits", rows, &hl_wait_fields, cli_clock_variant(result), asked);
 }
 
 static bool is_last_sibling(const json_t *rows, size_t number)
@@ -116,12 +99,6 @@ static json_t *draw_node(cli_tree *tree, const json_t *node, bool is_last)
 
 void cli_waits_print_tree(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column columns[] = {
-        {"seconds", "waited", CLI_SECONDS},
-        {"waits", NULL, CLI_COUNT},
-        {"drawing", "in", CLI_WORDS},
-        {0},
-    };
     double waited = 0;
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (cli_number_at(json_array_get(rows, i), "depth") == 0)
@@ -132,26 +109,14 @@ void cli_waits_print_tree(const json_t *result, json_t *rows, bool asked)
         json_object_set_new(json_array_get(shown, i), "drawing",
                             draw_node(&tree, json_array_get(shown, i), is_last_sibling(shown, i)));
     if (asked || cli_is_timed(result))
-        print_titled("Where they waited", shown, cli_is_timed(result) ? columns : columns + 1,
+        print_titled("Where they waited", shown, &hl_wait_node_fields, cli_clock_variant(result),
                      asked);
     json_decref(shown);
 }
 
 void cli_waits_print_regions(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column columns[] = {
-        {"longest_seconds", "longest", CLI_SECONDS},
-        {"mean_seconds", "mean", CLI_SECONDS},
-        {"imbalance", NULL, CLI_SHARE},
-        {"lost_seconds", "lost", CLI_SECONDS},
-        {"phases", NULL, CLI_COUNT},
-        {"threads", NULL, CLI_COUNT},
-        {"slowest", NULL, CLI_WORDS},
-        {"kind", NULL, CLI_WORDS},
-        CLI_SITE_COLUMNS,
-        {0},
-    };
-    print_weighty("Parallel regions", result, rows, columns, asked);
+    print_weighty("Parallel regions", result, rows, &hl_region_fields, "longest_seconds", asked);
 }
 
 static json_t *describe_stretch(const json_t *row)
@@ -166,13 +131,6 @@ static json_t *describe_stretch(const json_t *row)
 
 void cli_waits_print_critical_path(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column columns[] = {
-        {"seconds", "time", CLI_SECONDS},
-        {"serial_seconds", "alone", CLI_SECONDS},
-        {"who", NULL, CLI_WORDS},
-        {"doing", NULL, CLI_WORDS},
-        {0},
-    };
     for (size_t i = 0; i < json_array_size(rows); i++)
         json_object_set_new(json_array_get(rows, i), "doing",
                             describe_stretch(json_array_get(rows, i)));
@@ -180,17 +138,17 @@ void cli_waits_print_critical_path(const json_t *result, json_t *rows, bool aske
     snprintf(title, sizeof title, "The critical path, of %s; for %s, no other thread had work",
              cli_duration(cli_number_at(result, "critical_seconds")).text,
              cli_duration(cli_number_at(result, "serial_seconds")).text);
-    print_weighty(title, result, rows, columns, asked);
+    print_weighty(title, result, rows, &hl_critical_path_fields, "seconds", asked);
 }
 
 static void print_matrix(const json_t *rows, size_t ranks)
 {
     char keys[WIDEST_MATRIX][sizeof "to 18446744073709551615"];
-    cli_column columns[WIDEST_MATRIX + 2] = {{"from", NULL, CLI_COUNT}};
+    hl_column columns[WIDEST_MATRIX + 2] = {{"from", NULL, HL_FIELD_COUNT}};
     json_t *matrix = json_array();
     for (size_t i = 0; i < ranks; i++) {
         snprintf(keys[i], sizeof keys[i], "to %zu", i);
-        columns[i + 1] = (cli_column){keys[i], NULL, CLI_COUNT};
+        columns[i + 1] = (hl_column){keys[i], NULL, HL_FIELD_COUNT};
         json_array_append_new(matrix, json_pack("{sI}", "from", (json_int_t)i));
     }
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -200,23 +158,18 @@ static void print_matrix(const json_t *rows, size_t ranks)
         if (from < ranks && to < ranks)
             json_object_set(json_array_get(matrix, from), keys[to], json_object_get(pair, "bytes"));
     }
-    print_titled("Bytes sent", matrix, columns, false);
+    if (ranks) {
+        puts("\nBytes sent:");
+        cli_print_table(matrix, columns);
+    }
     json_decref(matrix);
 }
 
 void cli_waits_print_messages(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column columns[] = {
-        {"sender", NULL, CLI_COUNT},
-        {"receiver", NULL, CLI_COUNT},
-        {"messages", NULL, CLI_COUNT},
-        {"bytes", NULL, CLI_COUNT},
-        {"late_seconds", "late by", CLI_SECONDS},
-        {0},
-    };
     size_t ranks = (size_t)cli_number_at(result, "ranks");
     if (asked)
-        print_titled("Messages", rows, columns, asked);
+        print_titled("Messages", rows, &hl_message_fields, HL_TIMED, asked);
     else if (json_array_size(rows) && ranks <= WIDEST_MATRIX)
         print_matrix(rows, ranks);
     else if (json_array_size(rows))
@@ -229,15 +182,5 @@ void cli_waits_print_messages(const json_t *result, json_t *rows, bool asked)
 
 void cli_waits_print_late_senders(const json_t *result, json_t *rows, bool asked)
 {
-    static const cli_column columns[] = {
-        {"late_seconds", "lost", CLI_SECONDS},
-        {"caused_seconds", "caused", CLI_SECONDS},
-        {"late_messages", "messages", CLI_COUNT},
-        {"sender", NULL, CLI_COUNT},
-        {"receiver", NULL, CLI_COUNT},
-        {"where", "sent at", CLI_WORDS},
-        {"receive_where", "awaited at", CLI_WORDS},
-        {0},
-    };
-    print_weighty("Late senders", result, rows, columns, asked);
+    print_weighty("Late senders", result, rows, &hl_late_sender_fields, "late_seconds", asked);
 }

@@ -121,11 +121,10 @@ static hl_status read_runs(json_t *runs, hl_database *db, hl_error *err)
 
 static json_t *frames_of(const json_t *deadlocks)
 {
-    json_t *steps = hl_json_flatten(deadlocks, "steps"), *frames = hl_json_flatten(steps, "stack");
-    json_t *held = hl_json_flatten(steps, "held_stack");
+    json_t *frames = hl_json_flatten(deadlocks, "steps.stack");
+    json_t *held = hl_json_flatten(deadlocks, "steps.held_stack");
     json_array_extend(frames, held);
     json_decref(held);
-    json_decref(steps);
     return frames;
 }
 

@@ -1,5 +1,5 @@
 /* A file from elsewhere may hold events in any order. Whatever they are, the sums must hold. */
-#include "sim/report/thread_store.h"
+#include "sim/report/thread_tables.h"
 #include "tests/sim/threads/runs.h"
 
 static const char *write_nonsense(uint64_t *seed, uint32_t rank)

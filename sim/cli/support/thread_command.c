@@ -1,12 +1,12 @@
-/* Loads a run, selects a part of it, and prints a command's answer with what qualifies it. */
-#include "sim/cli/support/answer.h"
+/* Loads a run, selects a part of it, and prints a command's result with what qualifies it. */
+#include "sim/cli/support/thread_command.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/report/thread_store.h"
+#include "sim/report/thread_tables.h"
 #include "sim/threads/load.h"
 
 enum {
@@ -25,6 +25,11 @@ typedef struct request {
 bool cli_is_timed(const json_t *result)
 {
     return !json_is_null(json_object_get(result, "seconds"));
+}
+
+unsigned cli_clock_variant(const json_t *result)
+{
+    return cli_is_timed(result) ? HL_TIMED : HL_COUNTED;
 }
 
 void cli_print_rest(const json_t *rows, const json_t *all)
@@ -60,52 +65,46 @@ static hl_status select_range(const hl_thread_run *run, const request *asked,
     return hl_fail(err, "--from: the run ends at %s", cli_duration((double)run->length / 1e9).text);
 }
 
-static bool is_called(const hl_thread_run *run, uint32_t row, bool by_rank, uint64_t number)
+static bool is_called(const hl_thread_run *run, uint32_t thread, bool by_rank, uint64_t number)
 {
-    const hl_process *process = hl_thread_process(run, row);
+    const hl_process *process = hl_thread_process(run, thread);
     return by_rank ? process->ranks && process->rank == number
-                   : run->threads.items[row].id == number;
+                   : run->threads.items[thread].id == number;
 }
 
-/* Lets go of the rows that none of the numbers names. */
-static hl_status narrow(const hl_thread_run *run, const cli_list *list, bool by_rank, bool *rows,
+/* Deselects the threads that none of the numbers names. The second half of `chosen` is scratch. */
+static hl_status narrow(const hl_thread_run *run, const cli_list *list, bool by_rank, bool *chosen,
                         hl_error *err)
 {
     const char *what = by_rank ? "rank" : "thread";
-    bool *named = rows + run->threads.count;
+    bool *named = chosen + run->threads.count;
     memset(named, !list->count, run->threads.count);
     for (size_t i = 0; i < list->count && list->items[i]; i++) {
         uint64_t number;
         if (!hl_text_digits(list->items[i], 10, &number))
             return hl_misuse(err, "--%s: '%s' is not a number", what, list->items[i]);
         bool found = false;
-        for (uint32_t row = 0; row < run->threads.count; row++)
-            if (is_called(run, row, by_rank, number))
-                named[row] = found = true;
+        for (uint32_t thread = 0; thread < run->threads.count; thread++)
+            if (is_called(run, thread, by_rank, number))
+                named[thread] = found = true;
         if (!found)
             return hl_fail(err, "%s has no %s %s", run->path, what, list->items[i]);
     }
-    for (size_t row = 0; row < run->threads.count; row++)
-        rows[row] = named[row] && (!by_rank || rows[row]);
+    for (size_t thread = 0; thread < run->threads.count; thread++)
+        chosen[thread] = named[thread] && (!by_rank || chosen[thread]);
     return HL_OK;
 }
 
-static hl_status find_section(const cli_answer *answer, const char *name,
-                              const cli_section **section, hl_error *err)
+static hl_status find_table(const cli_thread_command *command, const char *name,
+                            const cli_thread_table **table, hl_error *err)
 {
     hl_suggestion suggestion = {.word = name};
-    for (*section = answer->sections; (*section)->name; ++*section) {
-        if (!name || strcmp((*section)->name, name) == 0)
+    for (*table = command->tables; (*table)->name; ++*table) {
+        if (!name || strcmp((*table)->name, name) == 0)
             return HL_OK;
-        hl_suggestion_offer(&suggestion, (*section)->name);
+        hl_suggestion_offer(&suggestion, (*table)->name);
     }
     return hl_suggestion_refuse(&suggestion, "table", err);
-}
-
-static json_t *rows_of(const cli_section *section, const json_t *result)
-{
-    return section->rows ? section->rows(result)
-                         : json_incref(json_object_get(result, section->name));
 }
 
 static void print_heading(const hl_thread_run *run, const request *asked, const json_t *result)
@@ -137,24 +136,24 @@ static void tell_blind_spots(uint32_t spots, cli_format format)
     }
 }
 
-static void print(const hl_thread_run *run, const cli_answer *answer, const request *asked,
-                  const cli_section *section, json_t *result)
+static void print(const hl_thread_run *run, const cli_thread_command *command, const request *asked,
+                  const cli_thread_table *table, json_t *result)
 {
     if (asked->format == CLI_TEXT)
         print_heading(run, asked, result);
-    tell_blind_spots(run->blind_spots & ~answer->unaffected_by, asked->format);
+    tell_blind_spots(run->blind_spots & ~command->unaffected_by, asked->format);
     if (asked->format == CLI_JSON) {
         cli_print_json(result);
         return;
     }
-    for (; section->name; section++) {
-        json_t *rows = rows_of(section, result);
-        if (asked->format == CLI_CSV && section->fields) {
-            cli_print_result(CLI_CSV, result, rows, section->fields);
-        } else if (asked->format == CLI_CSV) {
-            cli_print_data(CLI_CSV, result, rows, section->keys);
+    for (; table->name; table++) {
+        if (asked->format == CLI_CSV && table->before_csv)
+            table->before_csv(result);
+        json_t *rows = hl_json_flatten(result, table->rows);
+        if (asked->format == CLI_CSV) {
+            cli_print_result(CLI_CSV, result, rows, table->fields);
         } else if (!(run->blind_spots & HL_BLIND_PROGRAM) || run->processes.count > 1) {
-            section->print(result, rows, asked->table != NULL);
+            table->print(result, rows, asked->table != NULL);
         }
         json_decref(rows);
         if (asked->table || asked->format == CLI_CSV)
@@ -192,44 +191,46 @@ static hl_status store(hl_thread_run *run, const char *path, hl_error *err)
     return status;
 }
 
-/* `rows` has room for twice the run's. */
-static hl_status respond(hl_thread_run *run, const cli_answer *answer, const request *asked,
-                         const cli_section *section, bool *rows, hl_error *err)
+/* `chosen` has room for twice the run's threads. */
+static hl_status respond(hl_thread_run *run, const cli_thread_command *command,
+                         const request *asked, const cli_thread_table *table, bool *chosen,
+                         hl_error *err)
 {
-    hl_selection selection = {0, UINT64_MAX, rows};
+    hl_selection selection = {0, UINT64_MAX, chosen};
     HL_TRY(select_range(run, asked, &selection, err));
-    HL_TRY(narrow(run, &asked->threads, false, rows, err));
-    HL_TRY(narrow(run, &asked->ranks, true, rows, err));
+    HL_TRY(narrow(run, &asked->threads, false, chosen, err));
+    HL_TRY(narrow(run, &asked->ranks, true, chosen, err));
     if (asked->db)
         HL_TRY(store(run, asked->db, err));
     size_t top = asked->top != UNSAID ? asked->top : asked->format == CLI_TEXT ? SCREEN_ROWS : 0;
     json_t *result = hl_json_thread_run(run, &selection);
     hl_status status = HL_OK;
-    for (hl_json_answer *const *part = answer->parts; status == HL_OK && *part; part++)
+    for (hl_json_part *const *part = command->parts; status == HL_OK && *part; part++)
         status = (*part)(result, run, &selection, top, err);
     if (status == HL_OK) {
-        print(run, answer, asked, section, result);
+        print(run, command, asked, table, result);
         warn(run);
     }
     json_decref(result);
     return status;
 }
 
-static hl_status load_and_respond(const char *const *paths, const cli_answer *answer,
+static hl_status load_and_respond(const char *const *paths, const cli_thread_command *command,
                                   const request *asked, hl_error *err)
 {
-    const cli_section *section;
+    const cli_thread_table *table;
     hl_thread_run *run;
-    HL_TRY(find_section(answer, asked->table, &section, err));
-    HL_TRY(hl_thread_run_load(&run, paths, asked->db ? HL_KEEP_ALL : answer->keep, err));
-    bool *rows = calloc(2 * run->threads.count + 1, sizeof *rows);
-    hl_status status = rows ? respond(run, answer, asked, section, rows, err) : hl_fail_memory(err);
-    free(rows);
+    HL_TRY(find_table(command, asked->table, &table, err));
+    HL_TRY(hl_thread_run_load(&run, paths, asked->db ? HL_KEEP_ALL : command->keep, err));
+    bool *chosen = calloc(2 * run->threads.count + 1, sizeof *chosen);
+    hl_status status =
+        chosen ? respond(run, command, asked, table, chosen, err) : hl_fail_memory(err);
+    free(chosen);
     hl_thread_run_free(run);
     return status;
 }
 
-hl_status cli_answer_run(cli_call *call, const cli_answer *answer, hl_error *err)
+hl_status cli_thread_command_run(cli_call *call, const cli_thread_command *command, hl_error *err)
 {
     request asked = {.top = UNSAID};
     const cli_option options[] = {
@@ -239,7 +240,7 @@ hl_status cli_answer_run(cli_call *call, const cli_answer *answer, hl_error *err
         {"rank", "N", "only this MPI rank; repeatable", cli_take_list, &asked.ranks, 0},
         {"top", "N", "rows of each ranking, 0 for all; 10 on the screen", cli_take_count,
          &asked.top, 0},
-        {"table", "NAME", answer->table_help, cli_take_text, &asked.table, 0},
+        {"table", "NAME", command->table_help, cli_take_text, &asked.table, 0},
         {"db", "FILE", "also store the whole run in this results database", cli_take_text,
          &asked.db, 0},
         CLI_FORMAT_OPTIONS(&asked.format),
@@ -247,7 +248,7 @@ hl_status cli_answer_run(cli_call *call, const cli_answer *answer, hl_error *err
     };
     hl_status status = cli_parse(call, options, err);
     if (status == HL_OK)
-        status = load_and_respond(call->operands, answer, &asked, err);
+        status = load_and_respond(call->operands, command, &asked, err);
     free(asked.threads.items);
     free(asked.ranks.items);
     return status;
