@@ -18,21 +18,21 @@ enum {
 };
 
 // clang-format off
-#define FINDING(F) \
-    F(rule,     TEXT,    CSV,          rule->name) \
-    F(severity, ONE_OF("error, warning, hint"), CSV, rule->severity) \
-    F(share,    SHARE,   CSV,          IF(json_is_number(share), part)) \
-    F(input,    TEXT,    CSV,          input) \
-    F(subject,  TEXT,    CSV,          subject ? subject : input) \
-    F(title,    TEXT,    CSV,          message_in(messages, HL_RULE_TITLE)) \
-    F(evidence, TEXT,    CSV,          message_in(messages, HL_RULE_EVIDENCE)) \
-    F(advice,   TEXT,    CSV,          message_in(messages, HL_RULE_ADVICE)) \
-    F(link,     TEXT,    CSV,          message_in(messages, HL_RULE_LINK)) \
-    F(function, TEXT,    NULLABLE CSV, text_in(row, "function")) \
-    F(file,     TEXT,    NULLABLE CSV, text_in(row, "file")) \
-    F(line,     INTEGER, CSV,          IF(line > 0, line)) \
-    F(where,    TEXT,    NULLABLE CSV, where_of(row, line)) \
-    F(values,   ANY("Record<string, number | string | null>"), JSON, json_incref(row))
+#define FINDING(F)                                                                                 \
+    F(rule,     TEXT,    CSV,          rule->name)                                                 \
+    F(severity, ONE_OF("error, warning, hint"), CSV,          rule->severity)                      \
+    F(share,    SHARE,   CSV,          IF(json_is_number(share), part))                            \
+    F(input,    TEXT,    CSV,          input)                                                      \
+    F(subject,  TEXT,    CSV,          subject ? subject : input)                                  \
+    F(title,    TEXT,    CSV,          message_in(messages, HL_RULE_TITLE))                        \
+    F(evidence, TEXT,    CSV,          message_in(messages, HL_RULE_EVIDENCE))                     \
+    F(advice,   TEXT,    CSV,          message_in(messages, HL_RULE_ADVICE))                       \
+    F(link,     TEXT,    CSV,          message_in(messages, HL_RULE_LINK))                         \
+    F(function, TEXT,    NULLABLE CSV, text_in(row, "function"))                                   \
+    F(file,     TEXT,    NULLABLE CSV, text_in(row, "file"))                                       \
+    F(line,     INTEGER, CSV,          IF(line > 0, line))                                         \
+    F(where,    TEXT,    NULLABLE CSV, where_of(row, line))                                        \
+    F(values,   ANY("Record<string, number | string | null>"), JSON,         json_incref(row))
 HL_FIELDS(hl_finding_fields, FINDING, .name = "Finding", .csv = "*, link, complete");
 // clang-format on
 

@@ -166,8 +166,7 @@ static hl_status select_means(char **out, hl_database *db, const hl_comparison_r
     return hl_views_means(db, out, where, err);
 }
 
-/* More is better only of Fmax, and of the scores that do not say otherwise. */
-static hl_status ask_if_less_is_better(hl_database *db, int64_t *less, const char *column,
+hl_status hl_comparison_less_is_better(hl_database *db, int64_t *less, const char *column,
                                        hl_error *err)
 {
     return hl_database_number(db, less, err,
@@ -187,8 +186,8 @@ hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
 {
     *comparison = (hl_comparison){0};
     int64_t less_score, less_cost, by_setup;
-    HL_TRY(ask_if_less_is_better(db, &less_score, request->score, err));
-    HL_TRY(ask_if_less_is_better(db, &less_cost, request->cost, err));
+    HL_TRY(hl_comparison_less_is_better(db, &less_score, request->score, err));
+    HL_TRY(hl_comparison_less_is_better(db, &less_cost, request->cost, err));
     HL_TRY(hl_database_number(db, &by_setup, err,
                               "SELECT %Q IN (SELECT name FROM columns WHERE role = 'option'"
                               " UNION VALUES ('setup'), ('version'))",

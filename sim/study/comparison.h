@@ -31,4 +31,9 @@ hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
 
 void hl_comparison_free(hl_comparison *comparison);
 
+/* Sets *less to 0 for Fmax and for the scores that do not say otherwise, and to 1 for other
+ * columns. */
+hl_status hl_comparison_less_is_better(hl_database *db, int64_t *less, const char *column,
+                                       hl_error *err);
+
 #endif

@@ -42,9 +42,14 @@ hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const 
     *answer = NULL;
     if (endpoint->kinds)
         HL_TRY(find_input(&request, endpoint, err));
-    HL_TRY(endpoint->answer(&request, answer, err));
-    return *answer ? HL_OK
-                   : hl_fail(err, "%s: the answer could not be put as JSON", endpoint->name);
+    hl_status status = endpoint->answer(&request, answer, err);
+    if (status == HL_OK && !*answer)
+        return hl_fail(err, "%s: the answer could not be put as JSON", endpoint->name);
+    if (status != HL_OK) {
+        json_decref(*answer);
+        *answer = NULL;
+    }
+    return status;
 }
 
 char *hl_answer_text(const json_t *answer)

@@ -20,7 +20,10 @@ typedef struct hl_endpoint {
     const char *name;
     unsigned kinds; /* the hl_input_kinds that it accepts; 0 if it takes no input */
 
-    /* On success only, sets *answer to a new reference. HL_MISUSE for bad parameters. */
+    /*
+     * Sets *answer, which is NULL at first, to a new reference. If it then fails, hl_endpoint_ask
+     * drops that. HL_MISUSE for bad parameters.
+     */
     hl_status (*answer)(const hl_api_request *request, json_t **answer, hl_error *err);
 
     /*

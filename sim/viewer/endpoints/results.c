@@ -1,38 +1,74 @@
 /*
- * The endpoints of the Results view. "study" names a database's columns and traces; "designs" has
- * the means, over all traces or the `trace` with some hash; "runs" has the points. The last two
- * take a `limit` on their rows. The page filters them, so that a report can too.
+ * The endpoints of the Results view. "study" names a database's columns and traces. "designs" has
+ * the means and their Pareto fronts, over all traces or the `trace` with some hash; "runs" has the
+ * points. The last two take a `limit` on their rows. The page filters them, so that a report can
+ * too.
  */
 #include <stdlib.h>
 
+#include "sim/report/field_table.h"
 #include "sim/report/rows.h"
 #include "sim/study/database_views.h"
 #include "sim/study/syntheses.h"
-#include "sim/viewer/columns.h"
+#include "sim/viewer/encoded_rows.h"
+#include "sim/viewer/fronts.h"
 #include "sim/viewer/report_part.h"
 
 enum {
     MOST_ROWS = 200 * 1000 /* beyond this a browser is the wrong tool; `query` is the right one */
 };
 
-static hl_status read_study(json_t *study, hl_database *db, hl_error *err)
+// clang-format off
+#define COLUMN(F)                                                                                  \
+    F(name,           TEXT,  JSON, hl_json_cell(row, 0))                                           \
+    F(role,           TEXT,  JSON, hl_json_cell(row, 1))                                           \
+    F(less_is_better, COUNT, JSON, hl_json_cell(row, 2))
+static HL_FIELDS(column_fields, COLUMN, .name = "StudyColumn");
+
+#define TRACE(F)                                                                                   \
+    F(hash, TEXT, JSON, hl_json_cell(row, 0))                                                      \
+    F(name, TEXT, JSON, hl_json_cell(row, 1))                                                      \
+    F(path, TEXT, JSON, hl_json_cell(row, 2))
+static HL_FIELDS(trace_fields, TRACE, .name = "StudyTrace");
+
+#define STUDY(F)                                                                                   \
+    F(columns,    LIST(column_fields), JSON, columns)                                              \
+    F(traces,     LIST(trace_fields),  JSON, traces)                                               \
+    F(parameters, ANY("string[]"),     JSON, parameters)
+static HL_FIELDS(study_fields, STUDY, .name = "StudyAnswer");
+
+#define DESIGNS(F)                                                                                 \
+    F(means,  GROUP(hl_encoded_rows_fields), JSON, BY_CALLER)                                      \
+    F(fronts, LIST(hl_front_fields),         JSON, fronts)
+static HL_FIELDS(designs_fields, DESIGNS, .name = "DesignsAnswer");
+// clang-format on
+
+static hl_status take_column(void *columns, sqlite3_stmt *row, hl_error *err)
 {
-    HL_TRY(hl_database_each(db, hl_json_take_row, json_object_get(study, "columns"), err,
-                            "SELECT name, role, less_is_better FROM columns ORDER BY rowid"));
-    return hl_database_each(db, hl_json_take_row, json_object_get(study, "traces"), err,
-                            "SELECT hash, name, path FROM traces t WHERE id IN"
-                            " (SELECT trace FROM points) AND swept ="
-                            " (SELECT max(swept) FROM traces WHERE path = t.path) ORDER BY 2, 3");
+    (void)err;
+    HL_SET_FIELDS(hl_json_new_row(columns), COLUMN);
+    return HL_OK;
+}
+
+static hl_status take_trace(void *traces, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    HL_SET_FIELDS(hl_json_new_row(traces), TRACE);
+    return HL_OK;
 }
 
 static hl_status answer_study(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    json_t *study = json_pack("{s[] s[]}", "columns", "traces");
-    hl_status status = read_study(study, &request->input->db, err);
-    if (status == HL_OK)
-        *out = json_incref(study);
-    json_decref(study);
-    return status;
+    hl_database *db = &request->input->db;
+    json_t *columns = json_array(), *traces = json_array(), *parameters = json_array();
+    HL_SET_FIELDS(*out = json_object(), STUDY);
+    HL_TRY(hl_database_each(db, take_column, columns, err,
+                            "SELECT name, role, less_is_better FROM columns ORDER BY rowid"));
+    HL_TRY(hl_design_parameters(parameters, db, err));
+    return hl_database_each(db, take_trace, traces, err,
+                            "SELECT hash, name, path FROM traces t WHERE id IN"
+                            " (SELECT trace FROM points) AND swept ="
+                            " (SELECT max(swept) FROM traces WHERE path = t.path) ORDER BY 2, 3");
 }
 
 /* `select` has a column `variant`; rows come in the order of the study file. */
@@ -48,7 +84,8 @@ static hl_status answer_with_rows(const hl_api_request *request, const char *sel
                                            " ORDER BY rank NULLS LAST, variant, storage_bits, %s",
                                            select, order);
     if (status == HL_OK)
-        status = hl_columns_read(out, db, statement, limit < MOST_ROWS ? limit : MOST_ROWS, err);
+        status =
+            hl_encoded_rows_read(out, db, statement, limit < MOST_ROWS ? limit : MOST_ROWS, err);
     sqlite3_finalize(statement);
     return status;
 }
@@ -74,7 +111,10 @@ static hl_status answer_designs(const hl_api_request *request, json_t **out, hl_
     if (status == HL_OK)
         status = answer_with_rows(request, means, "config", out, err);
     free(means);
-    return status;
+    HL_TRY(status);
+    json_t *fronts = json_array();
+    HL_SET_FIELDS(*out, DESIGNS);
+    return hl_fronts_find(fronts, *out, &request->input->db, err);
 }
 
 static hl_status answer_runs(const hl_api_request *request, json_t **out, hl_error *err)

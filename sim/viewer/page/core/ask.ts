@@ -1,4 +1,4 @@
-// Gets a topic's answer: from the server, or from those that a report holds.
+// Gets an endpoint's answer: from the server, or from those that a report holds.
 
 /** Empty, null and undefined values are left out. */
 export type Parameters = Record<string, string | number | null | undefined>;
@@ -6,13 +6,13 @@ export type Parameters = Record<string, string | number | null | undefined>;
 export interface Note {
   input: number | null;
   text: string;
-  /** The topic that failed, if the text says why. */
+  /** The endpoint that failed, if the text says why. */
   failed?: string;
 }
 
 interface Report {
   notes: Note[];
-  answers: [topic: string, parameters: Parameters, packed: string][];
+  answers: [endpoint: string, parameters: Parameters, packed: string][];
 }
 
 const report = JSON.parse(
@@ -31,34 +31,36 @@ export class NotInReport extends Error {
   }
 }
 
-function keyOf(topic: string, parameters: Parameters): string {
+function keyOf(endpoint: string, parameters: Parameters): string {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(parameters))
     if (value != null && value !== "") query.set(name, String(value));
   query.sort();
-  return `${topic}?${query.toString()}`;
+  return `${endpoint}?${query.toString()}`;
 }
 
-const packed = new Map(report?.answers.map(([topic, asked, data]) => [keyOf(topic, asked), data]));
+const packed = new Map(
+  report?.answers.map(([endpoint, asked, data]) => [keyOf(endpoint, asked), data]),
+);
 
 /** Whether `ask` could answer this: always, unless the page is a report. */
-export function canAsk(topic: string, parameters: Parameters = {}): boolean {
-  return !report || packed.has(keyOf(topic, parameters));
+export function canAsk(endpoint: string, parameters: Parameters = {}): boolean {
+  return !report || packed.has(keyOf(endpoint, parameters));
 }
 
-/** The parameters of every answer that a report holds on a topic, as strings. */
-export function embedded(topic: string): Parameters[] {
-  return (report?.answers ?? []).filter(([name]) => name === topic).map(([, asked]) => asked);
+/** The parameters of every answer that a report holds on an endpoint, as strings. */
+export function embedded(endpoint: string): Parameters[] {
+  return (report?.answers ?? []).filter(([name]) => name === endpoint).map(([, asked]) => asked);
 }
 
-function lackOf(topic: string, { input }: Parameters): Error {
-  const note = reportNotes.find((each) => each.failed === topic && each.input === Number(input));
+function lackOf(endpoint: string, { input }: Parameters): Error {
+  const note = reportNotes.find((each) => each.failed === endpoint && each.input === Number(input));
   return note ? new Error(note.text) : new NotInReport();
 }
 
-async function unpack(topic: string, parameters: Parameters): Promise<unknown> {
-  const data = packed.get(keyOf(topic, parameters));
-  if (data === undefined) throw lackOf(topic, parameters);
+async function unpack(endpoint: string, parameters: Parameters): Promise<unknown> {
+  const data = packed.get(keyOf(endpoint, parameters));
+  if (data === undefined) throw lackOf(endpoint, parameters);
   const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
@@ -89,9 +91,9 @@ const REMEMBERED = 64;
 const recent = new Map<string, Promise<unknown>>();
 
 /** Recent answers are remembered and shared, so do not change one. */
-export function ask<Answer>(topic: string, parameters: Parameters = {}): Promise<Answer> {
-  const key = keyOf(topic, parameters);
-  const answer = recent.get(key) ?? busyWith(report ? unpack(topic, parameters) : request(key));
+export function ask<Answer>(endpoint: string, parameters: Parameters = {}): Promise<Answer> {
+  const key = keyOf(endpoint, parameters);
+  const answer = recent.get(key) ?? busyWith(report ? unpack(endpoint, parameters) : request(key));
   recent.delete(key);
   recent.set(key, answer);
   answer.catch(() => recent.delete(key));

@@ -6,8 +6,8 @@ const UNKNOWN = "–";
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
-function known(spell: (value: number) => string): (value: Maybe) => string {
-  return (value) => (value == null || !Number.isFinite(value) ? UNKNOWN : spell(value));
+function known(formatValue: (value: number) => string): (value: Maybe) => string {
+  return (value) => (value == null || !Number.isFinite(value) ? UNKNOWN : formatValue(value));
 }
 
 /** Each unit is 1,000 of the one before. */

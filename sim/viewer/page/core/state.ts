@@ -22,8 +22,8 @@ export function numberIn(given: State, key: string): number | undefined {
 }
 
 function changed(changes: Changes): State {
-  const moves = "input" in changes && String(changes.input) !== current.input;
-  const all = { ...(moves ? { view: current.view } : current), ...changes };
+  const actions = "input" in changes && String(changes.input) !== current.input;
+  const all = { ...(actions ? { view: current.view } : current), ...changes };
   const kept = Object.entries(all).filter(([, value]) => value != null && value !== "");
   return Object.fromEntries(kept.map(([key, value]) => [key, String(value)]));
 }

@@ -3,7 +3,7 @@ import type { State } from "./state";
 
 export type InputKind = "trace" | "events" | "database";
 
-/** As the topic "inputs" gives it. */
+/** As the endpoint "inputs" gives it. */
 export interface Input {
   number: number;
   kind: InputKind;

@@ -17,7 +17,7 @@ import type { Input, Session, Shortcut, View } from "../core/view";
 import { button, menu, notice } from "../parts/pieces";
 import { showAbout, summaryOf } from "./about";
 import { showHelp, watchKeys } from "./keys";
-import { Stage } from "./stage";
+import { ViewHost } from "./view_host";
 
 const IN_TABLES = [
   { keys: ["Tab"], help: "Next control" },
@@ -26,7 +26,7 @@ const IN_TABLES = [
 ];
 
 export class Frame {
-  private readonly stage: Stage;
+  private readonly host: ViewHost;
   private readonly tabs = el("nav", { "aria-label": "Views" });
   private readonly picker = el("div", { class: "picker" });
   private readonly flaw = el("div", { class: "flaw" });
@@ -38,7 +38,7 @@ export class Frame {
     private readonly session: Session,
     private readonly views: readonly View[],
   ) {
-    this.stage = new Stage(session, views);
+    this.host = new ViewHost(session, views);
   }
 
   start(): void {
@@ -57,11 +57,11 @@ export class Frame {
         button("Keys", () => this.help(), "Keyboard shortcuts (?)"),
       ),
     );
-    document.body.append(top, this.flaw, this.stage.element);
+    document.body.append(top, this.flaw, this.host.element);
     watchTheme(() => this.follow());
     watchState(() => this.follow());
-    watchKeys(() => [...this.stage.shortcuts, ...this.shortcuts()]);
-    addEventListener("unhandledrejection", ({ reason }) => this.stage.report(reason));
+    watchKeys(() => [...this.host.shortcuts, ...this.shortcuts()]);
+    addEventListener("unhandledrejection", ({ reason }) => this.host.report(reason));
     this.follow();
   }
 
@@ -100,7 +100,7 @@ export class Frame {
     this.views.forEach((other, at) =>
       this.tabs.children[at]?.setAttribute("href", link(this.stepTo(other))),
     );
-    this.stage.show(view, input);
+    this.host.show(view, input);
   }
 
   private drawBar(view: View, input: Input | undefined): void {
@@ -168,7 +168,7 @@ export class Frame {
 
   private help(): void {
     showHelp([
-      [this.shown?.view.title ?? "", this.stage.shortcuts],
+      [this.shown?.view.title ?? "", this.host.shortcuts],
       ["Everywhere", this.shortcuts()],
       ["In tables", IN_TABLES],
     ]);

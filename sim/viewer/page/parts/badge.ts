@@ -2,7 +2,7 @@
 import { el } from "../core/dom";
 import "./badge.css";
 
-export type Gravity = "error" | "warning" | "hint";
+export type Severity = "error" | "warning" | "hint";
 
-export const badge = (gravity: Gravity, text: string = gravity): HTMLElement =>
-  el("span", { class: `badge ${gravity}` }, text);
+export const badge = (severity: Severity, text: string = severity): HTMLElement =>
+  el("span", { class: `badge ${severity}` }, text);

@@ -1,4 +1,4 @@
-// What the topic "accuracy" answers. docs/commands/explain.md defines most of it.
+// What the endpoint "accuracy" answers. docs/commands/explain.md defines most of it.
 import { colour, SERIES_COLOURS, seriesColour } from "../../core/theme";
 
 export interface Loss {

@@ -1,10 +1,10 @@
-// What the topic "findings" answers. docs/commands/diagnose.md defines most of it.
-import type { Gravity } from "../../parts/badge";
+// What the endpoint "findings" answers. docs/commands/diagnose.md defines most of it.
+import type { Severity } from "../../parts/badge";
 import type { Excerpts, Place } from "../../parts/source";
 
 export interface Finding extends Place {
   rule: string;
-  severity: Gravity;
+  severity: Severity;
   share: number | null;
   title: string;
   evidence: string;

@@ -1,4 +1,4 @@
-// What the topics "loops" and "loop" answer, and how to find the loop that a link means.
+// What the endpoints "loops" and "loop" answer, and how to find the loop that a link means.
 import { NotInReport, ask, canAsk, embedded } from "../../core/ask";
 import type { Excerpts, Place } from "../../parts/source";
 

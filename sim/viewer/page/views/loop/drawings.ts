@@ -9,7 +9,7 @@ import type { Edge, Loop, Path } from "./answers";
 import { type Emphasis, drawGraph, layOutLoop } from "./graph";
 import type { Layout } from "./layout";
 import { drawListing } from "./listing";
-import { byCount, choicesFor, edgesOf, usualChoice } from "./strands";
+import { byCount, choicesFor, edgesOf, usualChoice } from "./coloured_paths";
 
 const LEGIBLE = 0.7; // a wide graph shrinks no further by itself
 

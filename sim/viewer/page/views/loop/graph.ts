@@ -1,4 +1,4 @@
-// Draws a loop's control-flow graph, with a strand of colour for each of its top paths.
+// Draws a loop's control-flow graph, with a coloured line for each of its top paths.
 import { sum, transpose } from "d3-array";
 import { type Child, svg } from "../../core/dom";
 import * as format from "../../core/format";
@@ -8,7 +8,7 @@ import { withTooltip } from "../../parts/tooltip";
 import type { Block, Edge, Loop } from "./answers";
 import { alongside, smooth } from "./curves";
 import { type Box, type Layout, type Route, type Size, layOut } from "./layout";
-import type { Strand } from "./strands";
+import type { ColouredPath } from "./coloured_paths";
 
 const TEXT = { perCharacter: 6.65, lineHeight: 15, shortest: 9, longest: 27, margin: 8 };
 const STRAND_WIDTH = 2.5;
@@ -44,31 +44,31 @@ export function layOutLoop(loop: Loop, edges: Edge[]): Layout {
   return layOut(edges, { sizeOf, labelOf: (edge) => labelOf(loop, edge) });
 }
 
-/** Gives what lies beneath all strands, the strands, and what lies above them. */
-function drawRoute({ edge, bundle, points, label }: Route, all: Strand[]): Child[] {
+/** Gives what lies beneath the coloured paths, those paths, and what lies above them. */
+function drawRoute({ edge, bundle, points, label }: Route, all: ColouredPath[]): Child[] {
   const abreast = all.filter(({ number }) => bundle.some(({ paths }) => paths.includes(number)));
   const own = abreast.filter(({ number }) => edge.paths.includes(number));
   const curve = smooth(points);
-  const strands = own.map((strand) => {
-    const place = abreast.indexOf(strand) - (abreast.length - 1) / 2;
+  const coloured = own.map((line) => {
+    const place = abreast.indexOf(line) - (abreast.length - 1) / 2;
     return svg("path", {
-      class: strand.faint ? "strand faint" : "strand",
+      class: line.faint ? "strand faint" : "strand",
       d: alongside(curve, place * (STRAND_WIDTH + 0.5)),
-      stroke: strand.colour,
+      stroke: line.colour,
       "stroke-width": STRAND_WIDTH,
-      "data-path": strand.path.id,
+      "data-path": line.path.id,
     });
   });
   const { x = 0, y = 0 } = points.at(-1) ?? {};
   const half = 3 + 1.5 * Math.max(1, abreast.length);
-  const faint = all.some((strand) => strand.faint) && own.every((strand) => strand.faint);
+  const faint = all.some((line) => line.faint) && own.every((line) => line.faint);
   const marks = [
     svg("path", { class: "arrow", d: `M${x},${y}l${-half},-6h${2 * half}z` }),
     label && svg("text", { class: "count", x: label.x, y: label.y + 3 }, label.text),
   ];
   return [
     !own.length && svg("path", { class: faint ? "edge faint" : "edge", d: alongside(curve, 0) }),
-    strands,
+    coloured,
     svg("g", { class: faint && "faint" }, marks),
   ];
 }
@@ -92,7 +92,7 @@ function walk(event: KeyboardEvent): void {
 }
 
 export interface Emphasis {
-  strands: Strand[];
+  coloured: ColouredPath[];
   /** The selected block, as a place in the loop's `blocks`; -1 for none. */
   block: number;
   selectBlock: (block: number) => void;
@@ -106,10 +106,10 @@ function drawBlock(
 ): Child {
   const block = loop.blocks[number];
   if (!block) return null;
-  const { strands, selectBlock } = emphasis;
+  const { coloured, selectBlock } = emphasis;
   const faint =
-    strands.some(({ faint }) => faint) &&
-    !strands.some(({ faint, blocks }) => !faint && blocks.has(number));
+    coloured.some(({ faint }) => faint) &&
+    !coloured.some(({ faint, blocks }) => !faint && blocks.has(number));
   const attributes = {
     class: `block${block.is_head ? " head" : ""}${faint ? " faint" : ""}`,
     transform: `translate(${box.x - box.width / 2},${box.y - box.height / 2})`,
@@ -130,7 +130,7 @@ function drawBlock(
 
 export function drawGraph(loop: Loop, layout: Layout, emphasis: Emphasis): SVGSVGElement {
   const { width, height, origin, boxes } = layout;
-  const routes = layout.routes.map((route) => drawRoute(route, emphasis.strands));
+  const routes = layout.routes.map((route) => drawRoute(route, emphasis.coloured));
   const [tabStop] = boxes.has(emphasis.block) ? [emphasis.block] : boxes.keys();
   const blocks = [...boxes].map((box) => drawBlock(loop, box, box[0] === tabStop, emphasis));
   const label = `Control-flow graph of ${loop.label}`;

@@ -21,14 +21,14 @@ function filesOf(loop: Loop): Map<string, Lines> {
 }
 
 function drawLine(number: number, text: string, blocks: number[], emphasis: Emphasis): Child {
-  const { strands, block, selectBlock } = emphasis;
-  const passing = strands.filter((strand) => blocks.some((each) => strand.blocks.has(each)));
-  const lanes = strands.map((strand) => {
-    const { path, colour, faint } = strand;
+  const { coloured, block, selectBlock } = emphasis;
+  const passing = coloured.filter((drawn) => blocks.some((each) => drawn.blocks.has(each)));
+  const lanes = coloured.map((drawn) => {
+    const { path, colour, faint } = drawn;
     const mark = { class: faint && "faint", style: `background: ${colour}`, "data-path": path.id };
-    return el("i", passing.includes(strand) ? mark : {});
+    return el("i", passing.includes(drawn) ? mark : {});
   });
-  const runs = strands.some(({ faint }) => faint)
+  const runs = coloured.some(({ faint }) => faint)
     ? passing.some(({ faint }) => !faint)
     : blocks.length > 0;
   // A line may have code in several blocks; each click goes on to the next.

@@ -6,7 +6,7 @@ import { bar, swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
 import { tiles } from "../../parts/tiles";
 import type { Figures, Loop, Loops, Path } from "./answers";
-import { type Strand, byCount } from "./strands";
+import { type ColouredPath, byCount } from "./coloured_paths";
 
 export const selectLoop = (head: string): void =>
   go({ loop: head, path: null, block: null, paths: null });
@@ -50,9 +50,9 @@ export function figuresOf({ figures }: Loop): Child {
   ]);
 }
 
-export function pathTable(loop: Loop, strands: Strand[], selected?: Path): HTMLElement {
+export function pathTable(loop: Loop, coloured: ColouredPath[], selected?: Path): HTMLElement {
   const colourOf = (path: Path): string =>
-    strands.find((strand) => strand.path === path)?.colour ?? "var(--other)";
+    coloured.find((drawn) => drawn.path === path)?.colour ?? "var(--other)";
   const columns: Column<Path>[] = [
     {
       heading: "Path",

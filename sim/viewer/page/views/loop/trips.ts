@@ -12,8 +12,8 @@ const HEIGHT = 164;
 const MARGIN = { top: 8, right: 6, bottom: 34, left: 40 };
 const WIDEST_BAR = 56;
 
-function rangeOf({ from, to }: Bucket, spell: (trips: number) => string): string {
-  return from === to ? spell(from) : `${spell(from)}–${spell(to)}`;
+function rangeOf({ from, to }: Bucket, formatValue: (trips: number) => string): string {
+  return from === to ? formatValue(from) : `${formatValue(from)}–${formatValue(to)}`;
 }
 
 export function drawTrips({ histogram, entries }: Figures, width: number): SVGSVGElement {
@@ -27,8 +27,9 @@ export function drawTrips({ histogram, entries }: Figures, width: number): SVGSV
       svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
       svg("text", { class: "tick end", x: MARGIN.left - 6, y: y(tick) + 4 }, percent(tick)),
     ]);
-  const spell = (trips: number): string => (trips < 1e5 ? format.count : format.compact)(trips);
-  const names = histogram.map(({ from, to }) => `${from < to ? "≤" : ""}${spell(to)}`);
+  const formatValue = (trips: number): string =>
+    (trips < 1e5 ? format.count : format.compact)(trips);
+  const names = histogram.map(({ from, to }) => `${from < to ? "≤" : ""}${formatValue(to)}`);
   let free = 0; // where the last name ended
   const bars = histogram.map((bucket, at) => {
     const [middle, breadth] = [(x(bucket) ?? 0) + x.bandwidth() / 2, x.bandwidth()];

@@ -8,7 +8,7 @@ import { button, card, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { type Loop, type Loops, findLoop, pathIn } from "./answers";
 import { Drawings } from "./drawings";
-import { byCount, strandsOf } from "./strands";
+import { byCount, colouredPathsOf } from "./coloured_paths";
 import { figuresOf, loopTable, pathTable, selectLoop } from "./summary";
 import { drawTrips } from "./trips";
 import "./loop.css";
@@ -68,14 +68,14 @@ class LoopView implements Mounted {
     }
     const loop = this.loop;
     const path = pathIn(loop, id);
-    const strands = strandsOf(loop, path);
+    const coloured = colouredPathsOf(loop, path);
     const block = loop.blocks.findIndex((each) => each.start === start);
     const selectBlock = (at: number): void =>
       go({ block: at === block ? null : loop.blocks[at]?.start });
     this.showHeading(loop);
-    fill(this.paths, pathTable(loop, strands, path));
+    fill(this.paths, pathTable(loop, coloured, path));
     this.showTrips();
-    this.drawings.show(loop, { strands, block, selectBlock }, path, Number(paths));
+    this.drawings.show(loop, { coloured, block, selectBlock }, path, Number(paths));
   }
 
   private showHeading(loop: Loop): void {

@@ -1,4 +1,4 @@
-// What the topic "races" answers. docs/database.md defines the keys; a flag may be a number.
+// What the endpoint "races" answers. docs/database.md defines the keys; a flag may be a number.
 import type { Excerpts, Place } from "../../parts/source";
 
 export interface Frame extends Place {

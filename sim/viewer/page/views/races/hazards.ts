@@ -1,6 +1,6 @@
 // The races and deadlocks of all inputs as one list, gravest first.
 import { type Changes, type State } from "../../core/state";
-import type { Gravity } from "../../parts/badge";
+import type { Severity } from "../../parts/badge";
 import { placeName } from "../../parts/source";
 import type { Check, Races, Run } from "./answers";
 import { deadlockCard, raceCard, whereIs } from "./details";
@@ -17,7 +17,7 @@ export interface Hazard {
   draw: () => HTMLElement;
 }
 
-export const gravityOf = ({ kind }: Hazard): Gravity =>
+export const severityOf = ({ kind }: Hazard): Severity =>
   kind === "doubtful race" ? "hint" : kind === "potential deadlock" ? "warning" : "error";
 
 function racesOf(check: Check, input: number): Hazard[] {

@@ -8,7 +8,7 @@ import { card, emptyState, notice } from "../../parts/pieces";
 import { placeName } from "../../parts/source";
 import { type Column, table } from "../../parts/table";
 import type { Problem, Races } from "./answers";
-import { type Hazard, gravityOf, hazardsOf, isNamedBy, stepTo } from "./hazards";
+import { type Hazard, severityOf, hazardsOf, isNamedBy, stepTo } from "./hazards";
 import { FIND_DEADLOCKS, FIND_RACES, searchesCard } from "./searches";
 import "./races.css";
 
@@ -20,7 +20,7 @@ const EMPTY = {
 function hazardTable(hazards: Hazard[], selected: Hazard): HTMLElement {
   const where = ({ places }: Hazard): string => [...new Set(places)].join(", ");
   const columns: Column<Hazard>[] = [
-    { heading: "Kind", value: (h) => h.kind, show: (h) => badge(gravityOf(h), h.kind) },
+    { heading: "Kind", value: (h) => h.kind, show: (h) => badge(severityOf(h), h.kind) },
     {
       heading: "On",
       wide: true,

@@ -1,13 +1,14 @@
 // What the link asks of the Results view, with defaults for all that it leaves open.
 // Its keys are `score`, `cost`, `by`, `x`, `y`, `trace`, `pick`, and `is.COLUMN` for a filter.
+import type { Front } from "hotloop/results";
 import { type State, go } from "../../core/state";
 import {
   FIGURES,
   type Row,
+  type Rows,
   type Study,
-  TERMS,
+  SCORING_COLUMNS,
   numberOf,
-  parametersOf,
   signOf,
   textOf,
   valuesOf,
@@ -21,7 +22,7 @@ export interface Choices {
   state: State;
   /** Every design, with a row for each of its flows. */
   all: readonly Row[];
-  /** Those that pass the filters: once each, unless a figure of synthesis is being shown. */
+  /** Those that pass the filters: once each, unless the plot shows figures of synthesis or flows. */
   designs: Row[];
   /** The columns that differ in `all`. */
   parameters: string[];
@@ -31,12 +32,14 @@ export interface Choices {
   costs: string[];
   score: string;
   cost: string;
+  /** For that cost and score. */
+  front: Front;
   by: string;
   picked: Row[];
 }
 
-export function oneOf(options: readonly string[], ...wishes: (string | undefined)[]): string {
-  return wishes.find((wish) => wish && options.includes(wish)) ?? options[0] ?? NONE;
+export function oneOf(options: readonly string[], ...preferences: (string | undefined)[]): string {
+  return preferences.find((each) => each && options.includes(each)) ?? options[0] ?? NONE;
 }
 
 export const filterKey = (column: string): string => `is.${column}`;
@@ -82,23 +85,38 @@ export function pick({ picked, all }: Choices, row: Row, event: MouseEvent | Key
   go({ pick: rows.map((each) => pickOf(each, all)).join(".") });
 }
 
-export function choose(study: Study, all: readonly Row[], state: State): Choices {
-  const known = (column: string): boolean => all.some((row) => numberOf(row, column) !== undefined);
+export function choose(study: Study, { rows: all, fronts }: Rows, state: State): Choices {
   const flows = valuesOf(all, "flow").filter((flow) => flow !== "–").length > 1 ? ["flow"] : [];
-  const parameters = [...distinguishing(all, parametersOf(study)), ...flows];
-  const costs = ["storage_bits", ...FIGURES.filter(known)];
-  const scores = [...study.scores, "dropped", "cycles", ...costs];
+  const parameters = [...distinguishing(all, study.parameters), ...flows];
+  const costs = [...new Set(fronts.map(({ cost }) => cost))];
+  const scores = [...new Set(fronts.map(({ score }) => score))];
   const score = oneOf(scores, state.score, "overlap");
   const cost = oneOf(costs, state.cost);
+  const front = fronts.find((each) => each.cost === cost && each.score === score);
+  if (!front) throw new Error(`There is no front of ${score} against ${cost}.`);
+  const by = oneOf([NONE, ...parameters], state.by, "variant", "policy", "engine");
   const showsFigure = FIGURES.includes(score) || FIGURES.includes(cost);
 
   const passing = all.filter((row) => passes(row, parameters, state));
-  const designs = showsFigure ? passing : onceEach(passing);
+  const designs = showsFigure || by === "flow" ? passing : onceEach(passing);
   const synthesised = showsFigure ? designs.filter(({ flow }) => flow != null) : [];
-  const mixed = [...varied(designs, TERMS), ...varied(synthesised, ["flow"])];
-  const by = oneOf([NONE, ...parameters], state.by, "variant", "policy", "engine");
+  const mixed = [...varied(designs, SCORING_COLUMNS), ...varied(synthesised, ["flow"])];
   const picked = pickedIn(all, state);
-  return { study, state, all, designs, parameters, mixed, scores, costs, score, cost, by, picked };
+  return {
+    study,
+    state,
+    all,
+    designs,
+    parameters,
+    mixed,
+    scores,
+    costs,
+    score,
+    cost,
+    front,
+    by,
+    picked,
+  };
 }
 
 /** Orders rows from the best score to the worst, and those without one last. */

@@ -7,7 +7,7 @@ import { svg } from "../../core/dom";
 import { colour } from "../../core/theme";
 import { type Choices, byScore } from "./choices";
 import { PLOT_HEIGHT, pickable, plotOf, shortened, textWidth, xTitle, yTitle } from "./marks";
-import { type Row, labelOf, numberOf, signOf, spell, textOf, valuesOf } from "./study";
+import { type Row, labelOf, numberOf, signOf, formatValue, textOf, valuesOf } from "./study";
 
 const MARGIN = { top: 8, right: 76, bottom: 42 };
 const LEAST_ROW_HEIGHT = 14;
@@ -73,7 +73,7 @@ export function heatMap(
   const [least = 0, most = 0] = extent(cells, ({ value }) => value);
   const [worst, best] = signOf(study, score) > 0 ? [least, most] : [most, least];
   const shade = scaleLinear([worst, best], [0, 1]);
-  const spelt = (value: number): string => spell(study, score, value);
+  const spelt = (value: number): string => formatValue(study, score, value);
 
   const boxes = cells.map((cell) => {
     const fill = heatColour(shade(cell.value));

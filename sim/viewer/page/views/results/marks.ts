@@ -3,7 +3,7 @@ import { type Child, el, svg } from "../../core/dom";
 import { facts } from "../../parts/pieces";
 import { hideTooltip, withTooltip } from "../../parts/tooltip";
 import { type Choices, pick } from "./choices";
-import { type Row, labelOf, spell, textOf } from "./study";
+import { type Row, labelOf, formatValue, textOf } from "./study";
 
 export const PLOT_HEIGHT = 340;
 
@@ -41,7 +41,7 @@ export function pickable<E extends SVGElement>(
     ...parameters.map((column): [string, string] => [column, textOf(row, column)]),
     ...[...new Set([cost, score])].map((column): [string, string] => [
       labelOf(column),
-      spell(study, column, row[column]),
+      formatValue(study, column, row[column]),
     ]),
   ];
   const select = (event: MouseEvent | KeyboardEvent): void => {

@@ -16,9 +16,9 @@ import {
 import { svg } from "../../core/dom";
 import { seriesColour } from "../../core/theme";
 import type { Choices } from "./choices";
-import type { Mark, Series } from "./front";
+import type { Mark, Series } from "./series";
 import { PLOT_HEIGHT, pickable, plotOf, shortened, textWidth, xTitle, yTitle } from "./marks";
-import { labelOf, numberOf, spell } from "./study";
+import { labelOf, numberOf, formatValue } from "./study";
 
 // Seven markers and eight colours make 56 pairs.
 const MARKERS = [
@@ -148,7 +148,9 @@ function pointsOf(all: Series[], x: Axis, y: Axis, choices: Choices): SVGElement
       const spread = numberOf(mark.row, `${choices.score}_sd`);
       return pickable(point, choices, mark.row, {
         focus: mark.onFront ? `point ${series.name} ${at}` : undefined,
-        remark: spread ? `± ${spell(choices.study, choices.score, spread)} over seeds` : undefined,
+        remark: spread
+          ? `± ${formatValue(choices.study, choices.score, spread)} over seeds`
+          : undefined,
       });
     });
 }

@@ -1,4 +1,5 @@
-// What a results database holds, as the topics "study", "designs" and "runs" give it.
+// What a results database holds, as the endpoints "study", "designs" and "runs" give it.
+import type { DesignsAnswer, EncodedRows, Front, StudyAnswer, StudyTrace } from "hotloop/results";
 import { type Parameters, ask, canAsk, embedded } from "../../core/ask";
 import * as format from "../../core/format";
 
@@ -8,17 +9,15 @@ export type Value = string | number | null;
 export type Row = Readonly<Record<string, Value | undefined>> & {
   /** Names the design in links. A design's runs have the same. */
   readonly id: string;
+  /** Its position in the answer. */
+  readonly index: number;
 };
-
-export interface Trace {
-  hash: string;
-  name: string;
-  path: string;
-}
 
 export interface Study {
   input: number;
-  traces: Trace[];
+  traces: StudyTrace[];
+  /** The columns that can tell one design from another. */
+  parameters: string[];
   keys: string[];
   scores: string[];
   lessIsBetter: Set<string>;
@@ -28,24 +27,15 @@ export interface Rows {
   rows: Row[];
   /** Whether the database has more. */
   cut: boolean;
-}
-
-interface StudyAnswer {
-  columns: { name: string; role: string; less_is_better: number }[];
-  traces: Trace[];
-}
-
-interface ColumnsAnswer {
-  rows: number;
-  cut: boolean;
-  columns: { name: string; values: Value[]; at: number[] }[];
+  /** Of designs, one for each cost and score; runs have none. */
+  fronts: Front[];
 }
 
 /** What synthesis finds. A design has a row for each flow that it went through. */
 export const FIGURES = ["luts", "flip_flops", "block_rams", "logic_cells", "fmax_mhz"];
 
 /** Scores can be compared only where these are alike. */
-export const TERMS = ["setup", "version", "weight", "closed_only"];
+export const SCORING_COLUMNS = ["setup", "version", "weight", "closed_only"];
 
 const LABELS = new Map([
   ["storage_bits", "Storage (bits)"],
@@ -60,7 +50,11 @@ const LABELS = new Map([
 export const labelOf = (column: string): string => LABELS.get(column) ?? column;
 
 /** Any column's value. Keys are spelt as --set takes them. */
-export function spell({ keys, scores }: Study, column: string, value: Value | undefined): string {
+export function formatValue(
+  { keys, scores }: Study,
+  column: string,
+  value: Value | undefined,
+): string {
   if (typeof value !== "number" || keys.includes(column)) return String(value ?? "–");
   if (scores.includes(column) && value < 1000) return format.decimal(value);
   return column === "fmax_mhz" ? value.toFixed(1) : format.count(value);
@@ -85,12 +79,6 @@ export function varied(rows: readonly Row[], columns: readonly string[]): string
   return columns.filter((column) => rows.some((row) => row[column] !== first?.[column]));
 }
 
-/** What can tell one design from another. */
-export function parametersOf({ keys }: Study): string[] {
-  const own = keys.filter((key) => key !== "seed");
-  return ["variant", "engine", "engine_hash", ...own, "setup", "version"];
-}
-
 /** 1 if more of it is better, and else -1. */
 export function signOf({ scores, lessIsBetter }: Study, column: string): number {
   return (scores.includes(column) ? !lessIsBetter.has(column) : column === "fmax_mhz") ? 1 : -1;
@@ -107,34 +95,44 @@ function hashOf(text: string): string {
 }
 
 export async function loadStudy(input: number): Promise<Study> {
-  const { columns, traces } = await ask<StudyAnswer>("study", { input });
+  const { columns, traces, parameters } = await ask<StudyAnswer>("study", { input });
   const named = (role: string): string[] =>
     columns.filter((column) => column.role === role).map(({ name }) => name);
   const less = columns.filter((column) => column.less_is_better).map(({ name }) => name);
-  return { input, traces, keys: named("key"), scores: named("score"), lessIsBetter: new Set(less) };
+  return {
+    input,
+    traces,
+    parameters,
+    keys: named("key"),
+    scores: named("score"),
+    lessIsBetter: new Set(less),
+  };
 }
 
-function unfold(study: Study, answer: ColumnsAnswer): Rows {
-  const parameters = parametersOf(study);
+/** See sim/viewer/encoded_rows.h. */
+function decodeRows({ parameters }: Study, answer: EncodedRows | DesignsAnswer): Rows {
   const rows = Array.from({ length: answer.rows }, (_, row) => {
     const cells = Object.fromEntries(
       answer.columns.map(({ name, values, at }) => [name, values[at[row] ?? 0]]),
     );
-    return Object.assign(cells, { id: hashOf(parameters.map((name) => cells[name]).join("\0")) });
+    return Object.assign(cells, {
+      index: row,
+      id: hashOf(parameters.map((name) => cells[name]).join("\0")),
+    });
   });
-  return { rows, cut: answer.cut };
+  return { rows, cut: answer.cut, fronts: "fronts" in answer ? answer.fronts : [] };
 }
 
-const unfolded = new WeakMap<ColumnsAnswer, Rows>();
+const decoded = new WeakMap<EncodedRows, Rows>();
 
 /** A report may hold only the first so many. */
-export async function loadRows(study: Study, topic: string, trace?: string): Promise<Rows> {
+export async function loadRows(study: Study, endpoint: string, trace?: string): Promise<Rows> {
   const whole = { input: study.input, trace };
   const isStandIn = (asked: Parameters): boolean =>
     asked.input === String(study.input) && asked.trace === trace;
-  const asked = canAsk(topic, whole) ? whole : (embedded(topic).find(isStandIn) ?? whole);
-  const answer = await ask<ColumnsAnswer>(topic, asked);
-  const rows = unfolded.get(answer) ?? unfold(study, answer);
-  unfolded.set(answer, rows);
+  const asked = canAsk(endpoint, whole) ? whole : (embedded(endpoint).find(isStandIn) ?? whole);
+  const answer = await ask<EncodedRows>(endpoint, asked);
+  const rows = decoded.get(answer) ?? decodeRows(study, answer);
+  decoded.set(answer, rows);
   return rows;
 }

@@ -6,14 +6,14 @@ import { button, card, commandLine, notice, swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
 import { type Choices, byScore, pick } from "./choices";
 import { designCommand, runCommand, synthCommand } from "./commands";
-import type { Series } from "./front";
+import type { Series } from "./series";
 import {
   type Row,
   type Rows,
   type Study,
   labelOf,
   numberOf,
-  spell,
+  formatValue,
   textOf,
   valuesOf,
   varied,
@@ -25,7 +25,7 @@ function columnsOf(study: Study, names: readonly string[]): Column<Row>[] {
   return [...new Set(names)].map((name) => ({
     heading: labelOf(name),
     value: (row) => row[name],
-    show: (row) => spell(study, name, row[name]),
+    show: (row) => formatValue(study, name, row[name]),
   }));
 }
 
@@ -95,7 +95,9 @@ export function runsCard(choices: Choices, runs: Rows): HTMLElement {
     picked.length ? "Runs of the selection" : "Runs",
     el("span", { class: "muted" }, "One for each trace and seed; select one for its command"),
     runs.cut &&
-      notice(`Only the first ${spell(study, "", runs.rows.length)} runs of the database are here.`),
+      notice(
+        `Only the first ${formatValue(study, "", runs.rows.length)} runs of the database are here.`,
+      ),
     table({
       name: "runs",
       columns: [
@@ -159,14 +161,14 @@ function comparison(choices: Choices, runs: Rows): HTMLElement {
     if (typeof before !== "number" || typeof after !== "number" || before === after) return "";
     return study.keys.includes(column)
       ? ""
-      : `${after > before ? "+" : "−"}${spell(study, column, Math.abs(after - before))}`;
+      : `${after > before ? "+" : "−"}${formatValue(study, column, Math.abs(after - before))}`;
   };
   const designs = picked.map((design, at): Column<Line> => ({
     heading: picked.length > 1 ? letter(at) : "value",
     numeric: true,
     value: ({ of }) => of(design),
     show: (each) => [
-      spell(study, each.column, each.of(design)),
+      formatValue(study, each.column, each.of(design)),
       at > 0 && el("span", { class: "change" }, change(each, design)),
     ],
   }));

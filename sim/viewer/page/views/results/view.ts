@@ -8,7 +8,7 @@ import type { Context, Mounted, View } from "../../core/view";
 import { button, card, emptyState, menu, notice } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { type Choices, NONE, choose, filterKey, oneOf } from "./choices";
-import { type Series, seriesOf } from "./front";
+import { type Series, seriesOf } from "./series";
 import { cellsOf, heatMap } from "./heat";
 import { scatterPlot } from "./scatter";
 import { labelOf, loadRows, loadStudy, valuesOf } from "./study";
@@ -145,7 +145,7 @@ async function mount({ root, input, signal }: Context): Promise<Mounted> {
       loadRows(study, "designs", state.trace),
       loadRows(study, "runs"),
     ]);
-    const choices = choose(study, all.rows, state);
+    const choices = choose(study, all, state);
     plots = [];
     if (!study.traces.length)
       return fill(

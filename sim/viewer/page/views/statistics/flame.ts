@@ -7,7 +7,7 @@ import { facts, legend } from "../../parts/pieces";
 import { withTooltip } from "../../parts/tooltip";
 import { type Filters, passes } from "../timeline/scene";
 import { isTrace, windowOf } from "./hottest";
-import { type Look, type Statistic, total } from "./statistic";
+import { type CardScope, type Statistic, total } from "./statistic";
 
 const ROW_HEIGHT = 18;
 const TRUNK = 0.995;
@@ -29,17 +29,17 @@ interface Calls {
   nodes: Call[];
 }
 
-interface Branch extends Call {
-  children: Map<string, Branch>;
+interface CallNode extends Call {
+  children: Map<string, CallNode>;
   trunk?: string[];
 }
 
-type Forest = Map<string, Branch>;
+type Forest = Map<string, CallNode>;
 
 /** Joins calls that are reached the same way. One that `isRoot` starts a tree, unless it is in one. */
-function grow(nodes: Call[], isRoot: (call: Call) => boolean): Forest {
+function buildTrees(nodes: Call[], isRoot: (call: Call) => boolean): Forest {
   const forest: Forest = new Map();
-  const way: (Branch | undefined)[] = [];
+  const way: (CallNode | undefined)[] = [];
   for (const call of nodes) {
     way.length = call.depth;
     const siblings = way.at(-1)?.children ?? (isRoot(call) ? forest : undefined);
@@ -59,7 +59,7 @@ function grow(nodes: Call[], isRoot: (call: Call) => boolean): Forest {
   return forest;
 }
 
-interface Frame extends Branch {
+interface Frame extends CallNode {
   /** Instructions to its left. */
   start: number;
 }
@@ -75,8 +75,8 @@ function layOut(forest: Forest, depth = 0, start = 0): Frame[] {
 }
 
 /** The calls that hold nearly all of a thread, such as the way to main, join its own frame. */
-function foldTrunk(root: Branch): void {
-  const nearlyAll = (parent: Branch): Branch | undefined =>
+function foldTrunk(root: CallNode): void {
+  const nearlyAll = (parent: CallNode): CallNode | undefined =>
     [...parent.children.values()].find(({ inclusive }) => inclusive >= TRUNK * root.inclusive);
   for (let call = nearlyAll(root); call && nearlyAll(call); call = nearlyAll(root)) {
     root.trunk = [...(root.trunk ?? []), call.label];
@@ -89,7 +89,10 @@ function framesOf(nodes: Call[], filters: Filters, loopsFunction: string | undef
   const code = { function: filters.function ?? loopsFunction, module: filters.module };
   const ofThread = nodes.filter(({ thread }) => thread === (filters.thread ?? thread));
   const filtered = Boolean(code.function ?? code.module);
-  const forest = grow(ofThread, (call) => !filtered || (call.depth > 0 && passes(code, call)));
+  const forest = buildTrees(
+    ofThread,
+    (call) => !filtered || (call.depth > 0 && passes(code, call)),
+  );
   if (!filtered) forest.forEach(foldTrunk);
   return layOut(forest);
 }
@@ -137,7 +140,7 @@ function modulesOf(frames: Frame[]): string[] {
     .slice(0, MODULE_COLOURS.length);
 }
 
-function drawFlame({ nodes, instructions }: Calls, { filters, palette }: Look): Child {
+function drawFlame({ nodes, instructions }: Calls, { filters, palette }: CardScope): Child {
   const frames = framesOf(nodes, filters, palette.functionOf(filters.loop));
   const width = total(frames, (frame) => (frame.depth ? 0 : frame.inclusive));
   if (!width)
@@ -178,7 +181,7 @@ function drawFlame({ nodes, instructions }: Calls, { filters, palette }: Look): 
 }
 
 export const callStatistic: Statistic<Calls> = {
-  topic: "range_calls",
+  endpoint: "range_calls",
   appliesTo: isTrace,
   sum: (answers) => ({
     instructions: total(answers, (each) => each.instructions),
@@ -190,7 +193,7 @@ export const callStatistic: Statistic<Calls> = {
       isWide: true,
       knowsThreads: true,
       draw: drawFlame,
-      command: (look) => ["calltree", ...windowOf(look), "--min-share", "0.05%"],
+      command: (scope) => ["calltree", ...windowOf(scope), "--min-share", "0.05%"],
     },
   ],
 };

@@ -8,7 +8,7 @@ import { type Column, table } from "../../parts/table";
 import type { Key } from "../timeline/data";
 import { linkTo, nameOf } from "../timeline/names";
 import { type Run, passes } from "../timeline/scene";
-import { type Look, type Statistic, operand, options, sumRows, total } from "./statistic";
+import { type CardScope, type Statistic, operand, options, sumRows, total } from "./statistic";
 
 interface Weighed extends Key {
   instructions: number;
@@ -38,7 +38,7 @@ interface Paths {
 
 export const isTrace = (run: Run): boolean => run.input.kind === "trace";
 
-export function windowOf({ run, range, filters }: Look): string[] {
+export function windowOf({ run, range, filters }: CardScope): string[] {
   const count = range.to < run.length && range.to - range.from;
   return [
     operand(run),
@@ -46,14 +46,14 @@ export function windowOf({ run, range, filters }: Look): string[] {
   ];
 }
 
-const codeOf = ({ filters }: Look): string[] =>
+const codeOf = ({ filters }: CardScope): string[] =>
   options({ function: filters.function, module: filters.module });
 
 function ranking<Row extends Weighed>(
   what: "loop" | "path",
   [all, inside, instructions]: [rows: Row[], inside: number, instructions: number],
   more: Column<Row>[],
-  { filters, palette, limit }: Look,
+  { filters, palette, limit }: CardScope,
 ): Child {
   const passing = isReport ? all.filter((row) => passes(filters, row)) : all;
   const rows = [...passing.filter(({ spins }) => !spins), ...passing.filter(({ spins }) => spins)];
@@ -98,7 +98,7 @@ const TRIPS: Column<Loop> = {
 };
 
 export const loopStatistic: Statistic<Loops> = {
-  topic: "range_loops",
+  endpoint: "range_loops",
   appliesTo: isTrace,
   sum: (answers) => ({
     instructions: total(answers, (each) => each.instructions),
@@ -112,9 +112,9 @@ export const loopStatistic: Statistic<Loops> = {
   cards: [
     {
       title: "Hottest loops",
-      draw: (found, look) =>
-        ranking("loop", [found.loops, found.loop_instructions, found.instructions], [TRIPS], look),
-      command: (look) => ["loops", ...windowOf(look), ...codeOf(look)],
+      draw: (found, scope) =>
+        ranking("loop", [found.loops, found.loop_instructions, found.instructions], [TRIPS], scope),
+      command: (scope) => ["loops", ...windowOf(scope), ...codeOf(scope)],
     },
   ],
 };
@@ -122,7 +122,7 @@ export const loopStatistic: Statistic<Loops> = {
 const COUNT: Column<Path> = { heading: "count", value: ({ count }) => count };
 
 export const pathStatistic: Statistic<Paths> = {
-  topic: "range_paths",
+  endpoint: "range_paths",
   appliesTo: isTrace,
   sum: (answers) => ({
     instructions: total(answers, (each) => each.instructions),
@@ -136,9 +136,9 @@ export const pathStatistic: Statistic<Paths> = {
   cards: [
     {
       title: "Hottest paths",
-      draw: (found, look) =>
-        ranking("path", [found.paths, found.path_instructions, found.instructions], [COUNT], look),
-      command: (look) => ["profile", ...windowOf(look), ...codeOf(look), "--by", "instructions"],
+      draw: (found, scope) =>
+        ranking("path", [found.paths, found.path_instructions, found.instructions], [COUNT], scope),
+      command: (scope) => ["profile", ...windowOf(scope), ...codeOf(scope), "--by", "instructions"],
     },
   ],
 };

@@ -1,11 +1,11 @@
-// What a statistic is: a topic that answers about a range, and the cards that show its answer.
+// What a statistic is: an endpoint that answers about a range, and the cards that show its answer.
 import type { Child } from "../../core/dom";
 import type { Range } from "../timeline/data";
 import type { Palette } from "../timeline/palette";
 import type { Filters, Run } from "../timeline/scene";
 
 /** What a card is drawn for. */
-export interface Look {
+export interface CardScope {
   run: Run;
   range: Range;
   filters: Filters;
@@ -21,13 +21,13 @@ export interface Card<Answer> {
   /** It can pick one thread out of an answer about all. */
   knowsThreads?: boolean;
   /** Null hides the card. */
-  draw(answer: Answer, look: Look): Child;
+  draw(answer: Answer, scope: CardScope): Child;
   /** The words after "hotloop" of the command that gives the same figures. */
-  command(look: Look): string[];
+  command(scope: CardScope): string[];
 }
 
 export interface Statistic<Answer = object> {
-  topic: string;
+  endpoint: string;
   appliesTo(run: Run): boolean;
   /** Joins a report's answers about adjoining stretches. */
   sum(answers: Answer[]): Answer;

@@ -8,23 +8,23 @@ import * as format from "../../core/format";
 import { card, commandLine } from "../../parts/pieces";
 import { rangeText } from "../timeline/clock";
 import { type Range, covers, intersection, lengthOf } from "../timeline/data";
-import { type Part, askInTurns, follower, partsInReport, rest } from "../timeline/follow";
+import { type Part, askInTurns, latestOnly, partsInReport, debounce } from "../timeline/requests";
 import type { Palette } from "../timeline/palette";
 import { type Filters, type Run, type Scene, wholeOf } from "../timeline/scene";
 import { callStatistic } from "./flame";
 import { loopStatistic, pathStatistic } from "./hottest";
-import type { Card, Look, Statistic } from "./statistic";
+import type { Card, CardScope, Statistic } from "./statistic";
 import { threadStatistic } from "./threads";
 
 const STATISTICS: Statistic[] = [loopStatistic, pathStatistic, callStatistic, threadStatistic];
 
-interface Wish {
+interface Query {
   range: Range;
   filters: Filters;
 }
 
 /** An answer, and what it is really of. */
-interface Finding extends Wish {
+interface Result extends Query {
   answer: object;
   /** How many of a report's stretches it was summed from; 0 if it is exact. */
   stretches: number;
@@ -37,7 +37,7 @@ function stretchesFor(parts: Part[], range: Range): Part[] {
   return inside.length ? inside : [...parts].sort((a, b) => shared(b) - shared(a)).slice(0, 1);
 }
 
-class Shown {
+class CardView {
   readonly scope = el("span", { class: "muted" });
   private readonly body = el("div", { class: "stack" });
   readonly element: HTMLElement;
@@ -47,14 +47,14 @@ class Shown {
     this.element.classList.add("statistic");
   }
 
-  draw({ answer, stretches }: Finding, look: Look): void {
-    const content = this.kind.draw(answer, look);
+  draw({ answer, stretches }: Result, scope: CardScope): void {
+    const content = this.kind.draw(answer, scope);
     const caveat =
       stretches > 1 &&
       `Summed from the heaviest rows of ${stretches} stretches, so some figures fall short. `;
     const unfiltered =
       isReport &&
-      look.filters.thread &&
+      scope.filters.thread &&
       !this.kind.knowsThreads &&
       "A report's figures are of all threads.";
     this.element.hidden = content === null;
@@ -62,7 +62,7 @@ class Shown {
       this.body,
       content,
       (caveat || unfiltered) && el("p", { class: "muted" }, caveat, unfiltered),
-      commandLine(format.shellCommand(["hotloop", ...this.kind.command(look)])),
+      commandLine(format.shellCommand(["hotloop", ...this.kind.command(scope)])),
     );
   }
 }
@@ -71,9 +71,9 @@ export class Statistics {
   /** The cards, for the view to place. */
   readonly narrow: HTMLElement[];
   readonly wide: HTMLElement[];
-  private readonly shown: Map<Statistic, Shown[]>;
-  private readonly findings = new Map<Statistic, Finding>();
-  private readonly follow: (wish: Wish) => void;
+  private readonly shown: Map<Statistic, CardView[]>;
+  private readonly results = new Map<Statistic, Result>();
+  private readonly request: (query: Query) => void;
   private isOfSelection = false;
 
   constructor(
@@ -83,69 +83,74 @@ export class Statistics {
     signal: AbortSignal,
   ) {
     const fitting = STATISTICS.filter((statistic) => statistic.appliesTo(run));
-    this.shown = new Map(fitting.map((each) => [each, each.cards.map((one) => new Shown(one))]));
+    this.shown = new Map(fitting.map((each) => [each, each.cards.map((one) => new CardView(one))]));
     const all = [...this.shown.values()].flat();
     this.narrow = all.filter(({ kind }) => !kind.isWide).map(({ element }) => element);
     this.wide = all.filter(({ kind }) => kind.isWide).map(({ element }) => element);
-    this.follow = follower(signal, (wish: Wish, isStale) => this.fetch(wish, isStale));
+    this.request = latestOnly(signal, (query: Query, isStale) => this.fetch(query, isStale));
   }
 
   want({ scope, selection, filters }: Scene): void {
     this.isOfSelection = selection !== undefined;
-    this.follow({ range: scope, filters });
+    this.request({ range: scope, filters });
   }
 
   recolour(): void {
-    for (const statistic of this.findings.keys()) this.draw(statistic);
+    for (const statistic of this.results.keys()) this.draw(statistic);
   }
 
-  private async fetch(wish: Wish, isStale: () => boolean): Promise<void> {
+  private async fetch(query: Query, isStale: () => boolean): Promise<void> {
     for (const statistic of this.shown.keys()) this.tell(statistic, "counting…");
-    await rest();
+    await debounce();
     for (const statistic of this.shown.keys()) {
-      const finding = await (isReport
-        ? this.fromReport(statistic, wish)
-        : this.fromServer(statistic, wish, isStale));
-      if (!finding || isStale()) return;
-      this.findings.set(statistic, finding);
-      this.tell(statistic, this.scopeOf(finding, wish), false);
+      const result = await (isReport
+        ? this.fromReport(statistic, query)
+        : this.fromServer(statistic, query, isStale));
+      if (!result || isStale()) return;
+      this.results.set(statistic, result);
+      this.tell(statistic, this.scopeOf(result, query), false);
       this.draw(statistic);
     }
   }
 
   private async fromServer(
     statistic: Statistic,
-    wish: Wish,
+    query: Query,
     isStale: () => boolean,
-  ): Promise<Finding | undefined> {
-    const asked = { input: this.run.input.number, ...wish.range, ...wish.filters };
-    const answer = await askInTurns(statistic.topic, asked, isStale, (progress) =>
+  ): Promise<Result | undefined> {
+    const asked = { input: this.run.input.number, ...query.range, ...query.filters };
+    const answer = await askInTurns(statistic.endpoint, asked, isStale, (progress) =>
       this.tell(statistic, `counting… ${Math.round(100 * progress)}%`),
     );
-    return answer && { ...wish, answer, stretches: 0 };
+    return answer && { ...query, answer, stretches: 0 };
   }
 
-  private async fromReport(statistic: Statistic, { range, filters }: Wish): Promise<Finding> {
+  private async fromReport(statistic: Statistic, { range, filters }: Query): Promise<Result> {
     const [input, whole] = [this.run.input.number, wholeOf(this.run)];
-    const all = partsInReport(statistic.topic, input).map((part) => ({
+    const all = partsInReport(statistic.endpoint, input).map((part) => ({
       ...part,
       ...intersection(part, whole),
     }));
     const parts = stretchesFor(all, range);
     if (parts.length === all.length)
-      return { range: whole, filters, answer: await ask(statistic.topic, { input }), stretches: 0 };
+      return {
+        range: whole,
+        filters,
+        answer: await ask(statistic.endpoint, { input }),
+        stretches: 0,
+      };
     const answers = await Promise.all(
-      parts.map(({ parameters }) => ask<object>(statistic.topic, parameters)),
+      parts.map(({ parameters }) => ask<object>(statistic.endpoint, parameters)),
     );
     const covered = { from: parts[0]?.from ?? 0, to: parts.at(-1)?.to ?? 0 };
     return { range: covered, filters, answer: statistic.sum(answers), stretches: parts.length };
   }
 
-  private scopeOf({ range }: Finding, wish: Wish): string {
+  private scopeOf({ range }: Result, query: Query): string {
     const text = covers(range, wholeOf(this.run))
       ? "the whole run"
       : rangeText(this.run.clock, range);
-    if (!covers(range, wish.range) || !covers(wish.range, range))
+    if (!covers(range, query.range) || !covers(query.range, range))
       return `${text}, the nearest in this report`;
     return this.isOfSelection ? `selected: ${text}` : text;
   }
@@ -158,10 +163,10 @@ export class Statistics {
   }
 
   private draw(statistic: Statistic): void {
-    const finding = this.findings.get(statistic);
-    if (!finding) return;
+    const result = this.results.get(statistic);
+    if (!result) return;
     const { run, palette, limit } = this;
-    const look = { run, palette, limit, range: finding.range, filters: finding.filters };
-    for (const each of this.shown.get(statistic) ?? []) each.draw(finding, look);
+    const scope = { run, palette, limit, range: result.range, filters: result.filters };
+    for (const each of this.shown.get(statistic) ?? []) each.draw(result, scope);
   }
 }

@@ -1,4 +1,4 @@
-// What the topic "range_threads" answers: parts of the JSON of `waits`, `locks` and `heap`.
+// What the endpoint "range_threads" answers: parts of the JSON of `waits`, `locks` and `heap`.
 import { sumRows, total } from "./statistic";
 
 export const STATES = [

@@ -10,7 +10,7 @@ import { placeOf, stateName } from "../timeline/names";
 import { stateColour } from "../timeline/palette";
 import { type Filters, passes } from "../timeline/scene";
 import { drawMatrix } from "./matrix";
-import { type Look, type Statistic, operand, options, total } from "./statistic";
+import { type CardScope, type Statistic, operand, options, total } from "./statistic";
 import {
   type CodeSite,
   type HeapUse,
@@ -28,12 +28,12 @@ const placeOfSite = (site: CodeSite): string =>
 const sitePasses = (filters: Filters, site: CodeSite): boolean =>
   passes({ ...filters, loop: undefined }, { label: site.function, module: site.module });
 
-const isTimed = ({ run }: Look): boolean => run.clock === "nanoseconds";
+const isTimed = ({ run }: CardScope): boolean => run.clock === "nanoseconds";
 
-function commandFor(name: string, look: Look): string[] {
-  const { run, range, filters } = look;
+function commandFor(name: string, scope: CardScope): string[] {
+  const { run, range, filters } = scope;
   const row = isReport ? undefined : run.rows.find(({ id }) => id === filters.thread);
-  const time = (value: number): string => (isTimed(look) ? `${value / 1e6}ms` : String(value));
+  const time = (value: number): string => (isTimed(scope) ? `${value / 1e6}ms` : String(value));
   const window = {
     from: range.from > 0 && time(range.from),
     to: range.to < run.length && time(range.to),
@@ -67,9 +67,9 @@ function stateBar(thread: Thread, longest: number): Child {
   return withTooltip(el("span", { class: "stacked" }, parts), lines);
 }
 
-function drawStates(sums: ThreadSums, look: Look): Child {
-  if (!isTimed(look)) return null;
-  const { run, filters, limit } = look;
+function drawStates(sums: ThreadSums, scope: CardScope): Child {
+  if (!isTimed(scope)) return null;
+  const { run, filters, limit } = scope;
   const chosen = run.rows.filter(({ id, runtime }) =>
     filters.thread ? id === filters.thread : !runtime,
   );
@@ -106,9 +106,9 @@ function drawStates(sums: ThreadSums, look: Look): Child {
   ];
 }
 
-function drawWaits({ waits }: ThreadSums, look: Look): Child {
-  if (!isTimed(look)) return null;
-  const rows = waits.filter((wait) => sitePasses(look.filters, wait));
+function drawWaits({ waits }: ThreadSums, scope: CardScope): Child {
+  if (!isTimed(scope)) return null;
+  const rows = waits.filter((wait) => sitePasses(scope.filters, wait));
   const columns: Column<Wait>[] = [
     {
       heading: "for",
@@ -120,15 +120,15 @@ function drawWaits({ waits }: ThreadSums, look: Look): Child {
     timeColumn("time", (wait) => wait.seconds),
   ];
   return rows.length
-    ? table({ name: "waits", columns, rows, limit: look.limit })
+    ? table({ name: "waits", columns, rows, limit: scope.limit })
     : el("p", { class: "muted" }, "No wait was seen here.");
 }
 
-function drawLocks(sums: ThreadSums, look: Look): Child {
+function drawLocks(sums: ThreadSums, scope: CardScope): Child {
   const rows = sums.locks.filter(
-    ({ holders }) => !holders.length || holders.some((site) => sitePasses(look.filters, site)),
+    ({ holders }) => !holders.length || holders.some((site) => sitePasses(scope.filters, site)),
   );
-  const times: Column<Lock>[] = isTimed(look)
+  const times: Column<Lock>[] = isTimed(scope)
     ? [
         timeColumn("held", (lock) => lock.held_seconds),
         timeColumn("waited", (lock) => lock.wait_seconds),
@@ -145,11 +145,11 @@ function drawLocks(sums: ThreadSums, look: Look): Child {
     sums.wait_seconds !== null && `, and ${format.seconds(sums.wait_seconds)} of waiting`;
   return [
     el("p", { class: "summary" }, format.plural(sums.acquisitions, "acquisition"), waited, "."),
-    rows.length > 0 && table({ name: "locks", columns, rows, limit: look.limit }),
+    rows.length > 0 && table({ name: "locks", columns, rows, limit: scope.limit }),
   ];
 }
 
-function drawHeap({ heap }: ThreadSums, { filters, limit }: Look): Child {
+function drawHeap({ heap }: ThreadSums, { filters, limit }: CardScope): Child {
   if (!heap.allocations && !heap.peak_bytes)
     return el("p", { class: "summary" }, "Nothing was allocated.");
   const rows = heap.sites.filter((site) => sitePasses(filters, site));
@@ -167,7 +167,7 @@ function drawHeap({ heap }: ThreadSums, { filters, limit }: Look): Child {
 }
 
 export const threadStatistic: Statistic<ThreadSums> = {
-  topic: "range_threads",
+  endpoint: "range_threads",
   appliesTo: (run) => run.has_states,
   sum: sumStretches,
   cards: [
@@ -175,11 +175,16 @@ export const threadStatistic: Statistic<ThreadSums> = {
       title: "Thread states",
       knowsThreads: true,
       draw: drawStates,
-      command: (look) => commandFor("waits", look),
+      command: (scope) => commandFor("waits", scope),
     },
-    { title: "Messages", draw: drawMatrix, command: (look) => commandFor("waits", look) },
-    { title: "Locks", draw: drawLocks, command: (look) => commandFor("locks", look) },
-    { title: "Waits", isWide: true, draw: drawWaits, command: (look) => commandFor("waits", look) },
-    { title: "Heap", isWide: true, draw: drawHeap, command: (look) => commandFor("heap", look) },
+    { title: "Messages", draw: drawMatrix, command: (scope) => commandFor("waits", scope) },
+    { title: "Locks", draw: drawLocks, command: (scope) => commandFor("locks", scope) },
+    {
+      title: "Waits",
+      isWide: true,
+      draw: drawWaits,
+      command: (scope) => commandFor("waits", scope),
+    },
+    { title: "Heap", isWide: true, draw: drawHeap, command: (scope) => commandFor("heap", scope) },
   ],
 };

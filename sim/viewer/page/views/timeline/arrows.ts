@@ -2,7 +2,7 @@
 import { colour } from "../../core/theme";
 import { type Arrow, type Chart, clamp } from "./data";
 import type { Layer } from "./marks";
-import { type Sheet, clipped, middleOf } from "./sheet";
+import { type Canvas, clipped, middleOf } from "./canvas";
 
 const HEAD = 6;
 const FEW = 80;
@@ -15,14 +15,14 @@ export interface Placed {
 }
 
 /** One that two layers both hold is given once. */
-export function placeArrows(sheet: Sheet, layers: Layer[]): Placed[] {
+export function placeArrows(canvas: Canvas, layers: Layer[]): Placed[] {
   return layers.flatMap(({ held: chart, range }, at) =>
     (chart.arrows ?? []).flatMap((arrow): Placed[] => {
       const [start, end, from, to] = arrow;
-      const [source, target] = [sheet.rows.get(from), sheet.rows.get(to)];
+      const [source, target] = [canvas.rows.get(from), canvas.rows.get(to)];
       const isOwn = start < range.to && (at ? start : end) >= range.from;
       if (!source || !target || !isOwn) return [];
-      const ends = [sheet.x(start), middleOf(source), sheet.x(end), middleOf(target)];
+      const ends = [canvas.x(start), middleOf(source), canvas.x(end), middleOf(target)];
       return [{ arrow, chart, ends: ends as Placed["ends"] }];
     }),
   );
@@ -40,21 +40,21 @@ function outlineOf({ ends: [x0, y0, x1, y1] }: Placed): Path2D {
 }
 
 /** A few have a rim, to stand out on any colour. Many are faint, so that the rows stay legible. */
-export function paintArrows(sheet: Sheet, arrows: Placed[]): void {
-  const { pen } = sheet;
+export function paintArrows(canvas: Canvas, arrows: Placed[]): void {
+  const { context } = canvas;
   const paths = arrows.map(outlineOf);
-  clipped(sheet, sheet.visible, () => {
-    pen.lineJoin = "round";
-    pen.strokeStyle = colour("surface");
-    pen.lineWidth = 3;
-    pen.globalAlpha = 0.7;
-    if (paths.length <= FEW) for (const path of paths) pen.stroke(path);
-    pen.strokeStyle = pen.fillStyle = colour("text");
-    pen.lineWidth = 1;
-    pen.globalAlpha = clamp(FEW / paths.length, 0.3, 1);
+  clipped(canvas, canvas.visible, () => {
+    context.lineJoin = "round";
+    context.strokeStyle = colour("surface");
+    context.lineWidth = 3;
+    context.globalAlpha = 0.7;
+    if (paths.length <= FEW) for (const path of paths) context.stroke(path);
+    context.strokeStyle = context.fillStyle = colour("text");
+    context.lineWidth = 1;
+    context.globalAlpha = clamp(FEW / paths.length, 0.3, 1);
     for (const path of paths) {
-      pen.stroke(path);
-      pen.fill(path);
+      context.stroke(path);
+      context.fill(path);
     }
   });
 }

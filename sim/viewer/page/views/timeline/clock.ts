@@ -2,7 +2,7 @@
 import * as format from "../../core/format";
 import { colour } from "../../core/theme";
 import { type Clock, type Range, lengthOf } from "./data";
-import { AXIS_HEIGHT, type Sheet, write } from "./sheet";
+import { AXIS_HEIGHT, type Canvas, write } from "./canvas";
 
 export const CLOCK_NAMES: Record<Clock, string> = {
   instructions: "instructions retired, by all threads",
@@ -31,23 +31,23 @@ export function rangeText(clock: Clock, range: Range): string {
 }
 
 /** Above the ticks, a bar shows where in the run the view is. */
-export function paintAxis(sheet: Sheet, clock: Clock, whole: Range): void {
-  const { pen, width, visible, x } = sheet;
+export function paintAxis(canvas: Canvas, clock: Clock, whole: Range): void {
+  const { context, width, visible, x } = canvas;
   const ticks = x.ticks(Math.max(2, width / 130)).filter(Number.isInteger);
   const step = (ticks[1] ?? visible.to) - (ticks[0] ?? 0);
   for (const tick of ticks) {
     const [at, text] = [Math.round(x(tick)), timeText(clock, tick, step, visible.to)];
-    const half = pen.measureText(text).width / 2;
-    pen.fillStyle = colour("grid");
-    pen.fillRect(at, AXIS_HEIGHT - 4, 1, sheet.height);
+    const half = context.measureText(text).width / 2;
+    context.fillStyle = colour("grid");
+    context.fillRect(at, AXIS_HEIGHT - 4, 1, canvas.height);
     if (at - half > -4 && at + half < width)
-      write(sheet, text, [at, AXIS_HEIGHT - 12], { align: "center" });
+      write(canvas, text, [at, AXIS_HEIGHT - 12], { align: "center" });
   }
-  pen.fillStyle = colour("grid");
-  pen.fillRect(0, 1, width, 4);
+  context.fillStyle = colour("grid");
+  context.fillRect(0, 1, width, 4);
   const length = Math.max(3, (width * lengthOf(visible)) / whole.to);
-  pen.fillStyle = colour(length < width ? "accent" : "border");
-  pen.fillRect(Math.min(width - length, (width * visible.from) / whole.to), 1, length, 4);
+  context.fillStyle = colour(length < width ? "accent" : "border");
+  context.fillRect(Math.min(width - length, (width * visible.from) / whole.to), 1, length, 4);
   const unit = clock === "instructions" ? "instructions" : "real time";
-  write(sheet, unit, [-8, AXIS_HEIGHT - 12], { align: "right" });
+  write(canvas, unit, [-8, AXIS_HEIGHT - 12], { align: "right" });
 }

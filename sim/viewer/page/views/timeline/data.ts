@@ -6,7 +6,7 @@ export interface Range {
 }
 
 /** Equal columns of time. */
-export interface Ruler {
+export interface TimeGrid {
   from: number;
   step: number;
   columns: number;
@@ -73,7 +73,7 @@ export interface WaitSite extends Place {
 export type Site = BranchSite | WaitSite;
 
 /** It has cells or, close up, spans. */
-export interface Chart extends Ruler {
+export interface Chart extends TimeGrid {
   keys: Key[];
   cells?: Cell[];
   spans?: Span[];
@@ -99,7 +99,7 @@ export interface Epoch {
   leaders: Leader[];
 }
 
-export interface History extends Ruler {
+export interface History extends TimeGrid {
   keys: Key[];
   epochs: Epoch[];
   entries: number;
@@ -125,8 +125,8 @@ export interface Outline {
   has_states: boolean;
 }
 
-export function rangeOf(ruler: Ruler): Range {
-  return { from: ruler.from, to: ruler.from + ruler.step * ruler.columns };
+export function rangeOf(grid: TimeGrid): Range {
+  return { from: grid.from, to: grid.from + grid.step * grid.columns };
 }
 
 export function lengthOf(range: Range): number {
@@ -143,9 +143,9 @@ export function intersection(a: Range, b: Range): Range {
 }
 
 /** The column that a time falls in; an edge belongs to the column that it ends. */
-export function columnAt(ruler: Ruler, time: number): number {
-  const column = Math.ceil((time - ruler.from) / ruler.step) - 1;
-  return Math.max(0, Math.min(ruler.columns - 1, column));
+export function columnAt(grid: TimeGrid, time: number): number {
+  const column = Math.ceil((time - grid.from) / grid.step) - 1;
+  return Math.max(0, Math.min(grid.columns - 1, column));
 }
 
 export function clamp(value: number, least: number, most: number): number {

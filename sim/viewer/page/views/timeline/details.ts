@@ -5,7 +5,7 @@ import { facts, swatch } from "../../parts/pieces";
 import type { Placed } from "./arrows";
 import { lengthText, rangeText } from "./clock";
 import { HIDDEN, type History, type Key, type Site, WHOLE, columnAt, lengthOf } from "./data";
-import { EVENTS } from "./sheet";
+import { EVENTS } from "./canvas";
 import { LEAST_TELLING_STEP } from "./lanes";
 import { type Layer, type Mark, type Total, marksOf, totalsOf } from "./marks";
 import { nameOf, placeOf } from "./names";

@@ -3,7 +3,7 @@ import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
 import { type Range, clamp, lengthOf } from "./data";
 import { LEAST_LENGTH } from "./scene";
-import { AXIS_HEIGHT } from "./sheet";
+import { AXIS_HEIGHT } from "./canvas";
 
 /** A pointer that moves less than this, in pixels, has clicked. */
 const CLICK_DISTANCE = 3;

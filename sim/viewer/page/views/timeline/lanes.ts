@@ -2,7 +2,7 @@
 import { colour, seriesColour } from "../../core/theme";
 import { type Epoch, type History, type Range, WHOLE, columnAt, lengthOf } from "./data";
 import type { Layer } from "./marks";
-import { type Band, EVENTS, type Sheet, clipped, middleOf, write } from "./sheet";
+import { type Band, EVENTS, type Canvas, clipped, middleOf, write } from "./canvas";
 
 /** In shorter columns so few paths end that their overlap says nothing. */
 export const LEAST_TELLING_STEP = 1024;
@@ -19,62 +19,63 @@ function epochsOf({ held, range }: Layer<History>): Timed[] {
   });
 }
 
-function paintOverlap(sheet: Sheet, band: Band, layer: Layer<History>): void {
-  const { pen, x } = sheet;
+function paintOverlap(canvas: Canvas, band: Band, layer: Layer<History>): void {
+  const { context, x } = canvas;
   const y = (share: number): number => band.top + band.height * (1 - share / WHOLE);
   const epochs = epochsOf(layer);
-  pen.fillStyle = pen.strokeStyle = colour("accent");
-  pen.globalAlpha = 0.25;
+  context.fillStyle = context.strokeStyle = colour("accent");
+  context.globalAlpha = 0.25;
   for (const { from, to, recent } of layer.held.step >= LEAST_TELLING_STEP ? epochs : []) {
     const left = Math.round(x(from));
-    if (recent) pen.fillRect(left, y(recent), Math.round(x(to)) - left, y(0) - y(recent));
+    if (recent) context.fillRect(left, y(recent), Math.round(x(to)) - left, y(0) - y(recent));
   }
-  pen.globalAlpha = 1;
-  pen.lineWidth = 1.5;
-  pen.lineJoin = "round";
-  pen.beginPath();
+  context.globalAlpha = 1;
+  context.lineWidth = 1.5;
+  context.lineJoin = "round";
+  context.beginPath();
   for (const { from, to, overlap } of epochs)
-    if (overlap !== null) for (const time of [from, to]) pen.lineTo(x(time), y(overlap));
-  pen.stroke();
+    if (overlap !== null) for (const time of [from, to]) context.lineTo(x(time), y(overlap));
+  context.stroke();
 }
 
 /** Heights go by the square root of the rate, so that a first rush does not hide the rest. */
 function paintEvents(
-  sheet: Sheet,
+  canvas: Canvas,
   band: Band,
   layers: Layer<History>[],
   name: (typeof EVENTS)[number],
 ): void {
-  const { pen, x } = sheet;
+  const { context, x } = canvas;
   const rate = (epoch: Timed): number => epoch[name] / lengthOf(epoch);
   const highest = Math.max(0, ...layers.flatMap(epochsOf).map(rate));
-  pen.fillStyle = seriesColour(EVENT_COLOURS[name]);
+  context.fillStyle = seriesColour(EVENT_COLOURS[name]);
   for (const layer of layers)
-    clipped(sheet, layer.range, () => {
+    clipped(canvas, layer.range, () => {
       for (const epoch of epochsOf(layer).filter((each) => each[name])) {
         const height = Math.max(1, band.height * Math.sqrt(rate(epoch) / highest));
         const left = Math.round(x(epoch.from));
         const width = Math.max(1, Math.round(x(epoch.to)) - left);
-        pen.fillRect(left, band.top + band.height - height, width, height);
+        context.fillRect(left, band.top + band.height - height, width, height);
       }
     });
-  if (layers.length && !highest) write(sheet, "none", [4, middleOf(band)]);
+  if (layers.length && !highest) write(canvas, "none", [4, middleOf(band)]);
 }
 
-export function paintLanes(sheet: Sheet, layers: Layer<History>[]): void {
-  for (const [name, band] of sheet.lanes) {
-    sheet.pen.fillStyle = colour("border");
-    sheet.pen.fillRect(0, band.top + band.height, sheet.width, 1);
-    write(sheet, name, [-8, middleOf(band)], { align: "right", ink: colour("text") });
+export function paintLanes(canvas: Canvas, layers: Layer<History>[]): void {
+  for (const [name, band] of canvas.lanes) {
+    canvas.context.fillStyle = colour("border");
+    canvas.context.fillRect(0, band.top + band.height, canvas.width, 1);
+    write(canvas, name, [-8, middleOf(band)], { align: "right", ink: colour("text") });
     if (name !== "overlap") {
-      paintEvents(sheet, band, layers, name);
+      paintEvents(canvas, band, layers, name);
       continue;
     }
-    sheet.pen.fillStyle = colour("grid");
-    sheet.pen.fillRect(0, band.top, sheet.width, 1);
-    write(sheet, "100%", [-8, band.top + 2], { align: "right" });
-    write(sheet, "0", [-8, band.top + band.height - 4], { align: "right" });
-    if (!layers.length) write(sheet, "The detector is running…", [4, middleOf(band)]);
-    for (const layer of layers) clipped(sheet, layer.range, () => paintOverlap(sheet, band, layer));
+    canvas.context.fillStyle = colour("grid");
+    canvas.context.fillRect(0, band.top, canvas.width, 1);
+    write(canvas, "100%", [-8, band.top + 2], { align: "right" });
+    write(canvas, "0", [-8, band.top + band.height - 4], { align: "right" });
+    if (!layers.length) write(canvas, "The detector is running…", [4, middleOf(band)]);
+    for (const layer of layers)
+      clipped(canvas, layer.range, () => paintOverlap(canvas, band, layer));
   }
 }

@@ -4,7 +4,7 @@ import {
   HIDDEN,
   type Key,
   type Range,
-  type Ruler,
+  type TimeGrid,
   type Site,
   intersection,
   lengthOf,
@@ -27,7 +27,10 @@ export interface Mark extends Range {
 }
 
 /** Covers a range with what is held, taking each part from the first that reaches it. */
-export function layersOf<Held extends Ruler>(range: Range, held: readonly Held[]): Layer<Held>[] {
+export function layersOf<Held extends TimeGrid>(
+  range: Range,
+  held: readonly Held[],
+): Layer<Held>[] {
   const [first, ...rest] = held;
   if (!first || lengthOf(range) <= 0) return [];
   const middle = intersection(range, rangeOf(first));

@@ -15,8 +15,8 @@ import { layersOf } from "./marks";
 import type { Palette } from "./palette";
 import { paintRows } from "./rows";
 import { type Run, type Scene, fitted, selecting, showing, wholeOf } from "./scene";
-import { type Band, type Sheet, isIn, layoutOf, middleOf } from "./sheet";
-import type { Supply } from "./supply";
+import { type Band, type Canvas, isIn, layoutOf, middleOf } from "./canvas";
+import type { Loader } from "./loader";
 
 const GLIDE_MS = 160;
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -30,7 +30,7 @@ export interface Size {
 const same = (a: Range, b: Range): boolean => a.from === b.from && a.to === b.to;
 
 export class Plot {
-  private readonly canvas = el("canvas");
+  private readonly bitmap = el("canvas");
   private readonly selection = el("div", { class: "selection", hidden: true });
   private readonly cursor = el("div", { class: "cursor", hidden: true });
   private readonly spoken = el("div", { class: "spoken", "aria-live": "polite" });
@@ -40,11 +40,11 @@ export class Plot {
     this.selection,
     this.cursor,
   );
-  readonly element = el("div", { class: "timeline" }, this.canvas, this.area, this.spoken);
+  readonly element = el("div", { class: "timeline" }, this.bitmap, this.area, this.spoken);
 
   private readonly gestures: Gestures;
   private scene?: Scene;
-  private sheet?: Sheet;
+  private canvas?: Canvas;
   private arrows: Placed[] = [];
   /** What is drawn. It has fractions during a gesture, and lags behind a step that is glided. */
   private drawn: Range;
@@ -57,7 +57,7 @@ export class Plot {
 
   constructor(
     private readonly run: Run,
-    private readonly supply: Supply,
+    private readonly loader: Loader,
     private readonly palette: Palette,
     private readonly size: Size,
     signal: AbortSignal,
@@ -105,10 +105,10 @@ export class Plot {
     const bands = this.bands();
     this.band = clamp(this.band + rows, 0, bands.length - 1);
     const band = bands[this.band];
-    if (!band || !this.sheet) return undefined;
+    if (!band || !this.canvas) return undefined;
     const box = this.area.getBoundingClientRect();
     const [content, key] = this.describe(time, middleOf(band));
-    const at = { clientX: box.left + this.sheet.x(time), clientY: box.top + middleOf(band) };
+    const at = { clientX: box.left + this.canvas.x(time), clientY: box.top + middleOf(band) };
     fill(this.spoken, this.describe(time, middleOf(band))[0]);
     if (content) showTooltip(at, content);
     else hideTooltip();
@@ -117,7 +117,7 @@ export class Plot {
   }
 
   private bands(): Band[] {
-    return [...(this.sheet?.rows.values() ?? []), ...(this.sheet?.lanes.values() ?? [])];
+    return [...(this.canvas?.rows.values() ?? []), ...(this.canvas?.lanes.values() ?? [])];
   }
 
   private follow(visible: Range): void {
@@ -146,11 +146,11 @@ export class Plot {
 
   /** Of the pixel that ends at that time. */
   private describe(time: number, y: number): [Child, Key | undefined] {
-    const pixel = { from: time - lengthOf(this.drawn) / (this.sheet?.width ?? 1), to: time };
-    const [row] = [...(this.sheet?.rows ?? [])].find(([, band]) => isIn(band, y)) ?? [];
-    if (row) return describeRow(this.run, row, layersOf(pixel, this.supply.charts), this.palette);
-    const [layer] = layersOf(pixel, this.supply.histories);
-    const onLane = [...(this.sheet?.lanes.values() ?? [])].some((band) => isIn(band, y));
+    const pixel = { from: time - lengthOf(this.drawn) / (this.canvas?.width ?? 1), to: time };
+    const [row] = [...(this.canvas?.rows ?? [])].find(([, band]) => isIn(band, y)) ?? [];
+    if (row) return describeRow(this.run, row, layersOf(pixel, this.loader.charts), this.palette);
+    const [layer] = layersOf(pixel, this.loader.histories);
+    const onLane = [...(this.canvas?.lanes.values() ?? [])].some((band) => isIn(band, y));
     return [onLane && layer && describeEpoch(layer.held, time), undefined];
   }
 
@@ -179,35 +179,35 @@ export class Plot {
     else this.glide = undefined;
   }
 
-  private blankSheet(scene: Scene): Sheet | undefined {
+  private blankSheet(scene: Scene): Canvas | undefined {
     const longest = Math.max(12, ...scene.rows.map(({ label }) => label.length));
     const gutter = Math.min(170, 6 * longest + 10);
     const width = Math.max(50, this.element.clientWidth - gutter);
     const layout = layoutOf(scene.rows, this.size.room, this.size.withDetector);
     this.area.style.left = `${gutter}px`;
-    this.canvas.style.cssText = `width: ${gutter + width}px; height: ${layout.height}px`;
-    this.canvas.width = Math.round((gutter + width) * devicePixelRatio);
-    this.canvas.height = Math.round(layout.height * devicePixelRatio);
-    const pen = this.canvas.getContext("2d");
-    if (!pen) return undefined;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.translate(gutter, 0);
-    pen.font = `11px ${colour("sans")}`;
-    pen.textBaseline = "middle";
+    this.bitmap.style.cssText = `width: ${gutter + width}px; height: ${layout.height}px`;
+    this.bitmap.width = Math.round((gutter + width) * devicePixelRatio);
+    this.bitmap.height = Math.round(layout.height * devicePixelRatio);
+    const context = this.bitmap.getContext("2d");
+    if (!context) return undefined;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.translate(gutter, 0);
+    context.font = `11px ${colour("sans")}`;
+    context.textBaseline = "middle";
     const x = scaleLinear([this.drawn.from, this.drawn.to], [0, width]);
-    return { ...layout, pen, width, gutter, x, visible: this.drawn };
+    return { ...layout, context, width, gutter, x, visible: this.drawn };
   }
 
   private paint(): void {
     this.isDue = false;
     this.advanceGlide();
-    const sheet = (this.sheet = this.scene && this.blankSheet(this.scene));
-    if (!sheet || !this.scene) return;
-    const layers = layersOf(this.drawn, this.supply.charts);
-    paintAxis(sheet, this.run.clock, wholeOf(this.run));
-    paintRows(sheet, this.scene.rows, layers, this.palette);
-    paintArrows(sheet, (this.arrows = placeArrows(sheet, layers)));
-    paintLanes(sheet, layersOf(this.drawn, this.supply.histories));
+    const canvas = (this.canvas = this.scene && this.blankSheet(this.scene));
+    if (!canvas || !this.scene) return;
+    const layers = layersOf(this.drawn, this.loader.charts);
+    paintAxis(canvas, this.run.clock, wholeOf(this.run));
+    paintRows(canvas, this.scene.rows, layers, this.palette);
+    paintArrows(canvas, (this.arrows = placeArrows(canvas, layers)));
+    paintLanes(canvas, layersOf(this.drawn, this.loader.histories));
     this.gestures.show(this.drawn);
     this.placeOverlays();
   }

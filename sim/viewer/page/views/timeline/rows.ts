@@ -5,7 +5,7 @@ import { HIDDEN, type Key, type Row, type Site, clamp, intersection, lengthOf } 
 import { type Layer, type Mark, forEachAmount, marksOf } from "./marks";
 import { placeOf } from "./names";
 import { type Palette, REST_SLOT, SLOTS, slotColour } from "./palette";
-import { type Band, type Sheet, middleOf, write } from "./sheet";
+import { type Band, type Canvas, middleOf, write } from "./canvas";
 
 /** Spans narrower than this, in pixels, get no edge. */
 const LEAST_OUTLINED = 4;
@@ -14,7 +14,7 @@ const LEAST_OUTLINED = 4;
 type Stacks = Float32Array;
 
 function spread(
-  sheet: Sheet,
+  canvas: Canvas,
   stacks: Stacks,
   mark: Mark,
   layer: Layer,
@@ -22,9 +22,9 @@ function spread(
 ): void {
   const shown = intersection(mark, layer.range);
   // Once each instruction has a pixel, edges fall between pixels, and stay sharp.
-  const snap = lengthOf(sheet.visible) <= sheet.width;
+  const snap = lengthOf(canvas.visible) <= canvas.width;
   const edge = (time: number): number =>
-    clamp(snap ? Math.round(sheet.x(time)) : sheet.x(time), 0, sheet.width);
+    clamp(snap ? Math.round(canvas.x(time)) : canvas.x(time), 0, canvas.width);
   const [left, right] = [edge(shown.from), edge(shown.to)];
   let keyed = 0;
   forEachAmount(mark, (_, amount) => (keyed += amount));
@@ -42,21 +42,21 @@ function spread(
 }
 
 /** Slot by slot from the bottom. Neighbours that come out alike are one rectangle. */
-function paintStacks({ pen, width }: Sheet, band: Band, stacks: Stacks): void {
+function paintStacks({ context, width }: Canvas, band: Band, stacks: Stacks): void {
   const floors = new Float32Array(width);
   const level = (part: number): number =>
     band.top +
     band.height -
     Math.round(band.height * Math.min(1, part) * devicePixelRatio) / devicePixelRatio;
   for (let slot = 0; slot < SLOTS; slot++) {
-    pen.fillStyle = slotColour(slot);
+    context.fillStyle = slotColour(slot);
     let [since, top, bottom] = [0, 0, 0];
     for (let pixel = 0; pixel <= width; pixel++) {
       const floor = floors[pixel] ?? 0;
       const ceiling = (floors[pixel] = floor + (stacks[pixel * SLOTS + slot] ?? 0));
       const [nextTop, nextBottom] = [level(ceiling), level(floor)];
       if (nextTop === top && nextBottom === bottom && pixel < width) continue;
-      if (top < bottom) pen.fillRect(since, top, pixel - since, bottom - top);
+      if (top < bottom) context.fillRect(since, top, pixel - since, bottom - top);
       [since, top, bottom] = [pixel, nextTop, nextBottom];
     }
   }
@@ -72,15 +72,15 @@ function captionsOf(site: Site, key: Key | undefined): (string | null | undefine
 const BRIEF: Record<string, string> = { taken: "T", "not-taken": "N" };
 
 /** A path's latch gets a whole edge, and any other branch a notch. */
-function outline(sheet: Sheet, band: Band, mark: Mark, key: Key | undefined, fill: string): void {
-  const [left, right] = [Math.max(0, sheet.x(mark.from)), sheet.x(mark.to)];
+function outline(canvas: Canvas, band: Band, mark: Mark, key: Key | undefined, fill: string): void {
+  const [left, right] = [Math.max(0, canvas.x(mark.from)), canvas.x(mark.to)];
   const { site } = mark;
   if (!site || right - left < LEAST_OUTLINED) return;
   const notch = "pc" in site && !site.back ? Math.ceil(band.height / 6) : band.height;
-  sheet.pen.fillStyle = colour("surface");
-  sheet.pen.fillRect(Math.round(right) - 1, band.top + band.height - notch, 1, notch);
+  canvas.context.fillStyle = colour("surface");
+  canvas.context.fillRect(Math.round(right) - 1, band.top + band.height - notch, 1, notch);
   if (band.height < 11) return;
-  const room = Math.min(right, sheet.width) - left - 6;
+  const room = Math.min(right, canvas.width) - left - 6;
   const style = { room, align: "center" as const, ink: lab(fill).l > 55 ? "#111" : "#fff" };
   const brief =
     "pc" in site &&
@@ -89,41 +89,41 @@ function outline(sheet: Sheet, band: Band, mark: Mark, key: Key | undefined, fil
   const lines = (brief ? [brief] : captionsOf(site, key)).slice(0, Math.max(1, band.height / 16));
   lines.forEach((line, at) => {
     const y = middleOf(band) + 14 * (at - (lines.length - 1) / 2);
-    if (line) write(sheet, line, [left + room / 2 + 3, y], style);
+    if (line) write(canvas, line, [left + room / 2 + 3, y], style);
   });
 }
 
 export function paintRows(
-  sheet: Sheet,
+  canvas: Canvas,
   rows: readonly Row[],
   layers: Layer[],
   palette: Palette,
 ): void {
-  const stacksOf = new Map(rows.map(({ id }) => [id, new Float32Array(sheet.width * SLOTS)]));
+  const stacksOf = new Map(rows.map(({ id }) => [id, new Float32Array(canvas.width * SLOTS)]));
   const outlines: (() => void)[] = [];
   for (const layer of layers) {
     const slotOf = palette.slotsIn(layer.held);
     for (const mark of marksOf(layer)) {
-      const [stacks, band] = [stacksOf.get(mark.row), sheet.rows.get(mark.row)];
+      const [stacks, band] = [stacksOf.get(mark.row), canvas.rows.get(mark.row)];
       if (!stacks || !band || lengthOf(mark) <= 0) continue;
-      spread(sheet, stacks, mark, layer, slotOf);
+      spread(canvas, stacks, mark, layer, slotOf);
       const [key = HIDDEN] = mark.pairs;
       if (mark.site)
         outlines.push(() =>
-          outline(sheet, band, mark, layer.held.keys[key], slotColour(slotOf(key))),
+          outline(canvas, band, mark, layer.held.keys[key], slotColour(slotOf(key))),
         );
     }
   }
   let labelled = -Infinity;
   for (const { id, label } of rows) {
-    const [stacks, band] = [stacksOf.get(id), sheet.rows.get(id)];
+    const [stacks, band] = [stacksOf.get(id), canvas.rows.get(id)];
     if (!stacks || !band) continue;
-    sheet.pen.fillStyle = colour("grid");
-    sheet.pen.fillRect(0, band.top + band.height, sheet.width, 1);
-    paintStacks(sheet, band, stacks);
-    const style = { room: sheet.gutter - 8, align: "right" as const, ink: colour("text") };
+    canvas.context.fillStyle = colour("grid");
+    canvas.context.fillRect(0, band.top + band.height, canvas.width, 1);
+    paintStacks(canvas, band, stacks);
+    const style = { room: canvas.gutter - 8, align: "right" as const, ink: colour("text") };
     if (middleOf(band) - labelled < 15) continue;
-    write(sheet, label, [-8, (labelled = middleOf(band))], style);
+    write(canvas, label, [-8, (labelled = middleOf(band))], style);
   }
   for (const paint of outlines) paint();
 }

@@ -4,7 +4,7 @@ import { fileName } from "../../core/format";
 import { go } from "../../core/state";
 import { button, menu } from "../../parts/pieces";
 import { type Chart, type Place, covers } from "./data";
-import type { Moves } from "./moves";
+import type { Actions } from "./actions";
 import { nameOf } from "./names";
 import type { Player } from "./player";
 import { type Run, type Scene, colouringsOf, wholeOf } from "./scene";
@@ -60,21 +60,21 @@ export class Toolbar {
 
   constructor(
     private readonly run: Run,
-    moves: Moves,
+    actions: Actions,
     private readonly player: Player,
   ) {
     const threads = run.rows.map(({ id, label }) => [String(id), label] as const);
     this.play = button("Play", () => player.toggle(), "Move the cursor through the range (Space)");
     this.play.classList.add("play");
-    this.whole = button("Whole run", () => moves.showAll(), "Show the whole run (0)");
-    this.toSelection = button("To selection", () => moves.showSelection(), "Zoom to it (z)");
+    this.whole = button("Whole run", () => actions.showAll(), "Show the whole run (0)");
+    this.toSelection = button("To selection", () => actions.showSelection(), "Zoom to it (z)");
     this.colour = menu("Colour", colouringsOf(run), undefined, (colour) => go({ colour }));
     this.colour.hidden = colouringsOf(run).length < 2;
     this.thread = menu("Thread", [["", "all"], ...threads], undefined, (thread) => go({ thread }));
     this.texts.loop.element.hidden = run.input.kind !== "trace";
     const zooms = [
-      button("+", () => moves.zoom(2), "Zoom in (+)"),
-      button("−", () => moves.zoom(0.5), "Zoom out (-)"),
+      button("+", () => actions.zoom(2), "Zoom in (+)"),
+      button("−", () => actions.zoom(0.5), "Zoom out (-)"),
     ];
     this.element = el(
       "div",

@@ -10,16 +10,16 @@ import type { Context, Mounted, Shortcut, View } from "../../core/view";
 import { card } from "../../parts/pieces";
 import { Statistics } from "../statistics/statistics";
 import { CLOCK_NAMES, lengthText, rangeText } from "./clock";
-import { Contents } from "./contents";
+import { DetectorTable } from "./detector_table";
 import { type Outline, covers, lengthOf } from "./data";
 import { caveatsOf, legendOf } from "./legend";
 import { layersOf, totalsOf } from "./marks";
-import { Moves } from "./moves";
+import { Actions } from "./actions";
 import { Palette } from "./palette";
 import { Player } from "./player";
 import { Plot } from "./plot";
 import { type Run, type Scene, sceneOf, wholeOf } from "./scene";
-import { Supply } from "./supply";
+import { Loader } from "./loader";
 import { Toolbar } from "./toolbar";
 
 class Timeline implements Mounted {
@@ -28,11 +28,11 @@ class Timeline implements Mounted {
   private readonly range = el("span", { class: "range" });
   private readonly legend = el("div");
   private readonly caveats = el("p", { class: "caveats muted", role: "status" });
-  private readonly supply: Supply;
+  private readonly loader: Loader;
   private readonly plot: Plot;
   private readonly toolbar: Toolbar;
   private readonly statistics: Statistics;
-  private readonly contents: Contents | undefined;
+  private readonly detectorTable: DetectorTable | undefined;
   private scene: Scene;
   private looks = "";
 
@@ -45,20 +45,20 @@ class Timeline implements Mounted {
     const withDetector = run.input.kind === "trace" && !isSmall;
     const room = isSmall ? 90 : withDetector ? 230 : 320;
     this.scene = sceneOf(run, state());
-    this.supply = new Supply(run, signal, () => this.redraw());
-    this.plot = new Plot(run, this.supply, this.palette, { room, withDetector }, signal);
+    this.loader = new Loader(run, signal, () => this.redraw());
+    this.plot = new Plot(run, this.loader, this.palette, { room, withDetector }, signal);
     const player = new Player(scene, () => this.toolbar.show(this.scene), signal);
-    const moves = new Moves(run, scene, this.supply, this.plot);
-    this.shortcuts = moves.shortcuts(player);
-    this.toolbar = new Toolbar(run, moves, player);
-    this.contents = withDetector ? new Contents(run, this.palette) : undefined;
+    const actions = new Actions(run, scene, this.loader, this.plot);
+    this.shortcuts = actions.shortcuts(player);
+    this.toolbar = new Toolbar(run, actions, player);
+    this.detectorTable = withDetector ? new DetectorTable(run, this.palette) : undefined;
     this.statistics = new Statistics(run, this.palette, isSmall ? 10 : 8, signal);
 
     const clock = el("span", { class: "muted" }, `Clock: ${CLOCK_NAMES[run.clock]}`);
     const picture = card(this.range, clock, this.plot.element, this.legend, this.caveats);
     const { narrow, wide } = this.statistics;
     const side = el("div", { class: "stack" }, narrow);
-    const main = el("div", { class: "stack" }, picture, this.contents?.element, wide);
+    const main = el("div", { class: "stack" }, picture, this.detectorTable?.element, wide);
     fill(
       root,
       this.toolbar.element,
@@ -77,7 +77,7 @@ class Timeline implements Mounted {
     this.palette.filters = scene.filters;
     this.toolbar.show(scene);
     this.plot.show(scene);
-    this.supply.want(scene, this.contents !== undefined);
+    this.loader.want(scene, this.detectorTable !== undefined);
     this.statistics.want(scene);
     const looks = JSON.stringify([isDark(), scene.filters]);
     if (looks !== this.looks) this.redraw();
@@ -90,26 +90,26 @@ class Timeline implements Mounted {
     const time = cursor ?? scope.to;
     const [layer] = layersOf(
       { from: Math.max(0, time - 1), to: Math.max(1, time) },
-      this.supply.histories,
+      this.loader.histories,
     );
-    this.contents?.show(layer?.held, time);
+    this.detectorTable?.show(layer?.held, time);
   }
 
   /** For when what is held, or how it is coloured, has changed. */
   private redraw(): void {
-    const { scene, supply } = this;
-    const layers = layersOf(scene.visible, supply.charts);
+    const { scene, loader } = this;
+    const layers = layersOf(scene.visible, loader.charts);
     const rows = new Set(scene.rows.map(({ id }) => id));
     const totals = totalsOf(layers, (row) => rows.has(row));
     this.palette.assign(totals[0].flatMap(({ key }) => key ?? []));
     this.plot.repaint();
-    if (supply.colouring === scene.colouring) {
+    if (loader.colouring === scene.colouring) {
       replace(this.legend, legendOf(scene, totals, this.palette));
       this.caveats.textContent = caveatsOf(this.run, scene, layers, totals);
     }
-    this.toolbar.suggest(supply.charts);
+    this.toolbar.suggest(loader.charts);
     this.statistics.recolour();
-    this.contents?.forget();
+    this.detectorTable?.forget();
     this.showContents();
   }
 }

@@ -1,26 +1,26 @@
 // Holds the pictures and the detector's history: of the whole run, and of what was last in view.
 import { ask, embedded, isReport } from "../../core/ask";
 import { type Chart, type History, type Range, covers, lengthOf, rangeOf } from "./data";
-import { askInTurns, finestParts, follower, partsInReport, rest } from "./follow";
+import { askInTurns, finestParts, latestOnly, partsInReport, debounce } from "./requests";
 import { type Colouring, type Filters, type Run, type Scene, wholeOf } from "./scene";
 
-interface Wish {
+interface Query {
   visible: Range;
   colouring: Colouring;
   filters: Filters;
 }
 
 /** A history is asked for anew once fewer of its columns than this are in view. */
-const LEAST_EPOCHS = 160;
+const FEWEST_COLUMNS = 160;
 
-export class Supply {
+export class Loader {
   /** In order of preference; the last is of the whole run. */
   charts: Chart[] = [];
   histories: History[] = [];
   /** Of the charts, which may lag behind the link. */
   colouring: Colouring | undefined;
 
-  private readonly wantCharts: (wish: Wish) => void;
+  private readonly wantCharts: (query: Query) => void;
   private readonly wantHistory: (visible: Range) => void;
 
   constructor(
@@ -28,8 +28,8 @@ export class Supply {
     signal: AbortSignal,
     private readonly arrived: () => void,
   ) {
-    this.wantCharts = follower(signal, (wish: Wish) => this.fetchCharts(wish));
-    this.wantHistory = follower(signal, (visible: Range, isStale) =>
+    this.wantCharts = latestOnly(signal, (query: Query) => this.fetchCharts(query));
+    this.wantHistory = latestOnly(signal, (visible: Range, isStale) =>
       this.fetchHistory(visible, isStale, signal),
     );
   }
@@ -39,24 +39,24 @@ export class Supply {
     if (withDetector) this.wantHistory(visible);
   }
 
-  private fromServer(topic: string, { visible, colouring, filters }: Wish): Promise<Chart>[] {
+  private fromServer(endpoint: string, { visible, colouring, filters }: Query): Promise<Chart>[] {
     const asked = { input: this.run.input.number, colour: colouring, ...filters };
     const isWhole = covers(visible, wholeOf(this.run));
-    return (isWhole ? [{}] : [visible, {}]).map((range) => ask(topic, { ...asked, ...range }));
+    return (isWhole ? [{}] : [visible, {}]).map((range) => ask(endpoint, { ...asked, ...range }));
   }
 
-  private fromReport(topic: string, { visible, colouring }: Wish): Promise<Chart>[] {
-    const parts = partsInReport(topic, this.run.input.number, colouring);
+  private fromReport(endpoint: string, { visible, colouring }: Query): Promise<Chart>[] {
+    const parts = partsInReport(endpoint, this.run.input.number, colouring);
     const chosen = [...finestParts(parts, visible), ...parts.slice(0, 1)];
-    return chosen.map(({ parameters }) => ask(topic, parameters));
+    return chosen.map(({ parameters }) => ask(endpoint, parameters));
   }
 
-  private async fetchCharts(wish: Wish): Promise<void> {
-    const topic = wish.colouring === "state" ? "states" : "timeline";
+  private async fetchCharts(query: Query): Promise<void> {
+    const endpoint = query.colouring === "state" ? "states" : "timeline";
     this.charts = await Promise.all(
-      isReport ? this.fromReport(topic, wish) : this.fromServer(topic, wish),
+      isReport ? this.fromReport(endpoint, query) : this.fromServer(endpoint, query),
     );
-    this.colouring = wish.colouring;
+    this.colouring = query.colouring;
     this.arrived();
   }
 
@@ -68,7 +68,7 @@ export class Supply {
     const input = this.run.input.number;
     if (!this.histories.length) {
       const inReport = embedded("history").find((asked) => asked.input === String(input));
-      await rest();
+      await debounce();
       const whole = await askInTurns<History>(
         "history",
         inReport ?? { input },
@@ -79,12 +79,12 @@ export class Supply {
     }
     const suffices = (held: History): boolean =>
       covers(rangeOf(held), visible) &&
-      (held.step === 1 || held.step * LEAST_EPOCHS <= lengthOf(visible));
+      (held.step === 1 || held.step * FEWEST_COLUMNS <= lengthOf(visible));
     const whole = this.histories.slice(-1);
     if (isReport || this.histories.slice(0, -1).some(suffices)) return;
     if (whole.some(suffices)) this.histories = whole;
     else {
-      await rest();
+      await debounce();
       const near = await askInTurns<History>("history", { input, ...visible }, isStale);
       if (near) this.histories = [near, ...whole];
     }

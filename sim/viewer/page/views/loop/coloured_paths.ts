@@ -5,7 +5,7 @@ import type { Edge, Loop, Path } from "./answers";
 const COLOURED = 4;
 const LEGIBLE_EDGES = 26;
 
-export interface Strand {
+export interface ColouredPath {
   path: Path;
   /** Its place in the loop's `paths`. */
   number: number;
@@ -18,7 +18,7 @@ export interface Strand {
 export const byCount = (loop: Loop): Path[] => [...loop.paths].sort((a, b) => b.count - a.count);
 
 /** The hottest paths, and the selected one. */
-export function strandsOf(loop: Loop, selected: Path | undefined): Strand[] {
+export function colouredPathsOf(loop: Loop, selected: Path | undefined): ColouredPath[] {
   const paths = byCount(loop).filter((path, rank) => rank < COLOURED || path === selected);
   return paths.map((path, at) => {
     const number = loop.paths.indexOf(path);

@@ -25,7 +25,7 @@ function leaderRow(
   );
 }
 
-export class Contents {
+export class DetectorTable {
   private readonly moment = el("span", { class: "muted" });
   private readonly tiles = el("div", {
     class: "entries",

@@ -7,7 +7,7 @@ import type { Input, Mounted, Session, Shortcut, View } from "../core/view";
 import { commandLine, emptyState } from "../parts/pieces";
 import { hideTooltip } from "../parts/tooltip";
 
-interface Scene {
+interface ShownView {
   view: View;
   input: Input | undefined;
   root: HTMLElement;
@@ -17,10 +17,10 @@ interface Scene {
   stale: boolean;
 }
 
-export class Stage {
+export class ViewHost {
   readonly element = el("main");
   private readonly problem = el("div", { class: "problem", role: "alert" });
-  private scene?: Scene;
+  private shown?: ShownView;
 
   constructor(
     private readonly session: Session,
@@ -28,56 +28,56 @@ export class Stage {
   ) {}
 
   get shortcuts(): Shortcut[] {
-    return this.scene?.mounted?.shortcuts ?? [];
+    return this.shown?.mounted?.shortcuts ?? [];
   }
 
   show(view: View, input: Input | undefined): void {
-    if (this.scene?.view !== view || (this.scene.input !== input && !view.takesAll)) {
-      this.scene?.leaving.abort();
+    if (this.shown?.view !== view || (this.shown.input !== input && !view.takesAll)) {
+      this.shown?.leaving.abort();
       hideTooltip();
       fill(this.problem);
       const root = el("div", { class: `view view-${view.name}` });
       const leaving = new AbortController();
-      this.scene = { view, input, root, leaving, updating: false, stale: true };
+      this.shown = { view, input, root, leaving, updating: false, stale: true };
       fill(this.element, this.problem, root);
       this.element.scrollTop = 0;
     }
-    this.scene.stale = true;
-    if (!this.scene.updating) void busyWith(this.catchUp(this.scene));
+    this.shown.stale = true;
+    if (!this.shown.updating) void busyWith(this.catchUp(this.shown));
   }
 
   report(error: unknown): void {
     const paths = this.session.inputs.flatMap((input) => input.paths);
-    const cure = error instanceof NotInReport && [
+    const remedy = error instanceof NotInReport && [
       " With the files at hand, this shows everything:",
       commandLine(shellCommand(["hotloop", "view", ...paths])),
     ];
-    fill(this.problem, error instanceof Error ? error.message : String(error), cure);
+    fill(this.problem, error instanceof Error ? error.message : String(error), remedy);
     // The browser's own kinds of error are bugs in the page, so keep their stacks.
     if (error instanceof Error && error.name !== "Error") console.error(error);
   }
 
-  private async catchUp(scene: Scene): Promise<void> {
-    scene.updating = true;
-    while (scene.stale && scene === this.scene) {
-      scene.stale = false;
+  private async catchUp(shown: ShownView): Promise<void> {
+    shown.updating = true;
+    while (shown.stale && shown === this.shown) {
+      shown.stale = false;
       try {
-        await this.update(scene);
-        if (scene === this.scene) fill(this.problem);
+        await this.update(shown);
+        if (shown === this.shown) fill(this.problem);
       } catch (error) {
-        if (!scene.mounted) fill(scene.root);
-        if (scene === this.scene) this.report(error);
+        if (!shown.mounted) fill(shown.root);
+        if (shown === this.shown) this.report(error);
       }
     }
-    scene.updating = false;
+    shown.updating = false;
   }
 
-  private async update(scene: Scene): Promise<void> {
-    const { view, input, root, leaving } = scene;
+  private async update(shown: ShownView): Promise<void> {
+    const { view, input, root, leaving } = shown;
     if (!input) return fill(root, emptyState(view.empty.message, ...view.empty.commands));
-    if (!scene.mounted) {
+    if (!shown.mounted) {
       fill(root, el("p", { class: "waiting", role: "status" }, view.waiting ?? "Reading…"));
-      scene.mounted = await view.mount({
+      shown.mounted = await view.mount({
         root,
         input,
         session: this.session,
@@ -89,7 +89,7 @@ export class Stage {
 
     // A view may rebuild its controls; the one with the same data-focus gets the focus back.
     const focused = (document.activeElement as HTMLElement | null)?.dataset.focus;
-    await scene.mounted.update(state());
+    await shown.mounted.update(state());
     if (focused && document.activeElement === document.body)
       root
         .querySelector<HTMLElement>(`[data-focus="${CSS.escape(focused)}"]`)

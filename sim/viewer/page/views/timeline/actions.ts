@@ -8,17 +8,17 @@ import { opening } from "./names";
 import type { Player } from "./player";
 import type { Plot } from "./plot";
 import { type Run, type Scene, colouringsOf, selecting, showing, wholeOf } from "./scene";
-import type { Supply } from "./supply";
+import type { Loader } from "./loader";
 
 /** The steps in which the cursor crosses the view. It stops at each span if there are no more. */
 const CURSOR_STEPS = 50;
 const MOST_STOPS = 400;
 
-export class Moves {
+export class Actions {
   constructor(
     private readonly run: Run,
     private readonly scene: () => Scene,
-    private readonly supply: Supply,
+    private readonly loader: Loader,
     private readonly plot: Plot,
   ) {}
 
@@ -83,7 +83,7 @@ export class Moves {
   private next(sign: number): number {
     const { visible } = this.scene();
     const at = this.cursor();
-    const ends = layersOf(visible, this.supply.charts)
+    const ends = layersOf(visible, this.loader.charts)
       .filter(({ held }) => held.spans)
       .flatMap(marksOf)
       .map(({ to }) => sign * (to - at));

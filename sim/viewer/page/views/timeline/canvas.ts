@@ -1,4 +1,4 @@
-// Where things lie on the timeline's canvas, and what the painters share.
+// Where things lie on the timeline's canvas, and the drawing helpers that all its parts use.
 import type { ScaleLinear } from "d3-scale";
 import { colour } from "../../core/theme";
 import { type Range, type Row, clamp } from "./data";
@@ -24,8 +24,8 @@ export interface Layout {
 }
 
 /** The canvas, with its origin at the left end of the time axis. */
-export interface Sheet extends Layout {
-  pen: CanvasRenderingContext2D;
+export interface Canvas extends Layout {
+  context: CanvasRenderingContext2D;
   width: number;
   gutter: number;
   visible: Range;
@@ -57,25 +57,25 @@ export const isIn = (band: Band, y: number): boolean =>
 
 /** Shortens the text to the room, and leaves it out if little would be left. */
 export function write(
-  { pen }: Sheet,
+  { context }: Canvas,
   text: string,
   [x, y]: [number, number],
   { room = Infinity, align = "left" as CanvasTextAlign, ink = colour("muted") } = {},
 ): void {
-  const width = pen.measureText(text).width;
+  const width = context.measureText(text).width;
   const kept = Math.floor((text.length * room) / width) - 2;
   if (width > room && kept < 3) return;
-  pen.textAlign = align;
-  pen.fillStyle = ink;
-  pen.fillText(width > room ? `${text.slice(0, kept)}…` : text, x, y);
+  context.textAlign = align;
+  context.fillStyle = ink;
+  context.fillText(width > room ? `${text.slice(0, kept)}…` : text, x, y);
 }
 
 /** Runs `paint` with everything outside a range of time cut off. */
-export function clipped({ pen, x, height }: Sheet, range: Range, paint: () => void): void {
-  pen.save();
-  pen.beginPath();
-  pen.rect(x(range.from), 0, x(range.to) - x(range.from), height);
-  pen.clip();
+export function clipped({ context, x, height }: Canvas, range: Range, paint: () => void): void {
+  context.save();
+  context.beginPath();
+  context.rect(x(range.from), 0, x(range.to) - x(range.from), height);
+  context.clip();
   paint();
-  pen.restore();
+  context.restore();
 }

@@ -1,47 +1,47 @@
-// Keeps answers coming for a wish that changes with every frame of a zoom.
+// Paces requests during a zoom, and finds the ranges that a report holds answers for.
 import { type Parameters, ask, busyWith, embedded, isReport } from "../../core/ask";
 import { type Range, intersection, lengthOf } from "./data";
 
 /** `isStale` says that something else is wanted by now. */
-export type Work<Wish> = (wish: Wish, isStale: () => boolean) => Promise<void>;
+export type Work<Query> = (query: Query, isStale: () => boolean) => Promise<void>;
 
-/** Gives a function that takes wishes. One is worked on at a time, and then only the latest. */
-export function follower<Wish>(signal: AbortSignal, work: Work<Wish>): (wish: Wish) => void {
-  let latest: { wish: Wish; text: string } | undefined;
+/** Gives a function that takes queries. It runs one at a time, and skips all but the latest that wait. */
+export function latestOnly<Query>(signal: AbortSignal, work: Work<Query>): (query: Query) => void {
+  let latest: { query: Query; text: string } | undefined;
   let working = false;
 
   async function catchUp(): Promise<void> {
     working = true;
     for (let begun; latest && begun !== latest && !signal.aborted;) {
       const current = (begun = latest);
-      const done = work(current.wish, () => current !== latest || signal.aborted);
-      // A failure goes unhandled for the frame to show, and does not hold up the next wish.
+      const done = work(current.query, () => current !== latest || signal.aborted);
+      // A failure goes unhandled for the frame to show, and does not hold up the next query.
       await new Promise<void>((ended) => void done.finally(ended));
     }
     working = false;
   }
 
-  return (wish) => {
-    const text = JSON.stringify(wish);
+  return (query) => {
+    const text = JSON.stringify(query);
     if (text === latest?.text) return;
-    latest = { wish, text };
+    latest = { query, text };
     if (!working) void busyWith(catchUp());
   };
 }
 
-/** Long work waits for a zoom to come to rest. */
-export const rest = (): Promise<void> => new Promise((done) => setTimeout(done, 120));
+/** A pause before long work, so that none is started in the middle of a zoom. */
+export const debounce = (): Promise<void> => new Promise((done) => setTimeout(done, 120));
 
 /** See sim/viewer/timeline/job.h. Gives undefined if it goes stale first. */
 export async function askInTurns<Answer extends object>(
-  topic: string,
+  endpoint: string,
   parameters: Parameters,
   isStale: () => boolean,
   report: (progress: number) => void = () => {},
 ): Promise<Answer | undefined> {
   for (let turn = 0; !isStale(); turn++) {
     const asked = { ...parameters, turn: isReport ? null : turn };
-    const answer = await ask<Answer | { progress: number }>(topic, asked);
+    const answer = await ask<Answer | { progress: number }>(endpoint, asked);
     if (!("progress" in answer)) return answer;
     report(answer.progress);
   }
@@ -53,8 +53,8 @@ export interface Part extends Range {
 }
 
 /** The parts of a run for which a report holds an answer. */
-export function partsInReport(topic: string, input: number, colour?: string): Part[] {
-  return embedded(topic)
+export function partsInReport(endpoint: string, input: number, colour?: string): Part[] {
+  return embedded(endpoint)
     .filter((asked) => asked.input === String(input) && asked.colour === colour && asked.to)
     .map((parameters) => ({
       from: Number(parameters.from),
