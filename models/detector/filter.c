@@ -39,7 +39,7 @@ size_t hl_filter_apply(hl_filter *filter, hl_finished_path *paths, size_t count)
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         hl_key key = hl_shortener_apply(filter->shortener, &paths[i].key, filter->key_bits);
-        slot *place = &filter->slots[hl_place(&key, HL_HASH_XOR, filter->index_bits, 0)];
+        slot *place = &filter->slots[hl_key_set(&key, HL_HASH_XOR, filter->index_bits, 0)];
         uint64_t sum = place->count + paths[i].weight, most = hl_low_bits(filter->count_bits);
         if (!hl_key_equals(&place->key, &key) && sum > most)
             sum = most;

@@ -30,7 +30,7 @@ static inline uint32_t hl_fold_rotated(uint64_t word, unsigned bits, unsigned fi
  * Skewed ways rotate the head's piece j left by way * j, and the signature's right by
  * way * (j + 1). Keys that meet in one way then seldom meet in another.
  */
-static inline uint32_t hl_place(const hl_key *key, hl_hash_kind hash, unsigned bits, uint32_t way)
+static inline uint32_t hl_key_set(const hl_key *key, hl_hash_kind hash, unsigned bits, uint32_t way)
 {
     if (hash != HL_HASH_SKEWED || !way || !bits)
         return hl_fold(key->head ^ (hash == HL_HASH_HEAD ? 0 : key->signature), bits);
@@ -49,7 +49,7 @@ static inline hl_key hl_cleared_key(const hl_config *config, unsigned bits, uint
     if (!config->key_bits)
         return (hl_key){0};
     hl_key key = {.head = (uint64_t)way << bits, .folded = true};
-    key.head |= set ^ hl_place(&key, config->hash, bits, way);
+    key.head |= set ^ hl_key_set(&key, config->hash, bits, way);
     return key;
 }
 

@@ -89,7 +89,7 @@ static inline void notify(const hl_table *table, hl_path_event event, const hl_k
 static inline hl_entry *entry_for(hl_table *table, const hl_key *key, uint32_t way, size_t *set)
 {
     if (!way || table->config.hash == HL_HASH_SKEWED)
-        *set = hl_place(key, table->config.hash, table->index_bits, way);
+        *set = hl_key_set(key, table->config.hash, table->index_bits, way);
     return &table->entries[*set * table->way_count + way];
 }
 

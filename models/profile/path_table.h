@@ -4,7 +4,8 @@
 
 #include "common/array.h"
 #include "common/index.h"
-#include "models/profile/profile.h"
+#include "models/profile/path.h"
+#include "traces/format/branch.h"
 
 /* A branch with one outcome. Where one library has replaced another, their layers differ. */
 typedef struct hl_step {

@@ -3,6 +3,7 @@
 #define HL_MODELS_PROFILE_PROFILE_H
 
 #include "common/error.h"
+#include "models/profile/path.h"
 #include "traces/format/batch.h"
 
 enum {
@@ -10,18 +11,6 @@ enum {
 };
 
 typedef struct hl_profile hl_profile;
-
-typedef struct hl_path {
-    uint64_t id; /* a hash of the path's contents; shown as 16 hexadecimal digits */
-    uint64_t head, latch;
-    uint64_t count;
-    uint64_t instructions; /* summed over executions */
-    uint64_t seen_at;      /* a branch number at which its code was mapped, for naming it */
-    uint64_t first_at;     /* hl_profile_clock when the first of `count` ended */
-    size_t first_step;     /* see hl_profile_step */
-    uint32_t length;       /* branches, the latch included */
-    bool closed;
-} hl_path;
 
 hl_status hl_profile_create(hl_profile **out, hl_error *err);
 hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err);

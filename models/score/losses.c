@@ -156,7 +156,7 @@ static bool is_crowded_out(const attribution *a, const hl_key *key)
     const hl_config *config = &a->tracker->config;
     uint32_t ways = hl_config_ways(config);
     for (uint32_t way = 0; way < ways; way++) {
-        size_t set = hl_place(key, config->hash, hl_config_index_bits(config), way);
+        size_t set = hl_key_set(key, config->hash, hl_config_index_bits(config), way);
         const hl_entry *entry = &a->found.entries[set * ways + way];
         if (!entry->count || !deserves_entry(a, hl_truth_find(a->truth, &entry->key)))
             return false;

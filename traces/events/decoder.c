@@ -49,13 +49,13 @@ static bool read_body(const hl_event_decoder *decoder, hl_cursor *in, hl_event *
     uint64_t kind = hl_cursor_number(in);
     uint64_t type = hl_cursor_number(in);
     uint32_t thread = hl_cursor_at_most(in, HL_MAX_THREAD);
-    uint64_t fields[HL_FIELDS + 1] = {0}; /* the last takes those of later versions */
+    uint64_t fields[HL_EVENT_FIELDS + 1] = {0}; /* the last takes those of later versions */
     for (uint64_t mask = hl_cursor_number(in); mask; mask &= mask - 1) {
         int field = __builtin_ctzll(mask);
-        fields[field < HL_FIELDS ? field : HL_FIELDS] = hl_cursor_number(in);
+        fields[field < HL_EVENT_FIELDS ? field : HL_EVENT_FIELDS] = hl_cursor_number(in);
     }
-    if (!thread || fields[HL_FIELD_STACK] >= decoder->chunk_stacks.count ||
-        fields[HL_FIELD_TEXT] >= decoder->chunk_texts.count)
+    if (!thread || fields[HL_EVENT_FIELD_STACK] >= decoder->chunk_stacks.count ||
+        fields[HL_EVENT_FIELD_TEXT] >= decoder->chunk_texts.count)
         hl_cursor_fail(in);
     if (in->failed || kind >= HL_EVENT_KINDS || type >= HL_OBJECT_TYPES)
         return false;
@@ -63,14 +63,14 @@ static bool read_body(const hl_event_decoder *decoder, hl_cursor *in, hl_event *
         .thread = thread,
         .kind = (uint8_t)kind,
         .type = (uint8_t)type,
-        .flags = (uint16_t)fields[HL_FIELD_FLAGS],
-        .object = fields[HL_FIELD_OBJECT],
-        .value = fields[HL_FIELD_VALUE],
-        .extra = fields[HL_FIELD_EXTRA],
-        .message = {(int32_t)fields[HL_FIELD_PEER], (int32_t)fields[HL_FIELD_TAG],
-                    fields[HL_FIELD_COMMUNICATOR], fields[HL_FIELD_BYTES]},
-        .stack = decoder->chunk_stacks.items[fields[HL_FIELD_STACK]],
-        .text = decoder->chunk_texts.items[fields[HL_FIELD_TEXT]],
+        .flags = (uint16_t)fields[HL_EVENT_FIELD_FLAGS],
+        .object = fields[HL_EVENT_FIELD_OBJECT],
+        .value = fields[HL_EVENT_FIELD_VALUE],
+        .extra = fields[HL_EVENT_FIELD_EXTRA],
+        .message = {(int32_t)fields[HL_EVENT_FIELD_PEER], (int32_t)fields[HL_EVENT_FIELD_TAG],
+                    fields[HL_EVENT_FIELD_COMMUNICATOR], fields[HL_EVENT_FIELD_BYTES]},
+        .stack = decoder->chunk_stacks.items[fields[HL_EVENT_FIELD_STACK]],
+        .text = decoder->chunk_texts.items[fields[HL_EVENT_FIELD_TEXT]],
     };
     return true;
 }

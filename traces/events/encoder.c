@@ -14,8 +14,8 @@ enum {
     PART_TIMES,
     PARTS,
 
-    FULL = 1 << 15,                    /* events */
-    MAX_PACKED = 10 * (HL_FIELDS + 4), /* bytes of one event's body */
+    FULL = 1 << 15,                          /* events */
+    MAX_PACKED = 10 * (HL_EVENT_FIELDS + 4), /* bytes of one event's body */
 };
 
 struct hl_event_encoder {
@@ -45,20 +45,20 @@ static uint8_t *pack(uint8_t *at, uint64_t value)
 
 static void put_body(hl_bytes *out, const hl_event *event, uint32_t stack, uint32_t text)
 {
-    const uint64_t fields[HL_FIELDS] = {
-        [HL_FIELD_STACK] = stack,
-        [HL_FIELD_OBJECT] = event->object,
-        [HL_FIELD_VALUE] = event->value,
-        [HL_FIELD_FLAGS] = event->flags,
-        [HL_FIELD_EXTRA] = event->extra,
-        [HL_FIELD_TEXT] = text,
-        [HL_FIELD_PEER] = (uint32_t)event->message.peer,
-        [HL_FIELD_TAG] = (uint32_t)event->message.tag,
-        [HL_FIELD_COMMUNICATOR] = event->message.communicator,
-        [HL_FIELD_BYTES] = event->message.bytes,
+    const uint64_t fields[HL_EVENT_FIELDS] = {
+        [HL_EVENT_FIELD_STACK] = stack,
+        [HL_EVENT_FIELD_OBJECT] = event->object,
+        [HL_EVENT_FIELD_VALUE] = event->value,
+        [HL_EVENT_FIELD_FLAGS] = event->flags,
+        [HL_EVENT_FIELD_EXTRA] = event->extra,
+        [HL_EVENT_FIELD_TEXT] = text,
+        [HL_EVENT_FIELD_PEER] = (uint32_t)event->message.peer,
+        [HL_EVENT_FIELD_TAG] = (uint32_t)event->message.tag,
+        [HL_EVENT_FIELD_COMMUNICATOR] = event->message.communicator,
+        [HL_EVENT_FIELD_BYTES] = event->message.bytes,
     };
     unsigned mask = 0;
-    for (unsigned i = 0; i < HL_FIELDS; i++)
+    for (unsigned i = 0; i < HL_EVENT_FIELDS; i++)
         mask |= (unsigned)(fields[i] != 0) << i;
     uint8_t body[MAX_PACKED];
     uint8_t *at = pack(pack(pack(pack(body, event->kind), event->type), event->thread), mask);

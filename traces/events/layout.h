@@ -14,17 +14,17 @@ enum {
 
 /* An event stores a mask of these, and a number for each that is not zero. */
 enum {
-    HL_FIELD_STACK,
-    HL_FIELD_OBJECT,
-    HL_FIELD_VALUE,
-    HL_FIELD_FLAGS,
-    HL_FIELD_EXTRA,
-    HL_FIELD_TEXT,
-    HL_FIELD_PEER,
-    HL_FIELD_TAG,
-    HL_FIELD_COMMUNICATOR,
-    HL_FIELD_BYTES,
-    HL_FIELDS
+    HL_EVENT_FIELD_STACK,
+    HL_EVENT_FIELD_OBJECT,
+    HL_EVENT_FIELD_VALUE,
+    HL_EVENT_FIELD_FLAGS,
+    HL_EVENT_FIELD_EXTRA,
+    HL_EVENT_FIELD_TEXT,
+    HL_EVENT_FIELD_PEER,
+    HL_EVENT_FIELD_TAG,
+    HL_EVENT_FIELD_COMMUNICATOR,
+    HL_EVENT_FIELD_BYTES,
+    HL_EVENT_FIELDS
 };
 
 static inline void hl_stack_put(hl_bytes *out, hl_stack stack)

@@ -59,7 +59,7 @@ static uint64_t estimate_of(const hl_stepped_model *model, const hl_key *key)
     hl_detection table = hl_stepped_model_read(model);
     uint32_t ways = hl_config_ways(model->config);
     for (uint32_t way = 0; way < ways; way++) {
-        size_t set = hl_place(key, model->config->hash, hl_config_index_bits(model->config), way);
+        size_t set = hl_key_set(key, model->config->hash, hl_config_index_bits(model->config), way);
         if (hl_key_equals(&table.entries[set * ways + way].key, key))
             return hl_detection_estimate(&table, set * ways + way);
     }
