@@ -16,7 +16,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-#include "traces/import/conversion.h"
+#include "traces/import/job.h"
 
 static int ascending(const void *left, const void *right)
 {

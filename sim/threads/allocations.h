@@ -16,7 +16,7 @@ typedef struct hl_heap_slot {
 typedef struct hl_allocations {
     hl_numbering addresses;
     HL_ARRAY(hl_heap_slot) slots;
-    void *large; /* a search tree of the blocks too large to be found by their neighbourhood */
+    void *large; /* a search tree of the blocks too large to be found by trying nearby addresses */
 } hl_allocations;
 
 /* Stands for one block, even after its address is used again. Zeroed, it is none. */
@@ -31,15 +31,20 @@ bool hl_allocations_add(hl_allocations *heap, hl_thread_run *run, const hl_curre
 /* Takes a FREE event, and passes over one of an unknown block. False when memory runs out. */
 bool hl_allocations_remove(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now);
 
-/* If a block in use holds the address, gives it and the stack that allocated it. */
+/*
+ * Whether a block in use holds the address. If so, gives a handle to it, and the stack that
+ * allocated it.
+ */
 bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_handle *handle,
                          uint32_t *stack);
 
+/* Whether the block has been freed since its handle was given. False for a zeroed handle. */
 static inline bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_handle handle)
 {
     return handle.serial && heap->slots.items[handle.slot].serial != handle.serial;
 }
 
+/* Frees its memory, and leaves it empty. */
 void hl_allocations_free(hl_allocations *heap);
 
 #endif

@@ -1,7 +1,15 @@
 /*
  * Walks back from the end of the run. At each wait that another thread ended, the walk crosses to
- * that thread; at a thread's start, to its parent. A second pass cuts the path wherever the other
- * threads all come to wait, or one of them goes on.
+ * that thread; at a thread's start, to its parent. Here main creates a worker at 10, and joins it
+ * at 20:
+ *
+ *     time     0    10   20             80   90
+ *     main     #####-----...............######      # on the path
+ *     worker        ####################            - other work    . waiting
+ *
+ * Only work on the path can shorten the run. A second pass cuts the path wherever the number of
+ * busy threads changes, and marks as serial the parts in which no other thread had work: here all
+ * but 10 to 20.
  */
 #include "sim/threads/critical_path.h"
 

@@ -1,4 +1,6 @@
-/* Tells apart the objects that have lain at one address, and follows who holds each lock. */
+/*
+ * Each thread has a list of the locks that it holds, from which come the nestings of lock_order.h.
+ */
 #include "sim/threads/holds.h"
 
 #include <string.h>

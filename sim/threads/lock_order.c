@@ -1,8 +1,16 @@
 /*
- * Each nesting gives edges from the locks held to the lock wanted. A cycle of edges is a potential
- * deadlock if all its threads could stand there at once, each in the way of the one before. Edges
- * on no cycle are peeled off first, which for a program with one order of locks leaves nothing.
- * The rest are searched for ever longer cycles, within a budget.
+ * Builds the lock graph, with an edge from each lock that a thread held to the lock that it took
+ * next, and looks for cycles:
+ *
+ *     thread 1   lock(a); lock(b);      a -> b
+ *     thread 2   lock(b); lock(a);      b -> a
+ *
+ * A cycle is a potential deadlock only if all its threads could be at those points at once. This
+ * one would not be if both edges were one thread's, if both threads also held a third lock, if a or
+ * b were only ever taken for reading, or if thread 2 were created after thread 1's nesting.
+ *
+ * Edges that lie on no cycle are pruned first, which leaves nothing of a program that keeps one
+ * order of locks. The rest are searched for ever longer cycles, within a budget.
  */
 #include "sim/threads/lock_order.h"
 
@@ -238,7 +246,7 @@ static bool did_happen(const hl_thread_run *run, hl_cycle_step step)
     return false;
 }
 
-/* One fault in the code can close many cycles. Only those with a new kind of step are told. */
+/* One fault in the code can close many cycles. Only those with a new kind of step are reported. */
 static bool has_new_step(search *s)
 {
     size_t known = s->reported.keys.count;

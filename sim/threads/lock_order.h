@@ -18,8 +18,7 @@ typedef struct hl_held_lock {
 typedef struct hl_nesting {
     uint64_t time, sequence;
     uint32_t thread;
-    uint32_t sync_count; /* nestings of one thread and sync_count are ordered alike against other
-                            threads */
+    uint32_t sync_count; /* the thread's; while it stays the same, so does its order with others */
     hl_held_lock wanted;
     uint32_t first_held, held;
 } hl_nesting;
@@ -41,15 +40,23 @@ typedef struct hl_lock_orders {
 
 /* Each of these is false when memory runs out. */
 
+/*
+ * Notes a nesting, unless one just like it is known. `held` is the thread's locks, oldest first,
+ * and is copied; this sets the nesting's `first_held` and `held`.
+ */
 bool hl_lock_orders_add(hl_lock_orders *orders, hl_nesting nesting, const hl_held_lock *held,
                         size_t count);
 
-/* In order of `arrived`. */
+/* Notes an ordering. They must come in order of `arrived`. */
 bool hl_lock_orders_add_ordering(hl_lock_orders *orders, hl_ordering ordering);
 
-/* Adds the potential deadlocks to the run's. */
+/*
+ * Call once the process has ended. Adds its potential deadlocks to the run's, and sets
+ * `orders_unsearched` if it had to give up.
+ */
 bool hl_lock_orders_search(const hl_lock_orders *orders, hl_thread_run *run);
 
+/* Frees its memory, and leaves it empty. */
 void hl_lock_orders_free(hl_lock_orders *orders);
 
 #endif

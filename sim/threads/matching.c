@@ -1,6 +1,12 @@
 /*
- * MPI's messages do not overtake each other: for one communicator, sender, receiver and tag, the
- * nth send goes to the nth receive to be posted. Collectives come in one order on all ranks.
+ * MPI's messages do not overtake each other. So on one channel (a communicator, a sender, a
+ * receiver and a tag) the nth send goes to the nth receive to be posted, whichever completes first:
+ *
+ *     rank 0   send A (tag 1), send B (tag 2), send C (tag 1)
+ *     rank 1   receive (tag 2), receive (tag 1), receive (tag 1)      get B, A and C
+ *
+ * Sorting the sends and the receives by channel, and then by order, lines up the pairs. Collective
+ * calls come in one order on all ranks, so the nth on a communicator is the same operation in each.
  */
 #include "sim/threads/matching.h"
 
@@ -169,7 +175,7 @@ static hl_mpi_side awaiting_side(const hl_thread_run *run, const hl_mpi_side *se
     return receive;
 }
 
-/* A call that awaits several messages loses its time to the last one sent. */
+/* If a call awaits several messages, its wait is put down to the last one sent. */
 static hl_matched_message transfer_of(const hl_thread_run *run, const hl_mpi_side *send,
                                       const hl_mpi_side *receive)
 {
@@ -215,7 +221,7 @@ static bool match_messages(hl_matching *matching, hl_thread_run *run)
     return true;
 }
 
-/* Each waits for the last to come, unless it left before that; then perhaps for the root. */
+/* A rank's wait is ended by the last to arrive or, if it left before that, perhaps by the root. */
 static void match_collective(const hl_thread_run *run, const hl_mpi_side *sides, size_t count)
 {
     const hl_mpi_side *last = sides, *root = NULL;

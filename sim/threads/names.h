@@ -20,6 +20,7 @@ typedef struct hl_code_site {
 /* The innermost call that is the program's own, rather than std::mutex's or the system's. */
 const hl_code_site *hl_run_site(hl_thread_run *run, uint32_t stack);
 
+/* The site whose `number` this is. */
 const hl_code_site *hl_run_site_numbered(const hl_thread_run *run, uint32_t number);
 
 /* Innermost first, from the stack's site out to main or the thread's function, inlined ones too. */
@@ -28,6 +29,7 @@ typedef struct hl_code_sites {
     size_t count;
 } hl_code_sites;
 
+/* Fills `callers` from a stack, without the frames of runtimes. */
 void hl_run_callers(hl_thread_run *run, uint32_t stack, hl_code_sites *callers);
 
 /* "queue.lock", "forks[3]"; NULL if the object is in no variable that has a symbol. */
@@ -41,6 +43,7 @@ const char *hl_run_object_noun(const hl_thread_run *run, uint32_t number);
 
 /* The rest is for loading. */
 
+/* Gives a run its empty `names`. Call it before any other function here. */
 hl_status hl_run_names_create(hl_thread_run *run, hl_error *err);
 
 /* Gives a stack of a process its number in the run. False when memory runs out. */
@@ -51,6 +54,7 @@ bool hl_run_add_stack(hl_thread_run *run, uint32_t process, hl_stack stack, uint
 bool hl_run_add_entry(hl_thread_run *run, uint32_t process, uint64_t address, uint64_t position,
                       uint32_t *number);
 
+/* Frees the run's stacks and sites, if it has any. */
 void hl_run_names_free(hl_thread_run *run);
 
 #endif

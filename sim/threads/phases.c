@@ -1,6 +1,12 @@
 /*
- * Cuts parallel work into phases. A barrier's phase holds the threads that had arrived when the
- * first of them went on, so neither its count nor its team need be known.
+ * Cuts parallel work into phases. A thread's part of a phase lasts from when it left one barrier
+ * until it reaches the next:
+ *
+ *     thread 1   ======....|===.......|      = its part    . waiting
+ *     thread 2   ==========|==========|      | the barrier opens
+ *
+ * A barrier's phase holds the threads that had arrived when the first of them left, so neither the
+ * barrier's count nor its team need be known.
  */
 #include "sim/threads/phases.h"
 
@@ -21,7 +27,7 @@ static hl_region_instance *instance_of(hl_loader *loader)
     return &loader->instances.items[number];
 }
 
-/* GCC gives the call the line of whatever came before, but the body's entry that of the pragma. */
+/* GCC gives the pragma's line to the entry of the region's function, and not to the call. */
 bool hl_phases_begin_region(hl_loader *loader)
 {
     const hl_event *event = loader->now.event;
@@ -51,7 +57,7 @@ bool hl_phases_begin_work(hl_loader *loader)
            hl_loader_order(loader, master, instance->sequence, loader->now.thread);
 }
 
-/* The barrier of the present event: where its arrivals are kept, and the phase that it ends. */
+/* The barrier of the current event: where its arrivals are kept, and the phase that it ends. */
 static uint32_t *arrivals_at(hl_loader *loader, const hl_wait *wait, hl_phase *phase)
 {
     *phase = (hl_phase){.kind = HL_REGION_BARRIER, .stack = wait->stack};

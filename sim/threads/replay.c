@@ -1,4 +1,4 @@
-/* Turns one process's events into threads and waits, and hands the rest to those who know them. */
+/* Turns a process's events into threads and waits, and passes the other events to their modules. */
 #include "sim/threads/replay.h"
 
 #include <stdlib.h>

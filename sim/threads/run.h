@@ -1,9 +1,11 @@
 /*
- * A run of a parallel program, in memory: a thread for each thread of each process, what each
- * waited for, and who ended the wait. summary.h adds it up; names.h names its stacks and objects.
+ * A run of a parallel program, in memory: the threads of all its processes, what each waited for,
+ * and who ended the wait. load.h reads one; the sum_*.h add it up; names.h names its stacks and
+ * objects.
  *
  * Times count from the start of the run, on its clock, and a span is from `start` up to but not
- * including `end`. Rows, objects and stacks are referred to by number. One thread at a time.
+ * including `end`. A `thread`, `object` or `stack` is a number: for the first two, an index into
+ * the run's array. A run must not be used by two threads at once.
  */
 #ifndef HL_SIM_THREADS_RUN_H
 #define HL_SIM_THREADS_RUN_H
@@ -14,7 +16,7 @@
 #include "traces/symbols/symbols.h"
 
 #define HL_NO_THREAD UINT32_MAX
-#define HL_LONGEST_TIME (UINT64_C(1) << 60) /* later times in a file are taken for this one */
+#define HL_LONGEST_TIME (UINT64_C(1) << 60) /* later times in a file are clamped to this */
 
 typedef enum hl_thread_state {
     /* The time between waits. Samples tell how it divides among these three, but not when. */
@@ -32,7 +34,8 @@ typedef enum hl_thread_state {
     HL_STATES
 } hl_thread_state;
 
-const char *hl_thread_state_name(hl_thread_state state); /* "running", "ready", ... */
+/* "running", "ready", ... The text is constant. */
+const char *hl_thread_state_name(hl_thread_state state);
 
 typedef struct hl_wait {
     uint64_t start, end;
@@ -44,7 +47,7 @@ typedef struct hl_wait {
     bool may_spin; /* whether waits of its kind can keep a processor busy */
 } hl_wait;
 
-/* From the end of the slice before: how the thread's time divided, as shares. */
+/* How a thread's time divided, as shares, between the end of the previous slice and `end`. */
 typedef struct hl_time_slice {
     uint64_t end;
     double ready, blocked; /* of the time between waits */
@@ -59,7 +62,7 @@ typedef struct hl_thread {
     uint64_t start, end;
     uint32_t parent;                /* the thread that made it, or HL_NO_THREAD */
     uint32_t made_at;               /* a stack of the parent's */
-    uint64_t made;                  /* when */
+    uint64_t made;                  /* when the parent made it */
     bool runtime;                   /* MPI's own, not the program's */
     HL_ARRAY(hl_wait) waits;        /* in order, and disjoint */
     HL_ARRAY(hl_time_slice) slices; /* empty if it was never sampled */
@@ -69,7 +72,7 @@ typedef struct hl_thread {
 typedef struct hl_sync_object {
     hl_object_type type;
     uint32_t process;
-    uint64_t address; /* for a join, the thread's thread or HL_NO_THREAD; 0 where there is none */
+    uint64_t address; /* for a join, the thread joined or HL_NO_THREAD; 0 where there is none */
     uint32_t stack;   /* where it came from, in the way that `origin` says */
     enum {
         HL_FIRST_USED,
@@ -219,11 +222,13 @@ typedef struct hl_selection {
 
 #define HL_WHOLE_RUN ((hl_selection){0, UINT64_MAX, NULL})
 
+/* Whether the thread is in the set. */
 static inline bool hl_selects_thread(const hl_selection *selection, uint32_t thread)
 {
     return !selection->threads || selection->threads[thread];
 }
 
+/* Whether the time is in the range. */
 static inline bool hl_selects_time(const hl_selection *selection, uint64_t time)
 {
     return selection->start <= time && time < selection->end;

@@ -29,6 +29,8 @@ typedef struct hl_sections {
 /* Reads the run's trace, if it has one. Needs HL_KEEP_LOCKS. Free the result even on failure. */
 hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, const hl_selection *selection,
                           hl_error *err);
+
+/* Frees both lists and the profile. */
 void hl_sections_free(hl_sections *result);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "sim/threads/grouping.h"
 
-/* A total, and its bytes in use in the present process. */
+/* A total, and its bytes in use in the current process. */
 typedef struct account {
     hl_heap_total total;
     uint64_t in_use;

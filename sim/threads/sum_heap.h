@@ -17,12 +17,15 @@ typedef HL_ARRAY(hl_heap_total) hl_heap_totals;
 
 typedef struct hl_heap_summary {
     hl_heap_total all;
-    hl_heap_totals threads; /* in the order of threads */
+    hl_heap_totals threads; /* in the run's order */
     hl_heap_totals sites;
 } hl_heap_summary;
 
+/* Totals for all, for each thread, and for each site that allocated. */
 hl_status hl_sum_heap(hl_heap_summary *summary, hl_thread_run *run, const hl_selection *selection,
                       hl_error *err);
+
+/* Frees both lists, and leaves the summary zeroed. */
 void hl_heap_summary_free(hl_heap_summary *summary);
 
 #endif

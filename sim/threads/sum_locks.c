@@ -172,8 +172,7 @@ static void arrange(summing *s)
     hl_sort(&summary->locks, compare_locks);
 }
 
-/* On the instruction clock, waits come from Valgrind's collective_counts and not from the program.
- */
+/* On the instruction clock, waits come from Valgrind's scheduler, not from the program. */
 hl_status hl_sum_locks(hl_lock_summary *summary, hl_thread_run *run, const hl_selection *selection,
                        hl_error *err)
 {

@@ -25,8 +25,11 @@ typedef struct hl_lock_summary {
     HL_ARRAY(hl_lock_holder) holders;
 } hl_lock_summary;
 
+/* A total for each lock, which points to its holders. The one most waited for comes first. */
 hl_status hl_sum_locks(hl_lock_summary *summary, hl_thread_run *run, const hl_selection *selection,
                        hl_error *err);
+
+/* Frees both lists, and leaves the summary zeroed. */
 void hl_lock_summary_free(hl_lock_summary *summary);
 
 /* Whether any of its steps is selected. */

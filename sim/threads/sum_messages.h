@@ -16,9 +16,14 @@ typedef struct hl_message_total {
 
 typedef HL_ARRAY(hl_message_total) hl_message_totals;
 
-/* By sender, then by receiver. */
+/* A total for each pair of ranks, by sender and then by receiver. The caller frees its `items`. */
 hl_status hl_sum_message_matrix(hl_message_totals *matrix, hl_thread_run *run,
                                 const hl_selection *selection, hl_error *err);
+
+/*
+ * The messages whose receiver waited before they were sent, by ranks and sites, with the most
+ * `caused` first. The caller frees its `items`.
+ */
 hl_status hl_sum_late_senders(hl_message_totals *senders, hl_thread_run *run,
                               const hl_selection *selection, hl_error *err);
 

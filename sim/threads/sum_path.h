@@ -12,6 +12,8 @@ typedef struct hl_path_total {
 } hl_path_total;
 
 typedef HL_ARRAY(hl_path_total) hl_path_totals;
+
+/* A total for each thread, state and site on the path. The caller frees its `items`. */
 hl_status hl_sum_critical_path(hl_path_totals *totals, hl_thread_run *run,
                                const hl_selection *selection, hl_error *err);
 

@@ -1,4 +1,7 @@
-/* Compares the threads' work in each phase, so that imbalances in turn do not cancel out. */
+/*
+ * Compares the threads' work in each phase, so that threads that take turns at being slow do not
+ * look balanced.
+ */
 #include "sim/threads/sum_regions.h"
 
 #include "sim/threads/grouping.h"
@@ -9,7 +12,7 @@ typedef struct summing {
     const hl_selection *selection;
     hl_numbering region_keys, surplus_keys;
     HL_ARRAY(int64_t) surpluses; /* by region and thread: its work less the mean */
-    HL_ARRAY(uint64_t) work;     /* of the present phase's selected parts */
+    HL_ARRAY(uint64_t) work;     /* of the current phase's selected parts */
     HL_ARRAY(uint32_t) threads;
 } summing;
 

@@ -19,6 +19,11 @@ typedef struct hl_region_total {
 } hl_region_total;
 
 typedef HL_ARRAY(hl_region_total) hl_region_totals;
+
+/*
+ * A total for each kind and site of region, with the most `lost` first. The caller frees its
+ * `items`.
+ */
 hl_status hl_sum_regions(hl_region_totals *regions, hl_thread_run *run,
                          const hl_selection *selection, hl_error *err);
 

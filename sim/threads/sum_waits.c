@@ -88,7 +88,7 @@ hl_status hl_sum_wait_sites(hl_wait_sites *sites, hl_thread_run *run, const hl_s
     return fits ? HL_OK : hl_fail_memory(err);
 }
 
-/* A node while the tree grows. Its parent is a number in the order of growth, plus 1. */
+/* A node before sorting. Its `parent` is the `number` of another plus 1, or 0 at a root. */
 typedef struct unsorted_node {
     uint64_t parent;
     uint32_t number;

@@ -13,6 +13,8 @@ typedef struct hl_wait_site {
 } hl_wait_site;
 
 typedef HL_ARRAY(hl_wait_site) hl_wait_sites;
+
+/* A total for each site and kind of object. The caller frees its `items`. */
 hl_status hl_sum_wait_sites(hl_wait_sites *sites, hl_thread_run *run, const hl_selection *selection,
                             hl_error *err);
 
@@ -28,6 +30,8 @@ typedef struct hl_wait_node {
 
 /* Each node comes before its children, and they before its next sibling. */
 typedef HL_ARRAY(hl_wait_node) hl_wait_tree;
+
+/* The waits as a tree of their callers, outermost at the roots. The caller frees its `items`. */
 hl_status hl_sum_wait_tree(hl_wait_tree *tree, hl_thread_run *run, const hl_selection *selection,
                            hl_error *err);
 

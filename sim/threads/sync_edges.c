@@ -1,4 +1,4 @@
-/* Arrows are not stored: each is a message, or the end of a wait that another thread ended. */
+/* Edges are not stored: each is a message, or the end of a wait that another thread ended. */
 #include "sim/threads/sync_edges.h"
 
 static bool is_selected(const hl_selection *selection, const hl_sync_edge *edge)

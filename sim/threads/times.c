@@ -1,6 +1,12 @@
 /*
- * The kernel tells how long a thread has run, and how long it has waited for a processor, but not
- * how much of either fell within its waits: some waits spin, and all end in the run queue.
+ * Events tell exactly when a thread waited. The rest of its time is divided by samples of two
+ * counters that the kernel keeps: how long the thread has run, and how long it has been ready but
+ * without a processor. Take 100 ms between two samples, with 40 ms of waits for a mutex, in which
+ * the counters rose by 35 and 15 ms. The other 60 ms are then 35 running, 15 ready, and 10 blocked
+ * on something unseen.
+ *
+ * It is an estimate, as the kernel does not say how much of either counter fell within the waits:
+ * some waits spin, and all end in the run queue.
  */
 #include "sim/threads/times.h"
 

@@ -11,7 +11,10 @@ typedef struct hl_sample {
 
 typedef HL_ARRAY(hl_sample) hl_samples;
 
-/* Gives a thread whose waits are all known its slices. False when memory runs out. */
+/*
+ * Fills the thread's `slices` from its samples, which are in order of time. All its waits must be
+ * known. False when memory runs out.
+ */
 bool hl_thread_slice_time(hl_thread *thread, const hl_samples *samples);
 
 typedef struct hl_thread_times {
@@ -21,6 +24,7 @@ typedef struct hl_thread_times {
     uint64_t waits;         /* how many */
 } hl_thread_times;
 
+/* The thread's time in each state, from `start` up to `end`. */
 hl_thread_times hl_thread_times_of(const hl_thread *thread, uint64_t start, uint64_t end);
 
 #endif

@@ -16,15 +16,19 @@ typedef struct hl_blobs {
     hl_index index;
 } hl_blobs;
 
-/* No bytes at all have the number 0. False when memory runs out. */
+/*
+ * Gives the data's number, and copies the data if it is new. Empty data has the number 0. False
+ * when memory runs out.
+ */
 bool hl_blobs_number(hl_blobs *blobs, const void *data, size_t size, uint32_t *number);
 
 /* Points the stack at the copy of its frames, and sets its number. False when memory runs out. */
 bool hl_blobs_keep_stack(hl_blobs *blobs, hl_stack *stack);
 
-/* Empty if there is no such number. */
+/* The stack with this number, whose frames the blobs own. Empty if there is no such number. */
 hl_stack hl_blobs_stack(const hl_blobs *blobs, uint32_t number);
 
+/* Frees every copy. */
 void hl_blobs_free(hl_blobs *blobs);
 
 #endif

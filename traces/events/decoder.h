@@ -13,8 +13,13 @@ typedef struct hl_event_decoder {
     HL_ARRAY(const char *) chunk_texts;
 } hl_event_decoder;
 
+/*
+ * Replaces the decoder's `events` with those of a chunk. Their stacks and texts live as long as the
+ * decoder.
+ */
 hl_status hl_event_decode(hl_event_decoder *decoder, hl_cursor contents, hl_error *err);
 
+/* Frees the events, stacks and texts. */
 void hl_event_decoder_free(hl_event_decoder *decoder);
 
 #endif

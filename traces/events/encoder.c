@@ -1,4 +1,4 @@
-/* Times are noise and the rest repeats, so they are compressed apart. */
+/* Times hardly compress, while the other fields repeat, so the two go into separate parts. */
 #include "traces/events/encoder.h"
 
 #include <stdlib.h>

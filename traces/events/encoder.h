@@ -11,6 +11,7 @@
 
 typedef struct hl_event_encoder hl_event_encoder;
 
+/* Makes an encoder for times on this clock. The caller frees it. */
 hl_status hl_event_encoder_create(hl_event_encoder **out, hl_event_clock clock, hl_error *err);
 
 /* Copies the event. Times and positions must not decrease; nanoseconds need no position. */

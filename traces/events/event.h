@@ -134,6 +134,7 @@ static inline uint64_t hl_event_site(const hl_event *event)
     return event->stack.depth ? event->stack.frames[0] : 0;
 }
 
+/* Whether an event's `object` is an address for this type. */
 static inline bool hl_object_has_address(hl_object_type type)
 {
     return type >= HL_OBJECT_MUTEX && type <= HL_OBJECT_FUTEX;
@@ -146,7 +147,8 @@ static inline bool hl_object_is_lock(hl_object_type type)
            type == HL_OBJECT_OMP_CRITICAL || type == HL_OBJECT_OMP_LOCK;
 }
 
-const char *hl_event_kind_name(hl_event_kind kind);   /* "acquire" */
+/* These two return constant text. */
+const char *hl_event_kind_name(hl_event_kind kind);
 const char *hl_object_type_name(hl_object_type type); /* "mutex", "spin-lock" */
 
 #endif

@@ -27,6 +27,7 @@ enum {
     HL_EVENT_FIELDS
 };
 
+/* Appends the depth, and each frame as its distance from the one before. */
 static inline void hl_stack_put(hl_bytes *out, hl_stack stack)
 {
     hl_bytes_put_number(out, stack.depth);
@@ -34,7 +35,10 @@ static inline void hl_stack_put(hl_bytes *out, hl_stack stack)
         hl_bytes_put_difference(out, stack.frames[i], i ? stack.frames[i - 1] : 0);
 }
 
-/* Frames past HL_MAX_STACK are dropped, so that a later version may store more. */
+/*
+ * Reads that back into `frames`, to which the result points. Frames past HL_MAX_STACK are dropped,
+ * so that a later version may store more.
+ */
 static inline hl_stack hl_stack_read(hl_cursor *in, uint64_t frames[HL_MAX_STACK])
 {
     uint32_t depth = hl_cursor_at_most(in, hl_cursor_left(in));

@@ -1,4 +1,7 @@
-/* The ranks' collectors never meet, and start before MPI, so they go by the launcher's words. */
+/*
+ * The ranks' collectors cannot talk to each other, and start before MPI does, so they read the rank
+ * and the job from the launcher's environment variables.
+ */
 #include "traces/events/naming.h"
 
 #include <stdlib.h>

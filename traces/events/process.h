@@ -51,11 +51,15 @@ typedef struct hl_process {
 /* What to add to this process's times, modulo 2^64, to compare them with the other's. */
 uint64_t hl_process_shift(const hl_process *process, const hl_process *other);
 
-/* The contents of an HL_CHUNK_PROCESS. A later chunk replaces an earlier one. */
+/* Appends the contents of an HL_CHUNK_PROCESS. */
 void hl_process_put(hl_bytes *out, const hl_process *process);
+
+/*
+ * Reads such contents into a process that is zeroed or was read before, and replaces what it held.
+ */
 hl_status hl_process_read(hl_process *process, hl_cursor records, hl_error *err);
 
-/* Only for one that was read. */
+/* Frees what hl_process_read allocated. Do not call it on a process that was filled by hand. */
 void hl_process_free(hl_process *process);
 
 #endif

@@ -18,9 +18,13 @@ typedef enum hl_event_source {
     HL_EVENTS_IN_TRACE, /* a trace made with --sync */
 } hl_event_source;
 
+/* Looks into a file to tell whether it holds events. */
 hl_event_source hl_event_source_of(const char *path);
 
-/* On failure *out is NULL and err says why: "a.hle: byte 96: damaged chunk header". */
+/*
+ * The caller closes the reader. On failure *out is NULL and err says why: "a.hle: byte 96: damaged
+ * chunk header".
+ */
 hl_status hl_event_reader_open(hl_event_reader **out, const char *path, hl_error *err);
 
 /*

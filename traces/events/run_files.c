@@ -1,4 +1,7 @@
-/* Names say which files might belong to a run; the run's number in each says which do. */
+/*
+ * A file's name says whether it might belong to a run; the run's number inside it says whether it
+ * does.
+ */
 #include "traces/events/run_files.h"
 
 #include <dirent.h>

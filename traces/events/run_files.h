@@ -17,9 +17,13 @@ typedef struct hl_run_files {
     HL_ARRAY(char *) stale;      /* named like them, but from another run */
 } hl_run_files;
 
-/* `files` includes `path` itself. Fails if any of them cannot be opened. Free it either way. */
+/*
+ * Lists the files of the run that `path` belongs to, itself included. Fails if any of them cannot
+ * be opened. Free the result either way.
+ */
 hl_status hl_run_files_find(hl_run_files *found, const char *path, hl_error *err);
 
+/* Frees the paths, and leaves both lists empty. */
 void hl_run_files_free(hl_run_files *found);
 
 #endif

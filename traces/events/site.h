@@ -11,10 +11,16 @@ typedef struct hl_site {
     hl_frame frame;   /* the function, which may have been inlined, and the line in it */
 } hl_site;
 
-/* The innermost frame that is the program's own, or else the innermost of all. Not quick. */
+/*
+ * The innermost frame that is the program's own (traces/symbols/own_code.h), or else the innermost
+ * of all. Its texts live as long as the symbols. It reads debug information, so keep the result.
+ */
 hl_site hl_site_of(hl_symbols *symbols, hl_stack stack, uint64_t position);
 
-/* Whether a caller only starts a process or a thread, or stands between the program and us. */
+/*
+ * Whether a list of callers should leave this one out: it only starts a process or a thread, or is
+ * a wrapper of the C, C++ or OpenMP runtime or of hotloop. Other libraries' frames stay.
+ */
 bool hl_site_is_runtime(const char *module, const char *function, const char *file);
 
 /* The name in `omp critical(name)`, if the variable is that section's lock; or NULL. */

@@ -9,6 +9,7 @@
 
 typedef struct hl_event_writer hl_event_writer;
 
+/* Starts an event file under a temporary name. The caller frees the writer. */
 hl_status hl_event_writer_create(hl_event_writer **out, const char *path, const hl_origin *origin,
                                  const hl_process *process, hl_error *err);
 
@@ -29,7 +30,7 @@ hl_status hl_event_writer_keep(hl_event_writer *writer, const hl_process *proces
 hl_status hl_event_writer_finish(hl_event_writer *writer, const hl_process *process,
                                  hl_ending ending, hl_error *err);
 
-/* A file that was never kept vanishes. Accepts NULL. */
+/* Frees the writer, and removes a file that was never kept. Accepts NULL. */
 void hl_event_writer_free(hl_event_writer *writer);
 
 #endif

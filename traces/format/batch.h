@@ -36,11 +36,13 @@ typedef struct hl_position {
     uint64_t branches, insns;
 } hl_position;
 
+/* The place that lies `b` after `a`. */
 static inline hl_position hl_position_sum(hl_position a, hl_position b)
 {
     return (hl_position){a.branches + b.branches, a.insns + b.insns};
 }
 
+/* The place after a run that begins at `start`. */
 static inline hl_position hl_position_after(hl_position start, const hl_run *run)
 {
     return (hl_position){start.branches + run->count, start.insns + run->insns};

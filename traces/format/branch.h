@@ -29,24 +29,28 @@ typedef struct hl_branch {
     hl_kind kind;
 } hl_branch;
 
-/* "taken", "not-taken", ... */
+/* The name in the text form: "taken", "not-taken", ... The text is constant. */
 const char *hl_kind_name(hl_kind kind);
 
+/* Whether it is taken or not-taken. */
 static inline bool hl_kind_is_conditional(hl_kind kind)
 {
     return kind <= HL_NOT_TAKEN;
 }
 
+/* Whether it is neither a call, a return, a trap nor a trap's return. */
 static inline bool hl_kind_stays_in_frame(hl_kind kind)
 {
     return kind <= HL_IJUMP;
 }
 
+/* Whether all four fields are the same. */
 static inline bool hl_branch_equal(const hl_branch *a, const hl_branch *b)
 {
     return a->pc == b->pc && a->next == b->next && a->insns == b->insns && a->kind == b->kind;
 }
 
+/* Whether it goes back, or to itself, within its call frame, as a loop's latch does. */
 static inline bool hl_branch_is_back_edge(const hl_branch *branch)
 {
     return hl_kind_stays_in_frame(branch->kind) && branch->kind != HL_NOT_TAKEN &&

@@ -17,12 +17,25 @@ typedef struct hl_bytes {
     bool failed; /* memory ran out */
 } hl_bytes;
 
+/* Appends the data as it is. */
 void hl_bytes_put(hl_bytes *bytes, const void *data, size_t size);
+
+/* Appends a number, as LEB128. */
 void hl_bytes_put_number(hl_bytes *bytes, uint64_t value);
+
+/* Appends value - base, which is short if it is near zero on either side. */
 void hl_bytes_put_difference(hl_bytes *bytes, uint64_t value, uint64_t base);
+
+/* Appends the size, and then the data. */
 void hl_bytes_put_block(hl_bytes *bytes, const void *data, size_t size);
-void hl_bytes_put_string(hl_bytes *bytes, const char *text);                /* NULL is empty */
-void hl_bytes_put_record(hl_bytes *bytes, unsigned kind, hl_bytes *fields); /* frees the fields */
+
+/* Appends the text as a block, without its NUL. NULL is the empty text. */
+void hl_bytes_put_string(hl_bytes *bytes, const char *text);
+
+/* Appends the kind, and then the fields as a block. Frees the fields. */
+void hl_bytes_put_record(hl_bytes *bytes, unsigned kind, hl_bytes *fields);
+
+/* Frees the bytes, and leaves them empty. */
 void hl_bytes_free(hl_bytes *bytes);
 
 /* Bytes being read. After a failure every number is 0 and every block is empty. */
@@ -31,16 +44,28 @@ typedef struct hl_cursor {
     bool failed; /* the bytes ran out, or a value was out of range */
 } hl_cursor;
 
+/* How many bytes are still unread. */
 static inline size_t hl_cursor_left(const hl_cursor *cursor)
 {
     return (size_t)(cursor->end - cursor->at);
 }
 
+/* Marks the cursor as failed, for a value that the caller finds wrong. */
 void hl_cursor_fail(hl_cursor *cursor);
+
+/* Reads what hl_bytes_put_number wrote. */
 uint64_t hl_cursor_number(hl_cursor *cursor);
+
+/* Reads a number, and fails if it exceeds the limit. */
 uint32_t hl_cursor_at_most(hl_cursor *cursor, size_t limit);
+
+/* Reads what hl_bytes_put_difference wrote with the same base, and returns the value. */
 uint64_t hl_cursor_difference(hl_cursor *cursor, uint64_t base);
+
+/* Reads a block, and returns a cursor over it, which points into the same memory. */
 hl_cursor hl_cursor_block(hl_cursor *cursor);
-char *hl_cursor_string(hl_cursor *cursor); /* the caller frees it; NULL on failure */
+
+/* Reads a string into memory that the caller frees. NULL on failure. */
+char *hl_cursor_string(hl_cursor *cursor);
 
 #endif

@@ -33,6 +33,7 @@ typedef struct hl_chunk {
     uint64_t checksum;  /* of the stored bytes */
 } hl_chunk;
 
+/* The offset of the next chunk. */
 static inline uint64_t hl_chunk_end(const hl_chunk *chunk)
 {
     return chunk->offset + HL_CHUNK_HEADER_SIZE + chunk->stored_size;
@@ -51,6 +52,7 @@ typedef struct hl_chunk_sink {
 hl_status hl_chunk_write(hl_chunk_sink *sink, const char *type, hl_position length,
                          const hl_bytes *parts, size_t part_count, hl_error *err);
 
+/* Frees its buffers. The caller closes the stream. */
 void hl_chunk_sink_free(hl_chunk_sink *sink);
 
 /* A file being read. Messages leave the file's name and the offset out. */
@@ -62,13 +64,13 @@ typedef struct hl_chunk_source {
     hl_bytes stored, plain;
 } hl_chunk_source;
 
-/* Checks the file header. Close the source even if this fails. */
+/* Opens a trace, and checks its file header. Close the source even if this fails. */
 hl_status hl_chunk_source_open(hl_chunk_source *source, const char *path, hl_error *err);
 
 /* The same, for an event file or a trace. */
 hl_status hl_chunk_source_open_either(hl_chunk_source *source, const char *path, hl_error *err);
 
-/* HL_END if the file ends before the chunk at `offset` does. */
+/* Reads and checks the header at `offset`. HL_END if the file ends before that chunk does. */
 hl_status hl_chunk_read_header(hl_chunk_source *source, uint64_t offset, hl_chunk *chunk,
                                hl_error *err);
 
@@ -76,6 +78,7 @@ hl_status hl_chunk_read_header(hl_chunk_source *source, uint64_t offset, hl_chun
 hl_status hl_chunk_read(hl_chunk_source *source, const hl_chunk *chunk, hl_cursor *plain,
                         hl_error *err);
 
+/* Closes the file, and frees the buffers. */
 void hl_chunk_source_close(hl_chunk_source *source);
 
 #endif

@@ -20,17 +20,22 @@ typedef struct hl_contents {
     HL_ARRAY(hl_contents_entry) segments;
     hl_position length;
 
-    /* The listing stops at damage, which is an error only to one who reads that far. */
+    /* The listing stops at damage, which is an error only if the trace is read that far. */
     bool damaged;
     hl_error flaw; /* why the trace is incomplete or damaged; empty if it is neither */
 } hl_contents;
 
-/* Messages give the byte but not the file's name. Close the contents even if this fails. */
+/*
+ * Lists the segments and reads the metadata. Damage after the first chunk is a `flaw`, and no
+ * failure. Messages give the byte but not the file's name. Close the contents even if this fails.
+ */
 hl_status hl_contents_open(hl_contents *contents, const char *path, hl_error *err);
 
+/* Decodes one of the listed segments into `segment`, which the caller owns and may use again. */
 hl_status hl_contents_read(hl_contents *contents, size_t number, hl_segment *segment,
                            hl_error *err);
 
+/* Closes the file, and frees the list and the metadata. */
 void hl_contents_close(hl_contents *contents);
 
 #endif

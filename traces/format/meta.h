@@ -31,6 +31,7 @@ typedef struct hl_ending {
     uint32_t detail;
 } hl_ending;
 
+/* Whether a trace that ended so holds all that was asked for. */
 bool hl_ending_is_complete(hl_ending ending);
 
 /* "the program exited with status 0", "the program was killed by SIGSEGV", ... */
@@ -52,6 +53,7 @@ typedef struct hl_meta {
     bool complete; /* as the writer judged it; false until the ending is read */
 } hl_meta;
 
+/* Each of these four appends one record to the contents of a META chunk. */
 void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin);
 void hl_meta_put_module(hl_bytes *out, const hl_module *module, uint64_t time);
 void hl_meta_put_thread_end(hl_bytes *out, hl_thread_end end);
@@ -60,6 +62,7 @@ void hl_meta_put_ending(hl_bytes *out, hl_ending ending);
 /* Adds a chunk's records to meta, skipping those of unknown kinds. */
 hl_status hl_meta_read(hl_meta *meta, hl_cursor records, hl_error *err);
 
+/* Frees all that was read into it. */
 void hl_meta_free(hl_meta *meta);
 
 #endif

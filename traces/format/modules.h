@@ -22,6 +22,7 @@ typedef struct hl_file_id {
     uint8_t size, bytes[HL_MAX_FILE_ID];
 } hl_file_id;
 
+/* Whether both have the same kind and bytes. */
 bool hl_file_id_equal(const hl_file_id *a, const hl_file_id *b);
 
 /* One executable mapping. */
@@ -56,9 +57,13 @@ hl_status hl_module_map_add(hl_module_map *map, const hl_module *module, uint64_
 const hl_mapped_module *hl_module_map_find(const hl_module_map *map, uint64_t address,
                                            uint64_t time);
 
-/* How often code has replaced other code up to `time`. While this stands, so does every layer. */
+/*
+ * How often code has replaced other code up to `time`. Between two times with the same result, no
+ * address changes its meaning.
+ */
 size_t hl_module_map_epoch(const hl_module_map *map, uint64_t time);
 
+/* Frees the modules and their paths. */
 void hl_module_map_free(hl_module_map *map);
 
 #endif

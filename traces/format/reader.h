@@ -21,8 +21,8 @@ typedef struct hl_window {
 } hl_window;
 
 /*
- * On failure *out is NULL and err says why: "a.hlt: byte 96: chunk cut short".
- * A NULL window is the whole trace.
+ * Opens a trace at the start of a window; NULL is the whole trace. The caller closes the reader. On
+ * failure *out is NULL and err says why: "a.hlt: byte 96: chunk cut short".
  */
 hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *window, hl_error *err);
 

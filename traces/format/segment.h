@@ -1,12 +1,17 @@
 /*
- * A segment is a stretch of a trace that stands alone: a dictionary of runs, the order in which
- * they ran, and which thread ran them. A BRAN chunk stores one; docs/trace-format.md has it byte
- * for byte.
+ * A segment is a part of a trace that can be decoded alone: a dictionary of runs, the order in
+ * which they ran, and which thread ran them. A BRAN chunk stores one; docs/trace-format.md has it
+ * byte for byte. A loop around an `if` might have these two runs:
+ *
+ *     run 0   0x108 not-taken,  0x120 taken to 0x100
+ *     run 1   0x108 taken to 0x118,  0x120 taken to 0x100
+ *     order   0 0 1 0 0 1 ...
  *
  * The stored tables are sorted by address. Execution goes on from a branch's target to the nearest
  * branch above it, so "the first entry at or above the target" is a good guess at what comes next,
- * and only the small distance from that guess is stored. Loops turn those distances into repeats,
- * which zstd removes.
+ * and only the small distance from that guess is stored. Here the guess after either run is run 0,
+ * wherever the two stand in the table, so the order takes a byte a run. Loops make those bytes
+ * repeat, and zstd removes the repeats.
  */
 #ifndef HL_TRACES_FORMAT_SEGMENT_H
 #define HL_TRACES_FORMAT_SEGMENT_H
@@ -42,13 +47,19 @@ typedef struct hl_segment {
 hl_status hl_segment_encode(const hl_segment *segment, hl_bytes parts[HL_SEGMENT_PARTS],
                             hl_error *err);
 
-/* Replaces the segment's contents. */
+/* Replaces the segment's contents with those of a chunk. It keeps no pointer into the bytes. */
 hl_status hl_segment_decode(hl_segment *segment, hl_cursor bytes, hl_error *err);
 
+/* Empties the segment, and keeps its memory for use again. */
 void hl_segment_clear(hl_segment *segment);
+
+/* Frees its memory, and leaves it empty. */
 void hl_segment_free(hl_segment *segment);
 
-/* The guess: the first of the ascending addresses that execution can reach after the branch. */
+/*
+ * The index of the first of the ascending addresses that execution can reach after the branch;
+ * `count` if there is none.
+ */
 uint32_t hl_segment_guess(const hl_branch *branch, const uint64_t *addresses, size_t count);
 
 /* What a branch's target is stored relative to. `previous` is the entry before it, or NULL. */

@@ -27,17 +27,17 @@ typedef struct ranked_run {
 } ranked_run;
 
 /* Where a branch or a run stands in its sorted table, and the guess at what follows it there. */
-typedef struct placing {
+typedef struct table_place {
     uint32_t rank, guess;
-} placing;
+} table_place;
 
 typedef struct encoder {
     const hl_segment *segment;
     hl_bytes *parts;
     HL_ARRAY(distinct_branch) distinct;
-    hl_index index;           /* of `distinct`, until it is sorted */
-    uint32_t *numbers;        /* of each of the segment's branches, among the distinct ones */
-    placing *branches, *runs; /* by number */
+    hl_index index;               /* of `distinct`, until it is sorted */
+    uint32_t *numbers;            /* of each of the segment's branches, among the distinct ones */
+    table_place *branches, *runs; /* by number */
     ranked_run *ranked;
     uint64_t *addresses;
 } encoder;
@@ -80,7 +80,7 @@ static void write_branches(encoder *e)
         hl_bytes_put_difference(&e->parts[PART_TARGETS], branch->next,
                                 hl_segment_target_base(branch, previous));
         e->branches[e->distinct.items[i].number] =
-            (placing){i, hl_segment_guess(branch, e->addresses, count)};
+            (table_place){i, hl_segment_guess(branch, e->addresses, count)};
         previous = branch;
     }
 }
@@ -123,7 +123,7 @@ static void write_runs(encoder *e)
             guess = e->branches[numbers[j]].guess;
         }
         previous_first = e->branches[numbers[0]].rank;
-        e->runs[e->ranked[i].number] = (placing){
+        e->runs[e->ranked[i].number] = (table_place){
             i, hl_segment_guess(&run->branches[run->count - 1], e->addresses, segment->runs.count)};
     }
 }
@@ -141,7 +141,7 @@ static void write_slices(const hl_segment *segment, hl_bytes *out)
 static void write_order(const encoder *e, hl_bytes *out)
 {
     const uint32_t *order = e->segment->order.items;
-    const placing *runs = e->runs;
+    const table_place *runs = e->runs;
     size_t count = e->segment->order.count;
     uint32_t guess = 0;
     for (size_t i = 0; i < count && !out->failed; i++) {
@@ -149,7 +149,7 @@ static void write_order(const encoder *e, hl_bytes *out)
         out->failed = !hl_array_reserve(&out->data, count - i);
         uint8_t *at = out->data.items + out->data.count;
         for (; i < count && !out->failed && runs[order[i]].rank - guess < HL_FAR_RUN; i++) {
-            placing run = runs[order[i]];
+            table_place run = runs[order[i]];
             *at++ = (uint8_t)(run.rank - guess);
             guess = run.guess;
         }

@@ -16,7 +16,10 @@ enum {
     HL_MAX_TEXT_LINE = 80
 };
 
-/* Returns the line's length, its newline included. There is no terminating zero. */
+/*
+ * Writes one branch as a line, and returns its length with the newline. There is no terminating
+ * zero.
+ */
 size_t hl_text_line(char line[HL_MAX_TEXT_LINE], uint32_t thread, const hl_branch *branch);
 
 #endif

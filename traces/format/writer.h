@@ -8,6 +8,7 @@
 
 typedef struct hl_writer hl_writer;
 
+/* Starts a trace, and writes its origin. The caller frees the writer. On failure *out is NULL. */
 hl_status hl_writer_create(hl_writer **out, const char *path, const hl_origin *origin,
                            hl_error *err);
 
@@ -16,8 +17,8 @@ hl_status hl_writer_add(hl_writer *writer, uint32_t thread, const hl_branch *bra
                         hl_error *err);
 
 /*
- * Appends whole runs, which is faster still. Only `thread`, the order and the dictionary count.
- * That may grow under one number, and only the runs that the order names need be valid.
+ * Appends whole runs, which is faster still. It reads only the batch's thread, order and runs. Runs
+ * may be added under one `dictionary` number, and only those that the order names need be valid.
  */
 hl_status hl_writer_add_batch(hl_writer *writer, const hl_batch *batch, hl_error *err);
 
@@ -40,7 +41,7 @@ hl_position hl_writer_length(const hl_writer *writer);
 /* Writes what is left and moves the file into place. Only hl_writer_free may follow. */
 hl_status hl_writer_finish(hl_writer *writer, hl_ending ending, hl_error *err);
 
-/* An unfinished file vanishes. Accepts NULL. */
+/* Frees the writer, and removes a file that was not finished. Accepts NULL. */
 void hl_writer_free(hl_writer *writer);
 
 #endif

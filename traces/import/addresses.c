@@ -7,7 +7,7 @@
 #include "traces/import/scan.h"
 
 typedef struct list {
-    hl_conversion *conversion;
+    hl_import_job *job;
     hl_hart hart;
     size_t width; /* of the latest address, in characters; 0 before the first */
 } list;
@@ -37,14 +37,14 @@ static bool is_header(const hl_cells *cells)
 static hl_status take_line(void *context, char *line, hl_error *err)
 {
     list *addresses = context;
-    const hl_elf_code *code = &addresses->conversion->code;
+    const hl_elf_code *code = &addresses->job->code;
     hl_cells cells;
     hl_cells_split(&cells, line, HL_ANY_SEPARATOR);
     if (!cells.count || (!addresses->width && is_header(&cells)))
         return HL_OK;
     /* Editors leave out the last line ending too, so only a short last address counts as cut. */
     size_t width = strlen(cells.items[0]);
-    if (width < addresses->width && hl_conversion_line_is_cut(addresses->conversion))
+    if (width < addresses->width && hl_import_job_line_is_cut(addresses->job))
         return HL_OK;
     addresses->width = width;
 
@@ -60,10 +60,10 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     return hl_hart_execute(&addresses->hart, &insn, err);
 }
 
-static hl_status convert_addresses(hl_conversion *conversion, hl_error *err)
+static hl_status convert_addresses(hl_import_job *job, hl_error *err)
 {
-    list addresses = {conversion, hl_hart_new(conversion, 0), 0};
-    hl_status status = hl_conversion_read_lines(conversion, take_line, &addresses, err);
+    list addresses = {job, hl_hart_new(job, 0), 0};
+    hl_status status = hl_import_job_read_lines(job, take_line, &addresses, err);
     if (status == HL_OK)
         status = hl_hart_finish(&addresses.hart, err);
     hl_hart_free(&addresses.hart);

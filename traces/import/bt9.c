@@ -3,8 +3,8 @@
  * branch instruction; an edge is one outcome of its source node, and counts the plain instructions
  * up to the next branch. Nodes without a class stand for the start and the end of the run.
  *
- * In the published traces the walk leaps where the processor took an exception, and leaves out the
- * edge to the end.
+ * In the published traces the walk is discontinuous where the processor took an exception, and
+ * leaves out the edge to the end.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,11 +36,11 @@ typedef struct edge {
 } edge;
 
 typedef struct graph {
-    hl_conversion *conversion;
+    hl_import_job *job;
     section section;
     HL_ARRAY(node) nodes;
     HL_ARRAY(edge) edges;
-    uint64_t promised, walked; /* edges in the sequence */
+    uint64_t declared, walked; /* edges in the sequence */
     uint64_t promised_insns;
     uint64_t insns; /* since the last branch */
 } graph;
@@ -123,7 +123,7 @@ static hl_status take_edge(graph *trace, const char *at, hl_error *err)
     if (from >= trace->nodes.count || to >= trace->nodes.count)
         return hl_fail(err, "there is no node %" PRIu64, from > to ? from : to);
     HL_TRY(check_id(id, trace->edges.count, err));
-    HL_TRY(hl_conversion_check_insns(insns, err));
+    HL_TRY(hl_import_job_check_insns(insns, err));
     const node *source = &trace->nodes.items[from];
     edge added = {outcome_of(source, taken, target), insns, source->is_branch};
     return hl_array_push(&trace->edges, added) ? HL_OK : hl_fail_memory(err);
@@ -137,7 +137,7 @@ static hl_status take_step(graph *trace, uint64_t id, hl_error *err)
     trace->walked++;
     if (step->is_branch) {
         trace->insns++;
-        HL_TRY(hl_conversion_add_counted(trace->conversion, step->branch, &trace->insns, err));
+        HL_TRY(hl_import_job_add_counted(trace->job, step->branch, &trace->insns, err));
     }
     trace->insns += step->insns_after;
     return HL_OK;
@@ -163,7 +163,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
         return hl_fail(err, "expected " MARK);
     case HEADER:
         if (hl_scan_text(&at, "branch_instruction_count:"))
-            hl_scan_number(&at, 10, &trace->promised);
+            hl_scan_number(&at, 10, &trace->declared);
         else if (hl_scan_text(&at, "total_instruction_count:"))
             hl_scan_number(&at, 10, &trace->promised_insns);
         return HL_OK;
@@ -180,20 +180,20 @@ static hl_status take_line(void *context, char *line, hl_error *err)
 
 static hl_status read_graph(graph *trace, hl_error *err)
 {
-    HL_TRY(hl_conversion_read_lines(trace->conversion, take_line, trace, err));
+    HL_TRY(hl_import_job_read_lines(trace->job, take_line, trace, err));
     if (trace->section != ENDED)
         return hl_fail(err, "cut short: the closing EOF line is missing");
-    hl_import_result *result = &trace->conversion->result;
-    if (trace->walked < trace->promised) /* shortened on purpose, or the EOF line would be gone */
+    hl_import_result *result = &trace->job->result;
+    if (trace->walked < trace->declared) /* shortened on purpose, or the EOF line would be gone */
         result->ending.kind = HL_ENDED_PARTIAL;
     else if (trace->promised_insns > result->length.insns + trace->insns)
         trace->insns = trace->promised_insns - result->length.insns;
-    return hl_conversion_end_thread(trace->conversion, 1, trace->insns, err);
+    return hl_import_job_end_thread(trace->job, 1, trace->insns, err);
 }
 
-static hl_status convert_bt9(hl_conversion *conversion, hl_error *err)
+static hl_status convert_bt9(hl_import_job *job, hl_error *err)
 {
-    graph trace = {.conversion = conversion};
+    graph trace = {.job = job};
     hl_status status = read_graph(&trace, err);
     free(trace.nodes.items);
     free(trace.edges.items);

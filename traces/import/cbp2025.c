@@ -104,7 +104,7 @@ static const char *take_record(record *insn)
     return flaw ? flaw : take_registers(insn, true);
 }
 
-/* There is no mark, so every whole record in the sample must make sense. */
+/* The format has no magic number, so every whole record in the sample must make sense. */
 static bool is_cbp2025(const uint8_t *start, size_t size)
 {
     for (size_t at = 0;;) {
@@ -119,14 +119,14 @@ static bool is_cbp2025(const uint8_t *start, size_t size)
     }
 }
 
-static hl_status convert_cbp2025(hl_conversion *conversion, hl_error *err)
+static hl_status convert_cbp2025(hl_import_job *job, hl_error *err)
 {
-    conversion->architecture = "aarch64";
+    job->architecture = "aarch64";
     for (uint64_t insns = 0;;) {
         record insn = {0};
-        HL_TRY(hl_input_peek(conversion->input, MAX_RECORD, &insn.bytes, &insn.available, err));
+        HL_TRY(hl_input_peek(job->input, MAX_RECORD, &insn.bytes, &insn.available, err));
         if (!insn.available)
-            return hl_conversion_end_thread(conversion, 1, insns, err);
+            return hl_import_job_end_thread(job, 1, insns, err);
         const char *flaw = take_record(&insn);
         if (flaw)
             return hl_fail(err, "not a CBP 2025 record: it has %s", flaw);
@@ -134,8 +134,8 @@ static hl_status convert_cbp2025(hl_conversion *conversion, hl_error *err)
             return hl_fail(err, "cut short within a record");
         insns++;
         if (insn.is_branch)
-            HL_TRY(hl_conversion_add_counted(conversion, insn.branch, &insns, err));
-        hl_input_skip(conversion->input, insn.size);
+            HL_TRY(hl_import_job_add_counted(job, insn.branch, &insns, err));
+        hl_input_skip(job->input, insn.size);
     }
 }
 

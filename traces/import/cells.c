@@ -31,7 +31,7 @@ static bool opens_comment(const char *at)
     return true;
 }
 
-/* Text that is pasted from a web page or a slide brings them along. */
+/* Text that is pasted from a web page or a slide often has no-break spaces. */
 static void replace_no_break_spaces(char *line)
 {
     while ((line = strstr(line, "\xc2\xa0")))

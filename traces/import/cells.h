@@ -15,7 +15,7 @@ typedef struct hl_cells {
     char *comment;             /* what follows '#', or NULL */
 } hl_cells;
 
-/* Cuts up the line in place. */
+/* Cuts up the line in place, at `separator` or HL_ANY_SEPARATOR. The cells point into the line. */
 void hl_cells_split(hl_cells *cells, char *line, char separator);
 
 #endif

@@ -62,7 +62,7 @@ static uint64_t address_of(const uint8_t *record)
     return le64toh(address);
 }
 
-/* There is no mark, so every whole record in the sample must make sense. */
+/* The format has no magic number, so every whole record in the sample must make sense. */
 static bool fits(layout shape, const uint8_t *start, size_t size)
 {
     for (size_t at = 0; at + shape.size <= size; at += shape.size)
@@ -72,7 +72,7 @@ static bool fits(layout shape, const uint8_t *start, size_t size)
 }
 
 /* `following` is NULL after the last record, which leaves a target unknown. */
-static hl_status take_record(hl_conversion *conversion, layout shape, const uint8_t *record,
+static hl_status take_record(hl_import_job *job, layout shape, const uint8_t *record,
                              const uint8_t *following, uint64_t *insns, hl_error *err)
 {
     if (record[IS_TAKEN] > 1)
@@ -89,22 +89,22 @@ static hl_status take_record(hl_conversion *conversion, layout shape, const uint
     /* A direct call is 5 bytes long on x86, and 4 on the other machines that have been traced. */
     if (branch.kind == HL_CALL && (branch.next == branch.pc + 4 || branch.next == branch.pc + 5))
         branch.kind = hl_kind_falling_through(branch.kind);
-    return hl_conversion_add_counted(conversion, branch, insns, err);
+    return hl_import_job_add_counted(job, branch, insns, err);
 }
 
-static hl_status convert(hl_conversion *conversion, layout shape, hl_error *err)
+static hl_status convert(hl_import_job *job, layout shape, hl_error *err)
 {
     for (uint64_t insns = 0;;) {
         const uint8_t *record;
         size_t size;
-        HL_TRY(hl_input_peek(conversion->input, 2 * shape.size, &record, &size, err));
+        HL_TRY(hl_input_peek(job->input, 2 * shape.size, &record, &size, err));
         if (!size)
-            return hl_conversion_end_thread(conversion, 1, insns, err);
+            return hl_import_job_end_thread(job, 1, insns, err);
         if (size < shape.size)
             return hl_fail(err, "cut short within a record of %zu bytes", shape.size);
         const uint8_t *following = size >= 2 * shape.size ? record + shape.size : NULL;
-        HL_TRY(take_record(conversion, shape, record, following, &insns, err));
-        hl_input_skip(conversion->input, shape.size);
+        HL_TRY(take_record(job, shape, record, following, &insns, err));
+        hl_input_skip(job->input, shape.size);
     }
 }
 
@@ -118,14 +118,14 @@ static bool is_cloudsuite(const uint8_t *start, size_t size)
     return fits(cloudsuite, start, size);
 }
 
-static hl_status convert_champsim(hl_conversion *conversion, hl_error *err)
+static hl_status convert_champsim(hl_import_job *job, hl_error *err)
 {
-    return convert(conversion, standard, err);
+    return convert(job, standard, err);
 }
 
-static hl_status convert_cloudsuite(hl_conversion *conversion, hl_error *err)
+static hl_status convert_cloudsuite(hl_import_job *job, hl_error *err)
 {
-    return convert(conversion, cloudsuite, err);
+    return convert(job, cloudsuite, err);
 }
 
 const hl_importer hl_champsim_importer = {

@@ -25,7 +25,10 @@ typedef struct hl_elf_code {
     hl_riscv_isa isa; /* its width holds for any machine */
 } hl_elf_code;
 
-/* Files must be for one machine, and must not overlap. Messages name the file. */
+/*
+ * Adds a file's executable segments, which stay mapped until the code is freed. Files must be for
+ * one machine, and must not overlap. Messages name the file.
+ */
 hl_status hl_elf_code_add(hl_elf_code *code, const char *path, hl_error *err);
 
 /* As a trace names it: "riscv32", "x86-64", ...; NULL if it has no name. */
@@ -34,6 +37,7 @@ const char *hl_elf_code_architecture(const hl_elf_code *code);
 /* Decodes the RISC-V instruction at pc. False if no segment holds all of it. */
 bool hl_elf_code_fetch(const hl_elf_code *code, uint64_t pc, hl_riscv_insn *insn);
 
+/* Closes the files, and frees the segments. */
 void hl_elf_code_free(hl_elf_code *code);
 
 #endif

@@ -5,12 +5,12 @@
 
 enum {
     /* Real traps return. If more than these in a row do not, the code is not what ran. */
-    MAX_STRAYS = 8
+    MAX_UNRETURNED_TRAPS = 8
 };
 
-hl_hart hl_hart_new(hl_conversion *conversion, uint64_t id)
+hl_hart hl_hart_new(hl_import_job *job, uint64_t id)
 {
-    return (hl_hart){.backlog = {.conversion = conversion, .thread = (uint32_t)id + 1}};
+    return (hl_hart){.pending = {.job = job, .thread = (uint32_t)id + 1}};
 }
 
 hl_status hl_hart_check_id(uint64_t id, hl_error *err)
@@ -22,11 +22,11 @@ hl_status hl_hart_check_id(uint64_t id, hl_error *err)
 
 static hl_status take_insns(hl_hart *hart, hl_branch *branch, hl_error *err)
 {
-    HL_TRY(hl_conversion_check_insns(hart->insns, err));
+    HL_TRY(hl_import_job_check_insns(hart->insns, err));
     branch->insns = (uint32_t)hart->insns;
     hart->insns = 0;
     if (branch->kind == HL_TRAP_RET)
-        hart->strays = 0;
+        hart->unreturned_traps = 0;
     return HL_OK;
 }
 
@@ -34,7 +34,7 @@ static hl_status add(hl_hart *hart, uint64_t pc, hl_kind kind, uint64_t next, hl
 {
     hl_branch branch = {pc, next, 0, kind};
     HL_TRY(take_insns(hart, &branch, err));
-    return hl_backlog_add(&hart->backlog, branch, err);
+    return hl_pending_add(&hart->pending, branch, err);
 }
 
 static bool is_handler(const hl_hart *hart, uint64_t address)
@@ -54,8 +54,8 @@ void hl_hart_expect_handler(hl_hart *hart, uint64_t handler)
 static hl_status infer_trap(hl_hart *hart, uint64_t handler, hl_error *err)
 {
     hl_hart_expect_handler(hart, handler);
-    hart->backlog.conversion->result.inferred_traps++;
-    if (++hart->strays <= MAX_STRAYS)
+    hart->pending.job->result.inferred_traps++;
+    if (++hart->unreturned_traps <= MAX_UNRETURNED_TRAPS)
         return HL_OK;
     return hl_fail(err,
                    "the code at 0x%" PRIx64 " cannot lead to 0x%" PRIx64 ", and that happens too "
@@ -72,11 +72,11 @@ static hl_status arrive(hl_hart *hart, uint64_t expected, uint64_t next, hl_erro
     return add(hart, expected, HL_TRAP, next, err);
 }
 
-static hl_status add_in_doubt(hl_hart *hart, hl_branch branch, uint64_t handler, hl_error *err)
+static hl_status add_unresolved(hl_hart *hart, hl_branch branch, uint64_t handler, hl_error *err)
 {
     HL_TRY(take_insns(hart, &branch, err));
     HL_TRY(infer_trap(hart, handler, err));
-    return hl_backlog_add_in_doubt(&hart->backlog, branch, hart->last.target, handler, err);
+    return hl_pending_add_unresolved(&hart->pending, branch, hart->last.target, handler, err);
 }
 
 static hl_status retire_conditional(hl_hart *hart, uint64_t next, hl_error *err)
@@ -84,7 +84,7 @@ static hl_status retire_conditional(hl_hart *hart, uint64_t next, hl_error *err)
     const hl_riscv_insn *insn = &hart->last;
     if (next == insn->after || next == insn->target)
         return add(hart, insn->pc, next == insn->after ? HL_NOT_TAKEN : HL_TAKEN, next, err);
-    return add_in_doubt(hart, (hl_branch){insn->pc, insn->after, 0, HL_NOT_TAKEN}, next, err);
+    return add_unresolved(hart, (hl_branch){insn->pc, insn->after, 0, HL_NOT_TAKEN}, next, err);
 }
 
 static hl_status retire(hl_hart *hart, uint64_t next, hl_error *err)
@@ -106,7 +106,7 @@ static hl_status retire(hl_hart *hart, uint64_t next, hl_error *err)
         return arrive(hart, insn->target, next, err);
     }
     if (is_handler(hart, next))
-        return add_in_doubt(hart, (hl_branch){insn->pc, next, 0, kind}, next, err);
+        return add_unresolved(hart, (hl_branch){insn->pc, next, 0, kind}, next, err);
     return add(hart, insn->pc, kind, next, err);
 }
 
@@ -120,8 +120,8 @@ static hl_status move_on(hl_hart *hart, uint64_t next, hl_error *err)
     case HL_HART_TRAPPED:
         return add(hart, hart->last.pc, HL_TRAP, next, err);
     case HL_HART_OUTSIDE:
-        HL_TRY(hl_backlog_flush(&hart->backlog, err));
-        return hl_conversion_add_gap(hart->backlog.conversion, err);
+        HL_TRY(hl_pending_flush(&hart->pending, err));
+        return hl_import_job_add_gap(hart->pending.job, err);
     default:
         return HL_OK;
     }
@@ -161,7 +161,7 @@ hl_status hl_hart_trap(hl_hart *hart, uint64_t pc, bool is_exception, hl_error *
 
 hl_status hl_hart_leave(hl_hart *hart, uint64_t pc, hl_error *err)
 {
-    hl_import_result *result = &hart->backlog.conversion->result;
+    hl_import_result *result = &hart->pending.job->result;
     if (!result->outside++)
         result->first_outside = pc;
     HL_TRY(hl_hart_reach(hart, pc, err));
@@ -173,7 +173,7 @@ hl_status hl_hart_leave(hl_hart *hart, uint64_t pc, hl_error *err)
 /* The last instruction becomes a branch only if its encoding says where it leads. */
 hl_status hl_hart_finish(hl_hart *hart, hl_error *err)
 {
-    hl_backlog *backlog = &hart->backlog;
+    hl_pending *pending = &hart->pending;
     if (hart->state == HL_HART_NEW)
         return HL_OK;
     if (hart->state == HL_HART_EXECUTED) {
@@ -182,11 +182,11 @@ hl_status hl_hart_finish(hl_hart *hart, hl_error *err)
         else
             hart->insns++;
     }
-    HL_TRY(hl_backlog_flush(backlog, err));
-    return hl_conversion_end_thread(backlog->conversion, backlog->thread, hart->insns, err);
+    HL_TRY(hl_pending_flush(pending, err));
+    return hl_import_job_end_thread(pending->job, pending->thread, hart->insns, err);
 }
 
 void hl_hart_free(hl_hart *hart)
 {
-    hl_backlog_free(&hart->backlog);
+    hl_pending_free(&hart->pending);
 }

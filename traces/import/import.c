@@ -1,4 +1,4 @@
-/* Chooses the importer, and sees its work through from the input to a finished file. */
+/* Chooses the importer, runs it on the input, and finishes the trace file. */
 #include "traces/import/import.h"
 
 #include <inttypes.h>
@@ -38,7 +38,7 @@ static hl_status find_importer(const char *name, const hl_importer **found, hl_e
     return hl_suggestion_refuse(&suggestion, "format", err);
 }
 
-static const hl_importer *claimant_of_bytes(const uint8_t *start, size_t size)
+static const hl_importer *importer_for_bytes(const uint8_t *start, size_t size)
 {
     for (size_t i = 0; i < HL_LENGTH(importers); i++) {
         const hl_importer *importer = importers[i];
@@ -48,7 +48,7 @@ static const hl_importer *claimant_of_bytes(const uint8_t *start, size_t size)
     return NULL;
 }
 
-static const hl_importer *claimant_of_line(const uint8_t *start, size_t length)
+static const hl_importer *importer_for_line(const uint8_t *start, size_t length)
 {
     char line[MAX_SAMPLED_LINE + 1];
     if (length > MAX_SAMPLED_LINE)
@@ -64,14 +64,14 @@ static const hl_importer *claimant_of_line(const uint8_t *start, size_t length)
     return NULL;
 }
 
-static const hl_importer *claimant_of_text(const uint8_t *start, size_t size)
+static const hl_importer *importer_for_text(const uint8_t *start, size_t size)
 {
     const hl_importer *found = NULL;
     for (size_t first = 0, at = 0; !found && at <= size; at++) {
         if (at < size && !start[at])
             return NULL;
         if (at == size || start[at] == '\n' || start[at] == '\r') {
-            found = claimant_of_line(start + first, at - first);
+            found = importer_for_line(start + first, at - first);
             first = at + 1;
         }
     }
@@ -89,32 +89,32 @@ static hl_status detect_importer(hl_input *input, const hl_importer **found, hl_
         return hl_fail(err, "a program, not a trace; import a log of its run, with --elf");
     if (size >= 4 && memcmp(start, "\x89HLT", 4) == 0)
         return hl_fail(err, "already a hotloop trace; every command reads it as it is");
-    if ((*found = claimant_of_bytes(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
+    if ((*found = importer_for_bytes(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
         return HL_OK;
     HL_TRY(hl_input_expect_text(input, err));
     HL_TRY(hl_input_peek(input, HL_MAX_LINE, &start, &size, err));
-    if ((*found = claimant_of_text(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
+    if ((*found = importer_for_text(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
         return HL_OK;
     return hl_fail(err, "not a trace in any format that import knows; "
                         "name one with --format to see where it departs from that");
 }
 
-static hl_status open_input(hl_conversion *conversion, const hl_importer **importer, hl_error *err)
+static hl_status open_input(hl_import_job *job, const hl_importer **importer, hl_error *err)
 {
-    HL_TRY(hl_input_open(&conversion->input, conversion->request->input, err));
+    HL_TRY(hl_input_open(&job->input, job->request->input, err));
     if (!*importer)
-        return detect_importer(conversion->input, importer, err);
-    return (*importer)->recognises_line ? hl_input_expect_text(conversion->input, err) : HL_OK;
+        return detect_importer(job->input, importer, err);
+    return (*importer)->recognises_line ? hl_input_expect_text(job->input, err) : HL_OK;
 }
 
-static hl_status blame_input(const hl_import_request *request, hl_error *err)
+static hl_status prefix_input_name(const hl_import_request *request, hl_error *err)
 {
     hl_error_prefix(err, "%s",
                     strcmp(request->input, "-") == 0 ? "standard input" : request->input);
     return HL_FAILED;
 }
 
-static hl_status spare(const char *source, const char *output, hl_error *err)
+static hl_status check_not_output(const char *source, const char *output, hl_error *err)
 {
     struct stat from;
     struct stat to;
@@ -125,14 +125,14 @@ static hl_status spare(const char *source, const char *output, hl_error *err)
     return HL_OK;
 }
 
-static hl_status load_code(hl_conversion *conversion, hl_error *err)
+static hl_status load_code(hl_import_job *job, hl_error *err)
 {
-    const hl_import_request *request = conversion->request;
+    const hl_import_request *request = job->request;
     for (const char *const *elf = request->elfs; elf && *elf; elf++) {
-        HL_TRY(spare(*elf, request->output, err));
-        HL_TRY(hl_elf_code_add(&conversion->code, *elf, err));
+        HL_TRY(check_not_output(*elf, request->output, err));
+        HL_TRY(hl_elf_code_add(&job->code, *elf, err));
     }
-    conversion->architecture = hl_elf_code_architecture(&conversion->code);
+    job->architecture = hl_elf_code_architecture(&job->code);
     return HL_OK;
 }
 
@@ -150,40 +150,40 @@ static hl_status check_not_empty(const hl_import_result *result, const hl_import
     return hl_fail(err, "holds no instruction in the %s format", importer->name);
 }
 
-static hl_status convert(hl_conversion *conversion, hl_error *err)
+static hl_status convert(hl_import_job *job, hl_error *err)
 {
-    const hl_import_request *request = conversion->request;
+    const hl_import_request *request = job->request;
     const hl_importer *importer = NULL;
     if (request->format)
         HL_TRY(find_importer(request->format, &importer, err));
-    HL_TRY(spare(request->input, request->output, err));
-    HL_TRY(load_code(conversion, err));
-    if (open_input(conversion, &importer, err) != HL_OK)
-        return blame_input(request, err);
-    if (importer->needs_elf && conversion->code.machine != EM_RISCV)
+    HL_TRY(check_not_output(request->input, request->output, err));
+    HL_TRY(load_code(job, err));
+    if (open_input(job, &importer, err) != HL_OK)
+        return prefix_input_name(request, err);
+    if (importer->needs_elf && job->code.machine != EM_RISCV)
         return hl_misuse(err,
                          "the %s format holds only addresses: name the RISC-V program with --elf",
                          importer->name);
 
-    conversion->result.format = importer->name;
-    if (importer->convert(conversion, err) != HL_OK) {
-        if (conversion->output_failed)
+    job->result.format = importer->name;
+    if (importer->convert(job, err) != HL_OK) {
+        if (job->output_failed)
             return HL_FAILED;
-        hl_input_locate(conversion->input, err);
-        return blame_input(request, err);
+        hl_input_locate(job->input, err);
+        return prefix_input_name(request, err);
     }
-    if (check_not_empty(&conversion->result, importer, err) != HL_OK)
-        return blame_input(request, err);
-    return hl_conversion_finish(conversion, err);
+    if (check_not_empty(&job->result, importer, err) != HL_OK)
+        return prefix_input_name(request, err);
+    return hl_import_job_finish(job, err);
 }
 
 hl_status hl_import(const hl_import_request *request, hl_import_result *result, hl_error *err)
 {
-    hl_conversion conversion = {.request = request, .result.ending.kind = HL_ENDED_INPUT};
-    hl_status status = convert(&conversion, err);
-    *result = conversion.result;
-    hl_writer_free(conversion.writer);
-    hl_input_close(conversion.input);
-    hl_elf_code_free(&conversion.code);
+    hl_import_job job = {.request = request, .result.ending.kind = HL_ENDED_INPUT};
+    hl_status status = convert(&job, err);
+    *result = job.result;
+    hl_writer_free(job.writer);
+    hl_input_close(job.input);
+    hl_elf_code_free(&job.code);
     return status;
 }

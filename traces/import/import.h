@@ -25,6 +25,10 @@ typedef struct hl_import_result {
     uint64_t outside, first_outside; /* addresses left out since no ELF file holds them */
 } hl_import_result;
 
+/*
+ * Converts the whole input. On failure, an existing output file stays as it was, and the result
+ * says how far the import got. The result owns no memory.
+ */
 hl_status hl_import(const hl_import_request *request, hl_import_result *result, hl_error *err);
 
 #endif

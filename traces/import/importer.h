@@ -2,7 +2,7 @@
 #ifndef HL_TRACES_IMPORT_IMPORTER_H
 #define HL_TRACES_IMPORT_IMPORTER_H
 
-#include "traces/import/conversion.h"
+#include "traces/import/job.h"
 
 typedef struct hl_importer {
     const char *name;
@@ -11,11 +11,11 @@ typedef struct hl_importer {
     /* A binary format judges the first bytes of the input: all of it, or at least HL_MAX_LINE. */
     bool (*recognises)(const uint8_t *start, size_t size);
 
-    /* A text format judges one line, which it may change. The first line to be claimed decides. */
+    /* A text format judges one line, which it may change. The first line recognised decides. */
     bool (*recognises_line)(char *line);
 
     /* Its messages get the file's name and the line or byte put in front. */
-    hl_status (*convert)(hl_conversion *conversion, hl_error *err);
+    hl_status (*convert)(hl_import_job *job, hl_error *err);
 } hl_importer;
 
 extern const hl_importer hl_addresses_importer, hl_bt9_importer, hl_cbp2025_importer,

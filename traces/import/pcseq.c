@@ -15,7 +15,7 @@ typedef struct step {
 } step;
 
 typedef struct list {
-    hl_conversion *conversion;
+    hl_import_job *job;
     step last; /* of size 0 before the first */
     uint64_t insns;
 } list;
@@ -59,7 +59,7 @@ static bool is_pcseq_line(char *line)
 /*
  * Execution went on at `next`. Where the last instruction cannot have led there, some are missing.
  */
-static hl_status settle(list *steps, uint64_t next, hl_error *err)
+static hl_status resolve(list *steps, uint64_t next, hl_error *err)
 {
     const step *last = &steps->last;
     uint64_t after = last->pc + last->size;
@@ -68,8 +68,8 @@ static hl_status settle(list *steps, uint64_t next, hl_error *err)
     if (falls_through)
         branch = (hl_branch){last->pc, after, 0, hl_kind_falling_through(last->kind)};
     if (last->is_branch)
-        HL_TRY(hl_conversion_add_counted(steps->conversion, branch, &steps->insns, err));
-    return branch.next == next ? HL_OK : hl_conversion_add_gap(steps->conversion, err);
+        HL_TRY(hl_import_job_add_counted(steps->job, branch, &steps->insns, err));
+    return branch.next == next ? HL_OK : hl_import_job_add_gap(steps->job, err);
 }
 
 static hl_status take_line(void *context, char *line, hl_error *err)
@@ -85,19 +85,19 @@ static hl_status take_line(void *context, char *line, hl_error *err)
                        "expected an address, a kind (L, B, BN, J, C or R) and a size (2 or 4), "
                        "as in 0x20010594,BN4");
     if (steps->last.size)
-        HL_TRY(settle(steps, parsed.pc, err));
+        HL_TRY(resolve(steps, parsed.pc, err));
     steps->last = parsed;
     steps->insns++;
     return HL_OK;
 }
 
-static hl_status convert_pcseq(hl_conversion *conversion, hl_error *err)
+static hl_status convert_pcseq(hl_import_job *job, hl_error *err)
 {
-    list steps = {.conversion = conversion};
-    HL_TRY(hl_conversion_read_lines(conversion, take_line, &steps, err));
+    list steps = {.job = job};
+    HL_TRY(hl_import_job_read_lines(job, take_line, &steps, err));
     if (steps.last.is_branch && steps.last.kind == HL_NOT_TAKEN)
-        HL_TRY(settle(&steps, steps.last.pc + steps.last.size, err));
-    return hl_conversion_end_thread(conversion, 1, steps.insns, err);
+        HL_TRY(resolve(&steps, steps.last.pc + steps.last.size, err));
+    return hl_import_job_end_thread(job, 1, steps.insns, err);
 }
 
 const hl_importer hl_pcseq_importer = {

@@ -31,7 +31,7 @@ typedef struct processor {
 } processor;
 
 typedef struct reading {
-    hl_conversion *conversion;
+    hl_import_job *job;
     HL_ARRAY(processor) processors;
     size_t latest;       /* the processor that last entered a block */
     uint64_t trampoline; /* to which qemu-user's signal handlers return; 0 until one does */
@@ -39,11 +39,11 @@ typedef struct reading {
 } reading;
 
 /* What the line after a block says about an address. */
-typedef enum sequel {
+typedef enum block_end {
     WENT_ON_AT, /* the block ran to its end, and this came next */
     STOPPED_AT, /* the instruction there did not complete */
     LOG_ENDED,
-} sequel;
+} block_end;
 
 /* The host's address, then [segment base/pc/the processor's flags/the block's flags]. */
 static bool parse_entry(const char *at, uint64_t *id, block *entered)
@@ -78,7 +78,7 @@ static bool ends_block(const hl_riscv_insn *insn)
 /* qemu-user keeps "li a7, 139; ecall" on a page of its own. That ecall acts as a trap's return. */
 static bool fetch(reading *log, const hl_hart *hart, uint64_t pc, hl_riscv_insn *insn)
 {
-    const hl_elf_code *code = &log->conversion->code;
+    const hl_elf_code *code = &log->job->code;
     if (hl_elf_code_fetch(code, pc, insn))
         return true;
     if (!log->trampoline && pc % PAGE == 0 && hart->handler_count &&
@@ -118,7 +118,7 @@ static bool may_jump_back_to(const hl_riscv_insn *insn, uint64_t pc)
  * QEMU also ends a block when its translation grows too big. If what comes next lies within the
  * block, that has happened, unless the block's last instruction jumps there: a loop's first turn.
  */
-static size_t count_executed(const hl_riscv_insn *insns, size_t count, sequel how, uint64_t pc)
+static size_t count_executed(const hl_riscv_insn *insns, size_t count, block_end how, uint64_t pc)
 {
     if (how == LOG_ENDED || (how == WENT_ON_AT && may_jump_back_to(&insns[count - 1], pc)))
         return count;
@@ -128,7 +128,7 @@ static size_t count_executed(const hl_riscv_insn *insns, size_t count, sequel ho
     return count;
 }
 
-static hl_status run_block(reading *log, processor *cpu, sequel how, uint64_t pc, hl_error *err)
+static hl_status run_block(reading *log, processor *cpu, block_end how, uint64_t pc, hl_error *err)
 {
     if (!cpu->entered.limit)
         return HL_OK;
@@ -146,7 +146,7 @@ static hl_status find_processor(reading *log, uint64_t id, processor **found, hl
 {
     HL_TRY(hl_hart_check_id(id, err));
     while (log->processors.count <= id) {
-        processor added = {.hart = hl_hart_new(log->conversion, log->processors.count)};
+        processor added = {.hart = hl_hart_new(log->job, log->processors.count)};
         if (!hl_array_push(&log->processors, added))
             return hl_fail_memory(err);
     }
@@ -161,7 +161,7 @@ static hl_status take_entry(reading *log, const char *at, hl_error *err)
     processor *cpu;
     if (!parse_entry(at, &id, &entered))
         return hl_fail(err, "expected 'Trace CPU: HOST [BASE/PC/FLAGS/FLAGS]'");
-    entered.pc = hl_riscv_address(log->conversion->code.isa, entered.pc);
+    entered.pc = hl_riscv_address(log->job->code.isa, entered.pc);
     HL_TRY(find_processor(log, id, &cpu, err));
     HL_TRY(run_block(log, cpu, WENT_ON_AT, entered.pc, err));
     cpu->entered = entered;
@@ -184,7 +184,7 @@ static hl_status take_trap(reading *log, const char *at, hl_error *err)
     if (!scan_after(at, "hart:", 10, &id) || !scan_after(at, "async:", 10, &is_interrupt) ||
         !scan_after(at, "epc:", 16, &pc))
         return hl_fail(err, "expected a trap's 'hart:', 'async:' and 'epc:'");
-    pc = hl_riscv_address(log->conversion->code.isa, pc);
+    pc = hl_riscv_address(log->job->code.isa, pc);
     HL_TRY(find_processor(log, id, &cpu, err));
     HL_TRY(run_block(log, cpu, is_interrupt ? WENT_ON_AT : STOPPED_AT, pc, err));
     return hl_hart_trap(&cpu->hart, pc, false, err);
@@ -197,7 +197,7 @@ static hl_status take_stop(reading *log, const char *at, const char *label, hl_e
     processor *cpu;
     if (!scan_after(at, label, 16, &pc))
         return hl_fail(err, "expected the address at which the block stopped");
-    pc = hl_riscv_address(log->conversion->code.isa, pc);
+    pc = hl_riscv_address(log->job->code.isa, pc);
     HL_TRY(find_processor(log, log->latest, &cpu, err));
     for (size_t i = 0; cpu->entered.pc != pc && i < log->processors.count; i++)
         if (log->processors.items[i].entered.limit && log->processors.items[i].entered.pc == pc)
@@ -211,7 +211,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
 {
     reading *log = context;
     const char *at = line;
-    if (hl_conversion_line_is_cut(log->conversion))
+    if (hl_import_job_line_is_cut(log->job))
         return HL_OK;
     if (hl_scan_text(&at, "Trace "))
         return take_entry(log, at, err);
@@ -229,7 +229,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
 
 static hl_status read_log(reading *log, hl_error *err)
 {
-    HL_TRY(hl_conversion_read_lines(log->conversion, take_line, log, err));
+    HL_TRY(hl_import_job_read_lines(log->job, take_line, log, err));
     for (size_t i = 0; i < log->processors.count; i++) {
         HL_TRY(run_block(log, &log->processors.items[i], LOG_ENDED, 0, err));
         HL_TRY(hl_hart_finish(&log->processors.items[i].hart, err));
@@ -237,9 +237,9 @@ static hl_status read_log(reading *log, hl_error *err)
     return HL_OK;
 }
 
-static hl_status convert_qemu(hl_conversion *conversion, hl_error *err)
+static hl_status convert_qemu(hl_import_job *job, hl_error *err)
 {
-    reading log = {.conversion = conversion};
+    reading log = {.job = job};
     hl_status status = read_log(&log, err);
     for (size_t i = 0; i < log.processors.count; i++)
         hl_hart_free(&log.processors.items[i].hart);

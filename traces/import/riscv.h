@@ -35,6 +35,7 @@ static inline uint64_t hl_riscv_address(hl_riscv_isa isa, uint64_t address)
     return isa.xlen == 32 ? (uint32_t)address : address;
 }
 
+/* Whether the instruction's encoding says where it leads. */
 static inline bool hl_riscv_has_target(const hl_riscv_insn *insn)
 {
     return insn->transfers &&
@@ -42,8 +43,9 @@ static inline bool hl_riscv_has_target(const hl_riscv_insn *insn)
 }
 
 /*
- * Calls and returns follow the specification's hints for return-address stacks: x1 and x5 are the
- * link registers. A jalr is indirect even after an auipc, as hardware sees it.
+ * Decodes the instruction at pc. Calls and returns follow the specification's hints for
+ * return-address stacks: x1 and x5 are the link registers. A jalr is indirect even after an auipc,
+ * as hardware sees it.
  */
 hl_riscv_insn hl_riscv_decode(hl_riscv_isa isa, uint64_t pc, uint32_t bits);
 

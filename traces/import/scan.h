@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The first character from `at` on that is neither a space nor a tab. */
 static inline const char *hl_scan_blanks(const char *at)
 {
     while (*at == ' ' || *at == '\t')
@@ -16,6 +17,7 @@ static inline const char *hl_scan_blanks(const char *at)
     return at;
 }
 
+/* Takes exactly this text, which must not be empty. */
 static inline bool hl_scan_text(const char **at, const char *text)
 {
     const char *start = hl_scan_blanks(*at);
@@ -25,7 +27,7 @@ static inline bool hl_scan_text(const char **at, const char *text)
     return true;
 }
 
-/* 16 for what is no digit in any base. */
+/* A hexadecimal digit's value; 16 for any other character. */
 static inline unsigned hl_scan_digit(char character)
 {
     unsigned decimal = (unsigned)character - '0';
@@ -33,7 +35,7 @@ static inline unsigned hl_scan_digit(char character)
     return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
 }
 
-/* "0x" makes it hexadecimal, whatever the base. */
+/* Takes an unsigned number of up to 64 bits. "0x" makes it hexadecimal, whatever the base. */
 static inline bool hl_scan_number(const char **at, unsigned base, uint64_t *out)
 {
     const char *start = hl_scan_blanks(*at);

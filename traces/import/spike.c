@@ -26,7 +26,7 @@ typedef struct core {
 } core;
 
 typedef struct reading {
-    hl_conversion *conversion;
+    hl_import_job *job;
     hl_riscv_isa isa; /* of width 0 until it is known */
     bool has_elf;
     HL_ARRAY(core) cores;
@@ -70,7 +70,7 @@ static hl_status find_core(reading *log, uint64_t id, core **found, hl_error *er
 {
     HL_TRY(hl_hart_check_id(id, err));
     while (log->cores.count <= id) {
-        core added = {.hart = hl_hart_new(log->conversion, log->cores.count)};
+        core added = {.hart = hl_hart_new(log->job, log->cores.count)};
         if (!hl_array_push(&log->cores, added))
             return hl_fail_memory(err);
     }
@@ -82,7 +82,7 @@ static hl_status find_core(reading *log, uint64_t id, core **found, hl_error *er
  * Without an ELF file nothing says whether Zcmp and Zcmt replace c.fsdsp. So instructions are
  * decoded without them, and again with them if the hart does not go straight on.
  */
-static void reconsider_last(const reading *log, hl_hart *hart, uint64_t next)
+static void redecode_last(const reading *log, hl_hart *hart, uint64_t next)
 {
     if (!log->has_elf && hart->state == HL_HART_EXECUTED && !hart->last.transfers &&
         next != hart->last.after)
@@ -95,14 +95,14 @@ static hl_status pass_trap_on(const reading *log, core *cpu, hl_error *err)
     if (!cpu->has_trap)
         return HL_OK;
     cpu->has_trap = cpu->awaits_commit = false;
-    reconsider_last(log, &cpu->hart, cpu->trap_pc);
+    redecode_last(log, &cpu->hart, cpu->trap_pc);
     return hl_hart_trap(&cpu->hart, cpu->trap_pc, cpu->trap_is_exception, err);
 }
 
 static hl_status check_against_elf(const reading *log, const hl_riscv_insn *insn, hl_error *err)
 {
     hl_riscv_insn linked;
-    if (!hl_elf_code_fetch(&log->conversion->code, insn->pc, &linked) || linked.bits == insn->bits)
+    if (!hl_elf_code_fetch(&log->job->code, insn->pc, &linked) || linked.bits == insn->bits)
         return HL_OK;
     return hl_fail(err,
                    "the instruction at 0x%" PRIx64 " is 0x%x, but 0x%x in the ELF file; "
@@ -123,7 +123,7 @@ static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, h
 {
     if (!log->isa.xlen) {
         log->isa.xlen = logged->xlen;
-        log->conversion->architecture = logged->xlen == 32 ? "riscv32" : "riscv64";
+        log->job->architecture = logged->xlen == 32 ? "riscv32" : "riscv64";
     }
     HL_TRY(pass_trap_on(log, cpu, err));
     uint64_t pc = hl_riscv_address(log->isa, logged->pc);
@@ -135,7 +135,7 @@ static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, h
     hl_riscv_insn insn = hl_riscv_decode(log->isa, pc, (uint32_t)logged->bits);
     HL_TRY(check_against_elf(log, &insn, err));
     note_vector(log, cpu, logged);
-    reconsider_last(log, &cpu->hart, pc);
+    redecode_last(log, &cpu->hart, pc);
     return hl_hart_execute(&cpu->hart, &insn, err);
 }
 
@@ -169,7 +169,7 @@ static hl_status take_repeats(core *cpu, const char *at, hl_error *err)
 static hl_status take_line(void *context, char *line, hl_error *err)
 {
     reading *log = context;
-    if (hl_conversion_line_is_cut(log->conversion))
+    if (hl_import_job_line_is_cut(log->job))
         return HL_OK;
     const char *at = strstr(line, "core "); /* the program may have left its own line unfinished */
     uint64_t id = 0;
@@ -194,9 +194,9 @@ static hl_status take_line(void *context, char *line, hl_error *err)
 
 static hl_status read_log(reading *log, hl_error *err)
 {
-    if (log->has_elf && log->conversion->code.machine != EM_RISCV)
+    if (log->has_elf && log->job->code.machine != EM_RISCV)
         return hl_fail(err, "Spike runs RISC-V programs, and the ELF file is not one");
-    HL_TRY(hl_conversion_read_lines(log->conversion, take_line, log, err));
+    HL_TRY(hl_import_job_read_lines(log->job, take_line, log, err));
     for (size_t i = 0; i < log->cores.count; i++) {
         HL_TRY(pass_trap_on(log, &log->cores.items[i], err));
         HL_TRY(hl_hart_finish(&log->cores.items[i].hart, err));
@@ -204,11 +204,9 @@ static hl_status read_log(reading *log, hl_error *err)
     return HL_OK;
 }
 
-static hl_status convert_spike(hl_conversion *conversion, hl_error *err)
+static hl_status convert_spike(hl_import_job *job, hl_error *err)
 {
-    reading log = {.conversion = conversion,
-                   .isa = conversion->code.isa,
-                   .has_elf = conversion->code.segments.count > 0};
+    reading log = {.job = job, .isa = job->code.isa, .has_elf = job->code.segments.count > 0};
     hl_status status = read_log(&log, err);
     for (size_t i = 0; i < log.cores.count; i++)
         hl_hart_free(&log.cores.items[i].hart);

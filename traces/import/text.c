@@ -34,7 +34,7 @@ typedef struct layout {
 } layout;
 
 typedef struct table {
-    hl_conversion *conversion;
+    hl_import_job *job;
     layout layout;
     uint64_t line;
     uint64_t title_line; /* the first that is wrong unless a header row follows; or 0 */
@@ -130,7 +130,7 @@ static hl_status take_branch(table *rows, hl_cells *cells, hl_error *err)
     if (!parse_whole(field[INSNS], &insns) || insns > UINT32_MAX)
         return hl_fail(err, "'%.40s' is not an instruction count below 2^32", field[INSNS]);
     branch.insns = (uint32_t)insns;
-    return hl_conversion_add(rows->conversion, (uint32_t)thread, branch, err);
+    return hl_import_job_add(rows->job, (uint32_t)thread, branch, err);
 }
 
 static bool is_described_as(hl_ending ending, const char *reason)
@@ -153,7 +153,7 @@ static hl_ending ending_for(const char *reason)
 }
 
 /* A spreadsheet may have padded the comment with empty cells, or cut it into several. */
-static hl_status take_comment(hl_conversion *conversion, char *comment, hl_error *err)
+static hl_status take_comment(hl_import_job *job, char *comment, hl_error *err)
 {
     static const char padding[] = " \t,;\"";
     const char *gap = &HL_TEXT_GAP[strlen("# ")];
@@ -164,8 +164,8 @@ static hl_status take_comment(hl_conversion *conversion, char *comment, hl_error
     for (size_t length = strlen(comment); length && strchr(padding, comment[length - 1]);)
         comment[--length] = '\0';
     if (strncasecmp(comment, incomplete, mark_length) == 0)
-        conversion->result.ending = ending_for(hl_scan_blanks(comment + mark_length));
-    return strcasecmp(comment, gap) == 0 ? hl_conversion_add_gap(conversion, err) : HL_OK;
+        job->result.ending = ending_for(hl_scan_blanks(comment + mark_length));
+    return strcasecmp(comment, gap) == 0 ? hl_import_job_add_gap(job, err) : HL_OK;
 }
 
 static bool is_blank_row(const hl_cells *cells)
@@ -181,7 +181,7 @@ static bool is_blank_row(const hl_cells *cells)
  */
 static bool may_be_title(const table *rows, const hl_cells *cells)
 {
-    if (rows->has_header || rows->conversion->result.length.branches ||
+    if (rows->has_header || rows->job->result.length.branches ||
         isdigit((unsigned char)*cells->items[0]))
         return false;
     for (size_t i = 0; i < cells->count && i < HL_MAX_CELLS; i++)
@@ -214,7 +214,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     hl_cells cells;
     hl_cells_split(&cells, line, rows->layout.separator);
     if (is_blank_row(&cells))
-        return cells.comment ? take_comment(rows->conversion, cells.comment, err) : HL_OK;
+        return cells.comment ? take_comment(rows->job, cells.comment, err) : HL_OK;
     if (may_be_title(rows, &cells)) {
         rows->title_line = rows->title_line ? rows->title_line : rows->line;
         return HL_OK;
@@ -227,13 +227,13 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     return take_branch(rows, &cells, err);
 }
 
-static hl_status convert_text(hl_conversion *conversion, hl_error *err)
+static hl_status convert_text(hl_import_job *job, hl_error *err)
 {
     table rows = {
-        .conversion = conversion,
+        .job = job,
         .layout = {HL_ANY_SEPARATOR, FIELDS, {THREAD, PC, KIND, NEXT, INSNS}},
     };
-    HL_TRY(hl_conversion_read_lines(conversion, take_line, &rows, err));
+    HL_TRY(hl_import_job_read_lines(job, take_line, &rows, err));
     return check_no_title(&rows, err);
 }
 

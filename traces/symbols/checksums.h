@@ -14,6 +14,7 @@ typedef struct hl_checksums {
     size_t size;
 } hl_checksums;
 
+/* Finds a compilation unit's table of files. The result points into libdw's memory. */
 hl_checksums hl_checksums_of_unit(Dwarf_Die *unit);
 
 /* Whether one of the unit's files had this sum. */

@@ -18,10 +18,13 @@ typedef HL_ARRAY(hl_function) hl_functions;
 /* The symbol under which all of a file's PLT stubs go. */
 #define HL_PLT_SYMBOL "[plt]"
 
-/* False when memory runs out. The module must outlive the functions. */
+/*
+ * Fills a zeroed array from the module's symbols and unwind table. The module must outlive the
+ * functions. False when memory runs out.
+ */
 bool hl_functions_load(hl_functions *functions, Dwfl_Module *module);
 
-/* NULL if no function holds the address. */
+/* The function that holds the address, within the array; NULL if there is none. */
 hl_function *hl_functions_find(hl_functions *functions, uint64_t address);
 
 /*
@@ -33,9 +36,10 @@ const char *hl_functions_label(hl_function *function, const char *file_name);
 /* Whether calling `name` can enter here. C++ names match with or without their parameters. */
 bool hl_functions_is_entry_of(const hl_function *function, const char *name);
 
-/* The caller frees the result. NULL when memory runs out. */
+/* The symbol as people write it. The caller frees the result. NULL when memory runs out. */
 char *hl_functions_demangle(const char *symbol, bool with_parameters);
 
+/* Frees the array and the labels. */
 void hl_functions_free(hl_functions *functions);
 
 #endif

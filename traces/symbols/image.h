@@ -21,11 +21,15 @@ typedef struct hl_image {
     hl_variables variables;
 } hl_image;
 
+/*
+ * Opens the module's file, and reads its functions. Fails if the file is gone or is another build.
+ */
 hl_status hl_image_open(hl_image *image, const hl_module *module, hl_error *err);
 
-/* Debug information can be large, so it is read on first use. */
+/* The image's lines, which it owns. Debug information can be large, so it is read on first use. */
 hl_lines *hl_image_lines(hl_image *image);
 
+/* Closes the file. Every name that came from it becomes invalid. */
 void hl_image_close(hl_image *image);
 
 typedef HL_ARRAY(uint64_t) hl_addresses;

@@ -1,5 +1,13 @@
 /*
- * Keeps its own table of compilation units: libdw's needs .debug_aranges, which clang leaves out.
+ * An address leads to its compilation unit, whose line table gives the innermost line, and whose
+ * tree of scopes gives the calls that were inlined to get there:
+ *
+ *     subprogram main                                  holds 0x1100 to 0x1180
+ *         inlined_subroutine sum, called at a.c:20     holds 0x1120 to 0x1150
+ *     line table                                       0x1130 is sum.h:4
+ *
+ * So 0x1130 is sum.h:4, in sum, which main calls at a.c:20. The table from addresses to units is
+ * our own, since libdw's needs .debug_aranges, which clang leaves out.
  */
 #include "traces/symbols/lines.h"
 
@@ -55,7 +63,7 @@ Dwarf_Die *hl_lines_unit(hl_lines *lines, uint64_t address)
     return unit_at(lines, address - lines->bias);
 }
 
-static const char *recall(const hl_lines *lines, const char *from)
+static const char *cached_string(const hl_lines *lines, const char *from)
 {
     uint32_t item;
     for (hl_probe probe = hl_index_probe(&lines->string_index, hl_hash(0, (uintptr_t)from));
@@ -66,9 +74,9 @@ static const char *recall(const hl_lines *lines, const char *from)
 }
 
 /* Takes `text` over. Without memory, the original has to do. */
-static const char *remember(hl_lines *lines, const char *from, char *text)
+static const char *cache_string(hl_lines *lines, const char *from, char *text)
 {
-    if (!text || !hl_array_push(&lines->strings, (hl_made_string){from, text})) {
+    if (!text || !hl_array_push(&lines->strings, (hl_cached_string){from, text})) {
         free(text);
         return from;
     }
@@ -95,8 +103,8 @@ static const char *full_path(hl_lines *lines, Dwarf_Die *unit, const char *file)
     const char *folder = text_of(unit, DW_AT_comp_dir);
     if (!file || *file == '/' || !folder || *folder != '/')
         return file;
-    const char *known = recall(lines, file);
-    return known ? known : remember(lines, file, hl_text_format("%s/%s", folder, file));
+    const char *known = cached_string(lines, file);
+    return known ? known : cache_string(lines, file, hl_text_format("%s/%s", folder, file));
 }
 
 static hl_source_line source_of_row(hl_lines *lines, Dwarf_Die *unit, Dwarf_Line *row)
@@ -121,8 +129,8 @@ static const char *function_name(hl_lines *lines, Dwarf_Die *die)
     const char *mangled = text_of(die, DW_AT_linkage_name);
     if (!mangled)
         return text_of(die, DW_AT_name);
-    const char *known = recall(lines, mangled);
-    return known ? known : remember(lines, mangled, hl_functions_demangle(mangled, true));
+    const char *known = cached_string(lines, mangled);
+    return known ? known : cache_string(lines, mangled, hl_functions_demangle(mangled, true));
 }
 
 /* An attribute may come from another unit, and then counts in that unit's list of files. */

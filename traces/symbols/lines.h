@@ -32,28 +32,35 @@ typedef struct hl_unit_range {
     Dwarf_Die unit;
 } hl_unit_range;
 
-typedef struct hl_made_string {
+typedef struct hl_cached_string {
     const char *from;
     char *text;
-} hl_made_string;
+} hl_cached_string;
 
 /* Zeroed, it knows no lines. */
 typedef struct hl_lines {
     HL_ARRAY(hl_unit_range) ranges;
     Dwarf_Addr bias;
-    Dwarf_Die latest;                 /* the function that was last asked about */
-    HL_ARRAY(hl_made_string) strings; /* full paths and demangled names, by what they came from */
+    Dwarf_Die latest;                   /* the function that was last asked about */
+    HL_ARRAY(hl_cached_string) strings; /* full paths and demangled names, by what they came from */
     hl_index string_index;
     hl_numbering scopes; /* the functions whose spans have been measured */
     HL_ARRAY(unsigned) spans;
 } hl_lines;
 
-/* False when memory runs out. The module must outlive the lines. */
+/*
+ * Lists the module's compilation units in zeroed lines. The module must outlive the lines. False
+ * when memory runs out.
+ */
 bool hl_lines_load(hl_lines *lines, Dwfl_Module *module);
 
+/* The innermost source line of the address. Its `file` is NULL if there is none. */
 hl_source_line hl_lines_find(hl_lines *lines, uint64_t address);
 
-/* The code from a file whose line is nearest to `wanted`. Its `file` is NULL if there is none. */
+/*
+ * Finds the code of `wanted`'s file whose line is nearest, and sets *address to it. The result's
+ * `file` is NULL if the file has no code here.
+ */
 hl_source_line hl_lines_search(hl_lines *lines, hl_source_line wanted, uint64_t *address);
 
 /* The inlined calls that the address lies in, innermost first. Returns how many were stored. */
@@ -65,6 +72,7 @@ hl_declaration hl_lines_declared(hl_lines *lines, uint64_t address);
 /* The compilation unit that holds the address; NULL if there is none. */
 Dwarf_Die *hl_lines_unit(hl_lines *lines, uint64_t address);
 
+/* Frees the tables, and the paths and names that were made from them. */
 void hl_lines_free(hl_lines *lines);
 
 #endif

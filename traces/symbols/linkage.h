@@ -7,6 +7,7 @@
 /* Whether it is an ELF program that starts without the dynamic loader. */
 bool hl_program_is_static(const char *path);
 
+/* Whether it is an ELF file of the 32-bit class. False if it cannot be read. */
 bool hl_program_is_32_bit(const char *path);
 
 #endif

@@ -33,12 +33,16 @@ bool hl_sources_check(hl_sources *sources, const hl_frame *frame, uint64_t addre
  */
 bool hl_sources_check_place(hl_sources *sources, hl_source_line place, const char *module);
 
-/* NULL unless it has been checked. */
+/* The file with this path, valid until the next check; NULL unless it has been checked. */
 const hl_source_file *hl_sources_find(const hl_sources *sources, const char *path);
 
-/* Without its line break. NULL if it is unknown or withheld. */
+/*
+ * The text of a line without its line break, which the sources own. NULL if it is unknown or
+ * withheld.
+ */
 const char *hl_sources_line(const hl_sources *sources, hl_source_line source);
 
+/* Frees the files' texts, but not the symbols. */
 void hl_sources_free(hl_sources *sources);
 
 #endif

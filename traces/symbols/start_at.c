@@ -8,8 +8,8 @@
 typedef struct search {
     const hl_module_map *map;
     hl_addresses entries;
-    HL_ARRAY(size_t) owners;   /* the module of each entry */
-    HL_ARRAY(bool) suspicious; /* by run */
+    HL_ARRAY(size_t) owners;  /* the module of each entry */
+    HL_ARRAY(bool) may_enter; /* by run */
     uint64_t dictionary;
 } search;
 
@@ -44,12 +44,12 @@ static bool follow_dictionary(search *s, const hl_batch *batch)
     if (s->dictionary == batch->dictionary)
         return true;
     s->dictionary = batch->dictionary;
-    s->suspicious.count = 0;
-    if (!hl_array_extend(&s->suspicious, batch->run_count))
+    s->may_enter.count = 0;
+    if (!hl_array_extend(&s->may_enter, batch->run_count))
         return false;
     for (size_t i = 0; i < batch->run_count; i++)
         for (size_t j = 0; j < batch->runs[i].count; j++)
-            s->suspicious.items[i] |= is_entry(s, batch->runs[i].branches[j].next, NULL);
+            s->may_enter.items[i] |= is_entry(s, batch->runs[i].branches[j].next, NULL);
     return true;
 }
 
@@ -59,7 +59,7 @@ static bool search_batch(const search *s, const hl_batch *batch, hl_position *fo
     for (size_t i = 0; i < batch->length; i++) {
         const hl_run *run = &batch->runs[batch->order[i]];
         *found = at;
-        for (size_t j = 0; s->suspicious.items[batch->order[i]] && j < run->count; j++) {
+        for (size_t j = 0; s->may_enter.items[batch->order[i]] && j < run->count; j++) {
             found->branches++;
             found->insns += run->branches[j].insns;
             if (is_entry(s, run->branches[j].next, &found->branches))
@@ -96,7 +96,7 @@ hl_status hl_find_first_entry(const char *trace, const char *function, const hl_
         status = hl_fail(err, "%s: '%s' is never entered; was it inlined?", trace, function);
     free(s.entries.items);
     free(s.owners.items);
-    free(s.suspicious.items);
+    free(s.may_enter.items);
     hl_reader_close(reader);
     return status;
 }

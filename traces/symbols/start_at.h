@@ -5,7 +5,10 @@
 #include "common/error.h"
 #include "traces/format/reader.h"
 
-/* The place just after the first branch of the window that leads into it. */
+/*
+ * Reads the trace, and gives the place just after the first branch of the window that leads into
+ * the function. Fails if none does.
+ */
 hl_status hl_find_first_entry(const char *trace, const char *function, const hl_window *window,
                               hl_position *found, hl_error *err);
 

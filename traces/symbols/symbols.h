@@ -28,7 +28,9 @@ typedef struct hl_place {
     bool is_stub; /* in the PLT */
 } hl_place;
 
-/* The map must outlive the symbols. */
+/*
+ * The map must outlive the symbols, which the caller frees. No file is opened until it is needed.
+ */
 hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error *err);
 
 /*
@@ -37,8 +39,10 @@ hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error
  */
 hl_status hl_symbols_offer(hl_symbols *symbols, const char *path, bool *used, hl_error *err);
 
+/* The module and the function that held the address at that time. */
 hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time);
 
+/* The map that the symbols were created with. */
 const hl_module_map *hl_symbols_modules(const hl_symbols *symbols);
 
 /* So many bytes of the module's file, from that address on; NULL if it does not have them. */
@@ -72,6 +76,7 @@ typedef struct hl_frames {
     size_t count;
 } hl_frames;
 
+/* Fills `frames` with the function that holds the address, and those inlined into it there. */
 void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames);
 
 /* The static variable at an address, as "queue.lock"; or NULL. The caller frees it. */
@@ -83,6 +88,7 @@ typedef struct hl_provenance {
     hl_checksums checksums;
 } hl_provenance;
 
+/* The provenance of the code at an address, as far as it is known. */
 hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint64_t time);
 
 /* Why a file that was asked about gave no names; NULL past the last such warning. */
@@ -90,6 +96,7 @@ const char *hl_symbols_warning(const hl_symbols *symbols, size_t number);
 
 void hl_symbols_free(hl_symbols *symbols); /* accepts NULL */
 
+/* Whether two addresses lie in one function. */
 bool hl_place_same_function(const hl_place *a, const hl_place *b);
 
 #endif

@@ -24,6 +24,7 @@ typedef struct hl_variables {
  */
 char *hl_variables_name(hl_variables *variables, Dwfl_Module *module, uint64_t address);
 
+/* Frees the table of variables. */
 void hl_variables_free(hl_variables *variables);
 
 #endif

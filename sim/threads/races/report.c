@@ -5,7 +5,7 @@
  *               This conflicts with a previous write of size 4 by thread #2
  *           or  This conflicts with a previous access by thread #2, after ... but before ...
  *     DRD       Conflicting load by thread 3 at 0x0010c14c size 4
- *               and the stretch of another thread that holds the earlier access
+ *               and two stacks of another thread, between which the earlier access lay
  */
 #include "sim/threads/races/report.h"
 

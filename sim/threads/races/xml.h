@@ -15,7 +15,7 @@ typedef struct hl_xml_node {
     struct hl_xml_node *parent, *first, *last, *next;
 } hl_xml_node;
 
-/* The tree lives until this returns. */
+/* Called with each child of the root. The tree lives until this returns. */
 typedef hl_status hl_xml_taker(void *taker, const hl_xml_node *node, hl_error *err);
 
 /*
@@ -24,12 +24,19 @@ typedef hl_status hl_xml_taker(void *taker, const hl_xml_node *node, hl_error *e
  */
 hl_status hl_xml_read(FILE *stream, hl_xml_taker *take, void *taker, hl_error *flaw, hl_error *err);
 
-/* The rest accept a NULL node, and look at the first child of that name. */
+/* The rest accept a NULL node. */
 
+/* Whether the node has this name. */
 bool hl_xml_is(const hl_xml_node *node, const char *name);
+
+/* Its first child of that name, or NULL. */
 const hl_xml_node *hl_xml_child(const hl_xml_node *node, const char *name);
-const char *hl_xml_text(const hl_xml_node *node, const char *name); /* NULL if missing or empty */
-uint64_t hl_xml_number(const hl_xml_node *node, const char *name);  /* 12 or 0xC; else 0 */
+
+/* That child's text, which the tree owns; NULL if it is missing or empty. */
+const char *hl_xml_text(const hl_xml_node *node, const char *name);
+
+/* That text as a number, such as 12 or 0xC; or else 0. */
+uint64_t hl_xml_number(const hl_xml_node *node, const char *name);
 
 /* The words of a <what>, <xwhat>, <auxwhat> or <xauxwhat>; "" for any other node. */
 const char *hl_xml_sentence(const hl_xml_node *node);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/rtl/block/bench.h"
-#include "traces/import/conversion.h"
+#include "traces/import/job.h"
 
 enum {
     NOP = 0x00000013,
