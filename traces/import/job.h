@@ -4,8 +4,8 @@
 
 #include "traces/format/writer.h"
 #include "traces/import/elf_code.h"
-#include "traces/import/import.h"
 #include "traces/import/input.h"
+#include "traces/import/request.h"
 
 typedef struct hl_import_job {
     const hl_import_request *request;
