@@ -179,7 +179,7 @@ static hl_status decode(hl_input *input, hl_error *err)
     UErrorCode status = U_ZERO_ERROR;
     ucnv_convertEx(input->utf8, input->encoding, &out, (char *)into->bytes + HL_INPUT_BUFFER, &in,
                    in + from->end, input->pivot, &input->pivot_from, &input->pivot_to,
-                   input->pivot + HL_LENGTH(input->pivot), false, from->ended, &status);
+                   input->pivot + HL_LENGTH(input->pivot), false, (UBool)from->ended, &status);
     if (U_FAILURE(status) && status != U_BUFFER_OVERFLOW_ERROR)
         return hl_fail(err, "the UTF-16 text that follows is damaged or cut short");
     from->start = (size_t)((const uint8_t *)in - from->bytes);
