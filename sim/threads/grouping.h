@@ -1,8 +1,6 @@
-/* What the summaries share: totals found by a key, and put in order at the end. */
+/* What the summaries share: totals found by a key. */
 #ifndef HL_SIM_THREADS_GROUPING_H
 #define HL_SIM_THREADS_GROUPING_H
-
-#include <stdlib.h>
 
 #include "sim/threads/summary.h"
 
@@ -15,16 +13,6 @@
              hl_array_extend(totals, (size_t) * (number) + 1)                                      \
          ? &(totals)->items[*(number)]                                                             \
          : NULL)
-
-#define hl_sort(array, compare)                                                                    \
-    ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
-                    : (void)0)
-
-/* The first that is not 0, for comparing by several keys. */
-static inline int hl_then(int first, int second)
-{
-    return first ? first : second;
-}
 
 /* The part of a span that lies in the range, which it must touch. */
 static inline void hl_extent_add_selected(hl_extent *extent, const hl_selection *selection,

@@ -90,8 +90,7 @@ bool hl_lock_orders_add_ordering(hl_lock_orders *orders, hl_ordering ordering)
 static int compare_edges(const void *left, const void *right)
 {
     const edge *a = left, *b = right;
-    int order = hl_compare(a->from, b->from);
-    return order ? order : hl_compare(a->held, b->held);
+    return hl_then(hl_compare(a->from, b->from), hl_compare(a->held, b->held));
 }
 
 static size_t first_edge_from(const search *s, uint64_t object)

@@ -120,14 +120,7 @@ static int compare_channels(const hl_mpi_side *a, const hl_mpi_side *b)
 static int compare_sides(const void *left, const void *right)
 {
     const hl_mpi_side *a = left, *b = right;
-    int order = compare_channels(a, b);
-    return order ? order : hl_compare(a->call.sequence, b->call.sequence);
-}
-
-static void sort_sides(hl_mpi_sides *sides)
-{
-    if (sides->count)
-        qsort(sides->items, sides->count, sizeof *sides->items, compare_sides);
+    return hl_then(compare_channels(a, b), hl_compare(a->call.sequence, b->call.sequence));
 }
 
 /* Leaves only those that match, so that the nth of each array are a pair. */
@@ -198,8 +191,7 @@ static hl_matched_message transfer_of(const hl_thread_run *run, const hl_mpi_sid
 static int compare_transfers(const void *left, const void *right)
 {
     const hl_matched_message *a = left, *b = right;
-    int order = hl_compare(a->sent, b->sent);
-    return order ? order : hl_compare(a->from, b->from);
+    return hl_then(hl_compare(a->sent, b->sent), hl_compare(a->from, b->from));
 }
 
 static bool match_messages(hl_matching *matching, hl_thread_run *run)
@@ -239,9 +231,9 @@ static void match_collective(const hl_thread_run *run, const hl_mpi_side *sides,
 
 bool hl_matching_finish(hl_matching *matching, hl_thread_run *run)
 {
-    sort_sides(&matching->sends);
-    sort_sides(&matching->receives);
-    sort_sides(&matching->collectives);
+    hl_sort(&matching->sends, compare_sides);
+    hl_sort(&matching->receives, compare_sides);
+    hl_sort(&matching->collectives, compare_sides);
     const hl_mpi_side *sides = matching->collectives.items;
     for (size_t first = 0, end = 0; first < matching->collectives.count; first = end) {
         while (end < matching->collectives.count && !compare_channels(&sides[first], &sides[end]))

@@ -172,9 +172,9 @@ typedef struct member {
 static int compare_members(const void *left, const void *right)
 {
     const member *a = left, *b = right;
-    int order = hl_compare(a->creator, b->creator);
-    order = order ? order : hl_compare(a->function, b->function);
-    return order ? order : hl_compare(a->thread, b->thread);
+    return hl_then(
+        hl_then(hl_compare(a->creator, b->creator), hl_compare(a->function, b->function)),
+        hl_compare(a->thread, b->thread));
 }
 
 /* Every std::thread starts in the same function, so those go by where they were made. */

@@ -10,6 +10,8 @@
 #ifndef HL_SIM_THREADS_RUN_H
 #define HL_SIM_THREADS_RUN_H
 
+#include <stdlib.h>
+
 #include "common/numbering.h"
 #include "common/search.h"
 #include "traces/events/reader.h"
@@ -17,6 +19,17 @@
 
 #define HL_NO_THREAD UINT32_MAX
 #define HL_LONGEST_TIME (UINT64_C(1) << 60) /* later times in a file are clamped to this */
+
+/* Sorts an HL_ARRAY, which may be empty. */
+#define hl_sort(array, compare)                                                                    \
+    ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
+                    : (void)0)
+
+/* The first that is not 0, for comparing by several keys. */
+static inline int hl_then(int first, int second)
+{
+    return first ? first : second;
+}
 
 typedef enum hl_thread_state {
     /* The time between waits. Samples tell how it divides among these three, but not when. */

@@ -126,31 +126,27 @@ static hl_status read_trace(pass *p, const char *path, hl_profile **profile, hl_
 static int compare_paths(const void *left, const void *right)
 {
     const hl_section_path *a = left, *b = right;
-    if (a->section != b->section)
-        return hl_compare(a->section, b->section);
-    return a->instructions != b->instructions ? hl_compare(b->instructions, a->instructions)
-                                              : hl_compare(a->path, b->path);
+    return hl_then(
+        hl_compare(a->section, b->section),
+        hl_then(hl_compare(b->instructions, a->instructions), hl_compare(a->path, b->path)));
 }
 
 static int compare_sections(const void *left, const void *right)
 {
     const hl_section *a = left, *b = right;
-    if (a->instructions != b->instructions)
-        return hl_compare(b->instructions, a->instructions);
-    return a->object != b->object ? hl_compare(a->object, b->object) : hl_compare(a->site, b->site);
+    return hl_then(hl_compare(b->instructions, a->instructions),
+                   hl_then(hl_compare(a->object, b->object), hl_compare(a->site, b->site)));
 }
 
 static void rank(hl_sections *result)
 {
-    if (result->paths.count)
-        qsort(result->paths.items, result->paths.count, sizeof(hl_section_path), compare_paths);
+    hl_sort(&result->paths, compare_paths);
     for (size_t i = result->paths.count; i--;) {
         hl_section *section = &result->sections.items[result->paths.items[i].section];
         section->first_path = i;
         section->paths++;
     }
-    if (result->sections.count)
-        qsort(result->sections.items, result->sections.count, sizeof(hl_section), compare_sections);
+    hl_sort(&result->sections, compare_sections);
 }
 
 static hl_status sum(pass *p, hl_thread_run *run, const hl_selection *selection, hl_error *err)

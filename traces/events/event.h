@@ -128,12 +128,6 @@ typedef struct hl_event {
     const char *text; /* NULL if it has none */
 } hl_event;
 
-/* Where the program made the call; 0 if unknown. */
-static inline uint64_t hl_event_site(const hl_event *event)
-{
-    return event->stack.depth ? event->stack.frames[0] : 0;
-}
-
 /* Whether an event's `object` is an address for this type. */
 static inline bool hl_object_has_address(hl_object_type type)
 {
