@@ -13,15 +13,18 @@ typedef struct hl_gate_counter {
 
 typedef struct hl_gate {
     const char *name;
-    bool needs_heads; /* short keys will not do */
+    bool needs_heads; /* it reads a key's head, so key_bits must be 0 */
 
-    /* Returns the step with which the path goes on, or 0. There are gate_entries counters. */
+    /*
+     * Counts a miss of `step` in the gate_entries counters. Returns the step with which the path
+     * goes on to the policy, or 0 if it is held back.
+     */
     uint64_t (*pass)(hl_gate_counter *counters, const hl_config *config, const hl_key *key,
                      uint64_t step);
-    uint64_t (*storage_bits)(const hl_config *config);
+    uint64_t (*storage_bits)(const hl_config *config); /* of the counters, in hardware */
 } hl_gate;
 
-/* NULL past the last. The first is "none", which has no functions. */
+/* The gate for a value of the key `gate`; NULL past the last. Gate 0, "none", has no functions. */
 const hl_gate *hl_gate_at(uint32_t number);
 
 #endif

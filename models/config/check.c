@@ -22,7 +22,7 @@ static hl_status check_shape(const hl_config *config, hl_error *err)
     return HL_OK;
 }
 
-/* An index takes the place of a head's low bits, or of a short key's. */
+/* A set's index stands in for the low bits of a head or a short key, so those must be wider. */
 static hl_status check_widths(const hl_config *config, hl_error *err)
 {
     bool filter_is_larger = config->filter_entries > hl_config_sets(config);

@@ -44,16 +44,19 @@ enum {
     HL_KEY_COUNT = sizeof(hl_config) / sizeof(uint32_t)
 };
 
+/* The entries in each set. Use this, not the field, in which 0 means all of them. */
 static inline uint32_t hl_config_ways(const hl_config *config)
 {
     return config->ways ? config->ways : config->entries;
 }
 
+/* The number of sets: a power of two. */
 static inline uint32_t hl_config_sets(const hl_config *config)
 {
     return config->entries / hl_config_ways(config);
 }
 
+/* The width of a set's index. */
 static inline unsigned hl_config_index_bits(const hl_config *config)
 {
     return (unsigned)__builtin_ctz(hl_config_sets(config));
@@ -67,13 +70,15 @@ static inline unsigned hl_config_weight_bits(const hl_config *config)
     return config->counter_bits > 32 ? config->counter_bits : 32;
 }
 
-/* The weight that 1 stands for behind the sampler and the filter. */
+/*
+ * The weight that a count of 1 stands for, once the sampler and the filter have thinned the paths.
+ */
 static inline uint64_t hl_config_unit(const hl_config *config)
 {
     return (uint64_t)config->sample_period << (config->filter_entries ? config->filter_bits : 0);
 }
 
-/* The bits that tell this many values apart. */
+/* How many bits it takes to tell this many values apart: 0 for 1, 3 for 5 to 8. */
 static inline unsigned hl_bits_for(uint64_t values)
 {
     return values > 1 ? 64 - (unsigned)__builtin_clzll(values - 1) : 0;

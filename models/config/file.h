@@ -12,7 +12,10 @@ hl_status hl_config_load(hl_config *config, const char *path, hl_error *err);
 /* The same from an open stream, which messages call `name`. */
 hl_status hl_config_read(hl_config *config, FILE *stream, const char *name, hl_error *err);
 
-/* Spells out every key, so that the file keeps its meaning when defaults change. */
+/*
+ * Writes every key, so that the file keeps its meaning when defaults change. The caller checks the
+ * stream for errors.
+ */
 void hl_config_write(const hl_config *config, FILE *stream);
 
 #endif

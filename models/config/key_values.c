@@ -1,4 +1,4 @@
-/* Finds keys by name, and turns their values into text and back. */
+/* The half of keys.h that deals with text: finds keys by name, and parses and prints values. */
 #include "models/config/keys.h"
 
 #include <ctype.h>

@@ -14,10 +14,11 @@ hl_storage hl_config_storage(const hl_config *config)
 {
     const hl_policy *policy = hl_policy_at(config->policy);
     const hl_gate *gate = hl_gate_at(config->gate);
-    uint64_t whole = config->address_bits + config->signature_bits + 1; /* the mark "folded" */
+    uint64_t whole =
+        config->address_bits + config->signature_bits + 1; /* 1 for the flag `folded` */
     uint64_t key = config->key_bits ? config->key_bits : whole;
     uint64_t weight = hl_config_weight_bits(config), filter = config->filter_entries;
-    uint64_t frame = whole + weight + config->return_bits + 2; /* "is open" and "is a trap's" */
+    uint64_t frame = whole + weight + config->return_bits + 2; /* flags: open, and trap */
     hl_storage storage = {
         .table = table_bits(config->entries, hl_config_sets(config), key, config->counter_bits) +
                  (policy->storage_bits ? policy->storage_bits(config) : 0),

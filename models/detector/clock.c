@@ -1,4 +1,7 @@
-/* Moves the clock a run at a time: a chain of sums and maxima collapses into one of each. */
+/*
+ * Advances the clock a run at a time. Each branch does arrived = max(arrived + cycle, retired), and
+ * a chain of such steps collapses into one sum and one maximum, worked out once per dictionary.
+ */
 #include "models/detector/clock.h"
 
 #include <stdlib.h>

@@ -1,6 +1,9 @@
 /*
- * When branches arrive: as a processor that retires `ipc` instructions per cycle retires them, but
- * no more than one in a cycle. The first cycle is 1.
+ * Works out when each branch arrives at the detector. The processor retires `ipc` instructions per
+ * cycle, but at most one branch arrives in a cycle. The first cycle is 1.
+ *
+ * With ipc=4, branches at instructions 8, 9, 10 and 24 retire in cycles 2, 3, 3 and 6, and so
+ * arrive in cycles 2, 3, 4 and 6.
  *
  * Time is counted in thousandths of an instruction, so that nothing is rounded until a cycle is
  * asked for.
@@ -14,12 +17,12 @@
 
 /* What a run does to the clock. */
 typedef struct hl_clock_run {
-    uint64_t retire_time; /* its instructions */
+    uint64_t retire_time; /* the time that its instructions take */
     uint64_t min_time;    /* the time that it takes at one branch per cycle */
-    uint64_t delay;       /* how far its own bunched branches leave the last behind the processor */
+    uint64_t delay;       /* from its last branch's retiring to its arrival, with no backlog */
 } hl_clock_run;
 
-/* When a branch came: the fields of hl_clock, just after it. */
+/* When a branch retired and arrived: the fields of hl_clock, just after that branch. */
 typedef struct hl_branch_time {
     uint64_t retired, arrived;
 } hl_branch_time;
@@ -30,10 +33,11 @@ typedef struct hl_clock {
     uint64_t retired; /* when the processor reached the latest branch */
     uint64_t arrived; /* when that branch arrived: no earlier */
 
-    uint64_t dictionary;
+    uint64_t dictionary; /* the one that `runs` describes */
     HL_ARRAY(hl_clock_run) runs;
 } hl_clock;
 
+/* Advances the clock to the next branch. */
 static inline void hl_clock_pass_branch(hl_clock *clock, const hl_branch *branch)
 {
     clock->retired += (uint64_t)branch->insns * HL_IPC_UNIT;
@@ -42,6 +46,7 @@ static inline void hl_clock_pass_branch(hl_clock *clock, const hl_branch *branch
         clock->arrived = clock->retired;
 }
 
+/* The cycle in which a time, such as hl_branch_time.arrived, falls. */
 static inline uint64_t hl_clock_cycle_at(const hl_clock *clock, uint64_t arrived)
 {
     return (arrived + clock->ipc - 1) / clock->ipc;
@@ -54,11 +59,13 @@ static inline uint64_t hl_clock_cycle(const hl_clock *clock)
 }
 
 /*
- * Has the effect of hl_clock_pass_branch on each branch, and notes the moment that ends each run.
+ * Has the effect of hl_clock_pass_branch on each branch. Writes the time of each run's last branch
+ * to `times`, which needs room for batch->length. Fails only when memory runs out.
  */
 hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_branch_time *times,
                               hl_error *err);
 
+/* Frees what the clock holds, but not the clock itself. */
 void hl_clock_free(hl_clock *clock);
 
 #endif

@@ -1,9 +1,10 @@
 /*
- * Joins the parts of the model:
+ * Joins the parts of the model. One front end forms the paths, and each configuration has a back
+ * end of its own: a queue and a table.
  *
- *     batch -- front --+-- paths ---+-- table
- *                      |            |     | halvings
- *                      +- cycles - queue -+
+ *     batch -- front end --+-- paths ---+-- table
+ *                          |            |     | halvings
+ *                          +- cycles - queue -+
  */
 #include "models/detector/detector.h"
 
@@ -22,7 +23,7 @@ enum {
 };
 
 enum {
-    TABLES_PER_NUMBERING = 3 /* fewer do not repay it */
+    TABLES_PER_NUMBERING = 3 /* with fewer, numbering the keys costs more than it saves */
 };
 
 typedef struct back_end {
@@ -81,7 +82,7 @@ static bool offer(back_end *to, const hl_clock *clock, const hl_path_batch *fini
     return hl_queue_offer(to->queue, hl_clock_cycle_at(clock, arrived));
 }
 
-/* While the queue flows, paths go to the table in bulk. Otherwise each takes its chance. */
+/* While the table keeps up, paths go to it in bulk. Otherwise each is queued, or dropped. */
 static void deliver(back_end *to, const hl_clock *clock, hl_path_batch rest)
 {
     while (rest.count) {
@@ -103,7 +104,8 @@ static void deliver(back_end *to, const hl_clock *clock, hl_path_batch rest)
     }
 }
 
-/* To the tables whose keys are this wide, since they can share a roll. */
+/* Serves the tables with these `key_bits`, which can share one numbering. False if out of memory.
+ */
 static bool deliver_to_all(hl_detector *detector, const hl_path_batch *finished, unsigned key_bits)
 {
     back_end *first = detector->back_ends.items, *end = first + detector->back_ends.count;

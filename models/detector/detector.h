@@ -8,24 +8,32 @@
 
 typedef struct hl_detector hl_detector;
 
+/* A detector with an empty table. The caller frees *out, which is NULL on failure. */
 hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_error *err);
 
 /*
- * Before the first batch: puts one more queue and table behind the same front, which is how sweeps
- * come cheap. hl_config_same_front_end must hold.
+ * Adds one more queue and table behind the same front end, so that a sweep forms paths only once.
+ * Call it before the first batch, with a configuration for which hl_config_same_front_end holds.
+ * After a failure the detector can only be freed.
  */
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err);
 
-/* The observer sees the front and the first table. */
+/* From now on, tells the observer of the events in the front end and in the first table. */
 void hl_detector_watch(hl_detector *detector, hl_observer observer);
 
-/* It sees the first table alone, drops included, which costs far less. */
+/* The same for the first table and its queue's drops alone, which costs far less. */
 void hl_detector_watch_table(hl_detector *detector, hl_observer observer);
 
+/* Runs the trace's next batch through every table. Fails only when memory runs out. */
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err);
 
-/* Of the first table, or an attached one. Valid until the next batch, which it does not disturb. */
+/*
+ * The first table as it would come to rest. Reading does not disturb the run. The entries belong to
+ * the detector, and change with the next batch.
+ */
 hl_detection hl_detector_read(const hl_detector *detector);
+
+/* The same for table number `which`: 0 for the first, and then in the order of attaching. */
 hl_detection hl_detector_read_table(const hl_detector *detector, size_t which);
 
 void hl_detector_free(hl_detector *detector); /* accepts NULL */

@@ -1,6 +1,11 @@
 /*
- * A miss takes the slot over, count and all, but only a hit may carry: a miss stops at the top.
- * Starting each newcomer from 0 would lose more the wider the counter is. The filter never stalls.
+ * Each path adds its weight to the counter of its slot. If the slot held that same path and the
+ * counter overflows, the path passes, with the carry as its weight. With 2-bit counters, a loop
+ * that has a slot to itself passes once in four iterations.
+ *
+ * A miss takes the slot over together with its count, but cannot carry: it stops at the counter's
+ * maximum. Starting each newcomer from 0 would lose more the wider the counter is. The filter never
+ * stalls.
  */
 #include "models/detector/filter.h"
 

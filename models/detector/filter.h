@@ -9,11 +9,14 @@
 
 typedef struct hl_filter hl_filter;
 
-/* The shortener must outlive the filter. */
+/* Needs filter_entries above 0, and a shortener that outlives the filter. The caller frees *out. */
 hl_status hl_filter_create(hl_filter **out, const hl_config *config, const hl_shortener *shortener,
                            hl_error *err);
 
-/* Keeps the paths that pass, each weighing its carry. Returns how many those are. */
+/*
+ * Keeps only the paths that pass, moving them to the start of `paths`, and returns how many those
+ * are. Each one's weight becomes the carry out of its counter.
+ */
 size_t hl_filter_apply(hl_filter *filter, hl_finished_path *paths, size_t count);
 
 void hl_filter_free(hl_filter *filter); /* accepts NULL */

@@ -1,9 +1,15 @@
 /*
  * Forms paths a run at a time.
  *
+ * A back edge ends the open path and opens the next at its target. A call pushes the open path on
+ * the stack and the matching return pops it, so a callee's branches stay out of its caller's path.
+ *
  * A signature is linear over GF(2). So whatever a run's branches are, together they shift it by
- * some count and add some constant, and both are worked out once per dictionary. Signatures are
- * kept at the top of a 64-bit word here, where the bits that spill are found alike at any width.
+ * some count and add some constant, and both are worked out once per dictionary. The run TNT, for
+ * example, has shift 3 and addend 0b101, and turns the signature 0b11 into 0b11101.
+ *
+ * Signatures are kept at the top of a 64-bit word here, so that the bits that a shift pushes out
+ * are in the same place at any width. Two tables give the CRC's feedback for those bits.
  */
 #include "models/detector/former.h"
 
@@ -23,7 +29,7 @@ typedef enum ending {
     TRAP_RETURNS,
 } ending;
 
-/* What a run does. */
+/* What a run does to the open path. */
 typedef struct run_summary {
     uint64_t addend; /* added to the signature after the shift */
     uint64_t insns;
@@ -36,7 +42,7 @@ typedef struct run_summary {
 typedef struct open_path {
     uint64_t head, signature, insns;
     bool folded;
-    bool open; /* if not, the other fields run on but mean nothing */
+    bool open; /* if not, the other fields are still updated, but mean nothing */
 } open_path;
 
 typedef struct frame {
@@ -49,7 +55,7 @@ struct hl_former {
     hl_config config;
     uint64_t head_mask, return_mask;
     uint64_t max_weight;       /* 1 when paths are only counted */
-    uint64_t min_weight;       /* likewise; else 0 */
+    uint64_t min_weight;       /* 1 when paths are only counted; else 0 */
     unsigned padding;          /* bits below a signature */
     uint64_t feedback[2][256]; /* for the low and the high byte of what spills */
 

@@ -14,9 +14,16 @@ typedef struct hl_finished_path {
     size_t run; /* its latch ends the run batch->order[run] */
 } hl_finished_path;
 
+/*
+ * A former with no open path and an empty stack. The caller frees *out, which is NULL on failure.
+ */
 hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *err);
 
-/* Writes the paths that finish in this batch. `paths` needs room for batch->length of them. */
+/*
+ * Takes the trace's next batch. Writes the paths that finish in it to `paths`, which needs room for
+ * batch->length, and their number to *count. A change of thread, or a gap, first discards the open
+ * path and the stack. Fails only when memory runs out.
+ */
 hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished_path *paths,
                          size_t *count, hl_error *err);
 

@@ -1,4 +1,7 @@
-/* Joins former, clock, sampler and filter. Keys leave whole: most are never looked up. */
+/*
+ * Joins former, clock, sampler and filter. Keys leave unshortened, since a table that has scaled
+ * its counters looks up few of them.
+ */
 #include "models/detector/front_end.h"
 
 #include <stdlib.h>

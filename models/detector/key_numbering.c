@@ -32,7 +32,7 @@ bool hl_key_numbering_build(hl_key_numbering *numbering, const hl_path_batch *fi
     return true;
 }
 
-/* The notes never shrink, so a holder left from an earlier turn is still within `homes`. */
+/* The arrays never shrink, so a stale number in key_of_entry is still an index of entry_of_key. */
 bool hl_key_numbering_begin_table(hl_key_numbering *numbering, size_t entries, size_t ways)
 {
     size_t count = numbering->keys.count;

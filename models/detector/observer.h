@@ -5,15 +5,15 @@
 #include "models/detector/key.h"
 
 typedef enum hl_path_event {
-    HL_FORMED,
-    HL_PASSED,  /* by the sampler and the filter, if there are any */
-    HL_DROPPED, /* at a full queue */
-    HL_STEPPED, /* looked up, with its weight as scaling rounded it */
-    HL_GATED,   /* missed, and held back by the gate */
-    HL_ADMITTED,
-    HL_EVICTED,
-    HL_HALVED, /* the weight is what the lowest bit stood for */
-    HL_AGED,   /* the weight is what was forgotten */
+    HL_FORMED,   /* by the former */
+    HL_PASSED,   /* by the sampler and the filter, if there are any */
+    HL_DROPPED,  /* at a full queue */
+    HL_STEPPED,  /* looked up, with its weight as scaling rounded it */
+    HL_GATED,    /* missed, and held back by the gate */
+    HL_ADMITTED, /* given an entry; the weight is 0 */
+    HL_EVICTED,  /* the weight is the estimate that it had */
+    HL_HALVED,   /* the weight is what the lowest bit stood for */
+    HL_AGED,     /* the weight is what was forgotten */
 } hl_path_event;
 
 enum {
@@ -26,6 +26,7 @@ typedef struct hl_observer {
     void *context;
 } hl_observer;
 
+/* Does nothing if the observer is zeroed. */
 static inline void hl_observer_notify(const hl_observer *observer, hl_path_event event,
                                       const hl_key *key, uint64_t weight)
 {

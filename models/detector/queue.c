@@ -1,4 +1,4 @@
-/* Keeps the table's timetable. The latencies are those of the pipeline in docs/rtl.md. */
+/* Keeps the table's schedule. The latencies are those of the pipeline in docs/rtl.md. */
 #include "models/detector/queue.h"
 
 #include <assert.h>

@@ -16,8 +16,8 @@ static inline uint64_t hl_random_constant(uint32_t number)
 }
 
 /*
- * A shift register with the primitive polynomial x^64 + x^47 + x^28 + x^17 + 1, which moves 8
- * places at a time. Each new bit is a sum of four: one LUT4.
+ * The state that follows this one, in a shift register with the primitive polynomial x^64 + x^47 +
+ * x^28 + x^17 + 1, which moves 8 places at a time. Each new bit is a sum of four: one LUT4.
  */
 static inline uint64_t hl_random_next(uint64_t state)
 {

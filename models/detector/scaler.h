@@ -1,9 +1,12 @@
 /*
- * Turns weights into steps: weight / 2^scale, rounded up or down at random so that it has no bias.
- * (Carrying the remainder instead would favour one of two paths that alternate.)
+ * Turns a path's weight into a step for its counter. Once the counters have halved `scale` times,
+ * the step is weight / 2^scale, rounded up or down at random so that it has no bias. At scale 2, a
+ * weight of 9 gives 2 three times in four, and otherwise 3. (Carrying the remainder instead would
+ * favour one of two paths that alternate.)
  *
- * If every weight is 1, one try in each block of 2^scale is picked. That is less noisy than a draw
- * for each, and lets the model leap from one pick to the next.
+ * Each such rounding is a try. If every weight is 1, one try in each block of 2^scale is picked at
+ * random to give 1, and the others give 0: at scale 2, perhaps 0010 1000 0001. That is less noisy
+ * than a draw for each, and lets the model skip from one pick to the next.
  */
 #ifndef HL_MODELS_DETECTOR_SCALER_H
 #define HL_MODELS_DETECTOR_SCALER_H
@@ -12,6 +15,7 @@
 
 #include "models/detector/random.h"
 
+/* Zero it, and set `weighted`, and `random` to hl_random_constant(seed). */
 typedef struct hl_scaler {
     bool weighted; /* if not, every weight is 1 */
     unsigned scale;
@@ -19,12 +23,16 @@ typedef struct hl_scaler {
     uint64_t random;
 } hl_scaler;
 
+/* A mask of the bits of a weight that scaling drops: 2^scale - 1. */
 static inline uint64_t hl_scaler_fraction(const hl_scaler *scaler)
 {
     return (UINT64_C(1) << scaler->scale) - 1;
 }
 
-/* Blocks and random numbers start afresh, so hardware need not undo tries that it made ahead. */
+/*
+ * Call it when the counters have halved. Blocks and random numbers start afresh, so that hardware
+ * need not undo the tries that it has made ahead.
+ */
 static inline void hl_scaler_rescale(hl_scaler *scaler, uint32_t seed)
 {
     scaler->scale++;
@@ -32,7 +40,10 @@ static inline void hl_scaler_rescale(hl_scaler *scaler, uint32_t seed)
     scaler->random = hl_random_constant(seed);
 }
 
-/* Makes one try. Rounding uses the low half of the random number, so *spare starts on the high. */
+/*
+ * Makes one try, and returns the step. Rounding uses the low half of the random number, so
+ * *policy_random gets it with the halves swapped, for the replacement policy.
+ */
 static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_t *policy_random)
 {
     uint64_t fraction = hl_scaler_fraction(scaler), random = scaler->random;
@@ -44,7 +55,7 @@ static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_
     return scaler->weighted ? (weight + draw) >> scaler->scale : place == draw;
 }
 
-/* The same, at scale 0 and if every weight is 1. */
+/* The same but faster, for when the scale is 0 and every weight is 1. */
 static inline uint64_t hl_scaler_try_unscaled(hl_scaler *scaler, uint64_t *policy_random)
 {
     *policy_random = scaler->random >> 32 | scaler->random << 32;
@@ -53,7 +64,7 @@ static inline uint64_t hl_scaler_try_unscaled(hl_scaler *scaler, uint64_t *polic
     return 1;
 }
 
-/* Makes up to `most` tries at once that would give a step of 0. Returns how many. */
+/* Passes over the coming tries that would give a step of 0, up to `most`. Returns how many. */
 static inline uint64_t hl_scaler_skip(hl_scaler *scaler, uint64_t most)
 {
     if (scaler->weighted)

@@ -1,8 +1,15 @@
 /*
  * Counts paths in counters that never wrap.
  *
- * The scaler turns a path's weight into a step. If that would overflow its counter, all counters
- * halve, the scale rises, and the path tries again. Ageing halves them too, but leaves the scale.
+ * The scaler turns a path's weight into a step. A hit adds the step to the path's counter; a miss
+ * goes to the gate, if there is one, and then to the policy. If a step would overflow its counter,
+ * all counters halve, the scale rises by one, and the path tries again. An estimate is count *
+ * 2^scale.
+ *
+ * With 4-bit counters, say A has 15 and B has 6 at scale 0, and A runs again. The counts become 7
+ * and 3 at scale 1, which stand for 14 and 6. From then on every other path, on average, adds 1.
+ *
+ * Ageing halves the counters too, but leaves the scale, and so really forgets.
  */
 #include "models/detector/table.h"
 
@@ -17,9 +24,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
-    MAX_SCALE = 31, /* there, a step that would overflow is ignored */
-    MAX_NUMBERING_SCALE =
-        4 /* above it, a table leaps over too much of a flow to meet a key often */
+    MAX_SCALE = 31,         /* there, a step that would overflow is ignored */
+    MAX_NUMBERING_SCALE = 4 /* above it, a table skips too many paths to meet a key often */
 };
 
 struct hl_table {
@@ -93,7 +99,7 @@ static inline hl_entry *entry_for(hl_table *table, const hl_key *key, uint32_t w
     return &table->entries[*set * table->way_count + way];
 }
 
-/* An entry that has halved to 0 still answers to its key. After a miss, table->ways is whole. */
+/* An entry that has halved to 0 still matches its key. A miss leaves every way in table->ways. */
 static inline hl_entry *find(hl_table *table, const hl_key *key)
 {
     size_t set = 0;
@@ -105,7 +111,7 @@ static inline hl_entry *find(hl_table *table, const hl_key *key)
     return NULL;
 }
 
-/* Makes the roll's notes on a key that this table has not yet met there. */
+/* Searches for a numbered key, the first time in a batch, and records its ways and its entry. */
 static void look_up_numbered(hl_table *table, hl_key_numbering *numbering, uint32_t number)
 {
     const hl_key *key = &numbering->keys.items[number];
@@ -208,7 +214,7 @@ static void halve(hl_table *table, hl_path_event why)
         hl_scaler_rescale(&table->scaler, table->config.seed);
 }
 
-/* Returns the halvings that it caused. */
+/* Tries until the step fits. Returns how many times the counters halved, ageing included. */
 ALWAYS_INLINE unsigned count_path(hl_table *table, hl_key_numbering *numbering,
                                   const hl_path_batch *finished, const hl_finished_path *path,
                                   bool unscaled)
@@ -250,7 +256,7 @@ ALWAYS_INLINE size_t count_paths(hl_table *table, hl_key_numbering *numbering,
     return (size_t)(path - finished->paths);
 }
 
-/* The compiler makes a loop for each case. A sweep spends its time in the first. */
+/* Inlining gives each of these calls a specialised loop. A sweep spends its time in the first. */
 size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings)
 {
     if (table->numbering && !table->scaler.scale && !table->scaler.weighted)

@@ -6,30 +6,37 @@
 
 typedef struct hl_table hl_table;
 
-/* The shortener must outlive the table. It may be NULL if keys are whole. */
+/*
+ * An empty table. The shortener must outlive it, and may be NULL if key_bits is 0. The caller frees
+ * *out, which is NULL on failure.
+ */
 hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shortener *shortener,
                           hl_error *err);
+
+/* From now on, tells the observer what becomes of each path that comes to the table. */
 void hl_table_watch(hl_table *table, hl_observer observer);
 
 /*
- * Counts paths in order and returns how many. Halving takes time, so it stops after a path that
- * made the counters halve, and *halvings says how often they did.
+ * Counts paths in order, and returns how many. Halving takes time that the queue must be told of,
+ * so it stops after a path that made the counters halve. *halvings says how often they did, or is
+ * 0.
  */
 size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings);
 
-/* Whether it would now count faster by a roll. */
+/* Whether a numbering of the keys would make it count faster, at its present scale. */
 bool hl_table_gains_by_numbering(const hl_table *table);
 
 /*
- * Begins its turn with a roll, or with NULL does without. Until the next call, it may count only
- * paths of the roll's flow, and no other table may use the roll. False when memory runs out.
+ * Makes the table look keys up through a numbering, or by searching if that is NULL. Until the next
+ * call it may count only paths of the numbered batch, and no other table may use the numbering.
+ * False when memory runs out.
  */
 bool hl_table_use_numbering(hl_table *table, hl_key_numbering *numbering);
 
-/* Tells the observer of a path that did not get this far. */
+/* Tells the observer, if there is one, of a path that the queue dropped. */
 void hl_table_note_drop(const hl_table *table, const hl_finished_path *path);
 
-/* Fills in all but cycles and drops. */
+/* Fills in all but `cycles` and `dropped`. The entries remain the table's, and change with it. */
 void hl_table_read(const hl_table *table, hl_detection *detection);
 
 void hl_table_free(hl_table *table); /* accepts NULL */

@@ -87,7 +87,7 @@ hl_status hl_plugin_add(hl_plugin *plugin, const hl_batch *batch, hl_error *err)
     return HL_OK;
 }
 
-/* The stack, the sampler and the filter, which are ours. */
+/* The storage of the stack, the sampler and the filter, which a user's detector does not report. */
 static uint64_t front_end_bits(hl_config config)
 {
     config.gate = 0;

@@ -26,13 +26,13 @@ typedef struct hl_choice {
 typedef struct hl_policy {
     const char *name;
     hl_choice (*choose)(const hl_miss *miss);
-    bool in_rtl;
-    bool needs_sets; /* skewed ways will not do */
+    bool in_rtl;     /* rtl/hl_policy.sv has it too */
+    bool needs_sets; /* it orders the ways of a set, so they cannot be skewed */
 
-    /* For a policy that keeps a `note` in entries. Each may be NULL. */
-    void (*used)(hl_entry *entry, uint64_t tick); /* after a hit or an admission; ticks rise */
-    void (*halved)(hl_entry *entry);
-    uint64_t (*storage_bits)(const hl_config *config);
+    /* For a policy that uses the entries' policy_state. Each may be NULL. */
+    void (*used)(hl_entry *entry, uint64_t tick);      /* after a hit or an admission; ticks rise */
+    void (*halved)(hl_entry *entry);                   /* after its count has halved */
+    uint64_t (*storage_bits)(const hl_config *config); /* of that state, in hardware */
 } hl_policy;
 
 /* The newcomer replaces the least entry, and adds to its count. */
@@ -41,7 +41,7 @@ static inline hl_choice hl_miss_inherit(const hl_miss *miss)
     return (hl_choice){miss->least, miss->least->count, miss->step};
 }
 
-/* NULL past the last. A policy's number is also the value of the RTL's parameter Policy. */
+/* The policy for a value of the key `policy`, and of the RTL's Policy; NULL past the last. */
 const hl_policy *hl_policy_at(uint32_t number);
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * Voting: misses add up in a counter of their set, and the one that takes it past the least count
- * gets in. This is `admit` with a count in the place of luck, for one more counter in each set.
+ * gets in. This is `admit` with a count in the place of a random draw, at one more counter per set.
  */
 #include "models/policy/policy.h"
 

@@ -1,11 +1,14 @@
 /*
- * Keeps an account for each key, of how much of its weight got how far:
+ * Adds up, for each key, how much of its weight reached each stage of the detector:
  *
- *     true -> formed with an ample stack -> formed -> passed -> not dropped -> stepped -> estimate
+ *     true -> formed with an ideal stack -> formed -> passed -> not dropped -> stepped -> estimate
  *
- * Each arrow is a cause. A path's lost overlap is shared among them in proportion to the weight
- * that went missing at each. That needs no second run, whose random admissions would differ
- * throughout.
+ * Each arrow is a cause of loss. A path's lost overlap is shared among the causes in proportion to
+ * the weight that went missing at each. Say a path ran 100 times, was formed 90 times, and has an
+ * estimate of 60, having been admitted late. Then 10 of its missing 40, a quarter, go to stack
+ * overflow and the rest to late admission.
+ *
+ * That needs no second run, whose random admissions would differ throughout.
  */
 #include "models/score/losses.h"
 
@@ -23,14 +26,14 @@ enum {
 
 typedef struct key_weights {
     hl_key key;
-    double formable;
+    double formable; /* by a former with an ideal stack */
     double seen[HL_PATH_EVENT_COUNT];
 } key_weights;
 
 struct hl_loss_tracker {
     hl_config config;
     hl_detector *detector;
-    hl_front_end *ideal; /* loses paths only to thread switches */
+    hl_front_end *ideal; /* its stack is so large that only thread switches lose paths */
     HL_ARRAY(key_weights) weights;
     hl_index index;
     bool out_of_memory;
@@ -151,6 +154,7 @@ static bool deserves_entry(const attribution *a, const hl_true_path *path)
     return path && (size_t)(path - a->truth->paths) < a->found.entry_count;
 }
 
+/* Whether every entry that the key could take holds a path that deserves it. */
 static bool is_crowded_out(const attribution *a, const hl_key *key)
 {
     const hl_config *config = &a->tracker->config;
@@ -164,7 +168,7 @@ static bool is_crowded_out(const attribution *a, const hl_key *key)
     return true;
 }
 
-/* What makes the estimates add up to more than the truth, and so thins every share. */
+/* The likely cause when the estimates add up to more than the truth, which lowers every share. */
 static hl_cause cause_of_excess(const attribution *a)
 {
     return a->found.scale      ? HL_COUNTER_SCALING
@@ -172,7 +176,7 @@ static hl_cause cause_of_excess(const attribution *a)
                                : HL_STACK_OVERFLOW;
 }
 
-/* The weight of the owner's key that went missing, by cause. A gain is negative. */
+/* The weight that went missing from a key, given its heaviest path. A gain is negative. */
 static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest, double estimate)
 {
     static const key_weights unseen;

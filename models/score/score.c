@@ -1,10 +1,16 @@
-/* Credits each entry to a true path, and sums the credits into scores. */
+/*
+ * Credits each entry to the heaviest true path with its key, and sums the credits into scores.
+ *
+ * Overlap compares shares, not counts. Say A, B and C ran 50, 30 and 20 times, and the table has A
+ * at 60 and B at 20. Normalised to the true total, those are 75 and 25. Each path adds the lesser
+ * of its two figures, so the overlap is (50 + 25 + 0) / 100 = 0.75.
+ */
 #include "models/score/score.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Ties go by place, not by true weight, which a detector cannot know. */
+/* Ties go by position in the table, not by true weight, which a detector cannot know. */
 static int highest_first(const void *left, const void *right)
 {
     const hl_credit *a = left, *b = right;

@@ -23,11 +23,14 @@ typedef struct hl_score {
 } hl_score;
 
 typedef struct hl_score_options {
-    uint64_t top_k;
+    uint64_t top_k; /* how many paths are hot; at least 1 */
     bool by_shares; /* the table has seen more than the truth, so only its proportions count */
 } hl_score_options;
 
-/* The score points into the truth, but not into the detection. */
+/*
+ * Scores a table. The caller frees the score, which is zeroed if memory runs out. It points into
+ * the truth, which must outlive it, but not into the detection.
+ */
 hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_detection *detection,
                            hl_score_options options, hl_error *err);
 

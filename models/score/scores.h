@@ -54,6 +54,7 @@ typedef struct hl_score_kind {
 /* Ends with one that has no name. */
 extern const hl_score_kind hl_score_kinds[];
 
+/* The field of `scores` that `kind` describes. */
 double hl_score_value(const hl_score_kind *kind, const hl_scores *scores);
 
 #endif

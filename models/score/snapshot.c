@@ -1,4 +1,4 @@
-/* Matches the entries of two readings by key, since a path may have moved in between. */
+/* Matches entries by key, since a path may have moved to another entry since the snapshot. */
 #include "models/score/snapshot.h"
 
 #include <stdlib.h>

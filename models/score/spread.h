@@ -6,11 +6,11 @@
 
 /* Zeroed, it has seen nothing. */
 typedef struct hl_spread {
-    double count, mean, squares; /* the last: of the distances from the mean */
+    double count, mean, squares; /* `squares` sums the squared distances from the mean */
     double least, most;
 } hl_spread;
 
-/* Welford's update, which loses no digits when the values lie close together. */
+/* Adds a value by Welford's update, which loses no digits when the values lie close together. */
 static inline void hl_spread_add(hl_spread *spread, double value)
 {
     double before = value - spread->mean;
@@ -20,7 +20,7 @@ static inline void hl_spread_add(hl_spread *spread, double value)
     spread->squares += before * (value - spread->mean);
 }
 
-/* The standard deviation of a sample. */
+/* The sample standard deviation; NAN for fewer than two values. */
 static inline double hl_spread_deviation(const hl_spread *spread)
 {
     return spread->count > 1 ? sqrt(spread->squares / (spread->count - 1)) : NAN;

@@ -25,7 +25,10 @@ typedef struct hl_truth {
 /* The key under which such a detector would store the path. */
 hl_key hl_truth_key(const hl_profile *profile, const hl_path *path, const hl_config *config);
 
-/* The truth points into the profile, which must stay as it is. */
+/*
+ * The caller frees the truth, which is zeroed if memory runs out. It points into the profile, which
+ * must stay unchanged for as long as the truth is used.
+ */
 hl_status hl_truth_build(hl_truth *truth, const hl_profile *profile, const hl_config *config,
                          hl_error *err);
 

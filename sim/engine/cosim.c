@@ -1,4 +1,4 @@
-/* Stamps each branch with its cycle and hands it to the harness. */
+/* Gives each branch its cycle, and hands it to the harness. */
 #include "sim/engine/cosim.h"
 
 #include <stdlib.h>

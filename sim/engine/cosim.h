@@ -8,13 +8,21 @@
 
 typedef struct hl_cosim hl_cosim;
 
-/* Takes some seconds the first time that it meets a configuration, and tells `notify` so. */
+/*
+ * Loads the RTL and resets it. A configuration that is not in the cache takes some seconds to
+ * build, which it tells `notify` unless that is NULL. The caller frees *out, which is NULL on
+ * failure.
+ */
 hl_status hl_cosim_create(hl_cosim **out, const hl_config *config, hl_notify *notify,
                           hl_error *err);
 
+/* Clocks the trace's next batch into the RTL. Fails if the RTL stops responding. */
 hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err);
 
-/* Uses the read-out port. Valid until the next read. Reading does not disturb the run. */
+/*
+ * Reads the table through the read-out port, without disturbing the run. The entries belong to
+ * `cosim`, and are valid until the next read.
+ */
 hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err);
 
 void hl_cosim_free(hl_cosim *cosim); /* accepts NULL */

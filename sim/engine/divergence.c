@@ -1,6 +1,8 @@
 /*
- * Runs model and RTL side by side, twice: comparing their tables every STRIDE branches, and then
- * after every branch of the first stride that ended badly.
+ * Runs model and RTL side by side, twice. The first run compares their tables every STRIDE
+ * branches. The second compares them after every branch, from the last comparison that agreed. If
+ * they agree at branch 2048 and differ at 3072, it checks 2048, 2049 and so on, up to the first
+ * difference.
  *
  * A comparison winds the RTL back afterwards, so branches keep their timing. Merely pausing to read
  * would hide the faults that matter most: those between paths that are in the pipeline together.

@@ -1,4 +1,4 @@
-/* Finds the branch at which model and RTL part. */
+/* Finds the branch after which the tables of the model and the RTL first differ. */
 #ifndef HL_SIM_ENGINE_DIVERGENCE_H
 #define HL_SIM_ENGINE_DIVERGENCE_H
 
@@ -23,7 +23,7 @@ typedef enum hl_verdict {
     HL_UNDECIDED, /* the tables differ, but the engines may have dropped different paths */
 } hl_verdict;
 
-/* Runs both again. HL_END if their tables turn out to be the same. */
+/* Runs both on the trace, from its start. HL_OK with *out filled in, or HL_END if they agree. */
 hl_status hl_divergence_find(hl_divergence *out, const char *trace, const hl_window *window,
                              const hl_config *config, hl_error *err);
 

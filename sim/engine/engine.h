@@ -8,6 +8,7 @@
 
 typedef struct hl_engine hl_engine;
 
+/* An instance of an engine runs one or more configurations on one trace. */
 struct hl_engine {
     const char *name;
     const char *file_hash; /* of a user's shared object, in hexadecimal; else NULL */
@@ -18,12 +19,23 @@ struct hl_engine {
     /* Whether one instance can run both. NULL if each needs its own. */
     bool (*shares)(const hl_config *a, const hl_config *b);
 
-    /* If it sets *out, that is freed even after a failure. */
+    /*
+     * Makes an instance for `count` configurations that have passed `check`, and of which `shares`
+     * holds. If it sets *out, the caller frees that even after a failure.
+     */
     hl_status (*create)(void **out, const hl_engine *engine, const hl_config *configs, size_t count,
                         hl_notify *notify, hl_error *err);
+
+    /* Runs the trace's next batch through all of them. */
     hl_status (*add)(void *instance, const hl_batch *batch, hl_error *err);
+
+    /*
+     * The table of configuration `which`. It belongs to the instance, until the next add or read.
+     */
     hl_status (*read)(void *instance, size_t which, hl_detection *detection, hl_error *err);
-    void (*free)(void *instance); /* accepts NULL */
+
+    /* Accepts NULL. */
+    void (*free)(void *instance);
 };
 
 /* One detector to run on a trace: a configuration, and the engine that runs it. */
@@ -37,7 +49,7 @@ extern const hl_engine hl_model_engine, hl_rtl_engine, hl_systemc_engine;
 /* Those that are built in. Ends with NULL. */
 extern const hl_engine *const hl_engines[];
 
-/* Whether the configuration is possible at all, and then whether this engine can run it. */
+/* HL_MISUSE, with the reason, if the configuration is impossible or this engine cannot run it. */
 hl_status hl_engine_check(const hl_engine *engine, const hl_config *config, hl_error *err);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct hl_interval {
 } hl_interval;
 
 typedef struct hl_outcome {
-    char *failure; /* why this point alone failed, and the rest means nothing; or NULL */
+    char *failure; /* why this point failed, or NULL. If set, only `status` is valid. */
     hl_status status;
     hl_scores scores;
     HL_ARRAY(hl_interval) intervals; /* those in which a path ran */
@@ -19,7 +19,7 @@ typedef struct hl_outcome {
     uint64_t distinct_paths; /* that the detector was meant to count */
     bool never_filled;       /* there were fewer of those than entries */
 
-    /* Only with keep_details. */
+    /* Only if the trial was asked to keep_details. They are valid until it is freed. */
     const hl_truth *truth;
     hl_detection detection;
     hl_score score;

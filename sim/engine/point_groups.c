@@ -1,6 +1,8 @@
 /*
- * Points that can share an instance do, up to an even share of all the points for each core. A
- * larger family is dealt out in turn, so that its dear and its cheap members spread evenly.
+ * Points that can share an instance of an engine, such as models with the same front end, are a
+ * family. Sharing saves work, but an instance runs on one core. So a family is split into groups no
+ * larger than an even share of all the points: on 4 cores, families of 60 and 20 make 3 groups and
+ * 1. Its points go to the groups in rotation, so that costly and cheap ones spread evenly.
  */
 #include "sim/engine/point_groups.h"
 
@@ -21,7 +23,10 @@ static bool belongs(const family *f, const hl_point *point)
            engine->shares(&f->first->config, &point->config);
 }
 
-/* Leaves each point's family in the place of its bank. A refused point founds none. */
+/*
+ * Leaves the number of each point's family in its location's `group`. A point that its engine
+ * refuses gets a family with no `first`, which no other can join.
+ */
 static bool find_families(hl_point_groups *groups, families *found, const hl_point *points,
                           size_t count)
 {

@@ -1,16 +1,16 @@
-/* Shares a trial's points out among instances of their engines. */
+/* Divides a trial's points into groups, each of which one instance of an engine runs. */
 #ifndef HL_SIM_ENGINE_POINT_GROUPS_H
 #define HL_SIM_ENGINE_POINT_GROUPS_H
 
 #include "common/array.h"
 #include "sim/engine/engine.h"
 
-/* Points that one instance runs together, and so one thread at a time. */
+/* Points that run together, on one thread at a time. */
 typedef struct hl_point_group {
     const hl_engine *engine;
     HL_ARRAY(hl_config) configs;
     void *instance;
-    hl_status status; /* once it has failed, it rests */
+    hl_status status; /* once this is a failure, the group does no more work */
     hl_error err;
 } hl_point_group;
 
@@ -25,17 +25,27 @@ typedef struct hl_point_groups {
     hl_point_location *locations; /* by point */
 } hl_point_groups;
 
-/* A point that its engine refuses gets a bank of its own, which has failed. */
+/*
+ * Fills empty `groups`, so as to keep `jobs` cores busy. A point that its engine refuses gets a
+ * group of its own, which has already failed. The caller frees the groups, even if memory runs out.
+ */
 hl_status hl_point_groups_plan(hl_point_groups *groups, const hl_point *points, size_t count,
                                unsigned jobs, hl_error *err);
 
+/* Creates the group's instance. A failure is kept in the group. `notify` may be NULL. */
 void hl_point_group_start(hl_point_group *group, hl_notify *notify);
+
+/* Runs the trace's next batches through a started group. A failure is kept in the group. */
 void hl_point_group_add(hl_point_group *group, const hl_batch *batches, size_t count);
 
-/* Points of one bank may be read at the same time. */
+/*
+ * A point's table, which belongs to its group; or else the group's failure. Different points may be
+ * read at the same time, even of one group.
+ */
 hl_status hl_point_groups_read(const hl_point_groups *groups, size_t point, hl_detection *detection,
                                hl_error *err);
 
+/* Frees the instances and all else that it holds, but not the struct itself. */
 void hl_point_groups_free(hl_point_groups *groups);
 
 #endif

@@ -1,4 +1,4 @@
-/* A round ends when it is full, at a mark, or where the dictionary changes. */
+/* A buffer ends when it is full, at a boundary, or where the dictionary changes. */
 #include "sim/engine/read_ahead.h"
 
 #include <stdlib.h>
@@ -48,7 +48,7 @@ static bool copy_batch(hl_batch_buffer *buffer, hl_batch batch)
     return hl_array_push(&buffer->batches, batch);
 }
 
-/* How many of the next `most` runs come before the mark. Moves the clock past them. */
+/* How many of the next `most` runs come before the boundary. Moves the clock past them. */
 static size_t runs_before_boundary(hl_read_ahead *ahead, size_t most)
 {
     if (!ahead->boundary)

@@ -1,6 +1,9 @@
 /*
- * Cuts a trace into rounds: copies of its batches, which stay put while the reader goes on. So one
- * thread can decode the next round while others work on this one.
+ * Copies a trace's batches into buffers, which stay valid while the reader goes on. So one thread
+ * can decode into one buffer while others work on another.
+ *
+ * A boundary is the end of the warm-up or of an interval. A buffer never spans one, so that the
+ * tables can be scored exactly there.
  */
 #ifndef HL_SIM_ENGINE_READ_AHEAD_H
 #define HL_SIM_ENGINE_READ_AHEAD_H
@@ -12,27 +15,31 @@
 /* Zeroed, it is empty. */
 typedef struct hl_batch_buffer {
     HL_ARRAY(hl_batch) batches; /* all with one dictionary */
-    uint64_t
-        boundary; /* the end of the warm-up or of an interval, if it comes right after; else 0 */
-    bool is_last;
+    uint64_t boundary;          /* the one that comes right after these batches; else 0 */
+    bool is_last;               /* the trace ends here */
 
-    hl_segment store;
+    hl_segment store; /* what the batches point into */
     uint64_t dictionary;
 } hl_batch_buffer;
 
 typedef struct hl_read_ahead {
     hl_reader *reader;
-    hl_batch rest;     /* of the reader's latest */
-    uint64_t clock;    /* instructions handed out; kept only while a mark lies ahead */
+    hl_batch rest;     /* what is left of the reader's latest batch */
+    uint64_t clock;    /* instructions handed out; kept only while a boundary lies ahead */
     uint64_t boundary; /* the next; 0 if there is none */
     uint64_t interval;
 } hl_read_ahead;
 
+/* Borrows a freshly opened reader. The result holds nothing that needs freeing. */
 hl_read_ahead hl_read_ahead_start(hl_reader *reader, const hl_scoring *scoring);
 
-/* Replaces the round's contents. A run belongs before a mark if it ends at or before it. */
+/*
+ * Replaces the buffer's contents with the next part of the trace. A run comes before a boundary if
+ * it ends at or before it. Fails if the reader does, or memory runs out.
+ */
 hl_status hl_read_ahead_fill(hl_read_ahead *ahead, hl_batch_buffer *buffer, hl_error *err);
 
+/* Frees what it holds, but not the struct itself. */
 void hl_batch_buffer_free(hl_batch_buffer *buffer);
 
 #endif

@@ -135,7 +135,7 @@ static hl_status run(const build *b, const char *const argv[], hl_error *err)
     return hl_fail(err, "cannot build the RTL: %s; see %s", cause.message, b->failure_log);
 }
 
-/* Links give every command a fixed text, which can be hashed. */
+/* With symbolic links in the place of paths, every command has a fixed text that can be hashed. */
 static hl_status link_in(const build *b, const char *target, const char *name, hl_error *err)
 {
     char path[PATH_MAX];

@@ -19,14 +19,20 @@ typedef struct hl_rtl_sources {
     HL_ARRAY(hl_rtl_source) files;
 } hl_rtl_sources;
 
-/* Free the design whether or not this succeeds. */
+/*
+ * Reads the recipe's files and adds the two argument files. Fails as hl_rtl_check does, or if a
+ * file cannot be read. The caller frees the sources either way.
+ */
 hl_status hl_rtl_sources_load(hl_rtl_sources *sources, const hl_rtl_recipe *recipe,
                               const hl_config *config, hl_error *err);
 
+/* A hash of every file's text, starting from `seed`. */
 uint64_t hl_rtl_sources_hash(const hl_rtl_sources *sources, uint64_t seed);
 
+/* Writes every file into a folder that exists. */
 hl_status hl_rtl_sources_write(const hl_rtl_sources *sources, const char *folder, hl_error *err);
 
+/* Frees what it holds, and zeroes it. */
 void hl_rtl_sources_free(hl_rtl_sources *sources);
 
 #endif

@@ -1,6 +1,11 @@
 /*
- * Points that weigh and key paths alike have the same truth. They form a panel, which is one task:
- * so each truth is made once, and no more of them exist at a time than there are threads.
+ * Points that weigh and key paths alike have the same truth. Each such group is one task for the
+ * thread pool, so a truth is built once, and no more of them exist at a time than there are
+ * threads.
+ *
+ * With a warm-up of 1M instructions and intervals of 2M, on a trace of 6M: at 1M the tables are
+ * copied; at 3M, 5M and 6M each is scored against that interval's paths; and at the end, each table
+ * less its copy is scored against all the paths since 1M.
  */
 #include "sim/engine/scorer.h"
 
@@ -84,16 +89,16 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const hl_t
         outcome->truth = truth;
         outcome->detection = found;
     }
-    hl_table_snapshot room = {0};
+    hl_table_snapshot gains = {0};
     hl_score_options options = {.top_k = scorer->input.scoring.top_k};
     hl_status status =
-        hl_table_snapshot_subtract(&found, &scorer->after_warmup.items[point], &room, err);
+        hl_table_snapshot_subtract(&found, &scorer->after_warmup.items[point], &gains, err);
     if (status == HL_OK)
         status = hl_score_compute(&outcome->score, truth, &found, options, err);
     outcome->scores = outcome->score.values;
     if (!scorer->input.keep_details)
         hl_score_free(&outcome->score);
-    free(room.items);
+    free(gains.items);
     return status;
 }
 

@@ -22,14 +22,21 @@ typedef struct hl_scorer_input {
 /* The caller frees *out, even if this fails. */
 hl_status hl_scorer_create(hl_scorer **out, const hl_scorer_input *input, hl_error *err);
 
-/* Profile and banks have had all that comes before this mark, and nothing else. */
+/*
+ * Call it when the profile and the groups have taken exactly the runs before this boundary. At the
+ * end of the warm-up it copies the tables; at the end of an interval it scores them. HL_MISUSE past
+ * HL_MAX_INTERVALS.
+ */
 hl_status hl_scorer_pass_boundary(hl_scorer *scorer, hl_pool *pool, uint64_t boundary,
                                   hl_error *err);
 
-/* They have had everything. */
+/*
+ * Call it once, after the last batch. Computes each point's scores, or records why it has none.
+ * HL_MISUSE if the trace ended within the warm-up.
+ */
 hl_status hl_scorer_finish(hl_scorer *scorer, hl_pool *pool, hl_error *err);
 
-/* Every bank has failed: only notes why. */
+/* Call it instead, if every group failed to start. Copies the reasons into the outcomes. */
 hl_status hl_scorer_record_failures(hl_scorer *scorer, hl_pool *pool, hl_error *err);
 
 void hl_scorer_free(hl_scorer *scorer); /* accepts NULL */

@@ -12,12 +12,13 @@ typedef struct hl_timestamper {
 } hl_timestamper;
 
 /*
- * Fills `stamped` with as many whole runs as fit, takes them off `rest`, and counts the branches.
+ * Takes as many whole runs off `rest` as are sure to fit in `room`, which is at least HL_MAX_RUN.
+ * Writes their branches to `timed`, and returns how many those are.
  */
 size_t hl_timestamper_take(hl_timestamper *timestamper, hl_batch *rest, hl_harness_branch *timed,
                            size_t room);
 
-/* More cycles than sound hardware can stay busy for without a new branch. */
+/* More cycles than working hardware can stay busy for without a new branch. */
 uint64_t hl_rtl_timeout_cycles(const hl_config *config);
 
 #endif

@@ -1,7 +1,11 @@
 /*
- * Goes through the trace a round at a time. In each step, all of these run side by side:
+ * Goes through the trace with two buffers. In step n, all of these run side by side:
  *
- *     every bank takes round r      the profile takes round r      the reader fills round r + 1
+ *     each group of points takes buffer n
+ *     the exact profile takes buffer n
+ *     the reader fills buffer n + 1
+ *
+ * The scorer runs between steps, if the buffer ended at a boundary, and after the last.
  */
 #include "sim/engine/trial.h"
 

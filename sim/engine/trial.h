@@ -17,7 +17,7 @@ typedef struct hl_trial_request {
     unsigned jobs;     /* 0 for one per core */
     bool keep_details; /* see hl_outcome; costs memory for each point */
 
-    /* Either may be NULL. Only `progress` keeps to the caller's thread. */
+    /* Either may be NULL. `progress` is called on the caller's thread, and `notify` on any. */
     hl_notify *notify;
     void (*progress)(void *context, double fraction);
     void *context;
@@ -26,16 +26,20 @@ typedef struct hl_trial_request {
 typedef struct hl_trial {
     hl_outcome *outcomes; /* one for each point */
     size_t outcome_count;
-    hl_profile *profile;
+    hl_profile *profile; /* the exact one */
     struct hl_trial_parts *parts;
 } hl_trial;
 
-/* Fails only if the trace or the machine does. Free the trial either way. */
+/*
+ * Runs and scores every point. A point that fails says so in its outcome; the call itself fails
+ * only for the trace, the scoring asked for, or the machine. The caller frees the trial either way.
+ */
 hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_error *err);
 
-/* For callers to whom one failed point is a failure. */
+/* The status and message of the first point that failed; HL_OK if none did. */
 hl_status hl_trial_first_failure(const hl_trial *trial, hl_error *err);
 
+/* Frees the outcomes and the profile, and zeroes the trial. Accepts a zeroed one. */
 void hl_trial_free(hl_trial *trial);
 
 #endif

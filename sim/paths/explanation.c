@@ -1,4 +1,7 @@
-/* One trial runs the audited model and every neighbouring configuration. */
+/*
+ * One trial runs the configuration under a loss tracker, and beside it each change that the table
+ * of keys lists as a remedy: entries=512 for entries=256, say. So the trace is read only once.
+ */
 #include "sim/paths/explanation.h"
 
 #include <stdlib.h>

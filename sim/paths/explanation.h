@@ -23,20 +23,22 @@ typedef struct hl_explanation {
     hl_loss total;
     HL_ARRAY(hl_remedy) remedies; /* best first, and the smaller of equals */
 
-    hl_engine tracked_engine;
+    hl_engine tracked_engine; /* runs `tracker` as the trial's first point */
     hl_loss_tracker *tracker;
 } hl_explanation;
 
 /*
- * Takes reader and progress from `how`. Any points that it has are run too, as the trial's last.
- * Free it even if this fails; it must not be moved.
+ * Runs the trial that `how` describes, of which it uses the reader and the progress callback. Any
+ * points that `how` has are run too, as the trial's last. The caller frees *out even if this fails,
+ * and must not move it.
  */
 hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_request how,
                      hl_error *err);
 
-/* The best remedy, or NULL if none gains enough to show in three decimals. */
+/* The best remedy, which belongs to the explanation; NULL if none gains HL_LEAST_GAIN. */
 const hl_remedy *hl_explanation_advice(const hl_explanation *explanation);
 
+/* Frees what it holds, but not the struct itself. */
 void hl_explanation_free(hl_explanation *explanation);
 
 #endif

@@ -17,16 +17,19 @@ typedef HL_ARRAY(uint32_t) hl_axis;
  */
 hl_status hl_axis_parse(hl_axis *axis, const hl_config_key *key, const char *text, hl_error *err);
 
-/* Applies "key=value,key=value", and sets named[i] for each hl_config_keys[i] in it. */
+/* Does as hl_config_assign, and sets named[i] for each hl_config_keys[i] that the text names. */
 hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char *assignments,
                          hl_error *err);
 
 /*
- * Cuts the next item off a list with commas, without spaces or quotes around it; NULL at the end.
+ * Cuts the next item off a list with commas, in place, and returns it without spaces or quotes
+ * around it. NULL at the end.
  */
 char *hl_axis_next_item(char **rest);
 
-/* The same for the whole text. */
+/*
+ * Cuts the spaces and one pair of quotes off both ends of the text, in place. Returns what is left.
+ */
 char *hl_axis_unquote(char *text);
 
 #endif

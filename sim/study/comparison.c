@@ -1,4 +1,4 @@
-/* Reads the means, series by series. */
+/* Reads the view `means`, series by series, and makes a Pareto point of each finished design. */
 #include "sim/study/comparison.h"
 
 #include <math.h>

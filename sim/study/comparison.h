@@ -12,7 +12,7 @@ typedef struct hl_comparison_request {
     const char *by;    /* a series for each of its values */
     const char *where; /* a user's condition on the view `results`, or NULL */
 
-    /* Sees each row of `means` that gets a mark; the first is item 0. */
+    /* Sees each row of `means` that becomes a point; the first is item 0. */
     hl_row_taker *take;
     void *taker;
 } hl_comparison_request;
@@ -25,10 +25,14 @@ typedef struct hl_comparison {
     size_t unknown;    /* designs left out, since they have no such cost or score */
 } hl_comparison;
 
-/* Refuses designs that were not scored alike, unless `by` parts them. Free it either way. */
+/*
+ * Reads the designs and finds the fronts. HL_MISUSE for an unknown column, or for designs that were
+ * not scored alike unless `by` puts them in different series. The caller frees it either way.
+ */
 hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
                              const hl_comparison_request *request, hl_error *err);
 
+/* Frees what it holds, and zeroes it. */
 void hl_comparison_free(hl_comparison *comparison);
 
 /* Sets *less to 0 for Fmax and for the scores that do not say otherwise, and to 1 for other

@@ -1,4 +1,4 @@
-/* A results database, and short ways to run SQL on it. docs/database.md defines the format. */
+/* Opens and closes a results database. docs/database.md defines the format. */
 #ifndef HL_SIM_STUDY_DATABASE_H
 #define HL_SIM_STUDY_DATABASE_H
 
@@ -10,11 +10,19 @@ typedef enum hl_access {
     HL_DATABASE_SCRATCH, /* writes to a private copy; empty if there is no file, or path is NULL */
 } hl_access;
 
-/* Refuses foreign and newer files, and leaves them alone. Close the database even if this fails. */
+/*
+ * Refuses a file that is no results database, or is of a later version, and leaves it unchanged.
+ * The caller closes `db` even if this fails.
+ */
 hl_status hl_database_open(hl_database *db, const char *path, hl_access access, hl_error *err);
 
-/* Makes a file, or a private copy of one, the schema "other". */
+/*
+ * Attaches a second results database as the schema "other": the file itself for HL_DATABASE_WRITE,
+ * and otherwise a private copy. Call it outside a transaction, and detach even if it fails.
+ */
 hl_status hl_database_attach(hl_database *db, const char *path, hl_access access, hl_error *err);
+
+/* Detaches "other", if it is attached. */
 void hl_database_detach(hl_database *db);
 
 void hl_database_close(hl_database *db); /* accepts a zeroed one */

@@ -50,7 +50,7 @@ static hl_status copy_descriptions(const transfer *t, hl_error *err)
         t->to, t->keys, t->keys, t->from);
 }
 
-/* Gives the moving points the target's ids, and lets go of those that it has done. */
+/* Gives the rows of `moving` the target's ids, and drops the points that the target has done. */
 static hl_status renumber(const transfer *t, hl_error *err)
 {
     return hl_database_run(

@@ -1,4 +1,4 @@
-/* Moves points between results databases. */
+/* Copies points between results databases. */
 #ifndef HL_SIM_STUDY_DATABASE_MERGE_H
 #define HL_SIM_STUDY_DATABASE_MERGE_H
 
@@ -15,7 +15,10 @@ typedef hl_status hl_table_merger(hl_database *db, hl_error *err);
 hl_status hl_merge_from(hl_database *db, const char *path, hl_table_merger *rest, int64_t *gained,
                         hl_error *err);
 
-/* Copies the points whose ids the SELECT `points` gives into the file at `path`. */
+/*
+ * Copies the points whose ids the SELECT `points` gives into the file at `path`, which is made if
+ * need be.
+ */
 hl_status hl_merge_into(hl_database *db, const char *path, const char *points, hl_error *err);
 
 #endif

@@ -14,18 +14,24 @@ enum {
     HL_DATABASE_VERSION = 1,     /* its user_version; new tables and columns do not raise it */
 };
 
-/* Adds the SQL function canonical_config(version, config): the text as this build would write it.
+/*
+ * Gives the connection the SQL function canonical_config(version, config), which rewrites a
+ * configuration's line as this build would write it. Call it before the functions below.
  */
 hl_status hl_schema_connect(hl_database *db, hl_error *err);
 
 /* The next three belong in a transaction. */
 
+/* Makes the tables in a blank database. hl_schema_update must follow. */
 hl_status hl_schema_create(hl_database *db, hl_error *err);
 
-/* Adds this build's columns, and brings designs of its own version up to them. */
+/*
+ * Adds the columns that this build has and the file lacks. Designs of this version get the default
+ * of each key that they lack.
+ */
 hl_status hl_schema_update(hl_database *db, hl_error *err);
 
-/* Adds the columns of the attached schema "other". */
+/* Adds the columns that the attached schema "other" has and the file lacks. */
 hl_status hl_schema_adopt(hl_database *db, hl_error *err);
 
 #endif

@@ -9,7 +9,7 @@
     "LEFT JOIN (SELECT name AS variant, min(position) AS rank FROM variants GROUP BY name)"        \
     " USING (variant)"
 
-/* Makes them anew, from the table `columns`. */
+/* Drops the views and makes them anew, from the table `columns`. It belongs in a transaction. */
 hl_status hl_views_create(hl_database *db, hl_error *err);
 
 /*

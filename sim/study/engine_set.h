@@ -13,15 +13,20 @@ typedef struct hl_loaded_engine {
 /* Zeroed, it is empty. */
 typedef HL_ARRAY(hl_loaded_engine) hl_engine_set;
 
+/* Finds a built-in engine, in any letter case. HL_MISUSE, naming the nearest, if there is none. */
 hl_status hl_engine_set_built_in(const hl_engine **out, const char *name, hl_error *err);
 
-/* A name with a slash in it is the path of a shared object. */
+/*
+ * Finds a built-in engine or, if the name has a slash in it, loads that shared object unless it is
+ * loaded already. The engine is valid until the set is freed.
+ */
 hl_status hl_engine_set_find(hl_engine_set *set, const hl_engine **out, const char *name,
                              hl_error *err);
 
-/* NULL for a built-in engine. */
+/* The absolute path of an engine that the set loaded, which the set owns; NULL for any other. */
 const char *hl_engine_set_path(const hl_engine_set *set, const hl_engine *engine);
 
+/* Unloads the engines, of which no instance may be left, and empties the set. */
 void hl_engine_set_free(hl_engine_set *set);
 
 #endif

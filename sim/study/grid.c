@@ -1,4 +1,7 @@
-/* Flattens each variant's layers, and multiplies out their axes. */
+/*
+ * Merges each variant's layers into one, and takes every combination of their axes. The axes
+ * entries=64,128 and ways=1,2 give the designs 64/1, 64/2, 128/1 and 128/2, in that order.
+ */
 #include "sim/study/grid.h"
 
 #include <stdlib.h>
@@ -59,7 +62,7 @@ static hl_status check_size(const hl_study *study, hl_error *err)
     return HL_OK;
 }
 
-/* The last key turns fastest. */
+/* Sets combination `number` of the axes' values. The last key changes fastest. */
 static void choose_values(hl_config *config, const hl_layer *flat, size_t number)
 {
     for (size_t i = HL_KEY_COUNT; i--;) {

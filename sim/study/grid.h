@@ -17,9 +17,13 @@ typedef struct hl_grid {
     const char *study; /* the name under which its variants are kept, or NULL */
 } hl_grid;
 
-/* Refuses more than HL_MAX_POINTS before making any. Free the grid either way. */
+/*
+ * Lists the study's designs. HL_MISUSE, before making any, if they would come to more than
+ * HL_MAX_POINTS. The grid borrows names from the study, and the caller frees it either way.
+ */
 hl_status hl_grid_build(hl_grid *grid, const hl_study *study, hl_error *err);
 
+/* Frees the designs, unloads the engines, and zeroes the grid. */
 void hl_grid_free(hl_grid *grid);
 
 #endif

@@ -1,4 +1,8 @@
-/* Going up in cost, a mark is on the front if it beats all before it. */
+/*
+ * Sorts each series by cost. Going up in cost, a point is then on the front if it scores better
+ * than all before it. Of the (cost, score) points (1, 0.5), (2, 0.4), (3, 0.8) and (4, 0.8), the
+ * first and the third are.
+ */
 #include "sim/study/pareto.h"
 
 #include <stdlib.h>

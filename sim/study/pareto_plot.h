@@ -12,7 +12,7 @@ enum {
 
 /* All text is valid UTF-8. */
 typedef struct hl_plot {
-    const hl_pareto_point *points; /* in the order of their fronts; at least one, and all finite */
+    const hl_pareto_point *points; /* sorted as for their fronts; at least one; all finite */
     size_t point_count;
     const char *const *series; /* their names; one series without a name has no legend */
     size_t series_count;
@@ -20,7 +20,10 @@ typedef struct hl_plot {
     bool linear_cost;
 } hl_plot;
 
-/* The cost axis is logarithmic, unless linear_cost is set or some cost is not above 0. */
+/*
+ * Writes a whole SVG file; the caller checks the stream for errors. The cost axis is logarithmic,
+ * unless linear_cost is set or some cost is not above 0.
+ */
 void hl_plot_write(const hl_plot *plot, FILE *stream);
 
 #endif

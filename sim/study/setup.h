@@ -23,17 +23,27 @@ typedef struct hl_setup_option {
 /* The numbers of a setup. Ends with one that has no name. */
 extern const hl_setup_option hl_setup_options[];
 
+/* The field of `setup` that `option` describes. */
 uint64_t hl_setup_get(const hl_setup *setup, const hl_setup_option *option);
+
+/* Sets that field, without checking the value. */
 void hl_setup_set(hl_setup *setup, const hl_setup_option *option, uint64_t value);
 
+/*
+ * HL_MISUSE if the window is given both in instructions and in branches, or no such thread can be.
+ */
 hl_status hl_setup_check(const hl_setup *setup, hl_error *err);
 
-/* "skip=1000,top_k=16": all that is not 0, so new options leave it as it was. Free it. */
+/*
+ * The setup as a database knows it: "skip=1000,top_k=16". Options that are 0 are left out, so a new
+ * option changes no old text. The caller frees it. NULL when memory runs out.
+ */
 char *hl_setup_format(const hl_setup *setup);
 
-/* The reverse. The setup points into `text`. */
+/* Reads the text of hl_setup_format back. The setup's start_at points into `text`. */
 hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err);
 
+/* The window to read of this trace. With start_at, it searches the trace, and may fail. */
 hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *window,
                           hl_error *err);
 

@@ -21,7 +21,10 @@ typedef struct hl_slurm_job {
 /* Fails while the job that was last submitted from this folder has not ended. */
 hl_status hl_slurm_check_idle(const hl_tasks *tasks, hl_error *err);
 
-/* Deals out the queue, which is not empty. Merge the tasks' old files first. */
+/*
+ * Splits the queue, which must not be empty, among tasks, and submits them with sbatch. It does not
+ * wait for them. The tasks' old files are replaced, so merge those first.
+ */
 hl_status hl_slurm_submit(hl_slurm_job *job, const hl_tasks *tasks, hl_database *db,
                           const hl_slurm_request *request, hl_error *err);
 

@@ -17,16 +17,23 @@ typedef struct hl_task_path {
     char text[PATH_MAX];
 } hl_task_path;
 
-/* The database exists; the folder need not. */
+/* Works out the folder's path. The database must exist; the folder need not. */
 hl_status hl_tasks_locate(hl_tasks *tasks, const char *database, hl_error *err);
 
+/* The path of a file in the folder. */
 hl_task_path hl_tasks_path(const hl_tasks *tasks, const char *name);
 
-/* Merges every task's file. Adds to *files and, as hl_merge_from does, to *gained. */
+/*
+ * Merges every task's file into `db`. Adds their number to *files, and to *gained as hl_merge_from
+ * does.
+ */
 hl_status hl_tasks_merge(const hl_tasks *tasks, hl_database *db, int64_t *files, int64_t *gained,
                          hl_error *err);
 
-/* Replaces the tasks' files, which must have been merged, by `count` that share the queue. */
+/*
+ * Writes `count` task files, each with an equal part of the queue. It deletes the old ones, which
+ * must have been merged.
+ */
 hl_status hl_tasks_split(const hl_tasks *tasks, hl_database *db, int64_t count, hl_error *err);
 
 /* Writes run.sh, which runs task number $SLURM_ARRAY_TASK_ID with this very program. */

@@ -13,27 +13,34 @@ typedef struct hl_database {
     char *path; /* for messages */
 } hl_database;
 
-/* HL_FAILED, with SQLite's last complaint. */
+/* Returns HL_FAILED, with the file's name and SQLite's latest message in `err`. */
 hl_status hl_database_fail(const hl_database *db, hl_error *err);
 
 /* Formats below are those of sqlite3_mprintf: a user's text goes in through %Q, or "%w". */
 
-/* Any number of statements. */
+/* Runs any number of statements, and ignores their rows. */
 hl_status hl_database_run(hl_database *db, hl_error *err, const char *format, ...);
 
+/* Prepares one statement, which the caller finalizes. *out is NULL on failure. */
 hl_status hl_database_prepare(hl_database *db, sqlite3_stmt **out, hl_error *err,
                               const char *format, ...);
 
-/* Gives each row to `take`, which may end the reading early with HL_END. */
+/* Takes a row, which is valid only during the call. HL_END ends the reading early, with success. */
 typedef hl_status hl_row_taker(void *taker, sqlite3_stmt *row, hl_error *err);
+
+/*
+ * Runs one statement, and gives each row to `take`. Stops at its first failure, and returns that.
+ */
 hl_status hl_database_each(hl_database *db, hl_row_taker *take, void *taker, hl_error *err,
                            const char *format, ...);
 
-/* The first value of the last row: 0 or "" if there is none. The caller frees the text. */
+/* Runs one statement, and gives the first value of its last row; 0 if there is no row. */
 hl_status hl_database_number(hl_database *db, int64_t *out, hl_error *err, const char *format, ...);
+
+/* The same as text; "" if there is no row. The caller frees *out, even on failure. */
 hl_status hl_database_text(hl_database *db, char **out, hl_error *err, const char *format, ...);
 
-/* A column's text; "" for NULL. */
+/* A column's text, valid until the next row; "" for NULL. */
 const char *hl_row_text(sqlite3_stmt *row, int column);
 
 /*
@@ -43,10 +50,10 @@ const char *hl_row_text(sqlite3_stmt *row, int column);
 hl_status hl_database_list_columns(hl_database *db, char **out, const char *condition,
                                    const char *pattern, hl_error *err);
 
-/* Waits for other writers. */
+/* Begins a transaction for writing, first waiting for other writers to end theirs. */
 hl_status hl_database_begin(hl_database *db, hl_error *err);
 
-/* Commits if `status` is HL_OK, and else rolls back and returns it. */
+/* Ends the transaction: commits if `status` is HL_OK, and otherwise rolls back and returns it. */
 hl_status hl_database_end(hl_database *db, hl_status status, hl_error *err);
 
 #endif

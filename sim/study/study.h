@@ -27,10 +27,16 @@ typedef struct hl_study {
     HL_ARRAY(char *) texts;      /* that it owns */
 } hl_study;
 
-/* Errors read "a.ini:3: unknown key ...". */
+/*
+ * Adds what a study file says to the study, whose name then points into `path`. Errors read
+ * "a.ini:3: unknown key ...". The caller frees the study either way.
+ */
 hl_status hl_study_load(hl_study *study, const char *path, hl_error *err);
 
-/* Keeps "<folder><text>" for as long as the study lives. NULL when memory runs out. */
+/*
+ * A copy of `text` that the study owns, with `folder` before it unless it starts with a slash. NULL
+ * when memory runs out.
+ */
 const char *hl_study_keep(hl_study *study, const char *folder, const char *text);
 
 /*
@@ -40,13 +46,16 @@ const char *hl_study_keep(hl_study *study, const char *folder, const char *text)
 hl_status hl_study_vary(hl_study *study, hl_layer *layer, const char *name, const char *values,
                         const char *folder, hl_error *err);
 
-/* Adds a shared object to the layer's engines. */
+/*
+ * Adds a shared object to the layer's engines, looking for it from `folder`. It is not loaded yet.
+ */
 hl_status hl_study_add_model(hl_study *study, hl_layer *layer, const char *path, const char *folder,
                              hl_error *err);
 
 /* Gives one value to each key of "key=value,key=value", in place of any that it had. */
 hl_status hl_layer_assign(hl_layer *layer, const char *assignments, hl_error *err);
 
+/* Frees what it holds, and zeroes it. */
 void hl_study_free(hl_study *study);
 
 #endif

@@ -17,11 +17,14 @@
 /* For a WHERE clause on the views. */
 #define HL_IS_WANTED "point IN (SELECT point FROM temp.wanted)"
 
-/* Wants the grid on every trace. `ids` may be NULL, or else gets each design's id. */
+/*
+ * Adds a point for each design on each trace, unless the database has it, and makes those points
+ * `wanted`. One transaction. Unless `ids` is NULL, it gets each design's id.
+ */
 hl_status hl_plan_grid(hl_database *db, const hl_grid *grid, const hl_trace_files *traces,
                        const hl_setup *setup, int64_t *ids, hl_error *err);
 
-/* Wants every point of this version, but for those that were replaced. */
+/* Makes `wanted` every point of this version, except those whose trace or engine was replaced. */
 hl_status hl_plan_everything(hl_database *db, hl_error *err);
 
 /* Part `number`, from 1, of `count`. Which points those are does not depend on what is done. */
@@ -31,7 +34,7 @@ typedef struct hl_shard {
 
 #define HL_WHOLE_SWEEP ((hl_shard){1, 1})
 
-/* Queues the shard's wanted points that are missing or failed. */
+/* Makes `queue` the shard's wanted points that are missing or failed, and gives their number. */
 hl_status hl_plan_queue(hl_database *db, hl_shard shard, int64_t *length, hl_error *err);
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Cuts the queue into passes. A long pass shares more work, but a kill loses all of it, and every
- * table in it is in memory at once.
+ * Cuts the queue into passes, each of which is one trial on one trace. A long pass shares more
+ * work, but a kill loses all of it, and every table in it is in memory at once.
  */
 #include "sim/study/sweep_runner.h"
 
@@ -36,10 +36,10 @@ typedef struct run {
     hl_engine_set engines;
     hl_trace_file source;     /* of the latest pass */
     uint64_t budget;          /* of a pass */
-    int64_t length, from, to; /* of the queue; this pass is its positions above from, up to to */
+    int64_t length, from, to; /* of the queue; this pass has its positions in (from, to] */
     pass pass;
-    int64_t unstartable; /* a point that cannot even start, which ends the pass; or 0 */
-    hl_error why;
+    int64_t unstartable; /* a point that could not be set up, which ends the pass; or 0 */
+    hl_error why;        /* it could not */
 } run;
 
 enum {

@@ -10,16 +10,16 @@
 #define HL_FIGURE_COLUMNS                                                                          \
     ", luts, flip_flops, block_rams, logic_cells, fmax_mhz, nextpnr, placement_seed, placements"
 
-/* Whether one of those lists holds the name. */
+/* Whether one of those lists, or both joined, holds the name. */
 bool hl_syntheses_has_column(const char *list, const char *name);
 
 /* Adds the table if the file lacks it. */
 hl_status hl_syntheses_create(hl_database *db, hl_error *err);
 
-/* 0 if the schema, such as "main", has no such table. */
+/* Counts the table's rows in a schema, such as "main"; 0 if that has no such table. */
 hl_status hl_syntheses_count(hl_database *db, const char *schema, int64_t *count, hl_error *err);
 
-/* One transaction. It replaces the figures of the same design and flow. */
+/* Stores a synthesis, in one transaction, in place of any of the same design and flow. */
 hl_status hl_syntheses_store(hl_database *db, const hl_synthesis *synthesis,
                              const hl_instance *block, const hl_part *part, hl_error *err);
 

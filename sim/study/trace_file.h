@@ -13,19 +13,26 @@ typedef struct hl_trace_file {
     struct stat file; /* when it was hashed */
 } hl_trace_file;
 
-/* Fails if the file is no trace. The caller frees `path`, even on failure. */
+/*
+ * Reads the whole file to hash it. Fails if it is no trace. The caller frees trace->path either
+ * way.
+ */
 hl_status hl_trace_file_identify(hl_trace_file *trace, const char *path, hl_error *err);
 
-/* Whether the file has been left alone since. */
+/* Whether the file still has the inode, size and time that it had when it was hashed. */
 bool hl_trace_file_is_current(const hl_trace_file *trace);
 
 /* Zeroed, it is empty. */
 typedef HL_ARRAY(hl_trace_file) hl_trace_files;
 
-/* Adds a trace; or, if an earlier one has the same contents, sets *twin to that one's path. */
+/*
+ * Adds a trace, and sets *duplicate to NULL. If an earlier one has the same contents, it adds
+ * nothing, and sets *duplicate to that one's path, which the list owns.
+ */
 hl_status hl_trace_files_add(hl_trace_files *traces, const char *path, const char **duplicate,
                              hl_error *err);
 
+/* Frees the paths and the list, and zeroes it. */
 void hl_trace_files_free(hl_trace_files *traces);
 
 #endif

@@ -23,7 +23,10 @@ typedef struct hl_tuning {
     unsigned sweeps;
 } hl_tuning;
 
-/* Every point goes into `db`, and those already there are not run again. The best's are wanted. */
+/*
+ * Searches, and succeeds even if the target cannot be met. Every point goes into `db`, and those
+ * already there are not run again. Afterwards HL_IS_WANTED selects the points of the best design.
+ */
 hl_status hl_tune(hl_tuning *tuning, hl_database *db, const hl_tune_request *request,
                   hl_error *err);
 

@@ -1,7 +1,11 @@
 /*
- * Takes the effects of moves to add up, and combines one dimension after another, keeping only the
- * front of merit against bits. Harms in truth more than add up (two narrow fields alias far more
- * than one), so this is done several times, each more cautious.
+ * Assumes that the effects of changes add up. If fewer ways alone cost 0.01 of overlap, and a
+ * shallower stack alone 0.02, both together are predicted to cost 0.03. It combines one dimension
+ * after another, each time keeping only the Pareto front of merit against bits, so the combinations
+ * stay few.
+ *
+ * In truth losses more than add up: two narrow fields alias far more than one. So the whole is done
+ * several times, each with a larger discount, which multiplies losses and divides gains.
  */
 #include "sim/study/tune_prediction.h"
 
@@ -11,7 +15,7 @@
 #include "sim/study/pareto.h"
 
 enum {
-    PICKS = 4 /* for each caution */
+    PICKS = 4 /* for each discount */
 };
 
 static const double discounts[] = {1, 1.5, 2.5, 5};
@@ -30,7 +34,7 @@ static double discounted(const prediction *p, double gain)
     return gain < 0 ? gain * p->discount : gain / p->discount;
 }
 
-/* Adds each of the first `count` candidates with one more move. */
+/* Adds a copy of each of the first `count` candidates, with one more neighbour's change. */
 static bool combine(prediction *p, size_t count, const hl_candidate *effect)
 {
     for (size_t i = 0; i < count; i++) {
@@ -83,7 +87,7 @@ static bool build_front(prediction *p, const hl_proposals *neighbours, const hl_
     return true;
 }
 
-/* The cheapest that promises the overlap; failing that, one of the best that fit. */
+/* The cheapest that is predicted to reach the target; failing that, one of the best that fit. */
 static const hl_candidate *pick(const prediction *p, const hl_tune_target *target, size_t which)
 {
     const hl_candidate *front = p->front.items;

@@ -1,6 +1,9 @@
 /*
- * The keys that are searched, and the values that are worth trying. Keys that say what is measured
- * (weight, closed_only) or that describe the processor (ipc) are the user's.
+ * The table's shape, entries and ways together, is one dimension of the search. Each key that has a
+ * `tuning` in the table of keys is another. With the steps 1, 2, 3, 4, 6, 8, 12, 16, 32, 64 and a
+ * reach of 3, the neighbours of 8 are 3, 4, 6, 12 and 16.
+ *
+ * Keys that say what is measured, or that describe the processor, are never varied.
  */
 #include "sim/study/tune_space.h"
 
@@ -9,7 +12,7 @@
 enum {
     MOST_WAYS = 8, /* more cost no storage, but much logic */
     MOST_ENTRIES = 1 << 16,
-    SIZE_REACH = 4, /* a factor */
+    SIZE_REACH = 4, /* neighbours have up to this many times the entries, or this fraction */
 };
 
 #define IS_PINNED(field) pinned[offsetof(hl_config, field) / sizeof(uint32_t)]

@@ -19,15 +19,16 @@ typedef struct hl_candidate {
     hl_config config;
     uint64_t bits;
     double overlap, aliased;
-    int64_t design; /* its id in the database; 0 if the scores are only a forecast */
+    int64_t design; /* its id in the database; 0 if the scores are only predicted */
 } hl_candidate;
 
+/* Whether the candidate fits in the bits, reaches the overlap, and stays under HL_MOST_ALIASED. */
 bool hl_tune_target_is_met(const hl_tune_target *target, const hl_candidate *candidate);
 
-/* Overlap, less a steep penalty for aliasing that nears the limit. */
+/* Its overlap, less a steep penalty for aliasing that nears the limit. */
 double hl_candidate_merit(const hl_candidate *candidate);
 
-/* Among those that miss the target, prefers the nearer. */
+/* Whether `a` is strictly better than `b`. Of two that miss the target, the nearer is better. */
 bool hl_tune_target_prefers(const hl_tune_target *target, const hl_candidate *a,
                             const hl_candidate *b);
 

@@ -1,6 +1,6 @@
 /*
  * A read-only connection is not enough: it can still attach and make other files, VACUUM INTO one,
- * and change settings. So each statement is vetted as well.
+ * and change settings. So an authorizer checks each statement as well.
  */
 #include "sim/study/user_query.h"
 

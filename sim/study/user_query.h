@@ -10,7 +10,7 @@
  */
 hl_status hl_query_prepare(hl_database *db, sqlite3_stmt **out, const char *sql, hl_error *err);
 
-/* HL_END follows the last row. */
+/* Steps to the statement's next row. HL_END follows the last; HL_MISUSE if the SQL is at fault. */
 hl_status hl_query_step(hl_database *db, sqlite3_stmt *statement, hl_error *err);
 
 #endif

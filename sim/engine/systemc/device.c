@@ -26,7 +26,7 @@ struct hotloop_device {
     unsigned pc_bits;
     hl_stepped_model *model;
     uint64_t cycle;   /* of the latest branch */
-    bool needs_flush; /* its place, so that the next branch starts afresh */
+    bool needs_flush; /* branches were missed, so the next one starts afresh */
 
     uint32_t control, threshold;
     uint64_t first, last;

@@ -20,11 +20,11 @@ typedef struct instance {
     hl_timestamper timestamper;
     hl_harness_branch timed[1024];
 
-    uint64_t dropped, unread; /* by the latest read-out; branches since */
+    uint64_t dropped, unread; /* drops up to the latest read-out; branches since then */
     hl_entry *entries;
 } instance;
 
-/* The driver's own wait has no end. */
+/* Polls here, since the driver's own wait has no time limit. */
 static hl_status await_idle(instance *run, hl_error *err)
 {
     for (uint64_t waited = 0; waited <= hl_rtl_timeout_cycles(&run->config);
@@ -110,7 +110,7 @@ static hl_status add(void *context, const hl_batch *batch, hl_error *err)
         hl_platform_send_branches(run->platform, run->timed, count);
         run->unread += count;
     } while (rest.length);
-    if (run->unread > INT32_MAX) /* DROPS has 32 bits, and must not go round unseen */
+    if (run->unread > INT32_MAX) /* DROPS has 32 bits, and must not wrap unseen */
         HL_TRY(read_out(run, 0, &(hl_detection){0}, err));
     return hl_platform_check(run->platform, err);
 }

@@ -11,24 +11,27 @@
 
 typedef struct hl_platform hl_platform;
 
-/* Builds it if need be. The block is as after reset. Free it even if this fails. */
+/*
+ * Builds the simulation if need be, and starts it, with the block just out of reset. The caller
+ * frees *out, even if this fails.
+ */
 hl_status hl_platform_create(hl_platform **out, const hl_config *config, hl_notify *notify,
                              hl_error *err);
 
 /*
- * The calls below cannot fail by themselves, since the driver's cannot. Once the child has gone
- * they do nothing, and this says why.
+ * Fails, saying why, if the child has ended. The calls below then do nothing. They report no errors
+ * themselves, because the driver that uses them has no way to.
  */
 hl_status hl_platform_check(const hl_platform *platform, hl_error *err);
 
-/* The child works on them while the caller goes on. */
+/* Sends branches for the block to take. Does not wait: the child works while the caller goes on. */
 void hl_platform_send_branches(hl_platform *platform, const hl_harness_branch *branches,
                                size_t count);
 
-/* Any order but HL_REQUEST_BRANCHES. Restoring undoes all since the latest save. */
+/* Sends any request but HL_REQUEST_BRANCHES, and waits for the reply. */
 hl_platform_reply hl_platform_ask(hl_platform *platform, hl_platform_request request);
 
-/* For hl_block_open_bus. */
+/* The block's registers, for hl_block_open_bus. Valid for the life of the platform. */
 hl_block_bus hl_platform_bus(hl_platform *platform);
 
 void hl_platform_free(hl_platform *platform); /* accepts NULL */

@@ -1,5 +1,5 @@
 /*
- * A SystemC platform of the Verilated block and one initiator, which takes its orders from the
+ * A SystemC platform of the Verilated block and one initiator, which takes requests from the
  * socket on standard input. It is compiled when a configuration is first asked for, not by make.
  */
 #include <sys/wait.h>
@@ -48,7 +48,7 @@ struct platform : sc_core::sc_module {
         return sc_time::from_value(count * period.value());
     }
 
-    // Branches keep their distance from each other, but for the time that other orders take.
+    // Branches keep their distance from each other, but for the time that other requests take.
     void feed(uint32_t count)
     {
         branches.resize(count);
@@ -135,5 +135,5 @@ extern "C" __attribute__((visibility("default"))) int sc_main(int, char **)
     context->randSeed(1);
     platform top{"top"};
     sc_core::sc_start();
-    return EXIT_FAILURE; // it starved
+    return EXIT_FAILURE; // the kernel ran out of events
 }

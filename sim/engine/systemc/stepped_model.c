@@ -1,5 +1,6 @@
 /*
- * Unlike models/detector/detector.c, it is told each branch's cycle, and tells what became of it.
+ * Unlike models/detector/detector.c, it is told each branch's cycle, and reports what the branch
+ * did, as the block's counters and interrupt need.
  */
 #include "sim/engine/systemc/stepped_model.h"
 

@@ -12,14 +12,17 @@ typedef struct hl_branch_effect {
     uint64_t before, after; /* the estimate that it raised; both 0 if it raised none */
 } hl_branch_effect;
 
-/* The configuration must outlive the core. On failure *out is NULL. */
+/* The configuration must outlive the model. The caller frees *out, which is NULL on failure. */
 hl_status hl_stepped_model_create(hl_stepped_model **out, const hl_config *config, hl_error *err);
 
-/* Cycles must rise. */
+/*
+ * Takes a branch that arrives in `cycle`, later than the one before. `flush` first discards the
+ * open path and the stack. Fails only when memory runs out.
+ */
 hl_status hl_stepped_model_take(hl_stepped_model *model, const hl_branch *branch, bool flush,
                                 uint64_t cycle, hl_branch_effect *effect, hl_error *err);
 
-/* All but cycles and drops. */
+/* The table, without `cycles` and `dropped`. Its entries remain the model's, and change with it. */
 hl_detection hl_stepped_model_read(const hl_stepped_model *model);
 
 void hl_stepped_model_free(hl_stepped_model *model); /* accepts NULL */
