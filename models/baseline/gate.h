@@ -1,6 +1,6 @@
 /*
  * Gates: small counters that a path must get past, when it misses, before the policy sees it. Paths
- * that are in the table go round the gate. A new gate is a file here and a line in gate.c.
+ * that are in the table bypass the gate. A new gate is a file here and a line in gate.c.
  */
 #ifndef HL_MODELS_BASELINE_GATE_H
 #define HL_MODELS_BASELINE_GATE_H

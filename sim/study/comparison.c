@@ -198,7 +198,7 @@ hl_status hl_comparison_make(hl_comparison *comparison, hl_database *db,
     hl_status status = select_means(&means, db, request, err);
     if (status == HL_OK)
         status = read_means(&r, db, means, err);
-    orient_costs(comparison); /* the front minimises them */
+    orient_costs(comparison); /* since the search for a front minimises cost */
     hl_pareto_find_front(comparison->points.items, comparison->points.count, less_score);
     orient_costs(comparison);
     for (size_t i = 0; i < r.condition_count; i++)

@@ -69,7 +69,7 @@ static hl_status mark_replaced_builds(hl_database *db, const hl_engine_set *engi
 
 static hl_status add_designs(hl_database *db, const hl_grid *grid, int64_t *ids, hl_error *err)
 {
-    /* A variant is what its study last said, lest a front hold designs that have left it. */
+    /* A variant is what its study last said, so that no front holds a design that has left it. */
     HL_TRY(hl_database_run(db, err,
                            "DELETE FROM variants WHERE study = %Q;"
                            "CREATE TEMP TABLE grid (design UNIQUE, family, reason, storage_bits)",

@@ -27,4 +27,16 @@ static inline hl_config config_with(const char *assignments)
     return preset_with("default", assignments);
 }
 
+/* Fails the test unless those changes to the default are refused with just this message. */
+static inline void assert_config_refused(const char *assignments, const char *message)
+{
+    hl_error err;
+    hl_config config = config_with("seed=1");
+    hl_status status = hl_config_assign(&config, assignments, &err);
+    if (status == HL_OK)
+        status = hl_config_check(&config, &err);
+    assert_int_equal(status, HL_MISUSE);
+    assert_string_equal(err.message, message);
+}
+
 #endif

@@ -8,7 +8,7 @@
 
 static hl_finished_path paths[64];
 
-static size_t spell(const char *letters, uint64_t weight)
+static size_t make_paths(const char *letters, uint64_t weight)
 {
     for (size_t i = 0; letters[i]; i++)
         paths[i] = (hl_finished_path){.key = {(uint64_t)letters[i], 1, false}, .weight = weight};
@@ -31,7 +31,7 @@ static void assert_filters(const char *settings, const char *letters, uint64_t w
     hl_filter *filter;
     hl_error err;
     assert_ok(hl_filter_create(&filter, &config, NULL, &err));
-    assert_kept(hl_filter_apply(filter, paths, spell(letters, weight)), expected);
+    assert_kept(hl_filter_apply(filter, paths, make_paths(letters, weight)), expected);
     hl_filter_free(filter);
 }
 
@@ -55,8 +55,8 @@ static void the_first_path_to_repeat_takes_what_misses_left(void **state)
 static void the_sampler_keeps_the_paths_in_which_periods_end(void **state)
 {
     hl_sampler sampler = {.period = 3};
-    assert_kept(hl_sampler_apply(&sampler, paths, spell("abcdefg", 1)), "c1f1");
-    assert_kept(hl_sampler_apply(&sampler, paths, spell("hi", 7)), "h2i3");
+    assert_kept(hl_sampler_apply(&sampler, paths, make_paths("abcdefg", 1)), "c1f1");
+    assert_kept(hl_sampler_apply(&sampler, paths, make_paths("hi", 7)), "h2i3");
 }
 
 int main(void)

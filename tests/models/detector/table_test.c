@@ -244,7 +244,7 @@ static void leaping_over_a_flow_equals_taking_its_paths_one_by_one(void **state)
         PATHS = 60000
     };
     static hl_finished_path paths[PATHS];
-    const hl_branch_time moment = {0};
+    const hl_branch_time time = {0};
     uint64_t seed = 1;
     for (size_t i = 0; i < PATHS; i++)
         paths[i] =
@@ -258,7 +258,7 @@ static void leaping_over_a_flow_equals_taking_its_paths_one_by_one(void **state)
             unsigned halvings;
             for (size_t done = 0; done < PATHS;) {
                 size_t most = t ? 1 + random_below(&seed, PATHS - done) % 999 : 1;
-                done += hl_table_count(tables[t], &(hl_path_batch){paths + done, most, &moment},
+                done += hl_table_count(tables[t], &(hl_path_batch){paths + done, most, &time},
                                        &halvings);
             }
             hl_table_read(tables[t], &found[t]);

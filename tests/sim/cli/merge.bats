@@ -34,14 +34,14 @@ setup() {
 }
 
 @test "kill -9 at any write of a merge loses no point, and leaves each file in or out" {
-    cc -D_GNU_SOURCE -shared -fPIC "$ROOT/tests/sim/study/sudden_death.c" -o death.so
+    cc -D_GNU_SOURCE -shared -fPIC "$ROOT/tests/sim/study/kill_on_write.c" -o kill.so
     for i in 1 2 3; do hotloop sweep --study s.ini --shard $i/3 --db $i.db; done
     hotloop sweep --study s.ini --db whole.db
     all_rows whole.db >whole.txt
     sums=$(cksum 2.db 3.db) step=$(is_full && echo 1 || echo 11) seen=()
     for ((write = 1; ; write += step)); do
         cp 1.db r.db
-        run env FATAL_WRITE=$write LD_PRELOAD=./death.so ASAN_OPTIONS=verify_asan_link_order=0 \
+        run env FATAL_WRITE=$write LD_PRELOAD=./kill.so ASAN_OPTIONS=verify_asan_link_order=0 \
             "$HOTLOOP" merge 2.db 3.db --db r.db
         ((status)) || break
         assert_equal "$status" 137
@@ -73,7 +73,7 @@ setup() {
 }
 
 @test "done beats failed and failed beats missing, in any order" {
-    grid=(a.hlt b.hlt --model moody.so --set seed=13)
+    grid=(a.hlt b.hlt --model faulty.so --set seed=13)
     run -1 hotloop sweep "${grid[@]}" --db failed.db
     MENDED=. hotloop sweep "${grid[@]}" --shard 1/2 --db half.db
     hotloop merge failed.db half.db --db 1.db

@@ -107,7 +107,7 @@ teardown() {
 }
 
 @test "a failed point stays visible, empties its mean, and is tried again" {
-    grid=(a.hlt --model moody.so --vary "seed=12,13" --db r.db)
+    grid=(a.hlt --model faulty.so --vary "seed=12,13" --db r.db)
     run -1 hotloop sweep "${grid[@]}"
     assert_contains "$output" "failed on a.hlt (1 point)"
     assert_sql r.db 'SELECT seed, status, reason NOTNULL FROM results ORDER BY 1' '12|done|0 13|failed|1'
@@ -124,7 +124,7 @@ teardown() {
 }
 
 @test "kill -9 loses no finished point, and --resume needs only the database" {
-    grid=(a.hlt b.hlt --vary "engine=model,./moody.so" --vary "entries=8,16" --interval 5000)
+    grid=(a.hlt b.hlt --vary "engine=model,./faulty.so" --vary "entries=8,16" --interval 5000)
     touch hold
     HOLD=hold "$HOTLOOP" sweep "${grid[@]}" --db r.db 3>&- &
     wait_until test -e hold.reached
@@ -146,12 +146,12 @@ teardown() {
 }
 
 @test "a trace or a detector that changed after the plan is not run in its place" {
-    hotloop sweep a.hlt b.hlt --vary engine=model,./moody.so --shard 1/4 --db r.db
+    hotloop sweep a.hlt b.hlt --vary engine=model,./faulty.so --shard 1/4 --db r.db
     skewed_trace b.hlt 0x200000 5
-    echo >>moody.so
+    echo >>faulty.so
     run -1 hotloop sweep --resume --db r.db
     assert_contains "$output" "b.hlt has changed since the sweep was planned"
-    assert_contains "$output" "moody.so has changed since the sweep was planned"
+    assert_contains "$output" "faulty.so has changed since the sweep was planned"
     assert_sql r.db "SELECT trace, engine FROM results WHERE status = 'done'" 'a.hlt|model'
 }
 
@@ -240,7 +240,7 @@ INI
     refuses 2 "--resume takes its traces" --resume --vary ways=1,2
     refuses 1 "r.db: cannot open" --resume
     refuses 1 "none.hlt: cannot open" a.hlt none.hlt
-    refuses 1 "not a hotloop trace" moody.so
+    refuses 1 "not a hotloop trace" faulty.so
     refuses 1 "none.so: No such file" a.hlt --model none.so
     assert_refuses 2 "with --db FILE" sweep a.hlt
     assert_refuses 1 "no/r.db: cannot open" sweep a.hlt --db no/r.db

@@ -39,13 +39,13 @@ only_task_left() {
     # shellcheck disable=SC2016 # nothing may expand these
     folder='it'\''s "50%j" $(here) `x`'
     mkdir "$folder"
-    mv a.hlt b.hlt moody.so "$folder"
+    mv a.hlt b.hlt faulty.so "$folder"
     cp "$HOTLOOP" "$folder"
     cd "$folder"
-    grid=(sweep a.hlt b.hlt --vary "engine=model,./moody.so" --vary "entries=8,12,16" --interval 8000)
+    grid=(sweep a.hlt b.hlt --vary "engine=model,./faulty.so" --vary "entries=8,12,16" --interval 8000)
     hotloop "${grid[@]}" --db local.db
 
-    # Of the four tasks, only the last has moody.so on b.hlt.
+    # Of the four tasks, only the last has faulty.so on b.hlt.
     export HOLD=$BATS_TEST_TMPDIR/hold
     touch "$HOLD"
     HOTLOOP=./hotloop run --separate-stderr -0 hotloop "${grid[@]}" --db "my r.db" --slurm --tasks 8 --json
@@ -60,7 +60,7 @@ only_task_left() {
     assert_contains "$(<"my r.db.tasks/task-0.log")" "ran 2 points"
     assert_contains "$(<"my r.db.tasks/task-3.log")" CANCELLED
     assert_json '[.done, [.unfinished[] | [.trace, .engine, .entries]]]' \
-        '[6,[["b.hlt","moody",8],["b.hlt","moody",16]]]' merge --db "my r.db"
+        '[6,[["b.hlt","faulty",8],["b.hlt","faulty",16]]]' merge --db "my r.db"
 
     assert_json .to_run 2 "${grid[@]}" --db "my r.db" --slurm --jobs 2
     wait_until queue_is_empty

@@ -18,17 +18,17 @@ skewed_trace() {
     }' | import_text "$1"
 }
 
-# Each test starts with a.hlt, b.hlt and moody.so, which hangs on b.hlt only.
+# Each test starts with a.hlt, b.hlt and faulty.so, which hangs on b.hlt only.
 make_study_inputs() {
     cd "$BATS_FILE_TMPDIR" || return
     skewed_trace a.hlt 0x100000 60
     skewed_trace b.hlt 0x200000 90
-    cc -shared -fPIC -I"$ROOT" "$ROOT/tests/sim/study/moody_model.c" -o moody.so
+    cc -shared -fPIC -I"$ROOT" "$ROOT/tests/sim/study/faulty_model.c" -o faulty.so
 }
 
 copy_study_inputs() {
     cd "$BATS_TEST_TMPDIR" || return
-    cp "$BATS_FILE_TMPDIR"/{a.hlt,b.hlt,moody.so} .
+    cp "$BATS_FILE_TMPDIR"/{a.hlt,b.hlt,faulty.so} .
 }
 
 # assert_sql DATABASE SQL EXPECTED: asks the sqlite3 shell, which ends each row with a space.

@@ -40,5 +40,5 @@ static void copy_out(const void *detector, struct hotloop_entry *entries, size_t
 }
 
 const struct hotloop_model hotloop_model = {
-    HOTLOOP_MODEL_VERSION, "moody", create, count, copy_out, free,
+    HOTLOOP_MODEL_VERSION, "faulty", create, count, copy_out, free,
 };
