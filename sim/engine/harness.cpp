@@ -80,7 +80,7 @@ struct hl_harness : Stepper<hl_harness> {
     bool read_table(hl_harness_entry *entries)
     {
         uint32_t count = sets * ways, asked = 0, answered = 0;
-        for (uint64_t deadline = cycles + count + patience; answered < count;) {
+        for (uint64_t deadline = cycles + count + timeout; answered < count;) {
             if (cycles > deadline)
                 return false;
             rtl.read_valid_i = asked < count;
@@ -114,12 +114,12 @@ struct hl_harness : Stepper<hl_harness> {
 namespace
 {
 
-hl_harness *create(uint32_t sets, uint32_t ways, uint64_t patience)
+hl_harness *create(uint32_t sets, uint32_t ways, uint64_t timeout)
 try {
     auto harness = std::make_unique<hl_harness>();
     harness->sets = sets;
     harness->ways = ways;
-    harness->patience = patience;
+    harness->timeout = timeout;
     bool cleared = harness->reset();
     harness->dropped = 0; // the port was noise until the reset
     return cleared ? harness.release() : nullptr;

@@ -29,8 +29,8 @@ typedef struct hl_harness_totals {
 
 /* A function that returns NULL or false found the RTL stuck, or ran out of memory. */
 typedef struct hl_harness_api {
-    /* Resets the RTL. It is stuck if it stays busy for `patience` cycles with no new branch. */
-    hl_harness *(*create)(uint32_t sets, uint32_t ways, uint64_t patience);
+    /* Resets the RTL. It is stuck if it stays busy for `timeout` cycles with no new branch. */
+    hl_harness *(*create)(uint32_t sets, uint32_t ways, uint64_t timeout);
 
     bool (*feed)(hl_harness *harness, const hl_harness_branch *branches, size_t count);
 

@@ -7,7 +7,7 @@
 
 /* Bench has the members `rtl` and `tick()`, which runs one cycle and counts it. */
 template <typename Bench> struct Stepper {
-    uint64_t patience = 0, cycles = 0;
+    uint64_t timeout = 0, cycles = 0;
     bool resting = false; // no path has been finished since the RTL was last idle
 
     // Ticks with no branch until the RTL is idle, or until `last` has passed.
@@ -16,7 +16,7 @@ template <typename Bench> struct Stepper {
         Vhl_detector &rtl = bench().rtl;
         rtl.branch_valid_i = rtl.flush_i = 0;
         for (uint64_t waited = 0; cycles < last && !rtl.idle_o; waited++) {
-            if (waited > patience)
+            if (waited > timeout)
                 return false;
             bench().tick();
         }

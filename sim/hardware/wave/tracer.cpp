@@ -88,11 +88,11 @@ struct hl_tracer : Stepper<hl_tracer> {
 namespace
 {
 
-hl_tracer *create(const char *path, uint64_t patience)
+hl_tracer *create(const char *path, uint64_t timeout)
 try {
     auto tracer = std::make_unique<hl_tracer>();
     tracer->path = path;
-    tracer->patience = patience;
+    tracer->timeout = timeout;
     tracer->rtl.threshold_i = 63;
     return tracer->reset() ? tracer.release() : nullptr;
 } catch (const std::exception &) {

@@ -27,9 +27,9 @@ typedef void hl_signal_taker(void *context, const char *name, unsigned width, bo
 
 /* A function that returns NULL or false found the RTL stuck, or could not use a file. */
 typedef struct hl_tracer_api {
-    /* Resets the RTL. The waveform will go to `path`, as FST. RTL that stays busy for `patience`
+    /* Resets the RTL. The waveform will go to `path`, as FST. RTL that stays busy for `timeout`
      * cycles counts as stuck. */
-    hl_tracer *(*create)(const char *path, uint64_t patience);
+    hl_tracer *(*create)(const char *path, uint64_t timeout);
 
     /* Runs up to the window at full speed. */
     bool (*pass)(hl_tracer *tracer, const hl_harness_branch *branches, size_t count);
