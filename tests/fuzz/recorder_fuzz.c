@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "tests/fuzz/fuzz.h"
 #include "traces/format/reader.h"
+#include "traces/recorder/record.h"
 #include "traces/recorder/stream.h"
 
 static void read_back(const char *path)
@@ -25,10 +26,10 @@ static void collect(const char *path, const uint32_t *words, size_t count)
 {
     hl_record_request request = {.output = path, .sync = true};
     hl_recording recording = {0};
-    hl_captures captures = {&request, &recording, .output = {path, HL_TRACE_SUFFIX}};
+    hl_capture_context shared = {&request, &recording, .output = {path, HL_TRACE_SUFFIX}};
     hl_stream *stream;
     hl_error err;
-    require(hl_stream_create(&stream, &captures, NULL, &err) == HL_OK);
+    require(hl_stream_create(&stream, &shared, NULL, &err) == HL_OK);
     if (hl_stream_take(stream, words, count, &err) == HL_OK &&
         hl_stream_check_instructions(stream, &err) == HL_OK &&
         hl_stream_finish(stream, hl_stream_ending(stream), &err) == HL_OK && !access(path, F_OK))

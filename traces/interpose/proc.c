@@ -14,7 +14,7 @@ enum {
 };
 
 /* Returns how many bytes were read, after which there is a zero. */
-static size_t read_text(hl_task task, const char *name, char *text, size_t room)
+static size_t read_text(hl_task_id task, const char *name, char *text, size_t room)
 {
     char path[MAX_PATH];
     snprintf(path, sizeof path, "/proc/%d/task/%d/%s", task.process, task.id, name);
@@ -27,7 +27,7 @@ static size_t read_text(hl_task task, const char *name, char *text, size_t room)
     return (size_t)size;
 }
 
-bool hl_task_read_times(hl_task task, hl_task_times *times)
+bool hl_task_read_times(hl_task_id task, hl_task_times *times)
 {
     char text[96];
     char *rest;
@@ -37,7 +37,7 @@ bool hl_task_read_times(hl_task task, hl_task_times *times)
     return strtoull(rest, NULL, 10) > 0; /* how often it has run */
 }
 
-char hl_task_state(hl_task task)
+char hl_task_state(hl_task_id task)
 {
     char text[96];
     read_text(task, "stat", text, sizeof text);
@@ -47,7 +47,7 @@ char hl_task_state(hl_task task)
     return name_end[2];
 }
 
-hl_task_futex hl_task_futex_of(hl_task task)
+hl_task_futex hl_task_futex_of(hl_task_id task)
 {
     enum {
         NUMBER,
@@ -71,7 +71,7 @@ uint64_t hl_proc_caught_signals(pid_t process)
 {
     static const char key[] = "\nSigCgt:";
     char text[4096];
-    read_text((hl_task){process, process}, "status", text, sizeof text);
+    read_text((hl_task_id){process, process}, "status", text, sizeof text);
     const char *found = strstr(text, key);
     return found ? strtoull(found + strlen(key), NULL, 16) : UINT64_MAX;
 }
@@ -79,7 +79,7 @@ uint64_t hl_proc_caught_signals(pid_t process)
 const char **hl_proc_command(pid_t process)
 {
     char text[MAX_COMMAND];
-    size_t size = read_text((hl_task){process, process}, "cmdline", text, sizeof text);
+    size_t size = read_text((hl_task_id){process, process}, "cmdline", text, sizeof text);
     size_t count = 0;
     for (size_t at = 0; at < size; at += strlen(text + at) + 1)
         count++;
@@ -118,7 +118,7 @@ static bool parse_mapping(char *line, hl_module *module, uint64_t *inode)
     return *module->path == '/';
 }
 
-bool hl_maps_next(hl_maps *maps, hl_module *module, uint64_t *inode)
+bool hl_maps_next(hl_maps_reader *maps, hl_module *module, uint64_t *inode)
 {
     while (maps->stream && getline(&maps->line, &maps->room, maps->stream) > 0)
         if (parse_mapping(maps->line, module, inode))
@@ -126,7 +126,7 @@ bool hl_maps_next(hl_maps *maps, hl_module *module, uint64_t *inode)
     return false;
 }
 
-void hl_maps_close(hl_maps *maps)
+void hl_maps_close(hl_maps_reader *maps)
 {
     if (maps->stream)
         fclose(maps->stream);

@@ -7,18 +7,19 @@
 
 #include "traces/format/modules.h"
 
-typedef struct hl_task {
+typedef struct hl_task_id {
     pid_t process, id;
-} hl_task;
+} hl_task_id;
 
 typedef struct hl_task_times {
     uint64_t running, ready; /* nanoseconds on a processor, and waiting for one */
 } hl_task_times;
 
-bool hl_task_read_times(hl_task task, hl_task_times *times);
+/* Reads a thread's schedstat. False if it has gone, or the kernel keeps no such figures. */
+bool hl_task_read_times(hl_task_id task, hl_task_times *times);
 
 /* 'R', 'S', 'T' and so on, as ps has it; 0 if it has gone. */
-char hl_task_state(hl_task task);
+char hl_task_state(hl_task_id task);
 
 typedef struct hl_task_futex {
     uint64_t site; /* where it is blocked in one; 0 if it is not, or we may not look */
@@ -26,26 +27,32 @@ typedef struct hl_task_futex {
     bool shared; /* another process could wake it */
 } hl_task_futex;
 
-hl_task_futex hl_task_futex_of(hl_task task);
+/* Reads which futex call, if any, the thread is blocked in. */
+hl_task_futex hl_task_futex_of(hl_task_id task);
 
 /* Bit n - 1 says that signal n has a handler. All are set if that is unknown. */
 uint64_t hl_proc_caught_signals(pid_t process);
 
-/* Ends in NULL, and is freed as one block. NULL when memory runs out. */
+/* The command line, which ends in NULL. The caller frees it as one block. NULL without memory. */
 const char **hl_proc_command(pid_t process);
 
 /* Reads the executable mappings of files, one by one. Set `stream` with hl_proc_open_maps. */
-typedef struct hl_maps {
+typedef struct hl_maps_reader {
     FILE *stream;
     char *line;
     size_t room;
-} hl_maps;
+} hl_maps_reader;
 
+/* Opens /proc/PID/maps. NULL if it cannot, which the reader takes as an empty list. */
 FILE *hl_proc_open_maps(pid_t process);
 
-/* Leaves the id out. The path stays valid until the next call. False after the last. */
-bool hl_maps_next(hl_maps *maps, hl_module *module, uint64_t *inode);
+/*
+ * Gives the next mapping, without a file id. Its path lasts until the next call. False after the
+ * last.
+ */
+bool hl_maps_next(hl_maps_reader *maps, hl_module *module, uint64_t *inode);
 
-void hl_maps_close(hl_maps *maps);
+/* Closes the stream, and frees the line. */
+void hl_maps_close(hl_maps_reader *maps);
 
 #endif

@@ -1,10 +1,17 @@
 /*
+ * An edge leads from a waiting thread to each thread that holds its lock, or that it joins. A
+ * depth-first search looks for a cycle:
+ *
+ *     thread 1 holds A and waits for B        1 -> 2
+ *     thread 2 holds B and waits for A        2 -> 1
+ *
  * A release is noted before it happens and an acquisition after, so whoever holds a lock here
- * really does. A waiter needs all who are in its way to move, so any cycle is a deadlock.
+ * really does. A waiter needs every holder to move on, so any cycle is a deadlock.
  *
  * Any thread might end a wait on a condition, a semaphore or a barrier, so those are in a cycle
- * only at a standstill. They then wait for whoever is kept out of a lock, and a semaphore also for
- * the thread that took it last. Threads that only await work or a signal make no such cycle.
+ * only at a standstill, when every thread is blocked. Their edges then lead to the threads that are
+ * blocked on locks, and a semaphore's also to the thread that took it last. Threads that only await
+ * work or a signal make no such cycle.
  */
 #include "traces/interpose/wait_graph.h"
 
@@ -203,7 +210,7 @@ static bool is_stuck(const hl_wait_graph *graph, uint32_t thread)
     return type == HL_OBJECT_THREAD || (type != HL_OBJECT_NONE && graph->standstill);
 }
 
-static bool is_kept_out(const waiter *wait)
+static bool is_blocked_on_lock(const waiter *wait)
 {
     return hl_object_is_lock(wait->type) && !wait->condition;
 }
@@ -212,7 +219,7 @@ static bool is_kept_out(const waiter *wait)
 static bool list_possible_wakers(hl_wait_graph *graph, uint32_t thread)
 {
     for (uint32_t other = 1; other < graph->threads.count; other++)
-        if (is_kept_out(&graph->threads.items[other]) &&
+        if (is_blocked_on_lock(&graph->threads.items[other]) &&
             !hl_array_push(&graph->edges, (edge){other, 0}))
             return false;
     const waiter *wait = &graph->threads.items[thread];
@@ -244,7 +251,7 @@ static bool list_edges(hl_wait_graph *graph, uint32_t thread)
     const waiter *wait = &graph->threads.items[thread];
     if (wait->type == HL_OBJECT_THREAD)
         return hl_array_push(&graph->edges, (edge){(uint32_t)wait->object, 0});
-    if (graph->standstill && !is_kept_out(wait))
+    if (graph->standstill && !is_blocked_on_lock(wait))
         return list_possible_wakers(graph, thread);
     bool behind_readers = false;
     for (uint32_t index = graph->buckets[bucket_of(wait->object)]; index;) {

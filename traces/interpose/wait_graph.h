@@ -1,4 +1,4 @@
-/* Who holds what and who waits for what, as of the last event; and cycles in that. */
+/* The wait-for graph of one process: which thread holds each lock, and what each waits for. */
 #ifndef HL_TRACES_INTERPOSE_WAIT_GRAPH_H
 #define HL_TRACES_INTERPOSE_WAIT_GRAPH_H
 
@@ -11,20 +11,26 @@ typedef struct hl_cycle {
     size_t count;
 } hl_cycle;
 
+/* Makes an empty graph, which the caller frees even on failure. */
 hl_status hl_wait_graph_create(hl_wait_graph **out, hl_error *err);
 
-/* Events must come in order of time. */
+/* Updates the graph with an event, and copies what it needs. Events must come in order of time. */
 hl_status hl_wait_graph_add(hl_wait_graph *graph, const hl_event *event, hl_error *err);
 
+/* Whether the thread has begun a wait and not resumed. */
 bool hl_wait_graph_is_waiting(const hl_wait_graph *graph, uint32_t thread);
 
-/* What it has waited for, with no limit, since `since` or before; for a condition, its mutex. */
+/*
+ * The type of object that the thread has waited for, with no timeout, since `since` or before;
+ * HL_OBJECT_NONE if there is none. A wait on a condition counts as one for its mutex.
+ */
 hl_object_type hl_wait_graph_lasting_wait(const hl_wait_graph *graph, uint32_t thread,
                                           uint64_t since);
 
 /*
- * Finds threads that have all waited that long, each for the next. Empty if none have.
- * `standstill` says that no thread will ever run again, so that any kind of wait can be a step.
+ * Finds threads that have each waited for the next since `since` or before; the cycle is empty if
+ * there are none. `standstill` says that every thread is blocked for good, so that any kind of wait
+ * can be a step.
  */
 hl_status hl_wait_graph_find_cycle(hl_wait_graph *graph, uint64_t since, bool standstill,
                                    hl_cycle *cycle, hl_error *err);

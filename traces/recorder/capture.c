@@ -1,4 +1,4 @@
-/* Branches pass the marks first, then --start-at, then --skip, then --count. */
+/* A branch is kept only if the marks allow it, then --start-at, then --skip, then --count. */
 #include "traces/recorder/capture.h"
 
 #include <stdlib.h>
@@ -6,25 +6,25 @@
 #include <sys/stat.h>
 
 #include "traces/format/writer.h"
-#include "traces/recorder/journal.h"
+#include "traces/recorder/sync_writer.h"
 #include "traces/symbols/image.h"
 
 struct hl_capture {
-    hl_captures *captures;
+    hl_capture_context *shared;
     const hl_record_window *window;
     const hl_origin *origin;
 
-    hl_writer *writer; /* NULL until something passes */
+    hl_writer *writer; /* NULL until there is something to keep */
     bool named;        /* whether `trace` is set */
-    hl_journal journal;
+    hl_sync_writer sync_writer;
     size_t trace; /* in the recording */
 
     HL_ARRAY(hl_module) modules; /* those still mapped, oldest first */
     size_t modules_written;
     hl_addresses entries; /* of the function to start at */
 
-    bool marked, stopped; /* whether a mark was passed, and the last was HOTLOOP_STOP */
-    bool waiting;         /* for the function */
+    bool marked, stopped; /* a mark has been seen; the last was HOTLOOP_STOP */
+    bool waiting;         /* for the --start-at function to be entered */
     uint64_t insns;       /* since counting started */
     bool past_window;
 };
@@ -37,9 +37,9 @@ static bool is_special_file(const char *path)
 
 static hl_status take_name(hl_capture *capture, hl_error *err)
 {
-    hl_recording *recording = capture->captures->recording;
+    hl_recording *recording = capture->shared->recording;
     hl_recorded_trace trace = {
-        .path = hl_run_output_path(&capture->captures->output, recording->traces.count)};
+        .path = hl_run_output_path(&capture->shared->output, recording->traces.count)};
     if (!trace.path || !hl_array_push(&recording->traces, trace)) {
         free(trace.path);
         return hl_fail_memory(err);
@@ -51,7 +51,7 @@ static hl_status take_name(hl_capture *capture, hl_error *err)
 
 static hl_recorded_trace *trace_of(const hl_capture *capture)
 {
-    return &capture->captures->recording->traces.items[capture->trace];
+    return &capture->shared->recording->traces.items[capture->trace];
 }
 
 static hl_status prepare_file(hl_capture *capture, hl_error *err)
@@ -86,7 +86,7 @@ static hl_status keep_module(hl_capture *capture, const hl_module *module, hl_er
 
 static hl_status inherit(hl_capture *capture, const hl_capture *parent, hl_error *err)
 {
-    capture->journal.process.blind_spots = parent->journal.process.blind_spots;
+    capture->sync_writer.process.blind_spots = parent->sync_writer.process.blind_spots;
     capture->marked = parent->marked;
     capture->stopped = parent->stopped;
     capture->waiting = parent->waiting;
@@ -98,16 +98,16 @@ static hl_status inherit(hl_capture *capture, const hl_capture *parent, hl_error
     return HL_OK;
 }
 
-hl_status hl_capture_create(hl_capture **out, hl_captures *captures, const hl_capture *parent,
+hl_status hl_capture_create(hl_capture **out, hl_capture_context *shared, const hl_capture *parent,
                             hl_error *err)
 {
     hl_capture *capture = *out = calloc(1, sizeof *capture);
     if (!capture)
         return hl_fail_memory(err);
-    capture->captures = captures;
-    capture->window = &captures->request->window;
-    capture->journal.process =
-        (hl_process){.run = captures->output.run, .blind_spots = HL_BLIND_PROGRAM};
+    capture->shared = shared;
+    capture->window = &shared->request->window;
+    capture->sync_writer.process =
+        (hl_process){.run = shared->output.run, .blind_spots = HL_BLIND_PROGRAM};
     rewind_window(capture);
     hl_status status = parent ? inherit(capture, parent, err) : HL_OK;
     if (status != HL_OK) {
@@ -117,7 +117,7 @@ hl_status hl_capture_create(hl_capture **out, hl_captures *captures, const hl_ca
     return status;
 }
 
-static bool is_open(const hl_capture *capture)
+static bool is_in_window(const hl_capture *capture)
 {
     return !capture->stopped && !capture->waiting && !capture->past_window &&
            capture->insns >= capture->window->skip;
@@ -126,7 +126,7 @@ static bool is_open(const hl_capture *capture)
 hl_status hl_capture_begin(hl_capture *capture, const hl_origin *origin, hl_error *err)
 {
     capture->origin = origin;
-    return is_open(capture) ? prepare_file(capture, err) : HL_OK;
+    return is_in_window(capture) ? prepare_file(capture, err) : HL_OK;
 }
 
 /*
@@ -139,7 +139,7 @@ static size_t wait_for_function(hl_capture *capture, const hl_branch *branches, 
         for (size_t j = 0; j < capture->entries.count; j++) {
             if (branches[i].next == capture->entries.items[j]) {
                 capture->waiting = false;
-                capture->captures->function_entered = true;
+                capture->shared->function_entered = true;
                 return i + 1;
             }
         }
@@ -150,8 +150,8 @@ static size_t wait_for_function(hl_capture *capture, const hl_branch *branches, 
 static void note_insns(hl_capture *capture, uint64_t insns)
 {
     capture->insns = insns;
-    if (capture->captures->most_insns < insns)
-        capture->captures->most_insns = insns;
+    if (capture->shared->most_insns < insns)
+        capture->shared->most_insns = insns;
 }
 
 /* Counts off the branches that retire within the first `limit` instructions. */
@@ -176,7 +176,7 @@ static uint64_t window_end(const hl_record_window *window)
 hl_status hl_capture_add(hl_capture *capture, uint32_t thread, const hl_branch *branches,
                          size_t count, hl_error *err)
 {
-    capture->captures->branches += count;
+    capture->shared->branches += count;
     if (capture->stopped || capture->past_window)
         return HL_OK;
     size_t first = capture->waiting ? wait_for_function(capture, branches, count) : 0;
@@ -198,15 +198,15 @@ static hl_status write_batch(hl_capture *capture, const hl_batch *batch, hl_erro
     HL_TRY(prepare_file(capture, err));
     uint64_t before = hl_writer_length(capture->writer).branches;
     HL_TRY(hl_writer_add_batch(capture->writer, batch, err));
-    capture->captures->branches += hl_writer_length(capture->writer).branches - before;
+    capture->shared->branches += hl_writer_length(capture->writer).branches - before;
     return HL_OK;
 }
 
-/* Only a batch in which the capture may open or close is taken apart. */
+/* Only a batch in which the window may begin or end is split into its branches. */
 hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_error *err)
 {
     const hl_record_window *window = capture->window;
-    if (is_open(capture) && !window->skip && !window->count)
+    if (is_in_window(capture) && !window->skip && !window->count)
         return write_batch(capture, batch, err);
     hl_position length = {0};
     for (size_t i = 0; i < batch->length; i++)
@@ -226,7 +226,7 @@ hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_er
         note_insns(capture, capture->insns + length.insns);
     if (counting && inside)
         return write_batch(capture, batch, err);
-    capture->captures->branches += length.branches;
+    capture->shared->branches += length.branches;
     return HL_OK;
 }
 
@@ -260,7 +260,7 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
     const char *function = capture->window->start_at;
     if (function && !hl_image_find_entries(module, function, &capture->entries))
         return hl_fail_memory(err);
-    capture->captures->function_found |= capture->entries.count > 0;
+    capture->shared->function_found |= capture->entries.count > 0;
     if (capture->waiting && !capture->stopped)
         wait_for_function(capture, &(hl_branch){.next = first_pc}, 1);
     return keep_module(capture, module, err);
@@ -268,29 +268,27 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
 
 hl_status hl_capture_add_event(hl_capture *capture, const hl_event *event, hl_error *err)
 {
-    if (!is_open(capture))
+    if (!is_in_window(capture))
         return HL_OK;
     HL_TRY(prepare_file(capture, err));
-    return hl_journal_add(&capture->journal, capture->writer, *event, err);
+    return hl_sync_writer_add(&capture->sync_writer, capture->writer, *event, err);
 }
 
 hl_process *hl_capture_process(hl_capture *capture)
 {
-    return &capture->journal.process;
+    return &capture->sync_writer.process;
 }
 
 hl_status hl_capture_end_thread(hl_capture *capture, uint32_t thread, uint64_t insns, hl_error *err)
 {
-    if (!is_open(capture))
+    if (!is_in_window(capture))
         return HL_OK;
     uint64_t room = window_end(capture->window) - capture->insns;
     HL_TRY(prepare_file(capture, err));
     return hl_writer_end_thread(capture->writer, thread, insns < room ? insns : room, err);
 }
 
-/*
- * Nothing said that a mark would come, so the run so far has been recorded: start the file again.
- */
+/* A mark comes without warning, so the run so far has been recorded. This starts the file again. */
 static hl_status start_afresh(hl_capture *capture, hl_error *err)
 {
     const char *path = capture->writer ? trace_of(capture)->path : NULL;
@@ -298,7 +296,7 @@ static hl_status start_afresh(hl_capture *capture, hl_error *err)
         return hl_fail(err, "%s: HOTLOOP_START needs the trace to be a regular file", path);
     hl_writer_free(capture->writer);
     capture->writer = NULL;
-    hl_journal_clear(&capture->journal);
+    hl_sync_writer_clear(&capture->sync_writer);
     capture->modules_written = 0;
     rewind_window(capture);
     return HL_OK;
@@ -321,9 +319,9 @@ hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err
         return HL_OK;
     if (capture->past_window)
         ending = (hl_ending){.kind = HL_ENDED_WINDOW};
-    bool sync = capture->captures->request->sync;
+    bool sync = capture->shared->request->sync;
     if (sync)
-        HL_TRY(hl_journal_finish(&capture->journal, capture->writer, err));
+        HL_TRY(hl_sync_writer_finish(&capture->sync_writer, capture->writer, err));
     char *program = strdup(capture->origin->command[0]);
     if (!program)
         return hl_fail_memory(err);
@@ -331,7 +329,7 @@ hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err
     if (status == HL_OK)
         *trace_of(capture) =
             (hl_recorded_trace){trace_of(capture)->path, program, hl_writer_length(capture->writer),
-                                ending, sync ? capture->journal.process.blind_spots : 0};
+                                ending, sync ? capture->sync_writer.process.blind_spots : 0};
     else
         free(program);
     return status;
@@ -342,7 +340,7 @@ void hl_capture_free(hl_capture *capture)
     if (!capture)
         return;
     hl_writer_free(capture->writer);
-    hl_journal_clear(&capture->journal);
+    hl_sync_writer_clear(&capture->sync_writer);
     for (size_t i = 0; i < capture->modules.count; i++)
         free((char *)capture->modules.items[i].path);
     free(capture->modules.items);

@@ -1,6 +1,6 @@
 /*
- * Lets through the part of one process's run that the window and the program's marks ask for, into
- * a trace file that is created when the first of it arrives.
+ * Writes one process's trace file. It keeps only the part of the run that the window (--start-at,
+ * --skip, --count) and the program's marks ask for, and creates the file when that part begins.
  */
 #ifndef HL_TRACES_RECORDER_CAPTURE_H
 #define HL_TRACES_RECORDER_CAPTURE_H
@@ -12,43 +12,57 @@
 typedef struct hl_capture hl_capture;
 
 /* What the captures of one recording share. */
-typedef struct hl_captures {
+typedef struct hl_capture_context {
     const hl_record_request *request;
-    hl_recording *recording; /* a capture adds its trace here */
+    hl_recording *recording; /* each capture adds its trace here */
     hl_run_output output;
     uint64_t branches; /* that have reached any capture */
 
-    /* For saying why no window opened. */
+    /* To explain a recording in which no window began. */
     bool function_found, function_entered;
     uint64_t most_insns;
-} hl_captures;
+} hl_capture_context;
 
-/* `parent` is the process that this one is forked from, or NULL. */
-hl_status hl_capture_create(hl_capture **out, hl_captures *captures, const hl_capture *parent,
+/*
+ * `parent` is the capture of the process that this one is forked from, or NULL. `shared` must
+ * outlive the capture. Free it with hl_capture_free; on failure *out is NULL.
+ */
+hl_status hl_capture_create(hl_capture **out, hl_capture_context *shared, const hl_capture *parent,
                             hl_error *err);
 
-/* Comes before all that follows. The origin must outlive the capture. */
+/* Says which program the process runs. Call it once, first. The origin must outlive the capture. */
 hl_status hl_capture_begin(hl_capture *capture, const hl_origin *origin, hl_error *err);
 
+/* Takes a thread's next branches, and writes those that lie within the window. */
 hl_status hl_capture_add(hl_capture *capture, uint32_t thread, const hl_branch *branches,
                          size_t count, hl_error *err);
 
 /* The same for whole runs; see hl_writer_add_batch. */
 hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_error *err);
 
-/* `first_pc` is the address in it that is about to run. */
+/* Copies a newly mapped module. `first_pc` is the address in it that is about to run. */
 hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, uint64_t first_pc,
                                 hl_error *err);
 
-/* These two are for --sync. Events are timed here, and are dropped where branches are. */
+/* For --sync. Times the event and writes it, unless it lies outside the window. */
 hl_status hl_capture_add_event(hl_capture *capture, const hl_event *event, hl_error *err);
+
+/* For --sync. The capture's description of its process, for the caller to fill in. */
 hl_process *hl_capture_process(hl_capture *capture);
 
+/* Ends a thread, which has run `insns` instructions since its last branch. */
 hl_status hl_capture_end_thread(hl_capture *capture, uint32_t thread, uint64_t insns,
                                 hl_error *err);
+
+/*
+ * Takes HOTLOOP_START or HOTLOOP_STOP. If the first mark is a start, what came before is discarded.
+ */
 hl_status hl_capture_mark(hl_capture *capture, bool start, hl_error *err);
+
+/* Completes the file, if there is one, and its entry in the recording. Call it once, last. */
 hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err);
 
-void hl_capture_free(hl_capture *capture); /* accepts NULL */
+/* Frees the capture without completing its file. Accepts NULL. */
+void hl_capture_free(hl_capture *capture);
 
 #endif

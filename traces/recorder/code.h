@@ -19,13 +19,16 @@ typedef struct hl_code {
     hl_index by_start;
 } hl_code;
 
-/* These two are false when memory runs out. */
+/* Copies the sizes of a block's instructions, in bytes. False when memory runs out. */
 bool hl_code_add_block(hl_code *code, uint64_t start, const uint8_t *sizes, size_t insns);
+
+/* Copies `from` into a zeroed hl_code. False when memory runs out; free the copy either way. */
 bool hl_code_copy(hl_code *empty, const hl_code *from);
 
 /* The instructions of the block at `start` that come before `pc`; 0 if `pc` is not in it. */
 uint32_t hl_code_count_to(const hl_code *code, uint64_t start, uint64_t pc);
 
+/* Frees what it holds. */
 void hl_code_free(hl_code *code);
 
 #endif

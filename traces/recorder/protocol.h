@@ -3,7 +3,7 @@
  * together and nothing here is stored, so this may change freely. Layouts are the same in 32-bit
  * and 64-bit code.
  *
- * Each process connects to an abstract Unix socket, says hello, and is welcomed with a ring of
+ * Each process connects to an abstract Unix socket, sends a request, and gets in reply a ring of
  * shared buffers. It fills them in turn with 32-bit words, and sends a byte for each full one; the
  * collector sends a byte back for each that it has emptied. Whatever the ring holds when the
  * socket closes is read too, so even kill -9 loses next to nothing.
@@ -49,35 +49,36 @@ typedef struct hl_ring {
     uint32_t buffers[HL_RING_BUFFERS][HL_BUFFER_WORDS];
 } hl_ring;
 
-typedef struct hl_hello {
+typedef struct hl_connect_request {
     uint32_t parent; /* for a fork, the stream whose code the new one inherits; else 0 */
-} hl_hello;
+} hl_connect_request;
 
-typedef struct hl_welcome {
+typedef struct hl_connect_reply {
     uint32_t stream; /* from 1; the ring's descriptor comes with it */
-} hl_welcome;
+} hl_connect_reply;
 
+/* Those that name no structure carry an hl_short_message. */
 typedef enum hl_message_type {
-    HL_SAY_ARGUMENT,   /* text: the next word of the command */
-    HL_SAY_BEGIN,      /* hl_begin_message */
-    HL_SAY_MODULE,     /* hl_module_message, then its path */
-    HL_SAY_BLOCK,      /* a 64-bit address, then a byte for each instruction's length */
-    HL_SAY_EDGE,       /* hl_edge: defines the next edge number */
-    HL_SAY_RUN,        /* hl_news: `thread` runs from here on, at `pc` */
-    HL_SAY_THREAD_END, /* hl_news: `thread` ended at `pc` */
-    HL_SAY_TRAP,       /* hl_news: `thread` went from `pc` to a handler at `value` */
-    HL_SAY_TRAP_RET,   /* hl_news: `thread` returned from a handler to `pc` */
-    HL_SAY_MARK,       /* hl_news: `value` is 1 for HOTLOOP_START and 0 for HOTLOOP_STOP */
-    HL_SAY_EXEC,       /* hl_news: `value` is 1 before an exec, and 0 if it failed */
-    HL_SAY_EXIT,       /* hl_news: `value` is the exit status */
-    HL_SAY_KILLED,     /* hl_news: `value` is the fatal signal */
+    HL_MSG_ARGUMENT,   /* text: the next word of the command */
+    HL_MSG_BEGIN,      /* hl_begin_message */
+    HL_MSG_MODULE,     /* hl_module_message, then its path */
+    HL_MSG_BLOCK,      /* a 64-bit address, then a byte for each instruction's length */
+    HL_MSG_EDGE,       /* hl_edge: defines the next edge number */
+    HL_MSG_RUN,        /* `thread` runs from here on, at `pc` */
+    HL_MSG_THREAD_END, /* `thread` ended at `pc` */
+    HL_MSG_TRAP,       /* `thread` went from `pc` to a handler at `value` */
+    HL_MSG_TRAP_RET,   /* `thread` returned from a handler to `pc` */
+    HL_MSG_MARK,       /* `value` is 1 for HOTLOOP_START and 0 for HOTLOOP_STOP */
+    HL_MSG_EXEC,       /* `value` is 1 before an exec, and 0 if it failed */
+    HL_MSG_EXIT,       /* `value` is the exit status */
+    HL_MSG_KILLED,     /* `value` is the fatal signal */
 
     /* Only with --sync. */
-    HL_SAY_LIBRARY,    /* hl_news: the interposing library's code is `value` bytes at `pc` */
-    HL_SAY_BLIND_SPOT, /* hl_news: `value` is its bit */
-    HL_SAY_FUTEX,      /* hl_news: a thread blocked where the library could not see */
-    HL_SAY_RANK,       /* hl_news: this is MPI rank `pc` of `value` */
-    HL_SAY_EVENT,      /* hl_event_message, with only the frames and text that it has */
+    HL_MSG_LIBRARY,    /* the preloaded library's code is `value` bytes at `pc` */
+    HL_MSG_BLIND_SPOT, /* `value` is its bit */
+    HL_MSG_FUTEX,      /* a thread blocked where the library could not see */
+    HL_MSG_RANK,       /* this is MPI rank `pc` of `value` */
+    HL_MSG_EVENT,      /* hl_event_message, with only the frames and text that it has */
 } hl_message_type;
 
 typedef struct hl_begin_message {
@@ -94,7 +95,7 @@ typedef struct hl_module_message {
 enum {
     HL_EDGE_PLAIN = HL_KIND_COUNT, /* a system call, a `rep`, the end of a long block */
     HL_EDGE_UNKNOWN,               /* `next` is an instruction that Valgrind cannot run */
-    HL_EDGE_AVX512,                /* the same, and it is known why */
+    HL_EDGE_AVX512,                /* the same, and it is one of AVX-512 */
 };
 
 typedef struct hl_edge {
@@ -103,9 +104,9 @@ typedef struct hl_edge {
     uint32_t insns, kind;
 } hl_edge;
 
-typedef struct hl_news {
+typedef struct hl_short_message {
     uint64_t thread, pc, value;
-} hl_news;
+} hl_short_message;
 
 /* An hl_event, without pointers or a time. */
 typedef struct hl_event_message {

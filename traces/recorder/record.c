@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "common/text.h"
+#include "traces/recorder/connection.h"
 #include "traces/recorder/launch.h"
-#include "traces/recorder/link.h"
 
 enum {
     QUIET_US =
@@ -24,9 +24,9 @@ enum {
 typedef struct collector {
     const hl_record_request *request;
     hl_supervisor supervisor;
-    hl_captures captures;
+    hl_capture_context shared;
     int listener;
-    HL_ARRAY(hl_link) links;
+    HL_ARRAY(hl_connection) connections;
     uint32_t processes; /* that have connected so far */
     hl_error fault;     /* why Valgrind could not run a process to its end, if so */
 } collector;
@@ -34,10 +34,10 @@ typedef struct collector {
 /*
  * Valgrind's stack traces have no names here, and after a fatal signal they are all that it says.
  */
-static void pass_on_log(collector *c, const hl_link *link, hl_ending ending)
+static void pass_on_log(collector *c, const hl_connection *connection, hl_ending ending)
 {
     char log[MAX_LOG];
-    hl_link_read_log(link, log, ending.kind == HL_ENDED_SIGNAL ? 1 : sizeof log);
+    hl_connection_read_log(connection, log, ending.kind == HL_ENDED_SIGNAL ? 1 : sizeof log);
     char *stacks = strstr(log, "host stacktrace:");
     if (stacks)
         *stacks = '\0';
@@ -50,91 +50,93 @@ static void pass_on_log(collector *c, const hl_link *link, hl_ending ending)
         c->request->on_note(c->request->context, line);
 }
 
-static hl_status finish_link(collector *c, hl_link *link, hl_error *err)
+static hl_status finish_connection(collector *c, hl_connection *connection, hl_error *err)
 {
-    if (link->stream) {
-        HL_TRY(hl_link_read_rest(link, err));
-        hl_ending ending = hl_stream_ending(link->stream);
-        pass_on_log(c, link, ending);
+    if (connection->stream) {
+        HL_TRY(hl_connection_read_rest(connection, err));
+        hl_ending ending = hl_stream_ending(connection->stream);
+        pass_on_log(c, connection, ending);
         if (c->supervisor.abandoned || (c->supervisor.interrupted && ending.kind == HL_ENDED_EXIT))
             ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
         if (!*c->fault.message)
-            hl_stream_check_instructions(link->stream, &c->fault);
-        HL_TRY(hl_stream_finish(link->stream, ending, err));
+            hl_stream_check_instructions(connection->stream, &c->fault);
+        HL_TRY(hl_stream_finish(connection->stream, ending, err));
     }
-    hl_link_close(link);
+    hl_connection_close(connection);
     return HL_OK;
 }
 
-static hl_status welcome(collector *c, hl_link *link, hl_error *err)
+static hl_status open_stream(collector *c, hl_connection *connection, hl_error *err)
 {
-    hl_hello hello;
-    HL_TRY(hl_link_read_hello(link, &hello));
+    hl_connect_request request;
+    HL_TRY(hl_connection_read_request(connection, &request));
     const hl_stream *parent = NULL;
-    for (size_t i = 0; i < c->links.count; i++)
-        if (c->links.items[i].number == hello.parent)
-            parent = c->links.items[i].stream;
-    link->number = ++c->processes;
-    HL_TRY(hl_stream_create(&link->stream, &c->captures, parent, err));
-    return hl_link_welcome(link, err);
+    for (size_t i = 0; i < c->connections.count; i++)
+        if (c->connections.items[i].number == request.parent)
+            parent = c->connections.items[i].stream;
+    connection->number = ++c->processes;
+    HL_TRY(hl_stream_create(&connection->stream, &c->shared, parent, err));
+    return hl_connection_reply(connection, err);
 }
 
-static hl_status serve_link(collector *c, hl_link *link, hl_error *err)
+static hl_status serve_connection(collector *c, hl_connection *connection, hl_error *err)
 {
-    hl_status status = link->stream ? hl_link_read_buffers(link, err) : welcome(c, link, err);
-    return status == HL_END ? finish_link(c, link, err) : status;
+    hl_status status = connection->stream ? hl_connection_read_buffers(connection, err)
+                                          : open_stream(c, connection, err);
+    return status == HL_END ? finish_connection(c, connection, err) : status;
 }
 
-static hl_status accept_link(collector *c, hl_error *err)
+static hl_status accept_connection(collector *c, hl_error *err)
 {
-    if (!hl_array_reserve(&c->links, 1))
+    if (!hl_array_reserve(&c->connections, 1))
         return hl_fail_memory(err);
-    hl_status status = hl_link_accept(&c->links.items[c->links.count], c->listener, err);
-    c->links.count += status == HL_OK;
+    hl_status status =
+        hl_connection_accept(&c->connections.items[c->connections.count], c->listener, err);
+    c->connections.count += status == HL_OK;
     return status == HL_END ? HL_OK : status;
 }
 
-static void forget_closed_links(collector *c)
+static void forget_closed_connections(collector *c)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < c->links.count; i++)
-        if (c->links.items[i].socket >= 0)
-            c->links.items[kept++] = c->links.items[i];
-    c->links.count = kept;
+    for (size_t i = 0; i < c->connections.count; i++)
+        if (c->connections.items[i].socket >= 0)
+            c->connections.items[kept++] = c->connections.items[i];
+    c->connections.count = kept;
 }
 
 static hl_status serve_once(collector *c, hl_error *err)
 {
-    for (size_t i = 0; i < c->links.count; i++)
-        HL_TRY(hl_supervisor_watch(&c->supervisor, c->links.items[i].socket, err));
+    for (size_t i = 0; i < c->connections.count; i++)
+        HL_TRY(hl_supervisor_watch(&c->supervisor, c->connections.items[i].socket, err));
     HL_TRY(hl_supervisor_watch(&c->supervisor, c->listener, err));
     HL_TRY(hl_supervisor_wait(&c->supervisor, QUIET_US, err));
     if (c->supervisor.timed_out)
         hl_supervisor_note_orphans(&c->supervisor);
-    bool can_accept = hl_supervisor_is_ready(&c->supervisor, c->links.count);
-    for (size_t i = 0; i < c->links.count; i++)
+    bool can_accept = hl_supervisor_is_ready(&c->supervisor, c->connections.count);
+    for (size_t i = 0; i < c->connections.count; i++)
         if (hl_supervisor_is_ready(&c->supervisor, i))
-            HL_TRY(serve_link(c, &c->links.items[i], err));
-    forget_closed_links(c);
-    c->request->on_progress(c->request->context, c->captures.branches);
-    return can_accept ? accept_link(c, err) : HL_OK;
+            HL_TRY(serve_connection(c, &c->connections.items[i], err));
+    forget_closed_connections(c);
+    c->request->on_progress(c->request->context, c->shared.branches);
+    return can_accept ? accept_connection(c, err) : HL_OK;
 }
 
 static hl_status serve(collector *c, hl_error *err)
 {
-    while ((c->supervisor.has_children || c->links.count) && !c->supervisor.abandoned)
+    while ((c->supervisor.has_children || c->connections.count) && !c->supervisor.abandoned)
         HL_TRY(serve_once(c, err));
-    for (size_t i = 0; i < c->links.count; i++)
-        HL_TRY(finish_link(c, &c->links.items[i], err));
+    for (size_t i = 0; i < c->connections.count; i++)
+        HL_TRY(finish_connection(c, &c->connections.items[i], err));
     return HL_OK;
 }
 
-static void hang_up(collector *c)
+static void close_sockets(collector *c)
 {
-    for (size_t i = 0; i < c->links.count; i++)
-        if (c->links.items[i].socket >= 0)
-            hl_link_close(&c->links.items[i]);
-    c->links.count = 0;
+    for (size_t i = 0; i < c->connections.count; i++)
+        if (c->connections.items[i].socket >= 0)
+            hl_connection_close(&c->connections.items[i]);
+    c->connections.count = 0;
     if (c->listener >= 0)
         close(c->listener);
     c->listener = -1;
@@ -146,13 +148,13 @@ static hl_status explain_nothing_recorded(const collector *c, hl_error *err)
     const char *program = c->request->command[0];
     if (!c->processes)
         return hl_fail(err, "Valgrind could not start %s", program);
-    if (window->start_at && !c->captures.function_found)
+    if (window->start_at && !c->shared.function_found)
         return hl_fail(err, "%s has no function named '%s'", program, window->start_at);
-    if (window->start_at && !c->captures.function_entered)
+    if (window->start_at && !c->shared.function_entered)
         return hl_fail(err, "%s never entered '%s'; was it inlined?", program, window->start_at);
     if (window->skip)
         return hl_fail(err, "the window starts past the end: only %s ran, with %s to skip",
-                       hl_counted(c->captures.most_insns, "instruction").text,
+                       hl_counted(c->shared.most_insns, "instruction").text,
                        hl_grouped(window->skip).text);
     return hl_fail(err, "%s ended before anything was recorded", program);
 }
@@ -185,20 +187,20 @@ static hl_status run(collector *c, hl_error *err)
 {
     char socket_name[HL_SOCKET_NAME_SIZE];
     HL_TRY(hl_supervisor_open(&c->supervisor, err));
-    HL_TRY(hl_run_output_prepare(&c->captures.output, c->request->output, HL_TRACE_SUFFIX, err));
+    HL_TRY(hl_run_output_prepare(&c->shared.output, c->request->output, HL_TRACE_SUFFIX, err));
     HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
     HL_TRY(hl_launch(&c->supervisor, c->request, socket_name, err));
 
     hl_status status = serve(c, err);
     if (status != HL_OK) {
-        hang_up(c);
+        close_sockets(c);
         hl_supervisor_let_finish(&c->supervisor, "the program runs on unrecorded", err);
     }
-    find_leftover(&c->captures.output, c->captures.recording);
-    list_finished_traces(c->captures.recording);
+    find_leftover(&c->shared.output, c->shared.recording);
+    list_finished_traces(c->shared.recording);
     if (status == HL_OK && *c->fault.message)
         return hl_fail(err, "%s", c->fault.message);
-    if (status == HL_OK && !c->captures.recording->traces.count)
+    if (status == HL_OK && !c->shared.recording->traces.count)
         return explain_nothing_recorded(c, err);
     return status;
 }
@@ -209,14 +211,14 @@ hl_status hl_record(const hl_record_request *request, hl_recording *recording, h
     collector c = {
         .request = request,
         .supervisor = {.on_note = request->on_note, .context = request->context},
-        .captures = {.request = request, .recording = recording},
+        .shared = {.request = request, .recording = recording},
         .listener = -1,
     };
     hl_status status = run(&c, err);
     recording->wait_status = c.supervisor.wait_status;
-    hang_up(&c);
+    close_sockets(&c);
     hl_supervisor_close(&c.supervisor);
-    free(c.links.items);
+    free(c.connections.items);
     return status;
 }
 

@@ -1,7 +1,14 @@
 /*
- * Most words are a branch as it stands in the edge table. The rest add instructions to the running
- * thread's next branch, or are messages. The finder takes nearly all of them, as whole runs. What
- * it leaves is taken here a word at a time, as far as the end of a run.
+ * The tool defines each edge once, in a message, and from then on sends only its number. An edge is
+ * either a branch, or adds its instructions to the running thread's next branch:
+ *
+ *     edge 0: 3 instructions, then a system call
+ *     edge 1: 2 instructions, the last a branch taken from 0x120 to 0x100
+ *
+ * The edges 0 1 thus give one branch, from 0x120 to 0x100, that counts 5 instructions.
+ *
+ * The run finder takes nearly all edges, as whole runs. Those that it leaves are taken here one at
+ * a time, as far as the end of a run.
  */
 #include "traces/recorder/stream.h"
 
@@ -11,8 +18,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "traces/recorder/finder.h"
-#include "traces/recorder/veil.h"
+#include "traces/recorder/run_finder.h"
+#include "traces/recorder/wrapper_filter.h"
 #include "traces/symbols/identity.h"
 
 typedef struct thread {
@@ -20,14 +27,14 @@ typedef struct thread {
     uint64_t last;  /* its latest instruction, if that was no branch */
     uint32_t insns; /* since its latest branch, up to `pc` */
     bool alive;
-    bool between_runs;
+    bool between_runs; /* its next edge starts a run */
 } thread;
 
 struct hl_stream {
     hl_capture *capture;
-    hl_veil veil; /* branches pass it on their way to the capture */
+    hl_wrapper_filter filter; /* branches go through it to the capture */
     hl_code code;
-    hl_finder *finder;
+    hl_run_finder *finder;
     hl_begin_message begin;
     HL_ARRAY(char *) command;
     hl_origin origin;
@@ -37,12 +44,12 @@ struct hl_stream {
     hl_edge unrunnable; /* the latest edge that led to such an instruction; kind 0 if none */
 };
 
-static hl_status garbled(hl_error *err)
+static hl_status corrupted(hl_error *err)
 {
     return hl_fail(err, "the program wrote over the recorder's memory");
 }
 
-hl_status hl_stream_create(hl_stream **out, hl_captures *captures, const hl_stream *parent,
+hl_status hl_stream_create(hl_stream **out, hl_capture_context *shared, const hl_stream *parent,
                            hl_error *err)
 {
     hl_stream *stream = *out = calloc(1, sizeof *stream);
@@ -50,11 +57,12 @@ hl_status hl_stream_create(hl_stream **out, hl_captures *captures, const hl_stre
         return hl_fail_memory(err);
     stream->ending.kind = HL_ENDED_VANISHED;
     hl_status status =
-        hl_capture_create(&stream->capture, captures, parent ? parent->capture : NULL, err);
-    stream->veil = (hl_veil){.capture = stream->capture,
-                             .library = parent ? parent->veil.library : (hl_code_range){0}};
+        hl_capture_create(&stream->capture, shared, parent ? parent->capture : NULL, err);
+    stream->filter =
+        (hl_wrapper_filter){.capture = stream->capture,
+                            .library = parent ? parent->filter.library : (hl_code_range){0}};
     if (status == HL_OK)
-        status = hl_finder_create(&stream->finder, err);
+        status = hl_run_finder_create(&stream->finder, err);
     if (status == HL_OK && parent && !hl_code_copy(&stream->code, &parent->code))
         status = hl_fail_memory(err);
     if (status != HL_OK) {
@@ -80,7 +88,7 @@ static hl_status take_edges(hl_stream *stream, const uint32_t **at, const uint32
         state.pc = edge->next;
         if (*word++ & 1) {
             if (end - word < 2)
-                return garbled(err);
+                return corrupted(err);
             memcpy(&state.pc, word, sizeof state.pc);
             word += 2;
         }
@@ -96,33 +104,33 @@ static hl_status take_edges(hl_stream *stream, const uint32_t **at, const uint32
         }
     }
     if (word == *at)
-        return garbled(err);
+        return corrupted(err);
     *at = word;
     stream->threads.items[stream->running] = state;
-    return hl_veil_add(&stream->veil, stream->running, batch, count, err);
+    return hl_wrapper_filter_add(&stream->filter, stream->running, batch, count, err);
 }
 
 static hl_status take_runs(hl_stream *stream, const uint32_t **at, const uint32_t *end,
                            hl_error *err)
 {
     if (!stream->running)
-        return garbled(err);
+        return corrupted(err);
     thread *state = &stream->threads.items[stream->running];
     hl_batch batch = {0};
     if (state->between_runs)
-        HL_TRY(hl_finder_take(stream->finder, &stream->code, at, end, &batch, err));
+        HL_TRY(hl_run_finder_take(stream->finder, &stream->code, at, end, &batch, err));
     if (!batch.length)
         return take_edges(stream, at, end, err);
     const hl_run *last = &batch.runs[batch.order[batch.length - 1]];
     state->pc = last->branches[last->count - 1].next;
     batch.thread = stream->running;
-    return hl_veil_add_batch(&stream->veil, &batch, err);
+    return hl_wrapper_filter_add_batch(&stream->filter, &batch, err);
 }
 
 static hl_status take_argument(hl_stream *stream, const char *text, size_t size, hl_error *err)
 {
     if (stream->origin.command)
-        return garbled(err);
+        return corrupted(err);
     char *word = strndup(text, size);
     if (word && hl_array_push(&stream->command, word))
         return HL_OK;
@@ -133,7 +141,7 @@ static hl_status take_argument(hl_stream *stream, const char *text, size_t size,
 static hl_status take_begin(hl_stream *stream, const char *bytes, size_t size, hl_error *err)
 {
     if (size != sizeof stream->begin || !stream->command.count || stream->origin.command)
-        return garbled(err);
+        return corrupted(err);
     if (!hl_array_push(&stream->command, NULL))
         return hl_fail_memory(err);
     memcpy(&stream->begin, bytes, size - 1); /* the last byte stays 0 */
@@ -156,17 +164,18 @@ static hl_file_id identify(const char *path, uint64_t inode)
 
 static hl_status take_module(hl_stream *stream, const char *bytes, size_t size, hl_error *err)
 {
-    hl_module_message said;
-    if (size < sizeof said)
-        return garbled(err);
-    memcpy(&said, bytes, sizeof said);
-    if (said.start >= said.end)
-        return garbled(err);
-    char *path = strndup(bytes + sizeof said, size - sizeof said);
+    hl_module_message message;
+    if (size < sizeof message)
+        return corrupted(err);
+    memcpy(&message, bytes, sizeof message);
+    if (message.start >= message.end)
+        return corrupted(err);
+    char *path = strndup(bytes + sizeof message, size - sizeof message);
     if (!path)
         return hl_fail_memory(err);
-    hl_module module = {path, said.start, said.end, said.offset, identify(path, said.inode)};
-    hl_status status = hl_capture_add_module(stream->capture, &module, said.first_pc, err);
+    hl_module module = {path, message.start, message.end, message.offset,
+                        identify(path, message.inode)};
+    hl_status status = hl_capture_add_module(stream->capture, &module, message.first_pc, err);
     free(path);
     return status;
 }
@@ -175,7 +184,7 @@ static hl_status take_block(hl_stream *stream, const char *bytes, size_t size, h
 {
     uint64_t start;
     if (size < sizeof start)
-        return garbled(err);
+        return corrupted(err);
     memcpy(&start, bytes, sizeof start);
     const uint8_t *sizes = (const uint8_t *)bytes + sizeof start;
     return hl_code_add_block(&stream->code, start, sizes, size - sizeof start)
@@ -187,7 +196,7 @@ static hl_status take_edge(hl_stream *stream, const char *bytes, size_t size, hl
 {
     hl_edge edge;
     if (size != sizeof edge)
-        return garbled(err);
+        return corrupted(err);
     memcpy(&edge, bytes, size);
     return hl_array_push(&stream->code.edges, edge) ? HL_OK : hl_fail_memory(err);
 }
@@ -204,111 +213,111 @@ static hl_status end_thread(hl_stream *stream, uint32_t number, uint64_t pc, hl_
 {
     thread *state = &stream->threads.items[number];
     state->alive = false;
-    return hl_veil_end_thread(&stream->veil, number, stop_at(stream, state, pc), err);
+    return hl_wrapper_filter_end_thread(&stream->filter, number, stop_at(stream, state, pc), err);
 }
 
-static hl_status take_thread_news(hl_stream *stream, hl_message_type type, hl_news news,
-                                  hl_error *err)
+static hl_status take_thread_message(hl_stream *stream, hl_message_type type,
+                                     hl_short_message message, hl_error *err)
 {
-    if (!news.thread || news.thread > HL_MAX_THREAD)
+    if (!message.thread || message.thread > HL_MAX_THREAD)
         return hl_fail(err, "the program made more than %d threads", HL_MAX_THREAD);
-    uint32_t number = (uint32_t)news.thread;
+    uint32_t number = (uint32_t)message.thread;
     if (!hl_array_extend(&stream->threads, (size_t)number + 1))
         return hl_fail_memory(err);
     thread *state = &stream->threads.items[number];
-    if (type == HL_SAY_THREAD_END)
-        return end_thread(stream, number, news.pc, err);
-    if (type == HL_SAY_RUN) {
+    if (type == HL_MSG_THREAD_END)
+        return end_thread(stream, number, message.pc, err);
+    if (type == HL_MSG_RUN) {
         stream->running = number;
-        state->pc = news.pc;
+        state->pc = message.pc;
         state->alive = true;
         return HL_OK;
     }
     hl_branch branch =
-        type == HL_SAY_TRAP
-            ? (hl_branch){news.pc, news.value, stop_at(stream, state, news.pc), HL_TRAP}
-            : (hl_branch){state->last, news.pc, stop_at(stream, state, state->pc), HL_TRAP_RET};
+        type == HL_MSG_TRAP
+            ? (hl_branch){message.pc, message.value, stop_at(stream, state, message.pc), HL_TRAP}
+            : (hl_branch){state->last, message.pc, stop_at(stream, state, state->pc), HL_TRAP_RET};
     state->pc = branch.next;
-    return hl_veil_add(&stream->veil, number, &branch, 1, err);
+    return hl_wrapper_filter_add(&stream->filter, number, &branch, 1, err);
 }
 
-static hl_status take_sync_news(hl_stream *stream, hl_message_type type, hl_news news,
-                                hl_error *err)
+static hl_status take_sync_message(hl_stream *stream, hl_message_type type,
+                                   hl_short_message message, hl_error *err)
 {
     hl_process *process = hl_capture_process(stream->capture);
     switch (type) {
-    case HL_SAY_LIBRARY:
-        stream->veil.library = (hl_code_range){news.pc, news.value};
+    case HL_MSG_LIBRARY:
+        stream->filter.library = (hl_code_range){message.pc, message.value};
         process->blind_spots &= ~(uint32_t)HL_BLIND_PROGRAM;
         return HL_OK;
-    case HL_SAY_BLIND_SPOT:
-        process->blind_spots |= (uint32_t)news.value;
+    case HL_MSG_BLIND_SPOT:
+        process->blind_spots |= (uint32_t)message.value;
         return HL_OK;
-    case HL_SAY_FUTEX:
-        if (stream->veil.library.size) /* or else nothing is seen in any case */
+    case HL_MSG_FUTEX:
+        if (stream->filter.library.size) /* or else nothing is seen in any case */
             process->blind_spots |= HL_BLIND_FUTEX;
         return HL_OK;
-    case HL_SAY_RANK:
-        process->rank = (uint32_t)news.pc;
-        process->ranks = (uint32_t)news.value;
+    case HL_MSG_RANK:
+        process->rank = (uint32_t)message.pc;
+        process->ranks = (uint32_t)message.value;
         return HL_OK;
     default:
-        return garbled(err);
+        return corrupted(err);
     }
 }
 
-static hl_status take_news(hl_stream *stream, hl_message_type type, const char *bytes, size_t size,
-                           hl_error *err)
+static hl_status take_short_message(hl_stream *stream, hl_message_type type, const char *bytes,
+                                    size_t size, hl_error *err)
 {
-    hl_news news;
-    if (size != sizeof news)
-        return garbled(err);
-    memcpy(&news, bytes, size);
+    hl_short_message message;
+    if (size != sizeof message)
+        return corrupted(err);
+    memcpy(&message, bytes, size);
     switch (type) {
-    case HL_SAY_RUN:
-    case HL_SAY_THREAD_END:
-    case HL_SAY_TRAP:
-    case HL_SAY_TRAP_RET:
-        return take_thread_news(stream, type, news, err);
-    case HL_SAY_MARK:
-        return hl_capture_mark(stream->capture, news.value != 0, err);
-    case HL_SAY_EXEC:
-        stream->ending = (hl_ending){.kind = news.value ? HL_ENDED_EXEC : HL_ENDED_VANISHED};
+    case HL_MSG_RUN:
+    case HL_MSG_THREAD_END:
+    case HL_MSG_TRAP:
+    case HL_MSG_TRAP_RET:
+        return take_thread_message(stream, type, message, err);
+    case HL_MSG_MARK:
+        return hl_capture_mark(stream->capture, message.value != 0, err);
+    case HL_MSG_EXEC:
+        stream->ending = (hl_ending){.kind = message.value ? HL_ENDED_EXEC : HL_ENDED_VANISHED};
         return HL_OK;
-    case HL_SAY_EXIT:
-        stream->ending = (hl_ending){HL_ENDED_EXIT, (uint32_t)news.value};
+    case HL_MSG_EXIT:
+        stream->ending = (hl_ending){HL_ENDED_EXIT, (uint32_t)message.value};
         return HL_OK;
-    case HL_SAY_KILLED:
-        stream->ending = (hl_ending){HL_ENDED_SIGNAL, (uint32_t)news.value};
+    case HL_MSG_KILLED:
+        stream->ending = (hl_ending){HL_ENDED_SIGNAL, (uint32_t)message.value};
         return HL_OK;
     default:
-        return take_sync_news(stream, type, news, err);
+        return take_sync_message(stream, type, message, err);
     }
 }
 
 static hl_status take_event(hl_stream *stream, const char *bytes, size_t size, hl_error *err)
 {
-    hl_event_message said;
+    hl_event_message message;
     size_t head = offsetof(hl_event_message, frames);
     if (size < head)
-        return garbled(err);
-    memcpy(&said, bytes, head);
-    size_t frames = said.depth * sizeof(uint64_t), text = size - head - frames;
-    if (said.depth > HL_MAX_STACK || frames > size - head || text > HL_MAX_EVENT_TEXT)
-        return garbled(err);
-    memcpy(said.frames, bytes + head, frames);
-    *(char *)mempcpy(said.text, bytes + head + frames, text) = '\0';
+        return corrupted(err);
+    memcpy(&message, bytes, head);
+    size_t frames = message.depth * sizeof(uint64_t), text = size - head - frames;
+    if (message.depth > HL_MAX_STACK || frames > size - head || text > HL_MAX_EVENT_TEXT)
+        return corrupted(err);
+    memcpy(message.frames, bytes + head, frames);
+    *(char *)mempcpy(message.text, bytes + head + frames, text) = '\0';
     const hl_event event = {
-        .thread = said.thread,
-        .kind = (uint8_t)said.kind,
-        .type = (uint8_t)said.type,
-        .flags = (uint16_t)said.flags,
-        .object = said.object,
-        .value = said.value,
-        .extra = said.extra,
-        .message = said.message,
-        .stack = {.frames = said.frames, .depth = said.depth},
-        .text = text ? said.text : NULL,
+        .thread = message.thread,
+        .kind = (uint8_t)message.kind,
+        .type = (uint8_t)message.type,
+        .flags = (uint16_t)message.flags,
+        .object = message.object,
+        .value = message.value,
+        .extra = message.extra,
+        .message = message.message,
+        .stack = {.frames = message.frames, .depth = message.depth},
+        .text = text ? message.text : NULL,
     };
     return hl_capture_add_event(stream->capture, &event, err);
 }
@@ -321,31 +330,31 @@ static hl_status take_message(hl_stream *stream, const uint32_t **at, const uint
     size_t size = head & ((1U << HL_MESSAGE_TYPE_SHIFT) - 1);
     size_t words = (size + 3) / 4;
     const char *bytes = (const char *)*at;
-    if (words > (size_t)(end - *at) || (type > HL_SAY_BEGIN && !stream->origin.command))
-        return garbled(err);
+    if (words > (size_t)(end - *at) || (type > HL_MSG_BEGIN && !stream->origin.command))
+        return corrupted(err);
     *at += words;
     switch (type) {
-    case HL_SAY_ARGUMENT:
+    case HL_MSG_ARGUMENT:
         return take_argument(stream, bytes, size, err);
-    case HL_SAY_BEGIN:
+    case HL_MSG_BEGIN:
         return take_begin(stream, bytes, size, err);
-    case HL_SAY_MODULE:
+    case HL_MSG_MODULE:
         return take_module(stream, bytes, size, err);
-    case HL_SAY_BLOCK:
+    case HL_MSG_BLOCK:
         return take_block(stream, bytes, size, err);
-    case HL_SAY_EDGE:
+    case HL_MSG_EDGE:
         return take_edge(stream, bytes, size, err);
-    case HL_SAY_EVENT:
+    case HL_MSG_EVENT:
         return take_event(stream, bytes, size, err);
     default:
-        return take_news(stream, type, bytes, size, err);
+        return take_short_message(stream, type, bytes, size, err);
     }
 }
 
 hl_status hl_stream_take(hl_stream *stream, const uint32_t *words, size_t count, hl_error *err)
 {
     if (count > HL_BUFFER_WORDS)
-        return garbled(err);
+        return corrupted(err);
     for (const uint32_t *end = words + count; words < end;)
         HL_TRY(*words & HL_MESSAGE_BIT ? take_message(stream, &words, end, err)
                                        : take_runs(stream, &words, end, err));
@@ -388,9 +397,9 @@ void hl_stream_free(hl_stream *stream)
 {
     if (!stream)
         return;
-    hl_veil_free(&stream->veil);
+    hl_wrapper_filter_free(&stream->filter);
     hl_capture_free(stream->capture);
-    hl_finder_free(stream->finder);
+    hl_run_finder_free(stream->finder);
     hl_code_free(&stream->code);
     for (size_t i = 0; i < stream->command.count; i++)
         free(stream->command.items[i]);

@@ -1,5 +1,4 @@
-/* Turns the words that one process sends (protocol.h) into branches, and hands them to its capture.
- */
+/* Decodes the words that one process sends (protocol.h) into branches, for its capture. */
 #ifndef HL_TRACES_RECORDER_STREAM_H
 #define HL_TRACES_RECORDER_STREAM_H
 
@@ -7,11 +6,14 @@
 
 typedef struct hl_stream hl_stream;
 
-/* `parent` is the process that this one is forked from, or NULL. */
-hl_status hl_stream_create(hl_stream **out, hl_captures *captures, const hl_stream *parent,
+/*
+ * `parent` is the stream of the process that this one is forked from, or NULL. `shared` must
+ * outlive the stream. Free it with hl_stream_free; on failure *out is NULL.
+ */
+hl_status hl_stream_create(hl_stream **out, hl_capture_context *shared, const hl_stream *parent,
                            hl_error *err);
 
-/* Takes one buffer. The program shares that memory, so nothing in it is trusted. */
+/* Decodes one buffer. The program can write to that memory, so nothing in it is trusted. */
 hl_status hl_stream_take(hl_stream *stream, const uint32_t *words, size_t count, hl_error *err);
 
 /* How the process ended, if its words end here. */
@@ -20,6 +22,7 @@ hl_ending hl_stream_ending(const hl_stream *stream);
 /* Fails, saying why, if the process met an instruction that Valgrind could not run. */
 hl_status hl_stream_check_instructions(const hl_stream *stream, hl_error *err);
 
+/* Ends the threads that are still alive, and completes the trace. Call it once, last. */
 hl_status hl_stream_finish(hl_stream *stream, hl_ending ending, hl_error *err);
 void hl_stream_free(hl_stream *stream); /* accepts NULL */
 

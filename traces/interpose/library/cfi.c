@@ -1,7 +1,14 @@
 /*
- * The part of DWARF's call frame information that compilers emit for x86-64, following only the
- * frame's top and rbp. Anything else ends the stack early. The tables are trusted, as they are when
- * an exception is thrown.
+ * Each function has a frame description entry (FDE): a small program that says, address by address,
+ * where its frame is. This finds the FDE, runs the common entry (CIE) that it refers to, and then
+ * runs the FDE as far as the address:
+ *
+ *                      def_cfa rsp, 8 (in the CIE)       CFA = rsp + 8
+ *     push %rbp        def_cfa_offset 16; offset rbp     CFA = rsp + 16, rbp is at CFA - 16
+ *     mov %rsp, %rbp   def_cfa_register rbp              CFA = rbp + 16
+ *
+ * It knows the part of DWARF that compilers emit for x86-64, and follows only the CFA and rbp.
+ * Anything else ends the stack early. The tables are trusted, as when an exception is thrown.
  */
 #include "traces/interpose/library/cfi.h"
 
@@ -23,7 +30,7 @@ typedef struct machine {
     uintptr_t location;
     hl_frame_rule rule, initial, remembered[MAX_REMEMBERED];
     unsigned depth;
-    bool lost;
+    bool unsupported;
 } machine;
 
 static uint64_t take_fixed(machine *m, size_t size)
@@ -59,16 +66,16 @@ static intptr_t offset_at(const uint8_t *at)
     return offset;
 }
 
-static void base_top_on(machine *m, uint64_t reg)
+static void base_cfa_on(machine *m, uint64_t reg)
 {
-    m->rule.top = reg == RSP ? HL_TOP_FROM_RSP : reg == RBP ? HL_TOP_FROM_RBP : HL_TOP_UNKNOWN;
+    m->rule.cfa = reg == RSP ? HL_CFA_FROM_RSP : reg == RBP ? HL_CFA_FROM_RBP : HL_CFA_UNKNOWN;
 }
 
 static void save_register(machine *m, uint64_t reg, uint64_t words_below)
 {
     if (reg == RBP)
         m->rule.rbp_below = words_below * WORD;
-    m->lost |= reg == RETURN_ADDRESS && words_below != 1;
+    m->unsupported |= reg == RETURN_ADDRESS && words_below != 1;
 }
 
 static void restore_register(machine *m, uint64_t reg)
@@ -78,15 +85,15 @@ static void restore_register(machine *m, uint64_t reg)
 }
 
 /* GCC uses one expression, in functions that realign the stack. */
-static void define_top_by_expression(machine *m)
+static void define_cfa_by_expression(machine *m)
 {
     uint64_t size = take_number(m);
     const uint8_t *end = m->at + size;
-    m->rule.top = HL_TOP_UNKNOWN;
+    m->rule.cfa = HL_CFA_UNKNOWN;
     if (size >= 3 && *m->at++ == DW_OP_breg6) {
         m->rule.offset = -take_leb(m, true);
         if (m->at + 1 == end && *m->at == DW_OP_deref)
-            m->rule.top = HL_TOP_SAVED;
+            m->rule.cfa = HL_CFA_SAVED;
     }
     m->at = end;
 }
@@ -112,28 +119,28 @@ static void step_extended(machine *m, uint8_t op)
         restore_register(m, take_number(m));
         break;
     case DW_CFA_remember_state:
-        m->lost |= m->depth == MAX_REMEMBERED;
+        m->unsupported |= m->depth == MAX_REMEMBERED;
         m->remembered[m->depth++ % MAX_REMEMBERED] = m->rule;
         break;
     case DW_CFA_restore_state:
-        m->lost |= !m->depth;
+        m->unsupported |= !m->depth;
         m->rule = m->remembered[--m->depth % MAX_REMEMBERED];
         break;
     case DW_CFA_def_cfa:
-        base_top_on(m, take_number(m));
+        base_cfa_on(m, take_number(m));
         m->rule.offset = take_number(m);
         break;
     case DW_CFA_def_cfa_register:
-        base_top_on(m, take_number(m));
+        base_cfa_on(m, take_number(m));
         break;
     case DW_CFA_def_cfa_offset:
         m->rule.offset = take_number(m);
         break;
     case DW_CFA_def_cfa_expression:
-        define_top_by_expression(m);
+        define_cfa_by_expression(m);
         break;
     case DW_CFA_expression:
-        m->lost |= take_number(m) == RETURN_ADDRESS;
+        m->unsupported |= take_number(m) == RETURN_ADDRESS;
         number = take_number(m);
         m->at += number;
         break;
@@ -141,13 +148,13 @@ static void step_extended(machine *m, uint8_t op)
         take_number(m);
         break;
     default:
-        m->lost = true;
+        m->unsupported = true;
     }
 }
 
 static void run(machine *m, const uint8_t *end, uintptr_t address)
 {
-    while (m->at < end && m->location <= address && !m->lost) {
+    while (m->at < end && m->location <= address && !m->unsupported) {
         uint8_t op = *m->at++;
         uint8_t operand = op & 0x3f;
         if (op - operand == DW_CFA_advance_loc)
@@ -161,26 +168,26 @@ static void run(machine *m, const uint8_t *end, uintptr_t address)
     }
 }
 
-/* Runs a common entry. Its augmentation must end in R, whose datum is then the last byte. */
-static void run_common_entry(machine *m, const uint8_t *entry)
+/* Runs a CIE. Its augmentation must end in R, whose datum is then the last byte. */
+static void run_cie(machine *m, const uint8_t *entry)
 {
     const char *augmentation = (const char *)entry + 9;
     size_t letters = strlen(augmentation);
     m->at = entry + 10 + letters;
-    m->lost = !letters || augmentation[0] != 'z' || augmentation[letters - 1] != 'R' ||
-              take_number(m) != 1 || take_leb(m, true) != (uint64_t)-WORD ||
-              take_number(m) != RETURN_ADDRESS;
-    if (m->lost)
+    m->unsupported = !letters || augmentation[0] != 'z' || augmentation[letters - 1] != 'R' ||
+                     take_number(m) != 1 || take_leb(m, true) != (uint64_t)-WORD ||
+                     take_number(m) != RETURN_ADDRESS;
+    if (m->unsupported)
         return;
     uint64_t size = take_number(m);
     m->at += size;
-    m->lost = m->at[-1] != OFFSETS;
+    m->unsupported = m->at[-1] != OFFSETS;
     run(m, entry + 4 + offset_at(entry), UINTPTR_MAX);
     m->initial = m->rule;
 }
 
-/* The last entry that starts at or below the address, by the header's sorted table; or NULL. */
-static const uint8_t *find_entry(const uint8_t *header, uintptr_t address)
+/* The last FDE that starts at or below the address, by the header's sorted table; or NULL. */
+static const uint8_t *find_fde(const uint8_t *header, uintptr_t address)
 {
     const uint8_t usual[] = {1, OFFSETS, DW_EH_PE_udata4, DW_EH_PE_datarel | DW_EH_PE_sdata4};
     if (!header || memcmp(header, usual, sizeof usual) != 0)
@@ -199,18 +206,18 @@ static const uint8_t *find_entry(const uint8_t *header, uintptr_t address)
 
 hl_frame_rule hl_cfi_rule(const uint8_t *header, uintptr_t address)
 {
-    const hl_frame_rule unknown = {HL_TOP_UNKNOWN, 0, 0};
-    const uint8_t *entry = find_entry(header, address);
+    const hl_frame_rule unknown = {HL_CFA_UNKNOWN, 0, 0};
+    const uint8_t *entry = find_fde(header, address);
     if (!entry || offset_at(entry) < 0)
         return unknown;
     machine m = {0};
-    run_common_entry(&m, entry + 4 - offset_at(entry + 4));
+    run_cie(&m, entry + 4 - offset_at(entry + 4));
     m.location = (uintptr_t)(entry + 8 + offset_at(entry + 8));
-    if (m.lost || address - m.location >= (uintptr_t)offset_at(entry + 12))
+    if (m.unsupported || address - m.location >= (uintptr_t)offset_at(entry + 12))
         return unknown;
     m.at = entry + 16;
     uint64_t augmentation_size = take_number(&m);
     m.at += augmentation_size;
     run(&m, entry + 4 + offset_at(entry), address);
-    return m.lost ? unknown : m.rule;
+    return m.unsupported ? unknown : m.rule;
 }

@@ -4,19 +4,23 @@
 
 #include <stdint.h>
 
-/* A frame's top is the caller's stack pointer, just above the return address. */
+/* How to find the CFA (canonical frame address): the caller's rsp, just above the return address.
+ */
 typedef struct hl_frame_rule {
     enum {
-        HL_TOP_UNKNOWN,  /* the outermost frame, a signal's, or one without tables */
-        HL_TOP_FROM_RSP, /* rsp + offset */
-        HL_TOP_FROM_RBP, /* rbp + offset */
-        HL_TOP_SAVED,    /* stored at rbp - offset; the caller's rbp is stored at rbp */
-    } top;
+        HL_CFA_UNKNOWN,  /* the outermost frame, a signal's, or one without tables */
+        HL_CFA_FROM_RSP, /* rsp + offset */
+        HL_CFA_FROM_RBP, /* rbp + offset */
+        HL_CFA_SAVED,    /* stored at rbp - offset; the caller's rbp is stored at rbp */
+    } cfa;
     uint64_t offset;
-    uint64_t rbp_below; /* how far below the top the caller's rbp is stored; 0 if it is unchanged */
+    uint64_t rbp_below; /* how far below the CFA the caller's rbp is stored; 0 if it is unchanged */
 } hl_frame_rule;
 
-/* `header` is the .eh_frame_hdr of the object that holds the address. */
+/*
+ * The rule in force at an address. `header` is the .eh_frame_hdr of the object that holds it, or
+ * NULL. Takes no lock and allocates nothing.
+ */
 hl_frame_rule hl_cfi_rule(const uint8_t *header, uintptr_t address);
 
 #endif

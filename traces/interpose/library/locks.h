@@ -6,6 +6,7 @@
 
 #include "traces/interpose/library/observe.h"
 
+/* An event about a lock, with no kind yet. */
 #define LOCK(lock_type, address, lock_flags)                                                       \
     ((hl_event){                                                                                   \
         .type = HL_OBJECT_##lock_type, .flags = (lock_flags), .object = (uintptr_t)(address)})
@@ -16,11 +17,12 @@ int hl_lock_attempted(hl_prepared *lock, int error);
 /* Notes an event of this kind, with `value`, unless there is an error; and returns that. */
 int hl_lock_note(hl_caller caller, hl_event_kind kind, hl_event lock, uint64_t value, int error);
 
+/* These three note a step in a lock's life, from within its wrapper. */
 #define MADE(lock, value, call) hl_lock_note(CALLER, HL_EVENT_INIT, lock, value, call)
 #define DESTROYED(lock, call) hl_lock_note(CALLER, HL_EVENT_DESTROY, lock, 0, call)
 #define RELEASING(lock) hl_lock_note(CALLER, HL_EVENT_RELEASE, lock, 0, 0)
 
-/* Tries first, so that only a lock that is really taken counts as a wait. */
+/* Tries first, so that only a lock that another thread holds counts as a wait. */
 #define ACQUIRE_FROM(caller, lock, try_call, blocking_call)                                        \
     ({                                                                                             \
         hl_prepared prepared_;                                                                     \
@@ -34,6 +36,7 @@ int hl_lock_note(hl_caller caller, hl_event_kind kind, hl_event lock, uint64_t v
         hl_lock_attempted(&prepared_, error_);                                                     \
     })
 
+/* For a call that never blocks. */
 #define TRY_FROM(caller, lock, try_call)                                                           \
     ({                                                                                             \
         hl_prepared prepared_;                                                                     \

@@ -9,6 +9,7 @@
 
 #include "traces/interpose/library/observe.h"
 
+/* MPI's own function. */
 #define PMPI(name) REAL_LATE(PMPI_##name, "PMPI_" #name, "MPI_" #name)
 
 /*
@@ -29,11 +30,16 @@
     static int observe_##name(hl_prepared *call __attribute__((unused)), UNWRAP parameters)
 #define UNWRAP(...) __VA_ARGS__
 
-/* False within another MPI call. */
+/* Whether to observe a call. False within another MPI call. */
 bool hl_mpi_is_observed(void);
 
+/* Begins a wait named after the call, keeps its stack in `call`, and mutes MPI's own calls. */
 void hl_mpi_begin(hl_prepared *call, hl_caller caller, const char *name);
+
+/* Between hl_mpi_begin and hl_mpi_end: emits an event with the call's stack. */
 void hl_mpi_note(const hl_prepared *call, hl_event event);
+
+/* Ends the wait, and returns `result`. */
 int hl_mpi_end(int result);
 
 /* The ranks that a communicator's messages can go to. It lasts as long as the process. */
@@ -45,12 +51,16 @@ typedef struct hl_mpi_context {
     int size;
 } hl_mpi_context;
 
+/* A communicator's number, ranks and size. */
 hl_mpi_context hl_mpi_context_of(MPI_Comm communicator);
 
-/* HL_ANY for a wildcard, and for a process outside the world. */
+/* Translates a rank to MPI_COMM_WORLD. HL_ANY for a wildcard, and for a process outside it. */
 int32_t hl_mpi_world_rank(const hl_mpi_context *context, int rank);
 
+/* The size of `count` items of a type. */
 uint64_t hl_mpi_bytes(int count, MPI_Datatype type);
+
+/* The size of the message that a completed receive got. */
 uint64_t hl_mpi_bytes_received(const MPI_Status *status);
 
 #endif

@@ -13,14 +13,18 @@ typedef struct hl_transfer {
     bool persistent, active;
 } hl_transfer;
 
+/* Describes a transfer from its call's arguments. Emits nothing. */
 hl_transfer hl_transfer_plan(hl_event_kind start, int count, MPI_Datatype type, int peer, int tag,
                              MPI_Comm communicator);
 
+/* Emits its first event. Unless it is blocking, it gets a request number. */
 void hl_transfer_start(const hl_prepared *call, hl_transfer *transfer, bool blocking);
+
+/* Emits its last event, unless it was cancelled or never started. A receive needs `status`. */
 void hl_transfer_complete(const hl_prepared *call, const hl_transfer *transfer,
                           const MPI_Status *status);
 
-/* Keeps a transfer under the handle of its request. */
+/* Keeps a copy under the handle of its request. Without memory, the transfer is forgotten. */
 void hl_transfer_keep(const void *handle, const hl_transfer *transfer);
 
 /* Removes the oldest with that handle. False if there is none. */

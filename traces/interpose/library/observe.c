@@ -166,11 +166,11 @@ bool hl_enter(int *saved_errno)
         errno = *saved_errno;
         return false;
     }
-    if (hl_self.noting) {
+    if (hl_self.emitting) {
         hl_emit_blind_spot(HL_BLIND_HANDLERS);
         return false;
     }
-    hl_self.noting = true;
+    hl_self.emitting = true;
     atomic_signal_fence(memory_order_seq_cst);
     return true;
 }
@@ -178,7 +178,7 @@ bool hl_enter(int *saved_errno)
 void hl_leave(int saved_errno)
 {
     atomic_signal_fence(memory_order_seq_cst);
-    hl_self.noting = false;
+    hl_self.emitting = false;
     errno = saved_errno;
 }
 
@@ -257,7 +257,7 @@ void hl_note_function(uintptr_t address)
 {
     int saved_errno;
     if (hl_enter(&saved_errno)) {
-        hl_unwind_meet(address);
+        hl_unwind_note_object(address);
         hl_leave(saved_errno);
     }
 }

@@ -134,11 +134,11 @@ PARALLEL_WRAPPER(GOMP_parallel_loop_maybe_nonmonotonic_runtime, false)
 
 /*
  * Threads run tasks while they are at a barrier, which is no waiting. A task's data is libgomp's to
- * lay out, so each task function gets a stand-in of its own instead.
+ * lay out, so each task function gets a trampoline of its own instead.
  */
 // clang-format off
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define STAND_INS(X)                                                                               \
+#define TRAMPOLINES(X)                                                                               \
     EIGHT(X, 00) EIGHT(X, 01) EIGHT(X, 02) EIGHT(X, 03) EIGHT(X, 04) EIGHT(X, 05) EIGHT(X, 06)     \
     EIGHT(X, 07)
 // clang-format on
@@ -156,22 +156,22 @@ __attribute__((noinline)) static void run_task(body *function, void *data)
         hl_wait(CALLER, barrier);
 }
 
-#define DEFINE_STAND_IN(n)                                                                         \
+#define DEFINE_TRAMPOLINE(n)                                                                       \
     static void task_##n(void *data)                                                               \
     {                                                                                              \
         run_task(tasks[n], data);                                                                  \
     }
-#define LIST_STAND_IN(n) task_##n,
-STAND_INS(DEFINE_STAND_IN)
+#define LIST_TRAMPOLINE(n) task_##n,
+TRAMPOLINES(DEFINE_TRAMPOLINE)
 
-static body *stand_in_for(body *function)
+static body *trampoline_for(body *function)
 {
-    static body *const stand_ins[] = {STAND_INS(LIST_STAND_IN)};
-    for (size_t i = 0; i < HL_LENGTH(stand_ins); i++) {
+    static body *const trampolines[] = {TRAMPOLINES(LIST_TRAMPOLINE)};
+    for (size_t i = 0; i < HL_LENGTH(trampolines); i++) {
         body *known = tasks[i];
         if ((!known && atomic_compare_exchange_strong(&tasks[i], &known, function)) ||
             known == function)
-            return stand_ins[i];
+            return trampolines[i];
     }
     hl_note_blind_spot(HL_BLIND_TASKS);
     return function;
@@ -184,7 +184,7 @@ static body *stand_in_for(body *function)
     WRAPPER void name(body *function, TEN(PARAMETER));                                             \
     void name(body *function, TEN(PARAMETER))                                                      \
     {                                                                                              \
-        GOMP(name)(stand_in_for(function), TEN(ARGUMENT));                                         \
+        GOMP(name)(trampoline_for(function), TEN(ARGUMENT));                                       \
     }
 
 TASK_WRAPPER(GOMP_task)

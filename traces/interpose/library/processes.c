@@ -1,5 +1,5 @@
 /*
- * A process's start and end, and the programs that it launches. The collector hears of each launch,
+ * A process's start and end, and the programs that it launches. Each launch is reported,
  * so that it can tell when a program never loads this library.
  */
 #include <alloca.h>
@@ -45,7 +45,7 @@ WRAPPER int dlclose(void *library)
     return result;
 }
 
-static void tell_of_launch(pid_t process, const char *program, uint64_t time)
+static void report_launch(pid_t process, const char *program, uint64_t time)
 {
     int saved_errno = errno;
     if (hl_process_is_observed())
@@ -54,7 +54,7 @@ static void tell_of_launch(pid_t process, const char *program, uint64_t time)
 }
 
 #define EXEC(program, call)                                                                        \
-    (tell_of_launch(0, program, hl_emit_time()), (call), tell_of_launch(0, NULL, 0), -1)
+    (report_launch(0, program, hl_emit_time()), (call), report_launch(0, NULL, 0), -1)
 
 WRAPPER int execve(const char *path, char *const arguments[], char *const environment[])
 {
@@ -121,7 +121,7 @@ EXEC_LIST_WRAPPER(execlp, execvpe, false)
         uint64_t time = hl_emit_time();                                                            \
         int error = REAL(name)(&child, program, actions, attributes, arguments, environment);      \
         if (!error)                                                                                \
-            tell_of_launch(child, program, time);                                                  \
+            report_launch(child, program, time);                                                   \
         if (!error && out)                                                                         \
             *out = child;                                                                          \
         return error;                                                                              \

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "traces/interpose/library/observe.h"
+#include "traces/interpose/library/self.h"
 #include "traces/interpose/library/unwind.h"
 
 struct hl_real hl_real;

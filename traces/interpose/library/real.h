@@ -53,16 +53,18 @@ extern struct hl_real {
  */
 void hl_real_find_all(void);
 
+/* The next definition of a function in HL_C_FUNCTIONS. */
 #define REAL(name) ((hl_real.found ? (void)0 : hl_real_find_all()), hl_real.name)
 
 /* For a call that the program never asked for: `record --sync` leaves it out of the trace. */
 __attribute__((visibility("hidden"))) int hl_call_aside(int (*function)(void));
 
-/* For libraries that may be loaded late, and privately. NULL if none has it. */
+/* Looks a function up in libraries that may be loaded late, and privately. NULL if none has it. */
 void *hl_real_find(const char *name);
 
 /*
- * Ends the process as the loader would if there is neither `name` nor `other`, which may be NULL.
+ * Finds `name`, or else `other` unless that is NULL. With neither, ends the process as the loader
+ * would.
  */
 void *hl_real_require(const char *name, const char *other);
 

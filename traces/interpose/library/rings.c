@@ -19,26 +19,26 @@
 #include "traces/interpose/protocol.h"
 
 enum {
-    NAP_NS = 100000,
-    NAPS_PER_CHECK = 2000
+    SLEEP_NS = 100000,
+    SLEEPS_PER_PING = 2000
 };
 
 static struct sockaddr_un address = {.sun_family = AF_UNIX};
 static socklen_t address_size;
-static hl_board *board;
+static hl_shared_area *area;
 static uint32_t capacity;
-static atomic_bool abandoned; /* the collector has gone */
+static atomic_bool collector_gone;
 
 static __thread struct {
     hl_event_ring *ring;
     uint8_t *bytes;
     uint64_t written;
-    uint64_t room_until; /* `written` may grow this far without a look at the collector's line */
+    uint64_t room_until; /* `written` may grow this far before `read` must be loaded again */
     uint64_t latest;     /* the time of its last event */
 } own;
 
 /* Returns the descriptor that came with the answer, or -1. */
-static int await_answer(long line)
+static int await_answer(long connection)
 {
     char byte;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
@@ -49,7 +49,7 @@ static int await_answer(long line)
         .msg_controllen = sizeof control,
     };
     long got;
-    while ((got = REAL(syscall)(SYS_recvmsg, line, &message, MSG_CMSG_CLOEXEC)) < 0 &&
+    while ((got = REAL(syscall)(SYS_recvmsg, connection, &message, MSG_CMSG_CLOEXEC)) < 0 &&
            errno == EINTR)
         continue;
     int fd = -1;
@@ -59,30 +59,31 @@ static int await_answer(long line)
 }
 
 /* Returns once the collector has acted on it. */
-static int call_collector(const hl_call *call)
+static int send_notice(const hl_notice *notice)
 {
-    long line = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (line < 0)
+    long connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (connection < 0)
         return -1;
     long result;
-    while ((result = REAL(syscall)(SYS_connect, line, &address, address_size)) < 0 &&
+    while ((result = REAL(syscall)(SYS_connect, connection, &address, address_size)) < 0 &&
            errno == EINTR)
         continue;
     if (result < 0 && errno == ECONNREFUSED)
-        abandoned = true;
+        collector_gone = true;
     if (result == 0)
-        result = REAL(syscall)(SYS_sendto, line, call, sizeof *call, MSG_NOSIGNAL, NULL, 0);
-    int fd = result > 0 ? await_answer(line) : -1;
-    REAL(syscall)(SYS_close, line);
+        result =
+            REAL(syscall)(SYS_sendto, connection, notice, sizeof *notice, MSG_NOSIGNAL, NULL, 0);
+    int fd = result > 0 ? await_answer(connection) : -1;
+    REAL(syscall)(SYS_close, connection);
     return fd;
 }
 
 /* Rings stay inaccessible until they are taken, or mlockall would fill them all. */
-static hl_board *map_board(int fd)
+static hl_shared_area *map_shared_area(int fd)
 {
-    uint32_t affordable = hl_board_affordable_rings();
-    size_t size = hl_board_offset(affordable);
-    hl_board *mapped = mmap(NULL, size, PROT_NONE, MAP_SHARED | MAP_NORESERVE, fd, 0);
+    uint32_t affordable = hl_shared_area_affordable_rings();
+    size_t size = hl_shared_area_offset(affordable);
+    hl_shared_area *mapped = mmap(NULL, size, PROT_NONE, MAP_SHARED | MAP_NORESERVE, fd, 0);
     REAL(syscall)(SYS_close, fd);
     if (mapped == MAP_FAILED || madvise(mapped, size, MADV_DONTFORK) != 0 ||
         mprotect(mapped, sizeof *mapped, PROT_READ | PROT_WRITE) != 0)
@@ -99,32 +100,32 @@ bool hl_emit_open_process(bool forked)
         stpcpy(address.sun_path + 1, name);
         address_size = (socklen_t)(sizeof address.sun_family + 1 + strlen(name));
     }
-    hl_call hello = {.kind = forked ? HL_CALL_FORKED : HL_CALL_HELLO};
-    int fd = address_size ? call_collector(&hello) : -1;
-    board = fd >= 0 ? map_board(fd) : NULL;
-    return board != NULL;
+    hl_notice notice = {.kind = forked ? HL_NOTICE_FORKED : HL_NOTICE_LOADED};
+    int fd = address_size ? send_notice(&notice) : -1;
+    area = fd >= 0 ? map_shared_area(fd) : NULL;
+    return area != NULL;
 }
 
-static void nap(unsigned *naps)
+static void sleep_briefly(unsigned *sleeps)
 {
-    REAL(syscall)(SYS_nanosleep, &(struct timespec){.tv_nsec = NAP_NS}, NULL);
-    if (++*naps % NAPS_PER_CHECK == 0)
-        call_collector(&(hl_call){.kind = HL_CALL_STILL_THERE});
+    REAL(syscall)(SYS_nanosleep, &(struct timespec){.tv_nsec = SLEEP_NS}, NULL);
+    if (++*sleeps % SLEEPS_PER_PING == 0)
+        send_notice(&(hl_notice){.kind = HL_NOTICE_PING});
 }
 
 /* Returns `capacity` if every ring has a live thread. */
 static uint32_t take_ring(void)
 {
-    for (unsigned naps = 0; !abandoned; nap(&naps)) {
-        bool some_left = false;
+    for (unsigned sleeps = 0; !collector_gone; sleep_briefly(&sleeps)) {
+        bool some_released = false;
         for (uint32_t i = 0; i < capacity; i++) {
-            uint32_t state = board->rings[i].state;
+            uint32_t state = area->rings[i].state;
             if (state == HL_RING_FREE &&
-                atomic_compare_exchange_strong(&board->rings[i].state, &state, HL_RING_TAKEN))
+                atomic_compare_exchange_strong(&area->rings[i].state, &state, HL_RING_TAKEN))
                 return i;
-            some_left |= state == HL_RING_LEFT;
+            some_released |= state == HL_RING_RELEASED;
         }
-        if (!some_left)
+        if (!some_released)
             break;
     }
     return capacity;
@@ -133,25 +134,25 @@ static uint32_t take_ring(void)
 bool hl_emit_open_thread(uint32_t number)
 {
     uint32_t index = take_ring();
-    uint8_t *bytes = (uint8_t *)board + hl_board_offset(index);
+    uint8_t *bytes = (uint8_t *)area + hl_shared_area_offset(index);
     if (index == capacity || mprotect(bytes, HL_EVENT_RING_STRIDE, PROT_READ | PROT_WRITE) != 0)
         return false;
-    own = (__typeof__(own)){.ring = &board->rings[index], .bytes = bytes, .latest = 1};
+    own = (__typeof__(own)){.ring = &area->rings[index], .bytes = bytes, .latest = 1};
     own.ring->thread = number;
     own.ring->task = gettid();
-    for (uint32_t used = board->used; used <= index;)
-        atomic_compare_exchange_weak(&board->used, &used, index + 1);
+    for (uint32_t used = area->used; used <= index;)
+        atomic_compare_exchange_weak(&area->used, &used, index + 1);
     return true;
 }
 
 void hl_emit_close_thread(void)
 {
-    own.ring->state = HL_RING_LEFT;
+    own.ring->state = HL_RING_RELEASED;
 }
 
 static bool wait_for_room(size_t size)
 {
-    for (unsigned naps = 0; !abandoned; nap(&naps)) {
+    for (unsigned sleeps = 0; !collector_gone; sleep_briefly(&sleeps)) {
         own.room_until = own.ring->read + HL_EVENT_RING_SIZE;
         if (own.written + size <= own.room_until)
             return true;
@@ -185,12 +186,12 @@ void hl_emit(const hl_event *event)
     size_t size = hl_record_size(&head);
     if (own.written + size > own.room_until && !wait_for_room(size))
         return;
-    atomic_store_explicit(&own.ring->noting, own.latest, memory_order_release);
+    atomic_store_explicit(&own.ring->pending_since, own.latest, memory_order_release);
     head.time = own.latest = hl_emit_time();
     fill_record(own.bytes + own.written % HL_EVENT_RING_SIZE, &head, event);
     own.written += size;
     atomic_store_explicit(&own.ring->written, own.written, memory_order_release);
-    atomic_store_explicit(&own.ring->noting, 0, memory_order_release);
+    atomic_store_explicit(&own.ring->pending_since, 0, memory_order_release);
 }
 
 void hl_emit_sample(void)
@@ -210,32 +211,32 @@ void hl_emit_sample(void)
 
 void hl_emit_new_code(void)
 {
-    call_collector(&(hl_call){.kind = HL_CALL_NEW_CODE});
+    send_notice(&(hl_notice){.kind = HL_NOTICE_NEW_CODE});
 }
 
 void hl_emit_blind_spot(uint32_t bit)
 {
-    board->blind_spots |= bit;
+    area->blind_spots |= bit;
 }
 
 void hl_emit_rank(uint32_t rank, uint32_t ranks)
 {
-    board->rank = rank;
-    board->ranks = ranks;
+    area->rank = rank;
+    area->ranks = ranks;
 }
 
 void hl_emit_exit(int status)
 {
-    board->exit_status = (uint8_t)status;
-    board->exit_time = hl_emit_time();
+    area->exit_status = (uint8_t)status;
+    area->exit_time = hl_emit_time();
 }
 
 void hl_emit_launch(pid_t process, const char *program, uint64_t time)
 {
-    hl_call call = {program ? HL_CALL_LAUNCH : HL_CALL_NO_LAUNCH, process, time, ""};
+    hl_notice notice = {program ? HL_NOTICE_LAUNCH : HL_NOTICE_LAUNCH_FAILED, process, time, ""};
     if (program)
-        memcpy(call.program, program, strnlen(program, sizeof call.program - 1));
-    call_collector(&call);
+        memcpy(notice.program, program, strnlen(program, sizeof notice.program - 1));
+    send_notice(&notice);
 }
 
 uint64_t hl_emit_time(void)

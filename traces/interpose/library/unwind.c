@@ -1,4 +1,10 @@
-/* Each return address's rule is worked out once, and kept in one word that all threads share. */
+/*
+ * A frame's rule (cfi.h) gives its CFA from rsp or rbp, and the return address lies just below
+ * that. With the rule "rsp + 32" and rsp at 0x1000, the caller's rsp is 0x1020 and its rip is
+ * stored at 0x1018. That rip's own rule gives the next frame, and so on.
+ *
+ * Each return address's rule is worked out once, and cached in one word that all threads share.
+ */
 #include "traces/interpose/library/unwind.h"
 
 #include <dlfcn.h>
@@ -12,10 +18,10 @@
 enum {
     INDEX_BITS = 14,
     /* A word of the cache, from its low end. The rest is the address above INDEX_BITS. */
-    TOP_BITS = 2,
+    CFA_BITS = 2,
     RBP_BITS = 7,
     OFFSET_BITS = 22,
-    RULE_BITS = TOP_BITS + RBP_BITS + OFFSET_BITS,
+    RULE_BITS = CFA_BITS + RBP_BITS + OFFSET_BITS,
 
     WORD = 8,
     MAX_FRAME = 1 << 26, /* bytes */
@@ -75,7 +81,7 @@ static const uint8_t *tables_of(uintptr_t address)
     return object.dlfo_eh_frame;
 }
 
-void hl_unwind_meet(uintptr_t address)
+void hl_unwind_note_object(uintptr_t address)
 {
     tables_of(address);
 }
@@ -98,8 +104,8 @@ static uint64_t pack(hl_frame_rule rule)
 {
     if (rule.offset % WORD || rule.offset / WORD >> OFFSET_BITS ||
         rule.rbp_below / WORD >> RBP_BITS)
-        return HL_TOP_UNKNOWN;
-    return (rule.offset / WORD << RBP_BITS | rule.rbp_below / WORD) << TOP_BITS | rule.top;
+        return HL_CFA_UNKNOWN;
+    return (rule.offset / WORD << RBP_BITS | rule.rbp_below / WORD) << CFA_BITS | rule.cfa;
 }
 
 static hl_frame_rule rule_at(uintptr_t address)
@@ -112,9 +118,9 @@ static hl_frame_rule rule_at(uintptr_t address)
         atomic_store_explicit(slot, word, memory_order_relaxed);
     }
     return (hl_frame_rule){
-        .top = word % (1 << TOP_BITS),
-        .rbp_below = (word >> TOP_BITS) % (1 << RBP_BITS) * WORD,
-        .offset = (word >> (TOP_BITS + RBP_BITS)) % (1 << OFFSET_BITS) * WORD,
+        .cfa = word % (1 << CFA_BITS),
+        .rbp_below = (word >> CFA_BITS) % (1 << RBP_BITS) * WORD,
+        .offset = (word >> (CFA_BITS + RBP_BITS)) % (1 << OFFSET_BITS) * WORD,
     };
 }
 
@@ -133,17 +139,17 @@ static bool step_out(registers *r, uintptr_t limit)
     hl_frame_rule rule = rule_at(r->rip - 1);
     if (limit - r->rsp > MAX_FRAME)
         limit = r->rsp + MAX_FRAME;
-    uintptr_t top = (rule.top == HL_TOP_FROM_RSP ? r->rsp : r->rbp) + rule.offset;
-    uintptr_t rbp_at = top - rule.rbp_below;
-    if (rule.top == HL_TOP_SAVED) {
+    uintptr_t cfa = (rule.cfa == HL_CFA_FROM_RSP ? r->rsp : r->rbp) + rule.offset;
+    uintptr_t rbp_at = cfa - rule.rbp_below;
+    if (rule.cfa == HL_CFA_SAVED) {
         if (r->rbp < r->rsp + rule.offset || r->rbp >= limit)
             return false;
-        top = load(r->rbp - rule.offset);
+        cfa = load(r->rbp - rule.offset);
         rbp_at = r->rbp;
     }
-    if (rule.top == HL_TOP_UNKNOWN || top < r->rsp + WORD || top > limit || rbp_at < r->rsp)
+    if (rule.cfa == HL_CFA_UNKNOWN || cfa < r->rsp + WORD || cfa > limit || rbp_at < r->rsp)
         return false;
-    *r = (registers){load(top - WORD), top, rbp_at < top ? load(rbp_at) : r->rbp};
+    *r = (registers){load(cfa - WORD), cfa, rbp_at < cfa ? load(rbp_at) : r->rbp};
     return r->rip != 0;
 }
 

@@ -11,14 +11,21 @@
 typedef const uintptr_t *hl_caller;
 #define CALLER ((hl_caller)__builtin_frame_address(0))
 
-/* Leaves out the library's own frames. Returns how many were stored. */
+/*
+ * Stores up to `room` call sites, innermost first and without the library's own. Returns how many.
+ */
 uint32_t hl_unwind(hl_caller caller, uint64_t *frames, uint32_t room);
 
+/* Whether the address is in this library's code. */
 bool hl_unwind_is_own(uintptr_t address);
 
-/* These keep track of the loaded objects, and call hl_emit_new_code for each new one. */
+/* Notes the objects that are loaded already. Call it once, at the start. */
 void hl_unwind_start(void);
-void hl_unwind_meet(uintptr_t address);
+
+/* Calls hl_emit_new_code if the object that holds the address is new. hl_unwind does so too. */
+void hl_unwind_note_object(uintptr_t address);
+
+/* After dlclose: forgets the objects that have gone, and the cached rules. */
 void hl_unwind_forget_unloaded(void);
 
 #endif

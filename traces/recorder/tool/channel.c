@@ -34,25 +34,25 @@ static Bool send_bytes(Int socket, const void *data, SizeT size)
     return call(__NR_sendto, socket, (UWord)data, size, MSG_NOSIGNAL) == (Word)size;
 }
 
-static Bool receive_welcome(connection *link)
+static Bool receive_reply(connection *opened)
 {
-    hl_welcome welcome = {0};
+    hl_connect_reply reply = {0};
     struct {
         struct vki_cmsghdr header;
         Int fd;
     } control = {.fd = -1};
-    struct vki_iovec data = {&welcome, sizeof welcome};
+    struct vki_iovec data = {&reply, sizeof reply};
     struct vki_msghdr message = {
         .msg_iov = &data,
         .msg_iovlen = 1,
         .msg_control = &control,
         .msg_controllen = sizeof control,
     };
-    if (call(__NR_recvmsg, link->socket, (UWord)&message, MSG_CMSG_CLOEXEC, 0) != sizeof welcome ||
+    if (call(__NR_recvmsg, opened->socket, (UWord)&message, MSG_CMSG_CLOEXEC, 0) != sizeof reply ||
         control.fd < 0)
         return False;
-    link->stream = welcome.stream;
-    link->memory = control.fd;
+    opened->stream = reply.stream;
+    opened->memory = control.fd;
     return True;
 }
 
@@ -61,16 +61,16 @@ static connection connect_to_collector(uint32_t parent)
     struct vki_sockaddr_un address = {.sun_family = VKI_AF_UNIX};
     VG_(strncpy)(address.sun_path + 1, collector, sizeof address.sun_path - 2);
     SizeT size = sizeof address.sun_family + 1 + VG_(strlen)(address.sun_path + 1);
-    hl_hello hello = {parent};
+    hl_connect_request request = {parent};
 
-    connection link = {
+    connection opened = {
         .socket = (Int)call(__NR_socket, VKI_AF_UNIX, VKI_SOCK_STREAM | SOCK_CLOEXEC, 0, 0),
     };
-    if (link.socket >= 0 && call(__NR_connect, link.socket, (UWord)&address, size, 0) == 0 &&
-        send_bytes(link.socket, &hello, sizeof hello) && receive_welcome(&link))
-        return link;
-    if (link.socket >= 0)
-        VG_(close)(link.socket);
+    if (opened.socket >= 0 && call(__NR_connect, opened.socket, (UWord)&address, size, 0) == 0 &&
+        send_bytes(opened.socket, &request, sizeof request) && receive_reply(&opened))
+        return opened;
+    if (opened.socket >= 0)
+        VG_(close)(opened.socket);
     VG_(umsg)("hotloop: a new process cannot reach the recorder, and runs unrecorded\n");
     return (connection){.socket = -1};
 }
@@ -100,19 +100,19 @@ static void disconnect(void)
 }
 
 /* Valgrind's log goes to the collector too: the program's standard error is its own. */
-static void adopt(connection link)
+static void adopt(connection opened)
 {
     disconnect();
-    if (link.socket < 0)
+    if (opened.socket < 0)
         return;
     SysRes mapped = VG_(am_shared_mmap_file_float_valgrind)(
-        VG_PGROUNDUP(sizeof *ring), VKI_PROT_READ | VKI_PROT_WRITE, link.memory, 0);
+        VG_PGROUNDUP(sizeof *ring), VKI_PROT_READ | VKI_PROT_WRITE, opened.memory, 0);
     if (VG_(log_output_sink).fd > 2)
         VG_(close)(VG_(log_output_sink).fd);
-    VG_(log_output_sink).fd = VG_(safe_fd)(link.memory);
+    VG_(log_output_sink).fd = VG_(safe_fd)(opened.memory);
     tl_assert2(!sr_isError(mapped), "no memory for the trace buffers");
-    own = link;
-    own.socket = VG_(safe_fd)(link.socket);
+    own = opened;
+    own.socket = VG_(safe_fd)(opened.socket);
     ring = (hl_ring *)sr_Res(mapped);
     VG_(clo_trace_children) = True;
     start_buffer();
@@ -163,26 +163,26 @@ void hl_channel_publish(void)
         store_length();
 }
 
-void hl_channel_lend(ThreadId id)
+void hl_channel_store_cursor(ThreadId id)
 {
     VG_(set_shadow_regs_area)(id, 1, HL_CHANNEL_CURSOR_AT, sizeof(HWord), (const UChar *)&cursor);
     VG_(set_shadow_regs_area)(id, 1, HL_CHANNEL_LIMIT_AT, sizeof(HWord), (const UChar *)&limit);
 }
 
-void hl_channel_take_back(ThreadId id)
+void hl_channel_load_cursor(ThreadId id)
 {
     VG_(get_shadow_regs_area)(id, (UChar *)&cursor, 1, HL_CHANNEL_CURSOR_AT, sizeof(HWord));
     hl_channel_publish();
 }
 
-void hl_channel_drain(void)
+void hl_channel_flush(void)
 {
     hand_over();
     wait_until_outstanding(0);
 }
 
-void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, const void *tail,
-                    SizeT tail_size)
+void hl_channel_send(hl_message_type type, const void *head, SizeT head_size, const void *tail,
+                     SizeT tail_size)
 {
     SizeT size = head_size + tail_size;
     SizeT words = 1 + (size + 3) / 4;
@@ -195,10 +195,10 @@ void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, con
     cursor += words;
 }
 
-void hl_channel_say_news(hl_message_type type, UInt thread, Addr pc, UWord value)
+void hl_channel_send_short(hl_message_type type, UInt thread, Addr pc, UWord value)
 {
-    hl_news news = {thread, pc, value};
-    hl_channel_say(type, &news, sizeof news, NULL, 0);
+    hl_short_message message = {thread, pc, value};
+    hl_channel_send(type, &message, sizeof message, NULL, 0);
     store_length();
 }
 
@@ -213,7 +213,7 @@ static void abandon_child(void)
 
 void hl_channel_before_fork(void)
 {
-    hl_channel_drain();
+    hl_channel_flush();
     if (ring)
         for_child = connect_to_collector(own.stream);
 }

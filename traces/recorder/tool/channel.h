@@ -19,26 +19,32 @@ enum {
     HL_CHANNEL_LIMIT_AT = 24,
 };
 
-/* These bracket every stay in generated code. Nothing may be said in between. */
-void hl_channel_lend(ThreadId id);
-void hl_channel_take_back(ThreadId id);
+/* Before generated code runs: puts the cursor and the limit in the thread's shadow registers. */
+void hl_channel_store_cursor(ThreadId id);
 
+/* After it has run: reads the cursor back, and publishes. Send no message in between. */
+void hl_channel_load_cursor(ThreadId id);
+
+/* Connects to the collector. The name must last as long as the process. */
 void hl_channel_open(const HChar *socket_name);
 
 /* Lets the collector see all words so far, and moves to a fresh buffer if this one is full. */
 void hl_channel_publish(void);
 
 /* Waits until the collector has read everything. */
-void hl_channel_drain(void);
+void hl_channel_flush(void);
 
 /* Sends a message made of two parts, either of which may be empty. */
-void hl_channel_say(hl_message_type type, const void *head, SizeT head_size, const void *tail,
-                    SizeT tail_size);
+void hl_channel_send(hl_message_type type, const void *head, SizeT head_size, const void *tail,
+                     SizeT tail_size);
 
-void hl_channel_say_news(hl_message_type type, UInt thread, Addr pc, UWord value);
+/* Sends an hl_short_message, and lets the collector see it at once. */
+void hl_channel_send_short(hl_message_type type, UInt thread, Addr pc, UWord value);
 
-/* The child's channel is opened before the fork, while the code that it inherits stands still. */
+/* Opens the child's channel before the fork, while the code that it inherits cannot change. */
 void hl_channel_before_fork(void);
+
+/* The child switches to that channel; the parent closes its copy, also if the fork failed. */
 void hl_channel_after_fork(Bool in_child);
 
 #endif

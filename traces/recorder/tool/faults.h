@@ -4,10 +4,10 @@
 
 #include "traces/recorder/tool/core.h"
 
-/* Before options are read. */
+/* Sets how precise registers are at first. Call it before options are read. */
 void hl_faults_prepare(void);
 
-/* After every system call. */
+/* Call it after every system call, so that it sees the program install a handler for faults. */
 void hl_faults_note_syscall(UInt number, const UWord *args, SysRes result);
 
 #endif

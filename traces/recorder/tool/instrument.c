@@ -83,7 +83,7 @@ static Addr address_of(const IRConst *constant)
 static IRExpr *store_edge(rewriter *r, hl_edge edge, IRExpr *target)
 {
     tl_assert2(edges_defined < HL_MAX_EDGES, "the program has generated too much code");
-    hl_channel_say(HL_SAY_EDGE, &edge, sizeof edge, NULL, 0);
+    hl_channel_send(HL_MSG_EDGE, &edge, sizeof edge, NULL, 0);
     UInt word = edges_defined++ << 1 | (target != NULL);
 
     IRExpr *at = r->tentative ? r->tentative : cursor(r);
@@ -122,7 +122,7 @@ static IRExpr *leave_for(rewriter *r, UInt kind, Addr next)
 static void describe_instructions(rewriter *r)
 {
     uint64_t start = r->start;
-    hl_channel_say(HL_SAY_BLOCK, &start, sizeof start, r->sizes, r->insns);
+    hl_channel_send(HL_MSG_BLOCK, &start, sizeof start, r->sizes, r->insns);
     r->insns = 0;
 }
 

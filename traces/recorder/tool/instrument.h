@@ -5,8 +5,8 @@
 #include "traces/recorder/tool/core.h"
 
 /*
- * The block must be straight-line code from `start`: no chasing, no unrolling. `shadow` is the
- * offset of the shadow registers in the guest state.
+ * Returns the instrumented block. `block` must be straight-line code from `start`: no chasing, no
+ * unrolling. `shadow` is the offset of the shadow registers in the guest state.
  */
 IRSB *hl_instrument(IRSB *block, Addr start, Int shadow);
 

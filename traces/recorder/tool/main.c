@@ -17,15 +17,15 @@ static const HChar *collector, *library;
 static XArray *command; /* copied, since programs overwrite their arguments */
 static UWord exit_status;
 
-static void introduce_process(void)
+static void describe_process(void)
 {
     for (Word i = 0; i < VG_(sizeXA)(command); i++) {
         const HChar *word = *(const HChar **)VG_(indexXA)(command, i);
-        hl_channel_say(HL_SAY_ARGUMENT, word, VG_(strnlen)(word, HL_MAX_TEXT), NULL, 0);
+        hl_channel_send(HL_MSG_ARGUMENT, word, VG_(strnlen)(word, HL_MAX_TEXT), NULL, 0);
     }
     hl_begin_message begin = {.process = (uint64_t)VG_(getpid)()};
     VG_(strcpy)(begin.architecture, hl_machine_name);
-    hl_channel_say(HL_SAY_BEGIN, &begin, sizeof begin, NULL, 0);
+    hl_channel_send(HL_MSG_BEGIN, &begin, sizeof begin, NULL, 0);
     hl_channel_publish();
 }
 
@@ -43,7 +43,7 @@ static void in_child(ThreadId id)
 {
     hl_channel_after_fork(True);
     hl_threads_restart(id);
-    introduce_process();
+    describe_process();
 }
 
 static void before_syscall(ThreadId id, UInt number, UWord *args, UInt count)
@@ -56,14 +56,14 @@ static void before_syscall(ThreadId id, UInt number, UWord *args, UInt count)
         hl_startup_before_exec(args[1], args[2]);
 
     if (number == __NR_execve || number == __NR_execveat)
-        hl_channel_say_news(HL_SAY_EXEC, 0, 0, True);
+        hl_channel_send_short(HL_MSG_EXEC, 0, 0, True);
 }
 
 static void after_syscall(ThreadId id, UInt number, UWord *args, UInt count, SysRes result)
 {
     if (number == __NR_execve || number == __NR_execveat) {
         hl_startup_after_failed_exec();
-        hl_channel_say_news(HL_SAY_EXEC, 0, 0, False);
+        hl_channel_send_short(HL_MSG_EXEC, 0, 0, False);
     }
     hl_faults_note_syscall(number, args, result);
     hl_sync_note_syscall(id, number, args, result);
@@ -74,7 +74,7 @@ static Bool take_request(ThreadId id, UWord *args, UWord *result)
 {
     if (args[0] != HOTLOOP_REQUEST_START && args[0] != HOTLOOP_REQUEST_STOP)
         return hl_sync_take_request(id, args, result);
-    hl_channel_say_news(HL_SAY_MARK, 0, 0, args[0] == HOTLOOP_REQUEST_START);
+    hl_channel_send_short(HL_MSG_MARK, 0, 0, args[0] == HOTLOOP_REQUEST_START);
     *result = 0;
     return True;
 }
@@ -83,19 +83,19 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *block, const VexGuestLa
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                        IRType host_word)
 {
-    hl_mappings_announce(closure->readdr);
+    hl_mappings_report(closure->readdr);
     return hl_instrument(block, closure->nraddr, layout->total_sizeB);
 }
 
 /* The core runs this after a fatal signal too, and then calls kill_self. */
 static void finish(Int unused)
 {
-    hl_channel_say_news(HL_SAY_EXIT, 0, 0, exit_status);
+    hl_channel_send_short(HL_MSG_EXIT, 0, 0, exit_status);
 }
 
 void WRAPPER(kill_self)(Int signal)
 {
-    hl_channel_say_news(HL_SAY_KILLED, 0, 0, (UWord)signal);
+    hl_channel_send_short(HL_MSG_KILLED, 0, 0, (UWord)signal);
     WRAPPED(kill_self)(signal);
 }
 
@@ -132,9 +132,9 @@ static void start(void)
         VG_(addToXA)(command, &copy);
     }
     hl_channel_open(collector);
-    introduce_process();
+    describe_process();
     hl_mappings_track();
-    hl_threads_track();
+    hl_threads_track(hl_sync_note_thread);
     VG_(atfork)(before_fork, in_parent, in_child);
 }
 

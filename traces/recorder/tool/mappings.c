@@ -31,7 +31,7 @@ void hl_mappings_track(void)
     VG_(track_copy_mem_remap)(moved);
 }
 
-void hl_mappings_announce(Addr code)
+void hl_mappings_report(Addr code)
 {
     UWord first, last, known;
     VG_(lookupRangeMap)(&first, &last, &known, announced, code);
@@ -43,10 +43,9 @@ void hl_mappings_announce(Addr code)
     const HChar *path = VG_(am_get_filename)(segment);
     hl_module_message module = {segment->start, (uint64_t)segment->end + 1,
                                 path ? (uint64_t)segment->offset : 0, segment->ino, code};
-    hl_channel_say(HL_SAY_MODULE, &module, sizeof module, path, path ? VG_(strlen)(path) : 0);
+    hl_channel_send(HL_MSG_MODULE, &module, sizeof module, path, path ? VG_(strlen)(path) : 0);
     if (path)
-        hl_channel_drain(); /* so that it reads the build id before the program can replace the file
-                             */
+        hl_channel_flush(); /* it must read the build id before the file can be replaced */
 }
 
 /*

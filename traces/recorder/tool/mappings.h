@@ -4,7 +4,10 @@
 
 #include "traces/recorder/tool/core.h"
 
+/* Registers for Valgrind's events on mappings. Call it once, at the start. */
 void hl_mappings_track(void);
-void hl_mappings_announce(Addr code);
+
+/* Sends the mapping that holds this address, unless the collector knows it already. */
+void hl_mappings_report(Addr code);
 
 #endif

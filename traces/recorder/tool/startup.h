@@ -4,11 +4,18 @@
 
 #include "traces/recorder/tool/core.h"
 
-/* Mends the new program's stack. Returns its argv. */
-const HChar *const *hl_startup_restore(const HChar *preload); /* which may be NULL */
+/*
+ * Restores the arguments and environment on the new program's stack, and returns its argv.
+ * `preload` is the library for --sync, or NULL.
+ */
+const HChar *const *hl_startup_restore(const HChar *preload);
 
-/* Call around an exec, with the program's own pointers. `path` may be 0. */
+/*
+ * Saves what the next program will need restored. Both are the program's pointers; `path` may be 0.
+ */
 void hl_startup_before_exec(Addr path, Addr argv);
+
+/* Undoes that. */
 void hl_startup_after_failed_exec(void);
 
 #endif

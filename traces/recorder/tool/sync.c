@@ -25,12 +25,12 @@ void hl_sync_start(const HChar *library)
     creations = VG_(calloc)("hotloop.creations", VG_N_THREADS, sizeof(hl_event_message *));
 }
 
-/* Said before the first branch into it, which the news of a module is not. */
+/* A module's message would be too late: it comes after the first branch into the library. */
 void hl_sync_note_mapping(Addr start, SizeT size)
 {
     const NSegment *segment = numbers ? VG_(am_find_nsegment)(start) : NULL;
     if (segment && segment->hasX && segment->dev == library_device && segment->ino == library_inode)
-        hl_channel_say_news(HL_SAY_LIBRARY, 0, start, size);
+        hl_channel_send_short(HL_MSG_LIBRARY, 0, start, size);
 }
 
 static void pair(uint64_t theirs, UInt ours)
@@ -48,10 +48,10 @@ static UInt ours_for(uint64_t theirs)
     return known ? *(UInt *)VG_(indexXA)(numbers, (Word)theirs) : 0;
 }
 
-static void say(const hl_event_message *message)
+static void send_event(const hl_event_message *message)
 {
     SizeT size = offsetof(hl_event_message, frames) + message->depth * sizeof(uint64_t);
-    hl_channel_say(HL_SAY_EVENT, message, size, message->text, VG_(strlen)(message->text));
+    hl_channel_send(HL_MSG_EVENT, message, size, message->text, VG_(strlen)(message->text));
     hl_channel_publish();
 }
 
@@ -72,7 +72,7 @@ void hl_sync_note_thread(ThreadId parent, ThreadId child)
         return;
     pair(creation->object, hl_threads_number(child));
     creation->object = hl_threads_number(child);
-    say(creation);
+    send_event(creation);
     forget_creation(parent);
 }
 
@@ -118,7 +118,7 @@ static void take_event(ThreadId id, const hl_event *event, UWord library_number)
         creations[id] = VG_(malloc)("hotloop.creation", sizeof message);
         *creations[id] = message;
     } else {
-        say(&message);
+        send_event(&message);
     }
 }
 
@@ -130,9 +130,9 @@ Bool hl_sync_take_request(ThreadId id, const UWord *args, UWord *result)
     if (numbers && args[0] == HL_REQUEST_EVENT)
         take_event(id, (const hl_event *)args[1], args[2]);
     else if (numbers && args[0] == HL_REQUEST_BLIND_SPOT)
-        hl_channel_say_news(HL_SAY_BLIND_SPOT, 0, 0, args[1]);
+        hl_channel_send_short(HL_MSG_BLIND_SPOT, 0, 0, args[1]);
     else if (numbers && args[0] == HL_REQUEST_RANK)
-        hl_channel_say_news(HL_SAY_RANK, 0, args[1], args[2]);
+        hl_channel_send_short(HL_MSG_RANK, 0, args[1], args[2]);
     return True;
 }
 
@@ -152,5 +152,5 @@ void hl_sync_note_syscall(ThreadId id, UInt number, const UWord *args, SysRes re
     UWord operation = args[1] & ~(UWord)(VKI_FUTEX_PRIVATE_FLAG | VKI_FUTEX_CLOCK_REALTIME);
     if ((operation == VKI_FUTEX_WAIT || operation == VKI_FUTEX_WAIT_BITSET) &&
         !is_in_known_library(VG_(get_IP)(id)))
-        hl_channel_say_news(HL_SAY_FUTEX, 0, 0, 0);
+        hl_channel_send_short(HL_MSG_FUTEX, 0, 0, 0);
 }

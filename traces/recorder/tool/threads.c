@@ -2,7 +2,6 @@
 #include "traces/recorder/tool/threads.h"
 
 #include "traces/recorder/tool/channel.h"
-#include "traces/recorder/tool/sync.h"
 
 typedef struct thread {
     UInt number;
@@ -12,11 +11,12 @@ typedef struct thread {
 
 static thread *threads; /* by ThreadId */
 static UInt created, running;
+static void (*on_create)(ThreadId parent, ThreadId child);
 
 static void create(ThreadId parent, ThreadId child)
 {
     threads[child] = (thread){.number = ++created};
-    hl_sync_note_thread(parent, child);
+    on_create(parent, child);
 }
 
 UInt hl_threads_number(ThreadId id)
@@ -28,8 +28,8 @@ UInt hl_threads_number(ThreadId id)
 static void finish_trap(ThreadId id)
 {
     if (threads[id].trapped)
-        hl_channel_say_news(HL_SAY_TRAP, threads[id].number, threads[id].trapped_at,
-                            VG_(get_IP)(id));
+        hl_channel_send_short(HL_MSG_TRAP, threads[id].number, threads[id].trapped_at,
+                              VG_(get_IP)(id));
     threads[id].trapped = False;
 }
 
@@ -37,14 +37,14 @@ static void start_running(ThreadId id, ULong blocks_done)
 {
     finish_trap(id);
     if (running != threads[id].number)
-        hl_channel_say_news(HL_SAY_RUN, threads[id].number, VG_(get_IP)(id), 0);
+        hl_channel_send_short(HL_MSG_RUN, threads[id].number, VG_(get_IP)(id), 0);
     running = threads[id].number;
-    hl_channel_lend(id);
+    hl_channel_store_cursor(id);
 }
 
 static void stop_running(ThreadId id, ULong blocks_done)
 {
-    hl_channel_take_back(id);
+    hl_channel_load_cursor(id);
 }
 
 static void enter_handler(ThreadId id, Int signal, Bool on_alternate_stack)
@@ -56,16 +56,17 @@ static void enter_handler(ThreadId id, Int signal, Bool on_alternate_stack)
 
 static void leave_handler(ThreadId id, Int signal)
 {
-    hl_channel_say_news(HL_SAY_TRAP_RET, threads[id].number, VG_(get_IP)(id), 0);
+    hl_channel_send_short(HL_MSG_TRAP_RET, threads[id].number, VG_(get_IP)(id), 0);
 }
 
 static void end(ThreadId id)
 {
-    hl_channel_say_news(HL_SAY_THREAD_END, threads[id].number, VG_(get_IP)(id), 0);
+    hl_channel_send_short(HL_MSG_THREAD_END, threads[id].number, VG_(get_IP)(id), 0);
 }
 
-void hl_threads_track(void)
+void hl_threads_track(void (*created_hook)(ThreadId parent, ThreadId child))
 {
+    on_create = created_hook;
     threads = VG_(calloc)("hotloop.threads", VG_N_THREADS, sizeof *threads);
     VG_(track_pre_thread_ll_create)(create);
     VG_(track_pre_thread_ll_exit)(end);

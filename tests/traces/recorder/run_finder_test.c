@@ -1,5 +1,5 @@
 /* The finder and the writer's batches, against taking the same words one at a time. */
-#include "traces/recorder/finder.h"
+#include "traces/recorder/run_finder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,14 +24,15 @@ static hl_code code_of(uint32_t edges)
     return code;
 }
 
-static void say(words *said, trace_lines *expected, const hl_code *code, uint32_t n,
+static void say(words *message, trace_lines *expected, const hl_code *code, uint32_t n,
                 uint64_t target, uint32_t *pending)
 {
     const hl_edge *edge = &code->edges.items[n];
     bool dynamic = edge->kind == HL_RET || edge->kind == HL_IJUMP;
-    assert_true(hl_array_push(said, n << 1 | dynamic));
+    assert_true(hl_array_push(message, n << 1 | dynamic));
     if (dynamic)
-        assert_true(hl_array_push(said, (uint32_t)target) && hl_array_push(said, target >> 32));
+        assert_true(hl_array_push(message, (uint32_t)target) &&
+                    hl_array_push(message, target >> 32));
     *pending += edge->insns;
     if (edge->kind == HL_EDGE_PLAIN)
         return;
@@ -42,22 +43,22 @@ static void say(words *said, trace_lines *expected, const hl_code *code, uint32_
 static void check_random_words(uint32_t edges, size_t count, bool outgrows_the_trie)
 {
     hl_code code = code_of(edges);
-    words said = {0};
+    words message = {0};
     trace_lines expected = {0};
     uint64_t seed = edges;
     uint32_t pending = 0;
     for (size_t i = 0; i <= count; i++)
-        say(&said, &expected, &code, i < count ? random_below(&seed, edges) : 4,
+        say(&message, &expected, &code, i < count ? random_below(&seed, edges) : 4,
             random_below(&seed, 3) << 40 | 0x1020, &pending);
 
-    hl_finder *finder;
+    hl_run_finder *finder;
     hl_writer *writer;
     hl_batch batch;
     hl_error err;
-    assert_ok(hl_finder_create(&finder, &err));
+    assert_ok(hl_run_finder_create(&finder, &err));
     assert_ok(hl_writer_create(&writer, scratch_path("t.hlt"), &(hl_origin){0}, &err));
-    for (const uint32_t *at = said.items, *end = at + said.count; at < end;) {
-        assert_ok(hl_finder_take(finder, &code, &at, end, &batch, &err));
+    for (const uint32_t *at = message.items, *end = at + message.count; at < end;) {
+        assert_ok(hl_run_finder_take(finder, &code, &at, end, &batch, &err));
         assert_true(batch.length > 0);
         batch.thread = 1;
         assert_ok(hl_writer_add_batch(writer, &batch, &err));
@@ -70,11 +71,11 @@ static void check_random_words(uint32_t edges, size_t count, bool outgrows_the_t
     for (size_t i = 0; i < found.count; i++)
         assert_true(hl_branch_equal(&found.items[i].branch, &expected.items[i].branch));
     hl_writer_free(writer);
-    hl_finder_free(finder);
+    hl_run_finder_free(finder);
     hl_code_free(&code);
     free(found.items);
     free(expected.items);
-    free(said.items);
+    free(message.items);
 }
 
 static void runs_that_recur_are_the_words_one_by_one(void **state)
@@ -92,17 +93,17 @@ static size_t taken_before(const uint32_t *rest, size_t count)
 {
     hl_code code = code_of(8);
     code.edges.items[2].kind = HL_EDGE_AVX512;
-    uint32_t said[128] = {0 << 1, 4 << 1};
-    memcpy(said + 2, rest, count * sizeof *rest);
-    const uint32_t *at = said;
-    hl_finder *finder;
+    uint32_t message[128] = {0 << 1, 4 << 1};
+    memcpy(message + 2, rest, count * sizeof *rest);
+    const uint32_t *at = message;
+    hl_run_finder *finder;
     hl_batch batch;
     hl_error err;
-    assert_ok(hl_finder_create(&finder, &err));
-    assert_ok(hl_finder_take(finder, &code, &at, said + 2 + count, &batch, &err));
-    hl_finder_free(finder);
+    assert_ok(hl_run_finder_create(&finder, &err));
+    assert_ok(hl_run_finder_take(finder, &code, &at, message + 2 + count, &batch, &err));
+    hl_run_finder_free(finder);
     hl_code_free(&code);
-    return (size_t)(at - said);
+    return (size_t)(at - message);
 }
 
 static void it_stops_before_a_run_that_it_cannot_take_whole(void **state)

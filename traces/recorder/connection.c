@@ -1,0 +1,83 @@
+/* The socket carries only notices; branches pass through memory that both sides map. */
+#include "traces/recorder/connection.h"
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+hl_status hl_connection_accept(hl_connection *connection, int listener, hl_error *err)
+{
+    *connection = (hl_connection){.socket = -1, .memory = -1};
+    return hl_socket_accept(&connection->socket, listener, err);
+}
+
+hl_status hl_connection_read_request(hl_connection *connection, hl_connect_request *request)
+{
+    return recv(connection->socket, request, sizeof *request, 0) == sizeof *request ? HL_OK
+                                                                                    : HL_END;
+}
+
+hl_status hl_connection_reply(hl_connection *connection, hl_error *err)
+{
+    connection->memory = memfd_create("hotloop", MFD_CLOEXEC);
+    if (connection->memory < 0 || ftruncate(connection->memory, sizeof(hl_ring)) != 0 ||
+        lseek(connection->memory, 0, SEEK_END) < 0)
+        return hl_fail_errno(err, "cannot make the trace buffers");
+    void *ring =
+        mmap(NULL, sizeof(hl_ring), PROT_READ | PROT_WRITE, MAP_SHARED, connection->memory, 0);
+    if (ring == MAP_FAILED)
+        return hl_fail_errno(err, "cannot map the trace buffers");
+    connection->ring = ring;
+
+    hl_connect_reply reply = {connection->number};
+    return hl_socket_send(connection->socket, &reply, sizeof reply, connection->memory) ? HL_OK
+                                                                                        : HL_END;
+}
+
+static hl_status read_buffer(hl_connection *connection, hl_error *err)
+{
+    unsigned buffer = connection->next;
+    connection->next = (buffer + 1) % HL_RING_BUFFERS;
+    uint32_t length = __atomic_exchange_n(&connection->ring->lengths[buffer], 0, __ATOMIC_ACQUIRE);
+    return hl_stream_take(connection->stream, connection->ring->buffers[buffer], length, err);
+}
+
+/* A reply that cannot be sent is no matter: the next read will find the socket closed. */
+hl_status hl_connection_read_buffers(hl_connection *connection, hl_error *err)
+{
+    char notices[HL_RING_BUFFERS];
+    ssize_t count = recv(connection->socket, notices, sizeof notices, 0);
+    for (ssize_t i = 0; i < count; i++) {
+        HL_TRY(read_buffer(connection, err));
+        send(connection->socket, "", 1, MSG_NOSIGNAL);
+    }
+    return count > 0 ? HL_OK : HL_END;
+}
+
+hl_status hl_connection_read_rest(hl_connection *connection, hl_error *err)
+{
+    /* A process that still runs may add to a buffer after it was read: stop at one that is not
+     * full. */
+    char notices[HL_RING_BUFFERS];
+    ssize_t full = recv(connection->socket, notices, sizeof notices, MSG_DONTWAIT);
+    for (ssize_t i = 0; i < full; i++)
+        HL_TRY(read_buffer(connection, err));
+    return connection->ring ? read_buffer(connection, err) : HL_OK;
+}
+
+void hl_connection_read_log(const hl_connection *connection, char *text, size_t size)
+{
+    ssize_t length = pread(connection->memory, text, size - 1, sizeof(hl_ring));
+    text[length > 0 ? length : 0] = '\0';
+}
+
+void hl_connection_close(hl_connection *connection)
+{
+    hl_stream_free(connection->stream);
+    if (connection->ring)
+        munmap(connection->ring, sizeof(hl_ring));
+    if (connection->memory >= 0)
+        close(connection->memory);
+    close(connection->socket);
+    *connection = (hl_connection){.socket = -1, .memory = -1};
+}
