@@ -1,4 +1,5 @@
 /* hotloop info: says what a trace holds. It reads every chunk, so it also checks the file. */
+#include <assert.h>
 #include <string.h>
 
 #include "sim/cli/commands.h"
@@ -17,14 +18,12 @@ static void print_csv(json_t *document)
 {
     hl_columns columns;
     hl_fields_columns(&columns, &hl_trace_info_fields, HL_IN_CSV, 0, NULL);
-    const char *keys[HL_MOST_COLUMNS + HL_KIND_COUNT + 1] = {0};
-    for (size_t i = 0; i < columns.count; i++)
-        keys[i] = columns.items[i].key;
+    assert(columns.count + HL_KIND_COUNT <= HL_MOST_COLUMNS);
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
-        keys[columns.count + kind] = hl_kind_name(kind);
+        columns.items[columns.count++].key = hl_kind_name(kind);
     json_object_update(document, json_object_get(document, "kinds"));
     json_t *rows = json_pack("[O]", document);
-    cli_print_csv(rows, keys);
+    cli_print_csv(rows, columns.items);
     json_decref(rows);
 }
 

@@ -1,6 +1,6 @@
 /* hotloop query: reads a results database with SQL. */
 #include "sim/cli/commands.h"
-#include "sim/cli/support/rows.h"
+#include "sim/cli/support/sql_rows.h"
 #include "sim/study/user_query.h"
 
 /* Reads all rows before printing any, so that a slow pager never keeps a sweep from writing. */

@@ -9,7 +9,8 @@
 #define PATH(F) \
     F(name,     TEXT, CSV, NOT_IN_JSON) \
     F(taken_at, TEXT, CSV, NOT_IN_JSON) \
-    F(path, GROUP(hl_path_fields), CSV SHOW(1, NULL), hl_json_add_path(row, profile, &path, symbols))
+    F(path, GROUP(hl_path_fields), CSV SHOW(1, NULL), \
+      hl_json_add_path(row, profile, &path, symbols))
 HL_FIELDS(hl_critical_section_path_fields, PATH, .name = "CriticalSectionPath",
           .screen = "id, count, instructions, *", .csv = "*, -offset, complete");
 

@@ -22,7 +22,7 @@ HL_FIELDS(hl_heap_thread_fields, BY_THREAD, .name = "HeapThread");
 HL_FIELDS(hl_heap_site_fields, BY_SITE, .name = "HeapSite");
 
 #define HEAP(F) \
-    F(use,            GROUP(use_fields),           JSON, add_use(heap, seen ? &summary.all : NULL)) \
+    F(use,            GROUP(use_fields),           JSON, add_use(heap, all)) \
     F(threads,        LIST(hl_heap_thread_fields), JSON, threads) \
     F(distinct_sites, COUNT,                       JSON, summary.sites.count) \
     F(sites,          LIST(hl_heap_site_fields),   JSON, sites)
@@ -54,6 +54,7 @@ hl_status hl_json_add_heap(json_t *result, hl_thread_run *run, const hl_selectio
         HL_SET_FIELDS(row, BY_SITE);
     }
     bool seen = summary.sites.count || !(run->blind_spots & (HL_BLIND_PROGRAM | HL_BLIND_HEAP));
+    const hl_heap_total *all = seen ? &summary.all : NULL;
     HL_SET_FIELDS(heap, HEAP);
     HL_SET_FIELDS(result, PART);
     hl_heap_summary_free(&summary);

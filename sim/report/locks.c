@@ -18,7 +18,7 @@ HL_FIELDS(hl_holder_fields, HOLDER, .name = "Holder");
 
 #define LOCK(F) \
     F(lock,              COUNT,   CSV SQL,                 total->object) \
-    F(name,              TEXT,    CSV SQL,                 hl_run_object_label(run, total->object)) \
+    F(name,              TEXT,    CSV SQL,                 label) \
     F(title,             TEXT,    SHOW(8, "lock"),         NOT_IN_JSON) \
     F(variable,          TEXT,    NULLABLE CSV SQL,        hl_run_variable(run, total->object)) \
     F(type,              TEXT,    CSV SQL SHOW(7, NULL),   hl_object_type_name(object->type)) \
@@ -27,7 +27,8 @@ HL_FIELDS(hl_holder_fields, HOLDER, .name = "Holder");
     F(site,              SITE,    CSV SQL,                 hl_run_site(run, object->stack)) \
     F(threads,           COUNT,   CSV SQL SHOW(6, NULL),   total->threads) \
     F(acquisitions,      COUNT,   CSV SQL SHOW(4, NULL),   total->acquisitions) \
-    F(contended,         COUNT,   CSV SQL SHOW(5, NULL) ONLY(HL_TIMED), IF(timed, total->contended)) \
+    F(contended,         COUNT,   CSV SQL SHOW(5, NULL) ONLY(HL_TIMED), \
+      IF(timed, total->contended)) \
     F(held_seconds,      TIME,    CSV SQL SHOW(3, "held"), IF(is_lock, total->held)) \
     F(held_instructions, COUNT,   CSV SQL SHOW(3, "instructions held") ONLY(HL_COUNTED), \
       IF(is_lock && !timed, total->held)) \
@@ -49,6 +50,7 @@ static void add_lock(json_t *row, hl_thread_run *run, const hl_lock_summary *sum
                      const hl_lock_total *total)
 {
     const hl_sync_object *object = &run->objects.items[total->object];
+    const char *label = hl_run_object_label(run, total->object);
     bool is_lock = hl_object_is_lock(object->type), timed = hl_run_is_timed(run);
     json_t *holders = json_array();
     for (size_t i = 0; i < total->holders; i++) {

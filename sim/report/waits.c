@@ -139,7 +139,7 @@ hl_status hl_json_add_waits(json_t *result, hl_thread_run *run, const hl_selecti
     F(threads,         COUNT,   CSV SQL SHOW(6, NULL),      region->threads) \
     F(longest_seconds, TIME,    CSV SQL SHOW(1, "longest"), region->longest) \
     F(mean_seconds,    TIME,    CSV SQL SHOW(2, "mean"),    region->mean) \
-    F(imbalance,       SHARE,   CSV SQL SHOW(3, NULL),      hl_json_share(excess, region->longest)) \
+    F(imbalance,       SHARE,   CSV SQL SHOW(3, NULL),      imbalance) \
     F(lost_seconds,    TIME,    CSV SQL SHOW(4, "lost"),    region->lost) \
     F(slowest,         TEXT,    CSV SQL SHOW(7, NULL),      slowest->label) \
     F(extent,          EXTENT,  CSV SQL,                    region->extent)
@@ -159,7 +159,8 @@ hl_status hl_json_add_regions(json_t *result, hl_thread_run *run, const hl_selec
     for (size_t i = 0; status == HL_OK && i < hl_json_bound(regions.count, top); i++) {
         const hl_region_total *region = &regions.items[i];
         const hl_thread *slowest = &run->threads.items[region->slowest];
-        uint64_t excess = hl_excess(region->longest, region->mean);
+        json_t *imbalance =
+            hl_json_share(hl_excess(region->longest, region->mean), region->longest);
         HL_SET_FIELDS(hl_json_new_row(rows), REGION);
     }
     HL_SET_FIELDS(result, REGIONS);
@@ -171,7 +172,7 @@ hl_status hl_json_add_regions(json_t *result, hl_thread_run *run, const hl_selec
 #define STRETCH(F) \
     F(thread,         THREAD,  CSV SQL SHOW(3, NULL),    total->thread) \
     F(state,          TEXT,    CSV SQL,                  hl_thread_state_name(total->state)) \
-    F(awaited, GROUP(awaited_fields), CSV SQL,           add_awaited(row, run, total->object, false)) \
+    F(awaited, GROUP(awaited_fields), CSV SQL, add_awaited(row, run, total->object, false)) \
     F(site,           SITE_NO, CSV SQL,                  total->site) \
     F(seconds,        TIME,    CSV SQL SHOW(1, "time"),  total->time) \
     F(serial_seconds, TIME,    CSV SQL SHOW(2, "alone"), total->serial) \

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "sim/report/field_table.h"
-#include "sim/report/rows.h"
+#include "sim/report/sql_rows.h"
 #include "sim/study/user_query.h"
 
 typedef struct encoder {

@@ -2,7 +2,7 @@
 #ifndef HL_SIM_CLI_SUPPORT_SWEEP_H
 #define HL_SIM_CLI_SUPPORT_SWEEP_H
 
-#include "sim/cli/support/rows.h"
+#include "sim/cli/support/sql_rows.h"
 #include "sim/report/study.h"
 #include "sim/study/sweep_runner.h"
 #include "sim/study/trace_file.h"

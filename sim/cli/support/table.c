@@ -9,7 +9,6 @@
 #include "sim/cli/support/terminal.h"
 
 enum {
-    MAX_COLUMNS = 16,
     MAX_WORDS_WIDTH = 40,
     ID_WIDTH = 8,
     CELL_SIZE = 4096
@@ -82,9 +81,9 @@ static void cell_at(char cell[CELL_SIZE], const json_t *rows, size_t row, const 
 void cli_print_table(const json_t *rows, const hl_column *columns)
 {
     char cell[CELL_SIZE];
-    int widths[MAX_COLUMNS] = {0};
+    int widths[HL_MOST_COLUMNS] = {0};
     for (size_t i = 0; columns[i].key; i++) {
-        assert(i < MAX_COLUMNS);
+        assert(i < HL_MOST_COLUMNS);
         for (size_t row = 0; row <= json_array_size(rows); row++) {
             cell_at(cell, rows, row, &columns[i]);
             widths[i] = width_of(cell) > widths[i] ? width_of(cell) : widths[i];
@@ -133,20 +132,20 @@ static void print_csv_text(const char *text)
     fputs(quoted ? "\"" : "", stdout);
 }
 
-void cli_print_csv(const json_t *rows, const char *const *keys)
+void cli_print_csv(const json_t *rows, const hl_column *columns)
 {
-    for (const char *const *key = keys; *key; key++) {
-        print_csv_text(*key);
-        putchar(key[1] ? ',' : '\n');
+    for (const hl_column *column = columns; column->key; column++) {
+        print_csv_text(column->key);
+        putchar(column[1].key ? ',' : '\n');
     }
     for (size_t row = 0; row < json_array_size(rows); row++) {
-        for (const char *const *key = keys; *key; key++) {
-            const json_t *value = json_object_get(json_array_get(rows, row), *key);
+        for (const hl_column *column = columns; column->key; column++) {
+            const json_t *value = json_object_get(json_array_get(rows, row), column->key);
             if (json_is_string(value))
                 print_csv_text(json_string_value(value));
             else if (value && !json_is_null(value))
                 json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-            putchar(key[1] ? ',' : '\n');
+            putchar(column[1].key ? ',' : '\n');
         }
     }
 }
@@ -173,24 +172,14 @@ void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows)
         json_object_set(json_array_get(rows, row), key, json_object_get(document, key));
 }
 
-void cli_print_data(cli_format format, const json_t *document, json_t *rows,
-                    const char *const *keys)
-{
-    if (format == CLI_JSON) {
-        cli_print_json(document);
-    } else {
-        cli_copy_to_rows(document, "complete", rows);
-        cli_print_csv(rows, keys);
-    }
-}
-
 void cli_print_result(cli_format format, const json_t *document, json_t *rows,
                       const hl_fields *fields)
 {
+    if (format == CLI_JSON) {
+        cli_print_json(document);
+        return;
+    }
     hl_columns columns;
-    const char *keys[HL_MOST_COLUMNS + 1] = {0};
-    hl_fields_columns(&columns, fields, HL_IN_CSV, 0, NULL);
-    for (size_t i = 0; i < columns.count; i++)
-        keys[i] = columns.items[i].key;
-    cli_print_data(format, document, rows, keys);
+    cli_copy_to_rows(document, "complete", rows);
+    cli_print_csv(rows, hl_fields_columns(&columns, fields, HL_IN_CSV, 0, NULL));
 }

@@ -15,6 +15,7 @@ typedef enum cli_format {
     CLI_CSV
 } cli_format;
 
+/* Option takers that set a cli_format. Asking for both formats is a misuse. */
 hl_status cli_take_json(void *format_target, const char *text, hl_error *err);
 hl_status cli_take_csv(void *format_target, const char *text, hl_error *err);
 
@@ -24,45 +25,38 @@ hl_status cli_take_csv(void *format_target, const char *text, hl_error *err);
     {"csv", NULL, "print CSV", cli_take_csv, format, 0}
 // clang-format on
 
-/* Prints an array of rows as an aligned table of the fields that `variant` shows; 0 if none vary.
+/* The rest borrow their JSON. `rows` is an array of objects, and all printing is to stdout. */
+
+/*
+ * Prints an aligned table of the fields that `variant` shows; 0 if the table has no variants. Null
+ * and missing values are "-".
  */
 void cli_print_rows(const json_t *rows, const hl_fields *fields, unsigned variant);
 
 /* The same, with the columns of a layout (see fields.h) in place of the table's own. */
 void cli_print_layout(const json_t *rows, const hl_fields *fields, const char *layout);
 
-/* The document as JSON, or else its rows as CSV, which gain the document's `complete`. */
+/* The same, for columns that are known only at run time. They end with a zeroed one. */
+void cli_print_table(const json_t *rows, const hl_column *columns);
+
+/* Prints the document as JSON, or else the rows as CSV; those gain the document's `complete`. */
 void cli_print_result(cli_format format, const json_t *document, json_t *rows,
                       const hl_fields *fields);
 
-/* For columns that are known only at run time. */
-typedef hl_column cli_column;
-typedef hl_field_type cli_style;
-#define CLI_WORDS HL_FIELD_TEXT
-#define CLI_ID HL_FIELD_ID
-#define CLI_COUNT HL_FIELD_COUNT
-#define CLI_SHARE HL_FIELD_SHARE
-#define CLI_DECIMAL HL_FIELD_REAL
-#define CLI_SECONDS HL_FIELD_SECONDS
-
-/* Prints an array of objects; null and missing values are "-". The columns end with a zeroed one.
+/*
+ * Prints CSV, with the columns' keys as its header. They end with a zeroed one. Text that a
+ * spreadsheet would run as a formula gets a leading quote.
  */
-void cli_print_table(const json_t *rows, const hl_column *columns);
+void cli_print_csv(const json_t *rows, const hl_column *columns);
 
-/* The keys end in NULL. Text that a spreadsheet would run as a formula gets a leading quote. */
-void cli_print_csv(const json_t *rows, const char *const *keys);
-
+/* Prints the document indented, with 15 digits for reals. */
 void cli_print_json(const json_t *document);
 
-/* A row's value; 0 or NULL if it has none. */
+/* A row's value; 0 or NULL if it has none. The text lives as long as the row. */
 double cli_number_at(const json_t *row, const char *key);
 const char *cli_text_at(const json_t *row, const char *key);
 
-/* Gives every row the document's value for `key`: CSV has nowhere else to say `complete`. */
+/* Gives every row the document's value for `key`, if it has one. */
 void cli_copy_to_rows(const json_t *document, const char *key, json_t *rows);
-
-/* The document as JSON, or else its rows as CSV, each saying whether the document is `complete`. */
-void cli_print_data(cli_format format, const json_t *document, json_t *rows,
-                    const char *const *keys);
 
 #endif

@@ -3,7 +3,7 @@
  * what each found. An empty list means that nothing was looked for. The keys are the database's
  * columns.
  */
-#include "sim/report/rows.h"
+#include "sim/report/sql_rows.h"
 #include "sim/report/threads.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/sources.h"

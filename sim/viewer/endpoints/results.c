@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "sim/report/field_table.h"
-#include "sim/report/rows.h"
+#include "sim/report/sql_rows.h"
 #include "sim/study/database_views.h"
 #include "sim/study/syntheses.h"
 #include "sim/viewer/encoded_rows.h"

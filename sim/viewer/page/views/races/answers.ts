@@ -1,78 +1,44 @@
-// What the endpoint "races" answers. docs/database.md defines the keys; a flag may be a number.
-import type { Excerpts, Place } from "../../parts/source";
+// What the endpoint "races" answers: rows of the database's tables, which docs/database.md defines.
+import type * as results from "hotloop/results";
+import type { Excerpts } from "../../parts/source";
 
-export interface Frame extends Place {
-  function: string | null;
-  module: string | null;
-  /** A race's frames have an address, and a deadlock's `where`. */
-  address?: string;
-  where?: string | null;
-}
+/** A row as SQL gives it: without its lists, and with numbers for flags. */
+type Stored<Row, Omitted extends keyof Row> = {
+  [Key in Exclude<keyof Row, Omitted>]: Row[Key] extends boolean ? number : Row[Key];
+};
 
-export interface Access extends Place {
-  side: number;
-  kind: string | null;
-  size: number | null;
-  thread: number | null;
-  thread_name: string | null;
-  exact: number;
-  source: string | null;
-}
+/** A race's frames have an address, and a deadlock's `where`. */
+export type Frame = Omit<results.Site, "where"> & Partial<results.RaceFrame & results.Site>;
 
-export interface Race {
+export type Access = Stored<results.RaceAccess, "module" | "stack" | "until"> & { side: number };
+
+export type Race = Stored<results.Race, "doubtful" | "accesses" | "allocation"> & {
   id: number;
-  variable: string;
-  storage: string;
-  declared_file: string | null;
-  declared_line: number | null;
-  kind: string;
-  count: number;
-  doubt: string | null;
-  suppression: string | null;
   accesses: Access[];
-  frames: (Frame & { stack: string })[];
-}
+  frames: (results.RaceFrame & { stack: string })[];
+};
 
-export interface Problem extends Place {
-  kind: string;
-  message: string;
-  count: number;
-}
+export type Problem = Stored<results.RaceProblem, "module" | "stack">;
 
-export interface Check {
+export interface Check extends Stored<Pick<results.RaceCheck, "complete" | "flaw">, never> {
   command: string;
   tool: string;
-  complete: number;
-  flaw: string | null;
   race_count: number;
   doubtful_count: number;
   races: Race[];
   problems: Problem[];
 }
 
-export interface Step {
-  who: string;
-  /** Null where another thread waits for this one to end. */
-  holds: string | null;
-  wants: string;
-  stack: Frame[];
-  held_stack: Frame[];
-}
+export type Step = Pick<results.DeadlockStep, "who" | "holds" | "wants" | "stack" | "held_stack">;
 
-export interface Deadlock {
-  deadlock: number;
-  kind: "actual" | "potential";
-  steps: Step[];
-}
+export type Deadlock = Pick<results.Deadlock, "deadlock" | "kind"> & { steps: Step[] };
 
-export interface Run {
-  /** Only in a database, which has no `sources`. */
+type Origin = Pick<results.ThreadRun, "file" | "command" | "incomplete_because" | "not_observable">;
+
+export interface Run extends Origin {
+  /** Only in a database, which has no `sources`, and has numbers for these two flags. */
   run?: string;
-  file: string;
-  command: string;
   complete: boolean | number;
-  incomplete_because?: string;
-  not_observable: string[];
   all_orders_searched: boolean | number;
   deadlock_count: number;
   deadlocks: Deadlock[];

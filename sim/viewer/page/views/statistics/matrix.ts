@@ -1,10 +1,11 @@
 // The message matrix: a row for each sender, and a column for each receiver.
+import type { Messages } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { facts } from "../../parts/pieces";
 import { withTooltip } from "../../parts/tooltip";
 import { total } from "./statistic";
-import type { Messages, ThreadSums } from "./thread_sums";
+import type { ThreadSums } from "./thread_sums";
 
 /** With more ranks than this, cells have no room for figures, and only some ranks are numbered. */
 const MOST_SPELT = 8;

@@ -1,4 +1,5 @@
 // What the endpoint "range_threads" answers: parts of the JSON of `waits`, `locks` and `heap`.
+import type * as results from "hotloop/results";
 import { sumRows, total } from "./statistic";
 
 export const STATES = [
@@ -14,67 +15,22 @@ export const STATES = [
   "idle",
 ] as const;
 
-/** Null on the instruction clock, and where the kernel did not tell. */
-type Seconds = number | null;
-
-export interface CodeSite {
-  function: string | null;
-  module: string | null;
-  where: string | null;
+/** The parts of the results whose figures are summed over a report's stretches. */
+export interface ThreadSums
+  extends
+    Pick<results.ThreadRun, "ranks" | "not_observable">,
+    Pick<results.WaitsPart, "waits">,
+    Omit<results.LocksPart, "distinct_locks">,
+    Pick<results.MessagesPart, "messages">,
+    results.ThreadsPart {
+  heap: Pick<results.Heap, "allocations" | "bytes" | "peak_bytes" | "sites">;
 }
 
-export type Thread = Record<`${(typeof STATES)[number]}_seconds`, Seconds> & {
-  who: string;
-  seconds: Seconds;
-};
-
-export interface Wait extends CodeSite {
-  state: string;
-  object: string | null;
-  waits: number;
-  seconds: Seconds;
-}
-
-export interface Lock {
-  lock: number;
-  name: string;
-  acquisitions: number;
-  held_seconds: Seconds;
-  held_instructions: number | null;
-  wait_seconds: Seconds;
-  holders: CodeSite[];
-}
-
-export interface Messages {
-  sender: number;
-  receiver: number;
-  messages: number;
-  bytes: number;
-  late_seconds: Seconds;
-}
-
-export interface HeapUse {
-  allocations: number;
-  bytes: number;
-  peak_bytes: number;
-}
-
-export interface ThreadSums {
-  ranks: number;
-  not_observable: string[];
-  threads: Thread[];
-  waits: Wait[];
-  acquisitions: number;
-  wait_seconds: Seconds;
-  locks: Lock[];
-  messages: Messages[];
-  heap: HeapUse & { sites: (HeapUse & CodeSite)[] };
-}
-
-const siteOf = (site: CodeSite): unknown => [site.function, site.where];
+const siteOf = (site: results.Site): unknown => [site.function, site.where];
 
 function sumHeaps(heaps: ThreadSums["heap"][]): ThreadSums["heap"] {
-  const peak = (uses: HeapUse[]): number => Math.max(0, ...uses.map((use) => use.peak_bytes));
+  const peak = (uses: Pick<results.HeapUse, "peak_bytes">[]): number =>
+    Math.max(0, ...uses.map((use) => use.peak_bytes ?? 0));
   const all = heaps.flatMap(({ sites }) => sites);
   const sites = sumRows(all, siteOf, ["bytes", "allocations"]).map((site) => {
     const same = all.filter((each) => each.function === site.function && each.where === site.where);

@@ -1,4 +1,5 @@
 // The cards about threads: their states, their waits, locks and the heap.
+import type { HeapSite, Lock, Site, ThreadTimes, Wait } from "hotloop/results";
 import { isReport } from "../../core/ask";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
@@ -11,21 +12,12 @@ import { stateColour } from "../timeline/palette";
 import { type Filters, passes } from "../timeline/scene";
 import { drawMatrix } from "./matrix";
 import { type CardScope, type Statistic, operand, options, total } from "./statistic";
-import {
-  type CodeSite,
-  type HeapUse,
-  type Lock,
-  STATES,
-  type Thread,
-  type ThreadSums,
-  type Wait,
-  sumStretches,
-} from "./thread_sums";
+import { STATES, type ThreadSums, sumStretches } from "./thread_sums";
 
-const placeOfSite = (site: CodeSite): string =>
+const placeOfSite = (site: Site): string =>
   site.function ? placeOf({ ...site, label: site.function }) : "unknown";
 
-const sitePasses = (filters: Filters, site: CodeSite): boolean =>
+const sitePasses = (filters: Filters, site: Site): boolean =>
   passes({ ...filters, loop: undefined }, { label: site.function, module: site.module });
 
 const isTimed = ({ run }: CardScope): boolean => run.clock === "nanoseconds";
@@ -47,13 +39,13 @@ function timeColumn<Row>(heading: string, value: (row: Row) => number | null): C
   return { heading, value, numeric: true, show: (row) => format.seconds(value(row)) };
 }
 
-function statesOf(thread: Thread): [state: string, seconds: number][] {
+function statesOf(thread: ThreadTimes): [state: string, seconds: number][] {
   return STATES.map((state): [string, number] => [state, thread[`${state}_seconds`] ?? 0]).filter(
     ([, seconds]) => seconds > 0,
   );
 }
 
-function stateBar(thread: Thread, longest: number): Child {
+function stateBar(thread: ThreadTimes, longest: number): Child {
   const parts = statesOf(thread).map(([state, seconds]) =>
     el("i", { style: `width: ${(100 * seconds) / longest}%; background: ${stateColour(state)}` }),
   );
@@ -75,7 +67,7 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
   );
   const rows = chosen.flatMap(({ label }) => sums.threads.find(({ who }) => who === label) ?? []);
   const longest = Math.max(...rows.map(({ seconds }) => seconds ?? 0));
-  const columns: Column<Thread>[] = [
+  const columns: Column<ThreadTimes>[] = [
     { heading: "thread", value: ({ who }) => who },
     {
       heading: "states",
@@ -91,7 +83,7 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
   const sumsByState = STATES.map(
     (state) => [state, total(rows, (row) => row[`${state}_seconds`])] as const,
   );
-  const select = ({ who }: Thread): void => go({ thread: filters.thread ? null : who });
+  const select = ({ who }: ThreadTimes): void => go({ thread: filters.thread ? null : who });
   return [
     sums.not_observable.map((text) => notice(`Not observable: ${text}.`)),
     table({ name: "threads", columns, rows, limit: limit + 4, select }),
@@ -144,7 +136,13 @@ function drawLocks(sums: ThreadSums, scope: CardScope): Child {
   const waited =
     sums.wait_seconds !== null && `, and ${format.seconds(sums.wait_seconds)} of waiting`;
   return [
-    el("p", { class: "summary" }, format.plural(sums.acquisitions, "acquisition"), waited, "."),
+    el(
+      "p",
+      { class: "summary" },
+      format.plural(sums.acquisitions ?? 0, "acquisition"),
+      waited,
+      ".",
+    ),
     rows.length > 0 && table({ name: "locks", columns, rows, limit: scope.limit }),
   ];
 }
@@ -153,15 +151,15 @@ function drawHeap({ heap }: ThreadSums, { filters, limit }: CardScope): Child {
   if (!heap.allocations && !heap.peak_bytes)
     return el("p", { class: "summary" }, "Nothing was allocated.");
   const rows = heap.sites.filter((site) => sitePasses(filters, site));
-  const columns: Column<HeapUse & CodeSite>[] = [
+  const columns: Column<HeapSite>[] = [
     { heading: "allocated in", wide: true, value: placeOfSite },
     { heading: "allocations", value: (site) => site.allocations },
     { heading: "bytes", value: (site) => site.bytes },
     { heading: "peak", value: (site) => site.peak_bytes },
   ];
-  const made = `${format.plural(heap.allocations, "allocation")}, ${format.plural(heap.bytes, "byte")} in all`;
+  const made = `${format.plural(heap.allocations ?? 0, "allocation")}, ${format.plural(heap.bytes ?? 0, "byte")} in all`;
   return [
-    el("p", { class: "summary" }, `${made}; at most ${format.bytes(heap.peak_bytes)} in use.`),
+    el("p", { class: "summary" }, `${made}; at most ${format.bytes(heap.peak_bytes ?? 0)} in use.`),
     rows.length > 0 && table({ name: "heap", columns, rows, limit }),
   ];
 }

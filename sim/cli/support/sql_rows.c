@@ -1,11 +1,11 @@
 /* Fits columns that are known only at run time to sim/cli/support/table.h. */
-#include "sim/cli/support/rows.h"
+#include "sim/cli/support/sql_rows.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "models/config/keys.h"
-#include "sim/report/rows.h"
+#include "sim/report/sql_rows.h"
 
 enum {
     MAX_TABLE_COLUMNS = 16
@@ -63,15 +63,12 @@ static void make_boolean(json_t *object, const char *name)
 
 hl_status cli_rows_take(void *array, sqlite3_stmt *row, hl_error *err)
 {
-    (void)err;
-    json_t *object = json_object();
-    for (int i = 0; i < sqlite3_column_count(row); i++)
-        json_object_set_new(object, sqlite3_column_name(row, i), hl_json_cell(row, i));
+    HL_TRY(hl_json_take_row(array, row, err));
+    json_t *object = json_array_get(array, json_array_size(array) - 1);
     make_boolean(object, "complete");
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         if (key->type == HL_CONFIG_FLAG)
             make_boolean(object, key->name);
-    json_array_append_new(array, object);
     return HL_OK;
 }
 
@@ -117,24 +114,16 @@ void cli_rows_add_varied(json_t *names, const json_t *rows)
         add_if_varied(names, rows, key->name);
 }
 
-static cli_style style_of(const json_t *rows, const char *name)
+static hl_field_type type_of(const json_t *rows, const char *name)
 {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *value = json_object_get(json_array_get(rows, i), name);
         if (value && !json_is_null(value))
-            return json_is_integer(value) ? CLI_COUNT
-                   : json_is_real(value)  ? CLI_DECIMAL
-                                          : CLI_WORDS;
+            return json_is_integer(value) ? HL_FIELD_COUNT
+                   : json_is_real(value)  ? HL_FIELD_REAL
+                                          : HL_FIELD_TEXT;
     }
-    return CLI_WORDS;
-}
-
-static void print_table(const json_t *rows, const json_t *names)
-{
-    cli_column columns[MAX_TABLE_COLUMNS + 1] = {0};
-    for (size_t i = 0; i < json_array_size(names); i++)
-        columns[i] = (cli_column){name_at(names, i), NULL, style_of(rows, name_at(names, i))};
-    cli_print_table(rows, columns);
+    return HL_FIELD_TEXT;
 }
 
 static void print_records(const json_t *rows, const json_t *names)
@@ -149,30 +138,26 @@ static void print_records(const json_t *rows, const json_t *names)
                                   json_object_get(json_array_get(rows, row), name_at(names, i))));
         fputs(row ? "\n" : "", stdout);
         cli_print_table(
-            fields, (cli_column[]){{"name", heading, CLI_WORDS}, {"value", "", CLI_WORDS}, {0}});
+            fields,
+            (hl_column[]){{"name", heading, HL_FIELD_TEXT}, {"value", "", HL_FIELD_TEXT}, {0}});
         json_decref(fields);
     }
 }
 
-static hl_status print_csv(const json_t *rows, const json_t *names, hl_error *err)
-{
-    const char **keys = calloc(json_array_size(names) + 1, sizeof *keys);
-    if (!keys)
-        return hl_fail_memory(err);
-    for (size_t i = 0; i < json_array_size(names); i++)
-        keys[i] = name_at(names, i);
-    cli_print_csv(rows, keys);
-    free(keys);
-    return HL_OK;
-}
-
 hl_status cli_rows_print(const json_t *rows, const json_t *names, cli_format format, hl_error *err)
 {
+    size_t count = json_array_size(names);
+    hl_column *columns = calloc(count + 1, sizeof *columns);
+    if (!columns)
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < count; i++)
+        columns[i] = (hl_column){name_at(names, i), NULL, type_of(rows, name_at(names, i))};
     if (format == CLI_CSV)
-        return print_csv(rows, names, err);
-    if (json_array_size(names) > MAX_TABLE_COLUMNS)
+        cli_print_csv(rows, columns);
+    else if (count > MAX_TABLE_COLUMNS)
         print_records(rows, names);
-    else if (json_array_size(names))
-        print_table(rows, names);
+    else if (count)
+        cli_print_table(rows, columns);
+    free(columns);
     return HL_OK;
 }

@@ -1,5 +1,5 @@
 /* SQLite types each value by itself, whatever its column. */
-#include "sim/report/rows.h"
+#include "sim/report/sql_rows.h"
 
 #include <math.h>
 
