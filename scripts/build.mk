@@ -36,10 +36,10 @@ SHELL_FILES := .ci/run $(sort $(shell find scripts packaging $(FOLDERS) -type f 
     \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -perm -u+x \)))
 
 # Other folders add their own linters to lint-now. A stamp per file makes a second run quick.
-lint-now: lint-format lint-shell lint-includes lint-docs \
+lint-now: lint-format lint-shell lint-includes lint-headers lint-docs \
     $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint-format lint-shell lint-includes lint-docs
+.PHONY: lint-format lint-shell lint-includes lint-headers lint-docs
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
@@ -48,6 +48,15 @@ lint-shell:
 
 lint-includes:
 	scripts/check-includes
+
+# All headers in one unit, so that no name can mean two things. The Valgrind tool has a C library
+# of its own, and the headers for Verilator and SystemC are C++.
+HEADERS_APART := traces/recorder/tool/% sim/engine/systemc/sc_% sim/engine/stepper.h \
+    sim/hardware/wave/fst_reader.h
+HEADERS := $(filter-out tests/% docs/% $(HEADERS_APART),$(filter %.h,$(C_FILES)))
+lint-headers:
+	printf '#include "%s"\n' $(HEADERS) | \
+	    $(CC) $(LINT_FLAGS) $(MPI_FLAGS) -Werror -Wredundant-decls -fsyntax-only -x c -
 
 lint-docs:
 	scripts/check-docs

@@ -26,6 +26,16 @@ refuses() {
     refuses "rtl/ may not include common/a.h"
 }
 
+@test "modules may not include each other in a circle, even by way of their .c files" {
+    printf '#include "sim/low/%s.h"\n' x y >sim/low/x.c
+    printf '#include "sim/low/%s.h"\n' z >sim/low/y.h
+    printf '#include "sim/low/%s.h"\n' z >sim/low/z.c
+    "$ROOT/scripts/check-includes"
+    echo '#include "sim/low/x.h"' >>sim/low/z.c
+    refuses "these modules include each other in a circle:"
+    assert_equal "$(printf '%s\n' "${lines[@]:1}" | sort | xargs)" "sim/low/x sim/low/y sim/low/z"
+}
+
 @test "the architecture page must match the folders" {
     mv sim/high sim/new
     refuses "sim/new/a.c: its folder is not in docs/architecture.md"
