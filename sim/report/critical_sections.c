@@ -2,6 +2,7 @@
  */
 #include "sim/report/paths.h"
 #include "sim/report/thread_field_table.h"
+#include "sim/report/threads.h"
 #include "sim/threads/sections.h"
 
 /* In CSV, each path also says which section it lies in. */

@@ -1,5 +1,6 @@
 /* The fields of what threads and lines allocated; see threads.h. */
 #include "sim/report/thread_field_table.h"
+#include "sim/report/threads.h"
 #include "sim/threads/sum_heap.h"
 
 /* A null `total` is one that could not be observed. */

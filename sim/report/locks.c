@@ -1,5 +1,6 @@
 /* The fields of locks, their holders and deadlocks; see threads.h. */
 #include "sim/report/thread_field_table.h"
+#include "sim/report/threads.h"
 #include "sim/threads/sum_locks.h"
 
 /* A semaphore is listed too, but nobody holds one: `is_lock` is false for it. */

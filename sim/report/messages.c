@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "sim/report/thread_field_table.h"
+#include "sim/report/threads.h"
 #include "sim/threads/sum_messages.h"
 
 // clang-format off

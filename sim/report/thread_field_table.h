@@ -1,6 +1,6 @@
 /*
  * More types for the tables of fields about threads; field_table.h has the rest. Each reads `run`,
- * which must be in scope where the values are computed.
+ * which must be in scope where the values are computed, and needs threads.h to be included.
  *   TIME      ticks of the run's clock, as seconds; null, and not shown, on the instruction clock
  *   THREAD    an index into run->threads, as the group `process`, `rank`, `thread` and `who`
  *   SITE      a const hl_code_site *, as `function`, `module`, `file`, `line` and `where`
@@ -11,7 +11,8 @@
 #define HL_SIM_REPORT_THREAD_FIELD_TABLE_H
 
 #include "sim/report/field_table.h"
-#include "sim/report/threads.h"
+#include "sim/report/values.h"
+#include "sim/threads/summary.h"
 
 // clang-format off
 #define HL_IS_TIME       .type = HL_FIELD_SECONDS, .nullable = true, .variants = HL_TIMED

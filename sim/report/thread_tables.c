@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "sim/report/thread_field_table.h"
+#include "sim/report/threads.h"
 
 enum {
     MOST_ROWS = 1000 /* of each ranked list */

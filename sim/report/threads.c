@@ -1,4 +1,5 @@
 /* The fields of a run, and the groups of fields that all results about threads share. */
+#include "sim/report/threads.h"
 #include "sim/report/thread_field_table.h"
 
 // clang-format off

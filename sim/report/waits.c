@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "sim/report/thread_field_table.h"
+#include "sim/report/threads.h"
 #include "sim/threads/sum_path.h"
 #include "sim/threads/sum_regions.h"
 #include "sim/threads/sum_waits.h"
