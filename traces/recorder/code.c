@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static hl_block *find_block(const hl_code *code, uint64_t start)
+static hl_code_block *find_block(const hl_code *code, uint64_t start)
 {
     uint32_t item;
     for (hl_probe probe = hl_index_probe(&code->by_start, hl_hash(0, start));
@@ -18,11 +18,11 @@ bool hl_code_add_block(hl_code *code, uint64_t start, const uint8_t *sizes, size
 {
     if (!hl_array_reserve(&code->sizes, insns))
         return false;
-    hl_block block = {start, code->sizes.count, insns};
+    hl_code_block block = {start, code->sizes.count, insns};
     memcpy(code->sizes.items + code->sizes.count, sizes, insns);
     code->sizes.count += insns;
 
-    hl_block *old = find_block(code, start);
+    hl_code_block *old = find_block(code, start);
     if (old)
         *old = block;
     return old || (hl_array_push(&code->blocks, block) &&
@@ -36,7 +36,7 @@ bool hl_code_copy(hl_code *empty, const hl_code *from)
     for (size_t i = 0; i < from->edges.count; i++)
         empty->edges.items[i] = from->edges.items[i];
     for (size_t i = 0; i < from->blocks.count; i++) {
-        const hl_block *block = &from->blocks.items[i];
+        const hl_code_block *block = &from->blocks.items[i];
         if (!hl_code_add_block(empty, block->start, from->sizes.items + block->first_size,
                                block->insns))
             return false;
@@ -46,7 +46,7 @@ bool hl_code_copy(hl_code *empty, const hl_code *from)
 
 uint32_t hl_code_count_to(const hl_code *code, uint64_t start, uint64_t pc)
 {
-    const hl_block *block = start == pc ? NULL : find_block(code, start);
+    const hl_code_block *block = start == pc ? NULL : find_block(code, start);
     for (uint32_t i = 0; block && i < block->insns; i++) {
         if (start == pc)
             return i;

@@ -6,16 +6,16 @@
 #include "common/index.h"
 #include "traces/recorder/protocol.h"
 
-typedef struct hl_block {
+typedef struct hl_code_block {
     uint64_t start;
     size_t first_size, insns;
-} hl_block;
+} hl_code_block;
 
 /* Zeroed, it is empty. */
 typedef struct hl_code {
     HL_ARRAY(hl_edge) edges;
-    HL_ARRAY(hl_block) blocks; /* the latest for each start */
-    HL_ARRAY(uint8_t) sizes;   /* of the blocks' instructions */
+    HL_ARRAY(hl_code_block) blocks; /* the latest for each start */
+    HL_ARRAY(uint8_t) sizes;        /* of the blocks' instructions */
     hl_index by_start;
 } hl_code;
 

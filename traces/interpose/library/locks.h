@@ -29,9 +29,9 @@ int hl_lock_note(hl_caller caller, hl_event_kind kind, hl_event lock, uint64_t v
         hl_prepare(&prepared_, caller, lock);                                                      \
         int error_ = (try_call);                                                                   \
         if (error_ && error_ != EOWNERDEAD) {                                                      \
-            hl_wait(caller, prepared_.event);                                                      \
+            hl_note_wait(caller, prepared_.event);                                                 \
             error_ = (blocking_call);                                                              \
-            hl_resume(!error_ || error_ == EOWNERDEAD);                                            \
+            hl_note_resume(!error_ || error_ == EOWNERDEAD);                                       \
         }                                                                                          \
         hl_lock_attempted(&prepared_, error_);                                                     \
     })

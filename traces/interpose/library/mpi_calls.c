@@ -34,7 +34,7 @@ bool hl_mpi_is_observed(void)
 void hl_mpi_begin(hl_prepared *call, hl_caller caller, const char *name)
 {
     hl_prepare(call, caller, (hl_event){0});
-    hl_wait(caller, (hl_event){.type = HL_OBJECT_MPI, .text = name});
+    hl_note_wait(caller, (hl_event){.type = HL_OBJECT_MPI, .text = name});
     hl_self.muted++;
     hl_self.in_mpi = true;
 }
@@ -51,7 +51,7 @@ int hl_mpi_end(int result)
 {
     hl_self.in_mpi = false;
     hl_self.muted--;
-    hl_resume(result == MPI_SUCCESS);
+    hl_note_resume(result == MPI_SUCCESS);
     return result;
 }
 

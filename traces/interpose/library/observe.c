@@ -219,7 +219,7 @@ void hl_note(hl_caller caller, const hl_event *event)
     hl_leave(saved_errno);
 }
 
-void hl_wait(hl_caller caller, hl_event event)
+void hl_note_wait(hl_caller caller, hl_event event)
 {
     int saved_errno;
     if (!hl_enter(&saved_errno))
@@ -235,7 +235,7 @@ void hl_wait(hl_caller caller, hl_event event)
     hl_leave(saved_errno);
 }
 
-void hl_resume(bool succeeded)
+void hl_note_resume(bool succeeded)
 {
     int saved_errno;
     if (hl_enter(&saved_errno)) {

@@ -35,10 +35,10 @@ void hl_note(hl_caller caller, const hl_event *event);
 #define hl_note_prepared(prepared) hl_note(NULL, &(prepared)->event)
 
 /* Emits the start of a wait, before a call that may block. */
-void hl_wait(hl_caller caller, hl_event event);
+void hl_note_wait(hl_caller caller, hl_event event);
 
 /* Emits its end. A wait that a signal handler or longjmp leaves ends by itself. */
-void hl_resume(bool succeeded);
+void hl_note_resume(bool succeeded);
 
 /* Reports an HL_BLIND_ bit. */
 void hl_note_blind_spot(uint32_t bit);

@@ -30,9 +30,9 @@ static __thread uint64_t current_region;
     {                                                                                              \
         if (!current_region)                                                                       \
             return GOMP(name)();                                                                   \
-        hl_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));                                     \
+        hl_note_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));                                \
         long result = GOMP(name)();                                                                \
-        hl_resume(true);                                                                           \
+        hl_note_resume(true);                                                                      \
         return result;                                                                             \
     }
 
@@ -49,9 +49,9 @@ void *GOMP_single_copy_start(void)
 {
     if (!current_region)
         return GOMP(GOMP_single_copy_start)();
-    hl_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));
+    hl_note_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));
     void *copy = GOMP(GOMP_single_copy_start)();
-    hl_resume(copy != NULL);
+    hl_note_resume(copy != NULL);
     return copy;
 }
 
@@ -59,9 +59,9 @@ WRAPPER void GOMP_single_copy_end(void *copy);
 void GOMP_single_copy_end(void *copy)
 {
     if (current_region)
-        hl_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));
+        hl_note_wait(CALLER, LOCK(OMP_BARRIER, current_region, 0));
     GOMP(GOMP_single_copy_end)(copy);
-    hl_resume(true);
+    hl_note_resume(true);
 }
 
 static hl_event event_of(hl_event_kind kind, const region *r)
@@ -87,12 +87,12 @@ static void run_share(void *shared)
 
     hl_event barrier = LOCK(OMP_BARRIER, r->number, HL_EVENT_IMPLICIT);
     barrier.stack = r->site.event.stack;
-    hl_wait(NULL, barrier);
+    hl_note_wait(NULL, barrier);
     if (!hl_call_aside(GOMP(omp_get_cancellation)))
         GOMP(GOMP_barrier)();
-    hl_resume(true);
+    hl_note_resume(true);
     if (hl_call_aside(GOMP(omp_get_thread_num)))
-        hl_wait(NULL, LOCK(OMP_IDLE, 0, 0));
+        hl_note_wait(NULL, LOCK(OMP_IDLE, 0, 0));
     current_region = outer;
 }
 
@@ -150,10 +150,10 @@ __attribute__((noinline)) static void run_task(body *function, void *data)
     hl_event barrier = hl_self.wait;
     bool at_barrier = hl_self.waiting && barrier.type == HL_OBJECT_OMP_BARRIER;
     if (at_barrier)
-        hl_resume(false);
+        hl_note_resume(false);
     function(data);
     if (at_barrier)
-        hl_wait(CALLER, barrier);
+        hl_note_wait(CALLER, barrier);
 }
 
 #define DEFINE_TRAMPOLINE(n)                                                                       \

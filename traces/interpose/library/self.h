@@ -12,7 +12,7 @@ extern __thread struct hl_self {
     bool open;       /* hl_emit_open_thread has succeeded */
     bool unseen;     /* hl_emit_open_thread had no room for it */
     uint32_t number; /* 0 until it has started */
-    bool waiting;    /* it is between hl_wait and hl_resume */
+    bool waiting;    /* it is between hl_note_wait and hl_note_resume */
     hl_event wait;   /* that wait, without its stack */
 } hl_self;
 

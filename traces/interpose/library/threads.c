@@ -100,9 +100,9 @@ WRAPPER int thrd_create(thrd_t *handle, thrd_start_t function, void *argument)
 
 #define JOIN(handle, flags, call)                                                                  \
     ({                                                                                             \
-        hl_wait(CALLER, LOCK(THREAD, hl_thread_number(handle), flags));                            \
+        hl_note_wait(CALLER, LOCK(THREAD, hl_thread_number(handle), flags));                       \
         int error_ = (call);                                                                       \
-        hl_resume(!error_);                                                                        \
+        hl_note_resume(!error_);                                                                   \
         error_;                                                                                    \
     })
 

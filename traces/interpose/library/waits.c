@@ -55,12 +55,12 @@ static int wait_for_condition(hl_caller caller, pthread_cond_t *condition, pthre
     hl_note_prepared(&lock);
     hl_event wait = LOCK(CONDITION, condition, until ? HL_EVENT_TIMED : 0);
     wait.value = (uintptr_t)mutex;
-    hl_wait(caller, wait);
+    hl_note_wait(caller, wait);
 
     int error;
     pthread_cleanup_push(note_mutex_regained, &lock);
     error = really_wait(condition, mutex, clock, until);
-    hl_resume(!error);
+    hl_note_resume(!error);
     pthread_cleanup_pop(error != ENOTRECOVERABLE);
     return error;
 }
@@ -126,18 +126,18 @@ WRAPPER int pthread_barrier_destroy(pthread_barrier_t *barrier)
 
 WRAPPER int pthread_barrier_wait(pthread_barrier_t *barrier)
 {
-    hl_wait(CALLER, LOCK(BARRIER, barrier, 0));
+    hl_note_wait(CALLER, LOCK(BARRIER, barrier, 0));
     int result = REAL(pthread_barrier_wait)(barrier);
-    hl_resume(true);
+    hl_note_resume(true);
     return result;
 }
 
 /* Each of these gives 0 if it slept to the end. */
 #define SLEEP(call)                                                                                \
     ({                                                                                             \
-        hl_wait(CALLER, LOCK(SLEEP, 0, 0));                                                        \
+        hl_note_wait(CALLER, LOCK(SLEEP, 0, 0));                                                   \
         __auto_type result_ = (call);                                                              \
-        hl_resume(!result_);                                                                       \
+        hl_note_resume(!result_);                                                                  \
         result_;                                                                                   \
     })
 
@@ -183,10 +183,10 @@ WRAPPER long syscall(long number, ...)
         (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET || operation == FUTEX_LOCK_PI);
     if (waits) {
         hl_note_blind_spot(HL_BLIND_FUTEX);
-        hl_wait(CALLER, LOCK(FUTEX, a[0], a[3] ? HL_EVENT_TIMED : 0));
+        hl_note_wait(CALLER, LOCK(FUTEX, a[0], a[3] ? HL_EVENT_TIMED : 0));
     }
     long result = REAL(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
     if (waits)
-        hl_resume(result == 0 || errno == EAGAIN);
+        hl_note_resume(result == 0 || errno == EAGAIN);
     return result;
 }
