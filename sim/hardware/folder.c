@@ -75,14 +75,14 @@ hl_status hl_folder_read_shipped(hl_folder *folder, const char *name, hl_error *
     return keep(folder, name, file, err);
 }
 
-hl_status hl_folder_compose(hl_folder *folder, const char *name, hl_author *author,
+hl_status hl_folder_compose(hl_folder *folder, const char *name, hl_file_writer *writer,
                             const void *subject, hl_error *err)
 {
     hl_file file = {0};
     FILE *out = open_memstream(&file.bytes, &file.size);
     if (!out)
         return hl_fail_memory(err);
-    hl_status status = author(subject, out, err);
+    hl_status status = writer(subject, out, err);
     bool lost = ferror(out);
     if ((fclose(out) != 0 || lost) && status == HL_OK)
         status = hl_fail_memory(err);

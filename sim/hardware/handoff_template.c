@@ -69,7 +69,7 @@ static const char *after(const char *line, const char *word)
     return strncmp(line, word, strlen(word)) == 0 ? line + strlen(word) : NULL;
 }
 
-static hl_author write_template;
+static hl_file_writer write_template;
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as our own templates include each other */
 static hl_status fill_in(const form *f, const char *text, FILE *out, hl_error *err)

@@ -8,7 +8,10 @@
 #include "sim/report/values.h"
 #include "traces/symbols/sources.h"
 
-/* Adds a line and `context` lines on either side. Every frame must have been checked before. */
+/*
+ * Adds to the object `excerpts` a line and `context` lines on either side. Adds nothing for a file
+ * that `sources` has not checked, so check every frame first.
+ */
 void hl_json_add_excerpt(json_t *excerpts, const hl_sources *sources, hl_source_line at,
                          unsigned context);
 
