@@ -1,6 +1,6 @@
 /*
  * The words in which tables of fields are written; fields.h has the idea and an example. They are
- * short, so only .c files include this. A line is F(key, TYPE, PLACES, value).
+ * short, so include this only where tables are written. A line is F(key, TYPE, PLACES, value).
  *
  * TYPE, and the C value that it takes. Each also takes a new json_t * in place of that.
  *   TEXT               const char *          ONE_OF("a, b")   the same, and one of those
@@ -23,6 +23,9 @@
  *   ONLY_IF(condition, value)   else the key is left out
  *   BY_CALLER                   a caller sets it afterwards
  *   NOT_IN_JSON                 whoever prints or stores the row adds it
+ *
+ * Tables can share lines by naming another table's macro, and an area can add types of its own, as
+ * thread_field_table.h does.
  */
 #ifndef HL_SIM_REPORT_FIELD_TABLE_H
 #define HL_SIM_REPORT_FIELD_TABLE_H

@@ -60,8 +60,8 @@ json_t *hl_json_new_row(json_t *rows)
     return row;
 }
 
-static void gather(json_t *all, const json_t *from,
-                   const char *path) /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void gather(json_t *all, const json_t *from, const char *path)
 {
     for (size_t i = 0; i < json_array_size(from); i++)
         gather(all, json_array_get(from, i), path);
