@@ -1,36 +1,35 @@
 /* Gathers what `explain` knows of a detector, and how smaller tables would fare. */
+#include <stdio.h>
+
 #include "models/config/check.h"
 #include "models/config/line.h"
-#include "sim/diagnosis/facts.h"
-#include "sim/report/paths.h"
+#include "sim/diagnosis/gather.h"
 
 enum {
     HALVINGS = 4
 };
 
-static json_t *setting_of(const hl_config_key *key, const hl_config *config)
+/* "ways=4" */
+static hl_config_line setting_of(const hl_config_key *key, const hl_config *config)
 {
-    return json_sprintf("%s=%s", key->name, hl_config_key_text(key, config).text);
+    hl_config_line line;
+    snprintf(line.text, sizeof line.text, "%s=%s", key->name, hl_config_key_text(key, config).text);
+    return line;
 }
 
-/* The remedies come best first. */
-static void add_remedy(json_t *row, const hl_explanation *e, const hl_config *config,
-                       hl_cause cause)
+/* NULL if no change that is meant for this cause helps. The remedies come best first. */
+static const hl_remedy *best_remedy(const hl_explanation *e, hl_cause cause)
 {
     double needed = e->trial.outcomes->scores.overlap + HL_LEAST_GAIN;
     for (size_t i = 0; i < e->remedies.count; i++) {
         const hl_remedy *remedy = &e->remedies.items[i];
-        if (remedy->overlap < needed || remedy->key->remedy.cause != cause)
-            continue;
-        json_object_set_new(row, "setting", setting_of(remedy->key, config));
-        json_object_set_new(row, "remedy", setting_of(remedy->key, &remedy->config));
-        json_object_set_new(row, "remedy_overlap", json_real(remedy->overlap));
-        json_object_set_new(row, "remedy_bits", hl_json_count(remedy->storage_bits));
-        return;
+        if (remedy->overlap >= needed && remedy->key->remedy.cause == cause)
+            return remedy;
     }
+    return NULL;
 }
 
-static const hl_path *worst_hit(const hl_explanation *e, hl_cause cause)
+static const hl_path *worst_path(const hl_explanation *e, hl_cause cause)
 {
     size_t worst = e->losers.items[0];
     for (size_t i = 0; i < e->losers.count; i++)
@@ -39,56 +38,48 @@ static const hl_path *worst_hit(const hl_explanation *e, hl_cause cause)
     return e->trial.outcomes->truth->paths[worst].path;
 }
 
-static void describe_loss(const hl_examination *trace, const hl_explanation *e,
-                          const hl_config *config, hl_cause cause)
+static void add_loss(const hl_fact_source *trace, const hl_explanation *e, const hl_config *config,
+                     hl_cause cause)
 {
     const hl_outcome *own = e->trial.outcomes;
-    const hl_path *path = worst_hit(e, cause);
-    json_t *row = json_pack("{ss sf sf so so}", "cause", hl_cause_name(cause), "lost",
-                            e->total.by[cause], "overlap", own->scores.overlap, "storage_bits",
-                            hl_json_count(own->storage_bits), "path", hl_json_id(path->id));
-    add_remedy(row, e, config, cause);
-    hl_facts_add_place(row, trace->symbols, path->head, path->seen_at);
-    hl_facts_add(trace->facts, "losses", row);
+    hl_loss_fact loss = {hl_cause_name(cause),         e->total.by[cause],
+                         own->scores.overlap,          own->storage_bits,
+                         .path = worst_path(e, cause), .symbols = trace->symbols};
+    const hl_remedy *remedy = best_remedy(e, cause);
+    hl_config_line before, after;
+    if (remedy) {
+        before = setting_of(remedy->key, config);
+        after = setting_of(remedy->key, &remedy->config);
+        loss.setting = before.text;
+        loss.remedy = after.text;
+        loss.remedy_overlap = remedy->overlap;
+        loss.remedy_bits = remedy->storage_bits;
+    }
+    hl_facts_add_loss(trace->facts, &loss);
 }
 
-static void describe_change(json_t *facts, json_t *setting, double overlap, uint64_t storage_bits,
-                            const hl_outcome *own)
-{
-    hl_facts_add(facts, "changes",
-                 json_pack("{so sf sf so}", "setting", setting, "overlap", overlap, "gain",
-                           overlap - own->scores.overlap, "storage_bits",
-                           hl_json_count(storage_bits)));
-}
-
-static void describe_audit(json_t *facts, const hl_outcome *own, const hl_config *config)
-{
-    hl_facts_add(facts, "audits",
-                 json_pack("{sb ss so so sf sf sf sf so so}", "swept", false, "config",
-                           hl_config_line_of(config).text, "entries",
-                           hl_json_count(config->entries), "storage_bits",
-                           hl_json_count(own->storage_bits), "overlap", own->scores.overlap,
-                           "ceiling", own->scores.ceiling, "top_weight", own->scores.top_weight,
-                           "aliased", own->scores.aliased, "dropped", hl_json_count(own->dropped),
-                           "distinct_paths", hl_json_count(own->distinct_paths)));
-}
-
-static void describe(const hl_examination *trace, const hl_explanation *e, const hl_config *config,
+/* The trial's outcomes are the detector's own, then the remedies', and then those of `smaller`. */
+static void describe(const hl_fact_source *trace, const hl_explanation *e, const hl_config *config,
                      const hl_point *smaller)
 {
     const hl_outcome *own = e->trial.outcomes;
-    describe_audit(trace->facts, own, config);
+    hl_config_line line = hl_config_line_of(config);
+    hl_facts_add_audit(trace->facts,
+                       &(hl_audit_fact){false, line.text, config->entries, own->storage_bits,
+                                        own->dropped, own->distinct_paths, own->scores});
     for (unsigned cause = 0; cause < HL_CAUSE_COUNT; cause++)
         if (e->total.by[cause] > 0)
-            describe_loss(trace, e, config, (hl_cause)cause);
+            add_loss(trace, e, config, (hl_cause)cause);
     for (size_t i = 0; i < e->remedies.count; i++) {
         const hl_remedy *remedy = &e->remedies.items[i];
-        describe_change(trace->facts, setting_of(remedy->key, &remedy->config), remedy->overlap,
-                        remedy->storage_bits, own);
+        hl_facts_add_change(trace->facts, setting_of(remedy->key, &remedy->config).text,
+                            remedy->overlap, remedy->overlap - own->scores.overlap,
+                            remedy->storage_bits);
     }
     for (size_t i = 1 + e->remedies.count; i < e->trial.outcome_count; i++, smaller++)
-        describe_change(trace->facts, json_sprintf("entries=%u", smaller->config.entries),
-                        own[i].scores.overlap, own[i].storage_bits, own);
+        hl_facts_add_change(trace->facts, hl_config_line_diff(config, &smaller->config).text,
+                            own[i].scores.overlap, own[i].scores.overlap - own->scores.overlap,
+                            own[i].storage_bits);
 }
 
 static size_t list_smaller(hl_point smaller[HALVINGS], hl_config config)
@@ -100,8 +91,8 @@ static size_t list_smaller(hl_point smaller[HALVINGS], hl_config config)
     return count;
 }
 
-hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config,
-                             hl_explanation_taker *look, hl_error *err)
+hl_status hl_gather_detector(const hl_fact_source *trace, const hl_config *config,
+                             hl_explanation_taker *take, hl_error *err)
 {
     hl_point smaller[HALVINGS];
     hl_trial_request how = {
@@ -115,8 +106,8 @@ hl_status hl_gather_detector(const hl_examination *trace, const hl_config *confi
     hl_status status = hl_explain(&explanation, config, how, err);
     if (status == HL_OK && explanation.trial.outcomes->truth->count)
         describe(trace, &explanation, config, smaller);
-    if (status == HL_OK && look)
-        look(trace->context, &explanation);
+    if (status == HL_OK && take)
+        take(trace->context, &explanation);
     hl_explanation_free(&explanation);
     hl_reader_close(how.reader);
     return status;

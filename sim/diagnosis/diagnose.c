@@ -10,13 +10,22 @@
 
 #include "common/input_kind.h"
 #include "common/text.h"
-#include "sim/diagnosis/facts.h"
 #include "sim/diagnosis/findings.h"
+#include "sim/diagnosis/gather.h"
 #include "sim/diagnosis/notes.h"
+#include "sim/report/field_table.h"
 #include "sim/report/race_tables.h"
 #include "sim/report/thread_tables.h"
 #include "sim/study/trace_file.h"
 #include "sim/threads/load.h"
+
+// clang-format off
+#define DIAGNOSIS(F) \
+    F(complete, FLAG, JSON, true) \
+    F(notes,    LIST(hl_note_fields), JSON, json_array()) \
+    F(findings, LIST(hl_finding_fields), JSON, json_array())
+HL_FIELDS(hl_diagnosis_fields, DIAGNOSIS, .name = "Diagnosis");
+// clang-format on
 
 typedef struct diagnosis {
     const hl_diagnosis_request *request;
@@ -51,8 +60,8 @@ static void note_missing_names(diagnosis *d, const hl_symbols *symbols)
                           hl_text_format("No names or lines for %s.", warning));
 }
 
-static hl_status examine(diagnosis *d, const hl_examination *trace, const hl_trace_file *file,
-                         hl_error *err)
+static hl_status gather_and_store(diagnosis *d, const hl_fact_source *trace,
+                                  const hl_trace_file *file, hl_error *err)
 {
     const char *setup = d->setup + strspn(d->setup, ",");
     HL_TRY(hl_gather_program(trace, file->hash, *setup ? setup : NULL, err));
@@ -67,7 +76,7 @@ static hl_status examine(diagnosis *d, const hl_examination *trace, const hl_tra
 
 static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_error *err)
 {
-    hl_examination trace = {d->input, .progress = show_progress, .context = d};
+    hl_fact_source trace = {d->input, .progress = show_progress, .context = d};
     HL_TRY(hl_setup_window(&d->request->window, d->input, &trace.window, err));
     hl_reader *reader; /* holds the modules that the symbols name */
     HL_TRY(hl_reader_open(&reader, d->input, NULL, err));
@@ -76,7 +85,7 @@ static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_err
     trace.symbols = d->request->symbols ? d->request->symbols : own;
     trace.facts = json_object();
     if (status == HL_OK)
-        status = examine(d, &trace, file, err);
+        status = gather_and_store(d, &trace, file, err);
     json_decref(trace.facts);
     hl_symbols_free(own);
     hl_reader_close(reader);
@@ -224,9 +233,10 @@ hl_status hl_diagnose(json_t **out, const hl_diagnosis_request *request, hl_erro
     diagnosis d = {
         .request = request,
         .setup = hl_setup_format(&request->window),
-        .result = json_pack("{sb s[] s[]}", "complete", true, "notes", "findings"),
+        .result = json_object(),
         .seen = json_object(),
     };
+    HL_SET_FIELDS(d.result, DIAGNOSIS);
     hl_status status = d.setup ? diagnose(&d, err) : hl_fail_memory(err);
     *out = status == HL_OK ? json_incref(d.result) : NULL;
     json_decref(d.result);

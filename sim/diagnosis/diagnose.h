@@ -9,6 +9,7 @@
 
 #include "common/error.h"
 #include "models/config/config.h"
+#include "sim/report/fields.h"
 #include "sim/study/setup.h"
 #include "traces/symbols/symbols.h"
 
@@ -28,22 +29,12 @@ typedef struct hl_diagnosis_request {
     json_t *detector_facts; /* from hl_gather_detector; in place of `config` */
 } hl_diagnosis_request;
 
+extern const hl_fields hl_diagnosis_fields;
+
 /*
- * Gives what `diagnose --json` prints. With a config it takes about as long as `explain`.
- *
- *     complete    whether every input was
- *     notes       [{input, note}]: what was incomplete, could not be observed or was not judged
- *     findings    worst first:
- *         rule, severity          "contended-lock"; "error", "warning" or "hint"
- *         share                   of the run, from 0 to 1; null for a race or a potential deadlock
- *         input                   as it was given
- *         subject                 the trace or run that it is about: the input, unless that is a
- *                                 database
- *         title, evidence, advice sentences, as plain text
- *         function, file, line    each may be null
- *         where                   "file.c:12" or "gzip+0x4308"; null if it has no place
- *         link                    the hash of the viewer's page, "#view=loop&..."
- *         values                  {column: value}, the row of the rule's query
+ * Gives what `diagnose --json` prints, with the findings worst first; docs/commands/diagnose.md
+ * defines the keys. The caller owns *out, which is NULL on failure. With a config, this takes about
+ * as long as `explain`.
  */
 hl_status hl_diagnose(json_t **out, const hl_diagnosis_request *request, hl_error *err);
 

@@ -1,114 +1,200 @@
-/* A column has the name of the JSON key that fills it. Add columns, but never change one. */
+/* Databases outlive builds: add columns, but never change one. */
 #include "sim/diagnosis/facts.h"
 
-#include <stdlib.h>
-
+#include "sim/report/field_table.h"
+#include "sim/report/loops.h"
 #include "sim/report/paths.h"
+#include "sim/report/sql_table.h"
 
-#define PLACE "function TEXT, module TEXT, file TEXT, line INTEGER, place TEXT"
+// clang-format off
+/* A place as rules know it. Its `function` is never null. */
+#define PLACE(F) \
+    F(function, TEXT,  SQL, json_incref(json_object_get(full, "label"))) \
+    F(module,   TEXT,  SQL, json_incref(json_object_get(full, "module"))) \
+    F(file,     TEXT,  SQL, json_incref(json_object_get(full, "file"))) \
+    F(line,     COUNT, SQL, json_incref(json_object_get(full, "line"))) \
+    F(place,    TEXT,  SQL, json_incref(json_object_get(full, "where")))
+static HL_FIELDS(place_fields, PLACE, .name = NULL);
 
-static const struct {
-    const char *name, *columns;
-} tables[] = {
-    {"profiles", "trace_hash TEXT, version TEXT, instructions INTEGER, branches INTEGER,\n"
-                 "  threads INTEGER, complete INTEGER, flaw TEXT, setup TEXT"},
-    {"loops", "head TEXT, " PLACE ",\n"
-              "  instructions INTEGER, share REAL, inclusive INTEGER, inclusive_share REAL,\n"
-              "  entries INTEGER, trips INTEGER, min_trips INTEGER, mean_trips REAL,\n"
-              "  max_trips INTEGER, iterations INTEGER, distinct_iterations INTEGER,\n"
-              "  top_one REAL, top_two REAL, top_eight REAL, entropy REAL, repeat REAL"},
-    {"phases", "phase INTEGER, thread INTEGER, start INTEGER, end INTEGER,\n"
-               "  instructions INTEGER, share REAL, similarity REAL, " PLACE},
-    {"audits", "audit INTEGER PRIMARY KEY, swept INTEGER, config TEXT, entries INTEGER,\n"
-               "  storage_bits INTEGER, overlap REAL, ceiling REAL, top_weight REAL,\n"
-               "  aliased REAL, dropped INTEGER, distinct_paths INTEGER"},
-    {"losses", "audit INTEGER, cause TEXT, lost REAL, setting TEXT, overlap REAL,\n"
-               "  storage_bits INTEGER, remedy TEXT, remedy_overlap REAL, remedy_bits INTEGER,\n"
-               "  path TEXT, " PLACE},
-    {"changes", "audit INTEGER, setting TEXT, overlap REAL, gain REAL, storage_bits INTEGER"},
+#define PROFILE(F) \
+    F(trace_hash,   TEXT,  SQL, hash) \
+    F(version,      TEXT,  SQL, HL_VERSION) \
+    F(instructions, COUNT, SQL, counts->total.insns) \
+    F(branches,     COUNT, SQL, counts->total.branches) \
+    F(threads,      COUNT, SQL, threads) \
+    F(complete,     FLAG,  SQL, !flaw) \
+    F(flaw,         TEXT,  SQL, flaw) \
+    F(setup,        TEXT,  SQL, setup)
+static HL_FIELDS(profile_fields, PROFILE, .name = NULL);
+
+#define LOOP(F) \
+    F(at,        GROUP(place_fields), SQL, add_place(row, symbols, loop->head, loop->seen_at)) \
+    F(loop,      GROUP(hl_loop_fields), JSON, BY_CALLER) \
+    F(top_eight, SHARE, SQL,  hl_json_share(commonest, loop->iterations))
+static HL_FIELDS(loop_fields, LOOP, .name = NULL);
+
+#define PHASE(F) \
+    F(phase,        COUNT, SQL, i + 1) \
+    F(thread,       COUNT, SQL, thread) \
+    F(start,        COUNT, SQL, phase->start) \
+    F(end,          COUNT, SQL, phase->end) \
+    F(instructions, COUNT, SQL, phase->instructions) \
+    F(share,        SHARE, SQL, hl_json_share(phase->instructions, total)) \
+    F(similarity,   REAL,  SQL, IF(i, phase->similarity)) \
+    F(at,           GROUP(place_fields), SQL, add_place(row, symbols, phase->pc, phase->seen_at))
+static HL_FIELDS(phase_fields, PHASE, .name = NULL);
+
+#define AUDIT(F) \
+    F(swept,          FLAG,  SQL, audit->swept) \
+    F(config,         TEXT,  SQL, audit->config) \
+    F(entries,        COUNT, SQL, audit->entries) \
+    F(storage_bits,   COUNT, SQL, audit->storage_bits) \
+    F(overlap,        REAL,  SQL, audit->scores.overlap) \
+    F(ceiling,        REAL,  SQL, audit->scores.ceiling) \
+    F(top_weight,     REAL,  SQL, audit->scores.top_weight) \
+    F(aliased,        REAL,  SQL, audit->scores.aliased) \
+    F(dropped,        COUNT, SQL, audit->dropped) \
+    F(distinct_paths, COUNT, SQL, audit->distinct_paths)
+static HL_FIELDS(audit_fields, AUDIT, .name = NULL);
+
+#define LOSS(F) \
+    F(cause,          TEXT,  SQL, loss->cause) \
+    F(lost,           REAL,  SQL, loss->lost) \
+    F(setting,        TEXT,  SQL, loss->setting) \
+    F(overlap,        REAL,  SQL, loss->overlap) \
+    F(storage_bits,   COUNT, SQL, loss->storage_bits) \
+    F(remedy,         TEXT,  SQL, loss->remedy) \
+    F(remedy_overlap, REAL,  SQL, IF(loss->remedy, loss->remedy_overlap)) \
+    F(remedy_bits,    COUNT, SQL, IF(loss->remedy, loss->remedy_bits)) \
+    F(path,           ID,    SQL, IF(path, path->id)) \
+    F(at,             GROUP(place_fields), SQL, \
+      ONLY_IF(path, add_place(row, loss->symbols, path->head, path->seen_at)))
+static HL_FIELDS(loss_fields, LOSS, .name = NULL);
+
+#define CHANGE(F) \
+    F(setting,      TEXT,  SQL, setting) \
+    F(overlap,      REAL,  SQL, overlap) \
+    F(gain,         REAL,  SQL, gain) \
+    F(storage_bits, COUNT, SQL, storage_bits)
+static HL_FIELDS(change_fields, CHANGE, .name = NULL);
+// clang-format on
+
+#define SUBJECT "subject TEXT NOT NULL"
+
+enum {
+    PROFILES,
+    LOOPS,
+    PHASES,
+    AUDITS,
+    LOSSES,
+    CHANGES,
+    TABLES
 };
+
+static const hl_sql_table tables[TABLES] = {
+    [PROFILES] = {"profiles", SUBJECT, .fields = &profile_fields},
+    [LOOPS] =
+        {"loops", SUBJECT, &loop_fields,
+         .layout =
+             "head, *, instructions, share, inclusive, inclusive_share, entries, trips, min_trips, "
+             "mean_trips, max_trips, iterations, distinct_iterations, top_one, top_two, top_eight, "
+             "entropy, repeat"},
+    [PHASES] = {"phases", SUBJECT, .fields = &phase_fields},
+    [AUDITS] = {"audits", SUBJECT ", audit INTEGER PRIMARY KEY", .fields = &audit_fields},
+    [LOSSES] = {"losses", SUBJECT ", audit INTEGER", .fields = &loss_fields},
+    [CHANGES] = {"changes", SUBJECT ", audit INTEGER", .fields = &change_fields},
+};
+
+static json_t *rows_of(json_t *facts, int table)
+{
+    if (!json_object_get(facts, tables[table].name))
+        json_object_set_new(facts, tables[table].name, json_array());
+    return json_object_get(facts, tables[table].name);
+}
+
+static void add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    json_t *full = json_object();
+    hl_json_add_place(full, symbols, address, time);
+    HL_SET_FIELDS(row, PLACE);
+    json_decref(full);
+}
+
+void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const char *hash,
+                          const char *setup, const char *flaw)
+{
+    uint64_t threads = 0;
+    for (size_t i = 0; i < counts->threads.count; i++)
+        threads += counts->threads.items[i].exists;
+    HL_SET_FIELDS(hl_json_new_row(rows_of(facts, PROFILES)), PROFILE);
+}
+
+void hl_facts_add_loop(json_t *facts, const hl_loop_profile *loops, const hl_loop *loop,
+                       hl_symbols *symbols)
+{
+    uint64_t commonest = 0;
+    for (size_t i = 0; i < HL_COMMONEST; i++)
+        commonest += loop->commonest[i];
+    json_t *row = hl_json_loop(loops, loop, symbols);
+    HL_SET_FIELDS(row, LOOP);
+    json_array_append_new(rows_of(facts, LOOPS), row);
+}
+
+void hl_facts_add_phases(json_t *facts, const hl_program_phase *phases, size_t count,
+                         uint32_t thread, uint64_t total, hl_symbols *symbols)
+{
+    for (size_t i = 0; i < count; i++) {
+        const hl_program_phase *phase = &phases[i];
+        json_t *row = hl_json_new_row(rows_of(facts, PHASES));
+        HL_SET_FIELDS(row, PHASE);
+    }
+}
+
+void hl_facts_add_audit(json_t *facts, const hl_audit_fact *audit)
+{
+    HL_SET_FIELDS(hl_json_new_row(rows_of(facts, AUDITS)), AUDIT);
+}
+
+void hl_facts_add_loss(json_t *facts, const hl_loss_fact *loss)
+{
+    const hl_path *path = loss->path;
+    json_t *row = hl_json_new_row(rows_of(facts, LOSSES));
+    HL_SET_FIELDS(row, LOSS);
+}
+
+void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
+                         uint64_t storage_bits)
+{
+    HL_SET_FIELDS(hl_json_new_row(rows_of(facts, CHANGES)), CHANGE);
+}
 
 hl_status hl_facts_create(hl_database *db, hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(tables); i++)
-        HL_TRY(hl_database_run(db, err,
-                               "CREATE TABLE IF NOT EXISTS main.%s (subject TEXT NOT NULL,\n  %s)",
-                               tables[i].name, tables[i].columns));
+    for (int table = 0; table < TABLES; table++)
+        HL_TRY(hl_sql_table_create(db, &tables[table], err));
     return HL_OK;
 }
 
-void hl_facts_add(json_t *facts, const char *table, json_t *row)
+/* An `audit` of 0 is NULL, for SQLite to number. The subject keeps its bytes, being a file's path.
+ */
+static hl_status insert(hl_database *db, const json_t *facts, int table, const char *subject,
+                        int64_t audit, hl_error *err)
 {
-    if (!json_object_get(facts, table))
-        json_object_set_new(facts, table, json_array());
-    json_array_append_new(json_object_get(facts, table), row);
-}
-
-void hl_facts_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time)
-{
-    hl_json_add_place(row, symbols, address, time);
-    json_object_set(row, "function", json_object_get(row, "label"));
-    json_object_set(row, "place", json_object_get(row, "where"));
-}
-
-static void bind_value(sqlite3_stmt *insert, int number, const json_t *value)
-{
-    if (json_is_string(value))
-        sqlite3_bind_text(insert, number, json_string_value(value), -1, SQLITE_STATIC);
-    else if (json_is_integer(value))
-        sqlite3_bind_int64(insert, number, json_integer_value(value));
-    else if (json_is_real(value))
-        sqlite3_bind_double(insert, number, json_real_value(value));
-    else if (json_is_boolean(value))
-        sqlite3_bind_int(insert, number, json_is_true(value));
-    else
-        sqlite3_bind_null(insert, number);
-}
-
-/* Each column but `subject` and `audit`, which is NULL if 0, is a parameter of its own name. */
-static hl_status prepare_insert(hl_database *db, sqlite3_stmt **out, const char *table,
-                                const char *subject, int64_t audit, hl_error *err)
-{
-    char *values;
-    hl_status status =
-        hl_database_text(db, &values, err,
-                         "SELECT group_concat(CASE name WHEN 'subject' THEN quote(%Q)"
-                         " WHEN 'audit' THEN quote(nullif(%lld, 0)) ELSE ':' || name END)"
-                         " FROM pragma_table_info(%Q, 'main')",
-                         subject, (long long)audit, table);
-    *out = NULL;
-    if (status == HL_OK)
-        status = hl_database_prepare(db, out, err, "INSERT INTO %s VALUES (%s)", table, values);
-    free(values);
-    return status;
-}
-
-static hl_status insert_rows(hl_database *db, const json_t *facts, const char *table,
-                             const char *subject, int64_t audit, hl_error *err)
-{
-    const json_t *rows = json_object_get(facts, table);
-    sqlite3_stmt *insert;
-    hl_status status = prepare_insert(db, &insert, table, subject, audit, err);
-    for (size_t row = 0; status == HL_OK && row < json_array_size(rows); row++) {
-        for (int i = 1; i <= sqlite3_bind_parameter_count(insert); i++)
-            bind_value(insert, i,
-                       json_object_get(json_array_get(rows, row),
-                                       sqlite3_bind_parameter_name(insert, i) + 1));
-        if (sqlite3_step(insert) != SQLITE_DONE)
-            status = hl_database_fail(db, err);
-        sqlite3_reset(insert);
-    }
-    sqlite3_finalize(insert);
+    json_t *owner = json_pack("{so so*}", "subject", json_string_nocheck(subject), "audit",
+                              audit ? json_integer(audit) : NULL);
+    hl_status status = hl_sql_table_insert(db, &tables[table],
+                                           json_object_get(facts, tables[table].name), owner, err);
+    json_decref(owner);
     return status;
 }
 
 hl_status hl_facts_store_audit(hl_database *db, const json_t *facts, const char *subject,
                                hl_error *err)
 {
-    HL_TRY(insert_rows(db, facts, "audits", subject, 0, err));
+    HL_TRY(insert(db, facts, AUDITS, subject, 0, err));
     int64_t audit = sqlite3_last_insert_rowid(db->sql);
-    HL_TRY(insert_rows(db, facts, "losses", subject, audit, err));
-    return insert_rows(db, facts, "changes", subject, audit, err);
+    HL_TRY(insert(db, facts, LOSSES, subject, audit, err));
+    return insert(db, facts, CHANGES, subject, audit, err);
 }
 
 static const char *first_text(const json_t *facts, const char *table, const char *column)
@@ -118,7 +204,8 @@ static const char *first_text(const json_t *facts, const char *table, const char
 }
 
 /* Audits of other configurations stay, unless the path now has another trace or window. */
-static hl_status forget(hl_database *db, const json_t *facts, const char *subject, hl_error *err)
+static hl_status delete_outdated(hl_database *db, const json_t *facts, const char *subject,
+                                 hl_error *err)
 {
     return hl_database_run(db, err,
                            "DELETE FROM audits WHERE subject = %Q AND (config = %Q OR"
@@ -137,10 +224,10 @@ static hl_status forget(hl_database *db, const json_t *facts, const char *subjec
 static hl_status store(hl_database *db, const json_t *facts, const char *subject, hl_error *err)
 {
     HL_TRY(hl_facts_create(db, err));
-    HL_TRY(forget(db, facts, subject, err));
-    HL_TRY(insert_rows(db, facts, "profiles", subject, 0, err));
-    HL_TRY(insert_rows(db, facts, "loops", subject, 0, err));
-    HL_TRY(insert_rows(db, facts, "phases", subject, 0, err));
+    HL_TRY(delete_outdated(db, facts, subject, err));
+    HL_TRY(insert(db, facts, PROFILES, subject, 0, err));
+    HL_TRY(insert(db, facts, LOOPS, subject, 0, err));
+    HL_TRY(insert(db, facts, PHASES, subject, 0, err));
     return hl_facts_store_audit(db, facts, subject, err);
 }
 
@@ -148,24 +235,6 @@ hl_status hl_facts_store(hl_database *db, const json_t *facts, const char *subje
 {
     HL_TRY(hl_database_begin(db, err));
     return hl_database_end(db, store(db, facts, subject, err), err);
-}
-
-/* Rows that meet the condition, with `audit` raised by the offset. */
-static hl_status copy_rows(hl_database *db, const char *table, const char *condition,
-                           int64_t offset, hl_error *err)
-{
-    char *values;
-    hl_status status = hl_database_text(
-        db, &values, err,
-        "SELECT group_concat(CASE WHEN name = 'audit' THEN 'audit + %lld'"
-        " WHEN name IN (SELECT name FROM pragma_table_info(%Q, 'other'))"
-        " THEN printf('\"%%w\"', name) ELSE 'NULL' END) FROM pragma_table_info(%Q, 'main')",
-        (long long)offset, table, table);
-    if (status == HL_OK)
-        status = hl_database_run(db, err, "INSERT INTO main.%s SELECT %s FROM other.%s o WHERE %s",
-                                 table, values, table, condition);
-    free(values);
-    return status;
 }
 
 /* A table that a condition reads is copied after the others that share the condition. */
@@ -179,12 +248,12 @@ static hl_status copy_facts(hl_database *db, hl_error *err)
     int64_t last;
     HL_TRY(hl_facts_create(db, err));
     HL_TRY(hl_database_number(db, &last, err, "SELECT ifnull(max(audit), 0) FROM main.audits"));
-    HL_TRY(copy_rows(db, "loops", new_subject, 0, err));
-    HL_TRY(copy_rows(db, "phases", new_subject, 0, err));
-    HL_TRY(copy_rows(db, "profiles", new_subject, 0, err));
-    HL_TRY(copy_rows(db, "losses", new_audit, last, err));
-    HL_TRY(copy_rows(db, "changes", new_audit, last, err));
-    return copy_rows(db, "audits", new_audit, last, err);
+    HL_TRY(hl_sql_table_copy(db, &tables[LOOPS], new_subject, "", 0, err));
+    HL_TRY(hl_sql_table_copy(db, &tables[PHASES], new_subject, "", 0, err));
+    HL_TRY(hl_sql_table_copy(db, &tables[PROFILES], new_subject, "", 0, err));
+    HL_TRY(hl_sql_table_copy(db, &tables[LOSSES], new_audit, "'audit'", last, err));
+    HL_TRY(hl_sql_table_copy(db, &tables[CHANGES], new_audit, "'audit'", last, err));
+    return hl_sql_table_copy(db, &tables[AUDITS], new_audit, "'audit'", last, err);
 }
 
 static hl_status has_facts(const char *path, int64_t *has, hl_error *err)

@@ -1,57 +1,67 @@
 /*
- * The tables of facts about a trace, which docs/rules.md describes. Facts are gathered as JSON, an
- * array of rows under each table's name, so that they can be stored in more than one database.
+ * The tables of facts about a trace, which docs/rules.md describes. Facts are collected as JSON, in
+ * an object with an array of rows under each table's name, so that they can be stored in more than
+ * one database. A fact's `subject` is the path of its trace.
  */
 #ifndef HL_SIM_DIAGNOSIS_FACTS_H
 #define HL_SIM_DIAGNOSIS_FACTS_H
 
-#include "models/config/config.h"
-#include "models/score/losses.h"
-#include "sim/paths/explanation.h"
+#include "models/score/scores.h"
+#include "sim/diagnosis/phases.h"
+#include "sim/paths/loop_profile.h"
 #include "sim/report/values.h"
 #include "sim/study/database.h"
-#include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
 
-/* Makes those tables that the database lacks. */
+/* How one detector did on a trace: a row of `audits`. */
+typedef struct hl_audit_fact {
+    bool swept; /* it comes from a sweep's results */
+    const char *config;
+    uint64_t entries, storage_bits, dropped, distinct_paths;
+    hl_scores scores;
+} hl_audit_fact;
+
+/* The overlap that a detector lost to one cause: a row of `losses`. */
+typedef struct hl_loss_fact {
+    const char *cause;
+    double lost, overlap;
+    uint64_t storage_bits;
+    const char *setting; /* the key that is to blame, as "ways=2"; NULL if none is known */
+    const char *remedy;  /* a better value of it; NULL if none is known */
+    double remedy_overlap;
+    uint64_t remedy_bits;
+    const hl_path *path; /* that lost most; NULL if not known */
+    hl_symbols *symbols; /* for naming that */
+} hl_loss_fact;
+
+/* Each of these appends a row to one table in `facts`, and copies what it is given. */
+void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const char *hash,
+                          const char *setup, const char *flaw);
+void hl_facts_add_loop(json_t *facts, const hl_loop_profile *loops, const hl_loop *loop,
+                       hl_symbols *symbols);
+void hl_facts_add_audit(json_t *facts, const hl_audit_fact *audit);
+void hl_facts_add_loss(json_t *facts, const hl_loss_fact *loss);
+
+/* Appends a thread's phases. `total` is the instructions of all threads. */
+void hl_facts_add_phases(json_t *facts, const hl_program_phase *phases, size_t count,
+                         uint32_t thread, uint64_t total, hl_symbols *symbols);
+
+/* Appends a change to the audited detector, with its overlap and the `gain` in that. */
+void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
+                         uint64_t storage_bits);
+
+/* Makes the tables and columns that the database lacks. */
 hl_status hl_facts_create(hl_database *db, hl_error *err);
 
-/* Stores one trace's facts, in one transaction, in place of what they outdate. */
+/* Stores one trace's facts, in one transaction, and deletes those that they outdate. */
 hl_status hl_facts_store(hl_database *db, const json_t *facts, const char *subject, hl_error *err);
 
-/* Stores the row of `audits` with its `losses` and `changes`. It belongs in a transaction. */
+/* Stores only the row of `audits` with its `losses` and `changes`. Call it in a transaction. */
 hl_status hl_facts_store_audit(hl_database *db, const json_t *facts, const char *subject,
                                hl_error *err);
 
-/* Takes from another file the subjects that are new, and further audits of those that are not. */
+/* Copies from another database the subjects that are new, and further audits of those that are not.
+ */
 hl_status hl_facts_merge(hl_database *db, const char *path, hl_error *err);
-
-/* Appends a row to a table's array, and takes it over. */
-void hl_facts_add(json_t *facts, const char *table, json_t *row);
-
-/* Adds the columns that name an address to a row. */
-void hl_facts_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
-
-/* A trace that is being examined. Each gatherer reads it afresh, and adds to `facts`. */
-typedef struct hl_examination {
-    const char *path;
-    hl_window window;
-    hl_symbols *symbols;
-    json_t *facts;
-    void (*progress)(void *context, double fraction); /* of one reading */
-    void *context;
-} hl_examination;
-
-/* `profiles`, `loops` and `phases`. `setup` spells the window, and is NULL for the whole trace. */
-hl_status hl_gather_program(const hl_examination *trace, const char *hash, const char *setup,
-                            hl_error *err);
-
-/* `audits`, `losses` and `changes`. Unless it is NULL, `look` gets the explanation behind them. */
-typedef void hl_explanation_taker(void *context, const hl_explanation *explanation);
-hl_status hl_gather_detector(const hl_examination *trace, const hl_config *config,
-                             hl_explanation_taker *look, hl_error *err);
-
-/* Fills those three tables from the database's own sweeps. */
-hl_status hl_gather_sweeps(hl_database *db, hl_error *err);
 
 #endif

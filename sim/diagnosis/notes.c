@@ -5,7 +5,14 @@
 
 #include "common/array.h"
 #include "common/text.h"
-#include "sim/report/values.h"
+#include "sim/report/field_table.h"
+
+// clang-format off
+#define NOTE(F) \
+    F(input, TEXT, JSON, input) \
+    F(note,  TEXT, JSON, hl_json_owned_text(text))
+HL_FIELDS(hl_note_fields, NOTE, .name = "DiagnosisNote");
+// clang-format on
 
 /* Each gives a file or NULL, and a sentence. */
 static const struct {
@@ -51,9 +58,7 @@ typedef struct note_context {
 
 void hl_notes_add_text(json_t *result, const char *input, char *text)
 {
-    json_array_append_new(
-        json_object_get(result, "notes"),
-        json_pack("{so so}", "input", hl_json_text(input), "note", hl_json_owned_text(text)));
+    HL_SET_FIELDS(hl_json_new_row(json_object_get(result, "notes")), NOTE);
 }
 
 static hl_status take_note(void *context, sqlite3_stmt *row, hl_error *err)

@@ -6,7 +6,10 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "sim/report/fields.h"
 #include "sim/study/database.h"
+
+extern const hl_fields hl_note_fields;
 
 /*
  * Appends to the result's `notes`, and clears its `complete` if any facts are from an incomplete
@@ -15,7 +18,7 @@
 hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, bool name_subjects,
                        hl_error *err);
 
-/* Appends one note, and frees its text. */
+/* Appends one note to the result's `notes`, and frees `text`. */
 void hl_notes_add_text(json_t *result, const char *input, char *text);
 
 #endif

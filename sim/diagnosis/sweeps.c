@@ -8,11 +8,11 @@
 #include <string.h>
 
 #include "models/config/line.h"
-#include "sim/diagnosis/facts.h"
+#include "sim/diagnosis/gather.h"
 
 /* Each %s is the list that comparable_columns makes. */
 static const char ranked_points[] =
-    "SELECT row_number() OVER ranking = 1, trace_path, config, entries, storage_bits, overlap,"
+    "SELECT row_number() OVER ranking = 1, trace_path, config, storage_bits, overlap,"
     "  ceiling, top_weight, aliased, dropped, distinct_paths, seed = first_value(seed) OVER ranking"
     " FROM (SELECT * FROM results GROUP BY point)"
     " WHERE status = 'done' AND NOT replaced AND distinct_paths"
@@ -23,7 +23,6 @@ enum {
     IS_BEST,
     SUBJECT,
     CONFIG,
-    ENTRIES,
     BITS,
     OVERLAP,
     CEILING,
@@ -40,7 +39,7 @@ typedef struct gatherer {
     char *subject;
     hl_config config;
     double overlap;
-    json_int_t bits;
+    uint64_t bits;
 } gatherer;
 
 static hl_status store_latest(gatherer *g, hl_error *err)
@@ -52,13 +51,35 @@ static hl_status store_latest(gatherer *g, hl_error *err)
     return status;
 }
 
-static json_t *add_loss(gatherer *g, hl_cause cause, double lost, sqlite3_stmt *row)
+static hl_loss_fact loss_of(sqlite3_stmt *row, hl_cause cause, double lost)
 {
-    json_t *loss = json_pack("{ss sf sf sI}", "cause", hl_cause_name(cause), "lost", lost,
-                             "overlap", sqlite3_column_double(row, OVERLAP), "storage_bits",
-                             sqlite3_column_int64(row, BITS));
-    hl_facts_add(g->facts, "losses", loss);
-    return loss;
+    return (hl_loss_fact){hl_cause_name(cause), lost, sqlite3_column_double(row, OVERLAP),
+                          .storage_bits = (uint64_t)sqlite3_column_int64(row, BITS)};
+}
+
+static void add_audit(const gatherer *g, sqlite3_stmt *row)
+{
+    hl_audit_fact audit = {
+        .swept = true,
+        .config = hl_row_text(row, CONFIG),
+        .entries = g->config.entries,
+        .storage_bits = g->bits,
+        .dropped = (uint64_t)sqlite3_column_int64(row, DROPPED),
+        .distinct_paths = (uint64_t)sqlite3_column_int64(row, DISTINCT_PATHS),
+        .scores = {.overlap = g->overlap,
+                   .ceiling = sqlite3_column_double(row, CEILING),
+                   .top_weight = sqlite3_column_double(row, TOP_WEIGHT),
+                   .aliased = sqlite3_column_double(row, ALIASED)},
+    };
+    hl_facts_add_audit(g->facts, &audit);
+
+    char entries[32];
+    snprintf(entries, sizeof entries, "entries=%u", g->config.entries);
+    hl_loss_fact capacity = loss_of(row, HL_CAPACITY, 1 - audit.scores.ceiling);
+    hl_loss_fact aliasing = loss_of(row, HL_ALIASING, audit.scores.aliased);
+    capacity.setting = entries;
+    hl_facts_add_loss(g->facts, &capacity);
+    hl_facts_add_loss(g->facts, &aliasing);
 }
 
 static hl_status take_best(gatherer *g, sqlite3_stmt *row, hl_error *err)
@@ -72,16 +93,8 @@ static hl_status take_best(gatherer *g, sqlite3_stmt *row, hl_error *err)
         return hl_fail_memory(err);
     g->facts = json_object();
     g->overlap = sqlite3_column_double(row, OVERLAP);
-    g->bits = sqlite3_column_int64(row, BITS);
-    json_t *audit =
-        json_pack("{sb so}", "swept", true, "config", hl_json_text(hl_row_text(row, CONFIG)));
-    for (int i = ENTRIES; i <= DISTINCT_PATHS; i++)
-        json_object_set_new(audit, sqlite3_column_name(row, i),
-                            json_real(sqlite3_column_double(row, i)));
-    hl_facts_add(g->facts, "audits", audit);
-    json_object_set_new(add_loss(g, HL_CAPACITY, 1 - sqlite3_column_double(row, CEILING), row),
-                        "setting", json_sprintf("entries=%u", g->config.entries));
-    add_loss(g, HL_ALIASING, sqlite3_column_double(row, ALIASED), row);
+    g->bits = (uint64_t)sqlite3_column_int64(row, BITS);
+    add_audit(g, row);
     return HL_OK;
 }
 
@@ -103,16 +116,19 @@ static void take_other(gatherer *g, const hl_config *config, sqlite3_stmt *row)
 {
     double overlap = sqlite3_column_double(row, OVERLAP);
     hl_config_line setting = hl_config_line_diff(&g->config, config);
-    hl_facts_add(g->facts, "changes",
-                 json_pack("{ss sf sf sI}", "setting", setting.text, "overlap", overlap, "gain",
-                           overlap - g->overlap, "storage_bits", sqlite3_column_int64(row, BITS)));
+    hl_facts_add_change(g->facts, setting.text, overlap, overlap - g->overlap,
+                        (uint64_t)sqlite3_column_int64(row, BITS));
     const hl_config_key *key = only_difference(&g->config, config);
-    if (overlap < g->overlap && config->entries <= g->config.entries && key &&
-        hl_config_key_is_remedy(key))
-        json_object_update_new(add_loss(g, key->remedy.cause, g->overlap - overlap, row),
-                               json_pack("{ss ss sf sI}", "setting", setting.text, "remedy",
-                                         hl_config_line_diff(config, &g->config).text,
-                                         "remedy_overlap", g->overlap, "remedy_bits", g->bits));
+    if (overlap >= g->overlap || config->entries > g->config.entries || !key ||
+        !hl_config_key_is_remedy(key))
+        return;
+    hl_config_line remedy = hl_config_line_diff(config, &g->config);
+    hl_loss_fact loss = loss_of(row, key->remedy.cause, g->overlap - overlap);
+    loss.setting = setting.text;
+    loss.remedy = remedy.text;
+    loss.remedy_overlap = g->overlap;
+    loss.remedy_bits = g->bits;
+    hl_facts_add_loss(g->facts, &loss);
 }
 
 static hl_status take_point(void *context, sqlite3_stmt *row, hl_error *err)

@@ -8,6 +8,9 @@
 #include "sim/report/values.h"
 #include "traces/symbols/sources.h"
 
+/* Their type in a table of fields. */
+#define HL_EXCERPTS_TYPE "Record<string, { problem: string | null; lines: Record<string, string> }>"
+
 /*
  * Adds to the object `excerpts` a line and `context` lines on either side. Adds nothing for a file
  * that `sources` has not checked, so check every frame first.

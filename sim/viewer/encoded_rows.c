@@ -15,15 +15,15 @@ typedef struct encoder {
 } encoder;
 
 // clang-format off
-#define COLUMN(F)                                                                                  \
-    F(name,   TEXT,                              JSON, sqlite3_column_name(statement, i))          \
-    F(values, ANY("(string | number | null)[]"), JSON, columns[i].values)                          \
-    F(at,     ANY("number[]"),                   JSON, columns[i].at)
+#define COLUMN(F) \
+    F(name,   TEXT, JSON, sqlite3_column_name(statement, i)) \
+    F(values, ANY("(string | number | null)[]"), JSON, columns[i].values) \
+    F(at,     ANY("number[]"), JSON, columns[i].at)
 static HL_FIELDS(column_fields, COLUMN, .name = "EncodedColumn");
 
-#define ROWS(F)                                                                                    \
-    F(rows,    COUNT,               JSON, rows)                                                    \
-    F(cut,     FLAG,                JSON, status == HL_OK) /* there are more */                    \
+#define ROWS(F) \
+    F(rows,    COUNT, JSON, rows) \
+    F(cut,     FLAG,  JSON, status == HL_OK) /* there are more */ \
     F(columns, LIST(column_fields), JSON, list)
 HL_FIELDS(hl_encoded_rows_fields, ROWS, .name = "EncodedRows");
 // clang-format on

@@ -27,11 +27,11 @@ typedef struct finder {
 } finder;
 
 // clang-format off
-#define FRONT(F)                                                                                   \
-    F(cost,   TEXT,                JSON, cost)                                                     \
-    F(score,  TEXT,                JSON, score)                                                    \
-    F(rivals, ANY("string[][][]"), JSON, f->rivals)                                                \
-    F(at,     ANY("number[]"),     JSON, index_rivals(f))
+#define FRONT(F) \
+    F(cost,   TEXT, JSON, cost) \
+    F(score,  TEXT, JSON, score) \
+    F(rivals, ANY("string[][][]"), JSON, f->rivals) \
+    F(at,     ANY("number[]"), JSON, index_rivals(f))
 HL_FIELDS(hl_front_fields, FRONT, .name = "Front");
 // clang-format on
 

@@ -9,7 +9,17 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "sim/report/field_table.h"
 #include "sim/viewer/base64.h"
+
+// clang-format off
+/* `failed` is the endpoint's name, if the text says why that failed. */
+#define NOTE(F) \
+    F(input,  COUNT, JSON, IF(part->input, part->input->number)) \
+    F(text,   TEXT,  JSON, text) \
+    F(failed, TEXT,  JSON, ONLY_IF(failed, failed))
+static HL_FIELDS(note_fields, NOTE, .name = "ReportNote");
+// clang-format on
 
 char *hl_json_for_html(const json_t *value)
 {
@@ -101,12 +111,10 @@ hl_status hl_embed(hl_report_part *part, json_t *parameters, hl_error *err)
     return status;
 }
 
-/* `failed` is NULL, or the endpoint's name if the text says why it failed. */
 static void add_note(hl_report_part *part, const char *text, const char *failed)
 {
-    json_t *note = json_pack("{so so ss*}", "input",
-                             part->input ? hl_json_count(part->input->number) : json_null(), "text",
-                             hl_json_text(text), "failed", failed);
+    json_t *note = json_object();
+    HL_SET_FIELDS(note, NOTE);
     if (!part->has_note)
         part->room += HL_NOTE_ROOM;
     part->has_note = true;

@@ -35,13 +35,30 @@ static void print_member(const hl_field *field)
     puts(field->nullable || field->presence == HL_OR_NULL ? " | null;" : ";");
 }
 
+/* Where the table has a line for one of the group's keys, that line replaces the group's. */
+static void print_group(const hl_field *group, const hl_fields *table)
+{
+    char replaced[HL_LONGEST_LAYOUT] = "";
+    for (const hl_field *field = table->items; field->key; field++)
+        if (field->type != HL_FIELD_GROUP && hl_fields_find(group->fields, field->key))
+            snprintf(strchr(replaced, '\0'), sizeof replaced - strlen(replaced), "%s\"%s\"",
+                     *replaced ? " | " : "", field->key);
+    bool partial = group->presence != HL_ALWAYS;
+    fputs(partial ? "Partial<" : "", stdout);
+    if (*replaced)
+        printf("Omit<%s, %s>", group->fields->name, replaced);
+    else
+        fputs(group->fields->name, stdout);
+    fputs(partial ? "> & " : " & ", stdout);
+}
+
 /* A type alias, since TypeScript would silently merge two interfaces of one name. */
 static void print_type(const hl_fields *fields)
 {
     printf("\nexport type %s = ", fields->name);
     for (const hl_field *field = fields->items; field->key; field++)
         if (field->type == HL_FIELD_GROUP && field->presence != HL_NOT_IN_JSON)
-            printf(field->presence == HL_ALWAYS ? "%s & " : "Partial<%s> & ", field->fields->name);
+            print_group(field, fields);
     puts("{");
     for (const hl_field *field = fields->items; field->key; field++)
         if (field->type != HL_FIELD_GROUP && field->presence != HL_NOT_IN_JSON)

@@ -4,9 +4,10 @@
 
 #include <stdlib.h>
 
-#include "sim/diagnosis/facts.h"
+#include "sim/diagnosis/gather.h"
 #include "sim/report/detector.h"
 #include "sim/report/explanation.h"
+#include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 
 enum {
@@ -14,16 +15,30 @@ enum {
     WORST_PATHS = 100, /* lighter ones are listed too, if they are among so many that lost most */
 };
 
+// clang-format off
+#define PATH(F) \
+    F(path,           GROUP(hl_explained_path_fields), JSON, BY_CALLER) \
+    F(weight,         COUNT, JSON, weight) \
+    F(share,          SHARE, JSON, hl_json_share(weight, own->truth->total)) \
+    F(detected_share, SHARE, JSON, hl_json_share(own->score.estimates[rank], estimates))
+static HL_FIELDS(path_fields, PATH, .name = "AccuracyPath");
+
+#define ACCURACY(F) \
+    F(explanation,    GROUP(hl_explanation_fields), JSON, BY_CALLER) \
+    F(paths,          LIST(path_fields), JSON, describe_paths(e, symbols)) \
+    F(distinct_paths, COUNT, JSON, own->truth->count) \
+    F(scores,         OBJECT(hl_score_fields), JSON, hl_json_scores(&own->scores)) \
+    F(dropped,        COUNT, JSON, own->dropped)
+static HL_FIELDS(accuracy_fields, ACCURACY, .name = "Accuracy");
+// clang-format on
+
 static json_t *describe_path(const hl_explanation *e, size_t rank, uint64_t estimates,
                              hl_symbols *symbols)
 {
     const hl_outcome *own = e->trial.outcomes;
     uint64_t weight = own->truth->paths[rank].weight;
     json_t *row = hl_json_explained_path(e, rank, symbols);
-    json_object_set_new(row, "weight", hl_json_count(weight));
-    json_object_set_new(row, "share", hl_json_share(weight, own->truth->total));
-    json_object_set_new(row, "detected_share",
-                        hl_json_share(own->score.estimates[rank], estimates));
+    HL_SET_FIELDS(row, PATH);
     return row;
 }
 
@@ -42,26 +57,18 @@ static json_t *describe_paths(const hl_explanation *e, hl_symbols *symbols)
     return rows;
 }
 
-static json_t *describe(const hl_explanation *e, const hl_viewer_input *input)
-{
-    const hl_outcome *own = e->trial.outcomes;
-    json_t *answer = hl_json_explanation(e, input->config, 1, input->symbols);
-    json_object_set_new(answer, "paths", describe_paths(e, input->symbols));
-    json_object_set_new(answer, "distinct_paths", hl_json_count(own->truth->count));
-    json_object_set_new(answer, "scores", hl_json_scores(&own->scores));
-    json_object_set_new(answer, "dropped", hl_json_count(own->dropped));
-    return answer;
-}
-
 typedef struct simulation {
     const hl_viewer_input *input;
     json_t *answer, *facts;
 } simulation;
 
-static void take_explanation(void *context, const hl_explanation *explanation)
+static void take_explanation(void *context, const hl_explanation *e)
 {
     simulation *made = context;
-    made->answer = describe(explanation, made->input);
+    const hl_outcome *own = e->trial.outcomes;
+    hl_symbols *symbols = made->input->symbols;
+    made->answer = hl_json_explanation(e, made->input->config, 1, symbols);
+    HL_SET_FIELDS(made->answer, ACCURACY);
 }
 
 static void free_simulation(void *made)
@@ -77,7 +84,7 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_error *e
     if (!made)
         return hl_fail_memory(err);
     *made = (simulation){input, .facts = json_object()};
-    hl_examination trace = {input->path, .symbols = input->symbols, .facts = made->facts,
+    hl_fact_source trace = {input->path, .symbols = input->symbols, .facts = made->facts,
                             .context = made};
     hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
     if (status != HL_OK)

@@ -2,6 +2,9 @@
 #include <sys/stat.h>
 
 #include "sim/diagnosis/diagnose.h"
+#include "sim/diagnosis/findings.h"
+#include "sim/report/excerpts.h"
+#include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/endpoints/accuracy.h"
 #include "sim/viewer/sources.h"
@@ -9,6 +12,24 @@
 enum {
     MOST_FINDINGS = 200
 };
+
+// clang-format off
+/* Of the rule's row, the page needs only the module, and a line of source that was stored. */
+#define FINDING(F) \
+    F(finding,       GROUP(hl_finding_fields), JSON, BY_CALLER) \
+    F(values,        TEXT,  JSON,     NOT_IN_JSON) \
+    F(module,        TEXT,  NULLABLE, json_string_value(json_object_get(values, "module"))) \
+    F(source,        TEXT,  NULLABLE, json_string_value(json_object_get(values, "source"))) \
+    F(subject_input, COUNT, NULLABLE, input_of_subject(finding, request))
+static HL_FIELDS(finding_fields, FINDING, .name = "ShownFinding");
+
+#define FINDINGS(F) \
+    F(diagnosis,     GROUP(hl_diagnosis_fields), JSON, BY_CALLER) \
+    F(findings,      LIST(finding_fields), JSON, rows) \
+    F(finding_count, COUNT, JSON, json_array_size(all)) \
+    F(sources,       ANY(HL_EXCERPTS_TYPE), JSON, BY_CALLER)
+static HL_FIELDS(findings_fields, FINDINGS, .name = "FindingsAnswer");
+// clang-format on
 
 static hl_status diagnose(void **out, hl_viewer_input *input, hl_error *err)
 {
@@ -45,17 +66,12 @@ static json_t *input_of_subject(const json_t *finding, const hl_api_request *req
     return json_null();
 }
 
-/* Of the rule's row, the page needs only the module, and a line of source that was stored. */
 static json_t *describe(json_t *finding, const hl_api_request *request)
 {
     const json_t *values = json_object_get(finding, "values");
     json_t *row = json_copy(finding);
     json_object_del(row, "values");
-    json_object_set_new(row, "module",
-                        hl_json_text(json_string_value(json_object_get(values, "module"))));
-    json_object_set_new(row, "source",
-                        hl_json_text(json_string_value(json_object_get(values, "source"))));
-    json_object_set_new(row, "subject_input", input_of_subject(finding, request));
+    HL_SET_FIELDS(row, FINDING);
     return row;
 }
 
@@ -65,16 +81,11 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
     void *result;
     HL_TRY(hl_viewer_input_cached(request->input, &kind, &result, err));
     const json_t *all = json_object_get(result, "findings");
-    json_t *described = json_copy(result), *rows = json_array();
+    json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(all) && i < MOST_FINDINGS; i++)
         json_array_append_new(rows, describe(json_array_get(all, i), request));
-    json_object_set_new(described, "findings", rows);
-    json_object_set_new(described, "finding_count", hl_json_count(json_array_size(all)));
-    hl_status status = hl_viewer_add_sources(described, rows, request, err);
-    if (status == HL_OK)
-        *out = json_incref(described);
-    json_decref(described);
-    return status;
+    HL_SET_FIELDS(*out = json_copy(result), FINDINGS);
+    return hl_viewer_add_sources(*out, rows, request, err);
 }
 
 const hl_endpoint hl_findings_endpoint = {

@@ -33,9 +33,7 @@ static hl_status finish(hl_job *job, json_t **out, hl_error *err)
     const hl_overview *overview;
     HL_TRY(hl_overview_of(input, &overview, err));
     HL_TRY(hl_history_finish(job->state, err));
-    HL_TRY(hl_chart_history(job->state, &overview->namer, out, err));
-    json_object_set_new(*out, "entries", hl_json_count(input->config->entries));
-    return HL_OK;
+    return hl_chart_history(job->state, &overview->namer, out, err);
 }
 
 static void clear(void *history)

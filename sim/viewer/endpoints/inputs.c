@@ -1,6 +1,27 @@
 /* The endpoint "inputs": what is being looked at, and with which detector. */
 #include "models/config/line.h"
+#include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
+
+// clang-format off
+/* `paths` has all the files that were given for it: the event files of one run are one input. */
+#define INPUT(F) \
+    F(number,       COUNT, JSON,     input->number) \
+    F(kind,         ONE_OF("trace, events, database"), JSON, hl_input_kind_name(input->kind)) \
+    F(path,         TEXT,  JSON,     input->path) \
+    F(paths,        ANY("string[]"), JSON, words_of(input->paths.items)) \
+    F(flaw,         TEXT,  NULLABLE, hl_viewer_input_flaw(input)) \
+    F(command,      ANY("string[]"), JSON, ONLY_IF(meta, words_of(meta->origin.command))) \
+    F(branches,     COUNT, JSON,     ONLY_IF(trace, hl_reader_length(trace).branches)) \
+    F(instructions, COUNT, JSON,     ONLY_IF(trace, hl_reader_length(trace).insns))
+static HL_FIELDS(input_fields, INPUT, .name = "Input");
+
+#define SESSION(F) \
+    F(version, TEXT, JSON, HL_VERSION) \
+    F(config,  TEXT, JSON, hl_json_text(hl_config_line_of(&viewer->config).text)) \
+    F(inputs,  LIST(input_fields), JSON, inputs)
+static HL_FIELDS(session_fields, SESSION, .name = "Session");
+// clang-format on
 
 static json_t *words_of(const char *const *words)
 {
@@ -10,34 +31,20 @@ static json_t *words_of(const char *const *words)
     return list;
 }
 
-static json_t *describe(const hl_viewer_input *input)
-{
-    json_t *object =
-        json_pack("{so ss so so so}", "number", hl_json_count(input->number), "kind",
-                  hl_input_kind_name(input->kind), "path", hl_json_text(input->path), "paths",
-                  words_of(input->paths.items), "flaw", hl_json_text(hl_viewer_input_flaw(input)));
-    const hl_meta *meta = input->reader   ? hl_reader_meta(input->reader)
-                          : input->events ? hl_event_reader_meta(input->events)
-                                          : NULL;
-    if (meta)
-        json_object_set_new(object, "command", words_of(meta->origin.command));
-    if (input->reader) {
-        hl_position length = hl_reader_length(input->reader);
-        json_object_set_new(object, "branches", hl_json_count(length.branches));
-        json_object_set_new(object, "instructions", hl_json_count(length.insns));
-    }
-    return object;
-}
-
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
     (void)err;
     const hl_viewer *viewer = request->viewer;
     json_t *inputs = json_array();
-    for (size_t i = 0; i < viewer->inputs.count; i++)
-        json_array_append_new(inputs, describe(&viewer->inputs.items[i]));
-    *out = json_pack("{ss ss so}", "version", HL_VERSION, "config",
-                     hl_config_line_of(&viewer->config).text, "inputs", inputs);
+    for (size_t i = 0; i < viewer->inputs.count; i++) {
+        const hl_viewer_input *input = &viewer->inputs.items[i];
+        const hl_reader *trace = input->reader;
+        const hl_meta *meta = trace           ? hl_reader_meta(trace)
+                              : input->events ? hl_event_reader_meta(input->events)
+                                              : NULL;
+        HL_SET_FIELDS(hl_json_new_row(inputs), INPUT);
+    }
+    HL_SET_FIELDS(*out = json_object(), SESSION);
     return HL_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "sim/paths/loop_graph.h"
 #include "sim/paths/loop_paths.h"
 #include "sim/report/excerpts.h"
+#include "sim/report/field_table.h"
 #include "sim/report/loops.h"
 #include "sim/report/paths.h"
 #include "sim/viewer/endpoints/loops.h"
@@ -23,14 +24,64 @@ typedef struct chosen_loop {
     hl_symbols *symbols;
     const hl_path *first; /* is drawn, whatever its size */
     hl_sources sources;
-    hl_loop_graph picture;
+    hl_loop_graph drawn;
 } chosen_loop;
 
-static const hl_loop *loop_at(const hl_loop_profile *survey, uint64_t head)
+// clang-format off
+#define POSITION(F) \
+    F(file, TEXT,  NULLABLE, last.file) \
+    F(line, COUNT, JSON,     IF(last.line, last.line))
+static HL_FIELDS(position_fields, POSITION, .name = "SourcePosition");
+
+#define LINE(F) \
+    F(file,  TEXT,  JSON, row->source.file) \
+    F(line,  COUNT, JSON, row->source.line) \
+    F(depth, COUNT, JSON, row->depth - drawn->shared) /* of inlining */
+static HL_FIELDS(line_fields, LINE, .name = "BlockLine");
+
+/* `last` is the position of its last instruction, which is usually a branch. */
+#define BLOCK(F) \
+    F(start,   ADDRESS, JSON, block->start) \
+    F(is_head, FLAG,    JSON, block->is_head) \
+    F(lines,   LIST(line_fields), JSON, describe_lines(c, i, excerpts)) \
+    F(last,    OBJECT(position_fields), JSON, position) \
+    F(place,   GROUP(hl_place_fields), JSON, \
+      hl_json_add_place(row, c->symbols, block->start, c->first->seen_at))
+static HL_FIELDS(block_fields, BLOCK, .name = "Block");
+
+/* `from` and `to` index the blocks, and `paths` the paths. A fall-through has no `kind`. */
+#define EDGE(F) \
+    F(from,  COUNT, JSON, edge->from) \
+    F(to,    COUNT, JSON, edge->to) \
+    F(kind,  TEXT,  JSON, IF(!edge->runs_on, hl_kind_name(edge->kind))) \
+    F(count, COUNT, JSON, edge->count) \
+    F(paths, ANY("number[]"), JSON, paths)
+static HL_FIELDS(edge_fields, EDGE, .name = "Edge");
+
+/* `figures` is null if no whole iteration ran. The counts include inner loops' paths. */
+#define LOOP(F) \
+    F(head,           ADDRESS, JSON, top->head) \
+    F(figures,        OBJECT(hl_loop_fields), JSON, \
+      IF(loop, hl_json_loop(&c->all->loops, loop, c->symbols))) \
+    F(distinct_paths, COUNT,   JSON, drawn->loop.paths.count) \
+    F(count,          COUNT,   JSON, drawn->loop.count) \
+    F(drawn_paths,    COUNT,   JSON, drawn->graph.paths.count) \
+    F(drawn_count,    COUNT,   JSON, drawn->graph.count) \
+    F(paths,          LIST(hl_path_fields), JSON, describe_paths(c)) \
+    F(blocks,         LIST(block_fields), JSON, describe_blocks(c, excerpts)) \
+    F(edges,          LIST(edge_fields), JSON, describe_edges(&drawn->graph)) \
+    F(sources,        ANY(HL_EXCERPTS_TYPE), JSON, excerpts) \
+    F(place,          GROUP(hl_place_fields), JSON, \
+      hl_json_add_place(answer, c->symbols, top->head, top->seen_at)) \
+    F(warnings,       ANY("string[]"), JSON, describe_warnings(c->symbols))
+static HL_FIELDS(loop_fields, LOOP, .name = "LoopGraph");
+// clang-format on
+
+static const hl_loop *loop_at(const hl_loop_profile *loops, uint64_t head)
 {
-    for (size_t i = 0; i < survey->count; i++)
-        if (survey->list[i].head == head)
-            return &survey->list[i];
+    for (size_t i = 0; i < loops->count; i++)
+        if (loops->list[i].head == head)
+            return &loops->list[i];
     return NULL;
 }
 
@@ -62,7 +113,7 @@ static const hl_path *lowest_head(const hl_ranking *ranking)
 static hl_status take_all_paths(chosen_loop *c, hl_error *err)
 {
     const hl_ranking *all = &c->all->ranking;
-    hl_ranking *own = &c->picture.loop;
+    hl_ranking *own = &c->drawn.loop;
     own->paths.count = 0;
     for (size_t i = 0; i < all->paths.count; i++)
         if (!hl_array_push(&own->paths, all->paths.items[i]))
@@ -70,11 +121,11 @@ static hl_status take_all_paths(chosen_loop *c, hl_error *err)
     return HL_OK;
 }
 
-/* Sets `first`, if the request did not, and leaves its loop's paths in the picture. */
+/* Sets `first`, if the request did not, and leaves its loop's paths in `drawn`. */
 static hl_status choose_paths(chosen_loop *c, uint64_t head, hl_error *err)
 {
-    hl_ranking *paths = &c->picture.loop;
-    const hl_loop *loop = loop_at(&c->all->survey, head);
+    hl_ranking *paths = &c->drawn.loop;
+    const hl_loop *loop = loop_at(&c->all->loops, head);
     if (loop) {
         HL_TRY(take_all_paths(c, err));
         HL_TRY(hl_keep_loop_at(paths, c->all->profile, head, loop->seen_at, c->symbols, err));
@@ -91,7 +142,7 @@ static hl_status choose_paths(chosen_loop *c, uint64_t head, hl_error *err)
 
 static json_t *describe_paths(const chosen_loop *c)
 {
-    const hl_flow_graph *graph = &c->picture.graph;
+    const hl_flow_graph *graph = &c->drawn.graph;
     json_t *rows = json_array();
     for (size_t i = 0; i < graph->paths.count && i < HL_MARKED_PATHS; i++)
         json_array_append_new(rows,
@@ -102,16 +153,13 @@ static json_t *describe_paths(const chosen_loop *c)
 /* The lines that the whole loop was inlined at are on every path, so they tell nothing. */
 static json_t *describe_lines(const chosen_loop *c, size_t block, json_t *excerpts)
 {
-    const hl_loop_graph *picture = &c->picture;
+    const hl_loop_graph *drawn = &c->drawn;
     json_t *lines = json_array();
-    for (size_t i = block ? picture->ends.items[block - 1] : 0; i < picture->ends.items[block];
-         i++) {
-        const hl_listing_row *row = &picture->listing.rows.items[i];
-        if (row->depth < picture->shared || !row->source.file)
+    for (size_t i = block ? drawn->ends.items[block - 1] : 0; i < drawn->ends.items[block]; i++) {
+        const hl_listing_row *row = &drawn->listing.rows.items[i];
+        if (row->depth < drawn->shared || !row->source.file)
             continue;
-        json_array_append_new(lines, json_pack("{so sI so}", "file", hl_json_text(row->source.file),
-                                               "line", (json_int_t)row->source.line, "depth",
-                                               hl_json_count(row->depth - picture->shared)));
+        HL_SET_FIELDS(hl_json_new_row(lines), LINE);
         hl_json_add_excerpt(excerpts, &c->sources, row->source, CONTEXT_LINES);
     }
     return lines;
@@ -120,21 +168,16 @@ static json_t *describe_lines(const chosen_loop *c, size_t block, json_t *excerp
 static json_t *describe_blocks(const chosen_loop *c, json_t *excerpts)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < c->picture.graph.blocks.count; i++) {
-        const hl_flow_block *block = &c->picture.graph.blocks.items[i];
-        json_t *row = json_pack("{so sb so}", "start", hl_json_address(block->start), "is_head",
-                                block->is_head, "lines", describe_lines(c, i, excerpts));
+    for (size_t i = 0; i < c->drawn.graph.blocks.count; i++) {
+        const hl_flow_block *block = &c->drawn.graph.blocks.items[i];
         hl_source_line last = hl_symbols_source(c->symbols, block->last, c->first->seen_at);
-        json_object_set_new(
-            row, "last",
-            json_pack("{so sI}", "file", hl_json_text(last.file), "line", (json_int_t)last.line));
-        hl_json_add_place(row, c->symbols, block->start, c->first->seen_at);
-        json_array_append_new(rows, row);
+        json_t *row = hl_json_new_row(rows), *position = json_object();
+        HL_SET_FIELDS(position, POSITION);
+        HL_SET_FIELDS(row, BLOCK);
     }
     return rows;
 }
 
-/* An edge's `paths` are places in the answer's list of them. */
 static json_t *describe_edges(const hl_flow_graph *graph)
 {
     json_t *rows = json_array();
@@ -144,11 +187,7 @@ static json_t *describe_edges(const hl_flow_graph *graph)
         for (unsigned path = 0; path < HL_MARKED_PATHS; path++)
             if (edge->marks >> path & 1)
                 json_array_append_new(paths, json_integer(path));
-        json_array_append_new(rows,
-                              json_pack("{so so ss? so so}", "from", hl_json_count(edge->from),
-                                        "to", hl_json_count(edge->to), "kind",
-                                        edge->runs_on ? NULL : hl_kind_name(edge->kind), "count",
-                                        hl_json_count(edge->count), "paths", paths));
+        HL_SET_FIELDS(hl_json_new_row(rows), EDGE);
     }
     return rows;
 }
@@ -162,23 +201,13 @@ static json_t *describe_warnings(const hl_symbols *symbols)
     return warnings;
 }
 
-/* `figures` is null where no whole iteration ran. */
 static json_t *describe(const chosen_loop *c)
 {
-    const hl_loop_graph *picture = &c->picture;
-    const hl_path *top = lowest_head(&picture->loop);
-    const hl_loop *loop = loop_at(&c->all->survey, top->head);
-    json_t *excerpts = json_object();
-    json_t *answer = json_pack(
-        "{so so so so so so so so so so}", "head", hl_json_address(top->head), "figures",
-        loop ? hl_json_loop(&c->all->survey, loop, c->symbols) : json_null(), "distinct_paths",
-        hl_json_count(picture->loop.paths.count), "count", hl_json_count(picture->loop.count),
-        "drawn_paths", hl_json_count(picture->graph.paths.count), "drawn_count",
-        hl_json_count(picture->graph.count), "paths", describe_paths(c), "blocks",
-        describe_blocks(c, excerpts), "edges", describe_edges(&picture->graph), "sources",
-        excerpts);
-    hl_json_add_place(answer, c->symbols, top->head, top->seen_at);
-    json_object_set_new(answer, "warnings", describe_warnings(c->symbols));
+    const hl_loop_graph *drawn = &c->drawn;
+    const hl_path *top = lowest_head(&drawn->loop);
+    const hl_loop *loop = loop_at(&c->all->loops, top->head);
+    json_t *answer = json_object(), *excerpts = json_object();
+    HL_SET_FIELDS(answer, LOOP);
     return answer;
 }
 
@@ -198,7 +227,7 @@ static hl_status choose_and_draw(chosen_loop *c, const hl_api_request *request, 
     HL_TRY(choose_paths(c, head, err));
     if (c->first->length > HL_LONGEST_DRAWN_PATH)
         return HL_OK;
-    return hl_loop_graph_build(&c->picture, c->all->profile, c->first, &c->sources, err);
+    return hl_loop_graph_build(&c->drawn, c->all->profile, c->first, &c->sources, err);
 }
 
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
@@ -210,7 +239,7 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
     hl_status status = choose_and_draw(&c, request, err);
     if (status == HL_OK)
         *out = describe(&c);
-    hl_loop_graph_free(&c.picture);
+    hl_loop_graph_free(&c.drawn);
     hl_sources_free(&c.sources);
     return status;
 }
@@ -220,14 +249,14 @@ static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *e
     const hl_trace_loops *all;
     HL_TRY(hl_trace_loops_of(input, &all, err));
     size_t done = 0;
-    for (; done < all->survey.count && done < EMBEDDED_LOOPS; done++) {
-        json_t *asked = json_pack("{so}", "loop", hl_json_address(all->survey.list[done].head));
+    for (; done < all->loops.count && done < EMBEDDED_LOOPS; done++) {
+        json_t *asked = json_pack("{so}", "loop", hl_json_address(all->loops.list[done].head));
         hl_status status = hl_embed(part, asked, err);
         if (status == HL_END)
             break;
         HL_TRY(status);
     }
-    if (done < all->survey.count)
+    if (done < all->loops.count)
         hl_report_part_note(part, "Only the %zu heaviest loops have their graph and source.", done);
     return HL_OK;
 }

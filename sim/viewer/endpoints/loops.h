@@ -7,7 +7,7 @@
 #include "sim/viewer/input.h"
 
 typedef struct hl_trace_loops {
-    hl_loop_profile survey;
+    hl_loop_profile loops;
     hl_profile *profile;
     hl_ranking ranking; /* all paths, by count */
 } hl_trace_loops;

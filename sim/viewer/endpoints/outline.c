@@ -1,10 +1,38 @@
 /* The endpoint "outline": a run's clock, its length, and the timeline's rows. */
 #include <stdlib.h>
 
+#include "sim/report/thread_field_table.h"
 #include "sim/report/threads.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/timeline/overview.h"
 #include "sim/viewer/timeline/threads.h"
+
+// clang-format off
+/* `runtime` marks MPI's own threads. `thread` is what the command line knows a row by. */
+#define ROW(F) \
+    F(id,      COUNT, JSON, run ? hl_row_id(run, i) : i) \
+    F(label,   TEXT,  JSON, run ? hl_json_text(thread->label) : json_sprintf("thread %u", i)) \
+    F(runtime, FLAG,  JSON, ONLY_IF(run, thread->runtime)) \
+    F(names,   GROUP(hl_thread_fields), JSON, ONLY_IF(run, hl_json_add_thread(row, run, i))) \
+    F(thread,  COUNT, JSON, run ? thread->id : i)
+static HL_FIELDS(row_fields, ROW, .name = "TimelineRow");
+
+#define OUTLINE(F) \
+    F(clock,      ONE_OF("instructions, nanoseconds"), JSON, \
+      is_trace ? "instructions" : "nanoseconds") \
+    F(length,     COUNT, JSON, length) \
+    F(rows,       LIST(row_fields), JSON, rows) \
+    F(has_states, FLAG,  JSON, hl_input_has_threads(input))
+static HL_FIELDS(outline_fields, OUTLINE, .name = "Outline");
+// clang-format on
+
+/* Thread `i` of the run; or if that is NULL, the trace's thread of that number. */
+static void add_row(json_t *rows, const hl_thread_run *run, uint32_t i)
+{
+    const hl_thread *thread = run ? &run->threads.items[i] : NULL;
+    json_t *row = hl_json_new_row(rows);
+    HL_SET_FIELDS(row, ROW);
+}
 
 static hl_status list_trace_rows(hl_viewer_input *input, json_t *rows, hl_error *err)
 {
@@ -17,11 +45,9 @@ static hl_status list_trace_rows(hl_viewer_input *input, json_t *rows, hl_error 
         if ((fits = hl_array_extend(&ran, (size_t)thread + 1)))
             ran.items[thread] = true;
     }
-    for (size_t thread = 0; thread < ran.count; thread++)
+    for (uint32_t thread = 0; thread < ran.count; thread++)
         if (ran.items[thread])
-            json_array_append_new(rows, json_pack("{so so so}", "id", hl_json_count(thread),
-                                                  "label", json_sprintf("thread %zu", thread),
-                                                  "thread", hl_json_count(thread)));
+            add_row(rows, NULL, thread);
     free(ran.items);
     return fits ? HL_OK : hl_fail_memory(err);
 }
@@ -30,13 +56,8 @@ static hl_status list_event_rows(hl_viewer_input *input, json_t *rows, hl_error 
 {
     hl_thread_run *run;
     HL_TRY(hl_input_threads(input, &run, err));
-    for (uint32_t i = 0; i < run->threads.count; i++) {
-        json_t *row = json_pack("{so sb so}", "id", hl_json_count(hl_row_id(run, i)), "runtime",
-                                run->threads.items[i].runtime, "label",
-                                hl_json_text(run->threads.items[i].label));
-        hl_json_add_thread(row, run, i);
-        json_array_append_new(rows, row);
-    }
+    for (uint32_t i = 0; i < run->threads.count; i++)
+        add_row(rows, run, i);
     return HL_OK;
 }
 
@@ -47,13 +68,8 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
     uint64_t length;
     HL_TRY(hl_input_length(input, &length, err));
     json_t *rows = json_array();
-    hl_status status = (is_trace ? list_trace_rows : list_event_rows)(input, rows, err);
-    if (status == HL_OK)
-        *out = json_pack("{ss so sO sb}", "clock", is_trace ? "instructions" : "nanoseconds",
-                         "length", hl_json_count(length), "rows", rows, "has_states",
-                         hl_input_has_threads(input));
-    json_decref(rows);
-    return status;
+    HL_SET_FIELDS(*out = json_object(), OUTLINE);
+    return (is_trace ? list_trace_rows : list_event_rows)(input, rows, err);
 }
 
 const hl_endpoint hl_outline_endpoint = {.name = "outline",

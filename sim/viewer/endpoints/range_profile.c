@@ -7,7 +7,7 @@
 #include "sim/paths/calls.h"
 #include "sim/paths/loop_profile.h"
 #include "sim/paths/spinning.h"
-#include "sim/report/paths.h"
+#include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/timeline/job.h"
 #include "sim/viewer/timeline/overview.h"
@@ -17,30 +17,76 @@ enum {
     FINEST_CALL = 2000, /* a call with less than one in so many instructions is under a pixel */
 };
 
+// clang-format off
+#define PATH(F) \
+    F(key,          GROUP(hl_legend_key_fields), JSON, BY_CALLER) \
+    F(count,        COUNT, JSON, path->count) \
+    F(instructions, COUNT, JSON, path->instructions)
+static HL_FIELDS(path_fields, PATH, .name = "RangePath");
+
+#define PATHS(F) \
+    F(instructions,      COUNT, JSON, found->counts.total.insns) \
+    F(path_instructions, COUNT, JSON, found->ranking.instructions) \
+    F(path_executions,   COUNT, JSON, found->ranking.count) \
+    F(paths,             LIST(path_fields), JSON, describe_paths(found, filter, &overview->namer))
+static HL_FIELDS(paths_fields, PATHS, .name = "RangePaths");
+
+#define LOOP(F) \
+    F(key,          GROUP(hl_legend_key_fields), JSON, BY_CALLER) \
+    F(instructions, COUNT, JSON, loop->instructions) \
+    F(inclusive,    COUNT, JSON, loop->inclusive) \
+    F(entries,      COUNT, JSON, loop->trips.entries) \
+    F(trips,        COUNT, JSON, loop->trips.total)
+static HL_FIELDS(loop_fields, LOOP, .name = "RangeLoop");
+
+#define LOOPS(F) \
+    F(instructions,      COUNT, JSON, found->counts.total.insns) \
+    F(loop_instructions, COUNT, JSON, inside) \
+    F(loops,             LIST(loop_fields), JSON, rows)
+static HL_FIELDS(loops_fields, LOOPS, .name = "RangeLoops");
+
+#define CALL(F) \
+    F(depth,     COUNT, JSON,     listed.depth) \
+    F(thread,    COUNT, JSON,     node->thread) \
+    F(label,     TEXT,  JSON, \
+      listed.depth ? hl_json_text(function->label) : json_sprintf("thread %u", node->thread)) \
+    F(module,    TEXT,  NULLABLE, function->module) \
+    F(calls,     COUNT, JSON,     node->cost.calls) \
+    F(inclusive, COUNT, JSON,     node->cost.inclusive) \
+    F(exclusive, COUNT, JSON,     node->cost.exclusive)
+static HL_FIELDS(call_fields, CALL, .name = "RangeCall");
+
+/* The nodes come depth first, with a root for each thread. */
+#define CALLS(F) \
+    F(instructions, COUNT, JSON, instructions) \
+    F(nodes,        LIST(call_fields), JSON, nodes)
+static HL_FIELDS(calls_fields, CALLS, .name = "RangeCalls");
+// clang-format on
+
 static hl_symbols *symbols_of(const hl_job *job)
 {
     return job->request->input->symbols;
 }
 
-typedef struct path_survey {
+typedef struct path_state {
     hl_profile *profile;
     hl_trace_counts counts;
     hl_ranking ranking;
-} path_survey;
+} path_state;
 
 static hl_status start_paths(hl_job *job, hl_error *err)
 {
-    return hl_profile_create(&((path_survey *)job->state)->profile, err);
+    return hl_profile_create(&((path_state *)job->state)->profile, err);
 }
 
 static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
 {
-    path_survey *found = state;
+    path_state *found = state;
     HL_TRY(hl_trace_counts_add(&found->counts, batch, err));
     return hl_profile_add(found->profile, batch, err);
 }
 
-static json_t *describe_paths(const path_survey *found, const hl_chart_filter *filter,
+static json_t *describe_paths(const path_state *found, const hl_chart_filter *filter,
                               const hl_namer *namer)
 {
     json_t *rows = json_array();
@@ -48,33 +94,28 @@ static json_t *describe_paths(const path_survey *found, const hl_chart_filter *f
         const hl_path *path = found->ranking.paths.items[i];
         if (!hl_chart_filter_passes(filter, found->profile, path, namer))
             continue;
-        json_t *row = hl_legend_describe(found->profile, path, true, namer);
-        json_object_set_new(row, "count", hl_json_count(path->count));
-        json_object_set_new(row, "instructions", hl_json_count(path->instructions));
-        json_array_append_new(rows, row);
+        HL_SET_FIELDS(
+            hl_legend_append_key(rows, hl_legend_key_of(found->profile, path, true, namer)), PATH);
     }
     return rows;
 }
 
 static hl_status finish_paths(hl_job *job, json_t **out, hl_error *err)
 {
-    path_survey *found = job->state;
+    path_state *found = job->state;
     const hl_chart_filter *filter = &job->scope.filter;
     const hl_overview *overview;
     HL_TRY(hl_overview_of(job->request->input, &overview, err));
     HL_TRY(hl_trace_counts_finish(&found->counts, job->reader, &job->window, err));
     HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &filter->code, symbols_of(job),
                          &found->ranking, err));
-    *out = json_pack("{so so so so}", "instructions", hl_json_count(found->counts.total.insns),
-                     "path_instructions", hl_json_count(found->ranking.instructions),
-                     "path_executions", hl_json_count(found->ranking.count), "paths",
-                     describe_paths(found, filter, &overview->namer));
+    HL_SET_FIELDS(*out = json_object(), PATHS);
     return HL_OK;
 }
 
 static void clear_paths(void *state)
 {
-    path_survey *found = state;
+    path_state *found = state;
     free(found->ranking.paths.items);
     hl_trace_counts_free(&found->counts);
     hl_profile_free(found->profile);
@@ -82,7 +123,7 @@ static void clear_paths(void *state)
 
 static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(path_survey), start_paths, add_paths, finish_paths,
+    static const hl_job_kind kind = {sizeof(path_state), start_paths, add_paths, finish_paths,
                                      clear_paths};
     return hl_job_answer(&kind, request, out, err);
 }
@@ -92,34 +133,24 @@ static hl_status start_loops(hl_job *job, hl_error *err)
     return hl_loop_profile_start(job->state, err);
 }
 
-static hl_status add_loops(void *survey, const hl_batch *batch, hl_error *err)
+static hl_status add_loops(void *loops, const hl_batch *batch, hl_error *err)
 {
-    return hl_loop_profile_add(survey, batch, err);
+    return hl_loop_profile_add(loops, batch, err);
 }
 
-static json_t *describe_loop(const hl_loop *loop, bool spins, hl_symbols *symbols)
-{
-    json_t *row =
-        json_pack("{so so so so so so}", "id", hl_json_address(loop->head), "loop",
-                  hl_json_address(loop->head), "instructions", hl_json_count(loop->instructions),
-                  "inclusive", hl_json_count(loop->inclusive), "entries",
-                  hl_json_count(loop->trips.entries), "trips", hl_json_count(loop->trips.total));
-    json_object_set_new(row, "spins", json_boolean(spins));
-    hl_json_add_brief_place(row, symbols, loop->head, loop->seen_at);
-    return row;
-}
-
-static void list_loops(json_t *rows, const hl_job *job, bool spinning)
+static void list_loops(json_t *rows, const hl_job *job, bool waiting)
 {
     const hl_loop_profile *found = job->state;
     const hl_chart_filter *filter = &job->scope.filter;
     hl_symbols *symbols = symbols_of(job);
     for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
         const hl_loop *loop = &found->list[i];
+        hl_legend_key key = {
+            .loop = loop->head, .seen_at = loop->seen_at, .waiting = waiting, .symbols = symbols};
         if ((!filter->loop || filter->loop == loop->head) &&
             hl_code_filter_passes(&filter->code, symbols, loop->head, loop->seen_at) &&
-            hl_loop_spins(found->loops, loop, symbols) == spinning)
-            json_array_append_new(rows, describe_loop(loop, spinning, symbols));
+            hl_loop_spins(found->loops, loop, symbols) == waiting)
+            HL_SET_FIELDS(hl_legend_append_key(rows, key), LOOP);
     }
 }
 
@@ -133,14 +164,13 @@ static hl_status finish_loops(hl_job *job, json_t **out, hl_error *err)
     uint64_t inside = 0;
     for (size_t i = 0; i < found->count; i++)
         inside += found->list[i].instructions;
-    *out = json_pack("{so so so}", "instructions", hl_json_count(found->counts.total.insns),
-                     "loop_instructions", hl_json_count(inside), "loops", rows);
+    HL_SET_FIELDS(*out = json_object(), LOOPS);
     return HL_OK;
 }
 
-static void clear_loops(void *survey)
+static void clear_loops(void *loops)
 {
-    hl_loop_profile_free(survey);
+    hl_loop_profile_free(loops);
 }
 
 static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_error *err)
@@ -150,58 +180,52 @@ static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_er
     return hl_job_answer(&kind, request, out, err);
 }
 
-typedef struct call_survey {
+typedef struct call_state {
     hl_calls *calls;
     hl_call_rows rows;
-} call_survey;
+} call_state;
 
 static hl_status start_calls(hl_job *job, hl_error *err)
 {
-    return hl_calls_create(&((call_survey *)job->state)->calls, symbols_of(job), false, err);
+    return hl_calls_create(&((call_state *)job->state)->calls, symbols_of(job), false, err);
 }
 
 static hl_status add_calls(void *state, const hl_batch *batch, hl_error *err)
 {
-    return hl_calls_add(((call_survey *)state)->calls, batch, err);
+    return hl_calls_add(((call_state *)state)->calls, batch, err);
 }
 
-static json_t *describe_call(const hl_call_tree *tree, hl_call_row listed)
+static void add_call(json_t *nodes, const hl_call_tree *tree, hl_call_row listed)
 {
     const hl_call_node *node = &tree->nodes.items[listed.number];
     const hl_function_info *function = &tree->functions.functions.items[node->function];
-    return json_pack(
-        "{so so so so so so so}", "depth", hl_json_count(listed.depth), "thread",
-        hl_json_count(node->thread), "label",
-        listed.depth ? hl_json_text(function->label) : json_sprintf("thread %u", node->thread),
-        "module", hl_json_text(function->module), "calls", hl_json_count(node->cost.calls),
-        "inclusive", hl_json_count(node->cost.inclusive), "exclusive",
-        hl_json_count(node->cost.exclusive));
+    HL_SET_FIELDS(hl_json_new_row(nodes), CALL);
 }
 
 static hl_status finish_calls(hl_job *job, json_t **out, hl_error *err)
 {
-    call_survey *found = job->state;
+    call_state *found = job->state;
     const hl_call_tree *tree;
     HL_TRY(hl_calls_finish(found->calls, job->reader, &job->window, &tree, err));
     uint64_t instructions = hl_calls_instructions(found->calls);
     HL_TRY(hl_call_tree_list_nodes(tree, instructions / FINEST_CALL + 1, &found->rows, err));
     json_t *nodes = json_array();
     for (size_t i = 0; i < found->rows.count; i++)
-        json_array_append_new(nodes, describe_call(tree, found->rows.items[i]));
-    *out = json_pack("{so so}", "instructions", hl_json_count(instructions), "nodes", nodes);
+        add_call(nodes, tree, found->rows.items[i]);
+    HL_SET_FIELDS(*out = json_object(), CALLS);
     return HL_OK;
 }
 
 static void clear_calls(void *state)
 {
-    call_survey *found = state;
+    call_state *found = state;
     free(found->rows.items);
     hl_calls_free(found->calls);
 }
 
 static hl_status answer_calls(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(call_survey), start_calls, add_calls, finish_calls,
+    static const hl_job_kind kind = {sizeof(call_state), start_calls, add_calls, finish_calls,
                                      clear_calls};
     return hl_job_answer(&kind, request, out, err);
 }

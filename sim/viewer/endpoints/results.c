@@ -19,27 +19,27 @@ enum {
 };
 
 // clang-format off
-#define COLUMN(F)                                                                                  \
-    F(name,           TEXT,  JSON, hl_json_cell(row, 0))                                           \
-    F(role,           TEXT,  JSON, hl_json_cell(row, 1))                                           \
+#define COLUMN(F) \
+    F(name,           TEXT,  JSON, hl_json_cell(row, 0)) \
+    F(role,           TEXT,  JSON, hl_json_cell(row, 1)) \
     F(less_is_better, COUNT, JSON, hl_json_cell(row, 2))
 static HL_FIELDS(column_fields, COLUMN, .name = "StudyColumn");
 
-#define TRACE(F)                                                                                   \
-    F(hash, TEXT, JSON, hl_json_cell(row, 0))                                                      \
-    F(name, TEXT, JSON, hl_json_cell(row, 1))                                                      \
+#define TRACE(F) \
+    F(hash, TEXT, JSON, hl_json_cell(row, 0)) \
+    F(name, TEXT, JSON, hl_json_cell(row, 1)) \
     F(path, TEXT, JSON, hl_json_cell(row, 2))
 static HL_FIELDS(trace_fields, TRACE, .name = "StudyTrace");
 
-#define STUDY(F)                                                                                   \
-    F(columns,    LIST(column_fields), JSON, columns)                                              \
-    F(traces,     LIST(trace_fields),  JSON, traces)                                               \
-    F(parameters, ANY("string[]"),     JSON, parameters)
+#define STUDY(F) \
+    F(columns,    LIST(column_fields), JSON, columns) \
+    F(traces,     LIST(trace_fields), JSON, traces) \
+    F(parameters, ANY("string[]"), JSON, parameters)
 static HL_FIELDS(study_fields, STUDY, .name = "StudyAnswer");
 
-#define DESIGNS(F)                                                                                 \
-    F(means,  GROUP(hl_encoded_rows_fields), JSON, BY_CALLER)                                      \
-    F(fronts, LIST(hl_front_fields),         JSON, fronts)
+#define DESIGNS(F) \
+    F(means,  GROUP(hl_encoded_rows_fields), JSON, BY_CALLER) \
+    F(fronts, LIST(hl_front_fields), JSON, fronts)
 static HL_FIELDS(designs_fields, DESIGNS, .name = "DesignsAnswer");
 // clang-format on
 

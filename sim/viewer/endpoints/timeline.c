@@ -19,11 +19,9 @@ static hl_status chart_branches(const char *trace, const hl_scope *scope,
 {
     hl_branch_list listed;
     hl_status status = hl_branch_list_read(&listed, trace, scope->from, scope->to, err);
+    hl_time_grid grid = {scope->from, 1, scope->to - scope->from};
     if (status == HL_OK)
-        status = hl_chart_branches(&listed, style, out, err);
-    if (status == HL_OK)
-        json_object_update_new(
-            *out, hl_chart_start((hl_time_grid){scope->from, 1, scope->to - scope->from}));
+        status = hl_chart_branches(&listed, grid, style, out, err);
     hl_branch_list_free(&listed);
     return status;
 }

@@ -3,8 +3,8 @@ import "./style/theme.css";
 import "./style/frame.css";
 import "./style/parts.css";
 
+import type { Session } from "hotloop/results";
 import { ask, busyWith } from "./core/ask";
-import type { Session } from "./core/view";
 import { Frame } from "./frame/frame";
 import { views } from "./views";
 

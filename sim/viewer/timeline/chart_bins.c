@@ -1,4 +1,4 @@
-/* Sums bins into columns. A cell is [column, width, row, all, key, amount, key, amount, ...]. */
+/* Sums bins into the cells of a chart, one for each column and thread. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <stdlib.h>
@@ -22,12 +22,6 @@ typedef struct builder {
     HL_ARRAY(cell) cells;       /* of the current column */
     HL_ARRAY(uint32_t) cell_of; /* by thread, plus one */
 } builder;
-
-json_t *hl_chart_start(hl_time_grid grid)
-{
-    return json_pack("{so so so}", "from", hl_json_count(grid.from), "step",
-                     hl_json_count(grid.step), "columns", hl_json_count(grid.columns));
-}
 
 /* The number of the first amount of a column. */
 static size_t start_of(const builder *b, size_t column)
@@ -138,12 +132,7 @@ hl_status hl_chart_bins(const hl_bins *bins, hl_time_grid grid, const hl_chart_s
     hl_status status = choose_legend(&b, style, err);
     if (status == HL_OK)
         status = add_cells(&b, cells, err);
-    if (status == HL_OK) {
-        *chart = hl_chart_start(grid);
-        json_object_set(*chart, "keys", b.legend.keys);
-        json_object_set(*chart, "cells", cells);
-    }
-    json_decref(cells);
+    *chart = hl_json_chart(&(hl_chart){grid, json_incref(b.legend.keys), .cells = cells});
     hl_legend_free(&b.legend);
     free(b.cells.items);
     free(b.cell_of.items);

@@ -1,10 +1,25 @@
-/* Describes each distinct branch once, as a site. A span is [end, length, row, key, site]. */
+/* Makes a span of each branch that ran, and describes each distinct branch once, as a site. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <stdlib.h>
 
 #include "common/numbering.h"
+#include "sim/report/field_table.h"
 #include "sim/report/paths.h"
+
+// clang-format off
+/* `to` names where a call or a return leads. */
+#define SITE(F) \
+    F(pc,    ADDRESS, JSON, branch->pc) \
+    F(kind,  TEXT,    JSON, hl_kind_name(branch->kind)) \
+    F(next,  ADDRESS, JSON, branch->next) \
+    F(back,  FLAG,    JSON, hl_branch_is_back_edge(branch)) \
+    F(place, GROUP(hl_brief_place_fields), JSON, \
+      hl_json_add_brief_place(site, symbols, branch->pc, at->seen_at)) \
+    F(to,    TEXT,    JSON, \
+      ONLY_IF(leaves, hl_json_text(hl_symbols_place(symbols, branch->next, at->seen_at).label)))
+static HL_FIELDS(site_fields, SITE, .name = "BranchSite");
+// clang-format on
 
 static bool is_wanted(const hl_chart_style *style, const hl_timed_branch *branch)
 {
@@ -32,21 +47,16 @@ static hl_status choose_legend(hl_legend *legend, const hl_branch_list *listed,
 static json_t *describe_site(const hl_timed_branch *at, hl_symbols *symbols)
 {
     const hl_branch *branch = &at->branch;
-    json_t *site = json_pack("{so ss so sb}", "pc", hl_json_address(branch->pc), "kind",
-                             hl_kind_name(branch->kind), "next", hl_json_address(branch->next),
-                             "back", hl_branch_is_back_edge(branch));
-    hl_json_add_brief_place(site, symbols, branch->pc, at->seen_at);
-    if (!hl_kind_stays_in_frame(branch->kind))
-        json_object_set_new(
-            site, "to", hl_json_text(hl_symbols_place(symbols, branch->next, at->seen_at).label));
+    bool leaves = !hl_kind_stays_in_frame(branch->kind);
+    json_t *site = json_object();
+    HL_SET_FIELDS(site, SITE);
     return site;
 }
 
 static bool list_branches(const hl_branch_list *listed, const hl_chart_style *style,
-                          const hl_legend *legend, json_t *chart)
+                          const hl_legend *legend, json_t *sites, json_t *spans)
 {
     hl_numbering numbers = {0};
-    json_t *sites = json_object_get(chart, "sites"), *spans = json_object_get(chart, "spans");
     bool fits = true;
     for (size_t i = 0; fits && i < listed->branches.count; i++) {
         const hl_timed_branch *each = &listed->branches.items[i];
@@ -66,19 +76,16 @@ static bool list_branches(const hl_branch_list *listed, const hl_chart_style *st
     return fits;
 }
 
-hl_status hl_chart_branches(const hl_branch_list *listed, const hl_chart_style *style,
-                            json_t **chart, hl_error *err)
+hl_status hl_chart_branches(const hl_branch_list *listed, hl_time_grid grid,
+                            const hl_chart_style *style, json_t **chart, hl_error *err)
 {
     hl_legend legend = {0};
-    json_t *made = json_pack("{s[] s[]}", "sites", "spans");
+    json_t *sites = json_array(), *spans = json_array();
     hl_status status = choose_legend(&legend, listed, style, err);
-    if (status == HL_OK && !list_branches(listed, style, &legend, made))
+    if (status == HL_OK && !list_branches(listed, style, &legend, sites, spans))
         status = hl_fail_memory(err);
-    if (status == HL_OK) {
-        json_object_set(made, "keys", legend.keys);
-        *chart = json_incref(made);
-    }
-    json_decref(made);
+    *chart =
+        hl_json_chart(&(hl_chart){grid, json_incref(legend.keys), .spans = spans, .sites = sites});
     hl_legend_free(&legend);
     return status;
 }

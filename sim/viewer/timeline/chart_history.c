@@ -1,10 +1,10 @@
-/* Describes each leading path once. A top_entry is [key, estimate, share, true share]. */
+/* Describes each column of a history, and each path among the top entries once, as a key. */
 #include "sim/viewer/timeline/chart.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/report/values.h"
+#include "sim/report/field_table.h"
 
 typedef struct builder {
     const hl_profile *profile;
@@ -13,6 +13,29 @@ typedef struct builder {
     size_t *key_of; /* by hl_top_entry.place, plus one */
     json_t *keys;
 } builder;
+
+#define TOP_ENTRY "[key: number, estimate: number, share: number, true_share: number]"
+
+// clang-format off
+/* history.h explains these. Shares are in ten-thousandths. A `key` of -1 is no path's. */
+#define EPOCH(F) \
+    F(overlap,        COUNT, NULLABLE, brief_share(epoch->overlap)) \
+    F(recent_overlap, COUNT, NULLABLE, brief_share(epoch->recent_overlap)) \
+    F(admissions,     COUNT, JSON,     epoch->admissions) \
+    F(evictions,      COUNT, JSON,     epoch->evictions) \
+    F(drops,          COUNT, JSON,     epoch->drops) \
+    F(used,           COUNT, JSON,     epoch->used) \
+    F(tiles,          TEXT,  JSON,     epoch->tiles) \
+    F(top_entries,    ANY(TOP_ENTRY "[]"), JSON, top_entries)
+static HL_FIELDS(epoch_fields, EPOCH, .name = "Epoch");
+
+#define HISTORY(F) \
+    F(grid,    GROUP(hl_time_grid_fields), JSON, hl_json_add_time_grid(*chart, history->grid)) \
+    F(keys,    LIST(hl_legend_key_fields), JSON, b.keys) \
+    F(epochs,  LIST(epoch_fields), JSON, epochs) \
+    F(entries, COUNT, JSON, history->config->entries)
+static HL_FIELDS(history_fields, HISTORY, .name = "History");
+// clang-format on
 
 /* In ten-thousandths, since reals are printed at length. */
 static json_t *brief_share(double share)
@@ -23,9 +46,8 @@ static json_t *brief_share(double share)
 static json_t *describe_top_entry(builder *b, const hl_top_entry *top_entry)
 {
     if (top_entry->place && !b->key_of[top_entry->place]) {
-        json_array_append_new(
-            b->keys,
-            hl_legend_describe(b->profile, &b->paths[top_entry->place - 1], true, b->namer));
+        hl_legend_append_key(
+            b->keys, hl_legend_key_of(b->profile, &b->paths[top_entry->place - 1], true, b->namer));
         b->key_of[top_entry->place] = json_array_size(b->keys);
     }
     return json_pack("[Iooo]", (json_int_t)b->key_of[top_entry->place] - 1,
@@ -33,16 +55,12 @@ static json_t *describe_top_entry(builder *b, const hl_top_entry *top_entry)
                      brief_share(top_entry->true_share));
 }
 
-static json_t *describe_epoch(builder *b, const hl_epoch *epoch)
+static void add_epoch(json_t *epochs, builder *b, const hl_epoch *epoch)
 {
     json_t *top_entries = json_array();
     for (size_t i = 0; i < epoch->top_count; i++)
         json_array_append_new(top_entries, describe_top_entry(b, &epoch->top_entries[i]));
-    return json_pack("{so so so so so si ss so}", "overlap", brief_share(epoch->overlap), "recent",
-                     brief_share(epoch->recent_overlap), "admissions",
-                     hl_json_count(epoch->admissions), "evictions", hl_json_count(epoch->evictions),
-                     "drops", hl_json_count(epoch->drops), "used", (int)epoch->used, "sketch",
-                     epoch->tiles, "leaders", top_entries);
+    HL_SET_FIELDS(hl_json_new_row(epochs), EPOCH);
 }
 
 hl_status hl_chart_history(const hl_history *history, const hl_namer *namer, json_t **chart,
@@ -55,10 +73,8 @@ hl_status hl_chart_history(const hl_history *history, const hl_namer *namer, jso
     b.keys = json_array();
     json_t *epochs = json_array();
     for (size_t i = 0; i < history->epochs.count; i++)
-        json_array_append_new(epochs, describe_epoch(&b, &history->epochs.items[i]));
+        add_epoch(epochs, &b, &history->epochs.items[i]);
     free(b.key_of);
-    *chart = hl_chart_start(history->grid);
-    json_object_set_new(*chart, "keys", b.keys);
-    json_object_set_new(*chart, "epochs", epochs);
+    HL_SET_FIELDS(*chart = json_object(), HISTORY);
     return HL_OK;
 }

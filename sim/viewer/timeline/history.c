@@ -30,7 +30,6 @@ typedef struct true_path {
 
 typedef struct hl_history_state {
     hl_history *history;
-    const hl_config *config;
     hl_detector *detector;
     size_t stop; /* the edge that comes next */
     hl_epoch open;
@@ -51,13 +50,13 @@ static bool index_new_paths(tracker *t)
     const hl_path *paths = hl_profile_paths(t->history->profile, &count);
     while (t->paths.count < count) {
         const hl_path *path = &paths[t->paths.count];
-        hl_triple key = triple_of(hl_truth_key(t->history->profile, path, t->config));
+        hl_triple key = triple_of(hl_truth_key(t->history->profile, path, t->history->config));
         uint32_t number;
         if (!hl_numbering_get(&t->keys, key, &number) ||
             !hl_array_extend(&t->newest, (size_t)number + 1) ||
             !hl_array_push(&t->paths,
                            (true_path){.alias = t->newest.items[number],
-                                       .counts = path->closed || !t->config->closed_only}))
+                                       .counts = path->closed || !t->history->config->closed_only}))
             return false;
         t->newest.items[number] = (uint32_t)t->paths.count;
     }
@@ -67,7 +66,7 @@ static bool index_new_paths(tracker *t)
 static void add_weight(tracker *t, const hl_execution *execution)
 {
     true_path *path = &t->paths.items[execution->path];
-    uint64_t weight = t->config->weight == HL_WEIGHT_COUNT ? 1 : execution->instructions;
+    uint64_t weight = t->history->config->weight == HL_WEIGHT_COUNT ? 1 : execution->instructions;
     weight *= path->counts;
     if (path->stop != t->stop)
         path->weights.recent = 0;
@@ -193,10 +192,10 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time
                            hl_error *err)
 {
     tracker *t = malloc(sizeof *t);
-    *history = (hl_history){.grid = grid, .tracker = t};
+    *history = (hl_history){.grid = grid, .config = config, .tracker = t};
     if (!t)
         return hl_fail_memory(err);
-    *t = (tracker){.history = history, .config = config};
+    *t = (tracker){.history = history};
     HL_TRY(hl_profile_create(&history->profile, err));
     HL_TRY(hl_detector_create(&t->detector, config, err));
     hl_detector_watch_table(t->detector, (hl_observer){count_event, &t->open});

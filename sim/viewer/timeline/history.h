@@ -38,6 +38,7 @@ typedef struct hl_epoch {
 
 typedef struct hl_history {
     hl_time_grid grid;
+    const hl_config *config;
     hl_profile *profile;
     HL_ARRAY(hl_epoch) epochs; /* by column */
     struct hl_history_state *tracker;

@@ -6,11 +6,23 @@
 
 #include "common/numbering.h"
 #include "sim/paths/spinning.h"
+#include "sim/report/field_table.h"
 #include "sim/report/paths.h"
 
 enum {
     MAX_OUTCOMES = 64 /* a path can have millions */
 };
+
+// clang-format off
+#define KEY(F) \
+    F(id,       TEXT,    JSON, id_of(&key)) \
+    F(loop,     ADDRESS, JSON, ONLY_IF(is_code, key.loop)) \
+    F(outcomes, TEXT,    JSON, ONLY_IF(key.path, describe_outcomes(key.profile, key.path))) \
+    F(waiting,  FLAG,    JSON, ONLY_IF(is_code, key.waiting)) \
+    F(place,    GROUP(hl_brief_place_fields), JSON, \
+      ONLY_IF(is_code, hl_json_add_brief_place(row, key.symbols, head, key.seen_at)))
+HL_FIELDS(hl_legend_key_fields, KEY, .name = "LegendKey");
+// clang-format on
 
 typedef struct group {
     uint64_t weight;
@@ -42,18 +54,33 @@ static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)
     return hl_json_owned_text(outcomes);
 }
 
-json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
-                           const hl_namer *namer)
+hl_legend_key hl_legend_key_of(const hl_profile *profile, const hl_path *path, bool by_path,
+                               const hl_namer *namer)
 {
-    uint64_t loop = hl_loop_map_find(namer->loops, profile, path);
-    json_t *key = json_pack("{so so}", "id", by_path ? hl_json_id(path->id) : hl_json_address(loop),
-                            "loop", hl_json_address(loop));
-    if (by_path)
-        json_object_set_new(key, "outcomes", describe_outcomes(profile, path));
-    if (hl_path_spins(profile, path, namer->symbols))
-        json_object_set_new(key, "spins", json_true());
-    hl_json_add_brief_place(key, namer->symbols, by_path ? path->head : loop, path->seen_at);
-    return key;
+    return (hl_legend_key){
+        .loop = hl_loop_map_find(namer->loops, profile, path),
+        .seen_at = path->seen_at,
+        .path = by_path ? path : NULL,
+        .profile = profile,
+        .waiting = hl_path_spins(profile, path, namer->symbols),
+        .symbols = namer->symbols,
+    };
+}
+
+static json_t *id_of(const hl_legend_key *key)
+{
+    if (key->state)
+        return hl_json_text(key->state);
+    return key->path ? hl_json_id(key->path->id) : hl_json_address(key->loop);
+}
+
+json_t *hl_legend_append_key(json_t *rows, hl_legend_key key)
+{
+    bool is_code = !key.state;
+    uint64_t head = key.path ? key.path->head : key.loop;
+    json_t *row = hl_json_new_row(rows);
+    HL_SET_FIELDS(row, KEY);
+    return row;
 }
 
 /* Where one library has replaced another, one address can be the head of several loops. */
@@ -103,9 +130,9 @@ static void give_keys(hl_legend *legend, const grouping *g, const hl_chart_style
     size_t count = find_heaviest(g, heaviest);
     for (size_t i = 0; i < count; i++) {
         heaviest[i]->key = (uint8_t)(HL_FIRST_KEY + i);
-        json_array_append_new(legend->keys,
-                              hl_legend_describe(g->profile, &g->paths[heaviest[i]->first_path],
-                                                 style->by_path, style->namer));
+        hl_legend_append_key(legend->keys,
+                             hl_legend_key_of(g->profile, &g->paths[heaviest[i]->first_path],
+                                              style->by_path, style->namer));
     }
     for (size_t i = 0; count && i < g->path_count; i++)
         if (g->group_of[i])

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "sim/paths/hot_paths.h"
+#include "sim/report/fields.h"
 #include "sim/viewer/timeline/loop_map.h"
 
 /* What it takes to name a path and its loop. */
@@ -50,9 +51,24 @@ typedef struct hl_legend {
 hl_status hl_legend_choose(hl_legend *legend, const hl_profile *profile, const uint64_t *weights,
                            const hl_chart_style *style, hl_error *err);
 
-/* A new object that names the path, or unless `by_path`, its loop. */
-json_t *hl_legend_describe(const hl_profile *profile, const hl_path *path, bool by_path,
-                           const hl_namer *namer);
+/* What a colour can stand for: a thread's state, a loop, or a path in a loop. */
+typedef struct hl_legend_key {
+    const char *state;      /* if set, the rest is ignored */
+    uint64_t loop, seen_at; /* its head, and a branch number for naming that */
+    const hl_path *path;    /* NULL for the whole loop */
+    const hl_profile *profile;
+    bool waiting; /* it is an OpenMP runtime's spinning */
+    hl_symbols *symbols;
+} hl_legend_key;
+
+extern const hl_fields hl_legend_key_fields;
+
+/* The key of a path or, unless `by_path`, of its loop. It points into the profile. */
+hl_legend_key hl_legend_key_of(const hl_profile *profile, const hl_path *path, bool by_path,
+                               const hl_namer *namer);
+
+/* Appends a row of hl_legend_key_fields to an array, and returns it; the array owns it. */
+json_t *hl_legend_append_key(json_t *rows, hl_legend_key key);
 
 /* Frees what it holds. Accepts a zeroed legend. */
 void hl_legend_free(hl_legend *legend);

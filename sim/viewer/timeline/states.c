@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "common/search.h"
-#include "sim/report/values.h"
+#include "sim/report/field_table.h"
 #include "sim/threads/summary.h"
 #include "sim/threads/sync_edges.h"
 #include "sim/viewer/timeline/chart.h"
@@ -27,6 +27,16 @@ typedef struct builder {
     json_t *sites, *arrows;
     size_t arrow_count, arrow_stride;
 } builder;
+
+// clang-format off
+#define SITE(F) \
+    F(label,    TEXT, NULLABLE, site->function) \
+    F(where,    TEXT, NULLABLE, site->where) \
+    F(module,   TEXT, NULLABLE, site->module) \
+    F(object,   TEXT, JSON,     hl_run_object_label(run, wait->object)) \
+    F(woken_by, TEXT, JSON,     IF(wait->by != HL_NO_THREAD, run->threads.items[wait->by].label))
+static HL_FIELDS(site_fields, SITE, .name = "WaitSite");
+// clang-format on
 
 typedef struct piece {
     uint64_t start, end;
@@ -140,14 +150,10 @@ static void add_row_cells(const builder *b, uint32_t row, json_t *cells)
     append_cell(cells, since, grid.columns - since, hl_row_id(b->run, row), &held);
 }
 
-static json_t *describe_site(hl_thread_run *run, const hl_wait *wait)
+static void add_site(json_t *sites, hl_thread_run *run, const hl_wait *wait)
 {
     const hl_code_site *site = hl_run_site(run, wait->stack);
-    return json_pack(
-        "{so so so so so}", "label", hl_json_text(site->function), "where",
-        hl_json_text(site->where), "module", hl_json_text(site->module), "object",
-        hl_json_text(hl_run_object_label(run, wait->object)), "woken_by",
-        hl_json_text(wait->by == HL_NO_THREAD ? NULL : run->threads.items[wait->by].label));
+    HL_SET_FIELDS(hl_json_new_row(sites), SITE);
 }
 
 /* A wait is listed whole, so that its length is true. False when memory runs out. */
@@ -162,7 +168,7 @@ static bool list_row(builder *b, uint32_t row, json_t *spans)
             if (!hl_numbering_get(&b->site_numbers, identity, &site))
                 return false;
             if (site == json_array_size(b->sites))
-                json_array_append_new(b->sites, describe_site(b->run, each.wait));
+                add_site(b->sites, b->run, each.wait);
             each = (piece){each.wait->start, each.wait->end, each.wait};
         }
         json_t *span = json_pack(
@@ -193,7 +199,7 @@ static size_t count_waits(const builder *b)
     return count;
 }
 
-/* An arrow is [start, end, from, to, key, what]. With a stride of 0, they are only counted. */
+/* With a stride of 0, arrows are only counted. */
 static bool visit_arrow(void *visitor, const hl_sync_edge *arrow)
 {
     builder *b = visitor;
@@ -209,22 +215,22 @@ static bool visit_arrow(void *visitor, const hl_sync_edge *arrow)
     return true;
 }
 
-static void add_arrows(builder *b, json_t *chart)
+/* Returns how many there are, of which it lists every so many. */
+static size_t list_arrows(builder *b)
 {
-    json_object_set_new(chart, "arrows", b->arrows = json_array());
     hl_sync_edges_visit(b->run, &b->selection, visit_arrow, b);
-    json_object_set_new(chart, "arrow_count", hl_json_count(b->arrow_count));
     b->arrow_stride = (b->arrow_count + b->options->most_arrows - 1) / b->options->most_arrows;
     b->arrow_count = 0;
     hl_sync_edges_visit(b->run, &b->selection, visit_arrow, b);
+    return b->arrow_count;
 }
 
 static json_t *describe_states(void)
 {
     json_t *keys = json_array();
     for (int state = 0; state < HL_STATES; state++)
-        json_array_append_new(
-            keys, json_pack("{ss}", "id", hl_thread_state_name((hl_thread_state)state)));
+        hl_legend_append_key(
+            keys, (hl_legend_key){.state = hl_thread_state_name((hl_thread_state)state)});
     return keys;
 }
 
@@ -236,10 +242,13 @@ hl_status hl_chart_states(hl_thread_run *run, const hl_states_options *options, 
                  .options = options,
                  .selection = {grid.from, hl_time_grid_edge(grid, grid.columns), options->rows}};
     bool each_wait = count_waits(&b) <= options->most_waits, fits = true;
-    json_t *made = hl_chart_start(grid), *marks = json_array();
-    json_object_set_new(made, "keys", describe_states());
-    json_object_set_new(made, each_wait ? "spans" : "cells", marks);
-    json_object_set_new(made, "sites", b.sites = json_array());
+    json_t *marks = json_array();
+    hl_chart made = {grid,
+                     describe_states(),
+                     each_wait ? NULL : marks,
+                     each_wait ? marks : NULL,
+                     .sites = b.sites = json_array(),
+                     .arrows = b.arrows = json_array()};
     for (uint32_t row = 0; fits && row < run->threads.count; row++) {
         if (hl_selects_thread(&b.selection, row) && each_wait)
             fits = list_row(&b, row, marks);
@@ -247,10 +256,7 @@ hl_status hl_chart_states(hl_thread_run *run, const hl_states_options *options, 
             add_row_cells(&b, row, marks);
     }
     hl_numbering_free(&b.site_numbers);
-    if (!fits) {
-        json_decref(made);
-        return hl_fail_memory(err);
-    }
-    add_arrows(&b, *chart = made);
-    return HL_OK;
+    made.arrow_count = list_arrows(&b);
+    *chart = hl_json_chart(&made);
+    return fits ? HL_OK : hl_fail_memory(err);
 }

@@ -1,17 +1,11 @@
 // Gets an endpoint's answer: from the server, or from those that a report holds.
+import type { ReportNote } from "hotloop/results";
 
 /** Empty, null and undefined values are left out. */
 export type Parameters = Record<string, string | number | null | undefined>;
 
-export interface Note {
-  input: number | null;
-  text: string;
-  /** The endpoint that failed, if the text says why. */
-  failed?: string;
-}
-
 interface Report {
-  notes: Note[];
+  notes: ReportNote[];
   answers: [endpoint: string, parameters: Parameters, packed: string][];
 }
 
@@ -22,7 +16,7 @@ const report = JSON.parse(
 export const isReport = report !== null;
 
 /** Where a report's detail was bounded. */
-export const reportNotes: readonly Note[] = report?.notes ?? [];
+export const reportNotes: readonly ReportNote[] = report?.notes ?? [];
 
 /** What `ask` throws when a report lacks the answer. Uncaught, the frame explains it. */
 export class NotInReport extends Error {

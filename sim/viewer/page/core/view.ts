@@ -1,29 +1,6 @@
 // What a view is. A new one is a file or folder under views/, and one line in views/index.ts.
+import type { Input, Session } from "hotloop/results";
 import type { State } from "./state";
-
-export type InputKind = "trace" | "events" | "database";
-
-/** As the endpoint "inputs" gives it. */
-export interface Input {
-  number: number;
-  kind: InputKind;
-  path: string;
-  /** All the files that were given for it: the event files of one run are one input. */
-  paths: string[];
-  /** Why it is incomplete. */
-  flaw: string | null;
-  command?: string[];
-  /** These two are a trace's. */
-  branches?: number;
-  instructions?: number;
-}
-
-export interface Session {
-  version: string;
-  /** The detector's configuration, as --set takes it. */
-  config: string;
-  inputs: Input[];
-}
 
 export interface Shortcut {
   /** Values of KeyboardEvent.key. The frame has the digits, "?", "[", "]" and "t". */
@@ -55,7 +32,7 @@ export interface View {
   /** In links. */
   name: string;
   title: string;
-  accepts: InputKind[];
+  accepts: Input["kind"][];
   /** It shows all the inputs together, and says itself which are incomplete. */
   takesAll?: boolean;
   /** Shown if no input is of those kinds: what is missing, and the commands that make it. */

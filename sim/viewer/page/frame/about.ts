@@ -1,8 +1,8 @@
 // The overlay that says what is being looked at, and what a report left out.
+import type { Input, Session } from "hotloop/results";
 import { isReport, reportNotes } from "../core/ask";
 import { type Child, el } from "../core/dom";
 import * as format from "../core/format";
-import type { Input, Session } from "../core/view";
 import { commandLine, facts } from "../parts/pieces";
 import { showDialog } from "./keys";
 

@@ -1,4 +1,5 @@
 // The bar at the top, and the choice of view and input that the link makes.
+import type { Input, Session } from "hotloop/results";
 import { isReport, reportNotes } from "../core/ask";
 import { el, fill } from "../core/dom";
 import { fileName } from "../core/format";
@@ -13,7 +14,7 @@ import {
   watchState,
 } from "../core/state";
 import { toggleTheme, watchTheme } from "../core/theme";
-import type { Input, Session, Shortcut, View } from "../core/view";
+import type { Shortcut, View } from "../core/view";
 import { button, menu, notice } from "../parts/pieces";
 import { showAbout, summaryOf } from "./about";
 import { showHelp, watchKeys } from "./keys";

@@ -1,9 +1,10 @@
 // Holds the one view that is showing: mounts it, brings it up to date, and shows its failures.
+import type { Input, Session } from "hotloop/results";
 import { NotInReport, busyWith } from "../core/ask";
 import { el, fill } from "../core/dom";
 import { shellCommand } from "../core/format";
 import { state } from "../core/state";
-import type { Input, Mounted, Session, Shortcut, View } from "../core/view";
+import type { Mounted, Shortcut, View } from "../core/view";
 import { commandLine, emptyState } from "../parts/pieces";
 import { hideTooltip } from "../parts/tooltip";
 

@@ -1,24 +1,17 @@
 // Lines of source with their numbers, as sim/report/excerpts.h describes them.
+import type { LoopGraph, SourcePosition } from "hotloop/results";
 import { type Attributes, type Child, el } from "../core/dom";
 import { fileName } from "../core/format";
 import "./source.css";
 
-export interface Excerpt {
-  /** Why the text is withheld. */
-  problem: string | null;
-  lines: Record<string, string>;
-}
-
-/** By the file's path. */
-export type Excerpts = Record<string, Excerpt>;
+/** By the file's path. An excerpt's `problem` says why its text is withheld. */
+export type Excerpts = LoopGraph["sources"];
+export type Excerpt = Excerpts[string];
 
 export const excerptOf = (all: Excerpts, file: string | null): Excerpt | undefined =>
   file !== null && Object.hasOwn(all, file) ? all[file] : undefined;
 
-export interface Place {
-  file: string | null;
-  line: number | null;
-}
+export type Place = SourcePosition;
 
 /** "queue.c:41", or nothing. */
 export const placeName = ({ file, line }: Place): string =>

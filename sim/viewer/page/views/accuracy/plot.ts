@@ -1,11 +1,12 @@
 // True against detected share on logarithmic axes. Paths without an entry lie in a band below.
 import { extent, min } from "d3-array";
 import { type ScaleLogarithmic, scaleLog } from "d3-scale";
+import type { Accuracy, AccuracyPath } from "hotloop/results";
 import { type Child, svg } from "../../core/dom";
 import * as format from "../../core/format";
 import { facts } from "../../parts/pieces";
 import { withTooltip } from "../../parts/tooltip";
-import { type Accuracy, type Path, colourOfCause } from "./answers";
+import { colourOfCause } from "./causes";
 
 const HEIGHT = 430;
 const MARGIN = { top: 10, right: 24, bottom: 38, left: 74 };
@@ -18,7 +19,7 @@ type Scale = ScaleLogarithmic<number, number>;
 export const fineShare = (share: number): string =>
   `${(100 * share).toLocaleString("en-US", { maximumSignificantDigits: 3 })}%`;
 
-export function aboutPath(path: Path): HTMLElement {
+export function aboutPath(path: AccuracyPath): HTMLElement {
   const detected = `${format.count(path.estimate)} (${fineShare(path.detected_share)})`;
   return facts([
     ["path", `${path.id.slice(0, 8)} in ${path.label} at ${path.where}`],
@@ -57,17 +58,17 @@ function drawAxes(x: Scale, y: Scale, width: number): Child {
 }
 
 /** Spreads the missed paths over the band, each always to the same place. */
-const scatter = ({ id }: Path): number =>
+const scatter = ({ id }: AccuracyPath): number =>
   BASE - 6 - ((BAND.height - 12) * parseInt(id.slice(0, 2), 16)) / 255;
 
 export interface Selection {
-  path: Path | undefined;
+  path: AccuracyPath | undefined;
   cause: string | undefined;
-  select: (path: Path) => void;
+  select: (path: AccuracyPath) => void;
 }
 
 /** A long tail of paths that are too light to be caught would squeeze the rest into a corner. */
-function plottedOf({ paths }: Accuracy, selection: Selection): Path[] {
+function plottedOf({ paths }: Accuracy, selection: Selection): AccuracyPath[] {
   const floor = (min(paths, (path) => path.detected_share || undefined) ?? 0) / 100;
   return paths.filter((path) => path.share >= floor || path.estimate || path === selection.path);
 }
@@ -79,7 +80,7 @@ export function drawPlot(accuracy: Accuracy, selection: Selection, width: number
   const domain = [least / 1.4, most * 1.4];
   const x = scaleLog(domain, [MARGIN.left, width - MARGIN.right]);
   const y = scaleLog(domain, [BASE - BAND.height - BAND.gap, MARGIN.top]);
-  const centre = (path: Path) => ({
+  const centre = (path: AccuracyPath) => ({
     cx: x(path.share).toFixed(1),
     cy: (path.estimate ? y(path.detected_share) : scatter(path)).toFixed(1),
   });

@@ -1,11 +1,11 @@
 // The tables of the Accuracy view: causes, changes and paths.
+import type { Accuracy, AccuracyPath, Change, Loss } from "hotloop/results";
 import { el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go, link } from "../../core/state";
 import { bar, swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
-import { type Accuracy, type Change, type Loss, type Path } from "./answers";
-import { MEANINGS, colourOfCause } from "./answers";
+import { MEANINGS, colourOfCause } from "./causes";
 import { type Selection, fineShare } from "./plot";
 
 export function causeTable(accuracy: Accuracy, chosen: string | undefined): HTMLElement {
@@ -51,10 +51,11 @@ export function changeTable({ changes, storage_bits: bits }: Accuracy): HTMLElem
   return table({ name: "changes", columns, rows: changes, limit: 5 });
 }
 
-export const loopLink = ({ id }: Path): string => link({ view: "loop", path: id, loop: null });
+export const loopLink = ({ id }: AccuracyPath): string =>
+  link({ view: "loop", path: id, loop: null });
 
 export function pathTable(accuracy: Accuracy, selection: Selection): HTMLElement {
-  const columns: Column<Path>[] = [
+  const columns: Column<AccuracyPath>[] = [
     {
       heading: "Of the loss",
       value: (path) => path.share_of_loss,

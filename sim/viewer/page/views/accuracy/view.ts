@@ -1,4 +1,5 @@
 // The Accuracy view: what the detector made of each path, why it fell short, and what would help.
+import type { Accuracy } from "hotloop/results";
 import { ask } from "../../core/ask";
 import { type Child, el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
@@ -7,7 +8,6 @@ import type { Context, Mounted, View } from "../../core/view";
 import { button, card, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { tiles } from "../../parts/tiles";
-import type { Accuracy } from "./answers";
 import { type Selection, aboutPath, drawPlot } from "./plot";
 import { causeTable, changeTable, loopLink, pathTable } from "./tables";
 import "./accuracy.css";
@@ -26,8 +26,8 @@ function scoresCard({ config, scores, storage_bits, dropped }: Accuracy): HTMLEl
     ["Dropped", count(dropped), "Paths that found the queue full"],
     ["Storage bits", count(storage_bits), "Of table, stack, queue and filter"],
   ]);
-  const ways = config.ways ? plural(config.ways, "way") : "fully associative";
-  const detector = `${plural(config.entries, "entry", "entries")}, ${ways}, ${config.policy}`;
+  const ways = config.ways ? plural(Number(config.ways), "way") : "fully associative";
+  const detector = `${plural(Number(config.entries), "entry", "entries")}, ${ways}, ${config.policy}`;
   return card(["Scores ", el("span", { class: "muted" }, `of ${detector}`)], null, figures);
 }
 

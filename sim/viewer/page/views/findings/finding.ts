@@ -5,7 +5,7 @@ import type { Context } from "../../core/view";
 import { badge } from "../../parts/badge";
 import { bar, commandLine, withOptions } from "../../parts/pieces";
 import { sourceAround, storedSource } from "../../parts/source";
-import type { Found } from "./answers";
+import type { Found } from "./ranking";
 
 /** The link leads to the finding's subject if its view takes that, and else to where it was found. */
 function wayTo(found: Found, { session, views }: Context): Child {

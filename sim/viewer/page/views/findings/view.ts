@@ -1,12 +1,13 @@
 // The Findings view: what `diagnose` finds in all the inputs, worst first.
+import type { FindingsAnswer, Input } from "hotloop/results";
 import { ask, busyWith } from "../../core/ask";
 import { type Child, el } from "../../core/dom";
 import { replace } from "../../core/focus";
 import * as format from "../../core/format";
 import { go, state } from "../../core/state";
-import type { Context, Input, Mounted, View } from "../../core/view";
+import type { Context, Mounted, View } from "../../core/view";
 import { emptyState, menu, notice } from "../../parts/pieces";
-import { type Diagnosis, type Found, ranked } from "./answers";
+import { type Found, ranked } from "./ranking";
 import { drawFinding } from "./finding";
 import "./findings.css";
 
@@ -16,22 +17,22 @@ const GATHER = [
   "hotloop races --db races.db -- PROGRAM",
 ];
 
-function notesOf({ notes, findings, finding_count: all }: Diagnosis, path: string): Child {
+function notesOf({ notes, findings, finding_count: all }: FindingsAnswer, path: string): Child {
   const { count, fileName } = format;
   const bounded = `Only the first ${count(findings.length)} of ${count(all)} findings are shown.`;
   const texts = [...notes.map(({ note }) => note), ...(findings.length < all ? [bounded] : [])];
   return texts.map((text) => notice(`${fileName(path)}: ${text}`));
 }
 
-const without = (...notes: string[]): Diagnosis => ({
+const without = (...notes: string[]): FindingsAnswer => ({
   complete: false,
-  notes: notes.map((note) => ({ note })),
+  notes: notes.map((note) => ({ input: "", note })),
   finding_count: 0,
   findings: [],
   sources: {},
 });
 
-function nothingFound(answers: Diagnosis[]): HTMLElement {
+function nothingFound(answers: FindingsAnswer[]): HTMLElement {
   const message = answers.some(({ notes }) => notes.length)
     ? "No rule fired on what could be judged; the notes above say what could not."
     : "No rule fired.";
@@ -84,7 +85,7 @@ function mount(context: Context): Mounted {
   /** One at a time and the shortest first, since a long trace keeps the server from all else. */
   async function judge(): Promise<void> {
     for (let next; (next = waiting[0]) && !signal.aborted;) {
-      answers[next.number] = await ask<Diagnosis>("findings", { input: next.number }).catch(
+      answers[next.number] = await ask<FindingsAnswer>("findings", { input: next.number }).catch(
         ({ message }: Error) => without(`It could not be judged. ${message}`),
       );
       waiting.shift();

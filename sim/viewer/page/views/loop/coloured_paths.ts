@@ -1,6 +1,6 @@
 // Which paths are drawn, which of them in colour, and where each goes.
+import type { Edge, LoopGraph, Path } from "hotloop/results";
 import { seriesColour } from "../../core/theme";
-import type { Edge, Loop, Path } from "./answers";
 
 const COLOURED = 4;
 const LEGIBLE_EDGES = 26;
@@ -15,10 +15,11 @@ export interface ColouredPath {
   blocks: Set<number>;
 }
 
-export const byCount = (loop: Loop): Path[] => [...loop.paths].sort((a, b) => b.count - a.count);
+export const byCount = (loop: LoopGraph): Path[] =>
+  [...loop.paths].sort((a, b) => b.count - a.count);
 
 /** The hottest paths, and the selected one. */
-export function colouredPathsOf(loop: Loop, selected: Path | undefined): ColouredPath[] {
+export function colouredPathsOf(loop: LoopGraph, selected: Path | undefined): ColouredPath[] {
   const paths = byCount(loop).filter((path, rank) => rank < COLOURED || path === selected);
   return paths.map((path, at) => {
     const number = loop.paths.indexOf(path);
@@ -34,7 +35,7 @@ export function colouredPathsOf(loop: Loop, selected: Path | undefined): Coloure
 }
 
 /** The edges of the hottest paths and of the selected one; of all, if that is more than are listed. */
-export function edgesOf(loop: Loop, hottest: number, selected?: Path): Edge[] {
+export function edgesOf(loop: LoopGraph, hottest: number, selected?: Path): Edge[] {
   if (hottest > loop.paths.length) return loop.edges;
   const kept = byCount(loop).filter((path, rank) => rank < hottest || path === selected);
   const numbers = kept.map((path) => loop.paths.indexOf(path));
@@ -42,12 +43,12 @@ export function edgesOf(loop: Loop, hottest: number, selected?: Path): Edge[] {
 }
 
 /** How many paths the graph can be asked to hold, least first. The last is all that can be drawn. */
-export function choicesFor({ drawn_paths: all }: Loop): number[] {
+export function choicesFor({ drawn_paths: all }: LoopGraph): number[] {
   return [...[COLOURED, 8, 16, 32].filter((count) => count < all), all];
 }
 
 /** The most paths that can be taken in at a glance. */
-export function usualChoice(loop: Loop): number {
+export function usualChoice(loop: LoopGraph): number {
   const fits = (hottest: number): boolean => edgesOf(loop, hottest).length <= LEGIBLE_EDGES;
   return choicesFor(loop).findLast(fits) ?? Math.min(COLOURED, loop.drawn_paths);
 }

@@ -1,11 +1,11 @@
 // The graph and the source side by side. Each keeps its place while the selection changes.
 import { sum } from "d3-array";
+import type { Edge, LoopGraph, Path } from "hotloop/results";
 import { el, fill } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
 import { button, card, emptyState, menu } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
-import type { Edge, Loop, Path } from "./answers";
 import { type Emphasis, drawGraph, layOutLoop } from "./graph";
 import type { Layout } from "./layout";
 import { drawListing } from "./listing";
@@ -34,7 +34,7 @@ export class Drawings {
   });
   private readonly choice = el("span");
   private readonly caption = el("p", { class: "muted" });
-  private shown?: { loop: Loop; edges: Edge[]; layout: Layout | undefined };
+  private shown?: { loop: LoopGraph; edges: Edge[]; layout: Layout | undefined };
   private scale?: number; // undefined fits the width
 
   readonly element = el(
@@ -55,7 +55,7 @@ export class Drawings {
   );
 
   /** `asked` is how many paths the link wants in the graph. */
-  show(loop: Loop, emphasis: Emphasis, selected: Path | undefined, asked?: number): void {
+  show(loop: LoopGraph, emphasis: Emphasis, selected: Path | undefined, asked?: number): void {
     const choices = choicesFor(loop);
     const hottest = choices.find((choice) => choice === asked) ?? usualChoice(loop);
     const isNewLoop = this.shown?.loop !== loop;
@@ -77,7 +77,7 @@ export class Drawings {
   }
 
   /** Whether the graph is another than before. */
-  private arrange(loop: Loop, edges: Edge[]): boolean {
+  private arrange(loop: LoopGraph, edges: Edge[]): boolean {
     const before = this.shown?.edges;
     if (before?.length === edges.length && edges.every((edge, at) => edge === before[at]))
       return false;
@@ -112,7 +112,7 @@ function choiceMenu(choices: number[], chosen: number): HTMLElement {
   return menu("Paths", options, String(chosen), (paths) => go({ paths }));
 }
 
-function captionOf(loop: Loop, hottest: number): string {
+function captionOf(loop: LoopGraph, hottest: number): string {
   const listed = sum(byCount(loop).slice(0, hottest), ({ count }) => count);
   const part = (hottest > loop.paths.length ? loop.drawn_count : listed) / loop.count;
   const drawn =

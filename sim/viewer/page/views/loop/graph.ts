@@ -1,11 +1,11 @@
 // Draws a loop's control-flow graph, with a coloured line for each of its top paths.
 import { sum, transpose } from "d3-array";
+import type { Block, Edge, LoopGraph } from "hotloop/results";
 import { type Child, svg } from "../../core/dom";
 import * as format from "../../core/format";
 import { facts } from "../../parts/pieces";
 import { excerptOf, placeName } from "../../parts/source";
 import { withTooltip } from "../../parts/tooltip";
-import type { Block, Edge, Loop } from "./answers";
 import { alongside, smooth } from "./curves";
 import { type Box, type Layout, type Route, type Size, layOut } from "./layout";
 import type { ColouredPath } from "./coloured_paths";
@@ -21,7 +21,7 @@ function cut(text: string): string {
 }
 
 /** Its address, and the line of its branch if there is source. */
-function captionOf(loop: Loop, { offset, label, last }: Block): string[] {
+function captionOf(loop: LoopGraph, { offset, label, last }: Block): string[] {
   const elsewhere = label === loop.label ? "" : label;
   const title = cut(`${offset} ${last.line ? placeName(last) : elsewhere}`);
   const text = excerptOf(loop.sources, last.file)?.lines[last.line ?? 0];
@@ -29,12 +29,12 @@ function captionOf(loop: Loop, { offset, label, last }: Block): string[] {
 }
 
 /** Only an edge that has a rival says how often it was taken. */
-function labelOf(loop: Loop, edge: Edge): string {
+function labelOf(loop: LoopGraph, edge: Edge): string {
   const forks = loop.edges.some((other) => other !== edge && other.from === edge.from);
   return forks ? `${LETTERS[edge.kind ?? ""] ?? ""}${format.compact(edge.count)}` : "";
 }
 
-export function layOutLoop(loop: Loop, edges: Edge[]): Layout {
+export function layOutLoop(loop: LoopGraph, edges: Edge[]): Layout {
   const captions = loop.blocks.map((block) => captionOf(loop, block));
   const height = TEXT.margin + TEXT.lineHeight * Math.max(...captions.map((c) => c.length));
   const sizeOf = (block: number): Size => {
@@ -73,7 +73,7 @@ function drawRoute({ edge, bundle, points, label }: Route, all: ColouredPath[]):
   ];
 }
 
-function aboutBlock(loop: Loop, block: Block, number: number): Child {
+function aboutBlock(loop: LoopGraph, block: Block, number: number): Child {
   const leaving = loop.edges.filter(({ from }) => from === number);
   const total = sum(leaving, ({ count }) => count);
   const ways = leaving.map(({ kind, to, count }): [string, string] => [
@@ -99,7 +99,7 @@ export interface Emphasis {
 }
 
 function drawBlock(
-  loop: Loop,
+  loop: LoopGraph,
   [number, box]: [number, Box],
   isTabStop: boolean,
   emphasis: Emphasis,
@@ -128,7 +128,7 @@ function drawBlock(
   return withTooltip(svg("g", attributes, frame, caption), () => aboutBlock(loop, block, number));
 }
 
-export function drawGraph(loop: Loop, layout: Layout, emphasis: Emphasis): SVGSVGElement {
+export function drawGraph(loop: LoopGraph, layout: Layout, emphasis: Emphasis): SVGSVGElement {
   const { width, height, origin, boxes } = layout;
   const routes = layout.routes.map((route) => drawRoute(route, emphasis.coloured));
   const [tabStop] = boxes.has(emphasis.block) ? [emphasis.block] : boxes.keys();

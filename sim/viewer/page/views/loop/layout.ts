@@ -1,8 +1,8 @@
 // Places a loop's blocks and edges. Forward edges make a graph without cycles, which dagre lays out.
 // The back edges to each head then return by a lane of their own, in the nearest gap to their left.
+import type { Edge } from "hotloop/results";
 import { type EdgeLabel, Graph, type GraphLabel, type NodeLabel, layout } from "@dagrejs/dagre";
 import { extent, groups, max, min } from "d3-array";
-import type { Edge } from "./answers";
 
 export interface Point {
   x: number;

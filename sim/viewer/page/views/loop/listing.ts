@@ -1,16 +1,16 @@
 // A loop's source, with a lane in the margin for each of its top paths.
+import type { LoopGraph } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import { fileName } from "../../core/format";
 import { emptyState, notice } from "../../parts/pieces";
 import { excerptOf, sourceLine, withheld } from "../../parts/source";
-import type { Loop } from "./answers";
 import type { Emphasis } from "./graph";
 
 /** For each line of a file, the blocks that have code from it. */
 type Lines = Map<number, number[]>;
 
 /** The loop's own file first, and then those of inlined code as they come. */
-function filesOf(loop: Loop): Map<string, Lines> {
+function filesOf(loop: LoopGraph): Map<string, Lines> {
   const all = loop.blocks.flatMap(({ lines }, block) => lines.map((line) => ({ ...line, block })));
   const files = new Map<string, Lines>();
   for (const { file, line, block } of all.sort((a, b) => a.depth - b.depth)) {
@@ -41,7 +41,7 @@ function drawLine(number: number, text: string, blocks: number[], emphasis: Emph
   return sourceLine(number, text, attributes, el("span", { class: "lanes" }, lanes));
 }
 
-function drawFile(loop: Loop, file: string, lines: Lines, emphasis: Emphasis): Child {
+function drawFile(loop: LoopGraph, file: string, lines: Lines, emphasis: Emphasis): Child {
   const excerpt = excerptOf(loop.sources, file);
   const texts = excerpt?.lines ?? {};
   const numbers = [...new Set([...lines.keys(), ...Object.keys(texts).map(Number)])];
@@ -58,7 +58,7 @@ function drawFile(loop: Loop, file: string, lines: Lines, emphasis: Emphasis): C
   ];
 }
 
-function howToGetSource({ module, warnings }: Loop): Child {
+function howToGetSource({ module, warnings }: LoopGraph): Child {
   const warning = warnings.find((text) => module && text.startsWith(module));
   if (warning) return notice(`No names or lines for ${warning}.`);
   if (!module?.startsWith("/"))
@@ -71,7 +71,7 @@ function howToGetSource({ module, warnings }: Loop): Child {
   );
 }
 
-export function drawListing(loop: Loop, emphasis: Emphasis): Child {
+export function drawListing(loop: LoopGraph, emphasis: Emphasis): Child {
   const files = [...filesOf(loop)].map(([file, lines]) => drawFile(loop, file, lines, emphasis));
   return files.length ? el("div", {}, files) : howToGetSource(loop);
 }

@@ -1,18 +1,18 @@
 // The tables and figures of the Loop view.
+import type { Loop, LoopGraph, Loops, Path } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
 import { bar, swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
 import { tiles } from "../../parts/tiles";
-import type { Figures, Loop, Loops, Path } from "./answers";
 import { type ColouredPath, byCount } from "./coloured_paths";
 
 export const selectLoop = (head: string): void =>
   go({ loop: head, path: null, block: null, paths: null });
 
 export function loopTable({ loops }: Loops, head: string | undefined): HTMLElement {
-  const columns: Column<Figures>[] = [
+  const columns: Column<Loop>[] = [
     {
       heading: "Share",
       help: "Of all instructions, without callees and inner loops",
@@ -36,7 +36,7 @@ export function loopTable({ loops }: Loops, head: string | undefined): HTMLEleme
   });
 }
 
-export function figuresOf({ figures }: Loop): Child {
+export function figuresOf({ figures }: LoopGraph): Child {
   if (!figures) return el("p", { class: "muted" }, "No whole iteration ran here.");
   const { mean_trips: mean } = figures;
   return tiles([
@@ -50,7 +50,7 @@ export function figuresOf({ figures }: Loop): Child {
   ]);
 }
 
-export function pathTable(loop: Loop, coloured: ColouredPath[], selected?: Path): HTMLElement {
+export function pathTable(loop: LoopGraph, coloured: ColouredPath[], selected?: Path): HTMLElement {
   const colourOf = (path: Path): string =>
     coloured.find((drawn) => drawn.path === path)?.colour ?? "var(--other)";
   const columns: Column<Path>[] = [

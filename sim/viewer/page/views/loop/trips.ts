@@ -1,22 +1,22 @@
 // The histogram of a loop's trip counts.
 import { max } from "d3-array";
 import { scaleBand, scaleLinear } from "d3-scale";
+import type { Loop, TripBucket } from "hotloop/results";
 import { svg } from "../../core/dom";
 import * as format from "../../core/format";
 import { colour } from "../../core/theme";
 import { facts } from "../../parts/pieces";
 import { withTooltip } from "../../parts/tooltip";
-import type { Bucket, Figures } from "./answers";
 
 const HEIGHT = 164;
 const MARGIN = { top: 8, right: 6, bottom: 34, left: 40 };
 const WIDEST_BAR = 56;
 
-function rangeOf({ from, to }: Bucket, formatValue: (trips: number) => string): string {
+function rangeOf({ from, to }: TripBucket, formatValue: (trips: number) => string): string {
   return from === to ? formatValue(from) : `${formatValue(from)}–${formatValue(to)}`;
 }
 
-export function drawTrips({ histogram, entries }: Figures, width: number): SVGSVGElement {
+export function drawTrips({ histogram, entries }: Loop, width: number): SVGSVGElement {
   const [base, right] = [HEIGHT - MARGIN.bottom, width - MARGIN.right];
   const x = scaleBand(histogram, [MARGIN.left, right]).padding(0.15);
   const highest = (max(histogram, (bucket) => bucket.entries) ?? 0) / entries;

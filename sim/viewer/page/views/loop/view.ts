@@ -1,4 +1,5 @@
 // The Loop view: a trace's loops, and for one of them its paths, trip counts, graph and source.
+import type { LoopGraph, Loops } from "hotloop/results";
 import { ask } from "../../core/ask";
 import { el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
@@ -6,7 +7,7 @@ import { type State, go, link, state } from "../../core/state";
 import type { Context, Mounted, Shortcut, View } from "../../core/view";
 import { button, card, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
-import { type Loop, type Loops, findLoop, pathIn } from "./answers";
+import { findLoop, pathIn } from "./find";
 import { Drawings } from "./drawings";
 import { byCount, colouredPathsOf } from "./coloured_paths";
 import { figuresOf, loopTable, pathTable, selectLoop } from "./summary";
@@ -22,7 +23,7 @@ class LoopView implements Mounted {
   private readonly trips = el("div");
   private readonly drawings = new Drawings();
   private readonly detail: HTMLElement;
-  private loop?: Loop;
+  private loop?: LoopGraph;
 
   readonly shortcuts: Shortcut[] = [
     { keys: ["j", "k"], help: "Next or previous loop", run: (e) => this.turnLoop(e.key === "j") },
@@ -78,7 +79,7 @@ class LoopView implements Mounted {
     this.drawings.show(loop, { coloured, block, selectBlock }, path, Number(paths));
   }
 
-  private showHeading(loop: Loop): void {
+  private showHeading(loop: LoopGraph): void {
     const title = [loop.label, " ", el("span", { class: "muted" }, `at ${loop.where}`)];
     const href = link({ view: "timeline", loop: loop.head, path: null, block: null });
     fill(this.heading, card(title, el("a", { href }, "When it ran"), figuresOf(loop)));

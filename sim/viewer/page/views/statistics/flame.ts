@@ -1,4 +1,5 @@
 // The call tree of a range, as `calltree` counts it, drawn as a flame graph that hangs down.
+import type { RangeCall, RangeCalls } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
@@ -13,23 +14,7 @@ const ROW_HEIGHT = 18;
 const TRUNK = 0.995;
 const MODULE_COLOURS = [4, 1, 2, 3];
 
-/** Depth first, with a root for each thread. */
-interface Call {
-  depth: number;
-  thread: number;
-  label: string;
-  module: string | null;
-  calls: number;
-  inclusive: number;
-  exclusive: number;
-}
-
-interface Calls {
-  instructions: number;
-  nodes: Call[];
-}
-
-interface CallNode extends Call {
+interface CallNode extends RangeCall {
   children: Map<string, CallNode>;
   trunk?: string[];
 }
@@ -37,7 +22,7 @@ interface CallNode extends Call {
 type Forest = Map<string, CallNode>;
 
 /** Joins calls that are reached the same way. One that `isRoot` starts a tree, unless it is in one. */
-function buildTrees(nodes: Call[], isRoot: (call: Call) => boolean): Forest {
+function buildTrees(nodes: RangeCall[], isRoot: (call: RangeCall) => boolean): Forest {
   const forest: Forest = new Map();
   const way: (CallNode | undefined)[] = [];
   for (const call of nodes) {
@@ -85,7 +70,11 @@ function foldTrunk(root: CallNode): void {
 }
 
 /** With a filter, the trees hang from the functions that pass it. */
-function framesOf(nodes: Call[], filters: Filters, loopsFunction: string | undefined): Frame[] {
+function framesOf(
+  nodes: RangeCall[],
+  filters: Filters,
+  loopsFunction: string | undefined,
+): Frame[] {
   const code = { function: filters.function ?? loopsFunction, module: filters.module };
   const ofThread = nodes.filter(({ thread }) => thread === (filters.thread ?? thread));
   const filtered = Boolean(code.function ?? code.module);
@@ -140,7 +129,7 @@ function modulesOf(frames: Frame[]): string[] {
     .slice(0, MODULE_COLOURS.length);
 }
 
-function drawFlame({ nodes, instructions }: Calls, { filters, palette }: CardScope): Child {
+function drawFlame({ nodes, instructions }: RangeCalls, { filters, palette }: CardScope): Child {
   const frames = framesOf(nodes, filters, palette.functionOf(filters.loop));
   const width = total(frames, (frame) => (frame.depth ? 0 : frame.inclusive));
   if (!width)
@@ -180,7 +169,7 @@ function drawFlame({ nodes, instructions }: Calls, { filters, palette }: CardSco
   ];
 }
 
-export const callStatistic: Statistic<Calls> = {
+export const callStatistic: Statistic<RangeCalls> = {
   endpoint: "range_calls",
   appliesTo: isTrace,
   sum: (answers) => ({

@@ -1,40 +1,14 @@
 // The hottest loops and paths of a range, as `loops` and `profile` count them.
+import type { RangeLoop, RangeLoops, RangePath, RangePaths } from "hotloop/results";
 import { isReport } from "../../core/ask";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
 import { swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
-import type { Key } from "../timeline/data";
 import { linkTo, nameOf } from "../timeline/names";
 import { type Run, passes } from "../timeline/scene";
 import { type CardScope, type Statistic, operand, options, sumRows, total } from "./statistic";
-
-interface Weighed extends Key {
-  instructions: number;
-}
-
-interface Loop extends Weighed {
-  inclusive: number;
-  entries: number;
-  trips: number;
-}
-
-interface Path extends Weighed {
-  count: number;
-}
-
-interface Loops {
-  instructions: number;
-  loop_instructions: number;
-  loops: Loop[];
-}
-
-interface Paths {
-  instructions: number;
-  path_instructions: number;
-  paths: Path[];
-}
 
 export const isTrace = (run: Run): boolean => run.input.kind === "trace";
 
@@ -49,14 +23,17 @@ export function windowOf({ run, range, filters }: CardScope): string[] {
 const codeOf = ({ filters }: CardScope): string[] =>
   options({ function: filters.function, module: filters.module });
 
-function ranking<Row extends Weighed>(
+function ranking<Row extends RangeLoop | RangePath>(
   what: "loop" | "path",
   [all, inside, instructions]: [rows: Row[], inside: number, instructions: number],
   more: Column<Row>[],
   { filters, palette, limit }: CardScope,
 ): Child {
   const passing = isReport ? all.filter((row) => passes(filters, row)) : all;
-  const rows = [...passing.filter(({ spins }) => !spins), ...passing.filter(({ spins }) => spins)];
+  const rows = [
+    ...passing.filter(({ waiting }) => !waiting),
+    ...passing.filter(({ waiting }) => waiting),
+  ];
   const columns: Column<Row>[] = [
     {
       heading: what,
@@ -90,14 +67,14 @@ function ranking<Row extends Weighed>(
   ];
 }
 
-const TRIPS: Column<Loop> = {
+const TRIPS: Column<RangeLoop> = {
   heading: "trips",
   help: "The mean for each entry",
   value: ({ trips, entries }) => trips / entries,
   show: ({ trips, entries }) => format.compact(trips / entries),
 };
 
-export const loopStatistic: Statistic<Loops> = {
+export const loopStatistic: Statistic<RangeLoops> = {
   endpoint: "range_loops",
   appliesTo: isTrace,
   sum: (answers) => ({
@@ -119,14 +96,15 @@ export const loopStatistic: Statistic<Loops> = {
   ],
 };
 
-const COUNT: Column<Path> = { heading: "count", value: ({ count }) => count };
+const COUNT: Column<RangePath> = { heading: "count", value: ({ count }) => count };
 
-export const pathStatistic: Statistic<Paths> = {
+export const pathStatistic: Statistic<RangePaths> = {
   endpoint: "range_paths",
   appliesTo: isTrace,
   sum: (answers) => ({
     instructions: total(answers, (each) => each.instructions),
     path_instructions: total(answers, (each) => each.path_instructions),
+    path_executions: total(answers, (each) => each.path_executions),
     paths: sumRows(
       answers.flatMap(({ paths }) => paths),
       ({ id }) => id,

@@ -1,6 +1,7 @@
 // Messages, lock hand-overs and wake-ups, as arrows from one row to another.
+import type { Chart } from "hotloop/results";
 import { colour } from "../../core/theme";
-import { type Arrow, type Chart, clamp } from "./data";
+import { type Arrow, clamp } from "./data";
 import type { Layer } from "./marks";
 import { type Canvas, clipped, middleOf } from "./canvas";
 

@@ -1,7 +1,8 @@
 // Where things lie on the timeline's canvas, and the drawing helpers that all its parts use.
 import type { ScaleLinear } from "d3-scale";
+import type { TimelineRow } from "hotloop/results";
 import { colour } from "../../core/theme";
-import { type Range, type Row, clamp } from "./data";
+import { type Range, clamp } from "./data";
 
 /** In CSS pixels. */
 export const AXIS_HEIGHT = 30;
@@ -33,7 +34,11 @@ export interface Canvas extends Layout {
 }
 
 /** `room` is the height that the rows share, unless there are too many. */
-export function layoutOf(rows: readonly Row[], room: number, withDetector: boolean): Layout {
+export function layoutOf(
+  rows: readonly TimelineRow[],
+  room: number,
+  withDetector: boolean,
+): Layout {
   const pitch = clamp(Math.floor(room / rows.length), rows.length > 48 ? 5 : 15, room / 2);
   const gap = pitch > 24 ? 6 : pitch > 8 ? 3 : 1;
   const layout: Layout = { rows: new Map(), lanes: new Map(), height: AXIS_HEIGHT + 4 };

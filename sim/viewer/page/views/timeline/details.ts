@@ -1,10 +1,11 @@
 // What the tooltip says about a point of the timeline.
+import type { History, LegendKey } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { facts, swatch } from "../../parts/pieces";
 import type { Placed } from "./arrows";
 import { lengthText, rangeText } from "./clock";
-import { HIDDEN, type History, type Key, type Site, WHOLE, columnAt, lengthOf } from "./data";
+import { HIDDEN, type Site, WHOLE, columnAt, lengthOf } from "./data";
 import { EVENTS } from "./canvas";
 import { LEAST_TELLING_STEP } from "./lanes";
 import { type Layer, type Mark, type Total, marksOf, totalsOf } from "./marks";
@@ -29,7 +30,7 @@ function siteFacts(site: Site): Fact[] {
   return [["waits for", site.object], ...(site.label ? [place] : []), ...waker];
 }
 
-function describeSpan(run: Run, mark: Mark, key: Key | undefined, palette: Palette): Child {
+function describeSpan(run: Run, mark: Mark, key: LegendKey | undefined, palette: Palette): Child {
   const number = mark.pairs[0];
   const kind = key?.loop ? (key.outcomes === undefined ? "loop" : "path") : "state";
   const owner: Fact[] =
@@ -50,7 +51,7 @@ export function describeRow(
   row: number,
   layers: Layer[],
   palette: Palette,
-): [Child, Key | undefined] {
+): [Child, LegendKey | undefined] {
   const [totals, all] = totalsOf(layers, (each) => each === row);
   const shown = totals.filter(({ key }) => !palette.hides(key));
   const heaviest = shown.find(({ key }) => key)?.key;
@@ -101,13 +102,15 @@ export function describeEpoch(history: History, time: number): Child {
   const from = history.from + column * history.step;
   const share = (parts: number | null): string =>
     format.share(parts === null ? null : parts / WHOLE);
-  const recent: Fact[] =
-    history.step >= LEAST_TELLING_STEP ? [["with this stretch (shaded)", share(epoch.recent)]] : [];
+  const recent_overlap: Fact[] =
+    history.step >= LEAST_TELLING_STEP
+      ? [["with this stretch (shaded)", share(epoch.recent_overlap)]]
+      : [];
   return [
     heading("Detector, ", rangeText("instructions", { from, to: from + history.step })),
     facts([
       ["overlap with the run so far (line)", share(epoch.overlap)],
-      ...recent,
+      ...recent_overlap,
       ...EVENTS.map((name): Fact => [name, format.count(epoch[name])]),
     ]),
   ];

@@ -1,8 +1,9 @@
 // The detector's table at one moment: every entry as a tile, and the highest estimates as a list.
+import type { Epoch, History, LegendKey } from "hotloop/results";
 import { type Child, el, fill } from "../../core/dom";
 import * as format from "../../core/format";
 import { bar, card, swatch } from "../../parts/pieces";
-import { type Epoch, type History, type Key, type Leader, WHOLE, columnAt } from "./data";
+import { type TopEntry, WHOLE, columnAt } from "./data";
 import { linkTo } from "./names";
 import type { Palette } from "./palette";
 import type { Run } from "./scene";
@@ -10,9 +11,9 @@ import type { Run } from "./scene";
 const LEADERS = 8;
 const ROWS_OF_TILES = 16;
 
-function leaderRow(
-  [, estimate, share, truth]: Leader,
-  key: Key | undefined,
+function topEntryRow(
+  [, estimate, share, truth]: TopEntry,
+  key: LegendKey | undefined,
   colour: string,
 ): Child {
   return el(
@@ -32,7 +33,7 @@ export class DetectorTable {
     role: "img",
     "aria-label": "The entries",
   });
-  private readonly leaders = el("tbody");
+  private readonly top_entries = el("tbody");
   private shown: Epoch | undefined;
   readonly element: HTMLElement;
 
@@ -47,7 +48,7 @@ export class DetectorTable {
     const list = el(
       "div",
       { class: "table", "data-table": "detector" },
-      el("table", {}, head, this.leaders),
+      el("table", {}, head, this.top_entries),
     );
     const key = el("p", { class: "muted" }, "Stronger: higher count. Orange: just admitted.");
     const body = el("div", { class: "contents" }, el("div", {}, this.tiles, key), list);
@@ -68,25 +69,25 @@ export class DetectorTable {
     const overlap = format.share(epoch.overlap === null ? null : epoch.overlap / WHOLE);
     const used = `${format.count(epoch.used)} of ${format.count(history.entries)} entries in use`;
     this.moment.textContent = `after ${format.plural(after, "instruction")}: ${used}, overlap ${overlap}`;
-    this.showTiles(epoch.sketch);
-    const rows = epoch.leaders.slice(0, LEADERS).map((leader) => {
-      const key = history.keys[leader[0]];
-      return leaderRow(leader, key, this.palette.colourOf(key));
+    this.showTiles(epoch.tiles);
+    const rows = epoch.top_entries.slice(0, LEADERS).map((entry) => {
+      const key = history.keys[entry[0]];
+      return topEntryRow(entry, key, this.palette.colourOf(key));
     });
-    fill(this.leaders, rows);
+    fill(this.top_entries, rows);
   }
 
   /** They run down the columns, so that the ways of a set lie together. */
-  private showTiles(sketch: string): void {
-    if (this.tiles.children.length !== sketch.length) {
-      const rows = Math.min(ROWS_OF_TILES, 2 ** Math.floor(Math.log2(sketch.length) / 2));
+  private showTiles(tiles: string): void {
+    if (this.tiles.children.length !== tiles.length) {
+      const rows = Math.min(ROWS_OF_TILES, 2 ** Math.floor(Math.log2(tiles.length) / 2));
       this.tiles.style.gridTemplateRows = `repeat(${rows}, 1fr)`;
       fill(
         this.tiles,
-        [...sketch].map(() => el("i")),
+        [...tiles].map(() => el("i")),
       );
     }
-    [...sketch].forEach((mark, at) => {
+    [...tiles].forEach((mark, at) => {
       const tile = this.tiles.children[at] as HTMLElement;
       const isNew = mark >= "a";
       const level = isNew ? mark.charCodeAt(0) - "a".charCodeAt(0) + 1 : Number(mark);

@@ -1,6 +1,7 @@
 // Paints the detector below the threads: its overlap, and how its table changes.
+import type { Epoch, History } from "hotloop/results";
 import { colour, seriesColour } from "../../core/theme";
-import { type Epoch, type History, type Range, WHOLE, columnAt, lengthOf } from "./data";
+import { type Range, WHOLE, columnAt, lengthOf } from "./data";
 import type { Layer } from "./marks";
 import { type Band, EVENTS, type Canvas, clipped, middleOf, write } from "./canvas";
 
@@ -25,9 +26,10 @@ function paintOverlap(canvas: Canvas, band: Band, layer: Layer<History>): void {
   const epochs = epochsOf(layer);
   context.fillStyle = context.strokeStyle = colour("accent");
   context.globalAlpha = 0.25;
-  for (const { from, to, recent } of layer.held.step >= LEAST_TELLING_STEP ? epochs : []) {
+  for (const { from, to, recent_overlap } of layer.held.step >= LEAST_TELLING_STEP ? epochs : []) {
     const left = Math.round(x(from));
-    if (recent) context.fillRect(left, y(recent), Math.round(x(to)) - left, y(0) - y(recent));
+    if (recent_overlap)
+      context.fillRect(left, y(recent_overlap), Math.round(x(to)) - left, y(0) - y(recent_overlap));
   }
   context.globalAlpha = 1;
   context.lineWidth = 1.5;

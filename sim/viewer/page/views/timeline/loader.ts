@@ -1,6 +1,7 @@
 // Holds the pictures and the detector's history: of the whole run, and of what was last in view.
+import type { Chart, History } from "hotloop/results";
 import { ask, embedded, isReport } from "../../core/ask";
-import { type Chart, type History, type Range, covers, lengthOf, rangeOf } from "./data";
+import { type Range, covers, lengthOf, rangeOf } from "./data";
 import { askInTurns, finestParts, latestOnly, partsInReport, debounce } from "./requests";
 import { type Colouring, type Filters, type Run, type Scene, wholeOf } from "./scene";
 

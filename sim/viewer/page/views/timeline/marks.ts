@@ -1,15 +1,6 @@
 // Reads cells and spans alike, from the charts that are held, as amounts of keys in ranges of time.
-import {
-  type Chart,
-  HIDDEN,
-  type Key,
-  type Range,
-  type TimeGrid,
-  type Site,
-  intersection,
-  lengthOf,
-  rangeOf,
-} from "./data";
+import type { Chart, LegendKey, TimeGrid } from "hotloop/results";
+import { HIDDEN, type Range, type Site, intersection, lengthOf, rangeOf } from "./data";
 
 /** The part of a chart that is in use. */
 export interface Layer<Held = Chart> {
@@ -82,7 +73,7 @@ export function partWithin(mark: Mark, range: Range): number {
 
 export interface Total {
   /** Undefined for OTHER. */
-  key: Key | undefined;
+  key: LegendKey | undefined;
   amount: number;
 }
 

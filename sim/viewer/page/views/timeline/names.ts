@@ -1,7 +1,8 @@
 // How loops, paths and states are named, and how they lead to the Loop view.
+import type { LegendKey } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import { type Changes, link } from "../../core/state";
-import type { Key, Place } from "./data";
+import type { Place } from "./data";
 
 const STATES = new Map([
   ["ready", "waiting for a processor"],
@@ -18,9 +19,9 @@ const MOST_OUTCOMES = 10;
 
 export const stateName = (state: string): string => STATES.get(state) ?? state;
 
-const isPath = (key: Key): boolean => key.outcomes !== undefined;
+const isPath = (key: LegendKey): boolean => key.outcomes !== undefined;
 
-function outcomesOf(key: Key): string {
+function outcomesOf(key: LegendKey): string {
   const all = key.outcomes ?? "";
   return all.length > MOST_OUTCOMES ? `${all.slice(0, MOST_OUTCOMES - 1)}…` : all || "–";
 }
@@ -42,21 +43,21 @@ export function placeOf({ label, where }: Place): string {
   return `${withoutParameters(label)} ${(where ?? "").replace(/^.*\+(?=0x\w+$)/, "@")}`;
 }
 
-export function nameOf(key: Key): string {
+export function nameOf(key: LegendKey): string {
   if (!key.loop) return stateName(key.id);
-  return [key.spins && "(waiting)", isPath(key) && outcomesOf(key), placeOf(key)]
+  return [key.waiting && "(waiting)", isPath(key) && outcomesOf(key), placeOf(key)]
     .filter(Boolean)
     .join(" ");
 }
 
-export const opening = (key: Key): Changes => ({
+export const opening = (key: LegendKey): Changes => ({
   view: "loop",
   loop: isPath(key) ? null : key.id,
   path: isPath(key) ? key.id : null,
 });
 
 /** Its address is made on use, since the link around it changes with every zoom. */
-export function linkTo(key: Key): Child {
+export function linkTo(key: LegendKey): Child {
   if (!key.loop) return nameOf(key);
   const renew = (): void => anchor.setAttribute("href", link(opening(key)));
   const events = { pointerenter: renew, focus: renew, click: renew };

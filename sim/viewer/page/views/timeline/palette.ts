@@ -1,7 +1,8 @@
 // Gives the few colours to the heaviest loops or paths in view, and lets each keep its own.
+import type { Chart, LegendKey } from "hotloop/results";
 import { isReport } from "../../core/ask";
 import { SERIES_COLOURS, colour, seriesColour } from "../../core/theme";
-import { type Chart, HIDDEN, type Key } from "./data";
+import { HIDDEN } from "./data";
 import { type Filters, filtersCode, passes } from "./scene";
 
 /** Slots below these are the series' colours. */
@@ -32,18 +33,18 @@ export const stateColour = (state: string): string =>
 
 export class Palette {
   filters: Filters = {};
-  private keys: readonly Key[] = [];
+  private keys: readonly LegendKey[] = [];
   private slots = new Map<string, number>();
   private readonly remembered = new Map<string, number>();
 
   /** A report's pictures were made without filters, so they are applied here. */
-  hides(key: Key | undefined): boolean {
+  hides(key: LegendKey | undefined): boolean {
     if (!isReport || !filtersCode(this.filters)) return false;
     return !key || (key.loop !== undefined && !passes(this.filters, key));
   }
 
   /** The keys come heaviest first. */
-  assign(keys: readonly Key[]): void {
+  assign(keys: readonly LegendKey[]): void {
     this.keys = keys;
     const ids = keys.filter((key) => key.loop && !this.hides(key)).map(({ id }) => id);
     const chosen = ids.slice(0, SERIES_COLOURS);
@@ -64,14 +65,14 @@ export class Palette {
     return (loop && this.keys.find((key) => key.loop === loop)?.label) || undefined;
   }
 
-  slotOf(key: Key | undefined): number {
+  slotOf(key: LegendKey | undefined): number {
     if (this.hides(key)) return REST_SLOT;
     if (!key?.loop) return STATE_SLOTS.get(key?.id ?? "") ?? OTHER_SLOT;
     // While loops have the colours, a path has its loop's.
     return this.slots.get(key.id) ?? this.slots.get(key.loop) ?? OTHER_SLOT;
   }
 
-  colourOf(key: Key | undefined): string {
+  colourOf(key: LegendKey | undefined): string {
     return slotColour(this.slotOf(key));
   }
 

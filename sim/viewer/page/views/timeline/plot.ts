@@ -1,5 +1,6 @@
 // The timeline's canvas, with the selection and the cursor laid over it.
 import { scaleLinear } from "d3-scale";
+import type { LegendKey } from "hotloop/results";
 import { busyWith } from "../../core/ask";
 import { type Child, el, fill, onResize } from "../../core/dom";
 import { adjust, go } from "../../core/state";
@@ -7,7 +8,7 @@ import { colour } from "../../core/theme";
 import { hideTooltip, showTooltip } from "../../parts/tooltip";
 import { type Placed, arrowAt, paintArrows, placeArrows } from "./arrows";
 import { paintAxis } from "./clock";
-import { type Key, type Range, clamp, lengthOf } from "./data";
+import { type Range, clamp, lengthOf } from "./data";
 import { describeArrow, describeEpoch, describeRow } from "./details";
 import { Gestures } from "./gestures";
 import { paintLanes } from "./lanes";
@@ -101,7 +102,7 @@ export class Plot {
   }
 
   /** Moves the keyboard's cursor by so many rows, tells what is under it, and gives its key. */
-  inspect(time: number, rows = 0): Key | undefined {
+  inspect(time: number, rows = 0): LegendKey | undefined {
     const bands = this.bands();
     this.band = clamp(this.band + rows, 0, bands.length - 1);
     const band = bands[this.band];
@@ -145,7 +146,7 @@ export class Plot {
   }
 
   /** Of the pixel that ends at that time. */
-  private describe(time: number, y: number): [Child, Key | undefined] {
+  private describe(time: number, y: number): [Child, LegendKey | undefined] {
     const pixel = { from: time - lengthOf(this.drawn) / (this.canvas?.width ?? 1), to: time };
     const [row] = [...(this.canvas?.rows ?? [])].find(([, band]) => isIn(band, y)) ?? [];
     if (row) return describeRow(this.run, row, layersOf(pixel, this.loader.charts), this.palette);

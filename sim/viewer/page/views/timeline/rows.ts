@@ -1,7 +1,8 @@
 // Paints the threads' rows. Each pixel's column is a stack of what its stretch of time holds.
 import { lab } from "d3-color";
+import type { LegendKey, TimelineRow } from "hotloop/results";
 import { colour } from "../../core/theme";
-import { HIDDEN, type Key, type Row, type Site, clamp, intersection, lengthOf } from "./data";
+import { HIDDEN, type Site, clamp, intersection, lengthOf } from "./data";
 import { type Layer, type Mark, forEachAmount, marksOf } from "./marks";
 import { placeOf } from "./names";
 import { type Palette, REST_SLOT, SLOTS, slotColour } from "./palette";
@@ -62,7 +63,7 @@ function paintStacks({ context, width }: Canvas, band: Band, stacks: Stacks): vo
   }
 }
 
-function captionsOf(site: Site, key: Key | undefined): (string | null | undefined)[] {
+function captionsOf(site: Site, key: LegendKey | undefined): (string | null | undefined)[] {
   if ("object" in site)
     return [key?.id === "join" ? `join ${site.object}` : site.object, site.where];
   const kind = site.to ? `${site.kind} ${site.to}` : `${site.kind}${site.back ? " ↺" : ""}`;
@@ -72,7 +73,13 @@ function captionsOf(site: Site, key: Key | undefined): (string | null | undefine
 const BRIEF: Record<string, string> = { taken: "T", "not-taken": "N" };
 
 /** A path's latch gets a whole edge, and any other branch a notch. */
-function outline(canvas: Canvas, band: Band, mark: Mark, key: Key | undefined, fill: string): void {
+function outline(
+  canvas: Canvas,
+  band: Band,
+  mark: Mark,
+  key: LegendKey | undefined,
+  fill: string,
+): void {
   const [left, right] = [Math.max(0, canvas.x(mark.from)), canvas.x(mark.to)];
   const { site } = mark;
   if (!site || right - left < LEAST_OUTLINED) return;
@@ -95,7 +102,7 @@ function outline(canvas: Canvas, band: Band, mark: Mark, key: Key | undefined, f
 
 export function paintRows(
   canvas: Canvas,
-  rows: readonly Row[],
+  rows: readonly TimelineRow[],
   layers: Layer[],
   palette: Palette,
 ): void {

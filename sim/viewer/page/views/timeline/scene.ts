@@ -1,7 +1,7 @@
 // What the link asks to see, with every value made to fit the run.
+import type { Input, Outline, TimelineRow } from "hotloop/results";
 import { type Changes, type State, numberIn } from "../../core/state";
-import type { Input } from "../../core/view";
-import { type Outline, type Place, type Range, type Row, clamp, lengthOf } from "./data";
+import { type Place, type Range, clamp, lengthOf } from "./data";
 
 export type Colouring = "loop" | "path" | "state";
 
@@ -24,7 +24,7 @@ export interface Scene {
   cursor: number | undefined;
   colouring: Colouring;
   filters: Filters;
-  rows: Row[];
+  rows: TimelineRow[];
 }
 
 /** The closest zoom, in instructions or nanoseconds. */

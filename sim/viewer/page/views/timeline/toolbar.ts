@@ -1,9 +1,10 @@
 // The controls above the timeline. They stay in place, so that typing and focus outlast a zoom.
+import type { Chart } from "hotloop/results";
 import { el, fill } from "../../core/dom";
 import { fileName } from "../../core/format";
 import { go } from "../../core/state";
 import { button, menu } from "../../parts/pieces";
-import { type Chart, type Place, covers } from "./data";
+import { type Place, covers } from "./data";
 import type { Actions } from "./actions";
 import { nameOf } from "./names";
 import type { Player } from "./player";

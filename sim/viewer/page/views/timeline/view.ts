@@ -1,6 +1,7 @@
 // The Timeline view, and the Statistics view: the same parts, with the room shared differently.
 import "./timeline.css";
 
+import type { Outline } from "hotloop/results";
 import { ask } from "../../core/ask";
 import { el, fill } from "../../core/dom";
 import { replace } from "../../core/focus";
@@ -11,7 +12,7 @@ import { card } from "../../parts/pieces";
 import { Statistics } from "../statistics/statistics";
 import { CLOCK_NAMES, lengthText, rangeText } from "./clock";
 import { DetectorTable } from "./detector_table";
-import { type Outline, covers, lengthOf } from "./data";
+import { covers, lengthOf } from "./data";
 import { caveatsOf, legendOf } from "./legend";
 import { layersOf, totalsOf } from "./marks";
 import { Actions } from "./actions";

@@ -1,45 +1,6 @@
-// What the endpoint "accuracy" answers. docs/commands/explain.md defines most of it.
+// The colours and meanings of the causes of lost overlap.
+import type { Accuracy } from "hotloop/results";
 import { colour, SERIES_COLOURS, seriesColour } from "../../core/theme";
-
-export interface Loss {
-  /** Null if nothing was lost. */
-  cause: string | null;
-  lost: number;
-  share_of_loss: number;
-}
-
-export interface Path extends Loss {
-  id: string;
-  rank: number;
-  label: string;
-  where: string;
-  weight: number;
-  estimate: number | null;
-  share: number;
-  detected_share: number;
-}
-
-export interface Change {
-  set: string;
-  overlap: number;
-  gain: number;
-  storage_bits: number;
-}
-
-type Score = "overlap" | "ceiling" | "top_weight" | "aliased" | "precision" | "recall";
-
-export interface Accuracy {
-  config: { entries: number; ways: number; policy: string; weight: string };
-  storage_bits: number;
-  dropped: number;
-  scores: Record<Score, number | null>;
-  causes: Loss[];
-  distinct_paths: number;
-  /** The heaviest, and those that lost most. */
-  paths: Path[];
-  changes: Change[];
-  best_change: Change | null;
-}
 
 /** The worst causes get the colours that are easiest to tell apart. */
 export function colourOfCause({ causes }: Accuracy, cause: string | null): string {
