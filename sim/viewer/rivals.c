@@ -48,6 +48,7 @@ static bool add_set(search *s, uint64_t set)
 }
 
 /* The child with the point's own value goes first, since it leads to the smaller sets. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as there are parameters */
 static bool visit(search *s, uint32_t at, size_t level, uint64_t differs)
 {
     const node *nodes = s->nodes.items;

@@ -41,7 +41,7 @@ fuzz() {
     fuzz dwarf
 }
 
-@test "no question upsets the viewer" {
+@test "no request upsets the viewer" {
     fuzz viewer 1000
 }
 

@@ -18,46 +18,48 @@ enum {
 };
 
 /* The strings' texts are the keys of `string_ids`. */
-static bool add_string(hl_timeline *c, const char *text)
+static bool add_string(hl_timeline *timeline, const char *text)
 {
-    json_object_set_new(c->string_ids, text, hl_json_count(c->strings.count));
-    const char *kept = json_object_iter_key(json_object_iter_at(c->string_ids, text));
-    return hl_array_push(&c->strings, (hl_timeline_string){.text = kept});
+    json_object_set_new(timeline->string_ids, text, hl_json_count(timeline->strings.count));
+    const char *kept = json_object_iter_key(json_object_iter_at(timeline->string_ids, text));
+    return hl_array_push(&timeline->strings, (hl_timeline_string){.text = kept});
 }
 
-uint32_t hl_timeline_intern(hl_timeline *c, const char *text, hl_timeline_role role)
+uint32_t hl_timeline_intern(hl_timeline *timeline, const char *text, hl_timeline_role role)
 {
-    if (!c->string_ids) {
-        c->string_ids = json_object();
-        c->out_of_memory |= !add_string(c, "");
+    if (!timeline->string_ids) {
+        timeline->string_ids = json_object();
+        timeline->out_of_memory |= !add_string(timeline, "");
     }
     json_t *valid = hl_json_text(text ? text : "");
     const char *key = json_string_value(valid);
-    c->out_of_memory |= !key || (!json_object_get(c->string_ids, key) && !add_string(c, key));
+    timeline->out_of_memory |=
+        !key || (!json_object_get(timeline->string_ids, key) && !add_string(timeline, key));
     uint32_t number = 0;
-    if (!c->out_of_memory) {
-        number = (uint32_t)json_integer_value(json_object_get(c->string_ids, key));
+    if (!timeline->out_of_memory) {
+        number = (uint32_t)json_integer_value(json_object_get(timeline->string_ids, key));
         if (role != HL_ROLE_TEXT)
-            c->strings.items[number].role = role;
+            timeline->strings.items[number].role = role;
     }
     json_decref(valid);
     return number;
 }
 
-uint32_t hl_timeline_intern_format(hl_timeline *c, hl_timeline_role role, const char *format, ...)
+uint32_t hl_timeline_intern_format(hl_timeline *timeline, hl_timeline_role role, const char *format,
+                                   ...)
 {
     char text[sizeof(hl_error)];
     va_list args;
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    return hl_timeline_intern(c, text, role);
+    return hl_timeline_intern(timeline, text, role);
 }
 
-void hl_timeline_note(hl_timeline *c, const char *lead, const char *text)
+void hl_timeline_note(hl_timeline *timeline, const char *lead, const char *text)
 {
-    uint32_t note = hl_timeline_intern_format(c, HL_ROLE_TEXT, "%s: %s", lead, text);
-    c->out_of_memory |= !hl_array_push(&c->notes, note);
+    uint32_t note = hl_timeline_intern_format(timeline, HL_ROLE_TEXT, "%s: %s", lead, text);
+    timeline->out_of_memory |= !hl_array_push(&timeline->notes, note);
 }
 
 const char *hl_program_name(const hl_meta *meta, const char *otherwise)
@@ -82,17 +84,17 @@ static int earliest_first(const void *left, const void *right)
     return a->pair != b->pair ? hl_compare(a->pair, b->pair) : hl_compare(a->kind, b->kind);
 }
 
-hl_status hl_timeline_finish(hl_timeline *c, hl_error *err)
+hl_status hl_timeline_finish(hl_timeline *timeline, hl_error *err)
 {
-    for (size_t i = 0; i < c->lanes.count; i++) {
-        hl_timeline_lane *lane = &c->lanes.items[i];
+    for (size_t i = 0; i < timeline->lanes.count; i++) {
+        hl_timeline_lane *lane = &timeline->lanes.items[i];
         if (lane->spans.count)
             qsort(lane->spans.items, lane->spans.count, sizeof(hl_timeline_span), outermost_first);
         if (lane->events.count)
             qsort(lane->events.items, lane->events.count, sizeof(hl_timeline_event),
                   earliest_first);
     }
-    return c->out_of_memory ? hl_fail_memory(err) : HL_OK;
+    return timeline->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
 
 typedef struct walk {
@@ -155,16 +157,16 @@ hl_status hl_timeline_lane_walk(const hl_timeline_lane *lane, hl_timeline_event_
     return status == HL_OK ? emit_events(&w, UINT64_MAX, true, err) : status;
 }
 
-void hl_timeline_free(hl_timeline *c)
+void hl_timeline_free(hl_timeline *timeline)
 {
-    for (size_t i = 0; i < c->lanes.count; i++) {
-        free(c->lanes.items[i].spans.items);
-        free(c->lanes.items[i].events.items);
+    for (size_t i = 0; i < timeline->lanes.count; i++) {
+        free(timeline->lanes.items[i].spans.items);
+        free(timeline->lanes.items[i].events.items);
     }
-    free(c->lanes.items);
-    free(c->strings.items);
-    json_decref(c->string_ids);
-    free(c->processes.items);
-    free(c->notes.items);
-    *c = (hl_timeline){0};
+    free(timeline->lanes.items);
+    free(timeline->strings.items);
+    json_decref(timeline->string_ids);
+    free(timeline->processes.items);
+    free(timeline->notes.items);
+    *timeline = (hl_timeline){0};
 }

@@ -12,7 +12,7 @@ typedef struct hl_timed_branch {
     uint64_t time;    /* the instructions of all threads, up to and with this branch */
     uint64_t seen_at; /* a branch number at which its code was mapped, for naming it */
     uint32_t thread;
-    uint32_t path; /* its place in the profile, or HL_NO_PATH */
+    uint32_t path; /* its index in the profile, or HL_NO_PATH */
 } hl_timed_branch;
 
 typedef struct hl_branch_list {

@@ -10,7 +10,7 @@ typedef struct builder {
     const hl_profile *profile;
     const hl_path *paths;
     const hl_namer *namer;
-    size_t *key_of; /* by hl_top_entry.place, plus one */
+    size_t *key_of; /* by hl_top_entry.path_number, plus one */
     json_t *keys;
 } builder;
 
@@ -45,12 +45,13 @@ static json_t *brief_share(double share)
 
 static json_t *describe_top_entry(builder *b, const hl_top_entry *top_entry)
 {
-    if (top_entry->place && !b->key_of[top_entry->place]) {
+    if (top_entry->path_number && !b->key_of[top_entry->path_number]) {
         hl_legend_append_key(
-            b->keys, hl_legend_key_of(b->profile, &b->paths[top_entry->place - 1], true, b->namer));
-        b->key_of[top_entry->place] = json_array_size(b->keys);
+            b->keys,
+            hl_legend_key_of(b->profile, &b->paths[top_entry->path_number - 1], true, b->namer));
+        b->key_of[top_entry->path_number] = json_array_size(b->keys);
     }
-    return json_pack("[Iooo]", (json_int_t)b->key_of[top_entry->place] - 1,
+    return json_pack("[Iooo]", (json_int_t)b->key_of[top_entry->path_number] - 1,
                      hl_json_count(top_entry->estimate), brief_share(top_entry->share),
                      brief_share(top_entry->true_share));
 }

@@ -75,8 +75,9 @@ static void add_weight(tracker *t, const hl_execution *execution)
     t->total = (weights){t->total.so_far + weight, t->total.recent + weight};
 }
 
-/* Of the paths that share a key, the heaviest gets the credit. *place is the heaviest so far. */
-static weights true_weights_of(const tracker *t, hl_key key, uint32_t *place)
+/* Of the paths that share a key, the heaviest gets the credit. *path_number is the heaviest so far.
+ */
+static weights true_weights_of(const tracker *t, hl_key key, uint32_t *path_number)
 {
     weights best = {0};
     uint32_t number;
@@ -86,7 +87,7 @@ static weights true_weights_of(const tracker *t, hl_key key, uint32_t *place)
         const true_path *path = &t->paths.items[each - 1];
         if (path->weights.so_far > best.so_far) {
             best.so_far = path->weights.so_far;
-            *place = each;
+            *path_number = each;
         }
         if (path->stop == t->stop && path->weights.recent > best.recent)
             best.recent = path->weights.recent;
@@ -121,7 +122,7 @@ static void score(const tracker *t, const hl_detection *found, hl_epoch *epoch)
         if (!found->entries[i].count)
             continue;
         hl_top_entry entry = {.entry = i, .estimate = hl_detection_estimate(found, i)};
-        weights truth = true_weights_of(t, found->entries[i].key, &entry.place);
+        weights truth = true_weights_of(t, found->entries[i].key, &entry.path_number);
         entry.share = share(entry.estimate, estimated);
         entry.true_share = share(truth.so_far, t->total.so_far);
         epoch->overlap += fmin(entry.share, entry.true_share);

@@ -11,7 +11,7 @@ bool hl_input_has_threads(const hl_viewer_input *input);
 /* Gives the run, loading it at the first call. The input owns *run. HL_MISUSE if it has none. */
 hl_status hl_input_threads(hl_viewer_input *input, hl_thread_run **run, hl_error *err);
 
-/* The page's number for a row: in a trace its thread, and else its place from 1. */
+/* The page's number for a row: in a trace its thread, and else its index plus one. */
 static inline uint32_t hl_row_id(const hl_thread_run *run, uint32_t row)
 {
     return run->clock == HL_CLOCK_INSTRUCTIONS ? run->threads.items[row].id : row + 1;
