@@ -16,7 +16,7 @@
 #include <stdlib.h>
 
 #include "common/array.h"
-#include "models/profile/frame_rules.h"
+#include "models/frames/call_stack.h"
 
 _Static_assert(HL_MAX_RUN <= 16, "two byte-wide tables fold back what one run can spill");
 

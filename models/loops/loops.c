@@ -12,11 +12,11 @@
 #include <string.h>
 
 #include "models/loops/loop_table.h"
-#include "models/profile/frame_rules.h"
+#include "models/frames/call_stack.h"
 
 /* Lost frames are cleared away in bulk. */
 enum {
-    MAX_LOST_FRAMES = HL_MAX_FRAMES / 4
+    MAX_LOST_FRAMES = HL_NEWEST_FRAMES / 4
 };
 
 typedef struct prepared_run {
@@ -201,7 +201,7 @@ static inline bool push(hl_loops *loops, thread *t, const hl_branch *branch)
     t->frame.by_trap = branch->kind == HL_TRAP;
     if (!hl_array_push(&t->suspended, t->frame))
         return false;
-    if (t->suspended.count - t->lost > HL_MAX_FRAMES && ++t->lost == MAX_LOST_FRAMES)
+    if (t->suspended.count - t->lost > HL_NEWEST_FRAMES && ++t->lost == MAX_LOST_FRAMES)
         clear_lost_frames(loops, t);
     t->frame = (frame){.entry = branch->next, .steps = t->steps.count, .walks = t->walks.count};
     return true;
@@ -216,8 +216,8 @@ static inline void pop(hl_loops *loops, thread *t, const hl_branch *branch)
     if (top && (ends_trap || !top->by_trap)) {
         t->suspended.count--;
         t->frame = *top;
-        if (ends_trap ? top->by_trap && hl_returns_from_trap(top->left_at, branch->next)
-                      : hl_returns_from_call(top->left_at, branch->next))
+        if (hl_resumption_matches(hl_resumption_at(branch->next, hl_suspension_of(branch->kind)),
+                                  top->left_at, top->by_trap ? HL_BY_TRAP : HL_BY_CALL))
             return;
         discard(loops, t);
     }

@@ -1,7 +1,7 @@
 /*
- * Forms paths as docs/paths.md defines them. A thread keeps the steps of its open and suspended
- * paths on one stack. Nothing is kept of a path that is discarded, so memory follows the paths that
- * are counted and not the length of the trace.
+ * Forms paths as docs/paths.md defines them. The state of a call frame is the steps of its open
+ * path, and while it is suspended, the path's totals after them. Nothing is kept of a path that is
+ * discarded, so memory follows the paths that are counted and not the length of the trace.
  *
  * The loop takes a whole run at a time. A path's hash is a polynomial in its steps, so it comes out
  * the same however the path was cut into runs.
@@ -12,14 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/profile/frame_rules.h"
+#include "models/frames/call_stack.h"
 #include "models/profile/path_table.h"
+#include "traces/format/dictionary_version.h"
 
 #define HASH_BASE 0x9fb21c651e98df25U
 
 enum {
-    MAX_LOST_FRAMES = HL_MAX_FRAMES / 4, /* they are cleared away in bulk */
-    SLICE = 64,                          /* runs for which the stacks are given room at once */
+    SLICE = 64, /* runs for which the stack is given room at once */
     FEW_STEPS = 4,
 };
 
@@ -27,10 +27,8 @@ enum {
 typedef enum effect {
     GOES_ON,
     LATCHES,
-    CALLS,
-    TRAPS,
-    RETURNS,
-    ENDS_TRAP,
+    SUSPENDS,
+    RESUMES,
 } effect;
 
 typedef struct prepared_run {
@@ -40,6 +38,7 @@ typedef struct prepared_run {
     uint64_t address; /* the pc of a call or a trap; else the last branch's target */
     uint32_t length;  /* of steps */
     effect effect;
+    hl_suspension by; /* if it suspends or resumes a frame */
 
     /* Most paths are one run. This one was last a whole path with this head. */
     uint64_t whole_head;
@@ -50,21 +49,15 @@ typedef struct prepared_run {
 
 typedef struct open_path {
     uint64_t head, hash, insns;
-    size_t base; /* where its steps start on the stack */
     bool open;
 } open_path;
 
-typedef struct frame {
-    open_path path;
-    uint64_t pc;
-    bool is_trap;
-} frame;
+/* The most that a slice can add to the stack. */
+#define SLICE_BYTES (SLICE * (HL_MAX_RUN * sizeof(uint32_t) + sizeof(open_path)))
 
 typedef struct thread {
     open_path path;
-    HL_ARRAY(uint32_t) steps;
-    HL_ARRAY(frame) frames;
-    size_t lost;   /* so many frames at the bottom no longer count */
+    hl_call_stack stack;
     uint64_t gaps; /* the profile's, when it last ran */
 } thread;
 
@@ -75,8 +68,7 @@ typedef struct tally {
 /* What changes with nearly every run, copied out of its thread so that it can live in registers. */
 typedef struct cursor {
     open_path path;
-    uint32_t *steps;
-    size_t height; /* of `steps` */
+    uint32_t *first, *end; /* its steps, which are the running frame's state */
     uint64_t clock;
     hl_execution *noted; /* where the next goes; NULL if nobody wants them */
 } cursor;
@@ -89,8 +81,8 @@ struct hl_profile {
     uint64_t gaps;
 
     HL_ARRAY(prepared_run) runs;
-    uint64_t stamp, dictionary;
-    size_t epoch; /* of the module map */
+    uint64_t stamp;
+    hl_dictionary_version version;
 };
 
 hl_status hl_profile_create(hl_profile **out, hl_error *err)
@@ -101,18 +93,9 @@ hl_status hl_profile_create(hl_profile **out, hl_error *err)
 
 static effect effect_of(const hl_branch *branch)
 {
-    static const effect by_kind[HL_KIND_COUNT] = {
-        [HL_CALL] = CALLS, [HL_ICALL] = CALLS,        [HL_RET] = RETURNS,
-        [HL_TRAP] = TRAPS, [HL_TRAP_RET] = ENDS_TRAP,
-    };
-    return hl_branch_is_back_edge(branch) ? LATCHES : by_kind[branch->kind];
-}
-
-static uint32_t layer_at(const hl_profile *profile, const hl_batch *batch, uint64_t pc)
-{
-    const hl_mapped_module *module =
-        profile->epoch ? hl_module_map_find(batch->modules, pc, batch->start.branches) : NULL;
-    return module ? module->layer : 0;
+    if (hl_kind_stays_in_frame(branch->kind))
+        return hl_branch_is_back_edge(branch) ? LATCHES : GOES_ON;
+    return hl_kind_returns(branch->kind) ? RESUMES : SUSPENDS;
 }
 
 static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batch *batch,
@@ -126,12 +109,13 @@ static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batc
         .insns = run->insns,
         .length = hl_kind_stays_in_frame(last->kind) ? run->count : run->count - 1,
         .effect = effect_of(last),
+        .by = hl_suspension_of(last->kind),
     };
-    prepared.address = prepared.effect == CALLS || prepared.effect == TRAPS ? last->pc : last->next;
+    prepared.address = prepared.effect == SUSPENDS ? last->pc : last->next;
     for (uint32_t i = 0; i < prepared.length; i++) {
         const hl_branch *branch = &run->branches[i];
-        if (!hl_path_table_number_step(&profile->table, branch,
-                                       layer_at(profile, batch, branch->pc), &prepared.steps[i]))
+        uint32_t layer = hl_dictionary_version_layer(&profile->version, batch, branch->pc);
+        if (!hl_path_table_number_step(&profile->table, branch, layer, &prepared.steps[i]))
             return false;
         prepared.hash = prepared.hash * HASH_BASE + hl_hash(1, prepared.steps[i]);
         prepared.shift *= HASH_BASE;
@@ -143,23 +127,23 @@ static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batc
 static inline void extend(cursor *c, const prepared_run *run)
 {
     /* Copying a fixed number is quicker than a loop that has to be predicted. */
-    memcpy(c->steps + c->height, run->steps, FEW_STEPS * sizeof *run->steps);
+    memcpy(c->end, run->steps, FEW_STEPS * sizeof *run->steps);
     if (run->length > FEW_STEPS)
-        memcpy(c->steps + c->height, run->steps, sizeof run->steps);
-    c->height += c->path.open ? run->length : 0;
+        memcpy(c->end, run->steps, sizeof run->steps);
+    c->end += c->path.open ? run->length : 0;
     c->path.hash = c->path.hash * run->shift + run->hash;
 }
 
 static inline hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch,
                                  uint64_t time)
 {
-    bool whole = c->height == c->path.base;
+    bool whole = c->end == c->first;
     if (whole && latch->whole_head == c->path.head && latch->whole_path)
         return &table->paths.items[latch->whole_path - 1];
     extend(c, latch);
-    hl_path_key key = {c->path.head, hl_hash(c->path.head, c->path.hash), c->steps + c->path.base,
-                       c->height - c->path.base};
-    c->height = c->path.base;
+    hl_path_key key = {c->path.head, hl_hash(c->path.head, c->path.hash), c->first,
+                       (size_t)(c->end - c->first)};
+    c->end = c->first;
     hl_path *path = hl_path_table_find(table, key);
     if (!path)
         path = hl_path_table_add(table, key, time);
@@ -183,39 +167,45 @@ static inline bool count_path(hl_path_table *table, cursor *c, prepared_run *lat
             *c->noted++ =
                 (hl_execution){c->clock, c->path.insns, (uint32_t)(path - table->paths.items)};
     }
-    c->path = (open_path){.head = latch->address, .base = c->path.base, .open = true};
+    c->path = (open_path){.head = latch->address, .open = true};
     return true;
 }
 
-static inline void push(thread *t, cursor *c, const prepared_run *run)
+static inline void read_stack(cursor *c, const hl_call_stack *stack)
 {
-    t->frames.items[t->frames.count++] = (frame){c->path, run->address, run->effect == TRAPS};
-    t->lost += t->frames.count - t->lost > HL_MAX_FRAMES;
-    c->path = (open_path){.base = c->height};
+    c->first = (uint32_t *)(stack->states.items + stack->start);
+    c->end = (uint32_t *)(stack->states.items + stack->states.count);
 }
 
-static inline void pop(thread *t, cursor *c, uint64_t next, bool ends_trap)
+static inline bool suspend(hl_call_stack *stack, cursor *c, const prepared_run *run)
 {
-    c->height = c->path.base;
+    char *end = mempcpy(c->end, &c->path, sizeof c->path);
+    stack->states.count = (size_t)(end - stack->states.items);
     c->path.open = false;
-    if (t->frames.count == t->lost)
-        return;
-    const frame *top = &t->frames.items[t->frames.count - 1];
-    if (top->is_trap && !ends_trap)
-        return;
-    t->frames.count--;
-    c->path = top->path;
-    if (ends_trap ? top->is_trap && hl_returns_from_trap(top->pc, next)
-                  : hl_returns_from_call(top->pc, next))
-        return;
-    c->height = c->path.base;
-    c->path.open = false;
+    bool fits = hl_call_stack_suspend(stack, run->address, run->by);
+    read_stack(c, stack);
+    return fits;
 }
 
-/* The thread's stacks must have room for all that the slice can add. */
+/* Frames that come back from aside may use up the room that was made for the slice. */
+static inline bool resume(hl_call_stack *stack, cursor *c, const prepared_run *run)
+{
+    c->path.open = false;
+    if (hl_call_stack_resume(stack, hl_resumption_at(run->address, run->by))) {
+        stack->states.count -= sizeof c->path;
+        memcpy(&c->path, stack->states.items + stack->states.count, sizeof c->path);
+    }
+    bool fits = hl_array_reserve(&stack->states, SLICE_BYTES);
+    read_stack(c, stack);
+    return fits;
+}
+
 static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice, hl_execution **noted)
 {
-    cursor c = {t->path, t->steps.items, t->steps.count, profile->clock, *noted};
+    if (!hl_array_reserve(&t->stack.states, SLICE_BYTES))
+        return false;
+    cursor c = {.path = t->path, .clock = profile->clock, .noted = *noted};
+    read_stack(&c, &t->stack);
     prepared_run *runs = profile->runs.items;
     for (const uint32_t *at = slice->order, *end = at + slice->length; at < end; at++) {
         prepared_run *run = &runs[*at];
@@ -226,33 +216,20 @@ static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice, hl_
         if (run->effect == LATCHES) {
             if (!count_path(&profile->table, &c, run, slice->start.branches))
                 return false;
-        } else if (run->effect >= RETURNS) {
-            pop(t, &c, run->address, run->effect == ENDS_TRAP);
+        } else if (run->effect == RESUMES) {
+            if (!resume(&t->stack, &c, run))
+                return false;
         } else {
             extend(&c, run);
-            if (run->effect != GOES_ON)
-                push(t, &c, run);
+            if (run->effect == SUSPENDS && !suspend(&t->stack, &c, run))
+                return false;
         }
     }
     t->path = c.path;
-    t->steps.count = c.height;
+    t->stack.states.count = (size_t)((char *)c.end - t->stack.states.items);
     profile->clock = c.clock;
     *noted = c.noted;
-    return true;
-}
-
-static void clear_lost_frames(thread *t)
-{
-    size_t lost_steps =
-        t->lost < t->frames.count ? t->frames.items[t->lost].path.base : t->path.base;
-    t->frames.count -= t->lost;
-    t->steps.count -= lost_steps;
-    memmove(t->frames.items, t->frames.items + t->lost, t->frames.count * sizeof(frame));
-    memmove(t->steps.items, t->steps.items + lost_steps, t->steps.count * sizeof(uint32_t));
-    for (size_t i = 0; i < t->frames.count; i++)
-        t->frames.items[i].path.base -= lost_steps;
-    t->path.base -= lost_steps;
-    t->lost = 0;
+    return !t->stack.out_of_memory;
 }
 
 static thread *thread_of(hl_profile *profile, const hl_batch *batch)
@@ -266,7 +243,7 @@ static thread *thread_of(hl_profile *profile, const hl_batch *batch)
     profile->gaps += batch->after_gap;
     if (t && t->gaps != profile->gaps) {
         t->path = (open_path){0};
-        t->steps.count = t->frames.count = t->lost = 0;
+        hl_call_stack_clear(&t->stack);
         t->gaps = profile->gaps;
     }
     return t;
@@ -274,10 +251,7 @@ static thread *thread_of(hl_profile *profile, const hl_batch *batch)
 
 static bool follow_dictionary(hl_profile *profile, const hl_batch *batch)
 {
-    size_t epoch = batch->modules ? hl_module_map_epoch(batch->modules, batch->start.branches) : 0;
-    profile->stamp += batch->dictionary != profile->dictionary || epoch != profile->epoch;
-    profile->dictionary = batch->dictionary;
-    profile->epoch = epoch;
+    profile->stamp += hl_dictionary_version_follow(&profile->version, batch);
     return hl_array_extend(&profile->runs, batch->run_count);
 }
 
@@ -289,14 +263,11 @@ static hl_status add(hl_profile *profile, const hl_batch *batch, hl_execution **
         return hl_fail_memory(err);
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        if (!hl_array_reserve(&t->steps, slice.length * HL_MAX_RUN) ||
-            !hl_array_reserve(&t->frames, slice.length) || !take_runs(profile, t, &slice, noted))
+        if (!take_runs(profile, t, &slice, noted))
             return hl_fail_memory(err);
-        if (t->steps.count - t->path.base > HL_MAX_PATH)
+        if (t->stack.states.count - t->stack.start > HL_MAX_PATH * sizeof(uint32_t))
             return hl_fail(err, "the path from 0x%" PRIx64 " has more than %d branches",
                            t->path.head, HL_MAX_PATH);
-        if (t->lost >= MAX_LOST_FRAMES)
-            clear_lost_frames(t);
     }
     return HL_OK;
 }
@@ -369,10 +340,8 @@ void hl_profile_free(hl_profile *profile)
         return;
     for (size_t i = 0; i < profile->threads.count; i++) {
         thread *t = profile->threads.items[i];
-        if (t) {
-            free(t->steps.items);
-            free(t->frames.items);
-        }
+        if (t)
+            hl_call_stack_free(&t->stack);
         free(t);
     }
     free(profile->threads.items);

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/profile/frame_rules.h"
+#include "models/frames/call_stack.h"
 #include "sim/paths/trace_counts.h"
 #include "traces/format/dictionary_version.h"
 
 enum {
     KEPT_OLDEST = 1024, /* a stack that is too deep loses its middle, so that main stays */
-    MAX_DEPTH = KEPT_OLDEST + HL_MAX_FRAMES + HL_MAX_FRAMES / 4,
+    MAX_DEPTH = KEPT_OLDEST + HL_NEWEST_FRAMES + HL_NEWEST_FRAMES / 4,
     MAX_SKIPPED = 64, /* frames that a return into unnamed code may pass over */
 };
 
@@ -147,10 +147,10 @@ static inline void unwind(hl_calls *calls, thread *t, size_t depth)
 static void lose_frames(hl_calls *calls, thread *t)
 {
     frame *lost = t->frames.items + KEPT_OLDEST;
-    size_t count = MAX_DEPTH - KEPT_OLDEST - HL_MAX_FRAMES;
+    size_t count = MAX_DEPTH - KEPT_OLDEST - HL_NEWEST_FRAMES;
     for (size_t i = 0; i < count; i++)
         close_frame(calls, t, &lost[i]);
-    memmove(lost, lost + count, HL_MAX_FRAMES * sizeof *lost);
+    memmove(lost, lost + count, HL_NEWEST_FRAMES * sizeof *lost);
     t->frames.count -= count;
 }
 
@@ -240,7 +240,8 @@ static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to
 
 static inline bool returns_from(const frame *made, uint64_t next)
 {
-    return made->origin <= CALLED_STUB && hl_returns_from_call(made->pc, next);
+    return made->origin <= CALLED_STUB &&
+           hl_resumption_matches(hl_resumption_at(next, HL_BY_CALL), made->pc, HL_BY_CALL);
 }
 
 static inline bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to)
@@ -271,7 +272,8 @@ static bool take_trap_return(hl_calls *calls, thread *t, step *ret, hl_address_i
 {
     bool resumes = false;
     for (size_t traps = t->traps; traps && t->traps == traps;) {
-        resumes = hl_returns_from_trap(top_of(t)->pc, ret->branch.next);
+        resumes = hl_resumption_matches(hl_resumption_at(ret->branch.next, HL_BY_TRAP),
+                                        top_of(t)->pc, HL_BY_TRAP);
         unwind(calls, t, t->frames.count - 1);
     }
     return resumes || turn_up(calls, t, ret, to);

@@ -44,6 +44,12 @@ static inline bool hl_kind_stays_in_frame(hl_kind kind)
     return kind <= HL_IJUMP;
 }
 
+/* Whether it is a `ret` or a `trap-ret`. */
+static inline bool hl_kind_returns(hl_kind kind)
+{
+    return kind == HL_RET || kind == HL_TRAP_RET;
+}
+
 /* Whether all four fields are the same. */
 static inline bool hl_branch_equal(const hl_branch *a, const hl_branch *b)
 {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/profile/frame_rules.h"
+#include "models/frames/call_stack.h"
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"
 
@@ -99,7 +99,7 @@ static void every_trip_count_lies_in_its_bucket(void **state)
 /* Each frame makes one iteration on the way down, and those still kept make one on the way up. */
 static void only_the_newest_million_frames_resume_their_iterations(void **state)
 {
-    const unsigned depth = HL_MAX_FRAMES + HL_MAX_FRAMES / 2;
+    const unsigned depth = HL_NEWEST_FRAMES + HL_NEWEST_FRAMES / 2;
     trace_lines lines = {0};
     for (unsigned i = 0; i < depth; i++) {
         add_line(&lines, 1, 0x120, HL_TAKEN, 0x100, 1);
@@ -110,7 +110,7 @@ static void only_the_newest_million_frames_resume_their_iterations(void **state)
         add_line(&lines, 1, 0x120, HL_TAKEN, 0x100, 1);
     }
     found all = loops_of(trace_of_lines(&lines));
-    assert_int_equal(loop_at(all, 0x100)->iterations, HL_MAX_FRAMES);
+    assert_int_equal(loop_at(all, 0x100)->iterations, HL_NEWEST_FRAMES);
     hl_loops_free(all.loops);
     free(lines.items);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/profile/frame_rules.h"
+#include "models/frames/call_stack.h"
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"
 
@@ -55,12 +55,38 @@ static void a_trap_resumes_from_0_to_15_bytes_past_it(void **state)
     assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 trap-ret 0x118 1\n", 0, 0, 0);
 }
 
-static void a_trap_return_pops_a_call_but_does_not_resume_it(void **state)
+static void a_return_that_follows_no_call_pops_nothing(void **state)
 {
     assert_between_latches("1 0x108 call 0x500 2\n1 0x500 trap-ret 0x10d 1\n", 0, 0, 0);
-    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 call 0x500 1\n"
-                           "1 0x500 trap-ret 0x905 1\n1 0x905 trap-ret 0x108 1\n",
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 ret 0x700 1\n1 0x700 ret 0x10d 1\n", 1, 1,
+                           5);
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 ret 0x10d 1\n", 0, 0, 0);
+}
+
+static void a_return_passes_over_the_frames_that_were_unwound(void **state)
+{
+    assert_between_latches("1 0x108 call 0x500 2\n1 0x500 call 0x600 1\n1 0x600 call 0x700 1\n"
+                           "1 0x700 ijump 0x800 1\n1 0x800 ret 0x10d 1\n",
                            1, 1, 5);
+    assert_between_latches("1 0x108 trap 0x900 2\n1 0x900 call 0x500 1\n"
+                           "1 0x500 trap-ret 0x108 1\n",
+                           1, 1, 5);
+}
+
+/* Two loops, at 0x100 and 0x300, call the routine at 0x500 to switch to each other. */
+static void a_coroutine_takes_up_its_path_where_it_left_it(void **state)
+{
+    trace_lines lines = {0};
+    for (int turn = 0; turn < 10; turn++) {
+        add_line(&lines, 1, 0x120, HL_TAKEN, 0x100, 3);
+        add_line(&lines, 1, 0x108, HL_CALL, 0x500, 2);
+        add_line(&lines, 1, 0x500, HL_RET, turn ? 0x30d : 0x318, 1);
+        add_line(&lines, 1, 0x320, HL_TAKEN, 0x300, 30);
+        add_line(&lines, 1, 0x308, HL_CALL, 0x500, 20);
+        add_line(&lines, 1, 0x500, HL_RET, 0x10d, 1);
+    }
+    assert_totals(trace_of_lines(&lines), (totals){2, 2 * 9, 9 * (5 + 50)});
+    free(lines.items);
 }
 
 static void indirect_targets_tell_paths_apart_and_unknown_targets_do_not(void **state)
@@ -83,10 +109,11 @@ static void threads_keep_their_paths_open_and_a_gap_closes_them(void **state)
 }
 
 /* Each level opens a path before it calls, and ends it after the return. */
-static void the_newest_million_frames_are_kept(void **state)
+static void a_stack_that_is_too_deep_keeps_its_oldest_and_newest_frames(void **state)
 {
     enum {
-        DEPTH = HL_MAX_FRAMES + HL_MAX_FRAMES / 3
+        DEPTH = HL_MAX_FRAMES + 1,
+        KEPT = HL_OLDEST_FRAMES + HL_NEWEST_FRAMES + 1
     };
     trace_lines lines = {0};
     for (size_t i = 0; i < DEPTH; i++) {
@@ -98,7 +125,7 @@ static void the_newest_million_frames_are_kept(void **state)
         add_line(&lines, 1, 0x130, HL_RET, 0x10d, 1);
         add_line(&lines, 1, 0x120, HL_TAKEN, 0x100, 1);
     }
-    assert_totals(trace_of_lines(&lines), (totals){2, HL_MAX_FRAMES, 3 * HL_MAX_FRAMES});
+    assert_totals(trace_of_lines(&lines), (totals){2, KEPT, 3 * KEPT});
     free(lines.items);
 }
 
@@ -122,7 +149,8 @@ static void long_paths_that_differ_in_one_branch_stay_apart(void **state)
 typedef struct plain_path {
     char *text; /* NULL if none is open */
     uint64_t insns, count;
-    hl_branch entered_by;
+    hl_branch left_by; /* the call or trap that suspended its frame */
+    size_t departure;  /* the same for frames that were set aside together */
 } plain_path;
 
 typedef HL_ARRAY(plain_path) plain_paths;
@@ -151,22 +179,66 @@ static void close_path(plain_path *path)
     path->text = NULL;
 }
 
-/* The stack's last item is the open path; `entered_by` is the call or trap that made its frame. */
-static void take_plainly(plain_paths *stack, plain_paths *counted, hl_branch b)
+typedef struct plain_thread {
+    plain_paths stack; /* its last item is the open path */
+    plain_paths aside;
+    size_t departures;
+} plain_thread;
+
+static bool resumes(const plain_path *frame, hl_branch b)
 {
-    plain_path *open = &stack->items[stack->count - 1];
+    bool trapped = frame->left_by.kind == HL_TRAP;
+    uint64_t past = b.next - frame->left_by.pc;
+    return trapped == (b.kind == HL_TRAP_RET) && past <= 15 && (trapped || past > 0);
+}
+
+static void move_frames(plain_paths *from, size_t first, size_t end, plain_paths *to)
+{
+    for (size_t i = first; i < end; i++)
+        assert_true(hl_array_push(to, from->items[i]));
+    memmove(from->items + first, from->items + end, (from->count - end) * sizeof(plain_path));
+    from->count -= end - first;
+}
+
+static bool return_plainly(plain_thread *t, hl_branch b)
+{
+    for (size_t kept = t->stack.count; kept; kept--) {
+        if (!resumes(&t->stack.items[kept - 1], b))
+            continue;
+        t->departures++;
+        for (size_t i = kept; i < t->stack.count; i++)
+            t->stack.items[i].departure = t->departures;
+        move_frames(&t->stack, kept, t->stack.count, &t->aside);
+        assert_true(t->aside.count <= HL_MAX_FRAMES_ASIDE);
+        return true;
+    }
+    for (size_t first = 0, end = 0; first < t->aside.count; first = end) {
+        while (end < t->aside.count &&
+               t->aside.items[end].departure == t->aside.items[first].departure)
+            end++;
+        for (size_t last = end; last > first; last--) {
+            if (resumes(&t->aside.items[last - 1], b)) {
+                move_frames(&t->aside, first, last, &t->stack);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void take_plainly(plain_thread *t, plain_paths *counted, hl_branch b)
+{
+    assert_true(hl_array_extend(&t->stack, 1));
+    plain_path *open = &t->stack.items[t->stack.count - 1];
     open->insns += b.insns;
     if (b.kind == HL_CALL || b.kind == HL_ICALL || b.kind == HL_TRAP) {
-        assert_true(hl_array_push(stack, (plain_path){.entered_by = b}));
+        open->left_by = b;
+        assert_true(hl_array_push(&t->stack, (plain_path){0}));
     } else if (b.kind == HL_RET || b.kind == HL_TRAP_RET) {
         close_path(open);
-        bool in_trap = open->entered_by.kind == HL_TRAP;
-        if (stack->count == 1 || (in_trap && b.kind == HL_RET))
-            return;
-        uint64_t past = b.next - open->entered_by.pc;
-        stack->count--;
-        if (in_trap != (b.kind == HL_TRAP_RET) || past > 15 || (!in_trap && past == 0))
-            close_path(open - 1);
+        t->stack.count--;
+        if (!return_plainly(t, b))
+            assert_true(hl_array_push(&t->stack, (plain_path){0}));
     } else {
         if (open->text)
             spell(&open->text, &b);
@@ -213,19 +285,18 @@ static void random_programs_get_the_profile_that_the_plain_rules_give(void **sta
     };
     for (unsigned seed = 0; seed < test_rounds(8, 150); seed++) {
         trace_lines lines = random_lines(seed, 60000, 1 + seed % THREADS);
-        plain_paths stacks[THREADS] = {0};
+        plain_thread threads[THREADS] = {0};
         plain_paths counted = {0};
-        for (size_t i = 0; i < lines.count; i++) {
-            plain_paths *stack = &stacks[lines.items[i].thread - 1];
-            assert_true(hl_array_extend(stack, 1));
-            take_plainly(stack, &counted, lines.items[i].branch);
-        }
+        for (size_t i = 0; i < lines.count; i++)
+            take_plainly(&threads[lines.items[i].thread - 1], &counted, lines.items[i].branch);
         assert_true(counted.count > 10);
         hl_profile *profile = profile_of_trace(trace_of_lines(&lines), NULL);
         assert_same_paths(profile, &counted);
         hl_profile_free(profile);
-        for (size_t i = 0; i < THREADS; i++)
-            free_plain(&stacks[i]);
+        for (size_t i = 0; i < THREADS; i++) {
+            free_plain(&threads[i].stack);
+            free_plain(&threads[i].aside);
+        }
         free_plain(&counted);
         free(lines.items);
     }
@@ -258,11 +329,13 @@ int main(void)
         cmocka_unit_test(callee_branches_stay_out_of_the_callers_path),
         cmocka_unit_test(a_return_resumes_from_1_to_15_bytes_past_the_call),
         cmocka_unit_test(a_trap_resumes_from_0_to_15_bytes_past_it),
-        cmocka_unit_test(a_trap_return_pops_a_call_but_does_not_resume_it),
+        cmocka_unit_test(a_return_that_follows_no_call_pops_nothing),
+        cmocka_unit_test(a_return_passes_over_the_frames_that_were_unwound),
+        cmocka_unit_test(a_coroutine_takes_up_its_path_where_it_left_it),
         cmocka_unit_test(indirect_targets_tell_paths_apart_and_unknown_targets_do_not),
         cmocka_unit_test(a_branch_to_itself_is_a_back_edge_unless_it_is_not_taken),
         cmocka_unit_test(threads_keep_their_paths_open_and_a_gap_closes_them),
-        cmocka_unit_test(the_newest_million_frames_are_kept),
+        cmocka_unit_test(a_stack_that_is_too_deep_keeps_its_oldest_and_newest_frames),
         cmocka_unit_test(long_paths_that_differ_in_one_branch_stay_apart),
         cmocka_unit_test(random_programs_get_the_profile_that_the_plain_rules_give),
         cmocka_unit_test(a_path_past_the_limit_is_refused),
