@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* -1, 0 or 1, as qsort wants it. */
 static inline int hl_compare(uint64_t a, uint64_t b)
@@ -46,5 +47,16 @@ static inline size_t hl_count_up_to(uint64_t key, const void *items, size_t coun
 /* The same for an HL_ARRAY. */
 #define hl_array_count_up_to(array, key)                                                           \
     hl_count_up_to(key, (array)->items, (array)->count, sizeof((array)->items[0]))
+
+static inline int hl_compare_keys(const void *left, const void *right)
+{
+    return hl_compare(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/* Sorts a growable array, which may be empty, by the key that each item starts with. */
+#define hl_array_sort_by_key(array)                                                                \
+    ((array)->count                                                                                \
+         ? qsort((array)->items, (array)->count, sizeof((array)->items[0]), hl_compare_keys)       \
+         : (void)0)
 
 #endif

@@ -1,314 +1,270 @@
 /*
- * Forms iterations. Each frame has a stack of walks, one for each head that it may yet come back
- * to, in ascending order of address. A back edge ends the walks whose heads lie above its target.
- * It then completes the walk from that target, whose steps are counted and cut out, or starts one.
- *
- * A thread keeps the steps of all its walks on one stack, so those of a walk that ends unfinished
- * become part of the walk around it just by staying where they are.
+ *     pass 1          branch_set -> function_map
+ *     if it escapes   landings
+ *                     graph -> dispatch -> forest -> routes
+ *     last pass       actions -> walker -> iterations
  */
 #include "models/loops/loops.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "models/loops/loop_table.h"
-#include "models/frames/call_stack.h"
+#include "models/loops/dispatch.h"
+#include "models/loops/walker.h"
+#include "models/profile/path_table.h"
 
-/* Lost frames are cleared away in bulk. */
-enum {
-    MAX_LOST_FRAMES = HL_NEWEST_FRAMES / 4
-};
-
-typedef struct prepared_run {
-    hl_branch last;
-    uint64_t insns; /* never 0 once prepared, but for a lone trap */
-    uint32_t length;
-    uint32_t thread, tally; /* the tally of its target, in the thread that last needed it */
-    uint32_t steps[HL_MAX_RUN];
-} prepared_run;
-
-/* One entry of a loop, and the pass through it that is under way. */
-typedef struct walk {
-    uint64_t head;
-    uint64_t back_edges;
-    hl_branch bottom;               /* the back edge with the highest address so far */
-    size_t base;                    /* where the pass's steps start */
-    uint64_t own, clock, inclusive; /* the frame's, the thread's and the tally's, when it began */
-    uint32_t tally;
-    bool through_head; /* the head was executed before the first back edge */
-} walk;
-
-typedef struct frame {
-    uint64_t entry;      /* where it began; 0 if unknown */
-    uint64_t own;        /* its instructions, less those of completed iterations */
-    size_t steps, walks; /* where its own start on the stacks */
-    uint64_t left_at;    /* once suspended: the pc of the call or trap */
-    bool by_trap;
-} frame;
-
-typedef struct thread {
-    frame frame;
-    uint64_t clock; /* instructions retired */
-    HL_ARRAY(uint32_t) steps;
-    HL_ARRAY(walk) walks;
-    HL_ARRAY(frame) suspended;
-    size_t lost;   /* so many frames at the bottom no longer count */
-    uint64_t gaps; /* as counted when it last ran */
-} thread;
+typedef enum stage {
+    COUNTING_BRANCHES,
+    FINDING_LANDINGS,
+    WALKING,
+    DONE,
+} stage;
 
 struct hl_loops {
-    hl_loop_table table;
-    hl_reach reach;
-    HL_ARRAY(thread) threads; /* by number */
-    HL_ARRAY(prepared_run) runs;
-    hl_dictionary_version version;
-    uint64_t gaps;
+    hl_symbols *symbols;
+    hl_loop_detail detail;
+    stage stage;
+
+    hl_branch_set branches;
+    hl_function_map functions;
+    hl_landings landings;
+    hl_graph graph;
+    hl_forest forest;
+    hl_routes routes;
+    hl_iterations *iterations;
+    hl_loop_walker *walker;
+
+    HL_ARRAY(hl_loop) list;
+    HL_ARRAY(const hl_loop *) by_number;
 };
 
-hl_status hl_loops_create(hl_loops **out, hl_error *err)
+hl_status hl_loops_create(hl_loops **out, hl_symbols *symbols, hl_loop_detail detail, hl_error *err)
 {
-    *out = calloc(1, sizeof **out);
-    return *out ? HL_OK : hl_fail_memory(err);
+    hl_loops *loops = *out = calloc(1, sizeof *loops);
+    if (!loops)
+        return hl_fail_memory(err);
+    loops->symbols = symbols;
+    loops->detail = detail;
+    loops->landings = (hl_landings){.set = &loops->branches, .functions = &loops->functions};
+    loops->routes = (hl_routes){.graph = &loops->graph, .forest = &loops->forest};
+    return HL_OK;
 }
 
-static const hl_branch *branch_at(const hl_loops *loops, const thread *t, size_t step)
+bool hl_loops_wants_pass(const hl_loops *loops)
 {
-    return &loops->table.iterations.steps.items[t->steps.items[step]].branch;
-}
-
-/* Whether the last pass, whose steps stop at `end`, was only the test of a while loop failing. */
-static bool left_at_top(const hl_loops *loops, const thread *t, const walk *w, size_t end)
-{
-    if (w->bottom.kind != HL_JUMP || w->base == end)
-        return false;
-    const hl_branch *test = branch_at(loops, t, w->base);
-    return test->kind == HL_TAKEN && test->next > w->bottom.pc;
-}
-
-static void count_entry(hl_loops *loops, const thread *t, const walk *w, size_t end)
-{
-    hl_head *head = &loops->table.heads.items[loops->table.tallies.items[w->tally].head];
-    uint64_t passes = w->back_edges + w->through_head;
-    bool at_top = w->through_head && left_at_top(loops, t, w, end);
-    head->passes += passes;
-    head->tests_at_top |= at_top;
-    hl_trips_add(&head->loop.trips, passes - at_top, 1);
-}
-
-/* Ends the current frame's walks and forgets its steps. */
-static inline void discard(hl_loops *loops, thread *t)
-{
-    while (t->walks.count > t->frame.walks)
-        count_entry(loops, t, &t->walks.items[--t->walks.count], t->steps.count);
-    t->steps.count = t->frame.steps;
-    t->frame.entry = 0;
-}
-
-/* Whether the frame, when it last came from below `head`, did not jump over it. */
-static bool came_through(const hl_loops *loops, const thread *t, const walk *outer, uint64_t head)
-{
-    for (size_t step = t->steps.count; step > (outer ? outer->base : t->frame.steps); step--) {
-        const hl_branch *branch = branch_at(loops, t, step - 1);
-        if (branch->pc < head)
-            return branch->kind == HL_NOT_TAKEN || branch->next <= head;
-    }
-    return outer || t->frame.entry <= head;
-}
-
-static inline walk *innermost(const thread *t)
-{
-    return t->walks.count > t->frame.walks ? &t->walks.items[t->walks.count - 1] : NULL;
-}
-
-static walk *enter(hl_loops *loops, thread *t, const hl_batch *batch, prepared_run *run)
-{
-    uint64_t head = run->last.next;
-    if (run->thread != batch->thread) {
-        hl_triple key = {head, hl_dictionary_version_layer(&loops->version, batch, head),
-                         batch->thread};
-        if (!hl_loop_table_tally(&loops->table, key, batch->start.branches, &run->tally))
-            return NULL;
-        run->thread = batch->thread;
-    }
-    walk entered = {
-        .head = head,
-        .base = t->steps.count,
-        .tally = run->tally,
-        .through_head = came_through(loops, t, innermost(t), head),
-    };
-    return hl_array_push(&t->walks, entered) ? innermost(t) : NULL;
-}
-
-static inline bool complete(hl_loops *loops, thread *t, const walk *w)
-{
-    hl_tally *tally = &loops->table.tallies.items[w->tally];
-    /* This replaces whatever recursive calls have added meanwhile, which it includes. */
-    tally->inclusive = w->inclusive + t->clock - w->clock;
-    bool counted = hl_loop_table_count(&loops->table, tally, t->steps.items + w->base,
-                                       t->steps.count - w->base, t->frame.own - w->own);
-    t->steps.count = w->base;
-    t->frame.own = w->own;
-    return counted;
-}
-
-static inline bool take_back_edge(hl_loops *loops, thread *t, const hl_batch *batch,
-                                  prepared_run *run)
-{
-    walk *w;
-    for (; (w = innermost(t)) && w->head > run->last.next; t->walks.count--)
-        count_entry(loops, t, w, t->steps.count);
-    if (w && w->head == run->last.next) {
-        if (!complete(loops, t, w))
-            return false;
-    } else if (!(w = enter(loops, t, batch, run))) {
-        return false;
-    }
-    if (run->last.pc > w->bottom.pc)
-        w->bottom = run->last;
-    w->back_edges++;
-    w->own = t->frame.own;
-    w->clock = t->clock;
-    w->inclusive = loops->table.tallies.items[w->tally].inclusive;
-    return true;
-}
-
-static void clear_lost_frames(hl_loops *loops, thread *t)
-{
-    const frame *frames = t->suspended.items;
-    for (size_t i = 0; i < t->lost; i++)
-        for (size_t w = frames[i].walks; w < frames[i + 1].walks; w++)
-            count_entry(loops, t, &t->walks.items[w], frames[i + 1].steps);
-    frame oldest = frames[t->lost];
-    t->suspended.count -= t->lost;
-    t->steps.count -= oldest.steps;
-    t->walks.count -= oldest.walks;
-    memmove(t->suspended.items, frames + t->lost, t->suspended.count * sizeof(frame));
-    memmove(t->steps.items, t->steps.items + oldest.steps, t->steps.count * sizeof(uint32_t));
-    for (size_t i = 0; i < t->suspended.count; i++) {
-        t->suspended.items[i].steps -= oldest.steps;
-        t->suspended.items[i].walks -= oldest.walks;
-    }
-    for (size_t i = 0; i < t->walks.count; i++) {
-        t->walks.items[i] = t->walks.items[i + oldest.walks];
-        t->walks.items[i].base -= oldest.steps;
-    }
-    t->lost = 0;
-}
-
-static inline bool push(hl_loops *loops, thread *t, const hl_branch *branch)
-{
-    t->frame.left_at = branch->pc;
-    t->frame.by_trap = branch->kind == HL_TRAP;
-    if (!hl_array_push(&t->suspended, t->frame))
-        return false;
-    if (t->suspended.count - t->lost > HL_NEWEST_FRAMES && ++t->lost == MAX_LOST_FRAMES)
-        clear_lost_frames(loops, t);
-    t->frame = (frame){.entry = branch->next, .steps = t->steps.count, .walks = t->walks.count};
-    return true;
-}
-
-static inline void pop(hl_loops *loops, thread *t, const hl_branch *branch)
-{
-    bool ends_trap = branch->kind == HL_TRAP_RET;
-    discard(loops, t);
-    const frame *top =
-        t->suspended.count > t->lost ? &t->suspended.items[t->suspended.count - 1] : NULL;
-    if (top && (ends_trap || !top->by_trap)) {
-        t->suspended.count--;
-        t->frame = *top;
-        if (hl_resumption_matches(hl_resumption_at(branch->next, hl_suspension_of(branch->kind)),
-                                  top->left_at, top->by_trap ? HL_BY_TRAP : HL_BY_CALL))
-            return;
-        discard(loops, t);
-    }
-    t->frame.entry = branch->next;
-}
-
-static inline bool take_run(hl_loops *loops, thread *t, const hl_batch *batch, prepared_run *run)
-{
-    if (!hl_array_reserve(&t->steps, HL_MAX_RUN))
-        return false;
-    /* Copying all of them is quicker than a loop that has to be predicted. */
-    memcpy(t->steps.items + t->steps.count, run->steps, sizeof run->steps);
-    t->steps.count += run->length;
-    t->frame.own += run->insns;
-    t->clock += run->insns;
-    if (hl_kind_stays_in_frame(run->last.kind))
-        return !hl_branch_is_back_edge(&run->last) || take_back_edge(loops, t, batch, run);
-    if (run->last.kind != HL_RET && run->last.kind != HL_TRAP_RET)
-        return push(loops, t, &run->last);
-    pop(loops, t, &run->last);
-    return true;
-}
-
-static bool prepare(hl_loops *loops, const hl_batch *batch, const hl_run *run,
-                    prepared_run *prepared)
-{
-    prepared->last = run->branches[run->count - 1];
-    prepared->insns = run->insns;
-    prepared->length = run->count - !hl_kind_stays_in_frame(prepared->last.kind);
-    for (uint32_t i = 0; i < prepared->length; i++)
-        if (!hl_path_table_number_step(
-                &loops->table.iterations, &run->branches[i],
-                hl_dictionary_version_layer(&loops->version, batch, run->branches[i].pc),
-                &prepared->steps[i]))
-            return false;
-    return true;
-}
-
-static void start_afresh(hl_loops *loops, thread *t)
-{
-    for (discard(loops, t); t->suspended.count; discard(loops, t))
-        t->frame = t->suspended.items[--t->suspended.count];
-    t->lost = 0;
-    t->gaps = loops->gaps;
+    return loops->stage != DONE;
 }
 
 hl_status hl_loops_add(hl_loops *loops, const hl_batch *batch, hl_error *err)
 {
-    if (hl_dictionary_version_follow(&loops->version, batch))
-        loops->runs.count = 0;
-    if (!hl_array_extend(&loops->runs, batch->run_count) ||
-        !hl_array_extend(&loops->threads, (size_t)batch->thread + 1) ||
-        !hl_reach_add(&loops->reach, batch))
-        return hl_fail_memory(err);
-    thread *t = &loops->threads.items[batch->thread];
-    loops->gaps += batch->after_gap;
-    if (t->gaps != loops->gaps)
-        start_afresh(loops, t);
-    for (size_t i = 0; i < batch->length; i++) {
-        prepared_run *run = &loops->runs.items[batch->order[i]];
-        if ((!run->insns && !prepare(loops, batch, &batch->runs[batch->order[i]], run)) ||
-            !take_run(loops, t, batch, run))
-            return hl_fail_memory(err);
+    if (loops->stage == WALKING)
+        return hl_loop_walker_add(loops->walker, batch, err);
+    bool fits = loops->stage == COUNTING_BRANCHES ? hl_branch_set_add(&loops->branches, batch)
+                                                  : hl_landings_add(&loops->landings, batch);
+    return fits ? HL_OK : hl_fail_memory(err);
+}
+
+double hl_loops_progress(const hl_loops *loops, double of_pass)
+{
+    static const double done_before[][DONE + 2] = {
+        [HL_LOOP_NESTING] = {0, 0.9, 1, 1, 1},
+        [HL_LOOP_FIGURES] = {0, 0.3, 0.35, 1, 1},
+    };
+    const double *done = &done_before[loops->detail][loops->stage];
+    return done[0] + of_pass * (done[1] - done[0]);
+}
+
+static hl_loop describe(const hl_loops *loops, uint32_t number)
+{
+    const hl_forest_loop *shape = &loops->forest.loops.items[number];
+    const hl_basic_block *blocks = loops->graph.blocks.items, *head = &blocks[shape->head];
+    hl_loop loop = {
+        .head = head->start,
+        .test = shape->test == HL_NONE ? head->start : blocks[shape->test].last,
+        .seen_at = head->seen_at,
+        .depth = shape->depth,
+        .headers = shape->headers,
+        .number = number,
+    };
+    for (size_t i = 0; i < shape->blocks.count; i++)
+        if (blocks[shape->blocks.items[i]].loop == number)
+            loop.instructions += blocks[shape->blocks.items[i]].instructions;
+    if (loops->walker) {
+        loop.inclusive = hl_loop_walker_visits(loops->walker, number)->inclusive;
+        loop.trips = hl_loop_walker_visits(loops->walker, number)->trips;
+        loop.iterations = hl_iterations_figures(loops->iterations, number);
     }
-    return HL_OK;
+    return loop;
 }
 
-hl_status hl_loops_finish(hl_loops *loops, const hl_loop **list, size_t *count, hl_error *err)
+static int heaviest_first(const void *left, const void *right)
 {
-    for (size_t i = 0; i < loops->threads.count; i++)
-        start_afresh(loops, &loops->threads.items[i]);
-    if (!hl_reach_finish(&loops->reach) || !hl_loop_table_finish(&loops->table, &loops->reach))
-        return hl_fail_memory(err);
-    *list = loops->table.loops.items;
-    *count = loops->table.loops.count;
-    return HL_OK;
+    const hl_loop *a = left, *b = right;
+    if (a->instructions != b->instructions)
+        return hl_compare(b->instructions, a->instructions);
+    return a->head != b->head ? hl_compare(a->head, b->head) : hl_compare(a->number, b->number);
 }
 
-const hl_branch *hl_loops_step(const hl_loops *loops, const hl_path *iteration, size_t step)
+static bool list_loops(hl_loops *loops)
 {
-    const hl_path_table *table = &loops->table.iterations;
-    return &table->steps.items[table->contents.items[iteration->first_step + step]].branch;
+    size_t count = loops->forest.loops.count;
+    if (!hl_array_reserve(&loops->list, count) || !hl_array_extend(&loops->by_number, count))
+        return false;
+    for (uint32_t number = HL_OUTSIDE_LOOPS + 1; number < count; number++)
+        loops->list.items[loops->list.count++] = describe(loops, number);
+    qsort(loops->list.items, loops->list.count, sizeof(hl_loop), heaviest_first);
+    for (size_t i = 0; i < loops->list.count; i++)
+        loops->by_number.items[loops->list.items[i].number] = &loops->list.items[i];
+    for (hl_loop *loop = loops->list.items; loop < loops->list.items + loops->list.count; loop++)
+        loop->parent = loops->by_number.items[loops->forest.loops.items[loop->number].parent];
+    loops->stage = DONE;
+    return true;
 }
 
-char *hl_loops_outcomes(const hl_loops *loops, const hl_path *iteration)
+static bool start_walking(hl_loops *loops)
 {
-    char *outcomes = calloc((size_t)iteration->length + 1, 1);
-    for (size_t step = 0, used = 0; outcomes && step < iteration->length; step++) {
-        hl_kind kind = hl_loops_step(loops, iteration, step)->kind;
-        if (hl_kind_is_conditional(kind))
-            outcomes[used++] = kind == HL_TAKEN ? 'T' : 'N';
+    loops->iterations = hl_iterations_create(loops->forest.loops.count);
+    if (!loops->iterations || !hl_routes_number(&loops->routes))
+        return false;
+    hl_loop_model model = {&loops->branches, &loops->functions, &loops->graph, &loops->forest,
+                           &loops->routes};
+    loops->walker = hl_loop_walker_create(model, loops->iterations);
+    loops->stage = WALKING;
+    return loops->walker;
+}
+
+static bool find_loops(hl_loops *loops)
+{
+    hl_landings_finish(&loops->landings);
+    return hl_graph_build(&loops->graph, &loops->landings) &&
+           hl_graph_add_dispatch_blocks(&loops->graph) &&
+           hl_forest_build(&loops->forest, &loops->graph, &loops->functions, loops->symbols) &&
+           (loops->detail == HL_LOOP_FIGURES ? start_walking(loops) : list_loops(loops));
+}
+
+static bool end_pass(hl_loops *loops)
+{
+    if (loops->stage == WALKING)
+        return hl_loop_walker_finish(loops->walker) && list_loops(loops);
+    if (loops->stage == FINDING_LANDINGS)
+        return find_loops(loops);
+    hl_branch_set_finish(&loops->branches);
+    loops->stage = FINDING_LANDINGS;
+    return hl_function_map_build(&loops->functions, &loops->branches) &&
+           (loops->functions.escapes || find_loops(loops));
+}
+
+hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err)
+{
+    return end_pass(loops) ? HL_OK : hl_fail_memory(err);
+}
+
+const hl_loop *hl_loops_list(const hl_loops *loops, size_t *count)
+{
+    *count = loops->list.count;
+    return loops->list.items;
+}
+
+static uint32_t number_at(const hl_loops *loops, uint64_t address, uint64_t time)
+{
+    const hl_mapped_module *module =
+        loops->symbols ? hl_module_map_find(hl_symbols_modules(loops->symbols), address, time)
+                       : NULL;
+    hl_location location = hl_location_of(address, module ? module->layer : 0);
+    uint32_t number = hl_graph_block_at(&loops->graph, location);
+    const hl_basic_block *block = number == HL_NONE ? NULL : &loops->graph.blocks.items[number];
+    return block && location - block->location <= block->last - block->start ? block->loop
+                                                                             : HL_OUTSIDE_LOOPS;
+}
+
+const hl_loop *hl_loops_find(const hl_loops *loops, uint64_t address, uint64_t time)
+{
+    return loops->by_number.items[number_at(loops, address, time)];
+}
+
+const hl_loop *hl_loops_find_path(const hl_loops *loops, const hl_path *path)
+{
+    uint32_t of_head = number_at(loops, path->head, path->seen_at);
+    uint32_t of_both = hl_forest_common_loop(&loops->forest, of_head,
+                                             number_at(loops, path->latch, path->seen_at));
+    return loops->by_number.items[of_both == HL_OUTSIDE_LOOPS ? of_head : of_both];
+}
+
+bool hl_loop_holds(const hl_loop *outer, const hl_loop *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner;
+}
+
+static hl_iteration_step describe_step(const hl_loops *loops, hl_route_step step)
+{
+    if (step.block == HL_NONE)
+        return (hl_iteration_step){.inner = loops->by_number.items[step.inner]};
+    const hl_basic_block *blocks = loops->graph.blocks.items, *block = &blocks[step.block];
+    hl_iteration_step described = {.start = block->start, .last = block->last};
+    if (block->end == HL_ENDS_IN_CALL) {
+        described.has_branch = true;
+        described.branch = (hl_branch){.pc = block->last, .kind = HL_CALL};
+    } else if (step.edge && step.edge->branch != HL_NONE) {
+        described.has_branch = true;
+        described.branch = loops->branches.branches.items[step.edge->branch].branch;
+        described.branch.next =
+            blocks[step.edge->to].end == HL_DISPATCHES ? 0 : described.branch.next;
+    }
+    return described;
+}
+
+/* An inner loop counts as a trap at its head, and a landing as a jump from the pending call. */
+static uint64_t extend_id(const hl_loops *loops, uint64_t id, hl_route_step step,
+                          const hl_iteration_step *described)
+{
+    const hl_basic_block *blocks = loops->graph.blocks.items;
+    uint64_t next = step.edge ? blocks[step.edge->to].start : 0;
+    if (described->inner)
+        return hl_path_id_extend(id, &(hl_step){{described->inner->head, next, 0, HL_TRAP}, 0});
+    const hl_basic_block *block = &blocks[step.block];
+    hl_step branch = {described->branch, (uint32_t)((block->location - block->start) >> 48)};
+    if (block->end == HL_ENDS_IN_CALL &&
+        !hl_resumption_matches(hl_resumption_at(next, HL_BY_CALL), block->last, HL_BY_CALL))
+        branch.branch = (hl_branch){block->last, next, 0, HL_IJUMP};
+    return described->has_branch && branch.branch.kind != HL_CALL ? hl_path_id_extend(id, &branch)
+                                                                  : id;
+}
+
+hl_status hl_loops_iteration(const hl_loops *loops, const hl_loop *loop, hl_capped_slot counted,
+                             hl_iteration *iteration, hl_error *err)
+{
+    hl_route route = {0};
+    bool fits = hl_routes_spell(&loops->routes, loop->number, counted.key, &route);
+    iteration->id = hl_hash(hl_hash(1, loop->head), counted.key);
+    iteration->count = counted.value;
+    iteration->steps.count = 0;
+    for (size_t i = 0; fits && i < route.count; i++) {
+        hl_route_step step = route.items[i];
+        if (step.block != HL_NONE && loops->graph.blocks.items[step.block].end == HL_DISPATCHES)
+            continue;
+        hl_iteration_step described = describe_step(loops, step);
+        uint64_t start = described.inner ? described.inner->head : described.start;
+        iteration->id =
+            extend_id(loops, iteration->steps.count ? iteration->id : start, step, &described);
+        fits = hl_array_push(&iteration->steps, described);
+    }
+    free(route.items);
+    return fits ? HL_OK : hl_fail_memory(err);
+}
+
+const hl_capped_table *hl_loops_iteration_counts(const hl_loops *loops, const hl_loop *loop)
+{
+    return hl_iterations_counts(loops->iterations, loop->number);
+}
+
+char *hl_iteration_outcomes(const hl_iteration *iteration)
+{
+    char *outcomes = calloc(iteration->steps.count + 1, 1);
+    for (size_t i = 0, used = 0; outcomes && i < iteration->steps.count; i++) {
+        const hl_iteration_step *step = &iteration->steps.items[i];
+        if (step->has_branch && hl_kind_is_conditional(step->branch.kind))
+            outcomes[used++] = step->branch.kind == HL_TAKEN ? 'T' : 'N';
     }
     return outcomes;
 }
@@ -317,14 +273,15 @@ void hl_loops_free(hl_loops *loops)
 {
     if (!loops)
         return;
-    for (size_t i = 0; i < loops->threads.count; i++) {
-        free(loops->threads.items[i].steps.items);
-        free(loops->threads.items[i].walks.items);
-        free(loops->threads.items[i].suspended.items);
-    }
-    free(loops->threads.items);
-    free(loops->runs.items);
-    hl_reach_free(&loops->reach);
-    hl_loop_table_free(&loops->table);
+    hl_loop_walker_free(loops->walker);
+    hl_iterations_free(loops->iterations);
+    hl_routes_free(&loops->routes);
+    hl_forest_free(&loops->forest);
+    hl_graph_free(&loops->graph);
+    hl_landings_free(&loops->landings);
+    hl_function_map_free(&loops->functions);
+    hl_branch_set_free(&loops->branches);
+    free(loops->list.items);
+    free(loops->by_number.items);
     free(loops);
 }

@@ -2,7 +2,7 @@
 #ifndef HL_MODELS_LOOPS_TRIPS_H
 #define HL_MODELS_LOOPS_TRIPS_H
 
-#include <stdint.h>
+#include "common/search.h"
 
 enum {
     HL_EXACT_TRIP_BITS = 4,
@@ -32,18 +32,13 @@ static inline uint64_t hl_trips_bucket_end(unsigned bucket)
     return bits < 64 ? (uint64_t)1 << bits : UINT64_MAX;
 }
 
-/* Notes `entries` entries of `count` trips each. */
-static inline void hl_trips_add(hl_trips *trips, uint64_t count, uint64_t entries)
+/* Notes one entry of `count` trips. */
+static inline void hl_trips_add(hl_trips *trips, uint64_t count)
 {
-    if (!entries)
-        return;
-    if (!trips->entries || count < trips->least)
-        trips->least = count;
-    if (count > trips->most)
-        trips->most = count;
-    trips->entries += entries;
-    trips->total += count * entries;
-    trips->buckets[hl_trips_bucket(count)] += entries;
+    trips->least = trips->entries++ ? hl_least(trips->least, count) : count;
+    trips->most = hl_most(trips->most, count);
+    trips->total += count;
+    trips->buckets[hl_trips_bucket(count)]++;
 }
 
 #endif

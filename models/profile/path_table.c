@@ -28,15 +28,18 @@ bool hl_path_table_number_step(hl_path_table *table, const hl_branch *branch, ui
 }
 
 /* Users keep ids in scripts and notes, so this must never change. docs/paths.md spells it out. */
+uint64_t hl_path_id_extend(uint64_t id, const hl_step *step)
+{
+    uint64_t words[] = {htole64(step->branch.pc), htole64(target_of(&step->branch)),
+                        htole64((uint64_t)step->layer << 32 | step->branch.kind)};
+    return XXH64(words, sizeof words, id);
+}
+
 static uint64_t id_of(const hl_path_table *table, hl_path_key key)
 {
     uint64_t id = key.head;
-    for (size_t i = 0; i < key.length; i++) {
-        const hl_step *step = &table->steps.items[key.steps[i]];
-        uint64_t words[] = {htole64(step->branch.pc), htole64(target_of(&step->branch)),
-                            htole64((uint64_t)step->layer << 32 | step->branch.kind)};
-        id = XXH64(words, sizeof words, id);
-    }
+    for (size_t i = 0; i < key.length; i++)
+        id = hl_path_id_extend(id, &table->steps.items[key.steps[i]]);
     return id;
 }
 

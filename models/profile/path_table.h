@@ -13,6 +13,9 @@ typedef struct hl_step {
     uint32_t layer;
 } hl_step;
 
+/* A path's id starts as its head's address, and is extended by each step in turn. */
+uint64_t hl_path_id_extend(uint64_t id, const hl_step *step);
+
 /* Zeroed, it is empty. */
 typedef struct hl_path_table {
     HL_ARRAY(hl_step) steps;

@@ -14,9 +14,10 @@ typedef struct request {
     cli_format format;
 } request;
 
-static hl_status take_batch(void *profile, const hl_batch *batch, hl_error *err)
+static void show_progress(void *context, double done)
 {
-    return hl_loop_profile_add(profile, batch, err);
+    (void)context;
+    cli_progress("reading: %.0f%%", 100 * done);
 }
 
 static uint64_t count_of(const json_t *row, const char *key)
@@ -69,22 +70,68 @@ static void round_long_mean(json_t *row)
         json_object_set_new(row, "mean_trips", hl_json_count((uint64_t)llround(mean)));
 }
 
+/* Marks the figures of a row that are estimates, and says whether there are any. */
+static bool mark_estimates(json_t *row)
+{
+    static const struct {
+        const char *key, *flag;
+        double history;
+    } figures[] = {
+        {"top_one", "estimated", 1},
+        {"top_two", "estimated", 1},
+        {"entropy", "estimated", 1},
+        {"top_one_with_calls", "with_calls_estimated", 1},
+        {"top_two_with_calls", "with_calls_estimated", 1},
+        {"entropy_with_calls", "with_calls_estimated", 1},
+        {"predicted_from_1", "predicted_estimated_from", 1},
+        {"predicted_from_2", "predicted_estimated_from", 2},
+        {"predicted_from_4", "predicted_estimated_from", 4},
+        {"predicted_from_8", "predicted_estimated_from", 8},
+    };
+    bool any = false;
+    for (size_t i = 0; i < HL_LENGTH(figures); i++) {
+        const json_t *flag = json_object_get(row, figures[i].flag);
+        if (!json_is_true(flag) &&
+            !(json_is_number(flag) && json_number_value(flag) <= figures[i].history))
+            continue;
+        double value = cli_number_at(row, figures[i].key);
+        bool is_share = hl_fields_find(&hl_loop_fields, figures[i].key)->type == HL_FIELD_SHARE;
+        json_object_set_new(row, figures[i].key,
+                            is_share ? json_sprintf("~%.1f%%", 100 * value)
+                                     : json_sprintf("~%.1f", value));
+        any = true;
+    }
+    return any;
+}
+
 static void print_text(const json_t *document, json_t *rows, const request *asked)
 {
-    printf("Whole iterations of %s hold %.1f%% of the %s.\n",
+    printf("The program ran %s, with %.1f%% of its %s.\n",
            hl_counted(count_of(document, "distinct_loops"), "loop").text,
            100 * cli_number_at(document, "coverage"),
            hl_counted(count_of(document, "instructions"), "instruction").text);
     cli_note_waiting(document, rows);
     if (!json_array_size(rows))
         return;
-    for (size_t i = 0; i < json_array_size(rows); i++)
+    bool has_estimates = false;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
         round_long_mean(json_array_get(rows, i));
+        has_estimates |= mark_estimates(json_array_get(rows, i));
+    }
     putchar('\n');
-    cli_print_rows(rows, &hl_loop_fields, 0);
+    cli_print_rows(rows, &hl_loop_fields, HL_LOOP_SCREEN_MAIN);
     puts("\ninclusive: with inner loops and calls; trips: mean per entry; top 1, top 2: share of "
          "the\n"
-         "commonest iterations; entropy: bits per iteration; repeat: same as the iteration before");
+         "commonest iterations; entropy: bits per iteration; repeat: same as the iteration before\n"
+         "Trips are the machine's: a loop that was unrolled or vectorised makes fewer than its "
+         "source.\n"
+         "\nThe same loops through their calls, and how well their next iteration is predicted:\n");
+    cli_print_rows(rows, &hl_loop_fields, HL_LOOP_SCREEN_DETAILS);
+    puts("\nown: how much of the loop's work the first table covers; top 1, top 2, entropy: with "
+         "the\n"
+         "routes inside callees; from N: iterations predicted from the last N");
+    if (has_estimates)
+        puts("~: an estimate, as there were too many different iterations to keep");
     for (size_t i = 0; asked->histograms && i < json_array_size(rows); i++)
         print_histogram(json_array_get(rows, i));
 }
@@ -101,9 +148,9 @@ static void print_buckets_as_csv(const json_t *document, const json_t *loops)
 static hl_status report(cli_trace *trace, const request *asked, hl_loop_profile *found,
                         hl_error *err)
 {
-    HL_TRY(hl_loop_profile_start(found, err));
-    HL_TRY(cli_trace_read(trace, take_batch, found, err));
-    HL_TRY(hl_loop_profile_finish(found, trace->reader, &trace->window, err));
+    HL_TRY(hl_loop_profile_start(found, trace->symbols, HL_LOOP_FIGURES, err));
+    HL_TRY(hl_loop_profile_read(found, trace->reader, &trace->window, show_progress, NULL, err));
+    cli_progress_end();
     json_t *document =
         cli_trace_result(trace, hl_json_loops(found, &asked->filter, asked->top, trace->symbols));
     json_t *rows = json_object_get(document, "loops");
@@ -146,8 +193,9 @@ const cli_command cli_loops_command = {
     .name = "loops",
     .summary = "list loops, their trip counts, and how alike their iterations are",
     .operands = "TRACE",
-    .about = "An iteration is a walk from a loop's head back to that head, within one call frame,\n"
-             "with the iterations of inner loops cut out. Loops are ranked by their instructions.",
+    .about = "Loops are found in the control-flow graph of the code that ran. An iteration is the\n"
+             "route of one trip, with each inner loop as one step. Loops are ranked by their own\n"
+             "instructions.",
     .example = "hotloop loops gzip.hlt --top 5 --histograms",
     .operand_count = 1,
     .run = run,

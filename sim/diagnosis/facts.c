@@ -28,9 +28,10 @@ static HL_FIELDS(place_fields, PLACE, .name = NULL);
 static HL_FIELDS(profile_fields, PROFILE, .name = NULL);
 
 #define LOOP(F) \
-    F(at,        GROUP(place_fields), SQL, add_place(row, symbols, loop->head, loop->seen_at)) \
+    F(at,        GROUP(place_fields), SQL, add_place(row, symbols, loop->test, loop->seen_at)) \
     F(loop,      GROUP(hl_loop_fields), JSON, BY_CALLER) \
-    F(top_eight, SHARE, SQL,  hl_json_share(commonest, loop->iterations))
+    F(top_eight, SHARE, SQL, \
+      hl_json_share(hl_variety_top(&loop->iterations.own, HL_COMMONEST), loop->trips.total))
 static HL_FIELDS(loop_fields, LOOP, .name = NULL);
 
 #define PHASE(F) \
@@ -132,9 +133,6 @@ void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const ch
 void hl_facts_add_loop(json_t *facts, const hl_loop_profile *loops, const hl_loop *loop,
                        hl_symbols *symbols)
 {
-    uint64_t commonest = 0;
-    for (size_t i = 0; i < HL_COMMONEST; i++)
-        commonest += loop->commonest[i];
     json_t *row = hl_json_loop(loops, loop, symbols);
     HL_SET_FIELDS(row, LOOP);
     json_array_append_new(rows_of(facts, LOOPS), row);

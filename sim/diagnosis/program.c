@@ -16,11 +16,6 @@ static hl_status read_all(const hl_fact_source *trace, hl_reader *reader, batch_
     return status == HL_END ? HL_OK : status;
 }
 
-static hl_status add_to_loops(void *loops, const hl_batch *batch, hl_error *err)
-{
-    return hl_loop_profile_add(loops, batch, err);
-}
-
 static hl_status add_to_phases(void *phases, const hl_batch *batch, hl_error *err)
 {
     return hl_phases_add(phases, batch, err);
@@ -31,9 +26,8 @@ static hl_status gather_loops(const hl_fact_source *trace, hl_loop_profile *loop
 {
     hl_reader *reader;
     HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
-    hl_status status = read_all(trace, reader, add_to_loops, loops, err);
-    if (status == HL_OK)
-        status = hl_loop_profile_finish(loops, reader, &trace->window, err);
+    hl_status status =
+        hl_loop_profile_read(loops, reader, &trace->window, trace->progress, trace->context, err);
     if (status == HL_OK)
         hl_facts_add_profile(trace->facts, &loops->counts, hash, setup, hl_reader_flaw(reader));
     for (size_t i = 0; status == HL_OK && i < loops->count; i++)
@@ -76,7 +70,7 @@ hl_status hl_gather_program(const hl_fact_source *trace, const char *hash, const
                             hl_error *err)
 {
     hl_loop_profile loops;
-    hl_status status = hl_loop_profile_start(&loops, err);
+    hl_status status = hl_loop_profile_start(&loops, trace->symbols, HL_LOOP_FIGURES, err);
     if (status == HL_OK)
         status = gather_loops(trace, &loops, hash, setup, err);
     if (status == HL_OK)

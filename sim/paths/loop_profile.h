@@ -1,4 +1,4 @@
-/* A trace's loops, with the totals that their shares are of. */
+/* A window's loops, with the totals that their shares are of. */
 #ifndef HL_SIM_PATHS_LOOP_PROFILE_H
 #define HL_SIM_PATHS_LOOP_PROFILE_H
 
@@ -8,19 +8,29 @@
 typedef struct hl_loop_profile {
     hl_loops *loops;
     hl_trace_counts counts;
-    const hl_loop *list; /* heaviest first, once it is finished */
+    unsigned passes;     /* that have ended */
+    const hl_loop *list; /* heaviest first; NULL until the last pass has ended */
     size_t count;
 } hl_loop_profile;
 
-/* The caller frees the profile, even if this fails. */
-hl_status hl_loop_profile_start(hl_loop_profile *profile, hl_error *err);
+/* See hl_loops_create. The caller frees the profile, even if this fails. */
+hl_status hl_loop_profile_start(hl_loop_profile *profile, hl_symbols *symbols,
+                                hl_loop_detail detail, hl_error *err);
 
-/* Takes the trace's next batch. */
+/* Takes the next batch of the current pass. */
 hl_status hl_loop_profile_add(hl_loop_profile *profile, const hl_batch *batch, hl_error *err);
 
-/* Call once, after the last batch. Sets `list`, which lives as long as the profile. */
-hl_status hl_loop_profile_finish(hl_loop_profile *profile, const hl_reader *reader,
-                                 const hl_window *window, hl_error *err);
+/* Call it after each pass's last batch. Sets `list`, or else rewinds the reader for another pass.
+ */
+hl_status hl_loop_profile_end_pass(hl_loop_profile *profile, hl_reader *reader,
+                                   const hl_window *window, hl_error *err);
+
+/* Is told how much of the work is done, from 0 to 1. */
+typedef void hl_loop_progress(void *context, double done);
+
+/* Makes all the passes, with a reader that is at the window's start. `progress` may be NULL. */
+hl_status hl_loop_profile_read(hl_loop_profile *profile, hl_reader *reader, const hl_window *window,
+                               hl_loop_progress *progress, void *context, hl_error *err);
 
 /* Accepts a zeroed one. */
 void hl_loop_profile_free(hl_loop_profile *profile);

@@ -4,6 +4,7 @@
  */
 #include "sim/paths/spinning.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -38,34 +39,31 @@ static bool pauses(hl_symbols *symbols, uint64_t from, uint64_t to, uint64_t tim
     return code && memmem(code, to - from, "\xf3\x90", 2);
 }
 
-static bool spins(const hl_path *path, const hl_branch *const *steps, hl_symbols *symbols)
+bool hl_path_spins(const hl_profile *profile, const hl_path *path, hl_symbols *symbols)
 {
-    if (!is_in_runtime(symbols, path->head, path->seen_at))
+    if (path->length > MAX_SPIN_BRANCHES || !is_in_runtime(symbols, path->head, path->seen_at))
         return false;
     uint64_t from = path->head;
-    for (size_t i = 0; i < path->length; from = steps[i++]->next)
-        if (pauses(symbols, from, steps[i]->pc, path->seen_at))
+    for (size_t i = 0; i < path->length; from = hl_profile_step(profile, path, i++)->next)
+        if (pauses(symbols, from, hl_profile_step(profile, path, i)->pc, path->seen_at))
             return true;
     return false;
 }
 
-bool hl_path_spins(const hl_profile *profile, const hl_path *path, hl_symbols *symbols)
-{
-    const hl_branch *steps[MAX_SPIN_BRANCHES];
-    if (path->length > MAX_SPIN_BRANCHES)
-        return false;
-    for (size_t i = 0; i < path->length; i++)
-        steps[i] = hl_profile_step(profile, path, i);
-    return spins(path, steps, symbols);
-}
-
 bool hl_loop_spins(const hl_loops *loops, const hl_loop *loop, hl_symbols *symbols)
 {
-    const hl_path *iteration = loop->top[0];
-    const hl_branch *steps[MAX_SPIN_BRANCHES];
-    if (iteration->length > MAX_SPIN_BRANCHES)
-        return false;
-    for (size_t i = 0; i < iteration->length; i++)
-        steps[i] = hl_loops_step(loops, iteration, i);
-    return spins(iteration, steps, symbols);
+    hl_iteration commonest = {0};
+    hl_error err;
+    bool is_short = loop->trips.total && is_in_runtime(symbols, loop->head, loop->seen_at) &&
+                    hl_loops_iteration(loops, loop, loop->iterations.own.commonest[0], &commonest,
+                                       &err) == HL_OK &&
+                    commonest.steps.count <= MAX_SPIN_BRANCHES;
+    bool spins = false;
+    for (size_t i = 0; is_short && i < commonest.steps.count; i++) {
+        const hl_iteration_step *step = &commonest.steps.items[i];
+        spins |= !step->inner &&
+                 pauses(symbols, step->start, step->last + !step->has_branch, loop->seen_at);
+    }
+    free(commonest.steps.items);
+    return spins;
 }

@@ -5,6 +5,10 @@
 #include "sim/report/field_table.h"
 #include "sim/report/paths.h"
 
+enum {
+    LISTED_ITERATIONS = 2
+};
+
 // clang-format off
 /* On the screen and in CSV, a bucket stands alone, and so also has fields of its loop. */
 #define TRIP_BUCKET(F) \
@@ -20,35 +24,59 @@ HL_FIELDS(hl_trip_bucket_fields, TRIP_BUCKET, .name = "TripBucket",
           .csv = "*, -module, -offset, complete");
 
 #define ITERATION(F) \
-    F(outcomes, TEXT,  JSON, hl_json_owned_text(hl_loops_outcomes(loops, loop->top[i]))) \
-    F(count,    COUNT, JSON, loop->top[i]->count)
+    F(id,       ID,    JSON, iteration.id) \
+    F(outcomes, TEXT,  JSON, \
+      IF(iteration.steps.count, hl_json_owned_text(hl_iteration_outcomes(&iteration)))) \
+    F(count,    COUNT, JSON, iteration.count)
 static HL_FIELDS(iteration_fields, ITERATION, .name = "Iteration");
 
+#define MAIN(at, title)    SHOW(at, title) ONLY(HL_LOOP_SCREEN_MAIN)
+#define DETAILS(at, title) SHOW(at, title) ONLY(HL_LOOP_SCREEN_DETAILS)
+#define TOP(variety, top)  hl_json_share(hl_variety_top(&figures->variety, top), trips->total)
+#define OF_SUCCESSORS(n)   IF(figures->successors, hl_json_share(n, figures->successors))
+
 #define LOOP(F) \
-    F(head,                ADDRESS, CSV,                      loop->head) \
-    F(instructions,        COUNT,   CSV,                      loop->instructions) \
-    F(share,               SHARE, CSV SHOW(1, NULL), hl_json_share(loop->instructions, total)) \
-    F(inclusive,           COUNT,   CSV,                      loop->inclusive) \
-    F(inclusive_share,     SHARE, CSV SHOW(2, "inclusive"), hl_json_share(loop->inclusive, total)) \
-    F(entries,             COUNT,   CSV SHOW(3, NULL),        trips->entries) \
-    F(trips,               COUNT,   CSV,                      trips->total) \
-    F(min_trips,           COUNT,   CSV,                      trips->least) \
-    F(mean_trips,          MEAN, CSV SHOW(4, "trips"), \
-      hl_json_share(trips->total, trips->entries)) \
-    F(max_trips,           COUNT,   CSV SHOW(5, "most"),      trips->most) \
+    F(head,                ADDRESS, CSV,                   loop->head) \
+    F(instructions,        COUNT, CSV,                     loop->instructions) \
+    F(share,               SHARE, CSV SHOW(1, NULL),   hl_json_share(loop->instructions, total)) \
+    F(inclusive,           COUNT, CSV,                     loop->inclusive) \
+    F(inclusive_share,     SHARE, CSV MAIN(2, "inclusive"), hl_json_share(loop->inclusive, total)) \
+    F(entries,             COUNT, CSV MAIN(3, NULL),       trips->entries) \
+    F(trips,               COUNT, CSV,                     trips->total) \
+    F(min_trips,           COUNT, CSV,                     trips->least) \
+    F(mean_trips,          MEAN,  CSV MAIN(4, "trips"), hl_json_share(trips->total, trips->entries)) \
+    F(max_trips,           COUNT, CSV MAIN(5, "most"),     trips->most) \
     F(histogram,           LIST(hl_trip_bucket_fields), JSON, list_buckets(trips)) \
-    F(iterations,          COUNT,   CSV,                      loop->iterations) \
-    F(distinct_iterations, COUNT,   CSV,                      loop->distinct) \
-    F(top_one,             SHARE, CSV SHOW(6, "top 1"), hl_json_share(top_one, loop->iterations)) \
-    F(top_two,             SHARE, CSV SHOW(7, "top 2"), hl_json_share(top_two, loop->iterations)) \
-    F(entropy,             MEAN,    CSV SHOW(8, NULL),        loop->entropy) \
-    F(repeat,              SHARE, CSV SHOW(9, NULL), \
-      IF(loop->successors, hl_json_share(loop->repeats, loop->successors))) \
-    F(top_iterations,      LIST(iteration_fields), JSON, list_top_iterations(found->loops, loop)) \
-    F(waiting,             FLAG, CSV, hl_loop_spins(found->loops, loop, symbols)) \
-    F(place,               GROUP(hl_place_fields), CSV SHOW(10, NULL), \
-      hl_json_add_place(row, symbols, loop->head, loop->seen_at))
-HL_FIELDS(hl_loop_fields, LOOP, .name = "Loop", .csv = "*, complete, waiting");
+    F(iterations,          COUNT, CSV,                     trips->total) \
+    F(distinct_iterations, COUNT, CSV,                     figures->own.distinct) \
+    F(top_one,             SHARE, CSV MAIN(6, "top 1"),    TOP(own, 1)) \
+    F(top_two,             SHARE, CSV MAIN(7, "top 2"),    TOP(own, 2)) \
+    F(entropy,             MEAN,  CSV MAIN(8, NULL),       figures->own.entropy) \
+    F(repeat,              SHARE, CSV MAIN(9, NULL),       OF_SUCCESSORS(figures->repeats)) \
+    F(top_iterations,      LIST(iteration_fields), JSON,   list_top_iterations(found->loops, loop)) \
+    F(waiting,             FLAG,  CSV,             hl_loop_spins(found->loops, loop, symbols)) \
+    F(place,               GROUP(hl_place_fields), CSV SHOW(20, NULL), \
+      hl_json_add_loop_place(row, symbols, loop)) \
+    F(parent,              ADDRESS, CSV,                   IF(loop->parent, loop->parent->head)) \
+    F(depth,               COUNT, CSV,                     loop->depth) \
+    F(headers,             COUNT, CSV,                     loop->headers) \
+    F(own_share,           SHARE, CSV DETAILS(10, "own"), \
+      hl_json_share(loop->instructions, hl_most(loop->inclusive, loop->instructions))) \
+    F(top_one_with_calls,  SHARE, CSV DETAILS(11, "top 1"),   TOP(through_calls, 1)) \
+    F(top_two_with_calls,  SHARE, CSV DETAILS(12, "top 2"),   TOP(through_calls, 2)) \
+    F(entropy_with_calls,  MEAN,  CSV DETAILS(13, "entropy"), figures->through_calls.entropy) \
+    F(predicted_from_1,    SHARE, CSV DETAILS(14, "from 1"), OF_SUCCESSORS(figures->predicted[0])) \
+    F(predicted_from_2,    SHARE, CSV DETAILS(15, "from 2"), OF_SUCCESSORS(figures->predicted[1])) \
+    F(predicted_from_4,    SHARE, CSV DETAILS(16, "from 4"), OF_SUCCESSORS(figures->predicted[2])) \
+    F(predicted_from_8,    SHARE, CSV DETAILS(17, "from 8"), OF_SUCCESSORS(figures->predicted[3])) \
+    F(estimated,            FLAG, CSV,                     figures->own.is_estimate) \
+    F(with_calls_estimated, FLAG, CSV,                     figures->through_calls.is_estimate) \
+    F(predicted_estimated_from, COUNT, CSV, \
+      IF(figures->predicted_estimates_from, figures->predicted_estimates_from))
+HL_FIELDS(hl_loop_fields, LOOP, .name = "Loop",
+          .csv = "head, instructions, share, inclusive, inclusive_share, entries, trips, min_trips, "
+                 "mean_trips, max_trips, iterations, distinct_iterations, top_one, top_two, "
+                 "entropy, repeat, function, module, offset, file, line, complete, waiting, *");
 
 #define LOOPS(F) \
     F(instructions,         COUNT, JSON, total) \
@@ -75,8 +103,13 @@ static json_t *list_buckets(const hl_trips *trips)
 static json_t *list_top_iterations(const hl_loops *loops, const hl_loop *loop)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < HL_LENGTH(loop->top) && loop->top[i]; i++)
-        HL_SET_FIELDS(hl_json_new_row(rows), ITERATION);
+    hl_iteration iteration = {0};
+    hl_error err;
+    const hl_capped_slot *commonest = loop->iterations.own.commonest;
+    for (size_t i = 0; i < LISTED_ITERATIONS && commonest[i].value; i++)
+        if (hl_loops_iteration(loops, loop, commonest[i], &iteration, &err) == HL_OK)
+            HL_SET_FIELDS(hl_json_new_row(rows), ITERATION);
+    free(iteration.steps.items);
     return rows;
 }
 
@@ -84,8 +117,7 @@ json_t *hl_json_loop(const hl_loop_profile *found, const hl_loop *loop, hl_symbo
 {
     const hl_trips *trips = &loop->trips;
     uint64_t total = found->counts.total.insns;
-    uint64_t top_one = loop->top[0]->count;
-    uint64_t top_two = top_one + (loop->top[1] ? loop->top[1]->count : 0);
+    const hl_iteration_figures *figures = &loop->iterations;
     json_t *row = json_object();
     HL_SET_FIELDS(row, LOOP);
     return row;

@@ -7,6 +7,12 @@
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
 
+/* The screen has too little room for all of a loop's figures in one table. */
+enum {
+    HL_LOOP_SCREEN_MAIN = 1,
+    HL_LOOP_SCREEN_DETAILS = 2,
+};
+
 extern const hl_fields hl_loop_fields, hl_trip_bucket_fields;
 
 /* A new row for one loop of a finished profile. */

@@ -84,6 +84,13 @@ void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint6
     HL_SET_FIELDS(row, PLACE);
 }
 
+void hl_json_add_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop)
+{
+    hl_place place = hl_symbols_place(symbols, loop->head, loop->seen_at);
+    hl_source_line source = hl_symbols_source(symbols, loop->test, loop->seen_at);
+    HL_SET_FIELDS(row, PLACE);
+}
+
 void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_place place = hl_symbols_place(symbols, address, time);

@@ -2,6 +2,7 @@
 #ifndef HL_SIM_REPORT_PATHS_H
 #define HL_SIM_REPORT_PATHS_H
 
+#include "models/loops/loops.h"
 #include "sim/paths/hot_paths.h"
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
@@ -14,6 +15,9 @@ extern const hl_fields hl_path_fields, hl_uncounted_path_fields, hl_hot_path_fie
  * `label`, which is never null, and `where`: "deflate.c:412", or else "gzip+0x4308".
  */
 void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
+
+/* The same for a loop: the address of its head, and the line of its condition. */
+void hl_json_add_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop);
 
 /* The same with hl_brief_place_fields, for results that name thousands of addresses. */
 void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);

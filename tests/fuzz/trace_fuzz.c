@@ -1,11 +1,12 @@
 /*
- * The trace reader, and the profile and the model on whatever it lets through.
+ * The trace reader, and the profile, the loops and the model on whatever it lets through.
  *
  * A mutated file would seldom get past its checksums. So unless the input is itself a trace, it is
  * a window (3 bytes), a length, that many bytes of META records, and then a BRAN chunk's contents.
  */
 #include "models/config/preset.h"
 #include "models/detector/detector.h"
+#include "models/loops/loops.h"
 #include "models/profile/profile.h"
 #include "tests/fuzz/fuzz.h"
 #include "traces/format/chunk.h"
@@ -71,6 +72,29 @@ static void consume(hl_reader *reader, const hl_window *window)
     hl_profile_free(profile);
 }
 
+static void find_loops(hl_reader *reader)
+{
+    hl_loops *loops;
+    hl_error err;
+    require(hl_loops_create(&loops, NULL, HL_LOOP_FIGURES, &err) == HL_OK);
+    while (hl_loops_wants_pass(loops)) {
+        hl_reader_rewind(reader);
+        for (hl_batch batch; hl_reader_next(reader, &batch, &err) == HL_OK;)
+            require(hl_loops_add(loops, &batch, &err) == HL_OK);
+        require(hl_loops_end_pass(loops, &err) == HL_OK);
+    }
+    size_t count;
+    const hl_loop *list = hl_loops_list(loops, &count);
+    hl_iteration iteration = {0};
+    for (size_t i = 0; i < count; i++) {
+        require(hl_loops_iteration(loops, &list[i], list[i].iterations.own.commonest[0], &iteration,
+                                   &err) == HL_OK);
+        require(iteration.count <= list[i].trips.total);
+    }
+    free(iteration.steps.items);
+    hl_loops_free(loops);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static fuzz_file file;
@@ -88,8 +112,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     hl_reader *reader;
     hl_error err;
-    if (hl_reader_open(&reader, path, &window, &err) == HL_OK)
+    if (hl_reader_open(&reader, path, &window, &err) == HL_OK) {
         consume(reader, &window);
+        find_loops(reader);
+    }
     hl_reader_close(reader);
     return 0;
 }

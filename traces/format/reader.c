@@ -61,17 +61,26 @@ static hl_status refuse_window(const hl_reader *reader, hl_error *err)
                    reader->window.by_branch ? "branches" : "instructions");
 }
 
+void hl_reader_rewind(hl_reader *reader)
+{
+    const hl_contents *contents = &reader->contents;
+    reader->ended = reader->gap_pending = false;
+    reader->next_segment = reader->left = 0;
+    reader->next_slice = reader->segment.slices.count;
+    reader->at = (hl_position){0};
+    while (reader->next_segment + 1 < contents->segments.count &&
+           is_before(reader, contents->segments.items[reader->next_segment + 1].start))
+        reader->at = contents->segments.items[++reader->next_segment].start;
+}
+
 static hl_status seek_window(hl_reader *reader, hl_error *err)
 {
     const hl_window *window = &reader->window;
     reader->from = saturating_sum(measure(reader, window->origin), window->skip);
     reader->to = window->count ? saturating_sum(reader->from, window->count) : UINT64_MAX;
-    const hl_contents *contents = &reader->contents;
-    if (window->skip && is_before(reader, contents->length))
+    if (window->skip && is_before(reader, reader->contents.length))
         return refuse_window(reader, err);
-    while (reader->next_segment + 1 < contents->segments.count &&
-           is_before(reader, contents->segments.items[reader->next_segment + 1].start))
-        reader->at = contents->segments.items[++reader->next_segment].start;
+    hl_reader_rewind(reader);
     return HL_OK;
 }
 

@@ -29,6 +29,9 @@ hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *win
 /* Fills batch, which stays valid until the next call. HL_END follows the last batch. */
 hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err);
 
+/* Goes back to the start of the window. The same batches follow, even if the file has grown. */
+void hl_reader_rewind(hl_reader *reader);
+
 /* NULL if the trace is complete, or else why it is not. Final once the reader has ended. */
 const char *hl_reader_flaw(const hl_reader *reader);
 

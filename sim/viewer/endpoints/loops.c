@@ -22,7 +22,7 @@ static void free_loops(void *made)
 static hl_status read_loops(hl_trace_loops *all, hl_reader *reader, hl_symbols *symbols,
                             hl_error *err)
 {
-    HL_TRY(hl_loop_profile_start(&all->loops, err));
+    HL_TRY(hl_loop_profile_start(&all->loops, symbols, HL_LOOP_FIGURES, err));
     HL_TRY(hl_profile_create(&all->profile, err));
     hl_batch batch;
     hl_status status;
@@ -32,7 +32,8 @@ static hl_status read_loops(hl_trace_loops *all, hl_reader *reader, hl_symbols *
     }
     if (status != HL_END)
         return status;
-    HL_TRY(hl_loop_profile_finish(&all->loops, reader, &(hl_window){0}, err));
+    HL_TRY(hl_loop_profile_end_pass(&all->loops, reader, &(hl_window){0}, err));
+    HL_TRY(hl_loop_profile_read(&all->loops, reader, &(hl_window){0}, NULL, NULL, err));
     return hl_rank_paths(all->profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &all->ranking,
                          err);
 }

@@ -130,7 +130,7 @@ static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_er
 
 static hl_status start_loops(hl_job *job, hl_error *err)
 {
-    return hl_loop_profile_start(job->state, err);
+    return hl_loop_profile_start(job->state, symbols_of(job), HL_LOOP_FIGURES, err);
 }
 
 static hl_status add_loops(void *loops, const hl_batch *batch, hl_error *err)
@@ -157,7 +157,9 @@ static void list_loops(json_t *rows, const hl_job *job, bool waiting)
 static hl_status finish_loops(hl_job *job, json_t **out, hl_error *err)
 {
     hl_loop_profile *found = job->state;
-    HL_TRY(hl_loop_profile_finish(found, job->reader, &job->window, err));
+    HL_TRY(hl_loop_profile_end_pass(found, job->reader, &job->window, err));
+    if (!found->list)
+        return HL_END;
     json_t *rows = json_array();
     list_loops(rows, job, false);
     list_loops(rows, job, true);

@@ -112,12 +112,13 @@ hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, 
     kept_job *kept = slots;
     bring_forward(kept, kind, request);
     hl_status status = take_turn(kept, request, err);
-    if (status == HL_OK) {
+    bool goes_on = status == HL_OK;
+    while (status == HL_END && (status = kind->finish(&kept->job, answer, err)) == HL_END)
+        goes_on = (status = take_turn(kept, request, err)) == HL_OK;
+    if (goes_on) {
         *answer = json_pack("{sf}", "progress", hl_reader_progress(kept->job.reader));
         return HL_OK;
     }
-    if (status == HL_END)
-        status = kind->finish(&kept->job, answer, err);
     drop(kept);
     return status;
 }

@@ -22,7 +22,8 @@ typedef struct hl_job {
     void *state;
 } hl_job;
 
-/* The steps of a job. `add` gets each batch of the job's window, and `finish` follows the last. */
+/* The steps of a job. `add` gets each batch of the job's window, and `finish` follows the last. If
+ * that rewinds the reader and returns HL_END, the job goes on with another pass. */
 typedef struct hl_job_kind {
     size_t state_size;
     hl_status (*start)(hl_job *job, hl_error *err);

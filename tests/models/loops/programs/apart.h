@@ -1,0 +1,11 @@
+/* For a function that the compiler must neither inline nor specialise for its callers. */
+#ifndef APART_H
+#define APART_H
+
+#ifdef __clang__
+#define APART static __attribute__((noinline, used))
+#else
+#define APART static __attribute__((noipa))
+#endif
+
+#endif

@@ -1,0 +1,33 @@
+/* Two loops of 1,000 trips, each on its own stack, which take turns. */
+#include <ucontext.h>
+
+#define ALONE __attribute__((noipa)) static
+
+static ucontext_t home, away;
+static char stack[65536];
+static volatile long sum;
+
+ALONE void producer(void)
+{
+    for (int i = 0; i < 1000; i++) {
+        sum += i;
+        swapcontext(&away, &home);
+    }
+}
+
+ALONE void consumer(void)
+{
+    for (int i = 0; i < 1000; i++) {
+        swapcontext(&home, &away);
+        sum -= i;
+    }
+}
+
+int main(void)
+{
+    getcontext(&away);
+    away.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    away.uc_link = &home;
+    makecontext(&away, producer, 0);
+    consumer();
+}

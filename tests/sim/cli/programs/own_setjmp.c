@@ -1,0 +1,28 @@
+/* A loop of 200 trips, into which a longjmp lands in every tenth. */
+#include <setjmp.h>
+
+#define ALONE __attribute__((noipa)) static
+
+static jmp_buf landing;
+static volatile long sum;
+
+ALONE void parse(int i)
+{
+    if (i % 10 == 3)
+        longjmp(landing, 1);
+}
+
+ALONE void outer(int trips)
+{
+    for (volatile int i = 0; i < trips; i++) {
+        if (!setjmp(landing))
+            parse(i);
+        else
+            sum++;
+    }
+}
+
+int main(void)
+{
+    outer(200);
+}
