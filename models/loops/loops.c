@@ -184,9 +184,9 @@ const hl_loop *hl_loops_find(const hl_loops *loops, uint64_t address, uint64_t t
 const hl_loop *hl_loops_find_path(const hl_loops *loops, const hl_path *path)
 {
     uint32_t of_head = number_at(loops, path->head, path->seen_at);
-    uint32_t of_both = hl_forest_common_loop(&loops->forest, of_head,
-                                             number_at(loops, path->latch, path->seen_at));
-    return loops->by_number.items[of_both == HL_OUTSIDE_LOOPS ? of_head : of_both];
+    uint32_t of_latch = number_at(loops, path->latch, path->seen_at);
+    uint32_t of_both = hl_forest_common_loop(&loops->forest, of_head, of_latch);
+    return loops->by_number.items[of_both ? of_both : of_head ? of_head : of_latch];
 }
 
 bool hl_loop_holds(const hl_loop *outer, const hl_loop *inner)

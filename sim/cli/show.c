@@ -9,6 +9,7 @@
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/paths/loop_paths.h"
+#include "sim/paths/loop_profile.h"
 #include "sim/report/listing.h"
 
 enum {
@@ -136,15 +137,27 @@ static hl_status list(const cli_trace *trace, const request *asked, findings *fo
     return HL_OK;
 }
 
+static hl_status draw(cli_trace *trace, findings *found, hl_error *err)
+{
+    hl_loop_profile loops;
+    hl_reader_rewind(trace->reader);
+    hl_status status = hl_loop_profile_start(&loops, trace->symbols, HL_LOOP_NESTING, err);
+    if (status == HL_OK)
+        status = hl_loop_profile_read(&loops, trace->reader, &trace->window, NULL, NULL, err);
+    if (status == HL_OK)
+        status = cli_print_loop_graph(found->profile, loops.loops, found->path, &found->sources,
+                                      hl_reader_flaw(trace->reader), err);
+    hl_loop_profile_free(&loops);
+    return status;
+}
+
 static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
     HL_TRY(cli_offer_binaries(&asked->binaries, trace, 1, err));
     HL_TRY(cli_profile_trace(trace, &found->profile, err));
     HL_TRY(hl_find_path(found->profile, asked->id, &found->path, err));
     found->sources = (hl_sources){.symbols = trace->symbols, .folder = asked->source_folder};
-    HL_TRY(asked->dot ? cli_print_loop_graph(found->profile, found->path, &found->sources,
-                                             hl_reader_flaw(trace->reader), err)
-                      : list(trace, asked, found, err));
+    HL_TRY(asked->dot ? draw(trace, found, err) : list(trace, asked, found, err));
     cli_warn_of_sources(&found->sources);
     return HL_OK;
 }

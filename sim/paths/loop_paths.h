@@ -2,6 +2,7 @@
 #ifndef HL_SIM_PATHS_LOOP_PATHS_H
 #define HL_SIM_PATHS_LOOP_PATHS_H
 
+#include "models/loops/loops.h"
 #include "sim/paths/hot_paths.h"
 
 /* The ids that start with some digits. */
@@ -18,17 +19,10 @@ hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_
                        hl_error *err);
 
 /*
- * Keeps only the paths of the innermost loop that `path` lies in, inner loops included, and sums
- * the ranking anew. That loop has the highest head from which paths lead through `path` and back
- * with no lower head between: common paths if possible. If there is none, only `path` is kept.
+ * Fills `own` with the paths of `all` that start and end in the loop, or in its inner loops, and
+ * with `also` if that is not NULL. A NULL loop has no paths. The caller frees own->paths.items.
  */
-hl_status hl_keep_loop_of(hl_ranking *ranking, const hl_profile *profile, const hl_path *path,
-                          hl_symbols *symbols, hl_error *err);
-
-/*
- * The same for the loop at `head`: the paths that lead from it and back with no lower head between.
- */
-hl_status hl_keep_loop_at(hl_ranking *ranking, const hl_profile *profile, uint64_t head,
-                          uint64_t time, hl_symbols *symbols, hl_error *err);
+hl_status hl_paths_of_loop(hl_ranking *own, const hl_ranking *all, const hl_loops *loops,
+                           const hl_loop *loop, const hl_path *also, hl_error *err);
 
 #endif

@@ -97,6 +97,15 @@ void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address,
     HL_SET_FIELDS(row, BRIEF_PLACE);
 }
 
+void hl_json_add_brief_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop)
+{
+    json_t *full = json_object();
+    hl_json_add_loop_place(full, symbols, loop);
+    for (const hl_field *field = hl_brief_place_fields.items; field->key; field++)
+        json_object_set(row, field->key, json_object_get(full, field->key));
+    json_decref(full);
+}
+
 void hl_json_add_path(json_t *row, const hl_profile *profile, const hl_path *path,
                       hl_symbols *symbols)
 {

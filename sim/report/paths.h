@@ -21,6 +21,7 @@ void hl_json_add_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loo
 
 /* The same with hl_brief_place_fields, for results that name thousands of addresses. */
 void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
+void hl_json_add_brief_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop);
 
 /* Each adds the fields of that name for a path of the profile, with the place of its head. */
 void hl_json_add_path(json_t *row, const hl_profile *profile, const hl_path *path,

@@ -151,23 +151,28 @@ static void put_graph(const hl_loop_graph *drawn, const char *flaw)
     puts("}");
 }
 
-static hl_status prepare(hl_loop_graph *drawn, const hl_profile *profile, const hl_path *path,
-                         hl_sources *sources, hl_error *err)
+static hl_status prepare(hl_loop_graph *drawn, const hl_profile *profile, const hl_loops *loops,
+                         const hl_path *path, hl_sources *sources, hl_error *err)
 {
-    hl_symbols *symbols = sources->symbols;
-    HL_TRY(hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, symbols, &drawn->loop, err));
-    HL_TRY(hl_keep_loop_of(&drawn->loop, profile, path, symbols, err));
-    return hl_loop_graph_build(drawn, profile, path, sources, err);
+    hl_ranking all = {0};
+    hl_status status =
+        hl_rank_paths(profile, HL_BY_COUNT, &(hl_code_filter){0}, sources->symbols, &all, err);
+    if (status == HL_OK)
+        status =
+            hl_paths_of_loop(&drawn->loop, &all, loops, hl_loops_find_path(loops, path), path, err);
+    free(all.paths.items);
+    return status == HL_OK ? hl_loop_graph_build(drawn, profile, path, sources, err) : status;
 }
 
-hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
-                               const char *flaw, hl_error *err)
+hl_status cli_print_loop_graph(const hl_profile *profile, const hl_loops *loops,
+                               const hl_path *path, hl_sources *sources, const char *flaw,
+                               hl_error *err)
 {
     if (path->length > HL_LONGEST_DRAWN_PATH)
         return hl_fail(err, "the path has %s branches, and at most %d can be drawn",
                        hl_grouped(path->length).text, HL_LONGEST_DRAWN_PATH);
     hl_loop_graph drawn = {0};
-    hl_status status = prepare(&drawn, profile, path, sources, err);
+    hl_status status = prepare(&drawn, profile, loops, path, sources, err);
     if (status == HL_OK)
         put_graph(&drawn, flaw);
     hl_loop_graph_free(&drawn);

@@ -2,6 +2,7 @@
 #ifndef HL_SIM_CLI_SUPPORT_DOT_H
 #define HL_SIM_CLI_SUPPORT_DOT_H
 
+#include "models/loops/loops.h"
 #include "sim/paths/hot_paths.h"
 #include "traces/symbols/sources.h"
 
@@ -9,7 +10,8 @@
  * Prints the loop that `path` lies in on standard output. `flaw` is NULL, or says why the trace is
  * incomplete. Fails if the path is too long to draw.
  */
-hl_status cli_print_loop_graph(const hl_profile *profile, const hl_path *path, hl_sources *sources,
-                               const char *flaw, hl_error *err);
+hl_status cli_print_loop_graph(const hl_profile *profile, const hl_loops *loops,
+                               const hl_path *path, hl_sources *sources, const char *flaw,
+                               hl_error *err);
 
 #endif

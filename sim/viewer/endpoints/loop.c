@@ -22,6 +22,7 @@ enum {
 typedef struct chosen_loop {
     const hl_trace_loops *all;
     hl_symbols *symbols;
+    const hl_loop *loop;  /* NULL for a path that lies in no loop */
     const hl_path *first; /* is drawn, whatever its size */
     hl_sources sources;
     hl_loop_graph drawn;
@@ -58,9 +59,9 @@ static HL_FIELDS(block_fields, BLOCK, .name = "Block");
     F(paths, ANY("number[]"), JSON, paths)
 static HL_FIELDS(edge_fields, EDGE, .name = "Edge");
 
-/* `figures` is null if no whole iteration ran. The counts include inner loops' paths. */
+/* `figures` is null for a path that lies in no loop. The counts include inner loops' paths. */
 #define LOOP(F) \
-    F(head,           ADDRESS, JSON, top->head) \
+    F(head,           ADDRESS, JSON, loop ? loop->head : c->first->head) \
     F(figures,        OBJECT(hl_loop_fields), JSON, \
       IF(loop, hl_json_loop(&c->all->loops, loop, c->symbols))) \
     F(distinct_paths, COUNT,   JSON, drawn->loop.paths.count) \
@@ -72,7 +73,8 @@ static HL_FIELDS(edge_fields, EDGE, .name = "Edge");
     F(edges,          LIST(edge_fields), JSON, describe_edges(&drawn->graph)) \
     F(sources,        ANY(HL_EXCERPTS_TYPE), JSON, excerpts) \
     F(place,          GROUP(hl_place_fields), JSON, \
-      hl_json_add_place(answer, c->symbols, top->head, top->seen_at)) \
+      loop ? hl_json_add_loop_place(answer, c->symbols, loop) \
+           : hl_json_add_place(answer, c->symbols, c->first->head, c->first->seen_at)) \
     F(warnings,       ANY("string[]"), JSON, describe_warnings(c->symbols))
 static HL_FIELDS(loop_fields, LOOP, .name = "LoopGraph");
 // clang-format on
@@ -93,51 +95,28 @@ static const hl_path *hottest_at(const hl_ranking *ranking, uint64_t head)
     return NULL;
 }
 
-static bool contains(const hl_ranking *ranking, const hl_path *path)
+/* The hottest that belongs to the loop itself, if it has any, and not to an inner one. */
+static const hl_path *hottest_of(const chosen_loop *c)
 {
-    for (size_t i = 0; i < ranking->paths.count; i++)
-        if (ranking->paths.items[i] == path)
-            return true;
-    return false;
+    const hl_ranking *paths = &c->drawn.loop;
+    for (size_t i = 0; i < paths->paths.count; i++)
+        if (hl_loops_find_path(c->all->loops.loops, paths->paths.items[i]) == c->loop)
+            return paths->paths.items[i];
+    return paths->paths.count ? paths->paths.items[0] : NULL;
 }
 
-static const hl_path *lowest_head(const hl_ranking *ranking)
-{
-    const hl_path *top = ranking->paths.items[0];
-    for (size_t i = 1; i < ranking->paths.count; i++)
-        if (ranking->paths.items[i]->head < top->head)
-            top = ranking->paths.items[i];
-    return top;
-}
-
-static hl_status take_all_paths(chosen_loop *c, hl_error *err)
-{
-    const hl_ranking *all = &c->all->ranking;
-    hl_ranking *own = &c->drawn.loop;
-    own->paths.count = 0;
-    for (size_t i = 0; i < all->paths.count; i++)
-        if (!hl_array_push(&own->paths, all->paths.items[i]))
-            return hl_fail_memory(err);
-    return HL_OK;
-}
-
-/* Sets `first`, if the request did not, and leaves its loop's paths in `drawn`. */
+/* Sets `loop`, and `first` if the request did not, and leaves the loop's paths in `drawn`. */
 static hl_status choose_paths(chosen_loop *c, uint64_t head, hl_error *err)
 {
-    hl_ranking *paths = &c->drawn.loop;
-    const hl_loop *loop = loop_at(&c->all->loops, head);
-    if (loop) {
-        HL_TRY(take_all_paths(c, err));
-        HL_TRY(hl_keep_loop_at(paths, c->all->profile, head, loop->seen_at, c->symbols, err));
-        c->first = c->first ? c->first : hottest_at(paths, head);
-        if (contains(paths, c->first))
-            return HL_OK;
-    }
-    c->first = c->first ? c->first : hottest_at(&c->all->ranking, head);
-    if (!c->first)
+    const hl_loops *loops = c->all->loops.loops;
+    c->loop = loop_at(&c->all->loops, head);
+    if (!c->loop && !c->first && !(c->first = hottest_at(&c->all->ranking, head)))
         return hl_misuse(err, "no loop of this trace has its head at 0x%" PRIx64, head);
-    HL_TRY(take_all_paths(c, err));
-    return hl_keep_loop_of(paths, c->all->profile, c->first, c->symbols, err);
+    if (c->first && !hl_loop_holds(c->loop, hl_loops_find_path(loops, c->first)))
+        c->loop = hl_loops_find_path(loops, c->first);
+    HL_TRY(hl_paths_of_loop(&c->drawn.loop, &c->all->ranking, loops, c->loop, c->first, err));
+    c->first = c->first ? c->first : hottest_of(c);
+    return HL_OK;
 }
 
 static json_t *describe_paths(const chosen_loop *c)
@@ -204,8 +183,7 @@ static json_t *describe_warnings(const hl_symbols *symbols)
 static json_t *describe(const chosen_loop *c)
 {
     const hl_loop_graph *drawn = &c->drawn;
-    const hl_path *top = lowest_head(&drawn->loop);
-    const hl_loop *loop = loop_at(&c->all->loops, top->head);
+    const hl_loop *loop = c->loop;
     json_t *answer = json_object(), *excerpts = json_object();
     HL_SET_FIELDS(answer, LOOP);
     return answer;
@@ -225,7 +203,8 @@ static hl_status choose_and_draw(chosen_loop *c, const hl_api_request *request, 
         HL_TRY(hl_find_path(c->all->profile, prefix, &c->first, err));
     }
     HL_TRY(choose_paths(c, head, err));
-    if (c->first->length > HL_LONGEST_DRAWN_PATH)
+    /* A loop that goes round only once has no whole path. */
+    if (!c->first || c->first->length > HL_LONGEST_DRAWN_PATH)
         return HL_OK;
     return hl_loop_graph_build(&c->drawn, c->all->profile, c->first, &c->sources, err);
 }

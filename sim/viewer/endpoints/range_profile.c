@@ -92,7 +92,7 @@ static json_t *describe_paths(const path_state *found, const hl_chart_filter *fi
     json_t *rows = json_array();
     for (size_t i = 0; i < found->ranking.paths.count && json_array_size(rows) < TOP; i++) {
         const hl_path *path = found->ranking.paths.items[i];
-        if (!hl_chart_filter_passes(filter, found->profile, path, namer))
+        if (!hl_chart_filter_passes(filter, path, namer))
             continue;
         HL_SET_FIELDS(
             hl_legend_append_key(rows, hl_legend_key_of(found->profile, path, true, namer)), PATH);
@@ -145,8 +145,7 @@ static void list_loops(json_t *rows, const hl_job *job, bool waiting)
     hl_symbols *symbols = symbols_of(job);
     for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
         const hl_loop *loop = &found->list[i];
-        hl_legend_key key = {
-            .loop = loop->head, .seen_at = loop->seen_at, .waiting = waiting, .symbols = symbols};
+        hl_legend_key key = {.loop = loop, .waiting = waiting, .symbols = symbols};
         if ((!filter->loop || filter->loop == loop->head) &&
             hl_code_filter_passes(&filter->code, symbols, loop->head, loop->seen_at) &&
             hl_loop_spins(found->loops, loop, symbols) == waiting)

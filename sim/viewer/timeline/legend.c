@@ -16,11 +16,10 @@ enum {
 // clang-format off
 #define KEY(F) \
     F(id,       TEXT,    JSON, id_of(&key)) \
-    F(loop,     ADDRESS, JSON, ONLY_IF(is_code, key.loop)) \
-    F(outcomes, TEXT,    JSON, ONLY_IF(key.path, describe_outcomes(key.profile, key.path))) \
+    F(loop,     ADDRESS, JSON, ONLY_IF(is_code, head_of(key.loop, key.path))) \
+    F(outcomes, TEXT,    JSON, ONLY_IF(key.by_path, describe_outcomes(key.profile, key.path))) \
     F(waiting,  FLAG,    JSON, ONLY_IF(is_code, key.waiting)) \
-    F(place,    GROUP(hl_brief_place_fields), JSON, \
-      ONLY_IF(is_code, hl_json_add_brief_place(row, key.symbols, head, key.seen_at)))
+    F(place,    GROUP(hl_brief_place_fields), JSON, ONLY_IF(is_code, add_place(row, &key)))
 HL_FIELDS(hl_legend_key_fields, KEY, .name = "LegendKey");
 // clang-format on
 
@@ -39,10 +38,16 @@ typedef struct grouping {
     hl_numbering loops;
 } grouping;
 
-bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_profile *profile,
-                            const hl_path *path, const hl_namer *namer)
+static uint64_t head_of(const hl_loop *loop, const hl_path *path)
 {
-    return (!filter->loop || filter->loop == hl_loop_map_find(namer->loops, profile, path)) &&
+    return loop ? loop->head : path->head;
+}
+
+bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_path *path,
+                            const hl_namer *namer)
+{
+    return (!filter->loop ||
+            filter->loop == head_of(hl_loops_find_path(namer->loops, path), path)) &&
            hl_code_filter_passes(&filter->code, namer->symbols, path->head, path->seen_at);
 }
 
@@ -58,9 +63,9 @@ hl_legend_key hl_legend_key_of(const hl_profile *profile, const hl_path *path, b
                                const hl_namer *namer)
 {
     return (hl_legend_key){
-        .loop = hl_loop_map_find(namer->loops, profile, path),
-        .seen_at = path->seen_at,
-        .path = by_path ? path : NULL,
+        .loop = hl_loops_find_path(namer->loops, path),
+        .path = path,
+        .by_path = by_path,
         .profile = profile,
         .waiting = hl_path_spins(profile, path, namer->symbols),
         .symbols = namer->symbols,
@@ -71,34 +76,37 @@ static json_t *id_of(const hl_legend_key *key)
 {
     if (key->state)
         return hl_json_text(key->state);
-    return key->path ? hl_json_id(key->path->id) : hl_json_address(key->loop);
+    return key->by_path ? hl_json_id(key->path->id)
+                        : hl_json_address(head_of(key->loop, key->path));
+}
+
+static void add_place(json_t *row, const hl_legend_key *key)
+{
+    if (key->loop && !key->by_path)
+        hl_json_add_brief_loop_place(row, key->symbols, key->loop);
+    else
+        hl_json_add_brief_place(row, key->symbols, key->path->head, key->path->seen_at);
 }
 
 json_t *hl_legend_append_key(json_t *rows, hl_legend_key key)
 {
     bool is_code = !key.state;
-    uint64_t head = key.path ? key.path->head : key.loop;
     json_t *row = hl_json_new_row(rows);
     HL_SET_FIELDS(row, KEY);
     return row;
 }
 
-/* Where one library has replaced another, one address can be the head of several loops. */
 static bool number_loop(grouping *g, const hl_path *path, const hl_namer *namer, uint32_t *number)
 {
-    hl_triple key = {hl_loop_map_find(namer->loops, g->profile, path), 0, 0};
-    for (; hl_numbering_find(&g->loops, key, number); key.b++)
-        if (hl_symbols_same_code(namer->symbols, key.a, path->seen_at,
-                                 g->paths[g->groups.items[*number].first_path].seen_at))
-            return true;
-    return hl_numbering_add(&g->loops, key, number);
+    const hl_loop *loop = hl_loops_find_path(namer->loops, path);
+    return hl_numbering_get(&g->loops, (hl_triple){head_of(loop, path), loop ? loop->number : 0, 0},
+                            number);
 }
 
 static bool form_groups(grouping *g, const uint64_t *weights, const hl_chart_style *style)
 {
     for (uint32_t i = 0; i < g->path_count; i++) {
-        if (!weights[i] ||
-            !hl_chart_filter_passes(&style->filter, g->profile, &g->paths[i], style->namer))
+        if (!weights[i] || !hl_chart_filter_passes(&style->filter, &g->paths[i], style->namer))
             continue;
         uint32_t number = (uint32_t)g->groups.count;
         if ((!style->by_path && !number_loop(g, &g->paths[i], style->namer, &number)) ||

@@ -4,14 +4,14 @@
 
 #include <jansson.h>
 
+#include "models/loops/loops.h"
 #include "sim/paths/hot_paths.h"
 #include "sim/report/fields.h"
-#include "sim/viewer/timeline/loop_map.h"
 
 /* What it takes to name a path and its loop. */
 typedef struct hl_namer {
     hl_symbols *symbols;
-    const hl_loop_map *loops;
+    const hl_loops *loops;
 } hl_namer;
 
 /* Limits a chart or a statistic to a thread, some code or a loop. Zeroed, it passes everything. */
@@ -22,8 +22,8 @@ typedef struct hl_chart_filter {
 } hl_chart_filter;
 
 /* Whether the path passes the filter's code and loop. The caller checks the thread. */
-bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_profile *profile,
-                            const hl_path *path, const hl_namer *namer);
+bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_path *path,
+                            const hl_namer *namer);
 
 typedef struct hl_chart_style {
     hl_chart_filter filter;
@@ -53,9 +53,10 @@ hl_status hl_legend_choose(hl_legend *legend, const hl_profile *profile, const u
 
 /* What a colour can stand for: a thread's state, a loop, or a path in a loop. */
 typedef struct hl_legend_key {
-    const char *state;      /* if set, the rest is ignored */
-    uint64_t loop, seen_at; /* its head, and a branch number for naming that */
-    const hl_path *path;    /* NULL for the whole loop */
+    const char *state;   /* if set, the rest is ignored */
+    const hl_loop *loop; /* NULL if the path lies in none; its own head then stands for one */
+    const hl_path *path; /* may be NULL for a loop */
+    bool by_path;        /* it stands for that path, and not for the whole loop */
     const hl_profile *profile;
     bool waiting; /* it is an OpenMP runtime's spinning */
     hl_symbols *symbols;

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "common/pool.h"
 #include "sim/viewer/timeline/scope.h"
 
 enum {
@@ -15,7 +16,7 @@ static void free_overview(void *made)
 {
     hl_overview *overview = made;
     hl_bins_free(&overview->bins);
-    hl_loop_map_free(&overview->loops);
+    hl_loop_profile_free(&overview->loops);
     free(overview);
 }
 
@@ -38,16 +39,52 @@ static void open_notable_modules(const hl_bins *bins, hl_symbols *symbols)
     free(opened);
 }
 
+/* The bins and the loops each read the trace, on a thread of their own. */
+typedef struct readings {
+    hl_overview *overview;
+    const hl_viewer_input *input;
+    hl_status status[2];
+    hl_error errors[2];
+} readings;
+
+static hl_status find_loops(hl_loop_profile *loops, const hl_viewer_input *input, hl_error *err)
+{
+    hl_reader *reader;
+    HL_TRY(hl_loop_profile_start(loops, input->symbols, HL_LOOP_NESTING, err));
+    HL_TRY(hl_reader_open(&reader, input->path, NULL, err));
+    hl_status status = hl_loop_profile_read(loops, reader, &(hl_window){0}, NULL, NULL, err);
+    hl_reader_close(reader);
+    return status;
+}
+
+static void read_one(void *context, size_t which)
+{
+    readings *r = context;
+    hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(r->input->reader).insns, BINS);
+    r->status[which] =
+        which ? find_loops(&r->overview->loops, r->input, &r->errors[which])
+              : hl_bins_fill(&r->overview->bins, r->input->path, grid, AMOUNTS, &r->errors[which]);
+}
+
+static hl_status read_both(hl_overview *overview, const hl_viewer_input *input, hl_error *err)
+{
+    readings r = {.overview = overview, .input = input};
+    hl_pool *pool;
+    HL_TRY(hl_pool_create(&pool, HL_LENGTH(r.status), err));
+    hl_pool_run(pool, HL_LENGTH(r.status), read_one, &r);
+    hl_pool_free(pool);
+    size_t failed = r.status[0] == HL_OK;
+    *err = r.errors[failed];
+    return r.status[failed];
+}
+
 static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err)
 {
     hl_overview *overview = *out = calloc(1, sizeof *overview);
     if (!overview)
         return hl_fail_memory(err);
-    overview->namer = (hl_namer){input->symbols, &overview->loops};
-    hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(input->reader).insns, BINS);
-    hl_status status = hl_bins_fill(&overview->bins, input->path, grid, AMOUNTS, err);
-    if (status == HL_OK)
-        status = hl_loop_map_learn(&overview->loops, overview->bins.profile, err);
+    hl_status status = read_both(overview, input, err);
+    overview->namer = (hl_namer){input->symbols, overview->loops.loops};
     if (status == HL_OK)
         open_notable_modules(&overview->bins, input->symbols);
     else

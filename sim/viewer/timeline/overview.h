@@ -1,14 +1,15 @@
-/* What the timeline keeps of a whole trace. One pass makes it, when it is first needed. */
+/* What the timeline keeps of a whole trace. It is made when it is first needed. */
 #ifndef HL_SIM_VIEWER_TIMELINE_OVERVIEW_H
 #define HL_SIM_VIEWER_TIMELINE_OVERVIEW_H
 
+#include "sim/paths/loop_profile.h"
 #include "sim/viewer/input.h"
 #include "sim/viewer/timeline/bins.h"
 #include "sim/viewer/timeline/legend.h"
 
 typedef struct hl_overview {
     hl_bins bins;
-    hl_loop_map loops;
+    hl_loop_profile loops; /* only their nesting */
     hl_namer namer;
 } hl_overview;
 

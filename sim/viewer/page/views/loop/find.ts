@@ -5,11 +5,13 @@ import { NotInReport, ask, canAsk, embedded } from "../../core/ask";
 export const pathIn = (loop: LoopGraph, id: string | undefined): Path | undefined =>
   id ? loop.paths.find((path) => path.id.startsWith(id)) : undefined;
 
-/** A report holds loops only by their heads. The innermost has the highest. */
+const depthOf = (loop: LoopGraph): number => loop.figures?.depth ?? 0;
+
+/** A report holds loops only by their heads. The innermost one is taken. */
 async function searchReport(input: number, has: (loop: LoopGraph) => boolean): Promise<LoopGraph> {
   const own = embedded("loop").filter((asked) => asked.input === String(input));
   const loops = await Promise.all(own.map((asked) => ask<LoopGraph>("loop", asked)));
-  const [found] = loops.filter(has).sort((a, b) => Number(BigInt(b.head) - BigInt(a.head)));
+  const [found] = loops.filter(has).sort((a, b) => depthOf(b) - depthOf(a));
   if (!found) throw new NotInReport();
   return found;
 }

@@ -37,7 +37,7 @@ export function loopTable({ loops }: Loops, head: string | undefined): HTMLEleme
 }
 
 export function figuresOf({ figures }: LoopGraph): Child {
-  if (!figures) return el("p", { class: "muted" }, "No whole iteration ran here.");
+  if (!figures) return el("p", { class: "muted" }, "This path lies in no loop.");
   const { mean_trips: mean } = figures;
   return tiles([
     ["Share", format.share(figures.share), "Of all instructions, without callees and inner loops"],

@@ -112,7 +112,7 @@ export const loopView: View = {
   async mount(context) {
     const all = await ask<Loops>("loops", { input: context.input.number });
     if (all.loops.length) return new LoopView(context, all);
-    const message = "No loop in this trace made a whole iteration. Record a longer run.";
+    const message = "No loop in this trace went round. Record a longer run.";
     return { update: () => fill(context.root, emptyState(message, ...RECORD)) };
   },
 };
