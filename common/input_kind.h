@@ -6,12 +6,13 @@
 
 /* These are bits, so that a set of kinds fits in one number. */
 typedef enum hl_input_kind {
+    HL_INPUT_OTHER = 0,
     HL_INPUT_TRACE = 1,
     HL_INPUT_EVENTS = 2,
     HL_INPUT_DATABASE = 4,
 } hl_input_kind;
 
-/* Fails, naming the file, unless it is a regular file that starts as one of these does. */
+/* Fails, naming the file, unless it is a regular file that starts as one of the three does. */
 hl_status hl_input_kind_of(const char *path, hl_input_kind *kind, hl_error *err);
 
 #endif

@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/cleanup.h"
 #include "common/text.h"
 
 static bool choose_temporary_name(hl_output *output)
@@ -24,6 +25,8 @@ static bool choose_temporary_name(hl_output *output)
     if (getrandom(&random, sizeof random, 0) != sizeof random)
         return false;
     output->temporary = hl_text_format("%.*s.hotloop-%llx", folder_length, output->target, random);
+    if (output->temporary)
+        hl_cleanup_add(output->temporary, HL_CLEANUP_ALL);
     return output->temporary != NULL;
 }
 
@@ -57,9 +60,25 @@ static int open_descriptor(hl_output *output, const char *path)
     return fd;
 }
 
-hl_status hl_output_open(hl_output *output, const char *path, hl_error *err)
+/* In `report -o *.hlt`, the shell makes the first trace the output. */
+static hl_status check_kind(const char *path, hl_input_kind kind, hl_error *err)
 {
-    *output = (hl_output){.path = strdup(path)};
+    hl_input_kind old;
+    hl_error ignored;
+    if (hl_input_kind_of(path, &old, &ignored) != HL_OK || old == kind)
+        return HL_OK;
+    return hl_misuse(err, "writing %s would destroy %s; name another file, or remove it first",
+                     path,
+                     old == HL_INPUT_TRACE    ? "a trace"
+                     : old == HL_INPUT_EVENTS ? "an event file"
+                                              : "a database");
+}
+
+hl_status hl_output_open_as(hl_output *output, const char *path, hl_input_kind kind, hl_error *err)
+{
+    *output = (hl_output){0};
+    HL_TRY(check_kind(path, kind, err));
+    output->path = strdup(path);
     int fd = output->path ? open_descriptor(output, path) : -1;
     output->stream = fd >= 0 ? fdopen(fd, "w") : NULL;
     if (output->stream)
@@ -71,15 +90,25 @@ hl_status hl_output_open(hl_output *output, const char *path, hl_error *err)
     return HL_FAILED;
 }
 
-hl_status hl_output_check(const char *path, hl_error *err)
+hl_status hl_output_open(hl_output *output, const char *path, hl_error *err)
+{
+    return hl_output_open_as(output, path, HL_INPUT_OTHER, err);
+}
+
+hl_status hl_output_check_as(const char *path, hl_input_kind kind, hl_error *err)
 {
     struct stat old;
     if (stat(path, &old) == 0 && S_ISFIFO(old.st_mode))
         return HL_OK; /* closing it would end its reader's input */
     hl_output output;
-    HL_TRY(hl_output_open(&output, path, err));
+    HL_TRY(hl_output_open_as(&output, path, kind, err));
     hl_output_discard(&output);
     return HL_OK;
+}
+
+hl_status hl_output_check(const char *path, hl_error *err)
+{
+    return hl_output_check_as(path, HL_INPUT_OTHER, err);
 }
 
 static bool give_temporary_name(hl_output *output)
@@ -114,8 +143,10 @@ void hl_output_discard(hl_output *output)
 {
     if (output->stream)
         fclose(output->stream);
-    if (output->temporary)
+    if (output->temporary) {
         unlink(output->temporary);
+        hl_cleanup_forget(output->temporary);
+    }
     free(output->path);
     free(output->target);
     free(output->temporary);

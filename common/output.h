@@ -1,13 +1,14 @@
 /*
  * An output file that takes its name only once it is whole, so that a failed command never
- * destroys what was there. Devices and pipes are written directly.
+ * destroys what was there. Devices and pipes are written directly. A trace, an event file or a
+ * database is only ever replaced by another of its kind.
  */
 #ifndef HL_COMMON_OUTPUT_H
 #define HL_COMMON_OUTPUT_H
 
 #include <stdio.h>
 
-#include "common/error.h"
+#include "common/input_kind.h"
 
 typedef struct hl_output {
     FILE *stream;
@@ -21,6 +22,10 @@ hl_status hl_output_open(hl_output *output, const char *path, hl_error *err);
 
 /* Fails as hl_output_open would, so that long work need not start in vain. Changes nothing. */
 hl_status hl_output_check(const char *path, hl_error *err);
+
+/* The same two, for an output that is itself a trace, an event file or a database. */
+hl_status hl_output_open_as(hl_output *output, const char *path, hl_input_kind kind, hl_error *err);
+hl_status hl_output_check_as(const char *path, hl_input_kind kind, hl_error *err);
 
 /* Reports any earlier write error, or else moves the file into place. Closes it either way. */
 hl_status hl_output_commit(hl_output *output, hl_error *err);

@@ -1,9 +1,10 @@
-/* mkdtemp makes a folder, and nftw removes it, deepest entries first. */
+/* mkdtemp makes a folder, which stays listed for cleanup until it is removed. */
 #include "common/scratch.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "common/cleanup.h"
 
 hl_status hl_scratch_make_in(char path[PATH_MAX], const char *parent, const char *prefix,
                              const char *context, hl_error *err)
@@ -13,7 +14,9 @@ hl_status hl_scratch_make_in(char path[PATH_MAX], const char *parent, const char
     hl_status status = hl_path_join(path, parent, name, err);
     if (status == HL_OK && !mkdtemp(path))
         status = hl_fail_errno(err, "%s", context);
-    if (status != HL_OK)
+    if (status == HL_OK)
+        hl_cleanup_add(path, HL_CLEANUP_ALL);
+    else
         *path = '\0';
     return status;
 }
@@ -27,15 +30,10 @@ hl_status hl_scratch_make(char path[PATH_MAX], hl_error *err)
     return hl_scratch_make_in(path, parent, "hotloop-", context.message, err);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
 void hl_scratch_remove(const char *path)
 {
-    if (*path)
-        nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (!*path)
+        return;
+    hl_cleanup_remove(path);
+    hl_cleanup_forget(path);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/cleanup.h"
 #include "common/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
@@ -88,6 +89,7 @@ int main(int argc, char **argv)
     }
     setvbuf(stderr, NULL, _IOLBF, 0);
     json_set_alloc_funcs(allocate_or_exit, free);
+    hl_cleanup_catch_signals();
 
     hl_error err;
     cli_call call = {.argc = argc - 1, .argv = argv + 1};

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/cleanup.h"
 #include "common/tool.h"
 
 hl_status hl_tool_version(hl_version *version, const char *program, hl_error *err)
@@ -66,6 +67,7 @@ hl_status hl_workdir_run(hl_workdir *workdir, const char *const argv[], const ch
     if (status == HL_OK)
         return HL_OK;
     workdir->kept = true;
+    hl_cleanup_forget(workdir->path);
     if (strcmp(argv[0], "env") == 0)
         hl_error_set(&cause, "%s failed", argv[2]);
     return explain(path, &cause, err);

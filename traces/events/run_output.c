@@ -2,6 +2,7 @@
 #include "traces/events/run_output.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 
 #include "common/output.h"
@@ -14,7 +15,8 @@ hl_status hl_run_output_prepare(hl_run_output *output, const char *path, const c
         getrandom(&output->run, sizeof output->run, 0) != sizeof output->run)
         return hl_fail_errno(err, "cannot name the run");
     char *first = hl_run_output_path(output, 0);
-    hl_status status = first ? hl_output_check(first, err) : hl_fail_memory(err);
+    hl_input_kind kind = strcmp(suffix, HL_EVENTS_SUFFIX) == 0 ? HL_INPUT_EVENTS : HL_INPUT_TRACE;
+    hl_status status = first ? hl_output_check_as(first, kind, err) : hl_fail_memory(err);
     free(first);
     return status;
 }

@@ -60,7 +60,7 @@ static hl_status start(hl_event_writer *writer, const hl_origin *origin, const h
                        hl_error *err)
 {
     HL_TRY(hl_event_encoder_create(&writer->encoder, process->clock, err));
-    HL_TRY(hl_output_open(&writer->output, writer->path, err));
+    HL_TRY(hl_output_open_as(&writer->output, writer->path, HL_INPUT_EVENTS, err));
     writer->sink = (hl_chunk_sink){.stream = writer->output.stream, .kind = HL_FILE_EVENTS};
     hl_meta_put_origin(&writer->records, origin);
     HL_TRY(put_records(writer, err));

@@ -281,7 +281,7 @@ static hl_status start(hl_writer *writer, const char *path, const hl_origin *ori
         !hl_array_reserve(&writer->segment.order, FULL_SEGMENT_ORDER))
         return hl_fail_memory(err);
     writer->order_limit = FIRST_SEGMENT_ORDER;
-    HL_TRY(hl_output_open(&writer->output, path, err));
+    HL_TRY(hl_output_open_as(&writer->output, path, HL_INPUT_TRACE, err));
     writer->sink.stream = writer->output.stream;
     hl_meta_put_origin(&writer->records, origin);
     return write_records(writer, err);

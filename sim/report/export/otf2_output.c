@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <linux/limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 #include <unistd.h>
 
 #include "common/array.h"
+#include "common/cleanup.h"
+#include "common/output.h"
 #include "common/scratch.h"
 
 #define ANCHOR ".otf2"
@@ -40,6 +43,8 @@ static bool split(hl_otf2_output *output, const char *path)
         output->folder = strdup(path);
         output->name = strdup("traces");
         output->made_folder = mkdir(path, 0777) == 0;
+        if (output->made_folder)
+            hl_cleanup_add(path, HL_CLEANUP_IF_EMPTY);
     }
     return output->folder && output->name;
 }
@@ -77,6 +82,8 @@ static hl_status check_replaceable(const hl_otf2_output *output, hl_error *err)
             return hl_fail(err,
                            "the archive needs the name %s, which is taken; give -o a new folder",
                            p.target);
+        if (*suffixes[i])
+            HL_TRY(hl_output_check(p.target, err));
     }
     return HL_OK;
 }
@@ -111,7 +118,7 @@ static void swap_back(const part *p)
     rename(p->old, p->target);
 }
 
-hl_status hl_otf2_output_commit(hl_otf2_output *output, hl_error *err)
+static hl_status swap_all(hl_otf2_output *output, hl_error *err)
 {
     for (size_t i = 0; i < HL_LENGTH(suffixes); i++) {
         part p = part_of(output, suffixes[i]);
@@ -128,12 +135,25 @@ hl_status hl_otf2_output_commit(hl_otf2_output *output, hl_error *err)
     return HL_OK;
 }
 
+/* Signals wait, since their cleanup would remove the old archive while it lies in the draft. */
+hl_status hl_otf2_output_commit(hl_otf2_output *output, hl_error *err)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    hl_status status = swap_all(output, err);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return status;
+}
+
 void hl_otf2_output_close(hl_otf2_output *output)
 {
     if (output->draft)
         hl_scratch_remove(output->draft);
     if (output->made_folder && output->folder)
         rmdir(output->folder);
+    if (output->folder)
+        hl_cleanup_forget(output->folder);
     free(output->folder);
     free(output->name);
     free(output->draft);
