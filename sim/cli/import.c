@@ -20,6 +20,12 @@ static void report(const char *output, const hl_import_result *result)
     cli_say("wrote %s: %s in %s, from %s", output,
             hl_counted(result->length.branches, "branch").text,
             hl_counted(result->length.insns, "instruction").text, result->format);
+    if (result->header_branches)
+        cli_say("warning: the input holds more than the %s that its header counts; all are kept",
+                hl_counted(result->header_branches, "branch").text);
+    if (result->header_insns)
+        cli_say("warning: the input holds more than the %s that its header counts; all are kept",
+                hl_counted(result->header_insns, "instruction").text);
     if (result->outside)
         cli_say("left out the code that no ELF file holds, first at 0x%" PRIx64 " (log lines: %s)",
                 result->first_outside, hl_grouped(result->outside).text);

@@ -184,6 +184,10 @@ static hl_status read_graph(graph *trace, hl_error *err)
     if (trace->section != ENDED)
         return hl_fail(err, "cut short: the closing EOF line is missing");
     hl_import_result *result = &trace->job->result;
+    if (trace->walked > trace->declared)
+        result->header_branches = trace->declared;
+    if (result->length.insns + trace->insns > trace->promised_insns)
+        result->header_insns = trace->promised_insns;
     if (trace->walked < trace->declared) /* shortened on purpose, or the EOF line would be gone */
         result->ending.kind = HL_ENDED_PARTIAL;
     else if (trace->promised_insns > result->length.insns + trace->insns)

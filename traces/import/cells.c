@@ -2,6 +2,7 @@
 #include "traces/import/cells.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "common/array.h"
@@ -63,6 +64,9 @@ void hl_cells_split(hl_cells *cells, char *line, char separator)
     replace_no_break_spaces(line);
     cells->count = 0;
     cells->comment = NULL;
+    cells->first_empty = SIZE_MAX;
+    char delimiter = 0;      /* the line's first comma, semicolon or tab */
+    size_t at_delimiter = 0; /* the count when it last came */
     for (char stop = ' '; stop && !cells->comment;) {
         while (*line == ' ')
             line++;
@@ -78,6 +82,13 @@ void hl_cells_split(hl_cells *cells, char *line, char separator)
             if (cells->count < HL_MAX_CELLS)
                 cells->items[cells->count] = cell;
             cells->count++;
+        }
+        if (!delimiter && (stop == ',' || stop == ';' || stop == '\t'))
+            delimiter = stop;
+        if (delimiter && (stop == delimiter || !stop)) {
+            if (cells->count == at_delimiter && cells->first_empty == SIZE_MAX)
+                cells->first_empty = cells->count;
+            at_delimiter = cells->count;
         }
         if (stop == '#')
             cells->comment = line;

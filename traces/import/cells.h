@@ -13,6 +13,9 @@ typedef struct hl_cells {
     size_t count;              /* may exceed HL_MAX_CELLS; the rest are not kept */
     char *items[HL_MAX_CELLS]; /* without their quotes or the blanks around them */
     char *comment;             /* what follows '#', or NULL */
+
+    /* With HL_ANY_SEPARATOR: the first place where a spreadsheet would see an empty cell. */
+    size_t first_empty; /* SIZE_MAX if there is none */
 } hl_cells;
 
 /* Cuts up the line in place, at `separator` or HL_ANY_SEPARATOR. The cells point into the line. */

@@ -22,6 +22,9 @@ typedef struct hl_import_result {
     hl_ending ending;
     uint64_t inferred_traps;         /* jumps in a log that no instruction explains */
     uint64_t outside, first_outside; /* addresses left out since no ELF file holds them */
+
+    /* What the input's header counts, where the input holds more than that; otherwise 0. */
+    uint64_t header_branches, header_insns;
 } hl_import_result;
 
 #endif

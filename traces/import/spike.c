@@ -66,6 +66,18 @@ static bool is_spike_line(char *line) /* NOLINT(readability-non-const-parameter)
     return scan_core(&at, &id) ? parse_insn(at, &insn) : parse_insn(line, &insn) && insn.is_commit;
 }
 
+/*
+ * What follows the line's "core N:", or NULL. The program may have left its own text before that,
+ * and from hart 1000 on no space precedes N.
+ */
+static const char *skip_core(const char *line, uint64_t *id)
+{
+    for (const char *at = line; (at = strstr(at, "core"));)
+        if (scan_core(&at, id))
+            return at;
+    return NULL;
+}
+
 static hl_status find_core(reading *log, uint64_t id, core **found, hl_error *err)
 {
     HL_TRY(hl_hart_check_id(id, err));
@@ -171,9 +183,9 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     reading *log = context;
     if (hl_import_job_line_is_cut(log->job))
         return HL_OK;
-    const char *at = strstr(line, "core "); /* the program may have left its own line unfinished */
     uint64_t id = 0;
-    bool has_core = at && scan_core(&at, &id);
+    const char *at = skip_core(line, &id);
+    bool has_core = at != NULL;
     logged_insn insn;
     bool is_insn = parse_insn(has_core ? at : line, &insn);
     if (!has_core && !(is_insn && insn.is_commit))

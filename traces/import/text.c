@@ -27,6 +27,8 @@ enum {
     MAX_HEADER = 1024 /* bytes */
 };
 
+static const char *const names[FIELDS] = {"thread", "pc", "kind", "next", "insns"};
+
 typedef struct layout {
     char separator;
     size_t width;          /* cells in a row */
@@ -43,7 +45,6 @@ typedef struct table {
 
 static bool find_columns(const char *line, char separator, layout *found)
 {
-    static const char *const names[FIELDS] = {"thread", "pc", "kind", "next", "insns"};
     char copy[MAX_HEADER];
     snprintf(copy, sizeof copy, "%s", line);
     hl_cells cells;
@@ -201,6 +202,17 @@ static hl_status check_no_title(const table *rows, hl_error *err)
                    rows->title_line);
 }
 
+static hl_status check_filled(const layout *columns, const hl_cells *cells, hl_error *err)
+{
+    for (size_t field = 0; field < FIELDS; field++) {
+        size_t column = columns->column[field];
+        if ((cells->count < columns->width && column == cells->first_empty) ||
+            (cells->count == columns->width && !*cells->items[column]))
+            return hl_fail(err, "the cell for '%s' is empty", names[field]);
+    }
+    return HL_OK;
+}
+
 static hl_status take_line(void *context, char *line, hl_error *err)
 {
     table *rows = context;
@@ -220,6 +232,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
         return HL_OK;
     }
     HL_TRY(check_no_title(rows, err));
+    HL_TRY(check_filled(&rows->layout, &cells, err));
     if (cells.count != rows->layout.width)
         return hl_fail(err, "%s, not the %zu of %s", hl_counted(cells.count, "field").text,
                        rows->layout.width,

@@ -92,3 +92,30 @@ rows() {
     cmp text copy
     [[ ! -e out.hlt ]]
 }
+
+@test "Spike's harts count from 1000 on too, and after the program's own text" {
+    printf '%s: 3 0x80000000 (0x00000013)\n%s: 3 0x80000004 (0xffdff06f)\n%s: 3 0x80000000 (0x00000013)\n' \
+        'core 999'{,,} core1000{,,} 'the score is 7core   2'{,,} >log
+    hotloop import log -o t.hlt
+    assert_equal "$(hotloop dump t.hlt | awk '$3 == "jump" { print $1 }' | sort -n | xargs)" "3 1000 1001"
+    echo 'core1024: 3 0x80000000 (0x00000013)' >>log
+    assert_refuses 1 "hart 1024 is beyond the limit" import log -o t.hlt
+}
+
+# bt9 INSTRUCTIONS BRANCHES: a header with these counts, and then 30 instructions in 4 steps.
+bt9() {
+    printf '%s\n' BT9_SPA_TRACE_FORMAT "total_instruction_count: $1" "branch_instruction_count: $2" \
+        BT9_NODES 'NODE 0 0 - 0 0' 'NODE 1 0x1040 - 0x0 4 class: JMP+DIR+CND' 'NODE 2 0 - 0 0' \
+        BT9_EDGES 'EDGE 0 0 1 N 0 - 9' 'EDGE 1 1 1 T 0x101c - 9' 'EDGE 2 1 2 N 0x101c - 0' \
+        BT9_EDGE_SEQUENCE 0 1 1 2 EOF
+}
+
+@test "a BT9 file that holds more than its header counts is imported whole, with a warning" {
+    run -0 hotloop import - -o t.hlt < <(bt9 30 4)
+    assert_equal "$output" "hotloop: wrote t.hlt: 3 branches in 30 instructions, from bt9"
+    run -0 hotloop import - -o t.hlt < <(bt9 20 4)
+    assert_contains "$output" "more than the 20 instructions that its header counts"
+    run -0 hotloop import - -o t.hlt < <(bt9 30 2)
+    assert_contains "$output" "more than the 2 branches that its header counts"
+    assert_json '[.branches, .instructions]' '[3,30]' info t.hlt
+}

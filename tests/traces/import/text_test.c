@@ -72,7 +72,13 @@ static void a_wrong_row_is_refused_with_its_line(void **state)
 {
     static const char *const cases[][2] = {
         {"\n1 0x10 ret 0x20\n", "line 2: 4 fields"},
-        {"1,0x10,,0x20,1\n", "line 1: 4 fields"},
+        {"1,0x10,,0x20,1\n", "line 1: the cell for 'kind' is empty"},
+        {"1, 0x10, ret, 0x20\n", "line 1: 4 fields"},
+        {"1; 0x10; ret; ; 1\n", "the cell for 'next' is empty"},
+        {"1,0x10,ret,0x20,\r\n", "the cell for 'insns' is empty"},
+        {"\"\",0x10,ret,0x20,1\n", "the cell for 'thread' is empty"},
+        {"pc\tthread\tkind\tnext\tinsns\n0x10\t\tret\t0x20\t1\n", "the cell for 'thread' is empty"},
+        {"note,thread,pc,kind,next,insns\n,1,,ret,0x20,1\n", "line 2: the cell for 'pc' is empty"},
         {"0 0x10 ret 0x20 1\n", "line 1: '0' is not a thread"},
         {"l 0x10 ret 0x20 1\nthread pc kind next insns\n", "line 1: 'l' is not a thread"},
         {"1 0x10 ret 0x20 1\n#N/A,0x10,ret,0x20,1\n", "line 2: '#N/A' is not a thread"},
