@@ -2,9 +2,11 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "common/locate.h"
+#include "common/tool.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/config.h"
 #include "sim/cli/support/terminal.h"
@@ -152,6 +154,18 @@ static hl_status write_window(const cli_trace *trace, request *asked, hl_error *
     return status;
 }
 
+/* If GTKWave cannot open a display, whatever it was asked, it prints its usage and exits with 0. */
+static hl_status find_gtkwave(char program[PATH_MAX], hl_error *err)
+{
+    char last_line[512];
+    HL_TRY(hl_locate_tool("gtkwave", "gtkwave", program, err));
+    HL_TRY(hl_tool_ask((const char *[]){program, "--version", NULL}, last_line, sizeof last_line,
+                       err));
+    if (strstr(last_line, "Report bugs") || strstr(last_line, "Could not initialize GTK"))
+        return hl_fail(err, "GTKWave cannot open a display; check DISPLAY, or leave out --open");
+    return HL_OK;
+}
+
 /* GTKWave takes this process's place. */
 static hl_status open_gtkwave(const char *program, const hl_wave_files *files, hl_error *err)
 {
@@ -209,7 +223,7 @@ static hl_status run(cli_call *call, hl_error *err)
     HL_TRY(cli_parse_with_config(call, options, &chosen, &asked.wave.config, err));
     HL_TRY(check(&asked, call->operands[0], output, err));
     if (asked.open)
-        HL_TRY(hl_locate_tool("gtkwave", "gtkwave", gtkwave, err));
+        HL_TRY(find_gtkwave(gtkwave, err));
     cli_trace trace;
     hl_status status = cli_trace_open(&trace, call->operands[0], &start, err);
     status = cli_trace_close(&trace, status == HL_OK ? write_window(&trace, &asked, err) : status);

@@ -265,5 +265,6 @@ C
     assert_refuses 2 "would destroy" wave t.gtkw -o t.fst
     run -1 env PATH=/nonexistent "$HOTLOOP" wave t.hlt -o w.fst --open
     assert_contains "$output" "install the package gtkwave"
+    DISPLAY='' GDK_BACKEND=x11 assert_refuses 1 "cannot open a display" wave t.hlt -o w.fst --open
     cmp w.fst old.fst
 }
