@@ -6,7 +6,7 @@
 #include "sim/report/race_tables.h"
 #include "sim/report/thread_tables.h"
 #include "sim/study/database_merge.h"
-#include "sim/study/slurm_tasks.h"
+#include "sim/study/slurm.h"
 
 enum {
     MAX_LISTED = 20
@@ -17,12 +17,14 @@ static const char current[] = "NOT replaced";
 typedef struct merger {
     hl_database db;
     int64_t files, gained;
+    bool job_is_queued;
+    hl_error job_unknown; /* why Slurm could not tell; or empty */
 } merger;
 
 static hl_status check_readable(const char *path, hl_error *err)
 {
     hl_database db;
-    hl_status status = hl_database_open(&db, path, HL_DATABASE_READ, err);
+    hl_status status = hl_database_open(&db, path, HL_DATABASE_SNAPSHOT, err);
     hl_database_close(&db);
     return status;
 }
@@ -31,6 +33,10 @@ static hl_status merge_tasks(merger *m, hl_error *err)
 {
     hl_tasks tasks;
     HL_TRY(hl_tasks_locate(&tasks, m->db.path, err));
+    /* Asked first, since a job that ends after its files are read may still have added to them. */
+    hl_error why;
+    if (hl_slurm_is_queued(&tasks, &m->job_is_queued, &why) != HL_OK)
+        m->job_unknown = why;
     HL_TRY(hl_tasks_merge(&tasks, &m->db, &m->files, &m->gained, err));
     return m->files ? HL_OK : hl_fail(err, "no files to merge in %s; name some", tasks.folder);
 }
@@ -111,6 +117,23 @@ static hl_status report(merger *m, cli_format format, hl_error *err)
     return HL_OK;
 }
 
+/* Points of an earlier release do not count, since no sweep would finish them. */
+static hl_status check_finished(merger *m, hl_error *err)
+{
+    hl_point_counts points;
+    HL_TRY(hl_count_points(&m->db, &points, "NOT replaced AND " HL_IS_OF_MERGED_VERSION, err));
+    if (!points.missing && !points.failed)
+        return HL_OK;
+    if (*m->job_unknown.message)
+        return hl_fail(err, "cannot tell whether tasks are still running: %s",
+                       m->job_unknown.message);
+    if (!m->job_is_queued)
+        return hl_fail(err, "the results lack %s; run the sweep's command again for the rest",
+                       hl_counted((uint64_t)(points.missing + points.failed), "point").text);
+    cli_say("the job has not ended; merge again when it has");
+    return HL_OK;
+}
+
 static hl_status run(cli_call *call, hl_error *err)
 {
     const char *path = NULL;
@@ -127,6 +150,8 @@ static hl_status run(cli_call *call, hl_error *err)
     hl_status status = merge_all(&m, path, call->operands, err);
     if (status == HL_OK)
         status = report(&m, format, err);
+    if (status == HL_OK)
+        status = check_finished(&m, err);
     hl_database_close(&m.db);
     return status;
 }
@@ -138,7 +163,8 @@ const cli_command cli_merge_command = {
     .about =
         "Adds the files' points to the database, and lists those that are still missing or\n"
         "have failed. With no files, takes those of the tasks that 'sweep --slurm' submitted.\n"
-        "Merging a file again changes nothing.",
+        "Merging a file again changes nothing. Exits 1 if points are missing or have failed,\n"
+        "unless their Slurm job is still in the queue.",
     .example = "hotloop merge part-*.db --db study.db",
     .operand_count = CLI_ANY_NUMBER,
     .run = run,

@@ -257,7 +257,7 @@ static hl_status copy_facts(hl_database *db, hl_error *err)
 static hl_status has_facts(const char *path, int64_t *has, hl_error *err)
 {
     hl_database db;
-    hl_status status = hl_database_open(&db, path, HL_DATABASE_READ, err);
+    hl_status status = hl_database_open(&db, path, HL_DATABASE_SNAPSHOT, err);
     if (status == HL_OK)
         status = hl_database_number(&db, has, err,
                                     "SELECT count(*) FROM pragma_table_info('profiles', 'main')");
@@ -271,7 +271,7 @@ hl_status hl_facts_merge(hl_database *db, const char *path, hl_error *err)
     HL_TRY(has_facts(path, &has, err));
     if (!has)
         return HL_OK;
-    hl_status status = hl_database_attach(db, path, HL_DATABASE_SCRATCH, err);
+    hl_status status = hl_database_attach(db, path, err);
     if (status == HL_OK)
         status = hl_database_begin(db, err);
     if (status == HL_OK)

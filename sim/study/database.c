@@ -3,6 +3,9 @@
  *
  * They keep SQLite's rollback journal rather than a write-ahead log, so that one at rest is a
  * single file, which can be copied, or read in a folder that cannot be written.
+ *
+ * Only a writer rolls a journal back. Where hosts do not share locks, a reader cannot tell a killed
+ * writer's journal from a running one's.
  */
 #include "sim/study/database.h"
 
@@ -13,10 +16,10 @@
 #include <sys/stat.h>
 
 #include "common/text.h"
+#include "sim/study/database_file.h"
 #include "sim/study/database_schema.h"
 
 enum {
-    BUSY_TIMEOUT_MS = 10 * 60 * 1000, /* with another command's transaction */
     SMALLEST_FILE = 512,
 };
 
@@ -31,46 +34,40 @@ static hl_status refuse_foreign(const hl_database *db, hl_error *err)
     return hl_fail(err, "%s: not a hotloop results database", db->path);
 }
 
+static void configure(hl_database *db)
+{
+    sqlite3_busy_timeout(db->sql, HL_DATABASE_PATIENCE_MS);
+    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DQS_DML, 0, NULL); /* "typo" is no string */
+}
+
+/* In place of any connection so far. */
 static hl_status connect_to(hl_database *db, const char *name, int flags, hl_error *err)
 {
+    sqlite3_close(db->sql);
     if (sqlite3_open_v2(name, &db->sql, flags, NULL) != SQLITE_OK) {
         errno = db->sql ? sqlite3_system_errno(db->sql) : ENOMEM;
         return hl_fail_errno(err, "%s: cannot open", db->path);
     }
-    sqlite3_busy_timeout(db->sql, BUSY_TIMEOUT_MS);
-    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DQS_DML, 0, NULL); /* "typo" is no string */
+    configure(db);
     return HL_OK;
 }
 
-/* A writer that was killed leaves a journal, and nobody can read until it is rolled back. */
-static void recover(hl_database *db, const char *name)
+static hl_status check_file(const hl_database *db, bool must_exist, hl_error *err)
 {
-    static const char touch[] = "PRAGMA user_version";
-    sqlite3_exec(db->sql, touch, NULL, NULL, NULL);
-    if (sqlite3_extended_errcode(db->sql) != SQLITE_READONLY_ROLLBACK)
-        return;
-    sqlite3 *writer;
-    if (sqlite3_open_v2(name, &writer, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK) {
-        sqlite3_busy_timeout(writer, BUSY_TIMEOUT_MS);
-        sqlite3_exec(writer, touch, NULL, NULL, NULL);
-    }
-    sqlite3_close(writer);
+    struct stat file;
+    if (stat(db->path, &file) != 0)
+        return must_exist ? hl_fail_errno(err, "%s: cannot open", db->path) : HL_OK;
+    if (!S_ISREG(file.st_mode) || (file.st_size && file.st_size < SMALLEST_FILE))
+        return refuse_foreign(db, err); /* SQLite would overwrite a file of one byte */
+    return HL_OK;
 }
 
 static hl_status connect_to_file(hl_database *db, int flags, hl_error *err)
 {
-    struct stat file;
-    if (stat(db->path, &file) != 0) {
-        if (!(flags & SQLITE_OPEN_CREATE))
-            return hl_fail_errno(err, "%s: cannot open", db->path);
-    } else if (!S_ISREG(file.st_mode) || (file.st_size && file.st_size < SMALLEST_FILE)) {
-        return refuse_foreign(db, err); /* SQLite would overwrite a file of one byte */
-    }
+    HL_TRY(check_file(db, !(flags & SQLITE_OPEN_CREATE), err));
     char *name = plain_name(db->path);
     hl_status status = name ? connect_to(db, name, flags, err) : hl_fail_memory(err);
-    if (status == HL_OK)
-        recover(db, name);
     free(name);
     return status;
 }
@@ -88,14 +85,30 @@ static hl_status identify(hl_database *db, bool *blank, hl_error *err)
     return *blank || id == HL_DATABASE_ID ? HL_OK : refuse_foreign(db, err);
 }
 
-static hl_status open_to_read(hl_database *db, hl_error *err)
+static hl_status check_readable(hl_database *db, hl_error *err)
 {
     bool blank;
-    HL_TRY(connect_to_file(db, SQLITE_OPEN_READONLY, err));
     HL_TRY(hl_database_run(db, err, "BEGIN"));
     HL_TRY(identify(db, &blank, err));
     HL_TRY(hl_database_run(db, err, "COMMIT"));
     return blank ? hl_fail(err, "%s: the file is empty", db->path) : HL_OK;
+}
+
+static hl_status open_snapshot(hl_database *db, hl_error *err)
+{
+    HL_TRY(check_file(db, true, err));
+    HL_TRY(hl_database_file_snapshot(&db->sql, db->path, err));
+    configure(db);
+    return check_readable(db, err);
+}
+
+static hl_status open_to_read(hl_database *db, hl_error *err)
+{
+    HL_TRY(check_file(db, true, err));
+    if (!hl_database_file_has_locks(db->path) || hl_database_file_has_journal(db->path))
+        return open_snapshot(db, err);
+    HL_TRY(connect_to_file(db, SQLITE_OPEN_READONLY, err));
+    return check_readable(db, err);
 }
 
 /* All in one transaction, since another command may be making the same file. */
@@ -112,12 +125,6 @@ static hl_status make_writable(hl_database *db, hl_error *err)
     return hl_database_end(db, status, err);
 }
 
-static hl_status open_to_write(hl_database *db, hl_error *err)
-{
-    HL_TRY(connect_to_file(db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err));
-    return make_writable(db, err);
-}
-
 static hl_status open_with(hl_status (*way)(hl_database *, hl_error *), hl_database *db,
                            const char *path, hl_error *err)
 {
@@ -130,25 +137,27 @@ static hl_status open_with(hl_status (*way)(hl_database *, hl_error *), hl_datab
     return status;
 }
 
+static hl_status open_blank(hl_database *db, hl_error *err)
+{
+    HL_TRY(connect_to(db, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err));
+    return make_writable(db, err);
+}
+
+/* From the file at `path`, or from a database without rows if that is NULL. */
 static hl_status copy_in(hl_database *db, const char *schema, const char *path, hl_error *err)
 {
     hl_database source;
-    hl_status status = open_with(open_to_read, &source, path, err);
+    hl_status status = path ? open_with(open_snapshot, &source, path, err)
+                            : open_with(open_blank, &source, db->path, err);
     if (status == HL_OK) {
         sqlite3_backup *backup = sqlite3_backup_init(db->sql, schema, source.sql, "main");
         int code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
         sqlite3_backup_finish(backup);
         if (code != SQLITE_DONE)
-            status = hl_fail(err, "%s: %s", path, sqlite3_errstr(code));
+            status = hl_fail(err, "%s: %s", source.path, sqlite3_errstr(code));
     }
     hl_database_close(&source);
     return status;
-}
-
-static hl_status open_blank(hl_database *db, hl_error *err)
-{
-    HL_TRY(connect_to(db, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err));
-    return make_writable(db, err);
 }
 
 static hl_status open_copy(hl_database *db, hl_error *err)
@@ -158,9 +167,29 @@ static hl_status open_copy(hl_database *db, hl_error *err)
     return make_writable(db, err);
 }
 
+static hl_status open_without_locks(hl_database *db, hl_error *err)
+{
+    db->unlocked = calloc(1, sizeof *db->unlocked);
+    if (!db->unlocked)
+        return hl_fail_memory(err);
+    hl_database_file_roll_back(db->path);
+    if (stat(db->path, &db->unlocked->file) != 0)
+        return hl_fail_errno(err, "%s: cannot open", db->path);
+    return db->unlocked->file.st_size ? open_copy(db, err) : open_blank(db, err);
+}
+
+static hl_status open_to_write(hl_database *db, hl_error *err)
+{
+    HL_TRY(connect_to_file(db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err));
+    return hl_database_file_has_locks(db->path) ? make_writable(db, err)
+                                                : open_without_locks(db, err);
+}
+
 hl_status hl_database_open(hl_database *db, const char *path, hl_access access, hl_error *err)
 {
     struct stat file;
+    if (access == HL_DATABASE_SNAPSHOT)
+        return open_with(open_snapshot, db, path, err);
     if (access != HL_DATABASE_SCRATCH)
         return open_with(access == HL_DATABASE_READ ? open_to_read : open_to_write, db, path, err);
     if (path && stat(path, &file) == 0 && file.st_size)
@@ -168,22 +197,8 @@ hl_status hl_database_open(hl_database *db, const char *path, hl_access access, 
     return open_with(open_blank, db, path ? path : "the results", err);
 }
 
-static hl_status attach_file(hl_database *db, const char *path, hl_error *err)
+hl_status hl_database_attach(hl_database *db, const char *path, hl_error *err)
 {
-    hl_database made;
-    hl_status status = hl_database_open(&made, path, HL_DATABASE_WRITE, err);
-    hl_database_close(&made);
-    HL_TRY(status);
-    char *name = plain_name(path);
-    status = name ? hl_database_run(db, err, "ATTACH %Q AS other", name) : hl_fail_memory(err);
-    free(name);
-    return status;
-}
-
-hl_status hl_database_attach(hl_database *db, const char *path, hl_access access, hl_error *err)
-{
-    if (access == HL_DATABASE_WRITE)
-        return attach_file(db, path, err);
     HL_TRY(hl_database_run(db, err, "ATTACH '' AS other"));
     return copy_in(db, "other", path, err);
 }
@@ -197,5 +212,6 @@ void hl_database_close(hl_database *db)
 {
     sqlite3_close(db->sql);
     free(db->path);
+    free(db->unlocked);
     *db = (hl_database){0};
 }

@@ -5,9 +5,11 @@
 #include "sim/study/sql.h"
 
 typedef enum hl_access {
-    HL_DATABASE_READ,    /* of a file that exists */
-    HL_DATABASE_WRITE,   /* makes the file if need be, and adds the columns that it lacks */
-    HL_DATABASE_SCRATCH, /* writes to a private copy; empty if there is no file, or path is NULL */
+    HL_DATABASE_READ,     /* of a file that exists */
+    HL_DATABASE_SNAPSHOT, /* the same, from a private copy: for a file that another host may write
+                           */
+    HL_DATABASE_WRITE,    /* makes the file if need be, and adds the columns that it lacks */
+    HL_DATABASE_SCRATCH,  /* writes to a private copy; empty if there is no file, or path is NULL */
 } hl_access;
 
 /*
@@ -17,10 +19,10 @@ typedef enum hl_access {
 hl_status hl_database_open(hl_database *db, const char *path, hl_access access, hl_error *err);
 
 /*
- * Attaches a second results database as the schema "other": the file itself for HL_DATABASE_WRITE,
- * and otherwise a private copy. Call it outside a transaction, and detach even if it fails.
+ * Attaches a private copy of a second results database as the schema "other"; one without rows if
+ * `path` is NULL. Call it outside a transaction, and detach even if it fails.
  */
-hl_status hl_database_attach(hl_database *db, const char *path, hl_access access, hl_error *err);
+hl_status hl_database_attach(hl_database *db, const char *path, hl_error *err);
 
 /* Detaches "other", if it is attached. */
 void hl_database_detach(hl_database *db);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "sim/study/database_file.h"
 #include "sim/study/database_schema.h"
 #include "sim/study/syntheses.h"
 
@@ -148,6 +149,10 @@ static hl_status take_all(hl_database *db, hl_table_merger *rest, int64_t *gaine
                            " SELECT b.id, v.name, v.study, v.position FROM other.variants v"
                            " JOIN other.designs a ON a.id = v.design JOIN main.designs b ON %s",
                            same_design));
+    HL_TRY(hl_database_run(db, err,
+                           "CREATE TEMP TABLE IF NOT EXISTS merged_versions (version UNIQUE);"
+                           "INSERT OR IGNORE INTO merged_versions SELECT version FROM other.designs"
+                           " WHERE id IN (SELECT design FROM other.points)"));
     HL_TRY(take_figures(db, err));
     if (rest)
         HL_TRY(rest(db, err));
@@ -162,7 +167,7 @@ hl_status hl_merge_from(hl_database *db, const char *path, hl_table_merger *rest
                         hl_error *err)
 {
     int64_t count = 0;
-    hl_status status = hl_database_attach(db, path, HL_DATABASE_SCRATCH, err);
+    hl_status status = hl_database_attach(db, path, err);
     if (status == HL_OK)
         status = hl_database_begin(db, err);
     if (status == HL_OK) {
@@ -178,11 +183,14 @@ hl_status hl_merge_from(hl_database *db, const char *path, hl_table_merger *rest
 hl_status hl_merge_into(hl_database *db, const char *path, const char *points, hl_error *err)
 {
     int64_t count;
-    hl_status status = hl_database_attach(db, path, HL_DATABASE_WRITE, err);
+    hl_status status = hl_database_attach(db, NULL, err);
     if (status == HL_OK)
         status = hl_database_begin(db, err);
     if (status == HL_OK)
-        status = hl_database_end(db, move_between(db, "main", "other", points, &count, err), err);
+        status =
+            hl_database_end_step(db, move_between(db, "main", "other", points, &count, err), err);
+    if (status == HL_OK)
+        status = hl_database_file_replace(path, db->sql, "other", NULL, err);
     hl_database_detach(db);
     return status;
 }

@@ -15,9 +15,10 @@ typedef hl_status hl_table_merger(hl_database *db, hl_error *err);
 hl_status hl_merge_from(hl_database *db, const char *path, hl_table_merger *rest, int64_t *gained,
                         hl_error *err);
 
-/*
- * Copies the points whose ids the SELECT `points` gives into the file at `path`, which is made if
- * need be.
+/* For a WHERE clause on the views, after a merge: the merged files had points of this version. */
+#define HL_IS_OF_MERGED_VERSION "version IN (SELECT version FROM temp.merged_versions)"
+
+/* Writes the file at `path` anew, whole or not at all, with the points that a SELECT of ids gives.
  */
 hl_status hl_merge_into(hl_database *db, const char *path, const char *points, hl_error *err);
 

@@ -1,14 +1,20 @@
-/* Talks to scontrol, squeue and sbatch. The file `job` in the tasks' folder holds the job's id. */
+/*
+ * Talks to scontrol, squeue and sbatch. The file `job` in the tasks' folder holds sbatch's answer:
+ * "ID", or "ID;CLUSTER" if a cluster was named.
+ */
 #include "sim/study/slurm.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/array.h"
 #include "common/output.h"
+#include "common/text.h"
 #include "common/tool.h"
 
 enum {
@@ -54,27 +60,89 @@ static hl_status ask(const char *const argv[], char **lines, hl_error *err)
     return status;
 }
 
+typedef struct submitted_job {
+    char id[32];       /* empty if there is none */
+    char cluster[128]; /* empty for this one */
+    uid_t user;        /* who may not be us, in a shared folder */
+} submitted_job;
+
+static hl_status read_job(submitted_job *job, const hl_tasks *tasks, hl_error *err)
+{
+    *job = (submitted_job){0};
+    hl_task_path path = hl_tasks_path(tasks, "job");
+    FILE *stream = fopen(path.text, "re");
+    if (!stream)
+        return errno == ENOENT ? HL_OK : hl_fail_errno(err, "%s", path.text);
+    struct stat file;
+    bool known = fstat(fileno(stream), &file) == 0 &&
+                 fscanf(stream, "%31[0-9];%127s", job->id, job->cluster) >= 1;
+    fclose(stream);
+    job->user = known ? file.st_uid : 0;
+    return known ? HL_OK : hl_fail(err, "%s holds no job's id; remove it if none runs", path.text);
+}
+
+/* These make squeue list fewer jobs, or those of another cluster. */
+static bool could_hide_jobs(const char *variable)
+{
+    return strncmp(variable, "SQUEUE_", strlen("SQUEUE_")) == 0 ||
+           strncmp(variable, "SLURM_CLUSTERS=", strlen("SLURM_CLUSTERS=")) == 0;
+}
+
+/* All the user's jobs: asking for one would be an error once Slurm has forgotten it. */
+static hl_status list_jobs(const submitted_job *job, char **lines, hl_error *err)
+{
+    HL_ARRAY(char *) argv = {0};
+    bool built = hl_array_push(&argv, strdup(HL_TOOL_ENV));
+    for (char **variable = environ; built && *variable; variable++)
+        if (could_hide_jobs(*variable))
+            built = hl_array_push(
+                &argv, hl_text_format("--unset=%.*s", (int)strcspn(*variable, "="), *variable));
+    static const char *const words[] = {"squeue", "--noheader", "--all", "--format=%F"};
+    for (size_t i = 0; i < HL_LENGTH(words); i++)
+        built = built && hl_array_push(&argv, strdup(words[i]));
+    built = built && hl_array_push(&argv, hl_text_format("--user=%u", job->user));
+    if (*job->cluster)
+        built = built && hl_array_push(&argv, hl_text_format("--clusters=%s", job->cluster));
+    for (size_t i = 0; i < argv.count; i++)
+        built = built && argv.items[i];
+    hl_status status = built && hl_array_push(&argv, NULL)
+                           ? ask((const char *const *)argv.items, lines, err)
+                           : hl_fail_memory(err);
+    for (size_t i = 0; i < argv.count; i++)
+        free(argv.items[i]);
+    free(argv.items);
+    return status;
+}
+
+static hl_status find_job(submitted_job *job, bool *queued, const hl_tasks *tasks, hl_error *err)
+{
+    char line[sizeof job->id + 2], *jobs;
+    *queued = false;
+    HL_TRY(read_job(job, tasks, err));
+    if (!*job->id)
+        return HL_OK;
+    HL_TRY(list_jobs(job, &jobs, err));
+    snprintf(line, sizeof line, "\n%s\n", job->id);
+    *queued = strstr(jobs, line);
+    free(jobs);
+    return HL_OK;
+}
+
+hl_status hl_slurm_is_queued(const hl_tasks *tasks, bool *queued, hl_error *err)
+{
+    submitted_job job;
+    return find_job(&job, queued, tasks, err);
+}
+
 hl_status hl_slurm_check_idle(const hl_tasks *tasks, hl_error *err)
 {
-    char id[32] = "", line[sizeof id + 2], user[32], *jobs;
-    FILE *stream = fopen(hl_tasks_path(tasks, "job").text, "re");
-    if (!stream)
+    submitted_job job;
+    bool queued;
+    HL_TRY(find_job(&job, &queued, tasks, err));
+    if (!queued)
         return HL_OK;
-    bool known = fscanf(stream, "%31[0-9]", id) == 1;
-    fclose(stream);
-    if (!known)
-        return HL_OK;
-    /* Asking for the job itself would be an error once Slurm has forgotten it. */
-    snprintf(user, sizeof user, "--user=%u", getuid());
-    HL_TRY(ask((const char *const[]){"squeue", "--noheader", "--all", "--format=%F", user, NULL},
-               &jobs, err));
-    snprintf(line, sizeof line, "\n%s\n", id);
-    bool running = strstr(jobs, line);
-    free(jobs);
-    if (running)
-        return hl_fail(err, "job %s of this sweep has not ended; wait, or run 'scancel %s'", id,
-                       id);
-    return HL_OK;
+    return hl_fail(err, "job %s of this sweep has not ended; wait, or run 'scancel %s%s%s'", job.id,
+                   job.id, *job.cluster ? " --clusters=" : "", job.cluster);
 }
 
 /* Lowers *limit to the number that follows `name` in scontrol's listing. */
@@ -149,15 +217,19 @@ static hl_status run_sbatch(char **answer, const hl_tasks *tasks, int64_t count,
     return status;
 }
 
-/* The answer is a line "ID" or "ID;CLUSTER", perhaps among warnings. 0 if there is none. */
-static uint64_t find_job_id(char *lines)
+/* The answer is a line "ID" or "ID;CLUSTER", perhaps among warnings. */
+static hl_status note_job(uint64_t *id, char *lines, const hl_tasks *tasks, hl_error *err)
 {
     for (char *line, *end; (line = strsep(&lines, "\n"));) {
-        uint64_t id = strtoull(line, &end, 10);
-        if (id && (!*end || *end == ';'))
-            return id;
+        *id = strtoull(line, &end, 10);
+        if (!*id || (*end && *end != ';'))
+            continue;
+        hl_output note;
+        HL_TRY(hl_output_open(&note, hl_tasks_path(tasks, "job").text, err));
+        fprintf(note.stream, "%" PRIu64 "%s\n", *id, end);
+        return hl_output_commit(&note, err);
     }
-    return 0;
+    return hl_fail(err, "sbatch submitted no job");
 }
 
 hl_status hl_slurm_submit(hl_slurm_job *job, const hl_tasks *tasks, hl_database *db,
@@ -168,12 +240,7 @@ hl_status hl_slurm_submit(hl_slurm_job *job, const hl_tasks *tasks, hl_database 
     HL_TRY(hl_tasks_split(tasks, db, job->tasks, err));
     HL_TRY(hl_tasks_write_script(tasks, err));
     HL_TRY(run_sbatch(&answer, tasks, job->tasks, request, err));
-    job->id = find_job_id(answer);
+    hl_status status = note_job(&job->id, answer, tasks, err);
     free(answer);
-    if (!job->id)
-        return hl_fail(err, "sbatch submitted no job");
-    hl_output note;
-    HL_TRY(hl_output_open(&note, hl_tasks_path(tasks, "job").text, err));
-    fprintf(note.stream, "%" PRIu64 "\n", job->id);
-    return hl_output_commit(&note, err);
+    return status;
 }

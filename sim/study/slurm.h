@@ -18,7 +18,10 @@ typedef struct hl_slurm_job {
     bool capped; /* there would be more tasks if the cluster allowed them */
 } hl_slurm_job;
 
-/* Fails while the job that was last submitted from this folder has not ended. */
+/* Whether the job that was last submitted from this folder, to any cluster, has yet to end. */
+hl_status hl_slurm_is_queued(const hl_tasks *tasks, bool *queued, hl_error *err);
+
+/* Fails while it has. */
 hl_status hl_slurm_check_idle(const hl_tasks *tasks, hl_error *err);
 
 /*

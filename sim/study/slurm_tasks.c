@@ -77,7 +77,6 @@ static hl_status remove_file(void *context, const char *path, hl_error *err)
     return unlink(path) == 0 ? HL_OK : hl_fail_errno(err, "cannot remove %s", path);
 }
 
-/* The file takes its name only when it is whole, so a kill leaves nothing that cannot be merged. */
 static hl_status write_task(const hl_tasks *tasks, hl_database *db, long long number,
                             long long from, long long to, hl_error *err)
 {
@@ -85,16 +84,13 @@ static hl_status write_task(const hl_tasks *tasks, hl_database *db, long long nu
     snprintf(name, sizeof name, "task-%lld.db", number);
     snprintf(points, sizeof points,
              "SELECT point FROM queue WHERE position > %lld AND position <= %lld", from, to);
-    hl_task_path draft = hl_tasks_path(tasks, "task-draft"), path = hl_tasks_path(tasks, name);
-    HL_TRY(hl_merge_into(db, draft.text, points, err));
-    return rename(draft.text, path.text) ? hl_fail_errno(err, "cannot write %s", path.text) : HL_OK;
+    return hl_merge_into(db, hl_tasks_path(tasks, name).text, points, err);
 }
 
 hl_status hl_tasks_split(const hl_tasks *tasks, hl_database *db, int64_t count, hl_error *err)
 {
     if (mkdir(tasks->folder, 0777) != 0 && errno != EEXIST)
         return hl_fail_errno(err, "cannot make %s", tasks->folder);
-    HL_TRY(each_file(tasks, "task-draft*", remove_file, NULL, err));
     HL_TRY(each_file(tasks, "task-[0-9]*.db*", remove_file, NULL, err));
     int64_t length;
     HL_TRY(hl_database_number(db, &length, err, "SELECT count(*) FROM queue"));

@@ -4,6 +4,14 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+#include "sim/study/database_file.h"
+
+enum {
+    SMALL_FILE = 8 << 20, /* bytes; saved after every step */
+    REST_PER_SAVE = 10,   /* so saving a larger one takes under a tenth of the time */
+};
 
 /* The text of a variadic function's statement, to be freed with sqlite3_free. */
 #define FORMAT_SQL(sql, format)                                                                    \
@@ -116,11 +124,43 @@ hl_status hl_database_begin(hl_database *db, hl_error *err)
     return hl_database_run(db, err, "BEGIN IMMEDIATE");
 }
 
-hl_status hl_database_end(hl_database *db, hl_status status, hl_error *err)
+static hl_status commit(hl_database *db, hl_status status, hl_error *err)
 {
     if (status == HL_OK)
         status = hl_database_run(db, err, "COMMIT");
     if (status != HL_OK)
         sqlite3_exec(db->sql, "ROLLBACK", NULL, NULL, NULL);
     return status;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+hl_status hl_database_save(hl_database *db, hl_error *err)
+{
+    if (!db->unlocked)
+        return HL_OK;
+    double start = seconds_now();
+    HL_TRY(hl_database_file_replace(db->path, db->sql, "main", &db->unlocked->file, err));
+    double end = seconds_now();
+    db->unlocked->rest_until = end + REST_PER_SAVE * (end - start);
+    return HL_OK;
+}
+
+hl_status hl_database_end(hl_database *db, hl_status status, hl_error *err)
+{
+    HL_TRY(commit(db, status, err));
+    return hl_database_save(db, err);
+}
+
+hl_status hl_database_end_step(hl_database *db, hl_status status, hl_error *err)
+{
+    const hl_unlocked_file *unlocked = db->unlocked;
+    if (unlocked && unlocked->file.st_size > SMALL_FILE && seconds_now() < unlocked->rest_until)
+        return commit(db, status, err);
+    return hl_database_end(db, status, err);
 }

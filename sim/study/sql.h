@@ -4,13 +4,21 @@
 
 #include <sqlite3.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "common/error.h"
+
+/* Where there are no locks, a writer works on a private copy, which it saves over the file. */
+typedef struct hl_unlocked_file {
+    struct stat file;  /* as it was last read or saved */
+    double rest_until; /* seconds, on the monotonic clock */
+} hl_unlocked_file;
 
 /* One thread at a time. Other processes may have the same file open. */
 typedef struct hl_database {
     sqlite3 *sql;
-    char *path; /* for messages */
+    char *path;                 /* for messages */
+    hl_unlocked_file *unlocked; /* NULL for all but such a writer */
 } hl_database;
 
 /* Returns HL_FAILED, with the file's name and SQLite's latest message in `err`. */
@@ -55,5 +63,14 @@ hl_status hl_database_begin(hl_database *db, hl_error *err);
 
 /* Ends the transaction: commits if `status` is HL_OK, and otherwise rolls back and returns it. */
 hl_status hl_database_end(hl_database *db, hl_status status, hl_error *err);
+
+/*
+ * The same, for one of a long series of transactions. Where each would rewrite a large file, it
+ * leaves some for a later one to save. So call hl_database_save after the last.
+ */
+hl_status hl_database_end_step(hl_database *db, hl_status status, hl_error *err);
+
+/* Makes sure that the file holds all that has been committed. */
+hl_status hl_database_save(hl_database *db, hl_error *err);
 
 #endif

@@ -178,7 +178,7 @@ static hl_status run_pass(run *r, hl_error *err)
     if (status == HL_OK && r->unstartable)
         status = hl_store_failure(r->db, r->unstartable, r->why.message, err);
     hl_trial_free(&trial);
-    return hl_database_end(r->db, status, err);
+    return hl_database_end_step(r->db, status, err);
 }
 
 static void free_pass(pass *p)
@@ -214,5 +214,5 @@ hl_status hl_runner_run(const hl_runner *runner, hl_database *db, int64_t *ran, 
         status = run_next(&r, ran, err);
     free(r.source.path);
     hl_engine_set_free(&r.engines);
-    return status == HL_END ? HL_OK : status;
+    return status == HL_END ? hl_database_save(db, err) : status;
 }

@@ -21,9 +21,9 @@ setup() {
         assert_json .ran 0 sweep --study s.ini --shard $i/3 --db "part $i.db"
     done
     cp "part 3.db" before.db
-    assert_json '[.gained, .missing, [.unfinished[] | [.trace, .entries]]]' \
-        '[4,2,[["a.hlt",32],["b.hlt",8]]]' merge "part 3.db" "part 1.db" --db r.db
-    run --separate-stderr -0 hotloop merge "part 1.db" --db r.db
+    assert_short_merge '[.gained, .missing, [.unfinished[] | [.trace, .entries]]]' \
+        '[4,2,[["a.hlt",32],["b.hlt",8]]]' "part 3.db" "part 1.db" --db r.db
+    run --separate-stderr -1 hotloop merge "part 1.db" --db r.db
     assert_equal "$(xargs <<<"$output")" "trace entries status a.hlt 32 missing b.hlt 8 missing"
     assert_json '[.gained, .done, .missing, .impossible]' '[2,6,0,2]' merge part*.db --db r.db
     assert_same_rows r.db whole.db
@@ -59,10 +59,12 @@ setup() {
     pids=()
     for words in "merge 1.db" "merge 2.db 1.db" "sweep --study s.ini --shard 3/3"; do
         # shellcheck disable=SC2086 # several words
-        "$HOTLOOP" $words --db r.db 3>&- &
+        "$HOTLOOP" $words --db r.db 2>>log 3>&- &
         pids+=($!)
     done
-    for pid in "${pids[@]}"; do wait "$pid"; done
+    for pid in "${pids[@]::2}"; do wait "$pid" || (($? == 1)); done # until the others have ended
+    wait "${pids[2]}"
+    assert_equal "$(grep -c 'now has' log)" 2
     hotloop sweep --study s.ini --db whole.db
     assert_same_rows r.db whole.db
 }
@@ -76,8 +78,8 @@ setup() {
     grid=(a.hlt b.hlt --model faulty.so --set seed=13)
     run -1 hotloop sweep "${grid[@]}" --db failed.db
     MENDED=. hotloop sweep "${grid[@]}" --shard 1/2 --db half.db
-    hotloop merge failed.db half.db --db 1.db
-    hotloop merge half.db failed.db --db 2.db
+    run -1 hotloop merge failed.db half.db --db 1.db
+    run -1 hotloop merge half.db failed.db --db 2.db
     assert_sql 1.db 'SELECT trace, status, reason NOTNULL FROM results ORDER BY 1' 'a.hlt|done|0 b.hlt|failed|1'
     assert_same_rows 1.db 2.db
 }

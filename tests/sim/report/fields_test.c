@@ -160,7 +160,7 @@ static void a_copy_takes_the_shared_columns_and_shifts_the_ids(void **state)
     hl_database_close(&db);
     assert_ok(hl_database_open(&db, NULL, HL_DATABASE_SCRATCH, &err));
     store(&db, &later_table, 1, &yam);
-    assert_ok(hl_database_attach(&db, scratch_path("old.db"), HL_DATABASE_SCRATCH, &err));
+    assert_ok(hl_database_attach(&db, scratch_path("old.db"), &err));
     assert_ok(hl_sql_table_copy(&db, &later_table, "count > 0", "'shop'", 10, &err));
     assert_sql(&db, "shop, name, sold_out", "main.fruit", "[[1,\"yam\",1],[11,\"fig\",null]]");
     hl_database_close(&db);

@@ -59,8 +59,8 @@ only_task_left() {
     rm "$HOLD"
     assert_contains "$(<"my r.db.tasks/task-0.log")" "ran 2 points"
     assert_contains "$(<"my r.db.tasks/task-3.log")" CANCELLED
-    assert_json '[.done, [.unfinished[] | [.trace, .engine, .entries]]]' \
-        '[6,[["b.hlt","faulty",8],["b.hlt","faulty",16]]]' merge --db "my r.db"
+    assert_short_merge '[.done, [.unfinished[] | [.trace, .engine, .entries]]]' \
+        '[6,[["b.hlt","faulty",8],["b.hlt","faulty",16]]]' --db "my r.db"
 
     assert_json .to_run 2 "${grid[@]}" --db "my r.db" --slurm --jobs 2
     wait_until queue_is_empty

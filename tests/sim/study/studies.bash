@@ -60,3 +60,10 @@ wait_until() {
     echo "gave up waiting for: $*" >&2
     return 1
 }
+
+# assert_short_merge FILTER EXPECTED ARGS...: as assert_json, of a merge that lacks points.
+# shellcheck disable=SC2154 # bats sets output
+assert_short_merge() {
+    run --separate-stderr -1 hotloop merge "${@:3}" --json
+    assert_equal "$(jq -cr "$1" <<<"$output")" "$2"
+}
