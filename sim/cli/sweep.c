@@ -66,6 +66,31 @@ static hl_status open_database(sweep *s, hl_error *err)
                             asked->dry_run ? HL_DATABASE_SCRATCH : HL_DATABASE_WRITE, err);
 }
 
+/* The key whose value leaves `idle` without effect: the one that gives it some by changing. */
+static const hl_config_key *find_switch(const hl_config_key *idle, const hl_config *config)
+{
+    for (const hl_config_key *key = hl_config_keys; key->name; key++) {
+        hl_config changed = *config;
+        hl_config_key_store(key, &changed, !hl_config_key_value(key, config));
+        if (hl_config_key_has_effect(idle, &changed))
+            return key;
+    }
+    return NULL;
+}
+
+static void note_idle_keys(const hl_grid *grid)
+{
+    for (size_t i = 0; i < HL_KEY_COUNT; i++) {
+        const hl_idle_designs *idle = &grid->idle[i];
+        const hl_config_key *key = &hl_config_keys[i];
+        const hl_config_key *cause = idle->count ? find_switch(key, &idle->example) : NULL;
+        if (cause)
+            cli_say("note: %s has no effect with %s=%s, so varying it gives equal rows there (%s)",
+                    key->name, cause->name, hl_config_key_text(cause, &idle->example).text,
+                    hl_counted(idle->count, "design").text);
+    }
+}
+
 /* All input is checked before the database is touched. */
 static hl_status plan_study(sweep *s, const char *const *paths, hl_error *err)
 {
@@ -81,6 +106,8 @@ static hl_status plan_study(sweep *s, const char *const *paths, hl_error *err)
         status = open_database(s, err);
     if (status == HL_OK)
         status = hl_plan_grid(&s->db, &grid, &traces, &study.setup, NULL, err);
+    if (status == HL_OK)
+        note_idle_keys(&grid);
     hl_trace_files_free(&traces);
     hl_grid_free(&grid);
     hl_study_free(&study);

@@ -74,6 +74,15 @@ static void choose_values(hl_config *config, const hl_layer *flat, size_t number
     }
 }
 
+/* A user's detector may read any key, for ends of its own. */
+static void count_idle_keys(hl_grid *grid, const hl_layer *flat, const hl_point *point)
+{
+    for (size_t i = 0; i < HL_KEY_COUNT && !point->engine->file_hash; i++)
+        if (flat->axes[i].count > 1 &&
+            !hl_config_key_has_effect(&hl_config_keys[i], &point->config))
+            grid->idle[i] = (hl_idle_designs){grid->idle[i].count + 1, point->config};
+}
+
 static hl_status add_variant(hl_grid *grid, const hl_layer *flat, hl_error *err)
 {
     hl_grid_design design = {.point.engine = &hl_model_engine, .variant = flat->variant};
@@ -87,6 +96,7 @@ static hl_status add_variant(hl_grid *grid, const hl_layer *flat, hl_error *err)
             HL_TRY(hl_engine_set_find(&grid->engines, &point->engine, flat->engines.items[i], err));
         for (size_t number = 0; number < count; number++) {
             choose_values(&point->config, flat, number);
+            count_idle_keys(grid, flat, point);
             if (!hl_array_push(&grid->designs, design))
                 return hl_fail_memory(err);
         }

@@ -10,11 +10,18 @@ typedef struct hl_grid_design {
     const char *variant; /* or NULL */
 } hl_grid_design;
 
+/* Designs in which a key is varied, but another key turns off what it configures. */
+typedef struct hl_idle_designs {
+    size_t count;
+    hl_config example;
+} hl_idle_designs;
+
 /* Zeroed, it is empty. It holds the impossible designs too, and may hold one twice. */
 typedef struct hl_grid {
     HL_ARRAY(hl_grid_design) designs;
     hl_engine_set engines;
     const char *study; /* the name under which its variants are kept, or NULL */
+    hl_idle_designs idle[HL_KEY_COUNT];
 } hl_grid;
 
 /*
