@@ -18,6 +18,9 @@ typedef struct hl_ini_taker {
 
     /* If set, it takes each indented line, whole, as more of the value above. */
     hl_status (*more)(void *context, const char *text, hl_error *err);
+
+    /* Keys whose values are sentences, in which '#' is text. Ends in NULL, or is NULL. */
+    const char *const *prose_keys;
 } hl_ini_taker;
 
 /*
@@ -28,5 +31,11 @@ hl_status hl_ini_read(FILE *stream, const char *name, const hl_ini_taker *taker,
 
 /* The same for the file at a path. */
 hl_status hl_ini_load(const char *path, const hl_ini_taker *taker, hl_error *err);
+
+/* Drops, in place, the white space around a value, and then a pair of quotes around all of it. */
+char *hl_ini_unquote(char *text);
+
+/* Whether a user typed this key, in any letter case and with '-' for '_'. */
+bool hl_ini_key_is(const char *typed, const char *name);
 
 #endif

@@ -29,11 +29,7 @@ static hl_status take_key(void *context, const char *name, char *value, int line
     if (*earlier)
         return hl_misuse(err, "%s is already set on line %d", key->name, *earlier);
     *earlier = line;
-
-    size_t length = strlen(value);
-    bool quoted = length > 1 && strchr("\"'", *value) && value[length - 1] == *value;
-    value[length - quoted] = '\0';
-    return hl_config_key_parse(key, value + quoted, p->config, err);
+    return hl_config_key_parse(key, hl_ini_unquote(value), p->config, err);
 }
 
 hl_status hl_config_read(hl_config *config, FILE *stream, const char *name, hl_error *err)

@@ -84,7 +84,7 @@ static hl_status find_style(number_writer **out, const char *name, hl_error *err
     hl_suggestion suggestion = {.word = name};
     for (size_t i = 0; i < HL_LENGTH(styles); i++) {
         *out = styles[i].write;
-        if (strcmp(name, styles[i].name) == 0)
+        if (strcasecmp(name, styles[i].name) == 0)
             return HL_OK;
         hl_suggestion_offer(&suggestion, styles[i].name);
     }

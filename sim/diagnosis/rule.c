@@ -41,7 +41,7 @@ static hl_status take_key(void *context, const char *name, char *value, int line
     for (r->key = 0; r->key < HL_RULE_KEYS; r->key++) {
         char **text = &r->rule->texts[r->key];
         hl_suggestion_offer(&suggestion, hl_rule_key_names[r->key]);
-        if (strcmp(name, hl_rule_key_names[r->key]) != 0)
+        if (!hl_ini_key_is(name, hl_rule_key_names[r->key]))
             continue;
         if (*text)
             return hl_misuse(err, "'%s' is given twice", name);
@@ -76,7 +76,7 @@ static hl_status parse_severity(hl_rule *rule, hl_error *err)
     const char *text = rule->texts[HL_RULE_SEVERITY];
     for (size_t i = 0; i < HL_LENGTH(severities); i++) {
         rule->severity = severities[i];
-        if (!text || strcmp(text, severities[i]) == 0)
+        if (!text || strcasecmp(text, severities[i]) == 0)
             return HL_OK;
     }
     return hl_misuse(err, "severity: '%s' is not error, warning or hint", text);
@@ -89,7 +89,17 @@ static bool read_number(const char *text, const char *unit, double most, double 
         return true;
     char *end;
     *out = strtod(text, &end);
-    return end > text && strcmp(end, unit) == 0 && *out >= 0 && *out <= most;
+    return end > text && strcmp(end + strspn(end, " "), unit) == 0 && *out >= 0 && *out <= most;
+}
+
+/* Once a value is whole, since its first line alone may happen to be a quotation. */
+static void unquote_values(hl_rule *rule)
+{
+    for (size_t i = 0; i < HL_RULE_KEYS; i++) {
+        const char *bare = rule->texts[i] ? hl_ini_unquote(rule->texts[i]) : NULL;
+        if (bare)
+            memmove(rule->texts[i], bare, strlen(bare) + 1);
+    }
 }
 
 static hl_status parse_settings(hl_rule *rule, hl_error *err)
@@ -112,7 +122,7 @@ static hl_status parse_settings(hl_rule *rule, hl_error *err)
 static size_t stem_length(const char *name)
 {
     const char *dot = strrchr(name, '.');
-    return dot && dot > name && strcmp(dot, SUFFIX) == 0 ? (size_t)(dot - name) : strlen(name);
+    return dot && dot > name && strcasecmp(dot, SUFFIX) == 0 ? (size_t)(dot - name) : strlen(name);
 }
 
 static hl_status read_rule(hl_rule *rule, const char *path, hl_error *err)
@@ -127,8 +137,10 @@ static hl_status read_rule(hl_rule *rule, const char *path, hl_error *err)
         .more = take_more,
         .context = &(reading){rule, HL_RULE_KEYS},
         .spaced_comments = true,
+        .prose_keys = (const char *const[]){"title", "evidence", "advice", NULL},
     };
     HL_TRY(hl_ini_load(path, &taker, err));
+    unquote_values(rule);
     hl_status status = parse_settings(rule, err);
     if (status != HL_OK)
         hl_error_prefix(err, "%s", path);

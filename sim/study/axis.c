@@ -5,23 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ini.h"
 #include "common/text.h"
 #include "models/config/line.h"
-
-char *hl_axis_unquote(char *text)
-{
-    text = hl_text_trim(text);
-    size_t length = strlen(text);
-    if (length < 2 || !strchr("\"'", *text) || strchr(text + 1, *text) != text + length - 1)
-        return text;
-    text[length - 1] = '\0';
-    return text + 1;
-}
 
 char *hl_axis_next_item(char **rest)
 {
     char *item = strsep(rest, ",");
-    return item ? hl_axis_unquote(item) : NULL;
+    return item ? hl_ini_unquote(item) : NULL;
 }
 
 hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char *assignments,
@@ -118,7 +109,7 @@ hl_status hl_axis_parse(hl_axis *axis, const hl_config_key *key, const char *tex
     char *copy = strdup(text);
     if (!copy)
         return hl_fail_memory(err);
-    hl_status status = add_items(axis, key, hl_axis_unquote(copy), err);
+    hl_status status = add_items(axis, key, hl_ini_unquote(copy), err);
     free(copy);
     return status;
 }

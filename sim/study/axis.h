@@ -27,9 +27,4 @@ hl_status hl_axis_assign(hl_config *config, bool named[HL_KEY_COUNT], const char
  */
 char *hl_axis_next_item(char **rest);
 
-/*
- * Cuts the spaces and one pair of quotes off both ends of the text, in place. Returns what is left.
- */
-char *hl_axis_unquote(char *text);
-
 #endif

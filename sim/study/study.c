@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ini.h"
 #include "common/text.h"
 #include "sim/study/engine_set.h"
 
@@ -46,7 +47,7 @@ static hl_status vary_engine(hl_study *study, hl_layer *layer, const char *value
         return hl_misuse(err, "engine is given twice");
     char *copy = strdup(values);
     hl_status status =
-        copy ? add_engines(study, layer, hl_axis_unquote(copy), folder, err) : hl_fail_memory(err);
+        copy ? add_engines(study, layer, hl_ini_unquote(copy), folder, err) : hl_fail_memory(err);
     free(copy);
     return status;
 }

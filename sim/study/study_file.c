@@ -44,12 +44,12 @@ static hl_status take_section(void *context, char *heading, hl_error *err)
 {
     static const char *const plain[] = {"study", "detector", "vary"}, variant[] = "variant";
     loader *l = context;
-    heading = hl_axis_unquote(heading);
+    heading = hl_ini_unquote(heading);
     l->layer = &l->study->common;
     l->in_study = strcasecmp(heading, plain[0]) == 0;
     size_t word = strcspn(heading, " \t");
     if (word == strlen(variant) && strncasecmp(heading, variant, word) == 0)
-        return begin_variant(l, hl_axis_unquote(heading + word), err);
+        return begin_variant(l, hl_ini_unquote(heading + word), err);
     for (size_t i = 0; i < HL_LENGTH(plain); i++)
         if (strcasecmp(heading, plain[i]) == 0)
             return HL_OK;
@@ -157,7 +157,7 @@ static hl_status take_key(void *context, const char *typed, char *value, int lin
     char name[64] = {0};
     for (size_t i = 0; typed[i] && i < sizeof name - 1; i++)
         name[i] = (char)(typed[i] == '-' ? '_' : tolower((unsigned char)typed[i]));
-    value = hl_axis_unquote(value);
+    value = hl_ini_unquote(value);
     if (!*value)
         return hl_misuse(err, "%s has no value", name);
     if (strcmp(name, "preset") == 0) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ini.h"
+
 /* Not 0, so that --skip 0 can undo a study file's. */
 static const uint64_t not_given = UINT64_MAX;
 
@@ -33,7 +35,7 @@ static hl_status add_axis(hl_study *study, const char *text, hl_error *err)
         return hl_misuse(err, "--vary takes one key=values, not '%.100s'", text);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)(values - text), text);
-    return hl_study_vary(study, &study->overrides, hl_axis_unquote(name), values + 1, "", err);
+    return hl_study_vary(study, &study->overrides, hl_ini_unquote(name), values + 1, "", err);
 }
 
 static hl_status override_grid(hl_study *study, const cli_study *chosen, hl_error *err)

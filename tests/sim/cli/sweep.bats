@@ -254,3 +254,21 @@ INI
     assert_refuses 2 "the grid has 1e+24 points" sweep a.hlt --dry-run \
         --vary seed=1..1M --vary entries=1..1M --vary stack_depth=1..1M --vary queue_depth=1..1M
 }
+
+@test "varying a key that another turns off gets a note" {
+    run -0 hotloop sweep a.hlt --vary filter_bits=2,3 --vary gate_threshold=2..4 --db r.db
+    assert_contains "$output" "filter_bits has no effect with filter_entries=0"
+    assert_contains "$output" "gate_threshold has no effect with gate=none"
+    assert_sql r.db 'SELECT count(*), count(DISTINCT overlap) FROM results' '6|1'
+    run -0 hotloop sweep a.hlt --vary filter_bits=2,3 --vary filter_entries=0,8,16 --dry-run
+    assert_contains "$output" "equal rows there (2 designs)"
+    run -0 hotloop sweep a.hlt --vary filter_bits=2,3 --set filter_entries=8,gate_threshold=3 --dry-run
+    [[ $output != *"no effect"* ]]
+}
+
+@test "in a study file, quotes hide a # and a comment may follow them" {
+    mv b.hlt 'b #2.hlt'
+    printf '%s\n' 'traces = a.hlt, "b #2.hlt" # both' '[vary]' 'entries = "8, 16"; small' >s.ini
+    assert_json '[.results[] | .trace, .entries]' '["a.hlt",8,"a.hlt",16,"b #2.hlt",8,"b #2.hlt",16]' \
+        sweep --study s.ini --db r.db
+}

@@ -149,3 +149,27 @@ RULE
     assert_equal "$(<notes.txt)" precious
     assert_json '.findings | length' 4 diagnose t.hlt ./t.hlt
 }
+
+@test "a # is text in a message, and in quotes" {
+    cat >pragma.ini <<'RULE'
+query = SELECT 1 AS share, 'a #b ;c' AS text # a comment
+title = Loop #1 isn't fast ; see issue #42, it's a comment
+evidence = "{text} ; too" ; a comment
+# a comment
+advice = Put #pragma omp parallel for, or
+    #pragma omp simd, above it.
+RULE
+    diagnose t.hlt --no-detector --rules pragma.ini
+    assert_equal "$(jq -r '.findings[] | select(.rule == "pragma") | .title, .evidence, .advice' found.json)" \
+        "Loop #1 isn't fast
+a #b ;c ; too
+Put #pragma omp parallel for, or #pragma omp simd, above it."
+}
+
+@test "a rule takes the letter cases and quotes that a configuration does" {
+    mkdir mine
+    printf '%s\n' 'Severity = "HINT" ; mild' "THRESHOLD = '5 %'# of the run" 'Time-Limit = 5' \
+        'Query = "SELECT 0.5 AS share"' 'TITLE = #{share:Percent}' >mine/LOUD.INI
+    diagnose t.hlt --no-detector --rules mine
+    assert_fires LOUD '.severity == "hint" and .title == "#50.0%"'
+}
