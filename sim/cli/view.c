@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/output.h"
+#include "common/scratch.h"
 #include "common/spawn.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
@@ -22,32 +24,58 @@ static const char *browser_program(void)
     return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") ? "xdg-open" : NULL;
 }
 
-/* In a session of its own, so that it outlives the Ctrl-C that stops us. */
-static bool open_browser(const char *url)
+static hl_status write_redirect(const char *path, const char *url, hl_error *err)
 {
-    const char *program = browser_program();
+    hl_output page;
+    HL_TRY(hl_output_open(&page, path, err));
+    fputs("<!doctype html>\n<meta charset=\"utf-8\">\n<title>hotloop</title>\n"
+          "<meta http-equiv=\"refresh\" content=\"0;url=",
+          page.stream);
+    for (; *url; url++) {
+        if (strchr("&\"", *url))
+            fprintf(page.stream, "&#%d;", *url);
+        else
+            fputc(*url, page.stream);
+    }
+    fputs("\">\n", page.stream);
+    return hl_output_commit(&page, err);
+}
+
+/*
+ * Every user can read a command line, so the browser is given a page in a private folder, which
+ * leads on to the address. It runs in a session of its own, to outlive the Ctrl-C that stops us.
+ */
+static hl_status open_browser(const char *program, const char *url, char folder[PATH_MAX],
+                              hl_error *err)
+{
+    char page[PATH_MAX];
+    HL_TRY(hl_scratch_make(folder, err));
+    HL_TRY(hl_path_join(page, folder, "viewer.html", err));
+    HL_TRY(write_redirect(page, url, err));
     sigset_t none;
     sigemptyset(&none);
     hl_spawn_request browser = {
-        .argv = (const char *[]){program, url, NULL},
+        .argv = (const char *[]){program, page, NULL},
         .streams = (int[]){HL_DEV_NULL, HL_DEV_NULL, HL_DEV_NULL},
         .blocked = &none,
         .new_session = true,
     };
-    return program && hl_spawn(&browser) > 0;
+    return hl_spawn(&browser) > 0 ? HL_OK : hl_fail_errno(err, "cannot run %s", program);
 }
 
-static void announce(const hl_server *server, const char *link, bool no_browser)
+/* `browser` may be NULL. The caller removes `folder`. */
+static void announce(const char *url, const char *browser, char folder[PATH_MAX])
 {
-    char url[32 + MAX_LINK];
-    snprintf(url, sizeof url, "http://127.0.0.1:%u/%s%s", hl_server_port(server),
-             *link && *link != '#' ? "#" : "", link);
     puts(url);
     fflush(stdout);
-    if (!no_browser && open_browser(url))
+    hl_error why;
+    if (browser && open_browser(browser, url, folder, &why) == HL_OK) {
         cli_say("opening that address in your browser; Ctrl-C stops the viewer");
-    else
-        cli_say("open that address in a browser; Ctrl-C stops the viewer");
+        return;
+    }
+    if (browser)
+        cli_say("%s", why.message);
+    cli_say("open that address in a browser; Ctrl-C stops the viewer");
 }
 
 static hl_status serve(cli_viewer *shown, uint64_t port, const char *link, bool no_browser,
@@ -65,12 +93,17 @@ static hl_status serve(cli_viewer *shown, uint64_t port, const char *link, bool 
 
     hl_server *server;
     HL_TRY(hl_server_start(&server, &shown->viewer, &shown->document, (uint16_t)port, err));
-    announce(server, link, no_browser);
-    int caught;
-    sigwait(&stops, &caught);
+    char folder[PATH_MAX] = "", *url = hl_server_address(server, link);
+    hl_status status = url ? HL_OK : hl_fail_memory(err);
+    if (url) {
+        announce(url, no_browser ? NULL : browser_program(), folder);
+        sigwait(&stops, &(int){0});
+    }
+    free(url);
+    hl_scratch_remove(folder);
     pthread_sigmask(SIG_SETMASK, &before, NULL); /* a second one need not wait for a long answer */
     hl_server_stop(server);
-    return HL_OK;
+    return status;
 }
 
 static hl_status run(cli_call *call, hl_error *err)

@@ -1,29 +1,36 @@
 /*
- * There are two kinds of URL: "/" is the page, and "/api/ENDPOINT?PARAMETERS" is a request. No part
- * of a request ever names a file.
+ * There are two kinds of URL: "/SECRET/" is the page, and "/SECRET/api/ENDPOINT?PARAMETERS" is a
+ * request. No part of a request ever names a file.
+ *
+ * Every user of the machine can reach loopback, hence the secret. It is in the path, since a
+ * browser would send a cookie to other users' servers too, whatever their port.
  */
 #include "sim/viewer/server.h"
 
 #include <arpa/inet.h>
+#include <inttypes.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #include "common/text.h"
 #include "sim/viewer/endpoints.h"
 
-#define API "/api/"
+#define API "api/"
 
 enum {
-    IDLE_SECONDS = 600
+    IDLE_SECONDS = 600,
+    SECRET_DIGITS = 32, /* hexadecimal */
 };
 
 struct hl_server {
     hl_viewer *viewer;
     char *page, *policy;
     uint16_t port;
+    char root[SECRET_DIGITS + sizeof "//"]; /* the page's path */
     struct MHD_Daemon *daemon;
 };
 
@@ -95,14 +102,29 @@ static reply ask(hl_server *server, struct MHD_Connection *connection, const cha
                    err.message);
 }
 
+/* The time that this takes does not tell how much of a guess was right. */
+static bool has_secret(const hl_server *server, const char *url)
+{
+    size_t length = strlen(server->root);
+    if (strnlen(url, length) < length)
+        return false;
+    volatile int difference = 0;
+    for (size_t i = 0; i < length; i++)
+        difference |= url[i] ^ server->root[i];
+    return !difference;
+}
+
 static reply route(hl_server *server, struct MHD_Connection *connection, const char *url,
                    const char *method)
 {
+    if (!has_secret(server, url))
+        return refusal(MHD_HTTP_FORBIDDEN, "use the whole address that 'hotloop view' printed");
+    url += strlen(server->root);
     if (!is_loopback(header(connection, MHD_HTTP_HEADER_HOST)))
         return refusal(MHD_HTTP_FORBIDDEN, "the Host header must name this machine's loopback");
     if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0)
         return refusal(MHD_HTTP_METHOD_NOT_ALLOWED, "the viewer changes nothing");
-    if (strcmp(url, "/") == 0)
+    if (!*url)
         return (reply){MHD_HTTP_OK, "text/html; charset=utf-8", strdup(server->page)};
     if (strncmp(url, API, strlen(API)) != 0)
         return refusal(MHD_HTTP_NOT_FOUND, "there is no such page");
@@ -172,6 +194,11 @@ static hl_status listen_on(int socket_fd, uint16_t *port, hl_error *err)
 
 static hl_status start(hl_server *server, const hl_document *document, hl_error *err)
 {
+    uint64_t secret[2];
+    if (getrandom(secret, sizeof secret, 0) != sizeof secret)
+        return hl_fail_errno(err, "cannot make a secret for the address");
+    snprintf(server->root, sizeof server->root, "/%016" PRIx64 "%016" PRIx64 "/", secret[0],
+             secret[1]);
     server->page = hl_document_html(document, NULL);
     server->policy =
         hl_text_format("%s; connect-src 'self'; frame-ancestors 'none'", document->policy);
@@ -207,9 +234,10 @@ hl_status hl_server_start(hl_server **out, hl_viewer *viewer, const hl_document 
     return status;
 }
 
-uint16_t hl_server_port(const hl_server *server)
+char *hl_server_address(const hl_server *server, const char *link)
 {
-    return server->port;
+    return hl_text_format("http://127.0.0.1:%u%s%s%s", server->port, server->root,
+                          *link && *link != '#' ? "#" : "", link);
 }
 
 void hl_server_stop(hl_server *server)

@@ -14,8 +14,11 @@ typedef struct hl_server hl_server;
 hl_status hl_server_start(hl_server **out, hl_viewer *viewer, const hl_document *document,
                           uint16_t port, hl_error *err);
 
-/* The port on which it listens. */
-uint16_t hl_server_port(const hl_server *server);
+/*
+ * The page's address, with `link` after a '#' unless that is empty. It holds the secret without
+ * which the server answers nothing. The caller frees it; NULL when memory runs out.
+ */
+char *hl_server_address(const hl_server *server, const char *link);
 
 /* Waits for any answer that is being computed, and frees the server. Accepts NULL. */
 void hl_server_stop(hl_server *server);

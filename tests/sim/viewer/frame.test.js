@@ -1,9 +1,11 @@
 // The frame: links, keys, themes, empty views, and what a report says of its bounds.
 // Slow suite: about 20 s.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { EXAMPLE, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
+import { EXAMPLE, HOTLOOP, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
 
 async function press(page, key) {
   await page.keyboard.press(key);
@@ -19,6 +21,28 @@ await suite(async ({ folder, hotloop, view, report, test }) => {
   hotloop("sweep", "a.hlt", "--vary", "entries=8,16,32", "--db", "three.db");
   const files = ["a.hlt", "two.db", "three.db"];
   const served = await view(...files);
+
+  test("the file that the browser is given leads to the page, at the link", async (page) => {
+    const script = '#!/bin/sh\ncp "$1" part && mv part given.html\n';
+    fs.writeFileSync(path.join(folder, "browser"), script, { mode: 0o700 });
+    const env = { ...process.env, BROWSER: "./browser" };
+    const words = ["view", "two.db", "--link", 'view=results&is.entries=8&copy="é"'];
+    const server = spawn(HOTLOOP, words, { cwd: folder, env, stdio: "ignore" });
+    const ended = once(server, "close");
+    try {
+      const given = path.join(folder, "given.html");
+      for (let tries = 0; tries < 1200 && !fs.existsSync(given); tries++)
+        await page.waitForTimeout(50);
+      await page.goto(`file://${given}`, { waitUntil: "commit" });
+      await page.waitForURL(/^http:/);
+      await settle(page);
+      assert.equal((await rowsOf(page, "designs")).length, 1);
+      assert.equal((await linkOf(page)).copy, '"é"');
+    } finally {
+      server.kill();
+      await ended;
+    }
+  });
 
   for (const [kind, url] of kindsOf({ server: served, report: report(...files) }))
     test(`the link holds the view and the file, through reload and back, in a ${kind}`, async (page) => {
