@@ -16,6 +16,7 @@ typedef struct request {
     const hl_exporter *exporter;
     const char *path; /* NULL for standard output */
     cli_window window;
+    bool with_arguments;
     FILE *stream;
     hl_timeline *timeline; /* zeroed, for a format of timelines to fill */
 } request;
@@ -33,7 +34,8 @@ static bool is_profile(const hl_exporter *exporter)
 static hl_status write_profile(cli_trace *trace, const request *asked, hl_error *err)
 {
     const hl_exporter *exporter = asked->exporter;
-    const hl_export_job job = {trace->reader, &trace->window, trace->symbols, asked->stream};
+    const hl_export_job job = {trace->reader, &trace->window, trace->symbols, asked->stream,
+                               asked->with_arguments};
     void *state = NULL;
     hl_status status = exporter->create(&state, &job, err);
     if (status == HL_OK)
@@ -143,12 +145,16 @@ static hl_status run(cli_call *call, hl_error *err)
         {"format", "NAME", "callgrind, perfetto or otf2", take_format, &asked.exporter, 0},
         {"output", "FILE", "write there instead of to standard output", cli_take_text, &asked.path,
          'o'},
+        {"arguments", NULL, "with callgrind, include the program's arguments", cli_take_flag,
+         &asked.with_arguments, 0},
         CLI_WINDOW_OPTIONS(&asked.window),
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
     if (!asked.exporter)
         return hl_misuse(err, "say which format to write, as in --format callgrind");
+    if (asked.with_arguments && !is_profile(asked.exporter))
+        return hl_misuse(err, "--arguments: this format holds only the program's name");
     if (!asked.path && asked.exporter->save)
         return hl_misuse(err, "this format is several files; name a folder for them with -o");
     if (!asked.path && asked.exporter->write && isatty(STDOUT_FILENO))

@@ -178,6 +178,17 @@ static hl_status gather(diagnosis *d, hl_input_kind kind, hl_error *err)
     return has_events ? gather_run(d, (const char *[]){d->input, NULL}, err) : HL_OK;
 }
 
+/* Checks of one program must still differ, so they get numbers. */
+static hl_status hide_arguments(hl_database *db, hl_error *err)
+{
+#define PROGRAM_ALONE "command = substr(command, 1, instr(command, ' '))"
+    return hl_database_run(db, err,
+                           "UPDATE thread_runs SET " PROGRAM_ALONE
+                           " || '...' WHERE instr(command, ' ');"
+                           "UPDATE race_checks SET " PROGRAM_ALONE " || '... (check ' || id || ')'"
+                           " WHERE instr(command, ' ')");
+}
+
 /* The rules are checked first, so that a bad one does not waste the gathering. */
 static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
 {
@@ -189,6 +200,8 @@ static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
     for (size_t i = 0; i < d->rules.count; i++)
         HL_TRY(hl_rule_check(&d->rules.items[i], &d->db, err));
     HL_TRY(gather(d, kind, err));
+    if (d->request->hides_arguments)
+        HL_TRY(hide_arguments(&d->db, err));
     for (size_t i = 0; i < d->rules.count; i++)
         HL_TRY(hl_rule_run(&d->rules.items[i], &d->db, d->input, is_database ? NULL : d->input,
                            json_object_get(d->result, "findings"), err));

@@ -17,6 +17,7 @@ typedef struct hl_diagnosis_request {
     const char *const *inputs; /* traces, event files and results databases; ends in NULL */
     const hl_config *config;   /* the detector to judge on each trace; NULL for none */
     hl_setup window;           /* of each trace; its scoring stays zeroed */
+    bool hides_arguments;      /* of the recorded programs, from the rules and the notes */
 
     /* Each of the rest may be NULL. */
     const char *const *rules; /* users' files and folders, besides the shipped; ends in NULL */

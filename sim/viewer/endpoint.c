@@ -35,6 +35,26 @@ static hl_status find_input(hl_api_request *request, const hl_endpoint *endpoint
     return HL_OK;
 }
 
+/* A command is a list of words, or those joined by spaces. */
+static void keep_program_alone(json_t *command)
+{
+    while (json_array_size(command) > 1)
+        json_array_remove(command, json_array_size(command) - 1);
+    const char *text = json_string_value(command), *space = text ? strchr(text, ' ') : NULL;
+    if (space)
+        json_string_setn(command, text, (size_t)(space - text));
+}
+
+/* By the key's name, so that no endpoint can forget it. */
+static void hide_arguments(json_t *value) /* NOLINT(misc-no-recursion) */
+{
+    keep_program_alone(json_object_get(value, "command"));
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        hide_arguments(json_object_iter_value(at));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        hide_arguments(json_array_get(value, i));
+}
+
 hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const json_t *parameters,
                           json_t **answer, hl_error *err)
 {
@@ -49,6 +69,8 @@ hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const 
         json_decref(*answer);
         *answer = NULL;
     }
+    if (viewer->hides_arguments)
+        hide_arguments(*answer);
     return status;
 }
 

@@ -8,6 +8,7 @@
 typedef struct hl_viewer {
     hl_config config;          /* of the detector to show beside each trace */
     const char *source_folder; /* NULL, or where to look first for source files */
+    bool hides_arguments;      /* of the recorded programs, in every answer */
     HL_ARRAY(hl_viewer_input) inputs;
 } hl_viewer;
 

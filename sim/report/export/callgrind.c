@@ -223,6 +223,8 @@ static void put_header(const hl_export_job *job, uint64_t instructions)
         for (const char *const *word = origin->command; *word; word++) {
             fputc(' ', job->stream);
             put_text(job->stream, *word);
+            if (!job->with_arguments)
+                break;
         }
         fputc('\n', job->stream);
     }

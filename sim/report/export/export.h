@@ -14,6 +14,7 @@ typedef struct hl_export_job {
     const hl_window *window;
     hl_symbols *symbols;
     FILE *stream;
+    bool with_arguments; /* the recorded program's, which may be secret */
 } hl_export_job;
 
 /* A format has one of three sets of functions. */

@@ -31,15 +31,27 @@ static HL_FIELDS(finding_fields, FINDING, .name = "ShownFinding");
 static HL_FIELDS(findings_fields, FINDINGS, .name = "FindingsAnswer");
 // clang-format on
 
-static hl_status diagnose(void **out, hl_viewer_input *input, hl_error *err)
+static hl_status diagnose(void **out, hl_viewer_input *input, bool hides_arguments, hl_error *err)
 {
     json_t *result;
-    hl_diagnosis_request request = {.inputs = input->paths.items, .symbols = input->symbols};
+    hl_diagnosis_request request = {.inputs = input->paths.items,
+                                    .hides_arguments = hides_arguments,
+                                    .symbols = input->symbols};
     if (input->kind == HL_INPUT_TRACE)
         HL_TRY(hl_detector_facts_of(input, &request.detector_facts, err));
     HL_TRY(hl_diagnose(&result, &request, err));
     *out = result;
     return HL_OK;
+}
+
+static hl_status diagnose_whole(void **out, hl_viewer_input *input, hl_error *err)
+{
+    return diagnose(out, input, false, err);
+}
+
+static hl_status diagnose_without_arguments(void **out, hl_viewer_input *input, hl_error *err)
+{
+    return diagnose(out, input, true, err);
 }
 
 static void free_result(void *result)
@@ -77,9 +89,11 @@ static json_t *describe(json_t *finding, const hl_api_request *request)
 
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_cache_kind kind = {diagnose, free_result};
+    static const hl_cache_kind whole = {diagnose_whole, free_result},
+                               without_arguments = {diagnose_without_arguments, free_result};
+    const hl_cache_kind *kind = request->viewer->hides_arguments ? &without_arguments : &whole;
     void *result;
-    HL_TRY(hl_viewer_input_cached(request->input, &kind, &result, err));
+    HL_TRY(hl_viewer_input_cached(request->input, kind, &result, err));
     const json_t *all = json_object_get(result, "findings");
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(all) && i < MOST_FINDINGS; i++)

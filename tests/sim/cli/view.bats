@@ -21,7 +21,7 @@ serve() {
     SERVER=$!
     read -r URL <url
     rm url
-    PORT=${URL//*:/} PORT=${PORT%/}
+    PORT=${URL#http://*:} PORT=${PORT%%/*}
 }
 
 stop() {
@@ -42,7 +42,7 @@ code_of() {
 @test "the server listens on loopback alone, and stops cleanly" {
     for signal in INT TERM; do
         serve a.hlt --no-browser
-        assert_equal "$URL" "http://127.0.0.1:$PORT/"
+        [[ $URL =~ ^http://127\.0\.0\.1:$PORT/[0-9a-f]{32}/$ ]]
         assert_equal "$(ss -Hltnp | awk -v me="pid=$SERVER," 'index($0, me) { print $4 }')" "127.0.0.1:$PORT"
         assert_refuses 1 "cannot listen on 127.0.0.1:$PORT: Address already in use" view a.hlt --port "$PORT"
         stop "$signal"
@@ -52,7 +52,7 @@ code_of() {
 @test "a finding's link goes on the address, with or without its #" {
     for link in '#view=loop&loop=0x100' 'view=loop&loop=0x100'; do
         serve a.hlt --no-browser --link "$link"
-        assert_equal "${URL#http://127.0.0.1:*/}" '#view=loop&loop=0x100'
+        assert_equal "${URL#http://127.0.0.1:*/*/}" '#view=loop&loop=0x100'
         stop TERM
     done
 }
@@ -67,6 +67,21 @@ code_of() {
     done
     assert_equal "$(code_of api/inputs -H 'Sec-Fetch-Site: same-site')" 403
     assert_equal "$(code_of '' -H 'Sec-Fetch-Site: cross-site')" 200
+}
+
+@test "it answers nothing without the secret, which is new each time" {
+    serve a.hlt --no-browser
+    earlier=${URL#http://*/}
+    stop TERM
+    serve a.hlt --no-browser
+    assert_contains "$(get '' --head)" "Referrer-Policy: no-referrer"
+    secret=${URL#http://*/}
+    for guess in '' "$earlier" "${secret::31}/" "${secret::31}x/" "x$secret"; do
+        for path in '' api/inputs; do
+            assert_equal "$(URL=http://127.0.0.1:$PORT/$guess get "$path" --write-out ' %{http_code}')" \
+                "{\"error\":\"use the whole address that 'hotloop view' printed\"} 403"
+        done
+    done
 }
 
 @test "it only reads, and no request names a file" {
@@ -101,13 +116,17 @@ code_of() {
     run -1 grep -q connect-src a.html
 }
 
-@test "it opens the browser at its address, unless told not to" {
+@test "it leads the browser to its address through a private file, unless told not to" {
     mkfifo opened
-    printf '#!/bin/sh\necho "$1" >opened\n' >browser
+    printf '#!/bin/sh\necho "$*" >opened\n' >browser
     chmod +x browser
     BROWSER=./browser serve a.hlt
-    assert_equal "$(timeout 60 cat opened)" "$URL"
+    page=$(timeout 60 cat opened) secret=${URL#http://*/}
+    [[ $page != *"${secret%/}"* ]]
+    assert_contains "$(<"$page")" "url=$URL\""
+    assert_equal "$(stat -c %a "${page%/*}")" 700
     stop TERM
+    [[ ! -e ${page%/*} ]]
     BROWSER=./browser serve a.hlt --no-browser
     stop TERM
     assert_contains "$(<said)" "open that address in a browser"
@@ -181,4 +200,39 @@ code_of() {
 @test "a report carries the licences of the packages in it" {
     hotloop report a.hlt -o a.html
     grep -A 2 -x d3-scale a.html | grep Copyright
+}
+
+# All the text of a report's data, with its answers unpacked.
+unpack() {
+    node -e 'const page = require("fs").readFileSync(process.argv[1], "utf8");
+        const { notes, answers } = JSON.parse(/id="report">(.*?)<.script>/s.exec(page)[1]);
+        console.log(JSON.stringify(notes));
+        for (const [name, , packed] of answers)
+            console.log(name, require("zlib").inflateSync(Buffer.from(packed, "base64")).toString());' "$1"
+}
+
+@test "reports and exports hold the program's arguments only if asked" {
+    hotloop record --sync -o t.hlt -- sh -c '/bin/true --password=hunter2; :' hunter2
+    hotloop threads -o t.hle -- sh -c '/bin/true --password=hunter2; :' hunter2
+    hotloop locks t.hle --db r.db
+    for word in hunter2 hunter2b; do
+        sed "s|</argv>|<arg>$word</arg>&|" "$ROOT/tests/sim/threads/races/helgrind.xml" >races.xml
+        run hotloop races --from races.xml --db r.db
+    done
+    hotloop report t.hlt t.hle r.db -o asked.html --arguments
+    assert_equal "$(unpack asked.html | awk '/hunter2/ && /^(inputs|races|findings) / { print $1 }' |
+        sort -u | xargs)" "findings inputs races"
+    run -0 hotloop report t.hlt t.hle r.db -o plain.html
+    [[ $output != *lacks* ]]
+    unpack plain.html >plain.txt
+    grep -qF '"command":["sh"]' plain.txt
+
+    hotloop export t.hlt --format callgrind --arguments | grep '^cmd: .* hunter2'
+    hotloop export t.hlt --format callgrind -o plain.callgrind
+    grep -q '^cmd: ' plain.callgrind
+    for input in t.hlt t.hle; do
+        hotloop export $input --format perfetto -o plain.$input.pftrace
+        hotloop export $input --format otf2 -o plain.$input
+    done
+    run -1 grep -rl hunter2 plain.*
 }
