@@ -95,11 +95,11 @@ static hl_status export_trace(const char *input, const request *asked, hl_error 
 
 static hl_status spare_run_files(const char *output, const char *input, hl_error *err)
 {
-    hl_run_files found = {0};
-    hl_status status = hl_run_files_find(&found, input, err);
-    for (size_t i = 0; status == HL_OK && i < found.files.count; i++)
-        status = cli_check_distinct(output, found.files.items[i].path, err);
-    hl_run_files_free(&found);
+    hl_named_runs found;
+    hl_status status = hl_run_files_find(&found, (const char *[]){input, NULL}, err);
+    for (size_t i = 0; status == HL_OK && i < found.items->files.count; i++)
+        status = cli_check_distinct(output, found.items->files.items[i].path, err);
+    hl_named_runs_free(&found);
     return status;
 }
 

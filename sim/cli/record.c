@@ -46,7 +46,7 @@ static void report(const hl_recording *recording, bool listing)
     if (listed > MAX_LISTED)
         cli_say("and %zu more", listed - MAX_LISTED);
     if (recording->leftover)
-        cli_say("warning: %s and any after it are not from this run", recording->leftover);
+        cli_say("warning: %s is not from this run, and was left as it is", recording->leftover);
 }
 
 static hl_status record(cli_call *call, hl_record_request *request, bool quiet, hl_error *err)

@@ -32,8 +32,6 @@ static bool is_open(const hl_thread_run *run, const char *path)
 
 static hl_status open_process(hl_thread_run *run, const char *path, hl_error *err)
 {
-    if (is_open(run, path))
-        return HL_OK;
     if (!hl_array_push(&run->processes, (hl_run_process){0}))
         return hl_fail_memory(err);
     hl_run_process *added = &run->processes.items[run->processes.count - 1];
@@ -53,23 +51,50 @@ static hl_status open_process(hl_thread_run *run, const char *path, hl_error *er
     return hl_symbols_create(&added->symbols, &added->meta->modules, err);
 }
 
-static hl_status open_run_files(hl_thread_run *run, const char *path, hl_error *err)
+static hl_status open_members(hl_thread_run *run, hl_run_files *found, hl_error *err)
 {
-    HL_TRY(open_process(run, path, err));
-    if (hl_event_source_of(path) != HL_EVENTS_IN_FILE)
-        return HL_OK;
-    hl_run_files found = {0};
-    hl_status status = hl_run_files_find(&found, path, err);
-    for (size_t i = 0; status == HL_OK && i < found.files.count; i++)
-        status = open_process(run, found.files.items[i].path, err);
-    for (size_t i = 0; status == HL_OK && i < found.stale.count; i++) {
-        if (hl_array_push(&run->stale, found.stale.items[i]))
-            found.stale.items[i] = NULL;
-        else
-            status = hl_fail_memory(err);
+    HL_TRY(open_process(run, found->path, err));
+    for (size_t i = 0; i < found->files.count; i++)
+        if (found->files.items[i].path != found->path)
+            HL_TRY(open_process(run, found->files.items[i].path, err));
+    for (size_t i = 0; i < found->stale.count; i++) {
+        if (!hl_array_push(&run->stale, found->stale.items[i]))
+            return hl_fail_memory(err);
+        found->stale.items[i] = NULL;
     }
-    hl_run_files_free(&found);
+    /* `run.*.hle` leaves out only mpirun, and the ranks are counted later. */
+    if (found->whole || !run->processes.items[run->processes.count - 1].process->ranks) {
+        run->flaw = found->flaw;
+        found->flaw = NULL;
+    }
+    return HL_OK;
+}
+
+static hl_status open_run_files(hl_thread_run *run, const char *const *paths, hl_error *err)
+{
+    hl_named_runs found;
+    hl_status status = hl_run_files_find(&found, paths, err);
+    if (status == HL_OK && found.count > 1)
+        status = hl_fail(err, "%s and %s are from different runs", found.items[0].path,
+                         found.items[1].path);
+    if (status == HL_OK && found.count)
+        status = open_members(run, found.items, err);
+    hl_named_runs_free(&found);
     return status;
+}
+
+/* Anything but event files is either one trace, or a mistake that opening it explains. */
+static hl_status open_files(hl_thread_run *run, const char *const *paths, hl_error *err)
+{
+    const char *const *other = paths;
+    while (*other && hl_event_source_of(*other) == HL_EVENTS_IN_FILE)
+        other++;
+    if (!*other)
+        return open_run_files(run, paths, err);
+    for (; *paths; paths++)
+        if (!is_open(run, *paths))
+            HL_TRY(open_process(run, *paths, err));
+    return HL_OK;
 }
 
 static hl_status note_origin(hl_thread_run *run, hl_error *err)
@@ -120,6 +145,7 @@ static hl_status keep_ranks(hl_thread_run *run, hl_error *err)
     return HL_OK;
 }
 
+/* A flaw within a file says more than the run's own, which may only follow from it. */
 static hl_status find_flaw(hl_thread_run *run, hl_error *err)
 {
     uint32_t ranks = 0;
@@ -127,6 +153,7 @@ static hl_status find_flaw(hl_thread_run *run, hl_error *err)
         const hl_run_process *process = &run->processes.items[i];
         const char *flaw = hl_event_reader_flaw(process->reader);
         if (flaw) {
+            free(run->flaw);
             run->flaw = run->processes.count > 1 ? hl_text_format("%s: %s", process->path, flaw)
                                                  : strdup(flaw);
             return run->flaw ? HL_OK : hl_fail_memory(err);
@@ -135,6 +162,7 @@ static hl_status find_flaw(hl_thread_run *run, hl_error *err)
     }
     if (ranks >= run->ranks || run->clock == HL_CLOCK_INSTRUCTIONS) /* a trace is read alone */
         return HL_OK;
+    free(run->flaw);
     run->flaw = hl_text_format("only %u of its %u ranks have a file", ranks, run->ranks);
     return run->flaw ? HL_OK : hl_fail_memory(err);
 }
@@ -207,8 +235,7 @@ static void put_actual_first(hl_thread_run *run)
 
 static hl_status load(hl_thread_run *run, const char *const *paths, unsigned keep, hl_error *err)
 {
-    for (; *paths; paths++)
-        HL_TRY(open_run_files(run, *paths, err));
+    HL_TRY(open_files(run, paths, err));
     if (!run->processes.count)
         return hl_misuse(err, "name a file that 'threads' or 'record --sync' made");
     HL_TRY(note_origin(run, err));

@@ -116,15 +116,23 @@ hl_status hl_event_writer_keep(hl_event_writer *writer, const hl_process *proces
     return writer->output.stream ? take_name(writer, err) : HL_OK;
 }
 
-hl_status hl_event_writer_finish(hl_event_writer *writer, const hl_process *process,
-                                 hl_ending ending, hl_error *err)
+hl_status hl_event_writer_end(hl_event_writer *writer, const hl_roster *roster, hl_ending ending,
+                              hl_error *err)
 {
-    HL_TRY(hl_event_writer_keep(writer, process, err));
+    if (roster)
+        hl_meta_put_roster(&writer->records, roster);
     hl_meta_put_ending(&writer->records, ending);
     HL_TRY(put_records(writer, err));
     FILE *stream = writer->sink.stream;
     writer->sink.stream = NULL;
     return fclose(stream) == 0 ? HL_OK : hl_fail_errno(err, "cannot write %s", writer->path);
+}
+
+hl_status hl_event_writer_finish(hl_event_writer *writer, const hl_process *process,
+                                 hl_ending ending, hl_error *err)
+{
+    HL_TRY(hl_event_writer_keep(writer, process, err));
+    return hl_event_writer_end(writer, NULL, ending, err);
 }
 
 void hl_event_writer_free(hl_event_writer *writer)

@@ -14,7 +14,9 @@ enum {
     RECORD_ORIGIN = 1,
     RECORD_MODULE,
     RECORD_THREAD_END,
-    RECORD_ENDING
+    RECORD_ENDING,
+    RECORD_PLACE,
+    RECORD_ROSTER
 };
 
 void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin)
@@ -30,6 +32,11 @@ void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin)
     for (size_t i = 0; i < words; i++)
         hl_bytes_put_string(&fields, origin->command[i]);
     hl_bytes_put_record(out, RECORD_ORIGIN, &fields);
+    if (origin->place.recorder) {
+        hl_bytes place = {0};
+        hl_run_place_put(&place, &origin->place);
+        hl_bytes_put_record(out, RECORD_PLACE, &place);
+    }
 }
 
 static hl_status read_origin(hl_origin *origin, hl_cursor *fields, hl_error *err)
@@ -112,6 +119,13 @@ static hl_status read_thread_end(hl_meta *meta, hl_cursor *fields, hl_error *err
     return hl_array_push(&meta->threads, end) ? HL_OK : hl_fail_memory(err);
 }
 
+void hl_meta_put_roster(hl_bytes *out, const hl_roster *roster)
+{
+    hl_bytes fields = {0};
+    hl_roster_put(&fields, roster);
+    hl_bytes_put_record(out, RECORD_ROSTER, &fields);
+}
+
 void hl_meta_put_ending(hl_bytes *out, hl_ending ending)
 {
     hl_bytes fields = {0};
@@ -141,6 +155,12 @@ static hl_status read_record(hl_meta *meta, uint64_t kind, hl_cursor *fields, hl
         return read_thread_end(meta, fields, err);
     case RECORD_ENDING:
         return read_ending(meta, fields);
+    case RECORD_PLACE:
+        meta->origin.place = hl_run_place_read(fields);
+        return HL_OK;
+    case RECORD_ROSTER:
+        hl_roster_read(&meta->roster, fields);
+        return HL_OK;
     default:
         return HL_OK;
     }
@@ -166,6 +186,7 @@ void hl_meta_free(hl_meta *meta)
     free((char *)meta->origin.architecture);
     free((char *)meta->origin.source);
     free(meta->threads.items);
+    hl_roster_free(&meta->roster);
     hl_module_map_free(&meta->modules);
     *meta = (hl_meta){0};
 }

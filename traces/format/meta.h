@@ -2,7 +2,7 @@
 #ifndef HL_TRACES_FORMAT_META_H
 #define HL_TRACES_FORMAT_META_H
 
-#include "traces/format/bytes.h"
+#include "traces/format/members.h"
 #include "traces/format/modules.h"
 
 /* Where a trace came from. */
@@ -11,6 +11,7 @@ typedef struct hl_origin {
     const char *source;         /* "valgrind", or the name of the imported format */
     const char *const *command; /* the program and its arguments, ending in NULL; may be NULL */
     uint64_t process;           /* its process id; 0 if unknown */
+    hl_run_place place;         /* zeroed if it is part of no run */
 } hl_origin;
 
 /* How the run ended. Trace files store these numbers. */
@@ -48,15 +49,17 @@ typedef struct hl_meta {
     hl_origin origin;
     hl_module_map modules;
     HL_ARRAY(hl_thread_end) threads;
+    hl_roster roster; /* only in a recorder's first file */
     hl_ending ending;
     bool ended;    /* whether `ending` was read */
     bool complete; /* as the writer judged it; false until the ending is read */
 } hl_meta;
 
-/* Each of these four appends one record to the contents of a META chunk. */
+/* Each of these appends to the contents of a META chunk. */
 void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin);
 void hl_meta_put_module(hl_bytes *out, const hl_module *module, uint64_t time);
 void hl_meta_put_thread_end(hl_bytes *out, hl_thread_end end);
+void hl_meta_put_roster(hl_bytes *out, const hl_roster *roster);
 void hl_meta_put_ending(hl_bytes *out, hl_ending ending);
 
 /* Adds a chunk's records to meta, skipping those of unknown kinds. */

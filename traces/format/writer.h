@@ -35,6 +35,9 @@ hl_status hl_writer_add_gap(hl_writer *writer, hl_error *err);
 hl_status hl_writer_add_chunk(hl_writer *writer, const char *type, const hl_bytes *parts,
                               size_t part_count, hl_error *err);
 
+/* Lists the run's other files. Call it just before finishing. */
+void hl_writer_add_roster(hl_writer *writer, const hl_roster *roster);
+
 /* How much has been added. */
 hl_position hl_writer_length(const hl_writer *writer);
 

@@ -165,7 +165,7 @@ static hl_status serve(collector *c, hl_error *err)
     for (size_t i = 0; i < c->processes.tracees.count; i++)
         HL_TRY(hl_process_table_finish(&c->processes, &c->processes.tracees.items[i],
                                        (hl_ending){.kind = HL_ENDED_INTERRUPTED}, err));
-    return hl_process_table_write_unobserved(&c->processes, c->request->command, err);
+    return hl_process_table_finish_run(&c->processes, c->request->command, err);
 }
 
 /* Threads that wait for room in their rings find nobody listening, and run on. */

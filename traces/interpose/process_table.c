@@ -34,8 +34,10 @@ static hl_status name_file(hl_process_table *table, pid_t id, const char *progra
         id == table->program && !collection->files.items[0].path ? 0 : collection->files.count;
     if (*number && !hl_array_push(&collection->files, (hl_collected_file){0}))
         return hl_fail_memory(err);
+    if (*number)
+        HL_TRY(hl_run_output_add(&table->output, err));
     hl_collected_file *file = &collection->files.items[*number];
-    file->path = hl_run_output_path(&table->output, *number);
+    file->path = strdup(table->output.files.items[*number].path);
     file->program = strdup(program ? program : "");
     return file->path && file->program ? HL_OK : hl_fail_memory(err);
 }
@@ -48,15 +50,15 @@ static hl_process describe_process(const hl_process_table *table, pid_t id)
     return (hl_process){
         .clock = HL_CLOCK_NANOSECONDS,
         .epoch = hl_clock_read(CLOCK_REALTIME) - hl_clock_read(CLOCK_MONOTONIC),
-        .run = table->output.run,
+        .run = table->output.place.run,
         .host = table->host,
         .processors = (uint32_t)(known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN)),
     };
 }
 
-static hl_origin origin_of(pid_t id, const char *const *command)
+static hl_origin origin_of(const hl_run_output_file *file, pid_t id, const char *const *command)
 {
-    return (hl_origin){"x86-64", "threads", command, (uint64_t)id};
+    return (hl_origin){"x86-64", "threads", command, (uint64_t)id, file->place};
 }
 
 static hl_status add_tracee(hl_process_table *table, pid_t id, int *area, hl_error *err)
@@ -66,13 +68,14 @@ static hl_status add_tracee(hl_process_table *table, pid_t id, int *area, hl_err
         HL_TRY(hl_process_table_finish(table, old, (hl_ending){.kind = HL_ENDED_EXEC}, err));
     hl_tracee fresh = {.id = id, .pidfd = -1, .process = describe_process(table, id)};
     const char **command = hl_proc_command(id);
-    hl_origin origin = origin_of(id, command);
     hl_status status = command && hl_array_reserve(&table->tracees, 1)
                            ? name_file(table, id, command[0], &fresh.file, err)
                            : hl_fail_memory(err);
-    if (status == HL_OK)
-        status = hl_tracee_open(&fresh, table->collection->files.items[fresh.file].path, &origin,
-                                area, err);
+    if (status == HL_OK) {
+        const hl_run_output_file *file = &table->output.files.items[fresh.file];
+        hl_origin origin = origin_of(file, id, command);
+        status = hl_tracee_open(&fresh, file->draft, &origin, area, err);
+    }
     free((void *)command);
     if (status == HL_OK)
         table->tracees.items[table->tracees.count++] = fresh;
@@ -159,18 +162,36 @@ hl_ending hl_process_table_ending(const hl_process_table *table, const hl_tracee
     return (hl_ending){.kind = HL_ENDED_VANISHED};
 }
 
+/* Ends a file that has just been kept, or takes over its writer if it is the first. */
+static hl_status end_file(hl_process_table *table, size_t number, pid_t id,
+                          hl_event_writer **writer, hl_error *err)
+{
+    hl_collected_file *file = &table->collection->files.items[number];
+    file->finished = true;
+    if (!number) {
+        table->first = *writer;
+        *writer = NULL;
+        return HL_OK;
+    }
+    HL_TRY(hl_event_writer_end(*writer, NULL, file->ending, err));
+    hl_run_member member = {table->output.files.items[number].place.number, (uint64_t)id, 0,
+                            file->program};
+    return hl_roster_add(&table->output.roster, member) ? HL_OK : hl_fail_memory(err);
+}
+
 hl_status hl_process_table_finish(hl_process_table *table, hl_tracee *tracee, hl_ending ending,
                                   hl_error *err)
 {
     if (!table->has_mpi && hl_tracee_uses(tracee, "libmpi"))
         tracee->process.blind_spots |= HL_BLIND_MPI;
-    hl_status status = hl_tracee_finish(tracee, ending, err);
+    hl_status status = hl_tracee_finish(tracee, err);
     hl_collected_file *file = &table->collection->files.items[tracee->file];
-    file->finished = status == HL_OK;
     file->events = tracee->events;
     file->threads = tracee->threads;
     file->blind_spots = tracee->process.blind_spots;
     file->ending = ending;
+    if (status == HL_OK)
+        status = end_file(table, tracee->file, tracee->id, &tracee->writer, err);
     hl_tracee_free(tracee);
     return status;
 }
@@ -197,24 +218,30 @@ static hl_status write_unobserved(hl_process_table *table, pid_t id, const hl_pi
     if (entry->reaped)
         file->ending = ending_of_status(entry->wait_status);
     const char *const name_alone[] = {entry->expected, NULL};
-    hl_origin origin = origin_of(id, number ? name_alone : command);
+    const hl_run_output_file *output = &table->output.files.items[number];
+    hl_origin origin = origin_of(output, id, number ? name_alone : command);
 
     hl_event_writer *writer;
-    HL_TRY(hl_event_writer_create(&writer, file->path, &origin, &process, err));
-    hl_status status = hl_event_writer_finish(writer, &process, file->ending, err);
+    HL_TRY(hl_event_writer_create(&writer, output->draft, &origin, &process, err));
+    hl_status status = hl_event_writer_keep(writer, &process, err);
+    if (status == HL_OK)
+        status = end_file(table, number, id, &writer, err);
     hl_event_writer_free(writer);
-    file->finished = status == HL_OK;
     return status;
 }
 
-hl_status hl_process_table_write_unobserved(hl_process_table *table, const char *const *command,
-                                            hl_error *err)
+hl_status hl_process_table_finish_run(hl_process_table *table, const char *const *command,
+                                      hl_error *err)
 {
     for (size_t i = 0; i < table->ids.keys.count; i++)
         if (table->pids.items[i].expected)
             HL_TRY(write_unobserved(table, (pid_t)table->ids.keys.items[i].a, &table->pids.items[i],
                                     command, err));
-    return HL_OK;
+    if (!table->first)
+        return hl_fail(err, "%s was killed before it could be observed", command[0]);
+    HL_TRY(hl_event_writer_end(table->first, &table->output.roster,
+                               table->collection->files.items[0].ending, err));
+    return hl_run_output_commit(&table->output, err);
 }
 
 void hl_process_table_free(hl_process_table *table)
@@ -225,6 +252,8 @@ void hl_process_table_free(hl_process_table *table)
         free(table->pids.items[i].expected);
     free(table->tracees.items);
     free(table->pids.items);
+    hl_event_writer_free(table->first);
+    hl_run_output_free(&table->output);
     hl_numbering_free(&table->ids);
     *table = (hl_process_table){0};
 }

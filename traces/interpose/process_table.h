@@ -27,6 +27,7 @@ typedef struct hl_process_table {
     bool has_mpi;  /* whether the library wraps MPI */
 
     HL_ARRAY(hl_tracee) tracees; /* a finished one has no writer */
+    hl_event_writer *first;      /* once its process has ended; it stays open to take the roster */
     hl_numbering ids;
     HL_ARRAY(hl_pid_entry) pids; /* by their number among `ids` */
 } hl_process_table;
@@ -53,11 +54,11 @@ hl_status hl_process_table_finish(hl_process_table *table, hl_tracee *tracee, hl
 void hl_process_table_drop_finished(hl_process_table *table);
 
 /*
- * At the end, gives each launched program that never sent a notice a file that says so. `command`
- * is the user's.
+ * At the end, gives each launched program that never sent a notice a file that says so. Then
+ * completes the first file, and gives all their names. `command` is the user's.
  */
-hl_status hl_process_table_write_unobserved(hl_process_table *table, const char *const *command,
-                                            hl_error *err);
+hl_status hl_process_table_finish_run(hl_process_table *table, const char *const *command,
+                                      hl_error *err);
 
 /* Frees what the table holds, but not the collection. */
 void hl_process_table_free(hl_process_table *table);

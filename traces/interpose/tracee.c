@@ -165,7 +165,7 @@ bool hl_tracee_uses(const hl_tracee *tracee, const char *library)
     return false;
 }
 
-hl_status hl_tracee_finish(hl_tracee *tracee, hl_ending ending, hl_error *err)
+hl_status hl_tracee_finish(hl_tracee *tracee, hl_error *err)
 {
     uint64_t now = hl_clock_read(CLOCK_MONOTONIC);
     HL_TRY(take_round(tracee, now, true, err));
@@ -176,7 +176,7 @@ hl_status hl_tracee_finish(hl_tracee *tracee, hl_ending ending, hl_error *err)
         tracee->process.blind_spots |= HL_BLIND_PROGRAM;
     if (hl_tracee_uses(tracee, "libomp.") || hl_tracee_uses(tracee, "libiomp"))
         tracee->process.blind_spots |= HL_BLIND_OPENMP;
-    return hl_event_writer_finish(tracee->writer, &tracee->process, ending, err);
+    return hl_event_writer_keep(tracee->writer, &tracee->process, err);
 }
 
 void hl_tracee_free(hl_tracee *tracee)

@@ -46,8 +46,8 @@ hl_status hl_tracee_update(hl_tracee *tracee, hl_error *err);
 /* Whether it has mapped a file whose name starts with `library`. */
 bool hl_tracee_uses(const hl_tracee *tracee, const char *library);
 
-/* Writes the remaining events, and completes the file. Call it once, last. */
-hl_status hl_tracee_finish(hl_tracee *tracee, hl_ending ending, hl_error *err);
+/* Writes the remaining events, so that the file lacks only its ending. Call it once, last. */
+hl_status hl_tracee_finish(hl_tracee *tracee, hl_error *err);
 
 /* Frees what it holds, and leaves it with no writer. It may be freed again. */
 void hl_tracee_free(hl_tracee *tracee);

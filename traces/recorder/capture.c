@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "traces/format/writer.h"
 #include "traces/recorder/sync_writer.h"
 #include "traces/symbols/image.h"
 
@@ -17,7 +16,7 @@ struct hl_capture {
     hl_writer *writer; /* NULL until there is something to keep */
     bool named;        /* whether `trace` is set */
     hl_sync_writer sync_writer;
-    size_t trace; /* in the recording */
+    size_t trace; /* in the recording, and among the output's files */
 
     HL_ARRAY(hl_module) modules; /* those still mapped, oldest first */
     size_t modules_written;
@@ -38,8 +37,10 @@ static bool is_special_file(const char *path)
 static hl_status take_name(hl_capture *capture, hl_error *err)
 {
     hl_recording *recording = capture->shared->recording;
-    hl_recorded_trace trace = {
-        .path = hl_run_output_path(&capture->shared->output, recording->traces.count)};
+    hl_run_output *output = &capture->shared->output;
+    if (recording->traces.count)
+        HL_TRY(hl_run_output_add(output, err));
+    hl_recorded_trace trace = {.path = strdup(output->files.items[recording->traces.count].path)};
     if (!trace.path || !hl_array_push(&recording->traces, trace)) {
         free(trace.path);
         return hl_fail_memory(err);
@@ -54,12 +55,20 @@ static hl_recorded_trace *trace_of(const hl_capture *capture)
     return &capture->shared->recording->traces.items[capture->trace];
 }
 
+static hl_status create_writer(hl_capture *capture, hl_error *err)
+{
+    const hl_run_output_file *file = &capture->shared->output.files.items[capture->trace];
+    hl_origin origin = *capture->origin;
+    origin.place = file->place;
+    return hl_writer_create(&capture->writer, file->draft, &origin, err);
+}
+
 static hl_status prepare_file(hl_capture *capture, hl_error *err)
 {
     if (!capture->named)
         HL_TRY(take_name(capture, err));
     if (!capture->writer)
-        HL_TRY(hl_writer_create(&capture->writer, trace_of(capture)->path, capture->origin, err));
+        HL_TRY(create_writer(capture, err));
     for (; capture->modules_written < capture->modules.count; capture->modules_written++)
         HL_TRY(hl_writer_add_module(capture->writer,
                                     &capture->modules.items[capture->modules_written], err));
@@ -107,7 +116,7 @@ hl_status hl_capture_create(hl_capture **out, hl_capture_context *shared, const 
     capture->shared = shared;
     capture->window = &shared->request->window;
     capture->sync_writer.process =
-        (hl_process){.run = shared->output.run, .blind_spots = HL_BLIND_PROGRAM};
+        (hl_process){.run = shared->output.place.run, .blind_spots = HL_BLIND_PROGRAM};
     rewind_window(capture);
     hl_status status = parent ? inherit(capture, parent, err) : HL_OK;
     if (status != HL_OK) {
@@ -313,26 +322,48 @@ hl_status hl_capture_mark(hl_capture *capture, bool start, hl_error *err)
     return HL_OK;
 }
 
+static hl_status finish_member(hl_capture *capture, const hl_recorded_trace *trace, hl_error *err)
+{
+    hl_run_output *output = &capture->shared->output;
+    HL_TRY(hl_writer_finish(capture->writer, trace->ending, err));
+    hl_run_member member = {output->files.items[capture->trace].place.number,
+                            capture->origin->process, trace->length.insns, trace->program};
+    return hl_roster_add(&output->roster, member) ? HL_OK : hl_fail_memory(err);
+}
+
 hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err)
 {
+    bool is_first = capture->named && !capture->trace;
+    if (is_first && !capture->writer) {
+        capture->shared->first_is_empty = true;
+        HL_TRY(prepare_file(capture, err));
+    }
     if (!capture->writer)
         return HL_OK;
-    if (capture->past_window)
-        ending = (hl_ending){.kind = HL_ENDED_WINDOW};
-    bool sync = capture->shared->request->sync;
-    if (sync)
+    hl_recorded_trace *trace = trace_of(capture);
+    if (capture->shared->request->sync) {
         HL_TRY(hl_sync_writer_finish(&capture->sync_writer, capture->writer, err));
-    char *program = strdup(capture->origin->command[0]);
-    if (!program)
+        trace->blind_spots = capture->sync_writer.process.blind_spots;
+    }
+    trace->ending = capture->past_window ? (hl_ending){.kind = HL_ENDED_WINDOW} : ending;
+    trace->length = hl_writer_length(capture->writer);
+    trace->program = strdup(capture->origin->command[0]);
+    if (!trace->program)
         return hl_fail_memory(err);
-    hl_status status = hl_writer_finish(capture->writer, ending, err);
-    if (status == HL_OK)
-        *trace_of(capture) =
-            (hl_recorded_trace){trace_of(capture)->path, program, hl_writer_length(capture->writer),
-                                ending, sync ? capture->sync_writer.process.blind_spots : 0};
-    else
-        free(program);
-    return status;
+    if (!is_first)
+        return finish_member(capture, trace, err);
+    capture->shared->first = capture->writer;
+    capture->writer = NULL;
+    return HL_OK;
+}
+
+hl_status hl_capture_finish_run(hl_capture_context *shared, hl_error *err)
+{
+    if (!shared->first || (shared->first_is_empty && !shared->output.roster.members.count))
+        return HL_END;
+    hl_writer_add_roster(shared->first, &shared->output.roster);
+    HL_TRY(hl_writer_finish(shared->first, shared->recording->traces.items[0].ending, err));
+    return hl_run_output_commit(&shared->output, err);
 }
 
 void hl_capture_free(hl_capture *capture)

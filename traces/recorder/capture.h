@@ -7,6 +7,7 @@
 
 #include "traces/events/process.h"
 #include "traces/events/run_output.h"
+#include "traces/format/writer.h"
 #include "traces/recorder/recording.h"
 
 typedef struct hl_capture hl_capture;
@@ -17,6 +18,10 @@ typedef struct hl_capture_context {
     hl_recording *recording; /* each capture adds its trace here */
     hl_run_output output;
     uint64_t branches; /* that have reached any capture */
+
+    /* The first trace, once its process has ended. It stays open to take the roster. */
+    hl_writer *first;
+    bool first_is_empty; /* a mark discarded all that it had */
 
     /* To explain a recording in which no window began. */
     bool function_found, function_entered;
@@ -61,6 +66,9 @@ hl_status hl_capture_mark(hl_capture *capture, bool start, hl_error *err);
 
 /* Completes the file, if there is one, and its entry in the recording. Call it once, last. */
 hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err);
+
+/* After the last capture, completes the first trace and names them all. HL_END if there is none. */
+hl_status hl_capture_finish_run(hl_capture_context *shared, hl_error *err);
 
 /* Frees the capture without completing its file. Accepts NULL. */
 void hl_capture_free(hl_capture *capture);

@@ -172,10 +172,13 @@ static void list_finished_traces(hl_recording *recording)
     recording->traces.count = kept;
 }
 
-/* Looks for a file of an earlier recording, which a user could take for part of this one. */
+/* Looks for a file that a user could take for part of this recording. */
 static void find_leftover(const hl_run_output *output, hl_recording *recording)
 {
-    char *path = hl_run_output_path(output, recording->traces.count);
+    hl_run_place next = output->place;
+    next.number++;
+    char *path = output->passed_over ? strdup(output->passed_over)
+                                     : hl_naming_path(output->path, output->suffix, next);
     struct stat status;
     if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
         recording->leftover = path;
@@ -195,14 +198,14 @@ static hl_status run(collector *c, hl_error *err)
     if (status != HL_OK) {
         close_sockets(c);
         hl_supervisor_let_finish(&c->supervisor, "the program runs on unrecorded", err);
+        return status;
     }
+    status = hl_capture_finish_run(&c->shared, err);
     find_leftover(&c->shared.output, c->shared.recording);
     list_finished_traces(c->shared.recording);
-    if (status == HL_OK && *c->fault.message)
+    if (status != HL_FAILED && *c->fault.message)
         return hl_fail(err, "%s", c->fault.message);
-    if (status == HL_OK && !c->shared.recording->traces.count)
-        return explain_nothing_recorded(c, err);
-    return status;
+    return status == HL_END ? explain_nothing_recorded(c, err) : status;
 }
 
 hl_status hl_record(const hl_record_request *request, hl_recording *recording, hl_error *err)
@@ -217,6 +220,8 @@ hl_status hl_record(const hl_record_request *request, hl_recording *recording, h
     hl_status status = run(&c, err);
     recording->wait_status = c.supervisor.wait_status;
     close_sockets(&c);
+    hl_writer_free(c.shared.first);
+    hl_run_output_free(&c.shared.output);
     hl_supervisor_close(&c.supervisor);
     free(c.connections.items);
     return status;

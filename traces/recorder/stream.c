@@ -145,8 +145,10 @@ static hl_status take_begin(hl_stream *stream, const char *bytes, size_t size, h
     if (!hl_array_push(&stream->command, NULL))
         return hl_fail_memory(err);
     memcpy(&stream->begin, bytes, size - 1); /* the last byte stays 0 */
-    stream->origin = (hl_origin){stream->begin.architecture, "valgrind",
-                                 (const char *const *)stream->command.items, stream->begin.process};
+    stream->origin = (hl_origin){.architecture = stream->begin.architecture,
+                                 .source = "valgrind",
+                                 .command = (const char *const *)stream->command.items,
+                                 .process = stream->begin.process};
     return hl_capture_begin(stream->capture, &stream->origin, err);
 }
 

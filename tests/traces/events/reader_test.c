@@ -10,7 +10,7 @@
 #include "traces/format/chunk.h"
 #include "traces/format/reader.h"
 
-static const hl_origin origin = {"x86-64", "threads", (const char *const[]){"./a b", NULL}, 7};
+static const hl_origin origin = {"x86-64", "threads", (const char *const[]){"./a b", NULL}, 7, {0}};
 static const uint64_t frames[] = {0x401234, 0x7f0000001000, 0x401000, 0x10};
 static const hl_ending exited = {HL_ENDED_EXIT, 3};
 
@@ -258,15 +258,16 @@ static void a_runs_files_come_by_rank_without_those_of_another_run(void **state)
     write_events(scratch_path("r.3.hle"), &(hl_process){.run = 4, .rank = 1, .ranks = 3}, 0, 1);
     write_events(scratch_path("r.old.hle"), &(hl_process){.run = 5}, 0, 1);
     hl_error err;
-    hl_run_files found;
-    assert_ok(hl_run_files_find(&found, scratch_path("r.hle"), &err));
+    hl_named_runs runs;
+    assert_ok(hl_run_files_find(&runs, (const char *[]){scratch_path("r.hle"), NULL}, &err));
+    hl_run_files found = runs.items[0];
     assert_int_equal(found.files.count, 3);
     assert_string_equal(found.files.items[0].path, scratch_path("r.2.1.hle"));
     assert_string_equal(found.files.items[1].path, scratch_path("r.1.hle"));
     assert_string_equal(found.files.items[2].path, scratch_path("r.hle"));
     assert_int_equal(found.stale.count, 1);
     assert_string_equal(found.stale.items[0], scratch_path("r.3.hle"));
-    hl_run_files_free(&found);
+    hl_named_runs_free(&runs);
 }
 
 int main(void)
