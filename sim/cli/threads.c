@@ -97,7 +97,7 @@ static void show_step(hl_symbols *symbols, const hl_deadlock_step *step, uint32_
 }
 
 static void show_deadlock(void *unused, const hl_collected_file *file, const hl_process *process,
-                          const hl_module_map *modules)
+                          const hl_module_map *modules, bool fatal)
 {
     (void)unused;
     const hl_deadlock_step *steps = process->deadlock.items;
@@ -105,7 +105,8 @@ static void show_deadlock(void *unused, const hl_collected_file *file, const hl_
     char rank[32] = "";
     if (process->ranks)
         snprintf(rank, sizeof rank, ", rank %u", process->rank);
-    cli_say("deadlock in %s%s (%s); killing it", file->program, rank, file->path);
+    cli_say("deadlock in %s%s (%s); %s", file->program, rank, file->path,
+            fatal ? "killing it" : "other threads can still run, so it goes on (Ctrl-C stops it)");
     hl_symbols *symbols;
     hl_error err;
     if (hl_symbols_create(&symbols, modules, &err) != HL_OK)
@@ -184,8 +185,8 @@ const cli_command cli_threads_command = {
         "Runs an unmodified program natively and writes what its threads do: locks, waits,\n"
         "OpenMP regions, allocations and MPI calls, each with its time and call site. Each\n"
         "further process or MPI rank gets a file of its own, NAME.N.hle. If threads deadlock,\n"
-        "prints the cycle and kills the program. Exits with the program's status, or with 125\n"
-        "after a deadlock or a failure of its own.",
+        "prints the cycle, and kills the program once no thread can run. Exits with the\n"
+        "program's status, or with 125 after killing it or a failure of its own.",
     .example = "hotloop threads -o sort.hle -- sort --parallel=4 big.txt > /dev/null",
     .operand_count = CLI_COMMAND_LINE,
     .failure_status = OWN_FAILURE,

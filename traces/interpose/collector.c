@@ -92,13 +92,19 @@ static void signal_all(const collector *c, int signal)
         kill(c->supervisor.program, signal);
 }
 
+static void tell_deadlock(const collector *c, hl_tracee *tracee)
+{
+    c->request->on_deadlock(c->request->context,
+                            &c->processes.collection->files.items[tracee->file], &tracee->process,
+                            &tracee->modules, tracee->doomed);
+    tracee->cycle_told = true;
+}
+
 /* The other processes get a moment to tidy up: mpirun has ranks and folders to remove. */
 static hl_status end_deadlock(collector *c, hl_tracee *tracee, hl_error *err)
 {
-    hl_collection *collection = c->processes.collection;
-    c->request->on_deadlock(c->request->context, &collection->files.items[tracee->file],
-                            &tracee->process, &tracee->modules);
-    collection->deadlocked = true;
+    tell_deadlock(c, tracee);
+    c->processes.collection->deadlocked = true;
     kill(tracee->id, SIGKILL);
     hl_status status =
         hl_process_table_finish(&c->processes, tracee, (hl_ending){.kind = HL_ENDED_DEADLOCK}, err);
@@ -117,7 +123,11 @@ static hl_status serve_tracee(collector *c, hl_tracee *tracee, bool gone, hl_err
                                        hl_process_table_ending(&c->processes, tracee), err);
     }
     HL_TRY(hl_tracee_update(tracee, err));
-    return tracee->process.deadlock.count ? end_deadlock(c, tracee, err) : HL_OK;
+    if (tracee->doomed)
+        return end_deadlock(c, tracee, err);
+    if (tracee->process.deadlock.count && !tracee->cycle_told)
+        tell_deadlock(c, tracee);
+    return HL_OK;
 }
 
 /* Watches the listener, then each connection, then each process's pidfd. */

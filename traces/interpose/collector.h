@@ -9,10 +9,10 @@ typedef struct hl_collect_request {
     const char *output;
     const char *const *command; /* ends in NULL */
 
-    /* Called with `context`; all are required. The program is killed after on_deadlock. */
+    /* Called with `context`; all are required. With `fatal`, the program is killed afterwards. */
     void (*on_note)(void *context, const char *line);
     void (*on_deadlock)(void *context, const hl_collected_file *file, const hl_process *process,
-                        const hl_module_map *modules);
+                        const hl_module_map *modules, bool fatal);
     void *context;
 } hl_collect_request;
 

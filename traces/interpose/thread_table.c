@@ -175,7 +175,18 @@ static bool may_be_woken_by_signal(pid_t process)
     return caught != 0;
 }
 
-/* The kernel ends a join, so its futex is never a private one. */
+/* The kernel ends a join, so its futex is never a private one. A lock may spin, and have none. */
+static bool only_own_threads_can_wake(hl_task_id task, hl_object_type type)
+{
+    if (type == HL_OBJECT_THREAD)
+        return true;
+    hl_task_futex futex = hl_task_futex_of(task);
+    bool may_lack_futex =
+        hl_object_is_lock(type) || type == HL_OBJECT_OMP_BARRIER || type == HL_OBJECT_OMP_IDLE;
+    return futex.site ? !futex.timed && !futex.shared : may_lack_futex;
+}
+
+/* MPI's own threads run none of the program's code. */
 bool hl_thread_table_is_at_standstill(const hl_thread_table *table, const hl_wait_graph *graph,
                                       uint64_t since)
 {
@@ -183,10 +194,10 @@ bool hl_thread_table_is_at_standstill(const hl_thread_table *table, const hl_wai
     for (size_t i = 0; i < table->entries.count; i++) {
         const hl_thread_entry *entry = &table->entries.items[i];
         hl_object_type type = hl_wait_graph_lasting_wait(graph, entry->thread, since);
-        if (type == HL_OBJECT_NONE)
-            return false;
-        hl_task_futex futex = hl_task_futex_of((hl_task_id){table->process, entry->task});
-        if (!futex.site || futex.timed || (futex.shared && type != HL_OBJECT_THREAD))
+        if (entry->in_runtime)
+            continue;
+        if (type == HL_OBJECT_NONE ||
+            !only_own_threads_can_wake((hl_task_id){table->process, entry->task}, type))
             return false;
         any_semaphore |= type == HL_OBJECT_SEMAPHORE || type == HL_OBJECT_FUTEX;
     }

@@ -117,7 +117,32 @@ static hl_status sample(hl_tracee *tracee, hl_error *err)
     return HL_OK;
 }
 
-/* The graph is as of the horizon, so a cycle in it that is old is no accident of timing. */
+static void set_deadlock(hl_tracee *tracee, hl_cycle cycle)
+{
+    tracee->process.deadlock.items = cycle.steps;
+    tracee->process.deadlock.count = cycle.count;
+}
+
+/*
+ * The graph is as of the horizon, so a cycle in it that is old is no accident of timing. But a
+ * thread outside the cycle can unlock what another has locked, or finish the work and exit. A
+ * thread that waits for its own mutex is often waiting for just that.
+ */
+static hl_status find_deadlock(hl_tracee *tracee, uint64_t since, hl_error *err)
+{
+    hl_cycle cycle;
+    HL_TRY(hl_wait_graph_find_cycle(tracee->graph, since, false, &cycle, err));
+    bool standstill = hl_thread_table_is_at_standstill(&tracee->thread_table, tracee->graph, since);
+    if (!cycle.count && standstill)
+        HL_TRY(hl_wait_graph_find_cycle(tracee->graph, since, true, &cycle, err));
+    bool confirmed = hl_thread_table_confirms_cycle(&tracee->thread_table, cycle);
+    bool known = tracee->process.deadlock.count; /* its threads may be dying of Ctrl-C */
+    tracee->doomed = confirmed && standstill;
+    bool stands = tracee->doomed || (cycle.count > 1 && (confirmed || known));
+    set_deadlock(tracee, stands ? cycle : (hl_cycle){0});
+    return HL_OK;
+}
+
 static hl_status inspect(hl_tracee *tracee, hl_error *err)
 {
     uint64_t now = tracee->merge.horizon;
@@ -125,17 +150,7 @@ static hl_status inspect(hl_tracee *tracee, hl_error *err)
     tracee->next_inspection = now + (period < DEADLOCK_AGE ? period : DEADLOCK_AGE);
     tracee->process.blind_spots |= hl_thread_table_inspect(&tracee->thread_table, &tracee->merge,
                                                            tracee->graph, &tracee->modules);
-    hl_cycle cycle;
-    uint64_t since = now - DEADLOCK_AGE;
-    HL_TRY(hl_wait_graph_find_cycle(tracee->graph, since, false, &cycle, err));
-    if (!cycle.count &&
-        hl_thread_table_is_at_standstill(&tracee->thread_table, tracee->graph, since))
-        HL_TRY(hl_wait_graph_find_cycle(tracee->graph, since, true, &cycle, err));
-    if (hl_thread_table_confirms_cycle(&tracee->thread_table, cycle)) {
-        tracee->process.deadlock.items = cycle.steps;
-        tracee->process.deadlock.count = cycle.count;
-    }
-    return HL_OK;
+    return find_deadlock(tracee, now - DEADLOCK_AGE, err);
 }
 
 hl_status hl_tracee_update(hl_tracee *tracee, hl_error *err)
@@ -169,6 +184,8 @@ hl_status hl_tracee_finish(hl_tracee *tracee, hl_error *err)
 {
     uint64_t now = hl_clock_read(CLOCK_MONOTONIC);
     HL_TRY(take_round(tracee, now, true, err));
+    if (tracee->process.deadlock.count && !tracee->doomed)
+        HL_TRY(find_deadlock(tracee, now - DEADLOCK_AGE, err)); /* it may just have been ended */
     uint64_t exit_time = tracee->merge.area->exit_time;
     uint64_t end = exit_time && exit_time < now ? exit_time : now;
     tracee->process.end = end > tracee->merge.latest ? end : tracee->merge.latest;

@@ -15,6 +15,9 @@ typedef struct hl_tracee {
     size_t file;    /* its index in the collection */
     bool launching; /* it has called exec, so /proc may describe another program */
 
+    bool doomed;     /* `process.deadlock` has a cycle, and no thread is left that could end it */
+    bool cycle_told; /* for the caller: the user knows of the cycle */
+
     hl_process process;
     hl_ring_merge merge;
     hl_event_writer *writer;

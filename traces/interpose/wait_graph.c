@@ -6,7 +6,7 @@
  *     thread 2 holds B and waits for A        2 -> 1
  *
  * A release is noted before it happens and an acquisition after, so whoever holds a lock here
- * really does. A waiter needs every holder to move on, so any cycle is a deadlock.
+ * really does. A waiter needs every holder to move on, so no thread of a cycle can end it.
  *
  * Any thread might end a wait on a condition, a semaphore or a barrier, so those are in a cycle
  * only at a standstill, when every thread is blocked. Their edges then lead to the threads that are

@@ -61,12 +61,15 @@ TEXT
         locks unsignalled.hle
 }
 
-@test "waits that a time limit, a slow thread, a signal or another process ends are no deadlocks" {
-    scenes=(timed timed_condition slow_holder handed_over reset_while_held posted_by_{handler,child})
-    play "${scenes[@]}"
+@test "waits that a time limit, a slow thread, a signal or another process can end kill nothing" {
+    scenes=(timed timed_condition slow_holder handed_over reset_while_held posted_by_{handler,child}
+        gate gate_of_child)
+    play "${scenes[@]}" outlived
     for scene in "${scenes[@]}"; do
         assert_equal "$scene: $(outcome "$scene")$(<"$scene.txt")" "$scene: 0 "
     done
+    assert_equal "$(outcome outlived)" "0 2:mutex 3:mutex"
+    assert_equal "$(grep -c 'deadlock in .* so it goes on' outlived.txt)" 1
 }
 
 @test "a deadlock in a child ends the whole run" {

@@ -234,6 +234,43 @@ static void handed_over(void)
     pthread_mutex_lock(&a);
 }
 
+/* The first time, nothing has yet shown that the mutex is used so. */
+static void gate(void)
+{
+    pthread_mutex_lock(&a);
+    spawn(unlock_for_another, (void *)2);
+    pthread_mutex_lock(&a);
+}
+
+static void gate_of_child(void)
+{
+    pthread_mutex_t *shared =
+        mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutex_init(shared, &attributes);
+    pthread_mutex_lock(shared);
+    if (fork() == 0) {
+        sleep(2);
+        _exit(pthread_mutex_unlock(shared));
+    }
+    pthread_mutex_lock(shared);
+}
+
+static void *be_opposite(void *unused)
+{
+    opposite();
+    return NULL;
+}
+
+/* Two threads deadlock, and the program does its work without them. */
+static void outlived(void)
+{
+    spawn(be_opposite, NULL);
+    sleep(3);
+}
+
 int main(int argc, char **argv)
 {
     SCENE(opposite);
@@ -253,5 +290,8 @@ int main(int argc, char **argv)
     SCENE(timed);
     SCENE(slow_holder);
     SCENE(handed_over);
+    SCENE(gate);
+    SCENE(gate_of_child);
+    SCENE(outlived);
     return 98;
 }
