@@ -9,7 +9,7 @@ VALGRIND_ADDRESS := $(call valgrind,valt_load_address)
 TOOL_ARCHES := amd64 $(if $(wildcard $(VALGRIND_CORE)/libcoregrind-x86-linux.a),$(if \
     $(filter /%/32/libgcc.a,$(shell $(CC) -m32 -print-libgcc-file-name 2>/dev/null)),x86))
 TOOL_SOURCES := $(wildcard traces/recorder/tool/*.c)
-TOOL_WRAPS := di_notify_mmap env_setenv kill_self
+TOOL_WRAPS := di_notify_mmap do_syscall env_setenv kill_self
 
 # $(call tool_flags,ARCH). Valgrind's headers need GNU C, and its callbacks have fixed parameters.
 tool_flags = -std=gnu11 $(if $(filter x86,$(1)),-m32,-m64) -I. -isystem $(VALGRIND_INCLUDE) \

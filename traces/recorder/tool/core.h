@@ -33,6 +33,8 @@ SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT size, UInt protection, Int 
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 
 extern UWord *VG_(client_auxv);
+extern Int VG_(cl_exec_fd); /* open on the program */
+extern const HChar *VG_(name_of_launcher);
 extern Bool VG_(clo_trace_children);
 extern struct hl_log_sink {
     Int fd;
@@ -43,6 +45,10 @@ extern struct hl_log_sink {
 #define WRAPPED(name) __real_vgPlain_##name
 
 ULong WRAPPER(di_notify_mmap)(Addr address, Bool allow_valgrind_files, Int fd);
+SysRes WRAPPER(do_syscall)(UWord number, RegWord a, RegWord b, RegWord c, RegWord d, RegWord e,
+                           RegWord f, RegWord g, RegWord h);
+SysRes WRAPPED(do_syscall)(UWord number, RegWord a, RegWord b, RegWord c, RegWord d, RegWord e,
+                           RegWord f, RegWord g, RegWord h);
 void WRAPPER(kill_self)(Int signal);
 void WRAPPED(kill_self)(Int signal);
 HChar **WRAPPER(env_setenv)(HChar ***environment, const HChar *name, const HChar *value);

@@ -9,6 +9,7 @@
 #include "traces/recorder/tool/instrument.h"
 #include "traces/recorder/tool/machine.h"
 #include "traces/recorder/tool/mappings.h"
+#include "traces/recorder/tool/own_program.h"
 #include "traces/recorder/tool/startup.h"
 #include "traces/recorder/tool/sync.h"
 #include "traces/recorder/tool/threads.h"
@@ -131,6 +132,7 @@ static void start(void)
         HChar *copy = VG_(strdup)("hotloop.word", *word);
         VG_(addToXA)(command, &copy);
     }
+    hl_own_program_find();
     hl_channel_open(collector);
     describe_process();
     hl_mappings_track();
