@@ -9,6 +9,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "common/parent.h"
+
 hl_status hl_socket_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_error *err)
 {
     unsigned long long random[2];
@@ -26,6 +28,19 @@ hl_status hl_socket_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_err
     return HL_OK;
 }
 
+/*
+ * The program may have changed its user. Its orphans come to us, the subreaper, so their line of
+ * parents leads here too; a second try finds it if a parent ended during the first.
+ */
+static bool is_descendant(pid_t process)
+{
+    for (int tries = 0; tries < 2; tries++)
+        for (pid_t each = hl_parent_of(process); each; each = hl_parent_of(each))
+            if (each == getpid())
+                return true;
+    return false;
+}
+
 hl_status hl_socket_accept(int *connection, int listener, hl_error *err)
 {
     *connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
@@ -36,7 +51,7 @@ hl_status hl_socket_accept(int *connection, int listener, hl_error *err)
     struct ucred peer;
     socklen_t size = sizeof peer;
     if (getsockopt(*connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-        peer.uid == geteuid())
+        (peer.uid == geteuid() || is_descendant(peer.pid)))
         return HL_OK;
     close(*connection);
     *connection = -1;

@@ -16,7 +16,7 @@ hl_status hl_socket_listen(int *listener, char name[HL_SOCKET_NAME_SIZE], hl_err
 
 /*
  * Accepts one connection, which the caller closes. Never blocks. HL_END if the peer has gone again,
- * or belongs to another user.
+ * or is neither the same user's nor a descendant of this process.
  */
 hl_status hl_socket_accept(int *connection, int listener, hl_error *err);
 

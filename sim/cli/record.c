@@ -45,6 +45,10 @@ static void report(const hl_recording *recording, bool listing)
     }
     if (listed > MAX_LISTED)
         cli_say("and %zu more", listed - MAX_LISTED);
+    if (recording->unrecorded)
+        cli_say("warning: the run is incomplete: %s could not be recorded (set-uid, or out of "
+                "hotloop's reach)",
+                hl_counted(recording->unrecorded, "process").text);
     if (recording->leftover)
         cli_say("warning: %s is not from this run, and was left as it is", recording->leftover);
 }

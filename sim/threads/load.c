@@ -118,10 +118,28 @@ static uint64_t place_of(const hl_run_process *process)
 
 static int compare_ranks(const void *left, const void *right)
 {
-    return hl_compare(place_of(left), place_of(right));
+    const hl_run_process *a = left, *b = right;
+    int order = hl_compare(place_of(a), place_of(b));
+    return order ? order : hl_compare(a->process->start, b->process->start);
 }
 
-/* The threads of mpirun and its like say nothing about the program, unless they hung it. */
+/* An exec keeps a process's id, so a child of the script that became a rank is told by its age. */
+static bool has_parent_among(const hl_run_process *child, const hl_run_process *others,
+                             size_t count)
+{
+    const hl_run_place *place = &child->meta->origin.place;
+    for (size_t i = 0; place->parent && i < count; i++)
+        if (others[i].meta->origin.process == place->parent &&
+            others[i].meta->origin.place.recorder == place->recorder &&
+            others[i].process->start <= child->process->start)
+            return true;
+    return false;
+}
+
+/*
+ * Keeps the ranks and their descendants, which come after them. The threads of mpirun and its like
+ * say nothing about the program, unless they hung it.
+ */
 static hl_status keep_ranks(hl_thread_run *run, hl_error *err)
 {
     hl_run_process *all = run->processes.items;
@@ -131,7 +149,8 @@ static hl_status keep_ranks(hl_thread_run *run, hl_error *err)
         return HL_OK;
     size_t kept = 0;
     for (size_t i = 0; i < run->processes.count; i++) {
-        if (all[i].process->ranks || all[i].process->deadlock.count)
+        if (all[i].process->ranks || all[i].process->deadlock.count ||
+            has_parent_among(&all[i], all, kept))
             all[kept++] = all[i];
         else
             close_process(&all[i]);

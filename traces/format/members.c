@@ -6,8 +6,8 @@
 
 void hl_run_place_put(hl_bytes *fields, const hl_run_place *place)
 {
-    const uint64_t numbers[] = {place->run, place->recorder, place->rank, place->ranks,
-                                place->number};
+    const uint64_t numbers[] = {place->run,   place->recorder, place->rank,
+                                place->ranks, place->number,   place->parent};
     for (size_t i = 0; i < HL_LENGTH(numbers); i++)
         hl_bytes_put_number(fields, numbers[i]);
 }
@@ -20,6 +20,7 @@ hl_run_place hl_run_place_read(hl_cursor *fields)
     place.rank = hl_cursor_at_most(fields, INT32_MAX);
     place.ranks = hl_cursor_at_most(fields, UINT32_MAX);
     place.number = hl_cursor_at_most(fields, UINT32_MAX);
+    place.parent = hl_cursor_at_most(fields, UINT32_MAX);
     if (place.rank && place.rank >= place.ranks)
         hl_cursor_fail(fields);
     return place;

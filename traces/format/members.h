@@ -14,6 +14,7 @@ typedef struct hl_run_place {
     uint32_t rank;     /* as the launcher told the recorder */
     uint32_t ranks;    /* 0 if the recorder was no rank; at least rank + 1 otherwise */
     uint32_t number;   /* the last one in its name; 0 for the recorder's first file */
+    uint32_t parent;   /* the id of the process's parent; 0 if unknown */
 } hl_run_place;
 
 typedef struct hl_run_member {

@@ -8,12 +8,13 @@ INTERPOSE_FLAGS := -std=gnu11 -pthread -I. -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC
 INTERPOSE_LINK := -shared -s -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic-functions
 INTERPOSE_WRAPPERS := $(patsubst %,$(BUILD)/interpose/%.o,cfi heap locks observe openmp \
     openmp_locks processes real threads unwind waits)
+INTERPOSE_NATIVE := $(BUILD)/interpose/rings.o $(BUILD)/interpose/forks.o
 
 $(BUILD)/interpose/%.o: traces/interpose/library/%.c traces/interpose/build.mk
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_FLAGS) -O2 -MMD -MP -c $< -o $@
 
-$(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/rings.o
+$(HOME_DIR)/interpose/threads.so: $(INTERPOSE_WRAPPERS) $(INTERPOSE_NATIVE)
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 
@@ -24,7 +25,7 @@ INTERPOSE_MPI := $(patsubst traces/interpose/library/%.c,$(BUILD)/interpose/%.o,
     $(wildcard traces/interpose/library/mpi_*.c))
 $(INTERPOSE_MPI): INTERPOSE_FLAGS += $(MPI_FLAGS)
 
-$(HOME_DIR)/interpose/threads-mpi.so: $(INTERPOSE_WRAPPERS) $(INTERPOSE_MPI) $(BUILD)/interpose/rings.o
+$(HOME_DIR)/interpose/threads-mpi.so: $(INTERPOSE_WRAPPERS) $(INTERPOSE_MPI) $(INTERPOSE_NATIVE)
 	@mkdir -p $(@D)
 	$(CC) $(INTERPOSE_LINK) $^ -o $@
 

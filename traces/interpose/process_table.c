@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/parent.h"
+
 /* NULL when memory runs out. */
 static hl_pid_entry *entry_of(hl_process_table *table, pid_t id)
 {
@@ -74,6 +76,7 @@ static hl_status add_tracee(hl_process_table *table, pid_t id, int *area, hl_err
     if (status == HL_OK) {
         const hl_run_output_file *file = &table->output.files.items[fresh.file];
         hl_origin origin = origin_of(file, id, command);
+        origin.place.parent = (uint32_t)hl_parent_of(id);
         status = hl_tracee_open(&fresh, file->draft, &origin, area, err);
     }
     free((void *)command);

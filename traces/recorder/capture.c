@@ -275,6 +275,16 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
     return keep_module(capture, module, err);
 }
 
+const char *hl_capture_module_path(const hl_capture *capture, size_t nth)
+{
+    return nth < capture->modules.count ? capture->modules.items[nth].path : NULL;
+}
+
+void hl_capture_note_lost_child(hl_capture *capture)
+{
+    capture->shared->output.roster.unrecorded++;
+}
+
 hl_status hl_capture_add_event(hl_capture *capture, const hl_event *event, hl_error *err)
 {
     if (!is_in_window(capture))

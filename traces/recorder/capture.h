@@ -49,6 +49,12 @@ hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_er
 hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, uint64_t first_pc,
                                 hl_error *err);
 
+/* The file of the nth module that is mapped, from 0. NULL past the last. */
+const char *hl_capture_module_path(const hl_capture *capture, size_t nth);
+
+/* Notes that the process has a child that runs unrecorded. */
+void hl_capture_note_lost_child(hl_capture *capture);
+
 /* For --sync. Times the event and writes it, unless it lies outside the window. */
 hl_status hl_capture_add_event(hl_capture *capture, const hl_event *event, hl_error *err);
 

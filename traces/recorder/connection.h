@@ -14,7 +14,7 @@ typedef struct hl_connection {
     hl_stream *stream; /* NULL until its request has been read */
 } hl_connection;
 
-/* Accepts a process. HL_END if it has gone again, or belongs to another user. */
+/* Accepts a process. HL_END if it has gone again, or is a stranger. */
 hl_status hl_connection_accept(hl_connection *connection, int listener, hl_error *err);
 
 /* Reads the first message, once the socket is readable. HL_END if the process has gone. */

@@ -13,6 +13,7 @@
 #include "common/locate.h"
 #include "common/socket.h"
 #include "traces/recorder/protocol.h"
+#include "traces/recorder/sanitizers.h"
 
 typedef struct paths {
     char program[PATH_MAX], valgrind[PATH_MAX], tools[PATH_MAX];
@@ -80,6 +81,7 @@ static hl_status find_paths(const char *program, paths *found, hl_error *err)
     HL_TRY(hl_locate_program(program, found->program, err));
     HL_TRY(find_valgrind(found->valgrind, err));
     HL_TRY(check_program(found->program, err));
+    HL_TRY(hl_sanitizers_refuse(found->program, program, err));
     return hl_locate_resource("recorder", found->tools, err);
 }
 

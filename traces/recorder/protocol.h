@@ -70,6 +70,7 @@ typedef enum hl_message_type {
     HL_MSG_TRAP_RET,   /* `thread` returned from a handler to `pc` */
     HL_MSG_MARK,       /* `value` is 1 for HOTLOOP_START and 0 for HOTLOOP_STOP */
     HL_MSG_EXEC,       /* `value` is 1 before an exec, and 0 if it failed */
+    HL_MSG_LOST_CHILD, /* it is about to fork a child that cannot connect */
     HL_MSG_EXIT,       /* `value` is the exit status */
     HL_MSG_KILLED,     /* `value` is the fatal signal */
 

@@ -28,6 +28,7 @@ typedef struct collector {
     int listener;
     HL_ARRAY(hl_connection) connections;
     uint32_t processes; /* that have connected so far */
+    int64_t unfollowed; /* execs, less the programs that have connected after one */
     hl_error fault;     /* why Valgrind could not run a process to its end, if so */
 } collector;
 
@@ -60,6 +61,9 @@ static hl_status finish_connection(collector *c, hl_connection *connection, hl_e
             ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
         if (!*c->fault.message)
             hl_stream_check_instructions(connection->stream, &c->fault);
+        if (!*c->fault.message)
+            hl_stream_check_sanitizers(connection->stream, &c->fault);
+        c->unfollowed += ending.kind == HL_ENDED_EXEC;
         HL_TRY(hl_stream_finish(connection->stream, ending, err));
     }
     hl_connection_close(connection);
@@ -74,6 +78,7 @@ static hl_status open_stream(collector *c, hl_connection *connection, hl_error *
     for (size_t i = 0; i < c->connections.count; i++)
         if (c->connections.items[i].number == request.parent)
             parent = c->connections.items[i].stream;
+    c->unfollowed -= c->processes && !request.parent;
     connection->number = ++c->processes;
     HL_TRY(hl_stream_create(&connection->stream, &c->shared, parent, err));
     return hl_connection_reply(connection, err);
@@ -200,6 +205,9 @@ static hl_status run(collector *c, hl_error *err)
         hl_supervisor_let_finish(&c->supervisor, "the program runs on unrecorded", err);
         return status;
     }
+    if (c->unfollowed > 0)
+        c->shared.output.roster.unrecorded += (uint64_t)c->unfollowed;
+    c->shared.recording->unrecorded = c->shared.output.roster.unrecorded;
     status = hl_capture_finish_run(&c->shared, err);
     find_leftover(&c->shared.output, c->shared.recording);
     list_finished_traces(c->shared.recording);

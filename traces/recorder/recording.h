@@ -37,6 +37,7 @@ typedef struct hl_recorded_trace {
 typedef struct hl_recording {
     int wait_status;                    /* of the program, as from waitpid */
     HL_ARRAY(hl_recorded_trace) traces; /* in order of their start */
+    uint64_t unrecorded;                /* processes that ran without Valgrind */
     char *leftover;                     /* NULL, or another file that is named like them */
 } hl_recording;
 

@@ -19,6 +19,7 @@
 #include <unistd.h>
 
 #include "traces/recorder/run_finder.h"
+#include "traces/recorder/sanitizers.h"
 #include "traces/recorder/wrapper_filter.h"
 #include "traces/symbols/identity.h"
 
@@ -286,6 +287,9 @@ static hl_status take_short_message(hl_stream *stream, hl_message_type type, con
     case HL_MSG_EXEC:
         stream->ending = (hl_ending){.kind = message.value ? HL_ENDED_EXEC : HL_ENDED_VANISHED};
         return HL_OK;
+    case HL_MSG_LOST_CHILD:
+        hl_capture_note_lost_child(stream->capture);
+        return HL_OK;
     case HL_MSG_EXIT:
         stream->ending = (hl_ending){HL_ENDED_EXIT, (uint32_t)message.value};
         return HL_OK;
@@ -385,6 +389,16 @@ hl_status hl_stream_check_instructions(const hl_stream *stream, hl_error *err)
                    "%s has an instruction at 0x%" PRIx64 " that Valgrind cannot run; if it was "
                    "built with -march=native, rebuild it with -march=x86-64-v3",
                    stream->command.items[0], edge->pc);
+}
+
+hl_status hl_stream_check_sanitizers(const hl_stream *stream, hl_error *err)
+{
+    bool failed = stream->ending.kind != HL_ENDED_EXEC &&
+                  (stream->ending.kind != HL_ENDED_EXIT || stream->ending.detail);
+    const char *path;
+    for (size_t i = 0; failed && (path = hl_capture_module_path(stream->capture, i)); i++)
+        HL_TRY(hl_sanitizers_refuse(path, stream->command.items[0], err));
+    return HL_OK;
 }
 
 hl_status hl_stream_finish(hl_stream *stream, hl_ending ending, hl_error *err)

@@ -22,6 +22,9 @@ hl_ending hl_stream_ending(const hl_stream *stream);
 /* Fails, saying why, if the process met an instruction that Valgrind could not run. */
 hl_status hl_stream_check_instructions(const hl_stream *stream, hl_error *err);
 
+/* Fails if the process did, and had loaded a sanitizer that cannot run under Valgrind. */
+hl_status hl_stream_check_sanitizers(const hl_stream *stream, hl_error *err);
+
 /* Ends the threads that are still alive, and completes the trace. Call it once, last. */
 hl_status hl_stream_finish(hl_stream *stream, hl_ending ending, hl_error *err);
 void hl_stream_free(hl_stream *stream); /* accepts NULL */

@@ -68,9 +68,39 @@ post - -1 -1 80, receive - 0 7 24, wait MPI_Send 0 0 0, wait MPI_Barrier 0 0 0, 
     assert_equal "$ranks" "0/3 1/3 2/3"
 }
 
+@test "a rank's children are in the results, and those of a script around it are not" {
+    mpicc -x c - -o parent <<'C'
+#include <mpi.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void) { MPI_Init(0, 0); if (!fork()) _exit(0); wait(0); return MPI_Finalize(); }
+C
+    hotloop threads -o run.hle -- "${MPIRUN[@]}" sh -c '/bin/true; exec ./parent'
+    assert_json '[.processes, .ranks, .complete]' '[6,3,true]' waits run.hle
+}
+
 @test "under mpirun each rank records traces of its own" {
     timeout 120 "${MPIRUN[@]}" "$HOTLOOP" record -o e.hlt -- env true
     assert_equal "$(LC_ALL=C && echo *.hlt)" "e.0.1.hlt e.1.1.hlt e.1.hlt e.2.1.hlt e.2.hlt e.hlt"
+}
+
+@test "a job replaces the files of an earlier one, and knows its ranks and their children" {
+    job() {
+        timeout 120 "${MPIRUN[@]}" "$HOTLOOP" threads -o e.hle -- "$@"
+    }
+    job env env true
+    job env true
+    assert_equal "$(LC_ALL=C && echo *.hle)" "e.0.1.hle e.1.1.hle e.1.hle e.2.1.hle e.2.hle e.hle"
+    assert_json '[.processes, .complete]' '[6,true]' waits e.hle
+    mv e.2.1.hle aside
+    assert_json '[.processes, .complete]' '[5,false]' waits e.hle
+    rm e.2.hle
+    assert_json '[.processes, .complete]' '[4,false]' waits e.hle
+    hotloop threads -o e.2.hle -- true
+    cp e.2.hle kept
+    run ! job true
+    assert_contains "$output" "rank 2 would overwrite e.2.hle"
+    cmp e.2.hle kept
 }
 
 @test "under mpirun each rank's trace holds its calls to MPI" {

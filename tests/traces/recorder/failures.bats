@@ -51,7 +51,7 @@ old_file_stays() {
 }
 
 # The limit leaves room for the recorder's 8 MB of buffers, and not for 100 million random branches.
-@test "a disk that fills in mid-run leaves no short trace" {
+@test "a disk that fills in mid-run leaves no short trace, and all of the earlier run" {
     gcc -O1 -x c - -o noise <<'EOF'
 int main(void) {
     unsigned long x = 1;
@@ -64,6 +64,11 @@ EOF
     run --separate-stderr -125 bash -c 'ulimit -f 8400; exec "$0" record -o t.hlt -- ./noise' "$HOTLOOP"
     assert_equal "${stderr_lines[-1]}" "hotloop: t.hlt: cannot write: File too large"
     old_file_stays
+    is_full || return 0
+    hotloop record -o t.hlt -- env true
+    before=$(cksum ./*.hlt)
+    run -125 bash -c 'ulimit -f 8400; exec "$0" record -o t.hlt -- env env ./noise' "$HOTLOOP"
+    assert_equal "$(cksum ./*.hlt)" "$before"
 }
 
 @test "AVX-512 is named, with the flag that avoids it" {
@@ -73,6 +78,19 @@ EOF
         assert_contains "$stderr" -mno-avx512f
         assert_json .complete false info t.hlt
     done
+}
+
+@test "a sanitizer that cannot run under Valgrind is named, also behind a wrapper" {
+    for flags in thread 'address -static-libasan' address; do
+        # shellcheck disable=SC2086 # two words
+        gcc -fsanitize=$flags -x c - -o checked <<<"int main(void) {}"
+        assert_refuses 125 "built with -fsanitize=${flags% *}," record -o t.hlt -- ./checked
+    done
+    gcc -x c - -o memory <<<"void __msan_init(void) {} int main(void) {}"
+    assert_refuses 125 "built with -fsanitize=memory," record -o t.hlt -- ./memory
+    old_file_stays
+    run --separate-stderr -125 hotloop record -o t.hlt -- env ./checked
+    assert_contains "${stderr_lines[-1]}" "./checked was built with -fsanitize=address,"
 }
 
 @test "a deliberate illegal instruction is the program's own crash" {

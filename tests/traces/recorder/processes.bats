@@ -29,13 +29,32 @@ record_way() {
     assert_json .command '["renamed","exec"]' info p.2.hlt
 }
 
-@test "traces that an earlier run left in the series are kept, and pointed out" {
+@test "recording again replaces the whole of the earlier run" {
     record_way plain
     run -0 hotloop record -o p.hlt -- ./processes plain
     assert_equal "$output" ""
     run -0 hotloop record -o p.hlt -- true
-    assert_equal "$output" "hotloop: warning: p.1.hlt and any after it are not from this run"
-    assert_equal "$(echo p*.hlt)" "p.1.hlt p.2.hlt p.hlt"
+    assert_equal "$output" ""
+    assert_equal "$(echo p*.hlt)" "p.hlt"
+}
+
+@test "a trace that is only named like a part of the run is kept, and pointed out" {
+    build processes.c
+    hotloop record -o p.1.hlt -- true
+    cp p.1.hlt kept
+    for _ in first again; do
+        run -0 hotloop record -o p.hlt -- ./processes plain
+        assert_equal "$output" "hotloop: warning: p.1.hlt is not from this run, and was left as it is"
+        assert_equal "$(echo p*.hlt)" "p.1.hlt p.2.hlt p.3.hlt p.hlt"
+        cmp p.1.hlt kept
+    done
+}
+
+@test "a program that execs /proc/self/exe runs itself, even once its file is gone" {
+    build again.c
+    assert_equal "$(hotloop record -o p.hlt -- ./again)" "second run"
+    assert_json .command '["./again","again"]' info p.1.hlt
+    assert_equal "$(hotloop record -o p.hlt -- ./again unlink)" "second run"
 }
 
 @test "a failed exec starts no new trace" {
@@ -70,7 +89,8 @@ record_way() {
 @test "a set-uid child runs natively rather than fail" {
     cp /bin/echo privileged
     chmod u+s privileged
-    assert_equal "$(hotloop record -o p.hlt -- sh -c './privileged ran')" ran
+    assert_equal "$(hotloop record -o p.hlt -- sh -c './privileged ran' 2>said)" ran
+    assert_contains "$(<said)" "the run is incomplete: 1 process could not be recorded"
 }
 
 @test "input, output and exit status are the program's own" {

@@ -214,8 +214,11 @@ static void abandon_child(void)
 void hl_channel_before_fork(void)
 {
     hl_channel_flush();
-    if (ring)
-        for_child = connect_to_collector(own.stream);
+    if (!ring)
+        return;
+    for_child = connect_to_collector(own.stream);
+    if (for_child.socket < 0)
+        hl_channel_send_short(HL_MSG_LOST_CHILD, 0, 0, 0);
 }
 
 void hl_channel_after_fork(Bool in_child)

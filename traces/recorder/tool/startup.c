@@ -97,12 +97,19 @@ static Bool is_privileged(Addr path)
            status.mode & (VKI_S_ISUID | VKI_S_ISGID);
 }
 
+/* After a change of user or of root folder, the next Valgrind would fail to start this tool. */
+static Bool is_tool_in_reach(void)
+{
+    struct vg_stat status;
+    return !sr_isError(VG_(stat)(VG_(libdir), &status));
+}
+
 void hl_startup_before_exec(Addr path, Addr argv)
 {
     Addr first = readable(argv, sizeof(Addr)) ? *(Addr *)argv : 0;
     exec_argv0 = readable(first, 1) ? (const HChar *)first : NULL;
     was_tracing_children = VG_(clo_trace_children);
-    if (is_privileged(path))
+    if (is_privileged(path) || !is_tool_in_reach())
         VG_(clo_trace_children) = False;
 }
 

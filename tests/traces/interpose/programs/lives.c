@@ -48,6 +48,36 @@ static void family(void)
     execl("/proc/self/exe", "again", "five", NULL);
 }
 
+/* Each worker computes for 50 ms, and makes no call that is observed. */
+static void workers(void)
+{
+    for (int i = 0; i < 3; i++) {
+        if (fork() == 0) {
+            while (clock() < CLOCKS_PER_SEC / 20)
+                continue;
+            exit(0);
+        }
+    }
+    while (wait(NULL) > 0)
+        continue;
+}
+
+/* The worker outlives its parent. */
+static void dropped(void)
+{
+    CHECK(setuid(65534) == 0);
+    if (fork() == 0)
+        take(1000);
+}
+
+/* Makes some megabytes of file, all after the first second. */
+static void growing(void)
+{
+    take(1);
+    usleep(1200000);
+    take(5000000);
+}
+
 static void launch(void)
 {
     CHECK(posix_spawn(NULL, rest[0], NULL, NULL, rest, environ) == 0);
@@ -122,6 +152,9 @@ int main(int argc, char **argv)
     SCENE(five);
     SCENE(killed);
     SCENE(family);
+    SCENE(workers);
+    SCENE(dropped);
+    SCENE(growing);
     SCENE(launch);
     SCENE(plugins);
     SCENE(orphaned);
