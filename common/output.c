@@ -30,19 +30,19 @@ static bool choose_temporary_name(hl_output *output)
     return output->temporary != NULL;
 }
 
-static int open_beside_target(hl_output *output)
+static int open_beside_target(hl_output *output, mode_t mode)
 {
     char *copy = strdup(output->target);
     if (!copy)
         return -1;
-    int fd = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    int fd = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     free(copy);
     if (fd < 0 && choose_temporary_name(output))
-        fd = open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        fd = open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     return fd;
 }
 
-static int open_descriptor(hl_output *output, const char *path)
+static int open_descriptor(hl_output *output, const char *path, mode_t mode, bool keep_mode)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -54,8 +54,8 @@ static int open_descriptor(hl_output *output, const char *path)
         return -1;
 
     output->target = exists ? realpath(path, NULL) : strdup(path);
-    int fd = output->target ? open_beside_target(output) : -1;
-    if (fd >= 0 && exists)
+    int fd = output->target ? open_beside_target(output, mode) : -1;
+    if (fd >= 0 && exists && keep_mode)
         fchmod(fd, old.st_mode & 0777); /* some file systems have no modes to keep */
     return fd;
 }
@@ -74,12 +74,15 @@ static hl_status check_kind(const char *path, hl_input_kind kind, hl_error *err)
                                               : "a database");
 }
 
-hl_status hl_output_open_as(hl_output *output, const char *path, hl_input_kind kind, hl_error *err)
+/* A database is replaced by a later state of itself, so it stays shared if its owner shared it. */
+static hl_status open_output(hl_output *output, const char *path, hl_input_kind kind,
+                             bool is_private, hl_error *err)
 {
+    bool keep_mode = !is_private || kind == HL_INPUT_DATABASE;
     *output = (hl_output){0};
     HL_TRY(check_kind(path, kind, err));
     output->path = strdup(path);
-    int fd = output->path ? open_descriptor(output, path) : -1;
+    int fd = output->path ? open_descriptor(output, path, is_private ? 0600 : 0666, keep_mode) : -1;
     output->stream = fd >= 0 ? fdopen(fd, "w") : NULL;
     if (output->stream)
         return HL_OK;
@@ -88,6 +91,16 @@ hl_status hl_output_open_as(hl_output *output, const char *path, hl_input_kind k
         close(fd);
     hl_output_discard(output);
     return HL_FAILED;
+}
+
+hl_status hl_output_open_as(hl_output *output, const char *path, hl_input_kind kind, hl_error *err)
+{
+    return open_output(output, path, kind, kind != HL_INPUT_OTHER, err);
+}
+
+hl_status hl_output_open_private(hl_output *output, const char *path, hl_error *err)
+{
+    return open_output(output, path, HL_INPUT_OTHER, true, err);
 }
 
 hl_status hl_output_open(hl_output *output, const char *path, hl_error *err)

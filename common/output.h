@@ -23,7 +23,10 @@ hl_status hl_output_open(hl_output *output, const char *path, hl_error *err);
 /* Fails as hl_output_open would, so that long work need not start in vain. Changes nothing. */
 hl_status hl_output_check(const char *path, hl_error *err);
 
-/* The same two, for an output that is itself a trace, an event file or a database. */
+/* As hl_output_open, for a file that holds a command line: only its owner may read it. */
+hl_status hl_output_open_private(hl_output *output, const char *path, hl_error *err);
+
+/* Open and check an output that is itself a trace, an event file or a database. It is private. */
 hl_status hl_output_open_as(hl_output *output, const char *path, hl_input_kind kind, hl_error *err);
 hl_status hl_output_check_as(const char *path, hl_input_kind kind, hl_error *err);
 

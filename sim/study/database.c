@@ -10,10 +10,12 @@
 #include "sim/study/database.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/text.h"
 #include "sim/study/database_file.h"
@@ -63,9 +65,19 @@ static hl_status check_file(const hl_database *db, bool must_exist, hl_error *er
     return HL_OK;
 }
 
+/* It will hold command lines. SQLite reports a failure, and gives its journals the same mode. */
+static void create_private(const char *path)
+{
+    int file = access(path, F_OK) != 0 ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (file >= 0)
+        close(file);
+}
+
 static hl_status connect_to_file(hl_database *db, int flags, hl_error *err)
 {
     HL_TRY(check_file(db, !(flags & SQLITE_OPEN_CREATE), err));
+    if (flags & SQLITE_OPEN_CREATE)
+        create_private(db->path);
     char *name = plain_name(db->path);
     hl_status status = name ? connect_to(db, name, flags, err) : hl_fail_memory(err);
     free(name);

@@ -109,7 +109,7 @@ static hl_status save_file(const run *r, unsigned number, FILE *stream, hl_error
     char *path =
         number ? hl_text_format("%.*s.%u%s", stem, save, number, save + stem) : strdup(save);
     hl_output output;
-    hl_status status = path ? hl_output_open(&output, path, err) : hl_fail_memory(err);
+    hl_status status = path ? hl_output_open_private(&output, path, err) : hl_fail_memory(err);
     free(path);
     HL_TRY(status);
     rewind(stream);
