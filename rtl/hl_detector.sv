@@ -84,6 +84,9 @@ module hl_detector #(
                       KeyBits <= $clog2(FilterEntries))) begin : g_bad_key
     $error("KeyBits must be 0, or more than it takes to number Entries and FilterEntries");
   end
+  if (StackDepth < 1 || StackDepth > 1024) begin : g_bad_stack
+    $error("StackDepth must be from 1 to 1024");
+  end
   if (Hash < hl_pkg::HashXor || Hash > hl_pkg::HashSkewed) begin : g_bad_hash
     $error("unknown Hash");
   end

@@ -16,7 +16,7 @@
 #include <stdlib.h>
 
 #include "common/array.h"
-#include "models/frames/call_stack.h"
+#include "models/detector/frame_ring.h"
 
 _Static_assert(HL_MAX_RUN <= 16, "two byte-wide tables fold back what one run can spill");
 
@@ -24,8 +24,8 @@ typedef enum ending {
     GOES_ON,
     LATCHES,
     CALLS,
-    TRAPS,
     RETURNS,
+    TRAPS,
     TRAP_RETURNS,
 } ending;
 
@@ -39,21 +39,9 @@ typedef struct run_summary {
     bool folds;
 } run_summary;
 
-typedef struct open_path {
-    uint64_t head, signature, insns;
-    bool folded;
-    bool open; /* if not, the other fields are still updated, but mean nothing */
-} open_path;
-
-typedef struct frame {
-    open_path path;
-    uint64_t pc;
-    bool trap;
-} frame;
-
 struct hl_former {
     hl_config config;
-    uint64_t head_mask, return_mask;
+    uint64_t head_mask;
     uint64_t max_weight;       /* 1 when paths are only counted */
     uint64_t min_weight;       /* 1 when paths are only counted; else 0 */
     unsigned padding;          /* bits below a signature */
@@ -63,9 +51,8 @@ struct hl_former {
     HL_ARRAY(run_summary) summaries;
 
     uint32_t thread;
-    open_path path;
-    frame *frames; /* a ring, so that a push onto a full stack overwrites the oldest */
-    uint32_t top, depth;
+    hl_open_path path;
+    hl_frame_ring stack;
 };
 
 static void tabulate_feedback(hl_former *former)
@@ -90,14 +77,15 @@ hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *e
     *former = (hl_former){
         .config = *config,
         .head_mask = hl_low_bits(config->address_bits),
-        .return_mask = hl_low_bits(config->return_bits),
         .max_weight = counts ? 1 : hl_low_bits(hl_config_weight_bits(config)),
         .min_weight = counts,
         .padding = 64 - config->signature_bits,
-        .frames = calloc(config->stack_depth, sizeof(frame)),
+        .stack = {.slots = calloc(config->stack_depth, sizeof(hl_ring_frame)),
+                  .depth = config->stack_depth,
+                  .return_mask = hl_low_bits(config->return_bits)},
     };
     tabulate_feedback(former);
-    if (former->frames)
+    if (former->stack.slots)
         return HL_OK;
     free(former);
     *out = NULL;
@@ -149,7 +137,7 @@ static hl_status learn_dictionary(hl_former *former, const hl_batch *batch, hl_e
     return HL_OK;
 }
 
-static inline void extend(const hl_former *former, open_path *path, const run_summary *run)
+static inline void extend(const hl_former *former, hl_open_path *path, const run_summary *run)
 {
     uint64_t spilt = path->signature >> 48 >> (16 - run->shift);
     path->signature = path->signature << run->shift ^ run->addend;
@@ -162,7 +150,7 @@ static inline void extend(const hl_former *former, open_path *path, const run_su
 }
 
 /* Ends the path at a back edge and opens the next. Returns whether *out is to be counted. */
-static inline bool latch(const hl_former *former, open_path *path, uint64_t next,
+static inline bool latch(const hl_former *former, hl_open_path *path, uint64_t next,
                          hl_finished_path *out)
 {
     uint64_t head = next & former->head_mask;
@@ -170,48 +158,45 @@ static inline bool latch(const hl_former *former, open_path *path, uint64_t next
     out->key = (hl_key){path->head, path->signature >> former->padding, path->folded};
     out->weight =
         (path->insns < former->max_weight ? path->insns : former->max_weight) | former->min_weight;
-    *path = (open_path){.head = head, .signature = UINT64_C(1) << former->padding, .open = true};
+    *path = (hl_open_path){.head = head, .signature = UINT64_C(1) << former->padding, .open = true};
     return counts;
 }
 
-static inline void suspend(hl_former *former, open_path *path, const run_summary *run)
+static inline void suspend(hl_former *former, hl_open_path *path, uint64_t pc, hl_suspension by)
 {
-    former->top = former->top + 1 < former->config.stack_depth ? former->top + 1 : 0;
-    former->depth += former->depth < former->config.stack_depth;
-    former->frames[former->top] = (frame){*path, run->address, run->ending == TRAPS};
-    *path = (open_path){0};
+    hl_frame_ring_push(&former->stack, (hl_ring_frame){*path, pc, by});
+    *path = (hl_open_path){0};
 }
 
-static inline void resume(hl_former *former, open_path *path, const run_summary *run)
+static inline void resume(hl_former *former, hl_open_path *path, uint64_t next, hl_suspension by)
 {
-    const frame *top = &former->frames[former->top];
-    bool from_trap = run->ending == TRAP_RETURNS;
+    const hl_open_path *found = hl_frame_ring_pop(&former->stack, next, by);
     path->open = false;
-    if (!former->depth || (top->trap && !from_trap))
-        return;
-    former->top = (former->top ? former->top : former->config.stack_depth) - 1;
-    former->depth--;
-    /* A trap may go back to the very instruction that it interrupted; a call may not. */
-    uint64_t distance = (run->address - top->pc) & former->return_mask;
-    if (top->trap == from_trap && distance <= HL_MAX_INSTRUCTION_SIZE && (distance || from_trap))
-        *path = top->path;
+    if (found)
+        *path = *found;
 }
 
 static size_t take_runs(hl_former *restrict former, const hl_batch *restrict batch,
                         hl_finished_path *restrict paths)
 {
-    open_path path = former->path; /* a copy, which can live in registers */
+    hl_open_path path = former->path; /* copies, which can live in registers */
     hl_finished_path *next = paths;
-    for (size_t i = 0; i < batch->length; i++) {
-        const run_summary *run = &former->summaries.items[batch->order[i]];
+    const run_summary *summaries = former->summaries.items;
+    const uint32_t *order = batch->order;
+    for (size_t i = 0, length = batch->length; i < length; i++) {
+        const run_summary *run = &summaries[order[i]];
         extend(former, &path, run);
         if (run->ending == LATCHES) {
             next->run = i;
             next += latch(former, &path, run->address, next);
-        } else if (run->ending >= RETURNS) {
-            resume(former, &path, run);
-        } else if (run->ending != GOES_ON) {
-            suspend(former, &path, run);
+        } else if (run->ending == RETURNS) {
+            resume(former, &path, run->address, HL_BY_CALL);
+        } else if (run->ending == CALLS) {
+            suspend(former, &path, run->address, HL_BY_CALL);
+        } else if (run->ending == TRAPS) {
+            suspend(former, &path, run->address, HL_BY_TRAP);
+        } else if (run->ending == TRAP_RETURNS) {
+            resume(former, &path, run->address, HL_BY_TRAP);
         }
     }
     former->path = path;
@@ -226,7 +211,7 @@ hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished_p
     if (batch->thread != former->thread || batch->after_gap) {
         former->thread = batch->thread;
         former->path.open = false;
-        former->depth = 0;
+        hl_frame_ring_clear(&former->stack);
     }
     *count = take_runs(former, batch, paths);
     return HL_OK;
@@ -237,6 +222,6 @@ void hl_former_free(hl_former *former)
     if (!former)
         return;
     free(former->summaries.items);
-    free(former->frames);
+    free(former->stack.slots);
     free(former);
 }

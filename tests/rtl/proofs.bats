@@ -75,6 +75,14 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
     proves 4 12 hl_filter Entries=2 KeyBits=4 HeadBits=2 CounterBits=2
 }
 
-@test "the former never makes the key of a cleared entry" {
-    proves 4 12 hl_former PcBits=4 AddressBits=4 SignatureBits=2 StackDepth=3 ReturnBits=4
+small_former=(hl_former PcBits=6 AddressBits=4 SignatureBits=2 StackDepth=3 ReturnBits=6)
+
+@test "a return finds its own frame, and the former never makes the key of a cleared entry" {
+    proves 4 12 "${small_former[@]}"
+    if is_full; then proves 4 12 "${small_former[@]}" StackDepth=4 ReturnBits=4; fi
+}
+
+@test "the proofs fail on a stack that overlooks the frame just pushed" {
+    sed -i 's/fills\[i\] ? suits(trap_i, pc_i) : //' hl_stack.sv
+    refutes 6 "${small_former[@]}"
 }

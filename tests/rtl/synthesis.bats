@@ -16,10 +16,11 @@ yosys_with() {
     yosys -q -p "read_verilog -sv ${sources[*]}; ${1:+chparam $1 hl_detector;} $2"
 }
 
-# memory_bits PARAMETERS
+# memory_bits PARAMETERS: with the stack's bit for each slot, which is a register so that it can be cleared.
 memory_bits() {
-    yosys_with "$1" "hierarchy -top hl_detector; proc; flatten; tee -o stat.json stat -json"
-    jq .design.num_memory_bits stat.json
+    yosys_with "$1" "hierarchy -top hl_detector; proc; flatten; tee -o stat.json stat -json;
+                     tee -o held.txt stat w:*u_stack.held_q"
+    jq ".design.num_memory_bits + $(awk '/Number of wire bits/ { print $NF; exit }' held.txt)" stat.json
 }
 
 storage_bits() {

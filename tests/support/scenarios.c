@@ -14,6 +14,8 @@ const scenario scenarios[] = {
     {"a path in most cycles", 12, 1000, .max_insns = 1},
     {"one path in every cycle", 1, .max_insns = 1},
     {"gaps in the recording", 60, 400, 100, 100, 20, .max_insns = 4, .gaps = true},
+    {"unwinds", 80, 300, 250, 60, 20, .traps = 10, .max_insns = 4, .unwinds = 300},
+    {"coroutines", 80, 300, 150, 150, 20, .traps = 5, .max_insns = 4, .unwinds = 20, .yields = 400},
     {0},
 };
 
@@ -21,18 +23,25 @@ enum {
     BLOCK_BYTES = 32,
     BRANCH_AT = 27, /* so that a call's return lands 5 bytes on, at the next block */
     MAX_DEPTH = 200,
+    COROUTINES = 3,
     BATCH = 1500,
 };
+
+typedef struct call_stack {
+    unsigned depth;
+    struct {
+        unsigned block;
+        bool trap;
+    } frames[MAX_DEPTH];
+} call_stack;
 
 typedef struct walk {
     const scenario *kind;
     uint64_t seed, random;
-    unsigned block, depth;
+    unsigned block;
     unsigned unwinding; /* returns still to be forced, after the stack has been full */
-    struct {
-        unsigned block;
-        bool trap;
-    } stack[MAX_DEPTH];
+    bool yielding;      /* the latest branch called the function that switches coroutines */
+    call_stack stack, waiting[COROUTINES - 1];
 } walk;
 
 static unsigned roll(walk *w, unsigned sides)
@@ -62,21 +71,45 @@ static hl_branch go(walk *w, hl_kind kind, unsigned block)
 
 static hl_branch enter(walk *w, hl_kind kind, unsigned block)
 {
-    w->stack[w->depth].block = w->block + (kind != HL_TRAP);
-    w->stack[w->depth++].trap = kind == HL_TRAP;
-    w->unwinding = w->depth == MAX_DEPTH ? MAX_DEPTH : 0;
+    w->stack.frames[w->stack.depth].block = w->block + (kind != HL_TRAP);
+    w->stack.frames[w->stack.depth++].trap = kind == HL_TRAP;
+    w->unwinding = w->stack.depth == MAX_DEPTH ? MAX_DEPTH : 0;
+    w->yielding = kind != HL_TRAP && w->kind->yields && roll(w, 1000) < w->kind->yields;
     return go(w, kind, block);
+}
+
+/* As in a real program, the newest frame that an exception leaves is that of a call. */
+static void unwind(walk *w)
+{
+    unsigned frames = 1 + roll(w, 1 + roll(w, 20));
+    if (frames < w->stack.depth && !w->stack.frames[w->stack.depth - 1].trap)
+        w->stack.depth -= frames;
 }
 
 static hl_branch leave(walk *w)
 {
     w->unwinding -= w->unwinding > 0;
-    if (!w->depth || roll(w, 1000) < w->kind->strays) {
-        w->depth -= w->depth > 0;
+    if (!w->stack.depth && w->kind->unwinds && !w->kind->yields)
+        return go(w, HL_RET, 0); /* it follows no call, so it brings back no unwound frame */
+    if (!w->stack.depth || roll(w, 1000) < w->kind->strays) {
+        w->stack.depth -= w->stack.depth > 0;
         return go(w, roll(w, 4) ? HL_RET : HL_TRAP_RET, roll(w, w->kind->blocks));
     }
-    w->depth--;
-    return go(w, w->stack[w->depth].trap ? HL_TRAP_RET : HL_RET, w->stack[w->depth].block);
+    if (w->kind->unwinds && roll(w, 1000) < w->kind->unwinds)
+        unwind(w);
+    w->stack.depth--;
+    return go(w, w->stack.frames[w->stack.depth].trap ? HL_TRAP_RET : HL_RET,
+              w->stack.frames[w->stack.depth].block);
+}
+
+/* A coroutine that has not run yet has no frames, and so starts with a stray return. */
+static hl_branch yield(walk *w)
+{
+    call_stack *other = &w->waiting[roll(w, COROUTINES - 1)], own = w->stack;
+    w->stack = *other;
+    *other = own;
+    w->yielding = false;
+    return leave(w);
 }
 
 static unsigned ahead(const walk *w, unsigned distance)
@@ -88,12 +121,14 @@ static hl_branch step(walk *w)
 {
     const scenario *kind = w->kind;
     unsigned ending = trait(w, 1, 1000), reach = trait(w, 2, 4);
-    if (w->depth == MAX_DEPTH || (w->unwinding && roll(w, 2)))
+    if (w->yielding)
+        return yield(w);
+    if (w->stack.depth == MAX_DEPTH || (w->unwinding && roll(w, 2)))
         return leave(w);
     if (!w->unwinding && roll(w, 1000) < kind->traps)
         return enter(w, HL_TRAP, roll(w, kind->blocks));
     if (w->block == kind->blocks - 1)
-        return w->depth ? leave(w) : go(w, HL_IJUMP, roll(w, kind->blocks / 2 + 1));
+        return w->stack.depth ? leave(w) : go(w, HL_IJUMP, roll(w, kind->blocks / 2 + 1));
     if (ending < kind->backward)
         return roll(w, 3) ? go(w, HL_TAKEN, w->block - (reach % 2 && w->block))
                           : go(w, HL_NOT_TAKEN, w->block + 1);

@@ -16,6 +16,8 @@ typedef struct scenario {
     unsigned traps, strays, switches; /* per 1,000 steps; a stray return goes anywhere at all */
     unsigned max_insns;               /* in a block */
     bool gaps;
+    unsigned unwinds; /* per 1,000 returns: it passes over up to 20 frames, as after a throw */
+    unsigned yields;  /* per 1,000 calls: the callee returns into another coroutine */
 } scenario;
 
 /* Ends with one that has no name. */

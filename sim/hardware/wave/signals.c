@@ -53,10 +53,10 @@ const hl_wave_row hl_wave_rows[] = {
     {NUMBER("thread", "u_notes.thread")},
 
     {GROUP("Open path")},
-    {BITS("open", "u_former.open_q")},
-    {HEAD("u_former.head_q")},
-    {OUTCOMES("u_former.signature_q"), .top_bit = "u_former.folded_q"},
-    {NUMBER("frames", "u_former.u_stack.used_q")},
+    {BITS("open", "u_former.open")},
+    {HEAD("u_former.head")},
+    {OUTCOMES("u_former.signature"), .top_bit = "u_former.folded"},
+    {NUMBER("frames", "u_former.u_stack.unused_frames")},
     {PULSE("finished", "formed_o")},
 
     {GROUP("Filter"), .applies = has_filter},

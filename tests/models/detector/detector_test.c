@@ -49,14 +49,21 @@ static void assert_exact(const hl_config *config, const scenario *kind, bool key
     hl_detector_free(both.model);
 }
 
+/*
+ * No stack is ample for a return into a frame that was passed over and then overwritten. Strays and
+ * coroutines make those, so here each becomes an unwind.
+ */
 static void with_ample_resources_it_equals_the_exact_profile(void **state)
 {
     hl_config config = config_with(ample);
     for (const scenario *kind = scenarios; kind->name; kind++) {
+        scenario nesting = *kind;
+        nesting.unwinds += kind->strays + kind->yields;
+        nesting.strays = nesting.yields = 0;
         for (unsigned variant = 0; variant < 4 && !kind->switches; variant++) {
             config.weight = variant & 1 ? HL_WEIGHT_INSTRUCTIONS : HL_WEIGHT_COUNT;
             config.closed_only = variant >> 1;
-            assert_exact(&config, kind, true);
+            assert_exact(&config, &nesting, true);
         }
     }
 }
@@ -124,6 +131,46 @@ static void a_return_is_matched_on_return_bits_alone(void **state)
     assert_int_equal(COUNTED("return_bits=9", stray, 0), 0);
 }
 
+static void a_return_passes_over_the_frames_that_were_unwound(void **state)
+{
+    static const hl_branch caught[] = {{0x120, 0x100, 1, HL_TAKEN}, {0x108, 0x500, 7, HL_CALL},
+                                       {0x508, 0x600, 2, HL_CALL},  {0x608, 0x700, 2, HL_CALL},
+                                       {0x708, 0x10d, 2, HL_RET},   {0x120, 0x100, 8, HL_TAKEN}};
+    assert_int_equal(COUNTED("stack_depth=3,weight=instructions", caught, 0), 15);
+    assert_int_equal(COUNTED("stack_depth=2,weight=instructions", caught, 0), 0);
+}
+
+/* Two loops, of 10 and of 300 instructions, each call 0x900 to switch to the other. */
+static void a_frame_that_was_passed_over_is_found_until_it_is_overwritten(void **state)
+{
+    hl_branch turns[] = {
+        {0x120, 0x100, 1, HL_TAKEN}, {0x108, 0x900, 4, HL_CALL},   {0x910, 0x200, 1, HL_RET},
+        {0x220, 0x200, 1, HL_TAKEN}, {0x208, 0x900, 100, HL_CALL}, {0x910, 0x10d, 1, HL_RET},
+        {0x120, 0x100, 6, HL_TAKEN}, {0x108, 0x900, 4, HL_CALL},   {0x904, 0x908, 1, HL_JUMP},
+        {0x910, 0x20d, 1, HL_RET},   {0x220, 0x200, 200, HL_TAKEN}};
+    assert_int_equal(COUNTED("weight=instructions", turns, 0), 310);
+    turns[8].kind = HL_CALL;
+    assert_int_equal(COUNTED("weight=instructions", turns, 0), 10);
+}
+
+/* The handler's own return, to 0x80d, looks like one to the call at 0x108. */
+static void a_signal_changes_no_path_even_with_few_return_bits(void **state)
+{
+    static const hl_branch signalled[] = {
+        {0x120, 0x100, 1, HL_TAKEN}, {0x108, 0x500, 7, HL_CALL},     {0x540, 0x700, 0, HL_TRAP},
+        {0x710, 0x80d, 2, HL_RET},   {0x810, 0x540, 2, HL_TRAP_RET}, {0x550, 0x10d, 2, HL_RET},
+        {0x120, 0x100, 8, HL_TAKEN}};
+    assert_int_equal(COUNTED("return_bits=8,weight=instructions", signalled, 0), 15);
+}
+
+static void a_trap_that_returns_elsewhere_hides_no_frame(void **state)
+{
+    static const hl_branch diverted[] = {
+        {0x120, 0x100, 1, HL_TAKEN},    {0x108, 0x500, 7, HL_CALL}, {0x540, 0x700, 0, HL_TRAP},
+        {0x710, 0x580, 2, HL_TRAP_RET}, {0x590, 0x10d, 2, HL_RET},  {0x120, 0x100, 8, HL_TAKEN}};
+    assert_int_equal(COUNTED("weight=instructions", diverted, 0), 15);
+}
+
 static void back_edges_are_judged_on_full_addresses(void **state)
 {
     static const hl_branch straddling[] = {
@@ -163,6 +210,10 @@ int main(void)
         cmocka_unit_test(a_full_stack_loses_its_oldest_frame),
         cmocka_unit_test(a_thread_switch_empties_the_open_path_and_the_stack),
         cmocka_unit_test(a_return_is_matched_on_return_bits_alone),
+        cmocka_unit_test(a_return_passes_over_the_frames_that_were_unwound),
+        cmocka_unit_test(a_frame_that_was_passed_over_is_found_until_it_is_overwritten),
+        cmocka_unit_test(a_signal_changes_no_path_even_with_few_return_bits),
+        cmocka_unit_test(a_trap_that_returns_elsewhere_hides_no_frame),
         cmocka_unit_test(back_edges_are_judged_on_full_addresses),
         cmocka_unit_test(a_paths_weight_saturates),
         cmocka_unit_test(branches_arrive_at_the_processors_pace_but_one_per_cycle),
