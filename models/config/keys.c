@@ -98,7 +98,7 @@ const hl_config_key hl_config_keys[] = {
      .tuning = {.order = 3, .reach = 3, STEPS(1, 2, 3, 4, 6, 8, 12, 16, 32, 64)}},
     {KEY(return_bits, "ReturnBits", HL_PART_STACK), WHOLE(4, 64), .initial = "12",
      .help = "low bits of a call's address kept to recognise its return",
-     .remedy = {HL_STACK_OVERFLOW, PLUS(8)},
+     .remedy = {HL_FRAME_NOT_FOUND, PLUS(8)},
      .tuning = {.order = 4, .reach = 3, STEPS(4, 5, 6, 8, 12, 16)}},
     {KEY(filter_entries, "FilterEntries", HL_PART_FILTER), WHOLE(0, 1 << 16), .initial = "0",
      .help = "size of a filter that passes on only locally hot paths; 0 for none",

@@ -1,7 +1,8 @@
 /*
  * Adds up, for each key, how much of its weight reached each stage of the detector:
  *
- *     true -> formed with an ideal stack -> formed -> passed -> not dropped -> stepped -> estimate
+ *     true -> without threads -> formed with an ample stack -> formed -> passed -> not dropped
+ *          -> stepped -> estimate
  *
  * Each arrow is a cause of loss. A path's lost overlap is shared among the causes in proportion to
  * the weight that went missing at each. Say a path ran 100 times, was formed 90 times, and has an
@@ -26,14 +27,16 @@ enum {
 
 typedef struct key_weights {
     hl_key key;
-    double formable; /* by a former with an ideal stack */
+    double with_ample_stack;
     double seen[HL_PATH_EVENT_COUNT];
 } key_weights;
 
 struct hl_loss_tracker {
     hl_config config;
     hl_detector *detector;
-    hl_front_end *ideal; /* its stack is so large that only thread switches lose paths */
+    hl_profile *unthreaded; /* starts afresh at a thread switch, as the former does */
+    uint32_t thread;
+    hl_front_end *ample; /* has the deepest stack */
     HL_ARRAY(key_weights) weights;
     hl_index index;
     bool out_of_memory;
@@ -47,6 +50,7 @@ const char *hl_cause_name(hl_cause cause)
         [HL_LATE_ADMISSION] = "late admission",
         [HL_ALIASING] = "aliasing",
         [HL_STACK_OVERFLOW] = "stack overflow",
+        [HL_FRAME_NOT_FOUND] = "frame not found",
         [HL_COUNTER_SCALING] = "counter scaling",
         [HL_DROPPED_INPUT] = "dropped input",
         [HL_THREAD_SWITCH] = "thread switch",
@@ -94,18 +98,18 @@ static void on_event(void *tracker, hl_path_event event, const hl_key *key, uint
         to->seen[event] += (double)weight;
 }
 
-static void on_ideal_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
+static void on_ample_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
 {
     key_weights *to = event == HL_FORMED ? find_or_add(tracker, key) : NULL;
     if (to)
-        to->formable += (double)weight;
+        to->with_ample_stack += (double)weight;
 }
 
 /* The filter goes too, only to save time: paths are counted as they are formed, ahead of it. */
-static hl_config with_largest_stack(hl_config config)
+static hl_config with_deepest_stack(hl_config config)
 {
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
-        if (key->part == HL_PART_STACK)
+        if (key->part == HL_PART_STACK && key->remedy.cause == HL_STACK_OVERFLOW)
             hl_config_key_store(key, &config, key->most);
     config.filter_entries = 0;
     return config;
@@ -117,20 +121,30 @@ hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *config,
     if (!tracker)
         return hl_fail_memory(err);
     tracker->config = *config;
-    hl_config ideal = with_largest_stack(*config);
+    hl_config ample = with_deepest_stack(*config);
     HL_TRY(hl_detector_create(&tracker->detector, config, err));
-    HL_TRY(hl_front_end_create(&tracker->ideal, &ideal, err));
+    HL_TRY(hl_front_end_create(&tracker->ample, &ample, err));
+    HL_TRY(hl_profile_create(&tracker->unthreaded, err));
     hl_detector_watch(tracker->detector, (hl_observer){on_event, tracker});
-    hl_front_end_watch(tracker->ideal, (hl_observer){on_ideal_event, tracker});
+    hl_front_end_watch(tracker->ample, (hl_observer){on_ample_event, tracker});
     return HL_OK;
+}
+
+static hl_status add_unthreaded(hl_loss_tracker *tracker, hl_batch batch, hl_error *err)
+{
+    batch.after_gap |= batch.thread != tracker->thread;
+    tracker->thread = batch.thread;
+    batch.thread = 1;
+    return hl_profile_add(tracker->unthreaded, &batch, err);
 }
 
 hl_status hl_loss_tracker_add(hl_loss_tracker *tracker, const hl_batch *batch, hl_error *err)
 {
+    HL_TRY(add_unthreaded(tracker, *batch, err));
     HL_TRY(hl_detector_add(tracker->detector, batch, err));
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        HL_TRY(hl_front_end_take(tracker->ideal, &slice, &(hl_path_batch){0}, err));
+        HL_TRY(hl_front_end_take(tracker->ample, &slice, &(hl_path_batch){0}, err));
     }
     return tracker->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
@@ -146,6 +160,7 @@ typedef struct attribution {
     const hl_score *score;
     hl_detection found;
     double normaliser;
+    hl_truth unthreaded;
 } attribution;
 
 /* Whether the best table of this size would hold the path. */
@@ -173,7 +188,13 @@ static hl_cause cause_of_excess(const attribution *a)
 {
     return a->found.scale      ? HL_COUNTER_SCALING
            : a->found.unit > 1 ? HL_FILTERING
-                               : HL_STACK_OVERFLOW;
+                               : HL_FRAME_NOT_FOUND;
+}
+
+static double weight_of_key(const hl_truth *truth, const hl_key *key)
+{
+    const hl_true_path *heaviest = hl_truth_find(truth, key);
+    return heaviest ? (double)(heaviest->weight + heaviest->aliased_weight) : 0;
 }
 
 /* The weight that went missing from a key, given its heaviest path. A gain is negative. */
@@ -183,9 +204,11 @@ static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest
     const key_weights *own = find(a->tracker, &heaviest->key);
     const double *seen = (own = own ? own : &unseen)->seen;
     hl_loss missing = {0};
-    missing.by[HL_THREAD_SWITCH] =
-        (double)(heaviest->weight + heaviest->aliased_weight) - own->formable;
-    missing.by[HL_STACK_OVERFLOW] = own->formable - seen[HL_FORMED];
+    double unthreaded = weight_of_key(&a->unthreaded, &heaviest->key);
+    double findable = fmax(own->with_ample_stack, seen[HL_FORMED]); /* more frames match falsely */
+    missing.by[HL_THREAD_SWITCH] = weight_of_key(a->truth, &heaviest->key) - unthreaded;
+    missing.by[HL_FRAME_NOT_FOUND] = unthreaded - findable;
+    missing.by[HL_STACK_OVERFLOW] = findable - seen[HL_FORMED];
     missing.by[HL_FILTERING] = seen[HL_FORMED] - seen[HL_PASSED] + seen[HL_GATED];
     missing.by[HL_DROPPED_INPUT] = seen[HL_DROPPED];
     missing.by[HL_COUNTER_SCALING] =
@@ -219,13 +242,16 @@ static hl_loss loss_of(const attribution *a, const hl_true_path *path)
     return loss;
 }
 
-void hl_loss_tracker_attribute(const hl_loss_tracker *tracker, const hl_truth *truth,
-                               const hl_score *score, hl_loss *losses)
+hl_status hl_loss_tracker_attribute(const hl_loss_tracker *tracker, const hl_truth *truth,
+                                    const hl_score *score, hl_loss *losses, hl_error *err)
 {
     attribution a = {tracker, truth, score, hl_loss_tracker_read(tracker),
-                     hl_score_normaliser(score, truth)};
+                     .normaliser = hl_score_normaliser(score, truth)};
+    HL_TRY(hl_truth_build(&a.unthreaded, tracker->unthreaded, &tracker->config, err));
     for (size_t i = 0; i < truth->count; i++)
         losses[i] = loss_of(&a, &truth->paths[i]);
+    hl_truth_free(&a.unthreaded);
+    return HL_OK;
 }
 
 void hl_loss_tracker_free(hl_loss_tracker *tracker)
@@ -233,7 +259,8 @@ void hl_loss_tracker_free(hl_loss_tracker *tracker)
     if (!tracker)
         return;
     hl_detector_free(tracker->detector);
-    hl_front_end_free(tracker->ideal);
+    hl_profile_free(tracker->unthreaded);
+    hl_front_end_free(tracker->ample);
     free(tracker->weights.items);
     hl_index_free(&tracker->index);
     free(tracker);

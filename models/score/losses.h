@@ -33,8 +33,8 @@ hl_detection hl_loss_tracker_read(const hl_loss_tracker *tracker);
  * Call it after the last batch, with the score of hl_loss_tracker_read against `truth`. Writes a
  * loss for each of the truth's paths to `losses`, which needs room for truth->count.
  */
-void hl_loss_tracker_attribute(const hl_loss_tracker *tracker, const hl_truth *truth,
-                               const hl_score *score, hl_loss *losses);
+hl_status hl_loss_tracker_attribute(const hl_loss_tracker *tracker, const hl_truth *truth,
+                                    const hl_score *score, hl_loss *losses, hl_error *err);
 
 void hl_loss_tracker_free(hl_loss_tracker *tracker); /* accepts NULL */
 

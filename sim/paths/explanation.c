@@ -121,7 +121,7 @@ static hl_status rank_losses(hl_explanation *e, hl_error *err)
     e->losses = calloc(own->truth->count + 1, sizeof *e->losses);
     if (!e->losses || !hl_array_reserve(&e->losers, own->truth->count + 1))
         return hl_fail_memory(err);
-    hl_loss_tracker_attribute(e->tracker, own->truth, &own->score, e->losses);
+    HL_TRY(hl_loss_tracker_attribute(e->tracker, own->truth, &own->score, e->losses, err));
     for (size_t i = 0; i < own->truth->count; i++) {
         if (e->losses[i].total > 0)
             e->losers.items[e->losers.count++] = i;

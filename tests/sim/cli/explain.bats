@@ -59,6 +59,40 @@ assert_worst() {
     assert_worst "0x200 300"
 }
 
+# unwinding TRIPS PC: a loop whose callee makes a call from PC, which returns straight into the loop.
+unwinding() {
+    echo "1 0x220 taken 0x200 9"
+    for _ in $(seq "$1"); do
+        printf '1 %s 9\n' "0x208 call 0x500" "$2 call 0x600" "0x608 ret 0x20d" "0x220 taken 0x200"
+    done
+}
+
+@test "stack overflow: an unwind from deeper than the stack" {
+    { loop 0x100 700; unwinding 300 0x540; } | import_text t.hlt
+    assert_only_cause "stack overflow" stack_depth=1 stack_depth=4
+    assert_worst "0x200 300"
+}
+
+@test "frame not found: an unwound frame matches on return_bits" {
+    { loop 0x100 700; unwinding 300 0x508; } | import_text t.hlt
+    assert_only_cause "frame not found" return_bits=8 return_bits=16
+    assert_worst "0x200 300"
+}
+
+# The loop at 0x100 calls two deep before it switches to the one at 0x200. Each makes 100 paths.
+@test "frame not found: a coroutine's frame is overwritten, however deep the stack" {
+    {
+        printf '1 %s 9\n' "0x120 taken 0x100" "0x108 call 0x900" "0x910 ret 0x218"
+        for _ in $(seq 100); do
+            printf '1 %s 9\n' "0x220 taken 0x200" "0x208 call 0x900" "0x910 ret 0x10d" "0x120 taken 0x100" \
+                "0x108 call 0x900" "0x904 call 0xa00" "0xa08 ret 0x909" "0x910 ret 0x20d"
+        done
+        echo "1 0x220 taken 0x200 9"
+    } | import_text t.hlt
+    assert_json '[.causes[].cause, .paths[0].head, (.paths[0].lost * 1000 | round), .best_change]' \
+        '["frame not found","0x200",500,null]' explain t.hlt
+}
+
 @test "counter scaling: a small count halves away beside a large one" {
     { loop 0x100 10; loop 0x200 990; } | import_text t.hlt
     assert_only_cause "counter scaling" counter_bits=6 counter_bits=10

@@ -15,6 +15,7 @@ export const MEANINGS: Record<string, string> = {
   "late admission": "It ran while the policy kept it out",
   aliasing: "A heavier path has its key",
   "stack overflow": "The stack had lost its frame when a call returned",
+  "frame not found": "A return missed its frame, or resumed another",
   "counter scaling": "Its weight was rounded after the counters halved",
   "dropped input": "It found the queue full",
   "thread switch": "Another thread ran in the middle of it",
