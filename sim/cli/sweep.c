@@ -8,6 +8,7 @@
 #include "sim/cli/support/study.h"
 #include "sim/cli/support/sweep.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/engine/results_version.h"
 #include "sim/study/database_views.h"
 #include "sim/study/slurm.h"
 #include "sim/study/sweep_plan.h"
@@ -122,7 +123,8 @@ static hl_status plan_resumption(sweep *s, hl_error *err)
     HL_TRY(hl_plan_everything(&s->db, err));
     int64_t wanted;
     HL_TRY(hl_database_number(&s->db, &wanted, err, "SELECT count(*) FROM wanted"));
-    return wanted ? HL_OK : hl_fail(err, "%s has no points of hotloop " HL_VERSION, s->db.path);
+    return wanted ? HL_OK
+                  : hl_fail(err, "%s has no points of hotloop %s", s->db.path, hl_results_version);
 }
 
 /* What tasks have done counts as done, wherever the rest is to run. */

@@ -1,6 +1,7 @@
 /* Databases outlive builds: add columns, but never change one. */
 #include "sim/diagnosis/facts.h"
 
+#include "sim/engine/results_version.h"
 #include "sim/report/field_table.h"
 #include "sim/report/loops.h"
 #include "sim/report/paths.h"
@@ -18,7 +19,7 @@ static HL_FIELDS(place_fields, PLACE, .name = NULL);
 
 #define PROFILE(F) \
     F(trace_hash,   TEXT,  SQL, hash) \
-    F(version,      TEXT,  SQL, HL_VERSION) \
+    F(version,      TEXT,  SQL, hl_results_version) \
     F(instructions, COUNT, SQL, counts->total.insns) \
     F(branches,     COUNT, SQL, counts->total.branches) \
     F(threads,      COUNT, SQL, threads) \
@@ -201,22 +202,22 @@ static const char *first_text(const json_t *facts, const char *table, const char
     return json_string_value(json_object_get(row, column));
 }
 
-/* Audits of other configurations stay, unless the path now has another trace or window. */
+/* Audits of other configurations stay, unless the trace, the window or the version differs. */
 static hl_status delete_outdated(hl_database *db, const json_t *facts, const char *subject,
                                  hl_error *err)
 {
-    return hl_database_run(db, err,
-                           "DELETE FROM audits WHERE subject = %Q AND (config = %Q OR"
-                           " subject NOT IN (SELECT subject FROM profiles "
-                           "  WHERE trace_hash = %Q AND setup IS %Q));"
-                           "DELETE FROM losses WHERE audit NOT IN (SELECT audit FROM audits);"
-                           "DELETE FROM changes WHERE audit NOT IN (SELECT audit FROM audits);"
-                           "DELETE FROM profiles WHERE subject = %Q;"
-                           "DELETE FROM loops WHERE subject NOT IN (SELECT subject FROM profiles);"
-                           "DELETE FROM phases WHERE subject NOT IN (SELECT subject FROM profiles)",
-                           subject, first_text(facts, "audits", "config"),
-                           first_text(facts, "profiles", "trace_hash"),
-                           first_text(facts, "profiles", "setup"), subject);
+    return hl_database_run(
+        db, err,
+        "DELETE FROM audits WHERE subject = %Q AND (config = %Q OR"
+        " subject NOT IN (SELECT subject FROM profiles "
+        "  WHERE trace_hash = %Q AND setup IS %Q AND version = %Q));"
+        "DELETE FROM losses WHERE audit NOT IN (SELECT audit FROM audits);"
+        "DELETE FROM changes WHERE audit NOT IN (SELECT audit FROM audits);"
+        "DELETE FROM profiles WHERE subject = %Q;"
+        "DELETE FROM loops WHERE subject NOT IN (SELECT subject FROM profiles);"
+        "DELETE FROM phases WHERE subject NOT IN (SELECT subject FROM profiles)",
+        subject, first_text(facts, "audits", "config"), first_text(facts, "profiles", "trace_hash"),
+        first_text(facts, "profiles", "setup"), first_text(facts, "profiles", "version"), subject);
 }
 
 static hl_status store(hl_database *db, const json_t *facts, const char *subject, hl_error *err)
@@ -241,7 +242,7 @@ static hl_status copy_facts(hl_database *db, hl_error *err)
     static const char new_subject[] = "subject NOT IN (SELECT subject FROM main.profiles)";
     static const char new_audit[] =
         "audit IN (SELECT audit FROM other.audits JOIN other.profiles a USING (subject)"
-        " JOIN main.profiles b USING (subject, trace_hash) WHERE a.setup IS b.setup"
+        " JOIN main.profiles b USING (subject, trace_hash, version) WHERE a.setup IS b.setup"
         " AND (subject, config) NOT IN (SELECT subject, config FROM main.audits))";
     int64_t last;
     HL_TRY(hl_facts_create(db, err));

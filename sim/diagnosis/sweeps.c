@@ -9,13 +9,20 @@
 
 #include "models/config/line.h"
 #include "sim/diagnosis/gather.h"
+#include "sim/engine/results_version.h"
 
-/* Each %s is the list that comparable_columns makes. */
+/*
+ * %Q is this build's version, whose points on a trace supersede those of others. Each %s is the
+ * list that comparable_columns makes.
+ */
 static const char ranked_points[] =
-    "SELECT row_number() OVER ranking = 1, trace_path, config, storage_bits, overlap,"
+    "WITH own AS (SELECT point, trace_hash FROM results"
+    "  WHERE status = 'done' AND NOT replaced AND version = %Q)"
+    " SELECT row_number() OVER ranking = 1, trace_path, config, storage_bits, overlap,"
     "  ceiling, top_weight, aliased, dropped, distinct_paths, seed = first_value(seed) OVER ranking"
     " FROM (SELECT * FROM results GROUP BY point)"
     " WHERE status = 'done' AND NOT replaced AND distinct_paths"
+    "  AND (point IN (SELECT point FROM own) OR trace_hash NOT IN (SELECT trace_hash FROM own))"
     " WINDOW ranking AS (PARTITION BY %s ORDER BY overlap DESC, storage_bits, point)"
     " ORDER BY %s, overlap DESC, storage_bits, point";
 
@@ -161,8 +168,8 @@ hl_status hl_gather_sweeps(hl_database *db, hl_error *err)
     gatherer g = {.db = db};
     HL_TRY(hl_database_begin(db, err));
     hl_config_line alike = comparable_columns();
-    hl_status status =
-        hl_database_each(db, take_point, &g, err, ranked_points, alike.text, alike.text);
+    hl_status status = hl_database_each(db, take_point, &g, err, ranked_points, hl_results_version,
+                                        alike.text, alike.text);
     if (status == HL_OK)
         status = store_latest(&g, err);
     json_decref(g.facts);

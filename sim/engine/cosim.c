@@ -6,7 +6,7 @@
 #include "models/config/storage.h"
 #include "sim/engine/timestamper.h"
 
-static const hl_rtl_recipe plain = {
+const hl_rtl_recipe hl_cosim_recipe = {
     .name = "detector",
     .extension = "so",
     .top = "hl_detector",
@@ -41,7 +41,7 @@ static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *noti
     if (!cosim->answers || !cosim->entries)
         return hl_fail_memory(err);
     const void *exports;
-    HL_TRY(hl_build_load(&exports, &plain, config, notify, err));
+    HL_TRY(hl_build_load(&exports, &hl_cosim_recipe, config, notify, err));
     cosim->api = exports;
     cosim->harness = cosim->api->create(hl_config_sets(config), hl_config_ways(config),
                                         hl_rtl_timeout_cycles(config));

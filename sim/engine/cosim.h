@@ -8,6 +8,9 @@
 
 typedef struct hl_cosim hl_cosim;
 
+/* How the RTL is built for this engine. */
+extern const hl_rtl_recipe hl_cosim_recipe;
+
 /*
  * Loads the RTL and resets it. A configuration that is not in the cache takes some seconds to
  * build, which it tells `notify` unless that is NULL. The caller frees *out, which is NULL on

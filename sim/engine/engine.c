@@ -73,6 +73,7 @@ static void free_rtl(void *cosim)
 
 const hl_engine hl_rtl_engine = {
     .name = "rtl",
+    .recipe = &hl_cosim_recipe,
     .check = hl_rtl_check,
     .create = create_rtl,
     .add = add_to_rtl,

@@ -11,7 +11,8 @@ typedef struct hl_engine hl_engine;
 /* An instance of an engine runs one or more configurations on one trace. */
 struct hl_engine {
     const char *name;
-    const char *file_hash; /* of a user's shared object, in hexadecimal; else NULL */
+    const char *file_hash;       /* of a user's shared object, in hexadecimal; else NULL */
+    const hl_rtl_recipe *recipe; /* NULL unless it builds the RTL */
 
     /* Refuses what the engine lacks, such as a baseline in the RTL. NULL if it lacks nothing. */
     hl_status (*check)(const hl_config *config, hl_error *err);

@@ -62,6 +62,13 @@ static hl_status load_listed(hl_rtl_sources *sources, const char *list, hl_error
     return status;
 }
 
+static hl_status load_recipe(hl_rtl_sources *sources, const hl_rtl_recipe *recipe, hl_error *err)
+{
+    for (const char *const *file = recipe->files; *file; file++)
+        HL_TRY((fnmatch("*.f", *file, 0) == 0 ? load_listed : load)(sources, *file, err));
+    return HL_OK;
+}
+
 static hl_status add_source_list(hl_rtl_sources *sources, hl_error *err)
 {
     char *text = calloc(sources->files.count + 1, sizeof sources->files.items->name), *end = text;
@@ -95,8 +102,7 @@ hl_status hl_rtl_sources_load(hl_rtl_sources *sources, const hl_rtl_recipe *reci
 {
     *sources = (hl_rtl_sources){0};
     HL_TRY(hl_rtl_check(config, err));
-    for (const char *const *file = recipe->files; *file; file++)
-        HL_TRY((fnmatch("*.f", *file, 0) == 0 ? load_listed : load)(sources, *file, err));
+    HL_TRY(load_recipe(sources, recipe, err));
     HL_TRY(add_source_list(sources, err));
     hl_config explicit_ways = *config;
     explicit_ways.ways = hl_config_ways(config);
@@ -108,6 +114,15 @@ uint64_t hl_rtl_sources_hash(const hl_rtl_sources *sources, uint64_t seed)
     for (size_t i = 0; i < sources->files.count; i++)
         seed = XXH64(sources->files.items[i].text, strlen(sources->files.items[i].text), seed);
     return seed;
+}
+
+hl_status hl_rtl_recipe_hash(const hl_rtl_recipe *recipe, uint64_t *hash, hl_error *err)
+{
+    hl_rtl_sources sources = {0};
+    hl_status status = load_recipe(&sources, recipe, err);
+    *hash = hl_rtl_sources_hash(&sources, 0);
+    hl_rtl_sources_free(&sources);
+    return status;
 }
 
 hl_status hl_rtl_sources_write(const hl_rtl_sources *sources, const char *folder, hl_error *err)

@@ -29,6 +29,9 @@ hl_status hl_rtl_sources_load(hl_rtl_sources *sources, const hl_rtl_recipe *reci
 /* A hash of every file's text, starting from `seed`. */
 uint64_t hl_rtl_sources_hash(const hl_rtl_sources *sources, uint64_t seed);
 
+/* A hash of the files that a recipe names, which is the same for every configuration. */
+hl_status hl_rtl_recipe_hash(const hl_rtl_recipe *recipe, uint64_t *hash, hl_error *err);
+
 /* Writes every file into a folder that exists. */
 hl_status hl_rtl_sources_write(const hl_rtl_sources *sources, const char *folder, hl_error *err);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "models/config/line.h"
+#include "sim/engine/results_version.h"
 #include "sim/study/database_views.h"
 #include "sim/study/setup.h"
 #include "sim/study/syntheses.h"
@@ -49,7 +50,7 @@ static void canonical_config(sqlite3_context *context, int count, sqlite3_value 
     const char *text = (const char *)sqlite3_value_text(arguments[1]);
     hl_config config;
     hl_error ignored;
-    if (version && text && strcmp(version, HL_VERSION) == 0 &&
+    if (version && text && strcmp(version, hl_results_version) == 0 &&
         hl_config_line_parse(&config, text, &ignored) == HL_OK)
         sqlite3_result_text(context, hl_config_line_of(&config).text, -1,
                             SQLITE_TRANSIENT); /* NOLINT(performance-no-int-to-ptr) */
@@ -127,14 +128,13 @@ static hl_status fill_in_key(hl_database *db, const hl_config_key *key, hl_error
     hl_config defaults;
     HL_TRY(hl_config_key_parse(key, key->initial, &defaults, err));
     hl_config_text value = hl_config_key_text(key, &defaults);
-    return hl_database_run(db, err,
-                           key->type == HL_CONFIG_CHOICE
-                               ? "UPDATE OR IGNORE main.designs SET \"%w\" = %Q, %s \"%w\" IS NULL"
-                               : "UPDATE OR IGNORE main.designs SET \"%w\" = %s, %s \"%w\" IS NULL",
-                           key->name, value.text,
-                           "config = canonical_config(version, config) WHERE version = '" HL_VERSION
-                           "' AND",
-                           key->name);
+    return hl_database_run(
+        db, err,
+        key->type == HL_CONFIG_CHOICE
+            ? "UPDATE OR IGNORE main.designs SET \"%w\" = %Q, %s version = %Q AND \"%w\" IS NULL"
+            : "UPDATE OR IGNORE main.designs SET \"%w\" = %s, %s version = %Q AND \"%w\" IS NULL",
+        key->name, value.text, "config = canonical_config(version, config) WHERE",
+        hl_results_version, key->name);
 }
 
 hl_status hl_schema_update(hl_database *db, hl_error *err)

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "models/config/line.h"
+#include "sim/engine/results_version.h"
 
 hl_status hl_store_trace(hl_database *db, int64_t *id, const char *hash, const char *path,
                          hl_error *err)
@@ -50,16 +51,15 @@ hl_status hl_store_setup(hl_database *db, int64_t *id, const hl_setup *setup, hl
 }
 
 hl_status hl_store_design(hl_database *db, int64_t *id, const hl_point *design,
-                          const char *engine_path, hl_error *err)
+                          const char *engine_path, const char *engine_hash, hl_error *err)
 {
-    const hl_engine *engine = design->engine;
     sqlite3_str *sql = sqlite3_str_new(db->sql);
     sqlite3_str_appendall(sql,
                           "INSERT INTO designs (version, engine, engine_hash, engine_path, config");
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         sqlite3_str_appendf(sql, ", \"%w\"", key->name);
-    sqlite3_str_appendf(sql, ") VALUES (%Q, %Q, %Q, %Q, %Q", HL_VERSION, engine->name,
-                        engine->file_hash ? engine->file_hash : "", engine_path,
+    sqlite3_str_appendf(sql, ") VALUES (%Q, %Q, %Q, %Q, %Q", hl_results_version,
+                        design->engine->name, engine_hash, engine_path,
                         hl_config_line_of(&design->config).text);
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         sqlite3_str_appendf(sql, key->type == HL_CONFIG_CHOICE ? ", %Q" : ", %s",

@@ -16,9 +16,12 @@ hl_status hl_store_trace(hl_database *db, int64_t *id, const char *hash, const c
 /* A setup is known by the text of hl_setup_format. */
 hl_status hl_store_setup(hl_database *db, int64_t *id, const hl_setup *setup, hl_error *err);
 
-/* A design is known by its configuration, engine and version. `engine_path` is NULL if built in. */
+/*
+ * A design is known by its configuration, its engine with that engine's hash, and the version. The
+ * path and the hash are those of hl_engine_set_loaded.
+ */
 hl_status hl_store_design(hl_database *db, int64_t *id, const hl_point *design,
-                          const char *engine_path, hl_error *err);
+                          const char *engine_path, const char *engine_hash, hl_error *err);
 
 /* These two leave a point as it is if another command has done it meanwhile. */
 

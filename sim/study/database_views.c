@@ -108,7 +108,7 @@ static char *select_means_with_figures(lists *list, const char *condition)
     char *points =
         hl_text_format("(SELECT p.*" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS " FROM all_points p\n"
                        " LEFT JOIN (SELECT * FROM syntheses JOIN designs ON id = design) s\n"
-                       " ON s.version = p.version AND p.engine_hash ISNULL%s)",
+                       " ON s.version = p.version AND p.engine IN ('model', 'rtl', 'systemc')%s)",
                        list->of[SAME_HARDWARE]);
     char *keys = hl_text_format("%s" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS, list->of[KEYS_BUT_SEED]);
     free(list->of[KEYS_BUT_SEED]);

@@ -1,13 +1,19 @@
-/* Finds engines by name, and keeps users' shared objects loaded for as long as they are needed. */
+/*
+ * Finds engines by name. Keeps users' shared objects loaded for as long as they are needed, and
+ * knows a hash of what each engine loads when it runs.
+ */
 #ifndef HL_SIM_STUDY_ENGINE_SET_H
 #define HL_SIM_STUDY_ENGINE_SET_H
 
 #include "common/array.h"
 #include "sim/engine/engine.h"
 
+/* An engine that can change while hotloop does not: a user's shared object, or the RTL. */
 typedef struct hl_loaded_engine {
-    hl_engine *engine;
-    char *path; /* absolute */
+    const hl_engine *engine;
+    hl_engine *plugin; /* the same, if it is a user's; else NULL */
+    char *path;        /* absolute; or a built-in engine's name */
+    char hash[17];     /* in hexadecimal */
 } hl_loaded_engine;
 
 /* Zeroed, it is empty. */
@@ -23,8 +29,8 @@ hl_status hl_engine_set_built_in(const hl_engine **out, const char *name, hl_err
 hl_status hl_engine_set_find(hl_engine_set *set, const hl_engine **out, const char *name,
                              hl_error *err);
 
-/* The absolute path of an engine that the set loaded, which the set owns; NULL for any other. */
-const char *hl_engine_set_path(const hl_engine_set *set, const hl_engine *engine);
+/* What the set has of an engine. If that loads nothing, the path is NULL and the hash empty. */
+const hl_loaded_engine *hl_engine_set_loaded(const hl_engine_set *set, const hl_engine *engine);
 
 /* Unloads the engines, of which no instance may be left, and empties the set. */
 void hl_engine_set_free(hl_engine_set *set);

@@ -2,6 +2,7 @@
 #include "sim/study/sweep_plan.h"
 
 #include "models/config/storage.h"
+#include "sim/engine/results_version.h"
 #include "sim/study/database_store.h"
 
 enum {
@@ -42,7 +43,8 @@ static hl_status add_design(hl_database *db, const hl_grid *grid, const hl_grid_
     bool possible = hl_engine_check(point->engine, &point->config, &why) == HL_OK;
     /* A user's detector tells its cost only when it runs. */
     bool has_cost = possible && !point->engine->file_hash;
-    HL_TRY(hl_store_design(db, id, point, hl_engine_set_path(&grid->engines, point->engine), err));
+    const hl_loaded_engine *loaded = hl_engine_set_loaded(&grid->engines, point->engine);
+    HL_TRY(hl_store_design(db, id, point, loaded->path, loaded->hash, err));
     HL_TRY(hl_database_run(
         db, err, "INSERT OR IGNORE INTO grid VALUES (%lld, %llu, %Q, nullif(%llu, 0))",
         (long long)*id, possible ? family_of(known, point) : 0ULL, possible ? NULL : why.message,
@@ -56,14 +58,15 @@ static hl_status add_design(hl_database *db, const hl_grid *grid, const hl_grid_
                            (long long)(design - grid->designs.items));
 }
 
-/* Earlier builds of a user's detector lose their path, which marks them as replaced. */
+/* Earlier builds of a user's detector or of the RTL lose their path, which marks them as replaced.
+ */
 static hl_status mark_replaced_builds(hl_database *db, const hl_engine_set *engines, hl_error *err)
 {
     for (size_t i = 0; i < engines->count; i++)
         HL_TRY(hl_database_run(db, err,
                                "UPDATE designs SET engine_path = NULL"
                                " WHERE engine_path = %Q AND engine_hash != %Q",
-                               engines->items[i].path, engines->items[i].engine->file_hash));
+                               engines->items[i].path, engines->items[i].hash));
     return HL_OK;
 }
 
@@ -125,7 +128,7 @@ hl_status hl_plan_everything(hl_database *db, hl_error *err)
     return hl_database_run(db, err,
                            "INSERT OR IGNORE INTO wanted (point) SELECT point FROM all_points"
                            " WHERE version = %Q AND NOT replaced ORDER BY trace_hash, setup, point",
-                           HL_VERSION);
+                           hl_results_version);
 }
 
 hl_status hl_plan_queue(hl_database *db, hl_shard shard, int64_t *length, hl_error *err)

@@ -67,8 +67,8 @@ static hl_status read_point(run *r, hl_point *point, sqlite3_stmt *row, hl_error
 {
     HL_TRY(hl_config_line_parse(&point->config, hl_row_text(row, CONFIG), err));
     HL_TRY(hl_engine_set_find(&r->engines, &point->engine, hl_row_text(row, ENGINE), err));
-    const char *hash = point->engine->file_hash;
-    if (strcmp(hash ? hash : "", hl_row_text(row, ENGINE_HASH)) != 0)
+    const char *hash = hl_engine_set_loaded(&r->engines, point->engine)->hash;
+    if (strcmp(hash, hl_row_text(row, ENGINE_HASH)) != 0)
         return hl_fail(err, "%s has changed since the sweep was planned", hl_row_text(row, ENGINE));
     return hl_engine_check(point->engine, &point->config, err);
 }

@@ -45,7 +45,7 @@ static hl_status store_design(hl_database *db, int64_t *id, const hl_config *con
     design.config.seed = 1;
     design.config.ipc = HL_IPC_UNIT;
     design.engine = &hl_model_engine;
-    return hl_store_design(db, id, &design, NULL, err);
+    return hl_store_design(db, id, &design, NULL, "", err);
 }
 
 static void append_parameters(sqlite3_str *sql, const hl_instance *block, const char *lead)

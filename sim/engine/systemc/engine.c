@@ -127,6 +127,7 @@ static void free_instance(void *context)
 
 const hl_engine hl_systemc_engine = {
     .name = "systemc",
+    .recipe = &hl_platform_recipe,
     .check = hl_rtl_check,
     .create = create,
     .add = add,

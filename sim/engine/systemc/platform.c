@@ -26,7 +26,7 @@ static hl_status require_systemc(hl_error *err)
     return hl_fail(err, "the systemc engine needs SystemC; install the package libsystemc-dev");
 }
 
-static const hl_rtl_recipe on_systemc = {
+const hl_rtl_recipe hl_platform_recipe = {
     .name = "systemc",
     .extension = "run",
     .top = "hl_block",
@@ -102,7 +102,7 @@ hl_status hl_platform_create(hl_platform **out, const hl_config *config, hl_noti
     *out = calloc(1, sizeof **out);
     if (!*out)
         return hl_fail_memory(err);
-    return hl_build_use(&on_systemc, config, start, *out, notify, err);
+    return hl_build_use(&hl_platform_recipe, config, start, *out, notify, err);
 }
 
 hl_status hl_platform_check(const hl_platform *platform, hl_error *err)

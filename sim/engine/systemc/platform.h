@@ -11,6 +11,9 @@
 
 typedef struct hl_platform hl_platform;
 
+/* How the RTL is built for this engine. */
+extern const hl_rtl_recipe hl_platform_recipe;
+
 /*
  * Builds the simulation if need be, and starts it, with the block just out of reset. The caller
  * frees *out, even if this fails.
