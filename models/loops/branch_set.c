@@ -132,20 +132,18 @@ static void end_threads(hl_branch_set *set)
     for (size_t i = 0; i < set->threads.count; i++)
         if (set->threads.items[i].last != HL_NONE)
             set->branches.items[set->threads.items[i].last].followed--;
-    set->threads.count = 0;
-    hl_numbering_free(&set->thread_numbers);
+    hl_per_thread_free(&set->threads);
 }
 
 static counted_thread *thread_of(hl_branch_set *set, const hl_batch *batch)
 {
-    uint32_t number;
     if (batch->after_gap)
         end_threads(set);
-    if (!hl_numbering_get(&set->thread_numbers, (hl_triple){.a = batch->thread}, &number) ||
-        (number == set->threads.count &&
-         !hl_array_push(&set->threads, (counted_thread){.last = HL_NONE})))
-        return NULL;
-    return &set->threads.items[number];
+    size_t known = set->threads.count;
+    counted_thread *thread = hl_per_thread_get(&set->threads, batch->thread);
+    if (thread && set->threads.count > known)
+        thread->last = HL_NONE;
+    return thread;
 }
 
 /* Nothing in the loop depends on the kind of a run, so that the processor has nothing to guess. */
@@ -195,6 +193,5 @@ void hl_branch_set_free(hl_branch_set *set)
     hl_numbering_free(&set->numbers);
     free(set->runs.items);
     free(set->members.items);
-    hl_numbering_free(&set->thread_numbers);
-    free(set->threads.items);
+    hl_per_thread_free(&set->threads);
 }

@@ -4,6 +4,7 @@
 
 #include "common/numbering.h"
 #include "traces/format/dictionary_version.h"
+#include "traces/format/per_thread.h"
 
 /*
  * An address with its layer above bit 48, so that two libraries that lay at the same address at
@@ -44,8 +45,7 @@ typedef struct hl_branch_set {
     hl_dictionary_version version;
     HL_ARRAY(struct hl_counted_run) runs;
     HL_ARRAY(struct hl_run_member) members;
-    hl_numbering thread_numbers;
-    HL_ARRAY(struct hl_counted_thread) threads;
+    HL_PER_THREAD(struct hl_counted_thread) threads;
 } hl_branch_set;
 
 /* Counts the trace's next batch. False when memory runs out. */

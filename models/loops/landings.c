@@ -70,11 +70,7 @@ static thread *thread_of(hl_landings *landings, const hl_batch *batch)
         hl_call_stack_clear(&landings->threads.items[i].stack);
         landings->threads.items[i].has_landed = false;
     }
-    uint32_t number;
-    if (!hl_numbering_get(&landings->thread_numbers, (hl_triple){.a = batch->thread}, &number) ||
-        !hl_array_extend(&landings->threads, (size_t)number + 1))
-        return NULL;
-    return &landings->threads.items[number];
+    return hl_per_thread_get(&landings->threads, batch->thread);
 }
 
 bool hl_landings_add(hl_landings *landings, const hl_batch *batch)
@@ -106,8 +102,7 @@ void hl_landings_free(hl_landings *landings)
     hl_numbering_free(&landings->found);
     free(landings->counts.items);
     free(landings->runs.items);
-    hl_numbering_free(&landings->thread_numbers);
     for (size_t i = 0; i < landings->threads.count; i++)
         hl_call_stack_free(&landings->threads.items[i].stack);
-    free(landings->threads.items);
+    hl_per_thread_free(&landings->threads);
 }

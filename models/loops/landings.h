@@ -6,6 +6,7 @@
 #define HL_MODELS_LOOPS_LANDINGS_H
 
 #include "models/loops/function_map.h"
+#include "traces/format/per_thread.h"
 
 /* Set the first two fields, and zero the rest. */
 typedef struct hl_landings {
@@ -16,8 +17,7 @@ typedef struct hl_landings {
 
     hl_dictionary_version version;
     HL_ARRAY(struct hl_frame_run) runs;
-    hl_numbering thread_numbers;
-    HL_ARRAY(struct hl_landing_thread) threads;
+    HL_PER_THREAD(struct hl_landing_thread) threads;
 } hl_landings;
 
 /* Follows the trace's next batch. False when memory runs out. */

@@ -11,6 +11,7 @@
 
 #include "common/search.h"
 #include "models/loops/run_actions.h"
+#include "traces/format/per_thread.h"
 
 typedef struct visit {
     uint64_t route, callees; /* of the trip that is under way, as in hl_trip */
@@ -42,8 +43,7 @@ struct hl_loop_walker {
     HL_ARRAY(loop_state) loops;
     hl_numbering visitor_numbers; /* loop, thread */
     HL_ARRAY(visitor) visitors;
-    hl_numbering thread_numbers;
-    HL_ARRAY(thread) threads;
+    HL_PER_THREAD(thread) threads;
     uint32_t thread; /* the trace's number for the one that runs */
     uint64_t now;    /* on its clock, for the stack's listener */
 
@@ -307,12 +307,9 @@ hl_status hl_loop_walker_add(hl_loop_walker *walker, const hl_batch *batch, hl_e
 {
     if (batch->after_gap)
         end_threads(walker);
-    uint32_t number;
-    if (!hl_run_actions_follow(&walker->actions, batch) ||
-        !hl_numbering_get(&walker->thread_numbers, (hl_triple){.a = batch->thread}, &number) ||
-        !hl_array_extend(&walker->threads, (size_t)number + 1))
+    thread *t = hl_per_thread_get(&walker->threads, batch->thread);
+    if (!t || !hl_run_actions_follow(&walker->actions, batch))
         return hl_fail_memory(err);
-    thread *t = &walker->threads.items[number];
     t->stack.listener = listen;
     t->stack.context = walker;
     walker->thread = batch->thread;
@@ -341,9 +338,8 @@ void hl_loop_walker_free(hl_loop_walker *walker)
     free(walker->loops.items);
     hl_numbering_free(&walker->visitor_numbers);
     free(walker->visitors.items);
-    hl_numbering_free(&walker->thread_numbers);
     for (size_t i = 0; i < walker->threads.count; i++)
         hl_call_stack_free(&walker->threads.items[i].stack);
-    free(walker->threads.items);
+    hl_per_thread_free(&walker->threads);
     free(walker);
 }

@@ -15,6 +15,7 @@
 #include "models/frames/call_stack.h"
 #include "models/profile/path_table.h"
 #include "traces/format/dictionary_version.h"
+#include "traces/format/per_thread.h"
 
 #define HASH_BASE 0x9fb21c651e98df25U
 
@@ -77,7 +78,7 @@ struct hl_profile {
     hl_path_table table;
     HL_ARRAY(tally) put_by; /* by path */
     uint64_t clock;
-    HL_ARRAY(thread *) threads; /* by number */
+    HL_PER_THREAD(thread) threads;
     uint64_t gaps;
 
     HL_ARRAY(prepared_run) runs;
@@ -234,12 +235,7 @@ static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice, hl_
 
 static thread *thread_of(hl_profile *profile, const hl_batch *batch)
 {
-    if (!hl_array_extend(&profile->threads, (size_t)batch->thread + 1))
-        return NULL;
-    thread **slot = &profile->threads.items[batch->thread];
-    if (!*slot)
-        *slot = calloc(1, sizeof **slot);
-    thread *t = *slot;
+    thread *t = hl_per_thread_get(&profile->threads, batch->thread);
     profile->gaps += batch->after_gap;
     if (t && t->gaps != profile->gaps) {
         t->path = (open_path){0};
@@ -338,13 +334,9 @@ void hl_profile_free(hl_profile *profile)
 {
     if (!profile)
         return;
-    for (size_t i = 0; i < profile->threads.count; i++) {
-        thread *t = profile->threads.items[i];
-        if (t)
-            hl_call_stack_free(&t->stack);
-        free(t);
-    }
-    free(profile->threads.items);
+    for (size_t i = 0; i < profile->threads.count; i++)
+        hl_call_stack_free(&profile->threads.items[i].stack);
+    hl_per_thread_free(&profile->threads);
     free(profile->runs.items);
     free(profile->put_by.items);
     hl_path_table_free(&profile->table);

@@ -22,7 +22,7 @@ static HL_FIELDS(place_fields, PLACE, .name = NULL);
     F(version,      TEXT,  SQL, hl_results_version) \
     F(instructions, COUNT, SQL, counts->total.insns) \
     F(branches,     COUNT, SQL, counts->total.branches) \
-    F(threads,      COUNT, SQL, threads) \
+    F(threads,      COUNT, SQL, counts->threads.count) \
     F(complete,     FLAG,  SQL, !flaw) \
     F(flaw,         TEXT,  SQL, flaw) \
     F(setup,        TEXT,  SQL, setup)
@@ -125,9 +125,6 @@ static void add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64
 void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const char *hash,
                           const char *setup, const char *flaw)
 {
-    uint64_t threads = 0;
-    for (size_t i = 0; i < counts->threads.count; i++)
-        threads += counts->threads.items[i].exists;
     HL_SET_FIELDS(hl_json_new_row(rows_of(facts, PROFILES)), PROFILE);
 }
 

@@ -43,9 +43,9 @@ static hl_status gather_phases(const hl_fact_source *trace, const hl_trace_count
     hl_window busiest = trace->window;
     uint64_t most = 0;
     for (uint32_t i = 0; i < counts->threads.count; i++) {
-        if (counts->threads.items[i].length.insns > most) {
-            most = counts->threads.items[i].length.insns;
-            busiest.thread = i;
+        if (counts->threads.items[i].insns > most) {
+            most = counts->threads.items[i].insns;
+            busiest.thread = hl_per_thread_owner(&counts->threads, i);
         }
     }
     hl_reader *reader;

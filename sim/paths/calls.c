@@ -60,7 +60,7 @@ struct hl_calls {
     hl_call_tree tree;
     hl_trace_counts counts;
     bool with_sites;
-    HL_ARRAY(thread) threads; /* by number */
+    HL_PER_THREAD(thread) threads;
     HL_ARRAY(prepared_run) runs;
     HL_ARRAY(step) steps;
     hl_dictionary_version version;
@@ -374,11 +374,10 @@ static bool prepare(hl_calls *calls, const hl_batch *batch, const hl_run *run,
 
 static thread *thread_of(hl_calls *calls, uint32_t number)
 {
-    if (!hl_array_extend(&calls->threads, (size_t)number + 1))
-        return NULL;
-    thread *t = &calls->threads.items[number];
-    if (!t->frames.count && (!hl_call_tree_root(&calls->tree, number, &t->node) ||
-                             !hl_array_push(&t->frames, (frame){0, t->node, FOUND, 0})))
+    thread *t = hl_per_thread_get(&calls->threads, number);
+    if (t && !t->frames.count &&
+        (!hl_call_tree_root(&calls->tree, number, &t->node) ||
+         !hl_array_push(&t->frames, (frame){0, t->node, FOUND, 0})))
         return NULL;
     return t;
 }
@@ -435,8 +434,8 @@ hl_status hl_calls_finish(hl_calls *calls, const hl_reader *reader, const hl_win
 {
     HL_TRY(hl_trace_counts_finish(&calls->counts, reader, window, err));
     for (uint32_t i = 0; i < calls->counts.threads.count; i++) {
-        hl_thread_count counted = calls->counts.threads.items[i];
-        if (counted.exists && !end_thread(calls, i, counted.length.insns))
+        uint32_t number = hl_per_thread_owner(&calls->counts.threads, i);
+        if (!end_thread(calls, number, calls->counts.threads.items[i].insns))
             return hl_fail_memory(err);
     }
     hl_call_tree_finish(&calls->tree);
@@ -455,7 +454,7 @@ void hl_calls_free(hl_calls *calls)
         return;
     for (size_t i = 0; i < calls->threads.count; i++)
         free(calls->threads.items[i].frames.items);
-    free(calls->threads.items);
+    hl_per_thread_free(&calls->threads);
     free(calls->runs.items);
     free(calls->steps.items);
     hl_trace_counts_free(&calls->counts);

@@ -37,10 +37,10 @@ static bool follow_dictionary(hl_trace_counts *counts, const hl_batch *batch)
 
 static bool add_to_thread(hl_trace_counts *counts, uint32_t thread, hl_position length)
 {
-    if (!hl_array_extend(&counts->threads, (size_t)thread + 1))
+    hl_position *sum = hl_per_thread_get(&counts->threads, thread);
+    if (!sum)
         return false;
-    hl_thread_count *count = &counts->threads.items[thread];
-    *count = (hl_thread_count){hl_position_sum(count->length, length), true};
+    *sum = hl_position_sum(*sum, length);
     counts->total = hl_position_sum(counts->total, length);
     return true;
 }
@@ -74,11 +74,11 @@ hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reade
         if (inside && !add_to_thread(counts, end.thread, (hl_position){0, end.insns}))
             return hl_fail_memory(err);
     }
-    return HL_OK;
+    return hl_per_thread_sort(&counts->threads) ? HL_OK : hl_fail_memory(err);
 }
 
 void hl_trace_counts_free(hl_trace_counts *counts)
 {
-    free(counts->threads.items);
+    hl_per_thread_free(&counts->threads);
     free(counts->runs.items);
 }

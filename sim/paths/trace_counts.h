@@ -2,19 +2,15 @@
 #ifndef HL_SIM_PATHS_TRACE_COUNTS_H
 #define HL_SIM_PATHS_TRACE_COUNTS_H
 
+#include "traces/format/per_thread.h"
 #include "traces/format/reader.h"
-
-typedef struct hl_thread_count {
-    hl_position length;
-    bool exists; /* it ran or ended inside the window */
-} hl_thread_count;
 
 /* Zeroed, it is empty. */
 typedef struct hl_trace_counts {
     hl_position total;
     uint64_t kinds[HL_KIND_COUNT];
-    uint64_t gaps;                     /* places where the trace lacks some branches */
-    HL_ARRAY(hl_thread_count) threads; /* by number */
+    uint64_t gaps;                      /* places where the trace lacks some branches */
+    HL_PER_THREAD(hl_position) threads; /* the lengths of those that ran or ended in the window */
 
     hl_position first, last;            /* the span of the batches seen */
     uint64_t dictionary;                /* of the latest batch */
@@ -25,8 +21,8 @@ typedef struct hl_trace_counts {
 hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl_error *err);
 
 /*
- * Call once, after the last batch. Fills in `kinds`, and adds what the threads that ended inside
- * the window retired after their last branch.
+ * Call once, after the last batch. Fills in `kinds`, adds what the threads that ended inside the
+ * window retired after their last branch, and sorts `threads`.
  */
 hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reader,
                                  const hl_window *window, hl_error *err);

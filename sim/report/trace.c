@@ -14,9 +14,9 @@
 HL_FIELDS(hl_trace_fields, TRACE, .name = "TraceResult", .csv = "*");
 
 #define THREAD_COUNT(F) \
-    F(thread,       COUNT, SHOW(1, NULL), i) \
-    F(instructions, COUNT, SHOW(2, NULL), thread->length.insns) \
-    F(branches,     COUNT, SHOW(3, NULL), thread->length.branches)
+    F(thread,       COUNT, SHOW(1, NULL), hl_per_thread_owner(&counts->threads, i)) \
+    F(instructions, COUNT, SHOW(2, NULL), counts->threads.items[i].insns) \
+    F(branches,     COUNT, SHOW(3, NULL), counts->threads.items[i].branches)
 HL_FIELDS(hl_thread_count_fields, THREAD_COUNT, .name = "ThreadCount");
 
 #define MODULE(F) \
@@ -57,11 +57,8 @@ json_t *hl_json_trace(const char *path, const hl_reader *reader)
 static json_t *list_threads(const hl_trace_counts *counts)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < counts->threads.count; i++) {
-        const hl_thread_count *thread = &counts->threads.items[i];
-        if (thread->exists)
-            HL_SET_FIELDS(hl_json_new_row(rows), THREAD_COUNT);
-    }
+    for (size_t i = 0; i < counts->threads.count; i++)
+        HL_SET_FIELDS(hl_json_new_row(rows), THREAD_COUNT);
     return rows;
 }
 

@@ -13,7 +13,7 @@
 
 static void forget_process(hl_loader *loader)
 {
-    loader->numbers_by_id.count = 0;
+    hl_per_thread_free(&loader->numbers_by_id);
     hl_allocations_free(&loader->allocations);
     hl_lock_orders_free(&loader->orders);
 }
@@ -33,18 +33,19 @@ bool hl_loader_thread(hl_loader *loader, uint64_t id, uint32_t *thread)
     *thread = HL_NO_THREAD;
     if (!id || id > HL_MAX_THREAD)
         return true;
-    if (!hl_array_extend(&loader->numbers_by_id, id + 1))
+    uint32_t *number = hl_per_thread_get(&loader->numbers_by_id, id);
+    if (!number)
         return false;
-    if (!loader->numbers_by_id.items[id]) {
+    if (!*number) {
         hl_thread added = {.process = loader->now.process, .id = (uint32_t)id};
         added.start = added.end = added.made = loader->now.time;
         added.parent = HL_NO_THREAD;
         if (!hl_array_extend(&loader->live_threads, run->threads.count + 1) ||
             !hl_array_push(&run->threads, added))
             return false;
-        loader->numbers_by_id.items[id] = (uint32_t)run->threads.count;
+        *number = (uint32_t)run->threads.count;
     }
-    *thread = loader->numbers_by_id.items[id] - 1;
+    *thread = *number - 1;
     return true;
 }
 
@@ -123,5 +124,5 @@ void hl_loader_free(hl_loader *loader)
     hl_numbering_free(&loader->instance_numbers);
     free(loader->instances.items);
     hl_matching_free(&loader->matching);
-    free(loader->numbers_by_id.items);
+    hl_per_thread_free(&loader->numbers_by_id);
 }

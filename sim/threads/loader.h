@@ -11,6 +11,7 @@
 #include "sim/threads/matching.h"
 #include "sim/threads/names.h"
 #include "sim/threads/times.h"
+#include "traces/format/per_thread.h"
 
 /* The state of a thread at the current event. */
 typedef struct hl_live_thread {
@@ -61,7 +62,7 @@ typedef struct hl_loader {
 
     /* Of the current process. */
     uint32_t first_thread;
-    HL_ARRAY(uint32_t) numbers_by_id; /* a thread's number in the run plus 1, or 0 */
+    HL_PER_THREAD(uint32_t) numbers_by_id; /* a thread's number in the run plus 1, or 0 */
     hl_allocations allocations;
     hl_lock_orders orders;
     hl_wakeup last_region; /* what woke the idle OpenMP workers */

@@ -10,16 +10,17 @@
 #include <stdlib.h>
 
 #include "sim/paths/calls.h"
+#include "traces/format/per_thread.h"
 
 #define SUSPENDED UINT32_MAX /* in place of a function: other threads ran */
 
 struct hl_call_log {
     hl_calls *calls;
     hl_symbols *symbols;
-    HL_ARRAY(hl_call_span) kept; /* in the order in which they ended */
-    uint64_t min_length;         /* shorter calls are dropped */
-    HL_ARRAY(uint64_t) last_ran; /* by thread: the end of its latest batch, or 0 */
-    uint64_t start, end;         /* of all batches */
+    HL_ARRAY(hl_call_span) kept;      /* in the order in which they ended */
+    uint64_t min_length;              /* shorter calls are dropped */
+    HL_PER_THREAD(uint64_t) last_ran; /* the end of its latest batch, or 0 */
+    uint64_t start, end;              /* of all batches */
     bool out_of_memory;
 };
 
@@ -55,9 +56,9 @@ hl_status hl_call_log_create(hl_call_log **out, hl_symbols *symbols, hl_error *e
 
 hl_status hl_call_log_add(hl_call_log *log, const hl_batch *batch, hl_error *err)
 {
-    if (!hl_array_extend(&log->last_ran, (size_t)batch->thread + 1))
+    uint64_t *last = hl_per_thread_get(&log->last_ran, batch->thread), now = batch->start.insns;
+    if (!last)
         return hl_fail_memory(err);
-    uint64_t *last = &log->last_ran.items[batch->thread], now = batch->start.insns;
     if (*last && now > *last && now - *last >= log->min_length)
         keep(log, &(hl_call_span){*last, now, batch->thread, SUSPENDED});
     if (!log->end)
@@ -81,8 +82,10 @@ static uint32_t name_function(hl_timeline *timeline, hl_symbols *symbols,
     return name;
 }
 
-/* `lanes` is by thread; `names` is by function, and 0 for one that has no string yet. */
-static bool add_spans(const hl_call_log *log, const hl_call_tree *tree, const uint32_t *lanes,
+typedef HL_PER_THREAD(size_t) lane_numbers;
+
+/* `names` is by function, and 0 for one that has no string yet. */
+static bool add_spans(const hl_call_log *log, const hl_call_tree *tree, lane_numbers *lanes,
                       uint32_t *names, hl_timeline *timeline)
 {
     for (uint32_t i = 0; i < log->kept.count; i++) {
@@ -93,23 +96,25 @@ static bool add_spans(const hl_call_log *log, const hl_call_tree *tree, const ui
                                                  &tree->functions.functions.items[call.function]);
         uint32_t name = is_call ? names[call.function]
                                 : hl_timeline_intern(timeline, "[other threads]", HL_ROLE_STATE);
-        if (!hl_array_push(&timeline->lanes.items[lanes[call.thread]].spans,
-                           (hl_timeline_span){call.start, call.end, name, .serial = i}))
+        const size_t *lane = hl_per_thread_get(lanes, call.thread);
+        if (!lane || !hl_array_push(&timeline->lanes.items[*lane].spans,
+                                    (hl_timeline_span){call.start, call.end, name, .serial = i}))
             return false;
     }
     return true;
 }
 
-static bool add_lanes(const hl_call_tree *tree, uint32_t *lanes, size_t threads,
-                      hl_timeline *timeline)
+static bool add_lanes(const hl_call_tree *tree, lane_numbers *lanes, hl_timeline *timeline)
 {
     for (size_t i = 0; i < tree->nodes.count; i++)
-        lanes[tree->nodes.items[i].thread] = 1;
-    for (uint32_t thread = 0; thread < threads; thread++) {
-        if (!lanes[thread])
-            continue;
-        lanes[thread] = (uint32_t)timeline->lanes.count;
-        uint32_t name = hl_timeline_intern_format(timeline, HL_ROLE_TEXT, "thread %u", thread);
+        if (!hl_per_thread_get(lanes, tree->nodes.items[i].thread))
+            return false;
+    if (!hl_per_thread_sort(lanes))
+        return false;
+    for (size_t i = 0; i < lanes->count; i++) {
+        lanes->items[i] = timeline->lanes.count;
+        uint32_t name = hl_timeline_intern_format(timeline, HL_ROLE_TEXT, "thread %u",
+                                                  hl_per_thread_owner(lanes, i));
         if (!hl_array_push(&timeline->lanes, (hl_timeline_lane){.name = name}))
             return false;
     }
@@ -118,15 +123,11 @@ static bool add_lanes(const hl_call_tree *tree, uint32_t *lanes, size_t threads,
 
 static bool fill_lanes(const hl_call_log *log, const hl_call_tree *tree, hl_timeline *timeline)
 {
-    size_t threads = 1;
-    for (size_t i = 0; i < tree->nodes.count; i++)
-        if (tree->nodes.items[i].thread >= threads)
-            threads = (size_t)tree->nodes.items[i].thread + 1;
-    uint32_t *lanes = calloc(threads, sizeof *lanes);
+    lane_numbers lanes = {0};
     uint32_t *names = calloc(tree->functions.functions.count, sizeof *names);
-    bool filled = lanes && names && add_lanes(tree, lanes, threads, timeline) &&
-                  add_spans(log, tree, lanes, names, timeline);
-    free(lanes);
+    bool filled =
+        names && add_lanes(tree, &lanes, timeline) && add_spans(log, tree, &lanes, names, timeline);
+    hl_per_thread_free(&lanes);
     free(names);
     return filled;
 }
@@ -171,6 +172,6 @@ void hl_call_log_free(hl_call_log *log)
         return;
     hl_calls_free(log->calls);
     free(log->kept.items);
-    free(log->last_ran.items);
+    hl_per_thread_free(&log->last_ran);
     free(log);
 }

@@ -14,6 +14,7 @@
 #include "common/text.h"
 #include "sim/paths/calls.h"
 #include "sim/report/export/export.h"
+#include "traces/format/per_thread.h"
 
 typedef enum name_kind {
     OBJECT_NAME = 1,
@@ -26,7 +27,7 @@ typedef enum name_kind {
 
 /* One cost line: a function's own instructions, or its calls of another. */
 typedef struct record {
-    uint32_t owner; /* a function's number; or past those, a thread's */
+    uint32_t owner; /* a function's number; or past those, an index in `threads` */
     uint32_t callee;
     uint64_t pc, seen_at, calls, instructions;
 } record;
@@ -36,6 +37,7 @@ typedef struct writer {
     hl_symbols *symbols;
     FILE *stream;
     HL_ARRAY(record) records;
+    HL_PER_THREAD(bool) threads;          /* only to number them */
     hl_numbering calls;                   /* owner, pc, callee; numbered as in `records` */
     HL_ARRAY(hl_source_line) entry_lines; /* by function: where it starts */
     HL_ARRAY(unsigned) named;             /* by owner: which of its names have been spelt out */
@@ -65,8 +67,10 @@ static hl_source_line outermost_source(hl_symbols *symbols, uint64_t address, ui
 static bool add_link(writer *w, const hl_call_link *link)
 {
     const hl_call_node *from = &w->tree->nodes.items[link->from];
+    if (!hl_per_thread_get(&w->threads, from->thread))
+        return false;
     record call = {
-        .owner = from->parent == HL_NO_NODE ? (uint32_t)w->entry_lines.count + from->thread
+        .owner = from->parent == HL_NO_NODE ? (uint32_t)w->entry_lines.count + w->threads.latest
                                             : from->function,
         .callee = w->tree->nodes.items[link->to].function,
         .pc = link->pc,
@@ -166,9 +170,11 @@ static void put_name(writer *w, const char *key, name_kind kind, uint32_t owner,
 
 static void put_owner(writer *w, uint32_t owner)
 {
-    char thread[32];
-    snprintf(thread, sizeof thread, "[thread %zu]", owner - w->entry_lines.count);
+    char thread[32] = "";
     bool real = owner < w->entry_lines.count;
+    if (!real)
+        snprintf(thread, sizeof thread, "[thread %u]",
+                 hl_per_thread_owner(&w->threads, owner - w->entry_lines.count));
     put_name(w, "\nob", OBJECT_NAME, owner,
              real ? w->tree->functions.functions.items[owner].module : NULL);
     put_name(w, "fl", FILE_NAME, owner, file_of(w, owner));
@@ -247,6 +253,7 @@ static hl_status finish(void *calls, const hl_export_job *job, hl_error *err)
     }
     free(w.records.items);
     hl_numbering_free(&w.calls);
+    hl_per_thread_free(&w.threads);
     free(w.entry_lines.items);
     free(w.named.items);
     for (size_t i = 0; i < w.aliases.count; i++)

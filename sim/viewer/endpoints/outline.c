@@ -6,6 +6,7 @@
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/timeline/overview.h"
 #include "sim/viewer/timeline/threads.h"
+#include "traces/format/per_thread.h"
 
 // clang-format off
 /* `runtime` marks MPI's own threads. `thread` is what the command line knows a row by. */
@@ -38,17 +39,14 @@ static hl_status list_trace_rows(hl_viewer_input *input, json_t *rows, hl_error 
 {
     const hl_overview *overview;
     HL_TRY(hl_overview_of(input, &overview, err));
-    HL_ARRAY(bool) ran = {0};
+    HL_PER_THREAD(bool) ran = {0};
     bool fits = true;
-    for (size_t i = 0; fits && i < overview->bins.amounts.count; i++) {
-        uint32_t thread = overview->bins.amounts.items[i].thread;
-        if ((fits = hl_array_extend(&ran, (size_t)thread + 1)))
-            ran.items[thread] = true;
-    }
-    for (uint32_t thread = 0; thread < ran.count; thread++)
-        if (ran.items[thread])
-            add_row(rows, NULL, thread);
-    free(ran.items);
+    for (size_t i = 0; fits && i < overview->bins.amounts.count; i++)
+        fits = hl_per_thread_get(&ran, overview->bins.amounts.items[i].thread) != NULL;
+    fits = fits && hl_per_thread_sort(&ran);
+    for (size_t i = 0; fits && i < ran.count; i++)
+        add_row(rows, NULL, hl_per_thread_owner(&ran, i));
+    hl_per_thread_free(&ran);
     return fits ? HL_OK : hl_fail_memory(err);
 }
 

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "sim/viewer/timeline/replay.h"
+#include "traces/format/per_thread.h"
 
 typedef struct frame {
     size_t chain; /* the latest listed branch of the open path, plus one */
@@ -25,8 +26,8 @@ typedef struct thread {
 typedef struct lister {
     hl_branch_list *listed;
     uint64_t from, to;
-    HL_ARRAY(size_t) links;   /* by listed branch: the chain that it was added to */
-    HL_ARRAY(thread) threads; /* by number */
+    HL_ARRAY(size_t) links; /* by listed branch: the chain that it was added to */
+    HL_PER_THREAD(thread) threads;
 } lister;
 
 static bool add_branch(lister *l, thread *t, hl_timed_branch branch)
@@ -87,11 +88,10 @@ static bool list_chunk(lister *l, thread *t, const hl_replay_chunk *chunk)
 static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err)
 {
     lister *l = context;
-    uint32_t number = chunk->batch->thread;
-    if (chunk->to <= l->from || (hl_array_extend(&l->threads, (size_t)number + 1) &&
-                                 list_chunk(l, &l->threads.items[number], chunk)))
+    if (chunk->to <= l->from)
         return HL_OK;
-    return hl_fail_memory(err);
+    thread *t = hl_per_thread_get(&l->threads, chunk->batch->thread);
+    return t && list_chunk(l, t, chunk) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_branch_list_read(hl_branch_list *listed, const char *trace, uint64_t from, uint64_t to,
@@ -104,7 +104,7 @@ hl_status hl_branch_list_read(hl_branch_list *listed, const char *trace, uint64_
     hl_status status = hl_replay_range(&replay, trace, from, to, err);
     for (size_t i = 0; i < l.threads.count; i++)
         free(l.threads.items[i].frames.items);
-    free(l.threads.items);
+    hl_per_thread_free(&l.threads);
     free(l.links.items);
     return status;
 }

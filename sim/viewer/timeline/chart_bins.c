@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/report/values.h"
+#include "traces/format/per_thread.h"
 
 enum {
     FINEST_SHARE = 400 /* a key with less of its cell than one in so many would not be seen */
@@ -19,8 +20,7 @@ typedef struct builder {
     hl_time_grid grid;
     const hl_chart_filter *filter;
     hl_legend legend;
-    HL_ARRAY(cell) cells;       /* of the current column */
-    HL_ARRAY(uint32_t) cell_of; /* by thread, plus one */
+    HL_PER_THREAD(cell) cells; /* of the current column */
 } builder;
 
 /* The number of the first amount of a column. */
@@ -52,18 +52,6 @@ static hl_status choose_legend(builder *b, const hl_chart_style *style, hl_error
     return status;
 }
 
-static cell *cell_of(builder *b, uint32_t thread)
-{
-    if (!hl_array_extend(&b->cell_of, (size_t)thread + 1))
-        return NULL;
-    if (!b->cell_of.items[thread]) {
-        if (!hl_array_push(&b->cells, (cell){.thread = thread}))
-            return NULL;
-        b->cell_of.items[thread] = (uint32_t)b->cells.count;
-    }
-    return &b->cells.items[b->cell_of.items[thread] - 1];
-}
-
 static bool sum_column(builder *b, size_t column)
 {
     /* Nothing is known of rare paths, so no filter can be said to pass them. */
@@ -73,8 +61,10 @@ static bool sum_column(builder *b, size_t column)
         const hl_bin_amount *amount = &b->bins->amounts.items[i];
         if (!is_wanted(b, amount))
             continue;
-        if ((!to || to->thread != amount->thread) && !(to = cell_of(b, amount->thread)))
+        if ((!to || to->thread != amount->thread) &&
+            !(to = hl_per_thread_get(&b->cells, amount->thread)))
             return false;
+        to->thread = amount->thread;
         if (amount->of >= HL_BIN_FIRST_PATH)
             to->by_key[b->legend.key_of[amount->of - HL_BIN_FIRST_PATH]] += amount->instructions;
         else if (amount->of == HL_BIN_RARE)
@@ -115,11 +105,9 @@ static hl_status add_cells(builder *b, json_t *cells, hl_error *err)
     for (size_t column = 0; column < b->grid.columns; column++) {
         if (!sum_column(b, column))
             return hl_fail_memory(err);
-        for (size_t i = 0; i < b->cells.count; i++) {
+        for (size_t i = 0; i < b->cells.count; i++)
             json_array_append_new(cells, describe_cell(&b->cells.items[i], column));
-            b->cell_of.items[b->cells.items[i].thread] = 0;
-        }
-        b->cells.count = 0;
+        hl_per_thread_free(&b->cells);
     }
     return HL_OK;
 }
@@ -134,7 +122,6 @@ hl_status hl_chart_bins(const hl_bins *bins, hl_time_grid grid, const hl_chart_s
         status = add_cells(&b, cells, err);
     *chart = hl_json_chart(&(hl_chart){grid, json_incref(b.legend.keys), .cells = cells});
     hl_legend_free(&b.legend);
-    free(b.cells.items);
-    free(b.cell_of.items);
+    hl_per_thread_free(&b.cells);
     return status;
 }
