@@ -21,6 +21,8 @@
 #include "sim/study/database_file.h"
 #include "sim/study/database_schema.h"
 
+#define NO_FILE "the results" /* in messages */
+
 enum {
     SMALLEST_FILE = 512,
 };
@@ -109,7 +111,10 @@ static hl_status check_readable(hl_database *db, hl_error *err)
 static hl_status open_snapshot(hl_database *db, hl_error *err)
 {
     HL_TRY(check_file(db, true, err));
-    HL_TRY(hl_database_file_snapshot(&db->sql, db->path, err));
+    sqlite3 *snapshot;
+    hl_status status = hl_database_file_snapshot(&snapshot, db->path, err);
+    db->sql = snapshot;
+    HL_TRY(status);
     configure(db);
     return check_readable(db, err);
 }
@@ -160,7 +165,7 @@ static hl_status copy_in(hl_database *db, const char *schema, const char *path, 
 {
     hl_database source;
     hl_status status = path ? open_with(open_snapshot, &source, path, err)
-                            : open_with(open_blank, &source, db->path, err);
+                            : open_with(open_blank, &source, NO_FILE, err);
     if (status == HL_OK) {
         sqlite3_backup *backup = sqlite3_backup_init(db->sql, schema, source.sql, "main");
         int code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
@@ -206,7 +211,7 @@ hl_status hl_database_open(hl_database *db, const char *path, hl_access access, 
         return open_with(access == HL_DATABASE_READ ? open_to_read : open_to_write, db, path, err);
     if (path && stat(path, &file) == 0 && file.st_size)
         return open_with(open_copy, db, path, err);
-    return open_with(open_blank, db, path ? path : "the results", err);
+    return open_with(open_blank, db, path ? path : NO_FILE, err);
 }
 
 hl_status hl_database_attach(hl_database *db, const char *path, hl_error *err)

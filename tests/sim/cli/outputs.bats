@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What holds for every command that writes a file: it destroys no recording, and leaves no litter.
+# shellcheck disable=SC2030,SC2031 # bats sets status
 
 load ../../support/helpers
 load ../study/studies
@@ -37,7 +38,7 @@ setup() {
         done
         for file in kept*; do cmp "$file" $kept; done
     done
-    assert_refuses 2 "writing a.hlt would destroy a trace" report -o ?.hlt
+    assert_refuses 2 "writing ./a.hlt would destroy a trace" report -o ./?.hlt
     hotloop import b.txt -o a.hlt
     hotloop dump a.hlt | cmp - b.txt
 }

@@ -97,6 +97,13 @@ run_task() {
     assert_sql r.db 'SELECT engine FROM results ORDER BY 1' 'faulty model'
 }
 
+@test "without locks, a file too large to save after each pass gets all its points" {
+    hotloop sweep a.hlt --db r.db
+    sqlite3 r.db 'CREATE TABLE mine AS SELECT zeroblob(9000000) AS bytes'
+    with_locks enosys hotloop "${GRID[@]}" --db r.db
+    assert_sql r.db 'SELECT count(*), (SELECT length(bytes) FROM mine) FROM results' '5|9000000'
+}
+
 @test "a job on another cluster keeps its files" {
     hotloop "${GRID[@]}" --db r.db --slurm --sbatch=--clusters=other
     assert_refuses 1 "run 'scancel 77 --clusters=other'" "${GRID[@]}" --db r.db --slurm
