@@ -163,6 +163,8 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
+    if (!asked->trace && asked->window.binaries)
+        return hl_misuse(err, "--binary names the code of --trace; name the firmware with --elf");
     if (!asked->trace && memcmp(&asked->window, &(cli_window){0}, sizeof asked->window) != 0)
         return hl_misuse(err, "a window is a part of a trace; name that with --trace");
     return cli_check_source_folder(asked->source_folder, err);

@@ -26,6 +26,7 @@ typedef struct request {
     cli_config chosen;
     cli_list rules;
     hl_setup window;
+    hl_binaries *binaries;
     const char *database;
     uint64_t top;
     bool no_detector;
@@ -205,10 +206,13 @@ static hl_status diagnose(cli_call *call, const request *asked, hl_error *err)
         .database = asked->database,
         .progress = show_progress,
         .context = call,
+        .binaries = asked->binaries,
     };
     json_t *document;
     hl_status status = hl_diagnose(&document, &how, err);
     cli_progress_end();
+    if (status == HL_OK)
+        status = hl_binaries_check_used(asked->binaries, err);
     if (status == HL_OK)
         print(document, asked);
     json_decref(document);
@@ -228,7 +232,8 @@ static hl_status run(cli_call *call, hl_error *err)
         {"no-detector", NULL, "judge only the program, which is quicker", cli_take_flag,
          &asked.no_detector, 0},
         CLI_CONFIG_OPTIONS(&asked.chosen),
-        CLI_WINDOW_OPTIONS(&asked.window),
+        CLI_WINDOW_BOUNDS(&asked.window),
+        CLI_BINARY_OPTION(&asked.binaries),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
     };

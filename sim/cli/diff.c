@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "sim/cli/commands.h"
-#include "sim/cli/support/binaries.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/percent.h"
 #include "sim/cli/support/table.h"
@@ -11,7 +10,6 @@
 #include "sim/report/diff.h"
 
 typedef struct job {
-    cli_list binaries;
     cli_window window;
     cli_format format;
     hl_diff_request asked;
@@ -103,8 +101,8 @@ static void print(const json_t *document, const job *j)
 static hl_status report(const char *const *paths, job *j, hl_error *err)
 {
     for (int side = 0; side < HL_SIDES; side++)
-        HL_TRY(cli_trace_open(&j->traces[side], paths[side], &j->window, err));
-    HL_TRY(cli_offer_binaries(&j->binaries, j->traces, HL_SIDES, err));
+        HL_TRY(cli_trace_open_one_of_many(&j->traces[side], paths[side], &j->window, err));
+    HL_TRY(hl_binaries_check_used(j->window.binaries, err));
     for (int side = 0; side < HL_SIDES; side++)
         HL_TRY(read_side(j, side, err));
     json_t *document;
@@ -161,7 +159,6 @@ static hl_status run(cli_call *call, hl_error *err)
          cli_take_percent, &j.asked.limit, 0},
         {"min-share", "PERCENT", "a path that holds less of AFTER never fails; 1% unless given",
          cli_take_share, &j.asked.min_share, 0},
-        CLI_BINARY_OPTION(&j.binaries),
         CLI_FILTER_OPTIONS(&j.asked.filter),
         CLI_WINDOW_OPTIONS(&j.window),
         CLI_FORMAT_OPTIONS(&j.format),
@@ -171,7 +168,6 @@ static hl_status run(cli_call *call, hl_error *err)
     j.asked.weight = weight.chosen;
     if (status == HL_OK)
         status = compare(call->operands, &j, err);
-    free(j.binaries.items);
     return status;
 }
 

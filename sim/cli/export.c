@@ -65,8 +65,8 @@ static hl_status add_waits(const cli_trace *trace, const hl_call_log *log, hl_ti
     hl_call_log_range(log, &range.start, &range.end);
     if (hl_reader_reaches_end(trace->reader))
         range.end = UINT64_MAX;
-    return hl_timeline_add_waits(timeline, trace->path, hl_reader_meta(trace->reader),
-                                 trace->window.thread, range, err);
+    return hl_timeline_add_waits(timeline, trace->path, trace->binaries,
+                                 hl_reader_meta(trace->reader), trace->window.thread, range, err);
 }
 
 static hl_status write_calls(cli_trace *trace, const request *asked, hl_error *err)
@@ -113,8 +113,11 @@ static hl_status export_threads(const char *input, const request *asked, hl_erro
     if (asked->path)
         HL_TRY(spare_run_files(asked->path, input, err));
     hl_thread_run *run;
-    HL_TRY(hl_thread_run_load(&run, (const char *[]){input, NULL}, HL_KEEP_LOCKS, err));
-    hl_status status = hl_timeline_of_threads(asked->timeline, run, err);
+    HL_TRY(
+        hl_thread_run_load(&run, (const char *[]){input, NULL}, w->binaries, HL_KEEP_LOCKS, err));
+    hl_status status = hl_binaries_check_used(w->binaries, err);
+    if (status == HL_OK)
+        status = hl_timeline_of_threads(asked->timeline, run, err);
     hl_thread_run_free(run);
     return status == HL_OK ? write_timeline(asked, err) : status;
 }

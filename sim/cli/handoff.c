@@ -57,6 +57,8 @@ static hl_status make_vectors(job *j, const char *trace, hl_error *err)
     if (!trace &&
         (w->skip || w->count || w->skip_branches || w->count_branches || w->thread || w->start_at))
         return hl_misuse(err, "a window needs a trace; name one");
+    if (!trace && w->binaries)
+        return hl_misuse(err, "--binary needs a trace; name one");
     j->vectors.block = &j->block;
     HL_TRY(trace ? read_trace(j, trace, err) : hl_sample_trace_add(&j->vectors, err));
     return hl_vectors_finish(&j->vectors, err);

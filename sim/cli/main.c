@@ -94,6 +94,7 @@ int main(int argc, char **argv)
     hl_error err;
     cli_call call = {.argc = argc - 1, .argv = argv + 1};
     hl_status status = dispatch(&call, &err);
+    free(call.binaries.items);
     bool succeeded = status == HL_OK || status == HL_END;
     if (succeeded && (fflush(stdout) != 0 || ferror(stdout)))
         status = hl_fail_errno(&err, "cannot write to standard output");

@@ -23,7 +23,6 @@ typedef struct request {
     hl_id_prefix id;
     bool dot;
     const char *source_folder;
-    cli_list binaries;
     cli_window window;
     cli_format format;
 } request;
@@ -153,7 +152,6 @@ static hl_status draw(cli_trace *trace, findings *found, hl_error *err)
 
 static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
-    HL_TRY(cli_offer_binaries(&asked->binaries, trace, 1, err));
     HL_TRY(cli_profile_trace(trace, &found->profile, err));
     HL_TRY(hl_find_path(found->profile, asked->id, &found->path, err));
     found->sources = (hl_sources){.symbols = trace->symbols, .folder = asked->source_folder};
@@ -181,7 +179,6 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
         {"dot", NULL, "draw the path's loop and its hottest paths, for Graphviz", cli_take_flag,
          &asked->dot, 0},
         CLI_SOURCE_OPTION(&asked->source_folder),
-        CLI_BINARY_OPTION(&asked->binaries),
         CLI_WINDOW_OPTIONS(&asked->window),
         CLI_FORMAT_OPTIONS(&asked->format),
         {0},
@@ -199,7 +196,6 @@ static hl_status run(cli_call *call, hl_error *err)
     hl_status status = parse(call, &asked, err);
     if (status == HL_OK)
         status = show(call->operands[0], &asked, err);
-    free(asked.binaries.items);
     return status;
 }
 

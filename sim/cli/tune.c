@@ -157,7 +157,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"max-bits", "N", "use at most N bits of storage", cli_take_positive, &target->max_bits, 0},
         {"output", "FILE", "write the INI file there", cli_take_text, &asked.output, 'o'},
         CLI_CONFIG_OPTIONS(&asked.config),
-        CLI_WINDOW_OPTIONS(&asked.search.setup),
+        CLI_WINDOW_BOUNDS(&asked.search.setup),
         {"db", "FILE", "keep every point tried in this database, and reuse its own", cli_take_text,
          &asked.database, 0},
         {"jobs", "N", "use N cores rather than all", cli_take_jobs, &asked.search.runner.jobs, 'j'},

@@ -72,8 +72,8 @@ static hl_status place_window(request *asked, const cli_trace *trace, hl_error *
 {
     hl_wave_request *wave = &asked->wave;
     if (asked->at) {
-        HL_TRY(hl_wave_trigger_find(&wave->marked, &asked->trigger, trace->path, &trace->window,
-                                    &wave->config, cli_notify, err));
+        HL_TRY(hl_wave_trigger_find(&wave->marked, &asked->trigger, trace->path, trace->binaries,
+                                    &trace->window, &wave->config, cli_notify, err));
         wave->mark = hl_wave_trigger_name(&asked->trigger);
         wave->from = wave->marked > wave->count / 2 ? wave->marked - wave->count / 2 : 0;
     } else if (asked->from != NOT_GIVEN) {
@@ -217,6 +217,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"skip-branches", "N", "start it N branches later", cli_take_count, &start.skip_branches,
          0},
         {"thread", "N", "give it only this thread", cli_take_positive, &start.thread, 0},
+        CLI_BINARY_OPTION(&start.binaries),
         {0},
     };
     char gtkwave[PATH_MAX];

@@ -77,11 +77,14 @@ static hl_status gather_and_store(diagnosis *d, const hl_fact_source *trace,
 static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_error *err)
 {
     hl_fact_source trace = {d->input, .progress = show_progress, .context = d};
-    HL_TRY(hl_setup_window(&d->request->window, d->input, &trace.window, err));
+    HL_TRY(
+        hl_setup_window(&d->request->window, d->input, d->request->binaries, &trace.window, err));
     hl_reader *reader; /* holds the modules that the symbols name */
     HL_TRY(hl_reader_open(&reader, d->input, NULL, err));
     hl_symbols *own = NULL;
     hl_status status = hl_symbols_create(&own, &hl_reader_meta(reader)->modules, err);
+    if (own)
+        hl_symbols_offer(own, d->request->binaries);
     trace.symbols = d->request->symbols ? d->request->symbols : own;
     trace.facts = json_object();
     if (status == HL_OK)
@@ -144,7 +147,7 @@ static hl_status store_run(diagnosis *d, hl_thread_run *run, hl_error *err)
 static hl_status gather_run(diagnosis *d, const char *const *paths, hl_error *err)
 {
     hl_thread_run *run;
-    HL_TRY(hl_thread_run_load(&run, paths, HL_KEEP_ALL, err));
+    HL_TRY(hl_thread_run_load(&run, paths, d->request->binaries, HL_KEEP_ALL, err));
     hl_status status = store_run(d, run, err);
     hl_thread_run_free(run);
     return status;

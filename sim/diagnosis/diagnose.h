@@ -24,6 +24,7 @@ typedef struct hl_diagnosis_request {
     const char *database;     /* where to keep the facts */
     void (*progress)(void *context, const char *input, double fraction); /* of a reading */
     void *context;
+    hl_binaries *binaries; /* as for hl_symbols_offer */
 
     /* What the caller has already, if the one input is a trace. */
     hl_symbols *symbols;

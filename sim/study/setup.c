@@ -88,8 +88,8 @@ hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err)
     return setup->scoring.top_k ? hl_setup_check(setup, err) : hl_fail(err, "top_k is not set");
 }
 
-hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *window,
-                          hl_error *err)
+hl_status hl_setup_window(const hl_setup *setup, const char *trace, const hl_binaries *binaries,
+                          hl_window *window, hl_error *err)
 {
     *window = (hl_window){
         .skip = by_branch(setup) ? setup->skip_branches : setup->skip,
@@ -99,6 +99,6 @@ hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *w
     };
     if (!setup->start_at)
         return HL_OK;
-    return hl_find_first_entry(trace, setup->start_at, &(hl_window){.thread = window->thread},
-                               &window->origin, err);
+    return hl_find_first_entry(trace, binaries, setup->start_at,
+                               &(hl_window){.thread = window->thread}, &window->origin, err);
 }

@@ -4,6 +4,7 @@
 
 #include "models/score/scores.h"
 #include "traces/format/reader.h"
+#include "traces/symbols/binaries.h"
 
 /* The window is kept as it was asked for, since where a function starts depends on the trace. */
 typedef struct hl_setup {
@@ -44,7 +45,7 @@ char *hl_setup_format(const hl_setup *setup);
 hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err);
 
 /* The window to read of this trace. With start_at, it searches the trace, and may fail. */
-hl_status hl_setup_window(const hl_setup *setup, const char *trace, hl_window *window,
-                          hl_error *err);
+hl_status hl_setup_window(const hl_setup *setup, const char *trace, const hl_binaries *binaries,
+                          hl_window *window, hl_error *err);
 
 #endif

@@ -145,7 +145,7 @@ static hl_status try_points(run *r, hl_trial *trial, bool *complete, hl_error *e
     hl_window window;
     HL_TRY(check_trace(r, err));
     HL_TRY(hl_setup_parse(&setup, p->options, err));
-    HL_TRY(hl_setup_window(&setup, p->trace_path, &window, err));
+    HL_TRY(hl_setup_window(&setup, p->trace_path, NULL, &window, err));
     hl_trial_request request = {
         .points = p->points.items,
         .point_count = p->points.count,

@@ -252,11 +252,14 @@ static void put_actual_first(hl_thread_run *run)
     }
 }
 
-static hl_status load(hl_thread_run *run, const char *const *paths, unsigned keep, hl_error *err)
+static hl_status load(hl_thread_run *run, const char *const *paths, hl_binaries *binaries,
+                      unsigned keep, hl_error *err)
 {
     HL_TRY(open_files(run, paths, err));
     if (!run->processes.count)
         return hl_misuse(err, "name a file that 'threads' or 'record --sync' made");
+    for (size_t i = 0; i < run->processes.count; i++)
+        hl_symbols_offer(run->processes.items[i].symbols, binaries);
     HL_TRY(note_origin(run, err));
     HL_TRY(keep_ranks(run, err));
     align_clocks(run);
@@ -272,11 +275,11 @@ static hl_status load(hl_thread_run *run, const char *const *paths, unsigned kee
     return find_flaw(run, err);
 }
 
-hl_status hl_thread_run_load(hl_thread_run **out, const char *const *paths, unsigned keep,
-                             hl_error *err)
+hl_status hl_thread_run_load(hl_thread_run **out, const char *const *paths, hl_binaries *binaries,
+                             unsigned keep, hl_error *err)
 {
     *out = calloc(1, sizeof **out);
-    hl_status status = *out ? load(*out, paths, keep, err) : hl_fail_memory(err);
+    hl_status status = *out ? load(*out, paths, binaries, keep, err) : hl_fail_memory(err);
     if (status != HL_OK) {
         hl_thread_run_free(*out);
         *out = NULL;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/threads/load.h"
+
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err)
 {
@@ -17,6 +19,19 @@ hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const h
         return hl_event_reader_open(&input->events, path, err);
     HL_TRY(hl_reader_open(&input->reader, path, NULL, err));
     return hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err);
+}
+
+hl_status hl_viewer_input_offer(hl_viewer_input *input, hl_binaries *binaries, hl_error *err)
+{
+    input->binaries = binaries;
+    if (input->symbols)
+        hl_symbols_offer(input->symbols, binaries);
+    if (!input->events || !binaries)
+        return HL_OK;
+    hl_thread_run *run; /* only it knows all the processes, and so which files are of use */
+    HL_TRY(hl_thread_run_load(&run, input->paths.items, binaries, 0, err));
+    hl_thread_run_free(run);
+    return HL_OK;
 }
 
 bool hl_viewer_input_same_run(const hl_viewer_input *a, const hl_viewer_input *b)

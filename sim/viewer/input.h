@@ -31,6 +31,7 @@ struct hl_viewer_input {
     size_t number;           /* its place among the viewer's inputs, from 0 */
     const char *path;        /* as the user gave it */
     const hl_config *config; /* of the detector to show */
+    hl_binaries *binaries;   /* see hl_viewer_input_offer */
 
     /* Of a trace. The reader is for its meta and length: open another to read branches. */
     hl_reader *reader;
@@ -53,6 +54,9 @@ struct hl_viewer_input {
  */
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err);
+
+/* As hl_symbols_offer, for all the code that the input names. */
+hl_status hl_viewer_input_offer(hl_viewer_input *input, hl_binaries *binaries, hl_error *err);
 
 /* Whether the two are event files of one run, such as two ranks'. */
 bool hl_viewer_input_same_run(const hl_viewer_input *a, const hl_viewer_input *b);

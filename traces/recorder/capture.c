@@ -267,7 +267,7 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
 {
     unmap(capture, module->start, module->end);
     const char *function = capture->window->start_at;
-    if (function && !hl_image_find_entries(module, function, &capture->entries))
+    if (function && !hl_image_find_entries(module, NULL, function, &capture->entries))
         return hl_fail_memory(err);
     capture->shared->function_found |= capture->entries.count > 0;
     if (capture->waiting && !capture->stopped)

@@ -1,15 +1,54 @@
 /* libdwfl finds separate debug files by build id and by .gnu_debuglink. */
 #include "traces/symbols/image.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "traces/symbols/identity.h"
+#include "traces/symbols/zstd_sections.h"
+
+enum {
+    PAGE = 4096
+};
+
+/* Once a module has its debug file, libdwfl asks again for what dwz moved out of that. */
+static int find_debug_file(Dwfl_Module *module, void **offered, const char *name, Dwarf_Addr base,
+                           const char *file, const char *link, GElf_Word checksum, char **found)
+{
+    Dwarf_Addr debug_bias;
+    dwfl_module_info(module, NULL, NULL, NULL, &debug_bias, NULL, NULL, NULL);
+    if (!*offered || debug_bias != (Dwarf_Addr)-1)
+        return dwfl_standard_find_debuginfo(module, offered, name, base, file, link, checksum,
+                                            found);
+    *found = strdup(*offered);
+    return hl_identity_open(*offered);
+}
 
 static const Dwfl_Callbacks callbacks = {
     .find_elf = dwfl_build_id_find_elf,
-    .find_debuginfo = dwfl_standard_find_debuginfo,
+    .find_debuginfo = find_debug_file,
     .section_address = dwfl_offline_section_address,
 };
+
+static uint64_t pages_touched(uint64_t start, uint64_t end)
+{
+    return (end + PAGE - 1) / PAGE - start / PAGE;
+}
+
+/* A debug file has lost the segments' offsets, so it serves only a mapping of a whole segment. */
+static bool find_bias_by_size(hl_image *image, const hl_module *module, const GElf_Phdr *segment)
+{
+    image->bias = (module->start / PAGE - segment->p_vaddr / PAGE) * PAGE;
+    return pages_touched(module->start, module->end) ==
+           pages_touched(segment->p_vaddr, segment->p_vaddr + segment->p_memsz);
+}
+
+static bool find_bias_by_offset(hl_image *image, const hl_module *module, const GElf_Phdr *segment)
+{
+    image->bias = (module->start - module->offset) - (segment->p_vaddr - segment->p_offset);
+    return module->offset < segment->p_offset + segment->p_filesz &&
+           segment->p_offset < module->offset + (module->end - module->start);
+}
 
 /* The executable segment that overlaps the mapping says where the file believes it to be. */
 static bool find_bias(hl_image *image, const hl_module *module)
@@ -22,11 +61,9 @@ static bool find_bias(hl_image *image, const hl_module *module)
     for (size_t i = 0; i < count; i++) {
         GElf_Phdr segment;
         if (gelf_getphdr(elf, (int)i, &segment) && segment.p_type == PT_LOAD &&
-            segment.p_flags & PF_X && module->offset < segment.p_offset + segment.p_filesz &&
-            segment.p_offset < module->offset + (module->end - module->start)) {
-            image->bias = (module->start - module->offset) - (segment.p_vaddr - segment.p_offset);
+            segment.p_flags & PF_X &&
+            (image->has_code ? find_bias_by_offset : find_bias_by_size)(image, module, &segment))
             return true;
-        }
     }
     return false;
 }
@@ -46,38 +83,101 @@ static hl_status open_same_build(const hl_module *module, int *fd, hl_error *err
                    module->id.kind == HL_ID_BUILD ? "build id differs" : "contents differ");
 }
 
-static hl_status load(hl_image *image, const hl_module *module, hl_error *err)
+/* Takes `fd` over. The caller ends *dwfl, even if this returns NULL. */
+static Dwfl_Module *report_file(Dwfl **dwfl, const char *path, int fd)
 {
-    int fd;
-    HL_TRY(open_same_build(module, &fd, err));
-    image->dwfl = fstat(fd, &image->status) == 0 ? dwfl_begin(&callbacks) : NULL;
-    if (image->dwfl)
-        image->dwfl_module = dwfl_report_elf(image->dwfl, module->path, module->path, fd, 0, true);
-    if (!image->dwfl_module) {
+    *dwfl = dwfl_begin(&callbacks);
+    Dwfl_Module *module = *dwfl ? dwfl_report_elf(*dwfl, path, path, fd, 0, true) : NULL;
+    if (!module)
         close(fd);
-        return hl_fail(err, "%s: %s", module->path, dwfl_errmsg(-1));
+    return module && dwfl_report_end(*dwfl, NULL, NULL) == 0 ? module : NULL;
+}
+
+/* A debug file alone gives names and lines, if the code itself is not to be had. */
+static hl_status load(hl_image *image, hl_module module, const hl_binaries *binaries, hl_error *err)
+{
+    const char *copy = hl_binaries_find(binaries, &module.id, true);
+    const char *debug_file = hl_binaries_find(binaries, &module.id, false);
+    module.path = copy ? copy : module.path;
+    int fd;
+    image->has_code = open_same_build(&module, &fd, err) == HL_OK;
+    if (!image->has_code) {
+        if (!debug_file)
+            return HL_FAILED;
+        module.path = debug_file;
+        HL_TRY(open_same_build(&module, &fd, err));
     }
-    if (dwfl_report_end(image->dwfl, NULL, NULL) != 0 || !find_bias(image, module))
-        return hl_fail(err, "%s: none of its code segments was mapped", module->path);
+    if (fstat(fd, &image->status) != 0) {
+        close(fd);
+        return hl_fail_errno(err, "%s", module.path);
+    }
+    image->dwfl_module = report_file(&image->dwfl, module.path, fd);
+    if (!image->dwfl_module)
+        return hl_fail(err, "%s: %s", module.path, dwfl_errmsg(-1));
+    void **offered;
+    dwfl_module_info(image->dwfl_module, &offered, NULL, NULL, NULL, NULL, NULL, NULL);
+    *offered = (void *)debug_file;
+    if (!find_bias(image, &module))
+        return hl_fail(err, "%s: none of its code segments was mapped", module.path);
     return hl_functions_load(&image->functions, image->dwfl_module) ? HL_OK : hl_fail_memory(err);
 }
 
-hl_status hl_image_open(hl_image *image, const hl_module *module, hl_error *err)
+hl_status hl_image_open(hl_image *image, const hl_module *module, const hl_binaries *binaries,
+                        hl_error *err)
 {
     *image = (hl_image){0};
-    hl_status status = load(image, module, err);
+    hl_status status = load(image, *module, binaries, err);
     if (status != HL_OK)
         hl_image_close(image);
     return status;
 }
 
-hl_lines *hl_image_lines(hl_image *image)
+static hl_status expand_debug_file(const char *path, int *expanded, hl_error *err)
 {
-    if (image->dwfl_module && !image->lines_loaded &&
-        !hl_lines_load(&image->lines, image->dwfl_module))
-        hl_lines_free(&image->lines);
-    image->lines_loaded = true;
-    return &image->lines;
+    int fd = hl_identity_open(path);
+    if (fd < 0)
+        return HL_END;
+    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    hl_status status = hl_zstd_sections_expand(elf, expanded, err);
+    elf_end(elf);
+    close(fd);
+    return status;
+}
+
+/* libdwfl first looks for the debug information, which tells in which file that is. */
+static hl_status find_debug_module(hl_image *image, hl_error *err)
+{
+    Dwarf_Addr unused;
+    const char *own_file, *debug_file;
+    image->debug_module = image->dwfl_module;
+    dwfl_module_getdwarf(image->dwfl_module, &unused);
+    dwfl_module_info(image->dwfl_module, NULL, NULL, NULL, NULL, NULL, &own_file, &debug_file);
+    const char *path = debug_file ? debug_file : own_file;
+    int fd;
+    hl_status status =
+        debug_file
+            ? expand_debug_file(debug_file, &fd, err)
+            : hl_zstd_sections_expand(dwfl_module_getelf(image->dwfl_module, &unused), &fd, err);
+    if (status == HL_END)
+        return HL_OK;
+    if (status == HL_OK && (image->debug_module = report_file(&image->expanded, path, fd)))
+        return HL_OK;
+    if (status == HL_OK)
+        hl_error_set(err, "%s", dwfl_errmsg(-1));
+    image->debug_module = image->dwfl_module;
+    hl_error_prefix(err, "%s: its debug sections, compressed with zstd, cannot be read", path);
+    return HL_FAILED;
+}
+
+hl_status hl_image_load_debug(hl_image *image, hl_error *err)
+{
+    if (!image->dwfl_module || image->debug_module)
+        return HL_OK;
+    HL_TRY(find_debug_module(image, err));
+    if (hl_lines_load(&image->lines, image->debug_module))
+        return HL_OK;
+    hl_lines_free(&image->lines);
+    return hl_fail_memory(err);
 }
 
 void hl_image_close(hl_image *image)
@@ -85,15 +185,17 @@ void hl_image_close(hl_image *image)
     hl_lines_free(&image->lines);
     hl_functions_free(&image->functions);
     hl_variables_free(&image->variables);
+    dwfl_end(image->expanded);
     dwfl_end(image->dwfl);
     *image = (hl_image){0};
 }
 
-bool hl_image_find_entries(const hl_module *module, const char *function, hl_addresses *entries)
+bool hl_image_find_entries(const hl_module *module, const hl_binaries *binaries,
+                           const char *function, hl_addresses *entries)
 {
     hl_image image;
     hl_error nameless;
-    if (!*module->path || hl_image_open(&image, module, &nameless) != HL_OK)
+    if (!*module->path || hl_image_open(&image, module, binaries, &nameless) != HL_OK)
         return true;
     bool fits = true;
     for (size_t i = 0; fits && i < image.functions.count; i++)

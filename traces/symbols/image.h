@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "traces/format/modules.h"
+#include "traces/symbols/binaries.h"
 #include "traces/symbols/functions.h"
 #include "traces/symbols/lines.h"
 #include "traces/symbols/variables.h"
@@ -16,18 +16,24 @@ typedef struct hl_image {
     uint64_t bias; /* an address in the process, less the same address in the file */
     struct stat status;
     hl_functions functions;
+    bool has_code; /* false if all that there is is a debug file */
+
+    /* These wait for hl_image_load_debug. */
+    Dwfl_Module *debug_module; /* `dwfl_module`, or that of `expanded` */
+    Dwfl *expanded;            /* a copy without zstd compression, if one is needed */
     hl_lines lines;
-    bool lines_loaded;
     hl_variables variables;
 } hl_image;
 
 /*
- * Opens the module's file, and reads its functions. Fails if the file is gone or is another build.
+ * Opens the module's file, or what `binaries` has of its build, and reads its functions. Fails if
+ * there is only a file that is gone or is another build.
  */
-hl_status hl_image_open(hl_image *image, const hl_module *module, hl_error *err);
+hl_status hl_image_open(hl_image *image, const hl_module *module, const hl_binaries *binaries,
+                        hl_error *err);
 
-/* The image's lines, which it owns. Debug information can be large, so it is read on first use. */
-hl_lines *hl_image_lines(hl_image *image);
+/* Debug information can be large, so it is read only by the first call of this. */
+hl_status hl_image_load_debug(hl_image *image, hl_error *err);
 
 /* Closes the file. Every name that came from it becomes invalid. */
 void hl_image_close(hl_image *image);
@@ -35,6 +41,7 @@ void hl_image_close(hl_image *image);
 typedef HL_ARRAY(uint64_t) hl_addresses;
 
 /* Appends the addresses at which `function` is entered within the module. False without memory. */
-bool hl_image_find_entries(const hl_module *module, const char *function, hl_addresses *entries);
+bool hl_image_find_entries(const hl_module *module, const hl_binaries *binaries,
+                           const char *function, hl_addresses *entries);
 
 #endif

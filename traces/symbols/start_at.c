@@ -7,6 +7,7 @@
 
 typedef struct search {
     const hl_module_map *map;
+    const hl_binaries *binaries;
     hl_addresses entries;
     HL_ARRAY(size_t) owners;  /* the module of each entry */
     HL_ARRAY(bool) may_enter; /* by run */
@@ -16,7 +17,8 @@ typedef struct search {
 static hl_status list_entries(search *s, const char *function, hl_error *err)
 {
     for (size_t i = 0; i < s->map->modules.count; i++) {
-        if (!hl_image_find_entries(&s->map->modules.items[i].module, function, &s->entries))
+        if (!hl_image_find_entries(&s->map->modules.items[i].module, s->binaries, function,
+                                   &s->entries))
             return hl_fail_memory(err);
         while (s->owners.count < s->entries.count)
             if (!hl_array_push(&s->owners, i))
@@ -81,12 +83,12 @@ static hl_status search_trace(search *s, hl_reader *reader, hl_position *found, 
     }
 }
 
-hl_status hl_find_first_entry(const char *trace, const char *function, const hl_window *window,
-                              hl_position *found, hl_error *err)
+hl_status hl_find_first_entry(const char *trace, const hl_binaries *binaries, const char *function,
+                              const hl_window *window, hl_position *found, hl_error *err)
 {
     hl_reader *reader;
     HL_TRY(hl_reader_open(&reader, trace, window, err));
-    search s = {.map = &hl_reader_meta(reader)->modules};
+    search s = {.map = &hl_reader_meta(reader)->modules, .binaries = binaries};
     hl_status status = list_entries(&s, function, err);
     if (status == HL_OK)
         status = search_trace(&s, reader, found, err);

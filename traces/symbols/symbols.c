@@ -3,15 +3,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "traces/symbols/identity.h"
 #include "traces/symbols/image.h"
 
 struct hl_symbols {
     const hl_module_map *map;
-    hl_image **images;             /* by module; NULL until asked for */
-    HL_ARRAY(const char *) copies; /* by module: a path to open in place of its own, or NULL */
+    hl_image **images; /* by module; NULL until asked for */
+    const hl_binaries *binaries;
     hl_image blank;
     HL_ARRAY(char *) warnings;
 };
@@ -30,22 +28,10 @@ hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error
     return HL_OK;
 }
 
-hl_status hl_symbols_offer(hl_symbols *symbols, const char *path, bool *used, hl_error *err)
+void hl_symbols_offer(hl_symbols *symbols, hl_binaries *binaries)
 {
-    if (!hl_array_extend(&symbols->copies, symbols->map->modules.count))
-        return hl_fail_memory(err);
-    int fd = hl_identity_open(path);
-    if (fd < 0)
-        return hl_fail_errno(err, "%s", path);
-    hl_file_id id = hl_identity_of(fd);
-    close(fd);
-    for (size_t i = 0; id.kind != HL_ID_NONE && i < symbols->copies.count; i++) {
-        if (hl_file_id_equal(&id, &symbols->map->modules.items[i].module.id)) {
-            symbols->copies.items[i] = path;
-            *used = true;
-        }
-    }
-    return HL_OK;
+    symbols->binaries = binaries;
+    hl_binaries_note_use(binaries, symbols->map);
 }
 
 static void warn_once(hl_symbols *symbols, const char *message)
@@ -69,13 +55,18 @@ static hl_image *image_of(hl_symbols *symbols, const hl_mapped_module *mapped)
         *image = malloc(sizeof **image);
         if (!*image)
             return &symbols->blank;
-        hl_module module = mapped->module;
-        if (number < symbols->copies.count && symbols->copies.items[number])
-            module.path = symbols->copies.items[number];
-        if (hl_image_open(*image, &module, &err) != HL_OK)
+        if (hl_image_open(*image, &mapped->module, symbols->binaries, &err) != HL_OK)
             warn_once(symbols, err.message);
     }
     return *image;
+}
+
+static hl_image *with_debug(hl_symbols *symbols, hl_image *image)
+{
+    hl_error err;
+    if (hl_image_load_debug(image, &err) != HL_OK)
+        warn_once(symbols, err.message);
+    return image;
 }
 
 hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time)
@@ -112,8 +103,7 @@ const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t siz
     const hl_image *image = image_of(symbols, mapped);
     GElf_Addr unused;
     size_t file_size;
-    Elf *elf =
-        mapped && image->dwfl_module ? dwfl_module_getelf(image->dwfl_module, &unused) : NULL;
+    Elf *elf = mapped && image->has_code ? dwfl_module_getelf(image->dwfl_module, &unused) : NULL;
     const char *file = elf ? elf_rawfile(elf, &file_size) : NULL;
     if (!file)
         return NULL;
@@ -133,14 +123,14 @@ bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t 
 hl_source_line hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
-    return hl_lines_find(hl_image_lines(image), address - image->bias);
+    return hl_lines_find(&with_debug(symbols, image)->lines, address - image->bias);
 }
 
 hl_source_line hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module,
                                  hl_source_line wanted, uint64_t *address)
 {
     hl_image *image = image_of(symbols, module);
-    hl_source_line found = hl_lines_search(hl_image_lines(image), wanted, address);
+    hl_source_line found = hl_lines_search(&with_debug(symbols, image)->lines, wanted, address);
     if (found.file)
         *address += image->bias;
     return found;
@@ -149,7 +139,7 @@ hl_source_line hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *mo
 void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
-    hl_lines *lines = hl_image_lines(image);
+    hl_lines *lines = &with_debug(symbols, image)->lines;
     hl_inlined inlined[HL_MAX_INLINING];
     size_t depth = hl_lines_inlined(lines, address - image->bias, inlined, HL_MAX_INLINING);
     hl_frame *frame = frames->items;
@@ -174,13 +164,14 @@ char *hl_symbols_variable(hl_symbols *symbols, uint64_t address, uint64_t time)
             below = module->start;
     }
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, below, time));
-    return hl_variables_name(&image->variables, image->dwfl_module, address - image->bias);
+    return hl_variables_name(&image->variables, with_debug(symbols, image)->debug_module,
+                             address - image->bias);
 }
 
 hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
-    Dwarf_Die *unit = hl_lines_unit(hl_image_lines(image), address - image->bias);
+    Dwarf_Die *unit = hl_lines_unit(&with_debug(symbols, image)->lines, address - image->bias);
     return (hl_provenance){image->status.st_mtim, image->status.st_ctim,
                            unit ? hl_checksums_of_unit(unit) : (hl_checksums){0}};
 }
@@ -202,7 +193,6 @@ void hl_symbols_free(hl_symbols *symbols)
     for (size_t i = 0; i < symbols->warnings.count; i++)
         free(symbols->warnings.items[i]);
     free(symbols->warnings.items);
-    free(symbols->copies.items);
     free(symbols->images);
     free(symbols);
 }

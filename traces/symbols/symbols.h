@@ -8,7 +8,7 @@
 
 #include <time.h>
 
-#include "traces/format/modules.h"
+#include "traces/symbols/binaries.h"
 #include "traces/symbols/checksums.h"
 #include "traces/symbols/lines.h"
 
@@ -34,10 +34,10 @@ typedef struct hl_place {
 hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error *err);
 
 /*
- * Offers a copy of a program or library, before any address is asked about. It stands in for every
- * module of the same build; *used is set if there is one. The path must outlive the symbols.
+ * Offers copies and debug files, before any address is asked about. Each serves every module of its
+ * build, and is noted as used if there is one. `binaries` may be NULL, or must outlive the symbols.
  */
-hl_status hl_symbols_offer(hl_symbols *symbols, const char *path, bool *used, hl_error *err);
+void hl_symbols_offer(hl_symbols *symbols, hl_binaries *binaries);
 
 /* The module and the function that held the address at that time. */
 hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time);

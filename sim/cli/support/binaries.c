@@ -1,21 +1,9 @@
-/* A copy is known by its build id, so nobody has to say what it is a copy of. */
+/* Checks the folder of sources, and says which of them could not be used. */
 #include "sim/cli/support/binaries.h"
 
 #include <sys/stat.h>
 
 #include "sim/cli/support/terminal.h"
-
-hl_status cli_offer_binaries(const cli_list *paths, cli_trace *traces, size_t count, hl_error *err)
-{
-    for (size_t i = 0; i < paths->count && paths->items[i]; i++) {
-        bool used = false;
-        for (size_t trace = 0; trace < count; trace++)
-            HL_TRY(hl_symbols_offer(traces[trace].symbols, paths->items[i], &used, err));
-        if (!used)
-            return hl_fail(err, "%s: this build was not recorded", paths->items[i]);
-    }
-    return HL_OK;
-}
 
 hl_status cli_check_source_folder(const char *folder, hl_error *err)
 {

@@ -77,8 +77,7 @@ static hl_status refuse_option(const char *word, const cli_option *options, hl_e
     return hl_suggestion_refuse(&suggestion, "option", err);
 }
 
-static hl_status take_option(const cli_call *call, const cli_option *options, int code,
-                             hl_error *err)
+static hl_status take_option(cli_call *call, const cli_option *options, int code, hl_error *err)
 {
     const char *word = call->argv[optind - 1 - (optarg == call->argv[optind - 1])];
     if (code == ':')
@@ -88,6 +87,8 @@ static hl_status take_option(const cli_call *call, const cli_option *options, in
         option++;
     if (!option->name || (code >= FIRST_LONG && !spells(word, option->name)))
         return refuse_option(word, options, err);
+    if (option->take == cli_take_binary)
+        *(hl_binaries **)option->target = &call->binaries;
     hl_status status = option->take(option->target, optarg, err);
     if (status != HL_OK)
         hl_error_prefix(err, "--%s", option->name);
@@ -123,6 +124,8 @@ static hl_status check_output(const cli_call *call, const cli_option *options, h
     const char *output = options->name ? *(const char **)options->target : NULL;
     for (const char *const *operand = call->operands; output && *operand; operand++)
         HL_TRY(cli_check_distinct(output, *operand, err));
+    for (size_t i = 0; output && i < call->binaries.count; i++)
+        HL_TRY(cli_check_distinct(output, call->binaries.items[i].path, err));
     return HL_OK;
 }
 
@@ -179,6 +182,11 @@ hl_status cli_take_list(void *list_target, const char *text, hl_error *err)
     list->items[list->count++] = text;
     list->items[list->count] = NULL;
     return HL_OK;
+}
+
+hl_status cli_take_binary(void *pointer_target, const char *text, hl_error *err)
+{
+    return hl_binaries_add(*(hl_binaries **)pointer_target, text, err);
 }
 
 hl_status cli_take_choice(void *choice_target, const char *text, hl_error *err)

@@ -8,6 +8,7 @@
 
 #include "common/array.h"
 #include "common/error.h"
+#include "traces/symbols/binaries.h"
 
 typedef struct cli_call cli_call;
 
@@ -35,6 +36,7 @@ struct cli_call {
     char **argv;
     const char *const *operands; /* set by cli_parse; ends in NULL */
     int exit_status;             /* if the command succeeds */
+    hl_binaries binaries;        /* from --binary; main frees them */
 };
 
 typedef struct cli_option {
@@ -62,6 +64,15 @@ hl_status cli_take_positive(void *uint64_target, const char *text, hl_error *err
 /* Every use of the option, kept with a NULL after the last. The caller frees `items`. */
 typedef HL_ARRAY(const char *) cli_list;
 hl_status cli_take_list(void *list_target, const char *text, hl_error *err);
+
+/* The target is an `hl_binaries *`. It stays NULL, or comes to point at the call's. */
+hl_status cli_take_binary(void *pointer_target, const char *text, hl_error *err);
+
+// clang-format off
+#define CLI_BINARY_OPTION(pointer)                                                                 \
+    {"binary", "FILE", "a copy of a recorded program or library, or its debug file; repeatable",   \
+     cli_take_binary, pointer, 0}
+// clang-format on
 
 typedef struct cli_choice {
     const char *const *names; /* ends in NULL */

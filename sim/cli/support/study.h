@@ -25,7 +25,7 @@ typedef struct cli_study {
     {"model", "FILE", "run your own detector, from a shared object", cli_take_list,                \
      &(study)->models, 0},                                                                         \
     CLI_CONFIG_OPTIONS(&(study)->config),                                                          \
-    CLI_WINDOW_OPTIONS(&(study)->setup),                                                           \
+    CLI_WINDOW_BOUNDS(&(study)->setup),                                                            \
     CLI_SCORING_OPTIONS(&(study)->setup.scoring)
 // clang-format on
 

@@ -18,6 +18,7 @@ enum {
 typedef struct request {
     const char *from, *to, *table, *db;
     cli_list threads, ranks;
+    hl_binaries *binaries;
     uint64_t top;
     cli_format format;
 } request;
@@ -201,6 +202,7 @@ static hl_status respond(hl_thread_run *run, const cli_thread_command *command,
                          hl_error *err)
 {
     hl_selection selection = {0, UINT64_MAX, chosen};
+    HL_TRY(hl_binaries_check_used(asked->binaries, err));
     HL_TRY(select_range(run, asked, &selection, err));
     HL_TRY(narrow(run, &asked->threads, false, chosen, err));
     HL_TRY(narrow(run, &asked->ranks, true, chosen, err));
@@ -225,7 +227,8 @@ static hl_status load_and_respond(const char *const *paths, const cli_thread_com
     const cli_thread_table *table;
     hl_thread_run *run;
     HL_TRY(find_table(command, asked->table, &table, err));
-    HL_TRY(hl_thread_run_load(&run, paths, asked->db ? HL_KEEP_ALL : command->keep, err));
+    HL_TRY(hl_thread_run_load(&run, paths, asked->binaries, asked->db ? HL_KEEP_ALL : command->keep,
+                              err));
     bool *chosen = calloc(2 * run->threads.count + 1, sizeof *chosen);
     hl_status status =
         chosen ? respond(run, command, asked, table, chosen, err) : hl_fail_memory(err);
@@ -247,6 +250,7 @@ hl_status cli_thread_command_run(cli_call *call, const cli_thread_command *comma
         {"table", "NAME", command->table_help, cli_take_text, &asked.table, 0},
         {"db", "FILE", "also store the whole run in this results database", cli_take_text,
          &asked.db, 0},
+        CLI_BINARY_OPTION(&asked.binaries),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
     };

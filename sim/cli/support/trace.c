@@ -20,18 +20,27 @@ static hl_status resolve_window(cli_trace *trace, const cli_window *asked, hl_er
     };
     if (!asked->start_at)
         return HL_OK;
-    return hl_find_first_entry(trace->path, asked->start_at,
+    return hl_find_first_entry(trace->path, asked->binaries, asked->start_at,
                                &(hl_window){.thread = trace->window.thread}, &trace->window.origin,
                                err);
+}
+
+hl_status cli_trace_open_one_of_many(cli_trace *trace, const char *path, const cli_window *window,
+                                     hl_error *err)
+{
+    *trace = (cli_trace){.path = path, .binaries = window->binaries};
+    HL_TRY(resolve_window(trace, window, err));
+    HL_TRY(hl_reader_open(&trace->reader, path, &trace->window, err));
+    HL_TRY(hl_symbols_create(&trace->symbols, &hl_reader_meta(trace->reader)->modules, err));
+    hl_symbols_offer(trace->symbols, trace->binaries);
+    return HL_OK;
 }
 
 hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *window,
                          hl_error *err)
 {
-    *trace = (cli_trace){.path = path};
-    HL_TRY(resolve_window(trace, window, err));
-    HL_TRY(hl_reader_open(&trace->reader, path, &trace->window, err));
-    return hl_symbols_create(&trace->symbols, &hl_reader_meta(trace->reader)->modules, err);
+    HL_TRY(cli_trace_open_one_of_many(trace, path, window, err));
+    return hl_binaries_check_used(trace->binaries, err);
 }
 
 hl_status cli_trace_read(cli_trace *trace, cli_batch_taker *take, void *taker, hl_error *err)

@@ -13,10 +13,14 @@
 typedef struct cli_window {
     uint64_t skip, count, skip_branches, count_branches, thread;
     const char *start_at;
+    hl_binaries *binaries;
 } cli_window;
 
 // clang-format off
-#define CLI_WINDOW_OPTIONS(window)                                                                 \
+#define CLI_WINDOW_OPTIONS(window) CLI_WINDOW_BOUNDS(window), CLI_BINARY_OPTION(&(window)->binaries)
+
+/* These alone also fill an hl_setup. */
+#define CLI_WINDOW_BOUNDS(window)                                                                  \
     {"start-at", "FUNCTION", "start where it is first entered", cli_take_text,                     \
      &(window)->start_at, 0},                                                                      \
     {"skip", "N", "pass over N instructions, such as 200M", cli_take_count, &(window)->skip, 0},   \
@@ -32,6 +36,7 @@ typedef struct cli_trace {
     hl_window window; /* for opening further readers on the same part */
     hl_reader *reader;
     hl_symbols *symbols;
+    hl_binaries *binaries; /* or NULL */
 } cli_trace;
 
 /*
@@ -40,6 +45,10 @@ typedef struct cli_trace {
  */
 hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *window,
                          hl_error *err);
+
+/* The same, where a --binary may be for another trace. Then call hl_binaries_check_used. */
+hl_status cli_trace_open_one_of_many(cli_trace *trace, const char *path, const cli_window *window,
+                                     hl_error *err);
 
 /*
  * Gives every batch of the window to `take`, showing progress. Stops at the first status that is

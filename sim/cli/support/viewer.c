@@ -1,18 +1,7 @@
 /* Opens the files that a command line names, and the page that will show them. */
 #include "sim/cli/support/viewer.h"
 
-#include <stdlib.h>
-
 #include "sim/cli/support/terminal.h"
-
-static hl_status offer_binary(hl_viewer *viewer, const char *path, hl_error *err)
-{
-    bool used = false;
-    for (size_t i = 0; i < viewer->inputs.count; i++)
-        if (viewer->inputs.items[i].symbols)
-            HL_TRY(hl_symbols_offer(viewer->inputs.items[i].symbols, path, &used, err));
-    return used ? HL_OK : hl_fail(err, "%s: this build was not recorded", path);
-}
 
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
                           hl_error *err)
@@ -24,8 +13,9 @@ hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *o
     HL_TRY(hl_viewer_open(&shown->viewer, call->operands, &config, err));
     HL_TRY(cli_check_source_folder(shown->source_folder, err));
     shown->viewer.source_folder = shown->source_folder;
-    for (size_t i = 0; i < shown->binaries.count; i++)
-        HL_TRY(offer_binary(&shown->viewer, shown->binaries.items[i], err));
+    for (size_t i = 0; i < shown->viewer.inputs.count; i++)
+        HL_TRY(hl_viewer_input_offer(&shown->viewer.inputs.items[i], shown->binaries, err));
+    HL_TRY(hl_binaries_check_used(shown->binaries, err));
     return hl_document_load(&shown->document, err);
 }
 
@@ -44,6 +34,5 @@ hl_status cli_viewer_close(cli_viewer *shown, hl_status status)
         warn(&shown->viewer.inputs.items[i]);
     hl_viewer_close(&shown->viewer);
     hl_document_free(&shown->document);
-    free(shown->binaries.items);
     return status;
 }

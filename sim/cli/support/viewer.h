@@ -10,7 +10,7 @@
 /* Zero it first. */
 typedef struct cli_viewer {
     cli_config chosen;
-    cli_list binaries;
+    hl_binaries *binaries;
     const char *source_folder;
     hl_viewer viewer;
     hl_document document;

@@ -52,6 +52,7 @@ const char *hl_wave_trigger_name(const hl_wave_trigger *trigger)
 
 typedef struct search {
     const char *trace;
+    const hl_binaries *binaries;
     const hl_window *run;
     const hl_config *config;
 
@@ -166,16 +167,16 @@ static hl_status find_mismatch(search *s, hl_notify *notify, hl_error *err)
 static hl_status find_entry(search *s, const char *function, hl_error *err)
 {
     hl_position after_call;
-    HL_TRY(hl_find_first_entry(s->trace, function, s->run, &after_call, err));
+    HL_TRY(hl_find_first_entry(s->trace, s->binaries, function, s->run, &after_call, err));
     s->branch = after_call.branches - 1;
     return HL_OK;
 }
 
 hl_status hl_wave_trigger_find(uint64_t *branch, const hl_wave_trigger *trigger, const char *trace,
-                               const hl_window *run, const hl_config *config, hl_notify *notify,
-                               hl_error *err)
+                               const hl_binaries *binaries, const hl_window *run,
+                               const hl_config *config, hl_notify *notify, hl_error *err)
 {
-    search s = {.trace = trace, .run = run, .config = config};
+    search s = {.trace = trace, .binaries = binaries, .run = run, .config = config};
     hl_status status = trigger->kind == HL_AT_FUNCTION   ? find_entry(&s, trigger->function, err)
                        : trigger->kind == HL_AT_MISMATCH ? find_mismatch(&s, notify, err)
                                                          : watch_model(&s, trigger, err);

@@ -5,6 +5,7 @@
 #include "sim/engine/rtl_build.h"
 #include "sim/paths/loop_paths.h"
 #include "traces/format/reader.h"
+#include "traces/symbols/binaries.h"
 
 typedef struct hl_wave_trigger {
     enum {
@@ -32,7 +33,7 @@ const char *hl_wave_trigger_name(const hl_wave_trigger *trigger);
  * `notify` is told if the RTL has to be built. Fails if the event never happens.
  */
 hl_status hl_wave_trigger_find(uint64_t *branch, const hl_wave_trigger *trigger, const char *trace,
-                               const hl_window *run, const hl_config *config, hl_notify *notify,
-                               hl_error *err);
+                               const hl_binaries *binaries, const hl_window *run,
+                               const hl_config *config, hl_notify *notify, hl_error *err);
 
 #endif

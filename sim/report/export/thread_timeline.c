@@ -219,11 +219,12 @@ static hl_status add_own_rows(builder c, const hl_meta *meta, uint32_t thread, b
     return finish(&c, added, err);
 }
 
-hl_status hl_timeline_add_waits(hl_timeline *timeline, const char *trace, const hl_meta *meta,
-                                uint32_t thread, hl_selection range, hl_error *err)
+hl_status hl_timeline_add_waits(hl_timeline *timeline, const char *trace, hl_binaries *binaries,
+                                const hl_meta *meta, uint32_t thread, hl_selection range,
+                                hl_error *err)
 {
     hl_thread_run *run;
-    HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, HL_KEEP_LOCKS, err));
+    HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, binaries, HL_KEEP_LOCKS, err));
     bool *chosen = calloc(run->threads.count + 1, sizeof *chosen);
     range.threads = chosen;
     hl_status status =

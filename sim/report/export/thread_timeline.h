@@ -16,7 +16,8 @@ hl_status hl_timeline_of_threads(hl_timeline *timeline, hl_thread_run *run, hl_e
  * in `range`. If `thread` is not 0, only that one gets a lane. The trace must have been made with
  * --sync.
  */
-hl_status hl_timeline_add_waits(hl_timeline *timeline, const char *trace, const hl_meta *meta,
-                                uint32_t thread, hl_selection range, hl_error *err);
+hl_status hl_timeline_add_waits(hl_timeline *timeline, const char *trace, hl_binaries *binaries,
+                                const hl_meta *meta, uint32_t thread, hl_selection range,
+                                hl_error *err);
 
 #endif

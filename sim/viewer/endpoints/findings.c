@@ -36,6 +36,7 @@ static hl_status diagnose(void **out, hl_viewer_input *input, bool hides_argumen
     json_t *result;
     hl_diagnosis_request request = {.inputs = input->paths.items,
                                     .hides_arguments = hides_arguments,
+                                    .binaries = input->binaries,
                                     .symbols = input->symbols};
     if (input->kind == HL_INPUT_TRACE)
         HL_TRY(hl_detector_facts_of(input, &request.detector_facts, err));

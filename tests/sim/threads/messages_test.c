@@ -149,7 +149,7 @@ static void files_of_different_runs_are_refused(void **state)
     hl_thread_run *run;
     const char *paths[] = {write_events("a.hle", (hl_process){.run = 1}, 1, "1 1 start"),
                            write_events("b.hle", (hl_process){.run = 2}, 1, "1 1 start"), NULL};
-    assert_fails(hl_thread_run_load(&run, paths, 0, &err), "are from different runs");
+    assert_fails(hl_thread_run_load(&run, paths, NULL, 0, &err), "are from different runs");
     assert_null(run);
 }
 

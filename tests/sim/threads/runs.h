@@ -110,7 +110,7 @@ static inline hl_thread_run *load_run(const char *const *paths)
 {
     hl_error err;
     hl_thread_run *run;
-    assert_ok(hl_thread_run_load(&run, paths, HL_KEEP_ALL, &err));
+    assert_ok(hl_thread_run_load(&run, paths, NULL, HL_KEEP_ALL, &err));
     return run;
 }
 
