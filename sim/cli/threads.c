@@ -123,6 +123,10 @@ static void warn_of(const hl_collected_file *file)
         hl_ending_describe(file->ending, ending, sizeof ending);
     if (!hl_ending_is_complete(file->ending) && file->ending.kind != HL_ENDED_DEADLOCK)
         cli_say("warning: %s is incomplete: %s", file->path, ending);
+    if (file->cut_off)
+        cli_say("warning: the run is incomplete: %s moved to another network namespace, where "
+                "its forks and execs are not observable; run hotloop inside that",
+                file->program);
     for (uint32_t bits = file->blind_spots; bits; bits &= bits - 1)
         cli_say("warning: %s (%s): %s", file->path, file->program,
                 hl_blind_spot_text(bits & -bits));

@@ -9,6 +9,7 @@ typedef struct hl_collected_file {
     char *path;
     char *program; /* its argv[0] */
     bool finished; /* and so the rest is set */
+    bool cut_off;  /* it moved to a network namespace of its own */
     uint64_t events;
     uint32_t threads, blind_spots;
     hl_ending ending;

@@ -5,6 +5,7 @@
 #include <linux/futex.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -74,6 +75,15 @@ uint64_t hl_proc_caught_signals(pid_t process)
     read_text((hl_task_id){process, process}, "status", text, sizeof text);
     const char *found = strstr(text, key);
     return found ? strtoull(found + strlen(key), NULL, 16) : UINT64_MAX;
+}
+
+bool hl_proc_has_other_network(pid_t process)
+{
+    char path[MAX_PATH];
+    snprintf(path, sizeof path, "/proc/%d/ns/net", process);
+    struct stat theirs, ours;
+    return stat(path, &theirs) == 0 && stat("/proc/self/ns/net", &ours) == 0 &&
+           theirs.st_ino != ours.st_ino;
 }
 
 const char **hl_proc_command(pid_t process)

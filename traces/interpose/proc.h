@@ -33,6 +33,9 @@ hl_task_futex hl_task_futex_of(hl_task_id task);
 /* Bit n - 1 says that signal n has a handler. All are set if that is unknown. */
 uint64_t hl_proc_caught_signals(pid_t process);
 
+/* Whether it is known to be in another network namespace, where our abstract socket is not. */
+bool hl_proc_has_other_network(pid_t process);
+
 /* The command line, which ends in NULL. The caller frees it as one block. NULL without memory. */
 const char **hl_proc_command(pid_t process);
 

@@ -189,6 +189,8 @@ hl_status hl_process_table_finish(hl_process_table *table, hl_tracee *tracee, hl
         tracee->process.blind_spots |= HL_BLIND_MPI;
     hl_status status = hl_tracee_finish(tracee, err);
     hl_collected_file *file = &table->collection->files.items[tracee->file];
+    table->output.roster.unrecorded += tracee->cut_off;
+    file->cut_off = tracee->cut_off;
     file->events = tracee->events;
     file->threads = tracee->threads;
     file->blind_spots = tracee->process.blind_spots;

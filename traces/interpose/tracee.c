@@ -110,6 +110,7 @@ static hl_status sample(hl_tracee *tracee, hl_error *err)
     hl_ring_merge *merge = &tracee->merge;
     tracee->next_sample = merge->horizon + sample_period(tracee);
     merge->latest = merge->horizon;
+    tracee->cut_off |= hl_proc_has_other_network(tracee->id);
     hl_event event;
     for (size_t i = 0; i < tracee->thread_table.entries.count; i++)
         if (hl_thread_table_sample(&tracee->thread_table, i, merge->horizon, &event))

@@ -16,6 +16,7 @@ typedef struct hl_tracee {
     bool launching; /* it has called exec, so /proc may describe another program */
 
     bool doomed;     /* `process.deadlock` has a cycle, and no thread is left that could end it */
+    bool cut_off;    /* its forks and execs cannot reach the collector */
     bool cycle_told; /* for the caller: the user knows of the cycle */
 
     hl_process process;

@@ -59,6 +59,13 @@ found() {
     assert_equal "$(count 'kind == "acquire"')" 1000
 }
 
+@test "a run that leaves hotloop's network namespace is incomplete" {
+    unshare -rn true || skip "this user may not make namespaces"
+    run -0 hotloop threads -o run.hle -- unshare -rn sleep 0.5
+    assert_contains "$output" "another network namespace"
+    assert_equal "$(found run.hle)" "1 false"
+}
+
 @test "a new run replaces all of the earlier one, and nothing else" {
     hotloop threads -o run.1.hle -- true
     echo notes >run.3.hle
