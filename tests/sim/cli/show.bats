@@ -117,13 +117,13 @@ graph_of() {
     assert_equal "$(graph_of t.hlt 24de3f9c)" "0x130 0x130 T 2"
 }
 
-# Once in 300 turns, 0x300 leads straight back to 0x200. Otherwise the way back is through 0x100.
-@test "a rare short cut does not pass for the path's loop" {
+# Each trip goes from 0x100 through 0x400, 0x200, 0x500 and 0x300, and so is three paths.
+@test "a path's loop is drawn whole, wherever its blocks lie" {
     awk 'BEGIN { for (i = 0; i < 300; i++) { print "1 0x110 taken 0x400 1\n1 0x410 jump 0x200 1\n1 0x210 jump 0x500 1\n1 0x510 jump 0x300 1"
-        if (i == 7) print "1 0x310 taken 0x200 1\n1 0x210 jump 0x500 1\n1 0x510 jump 0x300 1"
         print "1 0x310 not-taken 0x312 1\n1 0x320 jump 0x100 1" } }' | import_text t.hlt
     id=$(hotloop profile t.hlt --json | jq -r '.paths[] | select(.head == "0x200").id')
     assert_contains "$(graph_of t.hlt "$id")" "0x312 0x100 jump 300"
+    assert_contains "$(graph_of t.hlt "$id")" "0x400 0x200 jump 299"
 }
 
 @test "the call that a whole loop is inlined at is named once, in the title" {

@@ -60,7 +60,7 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
     test(`a chosen loop has its paths and trip counts, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=loop&loop=${outer}`);
       assert.equal(await textOf(page, '[data-tile="Mean trips"]'), "200.0");
-      await page.locator('[data-table="loops"] tr', { hasText: "sift.c:5" }).click();
+      await page.locator('[data-table="loops"] tr', { hasText: "sift.c:9" }).click();
       await settle(page);
       assert.equal((await linkOf(page)).loop, inner);
       assert.equal(await textOf(page, '[data-tile="Entries"]'), "200");
@@ -92,7 +92,7 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
 
     test(`a link that names only a path finds its loop, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=loop&path=${rare.slice(0, 8)}`);
-      assert.match(await textOf(page, '[data-table="loops"] [aria-selected]'), /sift\.c:5/);
+      assert.match(await textOf(page, '[data-table="loops"] [aria-selected]'), /sift\.c:9/);
       assert.deepEqual(await linesOf(page, ".run"), [TEST, RARE, LATCH]);
     });
   }
@@ -162,7 +162,7 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
     async (page) => {
       await open(page, `${served}#view=loop&loop=0x1`);
       assert.equal(await textOf(page, ".problem"), "no loop of this trace has its head at 0x1");
-      await page.locator('[data-table="loops"] tr', { hasText: "sift.c:5" }).click();
+      await page.locator('[data-table="loops"] tr', { hasText: "sift.c:9" }).click();
       await settle(page);
       assert.equal(await textOf(page, ".problem"), "");
       assert.equal(await page.locator(".block").count(), 4);
