@@ -33,6 +33,7 @@ typedef struct hl_loop_draft {
     } condition;
     bool is_one_line;  /* all its tests stand on the condition's line */
     bool ends_at_test; /* its trips end where the condition holds, and not at a header */
+    bool dispatches;   /* it is an interpreter, and its trips start at its indirect jump */
 
     hl_components components;
     HL_ARRAY(uint32_t) ways_from_outside; /* by block */

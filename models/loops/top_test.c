@@ -135,25 +135,24 @@ static void mark_exits(hl_loop_draft *draft, bool has_body_lines)
 
 /* An interpreter is entered at a handler's jump, and a loop whose trips end at its test, at that.
  */
-static void mark_ways_to_first_trip(hl_loop_draft *draft, bool dispatches)
+static void mark_ways_to_first_trip(hl_loop_draft *draft)
 {
     for (size_t i = 0; i < draft->loop.blocks.count; i++) {
         uint32_t block = draft->loop.blocks.items[i];
         draft->graph->blocks.items[block].before_trip =
             is_own(draft, block) &&
-            (dispatches ? block != draft->loop.head
-                        : !draft->body.items[block].own && !draft->body.items[block].after);
+            (draft->dispatches ? block != draft->loop.head
+                               : !draft->body.items[block].own && !draft->body.items[block].after);
     }
 }
 
 bool hl_mark_top_tests(hl_loop_draft *draft)
 {
-    bool dispatches = draft->graph->blocks.items[draft->loop.head].end == HL_DISPATCHES;
     bool may_enter_at_test = draft->ends_at_test && draft->condition == HL_CONDITION_FIRST;
     bool has_early_exit = false;
     for (size_t i = 0; i < draft->loop.blocks.count; i++)
         has_early_exit |= leaves_early(draft, draft->loop.blocks.items[i]);
-    if (!dispatches && (has_early_exit || may_enter_at_test)) {
+    if (!draft->dispatches && (has_early_exit || may_enter_at_test)) {
         if (!hl_array_extend(&draft->body, draft->graph->blocks.count))
             return false;
         /* Only where the whole loop stands on one line do the columns decide. */
@@ -162,7 +161,7 @@ bool hl_mark_top_tests(hl_loop_draft *draft)
             measure_body(draft, HL_LATER_COLUMN);
         mark_exits(draft, has_body_lines);
     }
-    if (dispatches || may_enter_at_test)
-        mark_ways_to_first_trip(draft, dispatches);
+    if (draft->dispatches || may_enter_at_test)
+        mark_ways_to_first_trip(draft);
     return true;
 }

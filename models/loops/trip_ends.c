@@ -5,7 +5,8 @@
 
 enum {
     HEADERS_TRIED = 4,
-    LEAST_HANDLERS = 4, /* of an interpreter; fewer jumps are copies of one `switch` */
+    LONGEST_DISPATCH = 8, /* blocks */
+    LEAST_HANDLERS = 4,   /* of an interpreter; fewer jumps are copies of one `switch` */
 };
 
 /* For a loop that was entered before the trace began. Cold parts lie lower, but elsewhere. */
@@ -106,16 +107,70 @@ static bool compare_with_condition(hl_loop_draft *draft)
     return true;
 }
 
-static uint32_t find_dispatch(const hl_loop_draft *draft)
+/* The indirect jump or dispatch block that ran most often, or HL_NONE. */
+static uint32_t busiest_jump(const hl_loop_draft *draft)
 {
     uint32_t found = HL_NONE;
     for (size_t i = 0; i < draft->loop.blocks.count; i++) {
         const hl_basic_block *block = hl_loop_draft_block(draft, i);
-        if (block->end == HL_DISPATCHES && block->ways_in >= LEAST_HANDLERS &&
+        if ((block->end == HL_DISPATCHES || block->end == HL_ENDS_IN_IJUMP) &&
+            block->dispatch == HL_NONE &&
             (found == HL_NONE || block->count > draft->graph->blocks.items[found].count))
             found = draft->loop.blocks.items[i];
     }
     return found;
+}
+
+/* Whether most trips of the inner loop around this block pass a test by which it has been left. */
+static bool is_in_tested_loop(const hl_loop_draft *draft, uint32_t block)
+{
+    uint64_t tests = 0;
+    for (size_t i = 0; i < draft->loop.blocks.count; i++) {
+        uint32_t each = draft->loop.blocks.items[i];
+        bool leaves = false;
+        HL_EACH_EDGE (edge, draft->graph, each)
+            leaves |= !hl_components_join(&draft->components, each, edge->to) ||
+                      edge->loop != draft->number;
+        if (leaves && each != block && hl_components_join(&draft->components, each, block))
+            tests += hl_loop_draft_block(draft, i)->count;
+    }
+    return tests > draft->graph->blocks.items[block].count / 4 * 3;
+}
+
+/* Whether a header leads to the jump with no choice and no call on the way. */
+static bool starts_with(const hl_loop_draft *draft, uint32_t jump)
+{
+    for (size_t i = 0; i < draft->loop.blocks.count; i++) {
+        uint32_t block = draft->loop.blocks.items[i];
+        if (!hl_loop_draft_is_header(draft, block))
+            continue;
+        for (int steps = 0; block != jump && steps < LONGEST_DISPATCH; steps++) {
+            const hl_graph_edge *way = hl_loop_draft_only_way_on(draft, block);
+            block =
+                way && draft->graph->blocks.items[block].end != HL_ENDS_IN_CALL ? way->to : block;
+        }
+        if (block == jump)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Sets `dispatches` if the loop is an interpreter around this jump. Its handlers have jumps of
+ * their own, or else go back to different points of the code before one jump. The latter looks like
+ * a nest, but one whose inner loop has no condition.
+ */
+static bool look_for_interpreter(hl_loop_draft *draft, uint32_t jump)
+{
+    const hl_basic_block *block = &draft->graph->blocks.items[jump];
+    draft->dispatches = block->end == HL_DISPATCHES && block->ways_in >= LEAST_HANDLERS;
+    if (draft->dispatches || !starts_with(draft, jump))
+        return true;
+    if (!try(draft, (trip_ends){AT_HEADERS, HL_NONE}))
+        return false;
+    draft->dispatches =
+        hl_components_is_on_cycle(&draft->components, jump) && !is_in_tested_loop(draft, jump);
+    return true;
 }
 
 /*
@@ -159,15 +214,18 @@ bool hl_choose_trip_ends(hl_loop_draft *draft)
         return false;
     find_headers(draft);
     hl_find_condition(draft);
-    draft->ends_at_test = false;
+    draft->ends_at_test = draft->dispatches = false;
     if (draft->condition != HL_UNKNOWN_CONDITION && !compare_with_condition(draft))
         return false;
-    trip_ends ends = {AT_HEADERS, find_dispatch(draft)};
+    trip_ends ends = {AT_HEADERS, busiest_jump(draft)};
+    if (ends.block != HL_NONE && draft->condition != HL_CONDITION_FIRST && !draft->ends_at_test &&
+        !look_for_interpreter(draft, ends.block))
+        return false;
     if (draft->loop.depth == HL_MAX_LOOP_DEPTH)
         ends.kind = AT_ALL_EDGES;
     else if (draft->ends_at_test)
         ends = (trip_ends){AT_TEST, HL_NONE};
-    else if (ends.block != HL_NONE && draft->condition != HL_CONDITION_FIRST)
+    else if (draft->dispatches)
         ends.kind = AT_BLOCK;
     else if (draft->loop.headers > 1 && !choose_among_headers(draft, &ends))
         return false;

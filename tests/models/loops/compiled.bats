@@ -40,6 +40,12 @@ PLAIN=(-fno-unroll-loops -fno-tree-vectorize -w)
     assert_json "$COUNTS" '[[1,20001]]' loops t.hlt --function run
 }
 
+# Each turn of the script is two instructions, and the rest of it is under a hundred.
+@test "Lua's interpreter is one loop, although it is stripped" {
+    hotloop record -o t.hlt -- lua5.4 -e 'local t = {1} for i = 1, 9 do t[1] = #t end local x = 0 for i = 1, 50000 do x = x + i end'
+    assert_json '.loops[0] | [.depth, .entries, ((.trips - 100000) / 100 | floor)]' '[1,1,0]' loops t.hlt
+}
+
 @test "a loop has one row, however it was reached" {
     record_source "$CASES/tail_calls.c" -O2
     assert_json "$COUNTS" '[[3,3000]]' loops t.hlt --function work

@@ -207,6 +207,23 @@ static void two_switches_that_share_a_target_are_no_interpreter(void **state)
     hl_loops_free(all.loops);
 }
 
+/* Two of the four handlers go back to 0x104, and two skip that instruction. */
+static void an_interpreter_whose_handlers_share_one_jump_is_one_loop(void **state)
+{
+    add(0x10, HL_CALL, 0x100, 1);
+    for (unsigned i = 0; i < 40; i++) {
+        uint64_t handler = 0x200 + i % 4 * 0x10;
+        add(0x110, HL_IJUMP, handler, i ? 4 - (i - 1) % 4 / 2 : 5);
+        add(handler + 8, HL_JUMP, 0x104 + i % 4 / 2 * 4, 3);
+    }
+    add(0x110, HL_IJUMP, 0x300, 3);
+    add(0x300, HL_RET, 0x15, 1);
+    found all = loops_of_lines(NULL);
+    assert_int_equal(all.count, 1);
+    assert_trips(all, all.list[0].head, 1, 41);
+    hl_loops_free(all.loops);
+}
+
 /* Seventy tests in a row, which all go the same way in any one trip. */
 static void a_loop_with_too_many_routes_to_number_is_still_counted(void **state)
 {
@@ -264,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_window_that_starts_and_ends_in_a_nest_keeps_its_shape),
         cmocka_unit_test(a_gap_ends_the_entries_that_it_cuts),
         cmocka_unit_test(two_switches_that_share_a_target_are_no_interpreter),
+        cmocka_unit_test(an_interpreter_whose_handlers_share_one_jump_is_one_loop),
         cmocka_unit_test(a_loop_with_too_many_routes_to_number_is_still_counted),
         cmocka_unit_test(a_stack_that_is_too_deep_loses_no_trip),
         cmocka_unit_test(every_trip_count_lies_in_its_bucket),

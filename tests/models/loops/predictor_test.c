@@ -65,9 +65,9 @@ static void streaks_are_predicted_as_their_single_iterations_would_be(void **sta
         char text[LENGTH + 1] = "A";
         uint64_t seed = round, hits[HL_HISTORIES] = {0};
         for (size_t i = 1; i < LENGTH; i++)
-            text[i] =
-                (char)(random_below(&seed, 2 + 3 * (round % 8)) ? text[i - 1]
-                                                                : 'A' + (int)random_below(&seed, 3));
+            text[i] = (char)(random_below(&seed, 2 + 3 * (round % 8))
+                                 ? text[i - 1]
+                                 : 'A' + (int)random_below(&seed, 3));
         predict_plainly(text, hits);
         hl_predictor predictor = predict(text);
         assert_memory_equal(predictor.hits, hits, sizeof hits);

@@ -153,7 +153,8 @@ static void run_list(program *p, node *n, route *r, uint64_t after)
         } else if (enters) {
             run_block(p, r, n->latch, HL_CALL, entry_of(n->callee), 1);
             p->depth++;
-            r->with_calls = hl_hash(r->with_calls * 3 + 1, run_function(p, n->callee, n->latch + 13));
+            r->with_calls =
+                hl_hash(r->with_calls * 3 + 1, run_function(p, n->callee, n->latch + 13));
             p->depth--;
             run_block(p, r, n->latch + 13, HL_JUMP, next, 1);
         }
