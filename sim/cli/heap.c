@@ -28,7 +28,10 @@ static void print_threads(const json_t *result, json_t *rows, bool asked)
     (void)result;
     if (asked || json_array_size(rows)) {
         putchar('\n');
-        cli_print_rows(rows, &hl_heap_thread_fields, 0);
+        json_t *shown = asked ? json_incref(rows) : cli_heaviest_threads(rows, "bytes");
+        cli_print_rows(shown, &hl_heap_thread_fields, 0);
+        cli_print_other_threads(shown, rows);
+        json_decref(shown);
     }
 }
 
@@ -41,7 +44,6 @@ static hl_status run(cli_call *call, hl_error *err)
     };
     static hl_json_part *const parts[] = {hl_json_add_heap, NULL};
     static const cli_thread_command command = {
-        .keep = HL_KEEP_HEAP,
         .unaffected_by = HL_BLIND_SCHEDULER | HL_BLIND_FUTEX | HL_BLIND_OPENMP | HL_BLIND_MPI,
         .parts = parts,
         .tables = tables,

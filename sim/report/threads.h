@@ -29,7 +29,7 @@ hl_json_part hl_json_add_messages;          /* `messages` and `late_senders` */
 hl_json_part hl_json_add_locks;             /* `locks` with `holders`; needs HL_KEEP_LOCKS */
 hl_json_part hl_json_add_critical_sections; /* `critical_sections`; null unless it is a trace */
 hl_json_part hl_json_add_deadlocks;         /* `deadlocks` with `steps` */
-hl_json_part hl_json_add_heap;              /* `heap`; needs HL_KEEP_HEAP */
+hl_json_part hl_json_add_heap;              /* `heap` */
 
 /* The fields of the rows in those lists. */
 extern const hl_fields hl_thread_time_fields, hl_wait_fields, hl_wait_node_fields, hl_region_fields,

@@ -1,6 +1,7 @@
 /*
  * Blocks come and go by the million, and are looked into only when a lock is first seen. So they
  * are hashed by their start, and a small one is found by trying the addresses below the lock.
+ * The table probes linearly, which lets a freed block leave no trace in it.
  */
 #include "sim/threads/allocations.h"
 
@@ -9,7 +10,8 @@
 
 enum {
     SMALL = 512, /* bytes */
-    ALIGNMENT = 8
+    ALIGNMENT = 8,
+    FIRST_ROOM = 64 /* blocks */
 };
 
 typedef struct span {
@@ -45,74 +47,103 @@ static bool add_large(hl_allocations *heap, uint64_t address, uint64_t bytes)
     return false;
 }
 
-static bool free_slot(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now,
-                      hl_heap_slot *slot)
+static size_t home_of(const hl_allocations *heap, uint64_t address)
 {
-    if (slot->serial % 2 == 0)
-        return true;
-    slot->serial++;
-    if (slot->bytes > SMALL)
-        forget_large(heap, (span){now->event->object, now->event->object});
-    if (!slot->block)
-        return true;
-    run->blocks.items[slot->block - 1].end = now->time;
-    return hl_array_push(&run->frees, slot->block - 1);
+    return hl_hash(0, address) >> 16 & (heap->room - 1);
 }
 
-bool hl_allocations_add(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now,
-                        bool keep)
+/* The slot of the block that starts at the address, or else the free one where it would go. */
+static hl_heap_block *slot_of(const hl_allocations *heap, uint64_t address)
 {
-    const hl_event *event = now->event;
-    uint32_t number;
-    if (!hl_numbering_get(&heap->addresses, (hl_triple){event->object, 0, 0}, &number) ||
-        !hl_array_extend(&heap->slots, (size_t)number + 1))
+    size_t at = home_of(heap, address);
+    while (heap->slots[at].handle.serial && heap->slots[at].handle.address != address)
+        at = (at + 1) & (heap->room - 1);
+    return &heap->slots[at];
+}
+
+static bool grow(hl_allocations *heap)
+{
+    hl_allocations larger = *heap;
+    larger.room = heap->room ? 2 * heap->room : FIRST_ROOM;
+    larger.slots = calloc(larger.room, sizeof *larger.slots);
+    if (!larger.slots)
         return false;
-    hl_heap_slot *slot = &heap->slots.items[number];
-    if (!free_slot(heap, run, now, slot))
-        return false;
-    *slot = (hl_heap_slot){event->value, now->stack, slot->serial + 1, 0};
-    if (keep && !(event->flags & HL_EVENT_RUNTIME)) {
-        hl_heap_block block = {now->time, UINT64_MAX, event->value, now->thread, now->stack};
-        if (run->blocks.count == UINT32_MAX || !hl_array_push(&run->blocks, block))
-            return false;
-        slot->block = (uint32_t)run->blocks.count;
+    for (size_t i = 0; i < heap->room; i++)
+        if (heap->slots[i].handle.serial)
+            *slot_of(&larger, heap->slots[i].handle.address) = heap->slots[i];
+    free(heap->slots);
+    *heap = larger;
+    return true;
+}
+
+/* Moves back each later block that a search would no longer reach. */
+static void close_gap(hl_allocations *heap, size_t gap)
+{
+    size_t mask = heap->room - 1;
+    for (size_t at = (gap + 1) & mask; heap->slots[at].handle.serial; at = (at + 1) & mask) {
+        if (((at - home_of(heap, heap->slots[at].handle.address)) & mask) >= ((at - gap) & mask)) {
+            heap->slots[gap] = heap->slots[at];
+            gap = at;
+        }
     }
-    return slot->bytes <= SMALL || add_large(heap, event->object, slot->bytes);
+    heap->slots[gap] = (hl_heap_block){0};
 }
 
-bool hl_allocations_remove(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now)
+bool hl_allocations_add(hl_allocations *heap, hl_heap_block block)
 {
-    uint32_t number;
-    return !hl_numbering_find(&heap->addresses, (hl_triple){now->event->object, 0, 0}, &number) ||
-           free_slot(heap, run, now, &heap->slots.items[number]);
+    uint64_t address = block.handle.address;
+    hl_allocations_remove(heap, address);
+    if (4 * heap->count >= 3 * heap->room && !grow(heap))
+        return false;
+    block.handle.serial = ++heap->serial;
+    *slot_of(heap, address) = block;
+    heap->count++;
+    return block.bytes <= SMALL || add_large(heap, address, block.bytes);
 }
 
-static bool holds(const hl_allocations *heap, uint64_t start, uint64_t address, uint32_t *number)
+hl_heap_block hl_allocations_remove(hl_allocations *heap, uint64_t address)
 {
-    return hl_numbering_find(&heap->addresses, (hl_triple){start, 0, 0}, number) &&
-           heap->slots.items[*number].serial % 2 &&
-           address - start < heap->slots.items[*number].bytes;
+    const hl_heap_block *slot = heap->count ? slot_of(heap, address) : NULL;
+    if (!slot || !slot->handle.serial)
+        return (hl_heap_block){0};
+    hl_heap_block block = *slot;
+    close_gap(heap, (size_t)(slot - heap->slots));
+    heap->count--;
+    if (block.bytes > SMALL)
+        forget_large(heap, (span){address, address});
+    return block;
+}
+
+/* The block that starts at `start`, if it holds the address. */
+static const hl_heap_block *holder(const hl_allocations *heap, uint64_t start, uint64_t address)
+{
+    const hl_heap_block *slot = heap->count ? slot_of(heap, start) : NULL;
+    return slot && address - start < slot->bytes ? slot : NULL;
 }
 
 bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_handle *handle,
                          uint32_t *stack)
 {
     span *const *large = tfind(&(span){address, address}, &heap->large, compare_spans);
-    uint32_t number;
-    bool found = large && holds(heap, (*large)->first, address, &number);
+    const hl_heap_block *found = large ? holder(heap, (*large)->first, address) : NULL;
     for (uint64_t back = address % ALIGNMENT; !found && back < SMALL; back += ALIGNMENT)
-        found = holds(heap, address - back, address, &number);
+        found = holder(heap, address - back, address);
     if (found) {
-        *handle = (hl_block_handle){number, heap->slots.items[number].serial};
-        *stack = heap->slots.items[number].stack;
+        *handle = found->handle;
+        *stack = found->stack;
     }
-    return found;
+    return found != NULL;
+}
+
+bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_handle handle)
+{
+    return handle.serial &&
+           (!heap->count || slot_of(heap, handle.address)->handle.serial != handle.serial);
 }
 
 void hl_allocations_free(hl_allocations *heap)
 {
-    hl_numbering_free(&heap->addresses);
-    free(heap->slots.items);
+    free(heap->slots);
     tdestroy(heap->large, free);
     *heap = (hl_allocations){0};
 }

@@ -1,35 +1,37 @@
-/* A process's heap as its events are replayed: which block an address is in, and whose it is. */
+/*
+ * A process's heap as its events are replayed: which block an address is in, and whose it is. Only
+ * the blocks in use take memory.
+ */
 #ifndef HL_SIM_THREADS_ALLOCATIONS_H
 #define HL_SIM_THREADS_ALLOCATIONS_H
 
-#include "sim/threads/wakeup.h"
-
-/* The latest block to start at an address. */
-typedef struct hl_heap_slot {
-    uint64_t bytes;
-    uint32_t stack;
-    uint32_t serial; /* odd while it is in use */
-    uint32_t block;  /* in the run, plus 1; 0 if it is not kept */
-} hl_heap_slot;
-
-/* Zeroed, it is empty. */
-typedef struct hl_allocations {
-    hl_numbering addresses;
-    HL_ARRAY(hl_heap_slot) slots;
-    void *large; /* a search tree of the blocks too large to be found by trying nearby addresses */
-} hl_allocations;
+#include "sim/threads/run.h"
 
 /* Stands for one block, even after its address is used again. Zeroed, it is none. */
 typedef struct hl_block_handle {
-    uint32_t slot, serial;
+    uint64_t address;
+    uint64_t serial; /* counts the blocks that were added, from 1 */
 } hl_block_handle;
 
-/* Takes an ALLOCATE event. With `keep`, the run gets the block too. False when memory runs out. */
-bool hl_allocations_add(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now,
-                        bool keep);
+typedef struct hl_heap_block {
+    hl_block_handle handle;
+    uint64_t bytes;
+    uint32_t thread, stack;
+} hl_heap_block;
 
-/* Takes a FREE event, and passes over one of an unknown block. False when memory runs out. */
-bool hl_allocations_remove(hl_allocations *heap, hl_thread_run *run, const hl_current_event *now);
+/* Zeroed, it is empty. */
+typedef struct hl_allocations {
+    hl_heap_block *slots; /* hashed by address; a free one is zeroed */
+    size_t room, count;   /* `room` is 0 or a power of two */
+    uint64_t serial;
+    void *large; /* a search tree of the blocks too large to be found by trying nearby addresses */
+} hl_allocations;
+
+/* Adds a block in place of any with its address, and gives it a serial. False without memory. */
+bool hl_allocations_add(hl_allocations *heap, hl_heap_block block);
+
+/* Removes the block that starts at the address, and returns it; a zeroed one if there is none. */
+hl_heap_block hl_allocations_remove(hl_allocations *heap, uint64_t address);
 
 /*
  * Whether a block in use holds the address. If so, gives a handle to it, and the stack that
@@ -39,10 +41,7 @@ bool hl_allocations_find(const hl_allocations *heap, uint64_t address, hl_block_
                          uint32_t *stack);
 
 /* Whether the block has been freed since its handle was given. False for a zeroed handle. */
-static inline bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_handle handle)
-{
-    return handle.serial && heap->slots.items[handle.slot].serial != handle.serial;
-}
+bool hl_allocations_is_freed(const hl_allocations *heap, hl_block_handle handle);
 
 /* Frees its memory, and leaves it empty. */
 void hl_allocations_free(hl_allocations *heap);

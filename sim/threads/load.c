@@ -326,7 +326,5 @@ void hl_thread_run_free(hl_thread_run *run)
     free(run->phases.items);
     free(run->parts.items);
     free(run->critical_path.items);
-    free(run->blocks.items);
-    free(run->frees.items);
     free(run);
 }

@@ -66,9 +66,13 @@ bool hl_run_add_stack(hl_thread_run *run, uint32_t process, hl_stack stack, uint
     return true;
 }
 
-bool hl_run_add_entry(hl_thread_run *run, uint32_t process, uint64_t address, uint64_t position,
-                      uint32_t *number)
+/* GCC gives the pragma's line to the entry of the region's function, and not to the call. */
+bool hl_run_add_region(hl_thread_run *run, uint32_t process, const hl_event *event,
+                       uint32_t *number)
 {
+    uint64_t address = event->value, position = event->position;
+    if (!address)
+        return hl_run_add_stack(run, process, event->stack, position, number);
     names *n = run->names;
     uint32_t entry;
     if (!hl_numbering_get(&n->entry_numbers, (hl_triple){address, 0, 0}, &entry) ||
@@ -190,6 +194,10 @@ const char *hl_run_object_noun(const hl_thread_run *run, uint32_t number)
         return "omp critical";
     case HL_OBJECT_OMP_BARRIER:
         return "omp barrier";
+    case HL_OBJECT_OMP_ORDERED:
+        return "omp ordered";
+    case HL_OBJECT_OMP_TASKS:
+        return "omp tasks";
     case HL_OBJECT_OMP_IDLE:
         return "next omp region";
     default:

@@ -50,9 +50,9 @@ hl_status hl_run_names_create(hl_thread_run *run, hl_error *err);
 bool hl_run_add_stack(hl_thread_run *run, uint32_t process, hl_stack stack, uint64_t position,
                       uint32_t *number);
 
-/* The same for a stack of one frame: a function's entry. */
-bool hl_run_add_entry(hl_thread_run *run, uint32_t process, uint64_t address, uint64_t position,
-                      uint32_t *number);
+/* The same for the site of the OpenMP region that the event begins. */
+bool hl_run_add_region(hl_thread_run *run, uint32_t process, const hl_event *event,
+                       uint32_t *number);
 
 /* Frees the run's stacks and sites, if it has any. */
 void hl_run_names_free(hl_thread_run *run);

@@ -27,14 +27,11 @@ static hl_region_instance *instance_of(hl_loader *loader)
     return &loader->instances.items[number];
 }
 
-/* GCC gives the pragma's line to the entry of the region's function, and not to the call. */
 bool hl_phases_begin_region(hl_loader *loader)
 {
-    const hl_event *event = loader->now.event;
     hl_region_instance *instance = instance_of(loader);
     if (!instance ||
-        (event->value && !hl_run_add_entry(loader->run, loader->now.process, event->value,
-                                           event->position, &loader->now.stack)))
+        !hl_run_add_region(loader->run, loader->now.process, loader->now.event, &loader->now.stack))
         return false;
     instance->begun = loader->last_region = hl_wakeup_by(&loader->now);
     instance->sequence = loader->now.sequence;

@@ -26,6 +26,8 @@ static const struct {
     [HL_OBJECT_OMP_BARRIER] = {HL_STATE_BARRIER, true},
     [HL_OBJECT_OMP_IDLE] = {HL_STATE_IDLE, true},
     [HL_OBJECT_MPI] = {HL_STATE_MPI, true},
+    [HL_OBJECT_OMP_ORDERED] = {HL_STATE_CONDITION, true},
+    [HL_OBJECT_OMP_TASKS] = {HL_STATE_CONDITION, true},
 };
 
 static bool create(hl_loader *loader)
@@ -127,6 +129,17 @@ static bool note_object(hl_loader *loader)
     return true;
 }
 
+static bool change_heap(hl_loader *loader)
+{
+    const hl_current_event *now = &loader->now;
+    hl_heap_block block = {{now->event->object, 0}, now->event->value, now->thread, now->stack};
+    loader->run->processes.items[now->process].heap_end = now->time + 1;
+    if (now->event->kind == HL_EVENT_ALLOCATE)
+        return hl_allocations_add(&loader->allocations, block);
+    hl_allocations_remove(&loader->allocations, block.handle.address);
+    return true;
+}
+
 static bool dispatch(hl_loader *loader)
 {
     const hl_event *event = loader->now.event;
@@ -163,10 +176,8 @@ static bool dispatch(hl_loader *loader)
     case HL_EVENT_WORK_BEGIN:
         return hl_phases_begin_work(loader);
     case HL_EVENT_ALLOCATE:
-        return hl_allocations_add(&loader->allocations, loader->run, &loader->now,
-                                  loader->keep & HL_KEEP_HEAP);
     case HL_EVENT_FREE:
-        return hl_allocations_remove(&loader->allocations, loader->run, &loader->now);
+        return change_heap(loader);
     case HL_EVENT_SEND:
     case HL_EVENT_SENT:
     case HL_EVENT_POST:
@@ -180,8 +191,7 @@ static bool dispatch(hl_loader *loader)
 
 static uint64_t time_in_run(const hl_loader *loader, uint64_t time)
 {
-    const hl_run_process *process = &loader->run->processes.items[loader->now.process];
-    return process->start + hl_least(hl_excess(time, process->process->start), HL_LONGEST_TIME);
+    return hl_run_time(&loader->run->processes.items[loader->now.process], time);
 }
 
 static bool set_current(hl_loader *loader, const hl_event *event)

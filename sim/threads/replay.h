@@ -5,9 +5,9 @@
 #include "sim/threads/loader.h"
 
 /*
- * Reads the process's events to their end, and adds its threads, waits, holds, phases, heap blocks
- * and deadlocks to the loader's run. Call it once for each process, in order. MPI's calls are left
- * in the loader's `matching`.
+ * Reads the process's events to their end, and adds its threads, waits, holds, phases and deadlocks
+ * to the loader's run. Call it once for each process, in order. MPI's calls are left in the
+ * loader's `matching`.
  */
 hl_status hl_replay_process(hl_loader *loader, uint32_t process, hl_error *err);
 

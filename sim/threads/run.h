@@ -38,7 +38,7 @@ typedef enum hl_thread_state {
     HL_STATE_BLOCKED, /* in the kernel, on what cannot be seen: input, output, a raw futex */
 
     HL_STATE_LOCK,
-    HL_STATE_CONDITION, /* a condition variable, a semaphore or a futex */
+    HL_STATE_CONDITION, /* a condition variable, semaphore, futex, OpenMP task or iteration */
     HL_STATE_JOIN,
     HL_STATE_BARRIER,
     HL_STATE_MPI,
@@ -125,12 +125,6 @@ typedef struct hl_matched_message {
     int32_t tag;
 } hl_matched_message;
 
-typedef struct hl_heap_block {
-    uint64_t start, end; /* `end` is UINT64_MAX if it was never freed */
-    uint64_t bytes;
-    uint32_t thread, stack;
-} hl_heap_block;
-
 typedef enum hl_region_kind {
     HL_REGION_OPENMP,  /* a parallel construct; each of its barriers ends a phase */
     HL_REGION_BARRIER, /* the work before a pthread barrier */
@@ -181,14 +175,20 @@ typedef struct hl_run_process {
     const hl_meta *meta;
     hl_symbols *symbols;
     uint64_t start, end;
+    uint64_t heap_end; /* just after its last allocation or free; 0 if it has none */
 } hl_run_process;
+
+/* Turns a time in the process's file into one in the run. */
+static inline uint64_t hl_run_time(const hl_run_process *process, uint64_t time)
+{
+    return process->start + hl_least(hl_excess(time, process->process->start), HL_LONGEST_TIME);
+}
 
 /* What a run keeps besides threads and waits. Each costs memory in proportion to its events. */
 enum {
     HL_KEEP_LOCKS = 1 << 0, /* holds and potential deadlocks */
-    HL_KEEP_HEAP = 1 << 1,
-    HL_KEEP_PATH = 1 << 2, /* the critical path */
-    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_HEAP | HL_KEEP_PATH
+    HL_KEEP_PATH = 1 << 1,  /* the critical path */
+    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_PATH
 };
 
 typedef struct hl_thread_run {
@@ -214,9 +214,6 @@ typedef struct hl_thread_run {
     HL_ARRAY(hl_phase) phases;
     HL_ARRAY(hl_phase_part) parts;
     HL_ARRAY(hl_critical_interval) critical_path; /* in order; empty on the instruction clock */
-
-    HL_ARRAY(hl_heap_block) blocks; /* by process, then by start */
-    HL_ARRAY(uint32_t) frees;       /* blocks, by process, then by end */
 
     struct hl_run_names *names;
 } hl_thread_run;

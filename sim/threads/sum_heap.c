@@ -1,13 +1,16 @@
-/* Replays each process's allocations and frees, to find the peaks. */
+/*
+ * Reads each process's allocations and frees again, to find the peaks. A run does not keep them, as
+ * a program may make billions of blocks while it has few in use.
+ */
 #include "sim/threads/sum_heap.h"
 
+#include "sim/threads/allocations.h"
 #include "sim/threads/grouping.h"
 
 /* A total, and its bytes in use in the current process. */
 typedef struct account {
     hl_heap_total total;
     uint64_t in_use;
-    uint32_t process;
 } account;
 
 typedef struct summing {
@@ -15,70 +18,153 @@ typedef struct summing {
     const hl_selection *selection;
     account all;
     HL_ARRAY(account) threads, sites;
-    size_t frees; /* how many have been replayed */
+
+    /* Of the current process. */
+    uint32_t process;
+    uint32_t first_thread, end_thread;
+    HL_ARRAY(uint32_t) numbers_by_id; /* a thread's number in the run plus 1, or 0 */
+    HL_ARRAY(uint32_t) regions;       /* by id: the stack of the region that it is starting, or 0 */
+    hl_allocations blocks;            /* of the selected threads */
+    bool in_range;
 } summing;
 
-static uint32_t process_of(const hl_thread_run *run, const hl_heap_block *block)
+static void visit_accounts(summing *s, void (*visit)(account *))
 {
-    return run->threads.items[block->thread].process;
+    visit(&s->all);
+    for (uint32_t i = s->first_thread; i < s->end_thread; i++)
+        visit(&s->threads.items[i]);
+    for (size_t i = 0; i < s->sites.count; i++)
+        visit(&s->sites.items[i]);
 }
 
-/* A block that was freed before the range, or made after it, plays no part. */
-static bool matters(const summing *s, const hl_heap_block *block)
+static void raise_peak(account *a)
 {
-    return hl_selects_thread(s->selection, block->thread) && block->start < s->selection->end &&
-           (block->end > s->selection->start || block->start >= s->selection->start);
-}
-
-static void charge(summing *s, account *a, const hl_heap_block *block)
-{
-    uint32_t process = process_of(s->run, block);
-    a->in_use = (a->process == process ? a->in_use : 0) + block->bytes;
-    a->process = process;
     a->total.peak = hl_most(a->total.peak, a->in_use);
-    a->total.live += block->end >= s->selection->end ? block->bytes : 0;
-    if (block->start >= s->selection->start) {
+}
+
+static void close_account(account *a)
+{
+    a->total.live += a->in_use;
+    a->in_use = 0;
+}
+
+/* The blocks that are in use when the range starts make its first peak. */
+static void enter_range(summing *s)
+{
+    if (!s->in_range)
+        visit_accounts(s, raise_peak);
+    s->in_range = true;
+}
+
+static void charge(const summing *s, account *a, uint64_t bytes)
+{
+    a->in_use += bytes;
+    if (s->in_range) {
+        raise_peak(a);
         a->total.allocations++;
-        a->total.bytes += block->bytes;
+        a->total.bytes += bytes;
     }
 }
 
-/* Replays the frees that came before block number `next` was allocated. */
-static void free_before(summing *s, size_t next)
+static void release(summing *s, uint64_t address)
 {
-    hl_thread_run *run = s->run;
-    const hl_heap_block *coming = &run->blocks.items[next];
-    for (; s->frees < run->frees.count && run->frees.items[s->frees] < next; s->frees++) {
-        const hl_heap_block *block = &run->blocks.items[run->frees.items[s->frees]];
-        if (process_of(run, block) != process_of(run, coming))
-            continue;
-        if (block->end > coming->start)
-            return;
-        if (matters(s, block)) {
-            s->all.in_use -= block->bytes;
-            s->threads.items[block->thread].in_use -= block->bytes;
-            s->sites.items[hl_run_site(run, block->stack)->number].in_use -= block->bytes;
+    hl_heap_block block = hl_allocations_remove(&s->blocks, address);
+    if (!block.handle.serial)
+        return;
+    s->all.in_use -= block.bytes;
+    s->threads.items[block.thread].in_use -= block.bytes;
+    s->sites.items[hl_run_site(s->run, block.stack)->number].in_use -= block.bytes;
+}
+
+static bool allocate(summing *s, const hl_event *event)
+{
+    hl_heap_block block = {.handle.address = event->object,
+                           .bytes = event->value,
+                           .thread = s->numbers_by_id.items[event->thread] - 1};
+    if (event->flags & HL_EVENT_RUNTIME || !hl_selects_thread(s->selection, block.thread))
+        return true;
+    if (!hl_run_add_stack(s->run, s->process, event->stack, event->position, &block.stack))
+        return false;
+    if (block.stack && s->regions.items[event->thread])
+        block.stack = s->regions.items[event->thread];
+    size_t site = hl_run_site(s->run, block.stack)->number;
+    if (!hl_array_extend(&s->sites, site + 1))
+        return false;
+    charge(s, &s->all, block.bytes);
+    charge(s, &s->threads.items[block.thread], block.bytes);
+    charge(s, &s->sites.items[site], block.bytes);
+    return hl_allocations_add(&s->blocks, block);
+}
+
+/* What libgomp allocates while it starts a team counts for the region. */
+static bool take(summing *s, const hl_event *event, uint64_t time)
+{
+    if (event->thread >= s->numbers_by_id.count || !s->numbers_by_id.items[event->thread])
+        return true; /* the file was overwritten after the run was loaded */
+    uint32_t *region = &s->regions.items[event->thread];
+    if (event->kind == HL_EVENT_REGION_BEGIN)
+        return hl_run_add_region(s->run, s->process, event, region);
+    if (event->kind == HL_EVENT_WORK_BEGIN)
+        *region = 0;
+    bool allocates = event->kind == HL_EVENT_ALLOCATE;
+    if (!allocates && event->kind != HL_EVENT_FREE)
+        return true;
+    if (time > s->selection->start)
+        enter_range(s);
+    release(s, event->object);
+    if (allocates && time == s->selection->start)
+        enter_range(s);
+    return !allocates || allocate(s, event);
+}
+
+static hl_status take_events(summing *s, hl_error *err)
+{
+    const hl_run_process *process = &s->run->processes.items[s->process];
+    uint64_t end = hl_least(s->selection->end, process->heap_end);
+    hl_event_reader_rewind(process->reader);
+    hl_event_batch batch;
+    hl_status status = HL_END;
+    while (end && (status = hl_event_reader_next(process->reader, &batch, err)) == HL_OK) {
+        for (const hl_event *event = batch.events; event < batch.events + batch.count; event++) {
+            uint64_t time = hl_run_time(process, event->time);
+            if (time >= end)
+                return HL_OK;
+            if (!take(s, event, time))
+                return hl_fail_memory(err);
         }
     }
+    return status == HL_END ? HL_OK : status;
 }
 
-static bool replay(summing *s)
+static bool list_threads(summing *s)
 {
-    if (!hl_array_extend(&s->threads, s->run->threads.count))
-        return false;
-    for (size_t i = 0; i < s->run->blocks.count; i++) {
-        const hl_heap_block *block = &s->run->blocks.items[i];
-        if (!matters(s, block))
-            continue;
-        size_t site = hl_run_site(s->run, block->stack)->number;
-        if (!hl_array_extend(&s->sites, site + 1))
+    const hl_thread *threads = s->run->threads.items;
+    s->numbers_by_id.count = s->regions.count = 0;
+    for (s->first_thread = s->end_thread;
+         s->end_thread < s->run->threads.count && threads[s->end_thread].process == s->process;
+         s->end_thread++) {
+        size_t id = threads[s->end_thread].id;
+        if (!hl_array_extend(&s->numbers_by_id, id + 1) || !hl_array_extend(&s->regions, id + 1))
             return false;
-        free_before(s, i);
-        charge(s, &s->all, block);
-        charge(s, &s->threads.items[block->thread], block);
-        charge(s, &s->sites.items[site], block);
+        s->numbers_by_id.items[id] = s->end_thread + 1;
     }
     return true;
+}
+
+static hl_status take_processes(summing *s, hl_error *err)
+{
+    if (!hl_array_extend(&s->threads, s->run->threads.count))
+        return hl_fail_memory(err);
+    for (; s->process < s->run->processes.count; s->process++) {
+        if (!list_threads(s))
+            return hl_fail_memory(err);
+        s->in_range = false;
+        HL_TRY(take_events(s, err));
+        enter_range(s);
+        visit_accounts(s, close_account);
+        hl_allocations_free(&s->blocks);
+    }
+    return HL_OK;
 }
 
 static bool list_used(hl_heap_totals *totals, const account *accounts, size_t count)
@@ -104,13 +190,18 @@ hl_status hl_sum_heap(hl_heap_summary *summary, hl_thread_run *run, const hl_sel
 {
     *summary = (hl_heap_summary){0};
     summing s = {.run = run, .selection = selection};
-    bool fits = replay(&s) && list_used(&summary->threads, s.threads.items, s.threads.count) &&
-                list_used(&summary->sites, s.sites.items, s.sites.count);
+    hl_status status = take_processes(&s, err);
+    if (status == HL_OK && !(list_used(&summary->threads, s.threads.items, s.threads.count) &&
+                             list_used(&summary->sites, s.sites.items, s.sites.count)))
+        status = hl_fail_memory(err);
     summary->all = s.all.total;
     hl_sort(&summary->sites, compare_totals);
+    hl_allocations_free(&s.blocks);
+    free(s.numbers_by_id.items);
+    free(s.regions.items);
     free(s.threads.items);
     free(s.sites.items);
-    return fits ? HL_OK : hl_fail_memory(err);
+    return status;
 }
 
 void hl_heap_summary_free(hl_heap_summary *summary)

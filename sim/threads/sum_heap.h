@@ -1,6 +1,4 @@
-/*
- * Use of the heap, added up. A block belongs to the thread that allocated it. Needs HL_KEEP_HEAP.
- */
+/* Use of the heap, added up. A block belongs to the thread that allocated it. */
 #ifndef HL_SIM_THREADS_SUM_HEAP_H
 #define HL_SIM_THREADS_SUM_HEAP_H
 
@@ -21,7 +19,8 @@ typedef struct hl_heap_summary {
     hl_heap_totals sites;
 } hl_heap_summary;
 
-/* Totals for all, for each thread, and for each site that allocated. */
+/* Totals for all, for each thread, and for each site that allocated. Reads the run's files again.
+ */
 hl_status hl_sum_heap(hl_heap_summary *summary, hl_thread_run *run, const hl_selection *selection,
                       hl_error *err);
 

@@ -50,6 +50,8 @@ const char *hl_object_type_name(hl_object_type type)
         [HL_OBJECT_OMP_BARRIER] = "omp-barrier",
         [HL_OBJECT_OMP_IDLE] = "omp-idle",
         [HL_OBJECT_MPI] = "mpi",
+        [HL_OBJECT_OMP_ORDERED] = "omp-ordered",
+        [HL_OBJECT_OMP_TASKS] = "omp-tasks",
     };
     return type < HL_OBJECT_TYPES ? names[type] : "unknown";
 }

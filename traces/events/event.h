@@ -38,7 +38,7 @@ typedef enum hl_event_kind {
     HL_EVENT_ACQUIRE,
     HL_EVENT_RELEASE, /* also sem_post. Not marked shared: the holder's ACQUIRE says */
     HL_EVENT_REFUSED,
-    HL_EVENT_SIGNAL, /* of a condition */
+    HL_EVENT_SIGNAL, /* of a condition; or an ordered iteration or a task is done */
 
     /* OpenMP. object: the execution of a region, from 1; value: the address of its function. */
     HL_EVENT_REGION_BEGIN, /* on the thread that meets the construct */
@@ -52,7 +52,7 @@ typedef enum hl_event_kind {
 
     /* MPI. These fill `message`. object: the request, from 1, or 0 in a blocking call. */
     HL_EVENT_SEND,       /* as the call begins */
-    HL_EVENT_SENT,       /* a send's request is complete */
+    HL_EVENT_SENT,       /* a send's or a collective's request is complete */
     HL_EVENT_POST,       /* a receive begins; peer and tag may be HL_ANY, and bytes is the room */
     HL_EVENT_RECEIVE,    /* it is complete, with the true peer, tag and bytes */
     HL_EVENT_COLLECTIVE, /* as it begins; peer: the root or HL_ANY; value: how many take part */
@@ -78,6 +78,8 @@ typedef enum hl_object_type {
     HL_OBJECT_OMP_BARRIER, /* `object` is the execution of the region */
     HL_OBJECT_OMP_IDLE,    /* a worker between regions; `object` is 0 */
     HL_OBJECT_MPI,         /* `object` is 0 */
+    HL_OBJECT_OMP_ORDERED, /* an earlier iteration of a loop; `object` is as for a barrier */
+    HL_OBJECT_OMP_TASKS,   /* `object` is as for a barrier */
 
     HL_OBJECT_TYPES /* readers pass over events of later types */
 } hl_object_type;

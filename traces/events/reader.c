@@ -177,6 +177,12 @@ hl_status hl_event_reader_next(hl_event_reader *reader, hl_event_batch *batch, h
     return HL_OK;
 }
 
+void hl_event_reader_rewind(hl_event_reader *reader)
+{
+    reader->next = 0;
+    reader->time = reader->position = 0;
+}
+
 const hl_meta *hl_event_reader_meta(const hl_event_reader *reader)
 {
     return &reader->meta;

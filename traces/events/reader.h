@@ -34,6 +34,9 @@ hl_status hl_event_reader_open(hl_event_reader **out, const char *path, hl_error
  */
 hl_status hl_event_reader_next(hl_event_reader *reader, hl_event_batch *batch, hl_error *err);
 
+/* Makes the first batch the next. Stacks keep their numbers. */
+void hl_event_reader_rewind(hl_event_reader *reader);
+
 /* These three are whole once the reader is open, and live as long as it does. */
 const hl_meta *hl_event_reader_meta(const hl_event_reader *reader); /* command, modules, ending */
 const hl_process *hl_event_reader_process(const hl_event_reader *reader);

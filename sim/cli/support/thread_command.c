@@ -10,7 +10,8 @@
 #include "sim/threads/load.h"
 
 enum {
-    SCREEN_ROWS = 10
+    SCREEN_ROWS = 10,
+    SCREEN_THREADS = 32
 };
 
 #define UNSAID UINT64_MAX
@@ -38,6 +39,30 @@ void cli_print_rest(const json_t *rows, const json_t *all)
     uint64_t rest = hl_excess((uint64_t)json_integer_value(all), json_array_size(rows));
     if (rest)
         printf("and %s more; --top 0 lists all\n", hl_grouped(rest).text);
+}
+
+json_t *cli_heaviest_threads(const json_t *rows, const char *key)
+{
+    json_t *kept = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_array_append(kept, json_array_get(rows, i));
+        if (json_array_size(kept) <= SCREEN_THREADS)
+            continue;
+        size_t lightest = 0;
+        for (size_t j = 1; j < json_array_size(kept); j++)
+            if (cli_number_at(json_array_get(kept, j), key) <=
+                cli_number_at(json_array_get(kept, lightest), key))
+                lightest = j;
+        json_array_remove(kept, lightest);
+    }
+    return kept;
+}
+
+void cli_print_other_threads(const json_t *shown, const json_t *rows)
+{
+    size_t rest = json_array_size(rows) - json_array_size(shown);
+    if (rest)
+        printf("and %s more; --table threads lists all\n", hl_grouped(rest).text);
 }
 
 static hl_status read_time(const hl_thread_run *run, const char *option, const char *text,

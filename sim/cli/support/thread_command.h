@@ -37,4 +37,10 @@ unsigned cli_clock_variant(const json_t *result);
 /* After a table, says how many of `all`, a JSON integer, were left out, if any were. */
 void cli_print_rest(const json_t *rows, const json_t *all);
 
+/* A new list of the rows of threads in their order: a screenful with the most under `key`. */
+json_t *cli_heaviest_threads(const json_t *rows, const char *key);
+
+/* After a table of those, says how many rows were left out, if any were. */
+void cli_print_other_threads(const json_t *shown, const json_t *rows);
+
 #endif

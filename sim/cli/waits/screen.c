@@ -54,10 +54,13 @@ static bool is_used(const json_t *rows, const char *key)
 
 void cli_waits_print_threads(const json_t *result, json_t *rows, bool asked)
 {
-    json_t *shown = json_array();
+    json_t *wanted = json_array();
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (asked || !json_is_true(json_object_get(json_array_get(rows, i), "runtime")))
-            json_array_append(shown, json_array_get(rows, i));
+            json_array_append(wanted, json_array_get(rows, i));
+    json_t *shown = asked
+                        ? json_incref(wanted)
+                        : cli_heaviest_threads(wanted, cli_is_timed(result) ? "seconds" : "waits");
     hl_columns all;
     hl_fields_columns(&all, &hl_thread_time_fields, HL_ON_SCREEN, cli_clock_variant(result), NULL);
     hl_column columns[HL_MOST_COLUMNS + 1] = {0};
@@ -66,6 +69,8 @@ void cli_waits_print_threads(const json_t *result, json_t *rows, bool asked)
             columns[count++] = all.items[i];
     putchar('\n');
     cli_print_table(shown, columns);
+    cli_print_other_threads(shown, wanted);
+    json_decref(wanted);
     json_decref(shown);
 }
 

@@ -8,8 +8,7 @@
 static hl_status load(void **out, hl_viewer_input *input, hl_error *err)
 {
     hl_thread_run *run;
-    HL_TRY(hl_thread_run_load(&run, input->paths.items, input->binaries,
-                              HL_KEEP_LOCKS | HL_KEEP_HEAP, err));
+    HL_TRY(hl_thread_run_load(&run, input->paths.items, input->binaries, HL_KEEP_LOCKS, err));
     *out = run;
     return HL_OK;
 }

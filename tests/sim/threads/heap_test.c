@@ -65,12 +65,37 @@ static void processes_do_not_share_a_peak(void **state)
     hl_thread_run_free(run);
 }
 
+/* Block i has i bytes, and the odd ones are freed in a scattered order: 2 + 4 + ... + 1000 stay. */
+static void every_block_is_found_however_others_came_and_went(void **state)
+{
+    static char text[1500 * 40];
+    char *end = text;
+    for (int i = 1; i <= 1000; i++)
+        end += sprintf(end, "1 1 allocate %d value=%d\n", i * 1024, i);
+    for (int i = 0; i < 500; i++)
+        end += sprintf(end, "2 1 free %d\n", (i * 37 % 500 * 2 + 1) * 1024);
+    hl_thread_run *run = run_of(text);
+    assert_total(total_of(run, HL_WHOLE_RUN), 1000, 500500, 500500, 250500);
+    hl_thread_run_free(run);
+}
+
+static void a_range_has_what_is_allocated_at_its_start_but_not_what_is_freed(void **state)
+{
+    hl_thread_run *run = run_of(events);
+    assert_total(total_of(run, (hl_selection){30, 40}), 0, 0, 30, 30);
+    assert_total(total_of(run, (hl_selection){60, 61}), 1, 60, 60, 60);
+    assert_total(total_of(run, (hl_selection){70, 80}), 0, 0, 60, 60);
+    hl_thread_run_free(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_thread_and_site_has_a_peak_of_its_own),
         cmocka_unit_test(a_range_starts_with_the_blocks_then_in_use),
         cmocka_unit_test(processes_do_not_share_a_peak),
+        cmocka_unit_test(every_block_is_found_however_others_came_and_went),
+        cmocka_unit_test(a_range_has_what_is_allocated_at_its_start_but_not_what_is_freed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
