@@ -16,6 +16,7 @@
 #include <stdlib.h>
 
 #include "common/search.h"
+#include "sim/threads/times.h"
 
 typedef HL_ARRAY(uint64_t) time_list;
 
@@ -30,19 +31,19 @@ typedef struct walk {
 } walk;
 
 /*
- * Without MPI, nothing joins one process to another. The path then keeps to the one that waited
- * most often, rather than to a shell around it.
+ * Without MPI, nothing joins one process to another. The path then keeps to the one with the thread
+ * that took longest. Time blocked in the kernel does not count, or a shell would always win.
  */
 static uint32_t main_process(const hl_thread_run *run)
 {
     uint32_t best = 0;
-    size_t most = 0, waits = 0;
-    for (size_t i = 0; i < run->threads.count; i++) {
-        const hl_thread *thread = &run->threads.items[i];
-        waits = (i && thread->process == thread[-1].process ? waits : 0) + 1 + thread->waits.count;
-        if (waits > most) {
-            most = waits;
-            best = thread->process;
+    uint64_t longest = 0;
+    for (size_t i = 0; run->processes.count > 1 && i < run->threads.count; i++) {
+        hl_thread_times times = hl_thread_times_of(&run->threads.items[i], 0, UINT64_MAX);
+        uint64_t time = times.alive - times.in[HL_STATE_BLOCKED];
+        if (time >= longest) {
+            longest = time;
+            best = run->threads.items[i].process;
         }
     }
     return best;

@@ -233,6 +233,22 @@ static void the_threads_of_a_team_are_made_at_the_region_and_no_others_are(void 
     hl_thread_run_free(run);
 }
 
+/* A shell is blocked throughout, a tool sleeps twice but soon ends, and a solver never waits. */
+static void without_mpi_the_path_is_in_the_process_that_took_longest(void **state)
+{
+    hl_thread_run *run = load_run((const char *[]){
+        write_events("shell.hle", (hl_process){0}, 1000000,
+                     "0 1 start\n0 1 sample\n100 1 sample value=1\n100 1 end"),
+        write_events("tool.hle", (hl_process){0}, 1000000,
+                     "1 1 wait sleep\n2 1 resume sleep\n3 1 wait sleep\n4 1 resume sleep"),
+        write_events("solver.hle", (hl_process){0}, 1000000,
+                     "5 1 start\n5 1 sample\n95 1 sample value=90\n95 1 end"),
+        NULL});
+    assert_int_equal(run->critical_path.items[0].thread, 2);
+    assert_int_equal(run->critical_path.items[run->critical_path.count - 1].end, 95000000);
+    hl_thread_run_free(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +266,7 @@ int main(void)
         cmocka_unit_test(an_openmp_threads_work_leaves_out_its_wait_for_a_processor),
         cmocka_unit_test(a_barrier_is_opened_by_the_thread_that_comes_back_from_a_task_last),
         cmocka_unit_test(the_threads_of_a_team_are_made_at_the_region_and_no_others_are),
+        cmocka_unit_test(without_mpi_the_path_is_in_the_process_that_took_longest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
