@@ -62,7 +62,22 @@ static bool add_collective(hl_matching *matching, const hl_thread_run *run,
     hl_mpi_side side = current_side(run, now);
     side.channel = (hl_triple){communicator, matching->collective_counts.items[number]++, 0};
     side.root = root;
+    if (now->event->kind == HL_EVENT_COLLECTIVE && now->event->object) {
+        hl_mpi_request *request = request_of(matching, now);
+        if (!request)
+            return false;
+        request->collective = matching->collectives.count + 1;
+    }
     return hl_array_push(&matching->collectives, side);
+}
+
+/* A request does its waiting in the call that completes it. `number` counts from 1, or is 0. */
+static void complete_in(hl_mpi_sides *sides, size_t number, const hl_mpi_side *call)
+{
+    if (number) {
+        sides->items[number - 1].thread = call->thread;
+        sides->items[number - 1].wait = call->wait;
+    }
 }
 
 static bool add_point_to_point(hl_matching *matching, const hl_thread_run *run,
@@ -76,10 +91,8 @@ static bool add_point_to_point(hl_matching *matching, const hl_thread_run *run,
         request->send = matching->sends.count + 1;
         return hl_array_push(&matching->sends, side);
     case HL_EVENT_SENT:
-        if (request->send) {
-            matching->sends.items[request->send - 1].thread = side.thread;
-            matching->sends.items[request->send - 1].wait = side.wait;
-        }
+        complete_in(&matching->sends, request->send, &side);
+        complete_in(&matching->collectives, request->collective, &side);
         return true;
     case HL_EVENT_POST:
         *call = side.call;

@@ -24,7 +24,7 @@ typedef HL_ARRAY(hl_mpi_side) hl_mpi_sides;
 
 typedef struct hl_mpi_request {
     hl_mpi_call call;
-    size_t send; /* plus 1; 0 for a receive */
+    size_t send, collective; /* which one it is, plus 1; both 0 for a receive */
 } hl_mpi_request;
 
 /* Zeroed, it is empty. */

@@ -37,8 +37,11 @@ const char *hl_blind_spot_text(uint32_t bit)
         return "a signal handler interrupted the noting of an event, so its own calls were not "
                "observable";
     case HL_BLIND_TASKS:
-        return "waits for OpenMP tasks and ordered sections are not observable, and count as "
-               "running";
+        return "not all OpenMP tasks and ordered sections were observable, so work and waiting "
+               "there are not told apart";
+    case HL_BLIND_PLUGIN:
+        return "a plug-in opened with dlmopen or RTLD_DEEPBIND has its own copy of a function for "
+               "threads, waits or memory, whose calls are not observable";
     default:
         return "something that only a later hotloop knows of was not observable";
     }

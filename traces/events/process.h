@@ -23,7 +23,8 @@ enum {
     HL_BLIND_MPI = 1 << 5,       /* it uses an MPI for which hotloop was not built */
     HL_BLIND_OPENMP = 1 << 6,    /* it uses an OpenMP runtime other than the shared libgomp */
     HL_BLIND_HANDLERS = 1 << 7,  /* a signal handler's calls interrupted the noting of an event */
-    HL_BLIND_TASKS = 1 << 8, /* it waited for OpenMP tasks, or for its turn in an ordered loop */
+    HL_BLIND_TASKS = 1 << 8,     /* some waits for OpenMP tasks or ordered loops were missed */
+    HL_BLIND_PLUGIN = 1 << 9,    /* a plug-in's calls are bound to functions that are not wrapped */
 };
 
 /* For one bit: "the program did not load ...". Never NULL. */

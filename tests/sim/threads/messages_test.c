@@ -136,6 +136,19 @@ static void a_collective_and_the_end_of_mpi_wait_for_the_last_rank(void **state)
     hl_thread_run_free(run);
 }
 
+static void a_nonblocking_collective_waits_where_its_request_completes(void **state)
+{
+    hl_thread_run *run = run_of_pair("10 1 wait mpi\n10 1 collective 1 peer=-1\n11 1 resume mpi\n"
+                                     "20 1 wait mpi\n52 1 sent 1 peer=-1\n52 1 resume mpi",
+                                     "50 1 wait mpi\n50 1 collective 7 peer=-1\n51 1 resume mpi");
+    const hl_wait *waits = run->threads.items[0].waits.items;
+    assert_int_equal(waits[0].by, HL_NO_THREAD);
+    assert_int_equal(waits[1].by, 1);
+    assert_int_equal(waits[1].woken, 50);
+    assert_int_equal(run->unmatched, 0);
+    hl_thread_run_free(run);
+}
+
 static void a_run_without_one_of_its_ranks_is_incomplete(void **state)
 {
     hl_thread_run *run = load_run((const char *[]){write_rank(0, 2, "1 1 start"), NULL});
@@ -162,6 +175,7 @@ int main(void)
         cmocka_unit_test(a_wait_for_several_messages_is_lost_once),
         cmocka_unit_test(a_receiver_that_probes_first_waits_for_the_sender_there),
         cmocka_unit_test(a_collective_and_the_end_of_mpi_wait_for_the_last_rank),
+        cmocka_unit_test(a_nonblocking_collective_waits_where_its_request_completes),
         cmocka_unit_test(a_run_without_one_of_its_ranks_is_incomplete),
         cmocka_unit_test(files_of_different_runs_are_refused),
     };

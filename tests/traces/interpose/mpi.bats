@@ -12,6 +12,11 @@ setup_file() {
     timeout 120 "${MPIRUN[@]}" "$HOTLOOP" threads -o "$BUILT/run.hle" -- "$BUILT/ranks"
 }
 
+# pair COMMAND...: runs it as two ranks, into run.hle and run.1.hle.
+pair() {
+    timeout 120 "${MPIRUN[@]/#3/2}" -x LD_PRELOAD "$HOTLOOP" threads -q -o run.hle -- "$@"
+}
+
 rank() {
     if (($1)); then list "$BUILT/run.$1.hle"; else list "$BUILT/run.hle"; fi
 }
@@ -40,7 +45,8 @@ post - -1 -1 80, receive - 0 7 24, wait MPI_Send 0 0 0, wait MPI_Barrier 0 0 0, 
                 tag == n++ && object == 2 * n")" 20
         done
         assert_equal "$(count "kind == \"receive\" && peer == $(((r + 1) % 3)) && bytes == 4")" 20
-        assert_equal "$(events 'kind == "collective"' 'peer, bytes, value')" "-1 0 3, 2 40 3, -1 4 3"
+        assert_equal "$(events 'kind == "collective"' 'peer, bytes, value')" \
+            "-1 0 3, -1 0 3, 2 40 3, -1 0 3, -1 4 3"
         communicators=$(events 'kind == "collective"' communicator)
         assert_equal "$communicators" "${first:=$communicators}"
     done
@@ -59,6 +65,44 @@ post - -1 -1 80, receive - 0 7 24, wait MPI_Send 0 0 0, wait MPI_Barrier 0 0 0, 
     assert_equal "$(events 'kind == "acquire"' object)" lock
     (($(count 'kind == "allocate"') < 100))
     assert_equal "$(count 'thread > 1 && kind !~ /^(sample|end)$/ && flags != "runtime"')" 0
+}
+
+@test "windows, files and all collectives are time in MPI, and another tool's layer still runs" {
+    COMPILER=mpicc build late.c
+    COMPILER=mpicc build layer.c -shared -fPIC
+    LD_PRELOAD=$BUILT/layer pair "$BUILT/late" >said
+    assert_equal "$(sort said | uniq -c | xargs)" "2 layer: fence 2 layer: finalize 2 layer: unlock"
+    for file in run.hle run.1.hle; do
+        list $file
+        assert_equal "$(events 'kind == "wait" && type == "mpi" && line' text | sed 's/MPI_//g')" "Init, \
+Cart_create, Alltoallw, Neighbor_alltoall, Iallreduce, Waitany, Win_allocate, Win_fence, Win_lock, \
+Rget_accumulate, Waitany, Win_unlock, Win_free, File_open, File_write_at_all, File_close, Finalize"
+        assert_equal "$(events 'kind == "collective"' bytes); $(fact blind)" "0, 8, 8, 4, 0, 0, 0, 0, 8, 0; 0"
+        assert_equal "$(events 'object == 1 && kind ~ /collective|sent/' kind)" "collective, sent"
+        communicators=$(events 'kind == "collective"' communicator)
+        assert_equal "$communicators" "${agreed:=$communicators}"
+    done
+    assert_equal "$(tr -d , <<<"$agreed" | xargs -n 1 | sort -u | wc -l)" 4
+    hotloop waits run.hle --json | jq -e 'any(.critical_path[]; .rank == 1 and .state == "asleep")'
+}
+
+@test "a program with only a session has its ranks, and MPI_Isendrecv is a send and a receive" {
+    COMPILER=mpicc build mpi4.c -shared -fPIC -DLIBRARY
+    COMPILER=mpicc build late.c -include "$PROGRAMS/mpi4.c" "$BUILT/mpi4"
+    LD_PRELOAD='' pair "$BUILT/late" session
+    list run.1.hle
+    assert_equal "$(fact rank) $(fact blind)" "1/2 0"
+    assert_equal "$(events 'tag == 3' 'kind, peer, bytes')" "send 0 4, post 0 8, sent 0 4, receive 0 4"
+    assert_equal "$(hotloop waits run.hle --json | jq -c '[.messages[].messages, .unmatched_messages]')" "[1,1,0]"
+}
+
+@test "a call that is newer than hotloop's mpi.h is a blind spot" {
+    echo 'int MPI_Novelty(void); int use(void) { return MPI_Novelty(); }' |
+        gcc -shared -fPIC -Wl,-z,lazy -x c - -o new.so
+    COMPILER=mpicc build late.c
+    LD_PRELOAD=$PWD/new.so pair "$BUILT/late"
+    list run.hle
+    assert_equal "$(fact blind)" $((1 << 5))
 }
 
 @test "around mpirun, each rank gets a file too, and a deadlock in one ends them all" {

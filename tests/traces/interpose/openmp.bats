@@ -45,6 +45,27 @@ setup_file() {
     assert_equal "$(count 'kind == "resume" && type == "omp-barrier" && flags == "-"')" 6
 }
 
+@test "an iteration waits for its turn, so the critical path goes through every turn" {
+    for scene in ordered doacross; do
+        observe teams $scene
+        assert_equal "$(fact blind)" 0
+        hotloop waits run.hle --json >waits.json
+        jq -e '[.waits[] | select(.object == "omp ordered" and .state == "condition").waits] | add >= 3' waits.json
+        assert_equal "$(jq -c '[.critical_path[] | select(.state == "asleep" and .seconds >= 0.04).thread] |
+            sort' waits.json)" "[1,2]"
+    done
+    assert_equal "$(events 'type == "omp-ordered" && thread == 2' kind)" \
+        "wait, resume, signal, wait, resume, signal"
+}
+
+@test "each way of awaiting tasks is a wait, which a task's end ends" {
+    observe teams awaited
+    assert_equal "$(count 'kind == "resume" && type == "omp-tasks" && flags == "-"') $(fact blind)" "5 0"
+    assert_equal "$(count 'kind == "signal" && type == "omp-tasks"')" 6
+    hotloop waits run.hle --json |
+        jq -e '[.critical_path[] | select(.state == "asleep").seconds] | add >= 0.02'
+}
+
 @test "critical sections in opposite order are a deadlock" {
     run -125 hotloop threads -o run.hle -- "$BUILT/teams" deadlock
     assert_contains "$output" "thread 1 waits for omp-critical right"

@@ -7,6 +7,7 @@
 
 #include "traces/events/process.h"
 #include "traces/interpose/library/observe.h"
+#include "traces/interpose/library/plugins.h"
 
 /* Serves dlsym, should it allocate while it looks for the allocator. Nothing here is reused. */
 static _Alignas(max_align_t) char early[4096];
@@ -38,6 +39,8 @@ static bool is_early(const void *block)
 
 static void *noted(hl_caller caller, void *block, size_t size)
 {
+    if (hl_self.opening)
+        hl_plugins_follow_loader(caller);
     if (block)
         hl_note(caller, &(hl_event){.kind = HL_EVENT_ALLOCATE,
                                     .flags = hl_self.creating ? HL_EVENT_RUNTIME : 0,

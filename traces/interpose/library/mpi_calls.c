@@ -19,16 +19,16 @@ static struct {
     MPI_Comm world, no_communicator;
     MPI_Datatype byte, no_type;
     MPI_Group everyone;
-    int size, key;
-    bool started;
+    int rank, size, key;
+    _Atomic unsigned users; /* MPI_Init and the sessions that have not ended yet */
 } mpi;
 
 static hl_mpi_group *groups;
 static pthread_mutex_t groups_lock = PTHREAD_MUTEX_INITIALIZER;
 
-bool hl_mpi_is_observed(void)
+bool hl_mpi_has_started(void)
 {
-    return mpi.started && !hl_self.muted;
+    return mpi.users > 0;
 }
 
 void hl_mpi_begin(hl_prepared *call, hl_caller caller, const char *name)
@@ -75,58 +75,98 @@ static int forget_context(MPI_Comm communicator, int key, void *context, void *e
     return MPI_SUCCESS;
 }
 
-static int finish_starting(int result)
+/* A program that has only sessions has no MPI_COMM_WORLD, but the same ranks. */
+static bool join_world(const MPI_Session *session)
 {
-    int rank = 0;
-    mpi.world = result == MPI_SUCCESS ? constant("ompi_mpi_comm_world") : NULL;
-    if (mpi.world) {
-        mpi.no_communicator = constant("ompi_mpi_comm_null");
-        mpi.byte = constant("ompi_mpi_byte");
-        mpi.no_type = constant("ompi_mpi_datatype_null");
-        PMPI(Comm_rank)(mpi.world, &rank);
-        PMPI(Comm_size)(mpi.world, &mpi.size);
+    mpi.world = constant("ompi_mpi_comm_world");
+    if (!mpi.world)
+        return false;
+    mpi.no_communicator = constant("ompi_mpi_comm_null");
+    mpi.byte = constant("ompi_mpi_byte");
+    mpi.no_type = constant("ompi_mpi_datatype_null");
+    if (session)
+        PMPI(Group_from_session_pset)(*session, "mpi://WORLD", &mpi.everyone);
+    else
         PMPI(Comm_group)(mpi.world, &mpi.everyone);
-        PMPI(Comm_create_keyval)(never_copy, forget_context, &mpi.key, NULL);
-        mpi.started = true;
-    }
-    hl_mpi_end(result);
+    PMPI(Group_rank)(mpi.everyone, &mpi.rank);
+    PMPI(Group_size)(mpi.everyone, &mpi.size);
+    PMPI(Comm_create_keyval)(never_copy, forget_context, &mpi.key, NULL);
+    return true;
+}
+
+static int started(int result, const MPI_Session *session)
+{
+    if (result != MPI_SUCCESS)
+        return result;
+    REAL(pthread_mutex_lock)(&groups_lock);
+    bool understood = mpi.users || join_world(session);
+    mpi.users += understood;
+    REAL(pthread_mutex_unlock)(&groups_lock);
     int saved_errno;
-    if (!mpi.started) {
+    hl_self.muted--;
+    if (!understood || hl_mpi_has_unknown_calls())
         hl_note_blind_spot(HL_BLIND_MPI);
-    } else if (hl_enter(&saved_errno)) {
-        hl_emit_rank((uint32_t)rank, (uint32_t)mpi.size);
+    if (understood && hl_enter(&saved_errno)) {
+        hl_emit_rank((uint32_t)mpi.rank, (uint32_t)mpi.size);
         hl_leave(saved_errno);
     }
+    hl_self.muted++;
     return result;
 }
 
-#define INIT_WRAPPER(name, parameters, arguments)                                                  \
-    WRAPPER int MPI_##name parameters                                                              \
-    {                                                                                              \
-        hl_prepared call;                                                                          \
-        if (hl_self.muted)                                                                         \
-            return PMPI(name) arguments;                                                           \
-        hl_mpi_begin(&call, CALLER, "MPI_" #name);                                                 \
-        return finish_starting(PMPI(name) arguments);                                              \
-    }                                                                                              \
-    WRAPPER int PMPI_##name parameters __attribute__((alias("MPI_" #name)));
+static void leave_world(void)
+{
+    REAL(pthread_mutex_lock)(&groups_lock);
+    if (--mpi.users == 0)
+        PMPI(Group_free)(&mpi.everyone);
+    REAL(pthread_mutex_unlock)(&groups_lock);
+}
 
-INIT_WRAPPER(Init, (int *argc, char ***argv), (argc, argv))
-INIT_WRAPPER(Init_thread, (int *argc, char ***argv, int wanted, int *given),
-             (argc, argv, wanted, given))
+// clang-format off
+MPI_WRAPPER_IF(true, Init, (int *argc, char ***argv), (argc, argv))
+{
+    return started(next(argc, argv), NULL);
+}
+
+MPI_WRAPPER_IF(true, Init_thread, (int *argc, char ***argv, int wanted, int *given),
+               (argc, argv, wanted, given))
+{
+    return started(next(argc, argv, wanted, given), NULL);
+}
+
+MPI_WRAPPER_IF(true, Session_init, (MPI_Info info, MPI_Errhandler handler, MPI_Session *session),
+               (info, handler, session))
+{
+    return started(next(info, handler, session), session);
+}
+
+MPI_WRAPPER(Session_finalize, (MPI_Session *session), (session))
+{
+    leave_world();
+    return next(session);
+}
+// clang-format on
+
+static int finalize(hl_caller caller, int (*next)(void))
+{
+    hl_prepared call;
+    if (hl_self.muted)
+        return next();
+    hl_mpi_begin(&call, caller, "MPI_Finalize");
+    if (hl_mpi_has_started())
+        leave_world();
+    return hl_mpi_end(next());
+}
 
 WRAPPER int MPI_Finalize(void)
 {
-    hl_prepared call;
-    if (!hl_mpi_is_observed())
-        return PMPI(Finalize)();
-    hl_mpi_begin(&call, CALLER, "MPI_Finalize");
-    PMPI(Group_free)(&mpi.everyone);
-    mpi.started = false;
-    return hl_mpi_end(PMPI(Finalize)());
+    return finalize(CALLER, REAL_LATE(MPI_Finalize, "MPI_Finalize", "PMPI_Finalize"));
 }
 
-WRAPPER int PMPI_Finalize(void) __attribute__((alias("MPI_Finalize")));
+WRAPPER int PMPI_Finalize(void)
+{
+    return finalize(CALLER, PMPI(Finalize));
+}
 
 /* NULL when memory runs out. */
 static hl_mpi_group *list_members(MPI_Comm communicator, bool remote)
@@ -193,6 +233,18 @@ hl_mpi_context hl_mpi_context_of(MPI_Comm communicator)
     return found ? *context : describe(communicator, false);
 }
 
+void hl_mpi_number_new(MPI_Comm communicator)
+{
+    if (communicator != mpi.no_communicator)
+        describe(communicator, true);
+}
+
+hl_mpi_context hl_mpi_context_like(MPI_Comm communicator)
+{
+    hl_mpi_group *members = list_members(communicator, false);
+    return members ? number_group(members, true) : (hl_mpi_context){0};
+}
+
 int32_t hl_mpi_world_rank(const hl_mpi_context *context, int rank)
 {
     if (rank < 0 || rank >= context->size)
@@ -215,28 +267,3 @@ uint64_t hl_mpi_bytes_received(const MPI_Status *status)
     PMPI(Get_elements_x)(status, mpi.byte, &bytes);
     return bytes > 0 ? (uint64_t)bytes : 0;
 }
-
-#define MAKER_WRAPPER(name, parameters, arguments)                                                 \
-    MPI_WRAPPER(name, (MPI_Comm old, UNWRAP parameters MPI_Comm * made),                           \
-                (old, UNWRAP arguments made))                                                      \
-    {                                                                                              \
-        int result = PMPI(name)(old, UNWRAP arguments made);                                       \
-        if (result == MPI_SUCCESS && *made != mpi.no_communicator)                                 \
-            describe(*made, true);                                                                 \
-        return result;                                                                             \
-    }
-
-// clang-format off
-MAKER_WRAPPER(Comm_dup, (), ())
-MAKER_WRAPPER(Comm_dup_with_info, (MPI_Info info,), (info,))
-MAKER_WRAPPER(Comm_create, (MPI_Group group,), (group,))
-MAKER_WRAPPER(Comm_create_group, (MPI_Group group, int tag,), (group, tag,))
-MAKER_WRAPPER(Comm_split, (int colour, int key,), (colour, key,))
-MAKER_WRAPPER(Comm_split_type, (int type, int key, MPI_Info info,), (type, key, info,))
-MAKER_WRAPPER(Cart_create, (int count, const int sizes[], const int periodic[], int reorder,),
-              (count, sizes, periodic, reorder,))
-MAKER_WRAPPER(Cart_sub, (const int kept[],), (kept,))
-MAKER_WRAPPER(Intercomm_create, (int leader, MPI_Comm bridge, int remote_leader, int tag,),
-              (leader, bridge, remote_leader, tag,))
-MAKER_WRAPPER(Intercomm_merge, (int high,), (high,))
-// clang-format on

@@ -34,21 +34,21 @@ static int kept(const MPI_Request *request, const hl_transfer *transfer, int res
                 (buffer, ITS_ENVELOPE, request))                                                   \
     {                                                                                              \
         hl_transfer transfer = start(call, kind, false, ITS_ENVELOPE);                             \
-        return kept(request, &transfer, PMPI(immediate)(buffer, ITS_ENVELOPE, request));           \
+        return kept(request, &transfer, next(buffer, ITS_ENVELOPE, request));                      \
     }                                                                                              \
     MPI_WRAPPER(persistent_name, (buffer_type buffer, ENVELOPE, MPI_Request * request),            \
                 (buffer, ITS_ENVELOPE, request))                                                   \
     {                                                                                              \
         hl_transfer transfer = hl_transfer_plan(kind, ITS_ENVELOPE);                               \
         transfer.persistent = true;                                                                \
-        return kept(request, &transfer, PMPI(persistent_name)(buffer, ITS_ENVELOPE, request));     \
+        return kept(request, &transfer, next(buffer, ITS_ENVELOPE, request));                      \
     }
 
 #define SEND_WRAPPERS(name, immediate)                                                             \
     MPI_WRAPPER(name, (const void *buffer, ENVELOPE), (buffer, ITS_ENVELOPE))                      \
     {                                                                                              \
         start(call, HL_EVENT_SEND, true, ITS_ENVELOPE);                                            \
-        return PMPI(name)(buffer, ITS_ENVELOPE);                                                   \
+        return next(buffer, ITS_ENVELOPE);                                                         \
     }                                                                                              \
     REQUEST_WRAPPERS(immediate, name##_init, HL_EVENT_SEND, const void *)
 
@@ -62,7 +62,7 @@ MPI_WRAPPER(Recv, (void *buffer, ENVELOPE, MPI_Status *status), (buffer, ITS_ENV
 {
     status = STATUS_OR_OURS(status);
     hl_transfer in = start(call, HL_EVENT_POST, true, ITS_ENVELOPE);
-    return completed(call, &in, status, PMPI(Recv)(buffer, ITS_ENVELOPE, status));
+    return completed(call, &in, status, next(buffer, ITS_ENVELOPE, status));
 }
 
 #define EXCHANGE                                                                                   \
@@ -77,7 +77,7 @@ MPI_WRAPPER(Sendrecv,
     start(call, HL_EVENT_SEND, true, ITS_ENVELOPE);
     hl_transfer reply =
         start(call, HL_EVENT_POST, true, room, in_type, source, in_tag, communicator);
-    return completed(call, &reply, status, PMPI(Sendrecv)(EXCHANGE));
+    return completed(call, &reply, status, next(EXCHANGE));
 }
 
 #define REPLACEMENT buffer, count, type, peer, tag, source, in_tag, communicator, status
@@ -89,7 +89,41 @@ MPI_WRAPPER(Sendrecv_replace,
     status = STATUS_OR_OURS(status);
     start(call, HL_EVENT_SEND, true, ITS_ENVELOPE);
     hl_transfer reply = start(call, HL_EVENT_POST, true, count, type, source, in_tag, communicator);
-    return completed(call, &reply, status, PMPI(Sendrecv_replace)(REPLACEMENT));
+    return completed(call, &reply, status, next(REPLACEMENT));
+}
+
+/* MPI 4's forms of those two have one request for both transfers. */
+static int exchange_kept(const MPI_Request *request, hl_transfer out, const hl_transfer *in,
+                         int result)
+{
+    out.has_reply = !in->to_nobody;
+    return kept(request, in, kept(request, &out, result));
+}
+
+#define LATER_EXCHANGE                                                                             \
+    out, count, type, peer, tag, in, room, in_type, source, in_tag, communicator, request
+MPI_WRAPPER(Isendrecv,
+            (const void *out, int count, MPI_Datatype type, int peer, int tag, void *in, int room,
+             MPI_Datatype in_type, int source, int in_tag, MPI_Comm communicator,
+             MPI_Request *request),
+            (LATER_EXCHANGE))
+{
+    hl_transfer sent = start(call, HL_EVENT_SEND, false, ITS_ENVELOPE);
+    hl_transfer reply =
+        start(call, HL_EVENT_POST, false, room, in_type, source, in_tag, communicator);
+    return exchange_kept(request, sent, &reply, next(LATER_EXCHANGE));
+}
+
+#define LATER_REPLACEMENT buffer, count, type, peer, tag, source, in_tag, communicator, request
+MPI_WRAPPER(Isendrecv_replace,
+            (void *buffer, int count, MPI_Datatype type, int peer, int tag, int source, int in_tag,
+             MPI_Comm communicator, MPI_Request *request),
+            (LATER_REPLACEMENT))
+{
+    hl_transfer sent = start(call, HL_EVENT_SEND, false, ITS_ENVELOPE);
+    hl_transfer reply =
+        start(call, HL_EVENT_POST, false, count, type, source, in_tag, communicator);
+    return exchange_kept(request, sent, &reply, next(LATER_REPLACEMENT));
 }
 
 static void start_again(const hl_prepared *call, MPI_Request request)
@@ -102,42 +136,36 @@ static void start_again(const hl_prepared *call, MPI_Request request)
 }
 
 /* Open MPI may swap a request whose last message is still on its way for a fresh one. */
-static int restart(const hl_prepared *call, MPI_Request *request)
+static void follow_swap(MPI_Request before, MPI_Request after)
 {
-    MPI_Request before = *request;
-    start_again(call, before);
-    int result = PMPI(Start)(request);
     hl_transfer transfer;
-    if (*request != before && hl_transfer_take(before, &transfer))
-        hl_transfer_keep(*request, &transfer);
-    return result;
+    if (after != before && hl_transfer_take(before, &transfer))
+        hl_transfer_keep(after, &transfer);
 }
 
 MPI_WRAPPER(Start, (MPI_Request * request), (request))
 {
-    return restart(call, request);
+    MPI_Request before = *request;
+    start_again(call, before);
+    int result = next(request);
+    follow_swap(before, *request);
+    return result;
 }
 
 MPI_WRAPPER(Startall, (int count, MPI_Request requests[]), (count, requests))
 {
-    int result = MPI_SUCCESS;
-    for (int i = 0; i < count && result == MPI_SUCCESS; i++)
-        result = restart(call, &requests[i]);
+    MPI_Request *before = count > 0 ? REAL(calloc)((size_t)count, sizeof(MPI_Request)) : NULL;
+    for (int i = 0; before && i < count; i++)
+        start_again(call, before[i] = requests[i]);
+    int result = next(count, requests);
+    for (int i = 0; before && i < count; i++)
+        follow_swap(before[i], requests[i]);
+    REAL(free)((void *)before);
     return result;
 }
 
 #define WANTED int peer, int tag, MPI_Comm communicator
 #define ITS_WANTED peer, tag, communicator
-
-MPI_WRAPPER(Probe, (WANTED, MPI_Status *status), (ITS_WANTED, status))
-{
-    return PMPI(Probe)(ITS_WANTED, status);
-}
-
-MPI_WRAPPER(Iprobe, (WANTED, int *found, MPI_Status *status), (ITS_WANTED, found, status))
-{
-    return PMPI(Iprobe)(ITS_WANTED, found, status);
-}
 
 /* The wait for a message that a probe claims is in the probe, so it counts as received there. */
 MPI_WRAPPER(Mprobe, (WANTED, MPI_Message *message, MPI_Status *status),
@@ -145,23 +173,16 @@ MPI_WRAPPER(Mprobe, (WANTED, MPI_Message *message, MPI_Status *status),
 {
     status = STATUS_OR_OURS(status);
     hl_transfer in = start(call, HL_EVENT_POST, true, 0, NULL, ITS_WANTED);
-    return completed(call, &in, status, PMPI(Mprobe)(ITS_WANTED, message, status));
+    return completed(call, &in, status, next(ITS_WANTED, message, status));
 }
 
 MPI_WRAPPER(Improbe, (WANTED, int *found, MPI_Message *message, MPI_Status *status),
             (ITS_WANTED, found, message, status))
 {
     status = STATUS_OR_OURS(status);
-    int result = PMPI(Improbe)(ITS_WANTED, found, message, status);
+    int result = next(ITS_WANTED, found, message, status);
     if (result != MPI_SUCCESS || !*found)
         return result;
     hl_transfer in = start(call, HL_EVENT_POST, true, 0, NULL, ITS_WANTED);
     return completed(call, &in, status, result);
-}
-
-MPI_WRAPPER(Mrecv,
-            (void *buffer, int count, MPI_Datatype type, MPI_Message *message, MPI_Status *status),
-            (buffer, count, type, message, status))
-{
-    return PMPI(Mrecv)(buffer, count, type, message, status);
 }

@@ -38,9 +38,24 @@ void hl_transfer_start(const hl_prepared *call, hl_transfer *transfer, bool bloc
     if (!transfer->active)
         return;
     transfer->request = blocking ? 0 : ++requests;
-    hl_mpi_note(call, (hl_event){.kind = (uint8_t)transfer->start,
-                                 .object = transfer->request,
-                                 .message = transfer->message});
+    hl_event event = {.kind = (uint8_t)transfer->start,
+                      .object = transfer->request,
+                      .message = transfer->message};
+    if (transfer->start == HL_EVENT_COLLECTIVE)
+        event.value = (uint64_t)transfer->context.size;
+    hl_mpi_note(call, event);
+}
+
+hl_transfer hl_transfer_start_collective(const hl_prepared *call, hl_mpi_context context, int root,
+                                         uint64_t bytes, bool blocking)
+{
+    hl_transfer transfer = {
+        .start = HL_EVENT_COLLECTIVE,
+        .context = context,
+        .message = {hl_mpi_world_rank(&context, root), 0, context.communicator, bytes},
+    };
+    hl_transfer_start(call, &transfer, blocking);
+    return transfer;
 }
 
 void hl_transfer_complete(const hl_prepared *call, const hl_transfer *transfer,

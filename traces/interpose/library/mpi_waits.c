@@ -34,18 +34,24 @@ static MPI_Status *prepare(completion *c, const hl_prepared *call, int count,
     return c->statuses = statuses == MPI_STATUSES_IGNORE ? ours : statuses;
 }
 
+static void complete(const completion *c, MPI_Request handle, const MPI_Status *status)
+{
+    hl_transfer transfer = {.has_reply = true};
+    while (transfer.has_reply && hl_transfer_take(handle, &transfer)) {
+        hl_transfer_complete(c->call, &transfer, status);
+        transfer.active = false;
+        if (transfer.persistent)
+            hl_transfer_keep(handle, &transfer);
+    }
+}
+
 /* Status i is that of request indices[i], or of request i if there are no indices. */
 static int conclude(completion *c, int result, int done, const int *indices)
 {
     for (int i = 0; result == MPI_SUCCESS && c->handles && i < done; i++) {
-        hl_transfer transfer;
         int index = indices ? indices[i] : i;
-        if (index == MPI_UNDEFINED || !hl_transfer_take(c->handles[index], &transfer))
-            continue;
-        hl_transfer_complete(c->call, &transfer, &c->statuses[i]);
-        transfer.active = false;
-        if (transfer.persistent)
-            hl_transfer_keep(c->handles[index], &transfer);
+        if (index != MPI_UNDEFINED)
+            complete(c, c->handles[index], &c->statuses[i]);
     }
     REAL(free)(c->memory);
     return result;
@@ -57,7 +63,7 @@ static int conclude(completion *c, int result, int done, const int *indices)
     {                                                                                              \
         completion c;                                                                              \
         statuses = prepare(&c, call, how_many, requests, statuses);                                \
-        int result = PMPI(name)(UNWRAP arguments, statuses);                                       \
+        int result = next(UNWRAP arguments, statuses);                                             \
         return conclude(&c, result, result == MPI_SUCCESS ? (done) : 0, indices);                  \
     }
 
@@ -76,8 +82,8 @@ COMPLETER(Testsome, (MANY, int *some, int *which), (count, requests, some, which
 MPI_WRAPPER(Request_free, (MPI_Request *request), (request))
 // clang-format on
 {
-    hl_transfer forgotten;
-    if (request)
-        hl_transfer_take(*request, &forgotten);
-    return PMPI(Request_free)(request);
+    hl_transfer forgotten = {.has_reply = true};
+    while (request && forgotten.has_reply && hl_transfer_take(*request, &forgotten))
+        continue;
+    return next(request);
 }

@@ -17,7 +17,8 @@
 enum {
     PAGE = 4096,
     HANDLES = 1 << 14,
-    MAX_PROBES = 64
+    MAX_PROBES = 64,
+    DIRECT_KEYS = 32 /* glibc keeps their values in the thread's descriptor */
 };
 
 typedef struct process_state {
@@ -121,11 +122,26 @@ static void open_thread(uint32_t number, uint32_t creator, bool in_mpi)
     hl_emit_sample();
 }
 
+/*
+ * The C library that dlmopen loads numbers its keys from 0 too, and keeps their values in the same
+ * place. So this takes the last key whose value needs no allocation, out of a plug-in's way.
+ */
+static bool create_end_key(void)
+{
+    pthread_key_t passed[DIRECT_KEYS];
+    size_t count = 0;
+    int error;
+    while (!(error = pthread_key_create(&end_key, end_thread)) && end_key < DIRECT_KEYS - 1)
+        passed[count++] = end_key;
+    while (count)
+        pthread_key_delete(passed[--count]);
+    return !error;
+}
+
 static bool map_process_state(void)
 {
     void *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED || madvise(page, PAGE, MADV_WIPEONFORK) != 0 ||
-        pthread_key_create(&end_key, end_thread) != 0)
+    if (page == MAP_FAILED || madvise(page, PAGE, MADV_WIPEONFORK) != 0 || !create_end_key())
         return false;
     process = page;
     hl_unwind_start();

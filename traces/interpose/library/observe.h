@@ -40,7 +40,7 @@ void hl_note_wait(hl_caller caller, hl_event event);
 /* Emits its end. A wait that a signal handler or longjmp leaves ends by itself. */
 void hl_note_resume(bool succeeded);
 
-/* Reports an HL_BLIND_ bit. */
+/* Reports HL_BLIND_ bits. */
 void hl_note_blind_spot(uint32_t bit);
 
 /* Makes sure that the collector knows the module, before an event names a function in it. */

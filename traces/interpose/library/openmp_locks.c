@@ -1,9 +1,7 @@
 /* OpenMP's critical sections and locks, for C and for Fortran. */
 #include <stdatomic.h>
 
-#include "traces/interpose/library/locks.h"
-
-#define GOMP(name) REAL_LATE(name, #name, NULL)
+#include "traces/interpose/library/openmp.h"
 
 enum {
     UNNAMED,

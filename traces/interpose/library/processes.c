@@ -37,7 +37,6 @@ WRAPPER void _Exit(int status)
     _exit(status);
 }
 
-/* dlopen is left alone: it looks at its caller to decide where to search. */
 WRAPPER int dlclose(void *library)
 {
     int result = REAL(dlclose)(library);

@@ -4,10 +4,9 @@
 #include "traces/interpose/library/real.h"
 
 #include <errno.h>
-#include <link.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "traces/interpose/library/exports.h"
 #include "traces/interpose/library/self.h"
 #include "traces/interpose/library/unwind.h"
 
@@ -18,13 +17,27 @@ __asm__(".pushsection .text\n"
         ".globl hl_call_aside\n"
         ".hidden hl_call_aside\n"
         "hl_call_aside: jmp *%rdi\n"
+        ".globl hl_open_aside\n"
+        ".hidden hl_open_aside\n"
+        "hl_open_aside: jmp *%rdx\n"
         ".popsection");
 
-/* glibc keeps an older, incompatible kind of condition variable, which dlsym may prefer. */
-static void *find_in_c_library(const char *name)
+__attribute__((visibility("hidden"))) void *hl_open_aside(const char *name, int flags,
+                                                          __typeof__(dlopen) *open);
+
+/*
+ * Libraries keep old versions of functions that behave otherwise, such as pthread_cond_wait,
+ * posix_spawn and omp_set_nest_lock, and up to glibc 2.35 dlsym may prefer those. dlvsym would pass
+ * over a preloaded library that has no versions. So dlsym is trusted only to find the library.
+ */
+static void *find_next(const char *name)
 {
-    bool has_two = strncmp(name, "pthread_cond_", 13) == 0 && !strstr(name, "clock");
-    return has_two ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : dlsym(RTLD_NEXT, name);
+    void *found = dlsym(RTLD_NEXT, name);
+    if (hl_unwind_is_own((uintptr_t)found))
+        return NULL; /* plugins.c has redirected it */
+    const struct link_map *library = found ? hl_object_at((uintptr_t)found) : NULL;
+    void *current = library ? hl_exports_address(library, name) : NULL;
+    return current ? current : found;
 }
 
 void hl_real_find_all(void)
@@ -34,38 +47,61 @@ void hl_real_find_all(void)
         return;
     finding = true;
     int error = errno;
-#define FIND(name) hl_real.name = (__typeof__(hl_real.name))find_in_c_library(#name);
+#define FIND(name) hl_real.name = (__typeof__(hl_real.name))find_next(#name);
     HL_C_FUNCTIONS(FIND)
     hl_real.found = true;
     errno = error;
 }
 
-/* A library that has it stays open for good, as its address is kept. */
-static void *find_in_private_library(const char *name)
+/* Neither a failure nor what the loader allocates is the program's to see. */
+#define QUIETLY(lookup)                                                                            \
+    ({                                                                                             \
+        int error_ = errno;                                                                        \
+        hl_self.muted++;                                                                           \
+        void *found_ = (lookup);                                                                   \
+        if (!found_)                                                                               \
+            dlerror();                                                                             \
+        hl_self.muted--;                                                                           \
+        errno = error_;                                                                            \
+        found_;                                                                                    \
+    })
+
+void *hl_real_find_global(const char *name)
 {
-    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
-        void *library = *map->l_name ? dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-        void *found = library ? dlsym(library, name) : NULL;
-        if (found && !hl_unwind_is_own((uintptr_t)found))
-            return found;
-        if (library)
-            REAL(dlclose)(library);
-    }
-    return NULL;
+    return QUIETLY(find_next(name));
 }
 
+const struct link_map *hl_real_keep_open(const char *name)
+{
+    return QUIETLY(hl_open_aside(name, RTLD_LAZY | RTLD_NOLOAD, REAL(dlopen)));
+}
+
+typedef struct search {
+    const char *name, *library;
+    void *found;
+} search;
+
+/* Runs within dl_iterate_phdr, whose lock keeps the list of objects still. */
+static int search_libraries(struct dl_phdr_info *first, size_t size, void *data)
+{
+    (void)first, (void)size;
+    search *s = data;
+    const struct link_map *library = hl_object_at((uintptr_t)search_libraries);
+    while (!s->found && (library = library->l_next)) {
+        s->found = hl_exports_address(library, s->name);
+        s->library = library->l_name;
+    }
+    return true;
+}
+
+/* A private library that has it stays open for good, as its address is kept. */
 void *hl_real_find(const char *name)
 {
-    int error = errno;
-    hl_self.muted++;
-    void *found = dlsym(RTLD_NEXT, name);
-    if (!found) {
-        found = find_in_private_library(name);
-        dlerror(); /* not the program's to see */
-    }
-    hl_self.muted--;
-    errno = error;
-    return found;
+    search s = {.name = name, .found = hl_real_find_global(name)};
+    if (s.found)
+        return s.found;
+    dl_iterate_phdr(search_libraries, &s);
+    return s.found && hl_real_keep_open(s.library) ? s.found : NULL;
 }
 
 void *hl_real_require(const char *name, const char *other)

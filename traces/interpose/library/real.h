@@ -3,6 +3,7 @@
 #define HL_TRACES_INTERPOSE_LIBRARY_REAL_H
 
 #include <dlfcn.h>
+#include <link.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
@@ -16,6 +17,16 @@
 
 /* Marks a wrapper. Everything else in the library is hidden. */
 #define WRAPPER __attribute__((visibility("default")))
+
+/*
+ * For a wrapper that passes on up to 32 whole numbers and pointers without knowing them. Six go in
+ * registers, and a large struct lies on the stack just where the rest do.
+ */
+typedef struct hl_more_arguments {
+    long words[26];
+} hl_more_arguments;
+#define ANY_PARAMETERS long a, long b, long c, long d, long e, long f, hl_more_arguments more
+#define ANY_ARGUMENTS a, b, c, d, e, f, more
 
 // clang-format off
 #define HL_C_FUNCTIONS(X)                                                                          \
@@ -38,7 +49,8 @@
     X(pthread_barrier_init) X(pthread_barrier_destroy) X(pthread_barrier_wait)                     \
     X(mtx_init) X(cnd_init)                                                                        \
     X(sleep) X(usleep) X(nanosleep) X(clock_nanosleep) X(thrd_sleep) X(syscall)                    \
-    X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(_exit) X(dlclose)
+    X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(_exit)                  \
+    X(dlopen) X(dlmopen) X(dlclose)
 // clang-format on
 
 #define HL_DECLARE_REAL(name) __typeof__(name) *name;
@@ -58,6 +70,12 @@ void hl_real_find_all(void);
 
 /* For a call that the program never asked for: `record --sync` leaves it out of the trace. */
 __attribute__((visibility("hidden"))) int hl_call_aside(int (*function)(void));
+
+/* The next definition in the libraries that the whole program shares. NULL if none has one. */
+void *hl_real_find_global(const char *name);
+
+/* A library that is loaded already, and from now on for good. NULL if there is no such library. */
+const struct link_map *hl_real_keep_open(const char *name);
 
 /* Looks a function up in libraries that may be loaded late, and privately. NULL if none has it. */
 void *hl_real_find(const char *name);

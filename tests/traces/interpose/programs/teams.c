@@ -61,6 +61,72 @@ static void copy(void)
     }
 }
 
+static volatile int turns;
+
+/* The other thread waits for this, if it has got that far. */
+static void take_turn(int turn)
+{
+    CHECK(turns == turn);
+    usleep(20000);
+    turns++;
+}
+
+static void ordered(void)
+{
+#pragma omp parallel for ordered schedule(static, 1) num_threads(2)
+    for (int i = 0; i < 4; i++) {
+#pragma omp ordered
+        take_turn(i);
+    }
+}
+
+/* With eight loops, two of a wait's arguments are on the stack. */
+#define ONCE(i) for (int i = 0; i < 1; i++)
+static void doacross(void)
+{
+#pragma omp parallel for ordered(8) schedule(static, 1) num_threads(2)
+    for (int i = 0; i < 4; i++)
+        ONCE(a) ONCE(b) ONCE(c) ONCE(d) ONCE(e) ONCE(f) ONCE(g)
+        {
+#pragma omp ordered depend(sink : i - 1, a, b, c, d, e, f, g)
+            take_turn(i);
+#pragma omp ordered depend(source)
+        }
+}
+
+/* Returns once the other thread is running the task. */
+static void hand_over(int turn)
+{
+#pragma omp task depend(out : turns)
+    {
+        arrived++;
+        take_turn(turn);
+    }
+    while (arrived <= turn)
+        sched_yield();
+}
+
+static void awaited(void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp master
+    {
+        hand_over(0);
+#pragma omp taskwait
+#pragma omp taskgroup
+        hand_over(1);
+        hand_over(2);
+#pragma omp taskwait depend(in : turns)
+        hand_over(3);
+#pragma omp task if (0) depend(in : turns)
+        CHECK(turns == 4);
+#pragma omp taskloop num_tasks(1)
+        for (int i = 0; i < 1; i++)
+            take_turn(4);
+        CHECK(turns == 5);
+    }
+}
+
 static void meet(void)
 {
     for (arrived++; arrived < 2;)
@@ -95,6 +161,9 @@ int main(int argc, char **argv)
     SCENE(exclusion);
     SCENE(tasks);
     SCENE(copy);
+    SCENE(ordered);
+    SCENE(doacross);
+    SCENE(awaited);
     SCENE(deadlock);
     return 98;
 }
