@@ -6,12 +6,18 @@
 
 #include "sim/threads/allocations.h"
 #include "sim/threads/grouping.h"
+#include "traces/format/per_thread.h"
 
 /* A total, and its bytes in use in the current process. */
 typedef struct account {
     hl_heap_total total;
     uint64_t in_use;
 } account;
+
+typedef struct allocator {
+    uint32_t thread; /* its number in the run plus 1, or 0 */
+    uint32_t region; /* the stack of the OpenMP region whose team it is starting, or 0 */
+} allocator;
 
 typedef struct summing {
     hl_thread_run *run;
@@ -22,9 +28,8 @@ typedef struct summing {
     /* Of the current process. */
     uint32_t process;
     uint32_t first_thread, end_thread;
-    HL_ARRAY(uint32_t) numbers_by_id; /* a thread's number in the run plus 1, or 0 */
-    HL_ARRAY(uint32_t) regions;       /* by id: the stack of the region that it is starting, or 0 */
-    hl_allocations blocks;            /* of the selected threads */
+    HL_PER_THREAD(allocator) allocators; /* by id */
+    hl_allocations blocks;               /* of the selected threads */
     bool in_range;
 } summing;
 
@@ -76,17 +81,16 @@ static void release(summing *s, uint64_t address)
     s->sites.items[hl_run_site(s->run, block.stack)->number].in_use -= block.bytes;
 }
 
-static bool allocate(summing *s, const hl_event *event)
+static bool allocate(summing *s, const hl_event *event, const allocator *by)
 {
-    hl_heap_block block = {.handle.address = event->object,
-                           .bytes = event->value,
-                           .thread = s->numbers_by_id.items[event->thread] - 1};
+    hl_heap_block block = {
+        .handle.address = event->object, .bytes = event->value, .thread = by->thread - 1};
     if (event->flags & HL_EVENT_RUNTIME || !hl_selects_thread(s->selection, block.thread))
         return true;
     if (!hl_run_add_stack(s->run, s->process, event->stack, event->position, &block.stack))
         return false;
-    if (block.stack && s->regions.items[event->thread])
-        block.stack = s->regions.items[event->thread];
+    if (block.stack && by->region)
+        block.stack = by->region;
     size_t site = hl_run_site(s->run, block.stack)->number;
     if (!hl_array_extend(&s->sites, site + 1))
         return false;
@@ -99,13 +103,15 @@ static bool allocate(summing *s, const hl_event *event)
 /* What libgomp allocates while it starts a team counts for the region. */
 static bool take(summing *s, const hl_event *event, uint64_t time)
 {
-    if (event->thread >= s->numbers_by_id.count || !s->numbers_by_id.items[event->thread])
+    allocator *by = hl_per_thread_get(&s->allocators, event->thread);
+    if (!by)
+        return false;
+    if (!by->thread)
         return true; /* the file was overwritten after the run was loaded */
-    uint32_t *region = &s->regions.items[event->thread];
     if (event->kind == HL_EVENT_REGION_BEGIN)
-        return hl_run_add_region(s->run, s->process, event, region);
+        return hl_run_add_region(s->run, s->process, event, &by->region);
     if (event->kind == HL_EVENT_WORK_BEGIN)
-        *region = 0;
+        by->region = 0;
     bool allocates = event->kind == HL_EVENT_ALLOCATE;
     if (!allocates && event->kind != HL_EVENT_FREE)
         return true;
@@ -114,7 +120,7 @@ static bool take(summing *s, const hl_event *event, uint64_t time)
     release(s, event->object);
     if (allocates && time == s->selection->start)
         enter_range(s);
-    return !allocates || allocate(s, event);
+    return !allocates || allocate(s, event, by);
 }
 
 static hl_status take_events(summing *s, hl_error *err)
@@ -139,14 +145,14 @@ static hl_status take_events(summing *s, hl_error *err)
 static bool list_threads(summing *s)
 {
     const hl_thread *threads = s->run->threads.items;
-    s->numbers_by_id.count = s->regions.count = 0;
+    hl_per_thread_free(&s->allocators);
     for (s->first_thread = s->end_thread;
          s->end_thread < s->run->threads.count && threads[s->end_thread].process == s->process;
          s->end_thread++) {
-        size_t id = threads[s->end_thread].id;
-        if (!hl_array_extend(&s->numbers_by_id, id + 1) || !hl_array_extend(&s->regions, id + 1))
+        allocator *each = hl_per_thread_get(&s->allocators, threads[s->end_thread].id);
+        if (!each)
             return false;
-        s->numbers_by_id.items[id] = s->end_thread + 1;
+        each->thread = s->end_thread + 1;
     }
     return true;
 }
@@ -197,8 +203,7 @@ hl_status hl_sum_heap(hl_heap_summary *summary, hl_thread_run *run, const hl_sel
     summary->all = s.all.total;
     hl_sort(&summary->sites, compare_totals);
     hl_allocations_free(&s.blocks);
-    free(s.numbers_by_id.items);
-    free(s.regions.items);
+    hl_per_thread_free(&s.allocators);
     free(s.threads.items);
     free(s.sites.items);
     return status;
