@@ -23,7 +23,7 @@ static const char *const library_modules[] = {
     "/usr/libexec/*",
     "*/vgpreload_*.so",          /* what Valgrind preloads */
     "*/lib/hotloop/interpose/*", /* and what hotloop does */
-    "*/hotloop-openmp.so",
+    "*/hotloop-annotations.so",
     NULL,
 };
 
@@ -46,6 +46,15 @@ static bool matches_any(const char *path, const char *const *patterns)
     return *patterns != NULL;
 }
 
+/* "core::ptr::read", "<alloc::vec::Vec<T> as core::ops::Drop>::drop", and the allocator's shims. */
+static bool is_rust_library_function(const char *name)
+{
+    static const char *const names[] = {"std::*",       "core::*",    "alloc::*", "hashbrown::*",
+                                        "__rust_*",     "__rustc::*", "__rdl_*",  "? as alloc::*",
+                                        "? as core::*", NULL};
+    return matches_any(name + strspn(name, "<&"), names);
+}
+
 /* A demangled template starts with its return type: "void std::lock<...>(...)". */
 static bool is_library_function(const char *name)
 {
@@ -53,7 +62,7 @@ static bool is_library_function(const char *name)
     while (start > name && start[-1] != ' ')
         start--;
     return hl_text_starts(start, "std::") || hl_text_starts(start, "__g") ||
-           hl_text_starts(name, "operator new");
+           hl_text_starts(name, "operator new") || is_rust_library_function(name);
 }
 
 bool hl_is_own_code(const char *module, const char *file, const char *function)

@@ -24,7 +24,8 @@ static bool static_address(Dwarf_Die *die, Dwarf_Addr *address)
         return false;
     *address = op->number;
     return op->atom == DW_OP_addr ||
-           (op->atom == DW_OP_addrx && dwarf_getlocation_attr(&location, op, &indexed) == 0 &&
+           ((op->atom == DW_OP_addrx || op->atom == DW_OP_GNU_addr_index) &&
+            dwarf_getlocation_attr(&location, op, &indexed) == 0 &&
             dwarf_formaddr(&indexed, address) == 0);
 }
 
@@ -55,10 +56,10 @@ static void load(hl_variables *variables, Dwfl_Module *module)
 {
     Dwarf_Addr bias;
     Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
-    Dwarf_Die unit;
+    Dwarf_Die unit, split; /* with -gsplit-dwarf, the variables are described in another file */
     for (Dwarf_CU *at = NULL;
-         dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
-        add_scope(variables, &unit, bias, 0);
+         dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, &split) == 0;)
+        add_scope(variables, split.addr ? &split : &unit, bias, 0);
     if (variables->described.count)
         qsort(variables->described.items, variables->described.count, sizeof(hl_static_variable),
               compare_variables);

@@ -21,7 +21,7 @@ static void a_frame_is_judged_by_its_module_then_its_file_then_its_name(void **s
         {false, "/usr/lib32/libc.so.6", NULL, "free"},
         {false, "/opt/valgrind/vgpreload_drd-amd64-linux.so", NULL, "malloc"},
         {false, "/opt/lib/hotloop/interpose/pthread.so", "locks.c", "pthread_mutex_lock"},
-        {false, "/opt/lib/hotloop/races/hotloop-openmp.so", "annotations.c", "GOMP_parallel"},
+        {false, "/opt/lib/hotloop/races/hotloop-annotations.so", "openmp.c", "GOMP_parallel"},
 
         /* Only whole components of a path count. */
         {true, "/library/app", "/library/app.c", "main"},
@@ -39,6 +39,12 @@ static void a_frame_is_judged_by_its_module_then_its_file_then_its_name(void **s
         {false, "/app", NULL, "void std::lock<std::mutex, std::mutex>(std::mutex&, std::mutex&)"},
         {false, "/app", NULL, "__gthread_mutex_lock(pthread_mutex_t*)"},
         {false, "/app", NULL, "operator new(unsigned long)"},
+        {false, "/app", NULL, "<alloc::raw_vec::RawVecInner>::try_allocate_in"},
+        {false, "/app", NULL, "core::ptr::drop_in_place<app::Bank>"},
+        {false, "/app", NULL, "<T as alloc::vec::spec_from_elem::SpecFromElem>::from_elem"},
+        {false, "/app", NULL, "__rust_alloc"},
+        {true, "/app", NULL, "<app::Bank as core::ops::drop::Drop>::drop"},
+        {true, "/app", NULL, "allocator::take"},
         {true, "/app", NULL, "work(std::mutex&)"},
         {true, "/app", "/home/a/key.h", "std::hash<key>::operator()(key const&) const"},
     };
