@@ -18,7 +18,7 @@ CURRENT := $(BUILD)/current
 WITH_CURRENT := scripts/with-current-tools $(BUILD)/cache/current-tools
 CURRENT_SUITES := $(call only,$(sort $(wildcard tests/traces/recorder/*.bats tests/rtl/*.bats \
     tests/rtl/block/*.bats) $(patsubst %,tests/sim/%.bats,cli/detect cli/handoff cli/synth \
-    threads/races/running engine/systemc/systemc hardware/wave/wave)))
+    threads/races/running threads/races/ordering engine/systemc/systemc hardware/wave/wave)))
 
 .PHONY: test-current
 test-current: export HOTLOOP_BUILD := $(abspath $(CURRENT))

@@ -1,6 +1,5 @@
 /* hotloop races: runs Helgrind or DRD, or reads what they wrote, and lists the data races. */
 #include <stdlib.h>
-#include <sys/wait.h>
 
 #include "sim/cli/commands.h"
 #include "sim/cli/races/screen.h"
@@ -35,9 +34,8 @@ static hl_status read_files(hl_races *races, const cli_list *files, hl_error *er
     return HL_OK;
 }
 
-/* *exit_status stays -1 unless the program exits. */
 static hl_status run_program(hl_races *races, const request *asked, const char *const *command,
-                             int *exit_status, hl_error *err)
+                             hl_error *err)
 {
     const hl_race_check check = {
         .tool = tools[asked->tool.chosen],
@@ -48,12 +46,9 @@ static hl_status run_program(hl_races *races, const request *asked, const char *
         .output_to_stderr = asked->format != CLI_TEXT || asked->print_suppressions,
         .notify = cli_notify,
     };
-    int wait_status;
-    HL_TRY(hl_races_check(races, &check, &wait_status, err));
-    if (WIFEXITED(wait_status))
-        *exit_status = WEXITSTATUS(wait_status);
-    if (*exit_status > 0)
-        cli_say("warning: the program exited with status %d", *exit_status);
+    HL_TRY(hl_races_check(races, &check, err));
+    if (races->exit_status)
+        cli_say("warning: the program exited with status %d", races->exit_status);
     return HL_OK;
 }
 
@@ -83,9 +78,9 @@ static void print_suppressions(const hl_races *races)
     }
 }
 
-static void print(const hl_races *races, const request *asked, int exit_status)
+static void print(const hl_races *races, const request *asked)
 {
-    json_t *document = hl_json_races(races, exit_status);
+    json_t *document = hl_json_races(races);
     if (asked->format == CLI_JSON)
         cli_print_json(document);
     else if (asked->format == CLI_CSV)
@@ -121,13 +116,12 @@ static hl_status find(cli_call *call, const request *asked, hl_races *races, hl_
     HL_TRY(check_request(asked, call->operands, err));
     if (asked->database) /* first, so that a long run is not in vain */
         HL_TRY(hl_database_open(db, asked->database, HL_DATABASE_WRITE, err));
-    int exit_status = -1;
     HL_TRY(asked->files.items ? read_files(races, &asked->files, err)
-                              : run_program(races, asked, call->operands, &exit_status, err));
+                              : run_program(races, asked, call->operands, err));
     HL_TRY(hl_races_finish(races, err));
-    print(races, asked, exit_status);
+    print(races, asked);
     bool any_sure = races->races.count && !races->races.items[0].doubt;
-    call->exit_status = asked->check && (any_sure || races->flaw || exit_status > 0);
+    call->exit_status = races->flaw || (asked->check && (any_sure || races->exit_status));
     return asked->database ? hl_races_store(races, db, err) : HL_OK;
 }
 
@@ -144,8 +138,8 @@ static hl_status run(cli_call *call, hl_error *err)
         {"print-suppressions", NULL, "print such a file for the races found", cli_take_flag,
          &asked.print_suppressions, 0},
         {"all", NULL, "show the stacks of doubtful races too", cli_take_flag, &asked.all, 0},
-        {"check", NULL, "exit 1 on a sure race, or a run that failed or is incomplete",
-         cli_take_flag, &asked.check, 0},
+        {"check", NULL, "exit 1 on a sure race too, or if the program failed", cli_take_flag,
+         &asked.check, 0},
         {"db", "FILE", "keep the races in a results database", cli_take_text, &asked.database, 0},
         {"valgrind-option", "X", "pass X to Valgrind", cli_take_list, &asked.valgrind_options, 0},
         CLI_FORMAT_OPTIONS(&asked.format),
@@ -169,8 +163,8 @@ const cli_command cli_races_command = {
     .summary = "find data races with Helgrind or DRD",
     .operands = "-- PROGRAM [ARGS...]",
     .about = "Runs the program, and those that it starts, under one of Valgrind's race detectors.\n"
-             "Races are grouped by variable and pair of lines. Those that are probably atomics or\n"
-             "OpenMP's own synchronisation are marked doubtful. Compile with -g.",
+             "Races are grouped by variable and pair of lines. Those that atomic operations\n"
+             "may have ordered are marked doubtful. Compile with -g.",
     .example = "hotloop races -- ./server --threads 4",
     .operand_count = CLI_ANY_NUMBER,
     .run = run,

@@ -27,6 +27,10 @@ static const struct {
            " FROM thread_runs WHERE NOT complete"},
     {true, "SELECT NULL, 'The check of ' || command || ' for races is incomplete: ' || flaw || '.'"
            " FROM race_checks WHERE NOT complete"},
+    {true, "SELECT NULL, printf('%s failed with status %d when it was checked, so races may be"
+           " missing.', command, exit_status) FROM race_checks WHERE complete AND exit_status"},
+    {false, "SELECT NULL, printf('Reports on %s that suppressions hid were not judged: %d.',"
+            " command, hidden) FROM race_checks WHERE hidden"},
     {false,
      "SELECT NULL, printf('Doubtful races in %s were left out: %d.', command, count(*))"
      " FROM races JOIN race_checks c ON c.id = race_check WHERE doubt NOTNULL GROUP BY c.id"},

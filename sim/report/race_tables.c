@@ -109,7 +109,7 @@ static hl_status replace(hl_database *db, json_t *check, hl_error *err)
 hl_status hl_races_store(const hl_races *races, hl_database *db, hl_error *err)
 {
     HL_TRY(hl_database_begin(db, err));
-    json_t *check = hl_json_races(races, -1);
+    json_t *check = hl_json_races(races);
     hl_status status = hl_database_end(db, replace(db, check, err), err);
     json_decref(check);
     return status;

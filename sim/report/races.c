@@ -67,7 +67,8 @@ HL_FIELDS(hl_race_problem_fields, PROBLEM, .name = "RaceProblem");
 
 #define SUPPRESSED(F) \
     F(name,  TEXT,  JSON, races->suppressed.items[i].name) \
-    F(count, COUNT, JSON, races->suppressed.items[i].count)
+    F(count, COUNT, JSON, races->suppressed.items[i].count) \
+    F(shipped, FLAG, JSON, races->suppressed.items[i].is_shipped)
 static HL_FIELDS(suppressed_fields, SUPPRESSED, .name = "SuppressedRaces");
 
 #define CHECK(F) \
@@ -78,8 +79,9 @@ static HL_FIELDS(suppressed_fields, SUPPRESSED, .name = "SuppressedRaces");
     F(checked,     COUNT,                        REQUIRED,          NOT_IN_JSON) \
     F(races,       LIST(hl_race_fields),         JSON,              rows) \
     F(problems,    LIST(hl_race_problem_fields), JSON,              problems) \
-    F(suppressed,  LIST(suppressed_fields),      JSON,              suppressed) \
-    F(exit_status, INTEGER,                      JSON, IF(exit_status >= 0, exit_status))
+    F(suppressed,  LIST(suppressed_fields),      SQL,               suppressed) \
+    F(hidden,      COUNT,                        SQL,               hl_races_hidden(races)) \
+    F(exit_status, INTEGER,                      SQL, IF(races->has_exited, races->exit_status))
 HL_FIELDS(hl_race_check_fields, CHECK, .name = "RaceCheck");
 // clang-format on
 
@@ -105,7 +107,7 @@ static void add_race(json_t *row, const hl_race *race, size_t rank)
     HL_SET_FIELDS(row, RACE);
 }
 
-json_t *hl_json_races(const hl_races *races, int exit_status)
+json_t *hl_json_races(const hl_races *races)
 {
     json_t *rows = json_array(), *problems = json_array(), *suppressed = json_array();
     for (size_t i = 0; i < races->races.count; i++)

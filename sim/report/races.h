@@ -8,9 +8,9 @@
 
 /*
  * A new result from finished races, which the caller owns. Its lists are in the order of the races'
- * own. `exit_status` is the program's, or -1 if that is not known.
+ * own.
  */
-json_t *hl_json_races(const hl_races *races, int exit_status);
+json_t *hl_json_races(const hl_races *races);
 
 /* The fields of the result itself, and of the rows in its lists. */
 extern const hl_fields hl_race_check_fields, hl_race_fields, hl_race_access_fields,

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (hl_races_read(&races, stream, "fuzz", &err) == HL_OK) {
         require(hl_races_finish(&races, &err) == HL_OK);
         require(races.flaw || memmem(data, size, "</valgrindoutput", strlen("</valgrindoutput")));
-        json_t *document = hl_json_races(&races, -1);
+        json_t *document = hl_json_races(&races);
         require(document);
         json_decref(document);
     }

@@ -120,9 +120,6 @@ static size_t print_doubtful(const hl_races *races, const json_t *described, siz
         printf("--all lists these %zu.\n", json_array_size(rows));
     else
         cli_print_rows(rows, &hl_race_fields, 0);
-    if (doubt == HL_DOUBT_ATOMIC)
-        puts(
-            "Nor does it see the order that atomics make, so what they hand over shows as a race.");
     json_decref(rows);
     return i;
 }
@@ -155,8 +152,13 @@ static void print_summary(const hl_races *races, size_t sure)
         printf("%s found only doubtful races: %zu.\n", tool, doubtful);
     else if (sure)
         puts(".");
+    else if (races->exit_status)
+        printf("%s found no races before the program failed.\n", tool);
     else
         printf("%s found no races in this run.\n", tool);
+    if (hl_races_hidden(races))
+        printf("Reports that your suppressions hid: %s.\n",
+               hl_grouped(hl_races_hidden(races)).text);
 }
 
 void cli_races_print(const hl_races *races, const json_t *result, bool all)

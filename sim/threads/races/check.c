@@ -158,6 +158,27 @@ static hl_status judge_log(const run *r, const hl_races *races, hl_error *err)
     return HL_OK;
 }
 
+/* The loader and the shells exit with 126 or 127 when they cannot start a program. */
+static void note_ending(const run *r, hl_races *races)
+{
+    int status = r->supervisor.wait_status;
+    races->has_exited = WIFEXITED(status);
+    races->exit_status = races->has_exited ? WEXITSTATUS(status) : 0;
+    if (r->supervisor.interrupted || r->supervisor.abandoned) {
+        races->flaw = "the run was interrupted";
+    } else if (WIFSIGNALED(status)) {
+        char text[128];
+        hl_ending_describe((hl_ending){HL_ENDED_SIGNAL, (uint32_t)WTERMSIG(status)}, text,
+                           sizeof text);
+        races->flaw = hl_races_copy(races, text);
+    } else if (races->exit_status == 126 || races->exit_status == 127) {
+        races->flaw = hl_races_format(races, "a program could not be started (status %d)",
+                                      races->exit_status);
+    } else if (r->gave_up) {
+        races->flaw = "Valgrind gave up on a process";
+    }
+}
+
 static hl_status check_in_scratch(run *r, hl_races *races, hl_error *err)
 {
     r->folder = open(r->scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -169,19 +190,11 @@ static hl_status check_in_scratch(run *r, hl_races *races, hl_error *err)
     HL_TRY(status);
     for (unsigned i = 0; i < r->files; i++)
         HL_TRY(read_file(r, i, races, err));
-    if (r->supervisor.interrupted || r->supervisor.abandoned) {
-        races->flaw = "the run was interrupted";
-    } else if (WIFSIGNALED(r->supervisor.wait_status)) {
-        char text[128];
-        hl_ending ending = {HL_ENDED_SIGNAL, (uint32_t)WTERMSIG(r->supervisor.wait_status)};
-        hl_ending_describe(ending, text, sizeof text);
-        races->flaw = hl_races_copy(races, text);
-    }
+    note_ending(r, races);
     return judge_log(r, races, err);
 }
 
-hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_status,
-                         hl_error *err)
+hl_status hl_races_check(hl_races *races, const hl_race_check *check, hl_error *err)
 {
     if (check->save)
         HL_TRY(hl_output_check(check->save, err));
@@ -197,6 +210,5 @@ hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_
     if (r.folder >= 0)
         close(r.folder);
     hl_scratch_remove(r.scratch);
-    *wait_status = r.supervisor.wait_status;
     return status;
 }

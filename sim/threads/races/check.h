@@ -10,7 +10,6 @@
  * and its descendants have ended; meanwhile it reaps every child of the calling process, and passes
  * signals that would end that process on to the program.
  */
-hl_status hl_races_check(hl_races *races, const hl_race_check *check, int *wait_status,
-                         hl_error *err);
+hl_status hl_races_check(hl_races *races, const hl_race_check *check, hl_error *err);
 
 #endif

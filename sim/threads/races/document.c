@@ -7,8 +7,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/numbering.h"
+#include "common/text.h"
 #include "sim/threads/races/groups.h"
 #include "sim/threads/races/report.h"
 #include "sim/threads/races/stack.h"
@@ -21,10 +23,12 @@ typedef struct membership {
 typedef struct document {
     hl_races *races;
     hl_race_process process;
+    hl_machine_code code;
     const char *fatal_signal;
     bool has_finished;
     hl_numbering errors;         /* by their <unique> */
     HL_ARRAY(membership) groups; /* by that number */
+    hl_numbering creators;       /* the frames that have been seen to create threads */
 } document;
 
 static bool says(const char *text, const char *expected)
@@ -67,12 +71,21 @@ static hl_race_problem read_problem(hl_races *races, const hl_xml_node *error)
     };
 }
 
+static hl_race read_race(document *d, const hl_xml_node *error)
+{
+    const hl_races *races = d->races;
+    hl_race race = hl_race_read(&d->code, error);
+    race.process = races->processes.count;
+    race.creators = races->creators.count;
+    return race;
+}
+
 static void take_error(document *d, const hl_xml_node *error)
 {
     hl_races *races = d->races;
     const char *kind = hl_xml_text(error, "kind");
     membership member = {.is_race = says(kind, "Race") || says(kind, "ConflictingAccess")};
-    member.group = member.is_race ? hl_races_add(races, hl_race_read(races, error))
+    member.group = member.is_race ? hl_races_add(races, read_race(d, error))
                                   : hl_races_add_problem(races, read_problem(races, error));
     uint32_t number;
     if (hl_numbering_get(&d->errors, (hl_triple){.a = hl_xml_number(error, "unique")}, &number) &&
@@ -97,6 +110,12 @@ static void take_count(document *d, const hl_xml_node *pair)
     member->is_counted = true;
 }
 
+static bool is_shipped(const char *name)
+{
+    return hl_text_starts(name, "hotloop-") || hl_text_starts(name, "helgrind-") ||
+           hl_text_starts(name, "drd-");
+}
+
 static void take_suppressed(hl_races *races, const hl_xml_node *pair)
 {
     const char *name = hl_xml_text(pair, "name");
@@ -106,10 +125,49 @@ static void take_suppressed(hl_races *races, const hl_xml_node *pair)
     while (i < races->suppressed.count && !says(name, races->suppressed.items[i].name))
         i++;
     if (i < races->suppressed.count ||
-        hl_array_push(&races->suppressed, (hl_race_suppressed){hl_races_copy(races, name), 0}))
+        hl_array_push(&races->suppressed,
+                      (hl_race_suppressed){hl_races_copy(races, name), 0, is_shipped(name)}))
         races->suppressed.items[i].count += hl_xml_number(pair, "count");
     else
         races->exhausted = true;
+}
+
+static void take_module(hl_races *races, const char *text)
+{
+    char *rest;
+    hl_race_module module = {races->processes.count, .bias = strtoull(text, &rest, 16)};
+    uint64_t modified = strtoull(rest, &rest, 16);
+    rest += *rest == ' ';
+    module.path = hl_races_format(races, "%.*s", (int)strcspn(rest, "\n"), rest);
+    struct stat status;
+    if (stat(module.path, &status) == 0 && (uint64_t)status.st_mtime == modified)
+        races->exhausted |= !hl_array_push(&races->modules, module);
+}
+
+static void take_creator(document *d, const hl_xml_node *stack)
+{
+    hl_races *races = d->races;
+    for (const hl_xml_node *node = hl_xml_child(stack, "frame"); node; node = node->next) {
+        uint32_t number;
+        hl_triple key = {hl_xml_number(node, "ip"), hl_xml_number(node, "line"), 0};
+        if (hl_numbering_find(&d->creators, key, &number))
+            continue;
+        hl_race_creator creator = {races->processes.count, hl_race_frame_read(races, node)};
+        races->exhausted |=
+            !hl_numbering_add(&d->creators, key, &number) ||
+            (hl_race_frame_is_own(&creator.frame) && !hl_array_push(&races->creators, creator));
+    }
+}
+
+/* See preload/threads.c. The program's own messages are passed over. */
+static void take_message(document *d, const hl_xml_node *message)
+{
+    static const char module[] = "hotloop module ";
+    const char *text = hl_xml_text(message, "text");
+    if (text && hl_text_starts(text, module))
+        take_module(d->races, text + strlen(module));
+    else if (text && hl_text_starts(text, "hotloop thread"))
+        take_creator(d, hl_xml_child(message, "stack"));
 }
 
 static void take_state(document *d, const char *state)
@@ -138,6 +196,8 @@ static hl_status take_element(void *context, const hl_xml_node *node, hl_error *
         take_signal(d, hl_xml_text(node, "signame"));
     else if (hl_xml_is(node, "error"))
         take_error(d, node);
+    else if (hl_xml_is(node, "clientmsg"))
+        take_message(d, node);
     for (const hl_xml_node *pair = node->first; pair; pair = pair->next) {
         if (hl_xml_is(node, "errorcounts"))
             take_count(d, pair);
@@ -173,7 +233,7 @@ static void add_process(hl_races *races, hl_race_process process)
 
 hl_status hl_races_read(hl_races *races, FILE *stream, const char *name, hl_error *err)
 {
-    document d = {.races = races};
+    document d = {.races = races, .code.races = races};
     hl_error flaw;
     hl_status status = hl_xml_read(stream, take_element, &d, &flaw, err);
     if (status == HL_OK) {
@@ -183,6 +243,8 @@ hl_status hl_races_read(hl_races *races, FILE *stream, const char *name, hl_erro
         hl_error_prefix(err, "%s", name);
     }
     hl_numbering_free(&d.errors);
+    hl_numbering_free(&d.creators);
+    hl_machine_code_free(&d.code);
     free(d.groups.items);
     return status == HL_OK && races->exhausted ? hl_fail_memory(err) : status;
 }

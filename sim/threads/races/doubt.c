@@ -1,26 +1,19 @@
 /*
  * Helgrind and DRD know only the POSIX threads library. An atomic load or release store is a plain
  * move on x86, and OpenMP runtimes synchronise through futexes, so both look like races to them.
- * openmp/annotations.c removes most of the latter.
+ * preload/openmp.c removes most of the latter.
  */
 #include "sim/threads/races/doubt.h"
 
 #include <string.h>
 
+#include "sim/threads/races/source.h"
 #include "sim/threads/races/stack.h"
-
-static bool holds_any(const char *text, const char *const *parts)
-{
-    for (; text && *parts; parts++)
-        if (strstr(text, *parts))
-            return true;
-    return false;
-}
 
 static bool is_runtime(const hl_race_frame *frame)
 {
     static const char *const libraries[] = {"libgomp.so", "libomp.so", "libiomp5.so", NULL};
-    return holds_any(hl_race_file_name(frame->module), libraries);
+    return hl_race_text_holds(hl_race_file_name(frame->module), libraries);
 }
 
 /* The runtime's own calls of memset or free count as its own accesses. */
@@ -28,7 +21,8 @@ static bool starts_in_runtime(hl_race_stack stack)
 {
     static const char *const helpers[] = {"vgpreload_", "libc.so", NULL};
     size_t i = 0;
-    while (i < stack.depth && holds_any(hl_race_file_name(stack.frames[i].module), helpers))
+    while (i < stack.depth &&
+           hl_race_text_holds(hl_race_file_name(stack.frames[i].module), helpers))
         i++;
     return i < stack.depth && is_runtime(&stack.frames[i]);
 }
@@ -37,7 +31,7 @@ static bool passes_through_openmp(hl_race_stack stack)
 {
     static const char *const outlined[] = {"._omp_fn.", ".omp_outlined.", NULL};
     for (size_t i = 0; i < stack.depth; i++)
-        if (is_runtime(&stack.frames[i]) || holds_any(stack.frames[i].function, outlined))
+        if (is_runtime(&stack.frames[i]) || hl_race_text_holds(stack.frames[i].function, outlined))
             return true;
     return false;
 }
@@ -56,16 +50,12 @@ static bool is_in_region(const hl_race_access *access)
     return is_unannotated(access->stack) || is_unannotated(access->until);
 }
 
-/* C++'s atomics show in the stack, and so do the counts of a shared_ptr. */
+/* The atomics of C++ and Rust show in the stack, and so do the counts of a shared_ptr. */
 static bool is_atomic_frame(const hl_race_frame *frame)
 {
-    static const char *const headers[] = {"atomic", "atomic_base.h", "atomicity.h", "__atomic"};
     static const char *const functions[] = {"std::atomic", "std::__atomic", "_Sp_counted_base",
                                             NULL};
-    for (size_t i = 0; i < HL_LENGTH(headers); i++)
-        if (strcmp(hl_race_file_name(frame->file), headers[i]) == 0)
-            return true;
-    return holds_any(frame->function, functions) ||
+    return hl_is_atomic_header(frame->file) || hl_race_text_holds(frame->function, functions) ||
            strstr(hl_race_file_name(frame->module), "libatomic.so");
 }
 

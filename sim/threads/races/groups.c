@@ -7,17 +7,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 #include "sim/threads/races/doubt.h"
+#include "sim/threads/races/hidden_order.h"
+#include "sim/threads/races/source.h"
 #include "sim/threads/races/stack.h"
 #include "sim/threads/races/suppression.h"
-
-enum {
-    MAX_SOURCE_SIZE = 16 << 20,
-    MAX_SOURCE_WIDTH = 200,
-};
 
 /* Without line numbers, a function stands for all its lines. */
 static const char *line_key(hl_races *races, hl_race_frame site)
@@ -79,47 +75,13 @@ size_t hl_races_add_problem(hl_races *races, hl_race_problem report)
     return races->problems.count - 1;
 }
 
-/* A file that changed after the program was built may hold other lines now. */
-static FILE *open_source(hl_race_frame site)
-{
-    struct stat source, module;
-    bool trusted = site.file && site.module && stat(site.file, &source) == 0 &&
-                   stat(site.module, &module) == 0 && S_ISREG(source.st_mode) &&
-                   source.st_size <= MAX_SOURCE_SIZE && source.st_mtime <= module.st_mtime;
-    return trusted ? fopen(site.file, "re") : NULL;
-}
-
-static const char *trimmed(hl_races *races, const char *line)
-{
-    line += strspn(line, " \t");
-    size_t width = strcspn(line, "\r\n");
-    return hl_races_format(races, "%.*s",
-                           (int)(width < MAX_SOURCE_WIDTH ? width : MAX_SOURCE_WIDTH), line);
-}
-
-static void read_source(hl_races *races, hl_race_access *access)
-{
-    hl_race_frame site = hl_race_access_site(access);
-    FILE *stream = open_source(site);
-    if (!stream)
-        return;
-    char *line = NULL;
-    size_t room;
-    for (unsigned number = 0; number < site.line && getline(&line, &room, stream) >= 0;) {
-        if (++number == site.line)
-            access->source = trimmed(races, line);
-        else
-            access->after_atomic_pragma = strstr(line, "omp atomic") != NULL;
-    }
-    free(line);
-    fclose(stream);
-}
-
-static void finish_race(hl_races *races, hl_race *race)
+static void finish_race(hl_races *races, hl_machine_code *code, hl_race *race)
 {
     for (size_t side = 0; side < HL_LENGTH(race->accesses); side++)
-        read_source(races, &race->accesses[side]);
+        hl_race_source_read(races, &race->accesses[side]);
     race->doubt = hl_race_judge(race);
+    if (!race->doubt && hl_race_may_be_ordered(races, code, race))
+        race->doubt = HL_DOUBT_HIDDEN_ORDER;
     race->suppression = hl_race_suppression(races, race);
     hl_race_stack_drop_annotations(&race->variable.allocation);
     for (size_t side = 0; side < HL_LENGTH(race->accesses); side++) {
@@ -146,8 +108,10 @@ hl_status hl_races_finish(hl_races *races, hl_error *err)
 {
     for (size_t i = 0; i < races->processes.count && !races->flaw; i++)
         races->flaw = races->processes.items[i].flaw;
+    hl_machine_code code = {.races = races};
     for (size_t i = 0; i < races->races.count; i++)
-        finish_race(races, &races->races.items[i]);
+        finish_race(races, &code, &races->races.items[i]);
+    hl_machine_code_free(&code);
     for (size_t i = 0; i < races->problems.count; i++)
         hl_race_stack_drop_annotations(&races->problems.items[i].stack);
     if (races->races.count)

@@ -69,7 +69,7 @@ static hl_status build_command(words *line, const hl_race_check *check, const ch
         "--error-limit=no", /* or it stops looking after 1,000, and the XML does not say so */
         "--read-var-info=yes",
         "--gen-suppressions=all",
-        "--num-callers=24",
+        "--num-callers=48",
         NULL,
     };
     bool built = add_all(line, ours) && add(line, hl_text_format("--tool=%s", check->tool)) &&
@@ -78,7 +78,7 @@ static hl_status build_command(words *line, const hl_race_check *check, const ch
     if (built && strcmp(check->tool, "drd") == 0)
         built = add(line, strdup("--check-stack-var=yes")); /* as Helgrind does */
     char shipped[PATH_MAX];
-    HL_TRY(hl_locate_resource("races/libc.supp", shipped, err));
+    HL_TRY(hl_locate_resource("races/runtimes.supp", shipped, err));
     HL_TRY(add_suppressions(line, (const char *const[]){shipped, NULL}, err));
     HL_TRY(add_suppressions(line, check->suppressions, err));
     built = built && add_all(line, check->valgrind_options) && add(line, strdup("--")) &&

@@ -40,9 +40,19 @@ void hl_races_free(hl_races *races)
     free(races->problems.items);
     free(races->suppressed.items);
     free(races->processes.items);
+    free(races->modules.items);
+    free(races->creators.items);
     hl_index_free(&races->race_index);
     hl_index_free(&races->problem_index);
     *races = (hl_races){0};
+}
+
+uint64_t hl_races_hidden(const hl_races *races)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < races->suppressed.count; i++)
+        count += races->suppressed.items[i].is_shipped ? 0 : races->suppressed.items[i].count;
+    return count;
 }
 
 const char *hl_race_kind(const hl_race *race)
@@ -71,6 +81,14 @@ const char *hl_race_file_name(const char *path)
     return slash ? slash + 1 : path ? path : "";
 }
 
+bool hl_race_text_holds(const char *text, const char *const *parts)
+{
+    for (; text && *parts; parts++)
+        if (strstr(text, *parts))
+            return true;
+    return false;
+}
+
 bool hl_race_frame_is_own(const hl_race_frame *frame)
 {
     return hl_is_own_code(frame->module, frame->file, frame->function);
@@ -92,6 +110,7 @@ hl_race_frame hl_race_access_site(const hl_race_access *access)
 const char *hl_race_doubt_reason(hl_race_doubt doubt)
 {
     static const char *const reasons[] = {
+        [HL_DOUBT_HIDDEN_ORDER] = "atomic operations, which the tool cannot see, may order the two",
         [HL_DOUBT_REGION] = "both in OpenMP code whose ordering the tool cannot see",
         [HL_DOUBT_REGION_EDGE] = "one side in OpenMP code whose ordering the tool cannot see",
         [HL_DOUBT_ATOMIC] = "probably an atomic operation, which the tool takes for a plain one",

@@ -59,6 +59,7 @@ typedef struct hl_race_variable {
 /* Why a race may be a false alarm. Races are ranked in this order. */
 typedef enum hl_race_doubt {
     HL_DOUBT_NONE,
+    HL_DOUBT_HIDDEN_ORDER,
     HL_DOUBT_REGION,
     HL_DOUBT_REGION_EDGE,
     HL_DOUBT_ATOMIC,
@@ -73,6 +74,8 @@ typedef struct hl_race {
     hl_race_doubt doubt;
     const char *suppression;
     const char *key; /* what its reports have in common */
+    size_t process;  /* its place in `processes` */
+    size_t creators; /* how many of `creators` were known when it was caught */
 } hl_race;
 
 /* A complaint of any other kind, known or not. */
@@ -86,6 +89,7 @@ typedef struct hl_race_problem {
 typedef struct hl_race_suppressed {
     const char *name;
     uint64_t count;
+    bool is_shipped; /* with Valgrind or hotloop, rather than written by the user */
 } hl_race_suppressed;
 
 typedef struct hl_race_process {
@@ -94,13 +98,30 @@ typedef struct hl_race_process {
     bool is_cut, has_started;
 } hl_race_process;
 
+/* A file of code that a process had loaded, and that has not changed since. */
+typedef struct hl_race_module {
+    size_t process;
+    const char *path;
+    uint64_t bias; /* an address in the process, less the same address in the file */
+} hl_race_module;
+
+/* A frame of the program's own that was on the stack when a thread was created. */
+typedef struct hl_race_creator {
+    size_t process;
+    hl_race_frame frame;
+} hl_race_creator;
+
 typedef struct hl_races {
     const char *tool, *command; /* those of the first file */
     const char *flaw;           /* why there may be more than this; NULL if it is complete */
+    bool has_exited;            /* false if the program was killed, or only its XML was read */
+    int exit_status;
     HL_ARRAY(hl_race) races;
     HL_ARRAY(hl_race_problem) problems;
     HL_ARRAY(hl_race_suppressed) suppressed;
     HL_ARRAY(hl_race_process) processes; /* one for each file */
+    HL_ARRAY(hl_race_module) modules;    /* these two are empty in XML from a plain Valgrind */
+    HL_ARRAY(hl_race_creator) creators;
 
     hl_index race_index, problem_index;
     HL_ARRAY(void *) owned;
@@ -109,6 +130,9 @@ typedef struct hl_races {
 
 /* Frees all that the races own, and leaves them zeroed. */
 void hl_races_free(hl_races *races);
+
+/* How many reports the user's own suppressions hid. */
+uint64_t hl_races_hidden(const hl_races *races);
 
 /* Whether the program's author wrote it; see traces/symbols/own_code.h. */
 bool hl_race_frame_is_own(const hl_race_frame *frame);
@@ -121,6 +145,9 @@ hl_race_frame hl_race_access_site(const hl_race_access *access);
 
 /* What follows the last '/' of a path, within that path; "" for NULL. */
 const char *hl_race_file_name(const char *path);
+
+/* Whether the text, which may be NULL, holds any of the parts, which end in NULL. */
+bool hl_race_text_holds(const char *text, const char *const *parts);
 
 /* These four return constant text. */
 const char *hl_race_kind(const hl_race *race); /* "write-write", "read-write" or "unknown" */

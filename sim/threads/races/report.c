@@ -80,8 +80,9 @@ static const char *suggested_pattern(hl_races *races, const hl_xml_node *error)
     return function ? hl_races_format(races, "fun:%s", function) : NULL;
 }
 
-hl_race hl_race_read(hl_races *races, const hl_xml_node *error)
+hl_race hl_race_read(hl_machine_code *code, const hl_xml_node *error)
 {
+    hl_races *races = code->races;
     const hl_xml_node *what = hl_xml_child(error, "xwhat");
     hl_race_access caught = access_of(races, what ? what : hl_xml_child(error, "what"));
     if (!caught.stack.depth)
@@ -93,5 +94,5 @@ hl_race hl_race_read(hl_races *races, const hl_xml_node *error)
     hl_race_access earlier = earlier_access(races, error);
     if (caught.action == HL_RACE_READ)
         earlier.action = HL_RACE_WRITE; /* two reads do not race */
-    return (hl_race){hl_race_variable_read(races, error), {caught, earlier}, .count = 1};
+    return (hl_race){hl_race_variable_read(code, error), {caught, earlier}, .count = 1};
 }

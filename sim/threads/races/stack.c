@@ -1,5 +1,5 @@
 /*
- * Reads a stack's frames. Those of hotloop's own OpenMP annotations help to judge a race, but are
+ * Reads a stack's frames. Those of hotloop's own annotations help to judge a race, but are
  * not shown.
  */
 #include "sim/threads/races/stack.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static hl_race_frame read_frame(hl_races *races, const hl_xml_node *frame)
+hl_race_frame hl_race_frame_read(hl_races *races, const hl_xml_node *frame)
 {
     const char *folder = hl_xml_text(frame, "dir");
     const char *file = hl_xml_text(frame, "file");
@@ -26,7 +26,7 @@ hl_race_stack hl_race_stack_read(hl_races *races, const hl_xml_node *stack)
 {
     HL_ARRAY(hl_race_frame) frames = {0};
     for (const hl_xml_node *node = hl_xml_child(stack, "frame"); node; node = node->next)
-        if (hl_xml_is(node, "frame") && !hl_array_push(&frames, read_frame(races, node)))
+        if (hl_xml_is(node, "frame") && !hl_array_push(&frames, hl_race_frame_read(races, node)))
             races->exhausted = true;
     if (!frames.items || !hl_races_own(races, frames.items))
         return (hl_race_stack){0};

@@ -5,7 +5,10 @@
 #include "sim/threads/races/races.h"
 #include "sim/threads/races/xml.h"
 
-#define HL_RACE_ANNOTATIONS "hotloop-openmp.so" /* made from openmp/ */
+#define HL_RACE_ANNOTATIONS "hotloop-annotations.so" /* made from preload/ */
+
+/* A <frame>, whose texts the races own. */
+hl_race_frame hl_race_frame_read(hl_races *races, const hl_xml_node *frame);
 
 /* The frames of a <stack>, which the races own. Empty if the node is NULL. */
 hl_race_stack hl_race_stack_read(hl_races *races, const hl_xml_node *stack);

@@ -14,12 +14,10 @@ static const char *after(const char *text, const char *phrase)
     return found ? found + strlen(phrase) : NULL;
 }
 
-/* Up to the closing quote or comma, and without indices: a loop races on a[], not on each a[i]. */
-static void take_name(hl_races *races, hl_race_variable *variable, const char *text,
-                      hl_race_storage storage)
+/* Takes over the name, and drops its indices: a loop races on a[], not on each a[i]. */
+static void set_name(hl_races *races, hl_race_variable *variable, char *name)
 {
-    char *name = hl_races_own(races, strndup(text, strcspn(text, "\",")));
-    if (!name)
+    if (!hl_races_own(races, name))
         return;
     char *to = name;
     for (const char *from = name; *from;) {
@@ -28,11 +26,17 @@ static void take_name(hl_races *races, hl_race_variable *variable, const char *t
         from += opens ? strspn(from, "-0123456789") : 0;
     }
     *to = '\0';
-    variable->name = strncmp(name, "_Z", 2) == 0
+    variable->name = strncmp(name, "_Z", 2) == 0 || strncmp(name, "_RN", 3) == 0
                          ? hl_races_own(races, hl_functions_demangle(name, false))
                          : name;
     variable->is_named = true;
-    variable->storage = storage;
+    variable->storage = HL_STORAGE_GLOBAL;
+}
+
+/* Up to the closing quote or comma. */
+static void take_name(hl_races *races, hl_race_variable *variable, const char *text)
+{
+    set_name(races, variable, strndup(text, strcspn(text, "\",")));
 }
 
 /* The second sentence on a variable that debug information knows. */
@@ -51,7 +55,7 @@ static void take_location(hl_races *races, hl_race_variable *variable, const hl_
     const char *quoted = after(words, " var \"");
     const char *name = quoted ? quoted : after(words, " inside ");
     if (name)
-        take_name(races, variable, name, HL_STORAGE_GLOBAL);
+        take_name(races, variable, name);
     take_declaration(races, variable, node->next);
 }
 
@@ -90,7 +94,7 @@ static void take_clue(hl_races *races, hl_race_variable *variable, const hl_xml_
     else if (strstr(words, "Location 0x") == words)
         take_location(races, variable, node);
     else if (symbol)
-        take_name(races, variable, symbol, HL_STORAGE_GLOBAL);
+        take_name(races, variable, symbol);
     else if (strstr(words, " a block of size ") && hl_xml_is(node->next, "stack"))
         take_block(races, variable, node->next);
     else if (strstr(words, "'s stack"))
@@ -99,11 +103,37 @@ static void take_clue(hl_races *races, hl_race_variable *variable, const hl_xml_
         take_section(races, variable, segment ? segment : section);
 }
 
-hl_race_variable hl_race_variable_read(hl_races *races, const hl_xml_node *error)
+/* Valgrind does not read split DWARF, and without its own reading DRD names nothing. */
+static void take_from_files(hl_machine_code *code, hl_race_variable *variable,
+                            const hl_xml_node *error)
 {
+    hl_races *races = code->races;
+    const hl_xml_node *what = hl_xml_child(error, "xwhat");
+    const char *address =
+        after(hl_xml_sentence(what ? what : hl_xml_child(error, "what")), " at 0x");
+    char *name = NULL;
+    for (size_t i = 0; address && !name && i < races->modules.count; i++) {
+        const hl_race_module *module = &races->modules.items[i];
+        hl_code_place place = {.address = strtoull(address, NULL, 16) - module->bias};
+        if (module->process == races->processes.count)
+            place.file = hl_machine_code_open(code, module->path);
+        name = place.file ? hl_code_place_variable(place) : NULL;
+    }
+    char *offset = name ? strstr(name, "+0x") : NULL;
+    if (offset)
+        *offset = '\0';
+    if (name)
+        set_name(races, variable, name);
+}
+
+hl_race_variable hl_race_variable_read(hl_machine_code *code, const hl_xml_node *error)
+{
+    hl_races *races = code->races;
     hl_race_variable variable = {0};
     for (const hl_xml_node *node = error->first; node && !variable.name; node = node->next)
         take_clue(races, &variable, node);
+    if (!variable.file && (variable.storage == HL_STORAGE_GLOBAL || !variable.name))
+        take_from_files(code, &variable, error);
     if (!variable.name)
         variable.name = "unnamed memory";
     return variable;

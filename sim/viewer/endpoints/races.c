@@ -1,13 +1,14 @@
 /*
  * The endpoint "races": the `checks` for races and the `runs` of threads that an input holds, with
  * what each found. An empty list means that nothing was looked for. The keys are the database's
- * columns.
+ * columns; a race's frames also say whether they are the program's `own`.
  */
 #include "sim/report/sql_rows.h"
 #include "sim/report/threads.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/sources.h"
 #include "sim/viewer/timeline/threads.h"
+#include "traces/symbols/own_code.h"
 
 enum {
     MOST_LISTED = 200 /* of each check's races and problems, and of each run's deadlocks */
@@ -22,6 +23,11 @@ static json_t *new_list(json_t *object, const char *key)
 static long long number_in(const json_t *row, const char *key)
 {
     return json_integer_value(json_object_get(row, key));
+}
+
+static const char *text_in(const json_t *row, const char *key)
+{
+    return json_string_value(json_object_get(row, key));
 }
 
 /* The database keeps lists as JSON text. */
@@ -42,16 +48,25 @@ static hl_status read_race(json_t *race, hl_database *db, hl_error *err)
     long long id = number_in(race, "id");
     HL_TRY(hl_database_each(db, hl_json_take_row, new_list(race, "accesses"), err,
                             "SELECT * FROM race_accesses WHERE race = %lld ORDER BY side", id));
-    return hl_database_each(db, hl_json_take_row, new_list(race, "frames"), err,
+    json_t *frames = new_list(race, "frames");
+    HL_TRY(hl_database_each(db, hl_json_take_row, frames, err,
                             "SELECT stack, address, function, module, file, line FROM race_frames"
                             " WHERE race = %lld ORDER BY stack, depth",
-                            id);
+                            id));
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        json_t *frame = json_array_get(frames, i);
+        bool own = hl_is_own_code(text_in(frame, "module"), text_in(frame, "file"),
+                                  text_in(frame, "function"));
+        json_object_set_new(frame, "own", json_boolean(own));
+    }
+    return HL_OK;
 }
 
 static hl_status read_check(json_t *check, hl_database *db, hl_error *err)
 {
     long long id = number_in(check, "id");
     json_t *races = new_list(check, "races");
+    parse_list(check, "suppressed");
     HL_TRY(hl_database_each(db, hl_json_take_row, races, err,
                             "SELECT * FROM races WHERE race_check = %lld ORDER BY rank LIMIT %d",
                             id, MOST_LISTED));

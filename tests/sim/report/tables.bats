@@ -29,7 +29,7 @@ drop_columns() {
     races=$(sqlite3 old.db 'SELECT count(*) FROM races')
     drop_columns
     hotloop locks "$STORED/rank-1.hle" --db old.db >/dev/null 2>&1
-    hotloop races --from "$XML/drd.xml" --db old.db >/dev/null
+    run -1 hotloop races --from "$XML/drd.xml" --db old.db
     [ "$(sqlite3 old.db 'SELECT count(*), count(wants) FROM deadlock_steps')" = "2|0" ]
     [ "$(sqlite3 old.db 'SELECT count(*) FROM races WHERE race_check = 1 AND suppression ISNULL')" = "$races" ]
     [ "$(sqlite3 old.db 'SELECT count(suppression) > 0 FROM races WHERE race_check = 2')" = 1 ]

@@ -38,7 +38,8 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
   run("gcc", "-g", "-pthread", RACY, "-o", "racy");
   hotloop("races", "--db", "races.db", "--", "./racy", "race");
   write("cut.xml", fs.readFileSync(HELGRIND, "utf8").split("<error>")[0]);
-  hotloop("races", "--from", "cut.xml", "--db", "cut.db");
+  assert.throws(() => hotloop("races", "--from", "cut.xml", "--db", "cut.db"), { status: 1 });
+  hotloop("races", "--valgrind-option", "--read-var-info=no", "--db", "failed.db", "--", "false");
   hotloop("races", "--from", HELGRIND, "--db", "odd.db");
   hotloop("import", EXAMPLE, "-o", "plain.hlt");
 
@@ -47,6 +48,7 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
   const alone = {};
   for (const file of ["mended.hle", "static.hle", "edited.hle", "plain.hlt", "cut.db", "odd.db"])
     alone[file] = `${await view(file)}#view=races`;
+  alone["failed.db"] = `${await view("failed.db")}#view=races`;
   const stored = await view("locks.db");
 
   for (const [kind, url] of kindsOf(urls)) {
@@ -77,6 +79,7 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
         innermost,
         innermost,
       ]);
+      assert.equal(await page.locator(".frames li").count(), 2, "what starts a thread is left out");
       assert.match(await page.locator(".sides h3").first().textContent(), /\(a<b>&c\)/);
       assert.equal(await page.locator(".found .notice").count(), 0);
 
@@ -110,6 +113,14 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
     await open(page, alone["cut.db"]);
     assert.equal((await searches(page))[0], "Not known whether there are races");
     assert.match(await page.locator(".notice").textContent(), /the XML is cut short/);
+
+    await open(page, alone["failed.db"]);
+    assert.equal((await searches(page))[0], "Not known whether there are races");
+    assert.match(await page.locator(".notice").textContent(), /failed with status 1/);
+
+    await open(page, alone["odd.db"]);
+    assert.equal((await searches(page))[0], "2 races, apart from 4 suppressed reports");
+    assert.match(await page.locator(".search .notice").textContent(), /Suppressed: mine/);
 
     await open(page, alone["plain.hlt"]);
     assert.match(await page.locator(".empty").textContent(), /was checked.*hotloop races --db/);

@@ -4,23 +4,13 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../../support/helpers
+load races
 
-PROGRAMS=$BATS_TEST_DIRNAME/programs
 EXAMPLES=$ROOT/traces/workloads/threads
 RACY=$BATS_FILE_TMPDIR/racy
 
 setup_file() {
     cc -g -O1 -D_GNU_SOURCE -pthread "$PROGRAMS/racy.c" -o "$RACY"
-}
-
-# line_of COMMENT [FILE]
-line_of() {
-    grep -nF "/* $1 */" "${2-$PROGRAMS/racy.c}" | cut -d: -f1
-}
-
-# Reading variables' names takes Valgrind seconds where the C library has debug information.
-quickly() {
-    hotloop races --valgrind-option --read-var-info=no --valgrind-option --read-inline-info=no "$@"
 }
 
 @test "the two planted races of the readers and writers are found by line, and none in the twin" {
@@ -77,8 +67,44 @@ the block from race (racy.c:$(line_of allocation)) $(line_of block)"
         sleep 0.1
     done
     kill $!
-    wait $!
+    wait $! || status=$?
+    assert_equal "$status" 1
     assert_equal "$(jq -c '[.complete, .exit_status, (.races | length >= 4)]' found.json)" '[false,null,true]'
+}
+
+@test "a program that never started, or that failed, is not said to have no races" {
+    echo 'int f(void) { return 0; }' | cc -shared -xc - -o libgone.so
+    echo 'int f(void); int main(void) { return f(); }' | cc -xc - -L. -lgone -o unloadable
+    run -1 --separate-stderr quickly --db r.db ./unloadable
+    assert_equal "$output" "Incomplete: a program could not be started (status 127). Races may be missing."
+    run -0 --separate-stderr quickly --db r.db false
+    assert_equal "$output" "Helgrind found no races before the program failed."
+    assert_equal "$(sqlite3 r.db 'SELECT complete, exit_status FROM race_checks ORDER BY id')" $'0|127\n1|1'
+    run --separate-stderr hotloop diagnose r.db --json
+    assert_equal "$(jq -r '.complete, .notes[].note' <<<"$output")" "false
+The check of ./unloadable for races is incomplete: a program could not be started (status 127).
+false failed with status 1 when it was checked, so races may be missing."
+}
+
+@test "a member is named from split DWARF, and a program in /library is the user's own" {
+    cat >bank.c <<'EOF'
+#include <pthread.h>
+#include <string.h>
+struct { long balance; char owner[64]; } bank;
+static void *name(void *text) { return strcpy(bank.owner, text); }
+int main(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, name, "one");
+    name("two");
+    return pthread_join(thread, NULL);
+}
+EOF
+    cc -g -gdwarf-4 -gsplit-dwarf -pthread bank.c -o bank
+    quickly --save bank.xml ./bank
+    assert_json '[.races[].variable] | unique' '["bank.owner"]' races --from bank.xml
+    sed "s|$(pwd -P)|/library|" bank.xml >library.xml
+    assert_json '[.races[].accesses[] | [.module, .function, .line]] | unique' \
+        '[["/library/bank","name",4]]' races --from library.xml
 }
 
 @test "all that is seen in a correct OpenMP program is doubtful, but a race in a region is sure" {

@@ -15,7 +15,7 @@ export type Access = Stored<results.RaceAccess, "module" | "stack" | "until"> & 
 export type Race = Stored<results.Race, "doubtful" | "accesses" | "allocation"> & {
   id: number;
   accesses: Access[];
-  frames: (results.RaceFrame & { stack: string })[];
+  frames: (results.RaceFrame & { stack: string; own: boolean })[];
 };
 
 export type Problem = Stored<results.RaceProblem, "module" | "stack">;
@@ -23,6 +23,10 @@ export type Problem = Stored<results.RaceProblem, "module" | "stack">;
 export interface Check extends Stored<Pick<results.RaceCheck, "complete" | "flaw">, never> {
   command: string;
   tool: string;
+  /** The next three are unknown in a database from release 0.1.0. */
+  exit_status?: number | null;
+  hidden?: number | null;
+  suppressed: results.RaceCheck["suppressed"];
   race_count: number;
   doubtful_count: number;
   races: Race[];

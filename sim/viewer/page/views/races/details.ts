@@ -27,12 +27,11 @@ function stack(frames: Frame[], sources: Excerpts = {}): Child {
 const part = (title: Child, ...content: Child[]): HTMLElement =>
   el("section", { class: "part" }, el("h3", {}, title), content);
 
-/** Valgrind's wrapper of a thread's function has no name, and is not the program's. */
-const isWrapper = ({ function: name, module }: Frame): boolean =>
-  !name && !!module?.includes("/vgpreload_");
-
-const framesOf = (race: Race, name: string): Frame[] =>
-  race.frames.filter((frame) => frame.stack === name && !isWrapper(frame));
+/** Below the program's outermost frame there is only what starts every thread. */
+function framesOf(race: Race, name: string): Frame[] {
+  const frames = race.frames.filter((frame) => frame.stack === name);
+  return frames.slice(0, frames.map(({ own }) => own).lastIndexOf(true) + 1 || frames.length);
+}
 
 function accessPart(race: Race, access: Access): HTMLElement {
   const { side, kind, size, thread, thread_name: name } = access;

@@ -28,11 +28,19 @@ function search(said: string, how: string, command: string, doubts: string[]): H
   );
 }
 
+function doubtsOf({ complete, flaw, exit_status: status }: Check): string[] {
+  if (!complete) return [`Incomplete: ${flaw ?? "the check did not end"}.`];
+  return status ? [`The program failed with status ${status}.`] : [];
+}
+
 function ofCheck(check: Check): HTMLElement {
-  const doubts = check.complete ? [] : [`Incomplete: ${check.flaw ?? "the check did not end"}.`];
+  const doubts = doubtsOf(check);
+  const names = check.suppressed.filter(({ shipped }) => !shipped).map(({ name }) => name);
+  const hidden = check.hidden ? [`Suppressed: ${names.join(", ")}.`] : [];
   const doubtful = check.doubtful_count ? `, ${count(check.doubtful_count)} doubtful` : "";
   const said = verdict("race", check.race_count, check.races.length, doubts) + doubtful;
-  return search(said, `${toolOf(check)} on`, check.command, doubts);
+  const besides = check.hidden ? `, apart from ${plural(check.hidden, "suppressed report")}` : "";
+  return search(said + besides, `${toolOf(check)} on`, check.command, [...doubts, ...hidden]);
 }
 
 function ofRun(run: Run): HTMLElement {

@@ -1,69 +1,20 @@
 /*
- * Preloaded under Helgrind and DRD, this tells them of the order that libgomp makes, which they
- * cannot see: the start and end of a region, its barriers, and its locks. Valgrind itself sends
- * calls here, by the names of these functions, so it works however libgomp was loaded.
+ * The order that libgomp makes: the start and end of a region, its barriers, and its locks.
+ * Valgrind itself sends calls here, by the names of these functions, so it works however libgomp
+ * was loaded.
  *
- * Tasks are not covered. They are not called through run_body, which is how doubt.c knows them.
+ * doubt.c knows that code is covered by a frame of this library between it and the runtime.
  */
-#include <stddef.h>
-#include <valgrind/helgrind.h>
+#include "sim/threads/races/preload/openmp.h"
 
-typedef unsigned long word;
-
-/* Apart from `body` and `data`, only the members' addresses matter. */
-typedef struct region {
-    void (*body)(void *);
-    void *data;
-    char start, end, copy, ordered;
-    char barriers[2]; /* in turn, or a quick thread's next phase would seem to precede this one */
-} region;
-
-static _Thread_local struct member {
-    region *region;
-    unsigned barriers;
-} self;
+_Thread_local member self;
 
 static char unnamed_critical, atomic_section;
 
-/* The pattern is in Valgrind's Z-encoding, where Za is a wildcard. */
-#define WRAP(pattern, ...)                                                                         \
-    word I_WRAP_SONAME_FNNAME_ZZ(libgompZa, pattern)(__VA_ARGS__);                                 \
-    word I_WRAP_SONAME_FNNAME_ZZ(libgompZa, pattern)(__VA_ARGS__)
-
-/* Enough arguments for any of these functions; those that it does not have are ignored. */
-#define ARGUMENTS word a, word b, word c, word d, word e, word f, word g, word h
-
-/* Wraps a function so that it orders what comes before it, what comes after it, or both. */
-#define ORDERS(pattern, before, after)                                                             \
-    WRAP(pattern, ARGUMENTS)                                                                       \
-    {                                                                                              \
-        OrigFn original;                                                                           \
-        VALGRIND_GET_ORIG_FN(original);                                                            \
-        word result;                                                                               \
-        release(before);                                                                           \
-        CALL_FN_W_8W(result, original, a, b, c, d, e, f, g, h);                                    \
-        acquire(after);                                                                            \
-        return result;                                                                             \
-    }
-
-#define IN_REGION(member) (self.region ? (word)&self.region->member : 0)
-
-static void release(word tag)
-{
-    if (tag)
-        ANNOTATE_HAPPENS_BEFORE(tag);
-}
-
-static void acquire(word tag)
-{
-    if (tag)
-        ANNOTATE_HAPPENS_AFTER(tag);
-}
-
 static void run_body(void *context)
 {
-    struct member outer = self;
-    self = (struct member){context, 0};
+    member outer = self;
+    self = (member){.region = context};
     acquire(IN_REGION(start));
     self.region->body(self.region->data);
     release(IN_REGION(end));
