@@ -157,8 +157,8 @@ bool hl_mark_top_tests(hl_loop_draft *draft)
             return false;
         /* Only where the whole loop stands on one line do the columns decide. */
         bool has_body_lines = measure_body(draft, HL_LATER_LINE);
-        if (!has_body_lines)
-            measure_body(draft, HL_LATER_COLUMN);
+        if (!has_body_lines && !measure_body(draft, HL_LATER_COLUMN))
+            may_enter_at_test = false; /* as in a macro, nothing tells the body from the test */
         mark_exits(draft, has_body_lines);
     }
     if (draft->dispatches || may_enter_at_test)

@@ -98,7 +98,7 @@ static bool compare_with_condition(hl_loop_draft *draft)
 {
     if (!try(draft, (trip_ends){AT_HEADERS, HL_NONE}))
         return false;
-    bool differs = draft->loop.headers != 1 || test_is_on_cycle(draft);
+    bool differs = draft->loop.headers > 1 || test_is_on_cycle(draft);
     if (!try(draft, (trip_ends){AT_TEST, HL_NONE}))
         return false;
     if (!hl_components_is_on_cycle(&draft->components, draft->loop.test))
