@@ -13,7 +13,8 @@ int main(int argc, char **argv)
         void (*enter)(void);
         CHECK(plugin && (*(void **)&enter = dlsym(plugin, "enter")));
         enter();
-        dlclose(plugin);
+        if (strcmp(argv[1], "apart") == 0) /* libgomp cannot be unloaded while it has threads */
+            dlclose(plugin);
     }
     return 0;
 }
