@@ -189,6 +189,21 @@ const hl_loop *hl_loops_find_path(const hl_loops *loops, const hl_path *path)
     return loops->by_number.items[of_both ? of_both : of_head ? of_head : of_latch];
 }
 
+const hl_graph *hl_loops_graph(const hl_loops *loops)
+{
+    return &loops->graph;
+}
+
+const hl_branch_set *hl_loops_branches(const hl_loops *loops)
+{
+    return &loops->branches;
+}
+
+const hl_loop *hl_loops_numbered(const hl_loops *loops, uint32_t number)
+{
+    return loops->by_number.items[number];
+}
+
 bool hl_loop_holds(const hl_loop *outer, const hl_loop *inner)
 {
     while (inner && inner != outer)

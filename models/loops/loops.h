@@ -11,6 +11,7 @@
 #ifndef HL_MODELS_LOOPS_LOOPS_H
 #define HL_MODELS_LOOPS_LOOPS_H
 
+#include "models/loops/graph.h"
 #include "models/loops/iterations.h"
 #include "models/loops/trips.h"
 #include "models/profile/profile.h"
@@ -64,6 +65,13 @@ const hl_loop *hl_loops_find(const hl_loops *loops, uint64_t address, uint64_t t
  * holds its head; or NULL. The profile may be of another window of the same trace.
  */
 const hl_loop *hl_loops_find_path(const hl_loops *loops, const hl_path *path);
+
+/* The graph that the loops were found in, and the branches that it was made from. */
+const hl_graph *hl_loops_graph(const hl_loops *loops);
+const hl_branch_set *hl_loops_branches(const hl_loops *loops);
+
+/* The loop that the graph's blocks know by this number; NULL for HL_OUTSIDE_LOOPS. */
+const hl_loop *hl_loops_numbered(const hl_loops *loops, uint32_t number);
 
 /* Whether `inner`, which may be NULL, is `outer` or lies inside it. */
 bool hl_loop_holds(const hl_loop *outer, const hl_loop *inner);

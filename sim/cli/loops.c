@@ -132,6 +132,9 @@ static void print_text(const json_t *document, json_t *rows, const request *aske
          "routes inside callees; from N: iterations predicted from the last N");
     if (has_estimates)
         puts("~: an estimate, as there were too many different iterations to keep");
+    fputs("\nFor a loop's code and its iterations' ids: hotloop show TRACE ", stdout);
+    cli_put_safely(cli_text_at(json_array_get(rows, 0), "where"), stdout);
+    putchar('\n');
     for (size_t i = 0; asked->histograms && i < json_array_size(rows); i++)
         print_histogram(json_array_get(rows, i));
 }

@@ -1,159 +1,155 @@
-/* hotloop show: follows one path through the source, or draws its loop. */
+/* hotloop show: lists or draws the code of a path, an iteration or a loop. */
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/cli/commands.h"
+#include "sim/cli/show/screen.h"
+#include "sim/cli/show/subject.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/dot.h"
-#include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/paths/loop_paths.h"
-#include "sim/paths/loop_profile.h"
-#include "sim/report/listing.h"
+#include "sim/paths/loop_body.h"
 
 enum {
-    MAX_BRANCHES = 10000, /* that are listed */
-    MAX_INDENT = 8,       /* levels of inlining */
-    TAB_WIDTH = 4,
-    TEXT_SIZE = 200,
+    MAX_STEPS = 10000 /* that are listed */
 };
 
 typedef struct request {
-    hl_id_prefix id;
-    bool dot;
+    show_name name;
+    bool dot, instructions;
     const char *source_folder;
     cli_window window;
     cli_format format;
 } request;
 
 typedef struct findings {
-    hl_profile *profile;
-    const hl_path *path;
+    show_subject subject;
     hl_sources sources;
+    hl_listed_steps steps;
+    size_t all_steps; /* listed or not */
     hl_listing listing;
+    hl_listing instructions; /* of a loop, if `listing` is without them */
+    hl_iteration commonest;
+    hl_unrolling unrolling;
 } findings;
 
-/* Tabs become spaces, and a very long line is cut. */
-static json_t *legible(const char *text)
+static hl_status gather_steps(findings *found, hl_error *err)
 {
-    char line[TEXT_SIZE + TAB_WIDTH + sizeof "..."];
-    size_t used = 0;
-    for (; text && *text && used < TEXT_SIZE; text++) {
-        line[used++] = (char)(*text == '\t' ? ' ' : *text);
-        while (*text == '\t' && used % TAB_WIDTH)
-            line[used++] = ' ';
+    const show_subject *subject = &found->subject;
+    if (subject->path) {
+        found->all_steps = subject->path->length;
+        return hl_listed_steps_of_path(&found->steps, subject->profile, subject->path,
+                                       hl_least(found->all_steps, MAX_STEPS), err);
     }
-    snprintf(line + used, sizeof "...", "%s", text && *text ? "..." : "");
-    return hl_json_text(line);
+    if (!subject->is_iteration)
+        HL_TRY(hl_loop_body(&found->steps, subject->loops.loops, subject->loop, err));
+    for (size_t i = 0; i < subject->iteration.steps.count; i++)
+        if (!hl_array_push(&found->steps, subject->iteration.steps.items[i]))
+            return hl_fail_memory(err);
+    found->all_steps = found->steps.count;
+    found->steps.count = hl_least(found->all_steps, MAX_STEPS);
+    return HL_OK;
 }
 
-/* The full names of C++ templates would all be cut down to the same first words. */
-static json_t *frame_cell(const hl_listing_row *listed)
+static void disassemble(findings *found, bool was_asked)
 {
-    int indent = listed->depth < MAX_INDENT ? (int)listed->depth : MAX_INDENT;
-    json_t *name = hl_json_text(listed->word ? listed->word : listed->function);
-    json_t *cell = json_sprintf("%*s%s%s", indent ? indent - 1 : 0, "", indent ? "└ " : "",
-                                json_string_value(name));
-    json_decref(name);
-    return cell;
+    hl_error why;
+    if (hl_listing_disassemble(&found->listing, found->steps.items, found->steps.count, &why) !=
+        HL_OK)
+        cli_say("note: no instructions are listed: %s; on Debian it is in the package llvm",
+                why.message);
+    else if (was_asked && !found->listing.instructions.count)
+        cli_say("note: no instructions are listed: the trace names no file that has this code");
 }
 
-/* The columns for people. Each is blank where it has nothing to say. */
-static void add_cells(json_t *row, const hl_listing_row *listed, const findings *found)
+/* A listing of lines lacks nothing without the disassembler, so here its failure gets no note. */
+static hl_status look_for_unrolling(findings *found, bool has_tried, hl_error *err)
 {
-    json_object_set_new(row, "frame", frame_cell(listed));
-    json_object_set_new(
-        row, "where",
-        listed->source.file && listed->source.line
-            ? json_sprintf("%s:%u", basename(cli_text_at(row, "file")), listed->source.line)
-            : json_string(""));
-    json_object_set_new(row, "text", legible(cli_text_at(row, "text")));
-    hl_kind kind = listed->branch.kind;
-    if (!listed->has_branch)
-        json_object_set_new(row, "kind", json_string(""));
-    else if (kind == HL_NOT_TAKEN)
-        json_object_set_new(row, "kind", json_string("not taken"));
-    if (!listed->has_branch || kind == HL_JUMP)
-        json_object_set_new(row, "bias", json_string(""));
-    hl_place target =
-        hl_symbols_place(found->sources.symbols, listed->branch.next, found->listing.time);
-    json_object_set_new(row, "next",
-                        listed->has_branch && kind != HL_NOT_TAKEN ? hl_json_address(target.offset)
-                                                                   : json_string(""));
-}
-
-static void print_summary(const json_t *described, const hl_path *path)
-{
-    printf("Path %s in ", cli_text_at(described, "id"));
-    cli_put_safely(cli_text_at(described, "label"), stdout);
-    fputs(" at ", stdout);
-    cli_put_safely(cli_text_at(described, "where"), stdout);
-    printf("\nIt ran %s, for %s, and %s.\n\n", hl_counted(path->count, "time").text,
-           hl_counted(path->instructions, "instruction").text,
-           path->closed ? "returns to its own head" : "ends at another head");
-}
-
-static void print_text(const json_t *document, const findings *found)
-{
-    json_t *rows = json_object_get(document, "rows");
-    unsigned variant = 0;
-    for (size_t i = 0; i < found->listing.rows.count; i++) {
-        json_t *row = json_array_get(rows, i);
-        variant |= cli_text_at(row, "file") ? HL_WITH_LINES : 0;
-        variant |= cli_text_at(row, "text") ? HL_WITH_TEXT : 0;
-        add_cells(row, &found->listing.rows.items[i], found);
+    const hl_loop *loop = found->subject.loop;
+    hl_listing *body = has_tried ? &found->listing : &found->instructions;
+    if (!has_tried) {
+        hl_error why;
+        *body = (hl_listing){.sources = &found->sources, .time = loop->seen_at};
+        if (hl_listing_disassemble(body, found->steps.items, found->steps.count, &why) == HL_OK)
+            HL_TRY(hl_listing_add_steps(body, found->steps.items, found->steps.count, err));
     }
-    print_summary(json_object_get(document, "path"), found->path);
-    cli_print_rows(rows, &hl_listing_row_fields, variant);
-    puts("\nbias: how often the branch goes this way, over all paths; └ inlined at the line above");
+    if (loop->iterations.own.commonest->value)
+        HL_TRY(hl_loops_iteration(found->subject.loops.loops, loop, *loop->iterations.own.commonest,
+                                  &found->commonest, err));
+    return hl_find_unrolling(&found->unrolling, body, &found->commonest, err);
 }
 
-static void print(const cli_trace *trace, const request *asked, const findings *found)
+static hl_status make_listing(const request *asked, findings *found, hl_error *err)
 {
-    json_t *document =
-        cli_trace_result(trace, hl_json_listed_path(found->profile, found->path, &found->listing));
-    json_t *rows = json_object_get(document, "rows");
-    if (asked->format != CLI_TEXT) {
-        cli_print_result(asked->format, document, rows, &hl_listing_row_fields);
-    } else {
-        cli_trace_print_flaw(trace);
-        print_text(document, found);
-    }
-    json_decref(document);
+    const show_subject *subject = &found->subject;
+    hl_listing *listing = &found->listing;
+    uint64_t head = subject->path ? subject->path->head : subject->loop->head;
+    *listing =
+        (hl_listing){.sources = &found->sources,
+                     .time = subject->path ? subject->path->seen_at : subject->loop->seen_at};
+    HL_TRY(gather_steps(found, err));
+    bool wants_instructions =
+        asked->instructions || !hl_symbols_source(found->sources.symbols, head, listing->time).file;
+    if (wants_instructions)
+        disassemble(found, asked->instructions);
+    HL_TRY(hl_listing_add_steps(listing, found->steps.items, found->steps.count, err));
+    if (subject->path)
+        return hl_listing_count_paths(listing, subject->profile, err);
+    HL_TRY(hl_listing_count_branches(listing, hl_loops_branches(subject->loops.loops), err));
+    return subject->is_iteration ? HL_OK : look_for_unrolling(found, wants_instructions, err);
+}
+
+static json_t *describe(const findings *found)
+{
+    const show_subject *subject = &found->subject;
+    if (subject->path)
+        return hl_json_listed_path(subject->profile, subject->path, &found->listing);
+    if (subject->is_iteration)
+        return hl_json_listed_iteration(&subject->loops, subject->loop, &subject->iteration,
+                                        &found->listing);
+    return hl_json_listed_loop(&subject->loops, subject->loop, &found->unrolling, &found->listing);
 }
 
 static hl_status list(const cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
-    const hl_path *path = found->path;
-    found->listing = (hl_listing){.sources = &found->sources, .time = path->seen_at};
-    HL_TRY(hl_listing_add_path(&found->listing, found->profile, path,
-                               path->length < MAX_BRANCHES ? path->length : MAX_BRANCHES, err));
-    print(trace, asked, found);
-    if (path->length > MAX_BRANCHES)
-        cli_say("warning: only the first %s of the path's %s branches are listed",
-                hl_grouped(MAX_BRANCHES).text, hl_grouped(path->length).text);
+    HL_TRY(make_listing(asked, found, err));
+    json_t *document = cli_trace_result(trace, describe(found));
+    if (asked->format != CLI_TEXT) {
+        cli_print_result(asked->format, document, json_object_get(document, "rows"),
+                         &hl_listing_row_fields);
+    } else {
+        cli_trace_print_flaw(trace);
+        show_print_screen(document, &found->listing);
+    }
+    json_decref(document);
+    if (found->all_steps > MAX_STEPS)
+        cli_say("warning: only the first %s of %s %s %s are listed", hl_grouped(MAX_STEPS).text,
+                found->subject.path ? "the path's" : "its", hl_grouped(found->all_steps).text,
+                found->subject.path ? "branches" : "blocks");
     return HL_OK;
 }
 
 static hl_status draw(cli_trace *trace, findings *found, hl_error *err)
 {
-    hl_loop_profile loops;
-    hl_reader_rewind(trace->reader);
-    hl_status status = hl_loop_profile_start(&loops, trace->symbols, HL_LOOP_NESTING, err);
-    if (status == HL_OK)
-        status = hl_loop_profile_read(&loops, trace->reader, &trace->window, NULL, NULL, err);
-    if (status == HL_OK)
-        status = cli_print_loop_graph(found->profile, loops.loops, found->path, &found->sources,
-                                      hl_reader_flaw(trace->reader), err);
-    hl_loop_profile_free(&loops);
-    return status;
+    show_subject *subject = &found->subject;
+    if (!subject->path)
+        return cli_print_iteration_graph(subject->loops.loops, subject->loop,
+                                         subject->is_iteration ? &subject->iteration : NULL,
+                                         &found->sources, hl_reader_flaw(trace->reader), err);
+    HL_TRY(show_subject_read_loops(subject, trace, HL_LOOP_NESTING, err));
+    return cli_print_loop_graph(subject->profile, subject->loops.loops, subject->path,
+                                &found->sources, hl_reader_flaw(trace->reader), err);
 }
 
 static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
-    HL_TRY(cli_profile_trace(trace, &found->profile, err));
-    HL_TRY(hl_find_path(found->profile, asked->id, &found->path, err));
+    HL_TRY(show_subject_find(&found->subject, trace, &asked->name, err));
+    if (found->subject.is_iteration && !found->subject.iteration.steps.count)
+        return hl_fail(err,
+                       "the iteration only leaves its loop, or that has too many routes to tell "
+                       "one; show the loop, 0x%" PRIx64,
+                       found->subject.loop->head);
     found->sources = (hl_sources){.symbols = trace->symbols, .folder = asked->source_folder};
     HL_TRY(asked->dot ? draw(trace, found, err) : list(trace, asked, found, err));
     cli_warn_of_sources(&found->sources);
@@ -167,16 +163,23 @@ static hl_status show(const char *path, const request *asked, hl_error *err)
     hl_status status = cli_trace_open(&trace, path, &asked->window, err);
     if (status == HL_OK)
         status = report(&trace, asked, &found, err);
-    free(found.listing.rows.items);
+    free(found.commonest.steps.items);
+    free(found.steps.items);
+    hl_listing_free(&found.instructions);
+    hl_listing_free(&found.listing);
     hl_sources_free(&found.sources);
-    hl_profile_free(found.profile);
+    show_subject_free(&found.subject);
     return cli_trace_close(&trace, status);
 }
 
 static hl_status parse(cli_call *call, request *asked, hl_error *err)
 {
     const cli_option options[] = {
-        {"dot", NULL, "draw the path's loop and its hottest paths, for Graphviz", cli_take_flag,
+        {"instructions", NULL, "list the instructions, even where there are source lines",
+         cli_take_flag, &asked->instructions, 0},
+        {"iteration", NULL, "take the id as an iteration's, even if a path has it too",
+         cli_take_flag, &asked->name.is_iteration, 0},
+        {"dot", NULL, "draw the loop and its commonest routes, for Graphviz", cli_take_flag,
          &asked->dot, 0},
         CLI_SOURCE_OPTION(&asked->source_folder),
         CLI_WINDOW_OPTIONS(&asked->window),
@@ -186,8 +189,10 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
     HL_TRY(cli_parse(call, options, err));
     if (asked->dot && asked->format != CLI_TEXT)
         return hl_misuse(err, "choose one of --dot, --json and --csv");
+    if (asked->dot && asked->instructions)
+        return hl_misuse(err, "choose one of --dot and --instructions");
     HL_TRY(cli_check_source_folder(asked->source_folder, err));
-    return hl_id_prefix_parse(call->operands[1], &asked->id, err);
+    return show_name_parse(&asked->name, call->operands[1], err);
 }
 
 static hl_status run(cli_call *call, hl_error *err)
@@ -201,12 +206,14 @@ static hl_status run(cli_call *call, hl_error *err)
 
 const cli_command cli_show_command = {
     .name = "show",
-    .summary = "follow one path through the source, or draw its loop",
-    .operands = "TRACE PATH",
+    .summary = "list or draw the code of a path, an iteration or a loop",
+    .operands = "TRACE WHAT",
     .about =
-        "PATH is an id from 'hotloop profile', or the start of one. Each branch is marked taken\n"
-        "or not. Without debug information, the path is shown by its addresses.",
+        "WHAT is the id of a path or an iteration, or the start of one; or a loop as 'hotloop\n"
+        "loops' names it: deflate.c:412, gzip+0x4308, or the address of its head. Each branch\n"
+        "is marked taken or not. Without debug information, the instructions are listed.",
     .example = "hotloop show gzip.hlt 2867e0d1\n"
+               "  hotloop show gzip.hlt gzip+0x4308\n"
                "  hotloop show gzip.hlt 2867e0d1 --dot | dot -Tsvg -o loop.svg",
     .operand_count = 2,
     .run = run,

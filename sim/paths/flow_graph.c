@@ -44,7 +44,7 @@ static bool make_blocks(hl_flow_graph *graph)
         return false;
     for (size_t i = 0; i < graph->starts.keys.count; i++) {
         uint64_t start = graph->starts.keys.items[i].a;
-        graph->blocks.items[graph->blocks.count++] = (hl_flow_block){start, start, false};
+        graph->blocks.items[graph->blocks.count++] = (hl_flow_block){.start = start, .last = start};
     }
     qsort(graph->blocks.items, graph->blocks.count, sizeof(hl_flow_block), compare_blocks);
     return true;
@@ -55,16 +55,24 @@ static uint32_t block_at(const hl_flow_graph *graph, uint64_t address)
     return (uint32_t)hl_array_count_up_to(&graph->blocks, address) - 1;
 }
 
-static bool take_edge(hl_flow_graph *graph, hl_flow_edge edge, size_t path)
+bool hl_flow_graph_add_edge(hl_flow_graph *graph, hl_flow_edge edge)
 {
     hl_triple key = {edge.from, edge.to, edge.runs_on ? HL_KIND_COUNT : edge.kind};
     uint32_t number;
-    if (!hl_numbering_get(&graph->edge_numbers, key, &number) ||
-        (number == graph->edges.count && !hl_array_push(&graph->edges, edge)))
+    if (!hl_numbering_get(&graph->edge_numbers, key, &number))
         return false;
-    graph->edges.items[number].count += graph->paths.items[path]->count;
-    graph->edges.items[number].marks |= path < HL_MARKED_PATHS ? 1U << path : 0;
+    if (number == graph->edges.count)
+        return hl_array_push(&graph->edges, edge);
+    graph->edges.items[number].count += edge.count;
+    graph->edges.items[number].marks |= edge.marks;
     return true;
+}
+
+static bool take_edge(hl_flow_graph *graph, hl_flow_edge edge, size_t path)
+{
+    edge.count = graph->paths.items[path]->count;
+    edge.marks = path < HL_MARKED_PATHS ? 1U << path : 0;
+    return hl_flow_graph_add_edge(graph, edge);
 }
 
 static bool walk(hl_flow_graph *graph, const hl_profile *profile, size_t number)

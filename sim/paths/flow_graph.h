@@ -9,11 +9,18 @@ enum {
     HL_MARKED_PATHS = 32
 };
 
+typedef enum hl_flow_kind {
+    HL_FLOW_CODE,
+    HL_FLOW_INNER_LOOP, /* `start` is its head, and `last` its test */
+    HL_FLOW_DISPATCH,   /* it has no code, and stands for several indirect jumps */
+} hl_flow_kind;
+
 /* Straight code, entered only at its start. */
 typedef struct hl_flow_block {
     uint64_t start;
     uint64_t last; /* its branch; or the last byte, if it runs on into the next block */
     bool is_head;
+    hl_flow_kind kind; /* paths run only through code */
 } hl_flow_block;
 
 typedef struct hl_flow_edge {
@@ -39,6 +46,9 @@ typedef struct hl_flow_graph {
  */
 hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, const hl_path *first,
                               const hl_ranking *ranking, size_t most_blocks, hl_error *err);
+
+/* Adds an edge, or else its count and marks to an equal one. False when memory runs out. */
+bool hl_flow_graph_add_edge(hl_flow_graph *graph, hl_flow_edge edge);
 
 void hl_flow_graph_free(hl_flow_graph *graph); /* accepts a zeroed one */
 

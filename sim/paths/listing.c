@@ -4,13 +4,13 @@
  *
  *     lines of the instructions   7 9 7 8 9 8(branch)
  *     rows                        7 9 8(branch)
+ *
+ * Among instructions, a line has a row each time that it starts.
  */
 #include "sim/paths/listing.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "common/index.h"
 
 /* In bytes. A longer basic block comes from a trace with branches missing. */
 enum {
@@ -21,6 +21,7 @@ typedef struct lister {
     hl_listing *listing;
     size_t first;       /* the first row since the last branch */
     hl_frames previous; /* of the latest row; none at the start */
+    size_t instruction; /* the first that no step has taken */
 } lister;
 
 static bool is_same_text(const char *a, const char *b)
@@ -133,48 +134,122 @@ hl_status hl_listing_add_block(hl_listing *listing, uint64_t start, uint64_t las
     return add_lines(&l, start, last + 1) ? HL_OK : hl_fail_memory(err);
 }
 
-static void count_branch(hl_listing_row *row, const hl_branch *branch, uint64_t count)
+static bool add_inner_loop(lister *l, const hl_loop *inner)
 {
-    row->ran += count;
-    if (branch->kind == row->branch.kind &&
-        (branch->kind == HL_NOT_TAKEN || branch->next == row->branch.next))
-        row->went_this_way += count;
+    hl_frames frames;
+    hl_symbols_frames(l->listing->sources->symbols, inner->test, l->listing->time, &frames);
+    if (!add_rows(l, inner->head, &frames))
+        return false;
+    l->listing->rows.items[l->listing->rows.count - 1].inner = inner;
+    l->previous.count--; /* so that what follows names its line again */
+    return true;
 }
 
-static void count_outcomes(hl_listing *listing, const hl_profile *profile, const hl_index *by_pc)
+static bool add_instruction(lister *l, const hl_instruction *instruction)
 {
-    size_t count;
-    const hl_path *paths = hl_profile_paths(profile, &count);
-    for (const hl_path *path = paths; path < paths + count; path++) {
-        for (size_t step = 0; step < path->length; step++) {
-            const hl_branch *branch = hl_profile_step(profile, path, step);
-            uint32_t row;
-            for (hl_probe probe = hl_index_probe(by_pc, hl_hash(0, branch->pc));
-                 hl_probe_next(&probe, &row);)
-                if (listing->rows.items[row].address == branch->pc &&
-                    hl_symbols_same_code(listing->sources->symbols, branch->pc, path->seen_at,
-                                         listing->time))
-                    count_branch(&listing->rows.items[row], branch, path->count);
-        }
+    hl_frames frames;
+    hl_symbols_frames(l->listing->sources->symbols, instruction->address, l->listing->time,
+                      &frames);
+    const hl_frame *frame = &frames.items[frames.count - 1];
+    bool is_new_line = frame->at.line && (frames.count != l->previous.count ||
+                                          count_shared(&l->previous, &frames) < frames.count);
+    hl_listing_row row = {instruction->address,      frame->function,
+                          frame->declared.word,      frame->at,
+                          .depth = frames.count - 1, .instruction = instruction->text};
+    return (!is_new_line || add_rows(l, instruction->address, &frames)) &&
+           hl_array_push(&l->listing->rows, row);
+}
+
+/* None if they miss the step's branch: the code that ran was then not the file's. */
+static size_t take_instructions(lister *l, const hl_iteration_step *step, size_t number,
+                                const hl_instruction **first)
+{
+    const hl_instructions *all = &l->listing->instructions;
+    size_t count = 0;
+    for (; l->instruction < all->count && all->items[l->instruction].range == number;
+         l->instruction++)
+        if (all->items[l->instruction].address >= step->start && !count++)
+            *first = &all->items[l->instruction];
+    return count && (!step->has_branch || (*first)[count - 1].address == step->last) ? count : 0;
+}
+
+static bool add_step(lister *l, const hl_iteration_step *step, size_t number)
+{
+    if (step->inner)
+        return add_inner_loop(l, step->inner);
+    const hl_instruction *instructions = NULL;
+    size_t count = take_instructions(l, step, number, &instructions);
+    if (!count)
+        return (number || add_start(l, step->start)) &&
+               add_lines(l, step->start, step->last + !step->has_branch) &&
+               (!step->has_branch || add_branch(l, &step->branch));
+    for (size_t i = 0; i < count; i++)
+        if (!add_instruction(l, &instructions[i]))
+            return false;
+    hl_listing_row *row = &l->listing->rows.items[l->listing->rows.count - 1];
+    row->has_branch = step->has_branch;
+    row->branch = step->branch;
+    return true;
+}
+
+hl_status hl_listing_add_steps(hl_listing *listing, const hl_iteration_step *steps, size_t count,
+                               hl_error *err)
+{
+    lister l = {.listing = listing};
+    for (size_t i = 0; i < count; i++)
+        if (!add_step(&l, &steps[i], i))
+            return hl_fail_memory(err);
+    return HL_OK;
+}
+
+/* Where a trace does not say what follows a branch, the next block starts at its second byte. */
+static hl_code_range range_of(const hl_iteration_step *steps, size_t number)
+{
+    const hl_iteration_step *step = &steps[number];
+    if (step->inner)
+        return (hl_code_range){0, UINT64_MAX};
+    bool starts_in_branch = number && step[-1].has_branch && step[-1].last + 1 == step->start;
+    return (hl_code_range){step->start - starts_in_branch, step->last};
+}
+
+hl_status hl_listing_disassemble(hl_listing *listing, const hl_iteration_step *steps, size_t count,
+                                 hl_error *err)
+{
+    hl_code_range *ranges = calloc(count + 1, sizeof *ranges);
+    if (!ranges)
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < count; i++)
+        ranges[i] = range_of(steps, i);
+    hl_status status = hl_disassemble(&listing->instructions, listing->sources->symbols, ranges,
+                                      count, listing->time, err);
+    if (status != HL_OK)
+        hl_instructions_free(&listing->instructions);
+    free(ranges);
+    return status;
+}
+
+hl_status hl_listed_steps_of_path(hl_listed_steps *steps, const hl_profile *profile,
+                                  const hl_path *path, size_t count, hl_error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        const hl_branch *branch = hl_profile_step(profile, path, i);
+        hl_iteration_step step = {NULL, hl_path_block_start(profile, path, i), branch->pc, true,
+                                  *branch};
+        if (!hl_array_push(steps, step))
+            return hl_fail_memory(err);
     }
+    return HL_OK;
 }
 
 hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, const hl_path *path,
                               size_t steps, hl_error *err)
 {
-    lister l = {.listing = listing};
-    hl_index by_pc = {0};
-    bool fits = add_start(&l, path->head);
-    for (size_t step = 0; fits && step < steps; step++) {
-        const hl_branch *branch = hl_profile_step(profile, path, step);
-        fits = add_lines(&l, hl_path_block_start(profile, path, step), branch->pc) &&
-               add_branch(&l, branch) &&
-               hl_index_add(&by_pc, hl_hash(0, branch->pc), listing->rows.count - 1);
-    }
-    if (fits)
-        count_outcomes(listing, profile, &by_pc);
-    hl_index_free(&by_pc);
-    return fits ? HL_OK : hl_fail_memory(err);
+    hl_listed_steps listed = {0};
+    hl_status status = hl_listed_steps_of_path(&listed, profile, path, steps, err);
+    if (status == HL_OK)
+        status = hl_listing_add_steps(listing, listed.items, listed.count, err);
+    free(listed.items);
+    return status == HL_OK ? hl_listing_count_paths(listing, profile, err) : status;
 }
 
 size_t hl_listing_shared_depth(const hl_listing *listing)
@@ -190,4 +265,10 @@ size_t hl_listing_shared_depth(const hl_listing *listing)
             shared = depth;
     }
     return shared;
+}
+
+void hl_listing_free(hl_listing *listing)
+{
+    free(listing->rows.items);
+    hl_instructions_free(&listing->instructions);
 }

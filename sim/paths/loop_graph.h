@@ -6,7 +6,8 @@
 #include "sim/paths/listing.h"
 
 enum {
-    HL_LONGEST_DRAWN_PATH = 500 /* branches; a longer one takes minutes to lay out */
+    HL_LONGEST_DRAWN_PATH = 500, /* branches; a longer one takes minutes to lay out */
+    HL_MOST_DRAWN_BLOCKS = 60,
 };
 
 /* Zeroed, it is empty. */
@@ -24,6 +25,10 @@ typedef struct hl_loop_graph {
  */
 hl_status hl_loop_graph_build(hl_loop_graph *drawn, const hl_profile *profile, const hl_path *first,
                               hl_sources *sources, hl_error *err);
+
+/* Lists the lines of the blocks that drawn->graph has. */
+hl_status hl_loop_graph_list(hl_loop_graph *drawn, hl_sources *sources, uint64_t time,
+                             hl_error *err);
 
 void hl_loop_graph_free(hl_loop_graph *drawn); /* accepts a zeroed one */
 

@@ -23,6 +23,11 @@ hl_status hl_id_prefix_parse(const char *text, hl_id_prefix *prefix, hl_error *e
     return HL_OK;
 }
 
+bool hl_id_prefix_matches(hl_id_prefix prefix, uint64_t id)
+{
+    return id >> 4 * (ID_DIGITS - prefix.digits) == prefix.value;
+}
+
 hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_path **path,
                        hl_error *err)
 {
@@ -30,7 +35,7 @@ hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_
     const hl_path *paths = hl_profile_paths(profile, &count);
     *path = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (paths[i].id >> 4 * (ID_DIGITS - prefix.digits) != prefix.value)
+        if (!hl_id_prefix_matches(prefix, paths[i].id))
             continue;
         if (*path)
             return hl_fail(err,

@@ -14,6 +14,8 @@ typedef struct hl_id_prefix {
 /* HL_MISUSE unless the text is 4 to 16 hexadecimal digits. */
 hl_status hl_id_prefix_parse(const char *text, hl_id_prefix *prefix, hl_error *err);
 
+bool hl_id_prefix_matches(hl_id_prefix prefix, uint64_t id);
+
 /* Fails unless exactly one path has such an id. */
 hl_status hl_find_path(const hl_profile *profile, hl_id_prefix prefix, const hl_path **path,
                        hl_error *err);

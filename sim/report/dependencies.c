@@ -10,6 +10,7 @@
 #include "common/tool.h"
 #include "sim/engine/rtl_cache.h"
 #include "sim/report/field_table.h"
+#include "traces/symbols/disassembly.h"
 
 typedef struct dependency dependency;
 
@@ -82,6 +83,7 @@ static const dependency dependencies[] = {
     {"yosys", "synth", APT("yosys"), .find = on_path},
     {"nextpnr-ice40", "synth --target ice40", APT("nextpnr-ice40"), .find = on_path},
     {"icepack", "synth --target ice40", APT("fpga-icestorm"), .find = on_path},
+    {HL_DISASSEMBLER, "show, to list instructions", APT("llvm"), .find = on_path},
     {"dot", "drawing show --dot", APT("graphviz"), .find = on_path},
     {"sbatch", "sweep --slurm", APT("slurm-client"), .find = on_path},
 };

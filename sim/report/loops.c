@@ -24,11 +24,12 @@ HL_FIELDS(hl_trip_bucket_fields, TRIP_BUCKET, .name = "TripBucket",
           .csv = "*, -module, -offset, complete");
 
 #define ITERATION(F) \
-    F(id,       ID,    JSON, iteration.id) \
-    F(outcomes, TEXT,  JSON, \
-      IF(iteration.steps.count, hl_json_owned_text(hl_iteration_outcomes(&iteration)))) \
-    F(count,    COUNT, JSON, iteration.count)
-static HL_FIELDS(iteration_fields, ITERATION, .name = "Iteration");
+    F(id,       ID,    SHOW(1, "iteration"), iteration->id) \
+    F(outcomes, TEXT,  SHOW(4, NULL), \
+      IF(iteration->steps.count, hl_json_owned_text(hl_iteration_outcomes(iteration)))) \
+    F(count,    COUNT, SHOW(3, "trips"), iteration->count) \
+    F(share,    SHARE, SHOW(2, NULL), hl_json_share(iteration->count, loop->trips.total))
+HL_FIELDS(hl_iteration_fields, ITERATION, .name = "Iteration");
 
 #define MAIN(at, title)    SHOW(at, title) ONLY(HL_LOOP_SCREEN_MAIN)
 #define DETAILS(at, title) SHOW(at, title) ONLY(HL_LOOP_SCREEN_DETAILS)
@@ -53,7 +54,8 @@ static HL_FIELDS(iteration_fields, ITERATION, .name = "Iteration");
     F(top_two,             SHARE, CSV MAIN(7, "top 2"),    TOP(own, 2)) \
     F(entropy,             MEAN,  CSV MAIN(8, NULL),       figures->own.entropy) \
     F(repeat,              SHARE, CSV MAIN(9, NULL),       OF_SUCCESSORS(figures->repeats)) \
-    F(top_iterations,      LIST(iteration_fields), JSON,   list_top_iterations(found->loops, loop)) \
+    F(top_iterations,      LIST(hl_iteration_fields), JSON, \
+      hl_json_commonest(found->loops, loop, LISTED_ITERATIONS)) \
     F(waiting,             FLAG,  CSV,             hl_loop_spins(found->loops, loop, symbols)) \
     F(place,               GROUP(hl_place_fields), CSV SHOW(20, NULL), \
       hl_json_add_loop_place(row, symbols, loop)) \
@@ -100,15 +102,22 @@ static json_t *list_buckets(const hl_trips *trips)
     return rows;
 }
 
-static json_t *list_top_iterations(const hl_loops *loops, const hl_loop *loop)
+json_t *hl_json_iteration(const hl_loop *loop, const hl_iteration *iteration)
+{
+    json_t *row = json_object();
+    HL_SET_FIELDS(row, ITERATION);
+    return row;
+}
+
+json_t *hl_json_commonest(const hl_loops *loops, const hl_loop *loop, size_t top)
 {
     json_t *rows = json_array();
     hl_iteration iteration = {0};
     hl_error err;
     const hl_capped_slot *commonest = loop->iterations.own.commonest;
-    for (size_t i = 0; i < LISTED_ITERATIONS && commonest[i].value; i++)
+    for (size_t i = 0; i < top && commonest[i].value; i++)
         if (hl_loops_iteration(loops, loop, commonest[i], &iteration, &err) == HL_OK)
-            HL_SET_FIELDS(hl_json_new_row(rows), ITERATION);
+            json_array_append_new(rows, hl_json_iteration(loop, &iteration));
     free(iteration.steps.items);
     return rows;
 }

@@ -13,7 +13,13 @@ enum {
     HL_LOOP_SCREEN_DETAILS = 2,
 };
 
-extern const hl_fields hl_loop_fields, hl_trip_bucket_fields;
+extern const hl_fields hl_loop_fields, hl_trip_bucket_fields, hl_iteration_fields;
+
+/* A new row for one of a loop's iterations. */
+json_t *hl_json_iteration(const hl_loop *loop, const hl_iteration *iteration);
+
+/* A new array of such rows for its `top` commonest; `top` is at most HL_COMMONEST. */
+json_t *hl_json_commonest(const hl_loops *loops, const hl_loop *loop, size_t top);
 
 /* A new row for one loop of a finished profile. */
 json_t *hl_json_loop(const hl_loop_profile *found, const hl_loop *loop, hl_symbols *symbols);

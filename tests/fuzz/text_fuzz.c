@@ -1,4 +1,4 @@
-/* The small parsers: a module's header, a list of mappings, numbers, and Slurm's answers. */
+/* The small parsers: a module's header, a list of mappings, numbers, and what tools print. */
 #include <string.h>
 
 #include "common/text.h"
@@ -7,6 +7,7 @@
 #include "sim/study/slurm.c" // NOLINT(bugprone-suspicious-include)
 #include "tests/fuzz/fuzz.h"
 #include "traces/interpose/proc.h"
+#include "traces/symbols/disassembly.h"
 
 static void read_module(const char *text)
 {
@@ -57,12 +58,24 @@ static void read_slurm_answer(const char *text)
     free(lines);
 }
 
+static void read_disassembly(char *text)
+{
+    hl_instructions instructions = {0};
+    FILE *output = fmemopen(text, strlen(text), "r");
+    require(hl_instructions_read(&instructions, output));
+    for (size_t i = 0; i < instructions.count; i++)
+        require(!strpbrk(instructions.items[i].text, "\t\n"));
+    hl_instructions_free(&instructions);
+    fclose(output);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size);
     read_module(text);
     read_mappings(text);
     read_number(text);
+    read_disassembly(text);
     read_slurm_answer(text);
     free(text);
     return 0;

@@ -112,6 +112,17 @@ const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t siz
                                                              : NULL;
 }
 
+hl_machine hl_symbols_machine(hl_symbols *symbols, uint64_t address, uint64_t time)
+{
+    const hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
+    GElf_Addr unused;
+    GElf_Ehdr header;
+    Elf *elf = image->dwfl_module ? dwfl_module_getelf(image->dwfl_module, &unused) : NULL;
+    return elf && gelf_getehdr(elf, &header)
+               ? (hl_machine){header.e_machine, header.e_ident[EI_CLASS]}
+               : (hl_machine){EM_NONE, ELFCLASSNONE};
+}
+
 bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,
                           uint64_t other_time)
 {

@@ -48,6 +48,14 @@ const hl_module_map *hl_symbols_modules(const hl_symbols *symbols);
 /* So many bytes of the module's file, from that address on; NULL if it does not have them. */
 const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t size, uint64_t time);
 
+/* What a file's code is for, as its ELF header says. */
+typedef struct hl_machine {
+    uint16_t number;   /* such as EM_RISCV; EM_NONE if the file cannot be read */
+    uint8_t elf_class; /* ELFCLASS32 or ELFCLASS64 */
+} hl_machine;
+
+hl_machine hl_symbols_machine(hl_symbols *symbols, uint64_t address, uint64_t time);
+
 /* Whether the address held the same code at both times. */
 bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,
                           uint64_t other_time);

@@ -7,7 +7,7 @@
 
 #include "common/utf8.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/paths/loop_graph.h"
+#include "sim/paths/iteration_graph.h"
 #include "sim/paths/loop_paths.h"
 
 enum {
@@ -19,6 +19,19 @@ enum {
 
 /* From Okabe and Ito's set, which colour-blind people can tell apart. */
 static const char *const colours[COLOURED_PATHS] = {"#D55E00", "#0072B2", "#009E73", "#CC79A7"};
+
+/* What the title and the legend say of the paths or the iterations that have colours. */
+typedef struct caption {
+    uint64_t head;
+    const char *noun;
+    struct {
+        uint64_t id, count;
+    } coloured[COLOURED_PATHS];
+    size_t colours;
+    uint64_t distinct, count; /* of all in the loop */
+    char omission[128];       /* what is not drawn; may be empty */
+    const char *flaw;
+} caption;
 
 /* Graphviz expands backslashes and entities even within quotes, and wants valid UTF-8. */
 static void put_text(const char *text, size_t width)
@@ -43,39 +56,33 @@ static hl_place place_of(const hl_loop_graph *drawn, uint64_t address)
     return hl_symbols_place(drawn->listing.sources->symbols, address, drawn->listing.time);
 }
 
-static void put_title(const hl_loop_graph *drawn, const char *flaw)
+static void put_title(const hl_loop_graph *drawn, const caption *about)
 {
-    const hl_flow_graph *graph = &drawn->graph;
     fputs("  label=\"", stdout);
-    put_text(place_of(drawn, graph->paths.items[0]->head).label, TITLE_WIDTH);
+    put_text(place_of(drawn, about->head).label, TITLE_WIDTH);
     if (drawn->shared && drawn->listing.rows.items[0].source.file) {
         fputs(", in code inlined at ", stdout);
         put_text(basename(drawn->listing.rows.items[0].source.file), TITLE_WIDTH);
         printf(":%u", drawn->listing.rows.items[0].source.line);
     }
-    printf("\\n%s, run %s", hl_counted(drawn->loop.paths.count, "path").text,
-           hl_counted(drawn->loop.count, "time").text);
-    if (graph->paths.count < drawn->loop.paths.count)
-        printf("; %.1f%% of that is in the %s drawn",
-               100 * (double)graph->count / (double)drawn->loop.count,
-               hl_grouped(graph->paths.count).text);
-    if (flaw) {
+    printf("\\n%s, run %s%s", hl_counted(about->distinct, about->noun).text,
+           hl_counted(about->count, "time").text, about->omission);
+    if (about->flaw) {
         fputs("\\nFrom an incomplete trace: ", stdout);
-        put_text(flaw, TITLE_WIDTH);
+        put_text(about->flaw, TITLE_WIDTH);
     }
     puts("\\n \";");
 }
 
-static void put_legend(const hl_loop_graph *drawn)
+static void put_legend(const caption *about)
 {
     puts("  legend [shape=plain, style=\"\", fontname=Helvetica, label=<<table border=\"0\">");
-    for (size_t i = 0; i < drawn->graph.paths.count && i < COLOURED_PATHS; i++) {
-        const hl_path *path = drawn->graph.paths.items[i];
-        printf("    <tr><td bgcolor=\"%s\" width=\"24\"></td><td align=\"left\">path %08" PRIx64
+    for (size_t i = 0; i < about->colours; i++)
+        printf("    <tr><td bgcolor=\"%s\" width=\"24\"></td><td align=\"left\">%s %08" PRIx64
                "</td><td align=\"right\">%s</td><td align=\"right\">%.1f%%</td></tr>\n",
-               colours[i], path->id >> 32, hl_grouped(path->count).text,
-               100 * (double)path->count / (double)drawn->loop.count);
-    }
+               colours[i], about->noun, about->coloured[i].id >> 32,
+               hl_grouped(about->coloured[i].count).text,
+               100 * (double)about->coloured[i].count / (double)about->count);
     puts("  </table>>];");
 }
 
@@ -104,13 +111,16 @@ static void put_rows(const hl_loop_graph *drawn, size_t first, size_t end)
     }
 }
 
-static void put_block(const hl_loop_graph *drawn, size_t number)
+static void put_block(const hl_loop_graph *drawn, size_t number, uint64_t head)
 {
+    static const char *const notes[] = {"", " (inner loop)", " (dispatch)"};
     const hl_flow_block *block = &drawn->graph.blocks.items[number];
     hl_place place = place_of(drawn, block->start);
-    hl_place home = place_of(drawn, drawn->graph.paths.items[0]->head);
-    printf("  b%zu [%slabel=\"0x%" PRIx64, number, block->is_head ? "fillcolor=\"#FFF3CC\", " : "",
-           place.offset);
+    hl_place home = place_of(drawn, head);
+    printf("  b%zu [%s%slabel=\"0x%" PRIx64 "%s", number,
+           block->is_head ? "fillcolor=\"#FFF3CC\", " : "",
+           block->kind == HL_FLOW_INNER_LOOP ? "peripheries=2, " : "", place.offset,
+           notes[block->kind]);
     if (!hl_place_same_function(&place, &home)) {
         fputs(" in ", stdout);
         put_text(place.label, LINE_WIDTH);
@@ -136,19 +146,36 @@ static void put_edge(const hl_flow_edge *edge)
     puts(edge->marks % (1U << COLOURED_PATHS) ? "\"];" : "];");
 }
 
-static void put_graph(const hl_loop_graph *drawn, const char *flaw)
+static void put_graph(const hl_loop_graph *drawn, const caption *about)
 {
     puts("digraph loop {\n"
          "  graph [fontname=Helvetica, labelloc=t, ranksep=0.3];\n"
          "  node [shape=box, style=filled, fillcolor=white, fontname=monospace, fontsize=10];\n"
          "  edge [color=gray55, fontname=Helvetica, fontsize=10];");
-    put_title(drawn, flaw);
+    put_title(drawn, about);
     for (size_t i = 0; i < drawn->graph.blocks.count; i++)
-        put_block(drawn, i);
+        put_block(drawn, i, about->head);
     for (size_t i = 0; i < drawn->graph.edges.count; i++)
         put_edge(&drawn->graph.edges.items[i]);
-    put_legend(drawn);
+    if (about->colours)
+        put_legend(about);
     puts("}");
+}
+
+static void put_paths(const hl_loop_graph *drawn, const char *flaw)
+{
+    const hl_flow_graph *graph = &drawn->graph;
+    caption about = {graph->paths.items[0]->head, "path", .distinct = drawn->loop.paths.count,
+                     .count = drawn->loop.count, .flaw = flaw};
+    for (size_t i = 0; i < graph->paths.count && i < COLOURED_PATHS; i++, about.colours++) {
+        about.coloured[i].id = graph->paths.items[i]->id;
+        about.coloured[i].count = graph->paths.items[i]->count;
+    }
+    if (graph->paths.count < about.distinct)
+        snprintf(about.omission, sizeof about.omission, "; %.1f%% of that is in the %s drawn",
+                 100 * (double)graph->count / (double)about.count,
+                 hl_grouped(graph->paths.count).text);
+    put_graph(drawn, &about);
 }
 
 static hl_status prepare(hl_loop_graph *drawn, const hl_profile *profile, const hl_loops *loops,
@@ -174,7 +201,57 @@ hl_status cli_print_loop_graph(const hl_profile *profile, const hl_loops *loops,
     hl_loop_graph drawn = {0};
     hl_status status = prepare(&drawn, profile, loops, path, sources, err);
     if (status == HL_OK)
-        put_graph(&drawn, flaw);
+        put_paths(&drawn, flaw);
+    hl_loop_graph_free(&drawn);
+    return status;
+}
+
+/* Fills in the iterations that follow those that `about` counts already. */
+static hl_status choose_iterations(const hl_loops *loops, const hl_loop *loop, hl_iteration *chosen,
+                                   caption *about, hl_error *err)
+{
+    const hl_capped_slot *commonest = loop->iterations.own.commonest;
+    for (size_t i = 0; i < COLOURED_PATHS && about->colours < COLOURED_PATHS && commonest[i].value;
+         i++) {
+        hl_iteration *next = &chosen[about->colours];
+        HL_TRY(hl_loops_iteration(loops, loop, commonest[i], next, err));
+        about->colours += next->steps.count && next->steps.count <= HL_LONGEST_DRAWN_PATH &&
+                          (next == chosen || next->id != chosen->id);
+    }
+    for (size_t i = 0; i < about->colours; i++) {
+        about->coloured[i].id = chosen[i].id;
+        about->coloured[i].count = chosen[i].count;
+    }
+    if (!about->colours)
+        chosen->steps.count = 0;
+    return HL_OK;
+}
+
+hl_status cli_print_iteration_graph(const hl_loops *loops, const hl_loop *loop,
+                                    const hl_iteration *first, hl_sources *sources,
+                                    const char *flaw, hl_error *err)
+{
+    if (first && first->steps.count > HL_LONGEST_DRAWN_PATH)
+        return hl_fail(err, "the iteration has %s blocks, and at most %d can be drawn",
+                       hl_grouped(first->steps.count).text, HL_LONGEST_DRAWN_PATH);
+    hl_iteration chosen[COLOURED_PATHS] = {0};
+    caption about = {loop->head, "iteration", .distinct = loop->iterations.own.distinct,
+                     .count = loop->trips.total, .flaw = flaw};
+    if (first)
+        chosen[about.colours++] = *first;
+    hl_loop_graph drawn = {0};
+    size_t blocks = 0;
+    hl_status status = choose_iterations(loops, loop, chosen, &about, err);
+    if (status == HL_OK)
+        status = hl_iteration_graph_build(&drawn, loops, loop, chosen, about.colours, sources,
+                                          &blocks, err);
+    if (drawn.graph.blocks.count < blocks)
+        snprintf(about.omission, sizeof about.omission, "; %zu of its %s blocks are drawn",
+                 drawn.graph.blocks.count, hl_grouped(blocks).text);
+    if (status == HL_OK)
+        put_graph(&drawn, &about);
+    for (size_t i = first ? 1 : 0; i < COLOURED_PATHS; i++)
+        free(chosen[i].steps.items);
     hl_loop_graph_free(&drawn);
     return status;
 }

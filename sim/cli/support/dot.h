@@ -14,4 +14,12 @@ hl_status cli_print_loop_graph(const hl_profile *profile, const hl_loops *loops,
                                const hl_path *path, hl_sources *sources, const char *flaw,
                                hl_error *err);
 
+/*
+ * The same for a loop with its commonest iterations, each inner loop as one block. `first` may be
+ * NULL, or is an iteration to be drawn whole, in the first colour.
+ */
+hl_status cli_print_iteration_graph(const hl_loops *loops, const hl_loop *loop,
+                                    const hl_iteration *first, hl_sources *sources,
+                                    const char *flaw, hl_error *err);
+
 #endif

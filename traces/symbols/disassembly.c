@@ -1,0 +1,226 @@
+/*
+ * The tool is given a small ELF file with a section for each range, and not the program. So it
+ * starts each range on an instruction, and reads nothing between a function and its cold part.
+ */
+#include "traces/symbols/disassembly.h"
+
+#include <assert.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/text.h"
+#include "common/tool.h"
+
+enum {
+    LONGEST_INSTRUCTION = 15 /* bytes, on x86 */
+};
+
+/* Without these, LLVM knows only the base instructions. */
+#define RISCV_EXTENSIONS "--mattr=+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbc,+zbs,+zfh"
+
+typedef struct section {
+    size_t range;
+    uint64_t bias; /* an address in the process, less the same address in the file */
+    const uint8_t *code;
+    size_t size;
+} section;
+
+typedef struct job {
+    hl_symbols *symbols;
+    const hl_code_range *ranges;
+    uint64_t time;
+    hl_machine machine;
+    HL_ARRAY(section) sections;
+} job;
+
+/* The last instruction's length is unknown, so it takes as many bytes as that might have. */
+static bool add_section(job *j, size_t number)
+{
+    hl_code_range range = j->ranges[number];
+    hl_machine machine = hl_symbols_machine(j->symbols, range.start, j->time);
+    if (range.last - range.start > HL_LONGEST_CODE_RANGE || machine.number == EM_NONE)
+        return true;
+    if (!j->sections.count)
+        j->machine = machine;
+    if (machine.number != j->machine.number || machine.elf_class != j->machine.elf_class)
+        return true;
+    uint64_t bias = range.start - hl_symbols_place(j->symbols, range.start, j->time).offset;
+    for (size_t more = LONGEST_INSTRUCTION; more; more--) {
+        size_t size = range.last - range.start + more;
+        const uint8_t *code = hl_symbols_code(j->symbols, range.start, size, j->time);
+        if (code)
+            return hl_array_push(&j->sections, (section){number, bias, code, size});
+    }
+    return true;
+}
+
+static bool put_section(Elf *elf, GElf_Shdr header, const void *bytes, size_t size)
+{
+    Elf_Scn *added = elf_newscn(elf);
+    Elf_Data *data = added ? elf_newdata(added) : NULL;
+    if (!data)
+        return false;
+    *data = (Elf_Data){(void *)bytes, ELF_T_BYTE, EV_CURRENT, size, .d_align = 1};
+    return gelf_update_shdr(added, &header);
+}
+
+static bool put_sections(Elf *elf, const job *j)
+{
+    static const char names[] = "\0.text";
+    GElf_Ehdr header = {
+        .e_ident = {[EI_CLASS] = j->machine.elf_class, [EI_DATA] = ELFDATA2LSB},
+        .e_type = ET_EXEC,
+        .e_machine = j->machine.number,
+        .e_version = EV_CURRENT,
+        .e_shstrndx = 1,
+    };
+    bool written = gelf_newehdr(elf, j->machine.elf_class) && gelf_update_ehdr(elf, &header) &&
+                   put_section(elf, (GElf_Shdr){.sh_type = SHT_STRTAB}, names, sizeof names);
+    for (size_t i = 0; written && i < j->sections.count; i++) {
+        const section *each = &j->sections.items[i];
+        GElf_Shdr text = {.sh_name = 1,
+                          .sh_type = SHT_PROGBITS,
+                          .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
+                          .sh_addr = j->ranges[each->range].start - each->bias};
+        written = put_section(elf, text, each->code, each->size);
+    }
+    return written && elf_update(elf, ELF_C_WRITE) >= 0;
+}
+
+static hl_status run_tool(const job *j, int input, int output, hl_error *err)
+{
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(input, ELF_C_WRITE, NULL);
+    bool written = elf && put_sections(elf, j);
+    elf_end(elf);
+    if (!written)
+        return hl_fail(err, "cannot pass the code to " HL_DISASSEMBLER ": %s", elf_errmsg(-1));
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", input);
+    const char *const argv[] = {HL_DISASSEMBLER,
+                                "--disassemble",
+                                "--disassemble-zeroes",
+                                "--no-show-raw-insn",
+                                path,
+                                j->machine.number == EM_RISCV ? RISCV_EXTENSIONS : NULL,
+                                NULL};
+    return hl_tool_run(argv, NULL, output, err);
+}
+
+/*
+ * Leaves single spaces. Cuts off a target's place in our made-up sections, and any comment but the
+ * address that an operand refers to.
+ */
+static char *tidy(char *text)
+{
+    size_t used = 0;
+    for (const char *at = text; *at; at++)
+        if (*at > ' ' || (used && text[used - 1] != ' '))
+            text[used++] = (char)(*at > ' ' ? *at : ' ');
+    text[used] = '\0';
+    static const char *const ends[] = {" # ", " //", " <"};
+    for (size_t i = 0; i < HL_LENGTH(ends); i++) {
+        char *end = strstr(text, ends[i]);
+        if (end && !hl_text_starts(end, " # 0x"))
+            *end = '\0';
+    }
+    return hl_text_trim(text);
+}
+
+bool hl_instructions_read(hl_instructions *instructions, FILE *output)
+{
+    char *line = NULL, *rest;
+    size_t room = 0, sections = 0;
+    bool fits = true;
+    while (fits && getline(&line, &room, output) > 0) {
+        sections += hl_text_starts(line, "Disassembly of section");
+        uint64_t address = strtoull(line, &rest, 16);
+        if (!sections || rest == line || *rest != ':')
+            continue;
+        char *text = hl_array_reserve(instructions, 1) ? strdup(tidy(rest + 1)) : NULL;
+        fits = text;
+        if (fits)
+            instructions->items[instructions->count++] =
+                (hl_instruction){sections - 1, address, text};
+    }
+    free(line);
+    return fits;
+}
+
+/* "callq 0x1130" becomes "callq 0x1130 <note>". */
+static void name_target(const job *j, hl_instruction *instruction, uint64_t bias)
+{
+    const char *operand = strrchr(instruction->text, ' ');
+    uint64_t target;
+    if (!hl_text_starts(operand, " 0x") || !hl_text_digits(operand + 3, 16, &target))
+        return;
+    hl_place place = hl_symbols_place(j->symbols, target + bias, j->time);
+    char *named = place.function && (place.entry == target + bias || place.is_stub)
+                      ? hl_text_format("%s <%s>", instruction->text, place.label)
+                      : NULL;
+    if (named) {
+        free(instruction->text);
+        instruction->text = named;
+    }
+}
+
+/* Turns sections into ranges, and drops what the spare bytes after each were taken for. */
+static void place_in_ranges(const job *j, hl_instructions *instructions)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < instructions->count; i++) {
+        hl_instruction each = instructions->items[i];
+        const section *from =
+            each.range < j->sections.count ? &j->sections.items[each.range] : NULL;
+        if (!from || each.address + from->bias > j->ranges[from->range].last) {
+            free(each.text);
+            continue;
+        }
+        each = (hl_instruction){from->range, each.address + from->bias, each.text};
+        name_target(j, &each, from->bias);
+        instructions->items[kept++] = each;
+    }
+    instructions->count = kept;
+}
+
+static hl_status disassemble(const job *j, hl_instructions *instructions, hl_error *err)
+{
+    int input = memfd_create("code", 0); /* the tool inherits it */
+    FILE *output = input < 0 ? NULL : tmpfile();
+    hl_status status = output ? run_tool(j, input, fileno(output), err)
+                              : hl_fail_errno(err, "cannot run " HL_DISASSEMBLER);
+    if (status == HL_OK &&
+        (fseek(output, 0, SEEK_SET) != 0 || !hl_instructions_read(instructions, output)))
+        status = hl_fail_errno(err, "cannot read what " HL_DISASSEMBLER " printed");
+    place_in_ranges(j, instructions);
+    if (output)
+        fclose(output);
+    if (input >= 0)
+        close(input);
+    return status;
+}
+
+hl_status hl_disassemble(hl_instructions *instructions, hl_symbols *symbols,
+                         const hl_code_range *ranges, size_t count, uint64_t time, hl_error *err)
+{
+    assert(count <= HL_MOST_CODE_RANGES);
+    job j = {.symbols = symbols, .ranges = ranges, .time = time};
+    hl_status status = HL_OK;
+    for (size_t i = 0; status == HL_OK && i < count; i++)
+        status = add_section(&j, i) ? HL_OK : hl_fail_memory(err);
+    if (status == HL_OK && j.sections.count)
+        status = disassemble(&j, instructions, err);
+    free(j.sections.items);
+    return status;
+}
+
+void hl_instructions_free(hl_instructions *instructions)
+{
+    for (size_t i = 0; i < instructions->count; i++)
+        free(instructions->items[i].text);
+    free(instructions->items);
+    *instructions = (hl_instructions){0};
+}
