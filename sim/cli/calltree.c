@@ -10,6 +10,7 @@
 #include "sim/cli/support/tree.h"
 #include "sim/paths/calls.h"
 #include "sim/report/call_tree.h"
+#include "sim/report/short_names.h"
 
 typedef struct request {
     double min_share; /* percent */
@@ -61,6 +62,7 @@ static void print(const cli_trace *trace, const request *asked, const findings *
         cli_print_result(asked->format, document, rows, fields);
     } else {
         cli_trace_print_flaw(trace);
+        hl_json_shorten_names(rows);
         print_text(asked, found, rows, fields);
     }
     json_decref(document);

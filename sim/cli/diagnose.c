@@ -13,6 +13,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/diagnosis/findings.h"
+#include "sim/report/short_names.h"
 
 enum {
     SCREEN_FINDINGS = 10,
@@ -172,6 +173,8 @@ static void print(json_t *document, const request *asked)
                                                : 0;
     while (top && json_array_size(findings) > top)
         json_array_remove(findings, json_array_size(findings) - 1);
+    if (asked->format == CLI_TEXT)
+        hl_json_shorten_names(findings);
     if (asked->format == CLI_JSON)
         cli_print_json(document);
     else if (asked->format == CLI_CSV)

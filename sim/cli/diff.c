@@ -108,6 +108,7 @@ static hl_status report(const char *const *paths, job *j, hl_error *err)
     json_t *document;
     HL_TRY(hl_json_diff(&document, &j->summary, &j->asked, err));
     print(document, j);
+    cli_warn_of_empty_filter(&j->asked.filter, "path");
     json_decref(document);
     return HL_OK;
 }
@@ -149,6 +150,7 @@ static hl_status compare(const char *const *paths, job *j, hl_error *err)
 static hl_status run(cli_call *call, hl_error *err)
 {
     job j = {.asked = {.top = 20, .limit = INFINITY, .min_share = 1}};
+    j.asked.filter.record = &(hl_filter_record){0};
     cli_choice weight = {hl_path_order_names, HL_BY_INSTRUCTIONS};
     const cli_option options[] = {
         {"top", "N", "how many paths to list; 20 unless given, 0 for all", cli_take_count,

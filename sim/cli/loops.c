@@ -1,11 +1,16 @@
 /* hotloop loops: lists loops with their trip counts, and how alike their iterations are. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "common/search.h"
+#include "common/utf8.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/report/loops.h"
+#include "sim/report/short_names.h"
 
 typedef struct request {
     uint64_t top;
@@ -104,29 +109,93 @@ static bool mark_estimates(json_t *row)
     return any;
 }
 
+static hl_phrase squeezed(const char *name, size_t room)
+{
+    hl_phrase phrase;
+    char *copy = strdup(name);
+    if (copy)
+        hl_name_squeeze(copy, room);
+    snprintf(phrase.text, sizeof phrase.text, "%s", copy ? copy : name);
+    phrase.text[hl_utf8_prefix(phrase.text, room + 1)] = '\0';
+    free(copy);
+    return phrase;
+}
+
+/* The function whose line names the loop may itself be inlined. */
+static void draw_name(json_t *row)
+{
+    const char *label = cli_text_at(row, "label"), *source = cli_text_at(row, "source_function");
+    size_t half = (CLI_WIDEST_CELL - strlen(" in ")) / 2;
+    if (strcmp(source, label) == 0 || json_is_true(json_object_get(row, "waiting"))) {
+        json_object_set_new(row, "drawing", hl_json_text(squeezed(label, CLI_WIDEST_CELL).text));
+        return;
+    }
+    hl_phrase inner = squeezed(source, half + hl_excess(half, strlen(label)));
+    hl_phrase outer = squeezed(label, half + hl_excess(half, strlen(inner.text)));
+    json_object_set_new(row, "drawing",
+                        hl_json_owned_text(hl_text_format("%s in %s", inner.text, outer.text)));
+}
+
+static void add_inlined_row(json_t *rows, const hl_column *columns, const json_t *call,
+                            const char *lead)
+{
+    json_t *row = hl_json_new_row(rows);
+    for (; columns->key; columns++)
+        json_object_set_new(row, columns->key, json_string(""));
+    hl_phrase name = squeezed(cli_text_at(call, "function"), CLI_WIDEST_CELL - hl_utf8_width(lead));
+    json_object_set_new(row, "drawing",
+                        hl_json_owned_text(hl_text_format("%s%s", lead, name.text)));
+    json_object_set(row, "where", json_object_get(call, "where"));
+}
+
+/* The first table has, under each loop, the first and the last call inlined below its line. */
+static void print_table(const json_t *loops, unsigned variant)
+{
+    hl_columns columns;
+    hl_fields_columns(&columns, &hl_loop_fields, HL_ON_SCREEN, variant, NULL);
+    for (hl_column *column = columns.items; column->key; column++)
+        if (strcmp(column->key, "label") == 0)
+            column->key = "drawing";
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(loops); i++) {
+        const json_t *calls = json_object_get(json_array_get(loops, i), "inlined");
+        size_t count = variant == HL_LOOP_SCREEN_MAIN ? json_array_size(calls) : 0;
+        json_array_append(rows, json_array_get(loops, i));
+        if (count > 0)
+            add_inlined_row(rows, columns.items, json_array_get(calls, 0), "└ ");
+        if (count > 1)
+            add_inlined_row(rows, columns.items, json_array_get(calls, count - 1),
+                            count > 2 ? "    └ " : "  └ ");
+    }
+    cli_print_table(rows, columns.items);
+    json_decref(rows);
+}
+
 static void print_text(const json_t *document, json_t *rows, const request *asked)
 {
     printf("The program ran %s, with %.1f%% of its %s.\n",
            hl_counted(count_of(document, "distinct_loops"), "loop").text,
            100 * cli_number_at(document, "coverage"),
            hl_counted(count_of(document, "instructions"), "instruction").text);
+    hl_json_shorten_names(rows);
     cli_note_waiting(document, rows);
     if (!json_array_size(rows))
         return;
     bool has_estimates = false;
     for (size_t i = 0; i < json_array_size(rows); i++) {
+        draw_name(json_array_get(rows, i));
         round_long_mean(json_array_get(rows, i));
         has_estimates |= mark_estimates(json_array_get(rows, i));
     }
     putchar('\n');
-    cli_print_rows(rows, &hl_loop_fields, HL_LOOP_SCREEN_MAIN);
+    print_table(rows, HL_LOOP_SCREEN_MAIN);
     puts("\ninclusive: with inner loops and calls; trips: mean per entry; top 1, top 2: share of "
          "the\n"
          "commonest iterations; entropy: bits per iteration; repeat: same as the iteration before\n"
          "Trips are the machine's: a loop that was unrolled or vectorised makes fewer than its "
          "source.\n"
          "\nThe same loops through their calls, and how well their next iteration is predicted:\n");
-    cli_print_rows(rows, &hl_loop_fields, HL_LOOP_SCREEN_DETAILS);
+    print_table(rows, HL_LOOP_SCREEN_DETAILS);
     puts("\nown: how much of the loop's work the first table covers; top 1, top 2, entropy: with "
          "the\n"
          "routes inside callees; from N: iterations predicted from the last N");
@@ -165,13 +234,14 @@ static hl_status report(cli_trace *trace, const request *asked, hl_loop_profile 
         cli_trace_print_flaw(trace);
         print_text(document, rows, asked);
     }
+    cli_warn_of_empty_filter(&asked->filter, "loop");
     json_decref(document);
     return HL_OK;
 }
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    request asked = {.top = 20};
+    request asked = {.top = 20, .filter.record = &(hl_filter_record){0}};
     cli_window window = {0};
     const cli_option options[] = {
         {"top", "N", "how many loops to list; 20 unless given, 0 for all", cli_take_count,

@@ -54,13 +54,16 @@ static hl_status report(cli_trace *trace, const request *asked, findings *found,
         cli_trace_print_flaw(trace);
         print_text(document, rows, found);
     }
+    cli_warn_of_empty_filter(&asked->filter, "path");
     json_decref(document);
     return HL_OK;
 }
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    request asked = {.top = 20, .order = {hl_path_order_names, HL_BY_COUNT}};
+    request asked = {.top = 20,
+                     .order = {hl_path_order_names, HL_BY_COUNT},
+                     .filter.record = &(hl_filter_record){0}};
     cli_window window = {0};
     const cli_option options[] = {
         {"top", "N", "how many paths to list; 20 unless given, 0 for all", cli_take_count,

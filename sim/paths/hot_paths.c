@@ -1,7 +1,6 @@
 /* Ties are broken by the other weight, then by head and id, so the order is always the same. */
 #include "sim/paths/hot_paths.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,32 +9,6 @@
 
 const char *const hl_path_order_names[] = {
     [HL_BY_COUNT] = "count", [HL_BY_INSTRUCTIONS] = "instructions", NULL};
-
-/* Whether the text is the name, or is the name followed by one of the separators. */
-static bool matches(const char *pattern, const char *text, const char *separators)
-{
-    size_t length = strlen(pattern);
-    return (strncmp(text, pattern, length) == 0 && strchr(separators, text[length])) ||
-           fnmatch(pattern, text, 0) == 0;
-}
-
-bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
-                                 const char *module)
-{
-    if (filter->function && !matches(filter->function, label, "(."))
-        return false;
-    return !filter->module || (module && (matches(filter->module, module, "") ||
-                                          matches(filter->module, basename(module), ".")));
-}
-
-bool hl_code_filter_passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t address,
-                           uint64_t time)
-{
-    if (!filter->function && !filter->module)
-        return true;
-    hl_place place = hl_symbols_place(symbols, address, time);
-    return hl_code_filter_passes_names(filter, place.label, place.module);
-}
 
 static int compare_paths(const void *left, const void *right, void *order)
 {
@@ -66,7 +39,7 @@ hl_status hl_rank_paths(const hl_profile *profile, hl_path_order order,
         ranking->waiting += spins ? paths[i].instructions : 0;
         ranking->count += paths[i].count;
         ranking->instructions += paths[i].instructions;
-        if (hl_code_filter_passes(filter, symbols, paths[i].head, paths[i].seen_at))
+        if (hl_code_filter_passes_path(filter, symbols, &paths[i]))
             ranked[spins ? count - ++waiting : working++] = &paths[i];
     }
     memmove(ranked + working, ranked + count - waiting, waiting * sizeof(const hl_path *));

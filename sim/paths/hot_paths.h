@@ -3,21 +3,7 @@
 #define HL_SIM_PATHS_HOT_PATHS_H
 
 #include "models/profile/profile.h"
-#include "traces/symbols/symbols.h"
-
-/* Zeroed, it lets everything through. Both are shell patterns, or plain names. */
-typedef struct hl_code_filter {
-    const char *function; /* a C++ name also matches without its parameters */
-    const char *module;   /* its path, its file name, or that name up to a dot */
-} hl_code_filter;
-
-/* Whether the filter lets through the code that lay at `address` at branch `time`. */
-bool hl_code_filter_passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t address,
-                           uint64_t time);
-
-/* The same for code that has been named already. The module may be NULL. */
-bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
-                                 const char *module);
+#include "sim/paths/code_filter.h"
 
 typedef enum hl_path_order {
     HL_BY_COUNT,

@@ -77,7 +77,7 @@ static void add_pair(json_t *rows, hl_diff_summary *summary, const hl_diff_reque
     int named = pair->paths[HL_AFTER] ? HL_AFTER : HL_BEFORE;
     const hl_diff_side *side = &asked->sides[named];
     const hl_path *path = pair->paths[named];
-    if (!hl_code_filter_passes(&asked->filter, side->symbols, path->head, path->seen_at))
+    if (!hl_code_filter_passes_path(&asked->filter, side->symbols, path))
         return;
     uint64_t before = pair->weights[HL_BEFORE], after = pair->weights[HL_AFTER];
     bool over = is_over(asked, before, after) &&

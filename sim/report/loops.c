@@ -74,7 +74,9 @@ HL_FIELDS(hl_iteration_fields, ITERATION, .name = "Iteration");
     F(estimated,            FLAG, CSV,                     figures->own.is_estimate) \
     F(with_calls_estimated, FLAG, CSV,                     figures->through_calls.is_estimate) \
     F(predicted_estimated_from, COUNT, CSV, \
-      IF(figures->predicted_estimates_from, figures->predicted_estimates_from))
+      IF(figures->predicted_estimates_from, figures->predicted_estimates_from)) \
+    F(inlining,            GROUP(hl_loop_inlining_fields), CSV, \
+      hl_json_add_loop_inlining(row, symbols, loop))
 HL_FIELDS(hl_loop_fields, LOOP, .name = "Loop",
           .csv = "head, instructions, share, inclusive, inclusive_share, entries, trips, min_trips, "
                  "mean_trips, max_trips, iterations, distinct_iterations, top_one, top_two, "
@@ -142,7 +144,7 @@ json_t *hl_json_loops(const hl_loop_profile *found, const hl_code_filter *filter
         json_t *list = hl_loop_spins(found->loops, loop, symbols) ? spins : rows;
         waiting += list == spins ? loop->instructions : 0;
         if ((!top || json_array_size(list) < top) &&
-            hl_code_filter_passes(filter, symbols, loop->head, loop->seen_at))
+            hl_code_filter_passes_loop(filter, symbols, loop))
             json_array_append_new(list, hl_json_loop(found, loop, symbols));
     }
     for (size_t i = 0; i < json_array_size(spins) && (!top || json_array_size(rows) < top); i++)

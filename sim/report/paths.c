@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "sim/paths/spinning.h"
 #include "sim/report/field_table.h"
+#include "traces/symbols/own_code.h"
 
 // clang-format off
 #define PLACE(F) \
@@ -18,6 +19,18 @@
     F(label,    TEXT,    SHOW(1, "function"), place.label) \
     F(where,    TEXT,    SHOW(2, "head"),     where(&place, source))
 HL_FIELDS(hl_place_fields, PLACE, .name = "Place");
+
+#define INLINED_CALL(F) \
+    F(function, TEXT,  JSON,     frame->function) \
+    F(file,     TEXT,  NULLABLE, frame->at.file) \
+    F(line,     COUNT, JSON,     IF(frame->at.line, frame->at.line)) \
+    F(where,    TEXT,  JSON,     where(&place, frame->at))
+static HL_FIELDS(inlined_call_fields, INLINED_CALL, .name = "InlinedCall");
+
+#define LOOP_INLINING(F) \
+    F(source_function, TEXT, CSV, named ? frames.items[named].function : place.label) \
+    F(inlined,         LIST(inlined_call_fields), JSON, calls)
+HL_FIELDS(hl_loop_inlining_fields, LOOP_INLINING, .name = "LoopInlining");
 
 #define BRIEF_PLACE(F) \
     F(label,  TEXT, JSON,     place.label) \
@@ -84,11 +97,37 @@ void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint6
     HL_SET_FIELDS(row, PLACE);
 }
 
+/* Returns which frame names the loop: the innermost that is the user's, or else the outermost. */
+static size_t find_loop_frames(hl_symbols *symbols, const hl_loop *loop, hl_frames *frames)
+{
+    const char *module = hl_symbols_place(symbols, loop->test, loop->seen_at).module;
+    hl_symbols_frames(symbols, loop->test, loop->seen_at, frames);
+    size_t named = frames->count - 1;
+    for (const hl_frame *frame = &frames->items[named]; named; named--, frame--)
+        if (frame->at.line && hl_is_own_code(module, frame->at.file, frame->function))
+            break;
+    return named;
+}
+
 void hl_json_add_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop)
 {
+    hl_frames frames;
     hl_place place = hl_symbols_place(symbols, loop->head, loop->seen_at);
-    hl_source_line source = hl_symbols_source(symbols, loop->test, loop->seen_at);
+    size_t named = find_loop_frames(symbols, loop, &frames);
+    hl_source_line source = frames.items[named].at;
     HL_SET_FIELDS(row, PLACE);
+}
+
+void hl_json_add_loop_inlining(json_t *row, hl_symbols *symbols, const hl_loop *loop)
+{
+    hl_frames frames;
+    hl_place place = hl_symbols_place(symbols, loop->head, loop->seen_at);
+    size_t named = find_loop_frames(symbols, loop, &frames);
+    json_t *calls = json_array();
+    for (const hl_frame *frame = frames.items + named + 1; frame < frames.items + frames.count;
+         frame++)
+        HL_SET_FIELDS(hl_json_new_row(calls), INLINED_CALL);
+    HL_SET_FIELDS(row, LOOP_INLINING);
 }
 
 void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time)

@@ -7,7 +7,7 @@
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
 
-extern const hl_fields hl_place_fields, hl_brief_place_fields;
+extern const hl_fields hl_place_fields, hl_brief_place_fields, hl_loop_inlining_fields;
 extern const hl_fields hl_path_fields, hl_uncounted_path_fields, hl_hot_path_fields;
 
 /*
@@ -16,10 +16,17 @@ extern const hl_fields hl_path_fields, hl_uncounted_path_fields, hl_hot_path_fie
  */
 void hl_json_add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
 
-/* The same for a loop: the address of its head, and the line of its condition. */
+/*
+ * The same for a loop: the address of its head, and the line of its condition. If that was inlined
+ * from a library, it is the user's own line that leads there.
+ */
 void hl_json_add_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop);
 
-/* The same with hl_brief_place_fields, for results that name thousands of addresses. */
+/* Adds hl_loop_inlining_fields: the function that has that line, and the calls inlined below it. */
+void hl_json_add_loop_inlining(json_t *row, hl_symbols *symbols, const hl_loop *loop);
+
+/* As hl_json_add_place, with hl_brief_place_fields, for results that name thousands of addresses.
+ */
 void hl_json_add_brief_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64_t time);
 void hl_json_add_brief_loop_place(json_t *row, hl_symbols *symbols, const hl_loop *loop);
 

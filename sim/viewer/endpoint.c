@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "sim/report/short_names.h"
 
 const char *hl_api_request_text(const hl_api_request *request, const char *name)
 {
@@ -71,6 +72,7 @@ hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const 
     }
     if (viewer->hides_arguments)
         hide_arguments(*answer);
+    hl_json_shorten_names(*answer);
     return status;
 }
 

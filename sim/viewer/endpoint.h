@@ -45,6 +45,7 @@ typedef struct hl_endpoint {
 /*
  * Runs the endpoint on the input that `parameters`, an object of strings, names. The caller owns
  * *answer, which is NULL on failure. HL_MISUSE if that input is absent or of the wrong kind.
+ * Templates' names come shortened, as on a screen.
  */
 hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const json_t *parameters,
                           json_t **answer, hl_error *err);

@@ -12,6 +12,7 @@
 
 #include "common/search.h"
 #include "common/text.h"
+#include "traces/symbols/names.h"
 
 enum {
     RANK_LOCAL = 4,
@@ -201,6 +202,14 @@ const char *hl_functions_label(hl_function *function, const char *file_name)
     return function->label ? function->label : file_name;
 }
 
+static bool demangles_to(const char *symbol, size_t length, bool with_parameters, const char *name)
+{
+    char *plain = demangle_part(symbol, length, with_parameters);
+    bool same = plain && hl_name_is(name, plain);
+    free(plain);
+    return same;
+}
+
 /* Compilers call their specialised copies name.constprop.0 and the like. */
 bool hl_functions_is_entry_of(const hl_function *function, const char *name)
 {
@@ -210,10 +219,8 @@ bool hl_functions_is_entry_of(const hl_function *function, const char *name)
     size_t length = strcspn(symbol, ".@");
     if (strcmp(symbol, name) == 0 || (strncmp(symbol, name, length) == 0 && !name[length]))
         return true;
-    char *plain = *symbol == '_' ? demangle_part(symbol, length, strchr(name, '(') != NULL) : NULL;
-    bool same = plain && strcmp(plain, name) == 0;
-    free(plain);
-    return same;
+    return *symbol == '_' && (demangles_to(symbol, length, false, name) ||
+                              (strchr(name, '(') && demangles_to(symbol, length, true, name)));
 }
 
 void hl_functions_free(hl_functions *functions)

@@ -33,7 +33,7 @@ hl_function *hl_functions_find(hl_functions *functions, uint64_t address);
  */
 const char *hl_functions_label(hl_function *function, const char *file_name);
 
-/* Whether calling `name` can enter here. C++ names match with or without their parameters. */
+/* Whether calling `name` can enter here. It matches as in hl_name_is, parameters or not. */
 bool hl_functions_is_entry_of(const hl_function *function, const char *name);
 
 /* The symbol as people write it. The caller frees the result. NULL when memory runs out. */

@@ -204,3 +204,16 @@ bool hl_image_find_entries(const hl_module *module, const hl_binaries *binaries,
     hl_image_close(&image);
     return fits;
 }
+
+void hl_image_suggest(const hl_module *module, const hl_binaries *binaries, const char *typed,
+                      hl_near_name *near)
+{
+    hl_image image;
+    hl_error nameless;
+    if (!*module->path || hl_image_open(&image, module, binaries, &nameless) != HL_OK)
+        return;
+    for (size_t i = 0; i < image.functions.count; i++)
+        if (image.functions.items[i].symbol)
+            hl_near_name_offer(near, typed, hl_functions_label(&image.functions.items[i], ""));
+    hl_image_close(&image);
+}

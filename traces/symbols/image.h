@@ -7,6 +7,7 @@
 #include "traces/symbols/binaries.h"
 #include "traces/symbols/functions.h"
 #include "traces/symbols/lines.h"
+#include "traces/symbols/names.h"
 #include "traces/symbols/variables.h"
 
 /* Zeroed, or after a failure to open, it knows no functions and no lines. */
@@ -43,5 +44,9 @@ typedef HL_ARRAY(uint64_t) hl_addresses;
 /* Appends the addresses at which `function` is entered within the module. False without memory. */
 bool hl_image_find_entries(const hl_module *module, const hl_binaries *binaries,
                            const char *function, hl_addresses *entries);
+
+/* Offers `near` the name of each of the module's functions, as what `typed` may have meant. */
+void hl_image_suggest(const hl_module *module, const hl_binaries *binaries, const char *typed,
+                      hl_near_name *near);
 
 #endif

@@ -14,6 +14,16 @@ typedef struct search {
     uint64_t dictionary;
 } search;
 
+static hl_status refuse_name(const search *s, const char *function, hl_error *err)
+{
+    hl_near_name near = {0};
+    for (size_t i = 0; i < s->map->modules.count; i++)
+        hl_image_suggest(&s->map->modules.items[i].module, s->binaries, function, &near);
+    return hl_fail(err, "none of its files that are still as recorded has a function '%s'%s%s%s",
+                   function, *near.text ? "; did you mean '" : "", near.text,
+                   *near.text ? "'?" : "");
+}
+
 static hl_status list_entries(search *s, const char *function, hl_error *err)
 {
     for (size_t i = 0; i < s->map->modules.count; i++) {
@@ -24,10 +34,7 @@ static hl_status list_entries(search *s, const char *function, hl_error *err)
             if (!hl_array_push(&s->owners, i))
                 return hl_fail_memory(err);
     }
-    if (!s->entries.count)
-        return hl_fail(err, "none of its files that are still as recorded has a function '%s'",
-                       function);
-    return HL_OK;
+    return s->entries.count ? HL_OK : refuse_name(s, function, err);
 }
 
 /* With no `time`, whether it could be one at any time. */

@@ -2,6 +2,7 @@
 #include "sim/cli/support/paths.h"
 
 #include "sim/cli/support/table.h"
+#include "sim/cli/support/terminal.h"
 
 static hl_status add_to_profile(void *profile, const hl_batch *batch, hl_error *err)
 {
@@ -32,6 +33,18 @@ hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_trace
     HL_TRY(hl_profile_create(profile, err));
     HL_TRY(cli_trace_read(trace, add_to_both, &(takers){*profile, counts}, err));
     return hl_trace_counts_finish(counts, trace->reader, &trace->window, err);
+}
+
+void cli_warn_of_empty_filter(const hl_code_filter *filter, const char *noun)
+{
+    const char *function = filter->function, *module = filter->module;
+    const char *near = filter->record->near.text;
+    if (filter->record->has_passed || (!function && !module))
+        return;
+    cli_say("warning: no %s that ran is in%s%s%s%s%s%s%s%s%s", noun, function ? " function '" : "",
+            function ? function : "", function ? module ? "' of" : "'" : "",
+            module ? " module '" : "", module ? module : "", module ? "'" : "",
+            *near ? "; did you mean '" : "", near, *near ? "'?" : "");
 }
 
 void cli_note_waiting(const json_t *document, json_t *rows)

@@ -21,10 +21,13 @@ void cli_add_shape(json_t *row);
 
 // clang-format off
 #define CLI_FILTER_OPTIONS(filter)                                                                 \
-    {"function", "NAME", "only in this function; * and ? match as in a shell", cli_take_text,      \
+    {"function", "NAME", "only in this function, inlined or not; * and ? match", cli_take_text,    \
      &(filter)->function, 0},                                                                      \
     {"module", "NAME", "only in this program or library", cli_take_text, &(filter)->module, 0}
 // clang-format on
+
+/* Warns if the filter, which has a record, has passed nothing. `noun` is "path" or "loop". */
+void cli_warn_of_empty_filter(const hl_code_filter *filter, const char *noun);
 
 /* For the screen: says how much of a result is spinning, and relabels the rows that are. */
 void cli_note_waiting(const json_t *document, json_t *rows);

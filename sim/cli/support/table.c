@@ -7,9 +7,10 @@
 
 #include "common/utf8.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/short_names.h"
+#include "traces/symbols/names.h"
 
 enum {
-    MAX_WORDS_WIDTH = 40,
     ID_WIDTH = 8,
     CELL_SIZE = 4096
 };
@@ -45,12 +46,23 @@ static void shorten(char *text, size_t width)
         memcpy(text + hl_utf8_prefix(text, width - strlen("...")), "...", sizeof "...");
 }
 
+static void format_name(char cell[CELL_SIZE], const char *name, const hl_column *column)
+{
+    char *shortened = hl_name_shorten(name);
+    if (shortened && column[1].key)
+        hl_name_squeeze(shortened, CLI_WIDEST_CELL);
+    snprintf(cell, CELL_SIZE, "%s", shortened ? shortened : name);
+    free(shortened);
+}
+
 static void format_cell(char cell[CELL_SIZE], const json_t *value, const hl_column *column)
 {
     if (!value || json_is_null(value))
         snprintf(cell, CELL_SIZE, "-");
     else if (json_is_boolean(value))
         snprintf(cell, CELL_SIZE, "%s", json_is_true(value) ? "yes" : "no");
+    else if (json_is_string(value) && hl_key_names_function(column->key))
+        format_name(cell, json_string_value(value), column);
     else if (json_is_string(value))
         snprintf(cell, column->type == HL_FIELD_ID ? ID_WIDTH + 1 : CELL_SIZE, "%s",
                  json_string_value(value));
@@ -66,7 +78,7 @@ static void format_cell(char cell[CELL_SIZE], const json_t *value, const hl_colu
         snprintf(cell, CELL_SIZE, "%s%s", json_integer_value(value) < 0 ? "-" : "",
                  hl_grouped((uint64_t)llabs(json_integer_value(value))).text);
     if (column[1].key)
-        shorten(cell, MAX_WORDS_WIDTH);
+        shorten(cell, CLI_WIDEST_CELL);
 }
 
 /* Row 0 is the headings. */

@@ -9,6 +9,10 @@
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
 
+enum {
+    CLI_WIDEST_CELL = 40 /* on the screen, but for the last column */
+};
+
 typedef enum cli_format {
     CLI_TEXT,
     CLI_JSON,

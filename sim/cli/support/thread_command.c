@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/short_names.h"
 #include "sim/report/thread_tables.h"
 #include "sim/threads/load.h"
 
@@ -165,8 +166,10 @@ static void tell_blind_spots(uint32_t spots, cli_format format)
 static void print(const hl_thread_run *run, const cli_thread_command *command, const request *asked,
                   const cli_thread_table *table, json_t *result)
 {
-    if (asked->format == CLI_TEXT)
+    if (asked->format == CLI_TEXT) {
+        hl_json_shorten_names(result);
         print_heading(run, asked, result);
+    }
     tell_blind_spots(run->blind_spots & ~command->unaffected_by, asked->format);
     if (asked->format == CLI_JSON) {
         cli_print_json(result);

@@ -147,7 +147,7 @@ static void list_loops(json_t *rows, const hl_job *job, bool waiting)
         const hl_loop *loop = &found->list[i];
         hl_legend_key key = {.loop = loop, .waiting = waiting, .symbols = symbols};
         if ((!filter->loop || filter->loop == loop->head) &&
-            hl_code_filter_passes(&filter->code, symbols, loop->head, loop->seen_at) &&
+            hl_code_filter_passes_loop(&filter->code, symbols, loop) &&
             hl_loop_spins(found->loops, loop, symbols) == waiting)
             HL_SET_FIELDS(hl_legend_append_key(rows, key), LOOP);
     }

@@ -48,7 +48,7 @@ bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_path *path,
 {
     return (!filter->loop ||
             filter->loop == head_of(hl_loops_find_path(namer->loops, path), path)) &&
-           hl_code_filter_passes(&filter->code, namer->symbols, path->head, path->seen_at);
+           hl_code_filter_passes_path(&filter->code, namer->symbols, path);
 }
 
 static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)

@@ -24,8 +24,8 @@ hl_status hl_scope_read(hl_scope *scope, const hl_api_request *request, uint64_t
     if (thread > HL_MAX_THREAD)
         return hl_misuse(err, "threads are numbered from 1 to %d", HL_MAX_THREAD);
     scope->filter.thread = (uint32_t)thread;
-    scope->filter.code = (hl_code_filter){hl_api_request_text(request, "function"),
-                                          hl_api_request_text(request, "module")};
+    scope->filter.code = (hl_code_filter){.function = hl_api_request_text(request, "function"),
+                                          .module = hl_api_request_text(request, "module")};
     return HL_OK;
 }
 

@@ -102,12 +102,18 @@ function matches(pattern: string, text: string, separators: string): boolean {
   }
 }
 
+/** A label comes shortened, so only the template arguments that it has kept are left to drop. */
+const namesFunction = (pattern: string, label: string): boolean =>
+  [label, label.replace(/(::)?<(?:[^<>]|<[^<>]*>)*>/g, "")].some((name) =>
+    matches(pattern, name, "(."),
+  );
+
 /** The rules of --function and --module, for what the server has not filtered. */
 export function passes(filters: Filters, code: Place & { loop?: string }): boolean {
   const module = code.module ?? "";
   return (
     (!filters.loop || filters.loop === code.loop) &&
-    (!filters.function || matches(filters.function, code.label ?? "", "(.")) &&
+    (!filters.function || namesFunction(filters.function, code.label ?? "")) &&
     (!filters.module ||
       matches(filters.module, module, "") ||
       matches(filters.module, module.slice(module.lastIndexOf("/") + 1), "."))
