@@ -10,6 +10,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/hardware/range_filter.h"
+#include "sim/report/short_names.h"
 #include "sim/report/trace.h"
 
 typedef struct request {
@@ -100,6 +101,7 @@ static void print(const request *asked, const findings *found)
     } else {
         if (found->profile)
             cli_trace_print_flaw(&found->trace);
+        hl_json_shorten_names(found->document);
         cli_decoding_print(&found->decoding, found->document);
     }
 }

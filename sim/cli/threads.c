@@ -25,7 +25,7 @@ static void show_note(void *unused, const char *line)
 static void show_frame(const char *lead, const hl_frame *frame)
 {
     fputs(lead, stderr);
-    cli_put_safely(frame->function, stderr);
+    cli_put_name(frame->function, stderr);
     if (frame->at.file) {
         fputs(" at ", stderr);
         cli_put_safely(frame->at.file, stderr);

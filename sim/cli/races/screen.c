@@ -30,7 +30,7 @@ static void print_frame(const hl_race_frame *frame)
 {
     fputs("        ", stdout);
     if (frame->function)
-        cli_put_safely(frame->function, stdout);
+        cli_put_name(frame->function, stdout);
     else
         printf("0x%" PRIx64, frame->address);
     fputs(frame->file ? " at " : " in ", stdout);

@@ -3,8 +3,11 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "traces/symbols/names.h"
 
 enum {
     FIRST_SHOWN_MS = 500,
@@ -71,6 +74,13 @@ void cli_progress_end(void)
     fflush(stderr);
     progress_shown = false;
     progress_due = 0;
+}
+
+void cli_put_name(const char *name, FILE *stream)
+{
+    char *shortened = hl_name_shorten(name);
+    cli_put_safely(shortened ? shortened : name, stream);
+    free(shortened);
 }
 
 hl_digits cli_duration(double seconds)

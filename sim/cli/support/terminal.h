@@ -23,6 +23,9 @@ void cli_progress_end(void);
 /* Prints text from a user's files with '?' for each control character. */
 void cli_put_safely(const char *text, FILE *stream);
 
+/* The same for a function's name, which it shortens. */
+void cli_put_name(const char *name, FILE *stream);
+
 /* Gives "12.3 ms": three digits, in the unit that suits. */
 hl_digits cli_duration(double seconds);
 
