@@ -26,9 +26,11 @@ typedef struct hl_call_node {
 typedef struct hl_call_total {
     hl_call_cost cost; /* inclusive: retired while it was on the stack, each instruction once */
     uint32_t thread, function;
-    uint32_t depth; /* how often it is on the stack now */
-    uint32_t link;  /* by which the outermost of those calls came */
-    uint64_t since; /* the thread's clock at that call */
+    uint64_t recursive_calls; /* made while it was on the stack already */
+    uint32_t deepest;         /* the greatest `depth`; 0 if that is 1 */
+    uint32_t depth;           /* how often it is on the stack now */
+    uint32_t link;            /* by which the outermost of those calls came */
+    uint64_t since;           /* the thread's clock at that call */
 } hl_call_total;
 
 /* The calls from one place in one node to another node. */

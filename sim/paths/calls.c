@@ -1,46 +1,39 @@
 /*
- * A trace has no stack pointer, so the stack is kept by calls and returns, and set right by the
- * function that each jump or stray return lands in.
+ * models/frames/call_stack.h says which frame a return resumes. The state of one of its frames is
+ * the functions that are active in it: the one that was called, and then its tail calls. A call to
+ * a stub has none until the stub jumps on.
  */
 #include "sim/paths/calls.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "models/frames/call_stack.h"
 #include "sim/paths/trace_counts.h"
 #include "traces/format/dictionary_version.h"
 
-enum {
-    KEPT_OLDEST = 1024, /* a stack that is too deep loses its middle, so that main stays */
-    MAX_DEPTH = KEPT_OLDEST + HL_NEWEST_FRAMES + HL_NEWEST_FRAMES / 4,
-    MAX_SKIPPED = 64, /* frames that a return into unnamed code may pass over */
-};
-
 typedef enum origin {
     CALLED,
-    CALLED_STUB, /* stands for the return address only; its node is the caller's */
     TRAPPED,
     FOUND,    /* the thread turned up in it; its caller is unknown */
-    JUMPED,   /* a tail call: it returns when the frame below does */
+    JUMPED,   /* a tail call */
     RESOLVER, /* likewise, but it binds a stub and then makes way for the real callee */
 } origin;
 
-typedef struct frame {
+/* A function that is active. */
+typedef struct activation {
     uint64_t pc; /* of the branch that made it */
     uint32_t node;
     origin origin;
     uint64_t start; /* in instructions of all threads */
-} frame;
+} activation;
 
 typedef struct thread {
-    HL_ARRAY(frame) frames; /* empty until it runs; the first holds its root */
-    uint32_t node;          /* the top frame's */
-    uint64_t clock;         /* instructions retired */
-    uint64_t others;        /* those of other threads, before its latest batch */
-    uint64_t gaps;          /* as counted when it last ran */
-    size_t traps;           /* among its frames */
-    bool binding;           /* it has jumped from stub to stub, as only lazy binding does */
+    hl_call_stack stack; /* its states are activations */
+    uint32_t root, node; /* `node` is the newest activation's, or else the root */
+    uint64_t clock;      /* instructions retired */
+    uint64_t others;     /* those of other threads, before its latest batch */
+    uint64_t gaps;       /* as counted when it last ran */
+    bool binding;        /* it has jumped from stub to stub, as only lazy binding does */
 } thread;
 
 /* A branch of a run, and what it led to when it last ran. */
@@ -61,6 +54,7 @@ struct hl_calls {
     hl_trace_counts counts;
     bool with_sites;
     HL_PER_THREAD(thread) threads;
+    thread *running; /* for the stack's listener */
     HL_ARRAY(prepared_run) runs;
     HL_ARRAY(step) steps;
     hl_dictionary_version version;
@@ -88,9 +82,23 @@ void hl_calls_watch(hl_calls *calls, hl_call_watcher *watcher, void *context, co
     calls->least = least;
 }
 
-static inline frame *top_of(const thread *t)
+/* The activation that starts at this offset in the stack's states. */
+static inline activation *activation_at(const thread *t, size_t offset)
 {
-    return &t->frames.items[t->frames.count - 1];
+    return (activation *)(void *)(t->stack.states.items + offset);
+}
+
+/* NULL if the running frame has none. */
+static inline const activation *newest_in_frame(const thread *t)
+{
+    size_t end = t->stack.states.count;
+    return end > t->stack.start ? activation_at(t, end - sizeof(activation)) : NULL;
+}
+
+static inline void update_node(thread *t)
+{
+    size_t end = t->stack.states.count;
+    t->node = end ? activation_at(t, end - sizeof(activation))->node : t->root;
 }
 
 static inline uint32_t function_of(const hl_calls *calls, uint32_t node)
@@ -104,114 +112,130 @@ static inline hl_call_total *total_of(const hl_call_tree *tree, uint32_t node)
 }
 
 /* Only a function's outermost call is timed, as it holds all the others. */
-static inline void open_frame(hl_call_tree *tree, const thread *t, uint32_t link)
+static inline void begin(hl_call_tree *tree, thread *t, uint32_t link, bool is_call)
 {
-    hl_call_total *total = total_of(tree, tree->links.items[link].to);
+    t->node = tree->links.items[link].to;
+    tree->links.items[link].calls += is_call;
+    hl_call_total *total = total_of(tree, t->node);
     if (total->depth++) {
         total->cost.recursive = true;
+        total->recursive_calls += is_call;
+        total->deepest = total->depth > total->deepest ? total->depth : total->deepest;
     } else {
         total->since = t->clock;
         total->link = link;
     }
 }
 
-static void tell_watcher(const hl_calls *calls, const thread *t, const frame *closed)
+static void tell_watcher(const hl_calls *calls, const thread *t, const activation *ended)
 {
-    const hl_call_node *node = &calls->tree.nodes.items[closed->node];
-    hl_call_span call = {closed->start, t->clock + t->others, node->thread, node->function};
-    if (closed->origin != CALLED_STUB && call.end - call.start >= *calls->least)
+    const hl_call_node *node = &calls->tree.nodes.items[ended->node];
+    hl_call_span call = {ended->start, t->clock + t->others, node->thread, node->function};
+    if (call.end - call.start >= *calls->least)
         calls->watcher(calls->context, &call);
 }
 
-static inline void close_frame(hl_calls *calls, thread *t, const frame *closed)
+static inline void end(hl_calls *calls, const thread *t, const activation *ended)
 {
     hl_call_tree *tree = &calls->tree;
     if (calls->watcher)
-        tell_watcher(calls, t, closed);
-    t->traps -= closed->origin == TRAPPED;
-    hl_call_total *total = closed->origin == CALLED_STUB ? NULL : total_of(tree, closed->node);
-    if (total && !--total->depth) {
+        tell_watcher(calls, t, ended);
+    hl_call_total *total = total_of(tree, ended->node);
+    if (!--total->depth) {
         total->cost.inclusive += t->clock - total->since;
         tree->links.items[total->link].inclusive += t->clock - total->since;
     }
 }
 
-/* Leaves `depth` frames, at least 1. */
-static inline void unwind(hl_calls *calls, thread *t, size_t depth)
+/* A coroutine that comes back goes under the function that resumes it, with no call counted. */
+static void listen(void *context, hl_frame_fate fate, void *state, size_t size)
 {
-    while (t->frames.count > depth)
-        close_frame(calls, t, &t->frames.items[--t->frames.count]);
-    t->node = top_of(t)->node;
+    hl_calls *calls = context;
+    thread *t = calls->running;
+    activation *first = state, *past = first + size / sizeof *first;
+    while (fate == HL_SET_ASIDE && past > first)
+        end(calls, t, --past);
+    for (activation *each = first; fate == HL_BROUGHT_BACK && each < past; each++) {
+        uint32_t link;
+        t->stack.out_of_memory |= !hl_call_tree_link(
+            &calls->tree, t->node, each->pc, function_of(calls, each->node), calls->time, &link);
+        if (t->stack.out_of_memory)
+            return;
+        begin(&calls->tree, t, link, false);
+        *each = (activation){each->pc, t->node, each->origin, t->clock + t->others};
+    }
 }
 
-static void lose_frames(hl_calls *calls, thread *t)
+/* Ends the running frame's activations from this offset on. */
+static inline void unwind(hl_calls *calls, thread *t, size_t offset)
 {
-    frame *lost = t->frames.items + KEPT_OLDEST;
-    size_t count = MAX_DEPTH - KEPT_OLDEST - HL_NEWEST_FRAMES;
-    for (size_t i = 0; i < count; i++)
-        close_frame(calls, t, &lost[i]);
-    memmove(lost, lost + count, HL_NEWEST_FRAMES * sizeof *lost);
-    t->frames.count -= count;
+    while (t->stack.states.count > offset)
+        end(calls, t, activation_at(t, t->stack.states.count -= sizeof(activation)));
+    update_node(t);
 }
 
-static inline bool push(hl_calls *calls, thread *t, frame pushed)
+static inline bool resume(hl_calls *calls, thread *t, hl_resumption wanted)
 {
-    if (t->frames.count == MAX_DEPTH)
-        lose_frames(calls, t);
-    t->traps += pushed.origin == TRAPPED;
-    t->node = pushed.node;
-    return hl_array_push(&t->frames, pushed);
+    unwind(calls, t, t->stack.start);
+    bool found = hl_call_stack_resume(&t->stack, wanted);
+    update_node(t);
+    return found;
 }
 
 static inline bool enter(hl_calls *calls, thread *t, step *by, hl_address_info to, origin how)
 {
     hl_call_tree *tree = &calls->tree;
-    bool from_stub = how >= JUMPED && top_of(t)->origin == CALLED_STUB;
-    uint64_t pc = from_stub ? top_of(t)->pc : by->branch.pc;
-    hl_call_link *link = by->link ? &tree->links.items[by->link - 1] : NULL;
+    hl_call_stack *stack = &t->stack;
+    bool from_stub = how >= JUMPED && !newest_in_frame(t) && stack->frames.count;
+    uint64_t pc = from_stub ? stack->frames.items[stack->frames.count - 1].pc : by->branch.pc;
+    const hl_call_link *link = by->link ? &tree->links.items[by->link - 1] : NULL;
     if (!link || link->from != t->node || link->pc != pc ||
         function_of(calls, link->to) != to.function) {
         if (!hl_call_tree_link(tree, t->node, pc, to.function, calls->time, &by->link))
             return false;
-        link = &tree->links.items[by->link++];
+        by->link++;
     }
-    link->calls += how != FOUND && (how != JUMPED || to.is_entry);
-    open_frame(tree, t, by->link - 1);
-    return push(calls, t, (frame){pc, link->to, how, t->clock + t->others});
+    if (!hl_array_reserve(&stack->states, sizeof(activation)))
+        return false;
+    begin(tree, t, by->link - 1, how != FOUND && (how != JUMPED || to.is_entry));
+    *activation_at(t, stack->states.count) = (activation){pc, t->node, how, t->clock + t->others};
+    stack->states.count += sizeof(activation);
+    return true;
 }
 
-/* The depth of the newest frame that no jump made. */
-static inline size_t depth_of_call(const thread *t)
-{
-    size_t depth = t->frames.count;
-    while (t->frames.items[depth - 1].origin >= JUMPED)
-        depth--;
-    return depth;
-}
-
-/* Unwinds to the newest frame of a function, if one is at depth `least` or deeper. */
+/*
+ * Unwinds to the newest activation of a function, if one lies at offset `least` or later. It is
+ * sought by function rather than by address, as a catch may land in a cold part.
+ */
 static bool unwind_to(hl_calls *calls, thread *t, uint32_t function, size_t least)
 {
-    if (!hl_call_tree_is_on_stack(&calls->tree, calls->tree.nodes.items[t->node].thread, function))
+    const hl_call_stack *stack = &t->stack;
+    size_t past = stack->states.count, depth = stack->frames.count;
+    if (past - least > sizeof(activation) && /* or else it is quicker to look than to ask */
+        !hl_call_tree_is_on_stack(&calls->tree, calls->tree.nodes.items[t->node].thread, function))
         return false;
-    for (size_t depth = t->frames.count; depth >= least && depth > 1; depth--) {
-        const frame *each = &t->frames.items[depth - 1];
-        if (each->origin != CALLED_STUB && function_of(calls, each->node) == function) {
-            unwind(calls, t, depth);
-            return true;
-        }
+    while (past > least && function_of(calls, activation_at(t, past)[-1].node) != function)
+        past -= sizeof(activation);
+    if (past == least)
+        return false;
+    while (stack->start >= past) {
+        while (stack->frames.items[depth - 1].start >= past)
+            depth--;
+        uint64_t pc = stack->frames.items[depth - 1].pc;
+        resume(calls, t, hl_resumption_of_landing(pc, pc + 1));
     }
-    return false;
+    unwind(calls, t, past);
+    return true;
 }
 
-/* After a return that matches no call: a switch of context, or the start of a window. */
+/* After a return that finds no frame: a new coroutine, or the start of a window. */
 static bool turn_up(hl_calls *calls, thread *t, step *by, hl_address_info in)
 {
     if (in.function == HL_NO_FUNCTION || in.is_stub) {
         in.function = HL_NO_FUNCTION;
-        return t->frames.count > 1 || enter(calls, t, by, in, FOUND);
+        return t->stack.states.count || enter(calls, t, by, in, FOUND);
     }
-    return unwind_to(calls, t, in.function, 1) || enter(calls, t, by, in, FOUND);
+    return (!in.is_entry && unwind_to(calls, t, in.function, 0)) || enter(calls, t, by, in, FOUND);
 }
 
 static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to)
@@ -224,10 +248,10 @@ static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to
     t->binding = false;
     if (to.function == HL_NO_FUNCTION)
         return true;
-    if (top_of(t)->origin == RESOLVER)
-        unwind(calls, t, t->frames.count - 1);
+    if (newest_in_frame(t) && newest_in_frame(t)->origin == RESOLVER)
+        unwind(calls, t, t->stack.states.count - sizeof(activation));
     /* Into the middle of a function, it is a longjmp or a catch; to its start, a tail call. */
-    if (!unwind_to(calls, t, to.function, to.is_entry ? depth_of_call(t) : 1))
+    if (!unwind_to(calls, t, to.function, to.is_entry ? t->stack.start : 0))
         return enter(calls, t, jump, to, binding ? RESOLVER : JUMPED);
     if (to.is_entry && !to.is_guess) {
         /* Tail calls that go round in a circle take no stack, in the program or here. */
@@ -238,64 +262,32 @@ static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to
     return true;
 }
 
-static inline bool returns_from(const frame *made, uint64_t next)
-{
-    return made->origin <= CALLED_STUB &&
-           hl_resumption_matches(hl_resumption_at(next, HL_BY_CALL), made->pc, HL_BY_CALL);
-}
-
 static inline bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to)
 {
-    size_t depth = depth_of_call(t);
-    const frame *frames = t->frames.items;
-    if (returns_from(&frames[depth - 1], ret->branch.next)) {
-        unwind(calls, t, depth - 1);
-        if (to->function == HL_NO_FUNCTION) /* so that a longjmp to here will be understood */
-            to->function = function_of(calls, t->node);
+    hl_call_stack *stack = &t->stack;
+    hl_resumption wanted = hl_resumption_at(ret->branch.next, hl_suspension_of(ret->branch.kind));
+    if (wanted.by == HL_BY_CALL && !hl_call_stack_expects(stack, wanted) && newest_in_frame(t) &&
+        activation_at(t, stack->start)->origin == TRAPPED && !hl_call_stack_holds(stack, wanted)) {
+        unwind(calls, t, stack->start + sizeof(activation)); /* the way out is the handler's too */
         return true;
     }
-    if (frames[depth - 1].origin == TRAPPED) { /* the way out counts as part of the handler */
-        unwind(calls, t, depth);
-        return true;
-    }
-    for (size_t i = 1; to->is_guess && i < MAX_SKIPPED && i < depth; i++) {
-        if (returns_from(&frames[depth - 1 - i], ret->branch.next)) {
-            unwind(calls, t, depth - 1 - i);
-            return true;
-        }
-    }
-    unwind(calls, t, depth > 1 ? depth - 1 : 1);
-    return turn_up(calls, t, ret, *to);
-}
-
-static bool take_trap_return(hl_calls *calls, thread *t, step *ret, hl_address_info to)
-{
-    bool resumes = false;
-    for (size_t traps = t->traps; traps && t->traps == traps;) {
-        resumes = hl_resumption_matches(hl_resumption_at(ret->branch.next, HL_BY_TRAP),
-                                        top_of(t)->pc, HL_BY_TRAP);
-        unwind(calls, t, t->frames.count - 1);
-    }
-    return resumes || turn_up(calls, t, ret, to);
+    if (!resume(calls, t, wanted))
+        return turn_up(calls, t, ret, *to);
+    if (to->function == HL_NO_FUNCTION) /* so that a longjmp to here will be understood */
+        to->function = function_of(calls, t->node);
+    return true;
 }
 
 static inline bool move(hl_calls *calls, thread *t, step *by)
 {
     hl_address_info *to = &calls->tree.functions.address_info.items[by->target];
-    switch (by->branch.kind) {
-    case HL_CALL:
-    case HL_ICALL:
-        return to->is_stub ? push(calls, t, (frame){by->branch.pc, t->node, CALLED_STUB, 0})
-                           : enter(calls, t, by, *to, CALLED);
-    case HL_TRAP:
-        return enter(calls, t, by, *to, TRAPPED);
-    case HL_RET:
+    hl_kind kind = by->branch.kind;
+    if (hl_kind_returns(kind))
         return take_return(calls, t, by, to);
-    case HL_TRAP_RET:
-        return take_trap_return(calls, t, by, *to);
-    default:
+    if (hl_kind_stays_in_frame(kind))
         return take_jump(calls, t, by, *to);
-    }
+    return hl_call_stack_suspend(&t->stack, by->branch.pc, hl_suspension_of(kind)) &&
+           (to->is_stub || enter(calls, t, by, *to, kind == HL_TRAP ? TRAPPED : CALLED));
 }
 
 static inline void spend(hl_calls *calls, thread *t, uint64_t instructions)
@@ -372,22 +364,31 @@ static bool prepare(hl_calls *calls, const hl_batch *batch, const hl_run *run,
     return true;
 }
 
-static thread *thread_of(hl_calls *calls, uint32_t number)
+static thread *switch_to(hl_calls *calls, uint32_t number)
 {
-    thread *t = hl_per_thread_get(&calls->threads, number);
-    if (t && !t->frames.count &&
-        (!hl_call_tree_root(&calls->tree, number, &t->node) ||
-         !hl_array_push(&t->frames, (frame){0, t->node, FOUND, 0})))
+    thread *t = calls->running = hl_per_thread_get(&calls->threads, number);
+    if (!t || t->stack.listener)
+        return t;
+    t->stack = (hl_call_stack){.listener = listen, .context = calls};
+    if (!hl_call_tree_root(&calls->tree, number, &t->root))
         return NULL;
+    t->node = t->root;
     return t;
+}
+
+static void end_all(hl_calls *calls, thread *t)
+{
+    unwind(calls, t, t->stack.start);
+    hl_call_stack_clear(&t->stack);
+    t->node = t->root;
 }
 
 /* At its start and after a gap, a thread is found in the function of its next branch. */
 static bool start(hl_calls *calls, thread *t, const hl_batch *batch)
 {
-    if (t->frames.count > 1 && t->gaps == calls->counts.gaps)
+    if (t->stack.states.count && t->gaps == calls->counts.gaps)
         return true;
-    unwind(calls, t, 1);
+    end_all(calls, t);
     t->gaps = calls->counts.gaps;
     step first = {.branch = batch->runs[batch->order[0]].branches[0]};
     return locate(calls, batch, first.branch.pc, false, &first.source) &&
@@ -400,7 +401,7 @@ hl_status hl_calls_add(hl_calls *calls, const hl_batch *batch, hl_error *err)
     if (hl_dictionary_version_follow(&calls->version, batch))
         calls->runs.count = calls->steps.count = 0;
     calls->time = batch->start.branches;
-    thread *t = thread_of(calls, batch->thread);
+    thread *t = switch_to(calls, batch->thread);
     if (t)
         t->others = batch->start.insns - t->clock;
     if (!t || !hl_array_extend(&calls->runs, batch->run_count) ||
@@ -413,19 +414,19 @@ hl_status hl_calls_add(hl_calls *calls, const hl_batch *batch, hl_error *err)
             !take_run(calls, t, *prepared, run->insns))
             return hl_fail_memory(err);
     }
-    return HL_OK;
+    return t->stack.out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
 
 /* What it retired after its last branch goes to the function that it was in. */
 static bool end_thread(hl_calls *calls, uint32_t number, uint64_t instructions)
 {
-    thread *t = thread_of(calls, number);
+    thread *t = switch_to(calls, number);
     step none = {0};
     if (!t || !turn_up(calls, t, &none, (hl_address_info){0}) ||
         (calls->with_sites && !spend_at_site(calls, t, &none, instructions - t->clock)))
         return false;
     spend(calls, t, instructions - t->clock);
-    unwind(calls, t, 1);
+    end_all(calls, t);
     return true;
 }
 
@@ -453,7 +454,7 @@ void hl_calls_free(hl_calls *calls)
     if (!calls)
         return;
     for (size_t i = 0; i < calls->threads.count; i++)
-        free(calls->threads.items[i].frames.items);
+        hl_call_stack_free(&calls->threads.items[i].stack);
     hl_per_thread_free(&calls->threads);
     free(calls->runs.items);
     free(calls->steps.items);

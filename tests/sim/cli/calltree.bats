@@ -59,6 +59,16 @@ callers_of() {
         '[1,2002]' calltree t.hlt --min-share 0
 }
 
+# The first switch starts the coroutine, and each of the other eight lets it work once.
+@test "a coroutine keeps its callers, under whichever function resumes it" {
+    record_source "$PROGRAMS/coroutine.c" -O2
+    assert_equal "$(callers_of work)" "yield 3 $((3 * 2002)), yield 5 $((5 * 2002))"
+    assert_equal "$(callers_of yield | sed -E 's/ [0-9]+(,|$)/\1/g')" "produce 4, produce 5"
+    assert_equal "$(callers_of produce | sed -E 's/ [0-9]+(,|$)/\1/g')" "early 0, late 0"
+    assert_json '[.functions[] | select(.recursive and .module == "program")]' '[]' \
+        calltree t.hlt --flat --min-share 0
+}
+
 @test "thousands of throws and longjmps make the tree no larger than ten do" {
     COMPILER=g++ record_source "$PROGRAMS/unwinding.cpp" -O2
     hotloop record -o many.hlt -- ./program "$(is_full && echo 10000 || echo 1000)"
