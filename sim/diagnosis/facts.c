@@ -29,11 +29,26 @@ static HL_FIELDS(place_fields, PLACE, .name = NULL);
 static HL_FIELDS(profile_fields, PROFILE, .name = NULL);
 
 #define LOOP(F) \
-    F(at,        GROUP(place_fields), SQL, add_place(row, symbols, loop->test, loop->seen_at)) \
+    F(at,        GROUP(place_fields), SQL, add_loop_place(row)) \
     F(loop,      GROUP(hl_loop_fields), JSON, BY_CALLER) \
     F(top_eight, SHARE, SQL, \
-      hl_json_share(hl_variety_top(&loop->iterations.own, HL_COMMONEST), loop->trips.total))
+      hl_json_share(hl_variety_top(&loop->iterations.own, HL_COMMONEST), loop->trips.total)) \
+    F(top_eight_with_calls, SHARE, SQL, \
+      hl_json_share(hl_variety_top(with_calls, HL_COMMONEST), loop->trips.total)) \
+    F(distinct_with_calls, COUNT, SQL, with_calls->distinct)
 static HL_FIELDS(loop_fields, LOOP, .name = NULL);
+
+#define RECURSION(F) \
+    F(at,              GROUP(place_fields), SQL, \
+      add_place(row, tree->functions.symbols, function->entry, function->seen_at)) \
+    F(instructions,    COUNT, SQL, sum->cost.exclusive) \
+    F(share,           SHARE, SQL, hl_json_share(sum->cost.exclusive, total)) \
+    F(inclusive,       COUNT, SQL, sum->cost.inclusive) \
+    F(inclusive_share, SHARE, SQL, hl_json_share(sum->cost.inclusive, total)) \
+    F(calls,           COUNT, SQL, sum->cost.calls) \
+    F(recursive_calls, COUNT, SQL, sum->recursive_calls) \
+    F(max_depth,       COUNT, SQL, sum->deepest)
+static HL_FIELDS(recursion_fields, RECURSION, .name = NULL);
 
 #define PHASE(F) \
     F(phase,        COUNT, SQL, i + 1) \
@@ -86,6 +101,7 @@ static HL_FIELDS(change_fields, CHANGE, .name = NULL);
 enum {
     PROFILES,
     LOOPS,
+    RECURSIONS,
     PHASES,
     AUDITS,
     LOSSES,
@@ -100,7 +116,11 @@ static const hl_sql_table tables[TABLES] = {
          .layout =
              "head, *, instructions, share, inclusive, inclusive_share, entries, trips, min_trips, "
              "mean_trips, max_trips, iterations, distinct_iterations, top_one, top_two, top_eight, "
-             "entropy, repeat"},
+             "entropy, repeat, waiting, parent, depth, headers, own_share, top_one_with_calls, "
+             "top_two_with_calls, top_eight_with_calls, entropy_with_calls, distinct_with_calls, "
+             "predicted_from_1, predicted_from_2, predicted_from_4, predicted_from_8, estimated, "
+             "with_calls_estimated, predicted_estimated_from"},
+    [RECURSIONS] = {"recursions", SUBJECT, .fields = &recursion_fields},
     [PHASES] = {"phases", SUBJECT, .fields = &phase_fields},
     [AUDITS] = {"audits", SUBJECT ", audit INTEGER PRIMARY KEY", .fields = &audit_fields},
     [LOSSES] = {"losses", SUBJECT ", audit INTEGER", .fields = &loss_fields},
@@ -122,6 +142,13 @@ static void add_place(json_t *row, hl_symbols *symbols, uint64_t address, uint64
     json_decref(full);
 }
 
+/* The row has the place that `loops` gives it. */
+static void add_loop_place(json_t *row)
+{
+    const json_t *full = row;
+    HL_SET_FIELDS(row, PLACE);
+}
+
 void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const char *hash,
                           const char *setup, const char *flaw)
 {
@@ -132,8 +159,18 @@ void hl_facts_add_loop(json_t *facts, const hl_loop_profile *loops, const hl_loo
                        hl_symbols *symbols)
 {
     json_t *row = hl_json_loop(loops, loop, symbols);
+    const hl_variety *with_calls = &loop->iterations.through_calls;
     HL_SET_FIELDS(row, LOOP);
     json_array_append_new(rows_of(facts, LOOPS), row);
+}
+
+void hl_facts_add_recursion(json_t *facts, const hl_call_tree *tree, const hl_call_total *sum,
+                            uint64_t total)
+{
+    const hl_function_info *function = &tree->functions.functions.items[sum->function];
+    json_t *row = hl_json_new_row(rows_of(facts, RECURSIONS));
+    HL_SET_FIELDS(row, RECURSION);
+    json_object_set_new(row, "function", hl_json_text(function->label)); /* as `calltree` has it */
 }
 
 void hl_facts_add_phases(json_t *facts, const hl_program_phase *phases, size_t count,
@@ -212,6 +249,7 @@ static hl_status delete_outdated(hl_database *db, const json_t *facts, const cha
         "DELETE FROM changes WHERE audit NOT IN (SELECT audit FROM audits);"
         "DELETE FROM profiles WHERE subject = %Q;"
         "DELETE FROM loops WHERE subject NOT IN (SELECT subject FROM profiles);"
+        "DELETE FROM recursions WHERE subject NOT IN (SELECT subject FROM profiles);"
         "DELETE FROM phases WHERE subject NOT IN (SELECT subject FROM profiles)",
         subject, first_text(facts, "audits", "config"), first_text(facts, "profiles", "trace_hash"),
         first_text(facts, "profiles", "setup"), first_text(facts, "profiles", "version"), subject);
@@ -223,6 +261,7 @@ static hl_status store(hl_database *db, const json_t *facts, const char *subject
     HL_TRY(delete_outdated(db, facts, subject, err));
     HL_TRY(insert(db, facts, PROFILES, subject, 0, err));
     HL_TRY(insert(db, facts, LOOPS, subject, 0, err));
+    HL_TRY(insert(db, facts, RECURSIONS, subject, 0, err));
     HL_TRY(insert(db, facts, PHASES, subject, 0, err));
     return hl_facts_store_audit(db, facts, subject, err);
 }
@@ -245,6 +284,7 @@ static hl_status copy_facts(hl_database *db, hl_error *err)
     HL_TRY(hl_facts_create(db, err));
     HL_TRY(hl_database_number(db, &last, err, "SELECT ifnull(max(audit), 0) FROM main.audits"));
     HL_TRY(hl_sql_table_copy(db, &tables[LOOPS], new_subject, "", 0, err));
+    HL_TRY(hl_sql_table_copy(db, &tables[RECURSIONS], new_subject, "", 0, err));
     HL_TRY(hl_sql_table_copy(db, &tables[PHASES], new_subject, "", 0, err));
     HL_TRY(hl_sql_table_copy(db, &tables[PROFILES], new_subject, "", 0, err));
     HL_TRY(hl_sql_table_copy(db, &tables[LOSSES], new_audit, "'audit'", last, err));

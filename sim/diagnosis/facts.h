@@ -8,6 +8,7 @@
 
 #include "models/score/scores.h"
 #include "sim/diagnosis/phases.h"
+#include "sim/paths/call_tree.h"
 #include "sim/paths/loop_profile.h"
 #include "sim/report/values.h"
 #include "sim/study/database.h"
@@ -41,6 +42,10 @@ void hl_facts_add_loop(json_t *facts, const hl_loop_profile *loops, const hl_loo
                        hl_symbols *symbols);
 void hl_facts_add_audit(json_t *facts, const hl_audit_fact *audit);
 void hl_facts_add_loss(json_t *facts, const hl_loss_fact *loss);
+
+/* Appends a function's `sum` over the tree's threads. `total` is the instructions of all those. */
+void hl_facts_add_recursion(json_t *facts, const hl_call_tree *tree, const hl_call_total *sum,
+                            uint64_t total);
 
 /* Appends a thread's phases. `total` is the instructions of all threads. */
 void hl_facts_add_phases(json_t *facts, const hl_program_phase *phases, size_t count,

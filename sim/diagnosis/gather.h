@@ -18,8 +18,8 @@ typedef struct hl_fact_source {
     void *context;
 } hl_fact_source;
 
-/* Gathers `profiles`, `loops` and `phases`. `setup` is the window as text; NULL for the whole
- * trace. */
+/* Gathers `profiles`, `loops`, `recursions` and `phases`. `setup` is the window as text; NULL for
+ * the whole trace. */
 hl_status hl_gather_program(const hl_fact_source *trace, const char *hash, const char *setup,
                             hl_error *err);
 

@@ -36,6 +36,9 @@ static const struct {
      " FROM races JOIN race_checks c ON c.id = race_check WHERE doubt NOTNULL GROUP BY c.id"},
     {false, "SELECT subject, 'Loops, phases and the detector were judged only in the window '"
             " || setup || '; the viewer shows the whole trace.' FROM profiles WHERE setup NOTNULL"},
+    {false, "SELECT DISTINCT subject, 'Its loops were stored by a release that took them from the"
+            " order of addresses, so their figures may be wrong. Diagnose the trace again.'"
+            " FROM loops WHERE depth ISNULL"},
     {false, "SELECT subject, 'No loop ran.' FROM profiles"
             " WHERE subject NOT IN (SELECT subject FROM loops)"},
     {false, "SELECT subject, printf('Contention among its %d threads was not judged: a trace runs"

@@ -1,6 +1,10 @@
-/* Gathers a trace's loops in one reading, and its phases in another, once its length is known. */
+/* Gathers a trace's loops, its recursions, and last its phases, for which its length must be known.
+ */
+#include <stdlib.h>
+
 #include "sim/diagnosis/gather.h"
 #include "sim/diagnosis/phases.h"
+#include "sim/paths/calls.h"
 
 typedef hl_status batch_taker(void *taker, const hl_batch *batch, hl_error *err);
 
@@ -36,7 +40,53 @@ static hl_status gather_loops(const hl_fact_source *trace, hl_loop_profile *loop
     return status;
 }
 
-/* Only of the busiest thread: the turns that threads take under Valgrind would take like phases. */
+static hl_status add_to_calls(void *calls, const hl_batch *batch, hl_error *err)
+{
+    return hl_calls_add(calls, batch, err);
+}
+
+static hl_status add_recursions(json_t *facts, const hl_call_tree *tree, uint64_t total,
+                                hl_error *err)
+{
+    hl_call_total *sums = calloc(tree->functions.functions.count, sizeof *sums);
+    if (!sums)
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < tree->totals.count; i++) {
+        const hl_call_total *each = &tree->totals.items[i];
+        hl_call_total *sum = &sums[each->function];
+        sum->function = each->function;
+        sum->cost.calls += each->cost.calls;
+        sum->cost.exclusive += each->cost.exclusive;
+        sum->cost.inclusive += each->cost.inclusive;
+        sum->recursive_calls += each->recursive_calls;
+        sum->deepest = each->deepest > sum->deepest ? each->deepest : sum->deepest;
+    }
+    for (size_t i = 0; i < tree->functions.functions.count; i++)
+        if (i != HL_NO_FUNCTION && sums[i].recursive_calls)
+            hl_facts_add_recursion(facts, tree, &sums[i], total);
+    free(sums);
+    return HL_OK;
+}
+
+static hl_status gather_recursions(const hl_fact_source *trace, hl_error *err)
+{
+    hl_reader *reader;
+    hl_calls *calls;
+    const hl_call_tree *tree;
+    HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
+    hl_status status = hl_calls_create(&calls, trace->symbols, false, err);
+    if (status == HL_OK)
+        status = read_all(trace, reader, add_to_calls, calls, err);
+    if (status == HL_OK)
+        status = hl_calls_finish(calls, reader, &trace->window, &tree, err);
+    if (status == HL_OK)
+        status = add_recursions(trace->facts, tree, hl_calls_instructions(calls), err);
+    hl_calls_free(calls);
+    hl_reader_close(reader);
+    return status;
+}
+
+/* Only of the busiest thread: the turns that threads take under Valgrind would look like phases. */
 static hl_status gather_phases(const hl_fact_source *trace, const hl_trace_counts *counts,
                                hl_error *err)
 {
@@ -73,6 +123,8 @@ hl_status hl_gather_program(const hl_fact_source *trace, const char *hash, const
     hl_status status = hl_loop_profile_start(&loops, trace->symbols, HL_LOOP_FIGURES, err);
     if (status == HL_OK)
         status = gather_loops(trace, &loops, hash, setup, err);
+    if (status == HL_OK)
+        status = gather_recursions(trace, err);
     if (status == HL_OK)
         status = gather_phases(trace, &loops.counts, err);
     hl_loop_profile_free(&loops);

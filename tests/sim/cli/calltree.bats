@@ -61,7 +61,7 @@ callers_of() {
 
 # The first switch starts the coroutine, and each of the other eight lets it work once.
 @test "a coroutine keeps its callers, under whichever function resumes it" {
-    record_source "$PROGRAMS/coroutine.c" -O2
+    record_source "$PROGRAMS/generator.c" -O2
     assert_equal "$(callers_of work)" "yield 3 $((3 * 2002)), yield 5 $((5 * 2002))"
     assert_equal "$(callers_of yield | sed -E 's/ [0-9]+(,|$)/\1/g')" "produce 4, produce 5"
     assert_equal "$(callers_of produce | sed -E 's/ [0-9]+(,|$)/\1/g')" "early 0, late 0"

@@ -25,13 +25,14 @@ diagnose_loops() {
         .where == \"shapes.c:$(line_of 'the regular loop' "$SHAPES")\" and
         (.values.top_one - 0.75 | fabs) < 0.001 and .title == \"Two paths cover 100.0% of a hot loop\" and
         .link == \"#view=loop&loop=\" + .values.head"
-    assert_silent many-paths short-trips phase-change
+    assert_silent many-paths short-trips phase-change recursion
 }
 
 @test "the commonest eight of a loop's 32 ways cover a quarter of it" {
     diagnose_loops v
     assert_fires many-paths ".line == $(line_of 'the varied loop' "$SHAPES") and
-        (.evidence | contains(\"32 different ways, and the commonest eight make up 25.0%\"))"
+        (.evidence | contains(\"32 different ways, and the commonest eight make up 25.0%\")) and
+        (.advice | contains(\"regular order\"))"
     assert_silent two-paths
 }
 

@@ -11,8 +11,8 @@ const LOCK_ORDER = path.join(ROOT, "traces/workloads/threads/lock_order.c");
 const PROGRAM = `volatile int sum;
 static void steady(int i) {
     do
-        sum += i; /* <b id=ran> */
-    while (++i < 300000);
+        sum += i;
+    while (++i < 300000); /* <b id=ran> */
 }
 int main(void) { steady(0); }
 `;
@@ -55,7 +55,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     test(`a finding has its source and leads to its place, in a ${kind}`, async (page) => {
       await open(page, `${url}#view=findings`);
       const line = await finding(page, "two-paths").locator(".chosen code").textContent();
-      assert.equal(line.trim(), "sum += i; /* <b id=ran> */");
+      assert.equal(line.trim(), "while (++i < 300000); /* <b id=ran> */");
       assert.deepEqual(await follow(page, "two-paths"), { view: "loop", input: "1", loop: head });
       assert.equal(await page.locator('[data-tile="Most trips"]').textContent(), "300,000");
 

@@ -8,8 +8,8 @@ static volatile unsigned sum;
 /* Three turns in four go one way, and the fourth another. */
 static void regular(void)
 {
-    for (unsigned i = 0; i < TURNS; i++) {
-        if (i % 4) /* the regular loop */
+    for (unsigned i = 0; i < TURNS; i++) { /* the regular loop */
+        if (i % 4)
             sum += i;
     }
 }
@@ -17,8 +17,8 @@ static void regular(void)
 /* Goes round 32 ways in turn. */
 static void varied(void)
 {
-    for (unsigned i = 0; i < TURNS / 2; i++) {
-        if (i & 1) /* the varied loop */
+    for (unsigned i = 0; i < TURNS / 2; i++) { /* the varied loop */
+        if (i & 1)
             sum += 1;
         if (i & 2)
             sum += 2;
@@ -34,8 +34,8 @@ static void varied(void)
 static void brief(void)
 {
     for (unsigned i = 0; i < TURNS / 4; i++)
-        for (unsigned j = 0; j < 3; j++)
-            sum += j; /* the brief loop */
+        for (unsigned j = 0; j < 3; j++) /* the brief loop */
+            sum += j;
 }
 
 int main(int argc, char **argv)

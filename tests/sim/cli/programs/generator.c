@@ -1,7 +1,7 @@
 /* A coroutine that yields from two calls down, and works after each time that it is resumed. */
 #include <ucontext.h>
 
-#define ALONE __attribute__((noipa))
+#define ALONE __attribute__((noinline))
 
 static ucontext_t home, away;
 static char stack[1 << 16];
