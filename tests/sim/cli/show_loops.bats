@@ -32,7 +32,7 @@ written() {
 
 assert_instructions_are_as_written() {
     assert_equal "$(written | wc -l)" 8
-    assert_json '.rows[].instruction // empty' "$(written)" show t.hlt "$outer" "$@"
+    assert_json '.rows[].instruction // empty' "$(written)" show t.hlt "$outer"
 }
 
 line_of() {
@@ -45,7 +45,7 @@ line_of() {
         assert_instructions_are_as_written
     done
     assert_contains "$(hotloop show t.hlt "program+$outer" | tr -s ' ')" "10 taken $outer 90.0% program jne $outer"
-    assert_contains "$(hotloop show t.hlt "$outer" --csv)" '"xorl $77, %eax"'
+    assert_contains "$(hotloop show t.hlt "$outer" --csv)" "\"xorl \$77, %eax\""
     id=$(hotloop profile t.hlt --json | jq -r --arg head "$inner" '.paths[] | select(.head == $head and .closed).id')
     assert_json '.rows[] | "\(.instruction) \(.kind)"' "decl %ecx null
 jne $inner taken" show t.hlt "$id"
