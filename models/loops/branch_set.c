@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-typedef struct hl_run_member {
+typedef struct hl_run_branch {
     uint32_t branch, insns;
-} run_member;
+} run_branch;
 
 typedef struct hl_counted_run {
     uint64_t uses;
@@ -99,7 +99,7 @@ static bool prepare(hl_branch_set *set, const hl_batch *batch, const counted_thr
         uint32_t previous = i ? counted->last : HL_NONE;
         if ((!find_branch(set, &set->version, batch, previous, branch, &counted->last) &&
              !add_branch(set, batch, thread, branch, &counted->last)) ||
-            !hl_array_push(&set->members, (run_member){counted->last, branch->insns}))
+            !hl_array_push(&set->members, (run_branch){counted->last, branch->insns}))
             return false;
         if (i) {
             measure(set, previous, branch);
@@ -117,7 +117,7 @@ static void multiply_out(hl_branch_set *set)
     for (size_t i = 0; i < set->runs.count; i++) {
         const counted_run *run = &set->runs.items[i];
         for (uint32_t j = 0; j < run->length; j++) {
-            run_member member = set->members.items[run->first + j];
+            run_branch member = set->members.items[run->first + j];
             hl_executed_branch *branch = &set->branches.items[member.branch];
             branch->count += run->uses;
             branch->followed += run->uses;
@@ -172,7 +172,7 @@ bool hl_branch_set_add(hl_branch_set *set, const hl_batch *batch)
         previous = run;
     }
     if (thread->last == HL_NONE && batch->length) {
-        run_member first = set->members.items[runs[batch->order[0]].first];
+        run_branch first = set->members.items[runs[batch->order[0]].first];
         set->branches.items[first.branch].openings++;
         set->branches.items[first.branch].opening_insns += first.insns;
     }

@@ -44,7 +44,7 @@ typedef struct hl_branch_set {
 
     hl_dictionary_version version;
     HL_ARRAY(struct hl_counted_run) runs;
-    HL_ARRAY(struct hl_run_member) members;
+    HL_ARRAY(struct hl_run_branch) members;
     HL_PER_THREAD(struct hl_counted_thread) threads;
 } hl_branch_set;
 

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-typedef struct hl_branch_effect {
+typedef struct hl_branch_actions {
     hl_effect effect;
     uint32_t last_loop;
-} branch_effect;
+} branch_actions;
 
 static bool learn_branches(hl_run_actions *actions)
 {
@@ -23,7 +23,7 @@ static bool learn_branches(hl_run_actions *actions)
             effect.loop = graph->blocks.items[effect.block].loop;
         }
         if (made->out_of_memory ||
-            !hl_array_push(&actions->branches, (branch_effect){effect, last_loop}))
+            !hl_array_push(&actions->branches, (branch_actions){effect, last_loop}))
             return false;
     }
     return true;
@@ -72,7 +72,7 @@ hl_status hl_run_actions_learn(hl_run_actions *actions, const hl_batch *batch, u
     hl_effect effect = {
         .first = (uint32_t)actions->list.count, .loop = first->loop, .block = first->block};
     for (uint32_t i = 0, loop = effect.loop; i < run->count; i++) {
-        const branch_effect *branch = &actions->branches.items[branches[i]];
+        const branch_actions *branch = &actions->branches.items[branches[i]];
         if (!add_branch(actions, &effect, loop, &branch->effect, run->branches[i].insns))
             return hl_fail_memory(err);
         loop = branch->last_loop;

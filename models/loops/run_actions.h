@@ -16,7 +16,7 @@ typedef struct hl_effect {
 /* Set the model of `of_branches`, and zero the rest. */
 typedef struct hl_run_actions {
     hl_actions of_branches;
-    HL_ARRAY(struct hl_branch_effect) branches;
+    HL_ARRAY(struct hl_branch_actions) branches;
 
     hl_dictionary_version version;
     HL_ARRAY(hl_action) list;
