@@ -62,9 +62,9 @@ typedef struct thread {
     uint64_t gaps; /* the profile's, when it last ran */
 } thread;
 
-typedef struct tally {
+typedef struct path_counts {
     uint64_t count, instructions, first_at;
-} tally;
+} path_counts;
 
 /* What changes with nearly every run, copied out of its thread so that it can live in registers. */
 typedef struct cursor {
@@ -76,7 +76,7 @@ typedef struct cursor {
 
 struct hl_profile {
     hl_path_table table;
-    HL_ARRAY(tally) put_by; /* by path */
+    HL_ARRAY(path_counts) saved; /* by path: what hl_profile_restart has kept */
     uint64_t clock;
     HL_PER_THREAD(thread) threads;
     uint64_t gaps;
@@ -287,20 +287,20 @@ uint64_t hl_profile_clock(const hl_profile *profile)
     return profile->clock;
 }
 
-static tally sum(const tally *earlier, const hl_path *path)
+static path_counts sum(const path_counts *earlier, const hl_path *path)
 {
-    return (tally){earlier->count + path->count, earlier->instructions + path->instructions,
-                   earlier->count ? earlier->first_at : path->first_at};
+    return (path_counts){earlier->count + path->count, earlier->instructions + path->instructions,
+                         earlier->count ? earlier->first_at : path->first_at};
 }
 
 hl_status hl_profile_restart(hl_profile *profile, bool keep, hl_error *err)
 {
-    if (!hl_array_extend(&profile->put_by, profile->table.paths.count))
+    if (!hl_array_extend(&profile->saved, profile->table.paths.count))
         return hl_fail_memory(err);
     for (size_t i = 0; i < profile->table.paths.count; i++) {
         hl_path *path = &profile->table.paths.items[i];
         if (keep)
-            profile->put_by.items[i] = sum(&profile->put_by.items[i], path);
+            profile->saved.items[i] = sum(&profile->saved.items[i], path);
         path->count = path->instructions = 0;
     }
     return HL_OK;
@@ -308,14 +308,14 @@ hl_status hl_profile_restart(hl_profile *profile, bool keep, hl_error *err)
 
 void hl_profile_gather(hl_profile *profile)
 {
-    for (size_t i = 0; i < profile->put_by.count; i++) {
+    for (size_t i = 0; i < profile->saved.count; i++) {
         hl_path *path = &profile->table.paths.items[i];
-        tally all = sum(&profile->put_by.items[i], path);
+        path_counts all = sum(&profile->saved.items[i], path);
         path->count = all.count;
         path->instructions = all.instructions;
         path->first_at = all.first_at;
     }
-    profile->put_by.count = 0;
+    profile->saved.count = 0;
 }
 
 const hl_path *hl_profile_paths(const hl_profile *profile, size_t *count)
@@ -338,7 +338,7 @@ void hl_profile_free(hl_profile *profile)
         hl_call_stack_free(&profile->threads.items[i].stack);
     hl_per_thread_free(&profile->threads);
     free(profile->runs.items);
-    free(profile->put_by.items);
+    free(profile->saved.items);
     hl_path_table_free(&profile->table);
     free(profile);
 }

@@ -12,7 +12,10 @@ enum {
 
 typedef struct hl_profile hl_profile;
 
+/* Makes an empty profile. It fails only when memory runs out. */
 hl_status hl_profile_create(hl_profile **out, hl_error *err);
+
+/* Counts the paths that end in the trace's next batch. Fails on a path longer than HL_MAX_PATH. */
 hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err);
 
 /* One execution of a path. */
@@ -37,9 +40,11 @@ uint64_t hl_profile_clock(const hl_profile *profile);
 
 /*
  * Sets all counts to 0, so as to profile the next stretch by itself. Open paths go on. With `keep`
- * the counts are put by, and hl_profile_gather adds all such to the current ones.
+ * the counts are first saved, for hl_profile_gather.
  */
 hl_status hl_profile_restart(hl_profile *profile, bool keep, hl_error *err);
+
+/* Adds all the saved counts to the current ones, and forgets them. */
 void hl_profile_gather(hl_profile *profile);
 
 void hl_profile_free(hl_profile *profile); /* accepts NULL */

@@ -137,17 +137,16 @@ static void write_quarter(const hl_handoff *handoff, FILE *out)
     fprintf(out, "%.3f", 250.0 / handoff->flow.mhz);
 }
 
-/* The testbench's timeout, Patience, is twice what a full queue needs if the counters halve after
- * every path. */
+/* The testbench's timeout is twice what a full queue needs if counters halve after every path. */
 static void write_constants(const hl_handoff *handoff, FILE *out)
 {
     const hl_config *config = &handoff->block->config;
-    uint64_t patience = 2 * (config->queue_depth + UINT64_C(64)) *
-                        (config->update_cycles + UINT64_C(16) + config->entries);
+    uint64_t timeout = 2 * (config->queue_depth + UINT64_C(64)) *
+                       (config->update_cycles + UINT64_C(16) + config->entries);
     fprintf(out,
             "  localparam int Sets = %" PRIu32 ", Ways = %" PRIu32 ", Branches = %zu;\n"
-            "  localparam logic [63:0] Patience = 64'd%" PRIu64 ";  // cycles, for any one step\n",
-            hl_config_sets(config), hl_config_ways(config), handoff->vectors->list.count, patience);
+            "  localparam logic [63:0] Timeout = 64'd%" PRIu64 ";  // cycles, for any one step\n",
+            hl_config_sets(config), hl_config_ways(config), handoff->vectors->list.count, timeout);
 }
 
 /* One for each parameter that a register shows. */

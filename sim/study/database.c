@@ -40,7 +40,7 @@ static hl_status refuse_foreign(const hl_database *db, hl_error *err)
 
 static void configure(hl_database *db)
 {
-    sqlite3_busy_timeout(db->sql, HL_DATABASE_PATIENCE_MS);
+    sqlite3_busy_timeout(db->sql, HL_DATABASE_TIMEOUT_MS);
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DQS_DML, 0, NULL); /* "typo" is no string */
 }

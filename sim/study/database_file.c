@@ -96,7 +96,7 @@ static hl_status copy_at_rest(const char *path, const file_names *copy, hl_error
     file_names source;
     if (!resolve(&source, path) || access(source.file, R_OK) != 0)
         return hl_fail_errno(err, "%s: cannot open", path);
-    for (int waited = 0; waited < HL_DATABASE_PATIENCE_MS; waited += sqlite3_sleep(RETRY_MS)) {
+    for (int waited = 0; waited < HL_DATABASE_TIMEOUT_MS; waited += sqlite3_sleep(RETRY_MS)) {
         unlink(copy->journal);
         bool copied = copy_file(source.file, copy->file) &&
                       (copy_file(source.journal, copy->journal) || errno == ENOENT);

@@ -12,7 +12,7 @@
 #include "common/error.h"
 
 enum {
-    HL_DATABASE_PATIENCE_MS = 10 * 60 * 1000 /* with another command's writing */
+    HL_DATABASE_TIMEOUT_MS = 10 * 60 * 1000 /* the longest wait for another writer */
 };
 
 /* False if the file system refuses locks on this file. Call it outside any transaction. */

@@ -36,8 +36,8 @@ struct hl_wave {
     hl_tracer *tracer;
     char scratch[PATH_MAX], draft[PATH_MAX];
 
-    hl_timestamper stamper;
-    hl_harness_branch stamped[1024];
+    hl_timestamper timestamper;
+    hl_harness_branch branches[1024]; /* the next of the batch, each with its cycle */
     hl_wave_filters filters;
     hl_save_file save;
     bool out_of_memory; /* while listing signals */
@@ -50,7 +50,7 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
     if (!wave)
         return hl_fail_memory(err);
     wave->request = *request;
-    wave->stamper.clock.ipc = request->config.ipc;
+    wave->timestamper.clock.ipc = request->config.ipc;
     wave->filters = (hl_wave_filters){.config = &wave->request.config, .symbols = request->symbols};
 
     const void *exports;
@@ -71,8 +71,8 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
 static hl_status pass(hl_wave *wave, size_t count, uint64_t number, hl_error *err)
 {
     for (size_t i = 0; i < count; i++)
-        HL_TRY(hl_wave_filters_pass(&wave->filters, &wave->stamped[i], number + i, err));
-    if (wave->api->pass(wave->tracer, wave->stamped, count))
+        HL_TRY(hl_wave_filters_pass(&wave->filters, &wave->branches[i], number + i, err));
+    if (wave->api->pass(wave->tracer, wave->branches, count))
         return HL_OK;
     return hl_fail(err, "the RTL stopped responding before the window");
 }
@@ -102,12 +102,12 @@ hl_status hl_wave_add(hl_wave *wave, const hl_batch *batch, hl_error *err)
     uint64_t number = batch->start.branches, from = wave->request.from;
     hl_batch rest = *batch;
     do {
-        size_t count =
-            hl_timestamper_take(&wave->stamper, &rest, wave->stamped, HL_LENGTH(wave->stamped));
+        size_t count = hl_timestamper_take(&wave->timestamper, &rest, wave->branches,
+                                           HL_LENGTH(wave->branches));
         size_t before = number >= from ? 0 : from - number < count ? from - number : count;
         HL_TRY(pass(wave, before, number, err));
         for (size_t i = before; i < count; i++)
-            HL_TRY(show(wave, &wave->stamped[i],
+            HL_TRY(show(wave, &wave->branches[i],
                         (hl_tracer_notes){.branch = number + i, .thread = batch->thread}, err));
         number += count;
     } while (rest.length);

@@ -238,7 +238,7 @@ static void skewed_ways_part_keys_that_share_a_set(void **state)
     }
 }
 
-static void leaping_over_a_flow_equals_taking_its_paths_one_by_one(void **state)
+static void skipping_uncounted_paths_equals_taking_them_one_by_one(void **state)
 {
     enum {
         PATHS = 60000
@@ -290,7 +290,7 @@ int main(void)
         cmocka_unit_test(counting_takes_exactly_one_path_from_each_block),
         cmocka_unit_test(counted_paths_that_alternate_are_scaled_without_bias),
         cmocka_unit_test(skewed_ways_part_keys_that_share_a_set),
-        cmocka_unit_test(leaping_over_a_flow_equals_taking_its_paths_one_by_one),
+        cmocka_unit_test(skipping_uncounted_paths_equals_taking_them_one_by_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

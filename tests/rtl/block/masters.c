@@ -2,7 +2,7 @@
 #include "tests/rtl/block/bench.h"
 
 enum {
-    PATIENCE = 1000, /* cycles; the longest wait is for a table to halve */
+    TIMEOUT = 1000, /* cycles; the longest wait is for a table to halve */
     SLVERR = 2,
 };
 
@@ -89,9 +89,9 @@ void bench_advance(bench *b, transfer *write, transfer *read)
     else
         advance_wishbone(b, write ? write : read);
     if (write)
-        assert_in_range(write->age++, 0, PATIENCE);
+        assert_in_range(write->age++, 0, TIMEOUT);
     if (read)
-        assert_in_range(read->age++, 0, PATIENCE);
+        assert_in_range(read->age++, 0, TIMEOUT);
 }
 
 transfer bench_transfer(bench *b, transfer asked)

@@ -24,7 +24,7 @@ const BUILD = process.env.HOTLOOP_BUILD ?? path.join(ROOT, "build");
 const IS_FULL = Boolean(process.env.HOTLOOP_TEST_FULL);
 const PROGRAM = IS_FULL ? "san/hotloop" : "hotloop";
 export const HOTLOOP = process.env.HOTLOOP ?? path.join(BUILD, PROGRAM);
-const PATIENCE = 60_000; // milliseconds; a loaded machine must not fail a test
+const TIMEOUT = 60_000; // milliseconds; a loaded machine must not fail a test
 
 function launch() {
   const executablePath = process.env.PATH.split(":")
@@ -46,13 +46,13 @@ export const kindsOf = (urls) => Object.entries(IS_FULL ? urls : { report: urls.
 
 /** Waits until the page has its answers and has drawn them. */
 export async function settle(page) {
-  await page.evaluate(async (patience) => {
-    const deadline = performance.now() + patience;
+  await page.evaluate(async (timeout) => {
+    const deadline = performance.now() + timeout;
     for (let calm = 0; calm < 3; calm = document.body.ariaBusy === "false" ? calm + 1 : 0) {
       if (performance.now() > deadline) throw new Error("the page stays busy");
       await new Promise(requestAnimationFrame);
     }
-  }, PATIENCE);
+  }, TIMEOUT);
 }
 
 export async function open(page, url) {
@@ -116,7 +116,7 @@ async function inFreshPage(context, name, body, { expectedErrors, colorScheme = 
 /** Tests get tabs of one window, since opening a window costs more than most tests do. */
 async function openWindow(browser) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
-  context.setDefaultTimeout(PATIENCE);
+  context.setDefaultTimeout(TIMEOUT);
   await context.newPage();
   return context;
 }
