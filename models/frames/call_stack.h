@@ -63,6 +63,7 @@ static inline hl_resumption hl_resumption_of_landing(uint64_t start, uint64_t en
     return (hl_resumption){start, end - start - 1, HL_BY_EITHER};
 }
 
+/* Whether a frame that was suspended at `pc`, in that way, is a wanted one. */
 static inline bool hl_resumption_matches(hl_resumption wanted, uint64_t pc, hl_suspension by)
 {
     return pc - wanted.first <= wanted.span && (by & wanted.by);
@@ -99,7 +100,7 @@ typedef struct hl_call_stack {
     HL_ARRAY(struct hl_frame_aside) aside;
 } hl_call_stack;
 
-/* The slow halves of the two functions below. */
+/* The slow halves of hl_call_stack_suspend and hl_call_stack_resume, and for them only. */
 bool hl_call_stack_make_room(hl_call_stack *stack);
 bool hl_call_stack_search(hl_call_stack *stack, hl_resumption wanted);
 
@@ -148,7 +149,7 @@ bool hl_call_stack_holds(hl_call_stack *stack, hl_resumption wanted);
 /* Discards the running frame's state and forgets all other frames, as after a gap in the trace. */
 void hl_call_stack_clear(hl_call_stack *stack);
 
-/* Does not tell the listener. */
+/* Frees the stack's memory, without telling the listener of the frames that it held. */
 void hl_call_stack_free(hl_call_stack *stack);
 
 #endif

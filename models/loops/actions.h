@@ -1,9 +1,10 @@
 /*
  * Works out once what a branch does to loops and call frames, as a short list of actions.
  *
- * They take control from the branch up to the next one, through the straight code between, which
- * may fall into a loop. So they are the same whatever came before, and a run's actions are those of
- * its branches, one after another.
+ * The actions cover the branch and the straight code after it, up to the next branch, since that
+ * code may fall into a loop. So they are the same whatever came before, and a run's actions are
+ * those of its branches, one after another. For example, a branch that leaves an inner loop and
+ * goes to the header of the outer one has two: HL_LEAVE, and then HL_NEXT_TRIP.
  */
 #ifndef HL_MODELS_LOOPS_ACTIONS_H
 #define HL_MODELS_LOOPS_ACTIONS_H
@@ -11,15 +12,15 @@
 #include "models/loops/routes.h"
 
 typedef enum hl_action_kind {
-    HL_NEXT_TRIP,
-    HL_ENTER,
-    HL_ENTER_BEFORE_TRIP, /* the pass that it starts is no trip */
-    HL_LEAVE,
-    HL_LEAVE_AT_TOP, /* the pass that it ends was no trip */
-    HL_SUSPEND,
-    HL_RESUME,
-    HL_ESCAPE,
-    HL_TURN_UP, /* at a block that the graph does not lead to */
+    HL_NEXT_TRIP,         /* ends a trip of the innermost loop, and starts the next */
+    HL_ENTER,             /* enters `loop`, and starts its first trip */
+    HL_ENTER_BEFORE_TRIP, /* the same, but the code up to HL_NEXT_TRIP is not a trip */
+    HL_LEAVE,             /* leaves the innermost loop, and ends its last trip */
+    HL_LEAVE_AT_TOP,      /* the same, but only the test at its top ran, which is not a trip */
+    HL_SUSPEND,           /* a call or a trap starts a frame */
+    HL_RESUME,            /* a return resumes a frame */
+    HL_ESCAPE,            /* a `throw` or a `longjmp` lands in one; see function_map.h */
+    HL_TURN_UP,           /* control appears at `block`, although no edge of the graph led there */
 } hl_action_kind;
 
 typedef struct hl_action {
@@ -49,13 +50,15 @@ typedef struct hl_actions {
     bool out_of_memory;
 } hl_actions;
 
-/* For the branch of that number in the set, with offsets from just after it. Returns the loop that
- * they end in. */
+/*
+ * Appends the actions of the branch of that number in the set, with offsets from just after it.
+ * Returns the loop that control is in after them.
+ */
 uint32_t hl_actions_add_branch(hl_actions *actions, uint32_t number);
 
 /*
- * For control that is in a loop, and turns up at a block. `from` is the block of the pending call
- * if an escape has led there, and else HL_NONE.
+ * Appends the actions that move control from `loop` to the block `to`, where no branch of the set
+ * does so. `from` is the block of the pending call if an escape has led there, and else HL_NONE.
  */
 void hl_actions_add_detour(hl_actions *actions, uint32_t loop, uint32_t from, uint32_t to);
 

@@ -8,7 +8,7 @@
 
 /*
  * An address with its layer above bit 48, so that two libraries that lay at the same address at
- * different times have different locations.
+ * different times have different locations. docs/paths.md defines a layer, under "Path ids".
  */
 typedef uint64_t hl_location;
 

@@ -24,9 +24,10 @@ typedef struct hl_capped_table {
     bool has_evicted;
 } hl_capped_table;
 
-/* The slow half of the function below. */
+/* For hl_capped_table_get only: adds a key that is not in the table. */
 hl_capped_slot *hl_capped_table_add(hl_capped_table *table, uint64_t key, uint64_t *evicted);
 
+/* A hash of the key. Its low bits give the key's home: the slot at which a search starts. */
 static inline uint32_t hl_capped_table_home(uint64_t key)
 {
     return (uint32_t)(key * 0x9e3779b97f4a7c15U >> 40);

@@ -29,8 +29,10 @@ static inline bool hl_edge_is_within_trip(const hl_graph_edge *edge, uint32_t lo
 bool hl_components_find(hl_components *found, const hl_graph *graph, uint32_t loop,
                         hl_block_list blocks);
 
-/* These two are about the latest search that the blocks were in. */
+/* Whether two blocks are in one component. Both must have been in the same latest search. */
 bool hl_components_join(const hl_components *found, uint32_t a, uint32_t b);
+
+/* Whether the block could reach itself, in the latest search that it was in. */
 bool hl_components_is_on_cycle(const hl_components *found, uint32_t block);
 
 void hl_components_free(hl_components *found);

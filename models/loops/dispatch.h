@@ -12,7 +12,7 @@
 
 #include "models/loops/graph.h"
 
-/* Call it before the loops are sought. False when memory runs out. */
+/* Adds the dispatch blocks and their edges, before hl_forest_build. False when memory runs out. */
 bool hl_graph_add_dispatch_blocks(hl_graph *graph);
 
 #endif

@@ -2,7 +2,7 @@
  * Where functions start, and which jumps leave them, as far as the branches alone tell.
  *
  * A function starts wherever a call, a trap or a jump from another module leads, and is taken to
- * reach up to the next such place. An **escape** is the indirect jump, or on RISC-V the return, by
+ * reach up to the next such place. An "escape" is the indirect jump, or on RISC-V the return, by
  * which `throw` or `longjmp` lands in a function that has a call pending. What tells it from a tail
  * call or a switch of coroutines is that the routine which makes it never returns to its caller.
  */
@@ -29,7 +29,10 @@ typedef struct hl_function_map {
 /* The set must be finished. False when memory runs out; free the map even then. */
 bool hl_function_map_build(hl_function_map *map, const hl_branch_set *set);
 
+/* Whether a function starts exactly here. */
 bool hl_function_map_is_entry(const hl_function_map *map, hl_location location);
+
+/* Whether the two locations lie in the same function. */
 bool hl_function_map_holds_both(const hl_function_map *map, hl_location a, hl_location b);
 
 /* The frames that an escape to this location may resume. */

@@ -81,7 +81,10 @@ typedef struct hl_graph {
          (edge) < end_; (edge)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* `landings` gives the branches and the functions too. False without memory; free it even then. */
+/*
+ * Makes the graph from the branches, functions and escapes that `landings` holds. False when memory
+ * runs out; free the graph even then.
+ */
 bool hl_graph_build(hl_graph *graph, const hl_landings *landings);
 
 /* After edges were added or changed: sorts them, merges equal ones and tells the blocks of them. */

@@ -40,8 +40,10 @@ hl_trip *hl_iterations_take(hl_iterations *iterations, const hl_trip *end, hl_tr
 /* Takes the last trips, and waits until all are counted. False if memory ran out at any time. */
 bool hl_iterations_finish(hl_iterations *iterations, const hl_trip *end);
 
-/* These two only once it is finished. */
+/* How alike that loop's iterations were. Call it only after hl_iterations_finish. */
 hl_iteration_figures hl_iterations_figures(const hl_iterations *iterations, uint32_t loop);
+
+/* Likewise, how often each route of the loop ran. The table lives as long as `iterations`. */
 const hl_capped_table *hl_iterations_counts(const hl_iterations *iterations, uint32_t loop);
 
 void hl_iterations_free(hl_iterations *iterations); /* accepts NULL */

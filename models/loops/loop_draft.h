@@ -46,6 +46,7 @@ static inline bool hl_loop_draft_find_cycles(hl_loop_draft *draft)
     return hl_components_find(&draft->components, draft->graph, draft->number, draft->loop.blocks);
 }
 
+/* The block at that index of the loop's list. */
 static inline hl_basic_block *hl_loop_draft_block(const hl_loop_draft *draft, size_t place)
 {
     return &draft->graph->blocks.items[draft->loop.blocks.items[place]];

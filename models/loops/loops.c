@@ -1,4 +1,8 @@
 /*
+ * Runs this folder's modules in order. The first pass over the trace finds the graph and its loops,
+ * and the last follows the program through them. Only a trace with a `throw` or a `longjmp` needs
+ * the pass between.
+ *
  *     pass 1          branch_set -> function_map
  *     if it escapes   landings
  *                     graph -> dispatch -> forest -> routes

@@ -1,4 +1,8 @@
-/* A node is a block of the loop itself, or one of its inner loops. */
+/*
+ * A node is a block of the loop itself, or one of its inner loops. Nodes are numbered from the end
+ * of the trip backwards, so that each knows how many routes go on from those after it. An edge's
+ * increment is the number of its node's routes that come before those through that edge.
+ */
 #include "models/loops/routes.h"
 
 #include <stdlib.h>

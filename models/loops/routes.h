@@ -26,7 +26,7 @@ typedef struct hl_routes {
     HL_ARRAY(bool) is_hashed; /* by loop: it has over 2^64 routes, so its numbers are hashes */
 } hl_routes;
 
-/* False when memory runs out; free the routes even then. */
+/* Gives every edge its increment. False when memory runs out; free the routes even then. */
 bool hl_routes_number(hl_routes *routes);
 
 /* The sum with which a trip of the loop starts, if it starts at this block. */

@@ -16,6 +16,7 @@ typedef struct hl_trips {
     uint64_t buckets[HL_TRIP_BUCKETS]; /* entries */
 } hl_trips;
 
+/* The bucket for an entry of `count` trips: 16 for 16, 17 for 17 to 32, 18 for 33 to 64. */
 static inline unsigned hl_trips_bucket(uint64_t count)
 {
     if (count <= HL_EXACT_TRIPS)

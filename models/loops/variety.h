@@ -27,9 +27,10 @@ typedef struct hl_variety {
     bool is_estimate;
 } hl_variety;
 
-/* False when memory runs out. */
+/* Counts `count` more iterations that have this key. False when memory runs out. */
 bool hl_variety_count(hl_variety_counter *counter, uint64_t key, uint64_t count);
 
+/* Sums up the iterations that have been counted so far. */
 hl_variety hl_variety_of(const hl_variety_counter *counter);
 
 /* The sum of the counts of the `top` commonest, which is at most HL_COMMONEST. */

@@ -20,6 +20,7 @@ static inline uint32_t hl_row_id(const hl_thread_run *run, uint32_t row)
 /* The run's length on its own clock: a trace's instructions, or an event file's nanoseconds. */
 hl_status hl_input_length(hl_viewer_input *input, uint64_t *length, hl_error *err);
 
+/* Sets *answer to new JSON about the selected threads. */
 typedef hl_status hl_threads_answer(hl_thread_run *run, const hl_scope *scope,
                                     const hl_selection *selection, json_t **answer, hl_error *err);
 
