@@ -50,13 +50,16 @@ lint-includes:
 	scripts/check-includes
 
 # All headers in one unit, so that no name can mean two things. The Valgrind tool has a C library
-# of its own, and the headers for Verilator and SystemC are C++.
+# of its own, and the headers for Verilator and SystemC are C++. That misses a struct which a C
+# file defines, so the tags are compared too.
 HEADERS_APART := traces/recorder/tool/% sim/engine/systemc/sc_% sim/engine/stepper.h \
     sim/hardware/wave/fst_reader.h
 HEADERS := $(filter-out tests/% docs/% $(HEADERS_APART),$(filter %.h,$(C_FILES)))
 lint-headers:
 	printf '#include "%s"\n' $(HEADERS) | \
 	    $(CC) $(LINT_FLAGS) $(MPI_FLAGS) -Werror -Wredundant-decls -fsyntax-only -x c -
+	! grep -hoE '(struct|enum) hl_\w+ \{' $(filter-out tests/% docs/%,$(C_FILES)) | \
+	    cut -d' ' -f2 | sort | uniq -d | sed 's/$$/ is defined twice/' | grep .
 
 lint-docs:
 	scripts/check-docs
