@@ -117,7 +117,8 @@ static char *rewrite(char *out, const char *at, const char *end, form wanted, un
         if (opens && *at == '<' && at == start) { /* Rust's <Type as Trait>::method */
             out = rewrite(out, at + 1, next - 1, wanted, depth + 1);
         } else if (opens && *at == '<' && (wanted == BARE || length > LONGEST_ARGUMENTS)) {
-            out = wanted == BARE ? out - (at[-1] == ' ' && at[-2] == '<') : stpcpy(out, "<...>");
+            bool is_spaced = at - start >= 2 && hl_text_starts(at - 2, "< "); /* operator< <T> */
+            out = wanted == BARE ? out - is_spaced : stpcpy(out, "<...>");
         } else if (opens && (*at == '(' || *at == '{')) {
             char *group = out;
             *out++ = *at;
@@ -142,9 +143,15 @@ static char *in_form(const char *name, form wanted)
     return text;
 }
 
+/* A symbol may be any text, but a demangled name starts with a word or a bracket. */
+static bool is_of_template(const char *name)
+{
+    return (is_in_word(*name) || *name == '(' || *name == '<') && strchr(name, '<');
+}
+
 char *hl_name_shorten(const char *name)
 {
-    return strchr(name, '<') ? in_form(name, SHORT) : strdup(name);
+    return is_of_template(name) ? in_form(name, SHORT) : strdup(name);
 }
 
 bool hl_name_is(const char *typed, const char *name)

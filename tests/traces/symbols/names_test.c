@@ -28,6 +28,7 @@ static void templates_are_shortened_and_other_names_are_not(void **state)
         {"Box::operator<<(int)", "Box::operator<<(int)"},
         {"non-virtual thunk to Box::fill(int)", "non-virtual thunk to Box::fill(int)"},
         {"never<closed(", "never<closed("},
+        {"=1<no template of any language>", "=1<no template of any language>"},
         {"", ""},
     };
     for (size_t i = 0; i < HL_LENGTH(cases); i++) {
