@@ -15,8 +15,8 @@
 
 #include "common/output.h"
 #include "common/scratch.h"
-#include "common/text.h"
 #include "sim/threads/races/document.h"
+#include "sim/threads/races/saved_xml.h"
 #include "traces/format/meta.h"
 
 enum {
@@ -29,6 +29,7 @@ typedef struct run {
     char scratch[PATH_MAX];
     int folder, log;
     unsigned files; /* how many have been renamed */
+    hl_saved_xml saved;
     hl_supervisor supervisor;
     bool bad_dwarf, gave_up; /* from the log */
     hl_error complaint;      /* the first other thing in it */
@@ -101,25 +102,7 @@ static hl_status run_program(run *r, hl_error *err)
     return HL_OK;
 }
 
-static hl_status save_file(const run *r, unsigned number, FILE *stream, hl_error *err)
-{
-    const char *save = r->check->save;
-    const char *dot = strrchr(hl_race_file_name(save), '.');
-    int stem = (int)(dot ? (size_t)(dot - save) : strlen(save));
-    char *path =
-        number ? hl_text_format("%.*s.%u%s", stem, save, number, save + stem) : strdup(save);
-    hl_output output;
-    hl_status status = path ? hl_output_open_private(&output, path, err) : hl_fail_memory(err);
-    free(path);
-    HL_TRY(status);
-    rewind(stream);
-    char block[BUFSIZ];
-    for (size_t size; (size = fread(block, 1, sizeof block, stream));)
-        fwrite(block, 1, size, output.stream);
-    return hl_output_commit(&output, err);
-}
-
-static hl_status read_file(const run *r, unsigned number, hl_races *races, hl_error *err)
+static hl_status read_file(run *r, unsigned number, hl_races *races, hl_error *err)
 {
     const char *path = hl_races_format(races, "%s/%s", r->scratch, name_of(number).text);
     FILE *stream = fopen(path, "re");
@@ -127,7 +110,7 @@ static hl_status read_file(const run *r, unsigned number, hl_races *races, hl_er
         return hl_fail_errno(err, "cannot read Valgrind's XML");
     hl_status status = hl_races_read(races, stream, NULL, err);
     if (status == HL_OK && r->check->save)
-        status = save_file(r, number, stream, err);
+        status = hl_saved_xml_add(&r->saved, stream, err);
     fclose(stream);
     return status;
 }
@@ -188,8 +171,12 @@ static hl_status check_in_scratch(run *r, hl_races *races, hl_error *err)
     hl_status status = run_program(r, err);
     hl_supervisor_close(&r->supervisor);
     HL_TRY(status);
+    if (r->check->save)
+        r->saved = hl_saved_xml_begin(r->check->save);
     for (unsigned i = 0; i < r->files; i++)
         HL_TRY(read_file(r, i, races, err));
+    if (r->check->save)
+        HL_TRY(hl_saved_xml_finish(&r->saved, err));
     note_ending(r, races);
     return judge_log(r, races, err);
 }

@@ -143,3 +143,13 @@ EOF
         quickly --check ./five
     fi
 }
+
+@test "saving replaces the files of the check that had the name, and no others" {
+    echo mine >run.1.xml
+    quickly --save run.xml -- sh -c ': & wait'
+    assert_equal "$(echo run*.xml) $(cat run.1.xml)" "run.1.xml run.2.xml run.xml mine"
+    xmllint --noout run.xml run.2.xml
+    sed '2s/ -->/0 -->/' run.2.xml >run.3.xml # as from another check
+    quickly --save run.xml -- true
+    assert_equal "$(echo run*.xml) $(cat run.1.xml)" "run.1.xml run.3.xml run.xml mine"
+}
