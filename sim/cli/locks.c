@@ -16,6 +16,16 @@ static bool is_observed(const json_t *result)
     return !json_array_size(json_object_get(result, "not_observable"));
 }
 
+/* Locks of different processes can have one name. */
+static json_t *title_of(const json_t *result, const json_t *row)
+{
+    if (cli_number_at(result, "processes") <= 1)
+        return json_incref(json_object_get(row, "name"));
+    const char *owner = json_is_integer(json_object_get(row, "rank")) ? "rank" : "process";
+    return json_sprintf("%s in %s %.0f", cli_text_at(row, "name"), owner,
+                        cli_number_at(row, owner));
+}
+
 static void print_locks(const json_t *result, json_t *rows, bool asked)
 {
     (void)asked;
@@ -25,13 +35,7 @@ static void print_locks(const json_t *result, json_t *rows, bool asked)
     }
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
-        bool ranked = json_is_integer(json_object_get(row, "rank"));
-        json_object_set_new(row, "title",
-                            cli_number_at(result, "processes") > 1
-                                ? json_sprintf("%s in %s %.0f", cli_text_at(row, "name"),
-                                               ranked ? "rank" : "process",
-                                               cli_number_at(row, ranked ? "rank" : "process"))
-                                : json_incref(json_object_get(row, "name")));
+        json_object_set_new(row, "title", title_of(result, row));
     }
     putchar('\n');
     cli_print_rows(rows, &hl_lock_fields, cli_clock_variant(result));
@@ -89,12 +93,14 @@ static void print_holders(const json_t *result, json_t *rows, bool asked)
     }
 }
 
-static void print_section_heading(const json_t *section)
+static void print_section_heading(const json_t *result, const json_t *section)
 {
     const char *where = cli_text_at(section, "where");
     uint64_t acquisitions = (uint64_t)cli_number_at(section, "acquisitions");
     fputs("\nInside ", stdout);
-    cli_put_safely(cli_text_at(section, "name"), stdout);
+    json_t *title = title_of(result, section);
+    cli_put_safely(title ? json_string_value(title) : "", stdout);
+    json_decref(title);
     fputs(where ? ", taken at " : "", stdout);
     cli_put_safely(where ? where : "", stdout);
     printf(": %s in %s",
@@ -102,7 +108,7 @@ static void print_section_heading(const json_t *section)
            hl_counted(acquisitions, "acquisition").text);
 }
 
-static void print_section(const json_t *section, bool all)
+static void print_section(const json_t *result, const json_t *section, bool all)
 {
     const json_t *paths = json_object_get(section, "paths");
     json_t *rows = json_array();
@@ -110,7 +116,7 @@ static void print_section(const json_t *section, bool all)
         json_array_append_new(rows, json_copy(json_array_get(paths, i)));
         cli_add_shape(json_array_get(rows, i));
     }
-    print_section_heading(section);
+    print_section_heading(result, section);
     puts(json_array_size(rows) ? "." : ", and no paths.");
     if (json_array_size(rows))
         cli_print_rows(rows, &hl_critical_section_path_fields, 0);
@@ -123,7 +129,7 @@ static void print_sections(const json_t *result, json_t *rows, bool asked)
     if (asked && json_is_null(sections))
         puts("\nPaths are known only in a trace; 'hotloop record --sync' makes one.");
     for (size_t i = 0; i < json_array_size(sections); i++)
-        print_section(json_array_get(sections, i), asked);
+        print_section(result, json_array_get(sections, i), asked);
     if (json_array_size(rows))
         printf("\n%s\n", CLI_SHAPE_LEGEND);
 }

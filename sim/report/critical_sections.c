@@ -17,6 +17,8 @@ HL_FIELDS(hl_critical_section_path_fields, PATH, .name = "CriticalSectionPath",
 
 #define SECTION(F) \
     F(name,         TEXT,    JSON, hl_run_object_label(run, section->object)) \
+    F(process, GROUP(hl_process_fields), JSON, \
+      hl_json_add_process(row, run, run->objects.items[section->object].process)) \
     F(site,         SITE_NO, JSON, section->site) \
     F(acquisitions, COUNT,   JSON, section->acquisitions) \
     F(instructions, COUNT,   JSON, section->instructions) \
@@ -30,8 +32,9 @@ static HL_FIELDS(part_fields, PART, .name = "CriticalSectionsPart");
 static json_t *describe_paths(const hl_sections *found, const hl_section *section,
                               const hl_thread_run *run, size_t top)
 {
-    const hl_profile *profile = found->profile;
-    hl_symbols *symbols = run->processes.items[0].symbols;
+    uint32_t process = run->objects.items[section->object].process;
+    const hl_profile *profile = found->profiles.items[process];
+    hl_symbols *symbols = run->processes.items[process].symbols;
     json_t *rows = json_array();
     for (size_t i = 0, count; i < hl_json_bound(section->paths, top); i++) {
         const hl_section_path *inside = &found->paths.items[section->first_path + i];
@@ -53,7 +56,8 @@ hl_status hl_json_add_critical_sections(json_t *result, hl_thread_run *run,
     for (size_t i = 0; rows && status == HL_OK && i < hl_json_bound(found.sections.count, top);
          i++) {
         const hl_section *section = &found.sections.items[i];
-        HL_SET_FIELDS(hl_json_new_row(rows), SECTION);
+        json_t *row = hl_json_new_row(rows);
+        HL_SET_FIELDS(row, SECTION);
     }
     HL_SET_FIELDS(result, PART);
     hl_sections_free(&found);

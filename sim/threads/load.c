@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/search.h"
 #include "common/text.h"
@@ -18,18 +17,6 @@ static void close_process(hl_run_process *process)
     free(process->path);
 }
 
-static bool is_open(const hl_thread_run *run, const char *path)
-{
-    struct stat file, known;
-    if (stat(path, &file) != 0)
-        return false;
-    for (size_t i = 0; i < run->processes.count; i++)
-        if (stat(run->processes.items[i].path, &known) == 0 && known.st_dev == file.st_dev &&
-            known.st_ino == file.st_ino)
-            return true;
-    return false;
-}
-
 static hl_status open_process(hl_thread_run *run, const char *path, hl_error *err)
 {
     if (!hl_array_push(&run->processes, (hl_run_process){0}))
@@ -42,11 +29,8 @@ static hl_status open_process(hl_thread_run *run, const char *path, hl_error *er
     added->process = hl_event_reader_process(added->reader);
     added->meta = hl_event_reader_meta(added->reader);
     const hl_run_process *first = run->processes.items;
-    if (added != first && (added->process->clock == HL_CLOCK_INSTRUCTIONS ||
-                           first->process->clock == HL_CLOCK_INSTRUCTIONS))
-        return hl_fail(err, "%s and %s: a trace has a clock of its own, and is read alone",
-                       first->path, path);
-    if (added->process->run != first->process->run)
+    if (added->process->run != first->process->run ||
+        added->process->clock != first->process->clock)
         return hl_fail(err, "%s and %s are from different runs", first->path, path);
     return hl_symbols_create(&added->symbols, &added->meta->modules, err);
 }
@@ -62,6 +46,8 @@ static hl_status open_members(hl_thread_run *run, hl_run_files *found, hl_error 
             return hl_fail_memory(err);
         found->stale.items[i] = NULL;
     }
+    run->note = found->note;
+    found->note = NULL;
     /* `run.*.hle` leaves out only mpirun, and the ranks are counted later. */
     if (found->whole || !run->processes.items[run->processes.count - 1].process->ranks) {
         run->flaw = found->flaw;
@@ -83,18 +69,16 @@ static hl_status open_run_files(hl_thread_run *run, const char *const *paths, hl
     return status;
 }
 
-/* Anything but event files is either one trace, or a mistake that opening it explains. */
-static hl_status open_files(hl_thread_run *run, const char *const *paths, hl_error *err)
+static hl_status open_files(hl_thread_run *run, const char *const *paths, unsigned keep,
+                            hl_error *err)
 {
-    const char *const *other = paths;
-    while (*other && hl_event_source_of(*other) == HL_EVENTS_IN_FILE)
-        other++;
-    if (!*other)
-        return open_run_files(run, paths, err);
-    for (; *paths; paths++)
-        if (!is_open(run, *paths))
-            HL_TRY(open_process(run, *paths, err));
-    return HL_OK;
+    for (const char *const *path = paths; *path; path++) {
+        hl_event_source source = hl_event_source_of(*path);
+        /* A file without events is a mistake, which opening it explains. */
+        if (source == HL_EVENTS_NONE || (source == HL_EVENTS_IN_TRACE && keep & HL_KEEP_ONE_TRACE))
+            return open_process(run, *path, err);
+    }
+    return open_run_files(run, paths, err);
 }
 
 static hl_status note_origin(hl_thread_run *run, hl_error *err)
@@ -179,7 +163,8 @@ static hl_status find_flaw(hl_thread_run *run, hl_error *err)
         }
         ranks += process->process->ranks != 0;
     }
-    if (ranks >= run->ranks || run->clock == HL_CLOCK_INSTRUCTIONS) /* a trace is read alone */
+    bool one_trace = run->clock == HL_CLOCK_INSTRUCTIONS && run->processes.count == 1;
+    if (ranks >= run->ranks || one_trace)
         return HL_OK;
     free(run->flaw);
     run->flaw = hl_text_format("only %u of its %u ranks have a file", ranks, run->ranks);
@@ -192,11 +177,11 @@ static uint64_t start_on_first_clock(const hl_thread_run *run, const hl_run_proc
            hl_process_shift(process->process, run->processes.items[0].process);
 }
 
-/* Instructions stay as the trace counts them, so that its branches share the axis. */
+/* Traces have no clock in common, so replay_all moves each to where the one before ends. */
 static void align_clocks(hl_thread_run *run)
 {
     run->clock = run->processes.items[0].process->clock;
-    uint64_t origin = run->clock == HL_CLOCK_INSTRUCTIONS ? 0 : UINT64_MAX;
+    uint64_t origin = UINT64_MAX;
     for (size_t i = 0; i < run->processes.count; i++)
         origin = hl_least(origin, start_on_first_clock(run, &run->processes.items[i]));
     for (size_t i = 0; i < run->processes.count; i++) {
@@ -228,8 +213,12 @@ static hl_status replay_all(hl_loader *loader, hl_error *err)
     if (!hl_array_extend(&run->objects, 1) || !hl_array_extend(&loader->live_objects, 1))
         return hl_fail_memory(err);
     for (uint32_t i = 0; i < run->processes.count; i++) {
+        hl_run_process *process = &run->processes.items[i];
+        if (run->clock == HL_CLOCK_INSTRUCTIONS)
+            process->start = hl_least(
+                run->length + hl_least(process->process->start, HL_LONGEST_TIME), HL_LONGEST_TIME);
         HL_TRY(hl_replay_process(loader, i, err));
-        run->length = hl_most(run->length, run->processes.items[i].end);
+        run->length = hl_most(run->length, process->end);
     }
     for (size_t i = 0; i < run->threads.count; i++) {
         run->threads.items[i].label = label_of(run, &run->threads.items[i]);
@@ -255,7 +244,7 @@ static void put_actual_first(hl_thread_run *run)
 static hl_status load(hl_thread_run *run, const char *const *paths, hl_binaries *binaries,
                       unsigned keep, hl_error *err)
 {
-    HL_TRY(open_files(run, paths, err));
+    HL_TRY(open_files(run, paths, keep, err));
     if (!run->processes.count)
         return hl_misuse(err, "name a file that 'threads' or 'record --sync' made");
     for (size_t i = 0; i < run->processes.count; i++)
@@ -315,6 +304,7 @@ void hl_thread_run_free(hl_thread_run *run)
     free(run->path);
     free(run->command);
     free(run->flaw);
+    free(run->note);
     free(run->processes.items);
     free(run->stale.items);
     free(run->threads.items);

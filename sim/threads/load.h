@@ -5,8 +5,8 @@
 #include "sim/threads/run.h"
 
 /*
- * Reads event files, and the other files of their run that lie beside them; or one trace made with
- * --sync. The paths end in NULL, and `keep` is a set of HL_KEEP_ flags. `binaries` is as for
+ * Reads event files or traces made with --sync, and the other files of their run that lie beside
+ * them. The paths end in NULL, and `keep` is a set of HL_KEEP_ flags. `binaries` is as for
  * hl_symbols_offer. The caller frees the run. On failure *out is NULL.
  */
 hl_status hl_thread_run_load(hl_thread_run **out, const char *const *paths, hl_binaries *binaries,

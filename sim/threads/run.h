@@ -111,7 +111,8 @@ typedef struct hl_hold {
     uint32_t object, thread, stack, flags;
 } hl_hold;
 
-/* Branch numbers in the trace, over all threads: from `first` up to but not including `end`. */
+/* Branch numbers in its process's trace, over all threads: from `first` up to but not including
+ * `end`. */
 typedef struct hl_hold_branches {
     uint64_t first, end; /* `end` is UINT64_MAX if the lock was never released */
 } hl_hold_branches;
@@ -188,7 +189,11 @@ static inline uint64_t hl_run_time(const hl_run_process *process, uint64_t time)
 enum {
     HL_KEEP_LOCKS = 1 << 0, /* holds and potential deadlocks */
     HL_KEEP_PATH = 1 << 1,  /* the critical path */
-    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_PATH
+    HL_KEEP_ALL = HL_KEEP_LOCKS | HL_KEEP_PATH,
+
+    /* A trace is read without its run's others, so that its events share an axis with its branches.
+     */
+    HL_KEEP_ONE_TRACE = 1 << 2
 };
 
 typedef struct hl_thread_run {
@@ -196,6 +201,7 @@ typedef struct hl_thread_run {
     hl_event_clock clock; /* on instructions, no time says anything of contention */
     uint64_t length;
     char *flaw;           /* NULL, or why the run is incomplete */
+    char *note;           /* NULL, or as in hl_run_files */
     uint32_t blind_spots; /* of all processes; see hl_blind_spot_text */
     uint32_t ranks;       /* 0 without MPI */
 

@@ -1,6 +1,6 @@
 /*
- * Holds and executions are both timed on the trace's instruction clock. Each thread's holds are in
- * order, so one pass over the trace keeps the few that are open.
+ * Holds and executions are both timed in instructions. Each thread's holds are in order, so one
+ * pass over each trace keeps the few that are open.
  */
 #include "sim/threads/sections.h"
 
@@ -10,7 +10,7 @@
 #include "traces/format/reader.h"
 
 typedef struct span {
-    uint64_t start, end; /* in instructions of the trace */
+    uint64_t start, end; /* on the run's clock */
     uint32_t section;
 } span;
 
@@ -22,8 +22,9 @@ typedef struct holder {
 
 typedef struct pass {
     hl_sections *result;
-    hl_numbering sections, paths; /* by object and site; by section and path */
-    HL_ARRAY(holder) holders;     /* by thread id */
+    hl_numbering sections, paths;  /* by object and site; by section and path */
+    const hl_run_process *process; /* the one being read */
+    HL_ARRAY(holder) holders;      /* by its threads' ids */
     HL_ARRAY(hl_execution) ended;
 } pass;
 
@@ -90,7 +91,7 @@ static void add_overlaps(pass *p, const span *spans, size_t count, uint64_t star
 static hl_status take_batch(pass *p, hl_profile *profile, const hl_batch *batch, hl_error *err)
 {
     size_t count;
-    uint64_t start = hl_profile_clock(profile);
+    uint64_t start = hl_run_time(p->process, hl_profile_clock(profile));
     if (!hl_array_reserve(&p->ended, batch->length))
         return hl_fail_memory(err);
     HL_TRY(hl_profile_add_noting(profile, batch, p->ended.items, &count, err));
@@ -98,11 +99,11 @@ static hl_status take_batch(pass *p, hl_profile *profile, const hl_batch *batch,
     if (!h || !h->spans.count)
         return HL_OK;
 
-    uint64_t end = hl_profile_clock(profile);
+    uint64_t end = hl_run_time(p->process, hl_profile_clock(profile));
     add_overlaps(p, h->open.items, h->open.count, start, end);
     add_overlaps(p, h->spans.items + h->begun, h->spans.count - h->begun, start, end);
     for (size_t i = 0; i < count; i++) {
-        if (!advance(h, p->ended.items[i].ended_at))
+        if (!advance(h, hl_run_time(p->process, p->ended.items[i].ended_at)))
             return hl_fail_memory(err);
         for (size_t j = 0; j < h->open.count; j++)
             if (!count_execution(p, h->open.items[j].section, &p->ended.items[i]))
@@ -111,11 +112,11 @@ static hl_status take_batch(pass *p, hl_profile *profile, const hl_batch *batch,
     return advance(h, end) ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status read_trace(pass *p, const char *path, hl_profile **profile, hl_error *err)
+static hl_status read_trace(pass *p, hl_profile **profile, hl_error *err)
 {
     hl_reader *reader;
     HL_TRY(hl_profile_create(profile, err));
-    hl_status status = hl_reader_open(&reader, path, NULL, err);
+    hl_status status = hl_reader_open(&reader, p->process->path, NULL, err);
     for (hl_batch batch;
          status == HL_OK && (status = hl_reader_next(reader, &batch, err)) == HL_OK;)
         status = take_batch(p, *profile, &batch, err);
@@ -149,15 +150,33 @@ static void rank(hl_sections *result)
     hl_sort(&result->sections, compare_sections);
 }
 
+static void forget_holders(pass *p)
+{
+    for (size_t i = 0; i < p->holders.count; i++) {
+        free(p->holders.items[i].spans.items);
+        free(p->holders.items[i].open.items);
+        p->holders.items[i] = (holder){0};
+    }
+    p->holders.count = 0;
+}
+
 static hl_status sum(pass *p, hl_thread_run *run, const hl_selection *selection, hl_error *err)
 {
-    for (size_t i = 0; i < run->holds.count; i++) {
-        const hl_hold *hold = &run->holds.items[i];
-        if (is_wanted(run, hold, selection) && !add_hold(p, run, hold, selection))
-            return hl_fail_memory(err);
+    if (!hl_array_extend(&p->result->profiles, run->processes.count))
+        return hl_fail_memory(err);
+    for (size_t process = 0, i = 0; process < run->processes.count; process++) {
+        for (; i < run->holds.count; i++) {
+            const hl_hold *hold = &run->holds.items[i];
+            if (run->threads.items[hold->thread].process != process)
+                break;
+            if (is_wanted(run, hold, selection) && !add_hold(p, run, hold, selection))
+                return hl_fail_memory(err);
+        }
+        p->process = &run->processes.items[process];
+        if (p->holders.count)
+            HL_TRY(read_trace(p, &p->result->profiles.items[process], err));
+        forget_holders(p);
     }
-    if (p->holders.count) /* a trace is a run by itself */
-        HL_TRY(read_trace(p, run->processes.items[0].path, &p->result->profile, err));
     rank(p->result);
     return HL_OK;
 }
@@ -168,10 +187,7 @@ hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, const hl_sele
     *result = (hl_sections){0};
     pass p = {.result = result};
     hl_status status = run->clock == HL_CLOCK_INSTRUCTIONS ? sum(&p, run, selection, err) : HL_OK;
-    for (size_t i = 0; i < p.holders.count; i++) {
-        free(p.holders.items[i].spans.items);
-        free(p.holders.items[i].open.items);
-    }
+    forget_holders(&p);
     free(p.holders.items);
     free(p.ended.items);
     hl_numbering_free(&p.sections);
@@ -181,7 +197,9 @@ hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, const hl_sele
 
 void hl_sections_free(hl_sections *result)
 {
-    hl_profile_free(result->profile);
+    for (size_t i = 0; i < result->profiles.count; i++)
+        hl_profile_free(result->profiles.items[i]);
+    free((void *)result->profiles.items);
     free(result->sections.items);
     free(result->paths.items);
 }

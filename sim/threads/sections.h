@@ -8,7 +8,7 @@
 /* An execution is inside a critical section if its latch is, in whatever call frame. */
 typedef struct hl_section_path {
     uint32_t section;
-    uint32_t path; /* in the profile */
+    uint32_t path; /* in the profile of its lock's process */
     uint64_t count, instructions;
 } hl_section_path;
 
@@ -23,14 +23,14 @@ typedef struct hl_section {
 typedef struct hl_sections {
     HL_ARRAY(hl_section) sections;   /* most instructions first */
     HL_ARRAY(hl_section_path) paths; /* by section, then most instructions first */
-    hl_profile *profile;
+    HL_ARRAY(hl_profile *) profiles; /* by process; NULL for one that has no section */
 } hl_sections;
 
-/* Reads the run's trace, if it has one. Needs HL_KEEP_LOCKS. Free the result even on failure. */
+/* Reads the run's traces, if it has any. Needs HL_KEEP_LOCKS. Free the result even on failure. */
 hl_status hl_sum_sections(hl_sections *result, hl_thread_run *run, const hl_selection *selection,
                           hl_error *err);
 
-/* Frees both lists and the profile. */
+/* Frees the lists and the profiles. */
 void hl_sections_free(hl_sections *result);
 
 #endif

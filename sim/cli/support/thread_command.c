@@ -205,10 +205,8 @@ static void warn(const hl_thread_run *run)
     json_decref(said);
     for (size_t i = 0; i < run->stale.count; i++)
         cli_say("warning: %s is from another run, and is left out", run->stale.items[i]);
-    size_t others = run->processes.items[0].meta->roster.members.count;
-    if (run->clock == HL_CLOCK_INSTRUCTIONS && others)
-        cli_say("warning: %s is read alone, without its run's other %s", run->path,
-                hl_counted(others, "trace").text);
+    if (run->note)
+        cli_say("note: %s", run->note);
     if (run->flaw)
         cli_say("warning: %s is incomplete: %s", run->path, run->flaw);
 }

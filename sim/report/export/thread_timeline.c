@@ -224,7 +224,8 @@ hl_status hl_timeline_add_waits(hl_timeline *timeline, const char *trace, hl_bin
                                 hl_error *err)
 {
     hl_thread_run *run;
-    HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, binaries, HL_KEEP_LOCKS, err));
+    HL_TRY(hl_thread_run_load(&run, (const char *[]){trace, NULL}, binaries,
+                              HL_KEEP_LOCKS | HL_KEEP_ONE_TRACE, err));
     bool *chosen = calloc(run->threads.count + 1, sizeof *chosen);
     range.threads = chosen;
     hl_status status =

@@ -8,7 +8,8 @@
 static hl_status load(void **out, hl_viewer_input *input, hl_error *err)
 {
     hl_thread_run *run;
-    HL_TRY(hl_thread_run_load(&run, input->paths.items, input->binaries, HL_KEEP_LOCKS, err));
+    HL_TRY(hl_thread_run_load(&run, input->paths.items, input->binaries,
+                              HL_KEEP_LOCKS | HL_KEEP_ONE_TRACE, err));
     *out = run;
     return HL_OK;
 }

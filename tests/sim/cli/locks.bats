@@ -104,6 +104,37 @@ setup_file() {
     assert_contains "$output" "says nothing of contention"
 }
 
+@test "the first trace of a run gives the locks and critical sections of all its processes" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >twice.c <<'EOF'
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+int main(void)
+{
+    int child = !fork();
+    for (int i = 0; i < (child ? 5 : 3); i++) {
+        pthread_mutex_lock(&gate);
+        for (volatile int j = 0; j < 100; j++) {}
+        pthread_mutex_unlock(&gate);
+    }
+    wait(NULL);
+}
+EOF
+    cc -g -pthread twice.c -o twice
+    hotloop record --sync -o run.hlt -- ./twice
+    # The loop's first back edge only opens its path, which so runs 99 times in each hold.
+    sections='[.critical_sections[] | select(.name == "gate") | [.acquisitions, .paths[0].count]]'
+    assert_json "[.processes, .complete, $sections]" '[2,true,[[5,495],[3,297]]]' locks run.hlt
+    assert_json '[.locks[] | select(.name == "gate") | .acquisitions] | add' 8 locks run*.hlt
+    assert_json "$sections" '[[5,495]]' locks run.1.hlt
+    child=$(hotloop locks run.1.hlt --json | jq '.locks[0].process')
+    assert_contains "$(hotloop locks run.hlt)" "Inside gate in process $child, taken at twice.c:9"
+    rm run.1.hlt
+    assert_json "[.complete, $sections]" '[false,[[3,297]]]' locks run.hlt
+}
+
 @test "a static program is not observable, which is not the same as no contention" {
     cc -static -pthread "$EXAMPLES/lock_order.c" -o static
     hotloop threads -o static.hle -- ./static
