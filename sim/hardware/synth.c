@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "common/locate.h"
 #include "models/config/storage.h"
@@ -136,6 +137,15 @@ static hl_status run_tools(hl_synthesis *out, hl_workdir *workdir, const hl_flow
     return hl_place_and_route(out, workdir, request, err);
 }
 
+static uint64_t hash_sources(const hl_folder *files)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < files->count; i++)
+        if (fnmatch("rtl/*", files->items[i].name, 0) == 0)
+            hash = XXH64(files->items[i].bytes, files->items[i].size, hash);
+    return hash;
+}
+
 hl_status hl_synthesis_run(hl_synthesis *synthesis, const hl_instance *block,
                            const hl_flow_request *request, hl_error *err)
 {
@@ -148,6 +158,7 @@ hl_status hl_synthesis_run(hl_synthesis *synthesis, const hl_instance *block,
                          "bits of storage", err));
     HL_TRY(hl_synthesis_check_tools(request, err));
     HL_TRY(hl_synthesis_prepare(&synthesis->files, block, part, err));
+    synthesis->rtl_hash = hash_sources(&synthesis->files);
     hl_workdir workdir = {.stop = request->stop};
     hl_status status = hl_workdir_open(&workdir, &synthesis->files, err);
     if (status == HL_OK)

@@ -43,7 +43,8 @@ typedef struct hl_synthesis {
     HL_ARRAY(hl_routing) routings; /* by seed */
     const hl_routing *median;      /* by Fmax: of two middle ones, the slower; NULL if none ran */
     size_t bitstream_bytes;
-    bool too_big; /* it failed as the block does not fit; `used` is still valid if Yosys ran */
+    bool too_big;      /* it failed as the block does not fit; `used` is still valid if Yosys ran */
+    uint64_t rtl_hash; /* of the sources that Yosys read */
     hl_version yosys, nextpnr;
     hl_folder files; /* sources, script, logs, netlist and bitstream */
 } hl_synthesis;

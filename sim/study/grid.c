@@ -106,7 +106,7 @@ static hl_status add_variant(hl_grid *grid, const hl_layer *flat, hl_error *err)
 
 hl_status hl_grid_build(hl_grid *grid, const hl_study *study, hl_error *err)
 {
-    *grid = (hl_grid){.study = study->name};
+    *grid = (hl_grid){.study = study->path};
     HL_TRY(check_size(study, err));
     for (size_t i = 0; i < at_least_one(study->variants.count); i++) {
         hl_layer flat = flatten(study, i);

@@ -20,7 +20,7 @@ typedef struct hl_idle_designs {
 typedef struct hl_grid {
     HL_ARRAY(hl_grid_design) designs;
     hl_engine_set engines;
-    const char *study; /* the name under which its variants are kept, or NULL */
+    const char *study; /* the path under which its variants are kept, or NULL */
     hl_idle_designs idle[HL_KEY_COUNT];
 } hl_grid;
 

@@ -18,7 +18,7 @@ typedef struct hl_layer {
 
 /* Zero it, and set `setup` to the defaults. The texts given to it must outlive it. */
 typedef struct hl_study {
-    const char *name; /* of its file, without the folder; or NULL */
+    const char *path; /* of its file, with links resolved; or NULL */
     hl_names traces;
     hl_setup setup;
     hl_layer common;             /* the lowest layer */
@@ -28,8 +28,8 @@ typedef struct hl_study {
 } hl_study;
 
 /*
- * Adds what a study file says to the study, whose name then points into `path`. Errors read
- * "a.ini:3: unknown key ...". The caller frees the study either way.
+ * Adds what a study file says to the study. Errors read "a.ini:3: unknown key ...". The caller
+ * frees the study either way.
  */
 hl_status hl_study_load(hl_study *study, const char *path, hl_error *err);
 

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -173,8 +174,9 @@ static hl_status take_key(void *context, const char *typed, char *value, int lin
 
 hl_status hl_study_load(hl_study *study, const char *path, hl_error *err)
 {
-    study->name = basename(path);
-    char *folder = strndup(path, (size_t)(study->name - path));
+    char resolved[PATH_MAX]; /* a pipe has no real path */
+    study->path = hl_study_keep(study, "", realpath(path, resolved) ? resolved : path);
+    char *folder = study->path ? strndup(path, (size_t)(basename(path) - path)) : NULL;
     if (!folder)
         return hl_fail_memory(err);
     loader l = {.study = study, .folder = folder, .layer = &study->common, .in_study = true};

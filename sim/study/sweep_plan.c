@@ -1,6 +1,9 @@
 /* Stores the designs one by one, and leaves it to SQL to multiply them by the traces. */
 #include "sim/study/sweep_plan.h"
 
+#include <string.h>
+#include <unistd.h>
+
 #include "models/config/storage.h"
 #include "sim/engine/results_version.h"
 #include "sim/study/database_store.h"
@@ -70,6 +73,31 @@ static hl_status mark_replaced_builds(hl_database *db, const hl_engine_set *engi
     return HL_OK;
 }
 
+/*
+ * A study of the same file name that shares a variant with this one, and is no longer where it was,
+ * is this one before it moved. Release 0.1.0 kept only the name, so its studies count as moved.
+ */
+static hl_status forget_former_places(hl_database *db, const char *study, hl_error *err)
+{
+    sqlite3_stmt *others;
+    HL_TRY(hl_database_prepare(db, &others, err,
+                               "SELECT study FROM variants WHERE study != %Q AND name IN"
+                               " (SELECT name FROM variants WHERE study = %Q) GROUP BY study",
+                               study, study));
+    hl_status status = HL_OK;
+    int step = SQLITE_DONE;
+    while (status == HL_OK && (step = sqlite3_step(others)) == SQLITE_ROW) {
+        const char *other = hl_row_text(others, 0);
+        if (strcmp(basename(other), basename(study)) == 0 &&
+            (*other != '/' || access(other, F_OK) != 0))
+            status = hl_database_run(db, err, "DELETE FROM variants WHERE study = %Q", other);
+    }
+    if (status == HL_OK && step != SQLITE_DONE)
+        status = hl_database_fail(db, err);
+    sqlite3_finalize(others);
+    return status;
+}
+
 static hl_status add_designs(hl_database *db, const hl_grid *grid, int64_t *ids, hl_error *err)
 {
     /* A variant is what its study last said, so that no front holds a design that has left it. */
@@ -82,7 +110,7 @@ static hl_status add_designs(hl_database *db, const hl_grid *grid, int64_t *ids,
         int64_t id;
         HL_TRY(add_design(db, grid, &grid->designs.items[i], &known, ids ? &ids[i] : &id, err));
     }
-    return HL_OK;
+    return grid->study ? forget_former_places(db, grid->study, err) : HL_OK;
 }
 
 static hl_status add_points(hl_database *db, const hl_trace_file *source, long long setup,

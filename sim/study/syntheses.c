@@ -60,13 +60,15 @@ static void append_parameters(sqlite3_str *sql, const hl_instance *block, const 
 }
 
 static void append_flow(sqlite3_str *sql, const hl_instance *block, const hl_part *part,
-                        const char *yosys)
+                        const hl_synthesis *synthesis)
 {
+    const char *yosys = synthesis->yosys.text;
     const char *adapter = hl_adapter_names[block->adapter], *bus = hl_bus_names[block->bus];
     sqlite3_str_appendf(sql, ", '%q %q %q", part->name, adapter, bus);
     append_parameters(sql, block, " ");
-    sqlite3_str_appendf(sql, " yosys-%q', %Q, %Q, %Q, %Q, '", yosys, part->family->name,
-                        part->title, adapter, bus);
+    sqlite3_str_appendf(sql, " yosys-%q rtl-%08x', %Q, %Q, %Q, %Q, '", yosys,
+                        (unsigned)synthesis->rtl_hash, part->family->name, part->title, adapter,
+                        bus);
     append_parameters(sql, block, "");
     sqlite3_str_appendf(sql, "', %Q", yosys);
 }
@@ -94,7 +96,7 @@ static hl_status store(hl_database *db, const hl_synthesis *synthesis, const hl_
     sqlite3_str_appendf(sql,
                         "WITH new (design" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS ") AS (VALUES (%lld",
                         (long long)design);
-    append_flow(sql, block, part, synthesis->yosys.text);
+    append_flow(sql, block, part, synthesis);
     append_figures(sql, synthesis);
     sqlite3_str_appendall(sql, ")) REPLACE INTO syntheses (design" HL_FLOW_COLUMNS HL_FIGURE_COLUMNS
                                ") SELECT * FROM new WHERE fmax_mhz NOTNULL OR NOT EXISTS (SELECT 1"

@@ -163,7 +163,8 @@ netlist_cells() {
     figures="SELECT flow, luts, fmax_mhz FROM syntheses ORDER BY 1"
     hotloop synth --db s.db
     hotloop synth --db s.db --no-route
-    assert_sql s.db "$figures" "hx8k rvfi axi-lite yosys-9.9|100|60.0"
+    rtl=$(hotloop query s.db "$figures" --csv | grep -Eo 'rtl-[0-9a-f]{8}')
+    assert_sql s.db "$figures" "hx8k rvfi axi-lite yosys-9.9 $rtl|100|60.0"
     CELLS='"SB_LUT4": 7' hotloop synth --db t.db --no-route
     CELLS='"SB_LUT4": 8' hotloop synth --db t.db --no-route
     CELLS='"SB_LUT4": 9' hotloop synth --db t.db --parameter Zcm=1 --no-route
@@ -173,6 +174,23 @@ netlist_cells() {
     hotloop merge t.db --db s.db
     for file in s.db u.db; do
         assert_sql $file "$figures" \
-            "hx8k rvfi axi-lite Zcm=1 yosys-9.9|9| hx8k rvfi axi-lite yosys-9.9|100|60.0"
+            "hx8k rvfi axi-lite Zcm=1 yosys-9.9 $rtl|9| hx8k rvfi axi-lite yosys-9.9 $rtl|100|60.0"
     done
+}
+
+@test "figures from before and after an edit of the RTL are not mixed" {
+    use_stand_ins
+    import_text example.hlt <"$ROOT/tests/support/example.txt"
+    mkdir -p lib/hotloop
+    cp "$HOTLOOP" .
+    cp -r "$BUILD/lib/hotloop/rtl" lib/hotloop
+    hotloop sweep example.hlt --vary entries=8,16 --db s.db
+    ./hotloop synth --set entries=8 --db s.db
+    ./hotloop synth --set entries=16 --db s.db
+    assert_json .designs 2 pareto s.db --cost luts
+    echo '// edited' >>lib/hotloop/rtl/hl_stack.sv
+    ./hotloop synth --set entries=8 --no-route --db s.db
+    assert_sql s.db 'SELECT count(*), count(fmax_mhz) FROM syntheses GROUP BY flow ORDER BY 1' '1|0 2|2'
+    run -2 hotloop pareto s.db --cost luts
+    assert_contains "$output" "differ in their flow"
 }

@@ -82,3 +82,26 @@ sweep_the_saved_points() {
     assert_sql r.db 'SELECT engine, replaced FROM results ORDER BY 1, point' 'model|0 rtl|1 rtl|0'
     assert_sql r.db 'SELECT engine FROM means ORDER BY 1' 'model rtl'
 }
+
+@test "two study files of one name keep their own variants, and one that moves keeps its own" {
+    import_text example.hlt <"$ROOT/tests/support/example.txt"
+    sweep_with() { # FOLDER VARIANT ENTRIES
+        mkdir -p "$1"
+        printf '[variant %s]\nentries = %s\n' "$2" "$3" >"$1/study.ini"
+        hotloop sweep example.hlt --study "$1/study.ini" --db r.db
+    }
+    labels='SELECT entries, variant FROM results ORDER BY 1'
+    sweep_with a ours 8
+    sweep_with b theirs 16
+    sweep_with c ours 32
+    assert_sql r.db "$labels" '8|ours 16|theirs 32|ours'
+    sweep_with ./b/../c renamed 32
+    assert_sql r.db "$labels" '8|ours 16|theirs 32|renamed'
+    mv a moved
+    rm -r b
+    sweep_with moved ours 64
+    assert_sql r.db "$labels" '8| 16|theirs 32|renamed 64|ours'
+    sqlite3 r.db "UPDATE variants SET study = 'study.ini' WHERE name = 'ours'" # as 0.1.0 kept it
+    sweep_with moved ours 8
+    assert_sql r.db "$labels" '8|ours 16|theirs 32|renamed 64|'
+}
