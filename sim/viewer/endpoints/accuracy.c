@@ -12,7 +12,7 @@
 
 enum {
     HEAVIEST_PATHS = 500,
-    WORST_PATHS = 100, /* lighter ones are listed too, if they are among so many that lost most */
+    WORST_PATHS = 100, /* of each cause, so many that lost most are listed however light */
 };
 
 // clang-format off
@@ -51,9 +51,12 @@ static json_t *describe_paths(const hl_explanation *e, hl_symbols *symbols)
     json_t *rows = json_array();
     for (size_t rank = 0; rank < own->truth->count && rank < HEAVIEST_PATHS; rank++)
         json_array_append_new(rows, describe_path(e, rank, estimates, symbols));
-    for (size_t i = 0; i < e->losers.count && i < WORST_PATHS; i++)
-        if (e->losers.items[i] >= HEAVIEST_PATHS)
-            json_array_append_new(rows, describe_path(e, e->losers.items[i], estimates, symbols));
+    size_t worse[HL_CAUSE_COUNT] = {0};
+    for (size_t i = 0; i < e->losers.count; i++) {
+        size_t rank = e->losers.items[i];
+        if (worse[hl_loss_main_cause(&e->losses[rank])]++ < WORST_PATHS && rank >= HEAVIEST_PATHS)
+            json_array_append_new(rows, describe_path(e, rank, estimates, symbols));
+    }
     return rows;
 }
 

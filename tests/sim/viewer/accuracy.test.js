@@ -12,6 +12,11 @@ const loop = (head, count) =>
 const TRACE = loop(0x100, 600) + loop(0x200, 300) + loop(0x300, 100);
 const TWO_ENTRIES = ["--set", "entries=2,ways=2,policy=misra-gries"];
 
+// `tiny` loses most where the 512 heavy loops collide. The light ones find it full, and are neither
+// among the heaviest 500 paths nor among the 100 that lose most.
+const scattered = (at) => 0x100 + 4 * ((at * at * 7 + at) % 16381);
+const CROWDED = Array.from({ length: 700 }, (_, at) => loop(scattered(at), at < 520 ? 20 : 2));
+
 const tile = (page, name) => page.locator(`[data-tile="${name}"]`).textContent();
 
 await suite(async ({ run, hotloop, json, write, view, report, test }) => {
@@ -64,10 +69,24 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
     assert.equal((await rowsOf(page, "changes"))[0].Change, explained.best_change.set);
   });
 
+  write("crowded.txt", CROWDED.join(""));
+  hotloop("import", "crowded.txt", "--format", "text", "-o", "crowded.hlt");
+  const crowded = await view("crowded.hlt", "--preset", "tiny");
+  test("each cause lists the paths that lost most by it, however light", async (page) => {
+    const { causes, paths } = json("explain", "crowded.hlt", "--preset", "tiny", "--top", "0");
+    assert.ok(paths.findIndex(({ cause }) => cause === "capacity") >= 100);
+    for (const { cause } of causes) {
+      await open(page, `${crowded}#view=accuracy&cause=${cause}`);
+      const worst = paths.find((path) => path.cause === cause);
+      if (worst) assert.equal((await rowsOf(page, "accuracy"))[0]?.Path, worst.id.slice(0, 8));
+      else assert.equal(await page.getByText("Each path lost more by another cause.").count(), 1);
+    }
+  });
+
   test(
     "a cause chosen by keyboard filters the paths, and the plot saves",
     async (page) => {
-      await open(page, `${tiny}#view=accuracy`);
+      await open(page, `${crowded}#view=accuracy`);
       await page.locator('[data-table="causes"] tbody tr').first().focus();
       await page.keyboard.press("ArrowDown");
       await page.keyboard.press("Enter");

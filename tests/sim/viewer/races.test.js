@@ -102,6 +102,16 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
     assert.equal(await page.locator("tr[aria-selected]:focus").count(), 1);
   });
 
+  const unobserved = { server: alone["static.hle"].split("#")[0], report: report("static.hle") };
+  for (const [kind, url] of Object.entries(unobserved))
+    test(`a static program's locks and heap are unknown, not absent, in a ${kind}`, async (page) => {
+      await open(page, `${url}#view=timeline`);
+      assert.deepEqual((await page.locator(".summary").allTextContents()).sort(), [
+        "Its heap is not observable.",
+        "Its locks are not observable.",
+      ]);
+    });
+
   test("only a whole search says that there are none", async (page) => {
     await open(page, alone["mended.hle"]);
     assert.deepEqual(await searches(page), ["Races were not looked for", "No deadlocks"]);

@@ -87,6 +87,7 @@ export function pathTable(accuracy: Accuracy, selection: Selection): HTMLElement
   const rows = accuracy.paths
     .filter(({ cause }) => !selection.cause || cause === selection.cause)
     .sort((a, b) => b.lost - a.lost || a.rank - b.rank);
+  if (!rows.length) return el("p", {}, "Each path lost more by another cause.");
   return table({
     name: "accuracy",
     columns,

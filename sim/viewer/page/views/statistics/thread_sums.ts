@@ -28,6 +28,10 @@ export interface ThreadSums
 
 const siteOf = (site: results.Site): unknown => [site.function, site.where];
 
+/** A figure is null where it could not be observed, and so is a sum of only those. */
+const known = <Row>(rows: Row[], value: (row: Row) => number | null): number | null =>
+  rows.length && rows.every((row) => value(row) === null) ? null : total(rows, value);
+
 function sumHeaps(heaps: ThreadSums["heap"][]): ThreadSums["heap"] {
   const peak = (uses: Pick<results.HeapUse, "peak_bytes">[]): number =>
     Math.max(0, ...uses.map((use) => use.peak_bytes ?? 0));
@@ -37,7 +41,7 @@ function sumHeaps(heaps: ThreadSums["heap"][]): ThreadSums["heap"] {
     return { ...site, peak_bytes: peak(same) };
   });
   return {
-    allocations: total(heaps, (heap) => heap.allocations),
+    allocations: known(heaps, (heap) => heap.allocations),
     bytes: total(heaps, (heap) => heap.bytes),
     peak_bytes: peak(heaps),
     sites,
@@ -61,8 +65,8 @@ export function sumStretches(answers: ThreadSums[]): ThreadSums {
       (wait) => [wait.state, wait.object, siteOf(wait)],
       ["seconds", "waits"],
     ),
-    acquisitions: total(answers, (each) => each.acquisitions),
-    wait_seconds: first?.wait_seconds === null ? null : total(answers, (each) => each.wait_seconds),
+    acquisitions: known(answers, (each) => each.acquisitions),
+    wait_seconds: known(answers, (each) => each.wait_seconds),
     locks: sumRows(
       all((each) => each.locks),
       ({ lock }) => lock,

@@ -59,6 +59,17 @@ function stateBar(thread: ThreadTimes, longest: number): Child {
   return withTooltip(el("span", { class: "stacked" }, parts), lines);
 }
 
+const blindSpots = (sums: ThreadSums): Child =>
+  sums.not_observable.map((text) => notice(`Not observable: ${text}.`));
+
+/** For a card that has nothing to list. `count` is null if its subject could not be observed. */
+function nothingSeen(sums: ThreadSums, count: number | null, none: string, unknown: string): Child {
+  return [
+    el("p", { class: "summary" }, count === null ? unknown : none),
+    count === null && blindSpots(sums),
+  ];
+}
+
 function drawStates(sums: ThreadSums, scope: CardScope): Child {
   if (!isTimed(scope)) return null;
   const { run, filters, limit } = scope;
@@ -85,7 +96,7 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
   );
   const select = ({ who }: ThreadTimes): void => go({ thread: filters.thread ? null : who });
   return [
-    sums.not_observable.map((text) => notice(`Not observable: ${text}.`)),
+    blindSpots(sums),
     table({ name: "threads", columns, rows, limit: limit + 4, select }),
     legend(
       sumsByState
@@ -132,7 +143,12 @@ function drawLocks(sums: ThreadSums, scope: CardScope): Child {
     ...times,
   ];
   if (!sums.acquisitions && !rows.length)
-    return el("p", { class: "summary" }, "No lock was taken.");
+    return nothingSeen(
+      sums,
+      sums.acquisitions,
+      "No lock was seen to be taken.",
+      "Its locks are not observable.",
+    );
   const waited =
     sums.wait_seconds !== null && `, and ${format.seconds(sums.wait_seconds)} of waiting`;
   return [
@@ -147,9 +163,15 @@ function drawLocks(sums: ThreadSums, scope: CardScope): Child {
   ];
 }
 
-function drawHeap({ heap }: ThreadSums, { filters, limit }: CardScope): Child {
+function drawHeap(sums: ThreadSums, { filters, limit }: CardScope): Child {
+  const { heap } = sums;
   if (!heap.allocations && !heap.peak_bytes)
-    return el("p", { class: "summary" }, "Nothing was allocated.");
+    return nothingSeen(
+      sums,
+      heap.allocations,
+      "No allocation was seen.",
+      "Its heap is not observable.",
+    );
   const rows = heap.sites.filter((site) => sitePasses(filters, site));
   const columns: Column<HeapSite>[] = [
     { heading: "allocated in", wide: true, value: placeOfSite },
