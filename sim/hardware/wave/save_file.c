@@ -38,7 +38,7 @@ static void write_heading(const hl_save_file *save, FILE *stream)
     uint64_t left = save->marked_cycle > save->first_cycle + CYCLES_BEFORE_MARK
                         ? save->marked_cycle - CYCLES_BEFORE_MARK
                         : save->first_cycle;
-    fputs("[*] Written by hotloop wave. One nanosecond is one cycle.\n", stream);
+    fputs(HL_SAVE_FILE_HEADING, stream);
     fprintf(stream, "[dumpfile] \"/%s\"\n[savefile] \"/%s\"\n", save->wave, save->own_name);
     fprintf(stream, "[timestart] %" PRIu64 "\n", left * HL_TICKS_PER_CYCLE);
     fputs("[size] 1600 1000\n[sst_expanded] 0\n[signals_width] 390\n", stream);

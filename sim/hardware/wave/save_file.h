@@ -7,6 +7,9 @@
 #include "common/array.h"
 #include "models/config/config.h"
 
+/* Its first line. GTKWave puts its own there when the user saves. */
+#define HL_SAVE_FILE_HEADING "[*] Written by hotloop wave. One nanosecond is one cycle.\n"
+
 typedef struct hl_wave_signal {
     char name[160]; /* in full, without a range */
     unsigned width;

@@ -263,6 +263,9 @@ C
     assert_refuses 1 "not a hotloop trace" wave old.fst -o w.fst
     cp t.hlt t.gtkw
     assert_refuses 2 "would destroy" wave t.gtkw -o t.fst
+    echo '[*] my own rows' >mine.gtkw
+    assert_refuses 1 "mine.gtkw was not written by wave" wave t.hlt -o mine.fst
+    assert_equal "$(<mine.gtkw)" '[*] my own rows'
     run -1 env PATH=/nonexistent "$HOTLOOP" wave t.hlt -o w.fst --open
     assert_contains "$output" "install the package gtkwave"
     DISPLAY='' GDK_BACKEND=x11 assert_refuses 1 "cannot open a display" wave t.hlt -o w.fst --open
