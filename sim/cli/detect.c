@@ -126,7 +126,7 @@ static hl_status report(cli_call *call, const cli_trace *trace, const request *a
         status = compare(&found, trace, err);
     if (status == HL_OK)
         print(&found, trace, asked);
-    call->exit_status = found.verdict == HL_DISAGREE;
+    call->exit_status = found.verdict == HL_DISAGREE || found.verdict == HL_UNDECIDED;
     hl_trial_free(&found.trial);
     free(points);
     return status;

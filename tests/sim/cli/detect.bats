@@ -128,10 +128,12 @@ plant() {
     jq -e '.agree == false and .first_difference.branch == 2' out.json
 }
 
-@test "tables that part after drops leave the question open" {
+@test "tables that part after drops leave the question open, and do not pass" {
     tight_loop
     plant hl_queue.sv "used_q != UsedBits'(Depth) || pop" "used_q == '0"
-    ./hotloop detect tight.hlt --engine both --json > out.json
+    status=0
+    ./hotloop detect tight.hlt --engine both --json > out.json || status=$?
+    [ "$status" -eq 1 ]
     jq -e '.agree == null and .model.dropped == 0 and .rtl.dropped > 0' out.json
 }
 
