@@ -4,9 +4,9 @@
 
 #include "sim/cli/commands.h"
 #include "sim/cli/support/percent.h"
+#include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/cli/support/trace.h"
 #include "sim/cli/support/tree.h"
 #include "sim/paths/calls.h"
 #include "sim/report/call_tree.h"
@@ -18,12 +18,10 @@ typedef struct request {
     cli_format format;
 } request;
 
-typedef struct findings {
-    hl_calls *calls;
-    const hl_call_tree *tree;
-    uint64_t instructions;
-    hl_call_rows rows;
-} findings;
+typedef struct job {
+    const request *asked;
+    uint64_t instructions; /* of all the processes, if there are several; or else 0 */
+} job;
 
 static hl_status take_batch(void *calls, const hl_batch *batch, hl_error *err)
 {
@@ -39,45 +37,73 @@ static void add_drawing(json_t *row, hl_call_row listed, cli_tree *tree)
                      json_is_true(json_object_get(row, "recursive")) ? " (recursive)" : ""));
 }
 
-static void print_text(const request *asked, const findings *found, json_t *rows,
+static const char *key_of_rows(const request *asked)
+{
+    return asked->flat ? "functions" : "nodes";
+}
+
+static hl_status describe(const job *j, const hl_call_tree *tree, uint64_t instructions,
+                          json_t **result, hl_error *err)
+{
+    const request *asked = j->asked;
+    uint64_t whole = j->instructions ? j->instructions : instructions;
+    uint64_t least = (uint64_t)ceil((double)whole * asked->min_share / 100);
+    hl_call_rows listed = {0};
+    hl_status status = (asked->flat ? hl_call_tree_list_totals
+                                    : hl_call_tree_list_nodes)(tree, least, &listed, err);
+    if (j->instructions && instructions < least)
+        listed.count = 0;
+    if (status == HL_OK) {
+        *result = hl_json_call_tree(tree, &listed, asked->flat, instructions);
+        json_t *rows = json_object_get(*result, key_of_rows(asked));
+        if (asked->format == CLI_TEXT)
+            hl_json_shorten_names(rows);
+        cli_tree drawn = {0};
+        for (size_t i = 0; asked->format == CLI_TEXT && i < listed.count; i++)
+            add_drawing(json_array_get(rows, i), listed.items[i], &drawn);
+    }
+    free(listed.items);
+    return status;
+}
+
+static hl_status follow_calls(cli_trace *trace, void *context, json_t **result, hl_error *err)
+{
+    hl_calls *calls;
+    const hl_call_tree *tree;
+    hl_status status = hl_calls_create(&calls, trace->symbols, false, err);
+    if (status == HL_OK)
+        status = cli_trace_read(trace, take_batch, calls, err);
+    if (status == HL_OK)
+        status = hl_calls_finish(calls, trace->reader, &trace->window, &tree, err);
+    if (status == HL_OK)
+        status = describe(context, tree, hl_calls_instructions(calls), result, err);
+    hl_calls_free(calls);
+    return status;
+}
+
+static void print_text(const cli_run *whole, const request *asked, const json_t *document,
                        const hl_fields *fields)
 {
-    printf("%s.", hl_counted(found->instructions, "instruction").text);
+    cli_run_print_heading(whole);
+    printf("%s.", hl_counted(hl_json_count_at(document, "instructions"), "instruction").text);
     if (asked->min_share > 0)
         printf(" What holds less than %g%% of them is left out.", asked->min_share);
     puts("\n");
-    cli_tree tree = {0};
-    for (size_t i = 0; i < found->rows.count; i++)
-        add_drawing(json_array_get(rows, i), found->rows.items[i], &tree);
-    cli_print_rows(rows, fields, 0);
+    cli_print_rows(json_object_get(document, key_of_rows(asked)), fields, cli_run_screen(whole));
 }
 
-static void print(const cli_trace *trace, const request *asked, const findings *found)
+static hl_status report(cli_run *whole, const request *asked, json_t *results, hl_error *err)
 {
+    job j = {asked, whole->chosen.count > 1 ? hl_processes_work(&whole->chosen) : 0};
+    HL_TRY(cli_run_analyse(whole, follow_calls, &j, key_of_rows(asked), results, err));
     const hl_fields *fields = asked->flat ? &hl_call_cost_fields : &hl_call_node_fields;
-    json_t *document = cli_trace_result(
-        trace, hl_json_call_tree(found->tree, &found->rows, asked->flat, found->instructions));
-    json_t *rows = json_object_get(document, asked->flat ? "functions" : "nodes");
-    if (asked->format != CLI_TEXT) {
-        cli_print_result(asked->format, document, rows, fields);
-    } else {
-        cli_trace_print_flaw(trace);
-        hl_json_shorten_names(rows);
-        print_text(asked, found, rows, fields);
-    }
+    json_t *document = cli_run_result(whole, hl_json_join_call_trees(results, asked->flat));
+    if (asked->format != CLI_TEXT)
+        cli_print_result(asked->format, document, json_object_get(document, key_of_rows(asked)),
+                         fields);
+    else
+        print_text(whole, asked, document, fields);
     json_decref(document);
-}
-
-static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
-{
-    HL_TRY(hl_calls_create(&found->calls, trace->symbols, false, err));
-    HL_TRY(cli_trace_read(trace, take_batch, found->calls, err));
-    HL_TRY(hl_calls_finish(found->calls, trace->reader, &trace->window, &found->tree, err));
-    found->instructions = hl_calls_instructions(found->calls);
-    uint64_t least = (uint64_t)ceil((double)found->instructions * asked->min_share / 100);
-    HL_TRY((asked->flat ? hl_call_tree_list_totals : hl_call_tree_list_nodes)(found->tree, least,
-                                                                              &found->rows, err));
-    print(trace, asked, found);
     return HL_OK;
 }
 
@@ -94,14 +120,13 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
-    cli_trace trace;
-    findings found = {0};
-    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    cli_run whole;
+    json_t *results = json_array();
+    hl_status status = cli_run_open(&whole, call->operands[0], &window, err);
     if (status == HL_OK)
-        status = report(&trace, &asked, &found, err);
-    free(found.rows.items);
-    hl_calls_free(found.calls);
-    return cli_trace_close(&trace, status);
+        status = report(&whole, &asked, results, err);
+    json_decref(results);
+    return cli_run_close(&whole, status);
 }
 
 const cli_command cli_calltree_command = {

@@ -126,7 +126,7 @@ static hl_status decode(const char *path, const request *asked, findings *found,
         .of_code = {.symbols = decoding->code_symbols, .folder = asked->source_folder},
         .of_trace = {.symbols = found->trace.symbols, .folder = asked->source_folder},
     };
-    found->document = hl_json_trace(asked->trace, found->trace.reader);
+    found->document = hl_json_trace(found->trace.path, found->trace.reader);
     HL_TRY(hl_json_add_decoding(found->document, decoding, asked->top,
                                 asked->format == CLI_CSV ? 0 : asked->listed, &found->sources,
                                 err));

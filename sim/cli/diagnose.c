@@ -28,7 +28,7 @@ typedef struct request {
     cli_list rules;
     hl_setup window;
     hl_binaries *binaries;
-    const char *database;
+    const char *database, *process;
     uint64_t top;
     bool no_detector;
     cli_format format;
@@ -93,14 +93,27 @@ static void print_detector(const json_t *finding, const char *preset)
         printf(" --set %s", changes.text);
 }
 
+/* Of a run's first file the viewer shows the busiest process, and a link is into the first. */
+static void print_process(const char *subject)
+{
+    hl_processes run;
+    hl_error unreadable;
+    if (hl_processes_choose(&run, subject, NULL, &unreadable) == HL_OK &&
+        hl_processes_busiest(&run) != run.items[0])
+        printf(" --process %s", hl_process_number(run.items[0]).text);
+    hl_processes_free(&run);
+}
+
 static void print_command(const json_t *finding, const char *preset)
 {
     const char *link = text_of(finding, "link");
     bool of_database = strstr(link, "view=results") || strstr(link, "view=findings");
     printf("%*sSee: hotloop view", INDENT, "");
     print_argument(text_of(finding, of_database ? "input" : "subject"));
-    if (!of_database)
+    if (!of_database) {
+        print_process(text_of(finding, "subject"));
         print_detector(finding, preset);
+    }
     fputs(" --link", stdout);
     print_argument(link);
     putchar('\n');
@@ -112,7 +125,7 @@ static void print_if_any(const char *lead, const char *text)
     cli_put_safely(text, stdout);
 }
 
-static void print_finding(const json_t *finding, const char *preset)
+static void print_finding(const json_t *finding, const char *preset, bool names_program)
 {
     const json_t *share = json_object_get(finding, "share");
     const char *where = text_of(finding, "where"), *function = text_of(finding, "function");
@@ -125,6 +138,10 @@ static void print_finding(const json_t *finding, const char *preset)
     print_if_any(" [", text_of(finding, "rule"));
     printf("]\n%*s", INDENT, "");
     print_if_any("", basename(text_of(finding, "subject")));
+    if (names_program && *text_of(finding, "program")) {
+        print_if_any(" (", text_of(finding, "program"));
+        putchar(')');
+    }
     print_if_any(": ", where);
     print_if_any(" in ", strcmp(function, where) == 0 ? "" : function);
     putchar('\n');
@@ -140,7 +157,8 @@ static void print_screen(const json_t *document, size_t found, const char *prese
     const json_t *notes = json_object_get(document, "notes");
     size_t shown = json_array_size(findings);
     for (size_t i = 0; i < shown; i++)
-        print_finding(json_array_get(findings, i), preset);
+        print_finding(json_array_get(findings, i), preset,
+                      json_is_true(json_object_get(document, "several_processes")));
     if (!found)
         puts(json_array_size(notes) ? "No rule fired on what could be judged." : "No rule fired.");
     else if (shown < found)
@@ -209,6 +227,7 @@ static hl_status diagnose(cli_call *call, const request *asked, hl_error *err)
         .database = asked->database,
         .progress = show_progress,
         .context = call,
+        .process = asked->process,
         .binaries = asked->binaries,
     };
     json_t *document;
@@ -235,6 +254,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"no-detector", NULL, "judge only the program, which is quicker", cli_take_flag,
          &asked.no_detector, 0},
         CLI_CONFIG_OPTIONS(&asked.chosen),
+        CLI_PROCESS_OPTION(&asked.process),
         CLI_WINDOW_BOUNDS(&asked.window),
         CLI_BINARY_OPTION(&asked.binaries),
         CLI_FORMAT_OPTIONS(&asked.format),

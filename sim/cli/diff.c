@@ -1,40 +1,87 @@
-/* hotloop diff: lists the paths that grew, shrank, came or went between two traces. */
+/* hotloop diff: lists the paths that grew, shrank, came or went between two runs. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "sim/cli/commands.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/percent.h"
+#include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/report/diff.h"
+
+/* One program of each run. A side that lacks it stays zeroed. */
+typedef struct reading {
+    cli_trace traces[HL_SIDES];
+    hl_profile *profiles[HL_SIDES];
+} reading;
 
 typedef struct job {
     cli_window window;
     cli_format format;
     hl_diff_request asked;
 
-    cli_trace traces[HL_SIDES];
-    hl_profile *profiles[HL_SIDES];
-    hl_trace_counts counts[HL_SIDES];
+    cli_run runs[HL_SIDES];
+    hl_program_pairs programs;
+    HL_ARRAY(reading) readings; /* one for each of those */
+    json_t *rows;
     hl_diff_summary summary;
 } job;
 
-static hl_status read_side(job *j, int side, hl_error *err)
+static hl_status read_side(job *j, const hl_program *program, reading *into, int side,
+                           hl_error *err)
 {
-    cli_trace *trace = &j->traces[side];
-    hl_diff_request *asked = &j->asked;
-    HL_TRY(cli_profile_and_count(trace, &j->profiles[side], &j->counts[side], err));
-    asked->sides[side] =
-        (hl_diff_side){j->profiles[side], trace->symbols, &hl_reader_meta(trace->reader)->modules};
-    asked->paths[side] = trace->path;
-    asked->readers[side] = trace->reader;
-    size_t count;
-    const hl_path *paths = hl_profile_paths(j->profiles[side], &count);
-    for (size_t i = 0; i < count; i++)
-        asked->totals[side] += paths[i].count;
-    if (asked->weight == HL_BY_INSTRUCTIONS)
-        asked->totals[side] = j->counts[side].total.insns;
+    HL_TRY(cli_run_open_program(&j->runs[side], program, &into->traces[side], err));
+    hl_trace_counts counts = {0};
+    hl_status status =
+        cli_profile_and_count(&into->traces[side], &into->profiles[side], &counts, err);
+    size_t count = 0;
+    const hl_path *paths = status == HL_OK ? hl_profile_paths(into->profiles[side], &count) : NULL;
+    for (size_t i = 0; j->asked.weight == HL_BY_COUNT && i < count; i++)
+        j->asked.totals[side] += paths[i].count;
+    if (j->asked.weight == HL_BY_INSTRUCTIONS)
+        j->asked.totals[side] += counts.total.insns;
+    hl_trace_counts_free(&counts);
+    return status;
+}
+
+static hl_status close_reading(reading *done, hl_status status)
+{
+    for (int side = 0; side < HL_SIDES; side++) {
+        hl_profile_free(done->profiles[side]);
+        if (done->traces[side].path)
+            cli_trace_release(&done->traces[side], status);
+    }
+    *done = (reading){0};
+    return status;
+}
+
+/* Closes the program's files too, so that only one program's symbols are in memory at a time. */
+static hl_status compare_program(job *j, hl_program_pair program, reading *read, hl_error *err)
+{
+    hl_diff_side sides[HL_SIDES] = {0};
+    for (int side = 0; side < HL_SIDES; side++)
+        if (program.sides[side])
+            sides[side] = (hl_diff_side){read->profiles[side], read->traces[side].symbols,
+                                         &hl_reader_meta(read->traces[side].reader)->modules};
+    return close_reading(
+        read, hl_json_diff_program(j->rows, &j->summary, &j->asked, program, sides, err));
+}
+
+/* All are read before any is compared, as --min-share is of the whole run. */
+static hl_status compare_programs(job *j, hl_error *err)
+{
+    HL_TRY(
+        hl_diff_programs(&j->runs[HL_BEFORE].chosen, &j->runs[HL_AFTER].chosen, &j->programs, err));
+    if (!hl_array_extend(&j->readings, j->programs.count))
+        return hl_fail_memory(err);
+    for (size_t i = 0; i < j->readings.count; i++)
+        for (int side = 0; side < HL_SIDES; side++)
+            if (j->programs.items[i].sides[side])
+                HL_TRY(read_side(j, j->programs.items[i].sides[side], &j->readings.items[i], side,
+                                 err));
+    for (size_t i = 0; i < j->readings.count; i++)
+        HL_TRY(compare_program(j, j->programs.items[i], &j->readings.items[i], err));
     return HL_OK;
 }
 
@@ -56,7 +103,7 @@ static void print_summary(json_t *total, const job *j)
 {
     const uint64_t *changes = j->summary.changes;
     for (int side = 0; side < HL_SIDES; side++)
-        cli_trace_print_flaw(&j->traces[side]);
+        cli_run_print_heading(&j->runs[side]);
     add_signs(total);
     printf("%s went from %s to %s (%s).\nPaths:",
            j->asked.weight == HL_BY_COUNT ? "Path executions" : "Instructions",
@@ -77,7 +124,8 @@ static void print_paths(json_t *rows, const job *j)
             json_object_set_new(row, "change", json_sprintf("%s !", cli_text_at(row, "change")));
     }
     putchar('\n');
-    cli_print_rows(rows, &hl_changed_path_fields, 0);
+    cli_print_rows(rows, &hl_changed_path_fields,
+                   cli_run_screen(&j->runs[HL_BEFORE]) | cli_run_screen(&j->runs[HL_AFTER]));
     printf("\n%s%s\n", j->summary.over ? "! over the limit; " : "", CLI_SHAPE_LEGEND);
 }
 
@@ -100,13 +148,15 @@ static void print(const json_t *document, const job *j)
 
 static hl_status report(const char *const *paths, job *j, hl_error *err)
 {
-    for (int side = 0; side < HL_SIDES; side++)
-        HL_TRY(cli_trace_open_one_of_many(&j->traces[side], paths[side], &j->window, err));
+    cli_run *before = &j->runs[HL_BEFORE], *after = &j->runs[HL_AFTER];
+    HL_TRY(cli_run_open_one_of_many(before, paths[HL_BEFORE], &j->window, NULL, err));
+    HL_TRY(cli_run_open_one_of_many(after, paths[HL_AFTER], &j->window,
+                                    before->chosen.programs.items[0].name, err));
     HL_TRY(hl_binaries_check_used(j->window.binaries, err));
-    for (int side = 0; side < HL_SIDES; side++)
-        HL_TRY(read_side(j, side, err));
-    json_t *document;
-    HL_TRY(hl_json_diff(&document, &j->summary, &j->asked, err));
+    HL_TRY(compare_programs(j, err));
+    json_t *document =
+        hl_json_diff(cli_run_result(before, json_object()), cli_run_result(after, json_object()),
+                     j->rows, &j->summary, &j->asked);
     print(document, j);
     cli_warn_of_empty_filter(&j->asked.filter, "path");
     json_decref(document);
@@ -117,9 +167,11 @@ static hl_status report(const char *const *paths, job *j, hl_error *err)
  * The verdict of --fail-over. An incomplete trace fails, or an early crash would pass as a great
  * improvement. So does a filter that passes nothing, or a misspelt name would always pass.
  */
-static hl_status judge(const hl_diff_request *asked, const hl_diff_summary *summary, hl_error *err)
+static hl_status judge(const job *j, hl_error *err)
 {
-    if (hl_reader_flaw(asked->readers[HL_BEFORE]) || hl_reader_flaw(asked->readers[HL_AFTER]))
+    const hl_diff_request *asked = &j->asked;
+    const hl_diff_summary *summary = &j->summary;
+    if (cli_run_flaw(&j->runs[HL_BEFORE]) || cli_run_flaw(&j->runs[HL_AFTER]))
         return hl_fail(err, "--fail-over cannot pass an incomplete trace");
     uint64_t passed = 0;
     for (size_t i = 0; i < HL_PATH_CHANGE_COUNT; i++)
@@ -136,14 +188,17 @@ static hl_status judge(const hl_diff_request *asked, const hl_diff_summary *summ
 
 static hl_status compare(const char *const *paths, job *j, hl_error *err)
 {
+    j->rows = json_array();
     hl_status status = report(paths, j, err);
     bool judges = status == HL_OK && isfinite(j->asked.limit);
-    hl_status verdict = judges ? judge(&j->asked, &j->summary, err) : status;
-    for (int side = 0; side < HL_SIDES; side++) {
-        hl_trace_counts_free(&j->counts[side]);
-        hl_profile_free(j->profiles[side]);
-        cli_trace_close(&j->traces[side], status);
-    }
+    hl_status verdict = judges ? judge(j, err) : status;
+    for (size_t i = 0; i < j->readings.count; i++)
+        close_reading(&j->readings.items[i], status);
+    for (int side = 0; side < HL_SIDES; side++)
+        cli_run_close(&j->runs[side], status);
+    free(j->readings.items);
+    free(j->programs.items);
+    json_decref(j->rows);
     return verdict;
 }
 
@@ -178,7 +233,7 @@ const cli_command cli_diff_command = {
     .summary = "list the paths that grew, shrank, came or went between two traces",
     .operands = "BEFORE AFTER",
     .about = "Across a rebuild, paths are matched by their place in the source, so keep the old\n"
-             "binary. The window applies to each trace.",
+             "binary. Processes are paired by program. The window applies to each run.",
     .example = "hotloop diff old.hlt new.hlt --fail-over 5%",
     .operand_count = 2,
     .run = run,

@@ -108,7 +108,7 @@ static hl_status export_threads(const char *input, const request *asked, hl_erro
     const cli_window *w = &asked->window;
     if (is_profile(asked->exporter))
         return hl_misuse(err, "%s: an event file has no profile; choose perfetto or otf2", input);
-    if (w->start_at || w->skip || w->count || w->skip_branches || w->count_branches || w->thread)
+    if (cli_window_has_bounds(w) || w->process)
         return hl_misuse(err, "%s: an event file is exported whole; windows are for traces", input);
     if (asked->path)
         HL_TRY(spare_run_files(asked->path, input, err));

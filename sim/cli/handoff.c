@@ -1,9 +1,11 @@
 /* hotloop handoff: a folder with all that an FPGA engineer needs to use one configuration. */
-#include "sim/hardware/handoff.h"
+#include <linux/limits.h>
+
 #include "sim/cli/commands.h"
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
+#include "sim/hardware/handoff.h"
 #include "sim/hardware/sample_trace.h"
 #include "sim/report/synthesis.h"
 
@@ -16,6 +18,7 @@ typedef struct job {
     hl_vectors vectors;
     hl_handoff handoff;
     bool complete;
+    char trace[PATH_MAX]; /* of the process that the vectors come from */
 } job;
 
 static hl_status take_batch(void *vectors, const hl_batch *batch, hl_error *err)
@@ -47,6 +50,8 @@ static hl_status read_trace(job *j, const char *path, hl_error *err)
         status =
             cli_trace_read(&trace, bounded ? take_batch : take_default_count, &j->vectors, err);
         j->complete = !hl_reader_flaw(trace.reader);
+        snprintf(j->trace, sizeof j->trace, "%s", trace.path);
+        j->handoff.trace = j->trace;
     }
     return cli_trace_close(&trace, status == HL_END ? HL_OK : status);
 }
@@ -54,8 +59,7 @@ static hl_status read_trace(job *j, const char *path, hl_error *err)
 static hl_status make_vectors(job *j, const char *trace, hl_error *err)
 {
     const cli_window *w = &j->window;
-    if (!trace &&
-        (w->skip || w->count || w->skip_branches || w->count_branches || w->thread || w->start_at))
+    if (!trace && (cli_window_has_bounds(w) || w->process))
         return hl_misuse(err, "a window needs a trace; name one");
     if (!trace && w->binaries)
         return hl_misuse(err, "--binary needs a trace; name one");

@@ -1,11 +1,11 @@
-/* hotloop info: says what a trace holds. It reads every chunk, so it also checks the file. */
+/* hotloop info: says what a run holds. It reads every chunk, so it also checks the files. */
 #include <assert.h>
 #include <string.h>
 
 #include "sim/cli/commands.h"
+#include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/cli/support/trace.h"
 #include "sim/report/trace.h"
 
 static hl_status add_to_counts(void *counts, const hl_batch *batch, hl_error *err)
@@ -13,14 +13,17 @@ static hl_status add_to_counts(void *counts, const hl_batch *batch, hl_error *er
     return hl_trace_counts_add(counts, batch, err);
 }
 
-/* One row, which ends with a column for each kind of branch. */
+/* One row, which ends with a column for each kind of branch, and the number of processes. */
 static void print_csv(json_t *document)
 {
     hl_columns columns;
     hl_fields_columns(&columns, &hl_trace_info_fields, HL_IN_CSV, 0, NULL);
-    assert(columns.count + HL_KIND_COUNT <= HL_MOST_COLUMNS);
+    assert(columns.count + HL_KIND_COUNT < HL_MOST_COLUMNS);
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
         columns.items[columns.count++].key = hl_kind_name(kind);
+    columns.items[columns.count++].key = "processes";
+    json_object_set_new(document, "processes",
+                        hl_json_count(json_array_size(json_object_get(document, "processes"))));
     json_object_update(document, json_object_get(document, "kinds"));
     json_t *rows = json_pack("[O]", document);
     cli_print_csv(rows, columns.items);
@@ -40,34 +43,42 @@ static void print_field(const json_t *document, const char *key)
     fputs(words ? "\n" : "", stdout);
 }
 
-static void print_counts(const cli_trace *trace, const json_t *document,
-                         const hl_trace_counts *counts)
+/* `stored` is the branches that the files hold, whatever the window. */
+static void print_counts(const json_t *document, uint64_t stored)
 {
-    uint64_t bytes = (uint64_t)json_integer_value(json_object_get(document, "bytes"));
-    uint64_t stored = hl_reader_length(trace->reader).branches;
+    uint64_t bytes = hl_json_count_at(document, "bytes");
     printf("%-14s%s bytes", "size", hl_grouped(bytes).text);
     if (stored)
         printf(", %.2f bits per branch", 8 * (double)bytes / (double)stored);
-    printf("\n%-14s%s\n", "instructions", hl_grouped(counts->total.insns).text);
-    printf("%-14s%s\n", "branches", hl_grouped(counts->total.branches).text);
-    int width = (int)strlen(hl_grouped(counts->total.branches).text);
+    printf("\n%-14s%s\n", "instructions",
+           hl_grouped(hl_json_count_at(document, "instructions")).text);
+    hl_digits branches = hl_grouped(hl_json_count_at(document, "branches"));
+    printf("%-14s%s\n", "branches", branches.text);
+    const json_t *kinds = json_object_get(document, "kinds");
     for (hl_kind kind = 0; kind <= HL_TRAP_RET; kind++)
-        printf("  %-12s%*s\n", hl_kind_name(kind), width, hl_grouped(counts->kinds[kind]).text);
-    if (counts->gaps)
-        printf("%-14s%s\n", "gaps", hl_grouped(counts->gaps).text);
+        printf("  %-12s%*s\n", hl_kind_name(kind), (int)strlen(branches.text),
+               hl_grouped(hl_json_count_at(kinds, hl_kind_name(kind))).text);
+    if (hl_json_count_at(document, "gaps"))
+        printf("%-14s%s\n", "gaps", hl_grouped(hl_json_count_at(document, "gaps")).text);
 }
 
-static void print_text(const cli_trace *trace, const json_t *document,
-                       const hl_trace_counts *counts)
+static void print_text(const cli_run *whole, const json_t *document, uint64_t stored)
 {
     static const char *const fields[] = {"command", "architecture", "source", "ending"};
     for (size_t i = 0; i < HL_LENGTH(fields); i++)
         print_field(document, fields[i]);
-    const char *flaw = hl_reader_flaw(trace->reader);
-    printf("%-14s%s%s\n", "complete", flaw ? "no, incomplete: " : "yes", flaw ? flaw : "");
-    print_counts(trace, document, counts);
+    const char *flaw = cli_run_flaw(whole);
+    printf("%-14s%s", "complete", flaw ? "no, incomplete: " : "yes");
+    cli_put_safely(flaw ? flaw : "", stdout);
+    putchar('\n');
+    print_counts(document, stored);
 
     putchar('\n');
+    if (whole->chosen.count > 1) {
+        cli_print_rows(json_object_get(document, "processes"), &hl_process_info_fields, 0);
+        puts("\n--process N lists the threads and modules of one.");
+        return;
+    }
     cli_print_rows(json_object_get(document, "per_thread"), &hl_thread_count_fields, 0);
     if (!json_array_size(json_object_get(document, "modules")))
         return;
@@ -75,17 +86,37 @@ static void print_text(const cli_trace *trace, const json_t *document,
     cli_print_rows(json_object_get(document, "modules"), &hl_module_fields, 0);
 }
 
-static hl_status report(cli_trace *trace, hl_trace_counts *counts, cli_format format, hl_error *err)
+static hl_status describe_process(cli_run *whole, const hl_run_file **process, json_t *infos,
+                                  uint64_t *stored, hl_error *err)
 {
-    HL_TRY(cli_trace_read(trace, add_to_counts, counts, err));
-    HL_TRY(hl_trace_counts_finish(counts, trace->reader, &trace->window, err));
-    json_t *document = hl_json_trace_info(trace->path, trace->reader, counts);
+    cli_trace trace;
+    hl_trace_counts counts = {0};
+    const hl_program alone = {.processes = {process, 1}};
+    hl_status status = cli_run_open_program(whole, &alone, &trace, err);
+    if (status == HL_OK)
+        status = cli_trace_read(&trace, add_to_counts, &counts, err);
+    if (status == HL_OK)
+        status = hl_trace_counts_finish(&counts, trace.reader, &trace.window, err);
+    if (status == HL_OK) {
+        json_array_append_new(infos, hl_json_trace_info(trace.path, trace.reader, &counts));
+        *stored += hl_reader_length(trace.reader).branches;
+    }
+    hl_trace_counts_free(&counts);
+    return cli_trace_release(&trace, status);
+}
+
+static hl_status report(cli_run *whole, json_t *infos, cli_format format, hl_error *err)
+{
+    uint64_t stored = 0;
+    for (size_t i = 0; i < whole->chosen.count; i++)
+        HL_TRY(describe_process(whole, &whole->chosen.items[i], infos, &stored, err));
+    json_t *document = hl_json_run_info(whole->path, cli_run_flaw(whole), &whole->chosen, infos);
     if (format == CLI_JSON)
         cli_print_json(document);
     else if (format == CLI_CSV)
         print_csv(document);
     else
-        print_text(trace, document, counts);
+        print_text(whole, document, stored);
     json_decref(document);
     return HL_OK;
 }
@@ -96,21 +127,22 @@ static hl_status run(cli_call *call, hl_error *err)
     cli_format format = CLI_TEXT;
     const cli_option options[] = {CLI_WINDOW_OPTIONS(&window), CLI_FORMAT_OPTIONS(&format), {0}};
     HL_TRY(cli_parse(call, options, err));
-    cli_trace trace;
-    hl_trace_counts counts = {0};
-    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    cli_run whole;
+    json_t *results = json_array();
+    hl_status status = cli_run_open(&whole, call->operands[0], &window, err);
     if (status == HL_OK)
-        status = report(&trace, &counts, format, err);
-    hl_trace_counts_free(&counts);
-    return cli_trace_close(&trace, status);
+        status = report(&whole, results, format, err);
+    json_decref(results);
+    return cli_run_close(&whole, status);
 }
 
 const cli_command cli_info_command = {
     .name = "info",
     .summary = "say what a trace holds",
     .operands = "TRACE",
-    .about = "Prints the command, the counts of instructions and branches, the threads and the\n"
-             "modules. It reads the whole window, so it also finds any damage there.",
+    .about = "Prints the command, the counts of instructions and branches, and the threads and\n"
+             "modules, or a run's processes. It reads the whole window, so it also finds any\n"
+             "damage there.",
     .example = "hotloop info gzip.hlt --json",
     .operand_count = 1,
     .run = run,

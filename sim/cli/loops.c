@@ -7,6 +7,7 @@
 #include "common/utf8.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/paths.h"
+#include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/report/loops.h"
@@ -25,18 +26,14 @@ static void show_progress(void *context, double done)
     cli_progress("reading: %.0f%%", 100 * done);
 }
 
-static uint64_t count_of(const json_t *row, const char *key)
-{
-    return (uint64_t)json_number_value(json_object_get(row, key));
-}
-
 /* A bucket with its loop's place, and the cells that only the screen has. */
 static json_t *bucket_row(const json_t *loop, json_t *bucket)
 {
     static const char bar[] = "########################################";
-    uint64_t from = count_of(bucket, "from");
-    uint64_t to = count_of(bucket, "to");
-    double share = (double)count_of(bucket, "entries") / (double)count_of(loop, "entries");
+    uint64_t from = hl_json_count_at(bucket, "from");
+    uint64_t to = hl_json_count_at(bucket, "to");
+    double share =
+        (double)hl_json_count_at(bucket, "entries") / (double)hl_json_count_at(loop, "entries");
     json_t *row = json_copy((json_t *)loop);
     json_object_update(row, bucket);
     json_object_set_new(row, "trips",
@@ -55,12 +52,16 @@ static json_t *add_bucket_rows(json_t *rows, const json_t *loop)
     return rows;
 }
 
-static void print_histogram(const json_t *loop)
+static void print_histogram(const json_t *loop, unsigned screen)
 {
     putchar('\n');
     cli_put_safely(cli_text_at(loop, "label"), stdout);
     fputs(" at ", stdout);
     cli_put_safely(cli_text_at(loop, "where"), stdout);
+    if (screen && cli_text_at(loop, "program")) {
+        fputs(" in ", stdout);
+        cli_put_safely(cli_text_at(loop, "program"), stdout);
+    }
     putchar('\n');
     json_t *rows = add_bucket_rows(json_array(), loop);
     cli_print_rows(rows, &hl_trip_bucket_fields, 0);
@@ -159,7 +160,7 @@ static void print_table(const json_t *loops, unsigned variant)
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(loops); i++) {
         const json_t *calls = json_object_get(json_array_get(loops, i), "inlined");
-        size_t count = variant == HL_LOOP_SCREEN_MAIN ? json_array_size(calls) : 0;
+        size_t count = variant & HL_LOOP_SCREEN_MAIN ? json_array_size(calls) : 0;
         json_array_append(rows, json_array_get(loops, i));
         if (count > 0)
             add_inlined_row(rows, columns.items, json_array_get(calls, 0), "└ ");
@@ -171,12 +172,16 @@ static void print_table(const json_t *loops, unsigned variant)
     json_decref(rows);
 }
 
-static void print_text(const json_t *document, json_t *rows, const request *asked)
+static void print_text(const cli_run *whole, const json_t *document, json_t *rows,
+                       const request *asked)
 {
-    printf("The program ran %s, with %.1f%% of its %s.\n",
-           hl_counted(count_of(document, "distinct_loops"), "loop").text,
+    unsigned screen = cli_run_screen(whole);
+    cli_run_print_heading(whole);
+    printf(screen ? "They ran %s, with %.1f%% of their %s.\n"
+                  : "The program ran %s, with %.1f%% of its %s.\n",
+           hl_counted(hl_json_count_at(document, "distinct_loops"), "loop").text,
            100 * cli_number_at(document, "coverage"),
-           hl_counted(count_of(document, "instructions"), "instruction").text);
+           hl_counted(hl_json_count_at(document, "instructions"), "instruction").text);
     hl_json_shorten_names(rows);
     cli_note_waiting(document, rows);
     if (!json_array_size(rows))
@@ -188,14 +193,14 @@ static void print_text(const json_t *document, json_t *rows, const request *aske
         has_estimates |= mark_estimates(json_array_get(rows, i));
     }
     putchar('\n');
-    print_table(rows, HL_LOOP_SCREEN_MAIN);
+    print_table(rows, HL_LOOP_SCREEN_MAIN | screen);
     puts("\ninclusive: with inner loops and calls; trips: mean per entry; top 1, top 2: share of "
          "the\n"
          "commonest iterations; entropy: bits per iteration; repeat: same as the iteration before\n"
          "Trips are the machine's: a loop that was unrolled or vectorised makes fewer than its "
          "source.\n"
          "\nThe same loops through their calls, and how well their next iteration is predicted:\n");
-    print_table(rows, HL_LOOP_SCREEN_DETAILS);
+    print_table(rows, HL_LOOP_SCREEN_DETAILS | screen);
     puts("\nown: how much of the loop's work the first table covers; top 1, top 2, entropy: with "
          "the\n"
          "routes inside callees; from N: iterations predicted from the last N");
@@ -205,7 +210,7 @@ static void print_text(const json_t *document, json_t *rows, const request *aske
     cli_put_safely(cli_text_at(json_array_get(rows, 0), "where"), stdout);
     putchar('\n');
     for (size_t i = 0; asked->histograms && i < json_array_size(rows); i++)
-        print_histogram(json_array_get(rows, i));
+        print_histogram(json_array_get(rows, i), screen);
 }
 
 static void print_buckets_as_csv(const json_t *document, const json_t *loops)
@@ -217,23 +222,32 @@ static void print_buckets_as_csv(const json_t *document, const json_t *loops)
     json_decref(buckets);
 }
 
-static hl_status report(cli_trace *trace, const request *asked, hl_loop_profile *found,
-                        hl_error *err)
+static hl_status find_loops(cli_trace *trace, void *context, json_t **result, hl_error *err)
 {
-    HL_TRY(hl_loop_profile_start(found, trace->symbols, HL_LOOP_FIGURES, err));
-    HL_TRY(hl_loop_profile_read(found, trace->reader, &trace->window, show_progress, NULL, err));
+    const request *asked = context;
+    hl_loop_profile found;
+    hl_status status = hl_loop_profile_start(&found, trace->symbols, HL_LOOP_FIGURES, err);
+    if (status == HL_OK)
+        status =
+            hl_loop_profile_read(&found, trace->reader, &trace->window, show_progress, NULL, err);
     cli_progress_end();
-    json_t *document =
-        cli_trace_result(trace, hl_json_loops(found, &asked->filter, asked->top, trace->symbols));
+    if (status == HL_OK)
+        *result = hl_json_loops(&found, &asked->filter, asked->top, trace->symbols);
+    hl_loop_profile_free(&found);
+    return status;
+}
+
+static hl_status report(cli_run *whole, request *asked, json_t *results, hl_error *err)
+{
+    HL_TRY(cli_run_analyse(whole, find_loops, asked, "loops", results, err));
+    json_t *document = cli_run_result(whole, hl_json_join_loops(results, asked->top));
     json_t *rows = json_object_get(document, "loops");
-    if (asked->format == CLI_CSV && asked->histograms) {
+    if (asked->format == CLI_CSV && asked->histograms)
         print_buckets_as_csv(document, rows);
-    } else if (asked->format != CLI_TEXT) {
+    else if (asked->format != CLI_TEXT)
         cli_print_result(asked->format, document, rows, &hl_loop_fields);
-    } else {
-        cli_trace_print_flaw(trace);
-        print_text(document, rows, asked);
-    }
+    else
+        print_text(whole, document, rows, asked);
     cli_warn_of_empty_filter(&asked->filter, "loop");
     json_decref(document);
     return HL_OK;
@@ -253,13 +267,13 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
-    cli_trace trace;
-    hl_loop_profile found = {0};
-    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    cli_run whole;
+    json_t *results = json_array();
+    hl_status status = cli_run_open(&whole, call->operands[0], &window, err);
     if (status == HL_OK)
-        status = report(&trace, &asked, &found, err);
-    hl_loop_profile_free(&found);
-    return cli_trace_close(&trace, status);
+        status = report(&whole, &asked, results, err);
+    json_decref(results);
+    return cli_run_close(&whole, status);
 }
 
 const cli_command cli_loops_command = {

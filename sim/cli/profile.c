@@ -3,6 +3,7 @@
 
 #include "sim/cli/commands.h"
 #include "sim/cli/support/paths.h"
+#include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 
@@ -13,47 +14,62 @@ typedef struct request {
     cli_format format;
 } request;
 
-typedef struct findings {
-    hl_profile *profile;
-    hl_trace_counts counts;
-    hl_ranking ranking;
-} findings;
+typedef struct job {
+    const request *asked;
+    size_t passed; /* paths that the filter lets through, in all programs */
+} job;
 
-static void print_text(const json_t *document, json_t *rows, const findings *found)
+static void print_text(const cli_run *whole, const json_t *document, json_t *rows, size_t passed)
 {
-    size_t distinct = (size_t)cli_number_at(document, "distinct_paths");
+    size_t distinct = hl_json_count_at(document, "distinct_paths");
+    cli_run_print_heading(whole);
     printf("%s ran %s, and %s %.1f%% of the %s.\n", hl_counted(distinct, "distinct path").text,
-           hl_counted(found->ranking.count, "time").text, distinct == 1 ? "holds" : "hold",
-           100 * cli_number_at(document, "coverage"),
-           hl_counted(found->counts.total.insns, "instruction").text);
-    if (found->ranking.paths.count < distinct)
-        printf("The filter passes %s of them.\n", hl_grouped(found->ranking.paths.count).text);
+           hl_counted(hl_json_count_at(document, "path_executions"), "time").text,
+           distinct == 1 ? "holds" : "hold", 100 * cli_number_at(document, "coverage"),
+           hl_counted(hl_json_count_at(document, "instructions"), "instruction").text);
+    if (passed < distinct)
+        printf("The filter passes %s of them.\n", hl_grouped(passed).text);
     cli_note_waiting(document, rows);
     if (!json_array_size(rows))
         return;
     for (size_t i = 0; i < json_array_size(rows); i++)
         cli_add_shape(json_array_get(rows, i));
     putchar('\n');
-    cli_print_rows(rows, &hl_hot_path_fields, 0);
+    cli_print_rows(rows, &hl_hot_path_fields, cli_run_screen(whole));
     printf("\n%s\n", CLI_SHAPE_LEGEND);
 }
 
-static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
+static hl_status profile_program(cli_trace *trace, void *context, json_t **result, hl_error *err)
 {
-    hl_path_order order = asked->order.chosen;
-    HL_TRY(cli_profile_and_count(trace, &found->profile, &found->counts, err));
-    HL_TRY(
-        hl_rank_paths(found->profile, order, &asked->filter, trace->symbols, &found->ranking, err));
+    job *j = context;
+    hl_path_order order = j->asked->order.chosen;
+    hl_profile *profile = NULL;
+    hl_trace_counts counts = {0};
+    hl_ranking ranking = {0};
+    hl_status status = cli_profile_and_count(trace, &profile, &counts, err);
+    if (status == HL_OK)
+        status = hl_rank_paths(profile, order, &j->asked->filter, trace->symbols, &ranking, err);
+    if (status == HL_OK)
+        *result = hl_json_profile(profile, &ranking, order, j->asked->top, counts.total.insns,
+                                  trace->symbols);
+    j->passed += ranking.paths.count;
+    free(ranking.paths.items);
+    hl_trace_counts_free(&counts);
+    hl_profile_free(profile);
+    return status;
+}
+
+static hl_status report(cli_run *whole, const request *asked, json_t *results, hl_error *err)
+{
+    job j = {.asked = asked};
+    HL_TRY(cli_run_analyse(whole, profile_program, &j, "paths", results, err));
     json_t *document =
-        cli_trace_result(trace, hl_json_profile(found->profile, &found->ranking, order, asked->top,
-                                                found->counts.total.insns, trace->symbols));
+        cli_run_result(whole, hl_json_join_profiles(results, asked->order.chosen, asked->top));
     json_t *rows = json_object_get(document, "paths");
-    if (asked->format != CLI_TEXT) {
+    if (asked->format != CLI_TEXT)
         cli_print_result(asked->format, document, rows, &hl_hot_path_fields);
-    } else {
-        cli_trace_print_flaw(trace);
-        print_text(document, rows, found);
-    }
+    else
+        print_text(whole, document, rows, j.passed);
     cli_warn_of_empty_filter(&asked->filter, "path");
     json_decref(document);
     return HL_OK;
@@ -76,15 +92,13 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
-    cli_trace trace;
-    findings found = {0};
-    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    cli_run whole;
+    json_t *results = json_array();
+    hl_status status = cli_run_open(&whole, call->operands[0], &window, err);
     if (status == HL_OK)
-        status = report(&trace, &asked, &found, err);
-    free(found.ranking.paths.items);
-    hl_trace_counts_free(&found.counts);
-    hl_profile_free(found.profile);
-    return cli_trace_close(&trace, status);
+        status = report(&whole, &asked, results, err);
+    json_decref(results);
+    return cli_run_close(&whole, status);
 }
 
 const cli_command cli_profile_command = {

@@ -7,6 +7,7 @@
 #include "sim/cli/show/subject.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/dot.h"
+#include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/paths/loop_body.h"
@@ -24,6 +25,8 @@ typedef struct request {
 } request;
 
 typedef struct findings {
+    const cli_run *whole;
+    const hl_program *program;
     show_subject subject;
     hl_sources sources;
     hl_listed_steps steps;
@@ -114,7 +117,8 @@ static json_t *describe(const findings *found)
 static hl_status list(const cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
     HL_TRY(make_listing(asked, found, err));
-    json_t *document = cli_trace_result(trace, describe(found));
+    json_t *document = cli_run_result(found->whole, describe(found));
+    json_object_set_new(document, "program", hl_json_program(found->program->busiest));
     if (asked->format != CLI_TEXT) {
         cli_print_result(asked->format, document, json_object_get(document, "rows"),
                          &hl_listing_row_fields);
@@ -145,6 +149,12 @@ static hl_status draw(cli_trace *trace, findings *found, hl_error *err)
 static hl_status report(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
     HL_TRY(show_subject_find(&found->subject, trace, &asked->name, err));
+    const hl_processes *chosen = &found->whole->chosen;
+    if (chosen->count > 1) {
+        found->subject.loops.counts.total.insns = hl_processes_work(chosen); /* for its share */
+        cli_say("counted in %s of %s, the busiest program that ran this; --process chooses another",
+                hl_counted(found->program->processes.count, "process").text, found->program->name);
+    }
     if (found->subject.is_iteration && !found->subject.iteration.steps.count)
         return hl_fail(err,
                        "the iteration only leaves its loop, or that has too many routes to tell "
@@ -156,11 +166,13 @@ static hl_status report(cli_trace *trace, const request *asked, findings *found,
     return HL_OK;
 }
 
-static hl_status show(const char *path, const request *asked, hl_error *err)
+/* HL_END, with a message, if the program ran nothing of that name. */
+static hl_status show_in(cli_run *whole, const hl_program *program, const request *asked,
+                         hl_error *err)
 {
     cli_trace trace;
-    findings found = {0};
-    hl_status status = cli_trace_open(&trace, path, &asked->window, err);
+    findings found = {.whole = whole, .program = program};
+    hl_status status = cli_run_open_program(whole, program, &trace, err);
     if (status == HL_OK)
         status = report(&trace, asked, &found, err);
     free(found.commonest.steps.items);
@@ -169,7 +181,28 @@ static hl_status show(const char *path, const request *asked, hl_error *err)
     hl_listing_free(&found.listing);
     hl_sources_free(&found.sources);
     show_subject_free(&found.subject);
-    return cli_trace_close(&trace, status);
+    return cli_trace_release(&trace, found.subject.is_absent ? HL_END : status);
+}
+
+/* If no program has it, the busiest one's message stands. */
+static hl_status search(cli_run *whole, const request *asked, hl_error *err)
+{
+    for (size_t i = 0; i < whole->chosen.programs.count; i++) {
+        hl_error why = {0};
+        hl_status status = show_in(whole, &whole->chosen.programs.items[i], asked, &why);
+        if (!i || status != HL_END)
+            *err = why;
+        if (status != HL_END)
+            return status;
+    }
+    return HL_FAILED;
+}
+
+static hl_status show(const char *path, const request *asked, hl_error *err)
+{
+    cli_run whole;
+    hl_status status = cli_run_open(&whole, path, &asked->window, err);
+    return cli_run_close(&whole, status == HL_OK ? search(&whole, asked, err) : status);
 }
 
 static hl_status parse(cli_call *call, request *asked, hl_error *err)

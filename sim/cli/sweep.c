@@ -102,7 +102,8 @@ static hl_status plan_study(sweep *s, const char *const *paths, hl_error *err)
     if (status == HL_OK)
         status = hl_grid_build(&grid, &study, err);
     for (size_t i = 0; status == HL_OK && i < study.traces.count; i++)
-        status = cli_add_trace(&traces, study.traces.items[i], err);
+        status = cli_add_trace(&traces, study.traces.items[i], s->asked->study.process,
+                               &study.setup, err);
     if (status == HL_OK)
         status = open_database(s, err);
     if (status == HL_OK)

@@ -15,7 +15,7 @@
 typedef struct request {
     hl_tune_request search;
     cli_config config;
-    const char *output, *database;
+    const char *output, *database, *process;
     cli_format format;
 } request;
 
@@ -52,7 +52,8 @@ static hl_status prepare(request *asked, const char *const *traces, hl_error *er
     HL_TRY(hl_setup_check(&asked->search.setup, err));
     HL_TRY(choose_start(asked, err));
     for (; *traces; traces++)
-        HL_TRY(cli_add_trace(&asked->search.traces, *traces, err));
+        HL_TRY(cli_add_trace(&asked->search.traces, *traces, asked->process, &asked->search.setup,
+                             err));
     return asked->output ? hl_output_check(asked->output, err) : HL_OK;
 }
 
@@ -157,6 +158,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"max-bits", "N", "use at most N bits of storage", cli_take_positive, &target->max_bits, 0},
         {"output", "FILE", "write the INI file there", cli_take_text, &asked.output, 'o'},
         CLI_CONFIG_OPTIONS(&asked.config),
+        CLI_PROCESS_OPTION(&asked.process),
         CLI_WINDOW_BOUNDS(&asked.search.setup),
         {"db", "FILE", "keep every point tried in this database, and reuse its own", cli_take_text,
          &asked.database, 0},

@@ -217,6 +217,7 @@ static hl_status run(cli_call *call, hl_error *err)
         {"skip-branches", "N", "start it N branches later", cli_take_count, &start.skip_branches,
          0},
         {"thread", "N", "give it only this thread", cli_take_positive, &start.thread, 0},
+        CLI_PROCESS_OPTION(&start.process),
         CLI_BINARY_OPTION(&start.binaries),
         {0},
     };

@@ -1,6 +1,7 @@
 /*
  * Each input is judged in a private database of its own: a blank one that takes its facts, or a
  * copy of the one given. All tables exist in each, so any rule can run on any input.
+ * A run of several processes takes one such database for each program, and one for its threads.
  */
 #include "sim/diagnosis/diagnose.h"
 
@@ -14,6 +15,7 @@
 #include "sim/diagnosis/gather.h"
 #include "sim/diagnosis/notes.h"
 #include "sim/report/field_table.h"
+#include "sim/report/processes.h"
 #include "sim/report/race_tables.h"
 #include "sim/report/thread_tables.h"
 #include "sim/study/trace_file.h"
@@ -22,6 +24,7 @@
 // clang-format off
 #define DIAGNOSIS(F) \
     F(complete, FLAG, JSON, true) \
+    F(several_processes, FLAG, JSON, false) \
     F(notes,    LIST(hl_note_fields), JSON, json_array()) \
     F(findings, LIST(hl_finding_fields), JSON, json_array())
 HL_FIELDS(hl_diagnosis_fields, DIAGNOSIS, .name = "Diagnosis");
@@ -38,7 +41,15 @@ typedef struct diagnosis {
     /* Of the present input. */
     const char *input;
     hl_database db;
+    hl_processes chosen;       /* zeroed unless it is a trace */
+    const hl_program *program; /* that is being judged; NULL while its run's threads are */
 } diagnosis;
+
+/* A trace, open for the modules that its symbols name. Zeroed, it can be closed. */
+typedef struct named_trace {
+    hl_reader *reader;
+    hl_symbols *symbols;
+} named_trace;
 
 static void show_progress(void *context, double fraction)
 {
@@ -67,41 +78,56 @@ static hl_status gather_and_store(diagnosis *d, const hl_fact_source *trace,
     HL_TRY(hl_gather_program(trace, file->hash, *setup ? setup : NULL, err));
     if (d->request->detector_facts)
         json_object_update(trace->facts, d->request->detector_facts);
-    else if (d->request->config)
+    else if (d->request->config && d->program->busiest == hl_processes_busiest(&d->chosen))
         HL_TRY(hl_gather_detector(trace, d->request->config, NULL, err));
-    note_missing_names(d, trace->symbols);
+    note_missing_names(d, trace->program_symbols);
     HL_TRY(hl_facts_store(&d->db, trace->facts, file->path, err));
     return d->kept.sql ? hl_facts_store(&d->kept, trace->facts, file->path, err) : HL_OK;
 }
 
+static hl_status open_named(const diagnosis *d, const hl_program *program, named_trace *trace,
+                            hl_error *err)
+{
+    HL_TRY(hl_processes_open(&trace->reader, &d->chosen, program, NULL, err));
+    HL_TRY(hl_symbols_create(&trace->symbols, &hl_reader_meta(trace->reader)->modules, err));
+    hl_symbols_offer(trace->symbols, d->request->binaries);
+    return HL_OK;
+}
+
+static void close_named(named_trace *trace)
+{
+    hl_symbols_free(trace->symbols);
+    hl_reader_close(trace->reader);
+}
+
 static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_error *err)
 {
-    hl_fact_source trace = {d->input, .progress = show_progress, .context = d};
+    const hl_run_file *process = d->program->busiest;
+    hl_fact_source trace = {process->path, .progress = show_progress, .context = d,
+                            .chosen = &d->chosen, .program = d->program};
     HL_TRY(
-        hl_setup_window(&d->request->window, d->input, d->request->binaries, &trace.window, err));
-    hl_reader *reader; /* holds the modules that the symbols name */
-    HL_TRY(hl_reader_open(&reader, d->input, NULL, err));
-    hl_symbols *own = NULL;
-    hl_status status = hl_symbols_create(&own, &hl_reader_meta(reader)->modules, err);
-    if (own)
-        hl_symbols_offer(own, d->request->binaries);
-    trace.symbols = d->request->symbols ? d->request->symbols : own;
+        hl_setup_window(&d->request->window, trace.path, d->request->binaries, &trace.window, err));
+    named_trace all = {0}, busiest = {0};
+    hl_status status = open_named(d, d->program, &all, err);
+    if (status == HL_OK && d->program->processes.count > 1)
+        status = open_named(d, &(hl_program){.processes = {&process, 1}}, &busiest, err);
+    trace.program_symbols = d->request->symbols ? d->request->symbols : all.symbols;
+    trace.symbols = busiest.symbols ? busiest.symbols : trace.program_symbols;
     trace.facts = json_object();
     if (status == HL_OK)
         status = gather_and_store(d, &trace, file, err);
     json_decref(trace.facts);
-    hl_symbols_free(own);
-    hl_reader_close(reader);
+    close_named(&busiest);
+    close_named(&all);
     return status;
 }
 
-/* HL_END if it was given before. */
-static hl_status gather_trace(diagnosis *d, hl_error *err)
+static hl_status gather_program(diagnosis *d, hl_error *err)
 {
     hl_trace_file file;
-    hl_status status = hl_trace_file_identify(&file, d->input, err);
+    hl_status status = hl_trace_file_identify(&file, d->program->busiest->path, err);
     if (status == HL_OK)
-        status = is_new(d, file.hash) ? gather_branches(d, &file, err) : HL_END;
+        status = gather_branches(d, &file, err);
     free(file.path);
     return status;
 }
@@ -176,9 +202,12 @@ static hl_status gather(diagnosis *d, hl_input_kind kind, hl_error *err)
         return hl_gather_sweeps(&d->db, err);
     if (kind == HL_INPUT_EVENTS)
         return gather_event_files(d, err);
-    HL_TRY(gather_trace(d, err));
-    bool has_events = hl_event_source_of(d->input) == HL_EVENTS_IN_TRACE;
-    return has_events ? gather_run(d, (const char *[]){d->input, NULL}, err) : HL_OK;
+    if (d->program)
+        HL_TRY(gather_program(d, err));
+    const char *path = d->chosen.count == 1 ? d->chosen.items[0]->path : d->input;
+    bool has_events =
+        (!d->program || d->chosen.count == 1) && hl_event_source_of(path) == HL_EVENTS_IN_TRACE;
+    return has_events ? gather_run(d, (const char *[]){path, NULL}, err) : HL_OK;
 }
 
 /* Checks of one program must still differ, so they get numbers. */
@@ -192,8 +221,21 @@ static hl_status hide_arguments(hl_database *db, hl_error *err)
                            " WHERE instr(command, ' ')");
 }
 
+static hl_status run_rules(diagnosis *d, const char *subject, hl_error *err)
+{
+    json_t *found = json_array();
+    hl_status status = HL_OK;
+    for (size_t i = 0; status == HL_OK && i < d->rules.count; i++)
+        status = hl_rule_run(&d->rules.items[i], &d->db, d->input, subject, found, err);
+    if (d->program)
+        hl_json_mark_rows(found, d->program->busiest);
+    json_array_extend(json_object_get(d->result, "findings"), found);
+    json_decref(found);
+    return status;
+}
+
 /* The rules are checked first, so that a bad one does not waste the gathering. */
-static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
+static hl_status judge_in_database(diagnosis *d, hl_input_kind kind, hl_error *err)
 {
     bool is_database = kind == HL_INPUT_DATABASE;
     HL_TRY(hl_database_open(&d->db, is_database ? d->input : NULL, HL_DATABASE_SCRATCH, err));
@@ -205,10 +247,70 @@ static hl_status judge(diagnosis *d, hl_input_kind kind, hl_error *err)
     HL_TRY(gather(d, kind, err));
     if (d->request->hides_arguments)
         HL_TRY(hide_arguments(&d->db, err));
-    for (size_t i = 0; i < d->rules.count; i++)
-        HL_TRY(hl_rule_run(&d->rules.items[i], &d->db, d->input, is_database ? NULL : d->input,
-                           json_object_get(d->result, "findings"), err));
-    return hl_notes_add(d->result, &d->db, d->input, is_database, err);
+    HL_TRY(run_rules(d,
+                     is_database  ? NULL
+                     : d->program ? d->program->busiest->path
+                                  : d->input,
+                     err));
+    bool is_further = d->program && d->program != d->chosen.programs.items;
+    return hl_notes_add(d->result, &d->db, d->input,
+                        is_database  ? HL_NOTES_ON_DATABASE
+                        : is_further ? HL_NOTES_ON_PROGRAM
+                                     : HL_NOTES_ON_INPUT,
+                        err);
+}
+
+static hl_status judge(diagnosis *d, hl_input_kind kind, const hl_program *program, hl_error *err)
+{
+    d->program = program;
+    hl_status status = judge_in_database(d, kind, err);
+    hl_database_close(&d->db);
+    return status;
+}
+
+/* HL_END if a copy of the trace was given before. */
+static hl_status check_is_new(diagnosis *d, hl_error *err)
+{
+    hl_trace_file file;
+    hl_status status = hl_trace_file_identify(&file, d->input, err);
+    free(file.path);
+    return status == HL_OK && !is_new(d, file.hash) ? HL_END : status;
+}
+
+static hl_status choose_processes(diagnosis *d, hl_error *err)
+{
+    const hl_diagnosis_request *request = d->request;
+    HL_TRY(request->symbols ? hl_processes_choose_own(&d->chosen, d->input, err)
+                            : hl_processes_choose(&d->chosen, d->input, request->process, err));
+    hl_process_needs needs = {.function = request->window.start_at, .binaries = request->binaries};
+    if (hl_setup_has_bounds(&request->window))
+        HL_TRY(hl_processes_keep_one(&d->chosen, &needs, err));
+    if (d->chosen.run->files.count > 1)
+        json_object_set_new(d->result, "several_processes", json_true());
+    if (d->chosen.run->note)
+        hl_notes_add_text(d->result, d->input, hl_text_format("%s.", d->chosen.run->note));
+    if (d->chosen.remark)
+        hl_notes_add_text(d->result, d->input,
+                          hl_text_format("A window is of one process; %s.", d->chosen.remark));
+    const hl_run_file *busiest = hl_processes_busiest(&d->chosen);
+    if (d->chosen.count > 1 && request->config)
+        hl_notes_add_text(d->result, d->input,
+                          hl_text_format("Of its %s, the detector was judged on the one that did "
+                                         "most work: process %s (%s).",
+                                         hl_counted(d->chosen.count, "process").text,
+                                         hl_process_number(busiest).text,
+                                         hl_process_program(busiest)));
+    return HL_OK;
+}
+
+static hl_status judge_run(diagnosis *d, hl_error *err)
+{
+    HL_TRY(check_is_new(d, err));
+    HL_TRY(choose_processes(d, err));
+    for (size_t i = 0; i < d->chosen.programs.count; i++)
+        HL_TRY(judge(d, HL_INPUT_TRACE, &d->chosen.programs.items[i], err));
+    bool has_events = d->chosen.count > 1 && hl_event_source_of(d->input) == HL_EVENTS_IN_TRACE;
+    return has_events ? judge(d, HL_INPUT_TRACE, NULL, err) : HL_OK;
 }
 
 static hl_status judge_input(diagnosis *d, const char *input, hl_error *err)
@@ -216,18 +318,36 @@ static hl_status judge_input(diagnosis *d, const char *input, hl_error *err)
     hl_input_kind kind;
     HL_TRY(hl_input_kind_of(input, &kind, err));
     d->input = input;
-    hl_status status = judge(d, kind, err);
-    hl_database_close(&d->db);
+    hl_status status = kind == HL_INPUT_TRACE ? judge_run(d, err) : judge(d, kind, NULL, err);
+    hl_processes_free(&d->chosen);
     return status == HL_END ? HL_OK : status;
 }
 
-static hl_status check_inputs(const diagnosis *d, hl_error *err)
+/* Makes a run's later files count as judged, so that *.hlt gives each process once. */
+static hl_status pass_over_members(diagnosis *d, const char *input, hl_error *err)
+{
+    hl_processes all;
+    hl_status status = hl_processes_choose(&all, input, NULL, err);
+    for (size_t i = 1; status == HL_OK && i < all.count; i++) {
+        hl_trace_file file;
+        status = hl_trace_file_identify(&file, all.items[i]->path, err);
+        if (status == HL_OK)
+            is_new(d, file.hash);
+        free(file.path);
+    }
+    hl_processes_free(&all);
+    return status;
+}
+
+static hl_status check_inputs(diagnosis *d, hl_error *err)
 {
     for (const char *const *input = d->request->inputs; *input; input++) {
         hl_input_kind kind;
         HL_TRY(hl_input_kind_of(*input, &kind, err));
-        if (*d->setup && kind != HL_INPUT_TRACE)
+        if ((*d->setup || d->request->process) && kind != HL_INPUT_TRACE)
             return hl_misuse(err, "%s: it is judged whole; windows are for traces", *input);
+        if (kind == HL_INPUT_TRACE && d->request->inputs[1])
+            HL_TRY(pass_over_members(d, *input, err));
     }
     return hl_setup_check(&d->request->window, err);
 }

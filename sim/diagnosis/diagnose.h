@@ -24,9 +24,10 @@ typedef struct hl_diagnosis_request {
     const char *database;     /* where to keep the facts */
     void (*progress)(void *context, const char *input, double fraction); /* of a reading */
     void *context;
+    const char *process;   /* of each run, as for hl_processes_choose */
     hl_binaries *binaries; /* as for hl_symbols_offer */
 
-    /* What the caller has already, if the one input is a trace. */
+    /* What the caller has already, if the one input is a trace. That is then judged alone. */
     hl_symbols *symbols;
     json_t *detector_facts; /* from hl_gather_detector; in place of `config` */
 } hl_diagnosis_request;

@@ -5,6 +5,7 @@
 #include "sim/report/field_table.h"
 #include "sim/report/loops.h"
 #include "sim/report/paths.h"
+#include "sim/report/processes.h"
 #include "sim/report/sql_table.h"
 
 // clang-format off
@@ -181,6 +182,15 @@ void hl_facts_add_phases(json_t *facts, const hl_program_phase *phases, size_t c
         json_t *row = hl_json_new_row(rows_of(facts, PHASES));
         HL_SET_FIELDS(row, PHASE);
     }
+}
+
+void hl_facts_set_shares(json_t *facts, uint64_t total)
+{
+    hl_json_set_shares(rows_of(facts, LOOPS), "share", "instructions", total);
+    hl_json_set_shares(rows_of(facts, LOOPS), "inclusive_share", "inclusive", total);
+    hl_json_set_shares(rows_of(facts, RECURSIONS), "share", "instructions", total);
+    hl_json_set_shares(rows_of(facts, RECURSIONS), "inclusive_share", "inclusive", total);
+    hl_json_set_shares(rows_of(facts, PHASES), "share", "instructions", total);
 }
 
 void hl_facts_add_audit(json_t *facts, const hl_audit_fact *audit)

@@ -51,6 +51,9 @@ void hl_facts_add_recursion(json_t *facts, const hl_call_tree *tree, const hl_ca
 void hl_facts_add_phases(json_t *facts, const hl_program_phase *phases, size_t count,
                          uint32_t thread, uint64_t total, hl_symbols *symbols);
 
+/* Makes the shares of loops, recursions and phases those of a run with so many instructions. */
+void hl_facts_set_shares(json_t *facts, uint64_t total);
+
 /* Appends a change to the audited detector, with its overlap and the `gain` in that. */
 void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
                          uint64_t storage_bits);

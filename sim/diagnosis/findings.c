@@ -32,8 +32,9 @@ enum {
     F(file,     TEXT,    NULLABLE CSV, text_in(row, "file"))                                       \
     F(line,     INTEGER, CSV,          IF(line > 0, line))                                         \
     F(where,    TEXT,    NULLABLE CSV, where_of(row, line))                                        \
+    F(program,  TEXT,    NULLABLE CSV, json_null())                                                \
     F(values,   ANY("Record<string, number | string | null>"), JSON,         json_incref(row))
-HL_FIELDS(hl_finding_fields, FINDING, .name = "Finding", .csv = "*, link, complete");
+HL_FIELDS(hl_finding_fields, FINDING, .name = "Finding", .csv = "*, link, complete, program");
 // clang-format on
 
 typedef struct rule_query {

@@ -6,7 +6,7 @@
 #include "models/config/config.h"
 #include "sim/diagnosis/facts.h"
 #include "sim/paths/explanation.h"
-#include "traces/format/reader.h"
+#include "sim/paths/processes.h"
 
 /* A trace to gather facts from. Each function opens it anew, and appends to `facts`. */
 typedef struct hl_fact_source {
@@ -16,6 +16,11 @@ typedef struct hl_fact_source {
     json_t *facts;
     void (*progress)(void *context, double fraction); /* of one pass over the trace */
     void *context;
+
+    /* Only for hl_gather_program. `path` and `symbols` are of this program's busiest process. */
+    const hl_processes *chosen;
+    const hl_program *program;
+    hl_symbols *program_symbols; /* of the reader that hl_processes_open gives */
 } hl_fact_source;
 
 /* Gathers `profiles`, `loops`, `recursions` and `phases`. `setup` is the window as text; NULL for

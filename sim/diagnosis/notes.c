@@ -80,12 +80,13 @@ static hl_status take_note(void *context, sqlite3_stmt *row, hl_error *err)
     return HL_OK;
 }
 
-hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, bool name_subjects,
+hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, hl_notes_scope scope,
                        hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(kinds); i++)
-        HL_TRY(hl_database_each(db, take_note,
-                                &(note_context){result, input, name_subjects, kinds[i].incomplete},
-                                err, "%s", kinds[i].query));
+    for (size_t i = 0; i < HL_LENGTH(kinds); i++) {
+        note_context context = {result, input, scope != HL_NOTES_ON_INPUT, kinds[i].incomplete};
+        if (!kinds[i].incomplete || scope != HL_NOTES_ON_PROGRAM)
+            HL_TRY(hl_database_each(db, take_note, &context, err, "%s", kinds[i].query));
+    }
     return HL_OK;
 }

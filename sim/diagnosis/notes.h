@@ -11,11 +11,18 @@
 
 extern const hl_fields hl_note_fields;
 
+/* What a database of facts is about. */
+typedef enum hl_notes_scope {
+    HL_NOTES_ON_INPUT,
+    HL_NOTES_ON_DATABASE, /* that the user gave: it may tell of many files, so notes name them */
+    HL_NOTES_ON_PROGRAM,  /* a further one of the input's run, whose flaw has been noted already */
+} hl_notes_scope;
+
 /*
  * Appends to the result's `notes`, and clears its `complete` if any facts are from an incomplete
- * run. `name_subjects` is for a database that the user gave, which may tell of many files.
+ * run.
  */
-hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, bool name_subjects,
+hl_status hl_notes_add(json_t *result, hl_database *db, const char *input, hl_notes_scope scope,
                        hl_error *err);
 
 /* Appends one note to the result's `notes`, and frees `text`. */

@@ -29,13 +29,13 @@ static hl_status gather_loops(const hl_fact_source *trace, hl_loop_profile *loop
                               const char *setup, hl_error *err)
 {
     hl_reader *reader;
-    HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
+    HL_TRY(hl_processes_open(&reader, trace->chosen, trace->program, &trace->window, err));
     hl_status status =
         hl_loop_profile_read(loops, reader, &trace->window, trace->progress, trace->context, err);
     if (status == HL_OK)
         hl_facts_add_profile(trace->facts, &loops->counts, hash, setup, hl_reader_flaw(reader));
     for (size_t i = 0; status == HL_OK && i < loops->count; i++)
-        hl_facts_add_loop(trace->facts, loops, &loops->list[i], trace->symbols);
+        hl_facts_add_loop(trace->facts, loops, &loops->list[i], trace->program_symbols);
     hl_reader_close(reader);
     return status;
 }
@@ -73,8 +73,8 @@ static hl_status gather_recursions(const hl_fact_source *trace, hl_error *err)
     hl_reader *reader;
     hl_calls *calls;
     const hl_call_tree *tree;
-    HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
-    hl_status status = hl_calls_create(&calls, trace->symbols, false, err);
+    HL_TRY(hl_processes_open(&reader, trace->chosen, trace->program, &trace->window, err));
+    hl_status status = hl_calls_create(&calls, trace->program_symbols, false, err);
     if (status == HL_OK)
         status = read_all(trace, reader, add_to_calls, calls, err);
     if (status == HL_OK)
@@ -116,17 +116,41 @@ static hl_status gather_phases(const hl_fact_source *trace, const hl_trace_count
     return status;
 }
 
+static hl_status add_to_counts(void *counts, const hl_batch *batch, hl_error *err)
+{
+    return hl_trace_counts_add(counts, batch, err);
+}
+
+/* Likewise only of the busiest process, whose threads must first be counted by themselves. */
+static hl_status gather_phases_of_one(const hl_fact_source *trace, hl_error *err)
+{
+    hl_reader *reader;
+    hl_trace_counts counts = {0};
+    HL_TRY(hl_reader_open(&reader, trace->path, NULL, err));
+    hl_status status = read_all(trace, reader, add_to_counts, &counts, err);
+    if (status == HL_OK)
+        status = hl_trace_counts_finish(&counts, reader, &trace->window, err);
+    if (status == HL_OK)
+        status = gather_phases(trace, &counts, err);
+    hl_trace_counts_free(&counts);
+    hl_reader_close(reader);
+    return status;
+}
+
 hl_status hl_gather_program(const hl_fact_source *trace, const char *hash, const char *setup,
                             hl_error *err)
 {
     hl_loop_profile loops;
-    hl_status status = hl_loop_profile_start(&loops, trace->symbols, HL_LOOP_FIGURES, err);
+    hl_status status = hl_loop_profile_start(&loops, trace->program_symbols, HL_LOOP_FIGURES, err);
     if (status == HL_OK)
         status = gather_loops(trace, &loops, hash, setup, err);
     if (status == HL_OK)
         status = gather_recursions(trace, err);
     if (status == HL_OK)
-        status = gather_phases(trace, &loops.counts, err);
+        status = trace->program->processes.count > 1 ? gather_phases_of_one(trace, err)
+                                                     : gather_phases(trace, &loops.counts, err);
+    if (status == HL_OK && trace->chosen->count > 1)
+        hl_facts_set_shares(trace->facts, hl_processes_work(trace->chosen));
     hl_loop_profile_free(&loops);
     return status;
 }

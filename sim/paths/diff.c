@@ -265,3 +265,32 @@ hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight
     qsort(pairs->items, pairs->count, sizeof(hl_path_pair), compare_pairs);
     return HL_OK;
 }
+
+/* The next of a run's programs, from *next on, whose name the other run lacks; or NULL. */
+static const hl_program *next_unnamed(const hl_processes *run, const hl_processes *other,
+                                      size_t *next)
+{
+    while (*next < run->programs.count) {
+        const hl_program *program = &run->programs.items[(*next)++];
+        if (!hl_processes_find_program(other, program->name))
+            return program;
+    }
+    return NULL;
+}
+
+hl_status hl_diff_programs(const hl_processes *before, const hl_processes *after,
+                           hl_program_pairs *pairs, hl_error *err)
+{
+    if (!hl_array_reserve(pairs, before->programs.count + after->programs.count))
+        return hl_fail_memory(err);
+    size_t next = 0;
+    for (size_t i = 0; i < after->programs.count; i++) {
+        const hl_program *later = &after->programs.items[i];
+        const hl_program *earlier = hl_processes_find_program(before, later->name);
+        pairs->items[pairs->count++] =
+            (hl_program_pair){{earlier ? earlier : next_unnamed(before, after, &next), later}};
+    }
+    for (const hl_program *gone; (gone = next_unnamed(before, after, &next));)
+        pairs->items[pairs->count++] = (hl_program_pair){{gone, NULL}};
+    return HL_OK;
+}

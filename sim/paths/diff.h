@@ -1,14 +1,29 @@
-/* Pairs the paths of two traces. docs/commands/diff.md has the rules. */
+/* Pairs the programs of two runs, and their paths. docs/commands/diff.md has the rules. */
 #ifndef HL_SIM_PATHS_DIFF_H
 #define HL_SIM_PATHS_DIFF_H
 
 #include "sim/paths/hot_paths.h"
+#include "sim/paths/processes.h"
 
 enum {
     HL_BEFORE,
     HL_AFTER,
     HL_SIDES
 };
+
+/* One program, as each run has it; NULL on the side that lacks it. */
+typedef struct hl_program_pair {
+    const hl_program *sides[HL_SIDES];
+} hl_program_pair;
+
+typedef HL_ARRAY(hl_program_pair) hl_program_pairs;
+
+/*
+ * Puts every program into exactly one pair: by name, and the rest, which may be builds under two
+ * names, in order of their work. `pairs` must be zeroed, and the caller frees pairs->items.
+ */
+hl_status hl_diff_programs(const hl_processes *before, const hl_processes *after,
+                           hl_program_pairs *pairs, hl_error *err);
 
 /* One of the two traces. */
 typedef struct hl_diff_side {

@@ -1,7 +1,9 @@
 /* The fields of a call tree's functions and nodes. */
 #include "sim/report/call_tree.h"
 
+#include "common/search.h"
 #include "sim/report/field_table.h"
+#include "sim/report/processes.h"
 
 // clang-format off
 #define CALL_COST(F) \
@@ -15,8 +17,9 @@
     F(exclusive, COUNT, CSV SHOW(4, NULL),   cost->exclusive) \
     F(share,     SHARE, CSV SHOW(2, NULL),   hl_json_share(cost->inclusive, instructions)) \
     F(recursive, FLAG,  CSV,                 cost->recursive) \
-    F(drawing,   TEXT,  SHOW(6, "function"), NOT_IN_JSON)
-HL_FIELDS(hl_call_cost_fields, CALL_COST, .name = "CallCost");
+    HL_PROGRAM_FIELD(F, 6) \
+    F(drawing,   TEXT,  SHOW(7, "function"), NOT_IN_JSON)
+HL_FIELDS(hl_call_cost_fields, CALL_COST, .name = "CallCost", .csv = "*, complete, program");
 
 #define CALL_NODE(F) \
     F(cost,   GROUP(hl_call_cost_fields), CSV SHOW(1, NULL), \
@@ -26,7 +29,7 @@ HL_FIELDS(hl_call_cost_fields, CALL_COST, .name = "CallCost");
     F(parent, COUNT, CSV,               IF(at.depth, node->parent)) \
     F(depth,  COUNT, CSV,               at.depth)
 HL_FIELDS(hl_call_node_fields, CALL_NODE, .name = "CallNode", .screen = "*, -thread",
-          .csv = "node, parent, depth, *, complete");
+          .csv = "node, parent, depth, *, complete, program");
 
 #define CALL_TREE(F) \
     F(instructions, COUNT, JSON, instructions) \
@@ -60,4 +63,31 @@ json_t *hl_json_call_tree(const hl_call_tree *tree, const hl_call_rows *listed, 
     }
     HL_SET_FIELDS(result, CALL_TREE);
     return result;
+}
+
+/* Adds `first` to each node's number, and returns one more than the highest. */
+static uint64_t renumber(const json_t *nodes, uint64_t first)
+{
+    uint64_t next = first;
+    for (size_t i = 0; i < json_array_size(nodes); i++) {
+        json_t *row = json_array_get(nodes, i);
+        uint64_t node = first + hl_json_count_at(row, "node");
+        json_object_set_new(row, "node", hl_json_count(node));
+        if (hl_json_count_at(row, "depth"))
+            json_object_set_new(row, "parent",
+                                hl_json_count(first + hl_json_count_at(row, "parent")));
+        next = hl_most(next, node + 1);
+    }
+    return next;
+}
+
+json_t *hl_json_join_call_trees(const json_t *trees, bool flat)
+{
+    uint64_t next = 0;
+    for (size_t i = 0; i < json_array_size(trees); i++)
+        next = renumber(json_object_get(json_array_get(trees, i), "nodes"), next);
+    json_t *sum = hl_json_sum(trees);
+    hl_json_set_shares(json_object_get(sum, flat ? "functions" : "nodes"), "share", "inclusive",
+                       hl_json_count_at(sum, "instructions"));
+    return sum;
 }

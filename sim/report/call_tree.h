@@ -15,4 +15,8 @@ extern const hl_fields hl_call_cost_fields, hl_call_node_fields;
 json_t *hl_json_call_tree(const hl_call_tree *tree, const hl_call_rows *listed, bool flat,
                           uint64_t instructions);
 
+/* Joins an array of those, one for each program of a run, into a new one. It renumbers their nodes.
+ */
+json_t *hl_json_join_call_trees(const json_t *trees, bool flat);
+
 #endif

@@ -4,8 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/search.h"
 #include "sim/report/field_table.h"
 #include "sim/report/paths.h"
+#include "sim/report/processes.h"
 #include "sim/report/trace.h"
 
 const char *const hl_path_change_names[] = {"grew", "shrank", "came", "went", "same"};
@@ -25,16 +27,18 @@ static const char *const match_names[] = {
       IF(before, ((double)after - (double)before) / (double)before))
 
 #define CHANGED_PATH(F) \
-    F(path,       GROUP(hl_uncounted_path_fields), CSV SHOW(6, NULL), \
+    F(path,       GROUP(hl_uncounted_path_fields), CSV SHOW(7, NULL), \
       hl_json_add_uncounted_path(row, side->profile, path, side->symbols)) \
     F(id_before,  ID,   CSV,               IF(pair->paths[HL_BEFORE], pair->paths[HL_BEFORE]->id)) \
     F(change,     TEXT, CSV SHOW(1, NULL), hl_path_change_names[change]) \
     GROWTH(F) \
     F(matched_by, TEXT, NULLABLE CSV,      match_names[pair->match]) \
-    F(over,       FLAG, CSV,               over)
+    F(over,       FLAG, CSV,               over) \
+    F(program,    TEXT, NULLABLE CSV SHOW(6, NULL) ONLY(HL_SCREEN_PROGRAMS), \
+      hl_json_program(program.sides[named]->busiest))
 HL_FIELDS(hl_changed_path_fields, CHANGED_PATH, .name = "ChangedPath", .screen = "change, id, *",
           .csv = "change, id, id_before, before, after, difference, growth, over, matched_by, *, "
-                 "complete");
+                 "complete, program");
 
 #define TOTAL(F) \
     GROWTH(F) \
@@ -43,15 +47,14 @@ static HL_FIELDS(total_fields, TOTAL, .name = "DiffTotal");
 
 #define DIFF(F) \
     F(complete, FLAG, JSON, \
-      !hl_reader_flaw(readers[HL_BEFORE]) && !hl_reader_flaw(readers[HL_AFTER])) \
+      json_is_true(json_object_get(before, "complete")) && \
+      json_is_true(json_object_get(after, "complete"))) \
     F(by,       TEXT, JSON, hl_path_order_names[asked->weight]) \
-    F(before,   OBJECT(hl_trace_fields), JSON, \
-      hl_json_trace(asked->paths[HL_BEFORE], readers[HL_BEFORE])) \
-    F(after,    OBJECT(hl_trace_fields), JSON, \
-      hl_json_trace(asked->paths[HL_AFTER], readers[HL_AFTER])) \
+    F(before,   OBJECT(hl_trace_fields), JSON, before) \
+    F(after,    OBJECT(hl_trace_fields), JSON, after) \
     F(total,    OBJECT(total_fields), JSON, describe_total(asked, summary)) \
     F(changes,  ANY("Record<string, number>"), JSON, count_changes(summary)) \
-    F(paths,    LIST(hl_changed_path_fields), JSON, rows)
+    F(paths,    LIST(hl_changed_path_fields), JSON, choose_rows(rows, asked))
 static HL_FIELDS(diff_fields, DIFF, .name = "Diff");
 // clang-format on
 
@@ -72,10 +75,11 @@ static bool is_over(const hl_diff_request *asked, uint64_t before, uint64_t afte
 
 /* Counts the pair, and lists it if there is room. One that is over the limit is always listed. */
 static void add_pair(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
+                     hl_program_pair program, const hl_diff_side sides[HL_SIDES],
                      const hl_path_pair *pair)
 {
     int named = pair->paths[HL_AFTER] ? HL_AFTER : HL_BEFORE;
-    const hl_diff_side *side = &asked->sides[named];
+    const hl_diff_side *side = &sides[named];
     const hl_path *path = pair->paths[named];
     if (!hl_code_filter_passes_path(&asked->filter, side->symbols, path))
         return;
@@ -110,21 +114,59 @@ static json_t *count_changes(const hl_diff_summary *summary)
     return counts;
 }
 
-hl_status hl_json_diff(json_t **result, hl_diff_summary *summary, const hl_diff_request *asked,
-                       hl_error *err)
+hl_status hl_json_diff_program(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
+                               hl_program_pair program, const hl_diff_side sides[HL_SIDES],
+                               hl_error *err)
 {
-    *result = NULL;
-    *summary = (hl_diff_summary){0};
+    /* A program that one run lacks is compared with the same build having done nothing. */
+    hl_profile *idle;
+    HL_TRY(hl_profile_create(&idle, err));
+    hl_diff_side both[HL_SIDES];
+    for (int side = 0; side < HL_SIDES; side++)
+        both[side] = program.sides[side]
+                         ? sides[side]
+                         : (hl_diff_side){idle, sides[!side].symbols, sides[!side].modules};
     hl_path_pairs pairs = {0};
-    hl_status status = hl_diff_paths(asked->sides, asked->weight, &pairs, err);
-    if (status == HL_OK) {
-        const hl_reader *const *readers = asked->readers;
-        json_t *rows = json_array();
-        for (size_t i = 0; i < pairs.count; i++)
-            add_pair(rows, summary, asked, &pairs.items[i]);
-        *result = json_object();
-        HL_SET_FIELDS(*result, DIFF);
-    }
+    json_t *own = json_array();
+    hl_status status = hl_diff_paths(both, asked->weight, &pairs, err);
+    for (size_t i = 0; status == HL_OK && i < pairs.count; i++)
+        add_pair(own, summary, asked, program, both, &pairs.items[i]);
+    json_array_extend(rows, own);
+    json_decref(own);
     free(pairs.items);
+    hl_profile_free(idle);
     return status;
+}
+
+static uint64_t difference_of(const json_t *row)
+{
+    uint64_t before = hl_json_count_at(row, "before"), after = hl_json_count_at(row, "after");
+    return before > after ? before - after : after - before;
+}
+
+static int largest_difference_first(const json_t *a, const json_t *b, const void *context)
+{
+    (void)context;
+    int order = hl_compare(difference_of(b), difference_of(a));
+    return order ? order : hl_compare(hl_json_count_at(b, "after"), hl_json_count_at(a, "after"));
+}
+
+static json_t *choose_rows(json_t *rows, const hl_diff_request *asked)
+{
+    json_t *listed = json_array();
+    hl_json_sort(rows, largest_difference_first, NULL);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        if (!asked->top || i < asked->top || json_is_true(json_object_get(row, "over")))
+            json_array_append(listed, row);
+    }
+    return listed;
+}
+
+json_t *hl_json_diff(json_t *before, json_t *after, json_t *rows, hl_diff_summary *summary,
+                     const hl_diff_request *asked)
+{
+    json_t *result = json_object();
+    HL_SET_FIELDS(result, DIFF);
+    return result;
 }

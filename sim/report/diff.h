@@ -1,11 +1,10 @@
-/* How the difference between two traces is described. docs/commands/diff.md defines the keys. */
+/* How the difference between two runs is described. docs/commands/diff.md defines the keys. */
 #ifndef HL_SIM_REPORT_DIFF_H
 #define HL_SIM_REPORT_DIFF_H
 
 #include "sim/paths/diff.h"
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
-#include "traces/format/reader.h"
 
 typedef enum hl_path_change {
     HL_PATH_GREW,
@@ -19,10 +18,7 @@ typedef enum hl_path_change {
 extern const char *const hl_path_change_names[HL_PATH_CHANGE_COUNT];
 
 typedef struct hl_diff_request {
-    hl_diff_side sides[HL_SIDES];
-    const char *paths[HL_SIDES]; /* of the traces */
-    const hl_reader *readers[HL_SIDES];
-    uint64_t totals[HL_SIDES]; /* the whole window's instructions, or its paths' executions */
+    uint64_t totals[HL_SIDES]; /* each whole run's instructions, or its paths' executions */
     hl_path_order weight;
     hl_code_filter filter;
     uint64_t top;     /* how many paths to list; 0 for all */
@@ -39,8 +35,19 @@ typedef struct hl_diff_summary {
 
 extern const hl_fields hl_changed_path_fields;
 
-/* Pairs the paths, and gives a new object and its summary. *result is NULL on failure. */
-hl_status hl_json_diff(json_t **result, hl_diff_summary *summary, const hl_diff_request *asked,
-                       hl_error *err);
+/*
+ * Pairs the paths of one program, counts them in the summary, which starts zeroed, and appends to
+ * `rows` those that may be listed. A side that lacks the program is not looked at.
+ */
+hl_status hl_json_diff_program(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
+                               hl_program_pair program, const hl_diff_side sides[HL_SIDES],
+                               hl_error *err);
+
+/*
+ * Finishes the summary, and gives a new object with those of the rows that are listed. Takes the
+ * references to `before` and `after`, which have hl_trace_fields.
+ */
+json_t *hl_json_diff(json_t *before, json_t *after, json_t *rows, hl_diff_summary *summary,
+                     const hl_diff_request *asked);
 
 #endif

@@ -4,6 +4,7 @@
 #include "sim/paths/spinning.h"
 #include "sim/report/field_table.h"
 #include "sim/report/paths.h"
+#include "sim/report/processes.h"
 
 enum {
     LISTED_ITERATIONS = 2
@@ -19,9 +20,10 @@ enum {
     F(entries, COUNT,   CSV SHOW(2, NULL), trips->buckets[i]) \
     F(share,   SHARE,   SHOW(3, NULL),     NOT_IN_JSON) \
     F(bar,     TEXT,    SHOW(4, ""),       NOT_IN_JSON) \
-    F(place,   GROUP(hl_place_fields), CSV, NOT_IN_JSON)
+    F(place,   GROUP(hl_place_fields), CSV, NOT_IN_JSON) \
+    HL_PROGRAM_FIELD(F, 0)
 HL_FIELDS(hl_trip_bucket_fields, TRIP_BUCKET, .name = "TripBucket",
-          .csv = "*, -module, -offset, complete");
+          .csv = "*, -module, -offset, complete, program");
 
 #define ITERATION(F) \
     F(id,       ID,    SHOW(1, "iteration"), iteration->id) \
@@ -57,6 +59,7 @@ HL_FIELDS(hl_iteration_fields, ITERATION, .name = "Iteration");
     F(top_iterations,      LIST(hl_iteration_fields), JSON, \
       hl_json_commonest(found->loops, loop, LISTED_ITERATIONS)) \
     F(waiting,             FLAG,  CSV,             hl_loop_spins(found->loops, loop, symbols)) \
+    HL_PROGRAM_FIELD(F, 19) \
     F(place,               GROUP(hl_place_fields), CSV SHOW(20, NULL), \
       hl_json_add_loop_place(row, symbols, loop)) \
     F(parent,              ADDRESS, CSV,                   IF(loop->parent, loop->parent->head)) \
@@ -80,10 +83,12 @@ HL_FIELDS(hl_iteration_fields, ITERATION, .name = "Iteration");
 HL_FIELDS(hl_loop_fields, LOOP, .name = "Loop",
           .csv = "head, instructions, share, inclusive, inclusive_share, entries, trips, min_trips, "
                  "mean_trips, max_trips, iterations, distinct_iterations, top_one, top_two, "
-                 "entropy, repeat, function, module, offset, file, line, complete, waiting, *");
+                 "entropy, repeat, function, module, offset, file, line, complete, waiting, *, "
+                 "program");
 
 #define LOOPS(F) \
     F(instructions,         COUNT, JSON, total) \
+    F(loop_instructions,    COUNT, JSON, inside) \
     F(coverage,             SHARE, JSON, hl_json_share(inside, total)) \
     F(waiting_instructions, COUNT, JSON, waiting) \
     F(distinct_loops,       COUNT, JSON, found->count) \
@@ -153,4 +158,15 @@ json_t *hl_json_loops(const hl_loop_profile *found, const hl_code_filter *filter
     json_t *result = json_object();
     HL_SET_FIELDS(result, LOOPS);
     return result;
+}
+
+json_t *hl_json_join_loops(const json_t *results, uint64_t top)
+{
+    json_t *sum = hl_json_sum(results), *rows = json_object_get(sum, "loops");
+    uint64_t total = hl_json_count_at(sum, "instructions");
+    hl_json_rank(rows, "instructions", NULL, top);
+    hl_json_set_shares(rows, "share", "instructions", total);
+    hl_json_set_shares(rows, "inclusive_share", "inclusive", total);
+    hl_json_set_shares(sum, "coverage", "loop_instructions", total);
+    return sum;
 }

@@ -31,4 +31,7 @@ json_t *hl_json_loop(const hl_loop_profile *found, const hl_loop *loop, hl_symbo
 json_t *hl_json_loops(const hl_loop_profile *found, const hl_code_filter *filter, uint64_t top,
                       hl_symbols *symbols);
 
+/* Joins an array of those, one for each program of a run, into a new one for the whole run. */
+json_t *hl_json_join_loops(const json_t *results, uint64_t top);
+
 #endif

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "sim/paths/spinning.h"
 #include "sim/report/field_table.h"
+#include "sim/report/processes.h"
 #include "traces/symbols/own_code.h"
 
 // clang-format off
@@ -61,13 +62,14 @@ HL_FIELDS(hl_path_fields, PATH, .name = "Path");
 HL_FIELDS(hl_uncounted_path_fields, UNCOUNTED_PATH, .name = "UncountedPath");
 
 #define HOT_PATH(F) \
+    HL_PROGRAM_FIELD(F, 1) \
     F(path,  GROUP(hl_path_fields), CSV SHOW(1, NULL), \
       hl_json_add_path(row, profile, path, symbols)) \
     F(share, SHARE, CSV,               share_of(path, ranking, order))
 HL_FIELDS(hl_hot_path_fields, HOT_PATH, .name = "HotPath",
           .screen = "id, share, count, instructions, *",
           .csv = "id, head, latch, outcomes, count, instructions, share, closed, *, "
-                 "crosses_functions, complete, waiting");
+                 "crosses_functions, complete, waiting, program");
 
 #define PROFILE(F) \
     F(instructions,         COUNT, JSON, instructions) \
@@ -183,4 +185,16 @@ json_t *hl_json_profile(const hl_profile *profile, const hl_ranking *ranking, hl
     hl_profile_paths(profile, &distinct);
     HL_SET_FIELDS(result, PROFILE);
     return result;
+}
+
+json_t *hl_json_join_profiles(const json_t *profiles, hl_path_order order, uint64_t top)
+{
+    json_t *sum = hl_json_sum(profiles), *rows = json_object_get(sum, "paths");
+    bool by_count = order == HL_BY_COUNT;
+    const char *weight = by_count ? "count" : "instructions";
+    hl_json_rank(rows, weight, by_count ? "instructions" : "count", top);
+    hl_json_set_shares(rows, "share", weight,
+                       hl_json_count_at(sum, by_count ? "path_executions" : "path_instructions"));
+    hl_json_set_shares(sum, "coverage", "path_instructions", hl_json_count_at(sum, "instructions"));
+    return sum;
 }

@@ -46,4 +46,7 @@ json_t *hl_json_path(const hl_profile *profile, const hl_path *path, hl_symbols 
 json_t *hl_json_profile(const hl_profile *profile, const hl_ranking *ranking, hl_path_order order,
                         uint64_t top, uint64_t instructions, hl_symbols *symbols);
 
+/* Joins an array of those, one for each program of a run, into a new one for the whole run. */
+json_t *hl_json_join_profiles(const json_t *profiles, hl_path_order order, uint64_t top);
+
 #endif

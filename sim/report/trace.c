@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "sim/report/field_table.h"
+#include "sim/report/processes.h"
 #include "traces/symbols/symbols.h"
 
 // clang-format off
@@ -44,11 +45,27 @@ HL_FIELDS(hl_module_fields, MODULE, .name = "Module");
     F(per_thread,   LIST(hl_thread_count_fields), JSON, threads) \
     F(modules,      LIST(hl_module_fields), JSON, list_modules(&meta->modules))
 HL_FIELDS(hl_trace_info_fields, INFO, .name = "TraceInfo", .csv = "*");
+
+#define OF_INFO(key) json_incref(json_object_get(info, key))
+#define PROCESS_INFO(F) \
+    F(process,  GROUP(hl_process_brief_fields), SHOW(1, NULL), hl_json_add_brief_process(row, process)) \
+    F(share,    SHARE, SHOW(2, NULL), hl_json_share(hl_json_count_at(info, "instructions"), total)) \
+    F(branches, COUNT, JSON,          OF_INFO("branches")) \
+    F(threads,  COUNT, SHOW(3, NULL), OF_INFO("threads")) \
+    F(pid,      COUNT, SHOW(4, NULL), IF(process->process, process->process)) \
+    F(trace,    TEXT,  JSON,          process->path) \
+    F(command,  ANY("string[]"), JSON, OF_INFO("command")) \
+    F(ending,   TEXT,  NULLABLE SHOW(5, NULL), OF_INFO("ending"))
+HL_FIELDS(hl_process_info_fields, PROCESS_INFO, .name = "ProcessInfo");
 // clang-format on
 
 json_t *hl_json_trace(const char *path, const hl_reader *reader)
 {
-    const char *flaw = reader ? hl_reader_flaw(reader) : NULL;
+    return hl_json_trace_with_flaw(path, reader ? hl_reader_flaw(reader) : NULL);
+}
+
+json_t *hl_json_trace_with_flaw(const char *path, const char *flaw)
+{
     json_t *result = json_object();
     HL_SET_FIELDS(result, TRACE);
     return result;
@@ -107,4 +124,36 @@ json_t *hl_json_trace_info(const char *path, const hl_reader *reader, const hl_t
     json_t *info = json_object(), *threads = list_threads(counts);
     HL_SET_FIELDS(info, INFO);
     return info;
+}
+
+static void mark_with_process(json_t *rows, const json_t *process)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_object_set(json_array_get(rows, i), "process", json_object_get(process, "process"));
+        json_object_set(json_array_get(rows, i), "program", json_object_get(process, "program"));
+    }
+}
+
+/* The command is the first process's, and the ending that of the last program that it became. */
+json_t *hl_json_run_info(const char *path, const char *flaw, const hl_processes *chosen,
+                         const json_t *infos)
+{
+    json_t *sum = hl_json_sum(infos), *rows = json_array();
+    uint64_t total = hl_json_count_at(sum, "instructions");
+    const hl_run_file *first = chosen->items[0];
+    for (size_t i = 0; i < chosen->count; i++) {
+        const hl_run_file *process = chosen->items[i];
+        json_t *info = json_array_get(infos, i), *row = hl_json_new_row(rows);
+        HL_SET_FIELDS(row, PROCESS_INFO);
+        json_object_set(row, "instructions", json_object_get(info, "instructions"));
+        mark_with_process(json_object_get(info, "per_thread"), row);
+        mark_with_process(json_object_get(info, "modules"), row);
+        if (process->process == first->process && process->place.rank == first->place.rank)
+            json_object_set(sum, "ending", json_object_get(info, "ending"));
+    }
+    json_object_set(sum, "command", json_object_get(json_array_get(infos, 0), "command"));
+    json_object_update_new(sum, hl_json_trace_with_flaw(path, flaw));
+    hl_json_add_processes(sum, chosen);
+    json_object_set_new(sum, "processes", rows);
+    return sum;
 }

@@ -42,6 +42,11 @@ static bool by_branch(const hl_setup *setup)
     return setup->skip_branches || setup->count_branches;
 }
 
+bool hl_setup_has_bounds(const hl_setup *setup)
+{
+    return setup->start_at || setup->skip || setup->count || by_branch(setup) || setup->thread;
+}
+
 hl_status hl_setup_check(const hl_setup *setup, hl_error *err)
 {
     if (by_branch(setup) && (setup->skip || setup->count))

@@ -35,6 +35,9 @@ void hl_setup_set(hl_setup *setup, const hl_setup_option *option, uint64_t value
  */
 hl_status hl_setup_check(const hl_setup *setup, hl_error *err);
 
+/* Whether it leaves out any part of a trace. */
+bool hl_setup_has_bounds(const hl_setup *setup);
+
 /*
  * The setup as a database knows it: "skip=1000,top_k=16". Options that are 0 are left out, so a new
  * option changes no old text. The caller frees it. NULL when memory runs out.

@@ -47,6 +47,8 @@ static hl_status read_trace(hl_run_file *file, hl_error *err)
     else
         hl_error_prefix(err, "%s", file->path);
     file->insns = contents.length.insns;
+    for (size_t i = 0; i < contents.meta.threads.count; i++)
+        file->insns += contents.meta.threads.items[i].insns;
     hl_contents_close(&contents);
     return status;
 }

@@ -10,7 +10,7 @@ typedef struct hl_run_file {
     hl_run_place place; /* an event file that states none still has its `run`, `rank` and `ranks` */
     uint64_t process;   /* its process id, which an exec keeps; 0 if unknown */
     char *program;      /* its argv[0]; empty if unknown */
-    uint64_t insns;     /* in the branches of a trace; 0 for an event file */
+    uint64_t insns;     /* all that a trace holds; 0 for an event file */
     bool ended;         /* false if the file is cut short, and so lacks the next two */
     hl_ending ending;
     hl_roster roster;

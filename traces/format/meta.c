@@ -178,6 +178,17 @@ hl_status hl_meta_read(hl_meta *meta, hl_cursor records, hl_error *err)
     return HL_OK;
 }
 
+hl_status hl_meta_append(hl_meta *meta, const hl_meta *later, uint64_t branches, hl_error *err)
+{
+    for (size_t i = 0; i < later->threads.count; i++) {
+        hl_thread_end end = later->threads.items[i];
+        end.time += branches;
+        if (!hl_array_push(&meta->threads, end))
+            return hl_fail_memory(err);
+    }
+    return hl_module_map_append(&meta->modules, &later->modules, branches, err);
+}
+
 void hl_meta_free(hl_meta *meta)
 {
     for (size_t i = 0; meta->origin.command && meta->origin.command[i]; i++)

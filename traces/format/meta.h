@@ -65,6 +65,9 @@ void hl_meta_put_ending(hl_bytes *out, hl_ending ending);
 /* Adds a chunk's records to meta, skipping those of unknown kinds. */
 hl_status hl_meta_read(hl_meta *meta, hl_cursor records, hl_error *err);
 
+/* Adds the modules and thread ends of a trace that follows after `branches` of this one. */
+hl_status hl_meta_append(hl_meta *meta, const hl_meta *later, uint64_t branches, hl_error *err);
+
 /* Frees all that was read into it. */
 void hl_meta_free(hl_meta *meta);
 

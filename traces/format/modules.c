@@ -69,6 +69,35 @@ hl_status hl_module_map_add(hl_module_map *map, const hl_module *module, uint64_
     return HL_OK;
 }
 
+typedef struct mapping {
+    uint64_t time;
+    size_t module;
+} mapping;
+
+static int earliest_first(const void *left, const void *right)
+{
+    const mapping *a = left, *b = right;
+    return a->time != b->time ? hl_compare(a->time, b->time) : hl_compare(a->module, b->module);
+}
+
+hl_status hl_module_map_append(hl_module_map *map, const hl_module_map *later, uint64_t delay,
+                               hl_error *err)
+{
+    HL_ARRAY(mapping) all = {0};
+    bool fits = hl_array_reserve(&all, 1);
+    for (size_t i = 0; i < later->modules.count; i++)
+        for (size_t j = 0; fits && j < later->modules.items[i].times.count; j++)
+            fits = hl_array_push(&all, (mapping){later->modules.items[i].times.items[j], i});
+    if (fits)
+        qsort(all.items, all.count, sizeof(mapping), earliest_first);
+    hl_status status = fits ? HL_OK : hl_fail_memory(err);
+    for (size_t i = 0; status == HL_OK && i < all.count; i++)
+        status = hl_module_map_add(map, &later->modules.items[all.items[i].module].module,
+                                   hl_most(map->latest, delay + all.items[i].time), err);
+    free(all.items);
+    return status;
+}
+
 const hl_mapped_module *hl_module_map_find(const hl_module_map *map, uint64_t address,
                                            uint64_t time)
 {

@@ -50,6 +50,10 @@ typedef struct hl_module_map {
 hl_status hl_module_map_add(hl_module_map *map, const hl_module *module, uint64_t time,
                             hl_error *err);
 
+/* Adds every mapping of another map, `delay` branches later than it has them. */
+hl_status hl_module_map_append(hl_module_map *map, const hl_module_map *later, uint64_t delay,
+                               hl_error *err);
+
 /*
  * What held `address` for branch number `time`; or else, as a branch's target is mapped only after
  * the branch, what first holds it later; or else NULL.

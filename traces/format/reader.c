@@ -4,15 +4,27 @@
  */
 #include "traces/format/reader.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "traces/format/contents.h"
 
+/* A trace that is read after the first. */
+typedef struct appended {
+    char *path;
+    hl_position start;
+    size_t segments; /* that it had when it was appended */
+} appended;
+
 struct hl_reader {
     char *path;
-    hl_contents contents;
+    hl_contents contents; /* its modules, thread ends and length cover the appended traces too */
+    HL_ARRAY(appended) later;
+    size_t entered;      /* how many of those the reading has reached */
+    hl_contents current; /* of the last of them; only that one is open */
+    hl_error flaw;       /* empty if there is none */
     hl_window window;
     uint64_t from, to; /* a branch is inside if from < its measure <= to */
     bool ended, thread_seen, gap_pending;
@@ -65,7 +77,9 @@ void hl_reader_rewind(hl_reader *reader)
 {
     const hl_contents *contents = &reader->contents;
     reader->ended = reader->gap_pending = false;
-    reader->next_segment = reader->left = 0;
+    if (reader->entered)
+        hl_contents_close(&reader->current);
+    reader->next_segment = reader->left = reader->entered = 0;
     reader->next_slice = reader->segment.slices.count;
     reader->at = (hl_position){0};
     while (reader->next_segment + 1 < contents->segments.count &&
@@ -92,6 +106,7 @@ hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *win
     reader->window = window ? *window : (hl_window){0};
     reader->path = strdup(path);
     hl_status status = hl_contents_open(&reader->contents, path, err);
+    reader->flaw = reader->contents.flaw;
     if (status == HL_OK)
         status = reader->path ? seek_window(reader, err) : hl_fail_memory(err);
     if (status != HL_OK) {
@@ -102,18 +117,64 @@ hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *win
     return status;
 }
 
+hl_status hl_reader_append(hl_reader *reader, const char *path, hl_error *err)
+{
+    assert(!reader->from && reader->to == UINT64_MAX && !reader->dictionaries);
+    hl_contents *whole = &reader->contents, added;
+    hl_status status = hl_contents_open(&added, path, err);
+    if (status == HL_OK)
+        status = hl_meta_append(&whole->meta, &added.meta, whole->length.branches, err);
+    appended file = {strdup(path), whole->length, added.segments.count};
+    if (status == HL_OK && !(file.path && hl_array_push(&reader->later, file)))
+        status = hl_fail_memory(err);
+    if (status == HL_OK) {
+        whole->length = hl_position_sum(whole->length, added.length);
+    } else {
+        free(file.path);
+        hl_error_prefix(err, "%s", path);
+    }
+    hl_contents_close(&added);
+    return status;
+}
+
+void hl_reader_set_flaw(hl_reader *reader, const char *flaw)
+{
+    hl_error_set(&reader->flaw, "%s", flaw ? flaw : "");
+}
+
+static hl_status enter_next_file(hl_reader *reader, hl_error *err)
+{
+    if (reader->entered)
+        hl_contents_close(&reader->current);
+    const appended *file = &reader->later.items[reader->entered++];
+    reader->next_segment = 0;
+    reader->gap_pending = true;
+    HL_TRY(hl_contents_open(&reader->current, file->path, err));
+    if (reader->current.segments.count < file->segments)
+        return hl_fail(err, "the file changed while it was read");
+    reader->current.segments.count = file->segments;
+    return HL_OK;
+}
+
 /* At the window's very end only traps can follow, and they are not worth an error. */
 static hl_status load_segment(hl_reader *reader, hl_error *err)
 {
-    hl_contents *contents = &reader->contents;
+    hl_contents *contents = reader->entered ? &reader->current : &reader->contents;
     bool satisfied = measure(reader, reader->at) >= reader->to;
-    if (reader->next_segment == contents->segments.count)
-        return contents->damaged && !satisfied ? hl_fail(err, "%s", contents->flaw.message)
-                                               : HL_END;
+    for (; reader->next_segment == contents->segments.count; contents = &reader->current) {
+        if (contents->damaged && !satisfied)
+            return hl_fail(err, "%s", contents->flaw.message);
+        if (reader->entered == reader->later.count)
+            return HL_END;
+        HL_TRY(enter_next_file(reader, err));
+    }
     const hl_contents_entry *entry = &contents->segments.items[reader->next_segment];
     if (hl_contents_read(contents, reader->next_segment++, &reader->segment, err) != HL_OK)
         return satisfied ? HL_END : HL_FAILED;
     reader->segment_end = hl_position_sum(entry->start, entry->chunk.length);
+    if (reader->entered)
+        reader->segment_end =
+            hl_position_sum(reader->later.items[reader->entered - 1].start, reader->segment_end);
     reader->dictionary = ++reader->dictionaries;
     reader->order = reader->segment.order.items;
     reader->next_slice = 0;
@@ -244,13 +305,15 @@ hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err)
     if (status != HL_FAILED)
         status = check_thread_existed(reader, err);
     if (status == HL_FAILED)
-        hl_error_prefix(err, "%s", reader->path);
+        hl_error_prefix(err, "%s",
+                        reader->entered ? reader->later.items[reader->entered - 1].path
+                                        : reader->path);
     return status;
 }
 
 const char *hl_reader_flaw(const hl_reader *reader)
 {
-    return *reader->contents.flaw.message ? reader->contents.flaw.message : NULL;
+    return *reader->flaw.message ? reader->flaw.message : NULL;
 }
 
 const hl_meta *hl_reader_meta(const hl_reader *reader)
@@ -284,6 +347,11 @@ void hl_reader_close(hl_reader *reader)
     if (!reader)
         return;
     hl_contents_close(&reader->contents);
+    if (reader->entered)
+        hl_contents_close(&reader->current);
+    for (size_t i = 0; i < reader->later.count; i++)
+        free(reader->later.items[i].path);
+    free(reader->later.items);
     hl_segment_free(&reader->segment);
     free(reader->path);
     free(reader);

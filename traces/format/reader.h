@@ -26,6 +26,16 @@ typedef struct hl_window {
  */
 hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *window, hl_error *err);
 
+/*
+ * Makes the reader go on into another trace, as after a gap, so that the processes of one program
+ * are counted together. Its threads keep their numbers, and its modules hide any that they overlap.
+ * Only for a reader that has no window and has read nothing. Its flaw is left to the caller.
+ */
+hl_status hl_reader_append(hl_reader *reader, const char *path, hl_error *err);
+
+/* Sets what hl_reader_flaw says, for a trace that is judged with its run. NULL for no flaw. */
+void hl_reader_set_flaw(hl_reader *reader, const char *flaw);
+
 /* Fills batch, which stays valid until the next call. HL_END follows the last batch. */
 hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err);
 

@@ -126,6 +126,7 @@ static hl_status find_loop(show_subject *subject, const show_name *name, hl_symb
         subject->loop = choices[0];
         return HL_OK;
     }
+    subject->is_absent = best == IN_SAME_FILE;
     if (best > IN_SAME_FILE)
         hl_error_set(err, "%zu loops are at %.100s; give the head of one:", count, name->text);
     else
@@ -174,6 +175,7 @@ static hl_status find_iteration(show_subject *subject, const show_name *name, hl
     free(spare.steps.items);
     if (status != HL_OK || subject->loop)
         return status;
+    subject->is_absent = true;
     if (name->is_iteration)
         return hl_fail(err, "no iteration's id starts with %s; showing a loop lists its own",
                        name->text);

@@ -31,6 +31,7 @@ typedef struct show_subject {
     const hl_loop *loop; /* itself, or the iteration's */
     bool is_iteration;
     hl_iteration iteration;
+    bool is_absent; /* the search failed because nothing has that name */
 } show_subject;
 
 /* Reads the trace; only once for a path. Free the subject even on failure. */

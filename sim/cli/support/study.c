@@ -25,7 +25,7 @@ bool cli_study_is_blank(const cli_study *chosen)
     const cli_config *config = &chosen->config;
     return !chosen->file && !chosen->engines && !chosen->axes.count && !chosen->models.count &&
            !config->preset && !config->files.count && !config->assignments.count &&
-           !chosen->setup.start_at;
+           !chosen->setup.start_at && !chosen->process;
 }
 
 static hl_status add_axis(hl_study *study, const char *text, hl_error *err)

@@ -8,7 +8,7 @@
 #include "sim/study/study.h"
 
 typedef struct cli_study {
-    const char *file, *engines;
+    const char *file, *engines, *process;
     cli_list axes, models;
     cli_config config;
     hl_setup setup;
@@ -25,6 +25,7 @@ typedef struct cli_study {
     {"model", "FILE", "run your own detector, from a shared object", cli_take_list,                \
      &(study)->models, 0},                                                                         \
     CLI_CONFIG_OPTIONS(&(study)->config),                                                          \
+    CLI_PROCESS_OPTION(&(study)->process),                                                         \
     CLI_WINDOW_BOUNDS(&(study)->setup),                                                            \
     CLI_SCORING_OPTIONS(&(study)->setup.scoring)
 // clang-format on

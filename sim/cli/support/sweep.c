@@ -2,6 +2,7 @@
 #include "sim/cli/support/sweep.h"
 
 #include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
 
 enum {
     MAX_JOBS = 1024,
@@ -16,13 +17,21 @@ hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err)
     return jobs <= MAX_JOBS ? HL_OK : hl_misuse(err, "can be at most %d", MAX_JOBS);
 }
 
-hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err)
+hl_status cli_add_trace(hl_trace_files *traces, const char *path, const char *process,
+                        const hl_setup *setup, hl_error *err)
 {
-    const char *twin;
-    HL_TRY(hl_trace_files_add(traces, path, &twin, err));
+    hl_processes chosen;
+    const char *twin = NULL;
+    const cli_window window = {.start_at = setup->start_at, .process = process};
+    hl_status status = cli_choose_file(&chosen, path, &window, err);
+    if (status == HL_OK) {
+        cli_warn_of_flaw(path, chosen.flaw);
+        status = hl_trace_files_add(traces, chosen.items[0]->path, &twin, err);
+    }
     if (twin)
         cli_say("warning: %s is the same trace as %s, and counts once", path, twin);
-    return HL_OK;
+    hl_processes_free(&chosen);
+    return status;
 }
 
 typedef struct remark {

@@ -10,8 +10,12 @@
 /* Takes a number of cores, from 1 to 1024. */
 hl_status cli_take_jobs(void *unsigned_target, const char *text, hl_error *err);
 
-/* Adds a trace to the list; or warns and leaves it out, if it is a copy of one that is there. */
-hl_status cli_add_trace(hl_trace_files *traces, const char *path, hl_error *err);
+/*
+ * Adds one process of the run that `path` stands for; or warns and leaves it out, if the list has
+ * it already. `process` is the value of --process, or NULL.
+ */
+hl_status cli_add_trace(hl_trace_files *traces, const char *path, const char *process,
+                        const hl_setup *setup, hl_error *err);
 
 /*
  * Says which points are impossible, which failed, and what might mislead in the others. `among` is

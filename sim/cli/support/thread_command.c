@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/cli/support/trace.h"
 #include "sim/report/short_names.h"
 #include "sim/report/thread_tables.h"
 #include "sim/threads/load.h"
@@ -18,7 +19,7 @@ enum {
 #define UNSAID UINT64_MAX
 
 typedef struct request {
-    const char *from, *to, *table, *db;
+    const char *from, *to, *table, *db, *process;
     cli_list threads, ranks;
     hl_binaries *binaries;
     uint64_t top;
@@ -120,6 +121,30 @@ static hl_status narrow(const hl_thread_run *run, const cli_list *list, bool by_
     for (size_t thread = 0; thread < run->threads.count; thread++)
         chosen[thread] = named[thread] && (!by_rank || chosen[thread]);
     return HL_OK;
+}
+
+/* A file that states no place in its run has no number. */
+static bool is_process(const hl_run_process *process, const char *wanted)
+{
+    const hl_origin *origin = &process->meta->origin;
+    const char *program = origin->command && *origin->command ? *origin->command : "";
+    hl_digits number = hl_process_number(&(hl_run_file){.place = origin->place});
+    return (origin->place.recorder && strcmp(number.text, wanted) == 0) ||
+           strcmp(basename(program), wanted) == 0;
+}
+
+static hl_status narrow_to_process(const hl_thread_run *run, const char *wanted, bool *chosen,
+                                   hl_error *err)
+{
+    bool found = !wanted;
+    for (size_t thread = 0; wanted && thread < run->threads.count; thread++) {
+        bool named = is_process(&run->processes.items[run->threads.items[thread].process], wanted);
+        chosen[thread] &= named;
+        found |= named;
+    }
+    return found ? HL_OK
+                 : hl_misuse(err, "%s has no process with the number or program '%.100s'",
+                             run->path, wanted);
 }
 
 static hl_status find_table(const cli_thread_command *command, const char *name,
@@ -232,6 +257,7 @@ static hl_status respond(hl_thread_run *run, const cli_thread_command *command,
     HL_TRY(select_range(run, asked, &selection, err));
     HL_TRY(narrow(run, &asked->threads, false, chosen, err));
     HL_TRY(narrow(run, &asked->ranks, true, chosen, err));
+    HL_TRY(narrow_to_process(run, asked->process, chosen, err));
     if (asked->db)
         HL_TRY(store(run, asked->db, err));
     size_t top = asked->top != UNSAID ? asked->top : asked->format == CLI_TEXT ? SCREEN_ROWS : 0;
@@ -271,6 +297,7 @@ hl_status cli_thread_command_run(cli_call *call, const cli_thread_command *comma
         {"to", "TIME", "stop here", cli_take_text, &asked.to, 0},
         {"thread", "N", "only this thread; repeatable", cli_take_list, &asked.threads, 0},
         {"rank", "N", "only this MPI rank; repeatable", cli_take_list, &asked.ranks, 0},
+        CLI_PROCESS_OPTION(&asked.process),
         {"top", "N", "rows of each ranking, 0 for all; 10 on the screen", cli_take_count,
          &asked.top, 0},
         {"table", "NAME", command->table_help, cli_take_text, &asked.table, 0},

@@ -11,16 +11,21 @@
 typedef struct cli_viewer {
     cli_config chosen;
     hl_binaries *binaries;
-    const char *source_folder;
+    const char *source_folder, *process;
+    HL_ARRAY(hl_processes) runs;  /* one for each operand; zeroed unless it is a trace */
+    HL_ARRAY(const char *) paths; /* the files to show, and then NULL */
     hl_viewer viewer;
     hl_document document;
 } cli_viewer;
 
 #define CLI_VIEWER_OPTIONS(shown)                                                                  \
     CLI_CONFIG_OPTIONS(&(shown)->chosen), CLI_BINARY_OPTION(&(shown)->binaries),                   \
-        CLI_SOURCE_OPTION(&(shown)->source_folder)
+        CLI_SOURCE_OPTION(&(shown)->source_folder), CLI_PROCESS_OPTION(&(shown)->process)
 
-/* Parses the command line, and opens its operands. Close it even if this fails. */
+/*
+ * Parses the command line, and opens its operands: of a run, one process. Close it even if this
+ * fails.
+ */
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
                           hl_error *err);
 

@@ -227,7 +227,7 @@ unpack() {
     unpack plain.html >plain.txt
     grep -qF '"command":["sh"]' plain.txt
 
-    hotloop export t.hlt --format callgrind --arguments | grep '^cmd: .* hunter2'
+    hotloop export t.hlt --format callgrind --arguments --process 0 | grep '^cmd: .* hunter2'
     hotloop export t.hlt --format callgrind -o plain.callgrind
     grep -q '^cmd: ' plain.callgrind
     for input in t.hlt t.hle; do

@@ -8,11 +8,12 @@ load programs
 
 # Every file must be whole, and each loop must appear in exactly one of them.
 each_appears_once() {
-    local trace found=()
+    local trace found=() own=(--process 0)
     for trace in p.hlt p.*.hlt; do
         assert_json .complete true info "$trace"
-        mapfile -t -O "${#found[@]}" found < <(hotloop profile "$trace" --function 'in_*' --json |
-            jq -r '.paths[] | "\(.function)=\(.count)"')
+        mapfile -t -O "${#found[@]}" found < <(hotloop profile "$trace" "${own[@]}" --function 'in_*' \
+            --json | jq -r '.paths[] | "\(.function)=\(.count)"')
+        own=()
     done
     assert_equal "${found[*]}" "in_parent=100 in_child=200 in_exec=300"
 }
