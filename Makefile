@@ -4,6 +4,7 @@
 #   make viewer     the page that `view` and `report` show; needs Node
 #   make demo       record and score a real program    (installs missing packages)
 #   make test       small cases for every real tool    (installs missing packages)
+#   make test-quick the suites that take a minute      (installs missing packages)
 #   make test-full  adds the big matrices and seeds    (installs missing packages)
 #   make lint       formatters, linters, strict warnings
 #   make install    into PREFIX, /usr/local unless given

@@ -79,8 +79,10 @@ hl_status hl_read_ahead_fill(hl_read_ahead *ahead, hl_batch_buffer *buffer, hl_e
         hl_status status =
             ahead->rest.length ? HL_OK : hl_reader_next(ahead->reader, &ahead->rest, err);
         buffer->is_last = status == HL_END;
-        if (status != HL_OK)
+        if (status != HL_OK) {
+            ahead->rest.length = 0; /* the reader may have left another thread's batch there */
             return buffer->is_last ? HL_OK : status;
+        }
         if (buffer->batches.count && ahead->rest.dictionary != buffer->dictionary)
             break;
         size_t most = ahead->rest.length < room ? ahead->rest.length : room;

@@ -55,7 +55,9 @@ hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl
         length = hl_position_after(length, &batch->runs[batch->order[i]]);
     }
     counts->gaps += batch->after_gap;
-    counts->last = hl_position_sum(batch->start, length);
+    /* The parts of a batch that was cut all have its start. */
+    bool goes_on = batch->start.branches < counts->last.branches;
+    counts->last = hl_position_sum(goes_on ? counts->last : batch->start, length);
     return add_to_thread(counts, batch->thread, length) ? HL_OK : hl_fail_memory(err);
 }
 

@@ -217,19 +217,27 @@ static hl_status run_sbatch(char **answer, const hl_tasks *tasks, int64_t count,
     return status;
 }
 
-/* The answer is a line "ID" or "ID;CLUSTER", perhaps among warnings. */
-static hl_status note_job(uint64_t *id, char *lines, const hl_tasks *tasks, hl_error *err)
+/* Finds the line "ID" or "ID;CLUSTER", and returns what follows the id; NULL if there is none. */
+static const char *find_job_id(uint64_t *id, char *lines)
 {
     for (char *line, *end; (line = strsep(&lines, "\n"));) {
         *id = strtoull(line, &end, 10);
-        if (!*id || (*end && *end != ';'))
-            continue;
-        hl_output note;
-        HL_TRY(hl_output_open(&note, hl_tasks_path(tasks, "job").text, err));
-        fprintf(note.stream, "%" PRIu64 "%s\n", *id, end);
-        return hl_output_commit(&note, err);
+        if (*id && (!*end || *end == ';'))
+            return end;
     }
-    return hl_fail(err, "sbatch submitted no job");
+    return NULL;
+}
+
+/* The answer is a line "ID" or "ID;CLUSTER", perhaps among warnings. */
+static hl_status note_job(uint64_t *id, char *lines, const hl_tasks *tasks, hl_error *err)
+{
+    const char *cluster = find_job_id(id, lines);
+    if (!cluster)
+        return hl_fail(err, "sbatch submitted no job");
+    hl_output note;
+    HL_TRY(hl_output_open(&note, hl_tasks_path(tasks, "job").text, err));
+    fprintf(note.stream, "%" PRIu64 "%s\n", *id, cluster);
+    return hl_output_commit(&note, err);
 }
 
 hl_status hl_slurm_submit(hl_slurm_job *job, const hl_tasks *tasks, hl_database *db,

@@ -21,7 +21,7 @@ static void read_module(const char *text)
 
 static void read_mappings(char *text)
 {
-    hl_maps maps = {.stream = fmemopen(text, strlen(text), "r")};
+    hl_maps_reader maps = {.stream = fmemopen(text, strlen(text), "r")};
     hl_module module;
     for (uint64_t inode; hl_maps_next(&maps, &module, &inode);)
         require(*module.path == '/' && !strchr(module.path, '\n'));
@@ -48,12 +48,13 @@ static void read_slurm_answer(const char *text)
     require(limit <= 1000);
 
     char *lines = strdup(text);
-    require(!find_job_id(lines) || strpbrk(text, "123456789"));
+    uint64_t id;
+    require(!find_job_id(&id, lines) || strpbrk(text, "123456789"));
     free(lines);
 
     hl_error err = {0};
     lines = strdup(text);
-    append_complaint(&err, lines);
+    append_tool_output(&err, lines);
     require(!strchr(err.message, '\n'));
     free(lines);
 }

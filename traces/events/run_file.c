@@ -18,9 +18,9 @@ static hl_status take_meta(hl_run_file *file, const hl_meta *meta, hl_error *err
     file->program = strdup(command && *command ? *command : "");
     file->ended = meta->ended;
     file->ending = meta->ending;
-    file->roster.unrecorded = meta->roster.unrecorded;
-    for (size_t i = 0; i < meta->roster.members.count; i++)
-        if (!hl_roster_add(&file->roster, meta->roster.members.items[i]))
+    file->member_list.unrecorded = meta->member_list.unrecorded;
+    for (size_t i = 0; i < meta->member_list.members.count; i++)
+        if (!hl_member_list_add(&file->member_list, meta->member_list.members.items[i]))
             return hl_fail_memory(err);
     return file->program ? HL_OK : hl_fail_memory(err);
 }
@@ -86,6 +86,6 @@ void hl_run_file_free(hl_run_file *file)
 {
     free(file->path);
     free(file->program);
-    hl_roster_free(&file->roster);
+    hl_member_list_free(&file->member_list);
     *file = (hl_run_file){0};
 }

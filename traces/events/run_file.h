@@ -13,7 +13,7 @@ typedef struct hl_run_file {
     uint64_t insns;     /* all that a trace holds; 0 for an event file */
     bool ended;         /* false if the file is cut short, and so lacks the next two */
     hl_ending ending;
-    hl_roster roster;
+    hl_member_list member_list;
     uint64_t device, inode;
 } hl_run_file;
 

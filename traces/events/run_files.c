@@ -1,6 +1,6 @@
 /*
  * A file's name says whether it might belong to a run, and its contents say whether it does. Once
- * the files are gathered, the rosters among them say which are missing.
+ * the files are gathered, the member lists among them say which are missing.
  */
 #include "traces/events/run_files.h"
 
@@ -64,7 +64,7 @@ static hl_status set_flaw(hl_run_files *run, char *text, hl_error *err)
     return HL_OK;
 }
 
-/* Without a roster, nothing says that an unreadable neighbour is not of the run. */
+/* Without a member list, nothing says that an unreadable neighbour is not of the run. */
 static hl_status add_neighbour(gathering *g, char **path, uint32_t rank, hl_error *err)
 {
     hl_run_file file;
@@ -89,7 +89,7 @@ static hl_status add_neighbour(gathering *g, char **path, uint32_t rank, hl_erro
 static hl_status add_neighbours(gathering *g, const char *first, uint32_t rank, hl_error *err)
 {
     hl_file_names names = {0};
-    hl_error ignored; /* the roster will say what is missing */
+    hl_error ignored; /* the member list will say what is missing */
     hl_naming_list_numbered(&names, first, hl_run_file_suffix(g->run->files.items), &ignored);
     hl_status status = HL_OK;
     for (size_t i = 0; status == HL_OK && i < names.count; i++)
@@ -148,23 +148,23 @@ static hl_status add_missing(hl_run_files *run, const hl_run_file *lister, hl_ru
     return HL_OK;
 }
 
-static hl_status check_roster(gathering *g, const hl_run_file *first, hl_error *err)
+static hl_status check_member_list(gathering *g, const hl_run_file *first, hl_error *err)
 {
-    const hl_roster *roster = &first->roster;
-    for (size_t i = 0; i < roster->members.count; i++) {
-        hl_triple key = {.a = first->place.recorder, .b = roster->members.items[i].number};
+    const hl_member_list *member_list = &first->member_list;
+    for (size_t i = 0; i < member_list->members.count; i++) {
+        hl_triple key = {.a = first->place.recorder, .b = member_list->members.items[i].number};
         uint32_t number;
         if (!hl_numbering_find(&g->processes, key, &number))
-            HL_TRY(add_missing(g->run, first, roster->members.items[i], err));
+            HL_TRY(add_missing(g->run, first, member_list->members.items[i], err));
     }
     if (!first->ended)
         return set_flaw(g->run,
                         hl_text_format("%s stops before the list of its run's files", first->path),
                         err);
-    if (roster->unrecorded)
+    if (member_list->unrecorded)
         return set_flaw(g->run,
                         hl_text_format("%s could not be recorded",
-                                       hl_counted(roster->unrecorded, "process").text),
+                                       hl_counted(member_list->unrecorded, "process").text),
                         err);
     return HL_OK;
 }
@@ -191,7 +191,7 @@ static hl_status check_members(gathering *g, hl_error *err)
         ranks = (uint32_t)hl_most(ranks, file->place.ranks);
         if (!file->place.number) {
             firsts++;
-            HL_TRY(check_roster(g, file, err));
+            HL_TRY(check_member_list(g, file, err));
         }
     }
     if (run->missing.count)

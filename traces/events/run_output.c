@@ -216,6 +216,6 @@ void hl_run_output_free(hl_run_output *output)
     free(output->partial);
     free(output->passed_over);
     hl_run_file_free(&output->earlier);
-    hl_roster_free(&output->roster);
+    hl_member_list_free(&output->member_list);
     *output = (hl_run_output){0};
 }

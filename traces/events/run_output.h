@@ -24,7 +24,7 @@ typedef struct hl_run_output {
     hl_run_file earlier; /* what `path` held at the start; zeroed if that was no run's first file */
     char *partial;       /* the first of the drafts' names; NULL if files get their own at once */
     HL_ARRAY(hl_run_output_file) files; /* the first file, then the others as they were added */
-    hl_roster roster;                   /* the caller fills it in, and writes it to the first */
+    hl_member_list member_list;         /* the caller fills it in, and writes it to the first */
     char *passed_over;                  /* NULL, or the first name that another file had */
 } hl_run_output;
 

@@ -116,11 +116,11 @@ hl_status hl_event_writer_keep(hl_event_writer *writer, const hl_process *proces
     return writer->output.stream ? take_name(writer, err) : HL_OK;
 }
 
-hl_status hl_event_writer_end(hl_event_writer *writer, const hl_roster *roster, hl_ending ending,
-                              hl_error *err)
+hl_status hl_event_writer_end(hl_event_writer *writer, const hl_member_list *member_list,
+                              hl_ending ending, hl_error *err)
 {
-    if (roster)
-        hl_meta_put_roster(&writer->records, roster);
+    if (member_list)
+        hl_meta_put_member_list(&writer->records, member_list);
     hl_meta_put_ending(&writer->records, ending);
     HL_TRY(put_records(writer, err));
     FILE *stream = writer->sink.stream;

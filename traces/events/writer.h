@@ -27,13 +27,13 @@ hl_status hl_event_writer_add_module(hl_event_writer *writer, const hl_module *m
 hl_status hl_event_writer_keep(hl_event_writer *writer, const hl_process *process, hl_error *err);
 
 /*
- * Ends a file that has just been kept. `roster` is NULL unless it is the run's first. Only
+ * Ends a file that has just been kept. `member_list` is NULL unless it is the run's first. Only
  * hl_event_writer_free may follow.
  */
-hl_status hl_event_writer_end(hl_event_writer *writer, const hl_roster *roster, hl_ending ending,
-                              hl_error *err);
+hl_status hl_event_writer_end(hl_event_writer *writer, const hl_member_list *member_list,
+                              hl_ending ending, hl_error *err);
 
-/* Keeps the file, and ends it without a roster. */
+/* Keeps the file, and ends it without a member list. */
 hl_status hl_event_writer_finish(hl_event_writer *writer, const hl_process *process,
                                  hl_ending ending, hl_error *err);
 

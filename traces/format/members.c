@@ -26,12 +26,12 @@ hl_run_place hl_run_place_read(hl_cursor *fields)
     return place;
 }
 
-void hl_roster_put(hl_bytes *fields, const hl_roster *roster)
+void hl_member_list_put(hl_bytes *fields, const hl_member_list *member_list)
 {
-    hl_bytes_put_number(fields, roster->unrecorded);
-    hl_bytes_put_number(fields, roster->members.count);
-    for (size_t i = 0; i < roster->members.count; i++) {
-        const hl_run_member *member = &roster->members.items[i];
+    hl_bytes_put_number(fields, member_list->unrecorded);
+    hl_bytes_put_number(fields, member_list->members.count);
+    for (size_t i = 0; i < member_list->members.count; i++) {
+        const hl_run_member *member = &member_list->members.items[i];
         hl_bytes rest = {0};
         hl_bytes_put_number(&rest, member->process);
         hl_bytes_put_number(&rest, member->insns);
@@ -40,17 +40,17 @@ void hl_roster_put(hl_bytes *fields, const hl_roster *roster)
     }
 }
 
-void hl_roster_read(hl_roster *roster, hl_cursor *fields)
+void hl_member_list_read(hl_member_list *member_list, hl_cursor *fields)
 {
-    hl_roster_free(roster);
-    roster->unrecorded = hl_cursor_at_most(fields, UINT32_MAX);
+    hl_member_list_free(member_list);
+    member_list->unrecorded = hl_cursor_at_most(fields, UINT32_MAX);
     for (size_t left = hl_cursor_at_most(fields, hl_cursor_left(fields)); left; left--) {
         hl_run_member member = {.number = hl_cursor_at_most(fields, UINT32_MAX)};
         hl_cursor rest = hl_cursor_block(fields);
         member.process = hl_cursor_number(&rest);
         member.insns = hl_cursor_number(&rest);
         member.program = hl_cursor_string(&rest);
-        if (rest.failed || !member.number || !hl_array_push(&roster->members, member)) {
+        if (rest.failed || !member.number || !hl_array_push(&member_list->members, member)) {
             free(member.program);
             hl_cursor_fail(fields);
             return;
@@ -58,19 +58,19 @@ void hl_roster_read(hl_roster *roster, hl_cursor *fields)
     }
 }
 
-bool hl_roster_add(hl_roster *roster, hl_run_member member)
+bool hl_member_list_add(hl_member_list *member_list, hl_run_member member)
 {
     member.program = strdup(member.program);
-    if (member.program && hl_array_push(&roster->members, member))
+    if (member.program && hl_array_push(&member_list->members, member))
         return true;
     free(member.program);
     return false;
 }
 
-void hl_roster_free(hl_roster *roster)
+void hl_member_list_free(hl_member_list *member_list)
 {
-    for (size_t i = 0; i < roster->members.count; i++)
-        free(roster->members.items[i].program);
-    free(roster->members.items);
-    *roster = (hl_roster){0};
+    for (size_t i = 0; i < member_list->members.count; i++)
+        free(member_list->members.items[i].program);
+    free(member_list->members.items);
+    *member list = (hl_member_list){0};
 }

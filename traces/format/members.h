@@ -1,13 +1,13 @@
 /*
  * What ties the files of a run together. Each file states its own place in the run, and the first
- * one ends with a roster of the others. Neither holds a file's name, so a run can be renamed.
+ * one ends with a member list of the others. Neither holds a file's name, so a run can be renamed.
  */
 #ifndef HL_TRACES_FORMAT_MEMBERS_H
 #define HL_TRACES_FORMAT_MEMBERS_H
 
 #include "traces/format/bytes.h"
 
-/* Under mpirun each rank has a recorder of its own, and so its own first file and roster. */
+/* Under mpirun each rank has a recorder of its own, and so its own first file and member list. */
 typedef struct hl_run_place {
     uint64_t run;      /* the same in all files of a run, in all ranks */
     uint64_t recorder; /* the same in all files that one hotloop wrote; 0 if no place is stated */
@@ -25,21 +25,21 @@ typedef struct hl_run_member {
 } hl_run_member;
 
 /* Zeroed, it is empty. */
-typedef struct hl_roster {
+typedef struct hl_member_list {
     HL_ARRAY(hl_run_member) members; /* all but the first file */
     uint64_t unrecorded;             /* processes that are known to have run, and have no file */
-} hl_roster;
+} hl_member_list;
 
 /* Append the fields of a record, and read them back. A cursor notes its own failure. */
 void hl_run_place_put(hl_bytes *fields, const hl_run_place *place);
 hl_run_place hl_run_place_read(hl_cursor *fields);
-void hl_roster_put(hl_bytes *fields, const hl_roster *roster);
-void hl_roster_read(hl_roster *roster, hl_cursor *fields);
+void hl_member_list_put(hl_bytes *fields, const hl_member_list *member_list);
+void hl_member_list_read(hl_member_list *member_list, hl_cursor *fields);
 
 /* Adds a member, with a copy of its program's name. False when memory runs out. */
-bool hl_roster_add(hl_roster *roster, hl_run_member member);
+bool hl_member_list_add(hl_member_list *member_list, hl_run_member member);
 
 /* Frees the members, and leaves it empty. */
-void hl_roster_free(hl_roster *roster);
+void hl_member_list_free(hl_member_list *member_list);
 
 #endif

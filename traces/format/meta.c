@@ -16,7 +16,7 @@ enum {
     RECORD_THREAD_END,
     RECORD_ENDING,
     RECORD_PLACE,
-    RECORD_ROSTER
+    RECORD_MEMBER_LIST
 };
 
 void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin)
@@ -119,11 +119,11 @@ static hl_status read_thread_end(hl_meta *meta, hl_cursor *fields, hl_error *err
     return hl_array_push(&meta->threads, end) ? HL_OK : hl_fail_memory(err);
 }
 
-void hl_meta_put_roster(hl_bytes *out, const hl_roster *roster)
+void hl_meta_put_member_list(hl_bytes *out, const hl_member_list *member_list)
 {
     hl_bytes fields = {0};
-    hl_roster_put(&fields, roster);
-    hl_bytes_put_record(out, RECORD_ROSTER, &fields);
+    hl_member_list_put(&fields, member_list);
+    hl_bytes_put_record(out, RECORD_MEMBER_LIST, &fields);
 }
 
 void hl_meta_put_ending(hl_bytes *out, hl_ending ending)
@@ -158,8 +158,8 @@ static hl_status read_record(hl_meta *meta, uint64_t kind, hl_cursor *fields, hl
     case RECORD_PLACE:
         meta->origin.place = hl_run_place_read(fields);
         return HL_OK;
-    case RECORD_ROSTER:
-        hl_roster_read(&meta->roster, fields);
+    case RECORD_MEMBER_LIST:
+        hl_member_list_read(&meta->member_list, fields);
         return HL_OK;
     default:
         return HL_OK;
@@ -197,7 +197,7 @@ void hl_meta_free(hl_meta *meta)
     free((char *)meta->origin.architecture);
     free((char *)meta->origin.source);
     free(meta->threads.items);
-    hl_roster_free(&meta->roster);
+    hl_member_list_free(&meta->member_list);
     hl_module_map_free(&meta->modules);
     *meta = (hl_meta){0};
 }

@@ -49,7 +49,7 @@ typedef struct hl_meta {
     hl_origin origin;
     hl_module_map modules;
     HL_ARRAY(hl_thread_end) threads;
-    hl_roster roster; /* only in a recorder's first file */
+    hl_member_list member_list; /* only in a recorder's first file */
     hl_ending ending;
     bool ended;    /* whether `ending` was read */
     bool complete; /* as the writer judged it; false until the ending is read */
@@ -59,7 +59,7 @@ typedef struct hl_meta {
 void hl_meta_put_origin(hl_bytes *out, const hl_origin *origin);
 void hl_meta_put_module(hl_bytes *out, const hl_module *module, uint64_t time);
 void hl_meta_put_thread_end(hl_bytes *out, hl_thread_end end);
-void hl_meta_put_roster(hl_bytes *out, const hl_roster *roster);
+void hl_meta_put_member_list(hl_bytes *out, const hl_member_list *member_list);
 void hl_meta_put_ending(hl_bytes *out, hl_ending ending);
 
 /* Adds a chunk's records to meta, skipping those of unknown kinds. */

@@ -265,9 +265,9 @@ hl_status hl_writer_add_chunk(hl_writer *writer, const char *type, const hl_byte
     return write_chunk(writer, type, (hl_position){0}, parts, part_count, err);
 }
 
-void hl_writer_add_roster(hl_writer *writer, const hl_roster *roster)
+void hl_writer_add_member_list(hl_writer *writer, const hl_member_list *member_list)
 {
-    hl_meta_put_roster(&writer->records, roster);
+    hl_meta_put_member_list(&writer->records, member_list);
 }
 
 hl_position hl_writer_length(const hl_writer *writer)

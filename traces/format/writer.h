@@ -36,7 +36,7 @@ hl_status hl_writer_add_chunk(hl_writer *writer, const char *type, const hl_byte
                               size_t part_count, hl_error *err);
 
 /* Lists the run's other files. Call it just before finishing. */
-void hl_writer_add_roster(hl_writer *writer, const hl_roster *roster);
+void hl_writer_add_member_list(hl_writer *writer, const hl_member_list *member_list);
 
 /* How much has been added. */
 hl_position hl_writer_length(const hl_writer *writer);

@@ -179,7 +179,7 @@ static hl_status end_file(hl_process_table *table, size_t number, pid_t id,
     HL_TRY(hl_event_writer_end(*writer, NULL, file->ending, err));
     hl_run_member member = {table->output.files.items[number].place.number, (uint64_t)id, 0,
                             file->program};
-    return hl_roster_add(&table->output.roster, member) ? HL_OK : hl_fail_memory(err);
+    return hl_member_list_add(&table->output.member_list, member) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_process_table_finish(hl_process_table *table, hl_tracee *tracee, hl_ending ending,
@@ -189,7 +189,7 @@ hl_status hl_process_table_finish(hl_process_table *table, hl_tracee *tracee, hl
         tracee->process.blind_spots |= HL_BLIND_MPI;
     hl_status status = hl_tracee_finish(tracee, err);
     hl_collected_file *file = &table->collection->files.items[tracee->file];
-    table->output.roster.unrecorded += tracee->cut_off;
+    table->output.member_list.unrecorded += tracee->cut_off;
     file->cut_off = tracee->cut_off;
     file->events = tracee->events;
     file->threads = tracee->threads;
@@ -244,7 +244,7 @@ hl_status hl_process_table_finish_run(hl_process_table *table, const char *const
                                     command, err));
     if (!table->first)
         return hl_fail(err, "%s was killed before it could be observed", command[0]);
-    HL_TRY(hl_event_writer_end(table->first, &table->output.roster,
+    HL_TRY(hl_event_writer_end(table->first, &table->output.member_list,
                                table->collection->files.items[0].ending, err));
     return hl_run_output_commit(&table->output, err);
 }

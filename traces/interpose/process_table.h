@@ -27,7 +27,7 @@ typedef struct hl_process_table {
     bool has_mpi;  /* whether the library wraps MPI */
 
     HL_ARRAY(hl_tracee) tracees; /* a finished one has no writer */
-    hl_event_writer *first;      /* once its process has ended; it stays open to take the roster */
+    hl_event_writer *first; /* once its process has ended; it stays open to take the member list */
     hl_numbering ids;
     HL_ARRAY(hl_pid_entry) pids; /* by their number among `ids` */
 } hl_process_table;

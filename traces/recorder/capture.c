@@ -282,7 +282,7 @@ const char *hl_capture_module_path(const hl_capture *capture, size_t nth)
 
 void hl_capture_note_lost_child(hl_capture *capture)
 {
-    capture->shared->output.roster.unrecorded++;
+    capture->shared->output.member_list.unrecorded++;
 }
 
 hl_status hl_capture_add_event(hl_capture *capture, const hl_event *event, hl_error *err)
@@ -338,7 +338,7 @@ static hl_status finish_member(hl_capture *capture, const hl_recorded_trace *tra
     HL_TRY(hl_writer_finish(capture->writer, trace->ending, err));
     hl_run_member member = {output->files.items[capture->trace].place.number,
                             capture->origin->process, trace->length.insns, trace->program};
-    return hl_roster_add(&output->roster, member) ? HL_OK : hl_fail_memory(err);
+    return hl_member_list_add(&output->member_list, member) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err)
@@ -369,9 +369,9 @@ hl_status hl_capture_finish(hl_capture *capture, hl_ending ending, hl_error *err
 
 hl_status hl_capture_finish_run(hl_capture_context *shared, hl_error *err)
 {
-    if (!shared->first || (shared->first_is_empty && !shared->output.roster.members.count))
+    if (!shared->first || (shared->first_is_empty && !shared->output.member_list.members.count))
         return HL_END;
-    hl_writer_add_roster(shared->first, &shared->output.roster);
+    hl_writer_add_member_list(shared->first, &shared->output.member_list);
     HL_TRY(hl_writer_finish(shared->first, shared->recording->traces.items[0].ending, err));
     return hl_run_output_commit(&shared->output, err);
 }

@@ -19,7 +19,7 @@ typedef struct hl_capture_context {
     hl_run_output output;
     uint64_t branches; /* that have reached any capture */
 
-    /* The first trace, once its process has ended. It stays open to take the roster. */
+    /* The first trace, once its process has ended. It stays open to take the member list. */
     hl_writer *first;
     bool first_is_empty; /* a mark discarded all that it had */
 

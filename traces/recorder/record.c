@@ -206,8 +206,8 @@ static hl_status run(collector *c, hl_error *err)
         return status;
     }
     if (c->unfollowed > 0)
-        c->shared.output.roster.unrecorded += (uint64_t)c->unfollowed;
-    c->shared.recording->unrecorded = c->shared.output.roster.unrecorded;
+        c->shared.output.member_list.unrecorded += (uint64_t)c->unfollowed;
+    c->shared.recording->unrecorded = c->shared.output.member_list.unrecorded;
     status = hl_capture_finish_run(&c->shared, err);
     find_leftover(&c->shared.output, c->shared.recording);
     list_finished_traces(c->shared.recording);

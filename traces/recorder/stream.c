@@ -61,7 +61,7 @@ hl_status hl_stream_create(hl_stream **out, hl_capture_context *shared, const hl
         hl_capture_create(&stream->capture, shared, parent ? parent->capture : NULL, err);
     stream->filter =
         (hl_wrapper_filter){.capture = stream->capture,
-                            .library = parent ? parent->filter.library : (hl_code_range){0}};
+                            .library = parent ? parent->filter.library : (hl_library_range){0}};
     if (status == HL_OK)
         status = hl_run_finder_create(&stream->finder, err);
     if (status == HL_OK && parent && !hl_code_copy(&stream->code, &parent->code))
@@ -250,7 +250,7 @@ static hl_status take_sync_message(hl_stream *stream, hl_message_type type,
     hl_process *process = hl_capture_process(stream->capture);
     switch (type) {
     case HL_MSG_LIBRARY:
-        stream->filter.library = (hl_code_range){message.pc, message.value};
+        stream->filter.library = (hl_library_range){message.pc, message.value};
         process->blind_spots &= ~(uint32_t)HL_BLIND_PROGRAM;
         return HL_OK;
     case HL_MSG_BLIND_SPOT:

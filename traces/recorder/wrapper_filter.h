@@ -10,14 +10,14 @@
 
 typedef struct hl_filtered_thread hl_filtered_thread;
 
-typedef struct hl_code_range {
+typedef struct hl_library_range {
     uint64_t start, size;
-} hl_code_range;
+} hl_library_range;
 
 /* Set `capture`, and zero the rest. Until `library` is set, every branch is passed on. */
 typedef struct hl_wrapper_filter {
     hl_capture *capture;
-    hl_code_range library;
+    hl_library_range library;
     HL_ARRAY(hl_filtered_thread) threads;
 } hl_wrapper_filter;
 

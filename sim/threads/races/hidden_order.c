@@ -41,7 +41,7 @@ static const char *const acquire_nothing[] = {
 };
 
 static void take_instruction(search *s, const hl_routine *routine,
-                             const hl_instruction *instruction)
+                             const hl_decoded_instruction *instruction)
 {
     hl_routine *callee = hl_machine_code_routine(s->code, instruction->callee);
     if (callee && (callee->visit == s->code->visit || (s->backwards && !callee->returns)))
@@ -66,7 +66,7 @@ static size_t index_of(const hl_routine *routine, uint64_t address)
 /* The instructions that can come straight after one. Returns how many there are. */
 static size_t successors(search *s, const hl_routine *routine, size_t at, size_t next[2])
 {
-    const hl_instruction *instruction = &routine->instructions.items[at];
+    const hl_decoded_instruction *instruction = &routine->instructions.items[at];
     const hl_routine *callee = hl_machine_code_routine(s->code, instruction->callee);
     size_t count = 0;
     if (instruction->falls_through && at + 1 < routine->instructions.count &&

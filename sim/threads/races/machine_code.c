@@ -309,12 +309,13 @@ static bool loads_from_afar(const decoded *d)
     return false;
 }
 
-static hl_instruction describe(hl_machine_code *code, hl_routine *routine, hl_function *function,
-                               const decoded *d, const registers *held)
+static hl_decoded_instruction describe(hl_machine_code *code, hl_routine *routine,
+                                       hl_function *function, const decoded *d,
+                                       const registers *held)
 {
     ZydisInstructionCategory category = d->is.meta.category;
     bool jumps = category == ZYDIS_CATEGORY_UNCOND_BR || category == ZYDIS_CATEGORY_COND_BR;
-    hl_instruction instruction = {
+    hl_decoded_instruction instruction = {
         .address = d->address,
         .is_jump = jumps,
         .falls_through = category != ZYDIS_CATEGORY_UNCOND_BR && category != ZYDIS_CATEGORY_RET &&
@@ -348,7 +349,7 @@ static void decode_routine(hl_machine_code *code, hl_routine *routine, hl_functi
     decoded d;
     for (uint64_t at = function->start; at < function->end && decode(routine->file, at, &d);
          at += d.is.length) {
-        hl_instruction instruction = describe(code, routine, function, &d, &held);
+        hl_decoded_instruction instruction = describe(code, routine, function, &d, &held);
         code->races->exhausted |= !hl_array_push(&routine->instructions, instruction);
         track(&held, &d);
     }

@@ -26,17 +26,17 @@ typedef struct hl_code_place {
     uint64_t address;
 } hl_code_place;
 
-typedef struct hl_instruction {
+typedef struct hl_decoded_instruction {
     uint64_t address;
     hl_code_place callee; /* also of a jump out of the function */
     uint64_t target;      /* of a jump within it; else 0 */
     uint8_t effects;
     bool falls_through, is_jump, jumps_anywhere;
-} hl_instruction;
+} hl_decoded_instruction;
 
 typedef struct hl_routine {
     hl_code_file *file;
-    HL_ARRAY(hl_instruction) instructions;
+    HL_ARRAY(hl_decoded_instruction) instructions;
     bool is_decoded, returns;
     unsigned visit; /* for searches */
 } hl_routine;

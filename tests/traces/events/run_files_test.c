@@ -17,14 +17,14 @@ static void write_member(const char *name, hl_run_place place, uint32_t others, 
     hl_origin origin = {"", "valgrind", (const char *[]){name, NULL}, 100 + place.number, place};
     assert_ok(hl_writer_create(&writer, scratch_path(name), &origin, &err));
     assert_ok(hl_writer_add(writer, 1, &(hl_branch){16, 32, 10 + place.number, HL_JUMP}, 1, &err));
-    hl_roster roster = {0};
+    hl_member_list member_list = {0};
     for (uint32_t n = 1; n <= others; n++)
-        assert_true(
-            hl_roster_add(&roster, (hl_run_member){n, 100 + n, 10 + n, (char[]){"worker"}}));
+        assert_true(hl_member_list_add(&member_list,
+                                       (hl_run_member){n, 100 + n, 10 + n, (char[]){"worker"}}));
     if (others)
-        hl_writer_add_roster(writer, &roster);
+        hl_writer_add_member_list(writer, &member_list);
     assert_ok(hl_writer_finish(writer, ending, &err));
-    hl_roster_free(&roster);
+    hl_member_list_free(&member_list);
     hl_writer_free(writer);
 }
 

@@ -51,7 +51,7 @@ old_file_stays() {
 }
 
 # The limit leaves room for the recorder's 8 MB of buffers, and not for 100 million random branches.
-@test "a disk that fills in mid-run leaves no short trace, and all of the earlier run" {
+build_noise() {
     gcc -O1 -x c - -o noise <<'EOF'
 int main(void) {
     unsigned long x = 1;
@@ -61,10 +61,18 @@ int main(void) {
     }
 }
 EOF
+}
+
+@test "a disk that fills in mid-run leaves no short trace, and the earlier one" {
+    build_noise
     run --separate-stderr -125 bash -c 'ulimit -f 8400; exec "$0" record -o t.hlt -- ./noise' "$HOTLOOP"
     assert_equal "${stderr_lines[-1]}" "hotloop: t.hlt: cannot write: File too large"
     old_file_stays
-    is_full || return 0
+}
+
+@test "a full disk leaves every file of the earlier run as it was" {
+    full_only
+    build_noise
     hotloop record -o t.hlt -- env true
     before=$(cksum ./*.hlt)
     run -125 bash -c 'ulimit -f 8400; exec "$0" record -o t.hlt -- env env ./noise' "$HOTLOOP"
