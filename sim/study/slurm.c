@@ -217,7 +217,8 @@ static hl_status run_sbatch(char **answer, const hl_tasks *tasks, int64_t count,
     return status;
 }
 
-/* Finds the line "ID" or "ID;CLUSTER", and returns what follows the id; NULL if there is none. */
+/* Finds the line "ID" or "ID;CLUSTER" among any warnings, and returns what follows the id; NULL if
+ * there is none. */
 static const char *find_job_id(uint64_t *id, char *lines)
 {
     for (char *line, *end; (line = strsep(&lines, "\n"));) {
@@ -228,7 +229,6 @@ static const char *find_job_id(uint64_t *id, char *lines)
     return NULL;
 }
 
-/* The answer is a line "ID" or "ID;CLUSTER", perhaps among warnings. */
 static hl_status note_job(uint64_t *id, char *lines, const hl_tasks *tasks, hl_error *err)
 {
     const char *cluster = find_job_id(id, lines);

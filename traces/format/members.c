@@ -72,5 +72,5 @@ void hl_member_list_free(hl_member_list *member_list)
     for (size_t i = 0; i < member_list->members.count; i++)
         free(member_list->members.items[i].program);
     free(member_list->members.items);
-    *member list = (hl_member_list){0};
+    *member_list = (hl_member_list){0};
 }

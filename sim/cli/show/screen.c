@@ -122,7 +122,7 @@ static bool flag_at(const json_t *row, const char *key)
 static void put_place(const json_t *row)
 {
     fputs(" in ", stdout);
-    cli_put_safely(cli_text_at(row, "label"), stdout);
+    cli_put_name(cli_text_at(row, "label"), stdout);
     fputs(" at ", stdout);
     cli_put_safely(cli_text_at(row, "where"), stdout);
     putchar('\n');

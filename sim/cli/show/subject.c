@@ -1,5 +1,6 @@
 /* A loop is matched against the very fields that `loops` prints for it. */
 #include "sim/cli/show/subject.h"
+#include "traces/symbols/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -94,13 +95,14 @@ static void append_choice(hl_error *err, const show_subject *subject, const hl_l
 {
     json_t *row = json_object();
     hl_json_add_loop_place(row, symbols, loop);
+    char *name = hl_name_shorten(cli_text_at(row, "label"));
     size_t used = strlen(err->message);
-    snprintf(err->message + used, sizeof err->message - used,
-             "%s 0x%" PRIx64 " (%.30s at %.40s, %s, %.1f%%)", is_first ? "" : ",", loop->head,
-             cli_text_at(row, "label"), cli_text_at(row, "where"),
-             hl_counted(loop->trips.total, "trip").text,
-             100 * (double)loop->instructions /
-                 (double)hl_most(subject->loops.counts.total.insns, 1));
+    snprintf(
+        err->message + used, sizeof err->message - used,
+        "%s 0x%" PRIx64 " (%.30s at %.40s, %s, %.1f%%)", is_first ? "" : ",", loop->head,
+        name ? name : "", cli_text_at(row, "where"), hl_counted(loop->trips.total, "trip").text,
+        100 * (double)loop->instructions / (double)hl_most(subject->loops.counts.total.insns, 1));
+    free(name);
     json_decref(row);
 }
 

@@ -9,6 +9,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/paths/iteration_graph.h"
 #include "sim/paths/loop_paths.h"
+#include "traces/symbols/names.h"
 
 enum {
     COLOURED_PATHS = 4,
@@ -51,6 +52,13 @@ static void put_text(const char *text, size_t width)
     free(valid);
 }
 
+static void put_name(const char *name, int width)
+{
+    char *shortened = hl_name_shorten(name);
+    put_text(shortened ? shortened : name, width);
+    free(shortened);
+}
+
 static hl_place place_of(const hl_loop_graph *drawn, uint64_t address)
 {
     return hl_symbols_place(drawn->listing.sources->symbols, address, drawn->listing.time);
@@ -59,7 +67,7 @@ static hl_place place_of(const hl_loop_graph *drawn, uint64_t address)
 static void put_title(const hl_loop_graph *drawn, const caption *about)
 {
     fputs("  label=\"", stdout);
-    put_text(place_of(drawn, about->head).label, TITLE_WIDTH);
+    put_name(place_of(drawn, about->head).label, TITLE_WIDTH);
     if (drawn->shared && drawn->listing.rows.items[0].source.file) {
         fputs(", in code inlined at ", stdout);
         put_text(basename(drawn->listing.rows.items[0].source.file), TITLE_WIDTH);
@@ -91,7 +99,7 @@ static void put_row(const hl_loop_graph *drawn, const hl_listing_row *row)
     const char *text = hl_sources_line(drawn->listing.sources, row->source);
     size_t depth = row->depth - drawn->shared;
     printf("%*s", 2 * (int)(depth < MOST_LINES ? depth : MOST_LINES), "");
-    put_text(row->source.file ? basename(row->source.file) : row->function, LINE_WIDTH);
+    put_name(row->source.file ? basename(row->source.file) : row->function, LINE_WIDTH);
     printf(":%u  ", row->source.line);
     put_text(text ? text + strspn(text, " \t") : "", LINE_WIDTH);
     fputs("\\l", stdout);
@@ -123,7 +131,7 @@ static void put_block(const hl_loop_graph *drawn, size_t number, uint64_t head)
            notes[block->kind]);
     if (!hl_place_same_function(&place, &home)) {
         fputs(" in ", stdout);
-        put_text(place.label, LINE_WIDTH);
+        put_name(place.label, LINE_WIDTH);
     }
     fputs(block->is_head ? " (head)\\l" : "\\l", stdout);
     put_rows(drawn, number ? drawn->ends.items[number - 1] : 0, drawn->ends.items[number]);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "apart.h"
+#include "../../../support/apart.h"
 
 volatile long rare, common;
 

@@ -1,6 +1,6 @@
 /* A loop of 20,000 trips that all go one way, into a callee that takes each of four routes in turn.
  */
-#include "apart.h"
+#include "../../../support/apart.h"
 
 int values[20000];
 volatile int odd, second;

@@ -1,5 +1,5 @@
 /* 100 trips around 1,000. One trip in 2,000 calls a cold function, as error paths do. */
-#include "apart.h"
+#include "../../../support/apart.h"
 
 int a[100][1000];
 volatile int sink;

@@ -1,7 +1,7 @@
 /* An interpreter that dispatches 20,001 times. */
 #include <stdlib.h>
 
-#include "apart.h"
+#include "../../../support/apart.h"
 
 #pragma GCC diagnostic ignored "-Wpedantic"
 

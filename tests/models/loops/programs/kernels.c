@@ -1,7 +1,7 @@
 /* Each kernel is one source loop of 20,000 trips, entered once. */
 #include <stdlib.h>
 
-#include "apart.h"
+#include "../../../support/apart.h"
 
 #define N 20000
 int a[N], b[N], out[2 * N], h[256];

@@ -1,5 +1,5 @@
 /* One loop, which is reached by a call and by two tail calls. */
-#include "apart.h"
+#include "../../../support/apart.h"
 
 volatile int s;
 

@@ -1,5 +1,5 @@
 /* One loop of 30,000 trips, whose three arms take 60%, 30% and 10% of them. */
-#include "apart.h"
+#include "../../../support/apart.h"
 
 volatile int sa, sb, sc;
 static const char pat[10] = {0, 0, 1, 0, 0, 1, 0, 2, 0, 1};

@@ -1,7 +1,9 @@
 /* Two loops of 1,000 trips, each on its own stack, which take turns. */
 #include <ucontext.h>
 
-#define ALONE __attribute__((noipa)) static
+#include "../../../support/apart.h"
+
+#define ALONE APART static
 
 static ucontext_t home, away;
 static char stack[65536];

@@ -1,7 +1,9 @@
 /* A loop of 200 trips, into which a longjmp lands in every tenth. */
 #include <setjmp.h>
 
-#define ALONE __attribute__((noipa)) static
+#include "../../../support/apart.h"
+
+#define ALONE APART static
 
 static jmp_buf landing;
 static volatile long sum;

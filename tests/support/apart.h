@@ -1,6 +1,6 @@
 /* For a function that the compiler must neither inline nor specialise for its callers. */
-#ifndef APART_H
-#define APART_H
+#ifndef HL_TESTS_SUPPORT_APART_H
+#define HL_TESTS_SUPPORT_APART_H
 
 #ifdef __clang__
 #define APART static __attribute__((noinline, used))
