@@ -52,7 +52,7 @@ static void put_text(const char *text, size_t width)
     free(valid);
 }
 
-static void put_name(const char *name, int width)
+static void put_name(const char *name, size_t width)
 {
     char *shortened = hl_name_shorten(name);
     put_text(shortened ? shortened : name, width);

@@ -3,13 +3,11 @@
 
 #include "../../../support/apart.h"
 
-#define ALONE APART static
-
 static ucontext_t home, away;
 static char stack[65536];
 static volatile long sum;
 
-ALONE void producer(void)
+APART void producer(void)
 {
     for (int i = 0; i < 1000; i++) {
         sum += i;
@@ -17,7 +15,7 @@ ALONE void producer(void)
     }
 }
 
-ALONE void consumer(void)
+APART void consumer(void)
 {
     for (int i = 0; i < 1000; i++) {
         swapcontext(&home, &away);

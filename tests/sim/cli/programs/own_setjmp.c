@@ -3,18 +3,16 @@
 
 #include "../../../support/apart.h"
 
-#define ALONE APART static
-
 static jmp_buf landing;
 static volatile long sum;
 
-ALONE void parse(int i)
+APART void parse(int i)
 {
     if (i % 10 == 3)
         longjmp(landing, 1);
 }
 
-ALONE void outer(int trips)
+APART void outer(int trips)
 {
     for (volatile int i = 0; i < trips; i++) {
         if (!setjmp(landing))
