@@ -91,7 +91,7 @@ static hl_status describe_process(cli_run *whole, const hl_run_file **process, j
 {
     cli_trace trace;
     hl_trace_counts counts = {0};
-    const hl_program alone = {.processes = {process, 1}};
+    const hl_program alone = {.processes = {.items = process, .count = 1}};
     hl_status status = cli_run_open_program(whole, &alone, &trace, err);
     if (status == HL_OK)
         status = cli_trace_read(&trace, add_to_counts, &counts, err);

@@ -110,7 +110,8 @@ static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_err
     named_trace all = {0}, busiest = {0};
     hl_status status = open_named(d, d->program, &all, err);
     if (status == HL_OK && d->program->processes.count > 1)
-        status = open_named(d, &(hl_program){.processes = {&process, 1}}, &busiest, err);
+        status = open_named(d, &(hl_program){.processes = {.items = &process, .count = 1}},
+                            &busiest, err);
     trace.program_symbols = d->request->symbols ? d->request->symbols : all.symbols;
     trace.symbols = busiest.symbols ? busiest.symbols : trace.program_symbols;
     trace.facts = json_object();

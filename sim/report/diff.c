@@ -1,6 +1,7 @@
 /* The fields of a difference, and which paths are over the limit. */
 #include "sim/report/diff.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -79,6 +80,7 @@ static void add_pair(json_t *rows, hl_diff_summary *summary, const hl_diff_reque
                      const hl_path_pair *pair)
 {
     int named = pair->paths[HL_AFTER] ? HL_AFTER : HL_BEFORE;
+    assert(program.sides[named]); /* a side without the program has no paths */
     const hl_diff_side *side = &sides[named];
     const hl_path *path = pair->paths[named];
     if (!hl_code_filter_passes_path(&asked->filter, side->symbols, path))
