@@ -90,18 +90,31 @@ static match match_line(const show_name *name, const hl_loop *loop, hl_symbols *
     return found;
 }
 
+/* A library may be loaded where another was before it. */
+static bool shares_head(const show_subject *subject, const hl_loop *loop)
+{
+    for (size_t i = 0; i < subject->loops.count; i++)
+        if (&subject->loops.list[i] != loop && subject->loops.list[i].head == loop->head)
+            return true;
+    return false;
+}
+
 static void append_choice(hl_error *err, const show_subject *subject, const hl_loop *loop,
                           hl_symbols *symbols, bool is_first)
 {
     json_t *row = json_object();
     hl_json_add_loop_place(row, symbols, loop);
     char *name = hl_name_shorten(cli_text_at(row, "label"));
+    hl_place place = hl_symbols_place(symbols, loop->head, loop->seen_at);
+    bool by_offset = place.module && shares_head(subject, loop);
     size_t used = strlen(err->message);
-    snprintf(
-        err->message + used, sizeof err->message - used,
-        "%s 0x%" PRIx64 " (%.30s at %.40s, %s, %.1f%%)", is_first ? "" : ",", loop->head,
-        name ? name : "", cli_text_at(row, "where"), hl_counted(loop->trips.total, "trip").text,
-        100 * (double)loop->instructions / (double)hl_most(subject->loops.counts.total.insns, 1));
+    snprintf(err->message + used, sizeof err->message - used,
+             "%s %s%s0x%" PRIx64 " (%.30s at %.40s, %s, %.1f%%)", is_first ? "" : ",",
+             by_offset ? basename(place.module) : "", by_offset ? "+" : "",
+             by_offset ? place.offset : loop->head, name ? name : "", cli_text_at(row, "where"),
+             hl_counted(loop->trips.total, "trip").text,
+             100 * (double)loop->instructions /
+                 (double)hl_most(subject->loops.counts.total.insns, 1));
     free(name);
     json_decref(row);
 }

@@ -122,6 +122,28 @@ taken 0.9" show t.hlt "${id:0:8}"
     assert_refuses 2 "--iteration needs an id" show t.hlt one.c:1 --iteration
 }
 
+@test "loops of two libraries that had one address in turn are offered by their libraries" {
+    echo 'volatile int v; void spin(int n) { for (int i = 0; i < n; i++) v++; }' >spin.c
+    gcc -g -shared -fPIC spin.c -o first.so
+    cp first.so second.so
+    cat >host.c <<'END'
+#include <dlfcn.h>
+static void visit(const char *path, int trips)
+{
+    void *library = dlopen(path, RTLD_NOW);
+    ((void (*)(int))dlsym(library, "spin"))(trips);
+    dlclose(library);
+}
+int main(void) { visit("./first.so", 7), visit("./second.so", 9); }
+END
+    record_source host.c
+    run -1 hotloop show t.hlt spin.c:1
+    first=$(grep -o 'first.so+0x[0-9a-f]*' <<<"$output")
+    second=$(grep -o 'second.so+0x[0-9a-f]*' <<<"$output")
+    assert_json .loop.trips 7 show t.hlt "$first"
+    assert_json .loop.trips 9 show t.hlt "$second"
+}
+
 # The head of the heaviest loop of a function, from loops.json.
 head_in() {
     jq -r --arg name "$1" 'first(.loops[] | select(.function == $name)).head' loops.json
