@@ -54,6 +54,19 @@ static bool takes_part(const hl_thread_run *run, const hl_thread *thread, uint32
     return !thread->runtime && (run->ranks || thread->process == process);
 }
 
+/*
+ * Work in other processes also keeps the path from being serial. When a thread was blocked is known
+ * only roughly, so one that mostly was, such as a shell, is taken to have had no work.
+ */
+static bool has_work(const hl_thread_run *run, const hl_thread *thread, uint32_t process)
+{
+    if (takes_part(run, thread, process))
+        return true;
+    hl_thread_times times = hl_thread_times_of(thread, 0, UINT64_MAX);
+    return !thread->runtime &&
+           times.in[HL_STATE_RUNNING] + times.in[HL_STATE_READY] > times.in[HL_STATE_BLOCKED];
+}
+
 /* Of threads that end together, one that was not waiting ended the others. */
 static uint32_t last_to_end(const hl_thread_run *run, uint32_t process)
 {
@@ -191,7 +204,7 @@ static bool find(walk *w)
     if (!walk_back(w))
         return false;
     for (size_t i = 0; i < run->threads.count; i++)
-        if (takes_part(run, &run->threads.items[i], process) &&
+        if (has_work(run, &run->threads.items[i], process) &&
             !add_busy_times(w, &run->threads.items[i]))
             return false;
     if (!w->starts.count || !w->ends.count)

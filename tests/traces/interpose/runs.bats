@@ -47,6 +47,14 @@ found() {
     assert_json '[.threads[] | select(.running_seconds >= 0.045)] | length' 3 waits run.hle
 }
 
+@test "workers that compute side by side are not alone, but a command that a shell waits for is" {
+    observe lives workers
+    assert_json '.serial_seconds < 0.9 * .critical_seconds' true waits run.hle
+    # shellcheck disable=SC2016 # for the inner shells
+    hotloop threads -o run.hle -- sh -c 'sh -c "$0"; :' 'i=0; while [ $((i += 1)) -lt 300000 ]; do :; done'
+    assert_json '.serial_seconds > 0.9 * .critical_seconds' true waits run.hle
+}
+
 @test "a worker that is forked after setuid is seen" {
     ((EUID == 0)) || skip "only root can change its user"
     observe lives dropped
