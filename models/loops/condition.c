@@ -75,23 +75,28 @@ static uint32_t outermost_test(hl_loop_draft *draft, int way)
 
 /* What speaks for a test being the condition, from it and the others on its line. */
 typedef struct evidence {
-    bool is_possible; /* no copy of it has two ways on, as an inner loop's condition would */
-    bool leaves, closes;
+    bool one_way,
+        two_ways; /* of its own copies; an inner loop's condition and its guard are both */
+    bool leaves, closes, chooses; /* of any on the line; the first half of `a || b` chooses */
 } evidence;
 
 static evidence weigh(hl_loop_draft *draft, uint32_t test)
 {
-    evidence found = {.is_possible = test != HL_NONE};
-    for (size_t i = 0; found.is_possible && i < draft->loop.blocks.count; i++) {
+    evidence found = {0};
+    for (size_t i = 0; test != HL_NONE && i < draft->loop.blocks.count; i++) {
         uint32_t block = draft->loop.blocks.items[i];
         if (block_of(draft, block)->end != HL_ENDS_IN_TEST)
             continue;
         hl_source_relation relation = hl_source_order_of_branch(&draft->source, block, test);
-        found.is_possible = relation != HL_SAME_PLACE || has_one_way_on(draft, block);
-        found.leaves |= abs(relation) <= HL_LATER_COLUMN && leaves_loop(draft, block);
-        found.closes |= abs(relation) <= HL_LATER_COLUMN && closes_loop(draft, block);
+        if (abs(relation) > HL_LATER_COLUMN)
+            continue;
+        found.one_way |= relation == HL_SAME_PLACE && has_one_way_on(draft, block);
+        found.two_ways |= relation == HL_SAME_PLACE && !has_one_way_on(draft, block);
+        found.leaves |= leaves_loop(draft, block);
+        found.closes |= closes_loop(draft, block);
+        found.chooses |= !has_one_way_on(draft, block);
     }
-    return found.is_possible ? found : (evidence){0};
+    return found.one_way && found.two_ways && !found.leaves ? (evidence){0} : found;
 }
 
 /* `do { if (a) break; ... } while (b)` goes back by its last test, and `while (a)` by a jump. */
@@ -113,7 +118,7 @@ void hl_find_condition(hl_loop_draft *draft)
     bool is_while = for_first.closes || (for_first.leaves && !is_do_condition(draft, last, first));
     if (!is_while && weigh(draft, last).closes)
         draft->condition = HL_CONDITION_LAST;
-    else if (is_while || (for_first.is_possible && hl_loop_draft_is_header(draft, first)))
+    else if (is_while || (for_first.one_way && hl_loop_draft_is_header(draft, first)))
         draft->condition = HL_CONDITION_FIRST;
     if (draft->condition == HL_UNKNOWN_CONDITION) {
         bool has_line = draft->loop.test != HL_NONE &&
@@ -123,6 +128,7 @@ void hl_find_condition(hl_loop_draft *draft)
         return;
     }
     draft->loop.test = draft->condition == HL_CONDITION_FIRST ? first : last;
+    draft->may_bypass_test = draft->condition == HL_CONDITION_LAST || for_first.chooses;
     draft->is_one_line = hl_source_order_of_branch(&draft->source, last, first) != HL_LATER_LINE;
 }
 

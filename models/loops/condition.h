@@ -7,7 +7,7 @@
 
 #include "models/loops/loop_draft.h"
 
-/* Sets the draft's `condition`, `is_one_line` and `loop.test`. Its headers must be known. */
+/* Sets the draft's `loop.test`, and its notes on the condition. Its headers must be known. */
 void hl_find_condition(hl_loop_draft *draft);
 
 /* Whether the block ends in a test that is part of the condition, as far as source lines tell. */

@@ -31,9 +31,10 @@ typedef struct hl_loop_draft {
         HL_CONDITION_FIRST,   /* by source lines, it is that of a `for` or a `while` */
         HL_CONDITION_LAST,    /* or that of a `do` */
     } condition;
-    bool is_one_line;  /* all its tests stand on the condition's line */
-    bool ends_at_test; /* its trips end where the condition holds, and not at a header */
-    bool dispatches;   /* it is an interpreter, and its trips start at its indirect jump */
+    bool may_bypass_test; /* that may be a `break`, or the second half of `a || b` */
+    bool is_one_line;     /* all its tests stand on the condition's line */
+    bool ends_at_test;    /* its trips end where the condition holds, and not at a header */
+    bool dispatches;      /* it is an interpreter, and its trips start at its indirect jump */
 
     hl_components components;
     HL_ARRAY(uint32_t) ways_from_outside; /* by block */

@@ -6,6 +6,7 @@
 
 enum {
     SAMPLES = 8,        /* addresses of a block whose lines are looked up */
+    LONGEST_STEP = 2,   /* instructions of `i++` and the like, in optimised code */
     BRANCH_WEIGHT = 16, /* instructions that a test or a call in the body is reckoned at */
     LONGEST_TIDYING = 4 /* instructions between a test at the bottom and the next trip */
 };
@@ -103,6 +104,14 @@ static bool only_tidying_follows(const hl_loop_draft *draft, uint32_t number)
     return way && length <= LONGEST_TIDYING;
 }
 
+/* Whether the trip starts with a statement that stands above the test, as in `for (;;)`. */
+static bool starts_above_test(hl_loop_draft *draft)
+{
+    const hl_basic_block *head = &draft->graph->blocks.items[draft->loop.head];
+    return hl_source_order_of_code(&draft->source, draft->loop.head, head->start,
+                                   draft->loop.test) == HL_EARLIER_LINE;
+}
+
 static hl_exit kind_of_exit(hl_loop_draft *draft, uint32_t block, bool may_be_at_top,
                             bool has_body_lines)
 {
@@ -116,8 +125,13 @@ static hl_exit kind_of_exit(hl_loop_draft *draft, uint32_t block, bool may_be_at
     }
     if (!hl_is_in_condition(draft, block))
         return HL_EXIT_IN_BODY;
-    if (draft->condition == HL_CONDITION_LAST || body.after <= body.before)
+    /* On one line, the condition's own operands pass for body. */
+    bool body_follows = body.after > body.before ||
+                        (!has_body_lines && may_be_at_top && body.after > LONGEST_STEP * SAMPLES);
+    if (draft->condition == HL_CONDITION_LAST || !body_follows)
         return HL_EXIT_AT_BOTTOM;
+    if (starts_above_test(draft))
+        return HL_EXIT_IN_BODY;
     return may_be_at_top || has_body_lines || hl_ends_condition(draft, block) ? HL_EXIT_AT_TOP
                                                                               : HL_EXIT_IN_BODY;
 }

@@ -91,8 +91,8 @@ static bool test_is_on_cycle(hl_loop_draft *draft)
 }
 
 /*
- * Sets `ends_at_test` if the headers and the condition disagree about the nest. A condition at the
- * bottom could be a `break`, which not every trip passes, so that may join loops but not part them.
+ * Sets `ends_at_test` if the headers and the condition disagree about the nest. A test that not
+ * every trip need pass may join loops, but not part them.
  */
 static bool compare_with_condition(hl_loop_draft *draft)
 {
@@ -102,8 +102,7 @@ static bool compare_with_condition(hl_loop_draft *draft)
     if (!try(draft, (trip_ends){AT_TEST, HL_NONE}))
         return false;
     if (!hl_components_is_on_cycle(&draft->components, draft->loop.test))
-        draft->ends_at_test =
-            header_is_on_cycle(draft) ? draft->condition == HL_CONDITION_FIRST : differs;
+        draft->ends_at_test = header_is_on_cycle(draft) ? !draft->may_bypass_test : differs;
     return true;
 }
 
@@ -180,8 +179,10 @@ static bool look_for_interpreter(hl_loop_draft *draft, uint32_t jump)
 static bool choose_among_headers(hl_loop_draft *draft, trip_ends *ends)
 {
     uint32_t candidates[HEADERS_TRIED], count = 0;
-    if (draft->loop.test != HL_NONE)
-        candidates[count++] = hl_loop_draft_only_way_on(draft, draft->loop.test)->to;
+    const hl_graph_edge *way =
+        draft->loop.test == HL_NONE ? NULL : hl_loop_draft_only_way_on(draft, draft->loop.test);
+    if (way)
+        candidates[count++] = way->to;
     for (size_t i = 0; i < draft->loop.blocks.count && count < HEADERS_TRIED; i++)
         if (hl_loop_draft_is_header(draft, draft->loop.blocks.items[i]))
             candidates[count++] = draft->loop.blocks.items[i];

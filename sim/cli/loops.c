@@ -203,7 +203,7 @@ static void print_text(const cli_run *whole, const json_t *document, json_t *row
     print_table(rows, HL_LOOP_SCREEN_DETAILS | screen);
     puts("\nown: how much of the loop's work the first table covers; top 1, top 2, entropy: with "
          "the\n"
-         "routes inside callees; from N: iterations predicted from the last N");
+         "routes inside callees; from N: own iterations predicted from the last N, without calls");
     if (has_estimates)
         puts("~: an estimate, as there were too many different iterations to keep");
     fputs("\nFor a loop's code and its iterations' ids: hotloop show TRACE ", stdout);

@@ -35,6 +35,18 @@ PLAIN=(-fno-unroll-loops -fno-tree-vectorize -w)
     assert_json "$COUNTS" '[[1,100],[100,100000]]' loops t.hlt --function f
 }
 
+# An optimiser peels the first half of the loop with the break, and then it does make 999 trips.
+@test "a break in the middle, a condition with two halves, and a loop on one line" {
+    for build in {gcc,clang}\ {-O0,-O2,-Os}; do
+        echo "$build"
+        COMPILER=${build% *} record_source "$CASES/conditions.c" "${build#* }" "${PLAIN[@]}"
+        for function in either on_one_line; do
+            assert_json "$COUNTS" '[[1,1000]]' loops t.hlt --function "$function"
+        done
+        [[ $build != *-O0 ]] || assert_json "$COUNTS" '[[1,1000]]' loops t.hlt --function broken_in_the_middle
+    done
+}
+
 @test "an interpreter is one loop with a trip for each dispatch" {
     record_source "$CASES/computed_goto.c" -O2
     assert_json "$COUNTS" '[[1,20001]]' loops t.hlt --function run
