@@ -26,15 +26,19 @@ static void collect(const char *path, const uint32_t *words, size_t count)
 {
     hl_record_request request = {.output = path, .sync = true};
     hl_recording recording = {0};
-    hl_capture_context shared = {&request, &recording, .output = {path, HL_TRACE_SUFFIX}};
+    hl_capture_context shared = {.request = &request, .recording = &recording};
     hl_stream *stream;
     hl_error err;
+    require(hl_run_output_prepare(&shared.output, path, HL_TRACE_SUFFIX, &err) == HL_OK);
     require(hl_stream_create(&stream, &shared, NULL, &err) == HL_OK);
     if (hl_stream_take(stream, words, count, &err) == HL_OK &&
         hl_stream_check_instructions(stream, &err) == HL_OK &&
-        hl_stream_finish(stream, hl_stream_ending(stream), &err) == HL_OK && !access(path, F_OK))
+        hl_stream_finish(stream, hl_stream_ending(stream), &err) == HL_OK &&
+        hl_capture_finish_run(&shared, &err) == HL_OK)
         read_back(path);
     hl_stream_free(stream);
+    hl_writer_free(shared.first);
+    hl_run_output_free(&shared.output);
     hl_recording_free(&recording);
     unlink(path);
 }
