@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "sim/report/races.h"
+#include "sim/study/command_lines.h"
 
 enum {
     CHECKS,
@@ -96,9 +97,15 @@ static const char *identifier(json_t *check, const char *key)
     return json_string_value(json_object_get(check, key));
 }
 
+/* Without their arguments, checks of one program must still differ, or one would replace another.
+ */
+#define CHECK_MARK(seconds, id) "printf('... (check %d-%d)', " seconds ", " id ")"
+
 static hl_status replace(hl_database *db, json_t *check, hl_error *err)
 {
     HL_TRY(hl_race_tables_create(db, err));
+    HL_TRY(hl_command_line_admit(
+        db, check, CHECK_MARK("strftime('%s')", "(SELECT max(id) + 1 FROM race_checks)"), err));
     HL_TRY(hl_database_run(db, err, "DELETE FROM race_checks WHERE command = %Q AND tool = %Q; %s",
                            identifier(check, "command"), identifier(check, "tool"), drop_orphans));
     json_object_set_new(check, "checked", json_integer(1000LL * time(NULL)));
@@ -128,6 +135,8 @@ hl_status hl_race_tables_merge(hl_database *db, hl_error *err)
     if (!has_checks)
         return HL_OK;
     HL_TRY(hl_race_tables_create(db, err));
+    HL_TRY(
+        hl_command_lines_admit_other(db, "race_checks", CHECK_MARK("checked / 1000", "id"), err));
     HL_TRY(hl_database_number(db, &shift, err,
                               "SELECT max(id) FROM (SELECT id FROM main.race_checks"
                               " UNION ALL SELECT id FROM main.races)"));

@@ -8,6 +8,7 @@
 
 #include "sim/report/thread_field_table.h"
 #include "sim/report/threads.h"
+#include "sim/study/command_lines.h"
 
 enum {
     MOST_ROWS = 1000 /* of each ranked list */
@@ -122,6 +123,7 @@ static hl_status replace_rows(hl_database *db, const hl_sql_table *table, const 
 static hl_status replace(hl_database *db, const hl_thread_run *run, const char *hash,
                          json_t *result, hl_error *err)
 {
+    HL_TRY(hl_command_line_admit(db, result, "'...'", err));
     HL_TRY(hl_thread_tables_create(db, err));
     for (size_t i = 0; i < HL_LENGTH(lists); i++)
         HL_TRY(
@@ -157,6 +159,7 @@ hl_status hl_thread_tables_merge(hl_database *db, hl_error *err)
                               "SELECT count(*) FROM pragma_table_info('thread_runs', 'other')"));
     if (!has_runs)
         return HL_OK;
+    HL_TRY(hl_command_lines_admit_other(db, runs.name, "'...'", err));
     HL_TRY(hl_thread_tables_create(db, err));
     for (size_t i = 0; i < HL_LENGTH(lists); i++)
         HL_TRY(hl_sql_table_copy(db, &lists[i].table, is_new, "", 0, err));
