@@ -165,7 +165,8 @@ static hl_status report(const char *const *paths, job *j, hl_error *err)
 
 /*
  * The verdict of --fail-over. An incomplete trace fails, or an early crash would pass as a great
- * improvement. So does a filter that passes nothing, or a misspelt name would always pass.
+ * improvement. So does a filter that passes nothing, or a misspelt name would always pass, and a
+ * trace that may be only the wrapper of the program that was meant.
  */
 static hl_status judge(const job *j, hl_error *err)
 {
@@ -173,6 +174,13 @@ static hl_status judge(const job *j, hl_error *err)
     const hl_diff_summary *summary = &j->summary;
     if (cli_run_flaw(&j->runs[HL_BEFORE]) || cli_run_flaw(&j->runs[HL_AFTER]))
         return hl_fail(err, "--fail-over cannot pass an incomplete trace");
+    for (int side = 0; side < HL_SIDES; side++)
+        if (j->runs[side].chosen.run->note && !j->window.process)
+            return hl_fail(err,
+                           "--fail-over cannot pass %s, whose other processes were not compared; "
+                           "record it again, name the program's own NAME.N.hlt, or add --process 0 "
+                           "to judge this process alone",
+                           j->runs[side].path);
     uint64_t passed = 0;
     for (size_t i = 0; i < HL_PATH_CHANGE_COUNT; i++)
         passed += summary->changes[i];

@@ -170,3 +170,14 @@ sum_alone() {
     assert_equal "$output" "$alone"
     assert_contains "$stderr" "is read alone; old.1.hlt may be one of them"
 }
+
+@test "--fail-over does not pass a stored trace whose other processes it has not seen" {
+    cp "$ROOT/tests/traces/format/stored/nest-1.hlt" old.hlt
+    cp old.hlt alone.hlt
+    cp old.hlt old.1.hlt
+    run -1 hotloop diff old.hlt alone.hlt --fail-over 5%
+    assert_contains "$output" "cannot pass old.hlt, whose other processes were not compared; record it again"
+    run -1 hotloop diff alone.hlt old.hlt --fail-over 5%
+    hotloop diff old.hlt alone.hlt --fail-over 5% --process 0
+    hotloop diff old.1.hlt alone.hlt --fail-over 5%
+}
