@@ -62,6 +62,18 @@ diagnose_run() {
     assert_silent serial-stretch
 }
 
+@test "a wrapper makes no run parallel, and a forked worker does" {
+    gcc -g -pthread "$WAITING" -o waiting
+    diagnose_run sh -c './waiting alone; true'
+    assert_silent serial-stretch
+    diagnose_run env ./waiting alone
+    assert_silent serial-stretch
+    diagnose_run sh -c './waiting serial; true'
+    assert_fires serial-stretch '.share > 0.2'
+    diagnose_run ./waiting forked
+    assert_fires serial-stretch '.share > 0.2'
+}
+
 # A busy machine leaves the spinner any share of a processor, so the threshold is taken away.
 @test "a long wait spins at a spin lock, and not at a mutex" {
     gcc -g -pthread "$WAITING" -o waiting

@@ -4,10 +4,13 @@
  *     spin, sleep     one waits for a spin lock, or a mutex, that the other holds for half a second
  *     serial          one works alone before the other starts
  *     parallel        both work
+ *     alone           one works, and there is no other
+ *     forked          as serial, but the other is a process, and works
  */
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -81,11 +84,24 @@ static void share(bool serial)
     pthread_join(other, NULL);
 }
 
+static void work_then_fork(void)
+{
+    work(NULL);
+    if (fork() == 0)
+        work(NULL);
+    else
+        wait(NULL);
+}
+
 int main(int argc, char **argv)
 {
     const char *way = argc > 1 ? argv[1] : "";
     if (strcmp(way, "spin") == 0 || strcmp(way, "sleep") == 0)
         hold(strcmp(way, "spin") == 0);
+    else if (strcmp(way, "alone") == 0)
+        work(NULL);
+    else if (strcmp(way, "forked") == 0)
+        work_then_fork();
     else
         share(strcmp(way, "serial") == 0);
     return 0;
