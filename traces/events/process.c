@@ -27,7 +27,9 @@ const char *hl_blind_spot_text(uint32_t bit)
         return "the kernel keeps no scheduler statistics, so waiting for a processor is not "
                "observable";
     case HL_BLIND_HEAP:
-        return "the program has an allocator of its own, so its heap is not observable";
+        return "memory comes from another allocator (the program's own, a plug-in's, or that of "
+               "the "
+               "second C library that dlmopen loads), whose heap is not observable";
     case HL_BLIND_MPI:
         return "hotloop was not built for the program's MPI, so its messages are not observable";
     case HL_BLIND_OPENMP:

@@ -19,7 +19,7 @@ enum {
     HL_BLIND_FUTEX = 1 << 1,     /* a thread blocked in a futex that is no known lock */
     HL_BLIND_THREADS = 1 << 2,   /* a thread was not made by pthread_create, or was one too many */
     HL_BLIND_SCHEDULER = 1 << 3, /* the kernel does not tell the time waited for a processor */
-    HL_BLIND_HEAP = 1 << 4,      /* the program has an allocator of its own */
+    HL_BLIND_HEAP = 1 << 4,      /* it or a plug-in uses another allocator */
     HL_BLIND_MPI = 1 << 5,       /* it uses an MPI for which hotloop was not built */
     HL_BLIND_OPENMP = 1 << 6,    /* it uses an OpenMP runtime other than the shared libgomp */
     HL_BLIND_HANDLERS = 1 << 7,  /* a signal handler's calls interrupted the noting of an event */

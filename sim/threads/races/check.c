@@ -134,6 +134,9 @@ static hl_status judge_log(const run *r, const hl_races *races, hl_error *err)
     if (r->bad_dwarf)
         hl_error_set(&note, "warning: %s: %s",
                      r->gave_up ? "a process was lost" : "lines and names are missing", dwarf);
+    else if (strstr(r->complaint.message, "readdwarf3.c")) /* its reader of variables and types */
+        hl_error_set(&note, "warning: Valgrind could not read all the debug information, so races "
+                            "may lack the names of variables and of inlined functions");
     else
         hl_error_set(&note, "Valgrind says: %s", r->complaint.message);
     if (r->bad_dwarf || *r->complaint.message)

@@ -42,6 +42,7 @@ passes() {
     guest plain.so
     observe host apart plain.so plain.so
     assert_equal "$(passes) $(fact blind)" "202 $((1 << 4))"
+    assert_contains "$(hotloop heap run.hle)" "the second C library that dlmopen loads"
     guest threads.so -DTHREADS
     observe host apart threads.so
     assert_equal "$(passes) $(($(fact blind) >> 9 & 1))" "101 1"

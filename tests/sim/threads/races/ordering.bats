@@ -99,3 +99,11 @@ check_rust() {
         assert_found '[.races[] | [.variable, .doubtful]]' '[["racy",false]]'
     done
 }
+
+@test "Rust: debug information that Valgrind cannot read gets a whole sentence" {
+    echo 'fn main() {}' >empty.rs
+    rustc -g empty.rs
+    run -0 hotloop races ./empty
+    assert_equal "$(grep -c 'confused by' <<<"$output")" 0
+    assert_contains "$output" "races may lack the names of variables"
+}
