@@ -64,6 +64,8 @@ lint-headers:
 lint-docs:
 	scripts/check-docs
 
+# How far the static analyser follows each function. Its own 225,000 takes three times as long.
+ANALYSER_NODES := 50000
 LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
 $(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
 $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
@@ -74,4 +76,5 @@ $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h device.h)
 	@mkdir -p $(@D)
 	$(CC) $(LINT_FLAGS) -O2 -Werror -MMD -MP -MF $(@:.ok=.d) -MT $@ -S $< -o /dev/null
-	clang-tidy --quiet $< -- $(LINT_FLAGS) >$@ 2>&1 || { grep -v 'generated\.$$' $@; exit 1; }
+	clang-tidy --quiet $< -- $(LINT_FLAGS) -Xclang -analyzer-config \
+	    -Xclang max-nodes=$(ANALYSER_NODES) >$@ 2>&1 || { grep -v 'generated\.$$' $@; exit 1; }

@@ -26,6 +26,7 @@ function notesOf({ notes, findings, finding_count: all }: FindingsAnswer, path: 
 
 const without = (...notes: string[]): FindingsAnswer => ({
   complete: false,
+  several_processes: false,
   notes: notes.map((note) => ({ input: "", note })),
   finding_count: 0,
   findings: [],
