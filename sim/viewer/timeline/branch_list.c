@@ -9,18 +9,15 @@
 #include "sim/viewer/timeline/branch_list.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "models/frames/call_stack.h"
 #include "sim/viewer/timeline/replay.h"
 #include "traces/format/per_thread.h"
 
-typedef struct frame {
-    size_t chain; /* the latest listed branch of the open path, plus one */
-    bool is_trap;
-} frame;
-
 typedef struct thread {
     size_t chain;
-    HL_ARRAY(frame) frames;
+    hl_call_stack stack; /* a suspended frame's state is its chain */
 } thread;
 
 typedef struct lister {
@@ -40,16 +37,24 @@ static bool add_branch(lister *l, thread *t, hl_timed_branch branch)
     return true;
 }
 
-/* A path that is not resumed is never reported, so this need not check where a return leads. */
-static bool follow_frames(thread *t, hl_kind kind)
+static bool follow_frames(thread *t, const hl_branch *branch)
 {
-    frame left = {t->chain, kind == HL_TRAP};
+    hl_call_stack *stack = &t->stack;
+    hl_suspension by = hl_suspension_of(branch->kind);
+    size_t left = t->chain;
     t->chain = 0;
-    if (kind != HL_RET && kind != HL_TRAP_RET)
-        return hl_array_push(&t->frames, left);
-    if (t->frames.count && (kind == HL_TRAP_RET || !t->frames.items[t->frames.count - 1].is_trap))
-        t->chain = t->frames.items[--t->frames.count].chain;
-    return true;
+    if (!hl_kind_returns(branch->kind)) {
+        if (!hl_array_reserve(&stack->states, sizeof left))
+            return false;
+        memcpy(stack->states.items + stack->states.count, &left, sizeof left);
+        stack->states.count += sizeof left;
+        return hl_call_stack_suspend(stack, branch->pc, by);
+    }
+    if (hl_call_stack_resume(stack, hl_resumption_at(branch->next, by))) {
+        stack->states.count -= sizeof t->chain;
+        memcpy(&t->chain, stack->states.items + stack->states.count, sizeof t->chain);
+    }
+    return !stack->out_of_memory;
 }
 
 static void end_path(lister *l, thread *t, uint32_t path)
@@ -78,7 +83,7 @@ static bool list_chunk(lister *l, thread *t, const hl_replay_chunk *chunk)
             bool counted =
                 ended < chunk->execution_count && chunk->executions[ended].ended_at == at.time;
             end_path(l, t, counted ? chunk->executions[ended++].path : HL_NO_PATH);
-        } else if (!hl_kind_stays_in_frame(at.branch.kind) && !follow_frames(t, at.branch.kind)) {
+        } else if (!hl_kind_stays_in_frame(at.branch.kind) && !follow_frames(t, &at.branch)) {
             return false;
         }
     }
@@ -103,7 +108,7 @@ hl_status hl_branch_list_read(hl_branch_list *listed, const char *trace, uint64_
     hl_replay replay = {.profile = listed->profile, .take = take, .context = &l};
     hl_status status = hl_replay_range(&replay, trace, from, to, err);
     for (size_t i = 0; i < l.threads.count; i++)
-        free(l.threads.items[i].frames.items);
+        hl_call_stack_free(&l.threads.items[i].stack);
     hl_per_thread_free(&l.threads);
     free(l.links.items);
     return status;

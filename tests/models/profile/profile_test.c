@@ -181,7 +181,7 @@ static void close_path(plain_path *path)
 
 typedef struct plain_thread {
     plain_paths stack; /* its last item is the open path */
-    plain_paths aside;
+    plain_paths aside, forgotten;
     size_t departures;
 } plain_thread;
 
@@ -208,8 +208,11 @@ static bool return_plainly(plain_thread *t, hl_branch b)
         t->departures++;
         for (size_t i = kept; i < t->stack.count; i++)
             t->stack.items[i].departure = t->departures;
-        move_frames(&t->stack, kept, t->stack.count, &t->aside);
-        assert_true(t->aside.count <= HL_MAX_FRAMES_ASIDE);
+        while (t->stack.count > kept) {
+            if (t->aside.count == HL_MAX_FRAMES_ASIDE)
+                move_frames(&t->aside, 0, HL_MAX_FRAMES_ASIDE / 4, &t->forgotten);
+            move_frames(&t->stack, kept, kept + 1, &t->aside);
+        }
         return true;
     }
     for (size_t first = 0, end = 0; first < t->aside.count; first = end) {
@@ -296,6 +299,7 @@ static void random_programs_get_the_profile_that_the_plain_rules_give(void **sta
         for (size_t i = 0; i < THREADS; i++) {
             free_plain(&threads[i].stack);
             free_plain(&threads[i].aside);
+            free_plain(&threads[i].forgotten);
         }
         free_plain(&counted);
         free(lines.items);

@@ -58,7 +58,7 @@ static void a_third_path_evicts_the_first_from_a_table_of_two(void **state)
     assert_float_equal(epochs[2].overlap, 1, 1e-6);
     assert_float_equal(epochs[2].recent_overlap, 0.5, 1e-6);
     assert_float_equal(epochs[3].overlap, 2.0 / 3, 1e-6);
-    assert_int_equal(epochs[3].top_entries[0].entry, 3);
+    assert_int_equal(epochs[3].top_entries[0].path_number, 3);
     assert_int_equal(epochs[3].top_entries[0].estimate, 4);
     hl_history_free(&history);
 }
