@@ -71,7 +71,7 @@ APART int k_esc(int n)
         } else
             *o++ = s[i];
     }
-    return o - (char *)out;
+    return (int)(o - (char *)out);
 }
 
 APART int k_rle(int n)
@@ -134,7 +134,7 @@ int main(int c, char **v)
         a[i] = rand();
         b[i] = rand();
         int r = rand() % 20;
-        s[i] = r == 0 ? '\n' : r < 4 ? ' ' : 'a' + r;
+        s[i] = (char)(r == 0 ? '\n' : r < 4 ? ' ' : 'a' + r);
     }
     int n = N + 1 - c;
     sink = k_filter(n) + k_wc(n) + k_esc(n) + k_rle(n) + k_switch(n) + k_merge(n);
