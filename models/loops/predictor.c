@@ -10,6 +10,7 @@
 #include "common/search.h"
 
 #define BASE UINT64_C(0x9fb21c651e98df25)
+#define SQUARE(x) ((x) * (x))
 #define CONFIDENCE (UINT64_C(1) << 32)
 
 enum {
@@ -36,40 +37,47 @@ static inline uint64_t learn(uint64_t value, uint32_t iteration, uint64_t count)
     return confidence > 1 ? value - CONFIDENCE : 2 * CONFIDENCE + iteration;
 }
 
+/* One streak of equal iterations, as far as it has been taken. */
+typedef struct streak {
+    uint32_t iteration;
+    uint64_t done, left; /* `left` includes the current one */
+    unsigned settled;    /* so many of the shortest histories have taken all of it */
+} streak;
+
 /*
- * Returns how many histories hit, or -1 when memory runs out. A count above 1 is only for a step
- * that is sure to hit with all of them, and to leave them as they are.
+ * A history that holds nothing but the streak no longer changes. Once it hits, it is sure to hit
+ * for the rest of the streak, and takes that at once.
  */
-static inline int step(hl_predictor *predictor, const hl_iteration_history *history,
-                       uint32_t iteration, uint64_t count)
+static inline bool step(hl_predictor *predictor, const hl_iteration_history *history, streak *s)
 {
+    static const uint64_t powers[HL_HISTORIES] = {BASE, SQUARE(BASE), SQUARE(SQUARE(BASE)),
+                                                  SQUARE(SQUARE(SQUARE(BASE)))};
     uint32_t guess = history->last;
-    uint64_t power = BASE, evicted;
-    int hits = 0;
-    for (unsigned i = 0; i < HL_HISTORIES; i++, power *= power) {
-        uint64_t key = hash_at(history, 0) - hash_at(history, 1U << i) * power;
+    uint64_t evicted;
+    for (unsigned i = s->settled; i < HL_HISTORIES; i++) {
+        uint64_t key = hash_at(history, 0) - hash_at(history, 1U << i) * powers[i];
         hl_capped_slot *slot = hl_capped_table_get(&predictor->guesses[i], key, &evicted);
         if (!slot)
-            return -1;
+            return false;
         guess = slot->value ? (uint32_t)slot->value : guess;
-        predictor->hits[i] += guess == iteration ? count : 0;
-        hits += guess == iteration;
-        slot->value = learn(slot->value, iteration, count);
+        bool hits = guess == s->iteration;
+        bool settles = hits & (slot->value != 0) & (i == s->settled) & (s->done >= 1U << i);
+        uint64_t count = settles ? s->left : 1;
+        predictor->hits[i] += hits ? count : 0;
+        slot->value = learn(slot->value, s->iteration, count);
+        s->settled += settles;
     }
-    return hits;
+    return true;
 }
 
 bool hl_predictor_add(hl_predictor *predictor, hl_iteration_history *history, uint64_t route,
                       uint64_t count)
 {
-    uint32_t iteration = (uint32_t)(hl_hash(1, route) >> 32);
-    for (uint64_t done = 0; done < count; done++) {
-        int hits = history->count ? step(predictor, history, iteration, 1) : 0;
-        remember(history, iteration);
-        if (hits < 0)
+    streak s = {.iteration = (uint32_t)(hl_hash(1, route) >> 32), .left = count};
+    for (; s.left && s.settled < HL_HISTORIES; s.done++, s.left--) {
+        if (history->count && !step(predictor, history, &s))
             return false;
-        if (hits == HL_HISTORIES && done >= HL_LONGEST_HISTORY && done + 1 < count)
-            return step(predictor, history, iteration, count - done - 1) >= 0;
+        remember(history, s.iteration);
     }
     return true;
 }

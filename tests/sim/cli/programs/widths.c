@@ -14,6 +14,8 @@ struct record {
     long words[12];
 } records[801];
 
+LOOP add(int n), chain(int n), macro(int n), scalar(int n), copy(int n);
+
 LOOP add(int n)
 {
     for (int i = 0; i < n; i++)
@@ -37,6 +39,7 @@ LOOP macro(int n)
 LOOP scalar(int n)
 {
     for (int i = 0; i < n; i++)
+        // NOLINTNEXTLINE(bugprone-integer-division)
         real = fabs(-real / 7) + (double)(hash += i / 7 * 45);
 }
 
