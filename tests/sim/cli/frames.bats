@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Loops around exceptions, longjmp and coroutines, in the exact profile, the model and the RTL.
 # A loop of N trips that is tested at its bottom has N - 1 back edges, and N - 2 paths between them.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load programs

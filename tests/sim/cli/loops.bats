@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop loops on programs whose trip counts are known.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load programs

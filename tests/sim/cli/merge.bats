@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop merge and sweep --shard; and the database as a stored format.
+# Slow suite: about 6 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A run is all its processes. In a.hlt the shell (0) becomes workers (1), which forks 2 and 3.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154,SC2016 # bats sets stderr; jq and sh have variables too
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop show: the listing, what it withholds, and the graph as the real Graphviz reads it.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop show: loops and iterations, their instructions, and signs of unrolling.
+# Slow suite: about 7 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers

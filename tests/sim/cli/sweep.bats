@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop sweep on one machine: grids, study files, and running again.
+# Slow suite: about 6 s.
 # shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and runs each test by itself
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # hotloop view and report, as commands: what the server allows, and what they refuse.
+# Slow suite: about 7 s.
 # shellcheck disable=SC2016 # the browser's script expands its own variables
 
 load ../../support/helpers

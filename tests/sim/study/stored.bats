@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Stored studies and results: what opens, and what a later build takes as done.
+# Slow suite: about 6 s.
 
 load ../../support/helpers
 load studies

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A command line can hold a password, so the files that store one are for their owner alone.
+# Slow suite: about 7 s.
 
 load ../../support/helpers
 

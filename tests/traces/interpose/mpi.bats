@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # MPI's events, with the real Open MPI: three ranks on this machine, through shared memory.
+# Slow suite: about 10 s.
 
 load ../../support/helpers
 load events

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The program stays itself; each process gets a file; and what cannot be seen is said.
+# Slow suite: about 6 s.
 # shellcheck disable=SC2016,SC2154 # inner shells expand their own variables; bats sets stderr
 
 load ../../support/helpers

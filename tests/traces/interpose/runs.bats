@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A run knows its files, has one for every process, and destroys no other run's.
+# Slow suite: about 10 s.
 # shellcheck disable=SC2016,SC2154 # inner shells expand their own variables; bats sets stderr
 
 load ../../support/helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Signals that interrupt a program, and signals that end it.
+# Slow suite: about 6 s.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers
