@@ -36,6 +36,7 @@ module hl_block #(
   parameter int          FilterBits    = 4,
   parameter int          Ageing        = 0,
   parameter logic [31:0] Seed          = 1,
+  parameter int          RetireWidth   = 1,
   parameter int          QueueDepth    = 40,
   parameter int          UpdateCycles  = 1
 ) (
@@ -257,12 +258,14 @@ module hl_block #(
     .ClosedOnly(ClosedOnly), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .KeyBits(KeyBits), .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
     .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),
-    .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles)
+    .RetireWidth(RetireWidth), .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles)
   ) u_detector (
     .clk_i, .rst_ni, .flush_i(flush_i || branch_lost || !watching), .clear_i(clear),
     .clearing_o(clearing),
-    .branch_valid_i(accepted), .branch_kind_i(branch.kind), .branch_insns_i(branch.insns),
-    .branch_pc_i(PcBits'(branch.pc)), .branch_next_i(PcBits'(branch.next)),
+    .branch_valid_i(RetireWidth'(accepted)), .branch_kind_i((RetireWidth * 4)'(branch.kind)),
+    .branch_insns_i((RetireWidth * 32)'(branch.insns)),
+    .branch_pc_i((RetireWidth * PcBits)'(branch.pc)),
+    .branch_next_i((RetireWidth * PcBits)'(branch.next)),
     .read_valid_i(read_valid), .read_ready_o(read_ready),
     .read_set_i(read_set), .read_way_i(read_way), .entry_valid_o(entry_valid),
     .entry_head_o(entry_head), .entry_signature_o(entry_signature), .entry_folded_o(entry_folded),

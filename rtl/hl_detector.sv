@@ -29,6 +29,7 @@ module hl_detector #(
   parameter  logic [31:0] Seed          = 1,
   parameter  int          QueueDepth    = 40,
   parameter  int          UpdateCycles  = 1,
+  parameter  int          RetireWidth   = 1,    // lanes: branches in one cycle, 1 to 4
   localparam int          Sets          = Entries / Ways,
   localparam int          SetBits       = Sets > 1 ? $clog2(Sets) : 1,
   localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
@@ -40,11 +41,12 @@ module hl_detector #(
   input  logic                     clear_i,     // a pulse: start again, as after reset
   output logic                     clearing_o,  // the table or the filter is being emptied
 
-  input  logic                     branch_valid_i,  // these five are the fields of hl_pkg::branch_t
-  input  logic [3:0]               branch_kind_i,
-  input  logic [PcBits-1:0]        branch_pc_i,
-  input  logic [PcBits-1:0]        branch_next_i,
-  input  logic [31:0]              branch_insns_i,
+  // The fields of hl_pkg::branch_t for each lane. Lane 0, in the low bits, is the oldest.
+  input  logic [RetireWidth-1:0]        branch_valid_i,  // any of the lanes may be valid
+  input  logic [RetireWidth*4-1:0]      branch_kind_i,
+  input  logic [RetireWidth*PcBits-1:0] branch_pc_i,
+  input  logic [RetireWidth*PcBits-1:0] branch_next_i,
+  input  logic [RetireWidth*32-1:0]     branch_insns_i,
 
   // A request is taken when valid and ready are both high. Its entry comes 2 cycles later.
   input  logic                     read_valid_i,
@@ -87,6 +89,9 @@ module hl_detector #(
   if (StackDepth < 1 || StackDepth > 1024) begin : g_bad_stack
     $error("StackDepth must be from 1 to 1024");
   end
+  if (RetireWidth < 1 || RetireWidth > 4) begin : g_bad_width
+    $error("RetireWidth must be from 1 to 4");
+  end
   if (Hash < hl_pkg::HashXor || Hash > hl_pkg::HashSkewed) begin : g_bad_hash
     $error("unknown Hash");
   end
@@ -99,12 +104,18 @@ module hl_detector #(
 
   // ---- The branch
   hl_pkg::branch_t branch;
+  int              lane;  // the oldest that is valid, which is the one that the former takes
 
-  assign branch.valid = branch_valid_i;
-  assign branch.kind  = branch_kind_i;
-  assign branch.insns = branch_insns_i;
-  assign branch.pc    = 64'(branch_pc_i);
-  assign branch.next  = 64'(branch_next_i);
+  always_comb begin
+    lane = RetireWidth - 1;
+    for (int i = RetireWidth - 2; i >= 0; i--) if (branch_valid_i[i]) lane = i;
+  end
+
+  assign branch.valid = branch_valid_i != '0;
+  assign branch.kind  = branch_kind_i[4*lane+:4];
+  assign branch.insns = branch_insns_i[32*lane+:32];
+  assign branch.pc    = 64'(branch_pc_i[PcBits*lane+:PcBits]);
+  assign branch.next  = 64'(branch_next_i[PcBits*lane+:PcBits]);
 
   // ---- Paths
   logic [WeightBits+WholeBits-1:0] formed;         // the path just finished: {weight, whole key}

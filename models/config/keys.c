@@ -133,6 +133,8 @@ const hl_config_key hl_config_keys[] = {
     {KEY(update_cycles, "UpdateCycles", HL_PART_QUEUE), WHOLE(1, 1024), .initial = "1",
      .help = "cycles between one path and the next entering the table",
      .remedy = {HL_DROPPED_INPUT, .values = {"1"}}},
+    {KEY(retire_width, "RetireWidth", HL_PART_LANES), WHOLE(1, HL_MAX_LANES), .initial = "1",
+     .help = "branches that can arrive in one cycle"},
     {0},
 };
 /* clang-format on */
@@ -163,8 +165,9 @@ static bool same_in(unsigned parts, const hl_config *a, const hl_config *b)
  */
 bool hl_config_same_front_end(const hl_config *a, const hl_config *b)
 {
-    unsigned parts = HL_PART_PROCESSOR | HL_PART_MEASURE | HL_PART_PATH_KEY | HL_PART_STACK |
-                     HL_PART_SAMPLER | HL_PART_FILTER | (has_filter(a) ? HL_PART_SHORTENER : 0);
+    unsigned parts = HL_PART_PROCESSOR | HL_PART_LANES | HL_PART_MEASURE | HL_PART_PATH_KEY |
+                     HL_PART_STACK | HL_PART_SAMPLER | HL_PART_FILTER |
+                     (has_filter(a) ? HL_PART_SHORTENER : 0);
     return same_in(parts, a, b) && hl_config_weight_bits(a) == hl_config_weight_bits(b);
 }
 

@@ -25,15 +25,16 @@ typedef enum hl_config_type {
 /* The part of the detector that a key configures, in the order in which a path meets them. */
 typedef enum hl_config_part {
     HL_PART_PROCESSOR = 1 << 0, /* not the detector at all: how fast branches arrive */
-    HL_PART_MEASURE = 1 << 1,   /* which paths count, and what each weighs */
-    HL_PART_PATH_KEY = 1 << 2,  /* the widths of a path's head and signature */
-    HL_PART_STACK = 1 << 3,
-    HL_PART_SAMPLER = 1 << 4,
-    HL_PART_SHORTENER = 1 << 5,
-    HL_PART_FILTER = 1 << 6,
-    HL_PART_QUEUE = 1 << 7,
-    HL_PART_GATE = 1 << 8,
-    HL_PART_TABLE = 1 << 9,
+    HL_PART_LANES = 1 << 1,     /* how many of them the detector takes */
+    HL_PART_MEASURE = 1 << 2,   /* which paths count, and what each weighs */
+    HL_PART_PATH_KEY = 1 << 3,  /* the widths of a path's head and signature */
+    HL_PART_STACK = 1 << 4,
+    HL_PART_SAMPLER = 1 << 5,
+    HL_PART_SHORTENER = 1 << 6,
+    HL_PART_FILTER = 1 << 7,
+    HL_PART_QUEUE = 1 << 8,
+    HL_PART_GATE = 1 << 9,
+    HL_PART_TABLE = 1 << 10,
 } hl_config_part;
 
 /* The changes to a key that `explain` simulates, and the loss that they are meant to reduce. */
