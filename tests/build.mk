@@ -47,7 +47,7 @@ test-full: export HOTLOOP_TEST_FULL := 1
 test test-full: export HOTLOOP_CACHE := $(abspath $(BUILD))/cache
 test test-full: export HOTLOOP_BUILD := $(abspath $(BUILD))
 test test-full:
-	@scripts/install-packages test
+	@scripts/install-packages $@
 	@$(MAKE) --silent $(JOBS) test-programs
 	@tests/run $(BUILD)/tests $(BATS_FILES) $(BROWSER_TESTS) $(UNIT_PROGRAMS)
 

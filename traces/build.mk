@@ -1,4 +1,4 @@
-LIBRARY_SOURCES += $(wildcard $(addprefix traces/,format/*.c events/*.c import/*.c symbols/*.c recorder/*.c))
+LIBRARY_SOURCES += $(wildcard $(addprefix traces/,format/*.c isa/*.c events/*.c import/*.c symbols/*.c recorder/*.c))
 
 # The Valgrind tool: one static executable, without a C library, for each platform whose core the
 # installed Valgrind ships. Valgrind's launcher picks among them by the program's ELF class.

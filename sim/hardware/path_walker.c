@@ -32,9 +32,9 @@ static hl_status find_loop_heads(hl_walker *walker, hl_error *err)
         return hl_fail_memory(err);
     for (size_t i = 0; code->machine == EM_RISCV && i < code->segments.count; i++) {
         const hl_module *module = &code->segments.items[i].module;
-        hl_riscv_insn insn;
+        hl_insn insn;
         for (uint64_t pc = module->start; pc < module->end; pc += 2)
-            if (hl_elf_code_fetch(code, pc, &insn) && hl_riscv_has_target(&insn) &&
+            if (hl_elf_code_fetch(code, pc, &insn) && hl_insn_has_target(&insn) &&
                 insn.kind != HL_CALL && insn.target <= pc &&
                 !hl_array_push(&walker->loop_heads, insn.target))
                 return hl_fail_memory(err);
@@ -51,7 +51,7 @@ static bool is_loop_head(const hl_walker *walker, uint64_t address)
 
 /* Uses up an outcome if the transfer is conditional. False if it has none left to use, or if the
  * key would have been folded here. */
-static bool take_outcome(const hl_riscv_insn *insn, const char **outcomes, hl_branch *branch)
+static bool take_outcome(const hl_insn *insn, const char **outcomes, hl_branch *branch)
 {
     *branch = (hl_branch){insn->pc, insn->target, 1, insn->kind};
     if (insn->kind == HL_TAKEN) {
@@ -60,7 +60,7 @@ static bool take_outcome(const hl_riscv_insn *insn, const char **outcomes, hl_br
             return false;
         if (*(*outcomes)++ == 'N')
             *branch = (hl_branch){insn->pc, insn->after, 1, HL_NOT_TAKEN};
-    } else if (hl_riscv_has_target(insn) && insn->target == insn->after) {
+    } else if (hl_insn_has_target(insn) && insn->target == insn->after) {
         branch->kind = hl_kind_falling_through(insn->kind);
     }
     return insn->kind != HL_IJUMP && insn->kind != HL_RET && insn->kind != HL_TRAP_RET;
@@ -70,7 +70,7 @@ static bool take_outcome(const hl_riscv_insn *insn, const char **outcomes, hl_br
 static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, bool *fits,
                         hl_error *err)
 {
-    hl_riscv_insn insn;
+    hl_insn insn;
     hl_branch branch;
     *fits = false;
     walker->steps.count = 0;

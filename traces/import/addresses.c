@@ -54,7 +54,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     if (pc % 2)
         return hl_fail(err, "'%.40s' is odd, so no instruction lies there", cells.items[0]);
     pc = hl_riscv_address(code->isa, pc);
-    hl_riscv_insn insn;
+    hl_insn insn;
     if (!hl_elf_code_fetch(code, pc, &insn))
         return hl_hart_leave(&addresses->hart, pc, err);
     return hl_hart_execute(&addresses->hart, &insn, err);

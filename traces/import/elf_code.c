@@ -104,7 +104,7 @@ const char *hl_elf_code_architecture(const hl_elf_code *code)
     }
 }
 
-bool hl_elf_code_fetch(const hl_elf_code *code, uint64_t pc, hl_riscv_insn *insn)
+bool hl_elf_code_fetch(const hl_elf_code *code, uint64_t pc, hl_insn *insn)
 {
     for (size_t i = 0; i < code->segments.count; i++) {
         const hl_elf_segment *segment = &code->segments.items[i];

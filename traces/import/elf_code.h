@@ -5,7 +5,7 @@
 #include <libelf.h>
 
 #include "traces/format/modules.h"
-#include "traces/import/riscv.h"
+#include "traces/isa/riscv.h"
 
 typedef struct hl_elf_segment {
     hl_module module;     /* at the address for which it was linked */
@@ -35,7 +35,7 @@ hl_status hl_elf_code_add(hl_elf_code *code, const char *path, hl_error *err);
 const char *hl_elf_code_architecture(const hl_elf_code *code);
 
 /* Decodes the RISC-V instruction at pc. False if no segment holds all of it. */
-bool hl_elf_code_fetch(const hl_elf_code *code, uint64_t pc, hl_riscv_insn *insn);
+bool hl_elf_code_fetch(const hl_elf_code *code, uint64_t pc, hl_insn *insn);
 
 /* Closes the files, and frees the segments. */
 void hl_elf_code_free(hl_elf_code *code);

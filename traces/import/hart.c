@@ -81,7 +81,7 @@ static hl_status add_unresolved(hl_hart *hart, hl_branch branch, uint64_t handle
 
 static hl_status retire_conditional(hl_hart *hart, uint64_t next, hl_error *err)
 {
-    const hl_riscv_insn *insn = &hart->last;
+    const hl_insn *insn = &hart->last;
     if (next == insn->after || next == insn->target)
         return add(hart, insn->pc, next == insn->after ? HL_NOT_TAKEN : HL_TAKEN, next, err);
     return add_unresolved(hart, (hl_branch){insn->pc, insn->after, 0, HL_NOT_TAKEN}, next, err);
@@ -89,7 +89,7 @@ static hl_status retire_conditional(hl_hart *hart, uint64_t next, hl_error *err)
 
 static hl_status retire(hl_hart *hart, uint64_t next, hl_error *err)
 {
-    const hl_riscv_insn *insn = &hart->last;
+    const hl_insn *insn = &hart->last;
     hl_kind kind = insn->kind;
     if (insn->transfers && kind == HL_TRAP && next != insn->after) {
         hl_hart_expect_handler(hart, next);
@@ -100,7 +100,7 @@ static hl_status retire(hl_hart *hart, uint64_t next, hl_error *err)
         return arrive(hart, insn->after, next, err);
     if (kind == HL_TAKEN)
         return retire_conditional(hart, next, err);
-    if (hl_riscv_has_target(insn)) {
+    if (hl_insn_has_target(insn)) {
         kind = insn->target == insn->after ? hl_kind_falling_through(kind) : kind;
         HL_TRY(add(hart, insn->pc, kind, insn->target, err));
         return arrive(hart, insn->target, next, err);
@@ -132,7 +132,7 @@ static bool is_in_known_code(const hl_hart *hart)
     return hart->state != HL_HART_NEW && hart->state != HL_HART_OUTSIDE;
 }
 
-hl_status hl_hart_execute(hl_hart *hart, const hl_riscv_insn *insn, hl_error *err)
+hl_status hl_hart_execute(hl_hart *hart, const hl_insn *insn, hl_error *err)
 {
     HL_TRY(move_on(hart, insn->pc, err));
     hart->last = *insn;
@@ -145,7 +145,7 @@ hl_status hl_hart_reach(hl_hart *hart, uint64_t pc, hl_error *err)
     if (!is_in_known_code(hart))
         return HL_OK;
     HL_TRY(move_on(hart, pc, err));
-    hart->last = (hl_riscv_insn){.pc = pc};
+    hart->last = (hl_insn){.pc = pc};
     hart->state = HL_HART_REACHED;
     return HL_OK;
 }
@@ -177,7 +177,7 @@ hl_status hl_hart_finish(hl_hart *hart, hl_error *err)
     if (hart->state == HL_HART_NEW)
         return HL_OK;
     if (hart->state == HL_HART_EXECUTED) {
-        if (hl_riscv_has_target(&hart->last) && hart->last.kind != HL_TAKEN)
+        if (hl_insn_has_target(&hart->last) && hart->last.kind != HL_TAKEN)
             HL_TRY(retire(hart, hart->last.target, err));
         else
             hart->insns++;

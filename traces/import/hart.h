@@ -16,7 +16,7 @@
 #define HL_TRACES_IMPORT_HART_H
 
 #include "traces/import/pending.h"
-#include "traces/import/riscv.h"
+#include "traces/isa/riscv.h"
 
 enum {
     HL_MAX_HARTS = 1024,
@@ -31,7 +31,7 @@ typedef struct hl_hart {
         HL_HART_TRAPPED,  /* at last.pc; the handler's address is next */
         HL_HART_OUTSIDE,  /* in code that is not known */
     } state;
-    hl_riscv_insn last;
+    hl_insn last;
     uint64_t insns; /* retired since the last branch, without `last` */
     hl_pending pending;
 
@@ -50,7 +50,7 @@ hl_hart hl_hart_new(hl_import_job *job, uint64_t id);
 hl_status hl_hart_check_id(uint64_t id, hl_error *err);
 
 /* The hart executed this instruction, which settles the one before. The instruction is copied. */
-hl_status hl_hart_execute(hl_hart *hart, const hl_riscv_insn *insn, hl_error *err);
+hl_status hl_hart_execute(hl_hart *hart, const hl_insn *insn, hl_error *err);
 
 /* The hart came to pc, but has not executed the instruction there. */
 hl_status hl_hart_reach(hl_hart *hart, uint64_t pc, hl_error *err);

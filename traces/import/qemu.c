@@ -35,7 +35,7 @@ typedef struct reading {
     HL_ARRAY(processor) processors;
     size_t latest;       /* the processor that last entered a block */
     uint64_t trampoline; /* to which qemu-user's signal handlers return; 0 until one does */
-    hl_riscv_insn insns[MAX_BLOCK];
+    hl_insn insns[MAX_BLOCK];
 } reading;
 
 /* What the line after a block says about an address. */
@@ -67,7 +67,7 @@ static bool is_qemu_line(char *line) /* NOLINT(readability-non-const-parameter) 
 }
 
 /* Besides transfers, QEMU ends a block after anything that may change how code is translated. */
-static bool ends_block(const hl_riscv_insn *insn)
+static bool ends_block(const hl_insn *insn)
 {
     uint32_t operation = insn->bits & 0x707f; /* funct3 and opcode */
     bool accesses_csr = (operation & 0x7f) == 0x73 && (operation & 0x3000);
@@ -76,7 +76,7 @@ static bool ends_block(const hl_riscv_insn *insn)
 }
 
 /* qemu-user keeps "li a7, 139; ecall" on a page of its own. That ecall acts as a trap's return. */
-static bool fetch(reading *log, const hl_hart *hart, uint64_t pc, hl_riscv_insn *insn)
+static bool fetch(reading *log, const hl_hart *hart, uint64_t pc, hl_insn *insn)
 {
     const hl_elf_code *code = &log->job->code;
     if (hl_elf_code_fetch(code, pc, insn))
@@ -95,7 +95,7 @@ static size_t fetch_block(reading *log, const processor *cpu)
 {
     size_t count = 0;
     for (uint64_t pc = cpu->entered.pc; count < cpu->entered.limit;) {
-        hl_riscv_insn *insn = &log->insns[count];
+        hl_insn *insn = &log->insns[count];
         if (!fetch(log, &cpu->hart, pc, insn) ||
             (count && (insn->after - 1) / PAGE != cpu->entered.pc / PAGE))
             break;
@@ -107,9 +107,9 @@ static size_t fetch_block(reading *log, const processor *cpu)
     return count;
 }
 
-static bool may_jump_back_to(const hl_riscv_insn *insn, uint64_t pc)
+static bool may_jump_back_to(const hl_insn *insn, uint64_t pc)
 {
-    if (hl_riscv_has_target(insn))
+    if (hl_insn_has_target(insn))
         return insn->target == pc;
     return insn->transfers && insn->kind == HL_IJUMP;
 }
@@ -118,7 +118,7 @@ static bool may_jump_back_to(const hl_riscv_insn *insn, uint64_t pc)
  * QEMU also ends a block when its translation grows too big. If what comes next lies within the
  * block, that has happened, unless the block's last instruction jumps there: a loop's first turn.
  */
-static size_t count_executed(const hl_riscv_insn *insns, size_t count, block_end how, uint64_t pc)
+static size_t count_executed(const hl_insn *insns, size_t count, block_end how, uint64_t pc)
 {
     if (how == LOG_ENDED || (how == WENT_ON_AT && may_jump_back_to(&insns[count - 1], pc)))
         return count;

@@ -111,9 +111,9 @@ static hl_status pass_trap_on(const reading *log, core *cpu, hl_error *err)
     return hl_hart_trap(&cpu->hart, cpu->trap_pc, cpu->trap_is_exception, err);
 }
 
-static hl_status check_against_elf(const reading *log, const hl_riscv_insn *insn, hl_error *err)
+static hl_status check_against_elf(const reading *log, const hl_insn *insn, hl_error *err)
 {
-    hl_riscv_insn linked;
+    hl_insn linked;
     if (!hl_elf_code_fetch(&log->job->code, insn->pc, &linked) || linked.bits == insn->bits)
         return HL_OK;
     return hl_fail(err,
@@ -144,7 +144,7 @@ static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, h
     cpu->logs_commits |= logged->is_commit;
     if (is_known)
         return HL_OK;
-    hl_riscv_insn insn = hl_riscv_decode(log->isa, pc, (uint32_t)logged->bits);
+    hl_insn insn = hl_riscv_decode(log->isa, pc, (uint32_t)logged->bits);
     HL_TRY(check_against_elf(log, &insn, err));
     note_vector(log, cpu, logged);
     redecode_last(log, &cpu->hart, pc);
@@ -170,7 +170,7 @@ static hl_status take_repeats(core *cpu, const char *at, hl_error *err)
     uint64_t times;
     if (!hl_scan_number(&at, 10, &times) || times > UINT32_MAX)
         return hl_fail(err, "expected 'Executed N times', with N below 2^32");
-    hl_riscv_insn insn = cpu->hart.last;
+    hl_insn insn = cpu->hart.last;
     if (cpu->logs_commits || !insn.transfers || insn.kind == HL_TRAP)
         return HL_OK;
     for (; times > 1; times--)

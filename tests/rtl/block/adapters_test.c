@@ -49,20 +49,20 @@ static void expect(run *r, uint64_t pc, hl_kind kind, uint64_t next)
 static bench_step step_of(run *r, uint32_t bits, bool taken)
 {
     bench_step step = {.insn = hl_riscv_decode(r->isa, r->pc, bits)};
-    hl_riscv_insn *insn = &step.insn;
+    hl_insn *insn = &step.insn;
     if (bits == RETIRQ && r->isa.has_zcm)
-        *insn = (hl_riscv_insn){r->pc, r->pc + 4, 0, bits, true, HL_TRAP_RET};
+        *insn = (hl_insn){r->pc, r->pc + 4, 0, bits, true, HL_TRAP_RET};
     step.traps = insn->transfers && insn->kind == HL_TRAP;
     step.next = !insn->transfers || (insn->kind == HL_TAKEN && !taken) ? insn->after
-                : hl_riscv_has_target(insn)                            ? insn->target
-                                            : random_below(&r->b.seed, 0);
+                : hl_insn_has_target(insn)                             ? insn->target
+                                           : random_below(&r->b.seed, 0);
     step.next &= r->mask;
     return step;
 }
 
 static void expect_branch(run *r, const bench_step *step)
 {
-    const hl_riscv_insn *insn = &step->insn;
+    const hl_insn *insn = &step->insn;
     hl_kind kind = step->next == insn->after ? hl_kind_falling_through(insn->kind) : insn->kind;
     bool needs_target = kind != HL_NOT_TAKEN && kind != HL_CALL && kind != HL_ICALL;
     if (!r->is_rvfi && step->interrupted && needs_target)

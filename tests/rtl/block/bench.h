@@ -8,7 +8,7 @@
 #include "tests/rtl/block/pins.h"
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"
-#include "traces/import/riscv.h"
+#include "traces/isa/riscv.h"
 
 /* hl_bench.sv has their parameters. */
 typedef enum bench_block {
@@ -23,7 +23,7 @@ typedef enum bench_block {
 
 /* An instruction, or an attempt at one. */
 typedef struct bench_step {
-    hl_riscv_insn insn;
+    hl_insn insn;
     uint64_t next;    /* where it leads, whatever then intervenes; the handler, if it traps */
     bool traps;       /* and does not retire */
     bool interrupted; /* before `next` */
@@ -45,7 +45,7 @@ typedef struct bench {
     bool entering;     /* RVFI: the next instruction is a handler's first */
     uint64_t block_pc; /* E-Trace: instructions that are not yet reported */
     unsigned block_halves;
-    hl_riscv_insn block_last;
+    hl_insn block_last;
 } bench;
 
 /* Resets the block, and opens the driver. The bench must stay where it is. */

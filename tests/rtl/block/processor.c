@@ -32,7 +32,7 @@ static unsigned itype_of(bench *b, const bench_step *step)
     static const unsigned ijumps[] = {10, 12, 14};
     static const unsigned others[HL_KIND_COUNT] = {
         [HL_CALL] = 9, [HL_ICALL] = 8, [HL_RET] = 13, [HL_TRAP_RET] = 3};
-    const hl_riscv_insn *insn = &step->insn;
+    const hl_insn *insn = &step->insn;
     if (!insn->transfers)
         return 0;
     if (insn->kind == HL_TAKEN)
@@ -43,7 +43,7 @@ static unsigned itype_of(bench *b, const bench_step *step)
 }
 
 /* With no instructions, the block's address is left as noise unless this is an exception. */
-static void report_block(bench *b, unsigned itype, const hl_riscv_insn *last)
+static void report_block(bench *b, unsigned itype, const hl_insn *last)
 {
     b->pins.kind = itype;
     if (b->block_halves) {
@@ -58,7 +58,7 @@ static void report_block(bench *b, unsigned itype, const hl_riscv_insn *last)
 }
 
 /* A trap may end the block before it, unless a branch already does; or have one of its own. */
-static void report_trap(bench *b, unsigned itype, const hl_riscv_insn *insn)
+static void report_trap(bench *b, unsigned itype, const hl_insn *insn)
 {
     if (b->block_halves && flip(b))
         report_block(b, 0, &b->block_last);

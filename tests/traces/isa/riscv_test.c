@@ -1,5 +1,5 @@
 /* The decoder, against encodings from GNU as and from the Zcmp and Zcmt specifications. */
-#include "traces/import/riscv.h"
+#include "traces/isa/riscv.h"
 
 #include "common/array.h"
 #include "tests/support/unit.h"
@@ -14,7 +14,7 @@ static const hl_riscv_isa rv64 = {64};
 
 static int kind_of(hl_riscv_isa isa, uint32_t bits)
 {
-    hl_riscv_insn insn = hl_riscv_decode(isa, PC, bits);
+    hl_insn insn = hl_riscv_decode(isa, PC, bits);
     return insn.transfers ? (int)insn.kind : NONE;
 }
 
@@ -37,8 +37,8 @@ static void direct_transfers_reach_both_ends_of_their_range(void **state)
         {0xf101, HL_TAKEN, 2, -256},         /* c.bnez */
     };
     for (size_t i = 0; i < HL_LENGTH(cases); i++) {
-        hl_riscv_insn insn = hl_riscv_decode(rv32, PC, cases[i].bits);
-        assert_true(hl_riscv_has_target(&insn));
+        hl_insn insn = hl_riscv_decode(rv32, PC, cases[i].bits);
+        assert_true(hl_insn_has_target(&insn));
         assert_int_equal(insn.kind, cases[i].kind);
         assert_int_equal(insn.after, PC + cases[i].size);
         assert_int_equal(insn.target, PC + cases[i].offset);

@@ -1,5 +1,5 @@
 /* Encodings and offsets are those of the RISC-V unprivileged and privileged specifications. */
-#include "traces/import/riscv.h"
+#include "traces/isa/riscv.h"
 
 enum {
     OPCODE_BRANCH = 0x63,
@@ -29,45 +29,35 @@ typedef struct effect {
 
 static const effect none = {0};
 
-static uint32_t field(uint32_t bits, unsigned high, unsigned low)
-{
-    return bits >> low & ((2U << (high - low)) - 1);
-}
-
-static int32_t sign_extended(uint32_t value, unsigned width)
-{
-    return (int32_t)value - (int32_t)(value >> (width - 1) << width);
-}
-
 static int32_t branch_offset(uint32_t bits)
 {
-    return sign_extended(field(bits, 31, 31) << 12 | field(bits, 7, 7) << 11 |
-                             field(bits, 30, 25) << 5 | field(bits, 11, 8) << 1,
-                         13);
+    return hl_insn_signed(hl_insn_field(bits, 31, 31) << 12 | hl_insn_field(bits, 7, 7) << 11 |
+                              hl_insn_field(bits, 30, 25) << 5 | hl_insn_field(bits, 11, 8) << 1,
+                          13);
 }
 
 static int32_t jump_offset(uint32_t bits)
 {
-    return sign_extended(field(bits, 31, 31) << 20 | field(bits, 19, 12) << 12 |
-                             field(bits, 20, 20) << 11 | field(bits, 30, 21) << 1,
-                         21);
+    return hl_insn_signed(hl_insn_field(bits, 31, 31) << 20 | hl_insn_field(bits, 19, 12) << 12 |
+                              hl_insn_field(bits, 20, 20) << 11 | hl_insn_field(bits, 30, 21) << 1,
+                          21);
 }
 
 static int32_t compressed_branch_offset(uint32_t bits)
 {
-    return sign_extended(field(bits, 12, 12) << 8 | field(bits, 6, 5) << 6 |
-                             field(bits, 2, 2) << 5 | field(bits, 11, 10) << 3 |
-                             field(bits, 4, 3) << 1,
-                         9);
+    return hl_insn_signed(hl_insn_field(bits, 12, 12) << 8 | hl_insn_field(bits, 6, 5) << 6 |
+                              hl_insn_field(bits, 2, 2) << 5 | hl_insn_field(bits, 11, 10) << 3 |
+                              hl_insn_field(bits, 4, 3) << 1,
+                          9);
 }
 
 static int32_t compressed_jump_offset(uint32_t bits)
 {
-    return sign_extended(field(bits, 12, 12) << 11 | field(bits, 8, 8) << 10 |
-                             field(bits, 10, 9) << 8 | field(bits, 6, 6) << 7 |
-                             field(bits, 7, 7) << 6 | field(bits, 2, 2) << 5 |
-                             field(bits, 11, 11) << 4 | field(bits, 5, 3) << 1,
-                         12);
+    return hl_insn_signed(hl_insn_field(bits, 12, 12) << 11 | hl_insn_field(bits, 8, 8) << 10 |
+                              hl_insn_field(bits, 10, 9) << 8 | hl_insn_field(bits, 6, 6) << 7 |
+                              hl_insn_field(bits, 7, 7) << 6 | hl_insn_field(bits, 2, 2) << 5 |
+                              hl_insn_field(bits, 11, 11) << 4 | hl_insn_field(bits, 5, 3) << 1,
+                          12);
 }
 
 static bool is_link(uint32_t number)
@@ -85,14 +75,14 @@ static effect register_jump(uint32_t rd, uint32_t rs1)
 
 static effect decode_full(uint32_t bits)
 {
-    uint32_t rd = field(bits, 11, 7);
-    switch (field(bits, 6, 0)) {
+    uint32_t rd = hl_insn_field(bits, 11, 7);
+    switch (hl_insn_field(bits, 6, 0)) {
     case OPCODE_BRANCH:
         return (effect){true, HL_TAKEN, branch_offset(bits)};
     case OPCODE_JAL:
         return (effect){true, is_link(rd) ? HL_CALL : HL_JUMP, jump_offset(bits)};
     case OPCODE_JALR:
-        return field(bits, 14, 12) ? none : register_jump(rd, field(bits, 19, 15));
+        return hl_insn_field(bits, 14, 12) ? none : register_jump(rd, hl_insn_field(bits, 19, 15));
     default:
         break;
     }
@@ -105,18 +95,19 @@ static effect decode_full(uint32_t bits)
 
 static effect decode_zcm(uint32_t bits)
 {
-    if (field(bits, 12, 10) == 0)
-        return (effect){true, field(bits, 9, 2) < FIRST_LINKING_ENTRY ? HL_IJUMP : HL_ICALL, 0};
-    if (field(bits, 12, 10) == 7 && !field(bits, 8, 8)) /* cm.popretz, cm.popret */
+    if (hl_insn_field(bits, 12, 10) == 0)
+        return (effect){true, hl_insn_field(bits, 9, 2) < FIRST_LINKING_ENTRY ? HL_IJUMP : HL_ICALL,
+                        0};
+    if (hl_insn_field(bits, 12, 10) == 7 && !hl_insn_field(bits, 8, 8)) /* cm.popretz, cm.popret */
         return (effect){true, HL_RET, 0};
     return none;
 }
 
 static effect decode_compressed(hl_riscv_isa isa, uint32_t bits)
 {
-    uint32_t rs1 = field(bits, 11, 7);
-    switch (field(bits, 1, 0) << 4 | field(bits, 15, 13)) { /* quadrant, funct3 */
-    case 0x11:                                              /* c.jal; c.addiw on RV64 */
+    uint32_t rs1 = hl_insn_field(bits, 11, 7);
+    switch (hl_insn_field(bits, 1, 0) << 4 | hl_insn_field(bits, 15, 13)) { /* quadrant, funct3 */
+    case 0x11: /* c.jal; c.addiw on RV64 */
         return isa.xlen == 32 ? (effect){true, HL_CALL, compressed_jump_offset(bits)} : none;
     case 0x15: /* c.j */
         return (effect){true, HL_JUMP, compressed_jump_offset(bits)};
@@ -126,7 +117,9 @@ static effect decode_compressed(hl_riscv_isa isa, uint32_t bits)
     case 0x24: /* c.jr and c.jalr, which have no rs2 */
         if (bits == C_EBREAK)
             return (effect){true, HL_TRAP, 0};
-        return rs1 && !field(bits, 6, 2) ? register_jump(field(bits, 12, 12) ? RA : 0, rs1) : none;
+        return rs1 && !hl_insn_field(bits, 6, 2)
+                   ? register_jump(hl_insn_field(bits, 12, 12) ? RA : 0, rs1)
+                   : none;
     case 0x25:
         return isa.has_zcm ? decode_zcm(bits) : none;
     default:
@@ -134,13 +127,13 @@ static effect decode_compressed(hl_riscv_isa isa, uint32_t bits)
     }
 }
 
-hl_riscv_insn hl_riscv_decode(hl_riscv_isa isa, uint64_t pc, uint32_t bits)
+hl_insn hl_riscv_decode(hl_riscv_isa isa, uint64_t pc, uint32_t bits)
 {
     unsigned size = hl_riscv_size(bits);
     if (size == 2)
         bits &= UINT16_MAX;
     effect does = size == 2 ? decode_compressed(isa, bits) : decode_full(bits);
-    return (hl_riscv_insn){
+    return (hl_insn){
         .pc = pc,
         .after = hl_riscv_address(isa, pc + size),
         .target = hl_riscv_address(isa, pc + (uint64_t)(int64_t)does.offset),
