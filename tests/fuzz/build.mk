@@ -2,7 +2,7 @@
 # built for coverage. Anything else comes from the unit tests' sanitized library.
 FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(FUZZ)/%,$(wildcard tests/fuzz/*_fuzz.c))
-FUZZED := $(filter common/% traces/format/% traces/events/% traces/import/% traces/symbols/% models/config/% \
+FUZZED := $(filter common/% traces/format/% traces/isa/% traces/events/% traces/import/% traces/symbols/% models/config/% \
     models/policy/% models/baseline/% models/detector/% models/profile/% models/frames/% \
     models/loops/% sim/hardware/table_dump.c \
     sim/study/study% sim/study/axis.c sim/study/setup.c sim/threads/races/% \

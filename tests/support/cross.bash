@@ -20,7 +20,11 @@ cross_cc() {
     shift
     case $machine in
     arm | thumb) flags+=(-march=armv7-a "-m$machine") ;;
-    riscv64) flags=(-fuse-ld=bfd) ;; # lld 14 cannot relax, as the C library's objects require
+    riscv64)
+        # lld 14 cannot relax, as the C library's objects require. And left to itself, clang takes
+        # the start files of a bare-metal GCC for those of Linux.
+        flags=(-fuse-ld=bfd -{B,L}{/usr/lib/gcc-cross/riscv64-linux-gnu/12,/usr/riscv64-linux-gnu/lib})
+        ;;
     esac
     clang --target="$(cross_triple "$machine")" -Qunused-arguments "${flags[@]}" \
         -nostdlibinc -idirafter "$(cross_sysroot "$machine")/include" "$@"
