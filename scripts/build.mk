@@ -67,7 +67,7 @@ lint-docs:
 # How far the static analyser follows each function. Its own 225,000 takes three times as long.
 ANALYSER_NODES := 50000
 LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
-$(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,amd64)
+$(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,$(firstword $(TOOL_ARCHES)))
 $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c))
 $(BUILD)/lint/tests/sim/threads/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp

@@ -10,6 +10,7 @@
 #include "common/tool.h"
 #include "sim/engine/rtl_cache.h"
 #include "sim/report/field_table.h"
+#include "traces/isa/host.h"
 #include "traces/symbols/disassembly.h"
 
 typedef struct dependency dependency;
@@ -54,14 +55,17 @@ static hl_status writable_cache(const dependency *need, char place[PATH_MAX], hl
 }
 
 #define APT(package) "apt-get install " package
+#define ON_KNOWN_HOST ", on x86-64 or AArch64"
 
 static const dependency dependencies[] = {
     {"valgrind", "record, races", APT("valgrind"), true, .find = on_path},
-    {"recorder", "record", APT("valgrind") ", and build hotloop again", true, shipped,
-     "recorder/hotloop-amd64-linux"},
+    {"recorder", "record", APT("valgrind") ", and build hotloop again" ON_KNOWN_HOST, true, shipped,
+     "recorder/hotloop-" HL_HOST_VALGRIND "-linux"},
+#ifdef __x86_64__
     {"32-bit recorder", "record, of 32-bit programs",
      APT("gcc-multilib") ", and build hotloop again", false, shipped, "recorder/hotloop-x86-linux"},
-    {"thread library", "threads", "build hotloop again, on x86-64", false, shipped,
+#endif
+    {"thread library", "threads", "build hotloop again" ON_KNOWN_HOST, false, shipped,
      "interpose/threads.so"},
     {"MPI wrappers", "threads, of MPI programs", APT("libopenmpi-dev") ", and build hotloop again",
      false, shipped, "interpose/threads-mpi.so"},

@@ -12,6 +12,7 @@
 
 #include "common/locate.h"
 #include "common/socket.h"
+#include "traces/isa/host.h"
 #include "traces/recorder/protocol.h"
 #include "traces/recorder/sanitizers.h"
 
@@ -68,12 +69,14 @@ static hl_status check_program(const char *path, hl_error *err)
         HL_TRY(check_interpreter(path, start.text + 2, err));
 
     bool is_elf = memcmp(start.text, ELFMAG, SELFMAG) == 0;
-    if (is_elf && start.elf.e_machine == EM_386)
+    if (is_elf && start.elf.e_machine == EM_386 && HL_HOST_ELF_MACHINE == EM_X86_64)
         return find_tool("x86", "install gcc-multilib and run make", err);
-    if (is_elf && start.elf.e_machine != EM_X86_64)
-        return hl_fail(err, "%s is not an x86 program; 'hotloop import' reads emulators' logs",
-                       path);
-    return find_tool("amd64", "install valgrind and run make", err);
+    if (HL_HOST_ELF_MACHINE == EM_NONE)
+        return hl_fail(err, "a machine's own programs can be recorded only on x86-64 and AArch64");
+    if (is_elf && start.elf.e_machine != HL_HOST_ELF_MACHINE)
+        return hl_fail(err, "%s is not an %s program; 'hotloop import' reads emulators' logs", path,
+                       HL_HOST_ELF_MACHINE == EM_X86_64 ? "x86" : "AArch64");
+    return find_tool(HL_HOST_VALGRIND, "install valgrind and run make", err);
 }
 
 static hl_status find_paths(const char *program, paths *found, hl_error *err)

@@ -385,10 +385,11 @@ hl_status hl_stream_check_instructions(const hl_stream *stream, hl_error *err)
                        "%s uses AVX-512 (at 0x%" PRIx64 "), which Valgrind cannot run; rebuild it "
                        "with -mno-avx512f, or with -march=x86-64-v3 in place of -march=native",
                        stream->command.items[0], edge->pc);
+    bool is_arm = strcmp(stream->begin.architecture, "aarch64") == 0;
     return hl_fail(err,
                    "%s has an instruction at 0x%" PRIx64 " that Valgrind cannot run; if it was "
-                   "built with -march=native, rebuild it with -march=x86-64-v3",
-                   stream->command.items[0], edge->pc);
+                   "built with -march=native, rebuild it with -march=%s",
+                   stream->command.items[0], edge->pc, is_arm ? "armv8-a" : "x86-64-v3");
 }
 
 hl_status hl_stream_check_sanitizers(const hl_stream *stream, hl_error *err)

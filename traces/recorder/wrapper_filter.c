@@ -19,7 +19,7 @@
 #include <string.h>
 
 enum {
-    ENDBR_SIZE = 4,
+    MAX_STUB_SIZE = 20, /* before its jump: on AArch64 bti, adrp, ldr, add and autia1716 */
     MAX_CALL_SIZE = 15,
     MAX_SUSPENSIONS = 1024,
 };
@@ -120,7 +120,7 @@ static hl_status take_hidden(hl_wrapper_filter *filter, uint32_t thread, wrapper
         if (w->helpers)
             return HL_OK;
     }
-    bool is_stub = branch->kind == HL_IJUMP && branch->pc - w->callee <= ENDBR_SIZE;
+    bool is_stub = branch->kind == HL_IJUMP && branch->pc - w->callee <= MAX_STUB_SIZE;
     w->callee = branch->kind == HL_CALL || branch->kind == HL_JUMP ? branch->next : 0;
     if (covers(filter, branch->next))
         return HL_OK;

@@ -53,5 +53,7 @@ void WRAPPER(kill_self)(Int signal);
 void WRAPPED(kill_self)(Int signal);
 HChar **WRAPPER(env_setenv)(HChar ***environment, const HChar *name, const HChar *value);
 HChar **WRAPPED(env_setenv)(HChar ***environment, const HChar *name, const HChar *value);
+void WRAPPER(machine_get_VexArchInfo)(VexArch *architecture, VexArchInfo *info);
+void WRAPPED(machine_get_VexArchInfo)(VexArch *architecture, VexArchInfo *info);
 
 #endif

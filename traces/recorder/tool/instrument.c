@@ -143,12 +143,12 @@ static void begin_instruction(rewriter *r, Addr pc, UInt size, UInt kind)
 
 static void note_mark(rewriter *r, Addr pc, UInt size)
 {
-    UInt jump = hl_machine_fused_jump((const UChar *)pc, size);
-    if (jump)
-        begin_instruction(r, pc, jump, HL_JUMP);
-    pc += jump;
-    size -= jump;
-    begin_instruction(r, pc, size, hl_machine_classify((const UChar *)pc, size));
+    Addr end = pc + size;
+    do {
+        size = hl_machine_first_size((const UChar *)pc, (UInt)(end - pc));
+        begin_instruction(r, pc, size, hl_machine_classify((const UChar *)pc, size));
+        pc += size;
+    } while (pc < end);
 }
 
 /* VEX keeps the program counter up to date for memory accesses, but a division can fault too. */

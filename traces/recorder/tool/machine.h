@@ -1,4 +1,4 @@
-/* All that the recorder knows of an instruction set. x86.c is the one implementation. */
+/* All that the recorder knows of an instruction set. A build has either x86.c or aarch64.c. */
 #ifndef HL_TRACES_RECORDER_TOOL_MACHINE_H
 #define HL_TRACES_RECORDER_TOOL_MACHINE_H
 
@@ -12,10 +12,13 @@ extern const HChar hl_machine_name[];
  */
 UInt hl_machine_classify(const UChar *code, UInt size);
 
-/*
- * Valgrind reads a few pairs of instructions as one. If these `size` bytes are a jump to the next
- * instruction and that instruction, the jump's size; else 0.
- */
-UInt hl_machine_fused_jump(const UChar *code, UInt size);
+/* Valgrind reads a few sequences as one instruction. The size of the first in these bytes. */
+UInt hl_machine_first_size(const UChar *code, UInt size);
+
+/* A thread has left generated code for Valgrind's scheduler. */
+void hl_machine_pause(ThreadId id);
+
+/* The same thread goes on, and neither another thread nor a signal has come in between. */
+void hl_machine_resume(ThreadId id);
 
 #endif

@@ -2,6 +2,7 @@
 #include "traces/recorder/tool/threads.h"
 
 #include "traces/recorder/tool/channel.h"
+#include "traces/recorder/tool/machine.h"
 
 typedef struct thread {
     UInt number;
@@ -35,6 +36,8 @@ static void finish_trap(ThreadId id)
 
 static void start_running(ThreadId id, ULong blocks_done)
 {
+    if (running == threads[id].number && !threads[id].trapped)
+        hl_machine_resume(id);
     finish_trap(id);
     if (running != threads[id].number)
         hl_channel_send_short(HL_MSG_RUN, threads[id].number, VG_(get_IP)(id), 0);
@@ -45,6 +48,7 @@ static void start_running(ThreadId id, ULong blocks_done)
 static void stop_running(ThreadId id, ULong blocks_done)
 {
     hl_channel_load_cursor(id);
+    hl_machine_pause(id);
 }
 
 static void enter_handler(ThreadId id, Int signal, Bool on_alternate_stack)

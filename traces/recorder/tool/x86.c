@@ -79,7 +79,16 @@ UInt hl_machine_classify(const UChar *code, UInt size)
 }
 
 /* `call 1f; 1: pop %reg` is how 32-bit code learns its own address. */
-UInt hl_machine_fused_jump(const UChar *code, UInt size)
+UInt hl_machine_first_size(const UChar *code, UInt size)
 {
-    return !LONG_MODE && code[0] == CALL && size == CALL_SIZE + 1 ? CALL_SIZE : 0;
+    return !LONG_MODE && code[0] == CALL && size == CALL_SIZE + 1 ? CALL_SIZE : size;
+}
+
+/* On x86 the scheduler leaves a thread as it was. */
+void hl_machine_pause(ThreadId id)
+{
+}
+
+void hl_machine_resume(ThreadId id)
+{
 }
