@@ -21,6 +21,7 @@ lint-rtl:
 	$(RTL_LINT) -GEntries=1536 -GWays=6 -GWeight=1 -GClosedOnly=1 -GPcBits=64 -GAddressBits=64 \
 	    -GSignatureBits=64 -GCounterBits=64 -GStackDepth=100 -GReturnBits=64
 	$(RTL_LINT) -GPolicy=2 -GWeight=1 -GCounterBits=8
+	$(RTL_LINT) -GScope=1 -GCutPaths=1 -GSignatureBits=3
 	$(RTL_LINT) -GHash=1 -GKeyBits=32 -GFilterEntries=1 -GFilterBits=1 -GAgeing=1
 	$(RTL_LINT) -GWeight=1 -GKeyBits=9 -GFilterEntries=256 -GFilterBits=16 -GAgeing=2147483647
 

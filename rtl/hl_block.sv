@@ -26,6 +26,8 @@ module hl_block #(
   parameter int          Hash          = hl_pkg::HashXor,
   parameter int          Weight        = hl_pkg::WeightCount,
   parameter int          ClosedOnly    = 0,
+  parameter int          Scope         = hl_pkg::ScopeLoops,
+  parameter int          CutPaths      = 0,
   parameter int          AddressBits   = 24,
   parameter int          SignatureBits = 16,
   parameter int          KeyBits       = 0,
@@ -191,6 +193,8 @@ module hl_block #(
       hl_regs_pkg::RegHash:          parameter_value = Hash;
       hl_regs_pkg::RegWeight:        parameter_value = Weight;
       hl_regs_pkg::RegClosedOnly:    parameter_value = ClosedOnly;
+      hl_regs_pkg::RegScope:         parameter_value = Scope;
+      hl_regs_pkg::RegCutPaths:      parameter_value = CutPaths;
       hl_regs_pkg::RegAddressBits:   parameter_value = AddressBits;
       hl_regs_pkg::RegSignatureBits: parameter_value = SignatureBits;
       hl_regs_pkg::RegKeyBits:       parameter_value = KeyBits;
@@ -255,6 +259,7 @@ module hl_block #(
 
   hl_detector #(
     .PcBits(PcBits), .Entries(Entries), .Ways(Ways), .Policy(Policy), .Hash(Hash), .Weight(Weight),
+    .Scope(Scope), .CutPaths(CutPaths),
     .ClosedOnly(ClosedOnly), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .KeyBits(KeyBits), .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
     .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),

@@ -17,6 +17,8 @@ module hl_detector #(
   parameter  int          Hash          = hl_pkg::HashXor,
   parameter  int          Weight        = hl_pkg::WeightCount,
   parameter  int          ClosedOnly    = 0,
+  parameter  int          Scope         = hl_pkg::ScopeLoops,
+  parameter  int          CutPaths      = 0,
   parameter  int          AddressBits   = 24,
   parameter  int          SignatureBits = 16,
   parameter  int          KeyBits       = 0,    // 0 keeps keys whole
@@ -98,6 +100,12 @@ module hl_detector #(
   if (Weight != hl_pkg::WeightCount && Weight != hl_pkg::WeightInstructions) begin : g_bad_weight
     $error("unknown Weight");
   end
+  if (Scope != hl_pkg::ScopeLoops && Scope != hl_pkg::ScopeAll) begin : g_bad_scope
+    $error("unknown Scope");
+  end
+  if (CutPaths != 0 && SignatureBits < 3) begin : g_bad_cut
+    $error("CutPaths takes at least 3 SignatureBits");
+  end
 
   logic core_rst_n;  // low in reset, and while clear_i is high
   assign core_rst_n = rst_ni && !clear_i;
@@ -126,7 +134,7 @@ module hl_detector #(
   hl_former #(
     .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .WeightBits(WeightBits), .ClosedOnly(ClosedOnly), .StackDepth(StackDepth),
-    .ReturnBits(ReturnBits)
+    .ReturnBits(ReturnBits), .Scope(Scope), .CutPaths(CutPaths)
   ) u_former (
     .clk_i, .rst_ni(core_rst_n), .flush_i, .branch_i(branch),
     .path_valid_o(formed_o), .path_o(formed)

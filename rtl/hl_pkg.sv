@@ -39,6 +39,10 @@ package hl_pkg;
   localparam int WeightCount = 0;
   localparam int WeightInstructions = 1;
 
+  // Values of the parameter Scope.
+  localparam int ScopeLoops = 0;
+  localparam int ScopeAll = 1;
+
   // The signature's CRC polynomial, at any width, is the low bits of this. It is primitive at
   // widths 8, 12, 16, 20, 24, 32, 48 and 64.
   localparam logic [63:0] SignatureTaps = 64'h0c9ae8186a36a9e7;

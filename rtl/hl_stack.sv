@@ -16,6 +16,10 @@ module hl_stack #(
   parameter int Depth      = 16,
   parameter int ReturnBits = 12
 ) (
+`ifdef FORMAL
+  output logic [Depth-1:0]       f_held_o,
+  output logic [Depth*Width-1:0] f_words_o,
+`endif
   input  logic                  clk_i,
   input  logic                  clear_i,      // overrides a push or pop
   input  logic                  seek_i,       // a pop comes in the next cycle
@@ -40,6 +44,9 @@ module hl_stack #(
   logic [Depth-1:0]      fills;         // this cycle's push fills the slot
 `ifdef FORMAL
   logic [Depth*Width-1:0] f_words;  // the whole RAM
+
+  assign f_held_o  = held_q;
+  assign f_words_o = f_words;
 `endif
 
   assign fills = Depth'(push_i) << next_q;

@@ -44,6 +44,8 @@ hl_status hl_config_check(const hl_config *config, hl_error *err)
     const hl_gate *gate = hl_gate_at(config->gate);
     HL_TRY(check_shape(config, err));
     HL_TRY(check_widths(config, err));
+    if (config->cut_paths && config->signature_bits < 3)
+        return hl_misuse(err, "cut_paths takes at least 3 signature_bits");
     if (policy->needs_sets && config->hash == HL_HASH_SKEWED)
         return hl_misuse(err, "policy=%s keeps an order within each set, so hash cannot be skewed",
                          policy->name);

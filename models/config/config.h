@@ -17,6 +17,11 @@ typedef enum hl_weight {
     HL_WEIGHT_INSTRUCTIONS,
 } hl_weight;
 
+typedef enum hl_path_scope {
+    HL_SCOPE_LOOPS,
+    HL_SCOPE_ALL,
+} hl_path_scope;
+
 typedef enum hl_hash_kind {
     HL_HASH_XOR,
     HL_HASH_HEAD,
@@ -31,6 +36,8 @@ typedef struct hl_config {
     uint32_t hash;   /* an hl_hash_kind */
     uint32_t weight; /* an hl_weight */
     uint32_t closed_only;
+    uint32_t scope; /* an hl_path_scope */
+    uint32_t cut_paths;
     uint32_t address_bits, signature_bits, key_bits, counter_bits;
     uint32_t stack_depth, return_bits;
     uint32_t filter_entries, filter_bits, ageing;

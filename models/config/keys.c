@@ -30,6 +30,11 @@ static const char *weight_name(uint32_t value)
                                              : NULL;
 }
 
+static const char *scope_name(uint32_t value)
+{
+    return value == HL_SCOPE_LOOPS ? "loops" : value == HL_SCOPE_ALL ? "all" : NULL;
+}
+
 static bool has_filter(const hl_config *config)
 {
     return config->filter_entries != 0;
@@ -75,6 +80,10 @@ const hl_config_key hl_config_keys[] = {
      .help = "what one execution of a path adds to its counter"},
     {KEY(closed_only, "ClosedOnly", HL_PART_MEASURE), .type = HL_CONFIG_FLAG, .initial = "false",
      .help = "count only paths that return to their own head"},
+    {KEY(scope, "Scope", HL_PART_MEASURE), CHOICE(scope_name), .initial = "loops",
+     .help = "with all, a path also starts at a function's entry and ends at its return"},
+    {KEY(cut_paths, "CutPaths", HL_PART_MEASURE), .type = HL_CONFIG_FLAG, .initial = "false",
+     .help = "end a path at an indirect jump or a full signature, so that none is folded"},
     {KEY(address_bits, "AddressBits", HL_PART_PATH_KEY), WHOLE(4, 64), .initial = "24",
      .help = "low bits of a head that are kept",
      .remedy = {HL_ALIASING, PLUS(8)},

@@ -3,6 +3,8 @@
  *
  * A back edge ends the open path and opens the next at its target. A call pushes the open path on
  * the stack and the matching return pops it, so a callee's branches stay out of its caller's path.
+ * models/config/path_rule.h says where else paths end under `scope` and `cut_paths`. A run inside
+ * which a path may be cut is taken a branch at a time.
  *
  * A signature is linear over GF(2). So whatever a run's branches are, together they shift it by
  * some count and add some constant, and both are worked out once per dictionary. The run TNT, for
@@ -18,11 +20,14 @@
 #include "common/array.h"
 #include "models/detector/frame_ring.h"
 
+#define HOT inline __attribute__((always_inline)) /* so that the open path stays in registers */
+
 _Static_assert(HL_MAX_RUN <= 16, "two byte-wide tables fold back what one run can spill");
 
 typedef enum ending {
     GOES_ON,
-    LATCHES,
+    LATCHES, /* ends the open path, and opens one at its target */
+    CUTS,    /* the same, but does nothing if no path is open */
     CALLS,
     RETURNS,
     TRAPS,
@@ -33,14 +38,17 @@ typedef enum ending {
 typedef struct run_summary {
     uint64_t addend; /* added to the signature after the shift */
     uint64_t insns;
-    uint64_t address; /* the pc of a call or trap, or else where the run leads */
+    uint64_t pc, next; /* of its last branch */
     uint8_t shift;
     uint8_t ending;
     bool folds;
+    bool may_close;     /* it ends with a back edge whose target is a part of the path */
+    bool is_cut_inside; /* by an indirect jump that is not its last branch */
 } run_summary;
 
 struct hl_former {
     hl_config config;
+    hl_path_rule rule;
     uint64_t head_mask;
     uint64_t max_weight;       /* 1 when paths are only counted */
     uint64_t min_weight;       /* 1 when paths are only counted; else 0 */
@@ -76,6 +84,7 @@ hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *e
     bool counts = config->weight == HL_WEIGHT_COUNT;
     *former = (hl_former){
         .config = *config,
+        .rule = hl_config_path_rule(config),
         .head_mask = hl_low_bits(config->address_bits),
         .max_weight = counts ? 1 : hl_low_bits(hl_config_weight_bits(config)),
         .min_weight = counts,
@@ -92,7 +101,7 @@ hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *e
     return hl_fail_memory(err);
 }
 
-static ending ending_of(const hl_branch *last)
+static ending ending_of(hl_path_rule rule, const hl_branch *last, hl_path_end end)
 {
     switch (last->kind) {
     case HL_CALL:
@@ -105,25 +114,31 @@ static ending ending_of(const hl_branch *last)
     case HL_TRAP_RET:
         return TRAP_RETURNS;
     default:
-        return hl_branch_is_back_edge(last) ? LATCHES : GOES_ON;
+        return !end ? GOES_ON : hl_path_always_starts_at(rule, last) ? LATCHES : CUTS;
     }
 }
 
-static run_summary summarise(const hl_former *former, const hl_run *run)
+static run_summary summarise(const hl_former *former, const hl_run *run, bool is_full)
 {
     const hl_branch *last = &run->branches[run->count - 1];
-    ending end = ending_of(last);
+    hl_path_end end = hl_path_end_at(former->rule, last, is_full);
     hl_key from_zero = {0};
     unsigned shift = 0;
-    for (const hl_branch *branch = run->branches; branch <= last; branch++)
+    bool is_cut_inside = false;
+    for (const hl_branch *branch = run->branches; branch <= last; branch++) {
         shift += hl_key_extend(&from_zero, &former->config, branch);
+        is_cut_inside |= branch < last && hl_path_end_at(former->rule, branch, false);
+    }
     return (run_summary){
         .addend = from_zero.signature << former->padding,
         .insns = run->insns,
-        .address = end == CALLS || end == TRAPS ? last->pc : last->next,
+        .pc = last->pc,
+        .next = last->next,
         .shift = (uint8_t)shift,
-        .ending = (uint8_t)end,
+        .ending = (uint8_t)ending_of(former->rule, last, end),
         .folds = from_zero.folded,
+        .may_close = end == HL_END_BACK_EDGE,
+        .is_cut_inside = is_cut_inside,
     };
 }
 
@@ -132,7 +147,7 @@ static hl_status learn_dictionary(hl_former *former, const hl_batch *batch, hl_e
     if (!hl_array_extend(&former->summaries, batch->run_count))
         return hl_fail_memory(err);
     for (size_t i = 0; i < batch->run_count; i++)
-        former->summaries.items[i] = summarise(former, &batch->runs[i]);
+        former->summaries.items[i] = summarise(former, &batch->runs[i], false);
     former->dictionary = batch->dictionary;
     return HL_OK;
 }
@@ -149,54 +164,117 @@ static inline void extend(const hl_former *former, hl_open_path *path, const run
     }
 }
 
-/* Ends the path at a back edge and opens the next. Returns whether *out is to be counted. */
-static inline bool latch(const hl_former *former, hl_open_path *path, uint64_t next,
-                         hl_finished_path *out)
+static inline hl_open_path opened_at(const hl_former *former, uint64_t head)
 {
-    uint64_t head = next & former->head_mask;
-    bool counts = path->open & (!former->config.closed_only | (head == path->head));
+    return (hl_open_path){.head = head & former->head_mask,
+                          .signature = UINT64_C(1) << former->padding,
+                          .open = true};
+}
+
+/* Ends the path, and opens the next where the run leads. Returns whether *out is to be counted. */
+static inline bool finish(const hl_former *former, hl_open_path *path, const run_summary *run,
+                          hl_finished_path *out)
+{
+    hl_open_path next = opened_at(former, run->next);
+    bool closed = run->may_close & (next.head == path->head);
+    bool counts = path->open & (!former->config.closed_only | closed);
     out->key = (hl_key){path->head, path->signature >> former->padding, path->folded};
     out->weight =
         (path->insns < former->max_weight ? path->insns : former->max_weight) | former->min_weight;
-    *path = (hl_open_path){.head = head, .signature = UINT64_C(1) << former->padding, .open = true};
+    *path = next;
     return counts;
 }
 
-static inline void suspend(hl_former *former, hl_open_path *path, uint64_t pc, hl_suspension by)
+/*
+ * Under scope=all, once a path is open, one always is. Until then a call has nothing to suspend and
+ * pushes no frame, so every frame holds an open path.
+ */
+static HOT void suspend(hl_former *former, hl_open_path *path, const run_summary *run,
+                        hl_suspension by, hl_path_scope scope)
 {
-    hl_frame_ring_push(&former->stack, (hl_ring_frame){*path, pc, by});
-    *path = (hl_open_path){0};
+    if (scope == HL_SCOPE_LOOPS || path->open)
+        hl_frame_ring_push(&former->stack, (hl_ring_frame){*path, run->pc, by});
+    *path = scope == HL_SCOPE_ALL ? opened_at(former, run->next) : (hl_open_path){0};
 }
 
-static inline void resume(hl_former *former, hl_open_path *path, uint64_t next, hl_suspension by)
+/* Returns whether *out is to be counted. */
+static HOT bool resume(hl_former *former, hl_open_path *path, const run_summary *run,
+                       hl_suspension by, hl_path_scope scope, hl_finished_path *out)
 {
-    const hl_open_path *found = hl_frame_ring_pop(&former->stack, next, by);
-    path->open = false;
+    bool counts = scope == HL_SCOPE_ALL && finish(former, path, run, out);
+    const hl_open_path *found = hl_frame_ring_pop(&former->stack, run->next, by);
+    path->open = scope == HL_SCOPE_ALL;
     if (found)
         *path = *found;
+    return counts;
 }
 
-static size_t take_runs(hl_former *restrict former, const hl_batch *restrict batch,
-                        hl_finished_path *restrict paths)
+/* Takes a run, only the last branch of which can end a path. Returns whether *out is one. */
+static HOT bool take_run(hl_former *former, hl_open_path *path, const run_summary *run,
+                         hl_path_rule rule, hl_finished_path *out)
+{
+    extend(former, path, run);
+    if (run->ending == LATCHES || (rule.most_outcomes && run->ending == CUTS && path->open))
+        return finish(former, path, run, out);
+    if (run->ending == RETURNS)
+        return resume(former, path, run, HL_BY_CALL, rule.scope, out);
+    if (run->ending == CALLS)
+        suspend(former, path, run, HL_BY_CALL, rule.scope);
+    else if (run->ending == TRAPS)
+        suspend(former, path, run, HL_BY_TRAP, rule.scope);
+    else if (run->ending == TRAP_RETURNS)
+        return resume(former, path, run, HL_BY_TRAP, rule.scope, out);
+    return false;
+}
+
+/* Whether so many more outcomes would take the signature's leading 1 to the top, or past it. */
+static inline bool fills(const hl_open_path *path, unsigned outcomes)
+{
+    return path->open && path->signature >> (63 - outcomes);
+}
+
+/* Takes each branch of batch->order[place] as a run of its own. Returns how many paths finish. */
+static __attribute__((noinline)) size_t take_singly(hl_former *former, const hl_batch *batch,
+                                                    uint32_t place, hl_finished_path *paths)
+{
+    const hl_run *run = &batch->runs[batch->order[place]];
+    hl_open_path *path = &former->path;
+    size_t count = 0;
+    for (uint32_t i = 0; i < run->count; i++) {
+        const hl_branch *branch = &run->branches[i];
+        run_summary one = summarise(former, &(hl_run){branch, 1, branch->insns}, fills(path, 1));
+        hl_finished_path *out = &paths[count];
+        *out = (hl_finished_path){.run = place, .early = run->count - 1 - i};
+        if (one.ending == CUTS && branch->kind == HL_NOT_TAKEN) {
+            /* The branch's instructions go to the old path, and its outcome to the new. */
+            run_summary before = {.insns = one.insns, .next = branch->pc, .ending = CUTS};
+            count += take_run(former, path, &before, former->rule, out);
+            extend(former, path, &(run_summary){.shift = 1});
+        } else {
+            count += take_run(former, path, &one, former->rule, out);
+        }
+    }
+    return count;
+}
+
+/* Is compiled twice, so that the usual rule pays nothing for the others. */
+static HOT size_t take_runs(hl_former *former, const hl_batch *restrict batch,
+                            hl_finished_path *restrict paths, hl_path_rule rule)
 {
     hl_open_path path = former->path; /* copies, which can live in registers */
     hl_finished_path *next = paths;
     const run_summary *summaries = former->summaries.items;
     const uint32_t *order = batch->order;
-    for (size_t i = 0, length = batch->length; i < length; i++) {
+    for (uint32_t i = 0, length = (uint32_t)batch->length; i < length; i++) {
         const run_summary *run = &summaries[order[i]];
-        extend(former, &path, run);
-        if (run->ending == LATCHES) {
+        if (rule.most_outcomes && (run->is_cut_inside || fills(&path, run->shift))) {
+            former->path = path;
+            next += take_singly(former, batch, i, next);
+            path = former->path;
+        } else {
             next->run = i;
-            next += latch(former, &path, run->address, next);
-        } else if (run->ending == RETURNS) {
-            resume(former, &path, run->address, HL_BY_CALL);
-        } else if (run->ending == CALLS) {
-            suspend(former, &path, run->address, HL_BY_CALL);
-        } else if (run->ending == TRAPS) {
-            suspend(former, &path, run->address, HL_BY_TRAP);
-        } else if (run->ending == TRAP_RETURNS) {
-            resume(former, &path, run->address, HL_BY_TRAP);
+            next->early = 0;
+            next += take_run(former, &path, run, rule, next);
         }
     }
     former->path = path;
@@ -213,7 +291,9 @@ hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished_p
         former->path.open = false;
         hl_frame_ring_clear(&former->stack);
     }
-    *count = take_runs(former, batch, paths);
+    *count = hl_path_rule_equals(former->rule, (hl_path_rule){0})
+                 ? take_runs(former, batch, paths, (hl_path_rule){0})
+                 : take_runs(former, batch, paths, former->rule);
     return HL_OK;
 }
 

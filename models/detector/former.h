@@ -2,8 +2,8 @@
 #ifndef HL_MODELS_DETECTOR_FORMER_H
 #define HL_MODELS_DETECTOR_FORMER_H
 
+#include "models/config/path_rule.h"
 #include "models/detector/key.h"
-#include "traces/format/batch.h"
 
 typedef struct hl_former hl_former;
 
@@ -11,7 +11,8 @@ typedef struct hl_former hl_former;
 typedef struct hl_finished_path {
     hl_key key;
     uint64_t weight;
-    size_t run; /* its latch ends the run batch->order[run] */
+    uint32_t run;   /* it finished in the run batch->order[run] */
+    uint32_t early; /* by so many branches before that run's last; 0 unless it was cut */
 } hl_finished_path;
 
 /*
@@ -21,8 +22,8 @@ hl_status hl_former_create(hl_former **out, const hl_config *config, hl_error *e
 
 /*
  * Takes the trace's next batch. Writes the paths that finish in it to `paths`, which needs room for
- * batch->length, and their number to *count. A change of thread, or a gap, first discards the open
- * path and the stack. Fails only when memory runs out.
+ * batch->length times hl_paths_per_run, and their number to *count. A change of thread, or a gap,
+ * first discards the open path and the stack. Fails only when memory runs out.
  */
 hl_status hl_former_take(hl_former *former, const hl_batch *batch, hl_finished_path *paths,
                          size_t *count, hl_error *err);

@@ -55,16 +55,43 @@ static void report(const hl_front_end *front_end, hl_path_event event, size_t co
     }
 }
 
+/*
+ * The clock gave the time of each run's end. A path that was cut inside its run gets a time of its
+ * own, after those. `start` is the time before the batch.
+ */
+static void time_early_paths(hl_front_end *front_end, const hl_batch *batch, hl_branch_time start,
+                             size_t count)
+{
+    hl_branch_time *times = front_end->times.items;
+    uint32_t used = (uint32_t)batch->length;
+    for (size_t i = 0; i < count; i++) {
+        hl_finished_path *path = &front_end->paths.items[i];
+        if (!path->early)
+            continue;
+        const hl_run *run = &batch->runs[batch->order[path->run]];
+        hl_branch_time before = path->run ? times[path->run - 1] : start;
+        hl_clock clock = front_end->clock;
+        clock.retired = before.retired;
+        clock.arrived = before.arrived;
+        for (uint32_t branch = 0; branch < run->count - path->early; branch++)
+            hl_clock_pass_branch(&clock, &run->branches[branch]);
+        times[path->run = used++] = (hl_branch_time){clock.retired, clock.arrived};
+    }
+}
+
 hl_status hl_front_end_take(hl_front_end *front_end, const hl_batch *batch, hl_path_batch *finished,
                             hl_error *err)
 {
-    if (!hl_array_extend(&front_end->paths, batch->length) ||
-        !hl_array_extend(&front_end->times, batch->length))
+    size_t room = batch->length * hl_paths_per_run(hl_config_path_rule(&front_end->config));
+    if (!hl_array_extend(&front_end->paths, room) || !hl_array_extend(&front_end->times, room))
         return hl_fail_memory(err);
     hl_finished_path *paths = front_end->paths.items;
     size_t count;
+    hl_branch_time start = {front_end->clock.retired, front_end->clock.arrived};
     HL_TRY(hl_clock_pass_batch(&front_end->clock, batch, front_end->times.items, err));
     HL_TRY(hl_former_take(front_end->former, batch, paths, &count, err));
+    if (front_end->config.cut_paths)
+        time_early_paths(front_end, batch, start, count);
     report(front_end, HL_FORMED, count, 1);
     if (front_end->sampler.period > 1)
         count = hl_sampler_apply(&front_end->sampler, paths, count);

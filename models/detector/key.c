@@ -22,7 +22,7 @@ hl_key hl_key_open(const hl_config *config, uint64_t head)
 
 bool hl_key_extend(hl_key *key, const hl_config *config, const hl_branch *branch)
 {
-    bool indirect = branch->kind == HL_IJUMP;
+    bool indirect = branch->kind == HL_IJUMP && !config->cut_paths;
     if (!indirect && !hl_kind_is_conditional(branch->kind))
         return false;
     unsigned bits = config->signature_bits;

@@ -4,7 +4,8 @@
  * A signature starts as 1, and each conditional branch shifts its outcome in from the right, so
  * TNN is 0b1100. Once the leading 1 falls off the top, the register goes on as a CRC of all the
  * outcomes. An indirect jump shifts too, and adds a hash of its target. After either the path is
- * folded: still told apart from others, but its outcomes can no longer be read back.
+ * folded: still told apart from others, but its outcomes can no longer be read back. Under
+ * cut_paths a path ends before it would fold.
  */
 #ifndef HL_MODELS_DETECTOR_KEY_H
 #define HL_MODELS_DETECTOR_KEY_H
@@ -39,7 +40,7 @@ hl_key hl_key_open(const hl_config *config, uint64_t head);
 
 /*
  * Adds a branch to the path. Returns whether that shifted the signature, as only conditional
- * branches and indirect jumps do.
+ * branches do, and indirect jumps that fold.
  */
 bool hl_key_extend(hl_key *key, const hl_config *config, const hl_branch *branch);
 

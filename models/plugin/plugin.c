@@ -9,7 +9,7 @@
 #include "models/detector/front_end.h"
 
 enum {
-    SLICE = 2048
+    SLICE = 128, /* runs */
 };
 
 typedef struct instance {
@@ -24,7 +24,7 @@ typedef struct instance {
 struct hl_plugin {
     const struct hotloop_model *model;
     hl_front_end *front_end;
-    struct hotloop_path paths[SLICE];
+    struct hotloop_path paths[SLICE * HL_MAX_RUN];
     size_t instance_count;
     instance instances[];
 };

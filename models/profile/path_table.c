@@ -43,17 +43,19 @@ static uint64_t id_of(const hl_path_table *table, hl_path_key key)
     return id;
 }
 
-hl_path *hl_path_table_add(hl_path_table *table, hl_path_key key, uint64_t time)
+hl_path *hl_path_table_add(hl_path_table *table, hl_path_key key, hl_path_end end, uint64_t latch,
+                           uint64_t time)
 {
-    const hl_branch *latch = &table->steps.items[key.steps[key.length - 1]].branch;
+    const hl_branch *last = &table->steps.items[key.steps[key.length - 1]].branch;
     hl_path path = {
         .id = id_of(table, key),
         .head = key.head,
-        .latch = latch->pc,
+        .latch = latch,
         .seen_at = time,
         .first_step = table->contents.count,
         .length = (uint32_t)key.length,
-        .closed = latch->next == key.head,
+        .end = end,
+        .closed = end == HL_END_BACK_EDGE && last->next == key.head,
     };
     if (key.length > UINT32_MAX || !hl_array_reserve(&table->contents, key.length) ||
         !hl_array_reserve(&table->paths, 1) ||

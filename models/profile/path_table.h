@@ -55,7 +55,8 @@ static inline hl_path *hl_path_table_find(hl_path_table *table, hl_path_key key)
 }
 
 /* Adds it with a count of 0. NULL when memory runs out. */
-hl_path *hl_path_table_add(hl_path_table *table, hl_path_key key, uint64_t time);
+hl_path *hl_path_table_add(hl_path_table *table, hl_path_key key, hl_path_end end, uint64_t latch,
+                           uint64_t time);
 
 void hl_path_table_free(hl_path_table *table);
 

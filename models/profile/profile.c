@@ -4,7 +4,8 @@
  * discarded, so memory follows the paths that are counted and not the length of the trace.
  *
  * The loop takes a whole run at a time. A path's hash is a polynomial in its steps, so it comes out
- * the same however the path was cut into runs.
+ * the same however the path was divided into runs. A run inside which a path may be cut is taken a
+ * branch at a time.
  */
 #include "models/profile/profile.h"
 
@@ -18,6 +19,7 @@
 #include "traces/format/per_thread.h"
 
 #define HASH_BASE 0x9fb21c651e98df25U
+#define HOT inline __attribute__((always_inline)) /* so that the cursor stays in registers */
 
 enum {
     SLICE = 64, /* runs for which the stack is given room at once */
@@ -27,18 +29,21 @@ enum {
 /* What a run's last branch does, besides extending the path. */
 typedef enum effect {
     GOES_ON,
-    LATCHES,
-    SUSPENDS,
-    RESUMES,
+    LATCHES,  /* ends the open path, and opens one at its target */
+    CUTS,     /* the same, but does nothing if no path is open */
+    SUSPENDS, /* a call or a trap */
+    RESUMES,  /* a return from either */
 } effect;
 
 typedef struct prepared_run {
     uint64_t stamp;       /* stale unless it is the profile's */
     uint64_t hash, shift; /* a path's hash becomes its hash * shift + hash */
     uint64_t insns;
-    uint64_t address; /* the pc of a call or a trap; else the last branch's target */
-    uint32_t length;  /* of steps */
+    uint64_t pc, next; /* of the last branch */
+    uint32_t length;   /* of steps */
+    uint32_t outcomes; /* or more than any path has, if an indirect jump cuts the run */
     effect effect;
+    hl_path_end end;
     hl_suspension by; /* if it suspends or resumes a frame */
 
     /* Most paths are one run. This one was last a whole path with this head. */
@@ -50,6 +55,7 @@ typedef struct prepared_run {
 
 typedef struct open_path {
     uint64_t head, hash, insns;
+    uint32_t outcomes; /* counted only if paths are cut */
     bool open;
 } open_path;
 
@@ -75,6 +81,7 @@ typedef struct cursor {
 } cursor;
 
 struct hl_profile {
+    hl_path_rule rule;
     hl_path_table table;
     HL_ARRAY(path_counts) saved; /* by path: what hl_profile_restart has kept */
     uint64_t clock;
@@ -86,40 +93,67 @@ struct hl_profile {
     hl_dictionary_version version;
 };
 
-hl_status hl_profile_create(hl_profile **out, hl_error *err)
+hl_status hl_profile_create_under(hl_profile **out, hl_path_rule rule, hl_error *err)
 {
     *out = calloc(1, sizeof **out);
-    return *out ? HL_OK : hl_fail_memory(err);
+    if (!*out)
+        return hl_fail_memory(err);
+    (*out)->rule = rule;
+    return HL_OK;
 }
 
-static effect effect_of(const hl_branch *branch)
+hl_status hl_profile_create(hl_profile **out, hl_error *err)
 {
-    if (hl_kind_stays_in_frame(branch->kind))
-        return hl_branch_is_back_edge(branch) ? LATCHES : GOES_ON;
-    return hl_kind_returns(branch->kind) ? RESUMES : SUSPENDS;
+    return hl_profile_create_under(out, (hl_path_rule){0}, err);
+}
+
+hl_path_rule hl_profile_rule(const hl_profile *profile)
+{
+    return profile->rule;
+}
+
+/* A run that ends with this branch, as yet with no steps. */
+static prepared_run ending_with(hl_path_rule rule, const hl_branch *last, bool is_full)
+{
+    prepared_run run = {.shift = 1,
+                        .pc = last->pc,
+                        .next = last->next,
+                        .end = hl_path_end_at(rule, last, is_full),
+                        .by = hl_suspension_of(last->kind)};
+    if (!hl_kind_stays_in_frame(last->kind))
+        run.effect = hl_kind_returns(last->kind) ? RESUMES : SUSPENDS;
+    else if (run.end)
+        run.effect = hl_path_always_starts_at(rule, last) ? LATCHES : CUTS;
+    return run;
+}
+
+static void add_step(prepared_run *run, uint32_t step)
+{
+    run->steps[run->length++] = step;
+    run->hash = run->hash * HASH_BASE + hl_hash(1, step);
+    run->shift *= HASH_BASE;
 }
 
 static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batch *batch,
                                               uint32_t number)
 {
     const hl_run *run = &batch->runs[number];
-    const hl_branch *last = &run->branches[run->count - 1];
-    prepared_run prepared = {
-        .stamp = profile->stamp,
-        .shift = 1,
-        .insns = run->insns,
-        .length = hl_kind_stays_in_frame(last->kind) ? run->count : run->count - 1,
-        .effect = effect_of(last),
-        .by = hl_suspension_of(last->kind),
-    };
-    prepared.address = prepared.effect == SUSPENDS ? last->pc : last->next;
-    for (uint32_t i = 0; i < prepared.length; i++) {
-        const hl_branch *branch = &run->branches[i];
-        uint32_t layer = hl_dictionary_version_layer(&profile->version, batch, branch->pc);
-        if (!hl_path_table_number_step(&profile->table, branch, layer, &prepared.steps[i]))
+    prepared_run prepared = ending_with(profile->rule, &run->branches[run->count - 1], false);
+    prepared.stamp = profile->stamp;
+    prepared.insns = run->insns;
+    for (uint32_t i = 0, step; i < run->count; i++) {
+        hl_branch branch = run->branches[i];
+        hl_path_end end = hl_path_end_at(profile->rule, &branch, false);
+        if (!end && !hl_kind_stays_in_frame(branch.kind))
+            break;
+        if (end == HL_END_RETURN || end == HL_END_INDIRECT_JUMP)
+            branch.next = 0;
+        uint32_t layer = hl_dictionary_version_layer(&profile->version, batch, branch.pc);
+        if (!hl_path_table_number_step(&profile->table, &branch, layer, &step))
             return false;
-        prepared.hash = prepared.hash * HASH_BASE + hl_hash(1, prepared.steps[i]);
-        prepared.shift *= HASH_BASE;
+        add_step(&prepared, step);
+        prepared.outcomes += end && i + 1 < run->count ? profile->rule.most_outcomes
+                                                       : hl_kind_is_conditional(branch.kind);
     }
     profile->runs.items[number] = prepared;
     return true;
@@ -135,8 +169,7 @@ static inline void extend(cursor *c, const prepared_run *run)
     c->path.hash = c->path.hash * run->shift + run->hash;
 }
 
-static inline hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch,
-                                 uint64_t time)
+static HOT hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
 {
     bool whole = c->end == c->first;
     if (whole && latch->whole_head == c->path.head && latch->whole_path)
@@ -147,7 +180,7 @@ static inline hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *
     c->end = c->first;
     hl_path *path = hl_path_table_find(table, key);
     if (!path)
-        path = hl_path_table_add(table, key, time);
+        path = hl_path_table_add(table, key, latch->end, latch->pc, time);
     if (path && whole) {
         latch->whole_head = key.head;
         latch->whole_path = (uint32_t)(path - table->paths.items) + 1;
@@ -155,7 +188,7 @@ static inline hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *
     return path;
 }
 
-static inline bool count_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
+static HOT bool count_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
 {
     if (c->path.open) {
         hl_path *path = find_path(table, c, latch, time);
@@ -168,7 +201,7 @@ static inline bool count_path(hl_path_table *table, cursor *c, prepared_run *lat
             *c->noted++ =
                 (hl_execution){c->clock, c->path.insns, (uint32_t)(path - table->paths.items)};
     }
-    c->path = (open_path){.head = latch->address, .open = true};
+    c->path = (open_path){.head = latch->next, .open = true};
     return true;
 }
 
@@ -178,21 +211,21 @@ static inline void read_stack(cursor *c, const hl_call_stack *stack)
     c->end = (uint32_t *)(stack->states.items + stack->states.count);
 }
 
-static inline bool suspend(hl_call_stack *stack, cursor *c, const prepared_run *run)
+static HOT bool suspend(hl_call_stack *stack, cursor *c, const prepared_run *run)
 {
     char *end = mempcpy(c->end, &c->path, sizeof c->path);
     stack->states.count = (size_t)(end - stack->states.items);
     c->path.open = false;
-    bool fits = hl_call_stack_suspend(stack, run->address, run->by);
+    bool fits = hl_call_stack_suspend(stack, run->pc, run->by);
     read_stack(c, stack);
     return fits;
 }
 
 /* Frames that come back from aside may use up the room that was made for the slice. */
-static inline bool resume(hl_call_stack *stack, cursor *c, const prepared_run *run)
+static HOT bool resume(hl_call_stack *stack, cursor *c, const prepared_run *run)
 {
     c->path.open = false;
-    if (hl_call_stack_resume(stack, hl_resumption_at(run->address, run->by))) {
+    if (hl_call_stack_resume(stack, hl_resumption_at(run->next, run->by))) {
         stack->states.count -= sizeof c->path;
         memcpy(&c->path, stack->states.items + stack->states.count, sizeof c->path);
     }
@@ -201,30 +234,87 @@ static inline bool resume(hl_call_stack *stack, cursor *c, const prepared_run *r
     return fits;
 }
 
-static bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice, hl_execution **noted)
+/*
+ * A call or a return under scope=all. Once a path is open, one always is. Until then a call has
+ * nothing to suspend and pushes no frame, so every frame holds an open path.
+ */
+static HOT bool change_frame(hl_profile *profile, hl_call_stack *stack, cursor *c,
+                             prepared_run *run, uint64_t time)
+{
+    bool fits = true;
+    if (run->effect == RESUMES) {
+        fits = count_path(&profile->table, c, run, time) && resume(stack, c, run);
+    } else if (c->path.open) {
+        extend(c, run);
+        fits = suspend(stack, c, run);
+    }
+    if (!c->path.open)
+        c->path = (open_path){.head = run->next, .open = true};
+    return fits;
+}
+
+/* Takes a run, only the last branch of which can end a path. */
+static HOT bool take_run(hl_profile *profile, hl_call_stack *stack, cursor *c, prepared_run *run,
+                         uint64_t time, hl_path_rule rule)
+{
+    c->clock += run->insns;
+    c->path.insns += run->insns;
+    if (rule.most_outcomes)
+        c->path.outcomes += c->path.open ? run->outcomes : 0;
+    if (run->effect == LATCHES || (rule.most_outcomes && run->effect == CUTS && c->path.open))
+        return count_path(&profile->table, c, run, time);
+    if (rule.scope == HL_SCOPE_ALL && run->effect >= SUSPENDS)
+        return change_frame(profile, stack, c, run, time);
+    if (run->effect == RESUMES)
+        return resume(stack, c, run);
+    extend(c, run);
+    return run->effect != SUSPENDS || suspend(stack, c, run);
+}
+
+/* Takes each branch as a run of its own. The whole run has numbered their steps. */
+static __attribute__((noinline)) bool take_singly(hl_profile *profile, hl_call_stack *stack,
+                                                  cursor *c, const hl_run *run,
+                                                  const prepared_run *whole, uint64_t time)
+{
+    for (uint32_t i = 0; i < run->count; i++) {
+        const hl_branch *branch = &run->branches[i];
+        bool is_full = c->path.open && hl_path_is_full(profile->rule, c->path.outcomes);
+        prepared_run one = ending_with(profile->rule, branch, is_full);
+        one.insns = branch->insns;
+        if (one.end == HL_END_BEFORE_BRANCH) {
+            one.next = branch->pc;
+            if (!take_run(profile, stack, c, &one, time, profile->rule))
+                return false;
+            one = ending_with(profile->rule, branch, false);
+        }
+        one.outcomes = hl_kind_is_conditional(branch->kind);
+        if (i < whole->length)
+            add_step(&one, whole->steps[i]);
+        if (!take_run(profile, stack, c, &one, time, profile->rule))
+            return false;
+    }
+    return true;
+}
+
+/* Is compiled twice, so that the usual rule pays nothing for the others. */
+static HOT bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice,
+                          hl_execution **noted, hl_path_rule rule)
 {
     if (!hl_array_reserve(&t->stack.states, SLICE_BYTES))
         return false;
     cursor c = {.path = t->path, .clock = profile->clock, .noted = *noted};
     read_stack(&c, &t->stack);
     prepared_run *runs = profile->runs.items;
+    uint64_t time = slice->start.branches;
     for (const uint32_t *at = slice->order, *end = at + slice->length; at < end; at++) {
         prepared_run *run = &runs[*at];
         if (run->stamp != profile->stamp && !prepare(profile, slice, *at))
             return false;
-        c.clock += run->insns;
-        c.path.insns += run->insns;
-        if (run->effect == LATCHES) {
-            if (!count_path(&profile->table, &c, run, slice->start.branches))
-                return false;
-        } else if (run->effect == RESUMES) {
-            if (!resume(&t->stack, &c, run))
-                return false;
-        } else {
-            extend(&c, run);
-            if (run->effect == SUSPENDS && !suspend(&t->stack, &c, run))
-                return false;
-        }
+        bool may_be_cut =
+            rule.most_outcomes && c.path.outcomes + run->outcomes >= rule.most_outcomes;
+        if (!(may_be_cut ? take_singly(profile, &t->stack, &c, &slice->runs[*at], run, time)
+                         : take_run(profile, &t->stack, &c, run, time, rule)))
+            return false;
     }
     t->path = c.path;
     t->stack.states.count = (size_t)((char *)c.end - t->stack.states.items);
@@ -259,7 +349,9 @@ static hl_status add(hl_profile *profile, const hl_batch *batch, hl_execution **
         return hl_fail_memory(err);
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        if (!take_runs(profile, t, &slice, noted))
+        if (!(hl_path_rule_equals(profile->rule, (hl_path_rule){0})
+                  ? take_runs(profile, t, &slice, noted, (hl_path_rule){0})
+                  : take_runs(profile, t, &slice, noted, profile->rule)))
             return hl_fail_memory(err);
         if (t->stack.states.count - t->stack.start > HL_MAX_PATH * sizeof(uint32_t))
             return hl_fail(err, "the path from 0x%" PRIx64 " has more than %d branches",

@@ -12,8 +12,14 @@ enum {
 
 typedef struct hl_profile hl_profile;
 
-/* Makes an empty profile. It fails only when memory runs out. */
+/* Makes an empty profile of loops' paths, uncut. It fails only when memory runs out. */
 hl_status hl_profile_create(hl_profile **out, hl_error *err);
+
+/* The same, for paths that follow any rule. */
+hl_status hl_profile_create_under(hl_profile **out, hl_path_rule rule, hl_error *err);
+
+/* The rule that it was made with. */
+hl_path_rule hl_profile_rule(const hl_profile *profile);
 
 /* Counts the paths that end in the trace's next batch. Fails on a path longer than HL_MAX_PATH. */
 hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err);
@@ -25,14 +31,20 @@ typedef struct hl_execution {
     uint32_t path; /* its place in hl_profile_paths */
 } hl_execution;
 
-/* Adds the batch, and lists the executions that end in it. `ended` needs room for batch->length. */
+/*
+ * Adds the batch, and lists the executions that end in it. `ended` needs room for batch->length
+ * times hl_paths_per_run.
+ */
 hl_status hl_profile_add_noting(hl_profile *profile, const hl_batch *batch, hl_execution *ended,
                                 size_t *count, hl_error *err);
 
 /* The paths so far, in order of first completion. Valid until the next hl_profile_add. */
 const hl_path *hl_profile_paths(const hl_profile *profile, size_t *count);
 
-/* Branch `step` of a path, from 0 to length - 1. Its `insns` is 0: counts are kept per path. */
+/*
+ * Branch `step` of a path, from 0 to length - 1. Its `insns` is 0: counts are kept per path. The
+ * last one's `next` is 0 unless hl_path_knows_target.
+ */
 const hl_branch *hl_profile_step(const hl_profile *profile, const hl_path *path, size_t step);
 
 /* The instructions added so far, up to the latest branch. */

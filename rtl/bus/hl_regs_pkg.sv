@@ -58,9 +58,11 @@ package hl_regs_pkg;
   localparam logic [5:0] RegSeed = 6'd47;
   localparam logic [5:0] RegQueueDepth = 6'd48;
   localparam logic [5:0] RegUpdateCycles = 6'd49;
+  localparam logic [5:0] RegScope = 6'd50;
+  localparam logic [5:0] RegCutPaths = 6'd51;
 
   localparam logic [63:0] Readable =
-      64'b0000000000000011111111111111111100010101111111100000000010101111;
+      64'b0000000000001111111111111111111100010101111111100000000010101111;
   localparam logic [63:0] Writable =
       64'b0000000000000000000000000000000000000000000000010000111100110100;
 endpackage

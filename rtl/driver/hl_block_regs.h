@@ -66,6 +66,8 @@
 #define HL_BLOCK_SEED 0xbcU
 #define HL_BLOCK_QUEUE_DEPTH 0xc0U
 #define HL_BLOCK_UPDATE_CYCLES 0xc4U
+#define HL_BLOCK_SCOPE 0xc8U
+#define HL_BLOCK_CUT_PATHS 0xccU
 
 /* Each configuration key that has a register. */
 /* clang-format off */
@@ -87,7 +89,9 @@
     X(ageing, HL_BLOCK_AGEING) \
     X(seed, HL_BLOCK_SEED) \
     X(queue_depth, HL_BLOCK_QUEUE_DEPTH) \
-    X(update_cycles, HL_BLOCK_UPDATE_CYCLES)
+    X(update_cycles, HL_BLOCK_UPDATE_CYCLES) \
+    X(scope, HL_BLOCK_SCOPE) \
+    X(cut_paths, HL_BLOCK_CUT_PATHS)
 /* clang-format on */
 
 #endif

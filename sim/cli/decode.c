@@ -49,7 +49,7 @@ static hl_status read_trace(const request *asked, findings *found, hl_error *err
                             "be scored; set it and dump through one hl_block");
     found->range = (hl_range_filter){.first = dump->first, .last = dump->last};
     HL_TRY(cli_trace_open(&found->trace, asked->trace, &asked->window, err));
-    HL_TRY(hl_profile_create(&found->profile, err));
+    HL_TRY(hl_profile_create_under(&found->profile, hl_config_path_rule(&dump->config), err));
     return cli_trace_read(&found->trace, add_to_profile, found, err);
 }
 

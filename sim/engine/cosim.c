@@ -35,6 +35,7 @@ static hl_status stuck(hl_error *err)
 static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *notify, hl_error *err)
 {
     cosim->timestamper.clock.ipc = config->ipc;
+    cosim->timestamper.rule = hl_config_path_rule(config);
     cosim->config = *config;
     cosim->answers = calloc(config->entries, sizeof *cosim->answers);
     cosim->entries = calloc(config->entries, sizeof *cosim->entries);

@@ -14,7 +14,7 @@ typedef struct hl_harness_branch {
     uint32_t insns;
     uint8_t kind;
     bool flush; /* it is the first since a thread switch or a gap */
-    bool is_back_edge;
+    bool may_end_path;
 } hl_harness_branch;
 
 typedef struct hl_harness_entry {

@@ -124,9 +124,11 @@ static void score_truth_group(void *context, size_t number)
     const hl_scorer *scorer = context;
     truth_group *g = &scorer->truth_groups.items[number];
     hl_error err;
+    const hl_config *config = config_of(scorer, g->points.items[0]);
+    const hl_profile *profile =
+        hl_profile_set_find(scorer->input.profiles, hl_config_path_rule(config));
     if (scorer->now != WARMED_UP)
-        g->out_of_memory = hl_truth_build(&g->truth, scorer->input.profile,
-                                          config_of(scorer, g->points.items[0]), &err) != HL_OK;
+        g->out_of_memory = hl_truth_build(&g->truth, profile, config, &err) != HL_OK;
     for (size_t i = 0; i < g->points.count && !g->out_of_memory; i++) {
         hl_outcome *outcome = &scorer->input.outcomes[g->points.items[i]];
         if (outcome->failure)
@@ -159,19 +161,22 @@ hl_status hl_scorer_pass_boundary(hl_scorer *scorer, hl_pool *pool, uint64_t bou
     scorer->end = boundary;
     HL_TRY(score_all(scorer, pool, warming ? WARMED_UP : INTERVAL, err));
     scorer->start = boundary;
-    return hl_profile_restart(scorer->input.profile, !warming, err);
+    for (size_t i = 0; i < scorer->input.profiles->count; i++)
+        HL_TRY(hl_profile_restart(scorer->input.profiles->items[i], !warming, err));
+    return HL_OK;
 }
 
 hl_status hl_scorer_finish(hl_scorer *scorer, hl_pool *pool, hl_error *err)
 {
     const hl_scoring *scoring = &scorer->input.scoring;
-    uint64_t end = hl_profile_clock(scorer->input.profile);
+    uint64_t end = hl_profile_clock(scorer->input.profiles->items[0]);
     if (scorer->start < scoring->warmup)
         return hl_misuse(err, "a warm-up of %" PRIu64 " instructions leaves nothing of %" PRIu64,
                          scoring->warmup, end);
     if (scoring->interval && end)
         HL_TRY(hl_scorer_pass_boundary(scorer, pool, end, err));
-    hl_profile_gather(scorer->input.profile);
+    for (size_t i = 0; i < scorer->input.profiles->count; i++)
+        hl_profile_gather(scorer->input.profiles->items[i]);
     return score_all(scorer, pool, OVERALL, err);
 }
 

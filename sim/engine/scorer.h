@@ -3,6 +3,7 @@
 #define HL_SIM_ENGINE_SCORER_H
 
 #include "common/pool.h"
+#include "models/profile/profile_set.h"
 #include "sim/engine/outcome.h"
 #include "sim/engine/point_groups.h"
 
@@ -13,8 +14,8 @@ typedef struct hl_scorer_input {
     const hl_point *points;
     hl_outcome *outcomes; /* one for each point, zeroed; the scorer fills them in */
     size_t point_count;
-    const hl_point_groups *groups; /* in which those points run */
-    hl_profile *profile;           /* the scorer restarts it at each boundary */
+    const hl_point_groups *groups;  /* in which those points run */
+    const hl_profile_set *profiles; /* for all their rules; restarted at each boundary */
     hl_scoring scoring;
     bool keep_details; /* see hl_outcome, whose `truth` then belongs to the scorer */
 } hl_scorer_input;

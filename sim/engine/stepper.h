@@ -47,7 +47,7 @@ template <typename Bench> struct Stepper {
         rtl.branch_next_i = branch.next;
         rtl.branch_insns_i = branch.insns;
         bench().tick();
-        resting = resting && !branch.is_back_edge;
+        resting = resting && !branch.may_end_path;
     }
 
     // Gives each branch in its own cycle. While the table rests, only the former has work, and it

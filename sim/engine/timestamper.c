@@ -14,7 +14,7 @@ static hl_harness_branch add_timestamp(hl_timestamper *timestamper, uint32_t thr
         .insns = branch->insns,
         .kind = (uint8_t)branch->kind,
         .flush = switched,
-        .is_back_edge = hl_branch_is_back_edge(branch),
+        .may_end_path = hl_path_may_end_at(timestamper->rule, branch),
     };
 }
 

@@ -2,12 +2,14 @@
 #ifndef HL_SIM_ENGINE_TIMESTAMPER_H
 #define HL_SIM_ENGINE_TIMESTAMPER_H
 
+#include "models/config/path_rule.h"
 #include "models/detector/clock.h"
 #include "sim/engine/harness.h"
 
-/* Zero it and set clock.ipc. */
+/* Zero it and set clock.ipc and rule. */
 typedef struct hl_timestamper {
     hl_clock clock;
+    hl_path_rule rule;
     uint32_t thread;
 } hl_timestamper;
 

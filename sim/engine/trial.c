@@ -2,7 +2,7 @@
  * Goes through the trace with two buffers. In step n, all of these run side by side:
  *
  *     each group of points takes buffer n
- *     the exact profile takes buffer n
+ *     the exact profiles take buffer n
  *     the reader fills buffer n + 1
  *
  * The scorer runs between steps, if the buffer ended at a boundary, and after the last.
@@ -15,6 +15,7 @@
 #include "sim/engine/scorer.h"
 
 typedef struct hl_trial_parts {
+    hl_profile_set profiles;
     hl_point_groups groups;
     hl_scorer *scorer;
 } hl_trial_parts;
@@ -26,7 +27,7 @@ typedef struct result {
 
 typedef struct run {
     const hl_trial_request *request;
-    hl_profile *profile;
+    const hl_profile_set *profiles;
     hl_point_groups *groups;
     hl_pool *pool;
     hl_read_ahead ahead;
@@ -40,6 +41,14 @@ static void start_group(void *context, size_t number)
     hl_point_group_start(&r->groups->all.items[number], r->request->notify);
 }
 
+static hl_status add_to_profiles(const hl_profile_set *profiles, const hl_batch *batch,
+                                 hl_error *err)
+{
+    for (size_t i = 0; i < profiles->count; i++)
+        HL_TRY(hl_profile_add(profiles->items[i], batch, err));
+    return HL_OK;
+}
+
 static void do_task(void *context, size_t number)
 {
     run *r = context;
@@ -49,7 +58,7 @@ static void do_task(void *context, size_t number)
         hl_point_group_add(&r->groups->all.items[number], batches, count);
     else if (number == r->groups->all.count)
         for (size_t i = 0; i < count && r->profiled.status == HL_OK; i++)
-            r->profiled.status = hl_profile_add(r->profile, &batches[i], &r->profiled.err);
+            r->profiled.status = add_to_profiles(r->profiles, &batches[i], &r->profiled.err);
     else if (!r->current->is_last)
         r->filled.status = hl_read_ahead_fill(&r->ahead, r->next, &r->filled.err);
 }
@@ -97,14 +106,19 @@ static hl_status prepare(hl_trial *trial, const hl_trial_request *request, unsig
     if (!trial->outcomes || !parts)
         return hl_fail_memory(err);
     trial->outcome_count = request->point_count;
-    HL_TRY(hl_profile_create(&trial->profile, err));
+    for (size_t i = 0; i < request->point_count; i++)
+        HL_TRY(hl_profile_set_require(&parts->profiles,
+                                      hl_config_path_rule(&request->points[i].config), err));
+    if (!request->point_count)
+        HL_TRY(hl_profile_set_require(&parts->profiles, (hl_path_rule){0}, err));
+    trial->profile = parts->profiles.items[0];
     HL_TRY(hl_point_groups_plan(&parts->groups, request->points, request->point_count, jobs, err));
     hl_scorer_input input = {
         .points = request->points,
         .outcomes = trial->outcomes,
         .point_count = request->point_count,
         .groups = &parts->groups,
-        .profile = trial->profile,
+        .profiles = &parts->profiles,
         .scoring = request->scoring,
         .keep_details = request->keep_details,
     };
@@ -118,7 +132,7 @@ hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_erro
     HL_TRY(prepare(trial, request, jobs, err));
     run r = {
         .request = request,
-        .profile = trial->profile,
+        .profiles = &trial->parts->profiles,
         .groups = &trial->parts->groups,
         .ahead = hl_read_ahead_start(request->reader, &request->scoring),
     };
@@ -152,9 +166,9 @@ void hl_trial_free(hl_trial *trial)
     if (trial->parts) {
         hl_scorer_free(trial->parts->scorer);
         hl_point_groups_free(&trial->parts->groups);
+        hl_profile_set_free(&trial->parts->profiles);
     }
     free(trial->parts);
     free(trial->outcomes);
-    hl_profile_free(trial->profile);
     *trial = (hl_trial){0};
 }

@@ -1,6 +1,7 @@
 /*
- * Tries any number of detectors on one trace, on all cores. The trace is decoded once and its exact
- * profile made once. A point's outcome does not depend on the other points, or on `jobs`.
+ * Tries any number of detectors on one trace, on all cores. The trace is decoded once, and its
+ * exact profile made once for each rule of paths. A point's outcome does not depend on the other
+ * points, or on `jobs`.
  */
 #ifndef HL_SIM_ENGINE_TRIAL_H
 #define HL_SIM_ENGINE_TRIAL_H
@@ -26,7 +27,7 @@ typedef struct hl_trial_request {
 typedef struct hl_trial {
     hl_outcome *outcomes; /* one for each point */
     size_t outcome_count;
-    hl_profile *profile; /* the exact one */
+    hl_profile *profile; /* the exact one, of paths as the first point makes them */
     struct hl_trial_parts *parts;
 } hl_trial;
 

@@ -28,6 +28,7 @@ enum {
     CHECK_DIGITS = 4,
     MAX_NUMBERS = 8,
     MAX_SCALE = 31,
+    REQUIRED_PARAMETERS = 18, /* those of the first block; any other has its default if absent */
 };
 
 #define NAME(key, offset) #key,
@@ -103,7 +104,7 @@ static hl_status take_parameter(reading *log, size_t which, uint64_t value, hl_e
 static hl_status start_table(reading *log, uint64_t scale, hl_error *err)
 {
     hl_table_dump *dump = &log->open;
-    for (size_t i = 0; i < HL_LENGTH(parameters); i++)
+    for (size_t i = 0; i < REQUIRED_PARAMETERS; i++)
         if (!(log->parameters_seen >> i & 1))
             return hl_fail(err, "the dump does not give %s", parameters[i]);
     HL_TRY(hl_config_check(&dump->config, err));

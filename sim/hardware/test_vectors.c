@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "common/text.h"
+#include "models/config/path_rule.h"
 
 enum {
     MAX_PLAIN = 1000,    /* each takes a cycle of simulation */
@@ -91,16 +92,17 @@ static hl_vector rewrite(const hl_vectors *vectors, const hl_branch *branch)
     return vector;
 }
 
-/* A drain leaves one path to come if the E-Trace adapter is holding a back edge. */
+/* A drain leaves one path to come if the E-Trace adapter is holding a branch that ends one. */
 static void choose_pause(hl_vectors *vectors, hl_vector *vector, bool switches)
 {
     size_t count = vectors->list.count;
+    hl_path_rule rule = hl_config_path_rule(&vectors->block->config);
     if (count && (switches || vectors->waiting >= vectors->block->config.queue_depth)) {
         vector->pause = switches ? HL_PAUSE_SWITCH : HL_PAUSE_DRAIN;
         vectors->waiting = vectors->block->adapter == HL_ADAPTER_ETRACE && !switches &&
-                           hl_branch_is_back_edge(&vectors->list.items[count - 1].branch);
+                           hl_path_may_end_at(rule, &vectors->list.items[count - 1].branch);
     }
-    vectors->waiting += hl_branch_is_back_edge(&vector->branch);
+    vectors->waiting += hl_path_may_end_at(rule, &vector->branch);
 }
 
 hl_status hl_vectors_add_branch(hl_vectors *vectors, const hl_branch *branch, bool switches,

@@ -82,6 +82,20 @@ small_former=(hl_former PcBits=6 AddressBits=4 SignatureBits=2 StackDepth=3 Retu
     if is_full; then proves 4 12 "${small_former[@]}" StackDepth=4 ReturnBits=4; fi
 }
 
+@test "with scope=all a path stays open, and with cut_paths none is folded" {
+    proves 4 12 "${small_former[@]}" SignatureBits=3 Scope=1 CutPaths=1
+    if is_full; then
+        proves 4 12 "${small_former[@]}" Scope=1
+        proves 4 12 "${small_former[@]}" SignatureBits=4 CutPaths=1
+    fi
+}
+
+@test "the proofs fail on a former that cuts a path one outcome late" {
+    full_only
+    sed -i 's/signature\[SignatureBits-2\]/signature[SignatureBits-1]/' hl_former.sv
+    refutes 8 "${small_former[@]}" SignatureBits=3 CutPaths=1
+}
+
 @test "the proofs fail on a stack that overlooks the frame just pushed" {
     sed -i 's/fills\[i\] ? suits(trap_i, pc_i) : //' hl_stack.sv
     refutes 6 "${small_former[@]}"

@@ -144,11 +144,16 @@ trace_lines lines_of_trace(const char *path, const hl_window *window)
 
 hl_profile *profile_of_trace(const char *path, const hl_window *window)
 {
+    return profile_under((hl_path_rule){0}, path, window);
+}
+
+hl_profile *profile_under(hl_path_rule rule, const char *path, const hl_window *window)
+{
     hl_error err;
     hl_reader *reader;
     hl_profile *profile;
     assert_ok(hl_reader_open(&reader, path, window, &err));
-    assert_ok(hl_profile_create(&profile, &err));
+    assert_ok(hl_profile_create_under(&profile, rule, &err));
     for (hl_batch batch; next_batch(reader, &batch);)
         assert_ok(hl_profile_add(profile, &batch, &err));
     hl_reader_close(reader);

@@ -31,5 +31,6 @@ const char *trace_of_text(const char *text);
 /* The window may be NULL. */
 trace_lines lines_of_trace(const char *path, const hl_window *window);
 hl_profile *profile_of_trace(const char *path, const hl_window *window);
+hl_profile *profile_under(hl_path_rule rule, const char *path, const hl_window *window);
 
 #endif

@@ -46,6 +46,7 @@ static hl_status create(void **out, const hl_engine *engine, const hl_config *co
         return hl_fail_memory(err);
     run->config = *configs;
     run->timestamper.clock.ipc = configs->ipc;
+    run->timestamper.rule = hl_config_path_rule(configs);
     HL_TRY(hl_platform_create(&run->platform, configs, notify, err));
     hl_block_bus bus = hl_platform_bus(run->platform);
     bool answers = hl_block_open_bus(&run->block, &bus);

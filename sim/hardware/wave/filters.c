@@ -1,6 +1,8 @@
 /* A filter's line is a value, exactly as GTKWave would print it, then a space and the text. */
 #include "sim/hardware/wave/filters.h"
 
+#include "models/config/path_rule.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,11 +26,13 @@ static bool note_use(hl_address_uses *seen, uint64_t value, uint64_t address, ui
 hl_status hl_wave_filters_pass(hl_wave_filters *filters, const hl_harness_branch *branch,
                                uint64_t time, hl_error *err)
 {
-    uint64_t head = branch->next & hl_low_bits(filters->config->address_bits);
-    bool latches =
-        hl_branch_is_back_edge(&(hl_branch){branch->pc, branch->next, 0, (hl_kind)branch->kind});
-    return !latches || note_use(&filters->heads, head, branch->next, time) ? HL_OK
-                                                                           : hl_fail_memory(err);
+    hl_path_rule rule = hl_config_path_rule(filters->config);
+    hl_branch plain = {branch->pc, branch->next, 0, (hl_kind)branch->kind};
+    if (!hl_path_may_end_at(rule, &plain) && !hl_path_always_starts_at(rule, &plain))
+        return HL_OK;
+    uint64_t head = plain.kind == HL_NOT_TAKEN ? plain.pc : plain.next;
+    uint64_t kept = head & hl_low_bits(filters->config->address_bits);
+    return note_use(&filters->heads, kept, head, time) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_wave_filters_show(hl_wave_filters *filters, const hl_harness_branch *branch,

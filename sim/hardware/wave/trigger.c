@@ -89,7 +89,7 @@ static hl_status add_to_profile(search *s, const hl_batch *batch, hl_error *err)
 static hl_status find_key(search *s, hl_id_prefix id, hl_error *err)
 {
     const hl_path *path;
-    HL_TRY(hl_profile_create(&s->profile, err));
+    HL_TRY(hl_profile_create_under(&s->profile, hl_config_path_rule(s->config), err));
     HL_TRY(read_all(s, add_to_profile, err));
     HL_TRY(hl_find_path(s->profile, id, &path, err));
     s->id = path->id;
@@ -109,7 +109,7 @@ static void see(void *context, hl_path_event event, const hl_key *key, uint64_t 
     s->found |= event == s->wanted && (event == HL_DROPPED || hl_key_equals(key, &s->key));
 }
 
-/* From `slow_from` on it takes a run at a time. Only a run's last branch can finish a path. */
+/* From `slow_from` on it takes a branch at a time. */
 static hl_status add_to_model(search *s, const hl_batch *batch, hl_error *err)
 {
     s->branch = batch->start.branches;
@@ -117,10 +117,22 @@ static hl_status add_to_model(search *s, const hl_batch *batch, hl_error *err)
         HL_TRY(hl_detector_add(s->model, batch, err));
         return s->found ? HL_END : HL_OK;
     }
-    for (hl_batch rest = *batch; rest.length && !s->found;) {
-        hl_batch one = hl_batch_take(&rest, 1);
-        HL_TRY(hl_detector_add(s->model, &one, err));
-        s->branch += one.runs[*one.order].count - s->found;
+    hl_run alone;
+    hl_batch one = {.thread = batch->thread,
+                    .after_gap = batch->after_gap,
+                    .order = &(uint32_t){0},
+                    .length = 1,
+                    .runs = &alone,
+                    .run_count = 1};
+    for (size_t i = 0; i < batch->length && !s->found; i++) {
+        const hl_run *run = &batch->runs[batch->order[i]];
+        for (uint32_t j = 0; j < run->count && !s->found; j++) {
+            alone = (hl_run){&run->branches[j], 1, run->branches[j].insns};
+            one.dictionary = ~s->branch; /* unlike any of the reader's, which count up */
+            HL_TRY(hl_detector_add(s->model, &one, err));
+            one.after_gap = false;
+            s->branch += !s->found;
+        }
     }
     return s->found ? HL_END : HL_OK;
 }

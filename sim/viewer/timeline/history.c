@@ -197,7 +197,7 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time
     if (!t)
         return hl_fail_memory(err);
     *t = (tracker){.history = history};
-    HL_TRY(hl_profile_create(&history->profile, err));
+    HL_TRY(hl_profile_create_under(&history->profile, hl_config_path_rule(config), err));
     HL_TRY(hl_detector_create(&t->detector, config, err));
     hl_detector_watch_table(t->detector, (hl_observer){count_event, &t->open});
     return HL_OK;

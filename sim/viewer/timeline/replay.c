@@ -11,12 +11,13 @@ enum {
 /* How many runs to take next. `time` is where the first of them starts. */
 static size_t runs_before_stop(const hl_replay *replay, const hl_batch *rest, uint64_t time)
 {
+    size_t most = CHUNK_RUNS / hl_paths_per_run(hl_profile_rule(replay->profile));
     if (!replay->next_stop)
-        return CHUNK_RUNS;
+        return most;
     time += rest->runs[rest->order[0]].insns;
     uint64_t stop = replay->next_stop(replay->context, time);
     size_t count = 1;
-    for (; count < CHUNK_RUNS && count < rest->length; count++)
+    for (; count < most && count < rest->length; count++)
         if ((time += rest->runs[rest->order[count]].insns) > stop)
             break;
     return count;

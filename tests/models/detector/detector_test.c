@@ -28,7 +28,7 @@ static void assert_exact(const hl_config *config, const scenario *kind, bool key
     hl_truth truth;
     hl_error err;
     assert_ok(hl_detector_create(&both.model, config, &err));
-    assert_ok(hl_profile_create(&both.profile, &err));
+    assert_ok(hl_profile_create_under(&both.profile, hl_config_path_rule(config), &err));
     scenario_play(kind, 1, 40000, give_to_both, &both);
     assert_ok(hl_truth_build(&truth, both.profile, config, &err));
     assert_true(truth.total > 0 || config->closed_only);
@@ -64,6 +64,29 @@ static void with_ample_resources_it_equals_the_exact_profile(void **state)
             config.weight = variant & 1 ? HL_WEIGHT_INSTRUCTIONS : HL_WEIGHT_COUNT;
             config.closed_only = variant >> 1;
             assert_exact(&config, &nesting, true);
+        }
+    }
+}
+
+static void it_equals_the_exact_profile_under_every_rule_of_paths(void **state)
+{
+    static const unsigned widths[] = {3, 4, 7, 18, 64};
+    hl_config config = config_with(ample);
+    config.entries = 65536;
+    config.stack_depth = 65536;
+    unsigned turn = 0;
+    for (const scenario *kind = scenarios; kind->name; kind++) {
+        scenario nesting = *kind;
+        nesting.unwinds += kind->strays + kind->yields;
+        nesting.strays = nesting.yields = 0;
+        for (unsigned rule = 1; rule < 4 && !kind->switches; rule++, turn++) {
+            config.scope = rule & 1;
+            config.cut_paths = rule >> 1;
+            config.signature_bits = config.cut_paths ? widths[turn % 5] : 64;
+            config.weight = turn % 2 ? HL_WEIGHT_INSTRUCTIONS : HL_WEIGHT_COUNT;
+            config.closed_only = turn % 7 == 6;
+            /* Unlike real code, a scenario may return from any block, which no key can tell. */
+            assert_exact(&config, &nesting, config.scope == HL_SCOPE_LOOPS);
         }
     }
 }
@@ -206,6 +229,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_ample_resources_it_equals_the_exact_profile),
+        cmocka_unit_test(it_equals_the_exact_profile_under_every_rule_of_paths),
         cmocka_unit_test(whole_runs_fold_as_single_branches_do_at_every_width),
         cmocka_unit_test(a_full_stack_loses_its_oldest_frame),
         cmocka_unit_test(a_thread_switch_empties_the_open_path_and_the_stack),

@@ -145,10 +145,59 @@ static void long_paths_that_differ_in_one_branch_stay_apart(void **state)
     free(lines.items);
 }
 
+/* Describes each path as head:outcomes:latch*count, in order of first completion. */
+static void assert_paths(hl_path_rule rule, const char *text, const char *expected)
+{
+    hl_profile *profile = profile_under(rule, trace_of_text(text), NULL);
+    char got[400] = "", *end = got;
+    size_t count;
+    const hl_path *paths = hl_profile_paths(profile, &count);
+    for (const hl_path *path = paths; path < paths + count; path++) {
+        end += sprintf(end, "%s%lx:", path == paths ? "" : " ", path->head);
+        for (size_t step = 0; step < path->length; step++)
+            *end++ = "TNjiccrte"[hl_profile_step(profile, path, step)->kind];
+        end += sprintf(end, ":%lx*%lu", path->latch, path->count);
+    }
+    assert_string_equal(got, expected);
+    hl_profile_free(profile);
+}
+
+static void under_scope_all_a_callee_is_one_path_whoever_called_it(void **state)
+{
+    assert_paths((hl_path_rule){HL_SCOPE_ALL, 0},
+                 LATCH "1 0x104 call 0x500 2\n1 0x504 taken 0x510 1\n1 0x514 ret 0x109 2\n"
+                       "1 0x110 call 0x500 2\n1 0x504 taken 0x510 1\n1 0x514 ret 0x115 2\n" LATCH
+                       "1 0x120 not-taken 0x122 3\n1 0x128 ret 0x905 1\n1 0x910 ret 0xa05 1\n",
+                 "500:Tr:514*2 100:T:120*1 100:Nr:128*1 905:r:910*1");
+}
+
+static void under_scope_all_a_handler_has_paths_and_the_interrupted_one_is_whole(void **state)
+{
+    assert_paths((hl_path_rule){HL_SCOPE_ALL, 0},
+                 LATCH
+                 "1 0x108 trap 0x700 1\n1 0x710 ret 0x800 2\n1 0x807 trap-ret 0x108 2\n" LATCH,
+                 "700:r:710*1 800:e:807*1 100:T:120*1");
+}
+
+static void a_full_path_ends_with_a_taken_branch_or_before_one_that_is_not(void **state)
+{
+    assert_paths((hl_path_rule){HL_SCOPE_LOOPS, 2},
+                 LATCH "1 0x102 not-taken 0 1\n1 0x104 taken 0x108 1\n1 0x10a not-taken 0 1\n"
+                       "1 0x10c not-taken 0 1\n1 0x110 ijump 0x118 1\n" LATCH,
+                 "100:NT:104*1 108:N:10c*1 10c:Ni:110*1 118:T:120*1");
+}
+
+static void a_cut_path_is_the_same_wherever_its_indirect_jump_leads(void **state)
+{
+    assert_paths((hl_path_rule){HL_SCOPE_LOOPS, 9},
+                 LATCH "1 0x110 ijump 0x118 1\n" LATCH "1 0x110 ijump 0x100 1\n",
+                 "100:i:110*2 118:T:120*1");
+}
+
 /* The rules again, as plainly as they can be written: a path is a string. */
 typedef struct plain_path {
     char *text; /* NULL if none is open */
-    uint64_t insns, count;
+    uint64_t insns, count, outcomes;
     hl_branch left_by; /* the call or trap that suspended its frame */
     size_t departure;  /* the same for frames that were set aside together */
 } plain_path;
@@ -183,6 +232,7 @@ typedef struct plain_thread {
     plain_paths stack; /* its last item is the open path */
     plain_paths aside, forgotten;
     size_t departures;
+    hl_path_rule rule;
 } plain_thread;
 
 static bool resumes(const plain_path *frame, hl_branch b)
@@ -229,33 +279,67 @@ static bool return_plainly(plain_thread *t, hl_branch b)
     return false;
 }
 
+static void count_plainly(plain_path *open, plain_paths *counted)
+{
+    if (open->text) {
+        plain_path *path = look_up(counted, open->text);
+        path->count++;
+        path->insns += open->insns;
+    }
+    close_path(open);
+}
+
+static void open_plainly(plain_path *open, uint64_t head)
+{
+    *open = (plain_path){0};
+    assert_true(asprintf(&open->text, "%lx", head) > 0);
+}
+
+static void stay_plainly(hl_path_rule rule, plain_path *open, plain_paths *counted, hl_branch b)
+{
+    bool conditional = b.kind == HL_TAKEN || b.kind == HL_NOT_TAKEN;
+    bool fills = open->text && conditional && ++open->outcomes == rule.most_outcomes;
+    bool jumps_away = rule.most_outcomes && b.kind == HL_IJUMP;
+    if (fills && b.kind == HL_NOT_TAKEN) {
+        count_plainly(open, counted);
+        open_plainly(open, b.pc);
+        open->outcomes = 1;
+    }
+    if (open->text)
+        spell(&open->text, &(hl_branch){b.pc, jumps_away ? 0 : b.next, 0, b.kind});
+    if (b.kind != HL_NOT_TAKEN &&
+        (b.next <= b.pc || fills || (jumps_away && (open->text || rule.scope == HL_SCOPE_ALL)))) {
+        count_plainly(open, counted);
+        open_plainly(open, b.next);
+    }
+}
+
 static void take_plainly(plain_thread *t, plain_paths *counted, hl_branch b)
 {
     assert_true(hl_array_extend(&t->stack, 1));
+    bool all = t->rule.scope == HL_SCOPE_ALL;
     plain_path *open = &t->stack.items[t->stack.count - 1];
     open->insns += b.insns;
     if (b.kind == HL_CALL || b.kind == HL_ICALL || b.kind == HL_TRAP) {
         open->left_by = b;
-        assert_true(hl_array_push(&t->stack, (plain_path){0}));
+        if (!all || open->text)
+            assert_true(hl_array_push(&t->stack, (plain_path){0}));
     } else if (b.kind == HL_RET || b.kind == HL_TRAP_RET) {
+        if (all && open->text) {
+            spell(&open->text, &(hl_branch){b.pc, 0, 0, b.kind});
+            count_plainly(open, counted);
+        }
         close_path(open);
         t->stack.count--;
         if (!return_plainly(t, b))
             assert_true(hl_array_push(&t->stack, (plain_path){0}));
     } else {
-        if (open->text)
-            spell(&open->text, &b);
-        if (b.kind == HL_NOT_TAKEN || b.next > b.pc)
-            return;
-        if (open->text) {
-            plain_path *path = look_up(counted, open->text);
-            path->count++;
-            path->insns += open->insns;
-        }
-        close_path(open);
-        assert_true(asprintf(&open->text, "%lx", b.next) > 0);
-        open->insns = 0;
+        stay_plainly(t->rule, open, counted, b);
+        return;
     }
+    open = &t->stack.items[t->stack.count - 1];
+    if (all && !open->text)
+        open_plainly(open, b.next);
 }
 
 static void free_plain(plain_paths *paths)
@@ -286,14 +370,17 @@ static void random_programs_get_the_profile_that_the_plain_rules_give(void **sta
     enum {
         THREADS = 3
     };
-    for (unsigned seed = 0; seed < test_rounds(8, 150); seed++) {
+    static const hl_path_rule others[] = {
+        {HL_SCOPE_ALL, 0}, {HL_SCOPE_ALL, 2}, {HL_SCOPE_LOOPS, 3}, {HL_SCOPE_ALL, 5}};
+    for (unsigned seed = 0; seed < test_rounds(8 + 4, 150 + 40); seed++) {
+        hl_path_rule rule = seed < test_rounds(8, 150) ? (hl_path_rule){0} : others[seed % 4];
         trace_lines lines = random_lines(seed, 60000, 1 + seed % THREADS);
-        plain_thread threads[THREADS] = {0};
+        plain_thread threads[THREADS] = {{.rule = rule}, {.rule = rule}, {.rule = rule}};
         plain_paths counted = {0};
         for (size_t i = 0; i < lines.count; i++)
             take_plainly(&threads[lines.items[i].thread - 1], &counted, lines.items[i].branch);
         assert_true(counted.count > 10);
-        hl_profile *profile = profile_of_trace(trace_of_lines(&lines), NULL);
+        hl_profile *profile = profile_under(rule, trace_of_lines(&lines), NULL);
         assert_same_paths(profile, &counted);
         hl_profile_free(profile);
         for (size_t i = 0; i < THREADS; i++) {
@@ -341,6 +428,10 @@ int main(void)
         cmocka_unit_test(threads_keep_their_paths_open_and_a_gap_closes_them),
         cmocka_unit_test(a_stack_that_is_too_deep_keeps_its_oldest_and_newest_frames),
         cmocka_unit_test(long_paths_that_differ_in_one_branch_stay_apart),
+        cmocka_unit_test(under_scope_all_a_callee_is_one_path_whoever_called_it),
+        cmocka_unit_test(under_scope_all_a_handler_has_paths_and_the_interrupted_one_is_whole),
+        cmocka_unit_test(a_full_path_ends_with_a_taken_branch_or_before_one_that_is_not),
+        cmocka_unit_test(a_cut_path_is_the_same_wherever_its_indirect_jump_leads),
         cmocka_unit_test(random_programs_get_the_profile_that_the_plain_rules_give),
         cmocka_unit_test(a_path_past_the_limit_is_refused),
     };

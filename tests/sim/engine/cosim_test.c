@@ -113,6 +113,20 @@ static void odd_sizes_agree(void **state)
           "hash=skewed,key_bits=15,filter_entries=4,filter_bits=1,ageing=401");
 }
 
+/* The table is slow, so that drops show whether a path cut inside a run is timed rightly. */
+static void all_paths_cut_short_agree(void **state)
+{
+    tally sum = on_every_scenario("scope=all,cut_paths=true,signature_bits=4,weight=instructions,"
+                                  "stack_depth=5,queue_depth=3,update_cycles=3",
+                                  2500, test_rounds(1, 4));
+    assert_true(sum.dropped > 0);
+    if (test_rounds(0, 1)) {
+        agree("scope=all,signature_bits=5");
+        agree("cut_paths=true,signature_bits=3,weight=instructions");
+        agree("scope=all,cut_paths=true,closed_only=true,address_bits=6,signature_bits=5");
+    }
+}
+
 static void a_slow_table_and_a_short_queue_drop_alike_at_any_ipc(void **state)
 {
     static const uint32_t rates[] = {250, 700, 1000, 2500, 8000};
@@ -169,6 +183,7 @@ int main(void)
         cmocka_unit_test(the_narrowest_fields_agree),
         cmocka_unit_test(the_widest_fields_agree),
         cmocka_unit_test(odd_sizes_agree),
+        cmocka_unit_test(all_paths_cut_short_agree),
         cmocka_unit_test(a_slow_table_and_a_short_queue_drop_alike_at_any_ipc),
         cmocka_unit_test(a_matrix_of_configurations_agrees),
         cmocka_unit_test(hashes_short_keys_filters_and_ageing_agree),
