@@ -1,7 +1,6 @@
 hl_block_pkg.sv
 bus/hl_regs_pkg.sv
 adapters/hl_etrace.sv
-adapters/hl_falls_through.sv
 adapters/hl_riscv_kind.sv
 adapters/hl_rvfi.sv
 bus/hl_axi_lite.sv

@@ -30,6 +30,8 @@ lint-block:
 	$(BLOCK_LINT) hl_block_fenced rtl/synth/hl_block_fenced.sv
 	$(BLOCK_LINT) hl_block -GAdapter=1 -GBus=1 -GPcBits=16 -GEntries=1 -GWays=1 -GAddressBits=4
 	$(BLOCK_LINT) hl_block -GAdapter=1 -GRetireBits=4 -GPcBits=39 -GEntries=96 -GWays=3 -GWeight=1
+	$(BLOCK_LINT) hl_block -GRetireWidth=4 -GPcBits=16 -GAddressBits=16
+	$(BLOCK_LINT) hl_block -GRetireWidth=3 -GAdapter=1 -GRetireBits=4
 	$(BLOCK_LINT) hl_block -GAdapter=2 -GKeyBits=32 -GFilterEntries=16 -GAgeing=1000 -GHash=2
 	$(BLOCK_LINT) hl_block -GZcm=1 -GTrapReturn=67108875 -GPcBits=64 -GAddressBits=64 \
 	    -GSignatureBits=64 -GCounterBits=64 -GReturnBits=64

@@ -47,26 +47,26 @@ module hl_block #(
   input  logic                  flush_i,  // a thread switch; 0 if there are none
   output logic                  irq_o,    // high while HOT and INTERRUPT are both set
 
-  // AdapterRvfi
-  input  logic                  rvfi_valid_i,
-  input  logic [31:0]           rvfi_insn_i,
-  input  logic                  rvfi_trap_i,
-  input  logic                  rvfi_intr_i,
-  input  logic [PcBits-1:0]     rvfi_pc_rdata_i,
-  input  logic [PcBits-1:0]     rvfi_pc_wdata_i,
+  // AdapterRvfi: these three groups have a lane for each of RetireWidth, the oldest in the low bits
+  input  logic [RetireWidth-1:0]            rvfi_valid_i,
+  input  logic [RetireWidth*32-1:0]         rvfi_insn_i,
+  input  logic [RetireWidth-1:0]            rvfi_trap_i,
+  input  logic [RetireWidth-1:0]            rvfi_intr_i,
+  input  logic [RetireWidth*PcBits-1:0]     rvfi_pc_rdata_i,
+  input  logic [RetireWidth*PcBits-1:0]     rvfi_pc_wdata_i,
 
   // AdapterEtrace
-  input  logic [3:0]            etrace_itype_i,
-  input  logic [PcBits-1:0]     etrace_iaddr_i,
-  input  logic [RetireBits-1:0] etrace_iretire_i,
-  input  logic                  etrace_ilastsize_i,
+  input  logic [RetireWidth*4-1:0]          etrace_itype_i,
+  input  logic [RetireWidth*PcBits-1:0]     etrace_iaddr_i,
+  input  logic [RetireWidth*RetireBits-1:0] etrace_iretire_i,
+  input  logic [RetireWidth-1:0]            etrace_ilastsize_i,
 
   // AdapterNone: as hl_detector has them
-  input  logic                  branch_valid_i,
-  input  logic [3:0]            branch_kind_i,
-  input  logic [PcBits-1:0]     branch_pc_i,
-  input  logic [PcBits-1:0]     branch_next_i,
-  input  logic [31:0]           branch_insns_i,
+  input  logic [RetireWidth-1:0]            branch_valid_i,
+  input  logic [RetireWidth*4-1:0]          branch_kind_i,
+  input  logic [RetireWidth*PcBits-1:0]     branch_pc_i,
+  input  logic [RetireWidth*PcBits-1:0]     branch_next_i,
+  input  logic [RetireWidth*32-1:0]         branch_insns_i,
 
   // BusAxiLite
   input  logic                  axi_awvalid_i,
@@ -113,33 +113,35 @@ module hl_block #(
     wb_cyc_i, wb_stb_i, wb_we_i, wb_adr_i, wb_dat_i, wb_sel_i
   };
 
-  // ---- The adapter
-  hl_pkg::branch_t branch;         // what the processor retired
-  logic            branch_lost;    // the adapter lost a branch, so the open path would be wrong
-  logic            unused_branch;  // the address bits from PcBits up
-
-  assign unused_branch = ^branch;
+  // ---- The adapter, which gives the fields of hl_pkg::branch_t for each lane
+  logic                          branch_lost;  // it lost one, so the open path would be wrong
+  logic [RetireWidth-1:0]        branch_valid;
+  logic [RetireWidth*4-1:0]      branch_kind;
+  logic [RetireWidth*PcBits-1:0] branch_pc;
+  logic [RetireWidth*PcBits-1:0] branch_next;
+  logic [RetireWidth*32-1:0]     branch_insns;
 
   if (Adapter == hl_block_pkg::AdapterRvfi) begin : g_rvfi
     hl_rvfi #(
-      .PcBits(PcBits), .ReturnBits(ReturnBits), .Zcm(Zcm), .TrapReturn(TrapReturn)
+      .PcBits(PcBits), .ReturnBits(ReturnBits), .Zcm(Zcm), .TrapReturn(TrapReturn),
+      .RetireWidth(RetireWidth)
     ) u_adapter (
       .clk_i, .rst_ni, .rvfi_valid_i, .rvfi_insn_i, .rvfi_trap_i, .rvfi_intr_i, .rvfi_pc_rdata_i,
-      .rvfi_pc_wdata_i, .flush_o(branch_lost), .branch_o(branch)
+      .rvfi_pc_wdata_i, .flush_o(branch_lost), .valid_o(branch_valid), .kind_o(branch_kind),
+      .pc_o(branch_pc), .next_o(branch_next), .insns_o(branch_insns)
     );
   end else if (Adapter == hl_block_pkg::AdapterEtrace) begin : g_etrace
-    hl_etrace #(.PcBits(PcBits), .RetireBits(RetireBits)) u_adapter (
+    hl_etrace #(.PcBits(PcBits), .RetireBits(RetireBits), .RetireWidth(RetireWidth)) u_adapter (
       .clk_i, .rst_ni, .itype_i(etrace_itype_i), .iaddr_i(etrace_iaddr_i),
       .iretire_i(etrace_iretire_i), .ilastsize_i(etrace_ilastsize_i), .flush_o(branch_lost),
-      .branch_o(branch)
+      .valid_o(branch_valid), .kind_o(branch_kind), .pc_o(branch_pc), .next_o(branch_next),
+      .insns_o(branch_insns)
     );
   end else if (Adapter == hl_block_pkg::AdapterNone) begin : g_none
-    assign branch_lost = 1'b0;
-    assign branch.valid = branch_valid_i;
-    assign branch.kind  = branch_kind_i;
-    assign branch.insns = branch_insns_i;
-    assign branch.pc    = 64'(branch_pc_i);
-    assign branch.next  = 64'(branch_next_i);
+    assign branch_lost                 = 1'b0;
+    assign {branch_valid, branch_kind} = {branch_valid_i, branch_kind_i};
+    assign {branch_pc, branch_next}    = {branch_pc_i, branch_next_i};
+    assign branch_insns                = branch_insns_i;
   end else begin : g_bad_adapter
     $error("unknown Adapter");
   end
@@ -213,9 +215,9 @@ module hl_block #(
 
   logic                     watching;      // the block is enabled and not frozen
   logic                     range_on;      // the range filter applies
-  logic                     passes;        // the range filter lets this branch through
-  logic                     accepted;      // a branch goes to the detector
-  logic                     accepted_q;    // one went in the previous cycle: count it
+  logic [RetireWidth-1:0]   passes;        // the range filter lets this lane's branch through
+  logic [RetireWidth-1:0]   accepted;      // a branch goes to the detector
+  logic [RetireWidth-1:0]   accepted_q;    // one went in the previous cycle: count it
   logic                     clear;         // a pulse: empty the detector
   logic                     clearing;      // the detector is emptying itself
   logic                     idle;          // every branch so far has had its effect
@@ -236,12 +238,13 @@ module hl_block #(
   logic [CounterBits-1:0]   entry_count;
   logic [4:0]               scale;         // an estimate is entry_count << scale
 
-  hl_registers #(.PcBits(PcBits), .Sets(Sets), .Ways(Ways)) u_registers (
+  hl_registers #(.PcBits(PcBits), .Sets(Sets), .Ways(Ways), .Lanes(RetireWidth)) u_registers (
     .clk_i, .rst_ni, .start_i(start), .write_i(write), .word_i(word), .data_i(write_data),
     .all_bytes_i(all_bytes), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
     .parameter_i(parameter_value), .range_on_o(range_on), .first_o(first), .last_o(last),
     .watching_o(watching), .clear_o(clear), .threshold_o(threshold), .idle_i(idle && !clearing),
-    .hot_i(hot), .branch_i(accepted_q), .path_i(formed), .drop_i(dropped),
+    .hot_i(hot), .branch_i(accepted_q), .path_i(RetireWidth'(formed)),
+    .drop_i(RetireWidth'(dropped)),
     .read_valid_o(read_valid), .read_ready_i(read_ready), .read_set_o(read_set),
     .read_way_o(read_way), .entry_valid_i(entry_valid), .entry_head_i(64'(entry_head)),
     .entry_signature_i(64'(entry_signature)), .entry_folded_i(entry_folded),
@@ -249,13 +252,16 @@ module hl_block #(
   );
 
   // ---- The detector. It is flushed while the block is not watching, so no path spans the gap.
-  hl_range #(.PcBits(PcBits)) u_range (
-    .range_on_i(range_on), .first_i(first), .last_i(last), .branch_i(branch), .passes_o(passes)
-  );
+  for (genvar i = 0; i < RetireWidth; i++) begin : g_range
+    hl_range #(.PcBits(PcBits)) u_range (
+      .range_on_i(range_on), .first_i(first), .last_i(last), .kind_i(branch_kind[4*i+:4]),
+      .pc_i(branch_pc[PcBits*i+:PcBits]), .passes_o(passes[i])
+    );
+  end
 
-  assign accepted = branch.valid && watching && passes;
+  assign accepted = watching ? branch_valid & passes : '0;
 
-  always_ff @(posedge clk_i) accepted_q <= accepted && !clear;
+  always_ff @(posedge clk_i) accepted_q <= clear ? '0 : accepted;
 
   hl_detector #(
     .PcBits(PcBits), .Entries(Entries), .Ways(Ways), .Policy(Policy), .Hash(Hash), .Weight(Weight),
@@ -267,10 +273,8 @@ module hl_block #(
   ) u_detector (
     .clk_i, .rst_ni, .flush_i(flush_i || branch_lost || !watching), .clear_i(clear),
     .clearing_o(clearing),
-    .branch_valid_i(RetireWidth'(accepted)), .branch_kind_i((RetireWidth * 4)'(branch.kind)),
-    .branch_insns_i((RetireWidth * 32)'(branch.insns)),
-    .branch_pc_i((RetireWidth * PcBits)'(branch.pc)),
-    .branch_next_i((RetireWidth * PcBits)'(branch.next)),
+    .branch_valid_i(accepted), .branch_kind_i(branch_kind), .branch_pc_i(branch_pc),
+    .branch_next_i(branch_next), .branch_insns_i(branch_insns),
     .read_valid_i(read_valid), .read_ready_o(read_ready),
     .read_set_i(read_set), .read_way_i(read_way), .entry_valid_o(entry_valid),
     .entry_head_o(entry_head), .entry_signature_o(entry_signature), .entry_folded_o(entry_folded),

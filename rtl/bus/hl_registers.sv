@@ -7,6 +7,7 @@ module hl_registers #(
   parameter  int PcBits  = 32,
   parameter  int Sets    = 64,
   parameter  int Ways    = 4,
+  parameter  int Lanes   = 1,  // the most events that a count takes in one cycle
   localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1,
   localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1
 ) (
@@ -32,9 +33,9 @@ module hl_registers #(
   output logic [5:0]         threshold_o,    // THRESHOLD
   input  logic               idle_i,         // STATUS's bit IDLE
   input  logic               hot_i,          // a pulse that sets HOT
-  input  logic               branch_i,       // a pulse that adds 1 to BRANCHES
-  input  logic               path_i,         // to PATHS
-  input  logic               drop_i,         // to DROPS
+  input  logic [Lanes-1:0]   branch_i,       // each bit is a pulse that adds 1 to BRANCHES
+  input  logic [Lanes-1:0]   path_i,         // to PATHS
+  input  logic [Lanes-1:0]   drop_i,         // to DROPS
   output logic               read_valid_o,   // SELECT asks for an entry; held until ready
   input  logic               read_ready_i,
   output logic [SetBits-1:0] read_set_o,
@@ -120,7 +121,7 @@ module hl_registers #(
   logic [63:0] signature_q;  // ENTRY_SIGNATURE
   logic [63:0] count_q;      // ENTRY_COUNT
 
-  hl_counts u_counts (
+  hl_counts #(.Lanes(Lanes)) u_counts (
     .clk_i, .clear_i(clear_o), .events_i({drop_i, path_i, branch_i}), .which_o(available),
     .count_o(count), .wrapped_o(wrapped)
   );

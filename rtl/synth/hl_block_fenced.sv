@@ -5,28 +5,31 @@
 // Set the parameters on hl_block itself (Yosys: chparam ... hl_block). Groups of ports that are
 // never used together share their registers, so one wrapper suits every Adapter and Bus.
 module hl_block_fenced #(
-  parameter int PcBits     = 32,  // these two must match hl_block's
-  parameter int RetireBits = 1
+  parameter int PcBits      = 32,  // these three must match hl_block's
+  parameter int RetireBits  = 1,
+  parameter int RetireWidth = 1
 ) (
   input  logic clk_i,
   input  logic data_i,
   output logic data_o
 );
-  localparam int InputBits = 2 * PcBits + 32 + 4 + 3 + 2 * 8 + 32 + 4 + 5;
+  localparam int LaneBits = 2 * PcBits + 32 + 4 + 1;
+  localparam int InputBits = RetireWidth * LaneBits + 2 + 2 * 8 + 32 + 4 + 5;
 
   logic [InputBits-1:0] inputs_q;      // the shift register that drives all of the signals below
   logic                 rst_n;
   logic                 flush;
-  logic                 valid;         // for each adapter's valid, and E-Trace's ilastsize
-  logic [PcBits-1:0]    pc;
-  logic [PcBits-1:0]    next;
-  logic [31:0]          insn;          // for RVFI's instruction, and the others' instruction counts
   logic [31:0]          data;          // for either bus's write data
-  logic [3:0]           kind;          // for the kind, E-Trace's itype, RVFI's trap and intr
   logic [3:0]           strobes;       // for either bus's byte enables
   logic [7:0]           address;       // for AXI's write address, and Wishbone's address
   logic [7:0]           read_address;  // for AXI's read address
   logic [4:0]           control;       // for either bus's handshake inputs
+
+  logic [RetireWidth-1:0]        valid;  // for each adapter's valid, and E-Trace's ilastsize
+  logic [RetireWidth*PcBits-1:0] pc;
+  logic [RetireWidth*PcBits-1:0] next;
+  logic [RetireWidth*32-1:0]     insn;   // for RVFI's instruction, and the others' counts of them
+  logic [RetireWidth*4-1:0]      kind;   // for the kind, E-Trace's itype, RVFI's trap and intr
 
   assign {pc, next, insn, kind, rst_n, flush, valid, address, read_address, data, strobes,
           control} = inputs_q;
@@ -49,9 +52,9 @@ module hl_block_fenced #(
 
   hl_block u_block (
     .clk_i, .rst_ni(rst_n), .flush_i(flush), .irq_o(axi[41]),
-    .rvfi_valid_i(valid), .rvfi_insn_i(insn), .rvfi_trap_i(kind[0]), .rvfi_intr_i(kind[1]),
-    .rvfi_pc_rdata_i(pc), .rvfi_pc_wdata_i(next),
-    .etrace_itype_i(kind), .etrace_iaddr_i(pc), .etrace_iretire_i(RetireBits'(insn)),
+    .rvfi_valid_i(valid), .rvfi_insn_i(insn), .rvfi_trap_i(kind[0+:RetireWidth]),
+    .rvfi_intr_i(kind[RetireWidth+:RetireWidth]), .rvfi_pc_rdata_i(pc), .rvfi_pc_wdata_i(next),
+    .etrace_itype_i(kind), .etrace_iaddr_i(pc), .etrace_iretire_i(insn[0+:RetireWidth*RetireBits]),
     .etrace_ilastsize_i(valid),
     .branch_valid_i(valid), .branch_kind_i(kind), .branch_pc_i(pc), .branch_next_i(next),
     .branch_insns_i(insn),

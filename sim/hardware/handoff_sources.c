@@ -52,7 +52,7 @@ static void write_parameters(const hl_handoff *handoff, FILE *out)
 static void declare(const hl_instance *block, const hl_header_item *port, FILE *out)
 {
     char range[16] = "";
-    if (strchr(port->type, '['))
+    if (hl_instance_is_vector(block, port))
         snprintf(range, sizeof range, "[%u:0]", hl_instance_width(block, port) - 1);
     fprintf(out, "logic %-6s %s", range, port->name);
 }
@@ -108,7 +108,7 @@ static void list_ports(const hl_instance *block, bool inputs, FILE *out)
         const hl_header_item *port = &block->module.ports.items[i];
         if (hl_instance_uses(block, port) && is_input(port) == inputs &&
             strcmp(port->name, "clk_i") != 0)
-            fprintf(out, "  %s%s\n", port->name, strchr(port->type, '[') ? "[*]" : "");
+            fprintf(out, "  %s%s\n", port->name, hl_instance_is_vector(block, port) ? "[*]" : "");
     }
 }
 
@@ -147,6 +147,8 @@ static void write_constants(const hl_handoff *handoff, FILE *out)
             "  localparam int Sets = %" PRIu32 ", Ways = %" PRIu32 ", Branches = %zu;\n"
             "  localparam logic [63:0] Timeout = 64'd%" PRIu64 ";  // cycles, for any one step\n",
             hl_config_sets(config), hl_config_ways(config), handoff->vectors->list.count, timeout);
+    fprintf(out, "  localparam int Lanes = %" PRIu32 ", PcBits = %" PRIu32 ";\n",
+            config->retire_width, hl_instance_setting(handoff->block, "PcBits")->value);
 }
 
 /* One for each parameter that a register shows. */

@@ -148,17 +148,32 @@ bool hl_instance_uses(const hl_instance *block, const hl_header_item *port)
            !is_another(port->group, bus_groups, HL_LENGTH(bus_groups), block->bus);
 }
 
-unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port)
+static unsigned value_of(const hl_instance *block, const char *factor)
 {
-    const char *range = strchr(port->type, '[');
-    char name[sizeof port->name];
-    if (!range)
-        return 1;
-    if (sscanf(range, "[%47[A-Za-z]", name) != 1)
-        return (unsigned)strtoul(range + 1, NULL, 10) + 1;
-    const hl_parameter_setting *setting = hl_instance_setting(block, name);
+    uint64_t number;
+    if (hl_text_digits(factor, 10, &number))
+        return (unsigned)number;
+    const hl_parameter_setting *setting = hl_instance_setting(block, factor);
     assert(setting);
     return setting->value;
+}
+
+unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port)
+{
+    const char *rest = strchr(port->type, '[');
+    char factor[sizeof port->name];
+    unsigned product = 1;
+    if (!rest)
+        return 1;
+    for (int used; sscanf(rest, "%*[[*]%47[A-Za-z0-9]%n", factor, &used) == 1; rest += used)
+        product *= value_of(block, factor);
+    return *rest == '-' ? product : product + 1;
+}
+
+bool hl_instance_is_vector(const hl_instance *block, const hl_header_item *port)
+{
+    return strstr(port->type, "[RetireWidth-") ? block->config.retire_width > 1
+                                               : strchr(port->type, '[') != NULL;
 }
 
 hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err)

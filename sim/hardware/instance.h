@@ -61,8 +61,13 @@ bool hl_parameter_setting_is_free(const hl_parameter_setting *setting);
 /* False for a port of an adapter or bus that this instance does not have. */
 bool hl_instance_uses(const hl_instance *block, const hl_header_item *port);
 
-/* The port's width in bits. Its range must be absent, "[N:0]" or "[Parameter-1:0]". */
+/* The port's width in bits. Its range must be absent, "[N:0]" or "[A*B...-1:0]", where each
+ * factor is a parameter or a number. */
 unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port);
+
+/* Whether hl_top declares the port with a range. A bit for each lane has none if there is one lane.
+ */
+bool hl_instance_is_vector(const hl_instance *block, const hl_header_item *port);
 
 /* Adds a copy of each source to `files`. */
 hl_status hl_instance_copy_sources(const hl_instance *block, hl_folder *files, hl_error *err);

@@ -56,13 +56,15 @@ static void choose_size(hl_vector *vector, uint64_t mask)
     }
 }
 
-/* E-Trace gives a branch's target only as the address of whatever comes next. */
+/* E-Trace gives a branch's target only as the address of whatever comes next. On RVFI, any other
+ * address there would mean a trap. */
 static bool must_show_target(const hl_vectors *vectors, const hl_vector *vector)
 {
-    if (vectors->block->adapter != HL_ADAPTER_ETRACE || !vectors->list.count)
+    if (!vectors->list.count)
         return false;
     const hl_branch *previous = &vectors->list.items[vectors->list.count - 1].branch;
-    return previous->kind != HL_NOT_TAKEN && previous->next != vector->branch.pc;
+    return (previous->kind != HL_NOT_TAKEN || vectors->block->adapter == HL_ADAPTER_RVFI) &&
+           previous->next != vector->branch.pc;
 }
 
 static void count_instructions(const hl_vectors *vectors, hl_vector *vector)

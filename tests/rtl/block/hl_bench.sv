@@ -81,7 +81,7 @@ module hl_bench (
     );
 
     assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.branch_lost,
-                         u_block.branch.valid, u_block.branch.kind, u_block.branch.insns,
-                         u_block.branch.pc, u_block.branch.next};
+                         u_block.branch_valid, u_block.branch_kind, u_block.branch_insns,
+                         64'(u_block.branch_pc), 64'(u_block.branch_next)};
   end
 endmodule

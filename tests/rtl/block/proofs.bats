@@ -50,6 +50,7 @@ catches() {
 
 @test "the ring of counts equals three plain counters" {
     proves hl_counts
+    proves hl_counts "chparam -set Lanes 4 hl_counts;"
 }
 
 @test "the proofs catch a dropped response and a stale one" {
