@@ -1,9 +1,10 @@
 /*
- * A spin is a short path of the runtime that runs x86's `pause`, which has no other use. That needs
- * no symbols, which Debian's libgomp lacks, and no events.
+ * A spin is a short path of the runtime that runs x86's `pause` or AArch64's `yield`, which have no
+ * other use. That needs no symbols, which Debian's libgomp lacks, and no events.
  */
 #include "sim/paths/spinning.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,7 +37,9 @@ static bool pauses(hl_symbols *symbols, uint64_t from, uint64_t to, uint64_t tim
 {
     const uint8_t *code =
         to - from <= MAX_SPIN_STRETCH ? hl_symbols_code(symbols, from, to - from, time) : NULL;
-    return code && memmem(code, to - from, "\xf3\x90", 2);
+    bool is_aarch64 = hl_symbols_machine(symbols, from, time).number == EM_AARCH64;
+    const char *pause = is_aarch64 ? "\x3f\x20\x03\xd5" : "\xf3\x90";
+    return code && memmem(code, to - from, pause, strlen(pause));
 }
 
 bool hl_path_spins(const hl_profile *profile, const hl_path *path, hl_symbols *symbols)

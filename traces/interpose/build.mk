@@ -1,10 +1,11 @@
 LIBRARY_SOURCES += $(wildcard traces/interpose/*.c)
 
 # The library that `threads` preloads. It needs only the C library. Its wrappers find their callers
-# from their own frames, which a tail call would give up.
+# from their own frames, which a tail call would give up. On AArch64 they follow their own frame
+# pointers to get there.
 INTERPOSE_FLAGS := -std=gnu11 -pthread -I. -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC \
     -fvisibility=hidden -ftls-model=initial-exec -fno-optimize-sibling-calls \
-    $(filter-out -Wpedantic,$(WARNINGS))
+    $(if $(filter aarch64,$(MACHINE)),-fno-omit-frame-pointer) $(filter-out -Wpedantic,$(WARNINGS))
 INTERPOSE_LINK := -shared -s -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic-functions
 INTERPOSE_WRAPPERS := $(patsubst %,$(BUILD)/interpose/%.o,cfi exports heap locks observe openmp \
     openmp_copies openmp_locks openmp_ordered openmp_tasks plugins processes real threads unwind waits)
@@ -46,7 +47,7 @@ $(HOME_DIR)/interpose/sync.so: $(INTERPOSE_WRAPPERS) $(BUILD)/interpose/requests
 $(BUILD)/lint/traces/interpose/library/%: LINT_FLAGS = $(INTERPOSE_FLAGS) $(MPI_FLAGS) \
     -I$(BUILD)/interpose
 
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
+ifneq ($(filter x86_64 aarch64,$(MACHINE)),)
 all: $(HOME_DIR)/interpose/threads.so $(HOME_DIR)/interpose/sync.so
 all: $(if $(MPI_FLAGS),$(HOME_DIR)/interpose/threads-mpi.so)
 endif

@@ -13,7 +13,8 @@ hl_status hl_preload_start(hl_supervisor *supervisor, const char *const *command
     HL_TRY(hl_locate_program(command[0], program, err));
     *has_mpi = hl_locate_resource("interpose/threads-mpi.so", library, err) == HL_OK;
     if (!*has_mpi && hl_locate_resource("interpose/threads.so", library, err) != HL_OK)
-        return hl_fail(err, "the library that observes threads was not built; it needs x86-64");
+        return hl_fail(
+            err, "the library that observes threads was not built; it needs x86-64 or AArch64");
     if (strpbrk(library, " :$"))
         HL_TRY(hl_supervisor_alias(supervisor, library, err));
     const hl_env_change env[] = {

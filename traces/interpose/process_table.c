@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/parent.h"
+#include "traces/isa/host.h"
 
 /* NULL when memory runs out. */
 static hl_pid_entry *entry_of(hl_process_table *table, pid_t id)
@@ -60,7 +61,7 @@ static hl_process describe_process(const hl_process_table *table, pid_t id)
 
 static hl_origin origin_of(const hl_run_output_file *file, pid_t id, const char *const *command)
 {
-    return (hl_origin){"x86-64", "threads", command, (uint64_t)id, file->place};
+    return (hl_origin){HL_HOST_ARCHITECTURE, "threads", command, (uint64_t)id, file->place};
 }
 
 static hl_status add_tracee(hl_process_table *table, pid_t id, int *area, hl_error *err)

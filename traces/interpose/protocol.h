@@ -36,7 +36,8 @@ typedef struct hl_notice {
 enum {
     HL_MAX_EVENT_RINGS = 4096,
     HL_EVENT_RING_SIZE = 1 << 20,
-    HL_EVENT_RING_SPARE = 4096, /* past the end, so that no record wraps */
+    HL_LARGEST_PAGE = 1 << 16,             /* on AArch64. A ring is given its own protection. */
+    HL_EVENT_RING_SPARE = HL_LARGEST_PAGE, /* past the end, so that no record wraps */
     HL_EVENT_RING_STRIDE = HL_EVENT_RING_SIZE + HL_EVENT_RING_SPARE,
 };
 
@@ -81,8 +82,8 @@ typedef struct hl_event_ring {
 
 /* The start of the memory file. The rings' bytes follow. */
 typedef struct hl_shared_area {
-    _Alignas(4096) uint32_t capacity; /* rings */
-    _Atomic uint32_t used;            /* no ring from this one on was ever taken */
+    uint32_t capacity;     /* rings */
+    _Atomic uint32_t used; /* no ring from this one on was ever taken */
     _Atomic uint32_t blind_spots;
     _Atomic uint32_t rank, ranks;
     _Atomic uint32_t exit_status;
@@ -93,7 +94,8 @@ typedef struct hl_shared_area {
 /* Where a ring's bytes start, and so the size of an area with that many. */
 static inline size_t hl_shared_area_offset(uint32_t ring)
 {
-    return sizeof(hl_shared_area) + (size_t)ring * HL_EVENT_RING_STRIDE;
+    size_t pages = (sizeof(hl_shared_area) + HL_LARGEST_PAGE - 1) / HL_LARGEST_PAGE;
+    return pages * HL_LARGEST_PAGE + (size_t)ring * HL_EVENT_RING_STRIDE;
 }
 
 /*
@@ -108,9 +110,8 @@ static inline uint32_t hl_shared_area_affordable_rings(void)
     getrlimit(RLIMIT_FSIZE, &file);
     rlim_t bytes =
         addresses.rlim_cur / 16 < file.rlim_cur ? addresses.rlim_cur / 16 : file.rlim_cur;
-    rlim_t rings = bytes > sizeof(hl_shared_area)
-                       ? (bytes - sizeof(hl_shared_area)) / HL_EVENT_RING_STRIDE
-                       : 0;
+    size_t head = hl_shared_area_offset(0);
+    rlim_t rings = bytes > head ? (bytes - head) / HL_EVENT_RING_STRIDE : 0;
     return rings < HL_MAX_EVENT_RINGS ? (uint32_t)rings : HL_MAX_EVENT_RINGS;
 }
 

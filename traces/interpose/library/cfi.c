@@ -7,8 +7,9 @@
  *     push %rbp        def_cfa_offset 16; offset rbp     CFA = rsp + 16, rbp is at CFA - 16
  *     mov %rsp, %rbp   def_cfa_register rbp              CFA = rbp + 16
  *
- * It knows the part of DWARF that compilers emit for x86-64, and follows only the CFA and rbp.
- * Anything else ends the stack early. The tables are trusted, as when an exception is thrown.
+ * It knows the part of DWARF that compilers emit for x86-64 and AArch64, and follows only the CFA,
+ * the frame pointer and the return address. Anything else ends the stack early. The tables are
+ * trusted, as when an exception is thrown.
  */
 #include "traces/interpose/library/cfi.h"
 
@@ -16,11 +17,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "traces/interpose/library/machine.h"
+
 enum {
-    RBP = 6,
-    RSP = 7,
-    RETURN_ADDRESS = 16,
-    WORD = 8, /* also the data alignment factor, negated */
     MAX_REMEMBERED = 8,
     OFFSETS = DW_EH_PE_pcrel | DW_EH_PE_sdata4,
 };
@@ -28,6 +27,7 @@ enum {
 typedef struct machine {
     const uint8_t *at;
     uintptr_t location;
+    uint64_t code_unit, data_unit; /* bytes; the stack grows down by the latter */
     hl_frame_rule rule, initial, remembered[MAX_REMEMBERED];
     unsigned depth;
     bool unsupported;
@@ -68,20 +68,25 @@ static intptr_t offset_at(const uint8_t *at)
 
 static void base_cfa_on(machine *m, uint64_t reg)
 {
-    m->rule.cfa = reg == RSP ? HL_CFA_FROM_RSP : reg == RBP ? HL_CFA_FROM_RBP : HL_CFA_UNKNOWN;
+    m->rule.cfa = reg == HL_STACK_POINTER   ? HL_CFA_FROM_SP
+                  : reg == HL_FRAME_POINTER ? HL_CFA_FROM_FP
+                                            : HL_CFA_UNKNOWN;
 }
 
-static void save_register(machine *m, uint64_t reg, uint64_t words_below)
+static void save_register(machine *m, uint64_t reg, uint64_t units_below)
 {
-    if (reg == RBP)
-        m->rule.rbp_below = words_below * WORD;
-    m->unsupported |= reg == RETURN_ADDRESS && words_below != 1;
+    if (reg == HL_FRAME_POINTER)
+        m->rule.fp_below = units_below * m->data_unit;
+    if (reg == HL_RETURN_ADDRESS)
+        m->rule.return_below = units_below * m->data_unit;
 }
 
 static void restore_register(machine *m, uint64_t reg)
 {
-    if (reg == RBP)
-        m->rule.rbp_below = m->initial.rbp_below;
+    if (reg == HL_FRAME_POINTER)
+        m->rule.fp_below = m->initial.fp_below;
+    if (reg == HL_RETURN_ADDRESS)
+        m->rule.return_below = m->initial.return_below;
 }
 
 /* GCC uses one expression, in functions that realign the stack. */
@@ -90,7 +95,7 @@ static void define_cfa_by_expression(machine *m)
     uint64_t size = take_number(m);
     const uint8_t *end = m->at + size;
     m->rule.cfa = HL_CFA_UNKNOWN;
-    if (size >= 3 && *m->at++ == DW_OP_breg6) {
+    if (size >= 3 && *m->at++ == DW_OP_breg0 + HL_FRAME_POINTER) {
         m->rule.offset = -take_leb(m, true);
         if (m->at + 1 == end && *m->at == DW_OP_deref)
             m->rule.cfa = HL_CFA_SAVED;
@@ -103,11 +108,12 @@ static void step_extended(machine *m, uint8_t op)
     uint64_t number;
     switch (op) {
     case DW_CFA_nop:
+    case DW_CFA_AARCH64_negate_ra_state: /* every return address is stripped of its signature */
         break;
     case DW_CFA_advance_loc1:
     case DW_CFA_advance_loc2:
     case DW_CFA_advance_loc4:
-        m->location += take_fixed(m, (size_t)1 << (op - DW_CFA_advance_loc1));
+        m->location += m->code_unit * take_fixed(m, (size_t)1 << (op - DW_CFA_advance_loc1));
         break;
     case DW_CFA_offset_extended:
     case DW_CFA_offset_extended_sf:
@@ -140,7 +146,7 @@ static void step_extended(machine *m, uint8_t op)
         define_cfa_by_expression(m);
         break;
     case DW_CFA_expression:
-        m->unsupported |= take_number(m) == RETURN_ADDRESS;
+        m->unsupported |= take_number(m) == HL_RETURN_ADDRESS;
         number = take_number(m);
         m->at += number;
         break;
@@ -158,7 +164,7 @@ static void run(machine *m, const uint8_t *end, uintptr_t address)
         uint8_t op = *m->at++;
         uint8_t operand = op & 0x3f;
         if (op - operand == DW_CFA_advance_loc)
-            m->location += operand;
+            m->location += m->code_unit * operand;
         else if (op - operand == DW_CFA_offset)
             save_register(m, operand, take_number(m));
         else if (op - operand == DW_CFA_restore)
@@ -174,9 +180,10 @@ static void run_cie(machine *m, const uint8_t *entry)
     const char *augmentation = (const char *)entry + 9;
     size_t letters = strlen(augmentation);
     m->at = entry + 10 + letters;
+    m->code_unit = take_number(m);
+    m->data_unit = -take_leb(m, true);
     m->unsupported = !letters || augmentation[0] != 'z' || augmentation[letters - 1] != 'R' ||
-                     take_number(m) != 1 || take_leb(m, true) != (uint64_t)-WORD ||
-                     take_number(m) != RETURN_ADDRESS;
+                     take_number(m) != HL_RETURN_ADDRESS;
     if (m->unsupported)
         return;
     uint64_t size = take_number(m);
@@ -206,7 +213,7 @@ static const uint8_t *find_fde(const uint8_t *header, uintptr_t address)
 
 hl_frame_rule hl_cfi_rule(const uint8_t *header, uintptr_t address)
 {
-    const hl_frame_rule unknown = {HL_CFA_UNKNOWN, 0, 0};
+    const hl_frame_rule unknown = {.cfa = HL_CFA_UNKNOWN};
     const uint8_t *entry = find_fde(header, address);
     if (!entry || offset_at(entry) < 0)
         return unknown;

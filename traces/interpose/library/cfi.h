@@ -1,20 +1,20 @@
-/* Reads from .eh_frame how to get from an x86-64 call to its caller's frame. */
+/* Reads from .eh_frame how to get from a call to its caller's frame. */
 #ifndef HL_TRACES_INTERPOSE_LIBRARY_CFI_H
 #define HL_TRACES_INTERPOSE_LIBRARY_CFI_H
 
 #include <stdint.h>
 
-/* How to find the CFA (canonical frame address): the caller's rsp, just above the return address.
- */
+/* How to find the CFA (canonical frame address), which is the caller's stack pointer. */
 typedef struct hl_frame_rule {
     enum {
-        HL_CFA_UNKNOWN,  /* the outermost frame, a signal's, or one without tables */
-        HL_CFA_FROM_RSP, /* rsp + offset */
-        HL_CFA_FROM_RBP, /* rbp + offset */
-        HL_CFA_SAVED,    /* stored at rbp - offset; the caller's rbp is stored at rbp */
+        HL_CFA_UNKNOWN, /* the outermost frame, a signal's, or one without tables */
+        HL_CFA_FROM_SP, /* the stack pointer + offset */
+        HL_CFA_FROM_FP, /* the frame pointer + offset */
+        HL_CFA_SAVED,   /* stored at fp - offset; the caller's frame pointer is stored at fp */
     } cfa;
     uint64_t offset;
-    uint64_t rbp_below; /* how far below the CFA the caller's rbp is stored; 0 if it is unchanged */
+    /* How far below the CFA these two are stored, in bytes; 0 for one that is not. */
+    uint64_t fp_below, return_below;
 } hl_frame_rule;
 
 /*

@@ -8,28 +8,28 @@
 #include "traces/interpose/library/exports.h"
 #include "traces/interpose/library/mpi_calls.h"
 
-typedef int any_function(ANY_PARAMETERS);
-
 /* Not inlined, or each of some 500 wrappers would have a copy. */
-__attribute__((noinline)) static int time_call(any_function *next, const char *name,
-                                               const long *arguments, const hl_more_arguments *more)
+__attribute__((noinline)) static int time_call(hl_any_function *next, const char *name, long first,
+                                               va_list rest)
 {
     hl_prepared call;
     bool timed = !hl_self.muted;
     if (timed)
         hl_mpi_begin(&call, CALLER, name);
-    int result = next(arguments[0], arguments[1], arguments[2], arguments[3], arguments[4],
-                      arguments[5], *more);
+    int result = (int)hl_call_with(next, first, rest);
     return timed ? hl_mpi_end(result) : result;
 }
 
 /* In C they go by other names, as mpi.h has declared these with their true parameters. */
 #define TIMED_AS(symbol, other, name)                                                              \
-    WRAPPER __attribute__((weak)) any_function time_##symbol __asm__(#symbol);                     \
-    int time_##symbol(ANY_PARAMETERS)                                                              \
+    WRAPPER __attribute__((weak)) hl_any_function time_##symbol __asm__(#symbol);                  \
+    long time_##symbol(long first, ...)                                                            \
     {                                                                                              \
-        return time_call(REAL_LATE(time_##symbol, #symbol, #other), name,                          \
-                         (const long[]){a, b, c, d, e, f}, &more);                                 \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        int result = time_call(REAL_LATE(time_##symbol, #symbol, #other), name, first, rest);      \
+        va_end(rest);                                                                              \
+        return result;                                                                             \
     }
 
 #define TIMED(name)                                                                                \

@@ -41,15 +41,19 @@ void GOMP_ordered_start(void)
     NEXT_WRAPPER(GOMP_loop_##index##ordered_guided_next)                                           \
     NEXT_WRAPPER(GOMP_loop_##index##ordered_runtime_next)                                          \
     WRAPPER void GOMP_doacross_##index##post(void *iteration);                                     \
-    WRAPPER void GOMP_doacross_##index##wait(ANY_PARAMETERS);                                      \
+    WRAPPER hl_any_function GOMP_doacross_##index##wait;                                           \
     void GOMP_doacross_##index##post(void *iteration)                                              \
     {                                                                                              \
         note_turn_over(CALLER);                                                                    \
         GOMP(GOMP_doacross_##index##post)(iteration);                                              \
     }                                                                                              \
-    void GOMP_doacross_##index##wait(ANY_PARAMETERS)                                               \
+    long GOMP_doacross_##index##wait(long first, ...)                                              \
     {                                                                                              \
-        AWAIT_TURN((GOMP(GOMP_doacross_##index##wait)(ANY_ARGUMENTS), 0));                         \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        AWAIT_TURN(hl_call_with(GOMP(GOMP_doacross_##index##wait), first, rest));                  \
+        va_end(rest);                                                                              \
+        return 0;                                                                                  \
     }
 
 LOOP_WRAPPERS()

@@ -18,10 +18,6 @@
 #include "traces/interpose/library/exports.h"
 #include "traces/interpose/library/observe.h"
 
-enum {
-    PAGE = 4096
-};
-
 typedef struct survey {
     const struct link_map *own;
     hl_exports wrappers;
@@ -95,7 +91,8 @@ static bool redirect_symbol(const hl_exports *exports, Elf64_Sym *symbol,
                             const struct link_map *original, uintptr_t wrapper)
 {
     segment_search search = {(uintptr_t)symbol - exports->base + original->l_addr, 0};
-    uintptr_t page = (uintptr_t)symbol / PAGE * PAGE, size = (uintptr_t)(symbol + 1) - page;
+    uintptr_t page = (uintptr_t)symbol & -(uintptr_t)getpagesize();
+    size_t size = (uintptr_t)(symbol + 1) - page;
     if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || !dl_iterate_phdr(find_segment, &search) ||
         mprotect((void *)page, size, search.protection | PROT_WRITE) != 0)
         return false;
@@ -197,7 +194,7 @@ static void redirect_all(void)
 
 void hl_plugins_follow_loader(hl_caller allocation)
 {
-    const struct link_map *caller = hl_object_at(allocation[1]);
+    const struct link_map *caller = hl_object_at(hl_caller_site(allocation));
     hl_self.opening = caller && caller->l_addr == _r_debug.r_ldbase;
     if (hl_self.opening)
         redirect_all();
@@ -236,15 +233,14 @@ __attribute__((used)) static void *before_dlmopen(Lmid_t space, const char *path
 }
 
 /* These look at their caller to decide where to search, so their wrappers end in a jump. */
+// clang-format off
 #define OPENER(name)                                                                               \
-    __asm__(".pushsection .text\n"                                                                 \
+    __asm__(".pushsection .text; .balign 4\n"                                                      \
             ".globl " #name "\n"                                                                   \
             ".type " #name ", @function\n" #name ":\n"                                             \
-            "push %rdi; push %rsi; push %rdx\n"                                                    \
-            "call before_" #name "\n"                                                              \
-            "pop %rdx; pop %rsi; pop %rdi\n"                                                       \
-            "jmp *%rax\n"                                                                          \
+            HL_JUMP_TO_RESULT_OF("before_" #name)                                                  \
             ".popsection")
+// clang-format on
 
 OPENER(dlopen);
 OPENER(dlmopen);

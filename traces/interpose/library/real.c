@@ -13,14 +13,16 @@
 struct hl_real hl_real;
 
 /* The recorder knows such a call by its shape: a stub that only jumps on. */
-__asm__(".pushsection .text\n"
+// clang-format off
+__asm__(".pushsection .text; .balign 4\n"
         ".globl hl_call_aside\n"
         ".hidden hl_call_aside\n"
-        "hl_call_aside: jmp *%rdi\n"
+        "hl_call_aside: " HL_JUMP_TO_FIRST
         ".globl hl_open_aside\n"
         ".hidden hl_open_aside\n"
-        "hl_open_aside: jmp *%rdx\n"
+        "hl_open_aside: " HL_JUMP_TO_THIRD
         ".popsection");
+// clang-format on
 
 __attribute__((visibility("hidden"))) void *hl_open_aside(const char *name, int flags,
                                                           __typeof__(dlopen) *open);
@@ -114,4 +116,14 @@ void *hl_real_require(const char *name, const char *other)
     dprintf(STDERR_FILENO, "hotloop: the program called %s, which none of its libraries has\n",
             name);
     _exit(127);
+}
+
+#define FOUR(at) word[at], word[(at) + 1], word[(at) + 2], word[(at) + 3]
+
+long hl_call_with(hl_any_function *function, long first, va_list rest)
+{
+    long word[32] = {first};
+    for (int i = 1; i < 32; i++)
+        word[i] = va_arg(rest, long);
+    return function(FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16), FOUR(20), FOUR(24), FOUR(28));
 }

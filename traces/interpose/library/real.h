@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -19,14 +20,11 @@
 #define WRAPPER __attribute__((visibility("default")))
 
 /*
- * For a wrapper that passes on up to 32 whole numbers and pointers without knowing them. Six go in
- * registers, and a large struct lies on the stack just where the rest do.
+ * For a wrapper that passes on up to 32 whole numbers and pointers without knowing them. On Linux a
+ * variadic function takes those just where any other does.
  */
-typedef struct hl_more_arguments {
-    long words[26];
-} hl_more_arguments;
-#define ANY_PARAMETERS long a, long b, long c, long d, long e, long f, hl_more_arguments more
-#define ANY_ARGUMENTS a, b, c, d, e, f, more
+typedef long hl_any_function(long first, ...);
+long hl_call_with(hl_any_function *function, long first, va_list rest);
 
 // clang-format off
 #define HL_C_FUNCTIONS(X)                                                                          \

@@ -6,10 +6,20 @@
 #define HL_TRACES_INTERPOSE_LIBRARY_UNWIND_H
 
 #include "traces/events/event.h"
+#include "traces/interpose/library/machine.h"
 
-/* A wrapper's frame, from which its callers are found. Good until the wrapper returns. */
+/*
+ * A wrapper's frame record, from which its callers are found: the saved frame pointer, and then the
+ * return address. Good until the wrapper returns.
+ */
 typedef const uintptr_t *hl_caller;
 #define CALLER ((hl_caller)__builtin_frame_address(0))
+
+/* Where the wrapper will return to. */
+static inline uintptr_t hl_caller_site(hl_caller caller)
+{
+    return hl_plain_address(caller[1]);
+}
 
 /*
  * Stores up to `room` call sites, innermost first and without the library's own. Returns how many.
