@@ -20,12 +20,16 @@ static bool is_like(const hl_listing_row *row, const char *pattern)
     return row->instruction && fnmatch(pattern, row->instruction, FNM_EXTMATCH) == 0;
 }
 
-/* x86's packed integers and reals, and RISC-V's V extension. */
+/* x86's packed integers and reals, RISC-V's V extension, and Arm's Neon and SVE. */
 #define VECTOR_ARITHMETIC                                                                          \
     "@(?(v)p@(add|sub|mul|madd|min|max|avg|sad|abs)*|?(v)@(add|sub|mul|div|min|max|sqrt)p[sd] *|"  \
-    "vf?(n)m@(add|sub)+([0-9])p[sd] *|v+([a-z]).v[vxifs] *)"
+    "vf?(n)m@(add|sub)+([0-9])p[sd] *|v+([a-z]).v[vxifs] *|"                                       \
+    "?([fsu])@(add|sub|mul|ml[as]|div|min|max|abd|abs|dot)* [vz]+([0-9]).*|"                       \
+    "v@(add|sub|mul|ml[as]|fm[as]|min|max|abd|abs)*.[fisu]+([0-9]) q*)"
 
 #define VECTOR_MOVE "@(?(v)mov@(dq[au]*([0-9])|[au]p[sd]|ntdq|ntp[sd])|?(v)pmov[sz]x*|v[ls]e*.v) *"
+
+#define ARM_VECTOR_MOVE "@(@(ld|st)@(r|ur|p) q*|?(v)@(ld|st)[1-4]*([a-z0-9.]) {*)"
 
 /* Constants and spilt registers are left out. */
 static bool moves_vectors(const hl_listing *body)
@@ -35,24 +39,30 @@ static bool moves_vectors(const hl_listing *body)
         if ((is_like(row, VECTOR_MOVE) || is_like(row, VECTOR_ARITHMETIC)) &&
             strchr(row->instruction, '(') && !is_like(row, "*[(]%[re][is]p[)]*"))
             return true;
+        if (is_like(row, ARM_VECTOR_MOVE) && !is_like(row, "*[[]@(sp|x29)*"))
+            return true;
     }
     return false;
 }
 
 /* An intrinsic is a vector operation in the source too. */
+#define INTRINSICS "*@(intrin|arm_neon|arm_sve).h"
+
 static const hl_listing_row *find_vector(const hl_listing *body)
 {
     for (size_t i = 0; i < body->rows.count; i++) {
         const hl_listing_row *row = &body->rows.items[i];
         if (is_like(row, VECTOR_ARITHMETIC) &&
-            !(row->source.file && strstr(row->source.file, "intrin.h")))
+            !(row->source.file && fnmatch(INTRINSICS, row->source.file, FNM_EXTMATCH) == 0))
             return moves_vectors(body) ? row : NULL;
     }
     return NULL;
 }
 
 /* One assignment or call may take any number of these. */
-#define MOVE "@(?(v)mov*|lea*|nop*|push*|pop*|mv *|li *|lui *|?(f)[ls][bhwd]?(u) *)"
+#define MOVE                                                                                       \
+    "@(?(v)mov*|lea*|nop*|push*|pop*|mv *|li *|lui *|?(f)[ls][bhwd]?(u) *|"                        \
+    "?(v)@(ld|st)@(r|ur|p|m)*|adr*|fmov *|it*)"
 
 /* The character at the row's position, if that is an operator. All of a macro stands at its name.
  */

@@ -53,3 +53,13 @@ hl_insn hl_aarch64_decode(uint64_t pc, uint32_t bits)
     }
     return insn;
 }
+
+bool hl_aarch64_releases(uint32_t bits)
+{
+    return (bits & 0x3f408000) == 0x08008000 || /* stlr, stlxr, stlxp, casl, caspl */
+           (bits & 0x3fe08000) == 0x08e08000 || /* casal */
+           (bits & 0xbfe08000) == 0x08608000 || /* caspal */
+           (bits & 0x3f600c00) == 0x38600000 || /* swpl, ldaddl, ldaddal and their kin */
+           (bits & 0x3fe00c00) == 0x19000000 || /* stlur */
+           (bits & 0xfffff0ff) == 0xd50330bf;   /* dmb */
+}

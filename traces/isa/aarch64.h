@@ -21,4 +21,7 @@ static inline uint32_t hl_aarch64_bits(const uint8_t *code)
  */
 hl_insn hl_aarch64_decode(uint64_t pc, uint32_t bits);
 
+/* Whether it may order the thread's earlier accesses before a store: a release, or a barrier. */
+bool hl_aarch64_releases(uint32_t bits);
+
 #endif

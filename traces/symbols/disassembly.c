@@ -18,14 +18,22 @@ enum {
     LONGEST_INSTRUCTION = 15 /* bytes, on x86 */
 };
 
-/* Without these, LLVM knows only the base instructions. */
-#define RISCV_EXTENSIONS "--mattr=+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbc,+zbs,+zfh"
+/* The string table of the file that the tool is given, and where each name starts in it. */
+static const char names[] = "\0.text\0$a\0$t";
+enum {
+    TEXT_NAME = 1,
+    ARM_NAME = 7,
+    THUMB_NAME = 10,
+    NAMES_SECTION = 1,
+    FIRST_CODE_SECTION = 2,
+};
 
 typedef struct section {
     size_t range;
     uint64_t bias; /* an address in the process, less the same address in the file */
     const uint8_t *code;
     size_t size;
+    bool is_thumb;
 } section;
 
 typedef struct job {
@@ -52,7 +60,8 @@ static bool add_section(job *j, size_t number)
         size_t size = range.last - range.start + more;
         const uint8_t *code = hl_symbols_code(j->symbols, range.start, size, j->time);
         if (code)
-            return hl_array_push(&j->sections, (section){number, bias, code, size});
+            return hl_array_push(&j->sections,
+                                 (section){number, bias, code, size, machine.is_thumb});
     }
     return true;
 }
@@ -67,27 +76,71 @@ static bool put_section(Elf *elf, GElf_Shdr header, const void *bytes, size_t si
     return gelf_update_shdr(added, &header);
 }
 
+static uint64_t address_of(const job *j, const section *each)
+{
+    return j->ranges[each->range].start - each->bias;
+}
+
+/* On Arm, a symbol at the start of each section says whether it is Thumb code. */
+static bool put_mapping_symbols(Elf *elf, const job *j, Elf32_Sym *symbols)
+{
+    size_t count = j->sections.count;
+    for (size_t i = 0; i < count; i++) {
+        const section *each = &j->sections.items[i];
+        symbols[i + 1] = (Elf32_Sym){.st_name = each->is_thumb ? THUMB_NAME : ARM_NAME,
+                                     .st_value = (Elf32_Addr)address_of(j, each),
+                                     .st_shndx = (Elf32_Section)(FIRST_CODE_SECTION + i)};
+    }
+    GElf_Shdr table = {.sh_type = SHT_SYMTAB,
+                       .sh_link = NAMES_SECTION,
+                       .sh_info = (GElf_Word)count + 1,
+                       .sh_addralign = sizeof(Elf32_Word),
+                       .sh_entsize = sizeof *symbols};
+    return put_section(elf, table, symbols, (count + 1) * sizeof *symbols);
+}
+
 static bool put_sections(Elf *elf, const job *j)
 {
-    static const char names[] = "\0.text";
     GElf_Ehdr header = {
         .e_ident = {[EI_CLASS] = j->machine.elf_class, [EI_DATA] = ELFDATA2LSB},
         .e_type = ET_EXEC,
         .e_machine = j->machine.number,
         .e_version = EV_CURRENT,
-        .e_shstrndx = 1,
+        .e_shstrndx = NAMES_SECTION,
     };
     bool written = gelf_newehdr(elf, j->machine.elf_class) && gelf_update_ehdr(elf, &header) &&
                    put_section(elf, (GElf_Shdr){.sh_type = SHT_STRTAB}, names, sizeof names);
     for (size_t i = 0; written && i < j->sections.count; i++) {
         const section *each = &j->sections.items[i];
-        GElf_Shdr text = {.sh_name = 1,
+        GElf_Shdr text = {.sh_name = TEXT_NAME,
                           .sh_type = SHT_PROGBITS,
                           .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
-                          .sh_addr = j->ranges[each->range].start - each->bias};
+                          .sh_addr = address_of(j, each)};
         written = put_section(elf, text, each->code, each->size);
     }
-    return written && elf_update(elf, ELF_C_WRITE) >= 0;
+    Elf32_Sym *symbols = NULL;
+    if (written && j->machine.number == EM_ARM) {
+        symbols = calloc(j->sections.count + 1, sizeof *symbols);
+        written = symbols && put_mapping_symbols(elf, j, symbols);
+    }
+    written = written && elf_update(elf, ELF_C_WRITE) >= 0;
+    free(symbols);
+    return written;
+}
+
+/* Without these, LLVM knows only the base instructions. */
+static const char *extensions_of(hl_machine machine)
+{
+    switch (machine.number) {
+    case EM_RISCV:
+        return "--mattr=+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbc,+zbs,+zfh";
+    case EM_AARCH64:
+        return "--mattr=+v9.3a,+sve2,+crypto,+sha3,+sm4,+fullfp16,+fp16fml,+mte";
+    case EM_ARM:
+        return "--mattr=+v8.2a,+neon,+fp-armv8,+crypto,+crc,+dsp,+db,+mp,+hwdiv,+hwdiv-arm";
+    default:
+        return NULL;
+    }
 }
 
 static hl_status run_tool(const job *j, int input, int output, hl_error *err)
@@ -105,7 +158,7 @@ static hl_status run_tool(const job *j, int input, int output, hl_error *err)
                                 "--disassemble-zeroes",
                                 "--no-show-raw-insn",
                                 path,
-                                j->machine.number == EM_RISCV ? RISCV_EXTENSIONS : NULL,
+                                extensions_of(j->machine),
                                 NULL};
     return hl_tool_run(argv, NULL, output, err);
 }
@@ -121,7 +174,7 @@ static char *tidy(char *text)
         if (*at > ' ' || (used && text[used - 1] != ' '))
             text[used++] = (char)(*at > ' ' ? *at : ' ');
     text[used] = '\0';
-    static const char *const ends[] = {" # ", " //", " <"};
+    static const char *const ends[] = {" # ", " //", " @", " <"};
     for (size_t i = 0; i < HL_LENGTH(ends); i++) {
         char *end = strstr(text, ends[i]);
         if (end && !hl_text_starts(end, " # 0x"))

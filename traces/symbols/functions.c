@@ -46,6 +46,8 @@ static uint64_t end_of_code(Elf *elf, uint64_t address)
 static bool add_symbols(hl_functions *functions, Dwfl_Module *module, Elf *elf)
 {
     int count = dwfl_module_getsymtab(module);
+    GElf_Ehdr header;
+    bool is_arm = gelf_getehdr(elf, &header) && header.e_machine == EM_ARM;
     for (int i = 1; i < count; i++) {
         GElf_Sym symbol;
         GElf_Addr start;
@@ -56,6 +58,7 @@ static bool add_symbols(hl_functions *functions, Dwfl_Module *module, Elf *elf)
         bool local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
         if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE)
             continue;
+        start -= is_arm ? start % 2 : 0; /* an odd value marks Thumb code */
         size_t underscores = strspn(name, "_");
         hl_function function = {
             .start = start,
@@ -125,7 +128,7 @@ static bool add_sections(hl_functions *functions, Elf *elf)
             gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
         if (name && strcmp(name, ".eh_frame_hdr") == 0)
             fits = add_unwind_entries(functions, elf, &header, elf_rawdata(section, NULL));
-        else if (name && strncmp(name, ".plt", 4) == 0)
+        else if (name && (hl_text_starts(name, ".plt") || strcmp(name, ".iplt") == 0))
             fits = hl_array_push(functions,
                                  (hl_function){header.sh_addr, header.sh_addr + header.sh_size,
                                                .symbol = HL_PLT_SYMBOL});

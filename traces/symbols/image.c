@@ -8,7 +8,8 @@
 #include "traces/symbols/zstd_sections.h"
 
 enum {
-    PAGE = 4096
+    SMALLEST_PAGE = 1 << 12,
+    LARGEST_PAGE = 1 << 16, /* AArch64 has 4, 16 and 64 KB */
 };
 
 /* Once a module has its debug file, libdwfl asks again for what dwz moved out of that. */
@@ -30,17 +31,23 @@ static const Dwfl_Callbacks callbacks = {
     .section_address = dwfl_offline_section_address,
 };
 
-static uint64_t pages_touched(uint64_t start, uint64_t end)
+static uint64_t pages_touched(uint64_t start, uint64_t end, uint64_t page)
 {
-    return (end + PAGE - 1) / PAGE - start / PAGE;
+    return (end + page - 1) / page - start / page;
 }
 
 /* A debug file has lost the segments' offsets, so it serves only a mapping of a whole segment. */
 static bool find_bias_by_size(hl_image *image, const hl_module *module, const GElf_Phdr *segment)
 {
-    image->bias = (module->start / PAGE - segment->p_vaddr / PAGE) * PAGE;
-    return pages_touched(module->start, module->end) ==
-           pages_touched(segment->p_vaddr, segment->p_vaddr + segment->p_memsz);
+    for (uint64_t page = SMALLEST_PAGE; page <= LARGEST_PAGE; page *= 4) {
+        image->bias = (module->start / page - segment->p_vaddr / page) * page;
+        if (pages_touched(module->start, module->end, page) ==
+            pages_touched(segment->p_vaddr, segment->p_vaddr + segment->p_memsz, page))
+            return true;
+        if ((module->start | module->end) % (4 * page))
+            break;
+    }
+    return false;
 }
 
 static bool find_bias_by_offset(hl_image *image, const hl_module *module, const GElf_Phdr *segment)
@@ -93,6 +100,18 @@ static Dwfl_Module *report_file(Dwfl **dwfl, const char *path, int fd)
     return module && dwfl_report_end(*dwfl, NULL, NULL) == 0 ? module : NULL;
 }
 
+/* The symbols may be in a debug file, and libdwfl tells which only along with one of them. */
+static bool load_code_map(hl_image *image)
+{
+    GElf_Addr unused;
+    GElf_Sym symbol;
+    Elf *with_symbols = dwfl_module_getelf(image->dwfl_module, &unused);
+    if (dwfl_module_getsymtab(image->dwfl_module) > 1)
+        dwfl_module_getsym_info(image->dwfl_module, 1, &symbol, &unused, NULL, &with_symbols, NULL);
+    return hl_functions_load(&image->functions, image->dwfl_module) &&
+           hl_thumb_map_add(&image->thumb, with_symbols);
+}
+
 /* A debug file alone gives names and lines, if the code itself is not to be had. */
 static hl_status load(hl_image *image, hl_module module, const hl_binaries *binaries, hl_error *err)
 {
@@ -119,7 +138,7 @@ static hl_status load(hl_image *image, hl_module module, const hl_binaries *bina
     *offered = (void *)debug_file;
     if (!find_bias(image, &module))
         return hl_fail(err, "%s: none of its code segments was mapped", module.path);
-    return hl_functions_load(&image->functions, image->dwfl_module) ? HL_OK : hl_fail_memory(err);
+    return load_code_map(image) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_image_open(hl_image *image, const hl_module *module, const hl_binaries *binaries,
@@ -184,6 +203,7 @@ void hl_image_close(hl_image *image)
 {
     hl_lines_free(&image->lines);
     hl_functions_free(&image->functions);
+    hl_thumb_map_free(&image->thumb);
     hl_variables_free(&image->variables);
     dwfl_end(image->expanded);
     dwfl_end(image->dwfl);

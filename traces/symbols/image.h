@@ -8,6 +8,7 @@
 #include "traces/symbols/functions.h"
 #include "traces/symbols/lines.h"
 #include "traces/symbols/names.h"
+#include "traces/symbols/thumb.h"
 #include "traces/symbols/variables.h"
 
 /* Zeroed, or after a failure to open, it knows no functions and no lines. */
@@ -17,6 +18,7 @@ typedef struct hl_image {
     uint64_t bias; /* an address in the process, less the same address in the file */
     struct stat status;
     hl_functions functions;
+    hl_thumb_map thumb;
     bool has_code; /* false if all that there is is a debug file */
 
     /* These wait for hl_image_load_debug. */

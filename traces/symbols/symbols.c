@@ -119,8 +119,9 @@ hl_machine hl_symbols_machine(hl_symbols *symbols, uint64_t address, uint64_t ti
     GElf_Ehdr header;
     Elf *elf = image->dwfl_module ? dwfl_module_getelf(image->dwfl_module, &unused) : NULL;
     return elf && gelf_getehdr(elf, &header)
-               ? (hl_machine){header.e_machine, header.e_ident[EI_CLASS]}
-               : (hl_machine){EM_NONE, ELFCLASSNONE};
+               ? (hl_machine){header.e_machine, header.e_ident[EI_CLASS],
+                              hl_thumb_map_is_thumb(&image->thumb, address - image->bias)}
+               : (hl_machine){EM_NONE, ELFCLASSNONE, false};
 }
 
 bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t time,

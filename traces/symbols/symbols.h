@@ -52,6 +52,7 @@ const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t siz
 typedef struct hl_machine {
     uint16_t number;   /* such as EM_RISCV; EM_NONE if the file cannot be read */
     uint8_t elf_class; /* ELFCLASS32 or ELFCLASS64 */
+    bool is_thumb;     /* at the address that was asked about */
 } hl_machine;
 
 hl_machine hl_symbols_machine(hl_symbols *symbols, uint64_t address, uint64_t time);

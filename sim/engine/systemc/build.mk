@@ -15,7 +15,8 @@ $(HOME_DIR)/systemc/%: sim/engine/systemc/%
 $(BUILD)/lib/libhotloop-device.a: $(BUILD)/obj/sim/engine/systemc/device.o $(BUILD)/libhotloop.a
 	@mkdir -p $(@D)
 	$(CC) -r -nostdlib $^ -o $(BUILD)/obj/hotloop-device.o
-	objcopy --wildcard --keep-global-symbol='hotloop_device_*' $(BUILD)/obj/hotloop-device.o
+	$$($(CC) -print-prog-name=objcopy) --wildcard --keep-global-symbol='hotloop_device_*' \
+	    $(BUILD)/obj/hotloop-device.o
 	rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/hotloop-device.o
 
 $(BUILD)/lint/docs/examples/platform/%: LINT_FLAGS += -Irtl/driver

@@ -13,6 +13,7 @@
 
 #include "common/search.h"
 #include "sim/threads/races/stack.h"
+#include "traces/isa/aarch64.h"
 #include "traces/symbols/identity.h"
 #include "traces/symbols/own_code.h"
 
@@ -32,6 +33,7 @@ typedef struct slot {
 struct hl_code_file {
     const char *path;
     hl_image image;
+    bool is_x86; /* if not, its functions are unknown code, and only `effects` says more */
     ZydisDecoder decoder;
     hl_routine *routines; /* one for each of the image's functions; NULL if it is unreadable */
     HL_ARRAY(slot) slots; /* by address */
@@ -79,6 +81,20 @@ static int by_address(const void *left, const void *right)
     return hl_compare(((const slot *)left)->address, ((const slot *)right)->address);
 }
 
+static bool has_release(Elf *aarch64)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(aarch64, section));) {
+        bool is_code = gelf_getshdr(section, &header) && header.sh_flags & SHF_EXECINSTR;
+        const Elf_Data *data = is_code ? elf_getdata(section, NULL) : NULL;
+        size_t size = data && data->d_buf ? data->d_size : 0;
+        for (size_t at = 0; at + HL_AARCH64_SIZE <= size; at += HL_AARCH64_SIZE)
+            if (hl_aarch64_releases(hl_aarch64_bits((const uint8_t *)data->d_buf + at)))
+                return true;
+    }
+    return false;
+}
+
 static void load(hl_machine_code *code, hl_code_file *file)
 {
     int fd = hl_identity_open(file->path);
@@ -93,9 +109,13 @@ static void load(hl_machine_code *code, hl_code_file *file)
     GElf_Addr bias;
     GElf_Ehdr header;
     Elf *elf = dwfl_module_getelf(file->image.dwfl_module, &bias);
-    if (!gelf_getehdr(elf, &header) ||
-        (header.e_machine != EM_X86_64 && header.e_machine != EM_386))
+    if (!gelf_getehdr(elf, &header))
         return;
+    file->is_x86 = header.e_machine == EM_X86_64 || header.e_machine == EM_386;
+    if (!file->is_x86) {
+        file->is_summed = true;
+        file->effects = header.e_machine != EM_AARCH64 || has_release(elf) ? HL_CODE_RELEASES : 0;
+    }
     if (header.e_machine == EM_386)
         ZydisDecoderInit(&file->decoder, ZYDIS_MACHINE_MODE_LEGACY_32, ZYDIS_STACK_WIDTH_32);
     else
@@ -199,7 +219,7 @@ static bool decode(hl_code_file *file, uint64_t address, decoded *d)
     Elf_Scn *section = dwfl_module_address_section(file->image.dwfl_module, &offset, &bias);
     Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
     d->address = address;
-    return data && data->d_buf && offset < data->d_size &&
+    return file->is_x86 && data && data->d_buf && offset < data->d_size &&
            ZYAN_SUCCESS(ZydisDecoderDecodeFull(&file->decoder, (char *)data->d_buf + offset,
                                                data->d_size - offset, &d->is, d->operands));
 }

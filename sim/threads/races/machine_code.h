@@ -50,8 +50,7 @@ typedef struct hl_machine_code {
 } hl_machine_code;
 
 /*
- * NULL if it cannot be read, is not for x86, or is a runtime library, such as libc, whose order the
- * tools are told.
+ * NULL if it cannot be read, or is a runtime library, such as libc, whose order the tools are told.
  */
 hl_code_file *hl_machine_code_open(hl_machine_code *code, const char *path);
 

@@ -73,11 +73,36 @@ static void authenticating_forms_count_as_the_plain_ones(void **state)
     }
 }
 
+static void releases_and_barriers_are_told_from_other_accesses(void **state)
+{
+    static const uint32_t cases[][2] = {
+        {0x889ffc20, true},  /* stlr w0, [x1] */
+        {0x089ffc20, true},  /* stlrb w0, [x1] */
+        {0xc802fc20, true},  /* stlxr w2, x0, [x1] */
+        {0xc8a0fc22, true},  /* casl x0, x2, [x1] */
+        {0x88e0fc22, true},  /* casal w0, w2, [x1] */
+        {0x4860fc82, true},  /* caspal x0, x1, x2, x3, [x4] */
+        {0xf8608022, true},  /* swpl x0, x2, [x1] */
+        {0xb8e00022, true},  /* ldaddal w0, w2, [x1] */
+        {0x99004020, true},  /* stlur w0, [x1, 4] */
+        {0xd5033bbf, true},  /* dmb ish */
+        {0xc8dffc20, false}, /* ldar x0, [x1] */
+        {0xc87f8820, false}, /* ldaxp x0, x2, [x1] */
+        {0xc8027c20, false}, /* stxr w2, x0, [x1] */
+        {0xb8a00022, false}, /* ldadda w0, w2, [x1] */
+        {0xf8626820, false}, /* ldr x0, [x1, x2] */
+        {0xf9000020, false}, /* str x0, [x1] */
+    };
+    for (size_t i = 0; i < HL_LENGTH(cases); i++)
+        assert_int_equal(hl_aarch64_releases(cases[i][0]), cases[i][1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(direct_transfers_reach_both_ends_of_their_range),
         cmocka_unit_test(authenticating_forms_count_as_the_plain_ones),
+        cmocka_unit_test(releases_and_barriers_are_told_from_other_accesses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

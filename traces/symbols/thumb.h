@@ -1,0 +1,29 @@
+/* Which parts of a 32-bit Arm file are Thumb code. A trace's addresses are even, and do not say. */
+#ifndef HL_TRACES_SYMBOLS_THUMB_H
+#define HL_TRACES_SYMBOLS_THUMB_H
+
+#include <libelf.h>
+
+#include "common/array.h"
+
+/* It holds up to the next one. */
+typedef struct hl_thumb_change {
+    uint64_t start; /* the file's own address */
+    bool is_thumb;
+    bool is_end; /* of a function, so one that starts there overrides it */
+} hl_thumb_change;
+
+/* Zeroed, it has no Thumb code. */
+typedef HL_ARRAY(hl_thumb_change) hl_thumb_map;
+
+/*
+ * Adds what the file says, if it is for Arm. That is exact unless the file is stripped; then the
+ * code between its exported functions is taken to be like most of them. False without memory.
+ */
+bool hl_thumb_map_add(hl_thumb_map *map, Elf *elf);
+
+bool hl_thumb_map_is_thumb(const hl_thumb_map *map, uint64_t address);
+
+void hl_thumb_map_free(hl_thumb_map *map);
+
+#endif
