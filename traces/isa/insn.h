@@ -16,7 +16,8 @@ typedef struct hl_insn {
     uint64_t target; /* of HL_TAKEN, HL_JUMP and HL_CALL */
     uint32_t bits;   /* a 16-bit instruction has zeros in the upper half */
     bool transfers;  /* whether `kind` applies */
-    hl_kind kind;    /* HL_TAKEN for any conditional branch; HL_TRAP for a system call or break */
+    bool may_skip; /* a call, return or indirect jump with a condition; skipped, it is not-taken */
+    hl_kind kind;  /* HL_TAKEN for any conditional branch; HL_TRAP for a system call or break */
 } hl_insn;
 
 /* Whether the instruction's encoding says where it leads. */
