@@ -46,4 +46,4 @@ $(BUILD)/include/hotloop/marks.h: traces/recorder/marks.h
 
 all: $(TOOL_ARCHES:%=$(HOME_DIR)/recorder/hotloop-%-linux) $(BUILD)/include/hotloop/marks.h
 
-include traces/interpose/build.mk
+include traces/recorder/qemu/build.mk traces/interpose/build.mk

@@ -1,4 +1,4 @@
-/* hotloop record: runs a program under the Valgrind tool. */
+/* hotloop record: runs a program under Valgrind or QEMU. */
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -6,10 +6,11 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "traces/events/process.h"
+#include "traces/recorder/launch.h"
+#include "traces/recorder/protocol.h"
 #include "traces/recorder/record.h"
 
 enum {
-    OWN_FAILURE = 125,
     SIGNALLED = 128,
     MAX_LISTED = 10
 };
@@ -74,11 +75,24 @@ static hl_status record(cli_call *call, hl_record_request *request, bool quiet, 
     return status;
 }
 
+/* For QEMU's plug-in, at an exec. The operands are SEARCH_PATH PROGRAM ARGV0 ARGS... */
+static hl_status follow(const cli_call *call, hl_record_request *request, const char *socket_name,
+                        hl_error *err)
+{
+    const char *const *operands = call->operands;
+    if (!operands[1])
+        return hl_misuse(err, "--follow is for hotloop's own use");
+    static const char *const nameless[] = {"", NULL}; /* as Linux makes an empty argv */
+    request->command = operands[2] ? operands + 2 : nameless;
+    return hl_launch_follow(request, operands[1], operands[0], socket_name, err);
+}
+
 static hl_status run(cli_call *call, hl_error *err)
 {
     hl_record_request request = {0};
     hl_record_window *window = &request.window;
     cli_list valgrind_options = {0};
+    const char *socket_name = NULL;
     bool quiet = false;
     const cli_option options[] = {
         {"output", "TRACE", "the file to write", cli_take_text, &request.output, 'o'},
@@ -88,29 +102,35 @@ static hl_status run(cli_call *call, hl_error *err)
         {"count", "N", "record N instructions; the program runs on", cli_take_positive,
          &window->count, 0},
         {"sync", NULL, "record threads, locks and the heap too", cli_take_flag, &request.sync, 0},
+        {"sysroot", "FOLDER", "where a foreign program's libraries are", cli_take_text,
+         &request.sysroot, 0},
         {"valgrind-option", "X", "pass X to Valgrind, such as --max-threads=4000", cli_take_list,
          &valgrind_options, 0},
         {"quiet", NULL, "print no progress, summary or warning", cli_take_flag, &quiet, 'q'},
+        {"follow", "SOCKET", NULL, cli_take_text, &socket_name, 0},
         {0},
     };
     hl_status status = cli_parse(call, options, err);
     request.valgrind_options = valgrind_options.items;
     if (status == HL_OK)
-        status = record(call, &request, quiet, err);
+        status = socket_name ? follow(call, &request, socket_name, err)
+                             : record(call, &request, quiet, err);
     free(valgrind_options.items);
     return status;
 }
 
 const cli_command cli_record_command = {
     .name = "record",
-    .summary = "record a program's branches with Valgrind",
+    .summary = "record a program's branches, with Valgrind or QEMU",
     .operands = "-o TRACE -- PROGRAM [ARGS...]",
     .about =
         "Runs an unmodified program and records every branch that it retires. A forked or\n"
         "exec'd program gets a trace of its own, NAME.N.hlt. Exits with the program's status,\n"
-        "or with 125 if the recording failed.",
+        "or with 125 if the recording failed.\n\n"
+        "A program for Arm, AArch64 or RISC-V runs under QEMU. To record firmware, give the\n"
+        "qemu-system command that runs it.",
     .example = "hotloop record -o gzip.hlt -- gzip -9 -c /bin/ls > /dev/null",
     .operand_count = CLI_COMMAND_LINE,
-    .failure_status = OWN_FAILURE,
+    .failure_status = HL_OWN_FAILURE,
     .run = run,
 };

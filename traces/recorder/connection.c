@@ -51,18 +51,39 @@ hl_status hl_connection_read_buffers(hl_connection *connection, hl_error *err)
         HL_TRY(read_buffer(connection, err));
         send(connection->socket, "", 1, MSG_NOSIGNAL);
     }
-    return count > 0 ? HL_OK : HL_END;
+    connection->hung_up = count <= 0;
+    return connection->hung_up ? HL_END : HL_OK;
 }
 
+static hl_status read_thread_buffers(hl_connection *connection, hl_error *err)
+{
+    hl_thread_buffer buffer;
+    for (size_t i = 0; i < HL_THREAD_BUFFERS; i++) {
+        off_t at = (off_t)(offsetof(hl_threaded_ring, threads) + i * sizeof buffer);
+        if (pread(connection->memory, &buffer, sizeof buffer, at) != sizeof buffer || !buffer.used)
+            break;
+        HL_TRY(hl_stream_take_unsent(connection->stream, &buffer, err));
+    }
+    return HL_OK;
+}
+
+/*
+ * A process that still runs may add to a buffer after it was read, so reading stops at one that is
+ * not full. One that has ended may have filled buffers whose notices it never sent.
+ */
 hl_status hl_connection_read_rest(hl_connection *connection, hl_error *err)
 {
-    /* A process that still runs may add to a buffer after it was read: stop at one that is not
-     * full. */
     char notices[HL_RING_BUFFERS];
-    ssize_t full = recv(connection->socket, notices, sizeof notices, MSG_DONTWAIT);
+    ssize_t full = connection->hung_up
+                       ? HL_RING_BUFFERS - 1
+                       : recv(connection->socket, notices, sizeof notices, MSG_DONTWAIT);
+    if (!connection->ring)
+        return HL_OK;
     for (ssize_t i = 0; i < full; i++)
         HL_TRY(read_buffer(connection, err));
-    return connection->ring ? read_buffer(connection, err) : HL_OK;
+    HL_TRY(read_buffer(connection, err));
+    bool has_buffers = hl_stream_process(connection->stream)->recorder != HL_BY_VALGRIND;
+    return connection->hung_up && has_buffers ? read_thread_buffers(connection, err) : HL_OK;
 }
 
 void hl_connection_read_log(const hl_connection *connection, char *text, size_t size)

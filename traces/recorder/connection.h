@@ -1,4 +1,4 @@
-/* The collector's end of protocol.h: the socket and ring of one process under Valgrind. */
+/* The collector's end of protocol.h: the socket and ring of one recorded process. */
 #ifndef HL_TRACES_RECORDER_CONNECTION_H
 #define HL_TRACES_RECORDER_CONNECTION_H
 
@@ -10,6 +10,7 @@ typedef struct hl_connection {
     int socket, memory;
     hl_ring *ring;
     unsigned next;     /* the buffer to read next */
+    bool hung_up;      /* the process has closed its end, and writes no more */
     uint32_t number;   /* from 1, in order of connecting */
     hl_stream *stream; /* NULL until its request has been read */
 } hl_connection;

@@ -1,7 +1,7 @@
 /*
- * How the Valgrind tool hands branches to the collector in `hotloop record`. Both are built
- * together and nothing here is stored, so this may change freely. Layouts are the same in 32-bit
- * and 64-bit code.
+ * How the Valgrind tool and QEMU's plug-in hand branches to the collector in `hotloop record`. All
+ * are built together and nothing here is stored, so this may change freely. Layouts are the same
+ * in 32-bit and 64-bit code.
  *
  * Each process connects to an abstract Unix socket, sends a request, and gets in reply a ring of
  * shared buffers. It fills them in turn with 32-bit words, and sends a byte for each full one; the
@@ -41,6 +41,10 @@ enum {
     HL_MAX_TEXT = 1 << 17, /* Linux's limit on one argument */
     HL_MAX_LIBRARY_THREAD = 1 << 22,
     HL_MAX_BLOCK = 128, /* instructions; VEX stops at 100 */
+    HL_MAX_LOG = 16 << 10,
+    HL_THREAD_BUFFERS = 1024,
+    HL_THREAD_WORDS = 4096 - 16,
+    HL_OWN_FAILURE = 125, /* the exit status that says that recording failed */
 };
 
 /* Valgrind's own messages are appended to the file that holds the ring. */
@@ -48,6 +52,22 @@ typedef struct hl_ring {
     uint32_t lengths[HL_RING_BUFFERS]; /* the words in each buffer that may be read */
     uint32_t buffers[HL_RING_BUFFERS][HL_BUFFER_WORDS];
 } hl_ring;
+
+/* The words of one of QEMU's threads, on their way to the ring. */
+typedef struct hl_thread_buffer {
+    uint32_t used;         /* ever; no buffer is before all those below it */
+    uint32_t thread;       /* 0 if it is free */
+    uint32_t sent, length; /* the words from `sent` up to `length` are not yet in the ring */
+    uint32_t padding[12];  /* to a cache line */
+    uint32_t words[HL_THREAD_WORDS];
+} hl_thread_buffer;
+
+/* The plug-in extends the ring's file to this. Its threads' last words are read from there. */
+typedef struct hl_threaded_ring {
+    hl_ring ring;
+    char log[HL_MAX_LOG];
+    hl_thread_buffer threads[HL_THREAD_BUFFERS];
+} hl_threaded_ring;
 
 typedef struct hl_connect_request {
     uint32_t parent; /* for a fork, the stream whose code the new one inherits; else 0 */
@@ -82,8 +102,20 @@ typedef enum hl_message_type {
     HL_MSG_EVENT,      /* hl_event_message, with only the frames and text that it has */
 } hl_message_type;
 
+static inline uint32_t hl_message_head(hl_message_type type, uint32_t size)
+{
+    return HL_MESSAGE_BIT | (uint32_t)type << HL_MESSAGE_TYPE_SHIFT | size;
+}
+
+enum {
+    HL_BY_VALGRIND,
+    HL_BY_QEMU_USER,
+    HL_BY_QEMU_SYSTEM,
+};
+
 typedef struct hl_begin_message {
     uint64_t process;
+    uint64_t recorder; /* one of those */
     char architecture[16];
 } hl_begin_message;
 

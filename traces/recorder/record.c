@@ -1,5 +1,5 @@
 /*
- * The collector: one loop accepts a connection from each process under Valgrind, and reads its
+ * The collector: one loop accepts a connection from each process under a recorder, and reads its
  * buffers as they fill. A process's branches then pass through these, in order:
  *
  *     connection -> stream (with run_finder) -> wrapper_filter -> capture -> trace file
@@ -8,7 +8,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/pidfd.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/text.h"
@@ -17,14 +19,16 @@
 
 enum {
     QUIET_US =
-        1000000, /* the note on orphans waits until no process has sent anything for so long */
-    MAX_LOG = 16 << 10
+        1000000,     /* the note on orphans waits until no process has sent anything for so long */
+    DYING_MS = 5000, /* for a process to end, once its socket has closed */
 };
 
 typedef struct collector {
     const hl_record_request *request;
     hl_supervisor supervisor;
     hl_capture_context shared;
+    const char *recorder; /* of the first process, for messages */
+    pid_t program;        /* that process, also once it has been reaped */
     int listener;
     HL_ARRAY(hl_connection) connections;
     uint32_t processes; /* that have connected so far */
@@ -37,7 +41,7 @@ typedef struct collector {
  */
 static void pass_on_log(collector *c, const hl_connection *connection, hl_ending ending)
 {
-    char log[MAX_LOG];
+    char log[HL_MAX_LOG];
     hl_connection_read_log(connection, log, ending.kind == HL_ENDED_SIGNAL ? 1 : sizeof log);
     char *stacks = strstr(log, "host stacktrace:");
     if (stacks)
@@ -51,11 +55,41 @@ static void pass_on_log(collector *c, const hl_connection *connection, hl_ending
         c->request->on_note(c->request->context, line);
 }
 
+/* The signal that has killed a child of ours, or 0. It is left to be reaped. */
+static int peek_at_signal(pid_t process)
+{
+    siginfo_t end = {0};
+    struct pollfd ended = {.fd = pidfd_open(process, 0), .events = POLLIN};
+    if (ended.fd < 0)
+        return 0;
+    if (waitid(P_PID, (id_t)process, &end, WEXITED | WNOWAIT | WNOHANG) == 0 &&
+        poll(&ended, 1, DYING_MS) > 0)
+        waitid(P_PID, (id_t)process, &end, WEXITED | WNOWAIT | WNOHANG);
+    close(ended.fd);
+    return end.si_code == CLD_KILLED || end.si_code == CLD_DUMPED ? end.si_status : 0;
+}
+
+/* QEMU does not tell its plug-in of a fatal signal, so only the process's parent can know. */
+static hl_ending find_ending(const collector *c, const hl_connection *connection)
+{
+    hl_ending ending = hl_stream_ending(connection->stream);
+    const hl_begin_message *begin = hl_stream_process(connection->stream);
+    if (ending.kind != HL_ENDED_VANISHED || !connection->hung_up ||
+        begin->recorder == HL_BY_VALGRIND)
+        return ending;
+    int status = c->supervisor.wait_status;
+    bool is_reaped = (pid_t)begin->process == c->program && !c->supervisor.program;
+    int signal = !is_reaped            ? peek_at_signal((pid_t)begin->process)
+                 : WIFSIGNALED(status) ? WTERMSIG(status)
+                                       : 0;
+    return signal && signal != SIGKILL ? (hl_ending){HL_ENDED_SIGNAL, (uint32_t)signal} : ending;
+}
+
 static hl_status finish_connection(collector *c, hl_connection *connection, hl_error *err)
 {
     if (connection->stream) {
         HL_TRY(hl_connection_read_rest(connection, err));
-        hl_ending ending = hl_stream_ending(connection->stream);
+        hl_ending ending = find_ending(c, connection);
         pass_on_log(c, connection, ending);
         if (c->supervisor.abandoned || (c->supervisor.interrupted && ending.kind == HL_ENDED_EXIT))
             ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
@@ -152,7 +186,7 @@ static hl_status explain_nothing_recorded(const collector *c, hl_error *err)
     const hl_record_window *window = &c->request->window;
     const char *program = c->request->command[0];
     if (!c->processes)
-        return hl_fail(err, "Valgrind could not start %s", program);
+        return hl_fail(err, "%s could not start %s", c->recorder, program);
     if (window->start_at && !c->shared.function_found)
         return hl_fail(err, "%s has no function named '%s'", program, window->start_at);
     if (window->start_at && !c->shared.function_entered)
@@ -197,7 +231,8 @@ static hl_status run(collector *c, hl_error *err)
     HL_TRY(hl_supervisor_open(&c->supervisor, err));
     HL_TRY(hl_run_output_prepare(&c->shared.output, c->request->output, HL_TRACE_SUFFIX, err));
     HL_TRY(hl_socket_listen(&c->listener, socket_name, err));
-    HL_TRY(hl_launch(&c->supervisor, c->request, socket_name, err));
+    HL_TRY(hl_launch(&c->supervisor, c->request, socket_name, &c->recorder, err));
+    c->program = c->supervisor.program;
 
     hl_status status = serve(c, err);
     if (status != HL_OK) {

@@ -1,4 +1,4 @@
-/* Runs a program under the Valgrind tool, and writes a trace for it and for each that it starts. */
+/* Runs a program under Valgrind or QEMU, and writes a trace for it and for each that it starts. */
 #ifndef HL_TRACES_RECORDER_RECORD_H
 #define HL_TRACES_RECORDER_RECORD_H
 

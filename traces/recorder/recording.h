@@ -17,6 +17,7 @@ typedef struct hl_record_request {
     const char *output;
     const char *const *command;          /* ends in NULL */
     const char *const *valgrind_options; /* ends in NULL; may be NULL */
+    const char *sysroot;                 /* where a foreign program's libraries are; may be NULL */
     hl_record_window window;
     bool sync; /* whether to record thread events too */
 
@@ -37,7 +38,7 @@ typedef struct hl_recorded_trace {
 typedef struct hl_recording {
     int wait_status;                    /* of the program, as from waitpid */
     HL_ARRAY(hl_recorded_trace) traces; /* in order of their start */
-    uint64_t unrecorded;                /* processes that ran without Valgrind */
+    uint64_t unrecorded;                /* processes that ran without a recorder */
     char *leftover;                     /* NULL, or another file that is named like them */
 } hl_recording;
 

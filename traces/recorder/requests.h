@@ -2,6 +2,8 @@
 #ifndef HL_TRACES_RECORDER_REQUESTS_H
 #define HL_TRACES_RECORDER_REQUESTS_H
 
+#include <valgrind/valgrind.h>
+
 #include "traces/recorder/marks.h"
 
 enum {

@@ -141,13 +141,18 @@ static hl_status take_argument(hl_stream *stream, const char *text, size_t size,
 
 static hl_status take_begin(hl_stream *stream, const char *bytes, size_t size, hl_error *err)
 {
+    static const char *const sources[] = {[HL_BY_VALGRIND] = "valgrind",
+                                          [HL_BY_QEMU_USER] = "qemu-user",
+                                          [HL_BY_QEMU_SYSTEM] = "qemu-system"};
     if (size != sizeof stream->begin || !stream->command.count || stream->origin.command)
         return corrupted(err);
     if (!hl_array_push(&stream->command, NULL))
         return hl_fail_memory(err);
     memcpy(&stream->begin, bytes, size - 1); /* the last byte stays 0 */
+    if (stream->begin.recorder >= HL_LENGTH(sources))
+        return corrupted(err);
     stream->origin = (hl_origin){.architecture = stream->begin.architecture,
-                                 .source = "valgrind",
+                                 .source = sources[stream->begin.recorder],
                                  .command = (const char *const *)stream->command.items,
                                  .process = stream->begin.process};
     return hl_capture_begin(stream->capture, &stream->origin, err);
@@ -367,6 +372,21 @@ hl_status hl_stream_take(hl_stream *stream, const uint32_t *words, size_t count,
     return HL_OK;
 }
 
+hl_status hl_stream_take_unsent(hl_stream *stream, const hl_thread_buffer *buffer, hl_error *err)
+{
+    if (!buffer->thread || buffer->sent >= buffer->length)
+        return HL_OK;
+    if (buffer->length > HL_THREAD_WORDS || !stream->origin.command)
+        return corrupted(err);
+    HL_TRY(take_thread_message(stream, HL_MSG_RUN, (hl_short_message){buffer->thread, 0, 0}, err));
+    return hl_stream_take(stream, buffer->words + buffer->sent, buffer->length - buffer->sent, err);
+}
+
+const hl_begin_message *hl_stream_process(const hl_stream *stream)
+{
+    return &stream->begin;
+}
+
 hl_ending hl_stream_ending(const hl_stream *stream)
 {
     return stream->ending;
@@ -394,7 +414,8 @@ hl_status hl_stream_check_instructions(const hl_stream *stream, hl_error *err)
 
 hl_status hl_stream_check_sanitizers(const hl_stream *stream, hl_error *err)
 {
-    bool failed = stream->ending.kind != HL_ENDED_EXEC &&
+    bool failed = stream->begin.recorder == HL_BY_VALGRIND &&
+                  stream->ending.kind != HL_ENDED_EXEC &&
                   (stream->ending.kind != HL_ENDED_EXIT || stream->ending.detail);
     const char *path;
     for (size_t i = 0; failed && (path = hl_capture_module_path(stream->capture, i)); i++)

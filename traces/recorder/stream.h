@@ -3,6 +3,7 @@
 #define HL_TRACES_RECORDER_STREAM_H
 
 #include "traces/recorder/capture.h"
+#include "traces/recorder/protocol.h"
 
 typedef struct hl_stream hl_stream;
 
@@ -15,6 +16,12 @@ hl_status hl_stream_create(hl_stream **out, hl_capture_context *shared, const hl
 
 /* Decodes one buffer. The program can write to that memory, so nothing in it is trusted. */
 hl_status hl_stream_take(hl_stream *stream, const uint32_t *words, size_t count, hl_error *err);
+
+/* Decodes what one of QEMU's threads had not yet moved to the ring, when its process ended. */
+hl_status hl_stream_take_unsent(hl_stream *stream, const hl_thread_buffer *buffer, hl_error *err);
+
+/* What the process has said of itself; all zero until it has. */
+const hl_begin_message *hl_stream_process(const hl_stream *stream);
 
 /* How the process ended, if its words end here. */
 hl_ending hl_stream_ending(const hl_stream *stream);

@@ -28,7 +28,8 @@ static void print_help(const cli_command *command, const cli_option *options)
     printf("Usage: hotloop %s [OPTIONS]%s%s\n\n%s\n\nOptions:\n", command->name,
            *command->operands ? " " : "", command->operands, command->about);
     for (; options->name; options++)
-        print_option(options);
+        if (options->help)
+            print_option(options);
     print_option(&(cli_option){"help", NULL, "print this and exit", .letter = 'h'});
     printf("\nExample:\n  %s\n", command->example);
 }

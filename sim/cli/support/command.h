@@ -42,7 +42,7 @@ struct cli_call {
 typedef struct cli_option {
     const char *name;
     const char *value; /* its name in --help; NULL for a flag */
-    const char *help;
+    const char *help;  /* NULL for one that only hotloop itself uses */
     hl_status (*take)(void *target, const char *text, hl_error *err);
     void *target;
     char letter; /* the short form, or 0 */

@@ -29,8 +29,8 @@ old_file_stays() {
 
 @test "a program for another processor is refused" {
     cp /bin/true foreign
-    printf '\xf3' | dd of=foreign bs=1 seek=18 conv=notrunc status=none
-    assert_refuses 125 "not an x86 program" record -o t.hlt -- ./foreign
+    printf '\x15' | dd of=foreign bs=1 seek=18 conv=notrunc status=none # PowerPC
+    assert_refuses 125 "is for a machine that hotloop cannot record" record -o t.hlt -- ./foreign
 }
 
 @test "a missing Valgrind is named" {
