@@ -25,6 +25,7 @@ typedef struct findings {
     hl_table_dump dump;
     hl_elf_code code;
     cli_trace trace;
+    hl_load_map trace_loads;
     hl_range_filter range;
     hl_profile *profile;
     hl_decoding decoding;
@@ -51,6 +52,20 @@ static hl_status read_trace(const request *asked, findings *found, hl_error *err
     HL_TRY(cli_trace_open(&found->trace, asked->trace, &asked->window, err));
     HL_TRY(hl_profile_create_under(&found->profile, hl_config_path_rule(&dump->config), err));
     return cli_trace_read(&found->trace, add_to_profile, found, err);
+}
+
+/* The dump says where position-independent files lay, or else the trace may. */
+static hl_status load_code(const request *asked, findings *found, hl_error *err)
+{
+    const hl_load_map *loads = &found->dump.loads;
+    if (!loads->count && asked->trace) {
+        loads = &found->trace_loads;
+        HL_TRY(hl_load_map_add_modules(&found->trace_loads,
+                                       hl_symbols_modules(found->trace.symbols), err));
+    }
+    for (size_t i = 0; i < asked->programs.count && asked->programs.items[i]; i++)
+        HL_TRY(hl_load_map_place(loads, &found->code, asked->programs.items[i], err));
+    return hl_load_map_check(&found->dump.loads, &found->code, err);
 }
 
 /* Code that is not the firmware's would give names that look right and are not. */
@@ -109,10 +124,9 @@ static void print(const request *asked, const findings *found)
 static hl_status decode(const char *path, const request *asked, findings *found, hl_error *err)
 {
     HL_TRY(hl_table_dump_read(&found->dump, path, asked->number, err));
-    for (size_t i = 0; i < asked->programs.count && asked->programs.items[i]; i++)
-        HL_TRY(hl_elf_code_add(&found->code, asked->programs.items[i], err));
     if (asked->trace)
         HL_TRY(read_trace(asked, found, err));
+    HL_TRY(load_code(asked, found, err));
 
     hl_decoding *decoding = &found->decoding;
     *decoding = (hl_decoding){.dump = &found->dump,
@@ -143,6 +157,7 @@ static hl_status release(findings *found, hl_status status)
     hl_decoding_free(&found->decoding);
     hl_profile_free(found->profile);
     hl_range_filter_free(&found->range);
+    free(found->trace_loads.items);
     hl_elf_code_free(&found->code);
     hl_table_dump_free(&found->dump);
     return found->trace.path ? cli_trace_close(&found->trace, status) : status;
@@ -151,7 +166,8 @@ static hl_status release(findings *found, hl_status status)
 static hl_status parse(cli_call *call, request *asked, hl_error *err)
 {
     const cli_option options[] = {
-        {"elf", "FILE", "the firmware that ran; repeatable", cli_take_list, &asked->programs, 0},
+        {"elf", "FILE", "a file that ran, or FILE@ADDRESS with its load address; repeatable",
+         cli_take_list, &asked->programs, 0},
         {"trace", "TRACE", "score the dump against this trace of the same run", cli_take_text,
          &asked->trace, 0},
         {"dump", "N", "take the log's Nth dump; the last whole one unless given", cli_take_positive,

@@ -20,6 +20,7 @@ typedef struct job {
     cli_window window;
     cli_format format;
     hl_diff_request asked;
+    hl_path_rule rule;
 
     cli_run runs[HL_SIDES];
     hl_program_pairs programs;
@@ -34,7 +35,7 @@ static hl_status read_side(job *j, const hl_program *program, reading *into, int
     HL_TRY(cli_run_open_program(&j->runs[side], program, &into->traces[side], err));
     hl_trace_counts counts = {0};
     hl_status status =
-        cli_profile_and_count(&into->traces[side], &into->profiles[side], &counts, err);
+        cli_profile_and_count(&into->traces[side], j->rule, &into->profiles[side], &counts, err);
     size_t count = 0;
     const hl_path *paths = status == HL_OK ? hl_profile_paths(into->profiles[side], &count) : NULL;
     for (size_t i = 0; j->asked.weight == HL_BY_COUNT && i < count; i++)
@@ -224,6 +225,7 @@ static hl_status run(cli_call *call, hl_error *err)
          cli_take_percent, &j.asked.limit, 0},
         {"min-share", "PERCENT", "a path that holds less of AFTER never fails; 1% unless given",
          cli_take_share, &j.asked.min_share, 0},
+        CLI_PATH_RULE_OPTIONS(&j.rule),
         CLI_FILTER_OPTIONS(&j.asked.filter),
         CLI_WINDOW_OPTIONS(&j.window),
         CLI_FORMAT_OPTIONS(&j.format),

@@ -10,6 +10,7 @@
 typedef struct request {
     uint64_t top;
     cli_choice order;
+    hl_path_rule rule;
     hl_code_filter filter;
     cli_format format;
 } request;
@@ -46,7 +47,7 @@ static hl_status profile_program(cli_trace *trace, void *context, json_t **resul
     hl_profile *profile = NULL;
     hl_trace_counts counts = {0};
     hl_ranking ranking = {0};
-    hl_status status = cli_profile_and_count(trace, &profile, &counts, err);
+    hl_status status = cli_profile_and_count(trace, j->asked->rule, &profile, &counts, err);
     if (status == HL_OK)
         status = hl_rank_paths(profile, order, &j->asked->filter, trace->symbols, &ranking, err);
     if (status == HL_OK)
@@ -86,6 +87,7 @@ static hl_status run(cli_call *call, hl_error *err)
          &asked.top, 0},
         {"by", "WEIGHT", "rank by count (the default) or by instructions", cli_take_choice,
          &asked.order, 0},
+        CLI_PATH_RULE_OPTIONS(&asked.rule),
         CLI_FILTER_OPTIONS(&asked.filter),
         CLI_WINDOW_OPTIONS(&window),
         CLI_FORMAT_OPTIONS(&asked.format),

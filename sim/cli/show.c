@@ -7,6 +7,7 @@
 #include "sim/cli/show/subject.h"
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/dot.h"
+#include "sim/cli/support/paths.h"
 #include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
@@ -214,6 +215,7 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
          cli_take_flag, &asked->name.is_iteration, 0},
         {"dot", NULL, "draw the loop and its commonest routes, for Graphviz", cli_take_flag,
          &asked->dot, 0},
+        CLI_PATH_RULE_OPTIONS(&asked->name.rule),
         CLI_SOURCE_OPTION(&asked->source_folder),
         CLI_WINDOW_OPTIONS(&asked->window),
         CLI_FORMAT_OPTIONS(&asked->format),

@@ -11,7 +11,14 @@ static hl_status open_code(hl_decoding *decoding, hl_error *err)
     const hl_elf_code *code = decoding->code;
     for (size_t i = 0; i < code->segments.count; i++)
         HL_TRY(hl_module_map_add(&decoding->modules, &code->segments.items[i].module, 0, err));
-    decoding->walker = (hl_walker){.code = code, .config = &decoding->dump->config};
+    const hl_table_dump *dump = decoding->dump;
+    decoding->range = (hl_range_filter){.first = dump->first, .last = dump->last};
+    decoding->walker = (hl_walker){
+        .code = code,
+        .config = &dump->config,
+        .loads = &dump->loads,
+        .range = dump->ranged && dump->first <= dump->last ? &decoding->range : NULL,
+    };
     return hl_symbols_create(&decoding->code_symbols, &decoding->modules, err);
 }
 

@@ -32,6 +32,7 @@ typedef struct hl_decoding {
     hl_truth truth;
     hl_score score;
 
+    hl_range_filter range;
     hl_walker walker;
     hl_module_map modules;
     hl_symbols *code_symbols;

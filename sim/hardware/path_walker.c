@@ -1,19 +1,18 @@
 /*
  * A key holds only the low address_bits of its head, so every address of the code that ends in
  * those bits is tried. From each, the instructions are decoded, and every conditional branch takes
- * the key's next outcome. The address fits if the walk meets a back edge just as the outcomes run
- * out. For the head 0x100 and the outcomes "NT":
+ * the key's next outcome. The address fits if the path ends, by the detector's rule, just as the
+ * outcomes run out. For the head 0x100 and the outcomes "NT":
  *
  *     0x100  lw    a1, 0(a0)
  *     0x104  beqz  a1, 0x10c    N: on to 0x108
  *     0x108  addi  a2, a2, 1
  *     0x10c  bnez  a0, 0x100    T: a back edge, and no outcome is left, so 0x100 fits
  *
- * If several addresses fit, only those count that some back edge in the code leads to.
+ * If several addresses fit, the entry is ambiguous, unless knows_heads lets some be ruled out.
  */
 #include "sim/hardware/path_walker.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 #include "traces/import/job.h"
@@ -24,17 +23,27 @@ static int ascending(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
-/* Tries every half-word, since data among the code would put a linear sweep out of step. */
+/*
+ * Whether only those addresses count that some back edge in the code leads to. Under other rules a
+ * path may start anywhere, and in x86 code nearly any byte can be read as a back edge.
+ */
+static bool knows_heads(const hl_walker *walker)
+{
+    return walker->isa && walker->isa->alignment > 1 &&
+           hl_path_rule_equals(hl_config_path_rule(walker->config), (hl_path_rule){0});
+}
+
+/* Tries every aligned address, since data among the code would put a linear sweep out of step. */
 static hl_status find_loop_heads(hl_walker *walker, hl_error *err)
 {
     const hl_elf_code *code = walker->code;
     if (!hl_array_reserve(&walker->loop_heads, 1))
         return hl_fail_memory(err);
-    for (size_t i = 0; code->machine == EM_RISCV && i < code->segments.count; i++) {
+    for (size_t i = 0; knows_heads(walker) && i < code->segments.count; i++) {
         const hl_module *module = &code->segments.items[i].module;
         hl_insn insn;
-        for (uint64_t pc = module->start; pc < module->end; pc += 2)
-            if (hl_elf_code_fetch(code, pc, &insn) && hl_insn_has_target(&insn) &&
+        for (uint64_t pc = module->start; pc < module->end; pc += walker->isa->alignment)
+            if (walker->isa->fetch(code, pc, &insn) && hl_insn_has_target(&insn) &&
                 insn.kind != HL_CALL && insn.target <= pc &&
                 !hl_array_push(&walker->loop_heads, insn.target))
                 return hl_fail_memory(err);
@@ -49,52 +58,86 @@ static bool is_loop_head(const hl_walker *walker, uint64_t address)
                    ascending);
 }
 
-/* Uses up an outcome if the transfer is conditional. False if it has none left to use, or if the
- * key would have been folded here. */
-static bool take_outcome(const hl_insn *insn, const char **outcomes, hl_branch *branch)
+typedef enum verdict {
+    UNDECIDED,
+    FITS,
+    DOES_NOT_FIT,
+    LEAVES_THE_CODE, /* for code that is not given, or branches that the block did not see */
+} verdict;
+
+/* How far a walk has got in a key's outcomes. */
+typedef struct progress {
+    uint64_t head;
+    const char *outcomes;
+    size_t used;
+} progress;
+
+/*
+ * Uses up an outcome if the instruction is conditional. False if the outcomes do not allow it. A
+ * full path with none left ended just before a branch that was not taken.
+ */
+static bool take_outcome(const hl_insn *insn, bool is_full, progress *at, hl_branch *branch)
 {
-    *branch = (hl_branch){insn->pc, insn->target, 1, insn->kind};
-    if (insn->kind == HL_TAKEN) {
-        char outcome = **outcomes;
-        if (!outcome || (outcome == 'T' && insn->target == insn->after))
-            return false;
-        if (*(*outcomes)++ == 'N')
-            *branch = (hl_branch){insn->pc, insn->after, 1, HL_NOT_TAKEN};
-    } else if (hl_insn_has_target(insn) && insn->target == insn->after) {
-        branch->kind = hl_kind_falling_through(insn->kind);
+    *branch = (hl_branch){insn->pc, hl_insn_has_target(insn) ? insn->target : 0, 1, insn->kind};
+    bool falls_through = hl_insn_has_target(insn) && insn->target == insn->after;
+    if (insn->kind != HL_TAKEN) {
+        branch->kind = falls_through ? hl_kind_falling_through(insn->kind) : insn->kind;
+        return true;
     }
-    return insn->kind != HL_IJUMP && insn->kind != HL_RET && insn->kind != HL_TRAP_RET;
+    char outcome = at->outcomes[at->used];
+    at->used += outcome != 0;
+    if (outcome == 'T')
+        return !falls_through;
+    *branch = (hl_branch){insn->pc, insn->after, 1, HL_NOT_TAKEN};
+    return is_full ? !outcome : outcome == 'N';
+}
+
+/* What a transfer of control says of the head. */
+static verdict judge(const hl_walker *walker, const hl_insn *insn, progress *at, hl_branch *branch)
+{
+    const hl_config *config = walker->config;
+    hl_path_rule rule = hl_config_path_rule(config);
+    bool is_full = hl_path_is_full(rule, at->used);
+    bool allowed = take_outcome(insn, is_full, at, branch);
+    if (walker->range && !hl_range_filter_passes(walker->range, branch))
+        return LEAVES_THE_CODE;
+    if (!allowed || (branch->kind == HL_IJUMP && !config->cut_paths)) /* it would have folded */
+        return DOES_NOT_FIT;
+    hl_path_end end = hl_path_end_at(rule, branch, is_full);
+    if (!end)
+        return hl_kind_returns(branch->kind) ? DOES_NOT_FIT : UNDECIDED;
+    bool closed =
+        end == HL_END_BACK_EDGE && !((branch->next ^ at->head) & hl_low_bits(config->address_bits));
+    return !at->outcomes[at->used] && (closed || !config->closed_only) ? FITS : DOES_NOT_FIT;
 }
 
 /* Fills walker->steps. The walk must end, because it stops at the first branch that leads back. */
-static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, bool *fits,
+static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, verdict *result,
                         hl_error *err)
 {
+    progress at = {head, outcomes, 0};
     hl_insn insn;
     hl_branch branch;
-    *fits = false;
     walker->steps.count = 0;
-    for (uint64_t pc = head; hl_elf_code_fetch(walker->code, pc, &insn) && insn.after > pc;) {
+    for (uint64_t pc = head; walker->isa->fetch(walker->code, pc, &insn) && insn.after > pc;) {
         pc = insn.after;
         if (!insn.transfers)
             continue;
-        if (!take_outcome(&insn, &outcomes, &branch))
-            break;
-        if (!hl_kind_stays_in_frame(branch.kind))
-            continue;
-        if (!hl_array_push(&walker->steps, branch))
+        *result = judge(walker, &insn, &at, &branch);
+        bool is_step = hl_kind_stays_in_frame(branch.kind) || hl_kind_returns(branch.kind);
+        if (is_step && !hl_array_push(&walker->steps, branch))
             return hl_fail_memory(err);
-        if (hl_branch_is_back_edge(&branch)) {
-            uint64_t apart = (branch.next ^ head) & hl_low_bits(walker->config->address_bits);
-            *fits = !*outcomes && !(walker->config->closed_only && apart);
-            break;
-        }
-        pc = branch.next;
+        if (*result != UNDECIDED)
+            return HL_OK;
+        pc = is_step ? branch.next : pc;
     }
+    *result = DOES_NOT_FIT;
     return HL_OK;
 }
 
-static hl_status feed(hl_walker *walker, const hl_branch *branch, bool afresh, hl_error *err)
+/* Sets *path if the branch ends one. */
+static hl_status feed(hl_walker *walker, const hl_branch *branch, bool afresh, size_t *path,
+                      hl_error *err)
 {
     const uint32_t first = 0;
     hl_run run = {branch, 1, branch->insns};
@@ -105,21 +148,22 @@ static hl_status feed(hl_walker *walker, const hl_branch *branch, bool afresh, h
                       .runs = &run,
                       .run_count = 1,
                       .dictionary = ++walker->batches};
-    return hl_profile_add(walker->profile, &batch, err);
+    hl_execution ended[HL_MAX_RUN];
+    size_t count;
+    HL_TRY(hl_profile_add_noting(walker->profile, &batch, ended, &count, err));
+    if (count)
+        *path = ended->path;
+    return HL_OK;
 }
 
 /* Runs the steps through the profile, as if a back edge had led to their head. */
 static hl_status add_to_profile(hl_walker *walker, hl_walk *walk, hl_error *err)
 {
     if (!walker->profile)
-        HL_TRY(hl_profile_create(&walker->profile, err));
-    HL_TRY(hl_profile_restart(walker->profile, false, err));
-    HL_TRY(feed(walker, &(hl_branch){walk->head, walk->head, 1, HL_JUMP}, true, err));
+        HL_TRY(hl_profile_create_under(&walker->profile, hl_config_path_rule(walker->config), err));
+    HL_TRY(feed(walker, &(hl_branch){walk->head, walk->head, 1, HL_JUMP}, true, &walk->path, err));
     for (size_t i = 0; i < walker->steps.count; i++)
-        HL_TRY(feed(walker, &walker->steps.items[i], false, err));
-    const hl_path *paths = hl_profile_paths(walker->profile, &walk->path);
-    while (!paths[--walk->path].count)
-        continue;
+        HL_TRY(feed(walker, &walker->steps.items[i], false, &walk->path, err));
     return HL_OK;
 }
 
@@ -131,17 +175,20 @@ typedef struct candidates {
 typedef struct search {
     const char *outcomes;                 /* NULL if they cannot be followed */
     candidates in_code, fitting, looping; /* each a subset of the one before */
+    bool may_lie_elsewhere;               /* in code that cannot be followed */
 } search;
 
 static hl_status try_head(hl_walker *walker, uint64_t head, search *found, hl_error *err)
 {
-    bool fits = true;
+    verdict result = FITS;
     found->in_code = (candidates){found->in_code.count + 1, head};
     if (found->outcomes)
-        HL_TRY(follow(walker, head, found->outcomes, &fits, err));
-    if (fits)
+        HL_TRY(follow(walker, head, found->outcomes, &result, err));
+    found->may_lie_elsewhere |=
+        result == LEAVES_THE_CODE && (!knows_heads(walker) || is_loop_head(walker, head));
+    if (result == FITS)
         found->fitting = (candidates){found->fitting.count + 1, head};
-    if (fits && is_loop_head(walker, head))
+    if (result == FITS && is_loop_head(walker, head))
         found->looping = (candidates){found->looping.count + 1, head};
     return HL_OK;
 }
@@ -154,9 +201,14 @@ static hl_status try_heads(hl_walker *walker, uint64_t low_bits, search *found, 
         uint64_t size = module->end - module->start;
         for (uint64_t at = (low_bits - module->start) & mask; at < size; at += mask + 1) {
             HL_TRY(try_head(walker, module->start + at, found, err));
-            if (mask >= size)
+            if (mask >= size || (knows_heads(walker) ? found->looping : found->fitting).count > 1)
                 break;
         }
+    }
+    for (size_t i = 0; walker->loads && i < walker->loads->count; i++) {
+        const hl_load *load = &walker->loads->items[i];
+        found->may_lie_elsewhere |= ((low_bits - load->start) & mask) < load->end - load->start &&
+                                    !hl_load_is_in(load, walker->code);
     }
     return HL_OK;
 }
@@ -166,26 +218,27 @@ hl_status hl_walker_find(hl_walker *walker, const hl_key *key, hl_walk *walk, hl
     *walk = (hl_walk){.result = HL_WALK_HASHED};
     if (walker->config->key_bits)
         return HL_OK;
+    walker->isa = hl_instruction_set_of(walker->code->machine);
     if (!walker->loop_heads.items)
         HL_TRY(find_loop_heads(walker, err));
 
     char outcomes[64];
-    bool legible = hl_key_outcomes(key, outcomes) && walker->code->machine == EM_RISCV;
+    bool legible = hl_key_outcomes(key, outcomes) && walker->isa;
     search found = {.outcomes = legible ? outcomes : NULL};
     HL_TRY(try_heads(walker, key->head, &found, err));
     candidates best = found.looping.count ? found.looping : found.fitting;
-    if (best.count != 1) {
-        walk->result = best.count            ? HL_WALK_AMBIGUOUS
-                       : found.in_code.count ? HL_WALK_MISFIT
-                                             : HL_WALK_OUTSIDE;
+    if (best.count != 1 || found.may_lie_elsewhere) {
+        walk->result = best.count                                        ? HL_WALK_AMBIGUOUS
+                       : found.in_code.count && !found.may_lie_elsewhere ? HL_WALK_MISFIT
+                                                                         : HL_WALK_OUTSIDE;
         return HL_OK;
     }
     *walk = (hl_walk){.result = legible ? HL_WALK_PATH : HL_WALK_HEAD,
                       .head = best.latest,
-                      .confirmed = found.looping.count};
+                      .confirmed = knows_heads(walker) ? found.looping.count : legible};
     if (!legible)
         return HL_OK;
-    HL_TRY(follow(walker, walk->head, outcomes, &legible, err));
+    HL_TRY(follow(walker, walk->head, outcomes, &(verdict){UNDECIDED}, err));
     return add_to_profile(walker, walk, err);
 }
 

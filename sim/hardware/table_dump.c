@@ -129,6 +129,15 @@ static hl_status take_entry(hl_table_dump *dump, const record *line, hl_error *e
     return HL_OK;
 }
 
+static hl_status take_load(hl_table_dump *dump, const record *line, hl_error *err)
+{
+    const uint64_t *number = line->numbers;
+    if (line->count < 4 || number[0] >= number[1] || dump->loads.count == HL_MAX_MODULES)
+        return hl_fail(err, "not a mapping that a program can have");
+    hl_load load = {number[0], number[1], number[2], number[3]};
+    return hl_array_push(&dump->loads, load) ? HL_OK : hl_fail_memory(err);
+}
+
 static hl_status finish(reading *log, hl_error *err)
 {
     if (!log->open.entries)
@@ -136,6 +145,7 @@ static hl_status finish(reading *log, hl_error *err)
     hl_table_dump_free(log->chosen);
     *log->chosen = log->open;
     log->open.entries = NULL;
+    log->open.loads = (hl_load_map){0};
     log->flaw = (hl_error){0};
     log->state = BETWEEN;
     return HL_OK;
@@ -155,6 +165,8 @@ static hl_status take_record(reading *log, const record *line, hl_error *err)
         return start_table(log, value, err);
     if (strcmp(line->word, "entry") == 0)
         return take_entry(dump, line, err);
+    if (strcmp(line->word, "load") == 0)
+        return take_load(dump, line, err);
     if (strcmp(line->word, "end") == 0)
         return finish(log, err);
     if (strcmp(line->word, "branches") == 0) {
@@ -301,5 +313,6 @@ hl_detection hl_table_dump_detection(const hl_table_dump *dump)
 void hl_table_dump_free(hl_table_dump *dump)
 {
     free(dump->entries);
+    free(dump->loads.items);
     *dump = (hl_table_dump){0};
 }

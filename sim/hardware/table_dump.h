@@ -3,6 +3,7 @@
 #define HL_SIM_HARDWARE_TABLE_DUMP_H
 
 #include "models/detector/detection.h"
+#include "sim/hardware/load_map.h"
 
 typedef struct hl_table_dump {
     hl_config config;  /* keys that are not the hardware's have their defaults */
@@ -12,6 +13,7 @@ typedef struct hl_table_dump {
     bool wrapped; /* one of those three has lost its high bits */
     bool ranged;
     uint64_t first, last; /* of the range; first > last if the driver did not know it */
+    hl_load_map loads;    /* empty unless the dump says where code lay */
 
     uint64_t number, total; /* this is dump `number` of the log's `total`, from 1 */
     hl_error skipped;       /* what is wrong with a later dump; empty if there is none */

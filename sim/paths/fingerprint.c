@@ -105,9 +105,11 @@ static const location *location_of(hl_fingerprinter *maker, const hl_path *path,
     return &maker->locations.items[number];
 }
 
-static uint64_t target_of(const hl_branch *branch)
+static uint64_t target_of(const hl_fingerprinter *maker, const hl_path *path, size_t step)
 {
-    return branch->kind == HL_NOT_TAKEN ? branch->pc : branch->next;
+    const hl_branch *branch = hl_profile_step(maker->profile, path, step);
+    return branch->kind == HL_NOT_TAKEN || !hl_path_knows_target(path, step) ? branch->pc
+                                                                             : branch->next;
 }
 
 /* The path's first address that lies in a rebuilt file decides. */
@@ -115,7 +117,7 @@ bool hl_path_known_by(hl_fingerprinter *maker, const hl_path *path, hl_known_by 
 {
     const location *at = location_of(maker, path, path->head);
     for (size_t i = 0; at && at->known_by == HL_KNOWN_BY_ADDRESS && i < path->length; i++)
-        at = location_of(maker, path, target_of(hl_profile_step(maker->profile, path, i)));
+        at = location_of(maker, path, target_of(maker, path, i));
     *known_by = at ? at->known_by : HL_KNOWN_BY_CODE;
     return at != NULL;
 }
@@ -168,7 +170,8 @@ static bool add_step(hl_fingerprinter *maker, const hl_path *path, size_t step,
             return false;
     }
     bool target_counts = !by_source || branch->kind == HL_IJUMP || step + 1 == path->length;
-    return !target_counts || add_address(maker, path, target_of(branch), basis, fingerprint);
+    return !target_counts ||
+           add_address(maker, path, target_of(maker, path, step), basis, fingerprint);
 }
 
 bool hl_path_fingerprint(hl_fingerprinter *maker, const hl_path *path, hl_fingerprint_basis basis,

@@ -6,11 +6,14 @@
 #include "common/search.h"
 #include "sim/paths/listing.h"
 
-/* One past its last step, that is the head that the path leads to. */
+/* One past its last step, that is where the path leads; its own head if it does not say. */
 static hl_triple start_of(const hl_profile *profile, const hl_path *path, size_t step)
 {
-    return (hl_triple){.a = step < path->length ? hl_path_block_start(profile, path, step)
-                                                : hl_profile_step(profile, path, step - 1)->next};
+    if (step < path->length || path->end == HL_END_BEFORE_BRANCH)
+        return (hl_triple){.a = hl_path_block_start(profile, path, step)};
+    return (hl_triple){.a = hl_path_knows_target(path, step - 1)
+                                ? hl_profile_step(profile, path, step - 1)->next
+                                : path->head};
 }
 
 static bool has_room(const hl_flow_graph *graph, const hl_profile *profile, const hl_path *path,
@@ -89,12 +92,14 @@ static bool walk(hl_flow_graph *graph, const hl_profile *profile, size_t number)
                 return false;
         }
         blocks[at].last = branch->pc;
+        if (!hl_path_knows_target(path, step))
+            return true;
         uint32_t next = block_at(graph, start_of(profile, path, step + 1).a);
         if (!take_edge(graph, (hl_flow_edge){at, next, .kind = branch->kind}, number))
             return false;
         at = next;
     }
-    blocks[at].is_head = true;
+    blocks[at].is_head |= path->end != HL_END_BEFORE_BRANCH;
     return true;
 }
 

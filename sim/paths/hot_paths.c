@@ -10,6 +10,16 @@
 const char *const hl_path_order_names[] = {
     [HL_BY_COUNT] = "count", [HL_BY_INSTRUCTIONS] = "instructions", NULL};
 
+const char *hl_path_end_name(hl_path_end end)
+{
+    static const char *const names[] = {
+        [HL_END_BACK_EDGE] = "back-edge",         [HL_END_RETURN] = "return",
+        [HL_END_INDIRECT_JUMP] = "indirect-jump", [HL_END_TAKEN_BRANCH] = "taken-branch",
+        [HL_END_BEFORE_BRANCH] = "before-branch",
+    };
+    return names[end];
+}
+
 static int compare_paths(const void *left, const void *right, void *order)
 {
     const hl_path *a = *(const hl_path *const *)left;
@@ -65,7 +75,9 @@ bool hl_path_crosses_functions(const hl_profile *profile, const hl_path *path, h
     hl_place head = hl_symbols_place(symbols, path->head, path->seen_at);
     for (size_t step = 0; step < path->length; step++) {
         const hl_branch *branch = hl_profile_step(profile, path, step);
-        uint64_t reached = branch->kind == HL_NOT_TAKEN ? branch->pc : branch->next;
+        uint64_t reached = branch->kind == HL_NOT_TAKEN || !hl_path_knows_target(path, step)
+                               ? branch->pc
+                               : branch->next;
         hl_place place = hl_symbols_place(symbols, reached, path->seen_at);
         if (!hl_place_same_function(&head, &place))
             return true;

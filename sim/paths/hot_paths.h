@@ -30,4 +30,7 @@ char *hl_path_outcomes(const hl_profile *profile, const hl_path *path);
 /* Whether it leaves the function of its head, as by a tail call. */
 bool hl_path_crosses_functions(const hl_profile *profile, const hl_path *path, hl_symbols *symbols);
 
+/* As JSON has it: "back-edge", "return", ... */
+const char *hl_path_end_name(hl_path_end end);
+
 #endif

@@ -124,7 +124,7 @@ uint64_t hl_path_block_start(const hl_profile *profile, const hl_path *path, siz
 {
     const hl_branch *before = step ? hl_profile_step(profile, path, step - 1) : NULL;
     uint64_t start = !before ? path->head : before->next ? before->next : before->pc + 1;
-    uint64_t end = hl_profile_step(profile, path, step)->pc;
+    uint64_t end = step < path->length ? hl_profile_step(profile, path, step)->pc : path->latch;
     return start < end ? start : end;
 }
 
@@ -238,7 +238,11 @@ hl_status hl_listed_steps_of_path(hl_listed_steps *steps, const hl_profile *prof
         if (!hl_array_push(steps, step))
             return hl_fail_memory(err);
     }
-    return HL_OK;
+    if (count < path->length || path->end != HL_END_BEFORE_BRANCH)
+        return HL_OK;
+    hl_iteration_step rest = {.start = hl_path_block_start(profile, path, count),
+                              .last = path->latch - 1};
+    return rest.start == path->latch || hl_array_push(steps, rest) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, const hl_path *path,

@@ -25,6 +25,7 @@ static const char *const known_names[] = {
     F(head,              ADDRESS, CSV,                 IF(symbols, entry->head)) \
     F(latch,             ADDRESS, CSV,                 IF(path, path->latch)) \
     F(closed,            FLAG,    CSV,                 IF(path, path->closed)) \
+    F(ends_at,           TEXT,    NULLABLE,            path ? hl_path_end_name(path->end) : NULL) \
     F(crosses_functions, FLAG, JSON, \
       IF(path, hl_path_crosses_functions(entry->profile, path, symbols))) \
     F(place,             GROUP(hl_place_fields), CSV SHOW(6, NULL), add_place(row, entry)) \

@@ -49,6 +49,7 @@ HL_FIELDS(hl_brief_place_fields, BRIEF_PLACE, .name = "BriefPlace");
     F(instructions, COUNT, CSV, path->instructions)
 #define PATH_TRAITS(F) \
     F(closed,            FLAG, JSON,                path->closed) \
+    F(ends_at,           TEXT, JSON,                hl_path_end_name(path->end)) \
     F(crosses_functions, FLAG, JSON, hl_path_crosses_functions(profile, path, symbols)) \
     F(waiting,           FLAG, JSON,                hl_path_spins(profile, path, symbols)) \
     F(shape,             TEXT, SHOW(2, "outcomes"), NOT_IN_JSON) \

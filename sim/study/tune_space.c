@@ -17,8 +17,11 @@ enum {
 
 #define IS_PINNED(field) pinned[offsetof(hl_config, field) / sizeof(uint32_t)]
 
-static bool is_varied(const hl_config_key *key, const bool *pinned)
+/* Where paths are cut, the signature's width says what a path is, and so what is measured. */
+static bool is_varied(const hl_config_key *key, const hl_config *config, const bool *pinned)
 {
+    if (config->cut_paths && key->offset == offsetof(hl_config, signature_bits))
+        return false;
     return key->tuning.order && !pinned[key - hl_config_keys];
 }
 
@@ -75,7 +78,7 @@ static hl_status add_shapes(hl_proposals *proposals, hl_config config, uint64_t 
 static hl_config at_fraction(hl_config config, double fraction, bool turn_on, const bool *pinned)
 {
     for (const hl_config_key *key = hl_config_keys; key->name; key++) {
-        size_t count = is_varied(key, pinned) ? count_steps(&key->tuning) : 0;
+        size_t count = is_varied(key, &config, pinned) ? count_steps(&key->tuning) : 0;
         if (count && (turn_on || hl_config_key_value(key, &config)))
             hl_config_key_store(key, &config,
                                 key->tuning.steps[(size_t)(fraction * (double)(count - 1))]);
@@ -132,7 +135,7 @@ hl_status hl_tune_neighbours(hl_proposals *proposals, const hl_config *centre,
     HL_TRY(add_shapes(proposals, *centre, entries / SIZE_REACH, entries * SIZE_REACH, pinned, err));
     for (unsigned order = 1; order <= HL_KEY_COUNT; order++)
         for (const hl_config_key *key = hl_config_keys; key->name; key++)
-            if (key->tuning.order == order && is_varied(key, pinned))
+            if (key->tuning.order == order && is_varied(key, centre, pinned))
                 HL_TRY(add_values(proposals, *centre, key, err));
     return HL_OK;
 }

@@ -56,7 +56,8 @@ static hl_status take_segment(hl_elf_code *code, hl_elf_file file, hl_file_id id
     return hl_array_push(&code->segments, segment) ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status take_file(hl_elf_code *code, const char *path, int fd, hl_error *err)
+static hl_status take_file(hl_elf_code *code, const char *path, int fd, uint64_t bias,
+                           hl_error *err)
 {
     if (!hl_array_reserve(&code->files, 1))
         return hl_fail_memory(err);
@@ -70,22 +71,39 @@ static hl_status take_file(hl_elf_code *code, const char *path, int fd, hl_error
     hl_file_id id = hl_identity_of(fd);
     size_t before = code->segments.count;
     GElf_Phdr header;
-    for (int i = 0; gelf_getphdr(file.elf, i, &header); i++)
+    for (int i = 0; gelf_getphdr(file.elf, i, &header); i++) {
+        header.p_vaddr += bias;
         if (header.p_type == PT_LOAD && header.p_flags & PF_X && header.p_filesz)
             HL_TRY(take_segment(code, file, id, &header, err));
+    }
     return code->segments.count > before ? HL_OK : hl_fail(err, "holds no linked code");
 }
 
 hl_status hl_elf_code_add(hl_elf_code *code, const char *path, hl_error *err)
 {
+    return hl_elf_code_add_at(code, path, 0, err);
+}
+
+hl_status hl_elf_code_add_at(hl_elf_code *code, const char *path, uint64_t bias, hl_error *err)
+{
     int fd = hl_identity_open(path);
     if (fd < 0)
         return hl_fail_errno(err, "%s: cannot open", path);
-    hl_status status = take_file(code, path, fd, err);
+    hl_status status = take_file(code, path, fd, bias, err);
     close(fd);
     if (status != HL_OK)
         hl_error_prefix(err, "%s", path);
     return status;
+}
+
+const hl_elf_segment *hl_elf_code_segment(const hl_elf_code *code, uint64_t address)
+{
+    for (size_t i = 0; i < code->segments.count; i++) {
+        const hl_elf_segment *segment = &code->segments.items[i];
+        if (address >= segment->module.start && address < segment->module.end)
+            return segment;
+    }
+    return NULL;
 }
 
 const char *hl_elf_code_architecture(const hl_elf_code *code)
@@ -106,21 +124,18 @@ const char *hl_elf_code_architecture(const hl_elf_code *code)
 
 bool hl_elf_code_fetch(const hl_elf_code *code, uint64_t pc, hl_insn *insn)
 {
-    for (size_t i = 0; i < code->segments.count; i++) {
-        const hl_elf_segment *segment = &code->segments.items[i];
-        if (pc < segment->module.start || pc >= segment->module.end)
-            continue;
-        const uint8_t *bytes = segment->bytes + (pc - segment->module.start);
-        unsigned size = hl_riscv_size(bytes[0]);
-        if (size > segment->module.end - pc)
-            return false;
-        uint32_t bits = 0;
-        while (size--)
-            bits = bits << 8 | bytes[size];
-        *insn = hl_riscv_decode(code->isa, pc, bits);
-        return true;
-    }
-    return false;
+    const hl_elf_segment *segment = hl_elf_code_segment(code, pc);
+    if (!segment)
+        return false;
+    const uint8_t *bytes = segment->bytes + (pc - segment->module.start);
+    unsigned size = hl_riscv_size(bytes[0]);
+    if (size > segment->module.end - pc)
+        return false;
+    uint32_t bits = 0;
+    while (size--)
+        bits = bits << 8 | bytes[size];
+    *insn = hl_riscv_decode(code->isa, pc, bits);
+    return true;
 }
 
 void hl_elf_code_free(hl_elf_code *code)

@@ -8,7 +8,7 @@
 #include "traces/isa/riscv.h"
 
 typedef struct hl_elf_segment {
-    hl_module module;     /* at the address for which it was linked */
+    hl_module module;     /* at the address for which it was linked, plus any bias */
     const uint8_t *bytes; /* module.end - module.start of them */
 } hl_elf_segment;
 
@@ -30,6 +30,12 @@ typedef struct hl_elf_code {
  * one machine, and must not overlap. Messages name the file.
  */
 hl_status hl_elf_code_add(hl_elf_code *code, const char *path, hl_error *err);
+
+/* The same, for a file that was loaded `bias` bytes above the addresses for which it was linked. */
+hl_status hl_elf_code_add_at(hl_elf_code *code, const char *path, uint64_t bias, hl_error *err);
+
+/* The segment that holds the address, or NULL. */
+const hl_elf_segment *hl_elf_code_segment(const hl_elf_code *code, uint64_t address);
 
 /* As a trace names it: "riscv32", "x86-64", ...; NULL if it has no name. */
 const char *hl_elf_code_architecture(const hl_elf_code *code);

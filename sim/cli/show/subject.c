@@ -196,7 +196,8 @@ static hl_status find_iteration(show_subject *subject, const show_name *name, hl
                        name->text);
     return hl_fail(err,
                    "no path's id starts with %0*" PRIx64 ", nor any iteration's; 'hotloop profile' "
-                   "lists paths, and showing a loop lists its iterations",
+                   "lists paths, with the same --scope and --cut, and showing a loop lists its "
+                   "iterations",
                    name->id.digits, name->id.value);
 }
 
@@ -232,7 +233,7 @@ hl_status show_subject_find(show_subject *subject, cli_trace *trace, const show_
                             hl_error *err)
 {
     if (name->form == SHOW_BY_ID && !name->is_iteration) {
-        HL_TRY(cli_profile_trace(trace, &subject->profile, err));
+        HL_TRY(cli_profile_trace(trace, name->rule, &subject->profile, err));
         if (is_path(subject->profile, name->id))
             return hl_find_path(subject->profile, name->id, &subject->path, err);
     }

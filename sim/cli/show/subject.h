@@ -18,6 +18,7 @@ typedef struct show_name {
     uint64_t number;    /* the address, the offset or the line */
     hl_id_prefix id;
     bool is_iteration; /* even if a path has the id too */
+    hl_path_rule rule; /* of the paths among which an id is sought */
 } show_name;
 
 /* HL_MISUSE unless the text has one of those forms. The name points into it. */

@@ -6,12 +6,24 @@
 #include "sim/paths/trace_counts.h"
 #include "sim/report/paths.h"
 
+/* Which paths a command is to profile. Zeroed, it asks for loops' paths, uncut. */
+// clang-format off
+#define CLI_PATH_RULE_OPTIONS(rule)                                                                \
+    {"scope", "SCOPE", "loops (the default), or all for paths from entries and to returns too",    \
+     cli_take_scope, (rule), 0},                                                                   \
+    {"cut", "BITS", "end paths as cut_paths does with this many signature_bits", cli_take_cut,     \
+     (rule), 0}
+// clang-format on
+hl_status cli_take_scope(void *path_rule, const char *text, hl_error *err);
+hl_status cli_take_cut(void *path_rule, const char *text, hl_error *err);
+
 /* Reads the trace's window into a new profile, which the caller frees even on failure. */
-hl_status cli_profile_trace(cli_trace *trace, hl_profile **profile, hl_error *err);
+hl_status cli_profile_trace(cli_trace *trace, hl_path_rule rule, hl_profile **profile,
+                            hl_error *err);
 
 /* The same, and also fills in the zeroed counts. The caller frees those too. */
-hl_status cli_profile_and_count(cli_trace *trace, hl_profile **profile, hl_trace_counts *counts,
-                                hl_error *err);
+hl_status cli_profile_and_count(cli_trace *trace, hl_path_rule rule, hl_profile **profile,
+                                hl_trace_counts *counts, hl_error *err);
 
 /* Adds `shape` to a path's row: its outcomes, cut if they are long, with the legend's marks. */
 void cli_add_shape(json_t *row);

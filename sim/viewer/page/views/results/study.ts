@@ -35,7 +35,7 @@ export interface Rows {
 export const FIGURES = ["luts", "flip_flops", "block_rams", "logic_cells", "fmax_mhz"];
 
 /** Scores can be compared only where these are alike. */
-export const SCORING_COLUMNS = ["setup", "version", "weight", "closed_only"];
+export const SCORING_COLUMNS = ["setup", "version", "weight", "closed_only", "scope", "cut_paths"];
 
 const LABELS = new Map([
   ["storage_bits", "Storage (bits)"],
