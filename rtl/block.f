@@ -8,4 +8,5 @@ bus/hl_counts.sv
 bus/hl_registers.sv
 bus/hl_wishbone.sv
 hl_block.sv
+hl_logger.sv
 hl_range.sv

@@ -103,6 +103,11 @@ module hl_block #(
   localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1;
   localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
   localparam int HeadBits = KeyBits > AddressBits ? KeyBits : AddressBits;
+`ifdef HL_LOGGER
+  localparam int TrapBits = PcBits;  // of an interrupt's address: a trace needs them all
+`else
+  localparam int TrapBits = ReturnBits;
+`endif
 
   logic unused_ports;  // the groups that Adapter and Bus do not choose
   assign unused_ports = ^{
@@ -123,7 +128,7 @@ module hl_block #(
 
   if (Adapter == hl_block_pkg::AdapterRvfi) begin : g_rvfi
     hl_rvfi #(
-      .PcBits(PcBits), .ReturnBits(ReturnBits), .Zcm(Zcm), .TrapReturn(TrapReturn),
+      .PcBits(PcBits), .ReturnBits(TrapBits), .Zcm(Zcm), .TrapReturn(TrapReturn),
       .RetireWidth(RetireWidth)
     ) u_adapter (
       .clk_i, .rst_ni, .rvfi_valid_i, .rvfi_insn_i, .rvfi_trap_i, .rvfi_intr_i, .rvfi_pc_rdata_i,
@@ -281,4 +286,12 @@ module hl_block #(
     .entry_count_o(entry_count), .scale_o(scale), .threshold_i(threshold), .hot_o(hot),
     .formed_o(formed), .dropped_o(dropped), .idle_o(idle)
   );
+
+`ifdef HL_LOGGER
+  hl_logger #(.PcBits(PcBits), .RetireWidth(RetireWidth)) u_logger (
+    .clk_i, .rst_ni, .watching_i(watching), .flush_i(flush_i || branch_lost), .clear_i(clear),
+    .valid_i(branch_valid), .kind_i(branch_kind), .pc_i(branch_pc), .next_i(branch_next),
+    .insns_i(branch_insns)
+  );
+`endif
 endmodule
