@@ -26,3 +26,4 @@ lint-rtl:
 	$(RTL_LINT) -GWeight=1 -GKeyBits=9 -GFilterEntries=256 -GFilterBits=16 -GAgeing=2147483647
 
 include rtl/block.mk
+include rtl/example/build.mk

@@ -53,7 +53,7 @@ lint-includes:
 # of its own, and the headers for Verilator and SystemC are C++. That misses a struct which a C
 # file defines, so the tags are compared too.
 HEADERS_APART := traces/recorder/tool/% sim/engine/systemc/sc_% sim/engine/stepper.h \
-    sim/hardware/wave/fst_reader.h
+    sim/hardware/wave/fst_reader.h rtl/example/%
 HEADERS := $(filter-out tests/% docs/% $(HEADERS_APART),$(filter %.h,$(C_FILES)))
 lint-headers:
 	printf '#include "%s"\n' $(HEADERS) | \
@@ -72,6 +72,8 @@ $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c))
 $(BUILD)/lint/tests/sim/threads/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp
 $(BUILD)/lint/docs/examples/walkthrough/%: LINT_FLAGS += -Irtl/driver
+$(BUILD)/lint/rtl/example/%: LINT_FLAGS += -ffreestanding -Irtl/driver -Irtl/example/firmware \
+    -Irtl/example/firmware/libc
 $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h device.h)
 	@mkdir -p $(@D)

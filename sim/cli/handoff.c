@@ -6,14 +6,19 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/hardware/handoff.h"
+#include "sim/hardware/handoff_example.h"
 #include "sim/hardware/sample_trace.h"
 #include "sim/report/synthesis.h"
+
+enum {
+    NO_BUS = HL_BUS_WISHBONE + 1 /* --bus was not given */
+};
 
 typedef struct job {
     cli_hardware chosen;
     cli_window window;
     const char *folder;
-    bool no_test, no_synth, json;
+    bool example, no_test, no_synth, json;
     hl_instance block;
     hl_vectors vectors;
     hl_handoff handoff;
@@ -72,6 +77,8 @@ static hl_status make_folder(job *j, hl_error *err)
 {
     cli_hardware_defer_interrupt(&j->handoff.flow);
     hl_status status = hl_handoff_make(&j->handoff, !j->no_test, !j->no_synth, err);
+    if (status == HL_OK && j->example)
+        status = hl_example_add(&j->handoff.files, err);
     if (status == HL_OK)
         status = hl_folder_write(&j->handoff.files, j->folder, err);
     cli_hardware_allow_interrupt();
@@ -105,6 +112,20 @@ static void summarise(const job *j)
                 hl_counted(synthesis->used[HL_BLOCK_RAMS], "block RAM").text,
                 j->handoff.flow.part->title, fmax);
     cli_say("wrote %s; start with its README.md", j->folder);
+    if (j->example)
+        cli_say("to run the example: make -C %s/example", j->folder);
+}
+
+/* The example has defaults of its own, unless a preset or a file gives the configuration. */
+static hl_status choose_block(job *j, hl_error *err)
+{
+    cli_hardware *chosen = &j->chosen;
+    if (chosen->bus.chosen == NO_BUS)
+        chosen->bus.chosen = j->example ? HL_BUS_WISHBONE : HL_BUS_AXI_LITE;
+    if (j->example && !chosen->config.preset && !chosen->config.files.count)
+        chosen->config.preset = HL_EXAMPLE_PRESET;
+    HL_TRY(cli_hardware_resolve(chosen, &j->block, &j->handoff.flow, err));
+    return j->example ? hl_example_check(&j->block, err) : HL_OK;
 }
 
 static hl_status work(job *j, const char *const *traces, hl_error *err)
@@ -114,7 +135,7 @@ static hl_status work(job *j, const char *const *traces, hl_error *err)
     if (!j->folder)
         return hl_misuse(err, "name the folder to write, with -o DIR");
     j->handoff = (hl_handoff){&j->block, &j->vectors, traces[0], .warn = warn};
-    HL_TRY(cli_hardware_resolve(&j->chosen, &j->block, &j->handoff.flow, err));
+    HL_TRY(choose_block(j, err));
     HL_TRY(hl_folder_check(j->folder, err));
     HL_TRY(make_vectors(j, traces[0], err));
     HL_TRY(make_folder(j, err));
@@ -128,9 +149,12 @@ static hl_status work(job *j, const char *const *traces, hl_error *err)
 static hl_status run(cli_call *call, hl_error *err)
 {
     job j = {.chosen = cli_hardware_blank(), .complete = true};
+    j.chosen.bus.chosen = NO_BUS;
     const cli_option options[] = {
         {"output", "DIR", "the folder to write, which must be new or empty", cli_take_text,
          &j.folder, 'o'},
+        {"example", NULL, "add a small system that runs your C files beside the block",
+         cli_take_flag, &j.example, 0},
         CLI_HARDWARE_OPTIONS(&j.chosen),
         {"no-synth", NULL, "leave the figures out", cli_take_flag, &j.no_synth, 0},
         {"no-test", NULL, "write the testbench without running it", cli_take_flag, &j.no_test, 0},

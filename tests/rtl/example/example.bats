@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# handoff --example, and make in the folder that it writes.
+# Slow suite: about 15 s.
+
+load ../../support/helpers
+load example
+
+setup_file() {
+    write_example
+}
+
+# fails PART VARIABLES...: make fails on the program on standard input, and says so.
+fails() {
+    cat >program.c
+    run ! example SOURCES=program.c "${@:2}"
+    assert_contains "$output" "$1"
+    [[ $output != *Overlap* ]]
+}
+
+@test "make runs the demo, and ends with the overlap" {
+    run -0 example
+    assert_contains "$output" "There are 303 primes below 2000."
+    assert_contains "$output" "takes more than 124 Collatz steps." # 171 takes that many
+    assert_contains "$output" collatz_steps
+    assert_equal "${lines[-1]}" "Overlap with the exact profile: 1.000"
+    [[ $output != *@hl* && $output != *arning* ]]
+    assert_json '[.branches, .kinds.trap > 10]' \
+        "[$(hotloop decode "$EXAMPLE/build/console.log" --json | jq .branches),true]" \
+        info "$EXAMPLE/build/exact.hlt"
+}
+
+@test "the user's files are found from where make starts, and the log is what QEMU runs" {
+    echo 'int sum(int n); int main(void) { return sum(1000) != 499500; }' >main.c
+    echo 'int sum(int n) { volatile int s = 0; for (int i = 0; i < n; i++) s += i; return s; }' >sum.c
+    run -0 example SOURCES="main.c $PWD/sum.c"
+    assert_contains "$output" "main returned 0 after"
+    cp "$EXAMPLE"/build/{firmware.elf,exact.hlt,console.log} .
+    emulate firmware.elf -d exec,nochain,int -D qemu.log
+    hotloop import qemu.log --elf firmware.elf -o qemu.hlt
+    local paths='[.paths[] | select(.function == "sum") | [.id, .count, .instructions]]'
+    assert_json "$paths" "$(hotloop profile qemu.hlt --json | jq -c "$paths")" profile exact.hlt
+    # The first turn has no back edge before it, and the last has none after it.
+    assert_json '.paths[0] | [.function, .estimate]' '["sum",998]' decode console.log --elf firmware.elf
+}
+
+@test "a program that cannot run is told why" {
+    fails "does not fit: with its stack of 16 KB it needs" <<<'volatile char a[200000];
+        int main(void) { return a[0]; }'
+    fails "still running after 100000 cycles" MAX_CYCLES=100000 <<<'int main(void) { for (;;); }'
+    fails "a stack overflow" <<<'int f(volatile int n) { return f(n + 1) + n; }
+        int main(void) { return f(0); }'
+    fails "a load from nowhere: mcause 0x5, mtval 0x8." <<<'int *volatile p;
+        int main(void) { return p[2]; }'
+    fails "program.c:2: assertion failed: 1 > 2" <<<$'#include <assert.h>\nint main(void) { assert(1 > 2); }'
+    fails "there is no file absent.c" SOURCES=absent.c </dev/null
+}
+
+@test "the example refuses a block that it cannot connect, and otherwise takes the one asked for" {
+    assert_refuses 2 "RVFI and Wishbone" handoff --example --bus axi-lite -o out
+    assert_refuses 2 "RVFI and Wishbone" handoff --example --adapter etrace -o out
+    assert_refuses 2 "32-bit" handoff --example --parameter PcBits=64 -o out
+    assert_refuses 2 "retire_width=1" handoff --example --set retire_width=2 -o out
+    [ ! -e out ]
+    assert_equal "$(hotloop config --config "$EXAMPLE/../config.ini")" "$(hotloop config --preset tiny)"
+    hotloop handoff --example --preset default --no-test --no-synth -o out
+    assert_equal "$(hotloop config --config out/config.ini)" "$(hotloop config)"
+}
