@@ -5,6 +5,7 @@ adapters/hl_riscv_kind.sv
 adapters/hl_rvfi.sv
 bus/hl_axi_lite.sv
 bus/hl_counts.sv
+bus/hl_records.sv
 bus/hl_registers.sv
 bus/hl_wishbone.sv
 hl_block.sv

@@ -35,3 +35,5 @@ lint-block:
 	$(BLOCK_LINT) hl_block -GAdapter=2 -GKeyBits=32 -GFilterEntries=16 -GAgeing=1000 -GHash=2
 	$(BLOCK_LINT) hl_block -GZcm=1 -GTrapReturn=67108875 -GPcBits=64 -GAddressBits=64 \
 	    -GSignatureBits=64 -GCounterBits=64 -GReturnBits=64
+	$(BLOCK_LINT) hl_block -GDrainPeriod=32
+	$(BLOCK_LINT) hl_block -GDrainPeriod=2 -GAddressBits=64 -GSignatureBits=64 -GCounterBits=64

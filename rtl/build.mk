@@ -24,6 +24,8 @@ lint-rtl:
 	$(RTL_LINT) -GScope=1 -GCutPaths=1 -GSignatureBits=3
 	$(RTL_LINT) -GHash=1 -GKeyBits=32 -GFilterEntries=1 -GFilterBits=1 -GAgeing=1
 	$(RTL_LINT) -GWeight=1 -GKeyBits=9 -GFilterEntries=256 -GFilterBits=16 -GAgeing=2147483647
+	$(RTL_LINT) -GDrainPeriod=1 -GFifoDepth=2 -GEntries=1 -GWays=1 -GCounterBits=4 -GKeyBits=9
+	$(RTL_LINT) -GDrainPeriod=64 -GEntries=24 -GWays=3 -GHash=2 -GWeight=1 -GCounterBits=8
 
 include rtl/block.mk
 include rtl/example/build.mk

@@ -40,12 +40,16 @@ module hl_block #(
   parameter logic [31:0] Seed          = 1,
   parameter int          RetireWidth   = 1,
   parameter int          QueueDepth    = 40,
-  parameter int          UpdateCycles  = 1
+  parameter int          UpdateCycles  = 1,
+  parameter int          DrainPeriod   = 0,
+  parameter int          FifoDepth     = 32,
+  localparam int         RecordBits    = hl_pkg::record_bits(
+      DrainPeriod, Weight, CounterBits, KeyBits > 0 ? KeyBits : 1 + SignatureBits + AddressBits)
 ) (
   input  logic                  clk_i,
   input  logic                  rst_ni,   // synchronous; hold for 3 cycles
   input  logic                  flush_i,  // a thread switch; 0 if there are none
-  output logic                  irq_o,    // high while HOT and INTERRUPT are both set
+  output logic                  irq_o,    // high while HOT or FILLING is set, and may interrupt
 
   // AdapterRvfi: these three groups have a lane for each of RetireWidth, the oldest in the low bits
   input  logic [RetireWidth-1:0]            rvfi_valid_i,
@@ -97,7 +101,12 @@ module hl_block #(
   output logic                  wb_ack_o,
   output logic                  wb_err_o,
   output logic                  wb_stall_o,
-  output logic [31:0]           wb_dat_o
+  output logic [31:0]           wb_dat_o,
+
+  // Draining: the records, for DMA
+  output logic                  stream_valid_o,
+  input  logic                  stream_ready_i,  // ignored unless CONTROL's bit STREAM is set
+  output logic [RecordBits-1:0] stream_data_o
 );
   localparam int Sets = Entries / Ways;
   localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1;
@@ -214,6 +223,8 @@ module hl_block #(
       hl_regs_pkg::RegSeed:          parameter_value = Seed;
       hl_regs_pkg::RegQueueDepth:    parameter_value = QueueDepth;
       hl_regs_pkg::RegUpdateCycles:  parameter_value = UpdateCycles;
+      hl_regs_pkg::RegDrainPeriod:   parameter_value = DrainPeriod;
+      hl_regs_pkg::RegFifoDepth:     parameter_value = FifoDepth;
       default:                       parameter_value = '0;
     endcase
   end
@@ -233,6 +244,10 @@ module hl_block #(
   logic                     read_ready;    // the table takes that request
   logic                     entry_valid;   // the entry_* signals and scale hold the answer
   logic                     entry_folded;  // the entry's signature is a CRC
+  logic                     record_valid;  // the FIFO offers the record on stream_data_o
+  logic                     record_ready;  // the stream or the driver takes it
+  logic                     record_lost;   // a pulse for each record that found the FIFO full
+  logic                     filling;       // the FIFO is at least half full
   logic [PcBits-1:0]        first;         // the lowest address in the range
   logic [PcBits-1:0]        last;          // the highest
   logic [5:0]               threshold;     // log2 of the estimate that sets HOT
@@ -243,7 +258,10 @@ module hl_block #(
   logic [CounterBits-1:0]   entry_count;
   logic [4:0]               scale;         // an estimate is entry_count << scale
 
-  hl_registers #(.PcBits(PcBits), .Sets(Sets), .Ways(Ways), .Lanes(RetireWidth)) u_registers (
+  hl_registers #(
+    .PcBits(PcBits), .Sets(Sets), .Ways(Ways), .Lanes(RetireWidth), .Drains(DrainPeriod > 0),
+    .RecordBits(RecordBits)
+  ) u_registers (
     .clk_i, .rst_ni, .start_i(start), .write_i(write), .word_i(word), .data_i(write_data),
     .all_bytes_i(all_bytes), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
     .parameter_i(parameter_value), .range_on_o(range_on), .first_o(first), .last_o(last),
@@ -253,7 +271,9 @@ module hl_block #(
     .read_valid_o(read_valid), .read_ready_i(read_ready), .read_set_o(read_set),
     .read_way_o(read_way), .entry_valid_i(entry_valid), .entry_head_i(64'(entry_head)),
     .entry_signature_i(64'(entry_signature)), .entry_folded_i(entry_folded),
-    .entry_count_i(64'(entry_count)), .scale_i(scale)
+    .entry_count_i(64'(entry_count)), .scale_i(scale), .record_valid_i(record_valid),
+    .record_ready_o(record_ready), .record_i(stream_data_o), .record_lost_i(record_lost),
+    .filling_i(filling), .stream_valid_o, .stream_ready_i
   );
 
   // ---- The detector. It is flushed while the block is not watching, so no path spans the gap.
@@ -274,7 +294,8 @@ module hl_block #(
     .ClosedOnly(ClosedOnly), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .KeyBits(KeyBits), .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
     .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),
-    .RetireWidth(RetireWidth), .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles)
+    .RetireWidth(RetireWidth), .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles),
+    .DrainPeriod(DrainPeriod), .FifoDepth(FifoDepth)
   ) u_detector (
     .clk_i, .rst_ni, .flush_i(flush_i || branch_lost || !watching), .clear_i(clear),
     .clearing_o(clearing),
@@ -284,7 +305,9 @@ module hl_block #(
     .read_set_i(read_set), .read_way_i(read_way), .entry_valid_o(entry_valid),
     .entry_head_o(entry_head), .entry_signature_o(entry_signature), .entry_folded_o(entry_folded),
     .entry_count_o(entry_count), .scale_o(scale), .threshold_i(threshold), .hot_o(hot),
-    .formed_o(formed), .dropped_o(dropped), .idle_o(idle)
+    .formed_o(formed), .dropped_o(dropped), .idle_o(idle), .record_valid_o(record_valid),
+    .record_ready_i(record_ready), .record_o(stream_data_o), .record_lost_o(record_lost),
+    .filling_o(filling)
   );
 
 `ifdef HL_LOGGER

@@ -2,6 +2,7 @@
 // its loops.
 //
 //   branch --> hl_former --> (hl_shortener) --> (hl_filter) --> hl_queue --> hl_table <--> read-out
+//                                                                               +--> (records)
 //
 // It takes a branch in every cycle and has no ready signal: if the table falls behind, the queue
 // drops paths. A path that need not wait is counted in the sixth cycle after the branch that ends
@@ -32,10 +33,14 @@ module hl_detector #(
   parameter  int          QueueDepth    = 40,
   parameter  int          UpdateCycles  = 1,
   parameter  int          RetireWidth   = 1,    // lanes: branches in one cycle, 1 to 4
+  parameter  int          DrainPeriod   = 0,    // 0, or a power of two
+  parameter  int          FifoDepth     = 32,
   localparam int          Sets          = Entries / Ways,
   localparam int          SetBits       = Sets > 1 ? $clog2(Sets) : 1,
   localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
-  localparam int          HeadBits      = KeyBits > AddressBits ? KeyBits : AddressBits
+  localparam int          HeadBits      = KeyBits > AddressBits ? KeyBits : AddressBits,
+  localparam int          RecordBits    = hl_pkg::record_bits(
+      DrainPeriod, Weight, CounterBits, KeyBits > 0 ? KeyBits : 1 + SignatureBits + AddressBits)
 ) (
   input  logic                     clk_i,
   input  logic                     rst_ni,      // hold for 3 cycles; the table then clears itself
@@ -66,7 +71,14 @@ module hl_detector #(
   output logic                     hot_o,        // a pulse: an estimate has reached 2^threshold_i
   output logic                     formed_o,     // a pulse for each path finished
   output logic                     dropped_o,    // a pulse for each path lost
-  output logic                     idle_o        // every branch so far has had its effect
+  output logic                     idle_o,       // every branch so far has had its effect
+
+  // With a DrainPeriod, the FIFO of records. Otherwise the input is ignored, and the outputs are 0.
+  output logic                     record_valid_o,  // once high, held with its data until ready
+  input  logic                     record_ready_i,
+  output logic [RecordBits-1:0]    record_o,        // {key, count, 1'b1}
+  output logic                     record_lost_o,   // a pulse for each that found the FIFO full
+  output logic                     filling_o        // the FIFO is at least half full
 );
   // A whole key is {folded, signature, head}. What follows the former keeps that or a short key.
   localparam int WholeBits = 1 + SignatureBits + AddressBits;
@@ -75,6 +87,7 @@ module hl_detector #(
   localparam int WeightBits = Weight == hl_pkg::WeightCount ? 0 :
                               CounterBits > 32 ? CounterBits : 32;
   localparam int StepBits = WeightBits > 0 ? WeightBits : 1;
+  localparam int CountBits = hl_pkg::record_count_bits(Weight, CounterBits);
   localparam int FrontCycles = FilterEntries > 0 ? 4 : 2;  // from a branch to the queue
 
   if (Entries != Ways << $clog2(Sets) || $clog2(Sets) > KeptHeadBits) begin : g_bad_size
@@ -87,6 +100,10 @@ module hl_detector #(
   if (KeyBits > 0 && (KeyBits <= $clog2(Entries) ||
                       KeyBits <= $clog2(FilterEntries))) begin : g_bad_key
     $error("KeyBits must be 0, or more than it takes to number Entries and FilterEntries");
+  end
+  if (DrainPeriod != 0 && ((DrainPeriod & (DrainPeriod - 1)) != 0 || Ageing != 0 ||
+                           $clog2(DrainPeriod) >= CounterBits)) begin : g_bad_drain
+    $error("DrainPeriod must be 0, or a power of two below 2^CounterBits with an Ageing of 0");
   end
   if (StackDepth < 1 || StackDepth > 1024) begin : g_bad_stack
     $error("StackDepth must be from 1 to 1024");
@@ -183,27 +200,51 @@ module hl_detector #(
   logic                           table_clearing;  // the table is still emptying itself
   logic                           table_idle;      // the table has no work under way
   logic [WeightBits+KeptBits-1:0] queued;          // the oldest waiting path: {weight, key}
+  logic                           unused_filling;
+  logic                           drained_valid;   // a record leaves the table
+  logic [KeptBits-1:0]            drained_key;
+  logic [CountBits-1:0]           drained_count;
 
   hl_queue #(.Width(WeightBits + KeptBits), .Depth(QueueDepth)) u_queue (
     .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid),
     .in_data_i((WeightBits + KeptBits)'({passed_weight, passed_key})), .dropped_o(queue_dropped),
     .out_valid_o(queued_valid), .out_ready_i(table_ready), .out_data_o(queued),
-    .empty_o(queue_empty)
+    .filling_o(unused_filling), .empty_o(queue_empty)
   );
 
   hl_table #(
     .Sets(Sets), .Ways(Ways), .Policy(Policy), .Hash(Hash), .KeyBits(KeptBits),
     .HeadBits(KeptHeadBits), .CounterBits(CounterBits), .StepBits(StepBits),
     .UnitBits(FilterEntries > 0 ? FilterBits : 0), .Ageing(Ageing), .UpdateCycles(UpdateCycles),
-    .Seed(Seed)
+    .DrainPeriod(DrainPeriod), .Seed(Seed)
   ) u_table (
     .clk_i, .rst_ni(core_rst_n),
     .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeptBits-1:0]),
     .path_weight_i(StepBits'({1'b1, queued} >> KeptBits)),
     .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o,
     .entry_key_o(entry_key), .entry_count_o, .scale_o, .threshold_i, .hot_o,
+    .record_valid_o(drained_valid), .record_key_o(drained_key), .record_count_o(drained_count),
     .clearing_o(table_clearing), .idle_o(table_idle)
   );
+
+  // ---- The FIFO. It never holds the table up, so the table does not depend on its reader.
+  if (DrainPeriod > 0) begin : g_fifo
+    logic [KeptBits+CountBits-1:0] oldest;
+    logic                          unused_empty;
+
+    hl_queue #(.Width(KeptBits + CountBits), .Depth(FifoDepth)) u_fifo (
+      .clk_i, .rst_ni(core_rst_n), .in_valid_i(drained_valid),
+      .in_data_i({drained_key, drained_count}), .dropped_o(record_lost_o),
+      .out_valid_o(record_valid_o), .out_ready_i(record_ready_i), .out_data_o(oldest), .filling_o,
+      .empty_o(unused_empty)
+    );
+
+    assign record_o = RecordBits'({oldest, 1'b1});
+  end else begin : g_no_fifo
+    logic unused;
+    assign unused = ^{drained_valid, drained_key, drained_count, record_ready_i};
+    assign {record_valid_o, record_o, record_lost_o, filling_o} = '0;
+  end
 
   // ---- Status
   logic [FrontCycles-2:0] recent_q;  // bit i: a branch came i + 1 cycles ago

@@ -47,6 +47,18 @@ package hl_pkg;
   // widths 8, 12, 16, 20, 24, 32, 48 and 64.
   localparam logic [63:0] SignatureTaps = 64'h0c9ae8186a36a9e7;
 
+  // The width of a drained record's count, which is an entry's count or one path's weight.
+  function automatic int record_count_bits(input int weight, input int counter_bits);
+    record_count_bits = weight != WeightCount && counter_bits < 32 ? 32 : counter_bits;
+  endfunction
+
+  // The width of a whole record, {key, count, 1}, in whole 32-bit words; one if nothing drains.
+  function automatic int record_bits(input int drain_period, input int weight,
+                                     input int counter_bits, input int key_bits);
+    record_bits = drain_period == 0 ? 32 :
+                  (key_bits + record_count_bits(weight, counter_bits) + 32) / 32 * 32;
+  endfunction
+
   // Hashes a small number to 64 pseudo-random bits, never all zero. It is called only on constants,
   // so it costs no logic.
   function automatic logic [63:0] random_constant(input logic [31:0] number);

@@ -13,6 +13,7 @@ module hl_queue #(
   output logic             out_valid_o,  // once high, held with its data until ready
   input  logic             out_ready_i,
   output logic [Width-1:0] out_data_o,
+  output logic             filling_o,    // it is at least half full
   output logic             empty_o       // it holds no word, not even one that is not yet valid
 );
   localparam int AddrBits = Depth > 1 ? $clog2(Depth) : 1;
@@ -36,6 +37,8 @@ module hl_queue #(
   assign push    = in_valid_i && (used_q != UsedBits'(Depth) || pop);
   assign front_d = pop ? successor(front_q) : front_q;
   assign empty_o = used_q == '0;
+
+  assign filling_o = used_q >= UsedBits'((Depth + 1) / 2);
 
   always_ff @(posedge clk_i) begin
     front_q     <= front_d;

@@ -17,6 +17,7 @@
 module hl_scaler #(
   parameter int          StepBits   = 1,  // 1 if every weight is 1, else 32 or more
   parameter int          RandomBits = 16,
+  parameter int          FirstScale = 0,
   parameter logic [31:0] Seed       = 1
 ) (
   input  logic                  clk_i,
@@ -43,7 +44,7 @@ module hl_scaler #(
 
   always_ff @(posedge clk_i) begin
     restart_q <= increment_i || !rst_ni;
-    if (!rst_ni) {scale_o, high_mask_q} <= {5'd0, {31{1'b1}}};
+    if (!rst_ni) {scale_o, high_mask_q} <= {5'(FirstScale), {31{1'b1}} << FirstScale};
     else if (increment_i) {scale_o, high_mask_q} <= {scale_o + 1'b1, high_mask_q << 1};
 
     // A linear-feedback shift register with period 2^64 - 1. It moves 8 places at a time, and costs

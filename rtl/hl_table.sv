@@ -22,6 +22,9 @@
 //   match      B    C     C     C   A   B    C
 //   update     A    B     B     B*  C*  A    B        * stale: read before the sweep, so not tried
 //   done            A     A     A   B   C    A
+//
+// A table with a DrainPeriod never halves. What leaves its entries comes out as records, at most
+// one for each path and 3 cycles after it was taken, with no handshake. hl_drain has the rules.
 module hl_table #(
   parameter  int          Sets         = 64,
   parameter  int          Ways         = 4,
@@ -34,9 +37,11 @@ module hl_table #(
   parameter  int          UnitBits     = 0,   // a weight of 1 stands for 2^UnitBits
   parameter  int          Ageing       = 0,   // halve after this many paths; 0 for never
   parameter  int          UpdateCycles = 1,
+  parameter  int          DrainPeriod  = 0,   // 0 if it does not drain
   parameter  logic [31:0] Seed         = 1,
   localparam int          SetBits      = Sets > 1 ? $clog2(Sets) : 1,
-  localparam int          WayBits      = Ways > 1 ? $clog2(Ways) : 1
+  localparam int          WayBits      = Ways > 1 ? $clog2(Ways) : 1,
+  localparam int          CountBits    = StepBits > CounterBits ? StepBits : CounterBits
 ) (
   input  logic                   clk_i,
   input  logic                   rst_ni,
@@ -54,12 +59,16 @@ module hl_table #(
   output logic [4:0]             scale_o,        // how often an overflow has halved the counters
   input  logic [5:0]             threshold_i,    // log2 of the estimate that raises hot_o
   output logic                   hot_o,          // a pulse: an estimate has reached that
+  output logic                   record_valid_o,
+  output logic [KeyBits-1:0]     record_key_o,
+  output logic [CountBits-1:0]   record_count_o,
   output logic                   clearing_o,     // the table is being emptied after reset
   output logic                   idle_o          // every path taken has been dealt with
 );
   localparam int IndexBits = $clog2(Sets);
   localparam int TagBits = KeyBits - IndexBits;
   localparam bit Serial = UpdateCycles >= 3;  // each path leaves before the next enters
+  localparam bit Drains = DrainPeriod > 0;
 
   // ---- Control
   logic               taken;            // a path enters the table in this cycle
@@ -102,11 +111,12 @@ module hl_table #(
   assign idle_o       = running && interval_over && !match_valid_q && !update_valid_q;
 
   // ---- The pipeline's registers. A path's set differs by way, so g_way holds those.
-  logic [TagBits-1:0]    match_tag;        // the tag of the path in the match stage
-  logic [TagBits-1:0]    update_tag;       // of the path in the update stage; 0 while clearing
-  logic [TagBits-1:0]    unused_done_tag;  // of the path in the done stage
-  logic [StepBits-1:0]   match_weight;     // the weight of the path in the match stage
-  logic [2*StepBits-1:0] unused_weights;   // those in the other two stages
+  logic [TagBits-1:0]  match_tag;           // the tag of the path in the match stage
+  logic [TagBits-1:0]  update_tag;          // of the path in the update stage; 0 while clearing
+  logic [TagBits-1:0]  unused_done_tag;     // of the path in the done stage
+  logic [StepBits-1:0] match_weight;        // the weight of the path in the match stage
+  logic [StepBits-1:0] update_weight;       // in the update stage
+  logic [StepBits-1:0] unused_done_weight;  // in the done stage
 
   always_ff @(posedge clk_i) begin
     if (!sweeping) begin
@@ -124,28 +134,34 @@ module hl_table #(
 
   hl_ring #(.Width(StepBits), .Serial(Serial)) u_weights (
     .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(1'b0),
-    .data_i(path_weight_i), .match_o(match_weight), .update_o(unused_weights[0+:StepBits]),
-    .done_o(unused_weights[StepBits+:StepBits])
+    .data_i(path_weight_i), .match_o(match_weight), .update_o(update_weight),
+    .done_o(unused_done_weight)
   );
 
   // ---- Match and update. Ageing does not restart the scaler's random numbers, so a path must not
   // draw any until the ageing sweep ahead of it is over.
   logic                   tried;     // the update stage tries its path in this cycle
   logic                   at_limit;  // the scale is 31 and cannot rise
-  logic [StepBits-1:0]    step;      // that path's weight at the current scale
+  logic [4:0]             scale;     // if it drains: log2(DrainPeriod), which only picks paths
+  logic [StepBits-1:0]    scaled;    // that path's weight at the current scale
+  logic [StepBits-1:0]    step;      // what it adds to its own entry
   logic [CounterBits-1:0] random;    // random bits for the policy's decision on it
 
   assign tried = update_valid_q && !stale && !ages;
 
-  hl_scaler #(.StepBits(StepBits), .RandomBits(CounterBits), .Seed(Seed)) u_scaler (
+  hl_scaler #(
+    .StepBits(StepBits), .RandomBits(CounterBits), .FirstScale($clog2(DrainPeriod)), .Seed(Seed)
+  ) u_scaler (
     .clk_i, .rst_ni, .try_i(match_valid_q && matching && !match_due && !ages),
-    .weight_i(match_weight), .step_o(step), .random_o(random), .increment_i(halved && !aged),
-    .scale_o, .at_limit_o(at_limit)
+    .weight_i(match_weight), .step_o(scaled), .random_o(random),
+    .increment_i(halved && !aged && !Drains), .scale_o(scale), .at_limit_o(at_limit)
   );
+
+  assign scale_o = Drains ? '0 : scale;
 
   // Each of these has a bit or a field for every way.
   logic [Ways-1:0]             hits;           // the way holds the update stage's path
-  logic [Ways-1:0]             least;          // it is the victim: the first with the least count
+  logic [Ways-1:0]             least;          // it is the victim, which a new path would replace
   logic [Ways-1:0]             full;           // the step would not fit in the way's counter
   logic [Ways-1:0]             writes;         // the way is updated in this cycle
   logic [Ways-1:0]             overflows;      // the way would be updated, but is full
@@ -154,10 +170,37 @@ module hl_table #(
   logic [Ways*CounterBits-1:0] counts;         // the update stage's counts, after forwarding
   logic [Ways*CounterBits-1:0] bases;          // what the step is added to: the count, or 0
   logic [Ways*CounterBits-1:0] sums;           // base + step
+  logic [Ways*SetBits-1:0]     update_sets;    // the update stage's sets
+  logic [Ways*TagBits-1:0]     tags;           // and tags, after forwarding
+  logic [Ways-1:0]             leaves;         // the way's entry goes out as a record
+  logic [CounterBits-1:0]      first;          // the count at which that entry starts afresh
 
-  hl_victim #(.Ways(Ways), .CounterBits(CounterBits)) u_victim (
-    .counts_i(counts), .victim_o(least)
-  );
+  if (Drains) begin : g_drains
+    logic fits;  // a counter can hold the path's weight
+
+    hl_drain #(
+      .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits), .HeadBits(HeadBits),
+      .CounterBits(CounterBits), .StepBits(StepBits), .Period(DrainPeriod)
+    ) u_drain (
+      .clk_i, .rst_ni, .tried_i(tried), .picked_i(scaled != '0),
+      .weight_i(StepBits == 1 ? StepBits'(1) : update_weight), .tag_i(update_tag),
+      .sets_i(update_sets), .hits_i(hits), .tags_i(tags), .counts_i(counts), .fits_o(fits),
+      .takes_o(least), .first_o(first), .leaves_i(leaves), .record_valid_o, .record_key_o,
+      .record_count_o
+    );
+
+    assign step = StepBits == 1 ? StepBits'(1) : fits ? update_weight : '0;
+  end else begin : g_halves
+    logic unused;
+
+    hl_victim #(.Ways(Ways), .CounterBits(CounterBits)) u_victim (
+      .counts_i(counts), .victim_o(least)
+    );
+
+    assign step   = scaled;
+    assign unused = ^{update_weight, update_sets, tags, leaves};
+    assign {first, record_valid_o, record_key_o, record_count_o} = '0;
+  end
 
 `ifdef FORMAL
   logic                             f_settled;  // reset and clearing are over
@@ -187,11 +230,13 @@ module hl_table #(
 `ifdef FORMAL
     assign f_sets[way*3*SetBits+:3*SetBits] = {done_set, update_set, match_set};
 `endif
+    assign update_sets[way*SetBits+:SetBits] = update_set;
     assign non_path_set = running ? read_set_i : sweeping ? sweep_read_set : done_set;
 
     hl_way #(
       .Sets(Sets), .TagBits(TagBits), .ClearedTag(KeyBits == HeadBits ? way : 0),
-      .CounterBits(CounterBits), .StepBits(StepBits), .Policy(Policy), .Serial(Serial)
+      .CounterBits(CounterBits), .StepBits(StepBits), .Serial(Serial), .Drains(Drains),
+      .Policy(Drains ? hl_pkg::PolicyLfu : Policy)  // which admits all, at no inherited count
     ) u_way (
 `ifdef FORMAL
       .f_settled_i(f_settled), .f_tags_o(f_tags[way*Sets*TagBits+:Sets*TagBits]),
@@ -219,6 +264,9 @@ module hl_table #(
       .sum_o         (sums[way*CounterBits+:CounterBits]),
       .writes_o      (writes[way]),
       .overflows_o   (overflows[way]),
+      .tag_o         (tags[way*TagBits+:TagBits]),
+      .first_i       (first),
+      .leaves_o      (leaves[way]),
       .sweep_write_i (sweep_write),
       .clearing_i    (clearing_o)
     );
@@ -228,7 +276,8 @@ module hl_table #(
   assign halve = ages || (overflows != '0 && !at_limit);
 
   hl_alarm #(
-    .Ways(Ways), .CounterBits(CounterBits), .StepBits(StepBits), .UnitBits(UnitBits)
+    .Ways(Ways), .CounterBits(CounterBits), .StepBits(Drains ? CounterBits : StepBits),
+    .UnitBits(UnitBits)
   ) u_alarm (
     .clk_i, .rst_ni, .threshold_i, .scale_i(scale_o), .writes_i(writes), .bases_i(bases),
     .sums_i(sums), .hot_o
@@ -259,6 +308,8 @@ module hl_table #(
   logic [TagBits-1:0]   f_tag;        // the key's tag
   logic                 f_valid_key;  // the key is not one that a cleared entry could seem to hold
 
+  logic [Ways*CounterBits-1:0] f_held;  // by way: the key's count there, or 0
+
   assign f_ring      = {unused_done_tag, update_tag, match_tag};
   assign f_tag       = f_key[KeyBits-1:IndexBits];
   assign f_valid_key = KeyBits == HeadBits || f_tag != '0;
@@ -266,6 +317,7 @@ module hl_table #(
   for (genvar way = 0; way < Ways; way++) begin : g_proof
     logic [SetBits-1:0]      f_set;     // the key's set in this way
     logic [Sets*TagBits-1:0] f_column;  // all of this way's tags
+    logic [Sets*CounterBits-1:0] f_numbers;  // and counts
 
     hl_placement #(
       .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
@@ -273,6 +325,9 @@ module hl_table #(
 
     assign f_column     = f_tags[way*Sets*TagBits+:Sets*TagBits];
     assign f_holds[way] = f_column[f_set*TagBits+:TagBits] == f_tag;
+    assign f_numbers    = f_counts[way*Sets*CounterBits+:Sets*CounterBits];
+    assign f_held[way*CounterBits+:CounterBits] =
+        f_holds[way] ? f_numbers[f_set*CounterBits+:CounterBits] : '0;
 
     for (genvar stage = 0; stage < 3; stage++) begin : g_stage
       assign f_matches[stage*Ways+way] = f_ring[stage*TagBits+:TagBits] == f_tag &&
@@ -308,17 +363,55 @@ module hl_table #(
       if (Serial && !matching) assert (!match_valid_q && !update_valid_q);
       if (match_due) assert (match_valid_q);
       if (clearing_o) assert (f_in_flight_q == '0);
-      cover (f_in_flight_q == 3'(1 + 2 / UpdateCycles) && halved);
+      cover (f_in_flight_q == 3'(1 + 2 / UpdateCycles) && (halved || Drains));
     end
   end
 
-  // ---- That try adds its step to one counter, unless `admit` refuses or the scale is 31.
+  // ---- That try adds its step to one counter, unless it is refused or the scale is 31.
+  logic f_may_refuse;  // a path that missed
+
+  assign f_may_refuse = Drains ? scaled == '0 : Policy == hl_pkg::PolicyAdmit;
+
   always @(posedge clk_i) begin
     if (f_settled && f_matches[Ways]) begin
       assert ((writes & (writes - 1'b1)) == '0);
       if (writes != '0) assert (f_adds);
-      else if (f_adds) assert (at_limit || (Policy == hl_pkg::PolicyAdmit && hits == '0));
-      cover (f_adds && writes != '0 && scale_o != '0);
+      else if (f_adds) assert (at_limit || (f_may_refuse && hits == '0));
+      cover (f_adds && writes != '0 && (scale_o != '0 || Drains));
+    end
+  end
+
+  // ---- If it drains, a key's count and its record add up to its count before, and what the path
+  // in the update stage brought. So no weight is lost, and none goes to another key.
+  if (Drains) begin : g_conserves
+    logic [CountBits:0] f_count;     // the key's, in the table
+    logic [CountBits:0] f_recorded;  // in this cycle's record
+    logic [CountBits:0] f_brought;   // by this cycle's path
+    logic [CountBits:0] f_due_q;     // what the first two must add up to
+    logic [CountBits:0] f_weight;
+    logic               f_crowded;   // none of that path's ways is free
+
+    always_comb begin
+      {f_count, f_crowded} = 1;
+      for (int way = 0; way < Ways; way++) begin
+        f_count   = f_count | f_held[way*CounterBits+:CounterBits];
+        f_crowded = f_crowded && counts[way*CounterBits+:CounterBits] != '0;
+      end
+    end
+
+    assign f_weight   = StepBits == 1 ? 1 : update_weight;
+    assign f_recorded = record_valid_o && record_key_o == f_key ? record_count_o : '0;
+    assign f_brought  = !tried || !f_matches[Ways] || f_weight == '0 ? '0 :
+                        f_count != '0 || hits != '0 || !f_crowded || f_weight >= DrainPeriod ?
+                        f_weight : scaled != '0 ? DrainPeriod : '0;
+
+    always @(posedge clk_i) begin
+      f_due_q <= f_count + f_brought;
+      if (f_settled && $past(f_settled) && f_valid_key) begin
+        conserves: assert (f_count + f_recorded == f_due_q);
+        cover (f_recorded != '0 && f_count == '0);
+        cover (f_recorded != '0 && f_count != '0);
+      end
     end
   end
 `endif

@@ -12,6 +12,7 @@ module hl_way #(
   parameter  int StepBits    = 1,
   parameter  int Policy      = 0,
   parameter  bit Serial      = 0,  // one path at a time, so nothing need be forwarded
+  parameter  bit Drains      = 0,  // a counter that would overflow starts afresh; see hl_drain
   localparam int SetBits     = Sets > 1 ? $clog2(Sets) : 1
 ) (
 `ifdef FORMAL
@@ -44,6 +45,10 @@ module hl_way #(
   output logic [CounterBits-1:0] sum_o,        // the new count
   output logic                   writes_o,     // this way takes the update
   output logic                   overflows_o,  // it would, but is full
+  // Update stage, if it drains
+  output logic [TagBits-1:0]     tag_o,     // the entry's tag before the update
+  input  logic [CounterBits-1:0] first_i,   // the count of an entry that starts afresh
+  output logic                   leaves_o,  // this one does, so its count must go out as a record
   // Sweeps, which write back what the match stage holds
   input  logic                   sweep_write_i,  // write the set back, halved or cleared
   input  logic                   clearing_i      // the sweep clears; if low, it halves
@@ -54,6 +59,9 @@ module hl_way #(
   logic                   inherits;  // a new path would start from this entry's count
   logic                   eligible;  // the path missed, and replaces this entry if it is the victim
   logic                   forwards;  // this cycle's update is to the set in the match stage
+  logic                   carries;   // base + step does not fit in the counter
+  logic                   restarts;  // it drains, and an update would start the entry afresh
+  logic [CounterBits-1:0] base;
   logic [CounterBits-1:0] swept;     // the count that a sweep writes back
   logic [SumBits-1:0]     sum;       // base + step, with its carry
 
@@ -61,12 +69,16 @@ module hl_way #(
     .count_i(count_o), .step_i, .random_i, .admits_o(admits), .inherits_o(inherits)
   );
 
-  assign base_o   = hit_o || inherits ? count_o : '0;
-  assign sum      = SumBits'(base_o) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
-  assign sum_o    = sum[CounterBits-1:0];
-  assign full_o   = StepBits == 1 ? &base_o : sum[SumBits-1:CounterBits] != '0;
+  assign base     = hit_o || inherits ? count_o : '0;
+  assign sum      = SumBits'(base) + (StepBits == 1 ? SumBits'(1) : SumBits'(step_i));
+  assign carries  = StepBits == 1 ? &base : sum[SumBits-1:CounterBits] != '0;
+  assign restarts = Drains && (!hit_o || carries);
+  assign base_o   = restarts ? '0 : base;
+  assign sum_o    = restarts ? first_i : sum[CounterBits-1:0];
+  assign full_o   = !Drains && carries;
   assign eligible = missed_i && admits;
   assign writes_o = adds_i && !full_o && (hit_o || (eligible && least_i));
+  assign leaves_o = writes_o && restarts && count_o != '0;
   assign swept    = clearing_i ? '0 : stored_count_o >> 1;
 
   // A step of 1 overflows the least count only if it would overflow all, which is known sooner.
@@ -108,10 +120,12 @@ module hl_way #(
   always_ff @(posedge clk_i) begin
     hit_o   <= forwards ? same_tag_i : matched;
     count_o <= forwards ? sum_o : stored_count_o;
+    tag_o   <= forwards ? write_tag_i : stored_tag_o;
   end
 
 `ifdef FORMAL
-  // No counter wraps: one falls only by halving, or when a newcomer starts again under lfu.
+  // No counter wraps: one falls only by halving, when a newcomer starts again under lfu, or when
+  // it leaves as a record.
   for (genvar set = 0; set < Sets; set++) begin : g_proof
     logic [CounterBits-1:0] f_count;  // this set's count
     logic                   f_here;   // the update or the sweep is at this set
@@ -123,10 +137,11 @@ module hl_way #(
       if (f_settled_i && f_here && adds_i) begin
         assert (count_o == f_count);
         assert (hit_o == (f_tags_o[set*TagBits+:TagBits] == write_tag_i));
+        assert (tag_o == f_tags_o[set*TagBits+:TagBits]);
       end
       if (f_settled_i && $past(f_settled_i)) begin
         if ($past(f_here && sweep_write_i)) assert (f_count == $past(f_count) >> 1);
-        else if ($past(hit_o || inherits)) assert (f_count >= $past(f_count));
+        else if ($past((hit_o || inherits) && !leaves_o)) assert (f_count >= $past(f_count));
       end
     end
   end

@@ -3,6 +3,7 @@ hl_ageing.sv
 hl_alarm.sv
 hl_decoder.sv
 hl_detector.sv
+hl_drain.sv
 hl_filter.sv
 hl_former.sv
 hl_forwarding_ram.sv

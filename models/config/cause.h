@@ -14,6 +14,7 @@ typedef enum hl_cause {
     HL_DROPPED_INPUT,
     HL_THREAD_SWITCH,
     HL_FILTERING,
+    HL_SAMPLING,
     HL_AGEING,
 } hl_cause;
 

@@ -38,6 +38,22 @@ static hl_status check_widths(const hl_config *config, hl_error *err)
     return HL_OK;
 }
 
+/* Draining stands in for all that would halve a counter, or hold back a path that misses. */
+static hl_status check_draining(const hl_config *config, hl_error *err)
+{
+    uint32_t period = config->drain_period;
+    if (period & (period - 1))
+        return hl_misuse(err, "drain_period=%u is not a power of two", period);
+    if (period > hl_low_bits(config->counter_bits))
+        return hl_misuse(err, "counter_bits=%u is too few for drain_period=%u; that takes %u",
+                         config->counter_bits, period, hl_bits_for(period) + 1);
+    if (config->ageing)
+        return hl_misuse(err, "what has drained cannot be forgotten, so ageing must be 0");
+    if (config->gate)
+        return hl_misuse(err, "a table that drains samples its misses, so gate must be none");
+    return HL_OK;
+}
+
 hl_status hl_config_check(const hl_config *config, hl_error *err)
 {
     const hl_policy *policy = hl_policy_at(config->policy);
@@ -46,6 +62,8 @@ hl_status hl_config_check(const hl_config *config, hl_error *err)
     HL_TRY(check_widths(config, err));
     if (config->cut_paths && config->signature_bits < 3)
         return hl_misuse(err, "cut_paths takes at least 3 signature_bits");
+    if (config->drain_period)
+        return check_draining(config, err);
     if (policy->needs_sets && config->hash == HL_HASH_SKEWED)
         return hl_misuse(err, "policy=%s keeps an order within each set, so hash cannot be skewed",
                          policy->name);

@@ -47,6 +47,7 @@ typedef struct hl_config {
     uint32_t seed;
     uint32_t ipc, queue_depth, update_cycles;
     uint32_t retire_width;
+    uint32_t drain_period, fifo_depth;
 } hl_config;
 
 enum {
@@ -77,6 +78,18 @@ static inline unsigned hl_config_weight_bits(const hl_config *config)
     if (config->weight == HL_WEIGHT_COUNT)
         return 0;
     return config->counter_bits > 32 ? config->counter_bits : 32;
+}
+
+/* The width of a key as queue and table store it. A whole key has a bit for `folded`. */
+static inline unsigned hl_config_key_bits(const hl_config *config)
+{
+    return config->key_bits ? config->key_bits : config->address_bits + config->signature_bits + 1;
+}
+
+/* The width of a drained record's count, which is an entry's count or one path's weight. */
+static inline unsigned hl_config_record_count_bits(const hl_config *config)
+{
+    return config->weight == HL_WEIGHT_COUNT ? config->counter_bits : hl_config_weight_bits(config);
 }
 
 /*

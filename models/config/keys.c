@@ -45,6 +45,16 @@ static bool has_gate(const hl_config *config)
     return config->gate != 0;
 }
 
+static bool drains(const hl_config *config)
+{
+    return config->drain_period != 0;
+}
+
+static bool has_policy(const hl_config *config)
+{
+    return !drains(config);
+}
+
 static bool rtl_has_policy(uint32_t value)
 {
     return hl_policy_at(value)->in_rtl;
@@ -56,6 +66,7 @@ static bool rtl_has_policy(uint32_t value)
 #define CHOICE(names) .type = HL_CONFIG_CHOICE, .choice = (names)
 #define TIMES(factor) .times = (factor)
 #define PLUS(more) .times = 1, .plus = (more)
+#define OVER(divisor) .times = 1, .over = (divisor)
 #define STEPS(...) .steps = {__VA_ARGS__}
 
 /* `tune` varies entries and ways together, as the table's shape, so they have no steps here. */
@@ -69,7 +80,7 @@ const hl_config_key hl_config_keys[] = {
      .remedy = {HL_SET_CONFLICT, TIMES(2)}},
     {KEY(policy, "Policy", HL_PART_TABLE), CHOICE(policy_name), .initial = "admit",
      .help = "what a path does when it misses in a full set",
-     .rtl_has_value = rtl_has_policy,
+     .has_effect = has_policy, .rtl_has_value = rtl_has_policy,
      .remedy = {HL_LATE_ADMISSION, .values = {"admit", "lfu", "space-saving"}},
      .tuning = {.order = 8}},
     {KEY(hash, "Hash", HL_PART_TABLE), CHOICE(hash_name), .initial = "xor",
@@ -144,6 +155,12 @@ const hl_config_key hl_config_keys[] = {
      .remedy = {HL_DROPPED_INPUT, .values = {"1"}}},
     {KEY(retire_width, "RetireWidth", HL_PART_LANES), WHOLE(1, HL_MAX_LANES), .initial = "1",
      .help = "branches that can arrive in one cycle"},
+    {KEY(drain_period, "DrainPeriod", HL_PART_TABLE), WHOLE(0, 1 << 24), .initial = "0",
+     .help = "drain the table: one path in this much weight may evict an entry; 0 for no draining",
+     .remedy = {HL_SAMPLING, OVER(2)}},
+    {KEY(fifo_depth, "FifoDepth", HL_PART_TABLE), WHOLE(2, 1 << 16), .initial = "32",
+     .help = "drained records that can wait for their reader",
+     .has_effect = drains},
     {0},
 };
 /* clang-format on */

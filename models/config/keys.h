@@ -41,6 +41,7 @@ typedef enum hl_config_part {
 typedef struct hl_key_remedy {
     hl_cause cause;
     uint32_t times, plus;  /* try value * times + plus, unless times or the value is 0 */
+    uint32_t over;         /* and divide that by this, unless it is 0 */
     const char *values[4]; /* and try each of these, up to the first NULL */
 } hl_key_remedy;
 

@@ -29,6 +29,7 @@ enum {
 typedef struct back_end {
     hl_queue *queue;
     hl_table *table;
+    hl_tally *tally; /* NULL unless the table drains */
     uint64_t dropped;
     unsigned key_bits;
 } back_end;
@@ -47,7 +48,11 @@ hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_
     detector->key_widths |= UINT64_C(1) << config->key_bits;
     back_end *added = &detector->back_ends.items[detector->back_ends.count - 1];
     HL_TRY(hl_queue_create(&added->queue, config, err));
-    return hl_table_create(&added->table, config, hl_front_end_shortener(detector->front_end), err);
+    HL_TRY(hl_tally_create(&added->tally, config, err));
+    HL_TRY(
+        hl_table_create(&added->table, config, hl_front_end_shortener(detector->front_end), err));
+    hl_table_drain_to(added->table, added->tally);
+    return HL_OK;
 }
 
 hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_error *err)
@@ -138,6 +143,8 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
             if (!deliver_to_all(detector, &finished, (unsigned)__builtin_ctzll(widths)))
                 return hl_fail_memory(err);
     }
+    for (size_t i = 0; i < detector->back_ends.count; i++)
+        HL_TRY(hl_tally_check(detector->back_ends.items[i].tally, err));
     return HL_OK;
 }
 
@@ -150,6 +157,7 @@ hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
         .dropped = chosen->dropped,
     };
     hl_table_read(chosen->table, &detection);
+    hl_tally_read(chosen->tally, &detection);
     return detection;
 }
 
@@ -165,6 +173,7 @@ void hl_detector_free(hl_detector *detector)
     for (size_t i = 0; i < detector->back_ends.count; i++) {
         hl_queue_free(detector->back_ends.items[i].queue);
         hl_table_free(detector->back_ends.items[i].table);
+        hl_tally_free(detector->back_ends.items[i].tally);
     }
     free(detector->back_ends.items);
     hl_key_numbering_free(&detector->numbering);

@@ -12,6 +12,7 @@ typedef enum hl_path_event {
     HL_GATED,    /* missed, and held back by the gate */
     HL_ADMITTED, /* given an entry; the weight is 0 */
     HL_EVICTED,  /* the weight is the estimate that it had */
+    HL_DRAINED,  /* left the table as a record, of this weight */
     HL_HALVED,   /* the weight is what the lowest bit stood for */
     HL_AGED,     /* the weight is what was forgotten */
 } hl_path_event;

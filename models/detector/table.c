@@ -10,6 +10,11 @@
  * and 3 at scale 1, which stand for 14 and 6. From then on every other path, on average, adds 1.
  *
  * Ageing halves the counters too, but leaves the scale, and so really forgets.
+ *
+ * A table that drains never halves, and has no policy. Whatever leaves an entry goes out as a
+ * record, for software to add up. The scaler divides by drain_period, and only picks paths: one in
+ * 32, say. A path that misses in a full set is ignored unless it is picked. Then it evicts an entry
+ * and starts at 32, which stands for the misses ignored, so every path's sum is right on average.
  */
 #include "models/detector/table.h"
 
@@ -39,6 +44,9 @@ struct hl_table {
     uint64_t max_count, unit;
 
     hl_scaler scaler;
+    hl_scaler picker;      /* with draining: its scale is log2(drain_period) */
+    uint32_t turn;         /* with draining: the way that the next path would evict */
+    hl_tally *tally;       /* may be NULL */
     uint64_t until_ageing; /* paths */
     hl_gate_counter *gate_counters;
     hl_entry **ways; /* of the latest look-up */
@@ -72,6 +80,8 @@ hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shor
         .gate_counters = calloc(config->gate ? config->gate_entries : 1, sizeof(hl_gate_counter)),
         .ways = calloc(ways, sizeof(hl_entry *)),
     };
+    table->picker = table->scaler;
+    table->picker.scale = hl_bits_for(config->drain_period);
     for (uint32_t i = 0; config->key_bits && i < config->entries; i++)
         table->entries[i].key = hl_cleared_key(config, table->index_bits, i / ways, i % ways);
     if (table->gate_counters && table->ways)
@@ -84,6 +94,11 @@ hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shor
 void hl_table_watch(hl_table *table, hl_observer observer)
 {
     table->observer = observer;
+}
+
+void hl_table_drain_to(hl_table *table, hl_tally *tally)
+{
+    table->tally = tally;
 }
 
 static inline void notify(const hl_table *table, hl_path_event event, const hl_key *key,
@@ -199,6 +214,57 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_key_numbering *numbering,
     return true;
 }
 
+static void drain(hl_table *table, const hl_entry *record)
+{
+    notify(table, HL_DRAINED, &record->key, record->count);
+    if (table->tally)
+        hl_tally_add(table->tally, record);
+}
+
+static hl_entry *first_free_way(const hl_table *table)
+{
+    for (uint32_t way = 0; way < table->way_count; way++)
+        if (!table->ways[way]->count)
+            return table->ways[way];
+    return NULL;
+}
+
+static void count_draining(hl_table *table, const hl_path_batch *finished,
+                           const hl_finished_path *path)
+{
+    uint64_t weight = path->weight, unused;
+    bool picked = hl_scaler_try(&table->picker, weight, &unused) != 0;
+    uint32_t turn = table->turn;
+    table->turn = turn + 1 < table->way_count ? turn + 1 : 0;
+    if (!weight)
+        return;
+    hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
+    notify(table, HL_STEPPED, &key, weight);
+    if (weight > table->max_count) { /* no entry could hold it */
+        drain(table, &(hl_entry){key, weight, .since = hl_path_batch_ended_at(finished, path)});
+        return;
+    }
+
+    hl_entry *entry = find(table, &key);
+    if (entry && entry->count) {
+        if (weight > table->max_count - entry->count) {
+            drain(table, entry);
+            entry->count = 0;
+        }
+        entry->count += weight;
+        return;
+    }
+    if (!entry && !(entry = first_free_way(table))) {
+        if (!picked)
+            return;
+        entry = table->ways[turn];
+        drain(table, entry);
+        weight = weight > table->config.drain_period ? weight : table->config.drain_period;
+    }
+    replace(table, entry, &key, hl_path_batch_ended_at(finished, path));
+    entry->count = weight;
+}
+
 static void halve(hl_table *table, hl_path_event why)
 {
     for (hl_entry *entry = table->entries; entry < table->entries + table->config.entries;
@@ -259,6 +325,12 @@ ALWAYS_INLINE size_t count_paths(hl_table *table, hl_key_numbering *numbering,
 /* Inlining gives each of these calls a specialised loop. A sweep spends its time in the first. */
 size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings)
 {
+    if (table->config.drain_period) {
+        for (size_t i = 0; i < finished->count; i++)
+            count_draining(table, finished, &finished->paths[i]);
+        *halvings = 0;
+        return finished->count;
+    }
     if (table->numbering && !table->scaler.scale && !table->scaler.weighted)
         return count_paths(table, table->numbering, finished, halvings, true);
     if (table->numbering)
@@ -268,7 +340,8 @@ size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *
 
 bool hl_table_gains_by_numbering(const hl_table *table)
 {
-    return table->way_count <= HL_NUMBERING_MAX_WAYS && table->scaler.scale <= MAX_NUMBERING_SCALE;
+    return !table->config.drain_period && table->way_count <= HL_NUMBERING_MAX_WAYS &&
+           table->scaler.scale <= MAX_NUMBERING_SCALE;
 }
 
 bool hl_table_use_numbering(hl_table *table, hl_key_numbering *numbering)
@@ -293,6 +366,7 @@ void hl_table_read(const hl_table *table, hl_detection *detection)
     detection->scale = table->scaler.scale;
     detection->unit = table->unit;
     detection->timed = true;
+    detection->drained = (hl_drained){0};
     detection->storage_bits = hl_config_storage(&table->config).total;
 }
 

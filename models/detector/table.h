@@ -3,6 +3,7 @@
 #define HL_MODELS_DETECTOR_TABLE_H
 
 #include "models/detector/key_numbering.h"
+#include "models/detector/tally.h"
 
 typedef struct hl_table hl_table;
 
@@ -15,6 +16,9 @@ hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shor
 
 /* From now on, tells the observer what becomes of each path that comes to the table. */
 void hl_table_watch(hl_table *table, hl_observer observer);
+
+/* From now on, adds the records that it drains to the tally, which must outlive it. */
+void hl_table_drain_to(hl_table *table, hl_tally *tally);
 
 /*
  * Counts paths in order, and returns how many. Halving takes time that the queue must be told of,

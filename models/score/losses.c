@@ -55,6 +55,7 @@ const char *hl_cause_name(hl_cause cause)
         [HL_DROPPED_INPUT] = "dropped input",
         [HL_THREAD_SWITCH] = "thread switch",
         [HL_FILTERING] = "filtering",
+        [HL_SAMPLING] = "sampling",
         [HL_AGEING] = "ageing",
     };
     return names[cause];
@@ -163,10 +164,15 @@ typedef struct attribution {
     hl_truth unthreaded;
 } attribution;
 
-/* Whether the best table of this size would hold the path. */
+static bool drains(const attribution *a)
+{
+    return a->tracker->config.drain_period != 0;
+}
+
+/* Whether the best table of this size would hold the path. One that drains has room for all. */
 static bool deserves_entry(const attribution *a, const hl_true_path *path)
 {
-    return path && (size_t)(path - a->truth->paths) < a->found.entry_count;
+    return path && (drains(a) || (size_t)(path - a->truth->paths) < a->found.entry_count);
 }
 
 /* Whether every entry that the key could take holds a path that deserves it. */
@@ -183,11 +189,20 @@ static bool is_crowded_out(const attribution *a, const hl_key *key)
     return true;
 }
 
+/* The cause when a path reaches the table, and finds no entry. */
+static hl_cause cause_of_misses(const attribution *a, const hl_key *key, double estimate)
+{
+    if (drains(a))
+        return HL_SAMPLING;
+    return estimate <= 0 && is_crowded_out(a, key) ? HL_SET_CONFLICT : HL_LATE_ADMISSION;
+}
+
 /* The likely cause when the estimates add up to more than the truth, which lowers every share. */
 static hl_cause cause_of_excess(const attribution *a)
 {
     return a->found.scale      ? HL_COUNTER_SCALING
            : a->found.unit > 1 ? HL_FILTERING
+           : drains(a)         ? HL_SAMPLING
                                : HL_FRAME_NOT_FOUND;
 }
 
@@ -214,8 +229,7 @@ static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest
     missing.by[HL_COUNTER_SCALING] =
         seen[HL_PASSED] - seen[HL_DROPPED] - seen[HL_STEPPED] + seen[HL_HALVED];
     missing.by[HL_AGEING] = seen[HL_AGED];
-    bool conflict = estimate <= 0 && is_crowded_out(a, &heaviest->key);
-    missing.by[conflict ? HL_SET_CONFLICT : HL_LATE_ADMISSION] =
+    missing.by[cause_of_misses(a, &heaviest->key, estimate)] =
         seen[HL_STEPPED] - seen[HL_GATED] - seen[HL_HALVED] - seen[HL_AGED] - estimate;
     missing.by[cause_of_excess(a)] += estimate * fmax(0, 1 - a->normaliser);
     return missing;

@@ -148,7 +148,8 @@ static hl_scores values_of(const hl_score *score, const hl_truth *truth,
     double normaliser = options.by_shares ? hl_score_normaliser(score, truth) : 1;
     return (hl_scores){
         .overlap = overlap(score, truth),
-        .ceiling = hl_truth_share(truth, weight_of_heaviest(truth, detection->entry_count)),
+        .ceiling =
+            hl_truth_share(truth, weight_of_heaviest(truth, hl_detection_capacity(detection))),
         .top_weight = top_weight(score, truth),
         .aliased = aliased(score, truth),
         .precision = precision(score, truth, hot, options.top_k),
@@ -163,7 +164,7 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
                            hl_score_options options, hl_error *err)
 {
     *score = (hl_score){
-        .credits = calloc(detection->entry_count, sizeof *score->credits),
+        .credits = calloc(detection->entry_count + 1, sizeof *score->credits),
         .estimates = calloc(truth->count + 1, sizeof *score->estimates),
     };
     if (!score->credits || !score->estimates) {
@@ -173,7 +174,15 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
     give_credit(score, truth, detection);
     if (truth->total)
         score->values = values_of(score, truth, detection, options);
+    hl_score_charge(&score->values, detection->drained.bytes, truth->end);
     return HL_OK;
+}
+
+void hl_score_charge(hl_scores *scores, uint64_t drained_bytes, uint64_t instructions)
+{
+    scores->drained_bytes = (double)drained_bytes;
+    scores->drain_rate =
+        instructions ? ceil(1e6 * (double)drained_bytes / (double)instructions) : 0;
 }
 
 void hl_score_free(hl_score *score)

@@ -37,6 +37,9 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
 /* The factor that makes the estimates add up to the true total; 0 if there are none. */
 double hl_score_normaliser(const hl_score *score, const hl_truth *truth);
 
+/* Sets the scores of what left the block in this many instructions. */
+void hl_score_charge(hl_scores *scores, uint64_t drained_bytes, uint64_t instructions);
+
 void hl_score_free(hl_score *score); /* accepts a zeroed one */
 
 #endif

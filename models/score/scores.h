@@ -22,12 +22,14 @@ typedef struct hl_scoring {
 typedef struct hl_scores {
     double overlap, ceiling, top_weight, aliased;
     double precision, recall, top_five_in_order, count_error, latency;
+    double drained_bytes, drain_rate;
 } hl_scores;
 
 typedef enum hl_score_unit {
     HL_SCORE_RATIO,
     HL_SCORE_FLAG, /* 0 or 1 */
     HL_SCORE_INSTRUCTIONS,
+    HL_SCORE_BYTES, /* the price of the other scores, which only a detector that drains pays */
 } hl_score_unit;
 
 /* Calls X(context, name, unit, less_is_better) for each. Results are stored under these names. */
@@ -41,7 +43,9 @@ typedef enum hl_score_unit {
     X(context, recall,            RATIO,        false) \
     X(context, top_five_in_order, FLAG,         false) \
     X(context, count_error,       RATIO,        true)  \
-    X(context, latency,           INSTRUCTIONS, true)
+    X(context, latency,           INSTRUCTIONS, true)  \
+    X(context, drained_bytes,     BYTES,        true)  \
+    X(context, drain_rate,        BYTES,        true)
 // clang-format on
 
 typedef struct hl_score_kind {

@@ -23,7 +23,8 @@ hl_status hl_table_snapshot_take(hl_table_snapshot *snapshot, const hl_detection
         if (detection->entries[i].count)
             snapshot->items[snapshot->count++] = (hl_entry){
                 .key = detection->entries[i].key, .count = hl_detection_estimate(detection, i)};
-    qsort(snapshot->items, snapshot->count, sizeof(hl_entry), by_key);
+    if (snapshot->count)
+        qsort(snapshot->items, snapshot->count, sizeof(hl_entry), by_key);
     return HL_OK;
 }
 

@@ -4,12 +4,14 @@
 // until the pulse on done_o. That comes 2 cycles later, up to 4 for a count, and for SELECT once
 // the table has answered. error_o and data_o then hold until the next access.
 module hl_registers #(
-  parameter  int PcBits  = 32,
-  parameter  int Sets    = 64,
-  parameter  int Ways    = 4,
-  parameter  int Lanes   = 1,  // the most events that a count takes in one cycle
-  localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1,
-  localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1
+  parameter  int PcBits     = 32,
+  parameter  int Sets       = 64,
+  parameter  int Ways       = 4,
+  parameter  int Lanes      = 1,  // the most events that a count takes in one cycle
+  parameter  bit Drains     = 0,
+  parameter  int RecordBits = 32,
+  localparam int SetBits    = Sets > 1 ? $clog2(Sets) : 1,
+  localparam int WayBits    = Ways > 1 ? $clog2(Ways) : 1
 ) (
   input  logic               clk_i,
   input  logic               rst_ni,
@@ -21,7 +23,7 @@ module hl_registers #(
   output logic               done_o,       // a pulse: it has ended
   output logic               error_o,      // it was refused, and changed nothing
   output logic [31:0]        data_o,       // what it read
-  output logic               irq_o,        // HOT and INTERRUPT are both set
+  output logic               irq_o,        // HOT or FILLING is set, and may interrupt
   input  logic [31:0]        parameter_i,  // the parameter at word_i, or 0
   // The range filter
   output logic               range_on_o,  // CONTROL's bit RANGE
@@ -45,7 +47,15 @@ module hl_registers #(
   input  logic [63:0]        entry_signature_i,
   input  logic               entry_folded_i,
   input  logic [63:0]        entry_count_i,
-  input  logic [4:0]         scale_i
+  input  logic [4:0]         scale_i,
+  // Draining, as hl_records has it
+  input  logic                  record_valid_i,
+  output logic                  record_ready_o,
+  input  logic [RecordBits-1:0] record_i,
+  input  logic                  record_lost_i,
+  input  logic                  filling_i,  // STATUS's bit FILLING
+  output logic                  stream_valid_o,
+  input  logic                  stream_ready_i
 );
   // ---- The access
   logic        allowed;    // the register map permits this access
@@ -78,7 +88,7 @@ module hl_registers #(
   end
 
   // ---- Writing
-  logic [4:0] control_q;   // CONTROL
+  logic [6:0] control_q;   // CONTROL
   logic [1:0] first_half;  // {high, low}: word_i is that half of RANGE_FIRST
   logic [1:0] last_half;   // the same for RANGE_LAST
   logic       hot_q;       // STATUS's bit HOT
@@ -92,7 +102,9 @@ module hl_registers #(
   assign range_on_o = control_q[hl_regs_pkg::ControlRange];
 
   always_ff @(posedge clk_i) begin
-    if (writes_q && word_i == hl_regs_pkg::RegControl) control_q <= 5'(data_i);
+    if (writes_q && word_i == hl_regs_pkg::RegControl) begin
+      control_q <= Drains ? 7'(data_i) : {2'b00, 5'(data_i)};
+    end
     if (writes_q && word_i == hl_regs_pkg::RegThreshold) begin
       threshold_o <= data_i[hl_regs_pkg::ThresholdLog2+:6];
     end
@@ -103,13 +115,30 @@ module hl_registers #(
 
     clear_o    <= !rst_ni || (clears && data_i[hl_regs_pkg::ClearAll]);
     hot_q      <= !clear_o && (hot_i || (hot_q && !(clears && data_i[hl_regs_pkg::ClearHot])));
-    irq_o      <= control_q[hl_regs_pkg::ControlInterrupt] && hot_q;
+    irq_o      <= (control_q[hl_regs_pkg::ControlInterrupt] && hot_q) ||
+                  (control_q[hl_regs_pkg::ControlFifoInterrupt] && filling_i);
     watching_o <= control_q[hl_regs_pkg::ControlEnable] && !control_q[hl_regs_pkg::ControlFreeze] &&
                   !(control_q[hl_regs_pkg::ControlFreezeOnHot] && hot_q);
     if (!rst_ni) begin
       {control_q, first_o}  <= '0;
       {threshold_o, last_o} <= '1;
     end
+  end
+
+  // ---- Draining
+  logic [31:0] drain_value;  // what TAKEN, LOST or RECORD reads as, if word_i is one of them
+
+  if (Drains) begin : g_drains
+    hl_records #(.RecordBits(RecordBits)) u_records (
+      .clk_i, .clear_i(clear_o), .streams_i(control_q[hl_regs_pkg::ControlStream]),
+      .pop_i(clears && data_i[hl_regs_pkg::ClearRecord]), .word_i, .value_o(drain_value),
+      .record_valid_i, .record_ready_o, .record_i, .lost_i(record_lost_i), .stream_valid_o,
+      .stream_ready_i
+    );
+  end else begin : g_no_records
+    logic unused;
+    assign unused = ^{record_i, record_lost_i, stream_ready_i};
+    assign {drain_value, record_ready_o, stream_valid_o} = '0;
   end
 
   // ---- Reading
@@ -139,13 +168,15 @@ module hl_registers #(
     at = word == here ? bits : '0;
   endfunction
 
-  assign value = parameter_i | (wanted != '0 ? count : '0) |
+  assign value = parameter_i | drain_value | (wanted != '0 ? count : '0) |
       at(word_i, hl_regs_pkg::RegId, hl_regs_pkg::IdValue) |
       at(word_i, hl_regs_pkg::RegVersion, hl_regs_pkg::VersionValue) |
       at(word_i, hl_regs_pkg::RegControl, 32'(control_q)) |
       at(word_i, hl_regs_pkg::RegStatus, 32'(idle_i) << hl_regs_pkg::StatusIdle |
                                          32'(hot_q) << hl_regs_pkg::StatusHot |
-                                         32'(wrapped) << hl_regs_pkg::StatusWrapped) |
+                                         32'(wrapped) << hl_regs_pkg::StatusWrapped |
+                                         32'(record_valid_i) << hl_regs_pkg::StatusRecord |
+                                         32'(filling_i) << hl_regs_pkg::StatusFilling) |
       at(word_i, hl_regs_pkg::RegThreshold, 32'(threshold_o) << hl_regs_pkg::ThresholdLog2) |
       at(word_i, hl_regs_pkg::RegEntryInfo, 32'(scale_q) << hl_regs_pkg::EntryInfoScale |
                                             32'(folded_q) << hl_regs_pkg::EntryInfoFolded) |
@@ -196,6 +227,10 @@ module hl_registers #(
         only_select_changes_the_entry: assert ($stable({head_q, signature_q, count_q, scale_q}));
       end
       if ($past(read_valid_o && !read_ready_i)) request_holds: assert (read_valid_o);
+
+      if (record_ready_o && !control_q[hl_regs_pkg::ControlStream]) begin
+        only_a_write_pops: assert (open_q && write_i && word_i == hl_regs_pkg::RegClear);
+      end
 
       slow_table: cover (done_o && selects && !error_o && $past(read_valid_o && !read_ready_i, 3));
       slowest_count: cover (done_o && f_age_q == 3 && data_o == 2);

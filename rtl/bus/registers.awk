@@ -35,14 +35,18 @@ function add(what, called, text) {
     meaning[items] = text
 }
 
-function add_register(what, called, at, mode, text) {
+function take(at, mode) {
     if (at % 4 || at > 252 || at in access)
         fail("the offset is misaligned, too high or taken")
     if (mode !~ /^(r|w|rw)$/)
         fail("the access must be r, w or rw")
+    access[at] = mode
+}
+
+function add_register(what, called, at, mode, text) {
+    take(at, mode)
     add(what, called, text)
     offset[items] = at
-    access[at] = mode
     register = called
 }
 
@@ -105,6 +109,8 @@ function print_md(    i, bits) {
         else if (kind[i] == "register")
             printf "| 0x%02x | `%s` | %s | | %s%s |\n", offset[i], name[i], access[offset[i]],
                 kind[i + 1] == "value" ? "0x" digits[i + 1] ". " : "", meaning[i]
+        else if (kind[i] == "words")
+            printf "| 0x%02x to 0x%02x | `%s` | r | | %s |\n", offset[i], last[i], name[i], meaning[i]
         else if (kind[i] == "wide")
             printf "| 0x%02x, 0x%02x | `%s`, `%s_HI` | %s | | %s |\n", offset[i], offset[i] + 4,
                 name[i], name[i], access[offset[i]], meaning[i]
@@ -135,6 +141,14 @@ $1 == "register" || $1 == "wide" {
     add_register($1, $2, from_hex($3), $4, rest(5))
     if ($1 == "wide")
         add_register("high", $2 "_HI", from_hex($3) + 4, $4)
+    next
+}
+
+$1 == "words" {
+    add_register($1, $2, from_hex($3), "r", rest(5))
+    last[items] = offset[items] + 4 * ($4 - 1)
+    for (word = offset[items] + 4; word <= last[items]; word += 4)
+        take(word, "r")
     next
 }
 

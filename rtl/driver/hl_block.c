@@ -3,7 +3,8 @@
 
 enum {
     DUMP_FORMAT = 1,
-    LINE_SIZE = 128, /* an entry with 64-bit fields takes 92 */
+    DRAINED_FORMAT = 2, /* a reader that knows only format 1 would leave the records out */
+    LINE_SIZE = 128,    /* the longest record takes 106 */
     CHECK_START = 0xffff,
     CHECK_TAPS = 0x1021, /* CRC-16/CCITT */
 };
@@ -28,10 +29,10 @@ static void put(hl_block *block, uint32_t offset, uint32_t value)
     block->bus.write(block->bus.context, offset, value);
 }
 
-static uint64_t read_wide(const hl_block *block, uint32_t offset)
+static uint64_t read_wide(const hl_block *block, uint32_t offset, uint32_t bits)
 {
     uint32_t low = hl_block_read(block, offset);
-    return (uint64_t)hl_block_read(block, offset + 4) << 32 | low;
+    return bits > 32 ? (uint64_t)hl_block_read(block, offset + 4) << 32 | low : low;
 }
 
 static void put_wide(hl_block *block, uint32_t offset, uint64_t value)
@@ -64,6 +65,29 @@ static uint32_t hold(hl_block *block)
     return before;
 }
 
+/* Blocks of version 1 have no parameter after UPDATE_CYCLES. */
+static bool has_parameter(const hl_block *block, uint32_t offset)
+{
+    return block->version > 1 || offset <= HL_BLOCK_UPDATE_CYCLES;
+}
+
+static void read_widths(hl_block *block)
+{
+    uint32_t short_key = hl_block_read(block, HL_BLOCK_KEY_BITS);
+    block->head_bits = short_key ? short_key : hl_block_read(block, HL_BLOCK_ADDRESS_BITS);
+    block->signature_bits = hl_block_read(block, HL_BLOCK_SIGNATURE_BITS);
+    block->counter_bits = hl_block_read(block, HL_BLOCK_COUNTER_BITS);
+    block->record_words = 0;
+    if (!has_parameter(block, HL_BLOCK_DRAIN_PERIOD) ||
+        !hl_block_read(block, HL_BLOCK_DRAIN_PERIOD))
+        return;
+    uint32_t key = short_key ? short_key : block->head_bits + block->signature_bits + 1;
+    uint32_t count = block->counter_bits;
+    if (hl_block_read(block, HL_BLOCK_WEIGHT) && count < 32)
+        count = 32;
+    block->record_words = (key + count + 32) >> 5;
+}
+
 bool hl_block_open_bus(hl_block *block, const hl_block_bus *bus)
 {
     /* Field by field, or compilers call memcpy. */
@@ -74,8 +98,10 @@ bool hl_block_open_bus(hl_block *block, const hl_block_bus *bus)
     block->last = 0;
     if (hl_block_read(block, HL_BLOCK_ID) != HL_BLOCK_ID_VALUE)
         return false;
+    block->version = hl_block_read(block, HL_BLOCK_VERSION);
     block->entries = hl_block_read(block, HL_BLOCK_ENTRIES);
     block->ways = hl_block_read(block, HL_BLOCK_WAYS);
+    read_widths(block);
     return true;
 }
 
@@ -175,12 +201,30 @@ bool hl_block_read_entry(hl_block *block, uint32_t set, uint32_t way, hl_block_e
     put(block, HL_BLOCK_SELECT,
         set << HL_BLOCK_SELECT_SET_SHIFT | way << HL_BLOCK_SELECT_WAY_SHIFT);
     uint32_t info = hl_block_read(block, HL_BLOCK_ENTRY_INFO);
-    entry->head = read_wide(block, HL_BLOCK_ENTRY_HEAD);
-    entry->signature = read_wide(block, HL_BLOCK_ENTRY_SIGNATURE);
-    entry->count = read_wide(block, HL_BLOCK_ENTRY_COUNT);
+    entry->head = read_wide(block, HL_BLOCK_ENTRY_HEAD, block->head_bits);
+    entry->signature = read_wide(block, HL_BLOCK_ENTRY_SIGNATURE, block->signature_bits);
+    entry->count = read_wide(block, HL_BLOCK_ENTRY_COUNT, block->counter_bits);
     entry->scale = (info & HL_BLOCK_ENTRY_INFO_SCALE) >> HL_BLOCK_ENTRY_INFO_SCALE_SHIFT;
     entry->folded = info & HL_BLOCK_ENTRY_INFO_FOLDED;
     return true;
+}
+
+void hl_block_set_fifo(hl_block *block, uint32_t how)
+{
+    const uint32_t known = HL_BLOCK_CONTROL_STREAM | HL_BLOCK_CONTROL_FIFO_INTERRUPT;
+    control(block, known, how & known);
+}
+
+unsigned hl_block_pop(hl_block *block, uint32_t *words)
+{
+    uint32_t first = block->record_words ? hl_block_read(block, HL_BLOCK_RECORD) : 0;
+    if (!first)
+        return 0;
+    words[0] = first;
+    for (uint32_t i = 1; i < block->record_words; i++)
+        words[i] = hl_block_read(block, HL_BLOCK_RECORD + 4 * i);
+    put(block, HL_BLOCK_CLEAR, HL_BLOCK_CLEAR_RECORD);
+    return block->record_words;
 }
 
 /* ---- The dump. Each line ends in a CRC of all words so far, since serial lines lose bytes. */
@@ -248,12 +292,20 @@ static void print_value(printer *out, const char *word, uint64_t value)
 static void print_settings(const hl_block *block, printer *out)
 {
 #define PRINT(key, offset) print_value(out, #key, hl_block_read(block, offset));
-    HL_BLOCK_PARAMETERS(PRINT)
+#define PRINT_IF_THERE(key, offset)                                                                \
+    if (has_parameter(block, offset))                                                              \
+    PRINT(key, offset)
+    HL_BLOCK_PARAMETERS(PRINT_IF_THERE)
     PRINT(pc_bits, HL_BLOCK_PC_BITS)
     PRINT(branches, HL_BLOCK_BRANCHES)
     PRINT(paths, HL_BLOCK_PATHS)
     PRINT(drops, HL_BLOCK_DROPS)
     PRINT(status, HL_BLOCK_STATUS)
+    if (block->record_words) {
+        PRINT(taken, HL_BLOCK_TAKEN)
+        PRINT(lost, HL_BLOCK_LOST)
+    }
+#undef PRINT_IF_THERE
 #undef PRINT
     if (hl_block_read(block, HL_BLOCK_CONTROL) & HL_BLOCK_CONTROL_RANGE) {
         begin_line(out, "range");
@@ -284,14 +336,42 @@ static void print_entries(hl_block *block, printer *out)
     }
 }
 
+/* Each line has a CRC of its own, and a number: one that is lost does not spoil the rest. */
+static void print_records(hl_block *block, printer *out)
+{
+    uint32_t words[HL_BLOCK_MAX_RECORD_WORDS];
+    uint32_t number = block->record_words ? hl_block_read(block, HL_BLOCK_TAKEN) : 0;
+    for (unsigned count; (count = hl_block_pop(block, words)); number++) {
+        out->check = CHECK_START;
+        begin_line(out, "record");
+        add_number(out, number);
+        for (unsigned i = 0; i < count; i++)
+            add_number(out, words[i]);
+        end_line(out);
+    }
+}
+
+void hl_block_drain(hl_block *block, void (*print)(void *context, const char *line), void *context)
+{
+    if (!block->record_words || !hl_block_read(block, HL_BLOCK_RECORD))
+        return;
+    uint32_t before = hold(block);
+    printer out;
+    out.print = print;
+    out.context = context;
+    print_records(block, &out);
+    put(block, HL_BLOCK_CONTROL, before);
+}
+
 void hl_block_dump(hl_block *block, void (*print)(void *context, const char *line), void *context)
 {
     uint32_t before = hold(block);
     printer out;
     out.print = print;
     out.context = context;
+    print_records(block, &out);
     out.check = CHECK_START;
-    print_value(&out, "begin", DUMP_FORMAT);
+    print_value(&out, "begin", block->record_words ? DRAINED_FORMAT : DUMP_FORMAT);
     print_settings(block, &out);
     print_entries(block, &out);
     begin_line(&out, "end");

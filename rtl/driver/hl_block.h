@@ -28,9 +28,15 @@ typedef struct hl_block_bus {
 /* One block. The caller provides the storage; only the driver may use the fields. */
 typedef struct hl_block {
     hl_block_bus bus;
-    uint32_t entries, ways;
+    uint32_t version, entries, ways;
+    uint32_t head_bits, signature_bits, counter_bits;
+    uint32_t record_words; /* 0 if it does not drain */
     uint64_t first, last; /* the range, which the block cannot read back; first > last if unknown */
 } hl_block;
+
+enum {
+    HL_BLOCK_MAX_RECORD_WORDS = 7
+};
 
 /* One entry of the table. */
 typedef struct hl_block_entry {
@@ -76,8 +82,8 @@ void hl_block_freeze(hl_block *block);
 void hl_block_thaw(hl_block *block);
 
 /*
- * Empties the table, and resets the counts, HOT and WRAPPED. Returns once that is done. Settings
- * stay, and a block that was running runs on.
+ * Empties the table and the FIFO, and resets the counts, HOT and WRAPPED. Returns once that is
+ * done. Settings stay, and a block that was running runs on.
  */
 void hl_block_clear(hl_block *block);
 
@@ -111,9 +117,31 @@ void hl_block_acknowledge(hl_block *block);
 bool hl_block_read_entry(hl_block *block, uint32_t set, uint32_t way, hl_block_entry *entry);
 
 /*
+ * Says how a block that drains is to be read. `how` is 0, for polling with the next two functions;
+ * HL_BLOCK_CONTROL_FIFO_INTERRUPT, which also raises irq_o while the FIFO is at least half full; or
+ * HL_BLOCK_CONTROL_STREAM, for DMA from the stream port. End streaming only while no record waits.
+ */
+void hl_block_set_fifo(hl_block *block, uint32_t how);
+
+/*
+ * Takes the oldest record out of the FIFO, stores its words as DMA would, and returns how many
+ * there are: the same for every record, and at most HL_BLOCK_MAX_RECORD_WORDS. Returns 0 if there
+ * is none for the driver. The block runs on.
+ */
+unsigned hl_block_pop(hl_block *block, uint32_t *words);
+
+/*
+ * Empties the FIFO, and prints a line for each record as hl_block_dump would. If there are any, the
+ * block is frozen meanwhile, so that the printing is not profiled. Call it often enough that the
+ * FIFO does not fill, and end with hl_block_dump.
+ */
+void hl_block_drain(hl_block *block, void (*print)(void *context, const char *line), void *context);
+
+/*
  * Prints the parameters, the counts and every entry in use, as the text that `hotloop decode`
  * reads. Calls `print` with `context` for each line, which ends in "\n" and is valid only during
- * that call. The block is frozen meanwhile, and afterwards carries on as it was.
+ * that call. The block is frozen meanwhile, and afterwards carries on as it was. If it drains, the
+ * records in its FIFO come first.
  */
 void hl_block_dump(hl_block *block, void (*print)(void *context, const char *line), void *context);
 

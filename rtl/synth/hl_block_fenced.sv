@@ -5,7 +5,8 @@
 // Set the parameters on hl_block itself (Yosys: chparam ... hl_block). Groups of ports that are
 // never used together share their registers, so one wrapper suits every Adapter and Bus.
 module hl_block_fenced #(
-  parameter int PcBits      = 32,  // these three must match hl_block's
+  parameter int PcBits      = 32,  // these must match hl_block's
+  parameter int RecordBits  = 32,
   parameter int RetireBits  = 1,
   parameter int RetireWidth = 1
 ) (
@@ -48,7 +49,20 @@ module hl_block_fenced #(
     folded_q  <= (folded_q << 1) ^ outputs_q[13:0] ^ outputs_q[27:14] ^ outputs_q[41:28];
   end
 
-  assign data_o = folded_q[13];
+  // The stream's outputs likewise. They are constant unless the block drains.
+  localparam int Third = (RecordBits + 3) / 3;
+
+  logic [RecordBits:0] stream;
+  logic [3*Third-1:0]  stream_q;
+  logic [Third-1:0]    stream_folded_q;
+
+  always_ff @(posedge clk_i) begin
+    stream_q        <= (3 * Third)'(stream);
+    stream_folded_q <= (stream_folded_q << 1) ^ stream_q[0+:Third] ^ stream_q[Third+:Third] ^
+                       stream_q[2*Third+:Third];
+  end
+
+  assign data_o = folded_q[13] ^ stream_folded_q[Third-1];
 
   hl_block u_block (
     .clk_i, .rst_ni(rst_n), .flush_i(flush), .irq_o(axi[41]),
@@ -66,6 +80,8 @@ module hl_block_fenced #(
     .axi_rresp_o(axi[40:39]),
     .wb_cyc_i(control[0]), .wb_stb_i(control[1]), .wb_we_i(control[2]), .wb_adr_i(address),
     .wb_dat_i(data), .wb_sel_i(strobes), .wb_ack_o(wishbone[32]), .wb_err_o(wishbone[33]),
-    .wb_stall_o(wishbone[34]), .wb_dat_o(wishbone[31:0])
+    .wb_stall_o(wishbone[34]), .wb_dat_o(wishbone[31:0]),
+    .stream_valid_o(stream[RecordBits]), .stream_ready_i(kind[2]),
+    .stream_data_o(stream[RecordBits-1:0])
   );
 endmodule

@@ -10,9 +10,12 @@
 static void print_storage(const hl_config *config)
 {
     hl_storage bits = hl_config_storage(config);
-    printf("\nStorage: %s bits (table %s, stack %s, queue %s, filter %s).\n",
+    printf("\nStorage: %s bits (table %s, stack %s, queue %s, filter %s",
            hl_grouped(bits.total).text, hl_grouped(bits.table).text, hl_grouped(bits.stack).text,
            hl_grouped(bits.queue).text, hl_grouped(bits.filter).text);
+    if (bits.fifo)
+        printf(", FIFO %s", hl_grouped(bits.fifo).text);
+    puts(").");
 }
 
 static void print_keys(const hl_config *config, cli_format format)

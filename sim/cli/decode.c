@@ -15,7 +15,7 @@
 
 typedef struct request {
     cli_list programs;
-    const char *trace, *source_folder;
+    const char *trace, *records, *source_folder;
     uint64_t number, top, listed;
     cli_window window;
     cli_format format;
@@ -90,11 +90,27 @@ static hl_status check_fit(const hl_decoding *decoding, hl_error *err)
     return HL_OK;
 }
 
+static void warn_of_records(const hl_table_dump *dump)
+{
+    if (dump->lost)
+        cli_say("warning: the sum lacks %s that found the FIFO full; read it more often",
+                hl_counted(dump->lost, "record").text);
+    if (dump->records < dump->taken)
+        cli_say("warning: the sum lacks %s of the %s that left the block; %s",
+                hl_grouped(dump->taken - dump->records).text,
+                hl_counted(dump->taken, "record").text,
+                dump->records ? "was some of the output lost or damaged?"
+                              : "if DMA stored them, name that file with --records");
+    if (dump->waiting)
+        cli_say("warning: the sum lacks the records that were still waiting for DMA");
+}
+
 static void warn(const findings *found)
 {
     const hl_decoding *decoding = &found->decoding;
     if (*found->dump.skipped.message)
         cli_say("warning: a later dump is not whole: %s", found->dump.skipped.message);
+    warn_of_records(&found->dump);
     if (found->dump.config.key_bits && !found->profile)
         cli_say("warning: with key_bits the block keeps only hashes; --trace can name them");
     else if (!found->code.segments.count && !found->profile && decoding->total)
@@ -124,6 +140,8 @@ static void print(const request *asked, const findings *found)
 static hl_status decode(const char *path, const request *asked, findings *found, hl_error *err)
 {
     HL_TRY(hl_table_dump_read(&found->dump, path, asked->number, err));
+    if (asked->records)
+        HL_TRY(hl_table_dump_add_records(&found->dump, asked->records, err));
     if (asked->trace)
         HL_TRY(read_trace(asked, found, err));
     HL_TRY(load_code(asked, found, err));
@@ -170,6 +188,8 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
          cli_take_list, &asked->programs, 0},
         {"trace", "TRACE", "score the dump against this trace of the same run", cli_take_text,
          &asked->trace, 0},
+        {"records", "FILE", "add the drained records that DMA stored, as raw words", cli_take_text,
+         &asked->records, 0},
         {"dump", "N", "take the log's Nth dump; the last whole one unless given", cli_take_positive,
          &asked->number, 0},
         {"top", "N", "show N entries; 20 unless given, 0 for all", cli_take_count, &asked->top, 0},

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "models/config/storage.h"
+#include "models/detector/tally.h"
 #include "sim/engine/timestamper.h"
 
 const hl_rtl_recipe hl_cosim_recipe = {
@@ -25,6 +26,7 @@ struct hl_cosim {
     hl_config config;
     hl_harness_entry *answers;
     hl_entry *entries;
+    hl_tally *tally; /* NULL unless it drains */
 };
 
 static hl_status stuck(hl_error *err)
@@ -41,6 +43,7 @@ static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *noti
     cosim->entries = calloc(config->entries, sizeof *cosim->entries);
     if (!cosim->answers || !cosim->entries)
         return hl_fail_memory(err);
+    HL_TRY(hl_tally_create(&cosim->tally, config, err));
     const void *exports;
     HL_TRY(hl_build_load(&exports, &hl_cosim_recipe, config, notify, err));
     cosim->api = exports;
@@ -62,6 +65,13 @@ hl_status hl_cosim_create(hl_cosim **out, const hl_config *config, hl_notify *no
     return status;
 }
 
+static hl_status tally_records(hl_cosim *cosim, hl_error *err)
+{
+    size_t count;
+    const uint32_t *words = cosim->api->take_records(cosim->harness, &count);
+    return cosim->tally ? hl_tally_add_words(cosim->tally, words, count, err) : HL_OK;
+}
+
 hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err)
 {
     hl_batch rest = *batch;
@@ -71,7 +81,7 @@ hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err)
         if (!cosim->api->feed(cosim->harness, cosim->timed, count))
             return stuck(err);
     } while (rest.length);
-    return HL_OK;
+    return tally_records(cosim, err);
 }
 
 hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err)
@@ -79,6 +89,7 @@ hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err)
     hl_harness_totals totals;
     if (!cosim->api->read(cosim->harness, cosim->answers, &totals))
         return stuck(err);
+    HL_TRY(tally_records(cosim, err));
     for (size_t i = 0; i < cosim->config.entries; i++) {
         const hl_harness_entry *answer = &cosim->answers[i];
         cosim->entries[i] =
@@ -93,6 +104,7 @@ hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err)
         .cycles = totals.cycles,
         .dropped = totals.dropped,
     };
+    hl_tally_read(cosim->tally, detection);
     return HL_OK;
 }
 
@@ -104,5 +116,6 @@ void hl_cosim_free(hl_cosim *cosim)
         cosim->api->destroy(cosim->harness);
     free(cosim->answers);
     free(cosim->entries);
+    hl_tally_free(cosim->tally);
     free(cosim);
 }

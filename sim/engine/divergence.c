@@ -37,8 +37,9 @@ static hl_status compare(search *s, hl_error *err)
         s->agreed = s->fed;
         return HL_OK;
     }
-    s->at.model = model.entries[s->at.entry];
-    s->at.rtl = rtl.entries[s->at.entry];
+    s->at.model = hl_detection_table(&model).entries[s->at.entry];
+    s->at.rtl = hl_detection_table(&rtl).entries[s->at.entry];
+    s->at.records_differ = model.drained.digest != rtl.drained.digest;
     s->at.model_scale = model.scale;
     s->at.rtl_scale = rtl.scale;
     s->at.after_drops = model.dropped || rtl.dropped;

@@ -13,7 +13,8 @@ typedef struct hl_divergence {
     size_t entry; /* the first that differs once the branch has had its effect */
     hl_entry model, rtl;
     unsigned model_scale, rtl_scale;
-    bool after_drops; /* either side had dropped a path by then */
+    bool records_differ; /* those drained so far; the entries may then be equal */
+    bool after_drops;    /* either side had dropped a path by then */
 } hl_divergence;
 
 typedef enum hl_verdict {

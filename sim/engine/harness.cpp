@@ -66,8 +66,23 @@ struct hl_harness : Stepper<hl_harness> {
     uint32_t sets = 0, ways = 0;
     uint64_t dropped = 0;
 
+    static constexpr size_t record_words = sizeof(Vhl_detector::record_o) / sizeof(uint32_t);
+    static constexpr int record_cycles = 2; // from idle_o until the FIFO offers the last record
+    uint64_t drained = 0, kept = 0;         // records; a read winds back only the first
+    std::vector<uint32_t> records, given;
+
+    // Verilator's type for the port depends on its width, but always has the lowest word first.
+    void keep_record()
+    {
+        records.resize(records.size() + record_words);
+        std::memcpy(&records[records.size() - record_words], &rtl.record_o, sizeof rtl.record_o);
+        kept++;
+    }
+
     void tick()
     {
+        if (rtl.rst_ni && rtl.record_valid_o && drained++ == kept)
+            keep_record();
         dropped += rtl.dropped_o;
         rtl.clk_i = 0;
         rtl.eval();
@@ -98,15 +113,17 @@ struct hl_harness : Stepper<hl_harness> {
     bool read(hl_harness_entry *entries, hl_harness_totals *totals)
     {
         Snapshot snapshot;
-        snapshot << rtl << cycles << dropped << resting;
+        snapshot << rtl << cycles << dropped << drained << resting;
         snapshot.flush();
 
         bool settled = settle();
         *totals = {cycles, dropped, rtl.scale_o};
+        for (int i = 0; i <= record_cycles; i++)
+            tick();
         bool answered = settled && read_table(entries);
 
         Rewind rewind{snapshot};
-        rewind >> rtl >> cycles >> dropped >> resting;
+        rewind >> rtl >> cycles >> dropped >> drained >> resting;
         return answered;
     }
 };
@@ -128,9 +145,11 @@ try {
 }
 
 bool feed(hl_harness *harness, const hl_harness_branch *branches, size_t count)
-{
+try {
     Verilated::threadContextp(&harness->context);
     return harness->feed(branches, count);
+} catch (const std::exception &) {
+    return false;
 }
 
 bool read_out(hl_harness *harness, hl_harness_entry *entries, hl_harness_totals *totals)
@@ -139,6 +158,14 @@ try {
     return harness->read(entries, totals);
 } catch (const std::exception &) {
     return false;
+}
+
+const uint32_t *take_records(hl_harness *harness, size_t *count)
+{
+    harness->given.swap(harness->records);
+    harness->records.clear();
+    *count = harness->given.size() / hl_harness::record_words;
+    return harness->given.data();
 }
 
 void destroy(hl_harness *harness)
@@ -151,4 +178,4 @@ void destroy(hl_harness *harness)
 } // namespace
 
 extern "C" __attribute__((visibility("default")))
-const hl_harness_api hl_harness_exports = {create, feed, read_out, destroy};
+const hl_harness_api hl_harness_exports = {create, feed, read_out, take_records, destroy};

@@ -37,6 +37,12 @@ typedef struct hl_harness_api {
     /* Lets the RTL come to rest, reads every entry, and then winds the simulation back. */
     bool (*read)(hl_harness *harness, hl_harness_entry *entries, hl_harness_totals *totals);
 
+    /*
+     * The words of the records that have left since the last call, valid until the next.
+     * *count is of records. One that left during a read is not given again when it recurs.
+     */
+    const uint32_t *(*take_records)(hl_harness *harness, size_t *count);
+
     void (*destroy)(hl_harness *harness);
 } hl_harness_api;
 

@@ -5,7 +5,8 @@
  *
  * With a warm-up of 1M instructions and intervals of 2M, on a trace of 6M: at 1M the tables are
  * copied; at 3M, 5M and 6M each is scored against that interval's paths; and at the end, each table
- * less its copy is scored against all the paths since 1M.
+ * less its copy is scored against all the paths since 1M. A table that drains is scored
+ * on what its sum gained in each interval, since software knows when each record came.
  */
 #include "sim/engine/scorer.h"
 
@@ -14,6 +15,7 @@
 #include <string.h>
 
 #include "models/config/keys.h"
+#include "models/detector/record.h"
 #include "models/score/snapshot.h"
 
 typedef struct truth_group {
@@ -28,10 +30,17 @@ typedef enum scoring_time {
     OVERALL,
 } scoring_time;
 
+/* What a point had found by some moment. */
+typedef struct earlier {
+    hl_table_snapshot entries;
+    uint64_t records;
+} earlier;
+
 struct hl_scorer {
     hl_scorer_input input;
     HL_ARRAY(truth_group) truth_groups;
-    HL_ARRAY(hl_table_snapshot) after_warmup; /* by point: its table after the warm-up */
+    HL_ARRAY(earlier) after_warmup; /* by point */
+    HL_ARRAY(earlier) at_boundary;  /* by point, if it drains: at the start of the interval */
     scoring_time now;
     uint64_t start, end; /* of the current interval */
     size_t intervals;
@@ -59,18 +68,43 @@ hl_status hl_scorer_create(hl_scorer **out, const hl_scorer_input *input, hl_err
     if (!scorer)
         return hl_fail_memory(err);
     *scorer = (hl_scorer){.input = *input};
-    bool ok = hl_array_extend(&scorer->after_warmup, input->point_count);
+    bool ok = hl_array_extend(&scorer->after_warmup, input->point_count) &&
+              hl_array_extend(&scorer->at_boundary, input->point_count);
     for (size_t i = 0; ok && i < input->point_count; i++)
         ok = add_to_truth_group(scorer, i);
     return ok ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status score_interval(const hl_scorer *scorer, hl_outcome *outcome, const hl_truth *truth,
+static hl_status remember(earlier *then, const hl_detection *found, hl_error *err)
+{
+    then->records = found->drained.records;
+    return hl_table_snapshot_take(&then->entries, found, err);
+}
+
+/* Scores what has been gained since `then`. */
+static hl_status score_gains(hl_score *score, const hl_truth *truth, hl_detection found,
+                             const earlier *then, hl_score_options options, hl_error *err)
+{
+    hl_table_snapshot gains = {0};
+    found.drained.records -= then->records;
+    hl_status status = hl_table_snapshot_subtract(&found, &then->entries, &gains, err);
+    if (status == HL_OK)
+        status = hl_score_compute(score, truth, &found, options, err);
+    free(gains.items);
+    return status;
+}
+
+static hl_status score_interval(const hl_scorer *scorer, size_t point, const hl_truth *truth,
                                 const hl_detection *found, hl_error *err)
 {
+    hl_outcome *outcome = &scorer->input.outcomes[point];
+    const earlier *then = &scorer->at_boundary.items[point];
     hl_score score;
-    hl_score_options options = {scorer->input.scoring.top_k, .by_shares = true};
-    HL_TRY(hl_score_compute(&score, truth, found, options, err));
+    hl_score_options options = {scorer->input.scoring.top_k, .by_shares = !found->drained.table};
+    HL_TRY(score_gains(&score, truth, *found, then, options, err));
+    uint64_t record_bytes = hl_record_words(config_of(scorer, point)) * sizeof(uint32_t);
+    hl_score_charge(&score.values, found->drained.bytes - then->records * record_bytes,
+                    scorer->end - scorer->start);
     hl_interval interval = {scorer->start, scorer->end, score.values};
     hl_score_free(&score);
     return hl_array_push(&outcome->intervals, interval) ? HL_OK : hl_fail_memory(err);
@@ -84,21 +118,17 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const hl_t
     outcome->cycles = found.cycles;
     outcome->dropped = found.dropped;
     outcome->distinct_paths = truth->count;
-    outcome->never_filled = truth->count < found.entry_count;
+    outcome->never_filled = truth->count < hl_detection_table(&found).entry_count;
     if (scorer->input.keep_details) {
         outcome->truth = truth;
         outcome->detection = found;
     }
-    hl_table_snapshot gains = {0};
     hl_score_options options = {.top_k = scorer->input.scoring.top_k};
-    hl_status status =
-        hl_table_snapshot_subtract(&found, &scorer->after_warmup.items[point], &gains, err);
-    if (status == HL_OK)
-        status = hl_score_compute(&outcome->score, truth, &found, options, err);
+    hl_status status = score_gains(&outcome->score, truth, found,
+                                   &scorer->after_warmup.items[point], options, err);
     outcome->scores = outcome->score.values;
     if (!scorer->input.keep_details)
         hl_score_free(&outcome->score);
-    free(gains.items);
     return status;
 }
 
@@ -109,14 +139,12 @@ static hl_status score_point(const hl_scorer *scorer, size_t point, const hl_tru
     HL_TRY(hl_point_groups_read(scorer->input.groups, point, &found, err));
     if (scorer->now == OVERALL)
         return score_overall(scorer, point, truth, found, err);
-    if (scorer->now == INTERVAL)
-        return truth->total
-                   ? score_interval(scorer, &scorer->input.outcomes[point], truth, &found, err)
-                   : HL_OK;
+    if (scorer->now == INTERVAL && truth->total)
+        HL_TRY(score_interval(scorer, point, truth, &found, err));
     /* A table that ages forgets the warm-up by itself. */
-    return config_of(scorer, point)->ageing
-               ? HL_OK
-               : hl_table_snapshot_take(&scorer->after_warmup.items[point], &found, err);
+    if (scorer->now == WARMED_UP && !config_of(scorer, point)->ageing)
+        HL_TRY(remember(&scorer->after_warmup.items[point], &found, err));
+    return found.drained.table ? remember(&scorer->at_boundary.items[point], &found, err) : HL_OK;
 }
 
 static void score_truth_group(void *context, size_t number)
@@ -194,8 +222,11 @@ void hl_scorer_free(hl_scorer *scorer)
         hl_truth_free(&scorer->truth_groups.items[i].truth);
     }
     for (size_t i = 0; i < scorer->after_warmup.count; i++)
-        free(scorer->after_warmup.items[i].items);
+        free(scorer->after_warmup.items[i].entries.items);
+    for (size_t i = 0; i < scorer->at_boundary.count; i++)
+        free(scorer->at_boundary.items[i].entries.items);
     free(scorer->truth_groups.items);
     free(scorer->after_warmup.items);
+    free(scorer->at_boundary.items);
     free(scorer);
 }

@@ -28,6 +28,7 @@ template <typename Bench> struct Stepper {
     {
         Vhl_detector &rtl = bench().rtl;
         rtl.rst_ni = rtl.clear_i = rtl.branch_valid_i = rtl.flush_i = rtl.read_valid_i = 0;
+        rtl.record_ready_i = 1;
         for (int i = 0; i < 3; i++)
             bench().tick();
         rtl.rst_ni = 1;

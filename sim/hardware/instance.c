@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "models/detector/record.h"
 #include "sim/engine/rtl_limits.h"
 
 const char *const hl_adapter_names[] = {"rvfi", "etrace", "none", NULL};
@@ -144,6 +145,8 @@ static bool is_another(const char *group, const char *const *groups, size_t coun
 
 bool hl_instance_uses(const hl_instance *block, const hl_header_item *port)
 {
+    if (strcmp(port->group, "Draining") == 0)
+        return block->config.drain_period != 0;
     return !is_another(port->group, adapter_groups, HL_LENGTH(adapter_groups), block->adapter) &&
            !is_another(port->group, bus_groups, HL_LENGTH(bus_groups), block->bus);
 }
@@ -158,6 +161,11 @@ static unsigned value_of(const hl_instance *block, const char *factor)
     return setting->value;
 }
 
+unsigned hl_instance_record_bits(const hl_instance *block)
+{
+    return 32 * (block->config.drain_period ? hl_record_words(&block->config) : 1);
+}
+
 unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port)
 {
     const char *rest = strchr(port->type, '[');
@@ -165,6 +173,8 @@ unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port)
     unsigned product = 1;
     if (!rest)
         return 1;
+    if (strstr(rest, "RecordBits"))
+        return hl_instance_record_bits(block);
     for (int used; sscanf(rest, "%*[[*]%47[A-Za-z0-9]%n", factor, &used) == 1; rest += used)
         product *= value_of(block, factor);
     return *rest == '-' ? product : product + 1;

@@ -65,6 +65,9 @@ bool hl_instance_uses(const hl_instance *block, const hl_header_item *port);
  * factor is a parameter or a number. */
 unsigned hl_instance_width(const hl_instance *block, const hl_header_item *port);
 
+/* The width of its stream port's data. */
+unsigned hl_instance_record_bits(const hl_instance *block);
+
 /* Whether hl_top declares the port with a range. A bit for each lane has none if there is one lane.
  */
 bool hl_instance_is_vector(const hl_instance *block, const hl_header_item *port);

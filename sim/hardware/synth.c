@@ -40,6 +40,8 @@ static void write_parameters(const hl_instance *block, const hl_module_header *m
         if (hl_module_header_parameter(module, setting->parameter->name))
             fprintf(out, " \\\n  -set %s %" PRIu32, setting->parameter->name, setting->value);
     }
+    if (hl_module_header_parameter(module, "RecordBits"))
+        fprintf(out, " \\\n  -set RecordBits %u", hl_instance_record_bits(block));
     fprintf(out, " \\\n  %s\n", name);
 }
 

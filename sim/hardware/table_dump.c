@@ -1,10 +1,11 @@
 /*
- * A record runs from "@hl" to its checksum. All else is the console's: other output, timestamps,
- * colours, and the stray bytes that a serial line makes at reset.
+ * A line of ours runs from "@hl" to its checksum. All else is the console's: other output,
+ * timestamps, colours, and the stray bytes that a serial line makes at reset.
  */
 #include "sim/hardware/table_dump.h"
 
 #include <ctype.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@
 #include "models/config/keys.h"
 #include "models/config/preset.h"
 #include "models/config/storage.h"
+#include "models/detector/record.h"
 #include "rtl/driver/hl_block_regs.h"
 #include "traces/import/input.h"
 
@@ -23,6 +25,7 @@
 
 enum {
     FORMAT = 1,
+    DRAINED_FORMAT = 2,
     CHECK_START = 0xffff,
     CHECK_TAPS = 0x1021,
     CHECK_DIGITS = 4,
@@ -40,6 +43,12 @@ typedef struct record {
     size_t count;
 } record;
 
+/* A drained record. What its words mean is known only from the dump that follows it. */
+typedef struct logged {
+    uint64_t line;
+    uint32_t number, word_count, words[HL_MAX_RECORD_WORDS];
+} logged;
+
 typedef struct reading {
     hl_table_dump *chosen;
     uint64_t wanted, line;
@@ -52,6 +61,10 @@ typedef struct reading {
     } state;
     hl_table_dump open;
     uint32_t check, parameters_seen;
+
+    HL_ARRAY(logged) records;
+    size_t run_start;                /* the first since the block was last cleared or reset */
+    size_t chosen_start, chosen_end; /* those that belong to the chosen dump */
 } reading;
 
 static uint32_t checksum(uint32_t check, const char *text, const char *end)
@@ -67,15 +80,15 @@ static uint32_t checksum(uint32_t check, const char *text, const char *end)
 }
 
 /* Cuts the text up. Numbers beyond those that this release knows of are left out. */
-static hl_status parse(reading *log, char *text, record *out, hl_error *err)
+static hl_status parse(uint32_t *running, char *text, record *out, hl_error *err)
 {
     char *star = strchr(text, '*'), digits[CHECK_DIGITS + 1], *rest;
     uint64_t check;
     snprintf(digits, sizeof digits, "%s", star ? star + 1 : "");
     if (!star || strlen(digits) < CHECK_DIGITS || !hl_text_digits(digits, 16, &check))
         return hl_fail(err, "the line is cut short or broken up");
-    log->check = checksum(log->check, text, star);
-    if (check != log->check)
+    *running = checksum(*running, text, star);
+    if (check != *running)
         return hl_fail(err, "wrong checksum: this line is damaged, or the one before is missing");
     *star = '\0';
     *out = (record){.word = strtok_r(text + strlen(MARK), " \t", &rest)};
@@ -144,6 +157,8 @@ static hl_status finish(reading *log, hl_error *err)
         return hl_fail(err, "the dump has no table");
     hl_table_dump_free(log->chosen);
     *log->chosen = log->open;
+    log->chosen_start = log->run_start;
+    log->chosen_end = log->records.count;
     log->open.entries = NULL;
     log->open.loads = (hl_load_map){0};
     log->flaw = (hl_error){0};
@@ -159,7 +174,7 @@ static hl_status take_record(reading *log, const record *line, hl_error *err)
     for (size_t i = 0; i < HL_LENGTH(parameters); i++)
         if (strcmp(line->word, parameters[i]) == 0)
             return take_parameter(log, i, value, err);
-    if (strcmp(line->word, "begin") == 0 && value != FORMAT)
+    if (strcmp(line->word, "begin") == 0 && value != FORMAT && value != DRAINED_FORMAT)
         return hl_fail(err, "dump format %" PRIu64 " needs a newer hotloop", value);
     if (strcmp(line->word, "scale") == 0)
         return start_table(log, value, err);
@@ -177,6 +192,11 @@ static hl_status take_record(reading *log, const record *line, hl_error *err)
         dump->drops = value;
     } else if (strcmp(line->word, "status") == 0) {
         dump->wrapped = value & HL_BLOCK_STATUS_WRAPPED;
+        dump->waiting = value & HL_BLOCK_STATUS_RECORD;
+    } else if (strcmp(line->word, "taken") == 0) {
+        dump->taken = value;
+    } else if (strcmp(line->word, "lost") == 0) {
+        dump->lost = value;
     } else if (strcmp(line->word, "range") == 0) {
         dump->ranged = true;
         dump->first = value;
@@ -209,6 +229,27 @@ static hl_status begin(reading *log, hl_error *err)
     return hl_config_preset(&log->open.config, "default", err);
 }
 
+/*
+ * A damaged line is left out, and the dump's count then shows that it is missing. Numbers start
+ * again when the block is cleared.
+ */
+static hl_status take_drained(reading *log, char *text, hl_error *err)
+{
+    record line;
+    hl_error damage;
+    if (parse(&(uint32_t){CHECK_START}, text, &line, &damage) != HL_OK || line.count < 2)
+        return HL_OK;
+    logged next = {log->line, (uint32_t)line.numbers[0], .word_count = (uint32_t)line.count - 1};
+    for (size_t i = 1; i < line.count; i++)
+        next.words[i - 1] = (uint32_t)line.numbers[i];
+    const logged *last = log->records.count ? &log->records.items[log->records.count - 1] : NULL;
+    if (last && next.number == last->number && !memcmp(next.words, last->words, sizeof next.words))
+        return HL_OK; /* the console repeated it */
+    if (last && next.number <= last->number)
+        log->run_start = log->records.count;
+    return hl_array_push(&log->records, next) ? HL_OK : hl_fail_memory(err);
+}
+
 static hl_status take_line(reading *log, char *line, hl_error *err)
 {
     char *text = strstr(line, MARK);
@@ -216,6 +257,8 @@ static hl_status take_line(reading *log, char *line, hl_error *err)
         text = strstr(text + 1, MARK);
     if (!text)
         return HL_OK;
+    if (has_word(text, "record"))
+        return take_drained(log, text, err);
     bool begins = has_word(text, "begin"), ends = has_word(text, "end");
     if (begins || log->state == BETWEEN)
         HL_TRY(begin(log, err));
@@ -225,7 +268,7 @@ static hl_status take_line(reading *log, char *line, hl_error *err)
     if (log->state == INSIDE) {
         hl_status status = !begins && !log->parameters_seen && log->check == CHECK_START
                                ? hl_fail(flaw, "the dump's first line is missing")
-                               : parse(log, text, &parsed, flaw);
+                               : parse(&log->check, text, &parsed, flaw);
         if (status != HL_OK || take_record(log, &parsed, flaw) != HL_OK) {
             hl_error_prefix(flaw, "line %" PRIu64, log->line);
             log->state = SKIPPING;
@@ -266,18 +309,41 @@ static hl_status take_lines(reading *log, hl_input *input, hl_error *err)
     return status;
 }
 
+static hl_status tally_logged(const reading *log, hl_error *err)
+{
+    hl_table_dump *dump = log->chosen;
+    HL_TRY(hl_tally_create(&dump->tally, &dump->config, err));
+    /* If the numbers go beyond the block's count, it has been cleared since. */
+    if (!dump->tally || !log->chosen_end ||
+        log->records.items[log->chosen_end - 1].number >= dump->taken)
+        return HL_OK;
+    for (size_t i = log->chosen_start; i < log->chosen_end; i++, dump->records++) {
+        const logged *line = &log->records.items[i];
+        hl_entry entry;
+        if (line->word_count != hl_record_words(&dump->config) ||
+            !hl_record_unpack(&entry, line->words, &dump->config))
+            return hl_fail(err, "line %" PRIu64 ": not a record that this block can make",
+                           line->line);
+        hl_tally_add(dump->tally, &entry);
+    }
+    return hl_tally_check(dump->tally, err);
+}
+
 static hl_status conclude(reading *log, hl_error *err)
 {
     abandon(log);
     log->chosen->total = log->open.number;
     log->chosen->skipped = log->flaw;
     if (log->chosen->entries)
-        return HL_OK;
+        return tally_logged(log, err);
     if (*log->flaw.message)
         return hl_fail(err, "%s", log->flaw.message);
     if (log->open.number)
         return hl_fail(err, "there is no dump %" PRIu64 "; the last is %" PRIu64, log->wanted,
                        log->open.number);
+    if (log->records.count)
+        return hl_fail(err, "holds records, but not the dump that must follow them; end the run "
+                            "with hl_block_dump");
     return hl_fail(err, "holds no dump: no line has the \"" MARK "\" that hl_block_dump prints");
 }
 
@@ -295,12 +361,45 @@ hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t num
         hl_error_prefix(err, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
     hl_input_close(input);
     hl_table_dump_free(&log.open);
+    free(log.records.items);
+    return status;
+}
+
+static hl_status tally_stored(hl_table_dump *dump, FILE *file, hl_error *err)
+{
+    uint32_t words[HL_MAX_RECORD_WORDS];
+    size_t count = hl_record_words(&dump->config);
+    for (size_t byte = 0; dump->records < dump->taken; byte += count * sizeof *words) {
+        if (fread(words, sizeof *words, count, file) < count || !words[0])
+            break;
+        for (size_t i = 0; i < count; i++)
+            words[i] = le32toh(words[i]);
+        if (hl_tally_add_words(dump->tally, words, 1, err) != HL_OK) {
+            hl_error_prefix(err, "byte %zu", byte);
+            return HL_FAILED;
+        }
+        dump->records++;
+    }
+    return ferror(file) ? hl_fail_errno(err, "cannot read it") : HL_OK;
+}
+
+hl_status hl_table_dump_add_records(hl_table_dump *dump, const char *path, hl_error *err)
+{
+    if (!dump->tally)
+        return hl_fail(err, "the dump is of a block that does not drain, and so has no records");
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return hl_fail_errno(err, "cannot open %s", path);
+    hl_status status = tally_stored(dump, file, err);
+    if (status != HL_OK)
+        hl_error_prefix(err, "%s", path);
+    fclose(file);
     return status;
 }
 
 hl_detection hl_table_dump_detection(const hl_table_dump *dump)
 {
-    return (hl_detection){
+    hl_detection detection = {
         .entries = dump->entries,
         .entry_count = dump->config.entries,
         .scale = dump->scale,
@@ -308,11 +407,14 @@ hl_detection hl_table_dump_detection(const hl_table_dump *dump)
         .storage_bits = hl_config_storage(&dump->config).total,
         .dropped = dump->drops,
     };
+    hl_tally_read(dump->tally, &detection);
+    return detection;
 }
 
 void hl_table_dump_free(hl_table_dump *dump)
 {
     free(dump->entries);
     free(dump->loads.items);
+    hl_tally_free(dump->tally);
     *dump = (hl_table_dump){0};
 }

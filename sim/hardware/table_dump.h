@@ -2,7 +2,7 @@
 #ifndef HL_SIM_HARDWARE_TABLE_DUMP_H
 #define HL_SIM_HARDWARE_TABLE_DUMP_H
 
-#include "models/detector/detection.h"
+#include "models/detector/tally.h"
 #include "sim/hardware/load_map.h"
 
 typedef struct hl_table_dump {
@@ -15,6 +15,13 @@ typedef struct hl_table_dump {
     uint64_t first, last; /* of the range; first > last if the driver did not know it */
     hl_load_map loads;    /* empty unless the dump says where code lay */
 
+    /* If the block drains. */
+    hl_tally *tally;
+    uint64_t records; /* in the tally */
+    uint64_t taken;   /* out of the FIFO, by the block's count; any beyond `records` are missing */
+    uint64_t lost;    /* at a full FIFO */
+    bool waiting;     /* more were still in the FIFO */
+
     uint64_t number, total; /* this is dump `number` of the log's `total`, from 1 */
     hl_error skipped;       /* what is wrong with a later dump; empty if there is none */
 } hl_table_dump;
@@ -25,7 +32,13 @@ typedef struct hl_table_dump {
  */
 hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err);
 
-/* The table in the form that scoring takes. It points into the dump. */
+/*
+ * Adds the records in a file of words as DMA stored them, little-endian. It stops at a word of 0
+ * where a record would start, or once the dump has as many as were taken.
+ */
+hl_status hl_table_dump_add_records(hl_table_dump *dump, const char *path, hl_error *err);
+
+/* The table, with its records added, in the form that scoring takes. It points into the dump. */
 hl_detection hl_table_dump_detection(const hl_table_dump *dump);
 
 void hl_table_dump_free(hl_table_dump *dump); /* accepts a zeroed one */

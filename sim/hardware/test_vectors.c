@@ -167,7 +167,8 @@ hl_status hl_vectors_finish(hl_vectors *vectors, hl_error *err)
     HL_TRY(hl_detector_create(&vectors->model, &deep_queue, err));
     for (size_t next = 0; next < vectors->list.count;)
         HL_TRY(feed(vectors, &next, err));
-    vectors->table = hl_detector_read(vectors->model);
+    hl_detection found = hl_detector_read(vectors->model);
+    vectors->table = hl_detection_table(&found);
     assert(!vectors->table.dropped);
     for (size_t i = 0; i < vectors->table.entry_count; i++)
         vectors->filled += vectors->table.entries[i].count != 0;

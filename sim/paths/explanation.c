@@ -26,8 +26,11 @@ static hl_status add_remedies_of(hl_explanation *e, const hl_config_key *key,
     hl_remedy remedy = {.key = key, .config = *config};
     uint64_t old = hl_config_key_value(key, config);
     if (key->remedy.times && old) { /* a key that is 0 is off, and has no size to raise */
-        uint64_t larger = old * key->remedy.times + key->remedy.plus;
-        hl_config_key_store(key, &remedy.config, larger < key->most ? (uint32_t)larger : key->most);
+        uint64_t changed = old * key->remedy.times + key->remedy.plus;
+        if (key->remedy.over)
+            changed = (changed + key->remedy.over - 1) / key->remedy.over;
+        hl_config_key_store(key, &remedy.config,
+                            changed < key->most ? (uint32_t)changed : key->most);
         HL_TRY(add_remedy(e, &remedy, config, err));
     }
     for (size_t i = 0; i < HL_LENGTH(key->remedy.values) && key->remedy.values[i]; i++) {
@@ -142,7 +145,8 @@ hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_requ
     };
     HL_TRY(hl_loss_tracker_create(&out->tracker, config, err));
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
-        HL_TRY(add_remedies_of(out, key, config, err));
+        if (hl_config_key_has_effect(key, config))
+            HL_TRY(add_remedies_of(out, key, config, err));
     HL_TRY(simulate(out, config, how, err));
     rank_remedies(out);
     return rank_losses(out, err);

@@ -47,6 +47,13 @@ HL_FIELDS(hl_decoded_fields, DECODED,
           .csv = "id, estimate, share, true_weight, known, folded, head, latch, outcomes, *, "
                  "-offset, complete");
 
+#define DRAINED(F) \
+    F(records, COUNT, JSON, dump->records) \
+    F(lost,    COUNT, JSON, dump->lost) \
+    F(missing, COUNT, JSON, dump->taken - dump->records) \
+    F(waiting, FLAG,  JSON, dump->waiting)
+static HL_FIELDS(drained_fields, DRAINED, .name = NULL);
+
 #define DECODING(F) \
     F(dump,        COUNT,   JSON, dump->number) \
     F(dumps,       COUNT,   JSON, dump->total) \
@@ -59,6 +66,7 @@ HL_FIELDS(hl_decoded_fields, DECODED,
     F(ranged,      FLAG,    JSON, dump->ranged) \
     F(range_first, ADDRESS, JSON, IF(has_range, dump->first)) \
     F(range_last,  ADDRESS, JSON, IF(has_range, dump->last)) \
+    F(drained,     OBJECT(drained_fields), JSON, ONLY_IF(dump->tally, describe_drained(dump))) \
     F(used,        COUNT,   JSON, decoding->score.credit_count) \
     F(scores,      OBJECT(hl_score_fields), JSON, \
       IF(decoding->profile, hl_json_scores(&decoding->score.values))) \
@@ -100,6 +108,13 @@ static hl_status list_source(json_t **rows, const hl_decoded *entry, hl_decoding
             json_object_del(json_array_get(*rows, i), left_out[key]);
     free(listing.rows.items);
     return status;
+}
+
+static json_t *describe_drained(const hl_table_dump *dump)
+{
+    json_t *row = json_object();
+    HL_SET_FIELDS(row, DRAINED);
+    return row;
 }
 
 hl_status hl_json_add_decoding(json_t *result, const hl_decoding *decoding, size_t top,

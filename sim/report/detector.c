@@ -12,6 +12,7 @@
 #define SCORE_FLAG(F, name)         F(name, FLAG,  SHOW(1, NULL), scores->name > 0)
 #define SCORE_INSTRUCTIONS(F, name) F(name, COUNT, SHOW(1, NULL), \
                                       IF(!isnan(scores->name), (uint64_t)scores->name))
+#define SCORE_BYTES(F, name)        F(name, COUNT, JSON, (uint64_t)scores->name)
 #define SCORE(F, name, unit, less_is_better) SCORE_##unit(F, name)
 #define SCORES(F) HL_EACH_SCORE(SCORE, F)
 HL_FIELDS(hl_score_fields, SCORES, .name = "Scores");

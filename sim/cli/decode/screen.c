@@ -23,8 +23,14 @@ static void print_heading(const hl_decoding *decoding)
         printf("It watched only 0x%" PRIx64 " to 0x%" PRIx64 ".\n", dump->first, dump->last);
     else if (dump->ranged)
         puts("It watched only a range of addresses.");
-    printf("It uses %s of its %s.\n", hl_grouped(decoding->score.credit_count).text,
-           hl_counted(dump->config.entries, "entry").text);
+    if (dump->tally)
+        printf("Its table and %s add up to %s; it lost %s.\n",
+               hl_counted(dump->records, "record").text,
+               hl_counted(decoding->score.credit_count, "distinct path").text,
+               dump->lost ? hl_counted(dump->lost, "record").text : "no record");
+    else
+        printf("It uses %s of its %s.\n", hl_grouped(decoding->score.credit_count).text,
+               hl_counted(dump->config.entries, "entry").text);
 }
 
 static const char *note_on(const hl_decoding *decoding, const hl_decoded *entry)

@@ -22,6 +22,8 @@ static void print_heading(const hl_detect_run *found)
         hl_counted(config->entries, "entry").text);
     if (found->user_model)
         printf(", model %s.\n\n", found->user_model);
+    else if (config->drain_period)
+        printf(" in %s, and drains.\n\n", hl_counted(ways, "way").text);
     else
         printf(" in %s, policy %s.\n\n", hl_counted(ways, "way").text,
                hl_policy_at(config->policy)->name);
@@ -60,16 +62,28 @@ static void print_scores(const hl_detect_run *found, json_t *document)
     json_decref(rows);
 }
 
-static void print_intervals(const char *engine, const json_t *rows)
+static void print_drained(const hl_outcome *outcome)
 {
-    printf("\nThe %s's table at the end of each interval, against that interval alone:\n", engine);
+    printf("\nScores are of the sum of %s and the table: %s, or %s per million instructions.\n",
+           hl_counted(outcome->detection.drained.records, "record").text,
+           hl_counted(outcome->detection.drained.bytes, "byte").text,
+           hl_grouped((uint64_t)outcome->scores.drain_rate).text);
+}
+
+static void print_intervals(const char *engine, bool drains, const json_t *rows)
+{
+    printf(drains ? "\nWhat the %s's sum gained in each interval, against that interval alone:\n"
+                  : "\nThe %s's table at the end of each interval, against that interval alone:\n",
+           engine);
     cli_print_rows(rows, &hl_interval_fields, 0);
 }
 
-static void print_spread(size_t seeds, json_t *spread)
+static void print_spread(size_t seeds, bool drains, json_t *spread)
 {
     json_t *rows = json_array();
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++) {
+        if (kind->unit == HL_SCORE_BYTES && !drains)
+            continue;
         json_t *row = json_object_get(spread, kind->name);
         json_object_set_new(row, "score", json_string(kind->name));
         json_array_append(rows, row);
@@ -86,11 +100,14 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
     if (first->truth->count)
         print_paths(found, json_object_get(document, "paths"));
     print_scores(found, document);
+    bool drains = first->detection.drained.table != NULL;
+    if (drains)
+        print_drained(first);
     if (first->intervals.count)
-        print_intervals(found->engines[0],
+        print_intervals(found->engines[0], drains,
                         json_object_get(json_object_get(document, found->engines[0]), "intervals"));
     if (found->trial.outcome_count > found->engine_count)
-        print_spread(found->trial.outcome_count - found->engine_count + 1,
+        print_spread(found->trial.outcome_count - found->engine_count + 1, drains,
                      json_object_get(document, "spread"));
     if (first->never_filled)
         puts("\nThis run has too few paths to fill the table, so its size and policy hardly "
@@ -98,7 +115,8 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
     if (found->verdict != HL_NOT_COMPARED)
         putchar('\n');
     if (found->verdict == HL_AGREE)
-        puts("Model and RTL agree: their tables are identical, entry for entry.");
+        printf("Model and RTL agree: their tables are identical, entry for entry%s.\n",
+               drains ? ", and so are their records" : "");
 }
 
 static void print_entry(FILE *stream, const char *engine, const hl_entry *entry, unsigned scale)
@@ -124,6 +142,8 @@ void cli_detect_print_divergence(const hl_detect_run *found, FILE *stream)
             at->entry % ways);
     print_entry(stream, "model", &at->model, at->model_scale);
     print_entry(stream, "rtl", &at->rtl, at->rtl_scale);
+    if (at->records_differ)
+        fputs("The records that they have drained differ.\n", stream);
     if (at->after_drops)
         fputs("Paths had been dropped by then, perhaps not the same ones, so this need not be a "
               "fault.\nRaise queue_depth until none is dropped to decide.\n",

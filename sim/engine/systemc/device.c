@@ -3,19 +3,23 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "models/config/check.h"
 #include "models/config/line.h"
 #include "models/config/preset.h"
 #include "rtl/driver/hl_block_regs.h"
 #include "sim/engine/rtl_limits.h"
+#include "sim/engine/systemc/record_fifo.h"
 #include "sim/engine/systemc/stepped_model.h"
 
 _Static_assert((int)HOTLOOP_TRAP_RET == (int)HL_TRAP_RET, "kinds are numbered alike");
+_Static_assert((int)HOTLOOP_MAX_RECORD_WORDS == (int)HL_MAX_RECORD_WORDS, "records are alike");
 
 #define CONTROL_BITS                                                                               \
     (HL_BLOCK_CONTROL_ENABLE | HL_BLOCK_CONTROL_FREEZE | HL_BLOCK_CONTROL_RANGE |                  \
      HL_BLOCK_CONTROL_INTERRUPT | HL_BLOCK_CONTROL_FREEZE_ON_HOT)
+#define FIFO_CONTROL_BITS (HL_BLOCK_CONTROL_STREAM | HL_BLOCK_CONTROL_FIFO_INTERRUPT)
 
 typedef struct counts {
     uint64_t branches, paths, drops;
@@ -32,6 +36,7 @@ struct hotloop_device {
     uint64_t first, last;
     bool hot;
     counts counts;
+    hl_record_fifo fifo;
     hl_entry selected;
     unsigned selected_scale;
 };
@@ -49,6 +54,9 @@ static hl_status start(struct hotloop_device *d, const char *preset, const char 
     HL_TRY(hl_config_check(&d->config, err));
     HL_TRY(hl_rtl_check(&d->config, err));
     d->config.ways = hl_config_ways(&d->config);
+    d->fifo.depth = d->config.fifo_depth;
+    if (!(d->fifo.ring = calloc(d->fifo.depth, sizeof *d->fifo.ring)))
+        return hl_fail_memory(err);
     return hl_stepped_model_create(&d->model, &d->config, err);
 }
 
@@ -60,7 +68,7 @@ struct hotloop_device *hotloop_device_create(const char *preset, const char *key
     if ((d ? start(d, preset, keys, pc_bits, &err) : hl_fail_memory(&err)) == HL_OK)
         return d;
     snprintf(why, why_size, "%s", err.message);
-    free(d);
+    hotloop_device_free(d);
     return NULL;
 }
 
@@ -97,6 +105,8 @@ bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_b
     device->counts.branches++;
     device->counts.paths += effect.formed;
     device->counts.drops += effect.dropped;
+    if (effect.record.count)
+        hl_record_fifo_push(&device->fifo, &effect.record, &device->config);
     device->hot |= !(effect.before >> device->threshold) && effect.after >> device->threshold;
     device->needs_flush = !is_watching(device);
     return true;
@@ -106,7 +116,22 @@ static uint32_t status_of(const struct hotloop_device *d)
 {
     bool wrapped = (d->counts.branches | d->counts.paths | d->counts.drops) > UINT32_MAX;
     return HL_BLOCK_STATUS_IDLE | (d->hot ? HL_BLOCK_STATUS_HOT : 0) |
-           (wrapped ? HL_BLOCK_STATUS_WRAPPED : 0);
+           (wrapped ? HL_BLOCK_STATUS_WRAPPED : 0) | (d->fifo.used ? HL_BLOCK_STATUS_RECORD : 0) |
+           (hl_record_fifo_is_filling(&d->fifo) ? HL_BLOCK_STATUS_FILLING : 0);
+}
+
+static bool streams(const struct hotloop_device *d)
+{
+    return d->control & HL_BLOCK_CONTROL_STREAM;
+}
+
+static bool read_record(const struct hotloop_device *d, uint32_t offset, uint32_t *value)
+{
+    uint32_t word = (offset - HL_BLOCK_RECORD) / 4;
+    if (offset % 4 || word >= HL_MAX_RECORD_WORDS)
+        return false;
+    *value = streams(d) ? 0 : hl_record_fifo_oldest(&d->fifo).words[word];
+    return true;
 }
 
 static uint32_t entry_info_of(const struct hotloop_device *d)
@@ -137,9 +162,11 @@ bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, u
         READS(HL_BLOCK_BRANCHES, device->counts.branches)
         READS(HL_BLOCK_PATHS, device->counts.paths)
         READS(HL_BLOCK_DROPS, device->counts.drops)
+        READS(HL_BLOCK_TAKEN, device->fifo.taken)
+        READS(HL_BLOCK_LOST, device->fifo.lost)
         HL_BLOCK_PARAMETERS(READS_KEY)
     default:
-        return false;
+        return read_record(device, offset, value);
     }
 }
 
@@ -153,7 +180,10 @@ static bool clear(struct hotloop_device *d, uint32_t what)
         hl_stepped_model_free(d->model);
         d->model = fresh;
         d->counts = (counts){0};
+        d->fifo = (hl_record_fifo){.ring = d->fifo.ring, .depth = d->fifo.depth};
     }
+    if ((what & HL_BLOCK_CLEAR_RECORD) && !streams(d))
+        hl_record_fifo_pop(&d->fifo);
     d->hot = d->hot && !(what & (HL_BLOCK_CLEAR_ALL | HL_BLOCK_CLEAR_HOT));
     return true;
 }
@@ -182,7 +212,8 @@ bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32
 {
     switch (offset) {
     case HL_BLOCK_CONTROL:
-        device->control = value & CONTROL_BITS;
+        device->control =
+            value & (CONTROL_BITS | (device->config.drain_period ? FIFO_CONTROL_BITS : 0));
         device->needs_flush |= !is_watching(device);
         return true;
     case HL_BLOCK_CLEAR:
@@ -205,14 +236,29 @@ bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32
     }
 }
 
+size_t hotloop_device_stream(struct hotloop_device *device,
+                             uint32_t words[HOTLOOP_MAX_RECORD_WORDS])
+{
+    if (!streams(device) || !device->fifo.used)
+        return 0;
+    hl_packed_record oldest = hl_record_fifo_oldest(&device->fifo);
+    memcpy(words, oldest.words, sizeof oldest.words);
+    hl_record_fifo_pop(&device->fifo);
+    return hl_record_words(&device->config);
+}
+
 bool hotloop_device_irq(const struct hotloop_device *device)
 {
-    return device->hot && (device->control & HL_BLOCK_CONTROL_INTERRUPT);
+    return (device->hot && (device->control & HL_BLOCK_CONTROL_INTERRUPT)) ||
+           (hl_record_fifo_is_filling(&device->fifo) &&
+            (device->control & HL_BLOCK_CONTROL_FIFO_INTERRUPT));
 }
 
 void hotloop_device_free(struct hotloop_device *device)
 {
-    if (device)
-        hl_stepped_model_free(device->model);
+    if (!device)
+        return;
+    hl_stepped_model_free(device->model);
+    free(device->fifo.ring);
     free(device);
 }

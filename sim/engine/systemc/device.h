@@ -17,6 +17,10 @@ extern "C" {
 
 struct hotloop_device;
 
+enum {
+    HOTLOOP_MAX_RECORD_WORDS = 7
+};
+
 /* As the RTL numbers them. I stands for indirect. */
 enum hotloop_kind {
     HOTLOOP_TAKEN,
@@ -57,7 +61,14 @@ bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_b
 bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, uint32_t *value);
 bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32_t value);
 
-/* The level of irq_o. Only a branch or a write changes it. */
+/*
+ * The stream port: takes the oldest record out of the FIFO, and returns how many words it has.
+ * Returns 0 if there is none, or if CONTROL's bit STREAM is not set.
+ */
+size_t hotloop_device_stream(struct hotloop_device *device,
+                             uint32_t words[HOTLOOP_MAX_RECORD_WORDS]);
+
+/* The level of irq_o. Only a branch, a write or the stream changes it. */
 bool hotloop_device_irq(const struct hotloop_device *device);
 
 void hotloop_device_free(struct hotloop_device *device); /* accepts NULL */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "models/config/storage.h"
+#include "models/detector/record.h"
+#include "models/detector/tally.h"
 #include "sim/engine/rtl_limits.h"
 #include "sim/engine/systemc/platform.h"
 #include "sim/engine/timestamper.h"
@@ -22,6 +24,8 @@ typedef struct instance {
 
     uint64_t dropped, unread; /* drops up to the latest read-out; branches since then */
     hl_entry *entries;
+    hl_tally *tally; /* NULL unless it drains */
+    uint64_t ahead;  /* records that were tallied during a read-out, and so will come again */
 } instance;
 
 /* Polls here, since the driver's own wait has no time limit. */
@@ -54,8 +58,32 @@ static hl_status create(void **out, const hl_engine *engine, const hl_config *co
     if (!answers)
         return hl_fail(err, "the block does not answer on its bus");
     HL_TRY(await_idle(run, err));
+    HL_TRY(hl_tally_create(&run->tally, configs, err));
+    hl_block_set_fifo(&run->block, HL_BLOCK_CONTROL_STREAM);
     hl_block_start(&run->block);
     return hl_platform_check(run->platform, err);
+}
+
+static bool take_record(instance *run, uint32_t *words)
+{
+    for (unsigned i = 0; i < hl_record_words(&run->config); i++) {
+        hl_platform_reply word =
+            hl_platform_ask(run->platform, (hl_platform_request){.kind = HL_REQUEST_STREAM});
+        if (word.refused)
+            return false;
+        words[i] = word.value;
+    }
+    return true;
+}
+
+/* Tallies what has left by the stream port, but for the first `skipped`. *count is of all. */
+static hl_status tally_records(instance *run, uint64_t skipped, uint64_t *count, hl_error *err)
+{
+    uint32_t words[HL_MAX_RECORD_WORDS];
+    for (*count = 0; run->tally && take_record(run, words); ++*count)
+        if (*count >= skipped)
+            HL_TRY(hl_tally_add_words(run->tally, words, 1, err));
+    return HL_OK;
 }
 
 static hl_status read_table(instance *run, hl_detection *detection, hl_error *err)
@@ -82,6 +110,8 @@ static hl_status read_table(instance *run, hl_detection *detection, hl_error *er
             (hl_entry){{entry.head, entry.signature, entry.folded}, .count = entry.count};
         detection->scale = entry.scale;
     }
+    HL_TRY(tally_records(run, run->ahead, &run->ahead, err));
+    hl_tally_read(run->tally, detection);
     return HL_OK;
 }
 
@@ -90,6 +120,9 @@ static hl_status read_out(void *context, size_t which, hl_detection *detection, 
 {
     (void)which;
     instance *run = context;
+    uint64_t count;
+    HL_TRY(tally_records(run, run->ahead, &count, err));
+    run->ahead -= count < run->ahead ? count : run->ahead;
     bool refused =
         hl_platform_ask(run->platform, (hl_platform_request){.kind = HL_REQUEST_SAVE}).refused;
     HL_TRY(hl_platform_check(run->platform, err));
@@ -122,6 +155,7 @@ static void free_instance(void *context)
     if (!run)
         return;
     hl_platform_free(run->platform);
+    hl_tally_free(run->tally);
     free(run->entries);
     free(run);
 }

@@ -9,6 +9,7 @@ typedef enum hl_platform_request_kind {
     HL_REQUEST_READ,     /* the register at `offset` */
     HL_REQUEST_WRITE,    /* `value` to the register at `offset` */
     HL_REQUEST_WAIT,     /* `value` cycles */
+    HL_REQUEST_STREAM,   /* the next word that left by the stream port; refused if none has */
     HL_REQUEST_SAVE,     /* the simulation's state */
     HL_REQUEST_RESTORE,  /* undoes everything since the latest save */
 } hl_platform_request_kind;

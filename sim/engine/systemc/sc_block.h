@@ -6,6 +6,8 @@
 #define HOTLOOP_SC_BLOCK_H
 
 #include <cstring>
+#include <functional>
+#include <vector>
 
 #include <systemc>
 #include <tlm>
@@ -23,6 +25,10 @@ class block : public sc_core::sc_module
     // Addresses count from the block's base. A transaction is one aligned 32-bit word.
     tlm_utils::simple_target_socket<block> registers{"registers"};
     sc_core::sc_out<bool> irq{"irq"};
+
+    // The stream port, which is always ready once this is set. It is called with each record's
+    // words while CONTROL's bit STREAM is set, and must not wait.
+    std::function<void(const std::vector<uint32_t> &)> stream;
 
     // The processor retires a branch, `delay` from now. It never waits, so any process may call it.
     void retire(const hotloop_branch &branch, const sc_core::sc_time &delay = sc_core::SC_ZERO_TIME)

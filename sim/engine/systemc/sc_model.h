@@ -42,8 +42,11 @@ class model_block : public block
         irq.write(irq_level);
     }
 
-    void follow_irq(const sc_core::sc_time &delay)
+    void follow_outputs(const sc_core::sc_time &delay)
     {
+        uint32_t words[HOTLOOP_MAX_RECORD_WORDS];
+        for (size_t count; stream && (count = hotloop_device_stream(device.get(), words));)
+            stream({words, words + count});
         if (irq_level == hotloop_device_irq(device.get()))
             return;
         irq_level = !irq_level;
@@ -54,14 +57,14 @@ class model_block : public block
     {
         if (!hotloop_device_retire(device.get(), &branch, cycle_after(delay)))
             SC_REPORT_ERROR("/hotloop", "out of memory");
-        follow_irq(delay);
+        follow_outputs(delay);
     }
 
     bool access(bool writes, uint32_t offset, uint32_t &value, sc_core::sc_time &delay) override
     {
         bool allowed = writes ? hotloop_device_write(device.get(), offset, value)
                               : hotloop_device_read(device.get(), offset, &value);
-        follow_irq(delay);
+        follow_outputs(delay);
         delay += access_cycles * period;
         return allowed;
     }

@@ -99,6 +99,10 @@ class rtl_block : public block
     word &rdata = wire(rtl.axi_rdata_o);
     word &bresp = wire(rtl.axi_bresp_o), &rresp = wire(rtl.axi_rresp_o);
 
+    using record = std::remove_reference_t<decltype(Vhl_block::stream_data_o)>::data_type;
+    bit &stream_valid = wire(rtl.stream_valid_o), &stream_ready = wire(rtl.stream_ready_i);
+    sc_core::sc_signal<record> &stream_data = wire(rtl.stream_data_o);
+
     const uint8_t *idle = find_idle();
     uint64_t busy_cycle = 0;
     int lingering = linger_cycles;
@@ -201,6 +205,32 @@ class rtl_block : public block
         answered.notify(sc_core::SC_ZERO_TIME);
     }
 
+    static std::vector<uint32_t> words_of(uint32_t bits)
+    {
+        return {bits};
+    }
+
+    static std::vector<uint32_t> words_of(uint64_t bits)
+    {
+        return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
+    }
+
+    static std::vector<uint32_t> words_of(const sc_dt::sc_bv_base &bits)
+    {
+        std::vector<uint32_t> words;
+        for (int i = 0; i < bits.size(); i++)
+            words.push_back(bits.get_word(i));
+        return words;
+    }
+
+    void sample_stream()
+    {
+        if (!stream_valid || !stream_ready)
+            return;
+        stream(words_of(stream_data.read()));
+        lingering = linger_cycles;
+    }
+
     sc_core::sc_time until(uint64_t cycle) const
     {
         return sc_core::sc_time::from_value(cycle * period.value()) - sc_core::sc_time_stamp();
@@ -210,6 +240,7 @@ class rtl_block : public block
     {
         clk = false;
         rst_n = cycle >= reset_cycles;
+        stream_ready = static_cast<bool>(stream);
         drive_branch(cycle);
         if (asking && cycle > reset_cycles)
             drive_bus();
@@ -239,6 +270,8 @@ class rtl_block : public block
         if (phase == rising) {
             if (asking && cycle > reset_cycles)
                 sample_bus();
+            if (cycle > reset_cycles)
+                sample_stream();
             clk = true;
             lingering--;
             await_cycle();

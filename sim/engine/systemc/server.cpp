@@ -33,13 +33,17 @@ struct platform : sc_core::sc_module {
     sc_core::sc_signal<bool> irq{"irq"};
 
     std::vector<hl_harness_branch> branches;
-    uint64_t latest = 0;     // the cycle of the latest branch, as branches count them
-    uint64_t latest_own = 0; // and as the block does
+    std::deque<uint32_t> streamed; // what DMA has stored, and hotloop has not yet asked for
+    uint64_t latest = 0;           // the cycle of the latest branch, as branches count them
+    uint64_t latest_own = 0;       // and as the block does
 
     explicit platform(const sc_core::sc_module_name &name) : sc_module(name)
     {
         socket.bind(block.registers);
         block.irq(irq);
+        block.stream = [this](const std::vector<uint32_t> &record) {
+            streamed.insert(streamed.end(), record.begin(), record.end());
+        };
         SC_THREAD(serve);
     }
 
@@ -113,6 +117,11 @@ struct platform : sc_core::sc_module {
             case HL_REQUEST_WAIT:
                 wait(cycles(request.value));
                 answer(true);
+                break;
+            case HL_REQUEST_STREAM:
+                answer(!streamed.empty(), streamed.empty() ? 0 : streamed.front());
+                if (!streamed.empty())
+                    streamed.pop_front();
                 break;
             case HL_REQUEST_SAVE:
                 save();

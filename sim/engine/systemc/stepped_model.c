@@ -21,12 +21,17 @@ struct hl_stepped_model {
     bool formed;
     hl_key key;
     uint64_t step;
+    bool admitted;
+    hl_entry record;
 };
 
 static void on_event(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
 {
     hl_stepped_model *model = context;
     model->formed |= event == HL_FORMED;
+    model->admitted |= event == HL_ADMITTED;
+    if (event == HL_DRAINED)
+        model->record = (hl_entry){*key, .count = weight / hl_config_unit(model->config)};
     if (event == HL_STEPPED) {
         model->key = *key;
         model->step = weight;
@@ -70,12 +75,17 @@ static uint64_t estimate_of(const hl_stepped_model *model, const hl_key *key)
 static void count(hl_stepped_model *model, const hl_path_batch *finished, hl_branch_effect *effect)
 {
     unsigned halvings;
-    model->step = 0;
+    model->step = model->record.count = 0;
+    model->admitted = false;
     hl_table_count(model->table, finished, &halvings);
     if (halvings)
         hl_queue_stall(model->queue, halvings);
+    effect->record = model->record;
     effect->after = model->step ? estimate_of(model, &model->key) : 0;
-    effect->before = effect->after ? effect->after - model->step : 0;
+    if (effect->after < model->step) /* it has no entry, or weighed too much for its own */
+        effect->after = 0;
+    bool starts_afresh = model->admitted && model->config->drain_period;
+    effect->before = effect->after && !starts_afresh ? effect->after - model->step : 0;
 }
 
 hl_status hl_stepped_model_take(hl_stepped_model *model, const hl_branch *branch, bool flush,

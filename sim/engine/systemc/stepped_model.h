@@ -10,6 +10,7 @@ typedef struct hl_stepped_model hl_stepped_model;
 typedef struct hl_branch_effect {
     bool formed, dropped;
     uint64_t before, after; /* the estimate that it raised; both 0 if it raised none */
+    hl_entry record;        /* that it drained; the count is 0 if there is none */
 } hl_branch_effect;
 
 /* The configuration must outlive the model. The caller frees *out, which is NULL on failure. */

@@ -67,7 +67,7 @@ static void every_parameter_reads_as_it_was_set(void **state)
         hl_table_dump dump = bench_dump(&b);
         hl_config expected = config_with(settings[which]);
         assert_memory_equal(&dump.config, &expected, sizeof expected);
-        assert_int_equal(hl_block_read(&b.driver, HL_BLOCK_VERSION), 1);
+        assert_int_equal(hl_block_read(&b.driver, HL_BLOCK_VERSION), 2);
         hl_table_dump_free(&dump);
         bench_close(&b);
     }

@@ -77,7 +77,7 @@ module hl_bench (
       .axi_rresp_o(responses[1:0]),
       .wb_cyc_i(cyc), .wb_stb_i(stb), .wb_we_i(we), .wb_adr_i(awaddr), .wb_dat_i(wdata),
       .wb_sel_i(strobes), .wb_ack_o(flags[2]), .wb_err_o(flags[1]), .wb_stall_o(flags[0]),
-      .wb_dat_o(wb_data)
+      .wb_dat_o(wb_data), .stream_valid_o(), .stream_ready_i(1'b0), .stream_data_o()
     );
 
     assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.branch_lost,

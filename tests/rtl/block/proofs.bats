@@ -11,8 +11,8 @@ setup() {
 
 # model MODULE [YOSYS_COMMANDS]
 model() {
-    yosys -q -p "read_verilog -sv -formal hl_regs_pkg.sv hl_counts.sv hl_registers.sv \
-                 hl_axi_lite.sv hl_wishbone.sv; ${2-}
+    yosys -q -p "read_verilog -sv -formal hl_regs_pkg.sv hl_counts.sv hl_records.sv \
+                 hl_registers.sv hl_axi_lite.sv hl_wishbone.sv; ${2-}
                  prep -top $1; async2sync; dffunmap; write_smt2 model.smt2"
 }
 

@@ -14,8 +14,8 @@
     "entries=16,ways=2,hash=xor,counter_bits=7,signature_bits=5,stack_depth=2,queue_depth=2,"      \
     "return_bits=12,address_bits=24"
 
-/* For each key: a change of it, and what else must be on for that to matter. */
-static const char *const changes[][2] = {
+/* For each key: a change of it, what else must be on for that to matter, and why it cannot. */
+static const char *const changes[][3] = {
     {"entries=32"},
     {"ways=4"},
     {"policy=lfu"},
@@ -41,6 +41,9 @@ static const char *const changes[][2] = {
     {"ipc=8", "update_cycles=8"},
     {"queue_depth=64", "update_cycles=16"},
     {"update_cycles=64"},
+    {"retire_width=2", "ipc=0.5", "no two branches share a cycle"},
+    {"drain_period=4"},
+    {"fifo_depth=2", "drain_period=4", "the reader takes each record at once"},
 };
 
 enum {
@@ -96,8 +99,10 @@ static void every_key_changes_the_overlap(void **state)
         assert_in_range(i, 0, CHANGES - 1);
         assert_memory_equal(changes[i][0], key->name, strlen(key->name));
         assert_null(trial.outcomes[2 * i + 1].failure);
-        if (trial.outcomes[2 * i].scores.overlap == trial.outcomes[2 * i + 1].scores.overlap)
-            fail_msg("%s changes nothing", key->name);
+        bool same =
+            trial.outcomes[2 * i].scores.overlap == trial.outcomes[2 * i + 1].scores.overlap;
+        if (same != (changes[i][2] != NULL))
+            fail_msg("%s changes %s", key->name, same ? "nothing" : "the overlap");
     }
     hl_trial_free(&trial);
 }

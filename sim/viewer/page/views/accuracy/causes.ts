@@ -20,5 +20,6 @@ export const MEANINGS: Record<string, string> = {
   "dropped input": "It found the queue full",
   "thread switch": "Another thread ran in the middle of it",
   filtering: "The filter, the sampler or the gate held it back",
+  sampling: "It ran without an entry, and the samples fell short",
   ageing: "Its count was halved on purpose",
 };
