@@ -1,4 +1,5 @@
 /* hotloop synth: what the block costs on an FPGA, and how fast it runs there. */
+#include "models/config/storage.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/hardware.h"
 #include "sim/cli/support/terminal.h"
@@ -44,6 +45,7 @@ static void print_text(const job *j)
     printf("%s; %s; adapter %s; bus %s\n\n", part->title,
            hl_counted(j->block.config.entries, "entry").text, hl_adapter_names[j->block.adapter],
            hl_bus_names[j->block.bus]);
+    print_amount("Storage bits", hl_config_storage(&j->block.config).total, 0);
     print_amount(luts, result->used[HL_LUTS], 0);
     print_amount("Flip-flops", result->used[HL_FLIP_FLOPS], 0);
     print_amount(rams, result->used[HL_BLOCK_RAMS], part->block_rams);

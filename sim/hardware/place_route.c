@@ -68,16 +68,26 @@ static void name_end(char name[128], const json_t *step)
         *rest = '\0';
 }
 
+static bool has_type(const json_t *step, const char *wanted)
+{
+    const char *type = json_string_value(json_object_get(step, "type"));
+    return type && strcmp(type, wanted) == 0;
+}
+
+/* Steps for the clock's skew may come first. They lead from the source's clock pin to the sink's,
+ * so they do not name the source; nextpnr's log counts them as wire. */
 static void read_critical_path(hl_routing *routing, const json_t *steps)
 {
-    size_t count = json_array_size(steps);
-    name_end(routing->from, json_array_get(steps, 0));
-    name_end(routing->to, json_array_get(steps, count - 1));
+    size_t count = json_array_size(steps), source = 0;
     for (size_t i = 0; i < count; i++) {
         const json_t *step = json_array_get(steps, i);
-        *(json_object_get(step, "net") ? &routing->wire_ns : &routing->logic_ns) +=
+        bool is_skew = has_type(step, "clk-skew") || has_type(step, "clk-to-clk");
+        source += is_skew;
+        *(is_skew || has_type(step, "routing") ? &routing->wire_ns : &routing->logic_ns) +=
             json_number_value(json_object_get(step, "delay"));
     }
+    name_end(routing->from, json_array_get(steps, source));
+    name_end(routing->to, json_array_get(steps, count - 1));
 }
 
 /* There is one clock. The other paths begin or end at the wrapper's pins. */

@@ -12,7 +12,7 @@ only_tools() {
 
 # Puts stand-ins first on PATH, for outcomes that the real tools take minutes to give, or cannot be
 # made to. Yosys reports the cells in $CELLS. nextpnr packs $PACKED cells, and with seed N reaches
-# the Nth of $SPEEDS. icepack copies its input, which is the seed.
+# the Nth of $SPEEDS; $STEPS is its critical path. icepack copies its input, which is the seed.
 use_stand_ins() {
     mkdir stand-ins
     cat >stand-ins/yosys <<'END'
@@ -31,6 +31,7 @@ for ((; $#; )); do
 done
 echo "$seed" >"$asc"
 echo "{\"fmax\": {\"clk\": {\"achieved\": ${speeds[seed]}}},
+       \"critical_paths\": [{\"from\": \"clk\", \"to\": \"clk\", \"path\": [$STEPS]}],
        \"utilization\": {\"ICESTORM_LC\": {\"used\": $PACKED}}}" >"$report"
 END
     printf '#!/bin/sh\nexec cp "$@"\n' >stand-ins/icepack

@@ -76,6 +76,22 @@ netlist_cells() {
     assert_contains "$(hotloop synth --seeds 3)" "75.0 MHz with seed 2, the median of 75.0, 75.0"
 }
 
+@test "the critical path starts at its source, with or without the clock's skew before it" {
+    use_stand_ins
+    step() { echo "{\"type\": \"$1\", \"delay\": $2, \"to\": {\"cell\": \"$3_SB_DFF_Q\"}}"; }
+    data="$(step clk-to-q 0.5 source),$(step routing 2 middle),$(step logic 1 middle),"
+    data+="$(step routing 4 sink),$(step setup 0.25 sink)"
+    query='.critical_path | [.from, .to, .logic_ns, .wire_ns]'
+    STEPS=$data assert_json "$query" '["source","sink",1.75,6]' synth
+    STEPS="$(step clk-skew -0.5 sink),$data" assert_json "$query" '["source","sink",1.75,5.5]' synth
+}
+
+@test "the screen gives the bits of storage that the JSON has" {
+    use_stand_ins
+    assert_equal "$(hotloop synth | awk '/^Storage bits/ { print $3 }' | tr -d ,)" \
+        "$(hotloop synth --json | jq .storage_bits)"
+}
+
 @test "the default needs more RAMs than an HX1K has" {
     full_only
     assert_refuses 1 "block RAMs, and the iCE40HX1K-TQ144 has 16" synth --part hx1k
