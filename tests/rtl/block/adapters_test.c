@@ -51,7 +51,8 @@ static bench_step step_of(run *r, uint32_t bits, bool taken)
     bench_step step = {.insn = hl_riscv_decode(r->isa, r->pc, bits)};
     hl_insn *insn = &step.insn;
     if (bits == RETIRQ && r->isa.has_zcm)
-        *insn = (hl_insn){r->pc, r->pc + 4, 0, bits, true, HL_TRAP_RET};
+        *insn = (hl_insn){
+            .pc = r->pc, .after = r->pc + 4, .bits = bits, .transfers = true, .kind = HL_TRAP_RET};
     step.traps = insn->transfers && insn->kind == HL_TRAP;
     step.next = !insn->transfers || (insn->kind == HL_TAKEN && !taken) ? insn->after
                 : hl_insn_has_target(insn)                             ? insn->target
