@@ -74,6 +74,40 @@ void hl_pool_run(hl_pool *pool, size_t count, hl_task *task, void *context)
     pthread_mutex_unlock(&pool->lock);
 }
 
+typedef struct attempt {
+    hl_pool *pool;
+    hl_fallible_task *task;
+    void *context;
+    size_t failed; /* the lowest number so far, or the count of tasks */
+    hl_status status;
+    hl_error *err;
+} attempt;
+
+static void try_task(void *context, size_t number)
+{
+    attempt *a = context;
+    hl_error err;
+    *err.message = '\0';
+    hl_status status = a->task(a->context, number, &err);
+    if (status == HL_OK)
+        return;
+    pthread_mutex_lock(&a->pool->lock);
+    if (number < a->failed) {
+        a->failed = number;
+        a->status = status;
+        *a->err = err;
+    }
+    pthread_mutex_unlock(&a->pool->lock);
+}
+
+hl_status hl_pool_try(hl_pool *pool, size_t count, hl_fallible_task *task, void *context,
+                      hl_error *err)
+{
+    attempt a = {pool, task, context, count, HL_OK, err};
+    hl_pool_run(pool, count, try_task, &a);
+    return a.status;
+}
+
 void hl_pool_free(hl_pool *pool)
 {
     if (!pool)

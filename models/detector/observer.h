@@ -2,7 +2,7 @@
 #ifndef HL_MODELS_DETECTOR_OBSERVER_H
 #define HL_MODELS_DETECTOR_OBSERVER_H
 
-#include "models/detector/key.h"
+#include "models/detector/detection.h"
 
 typedef enum hl_path_event {
     HL_FORMED,   /* by the former */
@@ -21,10 +21,20 @@ enum {
     HL_PATH_EVENT_COUNT = HL_AGED + 1
 };
 
-/* Keys are as the table stores them. Weights are in the truth's units. */
+/* The table has counted a path. */
+typedef struct hl_raise {
+    const hl_entry *entry; /* as it now is; if the table drains, it may last only for the call */
+    uint64_t step;         /* what the path added to its count */
+    unsigned scale;
+    uint64_t time; /* the instruction at which the path ended */
+} hl_raise;
+
+/* Keys are as the table stores them. Weights are in the truth's units. Either call may be NULL. */
 typedef struct hl_observer {
     void (*on_event)(void *context, hl_path_event event, const hl_key *key, uint64_t weight);
     void *context;
+
+    void (*on_raise)(void *context, const hl_raise *raise);
 } hl_observer;
 
 /* Does nothing if the observer is zeroed. */

@@ -107,6 +107,15 @@ static inline void notify(const hl_table *table, hl_path_event event, const hl_k
     hl_observer_notify(&table->observer, event, key, (count << table->scaler.scale) * table->unit);
 }
 
+static inline void notify_of_raise(const hl_table *table, const hl_entry *entry, uint64_t step,
+                                   const hl_path_batch *finished, const hl_finished_path *path)
+{
+    if (table->observer.on_raise)
+        table->observer.on_raise(
+            table->observer.context,
+            &(hl_raise){entry, step, table->scaler.scale, hl_path_batch_ended_at(finished, path)});
+}
+
 static inline hl_entry *entry_for(hl_table *table, const hl_key *key, uint32_t way, size_t *set)
 {
     if (!way || table->config.hash == HL_HASH_SKEWED)
@@ -209,6 +218,7 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_key_numbering *numbering,
                                    (size_t)(choice.entry - table->entries));
     }
     choice.entry->count = choice.base + choice.step;
+    notify_of_raise(table, choice.entry, choice.step, finished, path);
     if (table->policy->used)
         table->policy->used(choice.entry, table->scaler.tries);
     return true;
@@ -241,7 +251,9 @@ static void count_draining(hl_table *table, const hl_path_batch *finished,
     hl_key key = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
     notify(table, HL_STEPPED, &key, weight);
     if (weight > table->max_count) { /* no entry could hold it */
-        drain(table, &(hl_entry){key, weight, .since = hl_path_batch_ended_at(finished, path)});
+        hl_entry record = {key, weight, .since = hl_path_batch_ended_at(finished, path)};
+        drain(table, &record);
+        notify_of_raise(table, &record, weight, finished, path);
         return;
     }
 
@@ -252,6 +264,7 @@ static void count_draining(hl_table *table, const hl_path_batch *finished,
             entry->count = 0;
         }
         entry->count += weight;
+        notify_of_raise(table, entry, weight, finished, path);
         return;
     }
     if (!entry && !(entry = first_free_way(table))) {
@@ -263,6 +276,7 @@ static void count_draining(hl_table *table, const hl_path_batch *finished,
     }
     replace(table, entry, &key, hl_path_batch_ended_at(finished, path));
     entry->count = weight;
+    notify_of_raise(table, entry, weight, finished, path);
 }
 
 static void halve(hl_table *table, hl_path_event why)

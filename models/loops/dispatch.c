@@ -83,7 +83,8 @@ static bool reroute(hl_graph *graph, block_notes *notes)
         graph->blocks.items[dispatch].count += edge.count;
         graph->edges.items[i].from = dispatch;
         if (!hl_array_push(&graph->edges,
-                           (hl_graph_edge){edge.from, dispatch, edge.count, .branch = edge.branch}))
+                           (hl_graph_edge){edge.from, dispatch, edge.count, .branch = edge.branch,
+                                           .kind = edge.kind}))
             return false;
     }
     if (graph->blocks.count > graph->code_blocks)

@@ -168,6 +168,7 @@ static bool add_branch(hl_graph *graph, const hl_landings *landings, uint32_t nu
         .to = graph->of_branches.items[number].to,
         .count = each->count,
         .branch = stays ? number : HL_NONE,
+        .kind = (uint8_t)each->branch.kind,
     };
     graph->blocks.items[edge.to].follows_call |= !stays;
     return add_edge(graph, landings->functions, edge);

@@ -53,6 +53,7 @@ typedef struct hl_graph_edge {
     uint32_t from, to;
     uint64_t count;
     uint32_t branch; /* that takes it; HL_NONE for a fall-through, a call's return or a landing */
+    uint8_t kind;    /* of that branch: an hl_kind */
     bool leaves_function;
 
     /* forest.h sets these. */

@@ -21,13 +21,14 @@ typedef struct visitor {
     uint64_t route, callees;
     uint64_t same_route, same_calls; /* trips in a row that are not yet counted */
     uint32_t loop;
+    bool has_counted;
     hl_iteration_history history;
 } visitor;
 
 struct hl_iterations {
     HL_ARRAY(loop_tables) loops;
     HL_ARRAY(visitor) visitors;
-    bool out_of_memory;
+    bool in_full, out_of_memory;
 
     hl_trip buffers[2][BUFFER_TRIPS];
     unsigned filling;
@@ -36,13 +37,15 @@ struct hl_iterations {
     bool is_busy;
 };
 
-hl_iterations *hl_iterations_create(size_t loops)
+hl_iterations *hl_iterations_create(size_t loops, bool in_full)
 {
     hl_iterations *iterations = calloc(1, sizeof *iterations);
-    if (!iterations || hl_array_extend(&iterations->loops, loops))
-        return iterations;
-    free(iterations);
-    return NULL;
+    if (!iterations || !hl_array_extend(&iterations->loops, loops)) {
+        free(iterations);
+        return NULL;
+    }
+    iterations->in_full = in_full;
+    return iterations;
 }
 
 static bool count_through_calls(loop_tables *tables, visitor *by)
@@ -52,14 +55,15 @@ static bool count_through_calls(loop_tables *tables, visitor *by)
     return hl_variety_count(&tables->through_calls, hl_hash(1, by->route) + by->callees, count);
 }
 
-static bool count_streak(loop_tables *tables, visitor *by)
+static bool count_streak(loop_tables *tables, visitor *by, bool predicts)
 {
     uint64_t count = by->same_route;
     by->same_route = 0;
-    tables->visitors += !by->history.count;
+    tables->visitors += !by->has_counted;
+    by->has_counted = true;
     tables->streaks++;
     return hl_variety_count(&tables->own, by->route, count) &&
-           hl_predictor_add(&tables->predictor, &by->history, by->route, count);
+           (!predicts || hl_predictor_add(&tables->predictor, &by->history, by->route, count));
 }
 
 static inline bool take_trip(hl_iterations *iterations, const hl_trip *trip)
@@ -69,8 +73,8 @@ static inline bool take_trip(hl_iterations *iterations, const hl_trip *trip)
     visitor *by = &iterations->visitors.items[trip->visitor];
     if ((trip->route != by->route || trip->callees != by->callees) && by->same_route) {
         loop_tables *tables = &iterations->loops.items[trip->loop];
-        if (!count_through_calls(tables, by) ||
-            (trip->route != by->route && !count_streak(tables, by)))
+        if ((iterations->in_full && !count_through_calls(tables, by)) ||
+            (trip->route != by->route && !count_streak(tables, by, iterations->in_full)))
             return false;
     }
     by->route = trip->route;
@@ -128,7 +132,8 @@ bool hl_iterations_finish(hl_iterations *iterations, const hl_trip *end)
     for (size_t i = 0; fits && i < iterations->visitors.count; i++) {
         visitor *by = &iterations->visitors.items[i];
         loop_tables *tables = &iterations->loops.items[by->loop];
-        fits = !by->same_route || (count_through_calls(tables, by) && count_streak(tables, by));
+        fits = !by->same_route || ((!iterations->in_full || count_through_calls(tables, by)) &&
+                                   count_streak(tables, by, iterations->in_full));
     }
     return fits;
 }

@@ -28,8 +28,11 @@ typedef struct hl_iteration_figures {
     unsigned predicted_estimates_from; /* see hl_predictor_estimates_from */
 } hl_iteration_figures;
 
-/* For loops numbered below `loops`. NULL when memory runs out. */
-hl_iterations *hl_iterations_create(size_t loops);
+/*
+ * For loops numbered below `loops`. Unless `in_full`, it spares the time that `through_calls` and
+ * `predicted` take, and leaves them 0. NULL when memory runs out.
+ */
+hl_iterations *hl_iterations_create(size_t loops, bool in_full);
 
 /*
  * Takes over the trips in the latest buffer up to `end`, which is NULL at first. Returns another

@@ -71,6 +71,7 @@ double hl_loops_progress(const hl_loops *loops, double of_pass)
 {
     static const double done_before[][DONE + 2] = {
         [HL_LOOP_NESTING] = {0, 0.9, 1, 1, 1},
+        [HL_LOOP_ITERATIONS] = {0, 0.3, 0.35, 1, 1},
         [HL_LOOP_FIGURES] = {0, 0.3, 0.35, 1, 1},
     };
     const double *done = &done_before[loops->detail][loops->stage];
@@ -126,7 +127,8 @@ static bool list_loops(hl_loops *loops)
 
 static bool start_walking(hl_loops *loops)
 {
-    loops->iterations = hl_iterations_create(loops->forest.loops.count);
+    loops->iterations =
+        hl_iterations_create(loops->forest.loops.count, loops->detail == HL_LOOP_FIGURES);
     if (!loops->iterations || !hl_routes_number(&loops->routes))
         return false;
     hl_loop_model model = {&loops->branches, &loops->functions, &loops->graph, &loops->forest,
@@ -142,7 +144,7 @@ static bool find_loops(hl_loops *loops)
     return hl_graph_build(&loops->graph, &loops->landings) &&
            hl_graph_add_dispatch_blocks(&loops->graph) &&
            hl_forest_build(&loops->forest, &loops->graph, &loops->functions, loops->symbols) &&
-           (loops->detail == HL_LOOP_FIGURES ? start_walking(loops) : list_loops(loops));
+           (loops->detail == HL_LOOP_NESTING ? list_loops(loops) : start_walking(loops));
 }
 
 static bool end_pass(hl_loops *loops)
@@ -162,10 +164,30 @@ hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err)
     return end_pass(loops) ? HL_OK : hl_fail_memory(err);
 }
 
+hl_status hl_loops_of_graph(hl_loops **out, hl_graph *graph, const hl_function_map *functions,
+                            hl_symbols *symbols, hl_error *err)
+{
+    HL_TRY(hl_loops_create(out, symbols, HL_LOOP_NESTING, err));
+    hl_loops *loops = *out;
+    loops->graph = *graph;
+    *graph = (hl_graph){0};
+    bool fits = hl_forest_build(&loops->forest, &loops->graph, functions, symbols) &&
+                hl_routes_number(&loops->routes) && list_loops(loops);
+    return fits ? HL_OK : hl_fail_memory(err);
+}
+
 const hl_loop *hl_loops_list(const hl_loops *loops, size_t *count)
 {
     *count = loops->list.count;
     return loops->list.items;
+}
+
+static uint32_t number_of(const hl_loops *loops, hl_location location)
+{
+    uint32_t number = hl_graph_block_at(&loops->graph, location);
+    const hl_basic_block *block = number == HL_NONE ? NULL : &loops->graph.blocks.items[number];
+    return block && location - block->location <= block->last - block->start ? block->loop
+                                                                             : HL_OUTSIDE_LOOPS;
 }
 
 static uint32_t number_at(const hl_loops *loops, uint64_t address, uint64_t time)
@@ -173,11 +195,12 @@ static uint32_t number_at(const hl_loops *loops, uint64_t address, uint64_t time
     const hl_mapped_module *module =
         loops->symbols ? hl_module_map_find(hl_symbols_modules(loops->symbols), address, time)
                        : NULL;
-    hl_location location = hl_location_of(address, module ? module->layer : 0);
-    uint32_t number = hl_graph_block_at(&loops->graph, location);
-    const hl_basic_block *block = number == HL_NONE ? NULL : &loops->graph.blocks.items[number];
-    return block && location - block->location <= block->last - block->start ? block->loop
-                                                                             : HL_OUTSIDE_LOOPS;
+    return number_of(loops, hl_location_of(address, module ? module->layer : 0));
+}
+
+const hl_loop *hl_loops_at(const hl_loops *loops, hl_location location)
+{
+    return loops->by_number.items[number_of(loops, location)];
 }
 
 const hl_loop *hl_loops_find(const hl_loops *loops, uint64_t address, uint64_t time)
@@ -203,6 +226,16 @@ const hl_branch_set *hl_loops_branches(const hl_loops *loops)
     return &loops->branches;
 }
 
+const hl_function_map *hl_loops_functions(const hl_loops *loops)
+{
+    return &loops->functions;
+}
+
+const hl_routes *hl_loops_routes(const hl_loops *loops)
+{
+    return &loops->routes;
+}
+
 const hl_loop *hl_loops_numbered(const hl_loops *loops, uint32_t number)
 {
     return loops->by_number.items[number];
@@ -226,9 +259,10 @@ static hl_iteration_step describe_step(const hl_loops *loops, hl_route_step step
         described.branch = (hl_branch){.pc = block->last, .kind = HL_CALL};
     } else if (step.edge && step.edge->branch != HL_NONE) {
         described.has_branch = true;
-        described.branch = loops->branches.branches.items[step.edge->branch].branch;
-        described.branch.next =
-            blocks[step.edge->to].end == HL_DISPATCHES ? 0 : described.branch.next;
+        const hl_basic_block *to = &blocks[step.edge->to];
+        described.branch = (hl_branch){.pc = block->last,
+                                       .next = to->end == HL_DISPATCHES ? 0 : to->start,
+                                       .kind = step.edge->kind};
     }
     return described;
 }

@@ -13,6 +13,7 @@
 
 #include "models/loops/graph.h"
 #include "models/loops/iterations.h"
+#include "models/loops/routes.h"
 #include "models/loops/trips.h"
 #include "models/profile/profile.h"
 #include "traces/symbols/symbols.h"
@@ -20,8 +21,9 @@
 typedef struct hl_loops hl_loops;
 
 typedef enum hl_loop_detail {
-    HL_LOOP_NESTING, /* one quick pass: which loops there are, and their own instructions */
-    HL_LOOP_FIGURES, /* and a slower one for the rest */
+    HL_LOOP_NESTING,    /* one quick pass: which loops there are, and their own instructions */
+    HL_LOOP_ITERATIONS, /* and a slower one for their trips and their own iterations */
+    HL_LOOP_FIGURES,    /* which also predicts iterations, and follows them through calls */
 } hl_loop_detail;
 
 typedef struct hl_loop {
@@ -34,7 +36,7 @@ typedef struct hl_loop {
     uint32_t number;              /* in the forest */
     uint64_t instructions;        /* in its own blocks: without inner loops and callees */
 
-    /* The rest needs HL_LOOP_FIGURES. Each trip is one iteration. */
+    /* The rest needs more than HL_LOOP_NESTING. Each trip is one iteration. */
     uint64_t inclusive; /* instructions with those; under recursion, each counts once */
     hl_trips trips;
     hl_iteration_figures iterations;
@@ -49,6 +51,13 @@ bool hl_loops_wants_pass(const hl_loops *loops);
 hl_status hl_loops_add(hl_loops *loops, const hl_batch *batch, hl_error *err);
 hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err);
 
+/*
+ * Finds the loops of a graph that has its dispatch blocks, with no trace: as by HL_LOOP_NESTING,
+ * but with routes. Takes the graph over, and zeroes it. The caller frees *out, even on failure.
+ */
+hl_status hl_loops_of_graph(hl_loops **out, hl_graph *graph, const hl_function_map *functions,
+                            hl_symbols *symbols, hl_error *err);
+
 /* How much of all its work is done, from 0 to 1, if this share of the current pass is. */
 double hl_loops_progress(const hl_loops *loops, double of_pass);
 
@@ -60,15 +69,22 @@ const hl_loop *hl_loops_list(const hl_loops *loops, size_t *count);
 /* The innermost loop that holds an address, as it was mapped at that time; or NULL. */
 const hl_loop *hl_loops_find(const hl_loops *loops, uint64_t address, uint64_t time);
 
+/* The same for a location of the graph. */
+const hl_loop *hl_loops_at(const hl_loops *loops, hl_location location);
+
 /*
  * The innermost loop that holds both the path's head and its latch; or else the innermost that
  * holds its head; or NULL. The profile may be of another window of the same trace.
  */
 const hl_loop *hl_loops_find_path(const hl_loops *loops, const hl_path *path);
 
-/* The graph that the loops were found in, and the branches that it was made from. */
+/* The graph that the loops were found in, and the branches and functions that it was made from. */
 const hl_graph *hl_loops_graph(const hl_loops *loops);
 const hl_branch_set *hl_loops_branches(const hl_loops *loops);
+const hl_function_map *hl_loops_functions(const hl_loops *loops);
+
+/* The numbers of the loops' routes. One pass of HL_LOOP_NESTING does not give them. */
+const hl_routes *hl_loops_routes(const hl_loops *loops);
 
 /* The loop that the graph's blocks know by this number; NULL for HL_OUTSIDE_LOOPS. */
 const hl_loop *hl_loops_numbered(const hl_loops *loops, uint32_t number);

@@ -130,6 +130,12 @@ static bool number_loop(hl_routes *routes, uint32_t loop)
     return true;
 }
 
+/* Unlike its number, this is the same in every graph that has the block. */
+static uint64_t name_of(const hl_basic_block *block)
+{
+    return hl_hash(hl_hash(1, block->location), block->end == HL_DISPATCHES);
+}
+
 /* Code outside loops has routes too: they tell one call of a function from another. */
 static void hash_increments(hl_routes *routes)
 {
@@ -137,10 +143,11 @@ static void hash_increments(hl_routes *routes)
     routes->is_hashed.items[HL_OUTSIDE_LOOPS] = true;
     for (size_t i = 0; i < routes->graph->edges.count; i++) {
         const hl_graph_edge *edge = &routes->graph->edges.items[i];
-        uint64_t from = blocks[edge->from].loop == edge->loop ? edge->from : HL_NONE;
+        uint64_t from = blocks[edge->from].loop == edge->loop ? name_of(&blocks[edge->from]) : 0;
         if (routes->is_hashed.items[edge->loop] &&
             (edge->loop == HL_OUTSIDE_LOOPS || node_of(routes, edge->loop, edge->from)->decides))
-            routes->increments.items[i] = hl_hash(hl_hash(1, from), destination(edge));
+            routes->increments.items[i] =
+                hl_hash(hl_hash(hl_hash(1, from), name_of(&blocks[edge->to])), edge->ends_trip);
     }
 }
 

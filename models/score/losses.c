@@ -126,8 +126,9 @@ hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *config,
     HL_TRY(hl_detector_create(&tracker->detector, config, err));
     HL_TRY(hl_front_end_create(&tracker->ample, &ample, err));
     HL_TRY(hl_profile_create_under(&tracker->unthreaded, hl_config_path_rule(config), err));
-    hl_detector_watch(tracker->detector, (hl_observer){on_event, tracker});
-    hl_front_end_watch(tracker->ample, (hl_observer){on_ample_event, tracker});
+    hl_detector_watch(tracker->detector, (hl_observer){.on_event = on_event, .context = tracker});
+    hl_front_end_watch(tracker->ample,
+                       (hl_observer){.on_event = on_ample_event, .context = tracker});
     return HL_OK;
 }
 

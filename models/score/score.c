@@ -175,6 +175,7 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
     if (truth->total)
         score->values = values_of(score, truth, detection, options);
     hl_score_charge(&score->values, detection->drained.bytes, truth->end);
+    score->values.loop_recall = score->values.top_two_named = NAN; /* see loop_score.h */
     return HL_OK;
 }
 

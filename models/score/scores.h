@@ -18,10 +18,12 @@ typedef struct hl_scoring {
     uint64_t interval; /* after that, also score each stretch of this length; 0 for none */
 } hl_scoring;
 
-/* docs/scores.md defines each. NAN is unknown: the RTL cannot tell its latency. */
+/* docs/scores.md defines each. NAN is unknown: the RTL cannot tell its latency, and loops are not
+ * always named. */
 typedef struct hl_scores {
     double overlap, ceiling, top_weight, aliased;
     double precision, recall, top_five_in_order, count_error, latency;
+    double loop_recall, top_two_named;
     double drained_bytes, drain_rate;
 } hl_scores;
 
@@ -44,6 +46,8 @@ typedef enum hl_score_unit {
     X(context, top_five_in_order, FLAG,         false) \
     X(context, count_error,       RATIO,        true)  \
     X(context, latency,           INSTRUCTIONS, true)  \
+    X(context, loop_recall,       RATIO,        false) \
+    X(context, top_two_named,     RATIO,        false) \
     X(context, drained_bytes,     BYTES,        true)  \
     X(context, drain_rate,        BYTES,        true)
 // clang-format on

@@ -10,6 +10,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/hardware/range_filter.h"
+#include "sim/paths/loop_profile.h"
 #include "sim/report/short_names.h"
 #include "sim/report/trace.h"
 
@@ -28,6 +29,7 @@ typedef struct findings {
     hl_load_map trace_loads;
     hl_range_filter range;
     hl_profile *profile;
+    hl_loop_profile loops;
     hl_decoding decoding;
     hl_decoding_sources sources;
     json_t *document;
@@ -37,6 +39,7 @@ static hl_status add_to_profile(void *context, const hl_batch *batch, hl_error *
 {
     findings *found = context;
     hl_batch seen = *batch;
+    HL_TRY(hl_loop_profile_add(&found->loops, batch, err));
     if (found->dump.ranged)
         HL_TRY(hl_range_filter_apply(&found->range, &seen, err));
     return hl_profile_add(found->profile, &seen, err);
@@ -51,7 +54,11 @@ static hl_status read_trace(const request *asked, findings *found, hl_error *err
     found->range = (hl_range_filter){.first = dump->first, .last = dump->last};
     HL_TRY(cli_trace_open(&found->trace, asked->trace, &asked->window, err));
     HL_TRY(hl_profile_create_under(&found->profile, hl_config_path_rule(&dump->config), err));
-    return cli_trace_read(&found->trace, add_to_profile, found, err);
+    cli_trace *trace = &found->trace;
+    HL_TRY(hl_loop_profile_start(&found->loops, trace->symbols, HL_LOOP_ITERATIONS, err));
+    HL_TRY(cli_trace_read(trace, add_to_profile, found, err));
+    HL_TRY(hl_loop_profile_end_pass(&found->loops, trace->reader, &trace->window, err));
+    return hl_loop_profile_read(&found->loops, trace->reader, &trace->window, NULL, NULL, err);
 }
 
 /* The dump says where position-independent files lay, or else the trace may. */
@@ -150,7 +157,8 @@ static hl_status decode(const char *path, const request *asked, findings *found,
     *decoding = (hl_decoding){.dump = &found->dump,
                               .code = &found->code,
                               .profile = found->profile,
-                              .trace_symbols = found->trace.symbols};
+                              .trace_symbols = found->trace.symbols,
+                              .true_loops = found->loops.loops};
     HL_TRY(hl_decoding_run(decoding, err));
     HL_TRY(check_fit(decoding, err));
 
@@ -174,6 +182,7 @@ static hl_status release(findings *found, hl_status status)
     hl_sources_free(&found->sources.of_trace);
     hl_decoding_free(&found->decoding);
     hl_profile_free(found->profile);
+    hl_loop_profile_free(&found->loops);
     hl_range_filter_free(&found->range);
     free(found->trace_loads.items);
     hl_elf_code_free(&found->code);
@@ -192,7 +201,8 @@ static hl_status parse(cli_call *call, request *asked, hl_error *err)
          &asked->records, 0},
         {"dump", "N", "take the log's Nth dump; the last whole one unless given", cli_take_positive,
          &asked->number, 0},
-        {"top", "N", "show N entries; 20 unless given, 0 for all", cli_take_count, &asked->top, 0},
+        {"top", "N", "show N entries and loops; 20 unless given, 0 for all", cli_take_count,
+         &asked->top, 0},
         {"list", "N", "list the source of N paths; 3 unless given", cli_take_count, &asked->listed,
          0},
         CLI_SOURCE_OPTION(&asked->source_folder),

@@ -18,7 +18,8 @@ enum {
 };
 
 enum {
-    MAX_SEEDS = 1000
+    MAX_SEEDS = 1000,
+    USUAL_THRESHOLD = 1024,
 };
 
 static const char *const engines[] = {
@@ -29,7 +30,8 @@ typedef struct request {
     hl_engine *user_model;
     hl_config config;
     hl_scoring scoring;
-    uint64_t seeds, top;
+    uint64_t seeds, top, threshold;
+    bool paths_only;
     cli_format format;
 } request;
 
@@ -85,6 +87,7 @@ static hl_status try_points(hl_detect_run *found, const cli_trace *trace, const 
         .points = points,
         .point_count = list_points(points, found, asked),
         .scoring = asked->scoring,
+        .loops = asked->paths_only || asked->format == CLI_CSV ? NULL : &found->loops,
         .keep_details = true,
         .notify = cli_notify,
         .progress = show_progress,
@@ -113,11 +116,25 @@ static hl_status compare(hl_detect_run *found, const cli_trace *trace, hl_error 
     return HL_OK;
 }
 
+/* A user's model does not tell of its counts as they rise. */
+static hl_status find_rows(hl_detect_run *found, const cli_trace *trace, const request *asked,
+                           hl_error *err)
+{
+    found->rows.threshold = asked->threshold;
+    HL_TRY(hl_hot_rows_judge(&found->rows, &found->trial, found->engine_count, &found->loops,
+                             asked->top, err));
+    return asked->user_model || asked->paths_only
+               ? HL_OK
+               : hl_hot_rows_time(&found->rows, &found->trial, &found->loops, &found->config,
+                                  trace->reader, err);
+}
+
 static hl_status report(cli_call *call, const cli_trace *trace, const request *asked, hl_error *err)
 {
     hl_detect_run found = {
         .config = asked->config,
         .scoring = asked->scoring,
+        .loops = {.symbols = trace->symbols},
         .user_model = asked->user_model ? asked->user_model->name : NULL,
     };
     hl_point *points = calloc(HL_MAX_ENGINES + asked->seeds, sizeof *points);
@@ -125,17 +142,24 @@ static hl_status report(cli_call *call, const cli_trace *trace, const request *a
     if (status == HL_OK && found.engine_count > 1)
         status = compare(&found, trace, err);
     if (status == HL_OK)
+        status = find_rows(&found, trace, asked, err);
+    if (status == HL_OK)
         print(&found, trace, asked);
     call->exit_status = found.verdict == HL_DISAGREE || found.verdict == HL_UNDECIDED;
+    hl_hot_rows_free(&found.rows);
     hl_trial_free(&found.trial);
+    hl_loop_truth_clear(&found.loops);
     free(points);
     return status;
 }
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    request asked = {
-        .engine = {engines, MODEL}, .scoring = CLI_SCORING_DEFAULTS, .seeds = 1, .top = 10};
+    request asked = {.engine = {engines, MODEL},
+                     .scoring = CLI_SCORING_DEFAULTS,
+                     .seeds = 1,
+                     .top = 10,
+                     .threshold = USUAL_THRESHOLD};
     const char *model = NULL;
     cli_config chosen = {0};
     cli_window window = {0};
@@ -144,8 +168,12 @@ static hl_status run(cli_call *call, hl_error *err)
          cli_take_choice, &asked.engine, 0},
         {"model", "FILE", "run your own detector, a shared object", cli_take_text, &model, 0},
         CLI_CONFIG_OPTIONS(&chosen),
-        {"top", "N", "how many paths to list; 10 unless given, 0 for all", cli_take_count,
+        {"top", "N", "how many paths and loops to list; 10 unless given, 0 for all", cli_take_count,
          &asked.top, 0},
+        {"threshold", "N", "tell when estimates reach N, a power of two; 1024 unless given",
+         cli_take_positive, &asked.threshold, 0},
+        {"paths-only", NULL, "leave out loops and the threshold, and so read the trace only once",
+         cli_take_flag, &asked.paths_only, 0},
         CLI_SCORING_OPTIONS(&asked.scoring),
         {"seeds", "N", "also give each score's spread over N seeds", cli_take_positive,
          &asked.seeds, 0},
@@ -156,6 +184,8 @@ static hl_status run(cli_call *call, hl_error *err)
     HL_TRY(cli_parse_with_config(call, options, &chosen, &asked.config, err));
     if (asked.seeds > MAX_SEEDS)
         return hl_misuse(err, "--seeds is at most %d", MAX_SEEDS);
+    if (asked.threshold & (asked.threshold - 1))
+        return hl_misuse(err, "--threshold must be a power of two, as the block's is");
     if (model && asked.engine.chosen != MODEL)
         return hl_misuse(err, "--model has no RTL, so it cannot go with --engine %s",
                          engines[asked.engine.chosen]);
@@ -173,7 +203,7 @@ const cli_command cli_detect_command = {
     .name = "detect",
     .summary = "run the hardware detector, and score it against the exact profile",
     .operands = "TRACE",
-    .about = "Lists the hottest paths with the detector's estimates beside their true counts.\n"
+    .about = "Lists the hottest paths and loops, with the detector's estimates beside the truth.\n"
              "'overlap' is how much of the true profile it reproduces, and 'ceiling' the most\n"
              "that any table of its size could. Exits 1 if model and RTL disagree.",
     .example = "hotloop detect gzip.hlt --engine both --set entries=128",

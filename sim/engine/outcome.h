@@ -3,6 +3,7 @@
 #define HL_SIM_ENGINE_OUTCOME_H
 
 #include "common/array.h"
+#include "models/naming/naming.h"
 #include "models/score/score.h"
 
 typedef struct hl_interval {
@@ -23,6 +24,7 @@ typedef struct hl_outcome {
     const hl_truth *truth;
     hl_detection detection;
     hl_score score;
+    hl_naming naming; /* if it was also given `loops` */
 } hl_outcome;
 
 #endif

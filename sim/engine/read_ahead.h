@@ -39,6 +39,13 @@ hl_read_ahead hl_read_ahead_start(hl_reader *reader, const hl_scoring *scoring);
  */
 hl_status hl_read_ahead_fill(hl_read_ahead *ahead, hl_batch_buffer *buffer, hl_error *err);
 
+/* Makes it hold nothing, as at the start of a pass. It keeps its memory. */
+static inline void hl_batch_buffer_empty(hl_batch_buffer *buffer)
+{
+    buffer->batches.count = buffer->boundary = 0;
+    buffer->is_last = false;
+}
+
 /* Frees what it holds, but not the struct itself. */
 void hl_batch_buffer_free(hl_batch_buffer *buffer);
 

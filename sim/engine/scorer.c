@@ -16,11 +16,13 @@
 
 #include "models/config/keys.h"
 #include "models/detector/record.h"
+#include "models/score/loop_score.h"
 #include "models/score/snapshot.h"
 
 typedef struct truth_group {
     HL_ARRAY(size_t) points;
     hl_truth truth;
+    hl_speller speller; /* only while the overall scores are computed */
     bool out_of_memory;
 } truth_group;
 
@@ -81,17 +83,12 @@ static hl_status remember(earlier *then, const hl_detection *found, hl_error *er
     return hl_table_snapshot_take(&then->entries, found, err);
 }
 
-/* Scores what has been gained since `then`. */
-static hl_status score_gains(hl_score *score, const hl_truth *truth, hl_detection found,
-                             const earlier *then, hl_score_options options, hl_error *err)
+/* Leaves in `found` what has been gained since `then`. The caller frees the entries, in `gains`. */
+static hl_status keep_gains(hl_detection *found, const earlier *then, hl_table_snapshot *gains,
+                            hl_error *err)
 {
-    hl_table_snapshot gains = {0};
-    found.drained.records -= then->records;
-    hl_status status = hl_table_snapshot_subtract(&found, &then->entries, &gains, err);
-    if (status == HL_OK)
-        status = hl_score_compute(score, truth, &found, options, err);
-    free(gains.items);
-    return status;
+    found->drained.records -= then->records;
+    return hl_table_snapshot_subtract(found, &then->entries, gains, err);
 }
 
 static hl_status score_interval(const hl_scorer *scorer, size_t point, const hl_truth *truth,
@@ -101,7 +98,13 @@ static hl_status score_interval(const hl_scorer *scorer, size_t point, const hl_
     const earlier *then = &scorer->at_boundary.items[point];
     hl_score score;
     hl_score_options options = {scorer->input.scoring.top_k, .by_shares = !found->drained.table};
-    HL_TRY(score_gains(&score, truth, *found, then, options, err));
+    hl_detection gained = *found;
+    hl_table_snapshot gains = {0};
+    hl_status status = keep_gains(&gained, then, &gains, err);
+    if (status == HL_OK)
+        status = hl_score_compute(&score, truth, &gained, options, err);
+    free(gains.items);
+    HL_TRY(status);
     uint64_t record_bytes = hl_record_words(config_of(scorer, point)) * sizeof(uint32_t);
     hl_score_charge(&score.values, found->drained.bytes - then->records * record_bytes,
                     scorer->end - scorer->start);
@@ -110,9 +113,29 @@ static hl_status score_interval(const hl_scorer *scorer, size_t point, const hl_
     return hl_array_push(&outcome->intervals, interval) ? HL_OK : hl_fail_memory(err);
 }
 
-static hl_status score_overall(const hl_scorer *scorer, size_t point, const hl_truth *truth,
+static bool names_loops(const hl_scorer *scorer)
+{
+    return scorer->now == OVERALL && scorer->input.loops && scorer->input.loops->code;
+}
+
+static hl_status score_loops(const hl_scorer *scorer, size_t point, const hl_speller *speller,
+                             const hl_detection *found, hl_error *err)
+{
+    hl_outcome *outcome = &scorer->input.outcomes[point];
+    const hl_loop_truth *truth = scorer->input.loops;
+    hl_status status = hl_naming_run_spelling(&outcome->naming, truth->code, speller,
+                                              config_of(scorer, point), found, err);
+    if (status == HL_OK)
+        status = hl_loop_score_compute(&outcome->score.values, truth->loops, &outcome->naming, err);
+    if (!scorer->input.keep_details)
+        hl_naming_free(&outcome->naming);
+    return status;
+}
+
+static hl_status score_overall(const hl_scorer *scorer, size_t point, const truth_group *group,
                                hl_detection found, hl_error *err)
 {
+    const hl_truth *truth = &group->truth;
     hl_outcome *outcome = &scorer->input.outcomes[point];
     outcome->storage_bits = found.storage_bits;
     outcome->cycles = found.cycles;
@@ -124,21 +147,27 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const hl_t
         outcome->detection = found;
     }
     hl_score_options options = {.top_k = scorer->input.scoring.top_k};
-    hl_status status = score_gains(&outcome->score, truth, found,
-                                   &scorer->after_warmup.items[point], options, err);
+    hl_table_snapshot gains = {0};
+    hl_status status = keep_gains(&found, &scorer->after_warmup.items[point], &gains, err);
+    if (status == HL_OK)
+        status = hl_score_compute(&outcome->score, truth, &found, options, err);
+    if (status == HL_OK && names_loops(scorer))
+        status = score_loops(scorer, point, &group->speller, &found, err);
+    free(gains.items);
     outcome->scores = outcome->score.values;
     if (!scorer->input.keep_details)
         hl_score_free(&outcome->score);
     return status;
 }
 
-static hl_status score_point(const hl_scorer *scorer, size_t point, const hl_truth *truth,
+static hl_status score_point(const hl_scorer *scorer, size_t point, const truth_group *group,
                              hl_error *err)
 {
+    const hl_truth *truth = &group->truth;
     hl_detection found;
     HL_TRY(hl_point_groups_read(scorer->input.groups, point, &found, err));
     if (scorer->now == OVERALL)
-        return score_overall(scorer, point, truth, found, err);
+        return score_overall(scorer, point, group, found, err);
     if (scorer->now == INTERVAL && truth->total)
         HL_TRY(score_interval(scorer, point, truth, &found, err));
     /* A table that ages forgets the warm-up by itself. */
@@ -157,14 +186,17 @@ static void score_truth_group(void *context, size_t number)
         hl_profile_set_find(scorer->input.profiles, hl_config_path_rule(config));
     if (scorer->now != WARMED_UP)
         g->out_of_memory = hl_truth_build(&g->truth, profile, config, &err) != HL_OK;
+    if (names_loops(scorer) && !g->out_of_memory)
+        g->out_of_memory = hl_speller_of_truth(&g->speller, profile, &g->truth, &err) != HL_OK;
     for (size_t i = 0; i < g->points.count && !g->out_of_memory; i++) {
         hl_outcome *outcome = &scorer->input.outcomes[g->points.items[i]];
         if (outcome->failure)
             continue;
-        outcome->status = score_point(scorer, g->points.items[i], &g->truth, &err);
+        outcome->status = score_point(scorer, g->points.items[i], g, &err);
         if (outcome->status != HL_OK)
             g->out_of_memory = !(outcome->failure = strdup(err.message));
     }
+    hl_speller_free(&g->speller);
     if (scorer->now != OVERALL || !scorer->input.keep_details)
         hl_truth_free(&g->truth);
 }

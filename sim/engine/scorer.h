@@ -4,6 +4,7 @@
 
 #include "common/pool.h"
 #include "models/profile/profile_set.h"
+#include "sim/engine/loop_truth.h"
 #include "sim/engine/outcome.h"
 #include "sim/engine/point_groups.h"
 
@@ -16,6 +17,7 @@ typedef struct hl_scorer_input {
     size_t point_count;
     const hl_point_groups *groups;  /* in which those points run */
     const hl_profile_set *profiles; /* for all their rules; restarted at each boundary */
+    const hl_loop_truth *loops;     /* NULL, or complete by hl_scorer_finish */
     hl_scoring scoring;
     bool keep_details; /* see hl_outcome, whose `truth` then belongs to the scorer */
 } hl_scorer_input;

@@ -3,9 +3,11 @@
  *
  *     each group of points takes buffer n
  *     the exact profiles take buffer n
+ *     the loop finder takes buffer n
  *     the reader fills buffer n + 1
  *
- * The scorer runs between steps, if the buffer ended at a boundary, and after the last.
+ * The scorer runs between steps, if the buffer ended at a boundary, and at the very end. Before
+ * that the loop finder makes its further passes, in which only it and the reader have work.
  */
 #include "sim/engine/trial.h"
 
@@ -20,11 +22,6 @@ typedef struct hl_trial_parts {
     hl_scorer *scorer;
 } hl_trial_parts;
 
-typedef struct result {
-    hl_status status;
-    hl_error err;
-} result;
-
 typedef struct run {
     const hl_trial_request *request;
     const hl_profile_set *profiles;
@@ -32,7 +29,8 @@ typedef struct run {
     hl_pool *pool;
     hl_read_ahead ahead;
     hl_batch_buffer buffers[2], *current, *next;
-    result profiled, filled;
+    hl_loops *loops; /* NULL unless they are to be found */
+    bool is_first_pass, is_warm;
 } run;
 
 static void start_group(void *context, size_t number)
@@ -49,25 +47,32 @@ static hl_status add_to_profiles(const hl_profile_set *profiles, const hl_batch 
     return HL_OK;
 }
 
-static void do_task(void *context, size_t number)
+/* The tasks that follow those of the groups. */
+enum {
+    READ,
+    FIND_LOOPS,
+    PROFILE,
+    OTHER_TASKS
+};
+
+/* A group keeps its own failure, since the others go on. */
+static hl_status do_task(void *context, size_t number, hl_error *err)
 {
     run *r = context;
     const hl_batch *batches = r->current->batches.items;
     size_t count = r->current->batches.count;
-    if (number < r->groups->all.count)
+    size_t groups = r->is_first_pass ? r->groups->all.count : 0;
+    if (number < groups)
         hl_point_group_add(&r->groups->all.items[number], batches, count);
-    else if (number == r->groups->all.count)
-        for (size_t i = 0; i < count && r->profiled.status == HL_OK; i++)
-            r->profiled.status = add_to_profiles(r->profiles, &batches[i], &r->profiled.err);
-    else if (!r->current->is_last)
-        r->filled.status = hl_read_ahead_fill(&r->ahead, r->next, &r->filled.err);
-}
-
-static hl_status pass_on(const result *from, hl_error *err)
-{
-    if (from->status != HL_OK)
-        *err = from->err;
-    return from->status;
+    else if (number - groups == READ && !r->current->is_last)
+        return hl_read_ahead_fill(&r->ahead, r->next, err);
+    else if (number - groups == FIND_LOOPS && r->loops && r->is_warm)
+        for (size_t i = 0; i < count; i++)
+            HL_TRY(hl_loops_add(r->loops, &batches[i], err));
+    else if (number - groups == PROFILE && r->is_first_pass)
+        for (size_t i = 0; i < count; i++)
+            HL_TRY(add_to_profiles(r->profiles, &batches[i], err));
+    return HL_OK;
 }
 
 static bool any_group_works(const hl_point_groups *groups)
@@ -78,23 +83,55 @@ static bool any_group_works(const hl_point_groups *groups)
     return false;
 }
 
-static hl_status go_through(run *r, hl_scorer *scorer, hl_error *err)
+/* The first pass takes about as long as the others together. */
+static double progress_of(const run *r)
+{
+    double of_pass = hl_reader_progress(r->request->reader);
+    if (!r->loops)
+        return of_pass;
+    return (hl_loops_progress(r->loops, of_pass) + (r->is_first_pass ? of_pass : 1)) / 2;
+}
+
+static hl_status make_pass(run *r, hl_scorer *scorer, hl_error *err)
 {
     const hl_trial_request *request = r->request;
+    size_t tasks = (r->is_first_pass ? r->groups->all.count : 0) + OTHER_TASKS;
+    r->ahead = hl_read_ahead_start(request->reader, &request->scoring);
+    r->is_warm = !request->scoring.warmup;
+    hl_batch_buffer_empty(&r->buffers[0]);
+    for (unsigned step = 0; !step || !r->current->is_last; step++) {
+        r->current = &r->buffers[step % 2];
+        r->next = &r->buffers[(step + 1) % 2];
+        HL_TRY(hl_pool_try(r->pool, tasks, do_task, r, err));
+        r->is_warm |= r->current->boundary != 0;
+        if (r->current->boundary && r->is_first_pass)
+            HL_TRY(hl_scorer_pass_boundary(scorer, r->pool, r->current->boundary, err));
+        if (request->progress)
+            request->progress(request->context, progress_of(r));
+    }
+    r->is_first_pass = false;
+    return r->loops ? hl_loops_end_pass(r->loops, err) : HL_OK;
+}
+
+static hl_status go_through(run *r, hl_scorer *scorer, hl_error *err)
+{
+    hl_loop_truth *truth = r->request->loops;
     hl_pool_run(r->pool, r->groups->all.count, start_group, r);
     if (!any_group_works(r->groups))
         return hl_scorer_record_failures(scorer, r->pool, err);
-    for (unsigned step = 0; !r->current || !r->current->is_last; step++) {
-        r->current = &r->buffers[step % 2];
-        r->next = &r->buffers[(step + 1) % 2];
-        hl_pool_run(r->pool, r->groups->all.count + 2, do_task, r);
-        HL_TRY(pass_on(&r->profiled, err));
-        HL_TRY(pass_on(&r->filled, err));
-        if (r->current->boundary)
-            HL_TRY(hl_scorer_pass_boundary(scorer, r->pool, r->current->boundary, err));
-        if (request->progress)
-            request->progress(request->context, hl_reader_progress(request->reader));
+    if (truth && !truth->code) {
+        hl_loop_truth_clear(truth);
+        HL_TRY(hl_loops_create(&truth->loops, truth->symbols, HL_LOOP_ITERATIONS, err));
+        r->loops = truth->loops;
     }
+    HL_TRY(make_pass(r, scorer, err));
+    while (r->loops && hl_loops_wants_pass(r->loops)) {
+        hl_reader_rewind(r->request->reader);
+        HL_TRY(make_pass(r, scorer, err));
+    }
+    if (r->loops)
+        HL_TRY(hl_code_graph_create(&truth->code, hl_loops_graph(r->loops),
+                                    hl_loops_functions(r->loops), truth->symbols, err));
     return hl_scorer_finish(scorer, r->pool, err);
 }
 
@@ -119,6 +156,7 @@ static hl_status prepare(hl_trial *trial, const hl_trial_request *request, unsig
         .point_count = request->point_count,
         .groups = &parts->groups,
         .profiles = &parts->profiles,
+        .loops = request->loops,
         .scoring = request->scoring,
         .keep_details = request->keep_details,
     };
@@ -134,9 +172,9 @@ hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_erro
         .request = request,
         .profiles = &trial->parts->profiles,
         .groups = &trial->parts->groups,
-        .ahead = hl_read_ahead_start(request->reader, &request->scoring),
+        .is_first_pass = true,
     };
-    size_t tasks = r.groups->all.count + 2;
+    size_t tasks = r.groups->all.count + OTHER_TASKS;
     HL_TRY(hl_pool_create(&r.pool, jobs < tasks ? jobs : (unsigned)tasks, err));
     hl_status status = go_through(&r, trial->parts->scorer, err);
     hl_pool_free(r.pool);
@@ -162,6 +200,7 @@ void hl_trial_free(hl_trial *trial)
         free(trial->outcomes[i].failure);
         free(trial->outcomes[i].intervals.items);
         hl_score_free(&trial->outcomes[i].score);
+        hl_naming_free(&trial->outcomes[i].naming);
     }
     if (trial->parts) {
         hl_scorer_free(trial->parts->scorer);

@@ -7,6 +7,7 @@
 #define HL_SIM_ENGINE_TRIAL_H
 
 #include "sim/engine/engine.h"
+#include "sim/engine/loop_truth.h"
 #include "sim/engine/outcome.h"
 #include "traces/format/reader.h"
 
@@ -15,8 +16,9 @@ typedef struct hl_trial_request {
     const hl_point *points;
     size_t point_count;
     hl_scoring scoring;
-    unsigned jobs;     /* 0 for one per core */
-    bool keep_details; /* see hl_outcome; costs memory for each point */
+    hl_loop_truth *loops; /* NULL leaves the loops unnamed, and their scores NAN */
+    unsigned jobs;        /* 0 for one per core */
+    bool keep_details;    /* see hl_outcome; costs memory for each point */
 
     /* Either may be NULL. `progress` is called on the caller's thread, and `notify` on any. */
     hl_notify *notify;

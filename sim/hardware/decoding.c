@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+#include "models/score/loop_score.h"
+#include "sim/hardware/code_reader.h"
+
 static hl_status open_code(hl_decoding *decoding, hl_error *err)
 {
     const hl_elf_code *code = decoding->code;
@@ -53,6 +56,46 @@ static void identify(const hl_decoding *decoding, hl_decoded *entry)
     }
 }
 
+static hl_status name_from_files(hl_decoding *decoding, hl_error *err)
+{
+    hl_spelled_table table = hl_spelled_table_for(&decoding->dump->config);
+    hl_code_graph *code = NULL;
+    bool fits = true;
+    for (size_t i = 0; fits && i < decoding->score.credit_count; i++) {
+        const hl_decoded *entry = &decoding->entries[i];
+        fits = !entry->path ||
+               hl_spelled_table_add(&table, entry->profile, entry->path, entry->credit->estimate);
+    }
+    decoding->loop_symbols = decoding->code_symbols;
+    hl_status status =
+        fits ? hl_code_graph_read(&code, decoding->code, &table, decoding->code_symbols, err)
+             : hl_fail_memory(err);
+    if (status == HL_OK)
+        status = hl_naming_run(&decoding->naming, code, &table, err);
+    hl_code_graph_free(code);
+    hl_spelled_table_free(&table);
+    return status;
+}
+
+static hl_status name_with_trace(hl_decoding *decoding, hl_error *err)
+{
+    const hl_loops *truth = decoding->true_loops;
+    hl_detection detection = hl_table_dump_detection(decoding->dump);
+    hl_code_graph *code;
+    hl_speller speller;
+    decoding->loop_symbols = decoding->trace_symbols;
+    HL_TRY(hl_code_graph_create(&code, hl_loops_graph(truth), hl_loops_functions(truth),
+                                decoding->trace_symbols, err));
+    hl_status status = hl_speller_of_truth(&speller, decoding->profile, &decoding->truth, err);
+    if (status == HL_OK)
+        status = hl_naming_run_spelling(&decoding->naming, code, &speller, &decoding->dump->config,
+                                        &detection, err);
+    hl_speller_free(&speller);
+    hl_code_graph_free(code);
+    HL_TRY(status);
+    return hl_loop_score_compute(&decoding->score.values, truth, &decoding->naming, err);
+}
+
 hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err)
 {
     HL_TRY(open_code(decoding, err));
@@ -72,12 +115,13 @@ hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err)
     /* Each walk may move the walker's array of paths, so pointers into it are taken last. */
     for (size_t i = 0; i < count; i++)
         identify(decoding, &decoding->entries[i]);
-    return HL_OK;
+    return decoding->true_loops ? name_with_trace(decoding, err) : name_from_files(decoding, err);
 }
 
 void hl_decoding_free(hl_decoding *decoding)
 {
     free(decoding->entries);
+    hl_naming_free(&decoding->naming);
     hl_score_free(&decoding->score);
     hl_truth_free(&decoding->truth);
     hl_walker_free(&decoding->walker);

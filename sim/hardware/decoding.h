@@ -2,6 +2,7 @@
 #ifndef HL_SIM_HARDWARE_DECODING_H
 #define HL_SIM_HARDWARE_DECODING_H
 
+#include "models/naming/naming.h"
 #include "models/score/score.h"
 #include "sim/hardware/path_walker.h"
 #include "sim/hardware/table_dump.h"
@@ -18,12 +19,13 @@ typedef struct hl_decoded {
     const hl_profile *profile; /* that holds `path` */
 } hl_decoded;
 
-/* Set the first four members, which must outlive it, and zero the rest. */
+/* Set the first five members, which must outlive it, and zero the rest. */
 typedef struct hl_decoding {
     const hl_table_dump *dump;
     const hl_elf_code *code;   /* may be empty */
     const hl_profile *profile; /* of a trace of the same run; or NULL */
     hl_symbols *trace_symbols;
+    const hl_loops *true_loops; /* of that trace, with their iterations; or NULL */
 
     hl_decoded *entries;                /* hottest first; score.credit_count of them */
     uint64_t total;                     /* of their estimates */
@@ -31,6 +33,8 @@ typedef struct hl_decoding {
     size_t confirmed;                   /* how many of them confirmed their head */
     hl_truth truth;
     hl_score score;
+    hl_naming naming;
+    hl_symbols *loop_symbols; /* that name its loops */
 
     hl_range_filter range;
     hl_walker walker;
@@ -39,8 +43,8 @@ typedef struct hl_decoding {
 } hl_decoding;
 
 /*
- * Ranks and identifies the entries, and scores them if there is a profile. The decoding must not
- * move afterwards. The caller frees it, even if this fails.
+ * Ranks and identifies the entries, names their loops, and scores both if there is a trace. The
+ * decoding must not move afterwards. The caller frees it, even if this fails.
  */
 hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err);
 

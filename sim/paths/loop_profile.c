@@ -36,37 +36,37 @@ typedef struct pipeline {
     hl_loop_profile *profile;
     hl_read_ahead ahead;
     hl_batch_buffer buffers[2], *full, *empty;
-    hl_status status[2];
-    hl_error errors[2];
 } pipeline;
 
-static void take_or_fill(void *context, size_t task)
+enum {
+    TAKE,
+    FILL,
+    TASKS
+};
+
+static hl_status take_or_fill(void *context, size_t task, hl_error *err)
 {
     pipeline *p = context;
-    hl_error *err = &p->errors[task];
-    if (task && !p->full->is_last)
-        p->status[task] = hl_read_ahead_fill(&p->ahead, p->empty, err);
-    for (size_t i = 0; !task && p->status[task] == HL_OK && i < p->full->batches.count; i++)
-        p->status[task] = hl_loop_profile_add(p->profile, &p->full->batches.items[i], err);
+    if (task == FILL)
+        return p->full->is_last ? HL_OK : hl_read_ahead_fill(&p->ahead, p->empty, err);
+    for (size_t i = 0; i < p->full->batches.count; i++)
+        HL_TRY(hl_loop_profile_add(p->profile, &p->full->batches.items[i], err));
+    return HL_OK;
 }
 
 /* Sets *is_last if the buffer that it took was the last of the pass. */
 static hl_status take_buffer(pipeline *p, hl_pool *pool, bool *is_last, hl_error *err)
 {
-    hl_pool_run(pool, HL_LENGTH(p->status), take_or_fill, p);
+    hl_status status = hl_pool_try(pool, TASKS, take_or_fill, p, err);
     hl_batch_buffer *taken = p->full;
     *is_last = taken->is_last;
     if (*is_last) {
-        taken->is_last = false;
-        taken->batches.count = 0;
+        hl_batch_buffer_empty(taken);
     } else {
         p->full = p->empty;
         p->empty = taken;
     }
-    size_t failed = p->status[0] == HL_OK;
-    if (p->status[failed] != HL_OK)
-        *err = p->errors[failed];
-    return p->status[failed];
+    return status;
 }
 
 hl_status hl_loop_profile_read(hl_loop_profile *profile, hl_reader *reader, const hl_window *window,
@@ -76,7 +76,7 @@ hl_status hl_loop_profile_read(hl_loop_profile *profile, hl_reader *reader, cons
     pipeline p = {.profile = profile, .ahead = hl_read_ahead_start(reader, &(hl_scoring){0})};
     p.full = &p.buffers[0];
     p.empty = &p.buffers[1];
-    HL_TRY(hl_pool_create(&pool, HL_LENGTH(p.status), err));
+    HL_TRY(hl_pool_create(&pool, TASKS, err));
     hl_status status = HL_OK;
     for (bool is_last; status == HL_OK && !profile->list;) {
         status = take_buffer(&p, pool, &is_last, err);

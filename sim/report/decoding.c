@@ -7,6 +7,7 @@
 #include "sim/report/detector.h"
 #include "sim/report/field_table.h"
 #include "sim/report/listing.h"
+#include "sim/report/naming.h"
 #include "sim/report/paths.h"
 
 enum {
@@ -70,7 +71,9 @@ static HL_FIELDS(drained_fields, DRAINED, .name = NULL);
     F(used,        COUNT,   JSON, decoding->score.credit_count) \
     F(scores,      OBJECT(hl_score_fields), JSON, \
       IF(decoding->profile, hl_json_scores(&decoding->score.values))) \
-    F(paths,       LIST(hl_decoded_fields), JSON, rows)
+    F(paths,       LIST(hl_decoded_fields), JSON, rows) \
+    F(loops,       LIST(hl_named_loop_fields), JSON, \
+      hl_json_named_loops(&decoding->naming, top, decoding->loop_symbols))
 static HL_FIELDS(decoding_fields, DECODING, .name = NULL);
 // clang-format on
 

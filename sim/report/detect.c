@@ -6,6 +6,8 @@
 #include "models/score/spread.h"
 #include "sim/report/detector.h"
 #include "sim/report/field_table.h"
+#include "sim/report/loops.h"
+#include "sim/report/naming.h"
 #include "sim/report/paths.h"
 
 // clang-format off
@@ -13,14 +15,42 @@
 
 #define ESTIMATE(F, engine) F(engine, COUNT, NULLABLE CSV, \
     ONLY_IF(outcome_of(found, #engine), estimate_of(outcome_of(found, #engine), rank)))
+#define CROSSED_AT(F, crossing) \
+    F(crossed_at, COUNT, CSV, IF(crossing, crossing->at))
 #define DETECTED_PATH(F) \
     F(path,  GROUP(hl_path_fields), CSV SHOW(1, NULL), \
       hl_json_add_path(row, found->trial.profile, truth->paths[rank].path, symbols)) \
     F(share, SHARE, CSV,               hl_json_share(truth->paths[rank].weight, truth->total)) \
-    EACH_ENGINE(ESTIMATE, F)
+    EACH_ENGINE(ESTIMATE, F) \
+    CROSSED_AT(F, hl_hot_rows_path_crossing(&found->rows, rank))
 HL_FIELDS(hl_detected_path_fields, DETECTED_PATH, .name = "DetectedPath",
           .csv = "id, head, latch, outcomes, closed, count, instructions, share, model, rtl, "
-                 "systemc, *, complete");
+                 "systemc, *, complete, crossed_at");
+
+#define JUDGED_LOOP(F) \
+    F(loop,          GROUP(hl_named_loop_fields), JSON, \
+      json_object_update_new(row, hl_json_named_loop(&outcome->naming, verdict->named, symbols))) \
+    F(names_top_two, FLAG, JSON, verdict->names_top_two)
+static HL_FIELDS(judged_loop_fields, JUDGED_LOOP, .name = "JudgedLoop");
+
+#define JUDGED(F, engine) F(engine, OBJECT(judged_loop_fields), NULLABLE, \
+    ONLY_IF(outcome_of(found, #engine), judge(found, outcome_of(found, #engine), rank, symbols)))
+#define DETECTED_LOOP(F) \
+    F(head,           ADDRESS, JSON, loop->head) \
+    F(instructions,   COUNT,   JSON, loop->instructions) \
+    F(share,          SHARE,   JSON, hl_json_share(loop->instructions, total)) \
+    F(trips,          COUNT,   JSON, loop->trips.total) \
+    F(top_iterations, LIST(hl_iteration_fields), JSON, \
+      hl_json_commonest(found->loops.loops, loop, HL_NAMED_ITERATIONS)) \
+    F(place,          GROUP(hl_place_fields), SHOW(1, NULL), \
+      hl_json_add_loop_place(row, symbols, loop)) \
+    EACH_ENGINE(JUDGED, F) \
+    CROSSED_AT(F, hl_hot_rows_loop_crossing(&found->rows, rank)) \
+    F(estimate,       COUNT,   JSON, NOT_IN_JSON) \
+    F(first,          TEXT,    JSON, NOT_IN_JSON) \
+    F(second,         TEXT,    JSON, NOT_IN_JSON) \
+    F(right,          FLAG,    JSON, NOT_IN_JSON)
+HL_FIELDS(hl_detected_loop_fields, DETECTED_LOOP, .name = "DetectedLoop");
 
 #define ENTRY(F) \
     F(path,      ID,      JSON, IF(credit->path, credit->path->path->id)) \
@@ -37,7 +67,7 @@ static HL_FIELDS(entry_fields, ENTRY, .name = "TableEntry");
     F(scores, GROUP(hl_score_fields), SHOW(2, NULL), \
       json_object_update_new(row, hl_json_scores(&interval->scores)))
 HL_FIELDS(hl_interval_fields, INTERVAL, .name = "IntervalScores",
-          .screen = "*, -top_weight, -aliased");
+          .screen = "*, -loop_recall, -top_two_named, -top_weight, -aliased");
 
 #define ENGINE(F) \
     F(engine,       TEXT,  JSON,          NOT_IN_JSON) \
@@ -49,7 +79,9 @@ HL_FIELDS(hl_interval_fields, INTERVAL, .name = "IntervalScores",
     F(scale,        COUNT, JSON,          outcome->detection.scale) \
     F(intervals,    LIST(hl_interval_fields), JSON, \
       ONLY_IF(scoring->interval, list_intervals(outcome))) \
-    F(entries,      LIST(entry_fields), JSON, list_entries(outcome))
+    F(entries,      LIST(entry_fields), JSON, list_entries(outcome)) \
+    F(loops,        LIST(hl_named_loop_fields), JSON, \
+      hl_json_named_loops(&outcome->naming, top, symbols))
 HL_FIELDS(hl_engine_fields, ENGINE, .name = "Engine",
           .screen = "engine, overlap, ceiling, top_weight, aliased, *");
 
@@ -70,7 +102,8 @@ HL_FIELDS(hl_spread_fields, SPREAD, .name = "Spread");
 static HL_FIELDS(difference_fields, DIFFERENCE, .name = "FirstDifference");
 
 #define OUTCOME(F, engine) F(engine, OBJECT(hl_engine_fields), JSON, \
-    ONLY_IF(outcome_of(found, #engine), describe_engine(outcome_of(found, #engine), scoring)))
+    ONLY_IF(outcome_of(found, #engine), \
+            describe_engine(outcome_of(found, #engine), scoring, top, symbols)))
 #define DETECT(F) \
     F(config,           ANY(HL_CONFIG_TYPE), JSON, hl_json_config(&found->config)) \
     F(user_model,       TEXT,  JSON, ONLY_IF(found->user_model, found->user_model)) \
@@ -81,6 +114,8 @@ static HL_FIELDS(difference_fields, DIFFERENCE, .name = "FirstDifference");
     F(first_difference, OBJECT(difference_fields), JSON, \
       ONLY_IF(verdict == HL_DISAGREE || verdict == HL_UNDECIDED, describe_difference(found))) \
     F(paths,            LIST(hl_detected_path_fields), JSON, list_paths(found, top, symbols)) \
+    F(loops,            LIST(hl_detected_loop_fields), JSON, list_loops(found, symbols)) \
+    F(threshold,        COUNT, JSON, found->rows.threshold) \
     EACH_ENGINE(OUTCOME, F) \
     F(spread,           ANY("Record<string, Spread>"), JSON, \
       ONLY_IF(found->trial.outcome_count > found->engine_count, describe_spread(found)))
@@ -113,6 +148,34 @@ static json_t *list_paths(const hl_detect_run *found, uint64_t top, hl_symbols *
     return rows;
 }
 
+static json_t *judge(const hl_detect_run *found, const hl_outcome *outcome, size_t rank,
+                     hl_symbols *symbols)
+{
+    const hl_loop_verdict *verdict =
+        hl_hot_rows_verdict(&found->rows, (size_t)(outcome - found->trial.outcomes), rank);
+    if (!verdict->named)
+        return json_null();
+    json_t *row = json_object();
+    HL_SET_FIELDS(row, JUDGED_LOOP);
+    return row;
+}
+
+static json_t *list_loops(const hl_detect_run *found, hl_symbols *symbols)
+{
+    size_t count = 0;
+    const hl_loop *loops = found->rows.loops ? hl_loops_list(found->loops.loops, &count) : NULL;
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += loops[i].instructions;
+    json_t *rows = json_array();
+    for (size_t rank = 0; rank < found->rows.loops; rank++) {
+        const hl_loop *loop = &loops[rank];
+        json_t *row = hl_json_new_row(rows);
+        HL_SET_FIELDS(row, DETECTED_LOOP);
+    }
+    return rows;
+}
+
 static json_t *list_entries(const hl_outcome *outcome)
 {
     json_t *rows = json_array();
@@ -135,7 +198,8 @@ static json_t *list_intervals(const hl_outcome *outcome)
     return rows;
 }
 
-static json_t *describe_engine(const hl_outcome *outcome, const hl_scoring *scoring)
+static json_t *describe_engine(const hl_outcome *outcome, const hl_scoring *scoring, uint64_t top,
+                               hl_symbols *symbols)
 {
     json_t *row = json_object();
     HL_SET_FIELDS(row, ENGINE);

@@ -3,6 +3,7 @@
 #define HL_SIM_REPORT_DETECT_H
 
 #include "sim/engine/divergence.h"
+#include "sim/engine/hot_rows.h"
 #include "sim/engine/trial.h"
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
@@ -19,15 +20,17 @@ typedef struct hl_detect_run {
     const char *engines[HL_MAX_ENGINES]; /* "model", "rtl" or "systemc" */
     size_t engine_count;
     const char *user_model; /* its name, if it stood in for our model */
-    hl_trial trial;         /* with details kept */
+    hl_loop_truth loops;
+    hl_trial trial; /* with details kept */
+    hl_hot_rows rows;
     hl_verdict verdict;
     hl_divergence divergence; /* when the tables differ */
 } hl_detect_run;
 
-extern const hl_fields hl_detected_path_fields, hl_engine_fields, hl_interval_fields,
-    hl_spread_fields;
+extern const hl_fields hl_detected_path_fields, hl_detected_loop_fields, hl_engine_fields,
+    hl_interval_fields, hl_spread_fields;
 
-/* A new object, whose `paths` are the `top` heaviest true paths, or all for 0. */
+/* A new object, whose lists have the `top` heaviest, or all for 0. `rows` must be of that many. */
 json_t *hl_json_detect(const hl_detect_run *found, uint64_t top, hl_symbols *symbols);
 
 #endif

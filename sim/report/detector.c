@@ -8,7 +8,7 @@
 #include "sim/report/field_table.h"
 
 // clang-format off
-#define SCORE_RATIO(F, name)        F(name, REAL,  SHOW(1, NULL), scores->name)
+#define SCORE_RATIO(F, name)        F(name, REAL,  NULLABLE SHOW(1, NULL), scores->name)
 #define SCORE_FLAG(F, name)         F(name, FLAG,  SHOW(1, NULL), scores->name > 0)
 #define SCORE_INSTRUCTIONS(F, name) F(name, COUNT, SHOW(1, NULL), \
                                       IF(!isnan(scores->name), (uint64_t)scores->name))

@@ -30,6 +30,13 @@ typedef struct pass {
     uint64_t cost, bits;
 } pass;
 
+/* What the passes over one trace under one setup share. Zeroed, it is empty. */
+typedef struct subject {
+    int64_t trace, setup;
+    hl_reader *reader;
+    hl_loop_truth loops;
+} subject;
+
 typedef struct run {
     const hl_runner *runner;
     hl_database *db;
@@ -38,6 +45,7 @@ typedef struct run {
     uint64_t budget;          /* of a pass */
     int64_t length, from, to; /* of the queue; this pass has its positions in (from, to] */
     pass pass;
+    subject subject;     /* of the latest pass */
     int64_t unstartable; /* a point that could not be set up, which ends the pass; or 0 */
     hl_error why;        /* it could not */
 } run;
@@ -138,30 +146,53 @@ static void show_progress(void *context, double fraction)
                         (double)r->length);
 }
 
+static void close_subject(subject *s)
+{
+    hl_loop_truth_clear(&s->loops);
+    hl_symbols_free(s->loops.symbols);
+    hl_reader_close(s->reader);
+    *s = (subject){0};
+}
+
+static hl_status open_subject(run *r, const hl_setup *setup, hl_error *err)
+{
+    const pass *p = &r->pass;
+    subject *s = &r->subject;
+    if (s->reader && s->trace == p->trace && s->setup == p->setup) {
+        hl_reader_rewind(s->reader);
+        return HL_OK;
+    }
+    close_subject(s);
+    s->trace = p->trace;
+    s->setup = p->setup;
+    hl_window window;
+    HL_TRY(hl_setup_window(setup, p->trace_path, NULL, &window, err));
+    HL_TRY(hl_reader_open(&s->reader, p->trace_path, &window, err));
+    HL_TRY(check_trace(r, err)); /* that this is the file that was opened */
+    return hl_symbols_create(&s->loops.symbols, &hl_reader_meta(s->reader)->modules, err);
+}
+
 static hl_status try_points(run *r, hl_trial *trial, bool *complete, hl_error *err)
 {
     const pass *p = &r->pass;
     hl_setup setup;
-    hl_window window;
     HL_TRY(check_trace(r, err));
     HL_TRY(hl_setup_parse(&setup, p->options, err));
-    HL_TRY(hl_setup_window(&setup, p->trace_path, NULL, &window, err));
+    HL_TRY(open_subject(r, &setup, err));
     hl_trial_request request = {
+        .reader = r->subject.reader,
         .points = p->points.items,
         .point_count = p->points.count,
         .scoring = setup.scoring,
+        .loops = &r->subject.loops,
         .jobs = r->runner->jobs,
         .notify = r->runner->notify,
         .progress = r->runner->progress ? show_progress : NULL,
         .context = r,
     };
-    HL_TRY(hl_reader_open(&request.reader, p->trace_path, &window, err));
-    hl_status status = check_trace(r, err); /* that this is the file that was opened */
-    if (status == HL_OK)
-        status = hl_trial_run(trial, &request, err);
+    HL_TRY(hl_trial_run(trial, &request, err));
     *complete = !hl_reader_flaw(request.reader);
-    hl_reader_close(request.reader);
-    return status;
+    return HL_OK;
 }
 
 static hl_status run_pass(run *r, hl_error *err)
@@ -178,6 +209,8 @@ static hl_status run_pass(run *r, hl_error *err)
     if (status == HL_OK && r->unstartable)
         status = hl_store_failure(r->db, r->unstartable, r->why.message, err);
     hl_trial_free(&trial);
+    if (!tried)
+        close_subject(&r->subject);
     return hl_database_end_step(r->db, status, err);
 }
 
@@ -212,6 +245,7 @@ hl_status hl_runner_run(const hl_runner *runner, hl_database *db, int64_t *ran, 
     hl_status status = hl_database_number(db, &r.length, err, "SELECT count(*) FROM queue");
     while (status == HL_OK)
         status = run_next(&r, ran, err);
+    close_subject(&r.subject);
     free(r.source.path);
     hl_engine_set_free(&r.engines);
     return status == HL_END ? hl_database_save(db, err) : status;

@@ -1,14 +1,16 @@
-/* The screen: what the block saw, its hottest paths, their source, and the scores. */
+/* The screen: what the block saw, its hottest paths and loops, their source, and the scores. */
 #include "sim/cli/decode/screen.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+#include "sim/cli/support/named_loops.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/report/detector.h"
 #include "sim/report/listing.h"
+#include "sim/report/naming.h"
 
 static void print_heading(const hl_decoding *decoding)
 {
@@ -84,6 +86,15 @@ static void print_paths(const hl_decoding *decoding, json_t *rows)
              "spell it out");
 }
 
+static void print_loops(json_t *rows)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        cli_add_iteration_cells(json_array_get(rows, i), json_array_get(rows, i));
+    puts("\nLoops, by their own instructions:");
+    cli_print_rows(rows, &hl_named_loop_fields, 0);
+    puts(CLI_ITERATIONS_LEGEND);
+}
+
 /* Each is blank where it has nothing to say. */
 static void add_source_cells(json_t *row)
 {
@@ -126,6 +137,8 @@ void cli_decoding_print(const hl_decoding *decoding, json_t *document)
     print_heading(decoding);
     if (json_array_size(rows))
         print_paths(decoding, rows);
+    if (decoding->naming.list.count)
+        print_loops(json_object_get(document, "loops"));
     for (size_t i = 0; i < json_array_size(rows); i++)
         print_source(json_array_get(rows, i));
     if (decoding->profile)

@@ -1,9 +1,10 @@
-/* The screen: the hottest paths, the scores, and the verdict. */
+/* The screen: the hottest paths and loops, the scores, and the verdict. */
 #include "sim/cli/detect/screen.h"
 
 #include <inttypes.h>
 
 #include "models/policy/policy.h"
+#include "sim/cli/support/named_loops.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
@@ -31,15 +32,39 @@ static void print_heading(const hl_detect_run *found)
 
 static void print_paths(const hl_detect_run *found, json_t *rows)
 {
-    bool both = found->engine_count > 1;
+    bool both = found->engine_count > 1, is_timed = found->rows.crossings.count != 0;
     char layout[HL_LONGEST_LAYOUT];
-    snprintf(layout, sizeof layout, "share, %s as true, %s%s%s, *, -id",
+    snprintf(layout, sizeof layout, "share, %s as true, %s%s%s, %s*, -id",
              found->config.weight == HL_WEIGHT_COUNT ? "count" : "instructions", found->engines[0],
-             both ? ", " : "", both ? found->engines[1] : "");
+             both ? ", " : "", both ? found->engines[1] : "",
+             is_timed ? "crossed_at as crossed, " : "");
     for (size_t i = 0; i < json_array_size(rows); i++)
         cli_add_shape(json_array_get(rows, i));
     cli_print_layout(rows, &hl_detected_path_fields, layout);
-    printf("%s\n\n", CLI_SHAPE_LEGEND);
+    puts(CLI_SHAPE_LEGEND);
+    if (is_timed)
+        printf("crossed: the instructions until its estimate reached %s\n",
+               hl_grouped(found->rows.threshold).text);
+    putchar('\n');
+}
+
+/* The estimates and the iterations are the first engine's. */
+static void print_loops(const hl_detect_run *found, json_t *rows)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i), *named = json_object_get(row, found->engines[0]);
+        json_object_set(row, "estimate", json_object_get(named, "instructions"));
+        json_object_set(row, "right", json_object_get(named, "names_top_two"));
+        cli_add_iteration_cells(row, named);
+    }
+    char layout[HL_LONGEST_LAYOUT];
+    snprintf(layout, sizeof layout,
+             "share, instructions as true, estimate as %s, crossed_at as crossed, first, second, "
+             "right, *",
+             found->engines[0]);
+    puts("Loops, by their own instructions:");
+    cli_print_layout(rows, &hl_detected_loop_fields, layout);
+    printf("%s\n\n", CLI_ITERATIONS_LEGEND);
 }
 
 static void print_scores(const hl_detect_run *found, json_t *document)
@@ -47,8 +72,8 @@ static void print_scores(const hl_detect_run *found, json_t *document)
     char hot[HL_LONGEST_LAYOUT];
     snprintf(hot, sizeof hot,
              "engine as top %" PRIu64
-             ", precision, recall, top_five_in_order, count_error, latency",
-             found->scoring.top_k);
+             ", precision, recall, top_five_in_order, count_error, latency%s",
+             found->scoring.top_k, found->loops.code ? ", loop_recall, top_two_named" : "");
     json_t *rows = json_array();
     for (size_t i = 0; i < found->engine_count; i++) {
         json_t *row = json_object_get(document, found->engines[i]);
@@ -99,6 +124,8 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
     print_heading(found);
     if (first->truth->count)
         print_paths(found, json_object_get(document, "paths"));
+    if (found->rows.loops)
+        print_loops(found, json_object_get(document, "loops"));
     print_scores(found, document);
     bool drains = first->detection.drained.table != NULL;
     if (drains)

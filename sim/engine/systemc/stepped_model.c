@@ -44,8 +44,8 @@ static hl_status start(hl_stepped_model *model, const hl_config *config, hl_erro
     HL_TRY(hl_front_end_create(&model->front_end, config, err));
     HL_TRY(hl_queue_create(&model->queue, config, err));
     HL_TRY(hl_table_create(&model->table, config, hl_front_end_shortener(model->front_end), err));
-    hl_front_end_watch(model->front_end, (hl_observer){on_event, model});
-    hl_table_watch(model->table, (hl_observer){on_event, model});
+    hl_front_end_watch(model->front_end, (hl_observer){.on_event = on_event, .context = model});
+    hl_table_watch(model->table, (hl_observer){.on_event = on_event, .context = model});
     return HL_OK;
 }
 

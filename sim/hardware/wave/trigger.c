@@ -141,7 +141,7 @@ static hl_status run_model(search *s, uint64_t slow_from, hl_error *err)
 {
     hl_detector_free(s->model);
     HL_TRY(hl_detector_create(&s->model, s->config, err));
-    hl_detector_watch(s->model, (hl_observer){see, s});
+    hl_detector_watch(s->model, (hl_observer){.on_event = see, .context = s});
     s->found = false;
     s->slow_from = slow_from;
     return read_all(s, add_to_model, err);

@@ -199,7 +199,8 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time
     *t = (tracker){.history = history};
     HL_TRY(hl_profile_create_under(&history->profile, hl_config_path_rule(config), err));
     HL_TRY(hl_detector_create(&t->detector, config, err));
-    hl_detector_watch_table(t->detector, (hl_observer){count_event, &t->open});
+    hl_detector_watch_table(t->detector,
+                            (hl_observer){.on_event = count_event, .context = &t->open});
     return HL_OK;
 }
 

@@ -43,8 +43,6 @@ static void open_notable_modules(const hl_bins *bins, hl_symbols *symbols)
 typedef struct readings {
     hl_overview *overview;
     const hl_viewer_input *input;
-    hl_status status[2];
-    hl_error errors[2];
 } readings;
 
 static hl_status find_loops(hl_loop_profile *loops, const hl_viewer_input *input, hl_error *err)
@@ -57,25 +55,21 @@ static hl_status find_loops(hl_loop_profile *loops, const hl_viewer_input *input
     return status;
 }
 
-static void read_one(void *context, size_t which)
+static hl_status read_one(void *context, size_t which, hl_error *err)
 {
     readings *r = context;
     hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(r->input->reader).insns, BINS);
-    r->status[which] =
-        which ? find_loops(&r->overview->loops, r->input, &r->errors[which])
-              : hl_bins_fill(&r->overview->bins, r->input->path, grid, AMOUNTS, &r->errors[which]);
+    return which ? find_loops(&r->overview->loops, r->input, err)
+                 : hl_bins_fill(&r->overview->bins, r->input->path, grid, AMOUNTS, err);
 }
 
 static hl_status read_both(hl_overview *overview, const hl_viewer_input *input, hl_error *err)
 {
-    readings r = {.overview = overview, .input = input};
     hl_pool *pool;
-    HL_TRY(hl_pool_create(&pool, HL_LENGTH(r.status), err));
-    hl_pool_run(pool, HL_LENGTH(r.status), read_one, &r);
+    HL_TRY(hl_pool_create(&pool, 2, err));
+    hl_status status = hl_pool_try(pool, 2, read_one, &(readings){overview, input}, err);
     hl_pool_free(pool);
-    size_t failed = r.status[0] == HL_OK;
-    *err = r.errors[failed];
-    return r.status[failed];
+    return status;
 }
 
 static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err)

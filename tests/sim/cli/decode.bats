@@ -84,6 +84,31 @@ usual() {
         "estimate,outcomes 60,NT 30,TT 10,TN"
 }
 
+# A trip through the call has 5 instructions, and the other 3.
+@test "loops are named from the code alone" {
+    dump <<<$'0x100 0x5 0 60\n0x100 0x7 0 40' >log
+    assert_json '[.loops[] | [.head, .trips, .instructions, [.top_iterations[] | [.outcomes, .count]]]]' \
+        '[["0x80000100",100,420,[["NT",60],["TT",40]]]]' decode log --elf "$CODE"
+    hotloop decode log --elf "$CODE" | grep -E '^100\.0% +420 +100 +NT 60% +TT 40% '
+}
+
+# In the trace the iterations TT, NTT and NNT run 30, 20 and 10 times. The dump says otherwise.
+@test "a trace gives a dump's loops no count" {
+    {
+        echo '1 0x10 call 0x100 1'
+        for _ in {1..10}; do
+            printf '1 0x104 taken 0x180 2\n1 0x184 taken 0x100 2\n%.0s' 1 2 3
+            printf '1 0x104 not-taken 0x108 2\n1 0x108 taken 0x180 1\n1 0x184 taken 0x100 2\n%.0s' 1 2
+            printf '1 0x104 not-taken 0x108 2\n1 0x108 not-taken 0x10c 1\n1 0x184 taken 0x100 3\n'
+        done
+    } | import_text t.hlt
+    named='[[.loops[0].top_iterations[] | [.outcomes, (.share * 10 | round)]], .scores.top_two_named]'
+    dump <<<$'0x100 0x7 0 100\n0x100 0xb 0 300\n0x100 0x9 0 600' >log
+    assert_json "$named" '[[["NNT",6],["NTT",3]],0]' decode log --trace t.hlt
+    dump <<<$'0x100 0x7 0 300\n0x100 0xb 0 600\n0x100 0x9 0 100' >log
+    assert_json "$named" '[[["NTT",6],["TT",3]],1]' decode log --trace t.hlt
+}
+
 @test "a cut head is placed by what fits, and never guessed" {
     dump 's/address_bits 24/address_bits 16/' >log <<END
 0x100 0x5 0 60

@@ -61,7 +61,7 @@ plant() {
 
 @test "the screen shows paths, then scores, then the verdict" {
     hotloop detect loop.hlt --engine both > out.txt
-    grep -E '^ *75\.0% +3 +3 +3 +TT ' out.txt
+    grep -E '^ *75\.0% +3 +3 +3 +- +TT ' out.txt
     grep -E '^model +1\.0+ +1\.0+' out.txt
     tail -n 1 out.txt | grep 'Model and RTL agree'
 }

@@ -34,7 +34,7 @@ teardown() {
         length == 16 and (map(.model.overlap) | unique | length > 8) and all(. as $d
             | ($sweep[0].results[] | select(.trace == $d.trace and .config == $d.text) | numeric) as $row
             | [$intervals[0].rows[] | select(.point == $row.point)] as $parts
-            | (.config + {storage_bits, complete} + (.model | del(.entries, .scale, .intervals)) | within($row))
+            | (.config + {storage_bits, complete} + (.model | del(.entries, .loops, .scale, .intervals)) | within($row))
               and ($parts | length == 3)
               and ([.model.intervals, $parts] | transpose | all(.[1] as $part | .[0] | within($part))))
     ' detect.json

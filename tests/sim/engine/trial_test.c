@@ -1,6 +1,7 @@
 /* Many detectors on one trace: each must come out as it would alone. */
 #include "sim/engine/trial.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,7 +89,8 @@ static hl_trial try_out(const hl_point *which, size_t count, unsigned jobs, hl_s
 static void assert_same_scores(const hl_scores *a, const hl_scores *b)
 {
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++)
-        assert_true(hl_score_value(kind, a) == hl_score_value(kind, b));
+        assert_true(hl_score_value(kind, a) == hl_score_value(kind, b) ||
+                    (isnan(hl_score_value(kind, a)) && isnan(hl_score_value(kind, b))));
 }
 
 static void every_key_changes_the_overlap(void **state)

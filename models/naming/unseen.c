@@ -1,0 +1,239 @@
+/*
+ * An unseen path gets the weight
+ *
+ *     push of its start  x  the chances of its edges  x  pull of its end
+ *
+ * The pushes and pulls are scaled in turn until each block's imbalance is made up, by iterative
+ * proportional fitting. A path goes forwards until it ends, so one sweep over the blocks in order
+ * of address sums the weights of all paths.
+ */
+#include "models/naming/unseen.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    ROUNDS = 12,
+    MOST_WALKS = 256, /* about so many are made from one start */
+};
+
+typedef struct place {
+    double leaving, arriving; /* unseen paths that must start here, and end here */
+    double push, pull;
+    double behind; /* the weight of all paths from their starts up to here */
+    double ending; /* and of those that may end here, without the pull */
+    double ahead;  /* the weight of all paths from here to their ends */
+} place;
+
+/* An unseen path that has been followed for some edges, and then for `edge`. */
+typedef struct shoot {
+    const hl_graph_edge *edge;
+    size_t length;
+    double count;
+} shoot;
+
+typedef struct guesser {
+    hl_graph_walks *walks;
+    const hl_graph *graph;
+    hl_path_rule rule;
+    place *places;   /* by block */
+    double *chances; /* by edge */
+    double least;    /* the lowest count in the table */
+    HL_ARRAY(shoot) shoots;
+    HL_ARRAY(uint32_t) edges; /* of the path that is being followed */
+} guesser;
+
+/* Where a dispatch leads, some of its jumps go back, so all are taken to. */
+static bool must_end(const guesser *g, const hl_graph_edge *edge)
+{
+    return edge->to <= edge->from || (g->rule.most_outcomes && edge->to < g->graph->code_blocks &&
+                                      g->graph->blocks.items[edge->from].end == HL_ENDS_IN_IJUMP);
+}
+
+static double pull_of(const guesser *g, const hl_graph_edge *edge)
+{
+    return must_end(g, edge) || g->rule.most_outcomes ? g->places[edge->to].pull : 0;
+}
+
+/* The weight of all paths from the edge's start that take it. */
+static double weight_of(const guesser *g, const hl_graph_edge *edge)
+{
+    return g->chances[edge - g->graph->edges.items] *
+           (pull_of(g, edge) + (must_end(g, edge) ? 0 : g->places[edge->to].ahead));
+}
+
+static void find_imbalances(guesser *g)
+{
+    place *places = g->places;
+    const hl_graph_walk *all = g->walks->list.items, *end = all + g->walks->list.count;
+    g->least = INFINITY;
+    for (const hl_graph_walk *walk = all; walk < end; walk++) {
+        places[walk->start].arriving += walk->count;
+        places[walk->end].leaving += walk->ends_in_jump ? 0 : walk->count;
+        g->least = fmin(g->least, walk->count);
+    }
+    for (size_t i = 0; i < g->graph->code_blocks; i++) {
+        double seen = fmin(places[i].arriving, places[i].leaving);
+        places[i].arriving -= seen;
+        places[i].leaving -= seen;
+    }
+    for (const hl_graph_walk *walk = all; walk < end; walk++)
+        places[walk->end].leaving += walk->ends_in_jump ? walk->count : 0;
+}
+
+/* An edge that no entry takes may still be taken by paths too cold for the table. */
+static void find_chances(guesser *g)
+{
+    const hl_graph *graph = g->graph;
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        double sum = 0;
+        HL_EACH_EDGE (edge, graph, i) {
+            double *chance = &g->chances[edge - graph->edges.items];
+            *chance += g->least;
+            sum += *chance;
+        }
+        HL_EACH_EDGE (edge, graph, i)
+            g->chances[edge - graph->edges.items] /= sum;
+    }
+}
+
+static double ratio(double wanted, double weight)
+{
+    return weight > 1e-100 ? wanted / weight : 0;
+}
+
+static void fit_pushes(guesser *g)
+{
+    for (uint32_t i = (uint32_t)g->graph->blocks.count; i--;) {
+        place *at = &g->places[i];
+        at->ahead = !g->graph->blocks.items[i].edge_count;
+        HL_EACH_EDGE (edge, g->graph, i)
+            at->ahead += weight_of(g, edge);
+        at->push = ratio(at->leaving, at->ahead);
+        at->behind = at->ending = 0;
+    }
+}
+
+static void fit_pulls(guesser *g)
+{
+    for (uint32_t i = 0; i < g->graph->blocks.count; i++) {
+        g->places[i].behind += g->places[i].push;
+        HL_EACH_EDGE (edge, g->graph, i) {
+            double weight = g->places[i].behind * g->chances[edge - g->graph->edges.items];
+            g->places[edge->to].ending += must_end(g, edge) || g->rule.most_outcomes ? weight : 0;
+            g->places[edge->to].behind += must_end(g, edge) ? 0 : weight;
+        }
+    }
+    for (place *at = g->places; at < g->places + g->graph->blocks.count; at++)
+        at->pull = ratio(at->arriving, at->ending);
+}
+
+static bool add_walk(guesser *g, hl_graph_walk walk, uint32_t end, double count)
+{
+    walk.end = end;
+    walk.first = g->walks->edges.count;
+    walk.length = g->edges.count;
+    walk.count = count;
+    if (!hl_array_reserve(&g->walks->edges, walk.length))
+        return false;
+    for (size_t i = 0; i < walk.length; i++)
+        g->walks->edges.items[g->walks->edges.count++] = g->edges.items[i];
+    return hl_array_push(&g->walks->list, walk);
+}
+
+/* Shares the count among the block's edges. Those that would get less than `least` go without. */
+static bool branch_out(guesser *g, uint32_t block, double count, double least)
+{
+    double share = ratio(count, g->places[block].ahead), most = 0, kept = 0;
+    HL_EACH_EDGE (edge, g->graph, block)
+        most = fmax(most, share * weight_of(g, edge));
+    size_t first = g->shoots.count;
+    HL_EACH_EDGE (edge, g->graph, block) {
+        shoot next = {edge, g->edges.count, share * weight_of(g, edge)};
+        if (next.count > 0 && next.count >= fmin(least, most * 0.999)) {
+            if (!hl_array_push(&g->shoots, next))
+                return false;
+            kept += next.count;
+            least = next.count < least ? INFINITY : least;
+            most = isinf(least) ? INFINITY : most;
+        }
+    }
+    for (size_t i = first; i < g->shoots.count; i++)
+        g->shoots.items[i].count *= count / kept;
+    return true;
+}
+
+/* Makes walks of the likeliest paths that start as this walk does, and that share its count. */
+static bool follow(guesser *g, hl_graph_walk walk)
+{
+    double least = fmax(walk.count / MOST_WALKS, g->least / 4);
+    g->edges.count = 0;
+    if (!branch_out(g, walk.start, walk.count, least))
+        return false;
+    while (g->shoots.count) {
+        shoot at = g->shoots.items[--g->shoots.count];
+        uint32_t block = at.edge->to;
+        g->edges.count = at.length;
+        if (!hl_array_push(&g->edges, (uint32_t)(at.edge - g->graph->edges.items)))
+            return false;
+        double pull = pull_of(g, at.edge);
+        double ending = must_end(g, at.edge) || !g->graph->blocks.items[block].edge_count
+                            ? at.count
+                            : at.count * pull / (pull + g->places[block].ahead);
+        if ((ending > 0 && !add_walk(g, walk, block, ending)) ||
+            (ending < at.count && !branch_out(g, block, at.count - ending, least)))
+            return false;
+    }
+    return true;
+}
+
+/* If more start at a function's entry than end there, the others were called. */
+static bool take_calls_as_seen(guesser *g)
+{
+    for (uint32_t i = 0; g->rule.scope == HL_SCOPE_ALL && i < g->graph->code_blocks; i++) {
+        place *at = &g->places[i];
+        if (!g->graph->blocks.items[i].is_entry || at->arriving <= 0)
+            continue;
+        if (!add_walk(g, (hl_graph_walk){.start = i, .is_call = true}, i, at->arriving))
+            return false;
+        at->arriving = 0;
+    }
+    return true;
+}
+
+static bool guess(guesser *g)
+{
+    find_imbalances(g);
+    find_chances(g);
+    if (!take_calls_as_seen(g))
+        return false;
+    for (size_t i = 0; i < g->graph->blocks.count; i++)
+        g->places[i].pull = g->places[i].arriving > 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        fit_pushes(g);
+        fit_pulls(g);
+    }
+    fit_pushes(g);
+    for (uint32_t i = 0; i < g->graph->code_blocks; i++)
+        if (g->places[i].leaving > 0 &&
+            !follow(g, (hl_graph_walk){.start = i, .count = g->places[i].leaving}))
+            return false;
+    return true;
+}
+
+bool hl_graph_walks_add_unseen(hl_graph_walks *walks, const hl_graph *graph, hl_path_rule rule)
+{
+    guesser g = {
+        .walks = walks,
+        .graph = graph,
+        .rule = rule,
+        .places = calloc(graph->blocks.count + 1, sizeof *g.places),
+        .chances = hl_graph_walks_flows(walks, graph),
+    };
+    bool fits = g.places && g.chances && guess(&g);
+    free(g.places);
+    free(g.chances);
+    free(g.shoots.items);
+    free(g.edges.items);
+    return fits;
+}
