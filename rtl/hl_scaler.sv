@@ -9,7 +9,8 @@
 //   step   0 0 1 0 | 1 0 0 0 | 0 0 0 1
 //
 // With other weights, `scale` random bits are added before the division, and the generator advances
-// after each try.
+// after each try. So it is too with a FirstScale, at which a table that drains stays: its picks
+// must be independent of each other.
 //
 // A try is made before it is known whether the path ahead overflows. So the block and the generator
 // both start afresh when the scale rises, which erases the tries made too early. Nothing else moves
@@ -56,7 +57,15 @@ module hl_scaler #(
     end
   end
 
-  if (StepBits == 1) begin : g_count
+  if (StepBits == 1 && FirstScale > 0) begin : g_picks
+    logic unused;
+
+    assign advance  = try_i;
+    assign random_o = '0;
+    assign unused   = ^{weight_i, admit_bits, high_mask_q[29:0]};
+
+    always_ff @(posedge clk_i) step_o <= &random_q[FirstScale-1:0];
+  end else if (StepBits == 1) begin : g_count
     logic [30:0] position_q;   // tries so far in this block
     logic        last_q;       // the next try is the block's last
     logic        nearly_last;  // the one after it is

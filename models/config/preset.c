@@ -18,6 +18,7 @@ static const struct {
     {"16k", "entries=512, ways=8, hash=xor, address_bits=24, signature_bits=16, key_bits=17,"
             "counter_bits=18, stack_depth=16, return_bits=12, queue_depth=38"},
     {"drained", "queue_depth=8, drain_period=32"},
+    {"layout", "queue_depth=8, drain_period=32, scope=all, cut_paths=true"},
     {"large", "entries=2048, ways=8, address_bits=32, signature_bits=24, counter_bits=32,"
               "stack_depth=64, return_bits=16, queue_depth=256"},
 };
@@ -30,5 +31,6 @@ hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err)
         if (strcasecmp(presets[i].name, name) == 0)
             return presets[i].changes ? hl_config_assign(config, presets[i].changes, err) : HL_OK;
     return hl_misuse(
-        err, "the preset must be tiny, 4k, default, 16k, drained or large, not '%.100s'", name);
+        err, "the preset must be tiny, 4k, default, 16k, drained, layout or large, not '%.100s'",
+        name);
 }

@@ -81,6 +81,11 @@ hl_status hl_table_create(hl_table **out, const hl_config *config, const hl_shor
         .ways = calloc(ways, sizeof(hl_entry *)),
     };
     table->picker = table->scaler;
+    /*
+     * A draw for each path, even if all weigh 1. With one pick in each block, a loop that misses
+     * would wait less than drain_period on average, and so be counted too high.
+     */
+    table->picker.weighted = true;
     table->picker.scale = hl_bits_for(config->drain_period);
     for (uint32_t i = 0; config->key_bits && i < config->entries; i++)
         table->entries[i].key = hl_cleared_key(config, table->index_bits, i / ways, i % ways);

@@ -55,6 +55,18 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
     proves 10 30 hl_table Sets=4 Ways=4 KeyBits=7 HeadBits=4 CounterBits=2 Hash=2
 }
 
+@test "in a table that drains, a key's count and its records add up to what its paths brought" {
+    full_only
+    proves 8 16 "${small_table[@]}" DrainPeriod=2
+    proves 8 16 "${small_table[@]}" DrainPeriod=2 StepBits=32 Hash=2
+}
+
+@test "the proofs fail on a table that evicts without a record" {
+    full_only
+    sed -i 's/leaves_o = writes_o && restarts/leaves_o = writes_o \&\& hit_o \&\& restarts/' hl_way.sv
+    refutes 16 "${small_table[@]}" DrainPeriod=2
+}
+
 @test "the proofs fail on a table that is broken on purpose" {
     sed -i 's/older_hit ? older_q : stored/stored/' hl_forwarding_ram.sv
     refutes 14 "${small_table[@]}"

@@ -35,12 +35,33 @@ static void stream_on(bench *b)
     b->pins.insn = line->branch.insns;
 }
 
+/* A record that is offered must stay until it is taken. */
+static void store_record(bench *b, const bench_pins *before)
+{
+    const bench_pins *pins = &b->pins;
+    if (b->stalled) {
+        assert_true(pins->stream_valid);
+        assert_int_equal(pins->stream_low, before->stream_low);
+        assert_int_equal(pins->stream_high, before->stream_high);
+    }
+    b->stalled = pins->rst_n && pins->stream_valid && !pins->stream_ready;
+    if (!pins->rst_n || !pins->stream_valid || !pins->stream_ready)
+        return;
+    for (unsigned i = 0; i < b->driver.record_words; i++) {
+        uint32_t word = (uint32_t)((i < 2 ? pins->stream_low : pins->stream_high) >> i % 2 * 32);
+        assert_true(hl_array_push(&b->stored, word));
+    }
+}
+
 void bench_run(bench *b, unsigned cycles)
 {
     bench_pins *pins = &b->pins;
     for (; cycles; cycles--, b->cycles++) {
         stream_on(b);
+        pins->stream_ready = b->ready_percent && random_below(&b->seed, 100) < b->ready_percent;
+        bench_pins before = *pins;
         bench_pins_cycle(pins);
+        store_record(b, &before);
         b->lost |= pins->seen_lost && pins->rst_n;
         if (pins->seen_valid && pins->rst_n) {
             add_line(&b->seen, 1, pins->seen_pc, pins->seen_kind, pins->seen_next,
@@ -72,6 +93,7 @@ void bench_open(bench *b, bench_block which, uint64_t seed)
 void bench_close(bench *b)
 {
     free(b->seen.items);
+    free(b->stored.items);
 }
 
 void bench_stream(bench *b, const trace_lines *lines, unsigned idle_percent)
@@ -106,15 +128,14 @@ hl_table_dump bench_dump(bench *b)
     return dump;
 }
 
-void assert_table_of(bench *b, const trace_lines *lines)
+void assert_dump_of(const hl_table_dump *dump, const trace_lines *lines)
 {
     hl_error err;
-    hl_table_dump dump = bench_dump(b);
-    assert_int_equal(dump.drops, 0);
-    assert_int_equal(dump.branches, lines->count);
+    assert_int_equal(dump->drops, 0);
+    assert_int_equal(dump->branches, lines->count);
 
     /* The bench's timing is not the model's, so the model must drop nothing either. */
-    hl_config config = dump.config;
+    hl_config config = dump->config;
     config.queue_depth = 1 << 20;
     hl_detector *model;
     assert_ok(hl_detector_create(&model, &config, &err));
@@ -131,11 +152,17 @@ void assert_table_of(bench *b, const trace_lines *lines)
                           .dictionary = i + 1};
         assert_ok(hl_detector_add(model, &batch, &err));
     }
-    hl_detection expected = hl_detector_read(model), found = hl_table_dump_detection(&dump);
+    hl_detection expected = hl_detector_read(model), found = hl_table_dump_detection(dump);
     size_t entry = 0;
     if (!hl_detection_agrees(&expected, &found, &entry))
-        fail_msg("block %d differs from the model in entry %zu", (int)b->pins.which, entry);
+        fail_msg("the block differs from the model in its records, or in entry %zu", entry);
     assert_int_equal(found.unit, expected.unit);
     hl_detector_free(model);
+}
+
+void assert_table_of(bench *b, const trace_lines *lines)
+{
+    hl_table_dump dump = bench_dump(b);
+    assert_dump_of(&dump, lines);
     hl_table_dump_free(&dump);
 }

@@ -18,6 +18,8 @@ typedef enum bench_block {
     PLAIN_WISHBONE,    /* no adapter; short keys, a filter and ageing */
     RVFI64_WISHBONE,   /* Zcmp, Zcmt and PicoRV32's retirq */
     ETRACE_BLOCKS_AXI, /* several instructions at a time; one entry, which is slow to update */
+    DRAINED_AXI,       /* no adapter; drains through a FIFO of 6 */
+    DRAINED_WISHBONE,  /* no adapter; drains weights, some too heavy for a counter; skewed ways */
     BENCH_BLOCKS
 } bench_block;
 
@@ -42,6 +44,11 @@ typedef struct bench {
     trace_lines seen; /* what the adapter has made; after_gap marks a flush before the line */
     bool lost;
 
+    /* DMA from the stream port, which is ready in this share of the cycles. */
+    unsigned ready_percent;
+    HL_ARRAY(uint32_t) stored;
+    bool stalled; /* it left a record waiting in the latest cycle */
+
     bool entering;     /* RVFI: the next instruction is a handler's first */
     uint64_t block_pc; /* E-Trace: instructions that are not yet reported */
     unsigned block_halves;
@@ -65,13 +72,14 @@ void bench_retire(bench *b, const bench_step *step);
 /* What the driver prints, as hotloop reads it. */
 hl_table_dump bench_dump(bench *b);
 
-/* The table must be the one that the C model makes of these lines. */
+/* The table, and any records, must be those that the C model makes of these lines. */
+void assert_dump_of(const hl_table_dump *dump, const trace_lines *lines);
 void assert_table_of(bench *b, const trace_lines *lines);
 
 static inline bool bench_has_axi(const bench *b)
 {
     return b->pins.which == RVFI_AXI || b->pins.which == PLAIN_AXI ||
-           b->pins.which == ETRACE_BLOCKS_AXI;
+           b->pins.which == ETRACE_BLOCKS_AXI || b->pins.which == DRAINED_AXI;
 }
 
 /* ---- The bus masters, which check the protocol as they go. */

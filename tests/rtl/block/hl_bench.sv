@@ -1,4 +1,4 @@
-// Six very different blocks behind one set of pins, so that one build serves every test.
+// Eight very different blocks behind one set of pins, so that one build serves every test.
 // Only the chosen one has a clock. bench.h names them.
 module hl_bench (
   input  logic        clk,
@@ -15,40 +15,50 @@ module hl_bench (
   output logic        irq, awready, wready, bvalid, arready, rvalid, ack, err, stall,
   output logic [1:0]  bresp, rresp,
   output logic [31:0] rdata,
+  // The stream port.
+  input  logic        stream_ready,
+  output logic        stream_valid,
+  output logic [63:0] stream_low, stream_high,
   // What the adapter makes.
   output logic        seen_lost, seen_valid,
   output logic [3:0]  seen_kind,
   output logic [31:0] seen_insns,
   output logic [63:0] seen_pc, seen_next
 );
-  localparam int Blocks = 6;
-  localparam int Adapter[Blocks]       = '{0,   1,   2,   2,   0,   1};
-  localparam int Bus[Blocks]           = '{0,   1,   0,   1,   1,   0};
-  localparam int PcBits[Blocks]        = '{32,  32,  64,  32,  64,  39};
-  localparam int Entries[Blocks]       = '{256, 128, 24,  16,  32,  1};
-  localparam int Ways[Blocks]          = '{4,   2,   3,   2,   1,   1};
-  localparam int Policy[Blocks]        = '{0,   0,   2,   0,   0,   1};
-  localparam int Hash[Blocks]          = '{0,   0,   0,   2,   1,   0};
-  localparam int Weight[Blocks]        = '{0,   0,   1,   0,   1,   0};
-  localparam int ClosedOnly[Blocks]    = '{0,   0,   0,   0,   1,   0};
-  localparam int AddressBits[Blocks]   = '{24,  12,  64,  20,  40,  36};
-  localparam int SignatureBits[Blocks] = '{16,  8,   48,  12,  16,  16};
-  localparam int KeyBits[Blocks]       = '{0,   0,   0,   22,  0,   0};
-  localparam int CounterBits[Blocks]   = '{16,  7,   40,  6,   12,  6};
-  localparam int FilterEntries[Blocks] = '{0,   0,   0,   8,   4,   0};
-  localparam int Ageing[Blocks]        = '{0,   0,   0,   300, 0,   0};
-  localparam int QueueDepth[Blocks]    = '{40,  80,  64,  64,  64,  2};
-  localparam int UpdateCycles[Blocks]  = '{1,   1,   1,   1,   1,   3};
+  localparam int Blocks = 8;
+  localparam int Adapter[Blocks]       = '{0,   1,   2,   2,   0,   1,   2,   2};
+  localparam int Bus[Blocks]           = '{0,   1,   0,   1,   1,   0,   0,   1};
+  localparam int PcBits[Blocks]        = '{32,  32,  64,  32,  64,  39,  32,  64};
+  localparam int Entries[Blocks]       = '{256, 128, 24,  16,  32,  1,   16,  12};
+  localparam int Ways[Blocks]          = '{4,   2,   3,   2,   1,   1,   4,   3};
+  localparam int Policy[Blocks]        = '{0,   0,   2,   0,   0,   1,   0,   0};
+  localparam int Hash[Blocks]          = '{0,   0,   0,   2,   1,   0,   0,   2};
+  localparam int Weight[Blocks]        = '{0,   0,   1,   0,   1,   0,   0,   1};
+  localparam int ClosedOnly[Blocks]    = '{0,   0,   0,   0,   1,   0,   0,   0};
+  localparam int AddressBits[Blocks]   = '{24,  12,  64,  20,  40,  36,  24,  40};
+  localparam int SignatureBits[Blocks] = '{16,  8,   48,  12,  16,  16,  16,  32};
+  localparam int KeyBits[Blocks]       = '{0,   0,   0,   22,  0,   0,   0,   0};
+  localparam int CounterBits[Blocks]   = '{16,  7,   40,  6,   12,  6,   6,   5};
+  localparam int FilterEntries[Blocks] = '{0,   0,   0,   8,   4,   0,   0,   0};
+  localparam int Ageing[Blocks]        = '{0,   0,   0,   300, 0,   0,   0,   0};
+  localparam int QueueDepth[Blocks]    = '{40,  80,  64,  64,  64,  2,   8,   64};
+  localparam int UpdateCycles[Blocks]  = '{1,   1,   1,   1,   1,   3,   1,   1};
+  localparam int DrainPeriod[Blocks]   = '{0,   0,   0,   0,   0,   0,   4,   8};
 
   logic [Blocks-1:0] clocks;
   logic [210:0] outputs[Blocks];
+  logic [128:0] streams[Blocks];
 
   assign clocks = Blocks'(clk) << which;
   assign {irq, awready, wready, bvalid, arready, rvalid, ack, err, stall, bresp, rresp, rdata,
           seen_lost, seen_valid, seen_kind, seen_insns, seen_pc, seen_next} = outputs[which];
+  assign {stream_valid, stream_high, stream_low} = streams[which];
 
   for (genvar i = 0; i < Blocks; i++) begin : g_block
     localparam int RetireBits = i == 5 ? 4 : 1;
+    localparam int RecordBits = i == 6 ? 64 : i == 7 ? 128 : 32;
+    logic offers;
+    logic [RecordBits-1:0] record;
     logic [8:0] flags;
     logic [3:0] responses;
     logic [31:0] axi_data, wb_data;
@@ -60,7 +70,8 @@ module hl_bench (
       .ClosedOnly(ClosedOnly[i]), .AddressBits(AddressBits[i]), .SignatureBits(SignatureBits[i]),
       .KeyBits(KeyBits[i]), .CounterBits(CounterBits[i]), .StackDepth(16 + i), .ReturnBits(12 + i),
       .FilterEntries(FilterEntries[i]), .FilterBits(i == 3 ? 2 : 4), .Ageing(Ageing[i]),
-      .Seed(1 + 32'h30000000 * i), .QueueDepth(QueueDepth[i]), .UpdateCycles(UpdateCycles[i])
+      .Seed(1 + 32'h30000000 * i), .QueueDepth(QueueDepth[i]), .UpdateCycles(UpdateCycles[i]),
+      .DrainPeriod(DrainPeriod[i]), .FifoDepth(i == 6 ? 6 : 32)
     ) u_block (
       .clk_i(clocks[i]), .rst_ni(rst_n), .flush_i(flush), .irq_o(flags[8]),
       .rvfi_valid_i(valid), .rvfi_insn_i(insn), .rvfi_trap_i(trap), .rvfi_intr_i(intr),
@@ -77,9 +88,11 @@ module hl_bench (
       .axi_rresp_o(responses[1:0]),
       .wb_cyc_i(cyc), .wb_stb_i(stb), .wb_we_i(we), .wb_adr_i(awaddr), .wb_dat_i(wdata),
       .wb_sel_i(strobes), .wb_ack_o(flags[2]), .wb_err_o(flags[1]), .wb_stall_o(flags[0]),
-      .wb_dat_o(wb_data), .stream_valid_o(), .stream_ready_i(1'b0), .stream_data_o()
+      .wb_dat_o(wb_data), .stream_valid_o(offers), .stream_ready_i(stream_ready),
+      .stream_data_o(record)
     );
 
+    assign streams[i] = {offers, 128'(record)};
     assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.branch_lost,
                          u_block.branch_valid, u_block.branch_kind, u_block.branch_insns,
                          64'(u_block.branch_pc), 64'(u_block.branch_next)};

@@ -12,10 +12,11 @@ extern "C" {
 #define BENCH_INPUTS(X)                                                                            \
     X(which) X(rst_n) X(flush) X(valid) X(trap) X(intr) X(wide) X(kind) X(retire) X(insn) X(pc)    \
     X(next) X(awvalid) X(wvalid) X(bready) X(arvalid) X(rready) X(cyc) X(stb) X(we) X(awaddr)      \
-    X(araddr) X(wdata) X(strobes)
+    X(araddr) X(wdata) X(strobes) X(stream_ready)
 #define BENCH_OUTPUTS(X)                                                                           \
     X(irq) X(awready) X(wready) X(bvalid) X(arready) X(rvalid) X(ack) X(err) X(stall) X(bresp)     \
-    X(rresp) X(rdata) X(seen_lost) X(seen_valid) X(seen_kind) X(seen_insns) X(seen_pc) X(seen_next)
+    X(rresp) X(rdata) X(seen_lost) X(seen_valid) X(seen_kind) X(seen_insns) X(seen_pc)             \
+    X(seen_next) X(stream_valid) X(stream_low) X(stream_high)
 // clang-format on
 
 #define BENCH_PIN(name) uint64_t name;

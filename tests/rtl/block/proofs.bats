@@ -48,6 +48,11 @@ catches() {
     proves hl_registers "chparam -set Ways 3 hl_registers;"
 }
 
+@test "a record leaves for one reader only, and is counted" {
+    full_only
+    proves hl_registers "chparam -set Ways 3 -set Drains 1 hl_registers;"
+}
+
 @test "the ring of counts equals three plain counters" {
     proves hl_counts
     proves hl_counts "chparam -set Lanes 4 hl_counts;"

@@ -15,7 +15,7 @@ typedef struct pair {
 
 /* What the runs of one test went through, so that it can show that it was not idle. */
 typedef struct tally {
-    uint64_t dropped, halvings, used;
+    uint64_t dropped, halvings, used, records;
 } tally;
 
 /* Cycles and drops need only be close, but the model does have them exactly. */
@@ -57,6 +57,7 @@ static void run_pair(tally *sum, const char *settings, uint32_t ipc, const scena
     hl_detection end = compare(&p);
     sum->dropped += end.dropped;
     sum->halvings += end.scale;
+    sum->records += end.drained.records;
     for (size_t i = 0; i < end.entry_count; i++)
         sum->used += end.entries[i].count > 0;
     hl_cosim_free(p.rtl);
@@ -140,6 +141,24 @@ static void a_slow_table_and_a_short_queue_drop_alike_at_any_ipc(void **state)
     assert_true(dropped[4] > 10 * dropped[0]);
 }
 
+/* The block's bench has two that drain, so only the full run builds more. */
+static void tables_that_drain_agree_record_for_record(void **state)
+{
+    static const char *const settings[] = {
+        "entries=8,ways=2,counter_bits=6,drain_period=4,fifo_depth=2,scope=all,cut_paths=true",
+        "entries=12,ways=3,counter_bits=5,drain_period=8,weight=instructions,hash=skewed,"
+        "key_bits=11,update_cycles=3,queue_depth=3",
+        "entries=1,ways=1,counter_bits=4,drain_period=1,filter_entries=4,filter_bits=1",
+    };
+    if (!test_rounds(0, 1))
+        skip();
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        tally sum = on_every_scenario(settings[i], 2500, 1);
+        assert_true(sum.records > 1000);
+        assert_int_equal(sum.halvings, 0);
+    }
+}
+
 /* Each pair of ways and size meets every policy; the other keys rotate. A sample unless full. */
 static void a_matrix_of_configurations_agrees(void **state)
 {
@@ -185,6 +204,7 @@ int main(void)
         cmocka_unit_test(odd_sizes_agree),
         cmocka_unit_test(all_paths_cut_short_agree),
         cmocka_unit_test(a_slow_table_and_a_short_queue_drop_alike_at_any_ipc),
+        cmocka_unit_test(tables_that_drain_agree_record_for_record),
         cmocka_unit_test(a_matrix_of_configurations_agrees),
         cmocka_unit_test(hashes_short_keys_filters_and_ageing_agree),
     };

@@ -15,6 +15,7 @@ static const char *const configurations[] = {
     "entries=1,ways=1,policy=lfu,weight=instructions,counter_bits=9",
     "entries=16,ways=2,hash=skewed,key_bits=14,filter_entries=8,filter_bits=2,ageing=40",
     "entries=8,ways=0,policy=space-saving,weight=instructions,signature_bits=64,counter_bits=64",
+    "entries=8,ways=2,counter_bits=6,drain_period=4,fifo_depth=5",
 };
 
 enum {

@@ -38,6 +38,14 @@ assert_agrees() {
     for preset in tiny default large; do assert_agrees t.hlt --preset $preset; done
 }
 
+@test "its stream port gives the model's records, even when read out in mid-run" {
+    full_only
+    hotloop record -o t.hlt -- gzip -9 -c "$ROOT/docs/detector.md" >/dev/null
+    assert_agrees t.hlt --set entries=8,ways=2,counter_bits=6,drain_period=4,fifo_depth=5 \
+        --count 600k --interval 50k
+    jq -e '.drained_bytes > 8000 and (.entries | length) > 8' systemc.json
+}
+
 @test "a thread switch reaches the block, and a long pause costs nothing" {
     for _ in 1 2 3; do loop 0x100 2 2000000000 | sed '3s/^1/2/'; done | import_text t.hlt
     assert_agrees t.hlt --set $KEYS
