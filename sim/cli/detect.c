@@ -9,6 +9,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/engine/plugin_engine.h"
+#include "sim/hardware/dump_writer.h"
 
 enum {
     MODEL,
@@ -32,6 +33,7 @@ typedef struct request {
     hl_scoring scoring;
     uint64_t seeds, top, threshold;
     bool paths_only;
+    const char *dump;
     cli_format format;
 } request;
 
@@ -141,6 +143,9 @@ static hl_status report(cli_call *call, const cli_trace *trace, const request *a
     hl_status status = points ? try_points(&found, trace, asked, points, err) : hl_fail_memory(err);
     if (status == HL_OK && found.engine_count > 1)
         status = compare(&found, trace, err);
+    if (status == HL_OK && asked->dump)
+        status = hl_dump_write(asked->dump, &asked->config, &found.trial.outcomes->detection,
+                               trace->path, &trace->window, err);
     if (status == HL_OK)
         status = find_rows(&found, trace, asked, err);
     if (status == HL_OK)
@@ -177,6 +182,8 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_SCORING_OPTIONS(&asked.scoring),
         {"seeds", "N", "also give each score's spread over N seeds", cli_take_positive,
          &asked.seeds, 0},
+        {"dump", "FILE", "also write what the detector found as a dump, for 'hotloop decode'",
+         cli_take_text, &asked.dump, 0},
         CLI_WINDOW_OPTIONS(&window),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
@@ -189,6 +196,10 @@ static hl_status run(cli_call *call, hl_error *err)
     if (model && asked.engine.chosen != MODEL)
         return hl_misuse(err, "--model has no RTL, so it cannot go with --engine %s",
                          engines[asked.engine.chosen]);
+    if (model && asked.dump)
+        return hl_misuse(err, "a dump is of the block, so --dump cannot go with --model");
+    if (asked.dump)
+        HL_TRY(hl_dump_check(asked.dump, &asked.config, err));
     if (model)
         HL_TRY(hl_engine_load(&asked.user_model, model, err));
     cli_trace trace;

@@ -21,12 +21,7 @@
 #include "rtl/driver/hl_block_regs.h"
 #include "traces/import/input.h"
 
-#define MARK "@hl"
-
 enum {
-    FORMAT = 1,
-    DRAINED_FORMAT = 2,
-    CHECK_START = 0xffff,
     CHECK_TAPS = 0x1021,
     CHECK_DIGITS = 4,
     MAX_NUMBERS = 8,
@@ -67,7 +62,7 @@ typedef struct reading {
     size_t chosen_start, chosen_end; /* those that belong to the chosen dump */
 } reading;
 
-static uint32_t checksum(uint32_t check, const char *text, const char *end)
+uint32_t hl_dump_checksum(uint32_t check, const char *text, const char *end)
 {
     for (; text < end; text++) {
         if (isspace((unsigned char)*text))
@@ -87,11 +82,11 @@ static hl_status parse(uint32_t *running, char *text, record *out, hl_error *err
     snprintf(digits, sizeof digits, "%s", star ? star + 1 : "");
     if (!star || strlen(digits) < CHECK_DIGITS || !hl_text_digits(digits, 16, &check))
         return hl_fail(err, "the line is cut short or broken up");
-    *running = checksum(*running, text, star);
+    *running = hl_dump_checksum(*running, text, star);
     if (check != *running)
         return hl_fail(err, "wrong checksum: this line is damaged, or the one before is missing");
     *star = '\0';
-    *out = (record){.word = strtok_r(text + strlen(MARK), " \t", &rest)};
+    *out = (record){.word = strtok_r(text + strlen(HL_DUMP_MARK), " \t", &rest)};
     for (const char *word; out->count < MAX_NUMBERS && (word = strtok_r(NULL, " \t", &rest));)
         if (!hl_text_count(word, &out->numbers[out->count++]))
             return hl_fail(err, "expected a number, not '%.20s'", word);
@@ -174,7 +169,8 @@ static hl_status take_record(reading *log, const record *line, hl_error *err)
     for (size_t i = 0; i < HL_LENGTH(parameters); i++)
         if (strcmp(line->word, parameters[i]) == 0)
             return take_parameter(log, i, value, err);
-    if (strcmp(line->word, "begin") == 0 && value != FORMAT && value != DRAINED_FORMAT)
+    if (strcmp(line->word, "begin") == 0 && value != HL_DUMP_FORMAT &&
+        value != HL_DUMP_DRAINED_FORMAT)
         return hl_fail(err, "dump format %" PRIu64 " needs a newer hotloop", value);
     if (strcmp(line->word, "scale") == 0)
         return start_table(log, value, err);
@@ -207,7 +203,7 @@ static hl_status take_record(reading *log, const record *line, hl_error *err)
 
 static bool has_word(const char *text, const char *word)
 {
-    text += strlen(MARK);
+    text += strlen(HL_DUMP_MARK);
     return strncmp(text + strspn(text, " \t"), word, strlen(word)) == 0;
 }
 
@@ -223,7 +219,7 @@ static hl_status begin(reading *log, hl_error *err)
     uint64_t number = log->open.number + 1;
     hl_table_dump_free(&log->open);
     log->open.number = number;
-    log->check = CHECK_START;
+    log->check = HL_DUMP_CHECK_START;
     log->parameters_seen = 0;
     log->state = !log->wanted || log->wanted == number ? INSIDE : SKIPPING;
     return hl_config_preset(&log->open.config, "default", err);
@@ -237,7 +233,7 @@ static hl_status take_drained(reading *log, char *text, hl_error *err)
 {
     record line;
     hl_error damage;
-    if (parse(&(uint32_t){CHECK_START}, text, &line, &damage) != HL_OK || line.count < 2)
+    if (parse(&(uint32_t){HL_DUMP_CHECK_START}, text, &line, &damage) != HL_OK || line.count < 2)
         return HL_OK;
     logged next = {log->line, (uint32_t)line.numbers[0], .word_count = (uint32_t)line.count - 1};
     for (size_t i = 1; i < line.count; i++)
@@ -252,9 +248,9 @@ static hl_status take_drained(reading *log, char *text, hl_error *err)
 
 static hl_status take_line(reading *log, char *line, hl_error *err)
 {
-    char *text = strstr(line, MARK);
-    while (text && !isblank((unsigned char)text[strlen(MARK)]))
-        text = strstr(text + 1, MARK);
+    char *text = strstr(line, HL_DUMP_MARK);
+    while (text && !isblank((unsigned char)text[strlen(HL_DUMP_MARK)]))
+        text = strstr(text + 1, HL_DUMP_MARK);
     if (!text)
         return HL_OK;
     if (has_word(text, "record"))
@@ -266,7 +262,7 @@ static hl_status take_line(reading *log, char *line, hl_error *err)
     record parsed;
     hl_error *flaw = &log->flaw;
     if (log->state == INSIDE) {
-        hl_status status = !begins && !log->parameters_seen && log->check == CHECK_START
+        hl_status status = !begins && !log->parameters_seen && log->check == HL_DUMP_CHECK_START
                                ? hl_fail(flaw, "the dump's first line is missing")
                                : parse(&log->check, text, &parsed, flaw);
         if (status != HL_OK || take_record(log, &parsed, flaw) != HL_OK) {
@@ -344,7 +340,8 @@ static hl_status conclude(reading *log, hl_error *err)
     if (log->records.count)
         return hl_fail(err, "holds records, but not the dump that must follow them; end the run "
                             "with hl_block_dump");
-    return hl_fail(err, "holds no dump: no line has the \"" MARK "\" that hl_block_dump prints");
+    return hl_fail(err,
+                   "holds no dump: no line has the \"" HL_DUMP_MARK "\" that hl_block_dump prints");
 }
 
 hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err)

@@ -5,6 +5,17 @@
 #include "models/detector/tally.h"
 #include "sim/hardware/load_map.h"
 
+#define HL_DUMP_MARK "@hl"
+
+enum {
+    HL_DUMP_FORMAT = 1,
+    HL_DUMP_DRAINED_FORMAT = 2,
+    HL_DUMP_CHECK_START = 0xffff
+};
+
+/* Continues a dump's checksum over a line, from its mark up to its star. */
+uint32_t hl_dump_checksum(uint32_t check, const char *text, const char *end);
+
 typedef struct hl_table_dump {
     hl_config config;  /* keys that are not the hardware's have their defaults */
     hl_entry *entries; /* config.entries of them */

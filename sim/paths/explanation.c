@@ -8,13 +8,14 @@
 
 #include "models/config/check.h"
 
-/* Keeps a change unless it changes nothing or gives an impossible configuration. */
+/* Keeps a change unless it changes nothing, changes what a path is, or is impossible. */
 static hl_status add_remedy(hl_explanation *e, const hl_remedy *remedy, const hl_config *config,
                             hl_error *err)
 {
     hl_error unfit;
     if (hl_config_key_value(remedy->key, &remedy->config) ==
             hl_config_key_value(remedy->key, config) ||
+        !hl_path_rule_equals(hl_config_path_rule(&remedy->config), hl_config_path_rule(config)) ||
         hl_config_check(&remedy->config, &unfit) != HL_OK)
         return HL_OK;
     return hl_array_push(&e->remedies, *remedy) ? HL_OK : hl_fail_memory(err);

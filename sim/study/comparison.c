@@ -16,6 +16,7 @@ typedef struct condition {
     int column;
     bool per_series; /* it may differ from one series to the next */
     char *value;     /* in the first row, or the first of the series */
+    int only_if;     /* a column that must be 1 for this one to matter; or -1 */
 } condition;
 
 typedef struct reading {
@@ -51,7 +52,7 @@ static void require_alike(reading *r, sqlite3_stmt *means, const char *name, boo
 {
     int column = column_of(means, name, "");
     if (column >= 0)
-        r->conditions[r->condition_count++] = (condition){column, per_series, NULL};
+        r->conditions[r->condition_count++] = (condition){column, per_series, NULL, -1};
 }
 
 static hl_status find_columns(reading *r, sqlite3_stmt *means, hl_error *err)
@@ -61,6 +62,10 @@ static hl_status find_columns(reading *r, sqlite3_stmt *means, hl_error *err)
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         if (key->part == HL_PART_MEASURE)
             require_alike(r, means, key->name, true);
+    /* Where paths are cut, the signature's width says what a path is. */
+    int cuts = column_of(means, "cut_paths", ""), width = column_of(means, "signature_bits", "");
+    if (cuts >= 0 && width >= 0)
+        r->conditions[r->condition_count++] = (condition){width, true, NULL, cuts};
     require_alike(r, means, "flow", hl_syntheses_has_column(HL_FLOW_COLUMNS, r->request->by));
     r->spread = column_of(means, r->request->score, "_sd");
     HL_TRY(find_column(&r->cost, means, r->request->cost, err));
@@ -80,7 +85,8 @@ static bool has_number(sqlite3_stmt *row, int column)
 static hl_status check_conditions(reading *r, sqlite3_stmt *row, bool new_series, hl_error *err)
 {
     for (condition *c = r->conditions; c < r->conditions + r->condition_count; c++) {
-        const char *value = hl_row_text(row, c->column);
+        bool matters = c->only_if < 0 || sqlite3_column_int(row, c->only_if);
+        const char *value = matters ? hl_row_text(row, c->column) : "";
         const char *name = sqlite3_column_name(row, c->column);
         if (!c->value || (new_series && c->per_series)) {
             free(c->value);

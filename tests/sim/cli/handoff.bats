@@ -75,6 +75,8 @@ expected_entries() {
 --adapter none --bus wishbone --set key_bits=20,filter_entries=16,ageing=100 --parameter PcBits=16
 perl.hlt --skip 200k --adapter etrace --set weight=instructions,closed_only=true,policy=lfu
 perl.hlt --skip 200k --preset large --parameter PcBits=64 --parameter Zcm=1
+perl.hlt --skip 200k --adapter etrace --set scope=all,cut_paths=true,signature_bits=4,queue_depth=2
+--set scope=all,cut_paths=true,weight=instructions
 --set retire_width=2,weight=instructions
 --adapter etrace --set retire_width=3,weight=instructions --parameter RetireBits=4
 --adapter none --set retire_width=4

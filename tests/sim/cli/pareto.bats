@@ -65,6 +65,9 @@ svg() {
     assert_refuses 2 "the results differ in their closed_only" pareto w.db --by weight
     assert_refuses 2 "the results differ in their weight" pareto w.db --by closed_only
     assert_json '.front | length' 2 pareto w.db --by weight --where "closed_only = '0'"
+    hotloop sweep a.hlt --vary cut_paths=no,yes --vary signature_bits=4,8 --db c.db
+    assert_refuses 2 "differ in their signature_bits" pareto c.db --by cut_paths
+    hotloop pareto c.db --where "cut_paths = 0"
 }
 
 @test "the plot is well formed, with marks in their places on a logarithmic axis" {

@@ -46,6 +46,12 @@ assert_agrees() {
     jq -e '.drained_bytes > 8000 and (.entries | length) > 8' systemc.json
 }
 
+@test "it agrees with the model on all the code, cut short" {
+    full_only
+    hotloop record -o t.hlt -- gzip -9 -c "$ROOT/docs/detector.md" >/dev/null
+    assert_agrees t.hlt --set $KEYS,scope=all,cut_paths=true,signature_bits=5,ipc=2 --count 600k
+}
+
 @test "a thread switch reaches the block, and a long pause costs nothing" {
     for _ in 1 2 3; do loop 0x100 2 2000000000 | sed '3s/^1/2/'; done | import_text t.hlt
     assert_agrees t.hlt --set $KEYS

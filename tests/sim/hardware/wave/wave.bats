@@ -177,6 +177,16 @@ C
     assert_refuses 1 "is never evicted" wave t.hlt --at "evict:$(id_at t.hlt 0x41)" -o w.fst
 }
 
+@test "--at finds the branch that cuts a path, in the middle of a run" {
+    full_only
+    printf '1 %s 1\n' '0x90 call 0x100' '0x100 not-taken 0x102' '0x104 taken 0x108' '0x10c not-taken 0x10e' \
+        '0x110 ret 0x94' | import_text t.hlt
+    local id
+    id=$(hotloop profile t.hlt --scope all --cut 3 --json | jq -r '.paths[] | select(.outcomes == "NT").id')
+    hotloop wave t.hlt --set scope=all,cut_paths=true,signature_bits=3 --at "admit:$id" -o w.fst
+    assert_equal "$(retired w.fst u_notes.branch | awk -v at="$(marked w.gtkw)" '$1 == at { print $2 }')" 2
+}
+
 @test "--at drop finds the first path that a halving costs" {
     loop 0x100 70000 1 | import_text t.hlt
     hotloop wave t.hlt --at drop -o w.fst
