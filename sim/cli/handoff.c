@@ -48,7 +48,7 @@ static hl_status take_default_count(void *taker, const hl_batch *batch, hl_error
 
 static hl_status read_trace(job *j, const char *path, hl_error *err)
 {
-    bool bounded = j->window.count || j->window.count_branches;
+    bool bounded = j->window.count || j->window.count_branches || j->window.stop_at;
     cli_trace trace;
     hl_status status = cli_trace_open(&trace, path, &j->window, err);
     if (status == HL_OK) {

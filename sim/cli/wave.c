@@ -213,6 +213,8 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_CONFIG_OPTIONS(&chosen),
         {"start-at", "FUNCTION", "start the detector, empty, where this is first entered",
          cli_take_text, &start.start_at, 0},
+        {"stop-at", "FUNCTION", "give it no more branches once this is entered", cli_take_text,
+         &start.stop_at, 0},
         {"skip", "N", "start it N instructions later", cli_take_count, &start.skip, 0},
         {"skip-branches", "N", "start it N branches later", cli_take_count, &start.skip_branches,
          0},

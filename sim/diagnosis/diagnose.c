@@ -283,8 +283,10 @@ static hl_status choose_processes(diagnosis *d, hl_error *err)
     const hl_diagnosis_request *request = d->request;
     HL_TRY(request->symbols ? hl_processes_choose_own(&d->chosen, d->input, err)
                             : hl_processes_choose(&d->chosen, d->input, request->process, err));
-    hl_process_needs needs = {.function = request->window.start_at, .binaries = request->binaries};
-    if (hl_setup_has_bounds(&request->window))
+    const hl_setup *window = &request->window;
+    hl_process_needs needs = {.function = window->start_at ? window->start_at : window->stop_at,
+                              .binaries = request->binaries};
+    if (hl_setup_has_bounds(window))
         HL_TRY(hl_processes_keep_one(&d->chosen, &needs, err));
     if (d->chosen.run->files.count > 1)
         json_object_set_new(d->result, "several_processes", json_true());

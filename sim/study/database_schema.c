@@ -115,6 +115,7 @@ static hl_status register_columns(hl_database *db, hl_error *err)
         HL_TRY(register_column(db, key->name, "key", type, false, err));
     }
     HL_TRY(register_column(db, "start_at", "option", "TEXT", false, err));
+    HL_TRY(register_column(db, "stop_at", "option", "TEXT", false, err));
     for (const hl_setup_option *option = hl_setup_options; option->name; option++)
         HL_TRY(register_column(db, option->name, "option", "INTEGER", false, err));
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++)

@@ -39,10 +39,10 @@ hl_status hl_store_setup(hl_database *db, int64_t *id, const hl_setup *setup, hl
     if (!options)
         return hl_fail_memory(err);
     sqlite3_str *sql = sqlite3_str_new(db->sql);
-    sqlite3_str_appendall(sql, "INSERT INTO setups (options, start_at");
+    sqlite3_str_appendall(sql, "INSERT INTO setups (options, start_at, stop_at");
     for (const hl_setup_option *option = hl_setup_options; option->name; option++)
         sqlite3_str_appendf(sql, ", \"%w\"", option->name);
-    sqlite3_str_appendf(sql, ") VALUES (%Q, %Q", options, setup->start_at);
+    sqlite3_str_appendf(sql, ") VALUES (%Q, %Q, %Q", options, setup->start_at, setup->stop_at);
     for (const hl_setup_option *option = hl_setup_options; option->name; option++)
         sqlite3_str_appendf(sql, ", %llu", (unsigned long long)hl_setup_get(setup, option));
     sqlite3_str_appendall(sql, ") ON CONFLICT DO UPDATE SET options = options RETURNING id");

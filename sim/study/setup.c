@@ -22,8 +22,9 @@ const hl_setup_option hl_setup_options[] = {
     {0},
 };
 
-/* Comes last, since a function's name may hold anything. */
-static const char start_at[] = "start_at=";
+/* These come last, in this order, since a function's name may hold commas. */
+#define STOP_AT "stop_at="
+#define START_AT "start_at="
 
 uint64_t hl_setup_get(const hl_setup *setup, const hl_setup_option *option)
 {
@@ -44,13 +45,16 @@ static bool by_branch(const hl_setup *setup)
 
 bool hl_setup_has_bounds(const hl_setup *setup)
 {
-    return setup->start_at || setup->skip || setup->count || by_branch(setup) || setup->thread;
+    return setup->start_at || setup->stop_at || setup->skip || setup->count || by_branch(setup) ||
+           setup->thread;
 }
 
 hl_status hl_setup_check(const hl_setup *setup, hl_error *err)
 {
     if (by_branch(setup) && (setup->skip || setup->count))
         return hl_misuse(err, "give the window in instructions or in branches, not in both");
+    if (setup->stop_at && strstr(setup->stop_at, "," START_AT))
+        return hl_misuse(err, "'%.100s' is not a function's name", setup->stop_at);
     if (setup->thread > HL_MAX_THREAD)
         return hl_misuse(err, "threads are numbered from 1 to %d", HL_MAX_THREAD);
     return HL_OK;
@@ -67,15 +71,17 @@ char *hl_setup_format(const hl_setup *setup)
         if (hl_setup_get(setup, option))
             fprintf(stream, "%s%s=%" PRIu64, ftell(stream) ? "," : "", option->name,
                     hl_setup_get(setup, option));
+    if (setup->stop_at)
+        fprintf(stream, "," STOP_AT "%s", setup->stop_at);
     if (setup->start_at)
-        fprintf(stream, ",%s%s", start_at, setup->start_at);
+        fprintf(stream, "," START_AT "%s", setup->start_at);
     if (fclose(stream) == 0)
         return text;
     free(text);
     return NULL;
 }
 
-hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err)
+hl_status hl_setup_parse(hl_setup *setup, char *text, hl_error *err)
 {
     *setup = (hl_setup){0};
     for (const hl_setup_option *option = hl_setup_options; option->name; option++) {
@@ -86,8 +92,15 @@ hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err)
         hl_setup_set(setup, option, strtoull(text + length + 1, &end, 10));
         text = end + (*end == ',');
     }
-    if (strncmp(text, start_at, strlen(start_at)) == 0)
-        setup->start_at = text + strlen(start_at);
+    if (strncmp(text, STOP_AT, strlen(STOP_AT)) == 0) {
+        setup->stop_at = text + strlen(STOP_AT);
+        char *comma = strstr(text, "," START_AT);
+        text = comma ? comma + 1 : text + strlen(text);
+        if (comma)
+            *comma = '\0';
+    }
+    if (strncmp(text, START_AT, strlen(START_AT)) == 0)
+        setup->start_at = text + strlen(START_AT);
     else if (*text)
         return hl_fail(err, "unknown option '%.100s'", text);
     return setup->scoring.top_k ? hl_setup_check(setup, err) : hl_fail(err, "top_k is not set");
@@ -102,8 +115,15 @@ hl_status hl_setup_window(const hl_setup *setup, const char *trace, const hl_bin
         .by_branch = by_branch(setup),
         .thread = (uint32_t)setup->thread,
     };
-    if (!setup->start_at)
+    if (setup->start_at)
+        HL_TRY(hl_find_first_entry(trace, binaries, setup->start_at,
+                                   &(hl_window){.thread = window->thread}, &window->origin, err));
+    if (!setup->stop_at)
         return HL_OK;
-    return hl_find_first_entry(trace, binaries, setup->start_at,
-                               &(hl_window){.thread = window->thread}, &window->origin, err);
+    hl_window rest = *window;
+    hl_position stop;
+    rest.count = 0;
+    HL_TRY(hl_find_first_entry(trace, binaries, setup->stop_at, &rest, &stop, err));
+    window->stop = stop.branches;
+    return HL_OK;
 }

@@ -8,7 +8,7 @@
 
 /* The window is kept as it was asked for, since where a function starts depends on the trace. */
 typedef struct hl_setup {
-    const char *start_at; /* or NULL */
+    const char *start_at, *stop_at; /* or NULL */
     uint64_t skip, count, skip_branches, count_branches, thread;
     hl_scoring scoring;
 } hl_setup;
@@ -44,10 +44,10 @@ bool hl_setup_has_bounds(const hl_setup *setup);
  */
 char *hl_setup_format(const hl_setup *setup);
 
-/* Reads the text of hl_setup_format back. The setup's start_at points into `text`. */
-hl_status hl_setup_parse(hl_setup *setup, const char *text, hl_error *err);
+/* Reads the text of hl_setup_format back. It cuts the text up, and the setup points into it. */
+hl_status hl_setup_parse(hl_setup *setup, char *text, hl_error *err);
 
-/* The window to read of this trace. With start_at, it searches the trace, and may fail. */
+/* The window to read of this trace. It searches the trace for any function, and may fail. */
 hl_status hl_setup_window(const hl_setup *setup, const char *trace, const hl_binaries *binaries,
                           hl_window *window, hl_error *err);
 

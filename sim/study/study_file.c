@@ -132,12 +132,15 @@ static hl_status take_option(loader *l, const hl_setup_option *option, const cha
 
 static hl_status take_study_key(loader *l, const char *name, char *value, hl_error *err)
 {
-    static const char *const others[] = {"traces", "start_at", "preset", "config", "engine"};
+    static const char *const others[] = {"traces", "start_at", "stop_at",
+                                         "preset", "config",   "engine"};
     const hl_config_key *key;
     if (strcmp(name, "traces") == 0)
         return take_traces(l, value, err);
     if (strcmp(name, "start_at") == 0)
         return take_once(l, &l->study->setup.start_at, name, value, err);
+    if (strcmp(name, "stop_at") == 0)
+        return take_once(l, &l->study->setup.stop_at, name, value, err);
     hl_suggestion suggestion = {.word = name};
     for (const hl_setup_option *option = hl_setup_options; option->name; option++) {
         if (strcmp(name, option->name) == 0)

@@ -26,7 +26,8 @@ struct hl_reader {
     hl_contents current; /* of the last of them; only that one is open */
     hl_error flaw;       /* empty if there is none */
     hl_window window;
-    uint64_t from, to; /* a branch is inside if from < its measure <= to */
+    uint64_t from, to; /* a branch is inside if from < its measure <= to, */
+    uint64_t stop;     /* and its number, from 1, is at most this */
     bool ended, thread_seen, gap_pending;
 
     hl_segment segment;
@@ -55,7 +56,7 @@ static bool is_before(const hl_reader *reader, hl_position position)
 
 static bool is_within_end(const hl_reader *reader, hl_position position)
 {
-    return measure(reader, position) <= reader->to;
+    return measure(reader, position) <= reader->to && position.branches <= reader->stop;
 }
 
 static uint64_t saturating_sum(uint64_t a, uint64_t b)
@@ -92,6 +93,7 @@ static hl_status seek_window(hl_reader *reader, hl_error *err)
     const hl_window *window = &reader->window;
     reader->from = saturating_sum(measure(reader, window->origin), window->skip);
     reader->to = window->count ? saturating_sum(reader->from, window->count) : UINT64_MAX;
+    reader->stop = window->stop ? window->stop : UINT64_MAX;
     if (window->skip && is_before(reader, reader->contents.length))
         return refuse_window(reader, err);
     hl_reader_rewind(reader);
@@ -119,7 +121,8 @@ hl_status hl_reader_open(hl_reader **out, const char *path, const hl_window *win
 
 hl_status hl_reader_append(hl_reader *reader, const char *path, hl_error *err)
 {
-    assert(!reader->from && reader->to == UINT64_MAX && !reader->dictionaries);
+    assert(!reader->from && reader->to == UINT64_MAX && !reader->window.stop &&
+           !reader->dictionaries);
     hl_contents *whole = &reader->contents, added;
     hl_status status = hl_contents_open(&added, path, err);
     if (status == HL_OK)
@@ -160,7 +163,8 @@ static hl_status enter_next_file(hl_reader *reader, hl_error *err)
 static hl_status load_segment(hl_reader *reader, hl_error *err)
 {
     hl_contents *contents = reader->entered ? &reader->current : &reader->contents;
-    bool satisfied = measure(reader, reader->at) >= reader->to;
+    bool satisfied =
+        measure(reader, reader->at) >= reader->to || reader->at.branches >= reader->stop;
     for (; reader->next_segment == contents->segments.count; contents = &reader->current) {
         if (contents->damaged && !satisfied)
             return hl_fail(err, "%s", contents->flaw.message);
@@ -328,18 +332,24 @@ hl_position hl_reader_length(const hl_reader *reader)
 
 bool hl_reader_reaches_end(const hl_reader *reader)
 {
-    return reader->to > measure(reader, reader->contents.length);
+    hl_position length = reader->contents.length;
+    return reader->to > measure(reader, length) && reader->stop > length.branches;
+}
+
+static double share_of(uint64_t from, uint64_t at, uint64_t end)
+{
+    if (at >= end)
+        return 1;
+    return at > from ? (double)(at - from) / (double)(end - from) : 0;
 }
 
 double hl_reader_progress(const hl_reader *reader)
 {
     uint64_t end = measure(reader, reader->contents.length);
-    uint64_t at = measure(reader, reader->at);
-    if (end > reader->to)
-        end = reader->to;
-    if (at >= end)
-        return 1;
-    return at > reader->from ? (double)(at - reader->from) / (double)(end - reader->from) : 0;
+    double by_count =
+        share_of(reader->from, measure(reader, reader->at), end < reader->to ? end : reader->to);
+    double by_stop = share_of(reader->window.origin.branches, reader->at.branches, reader->stop);
+    return reader->window.stop && by_stop > by_count ? by_stop : by_count;
 }
 
 void hl_reader_close(hl_reader *reader)

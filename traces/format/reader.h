@@ -18,6 +18,7 @@ typedef struct hl_window {
     uint64_t count;     /* how much to read after that; 0 for the rest */
     bool by_branch;     /* whether those two count branches rather than instructions */
     uint32_t thread;    /* 0 for all */
+    uint64_t stop;      /* it ends after so many of the trace's branches at the latest; or 0 */
 } hl_window;
 
 /*

@@ -101,8 +101,10 @@ hl_status hl_find_first_entry(const char *trace, const hl_binaries *binaries, co
         status = search_trace(&s, reader, found, err);
     else
         hl_error_prefix(err, "%s", trace);
+    bool starts_late = window && (window->origin.branches || window->skip);
     if (status == HL_END)
-        status = hl_fail(err, "%s: '%s' is never entered; was it inlined?", trace, function);
+        status = hl_fail(err, "%s: '%s' is never entered%s", trace, function,
+                         starts_late ? " after the window's start" : "; was it inlined?");
     free(s.entries.items);
     free(s.owners.items);
     free(s.may_enter.items);

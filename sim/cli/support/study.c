@@ -25,7 +25,7 @@ bool cli_study_is_blank(const cli_study *chosen)
     const cli_config *config = &chosen->config;
     return !chosen->file && !chosen->engines && !chosen->axes.count && !chosen->models.count &&
            !config->preset && !config->files.count && !config->assignments.count &&
-           !chosen->setup.start_at && !chosen->process;
+           !chosen->setup.start_at && !chosen->setup.stop_at && !chosen->process;
 }
 
 static hl_status add_axis(hl_study *study, const char *text, hl_error *err)
@@ -74,6 +74,8 @@ hl_status cli_study_resolve(hl_study *study, const cli_study *chosen, const char
             hl_setup_set(&study->setup, option, hl_setup_get(&chosen->setup, option));
     if (chosen->setup.start_at)
         study->setup.start_at = chosen->setup.start_at;
+    if (chosen->setup.stop_at)
+        study->setup.stop_at = chosen->setup.stop_at;
     HL_TRY(hl_setup_check(&study->setup, err));
     return override_grid(study, chosen, err);
 }

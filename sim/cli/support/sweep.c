@@ -22,7 +22,8 @@ hl_status cli_add_trace(hl_trace_files *traces, const char *path, const char *pr
 {
     hl_processes chosen;
     const char *twin = NULL;
-    const cli_window window = {.start_at = setup->start_at, .process = process};
+    const cli_window window = {
+        .start_at = setup->start_at, .stop_at = setup->stop_at, .process = process};
     hl_status status = cli_choose_file(&chosen, path, &window, err);
     if (status == HL_OK) {
         cli_warn_of_flaw(path, chosen.flaw);

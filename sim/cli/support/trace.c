@@ -4,7 +4,7 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/report/processes.h"
 #include "sim/report/trace.h"
-#include "traces/symbols/start_at.h"
+#include "sim/study/setup.h"
 
 static hl_status check_window(const cli_window *asked, hl_error *err)
 {
@@ -18,24 +18,20 @@ static hl_status check_window(const cli_window *asked, hl_error *err)
 
 static hl_status resolve_window(cli_trace *trace, const cli_window *asked, hl_error *err)
 {
-    bool by_branch = asked->skip_branches || asked->count_branches;
-    trace->window = (hl_window){
-        .skip = by_branch ? asked->skip_branches : asked->skip,
-        .count = by_branch ? asked->count_branches : asked->count,
-        .by_branch = by_branch,
-        .thread = (uint32_t)asked->thread,
-    };
-    if (!asked->start_at)
-        return HL_OK;
-    return hl_find_first_entry(trace->path, asked->binaries, asked->start_at,
-                               &(hl_window){.thread = trace->window.thread}, &trace->window.origin,
-                               err);
+    hl_setup setup = {.start_at = asked->start_at,
+                      .stop_at = asked->stop_at,
+                      .skip = asked->skip,
+                      .count = asked->count,
+                      .skip_branches = asked->skip_branches,
+                      .count_branches = asked->count_branches,
+                      .thread = asked->thread};
+    return hl_setup_window(&setup, trace->path, asked->binaries, &trace->window, err);
 }
 
 bool cli_window_has_bounds(const cli_window *window)
 {
-    return window->start_at || window->skip || window->count || window->skip_branches ||
-           window->count_branches || window->thread;
+    return window->start_at || window->stop_at || window->skip || window->count ||
+           window->skip_branches || window->count_branches || window->thread;
 }
 
 hl_status cli_choose_processes(hl_processes *chosen, const char *path, const cli_window *window,
@@ -52,7 +48,8 @@ hl_status cli_choose_processes(hl_processes *chosen, const char *path, const cli
 hl_status cli_keep_one_process(hl_processes *chosen, const cli_window *window,
                                const char *preferred, hl_error *err)
 {
-    hl_process_needs needs = {preferred, window->start_at, window->binaries};
+    hl_process_needs needs = {preferred, window->start_at ? window->start_at : window->stop_at,
+                              window->binaries};
     HL_TRY(hl_processes_keep_one(chosen, &needs, err));
     if (chosen->remark)
         cli_say("%s", chosen->remark);

@@ -12,7 +12,7 @@
 
 typedef struct cli_window {
     uint64_t skip, count, skip_branches, count_branches, thread;
-    const char *start_at, *process;
+    const char *start_at, *stop_at, *process;
     hl_binaries *binaries;
 } cli_window;
 
@@ -29,6 +29,8 @@ typedef struct cli_window {
 #define CLI_WINDOW_BOUNDS(window)                                                                  \
     {"start-at", "FUNCTION", "start where it is first entered", cli_take_text,                     \
      &(window)->start_at, 0},                                                                      \
+    {"stop-at", "FUNCTION", "stop where it is next entered", cli_take_text, &(window)->stop_at,    \
+     0},                                                                                           \
     {"skip", "N", "pass over N instructions, such as 200M", cli_take_count, &(window)->skip, 0},   \
     {"count", "N", "stop after N instructions", cli_take_positive, &(window)->count, 0},           \
     {"skip-branches", "N", "pass over N branches", cli_take_count, &(window)->skip_branches, 0},   \

@@ -4,12 +4,13 @@ import { type Row, textOf, valuesOf } from "./study";
 
 const DEFAULT_TOP_K = "top_k=16";
 
-/** A setup is "skip=1000,top_k=16"; its `start_at` comes last, since a name can hold commas. */
+/** A setup is "skip=1000,top_k=16"; its functions come last, since a name can hold commas. */
 function windowOf(run: Row): string[] {
-  const numbers = textOf(run, "setup").split(/(?:^|,)start_at=/)[0] ?? "";
+  const numbers = textOf(run, "setup").split(/(?:^|,)(?:start|stop)_at=/)[0] ?? "";
   const options = numbers.split(",").filter((option) => option && option !== DEFAULT_TOP_K);
   return [
     ...(run.start_at == null ? [] : ["--start-at", textOf(run, "start_at")]),
+    ...(run.stop_at == null ? [] : ["--stop-at", textOf(run, "stop_at")]),
     ...options.flatMap((option) => `--${option.replaceAll("_", "-")}`.split("=")),
   ];
 }
