@@ -9,7 +9,7 @@ _hotloop_words() {
     elif [[ $before == --set || $before == --vary ]]; then
         "$program" config | awk '$2 == "=" { print $1 "=" }'
     elif [[ $before == --preset ]]; then
-        echo tiny 4k default 16k drained layout large
+        echo tiny 4k default 16k drained layout large wide
     elif [[ $word == -* && " ${COMP_WORDS[*]:1:COMP_CWORD-1} " != *" -- "* ]]; then
         "$program" "${COMP_WORDS[1]}" --help | awk '/^ +(-., )?--/ { print $1 ~ /^--/ ? $1 : $2 }'
     fi

@@ -26,6 +26,9 @@ lint-rtl:
 	$(RTL_LINT) -GWeight=1 -GKeyBits=9 -GFilterEntries=256 -GFilterBits=16 -GAgeing=2147483647
 	$(RTL_LINT) -GDrainPeriod=1 -GFifoDepth=2 -GEntries=1 -GWays=1 -GCounterBits=4 -GKeyBits=9
 	$(RTL_LINT) -GDrainPeriod=64 -GEntries=24 -GWays=3 -GHash=2 -GWeight=1 -GCounterBits=8
+	$(RTL_LINT) -GRetireWidth=4
+	$(RTL_LINT) -GRetireWidth=3 -GBufferDepth=5 -GQueueDepth=1 -GWeight=1 -GKeyBits=12 -GReturnBits=40
+	$(RTL_LINT) -GRetireWidth=2 -GBufferDepth=1024 -GScope=1 -GCutPaths=1
 
 include rtl/block.mk
 include rtl/example/build.mk

@@ -39,6 +39,7 @@ module hl_block #(
   parameter int          Ageing        = 0,
   parameter logic [31:0] Seed          = 1,
   parameter int          RetireWidth   = 1,
+  parameter int          BufferDepth   = 16,
   parameter int          QueueDepth    = 40,
   parameter int          UpdateCycles  = 1,
   parameter int          DrainPeriod   = 0,
@@ -111,6 +112,7 @@ module hl_block #(
   localparam int Sets = Entries / Ways;
   localparam int SetBits = Sets > 1 ? $clog2(Sets) : 1;
   localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
+  localparam int EventBits = RetireWidth > 1 ? 2 * RetireWidth : 1;  // as many as drops take
   localparam int HeadBits = KeyBits > AddressBits ? KeyBits : AddressBits;
 `ifdef HL_LOGGER
   localparam int TrapBits = PcBits;  // of an interrupt's address: a trace needs them all
@@ -223,6 +225,8 @@ module hl_block #(
       hl_regs_pkg::RegSeed:          parameter_value = Seed;
       hl_regs_pkg::RegQueueDepth:    parameter_value = QueueDepth;
       hl_regs_pkg::RegUpdateCycles:  parameter_value = UpdateCycles;
+      hl_regs_pkg::RegRetireWidth:   parameter_value = RetireWidth;
+      hl_regs_pkg::RegBufferDepth:   parameter_value = BufferDepth;
       hl_regs_pkg::RegDrainPeriod:   parameter_value = DrainPeriod;
       hl_regs_pkg::RegFifoDepth:     parameter_value = FifoDepth;
       default:                       parameter_value = '0;
@@ -238,8 +242,8 @@ module hl_block #(
   logic                     clearing;      // the detector is emptying itself
   logic                     idle;          // every branch so far has had its effect
   logic                     hot;           // a pulse: an estimate has crossed the threshold
-  logic                     formed;        // a pulse for each path finished
-  logic                     dropped;       // a pulse for each path lost
+  logic [RetireWidth-1:0]   formed;        // a bit pulses for each path finished
+  logic [EventBits-1:0]     dropped;       // and for each path or branch lost
   logic                     read_valid;    // SELECT asks the table for an entry
   logic                     read_ready;    // the table takes that request
   logic                     entry_valid;   // the entry_* signals and scale hold the answer
@@ -259,15 +263,14 @@ module hl_block #(
   logic [4:0]               scale;         // an estimate is entry_count << scale
 
   hl_registers #(
-    .PcBits(PcBits), .Sets(Sets), .Ways(Ways), .Lanes(RetireWidth), .Drains(DrainPeriod > 0),
+    .PcBits(PcBits), .Sets(Sets), .Ways(Ways), .Lanes(EventBits), .Drains(DrainPeriod > 0),
     .RecordBits(RecordBits)
   ) u_registers (
     .clk_i, .rst_ni, .start_i(start), .write_i(write), .word_i(word), .data_i(write_data),
     .all_bytes_i(all_bytes), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
     .parameter_i(parameter_value), .range_on_o(range_on), .first_o(first), .last_o(last),
     .watching_o(watching), .clear_o(clear), .threshold_o(threshold), .idle_i(idle && !clearing),
-    .hot_i(hot), .branch_i(accepted_q), .path_i(RetireWidth'(formed)),
-    .drop_i(RetireWidth'(dropped)),
+    .hot_i(hot), .branch_i(EventBits'(accepted_q)), .path_i(EventBits'(formed)), .drop_i(dropped),
     .read_valid_o(read_valid), .read_ready_i(read_ready), .read_set_o(read_set),
     .read_way_o(read_way), .entry_valid_i(entry_valid), .entry_head_i(64'(entry_head)),
     .entry_signature_i(64'(entry_signature)), .entry_folded_i(entry_folded),
@@ -294,8 +297,8 @@ module hl_block #(
     .ClosedOnly(ClosedOnly), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .KeyBits(KeyBits), .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
     .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),
-    .RetireWidth(RetireWidth), .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles),
-    .DrainPeriod(DrainPeriod), .FifoDepth(FifoDepth)
+    .RetireWidth(RetireWidth), .BufferDepth(BufferDepth), .QueueDepth(QueueDepth),
+    .UpdateCycles(UpdateCycles), .DrainPeriod(DrainPeriod), .FifoDepth(FifoDepth)
   ) u_detector (
     .clk_i, .rst_ni, .flush_i(flush_i || branch_lost || !watching), .clear_i(clear),
     .clearing_o(clearing),

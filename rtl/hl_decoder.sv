@@ -6,18 +6,15 @@ module hl_decoder #(
   parameter int SignatureBits = 16,
   parameter int CutPaths      = 0
 ) (
-  input  logic                     clk_i,
-  input  logic                     rst_ni,  // while low, branches are ignored
-  input  hl_pkg::branch_t          branch_i,
-  // The next five are low when there is no branch.
-  output logic                     shifts_o,      // a conditional branch, or an ijump that folds
-  output logic                     jumps_away_o,  // an indirect jump that cuts the path instead
-  output logic                     is_latch_o,    // a back edge: it ends a path and starts one
-  output logic                     suspends_o,    // a call or a trap
-  output logic                     resumes_o,     // a return from either
-  output logic                     trap_o,        // a trap or its return, not a call or its return
-  output logic                     indirect_o,    // an indirect jump that folds
-  output logic [SignatureBits-1:0] outcome_o      // to XOR into the signature after it shifts
+  input  logic                          clk_i,
+  input  logic                          rst_ni,     // while low, branches are ignored
+  input  hl_pkg::branch_t               branch_i,
+  output logic                          valid_o,    // there is a branch
+  output logic [hl_pkg::ActionBits-1:0] action_o,   // does nothing if there is none
+  output logic [SignatureBits-1:0]      outcome_o,  // to XOR into the signature after it shifts
+  output logic [PcBits-1:0]             target_o,   // the head of a path that it opens
+  output logic [PcBits-1:0]             pc_o,
+  output logic [31:0]                   insns_o     // 0 if there is no branch
 );
   // A conditional branch's outcome is 1 if it is taken. An indirect jump's is a hash of its target:
   // each bit is the parity of a fixed random half of the target's bits. With the plain target,
@@ -30,13 +27,14 @@ module hl_decoder #(
   logic              valid;          // there is a branch, outside reset
   logic [PcBits-1:0] pc;
   logic [PcBits-1:0] next;
-  logic              unused_branch;  // insns, and the address bits from PcBits up
+  logic              unused_branch;  // the address bits from PcBits up
 
   assign valid         = branch_i.valid && rst_ni;
   assign pc            = PcBits'(branch_i.pc);
   assign next          = PcBits'(branch_i.next);
   assign unused_branch = ^branch_i;
 
+  logic not_taken;
   logic taken;        // a conditional branch that is taken
   logic conditional;  // a conditional branch, taken or not
   logic indirect;     // an indirect jump
@@ -48,7 +46,8 @@ module hl_decoder #(
   logic trap_returns;
 
   assign taken        = branch_i.kind == hl_pkg::KindTaken;
-  assign conditional  = branch_i.kind == hl_pkg::KindNotTaken || taken;
+  assign not_taken    = branch_i.kind == hl_pkg::KindNotTaken;
+  assign conditional  = not_taken || taken;
   assign indirect     = branch_i.kind == hl_pkg::KindIjump;
   assign folds        = indirect && CutPaths == 0;
   assign jumps        = branch_i.kind == hl_pkg::KindJump || taken || indirect;
@@ -58,14 +57,18 @@ module hl_decoder #(
   assign trap_returns = branch_i.kind == hl_pkg::KindTrapRet;
 
   always_ff @(posedge clk_i) begin
-    shifts_o     <= valid && (conditional || folds);
-    jumps_away_o <= valid && indirect && !folds;
-    is_latch_o   <= valid && jumps && next <= pc;
-    suspends_o   <= valid && (calls || traps);
-    resumes_o    <= valid && (returns || trap_returns);
-    trap_o       <= traps || trap_returns;
-    indirect_o   <= folds;
-    outcome_o    <= SignatureBits'(taken);
+    action_o[hl_pkg::Shifts]   <= valid && (conditional || folds);
+    action_o[hl_pkg::Indirect] <= indirect && (valid || folds);  // a fold also needs Shifts
+    action_o[hl_pkg::Latches]  <= valid && jumps && next <= pc;
+    action_o[hl_pkg::Suspends] <= valid && (calls || traps);
+    action_o[hl_pkg::Resumes]  <= valid && (returns || trap_returns);
+    action_o[hl_pkg::OfTrap]   <= traps || trap_returns;
+
+    valid_o   <= valid;
+    target_o  <= CutPaths != 0 && not_taken ? pc : next;
+    pc_o      <= pc;
+    insns_o   <= branch_i.valid ? branch_i.insns : '0;
+    outcome_o <= SignatureBits'(taken);
     if (folds) begin
       for (int i = 0; i < SignatureBits; i++) outcome_o[i] <= ^(next & ParityMasks[64*i+:PcBits]);
     end

@@ -4,9 +4,9 @@
 //   branch --> hl_former --> (hl_shortener) --> (hl_filter) --> hl_queue --> hl_table <--> read-out
 //                                                                               +--> (records)
 //
-// It takes a branch in every cycle and has no ready signal: if the table falls behind, the queue
-// drops paths. A path that need not wait is counted in the sixth cycle after the branch that ends
-// it, or the eighth with a filter.
+// It takes a branch in each of RetireWidth lanes in every cycle, and has no ready signal: if the
+// table falls behind, the queue drops paths. A path that need not wait is counted in the sixth cycle
+// after the branch that ends it, the eighth with a filter, or the ninth with several lanes.
 //
 // Each parameter but PcBits is the configuration key of the same name, which docs/detector.md
 // explains. docs/rtl.md describes the ports.
@@ -33,8 +33,10 @@ module hl_detector #(
   parameter  int          QueueDepth    = 40,
   parameter  int          UpdateCycles  = 1,
   parameter  int          RetireWidth   = 1,    // lanes: branches in one cycle, 1 to 4
+  parameter  int          BufferDepth   = 16,   // with several lanes
   parameter  int          DrainPeriod   = 0,    // 0, or a power of two
   parameter  int          FifoDepth     = 32,
+  localparam int          DroppedBits   = RetireWidth > 1 ? 2 * RetireWidth : 1,
   localparam int          Sets          = Entries / Ways,
   localparam int          SetBits       = Sets > 1 ? $clog2(Sets) : 1,
   localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
@@ -69,8 +71,8 @@ module hl_detector #(
 
   input  logic [5:0]               threshold_i,  // log2 of the estimate that raises hot_o
   output logic                     hot_o,        // a pulse: an estimate has reached 2^threshold_i
-  output logic                     formed_o,     // a pulse for each path finished
-  output logic                     dropped_o,    // a pulse for each path lost
+  output logic [RetireWidth-1:0]   formed_o,     // a bit pulses for each path finished
+  output logic [DroppedBits-1:0]   dropped_o,    // and for each path or branch lost
   output logic                     idle_o,       // every branch so far has had its effect
 
   // With a DrainPeriod, the FIFO of records. Otherwise the input is ignored, and the outputs are 0.
@@ -88,7 +90,8 @@ module hl_detector #(
                               CounterBits > 32 ? CounterBits : 32;
   localparam int StepBits = WeightBits > 0 ? WeightBits : 1;
   localparam int CountBits = hl_pkg::record_count_bits(Weight, CounterBits);
-  localparam int FrontCycles = FilterEntries > 0 ? 4 : 2;  // from a branch to the queue
+  localparam int PathBits = WeightBits + WholeBits;
+  localparam int WordBits = WeightBits + KeptBits;  // a weight that is always 1 is not queued
 
   if (Entries != Ways << $clog2(Sets) || $clog2(Sets) > KeptHeadBits) begin : g_bad_size
     $error("Entries must be Ways times a power of two, with at most 2^AddressBits sets");
@@ -111,6 +114,9 @@ module hl_detector #(
   if (RetireWidth < 1 || RetireWidth > 4) begin : g_bad_width
     $error("RetireWidth must be from 1 to 4");
   end
+  if (RetireWidth > 1 && (FilterEntries > 0 || BufferDepth < 4)) begin : g_bad_lanes
+    $error("several lanes take a BufferDepth of at least 4, and no filter");
+  end
   if (Hash < hl_pkg::HashXor || Hash > hl_pkg::HashSkewed) begin : g_bad_hash
     $error("unknown Hash");
   end
@@ -127,90 +133,110 @@ module hl_detector #(
   logic core_rst_n;  // low in reset, and while clear_i is high
   assign core_rst_n = rst_ni && !clear_i;
 
-  // ---- The branch
-  hl_pkg::branch_t branch;
-  int              lane;  // the oldest that is valid, which is the one that the former takes
+  // ---- Paths. Each of these has a bit or a field for every lane.
+  logic [RetireWidth*hl_pkg::BranchBits-1:0] branches;
+  logic [RetireWidth-1:0]                    lost;         // a branch found the buffer full
+  logic [RetireWidth*PathBits-1:0]           whole_paths;  // {weight, whole key}
+  logic [RetireWidth*WordBits-1:0]           paths;        // {weight, key as it is stored}
 
-  always_comb begin
-    lane = RetireWidth - 1;
-    for (int i = RetireWidth - 2; i >= 0; i--) if (branch_valid_i[i]) lane = i;
-  end
-
-  assign branch.valid = branch_valid_i != '0;
-  assign branch.kind  = branch_kind_i[4*lane+:4];
-  assign branch.insns = branch_insns_i[32*lane+:32];
-  assign branch.pc    = 64'(branch_pc_i[PcBits*lane+:PcBits]);
-  assign branch.next  = 64'(branch_next_i[PcBits*lane+:PcBits]);
-
-  // ---- Paths
-  logic [WeightBits+WholeBits-1:0] formed;         // the path just finished: {weight, whole key}
-  logic [KeptBits-1:0]             formed_key;     // its key as it is stored: whole or short
-  logic [KeptBits-1:0]             entry_key;      // the key of the entry that was read
-  logic [StepBits-1:0]             formed_weight;  // what the finished path adds to a counter
+  logic                forming;    // the former has branches that may yet finish a path
+  logic [KeptBits-1:0] entry_key;  // the key of the entry that was read
 
   hl_former #(
     .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
     .WeightBits(WeightBits), .ClosedOnly(ClosedOnly), .StackDepth(StackDepth),
-    .ReturnBits(ReturnBits), .Scope(Scope), .CutPaths(CutPaths)
+    .ReturnBits(ReturnBits), .Scope(Scope), .CutPaths(CutPaths), .Lanes(RetireWidth),
+    .BufferDepth(BufferDepth)
   ) u_former (
-    .clk_i, .rst_ni(core_rst_n), .flush_i, .branch_i(branch),
-    .path_valid_o(formed_o), .path_o(formed)
+    .clk_i, .rst_ni(core_rst_n), .flush_i, .branches_i(branches), .path_valid_o(formed_o),
+    .paths_o(whole_paths), .lost_o(lost), .busy_o(forming)
   );
 
-  assign formed_weight = WeightBits > 0 ? formed[WeightBits+WholeBits-1-:StepBits] : StepBits'(1);
+  for (genvar i = 0; i < RetireWidth; i++) begin : g_lane
+    logic [PathBits-1:0] whole;
+    logic [KeptBits-1:0] key;  // whole or short
+
+    assign branches[i*hl_pkg::BranchBits+:hl_pkg::BranchBits] = {
+      branch_valid_i[i], branch_kind_i[i*4+:4], branch_insns_i[i*32+:32],
+      64'(branch_pc_i[i*PcBits+:PcBits]), 64'(branch_next_i[i*PcBits+:PcBits])
+    };
+    assign whole = whole_paths[i*PathBits+:PathBits];
+    assign paths[i*WordBits+:WordBits] = WordBits'({whole >> WholeBits, key});
+
+    if (KeyBits > 0) begin : g_short
+      hl_shortener #(
+        .AddressBits(AddressBits), .SignatureBits(SignatureBits), .KeyBits(KeyBits)
+      ) u_shortener (.whole_i(whole[WholeBits-1:0]), .key_o(key));
+    end else begin : g_whole
+      assign key = whole[WholeBits-1:0];
+    end
+  end
 
   if (KeyBits > 0) begin : g_short
-    hl_shortener #(
-      .AddressBits(AddressBits), .SignatureBits(SignatureBits), .KeyBits(KeyBits)
-    ) u_shortener (.whole_i(formed[WholeBits-1:0]), .key_o(formed_key));
-
     assign {entry_folded_o, entry_signature_o} = {1'b1, SignatureBits'(0)};
     assign entry_head_o = HeadBits'(entry_key);
   end else begin : g_whole
-    assign formed_key = formed[WholeBits-1:0];
     assign {entry_folded_o, entry_signature_o, entry_head_o} = entry_key;
   end
 
   // ---- The filter, if there is one
-  logic                passed_valid;     // a path goes to the queue
-  logic                filter_dropped;   // a path came while the filter was clearing
-  logic                filter_clearing;  // the filter is still emptying itself
-  logic [KeptBits-1:0] passed_key;
-  logic [StepBits-1:0] passed_weight;    // with a filter, in units of 2^FilterBits
+  logic [RetireWidth-1:0]          passed_valid;     // by lane: a path goes to the queue
+  logic [RetireWidth*WordBits-1:0] passed;           // with a filter, weighed in 2^FilterBits
+  logic                            filtering;        // the filter has branches that may yet pass one
+  logic                            filter_dropped;   // a path came while the filter was clearing
+  logic                            filter_clearing;  // the filter is still emptying itself
 
   if (FilterEntries > 0) begin : g_filter
+    logic [KeptBits-1:0] key;
+    logic [StepBits-1:0] weight;
+    logic [1:0]          recent_q;  // bit i: the former was busy i + 1 cycles ago
+
     hl_filter #(
       .Entries(FilterEntries), .KeyBits(KeptBits), .HeadBits(KeptHeadBits),
       .CounterBits(FilterBits), .StepBits(StepBits)
     ) u_filter (
-      .clk_i, .rst_ni(core_rst_n), .in_valid_i(formed_o), .in_key_i(formed_key),
-      .in_weight_i(formed_weight), .out_valid_o(passed_valid), .out_key_o(passed_key),
-      .out_weight_o(passed_weight), .dropped_o(filter_dropped), .clearing_o(filter_clearing)
+      .clk_i, .rst_ni(core_rst_n), .in_valid_i(formed_o), .in_key_i(paths[KeptBits-1:0]),
+      .in_weight_i(StepBits'({1'b1, paths} >> KeptBits)), .out_valid_o(passed_valid),
+      .out_key_o(key), .out_weight_o(weight), .dropped_o(filter_dropped),
+      .clearing_o(filter_clearing)
     );
+
+    always_ff @(posedge clk_i) recent_q <= core_rst_n ? {recent_q[0], forming} : '0;
+
+    assign passed    = WordBits'({weight, key});
+    assign filtering = recent_q != '0;
   end else begin : g_direct
-    assign {passed_valid, passed_key, passed_weight} = {formed_o, formed_key, formed_weight};
-    assign {filter_dropped, filter_clearing} = '0;
+    assign {passed_valid, passed} = {formed_o, paths};
+    assign {filtering, filter_dropped, filter_clearing} = '0;
   end
 
-  // ---- Queue and table. A weight that is always 1 is not stored.
-  logic                           queued_valid;    // the queue offers a path to the table
-  logic                           queue_dropped;   // a path found the queue full
-  logic                           queue_empty;
-  logic                           table_ready;     // the table can take that path in this cycle
-  logic                           table_clearing;  // the table is still emptying itself
-  logic                           table_idle;      // the table has no work under way
-  logic [WeightBits+KeptBits-1:0] queued;          // the oldest waiting path: {weight, key}
-  logic                           unused_filling;
-  logic                           drained_valid;   // a record leaves the table
-  logic [KeptBits-1:0]            drained_key;
-  logic [CountBits-1:0]           drained_count;
+  // ---- Queue and table
+  logic                   queued_valid;    // the queue offers a path to the table
+  logic                   queue_empty;
+  logic                   table_ready;     // the table can take that path in this cycle
+  logic                   table_clearing;  // the table is still emptying itself
+  logic                   table_idle;      // the table has no work under way
+  logic [RetireWidth-1:0] queue_dropped;   // a bit for each path that found the queue full
+  logic [WordBits-1:0]    queued;          // the oldest waiting path: {weight, key}
+  logic                   drained_valid;   // a record leaves the table
+  logic [KeptBits-1:0]    drained_key;
+  logic [CountBits-1:0]   drained_count;
 
-  hl_queue #(.Width(WeightBits + KeptBits), .Depth(QueueDepth)) u_queue (
-    .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid),
-    .in_data_i((WeightBits + KeptBits)'({passed_weight, passed_key})), .dropped_o(queue_dropped),
-    .out_valid_o(queued_valid), .out_ready_i(table_ready), .out_data_o(queued),
-    .filling_o(unused_filling), .empty_o(queue_empty)
-  );
+  if (RetireWidth > 1) begin : g_queue
+    hl_lane_queue #(.Width(WordBits), .Depth(QueueDepth), .InLanes(RetireWidth)) u_queue (
+      .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid), .in_data_i(passed),
+      .dropped_o(queue_dropped), .out_valid_o(queued_valid), .out_ready_i(table_ready),
+      .out_data_o(queued), .empty_o(queue_empty)
+    );
+  end else begin : g_queue
+    logic unused_filling;
+
+    hl_queue #(.Width(WordBits), .Depth(QueueDepth)) u_queue (
+      .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid), .in_data_i(passed),
+      .dropped_o(queue_dropped), .out_valid_o(queued_valid), .out_ready_i(table_ready),
+      .out_data_o(queued), .filling_o(unused_filling), .empty_o(queue_empty)
+    );
+  end
 
   hl_table #(
     .Sets(Sets), .Ways(Ways), .Policy(Policy), .Hash(Hash), .KeyBits(KeptBits),
@@ -247,14 +273,8 @@ module hl_detector #(
   end
 
   // ---- Status
-  logic [FrontCycles-2:0] recent_q;  // bit i: a branch came i + 1 cycles ago
-
-  always_ff @(posedge clk_i) begin
-    recent_q <= core_rst_n ? (FrontCycles - 1)'({recent_q, branch.valid}) : '0;
-  end
-
-  assign dropped_o  = queue_dropped || filter_dropped;
+  assign dropped_o  = DroppedBits'({lost, queue_dropped}) | DroppedBits'(filter_dropped);
   assign clearing_o = table_clearing || filter_clearing;
-  assign idle_o     = recent_q == '0 && !passed_valid && queue_empty && table_idle &&
+  assign idle_o     = !forming && !filtering && passed_valid == '0 && queue_empty && table_idle &&
                       !filter_clearing;
 endmodule

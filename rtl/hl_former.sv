@@ -1,30 +1,17 @@
-// Forms paths from branches. Takes a branch in every cycle, with no handshake. A path comes out
-// 2 cycles after the branch that ends it went in.
+// Forms paths from branches. Takes a branch in each lane in every cycle, with no handshake. A path
+// comes out 2 cycles after the branch that ends it went in, or 5 or more if there are several lanes.
 //
-//   branch --> decoder --> open path --> finished path
-//                           |    ^
-//                      call v    | return
-//                            stack
+//   lanes --> decoders --> (buffer) --> step --> step ... --> finished paths
+//                                        ^         |
+//                                        +- open --+ call
+//                                        |  path   v
+//                                 return +------ stack
 //
 // A latch finishes the open path and opens a new one, whose head is the latch's target. A call or a
 // trap pushes the open path, and its return pops it, so a callee's branches stay out of it.
 //
-// A path's key is {folded, signature, head}. The signature starts as 1, and each conditional branch
-// shifts its outcome in from the right:
-//
-//   start   taken   not taken   taken
-//   0001    0011    0110        1101
-//
-// When the leading 1 is shifted out, or an indirect jump comes, the path is folded: the register
-// goes on as a CRC, which still tells paths apart but cannot be read back as outcomes.
-//
-// With ScopeAll, a call or a trap also opens a path at its target, and a return finishes the open
-// path. If the return finds no frame, a path opens at its target.
-//
-// With CutPaths, nothing folds. An indirect jump finishes the path, and so does the conditional
-// branch whose outcome would fill the signature. If that is taken, the next path opens at its
-// target. If not, its next address is unknown, so it opens the next path at its own address, and
-// its outcome is the first of that path and no part of the old one.
+// The open path goes through a step for each lane in one cycle, and each step may finish a path.
+// Only the last can use the stack, so with several lanes hl_buffer regroups the branches.
 module hl_former #(
   parameter  int PcBits        = 32,
   parameter  int AddressBits   = 24,
@@ -35,97 +22,173 @@ module hl_former #(
   parameter  int CutPaths      = 0,
   parameter  int StackDepth    = 16,
   parameter  int ReturnBits    = 12,
+  parameter  int Lanes         = 1,
+  parameter  int BufferDepth   = 16,
   localparam int KeyBits       = 1 + SignatureBits + AddressBits,
   localparam int PathBits      = WeightBits + KeyBits
 ) (
-  input  logic                clk_i,
-  input  logic                rst_ni,
-  input  logic                flush_i,       // a thread switch, before this cycle's branch
-  input  hl_pkg::branch_t     branch_i,
-  output logic                path_valid_o,  // a pulse for each finished path
-  output logic [PathBits-1:0] path_o         // {instructions, key}
+  input  logic                                clk_i,
+  input  logic                                rst_ni,
+  input  logic                                flush_i,       // before this cycle's branches
+  input  logic [Lanes*hl_pkg::BranchBits-1:0] branches_i,
+  output logic [Lanes-1:0]                    path_valid_o,  // by lane: a path is finished
+  output logic [Lanes*PathBits-1:0]           paths_o,       // by lane: {instructions, key}
+  output logic [Lanes-1:0]                    lost_o,        // a bit for each branch lost
+  output logic                                busy_o         // a branch is on its way to a step
 );
   localparam bit All = Scope == hl_pkg::ScopeAll;
-  localparam bit Cuts = CutPaths != 0;
 
-  // ---- The branch, a cycle after it came
-  logic                     shifts;         // it shifts the signature and adds `outcome`
-  logic                     is_latch;       // it is a back edge
-  logic                     suspends;       // it is a call or a trap
-  logic                     resumes;        // it is a return from either
-  logic                     trap;           // it is a trap or a trap's return
-  logic                     indirect;       // it is an indirect jump that folds the path
-  logic                     jumps_away;     // it is one that cuts the path instead
-  logic                     falls;          // it is a not-taken branch that may cut the path
-  logic [SignatureBits-1:0] outcome;        // 1 if taken, 0 if not, or a hash of an indirect target
-  hl_pkg::branch_t          branch_q;       // the branch itself; insns is 0 if there is none
-  logic [AddressBits-1:0]   target;         // the head of a path that it opens
-  logic                     unused_branch;  // valid, kind and the address bits not kept
+  // A decoded branch is {instructions, detail, target, action}. Its detail is its outcome. In the
+  // buffer, a call or a trap, which has no outcome, keeps its own address there instead.
+  localparam int TargetBits = AddressBits > ReturnBits ? AddressBits : ReturnBits;
+  localparam int DetailBits = SignatureBits > ReturnBits ? SignatureBits : ReturnBits;
+  localparam int InsnBits = WeightBits > 0 ? 32 : 0;
+  localparam int TargetAt = hl_pkg::ActionBits;
+  localparam int DetailAt = TargetAt + TargetBits;
+  localparam int InsnsAt = DetailAt + DetailBits;
+  localparam int Width = InsnsAt + InsnBits;
 
-  hl_decoder #(.PcBits(PcBits), .SignatureBits(SignatureBits), .CutPaths(CutPaths)) u_decoder (
-    .clk_i, .rst_ni, .branch_i, .shifts_o(shifts), .is_latch_o(is_latch), .suspends_o(suspends),
-    .resumes_o(resumes), .trap_o(trap), .indirect_o(indirect), .jumps_away_o(jumps_away),
-    .outcome_o(outcome)
-  );
+  // ---- The branches, a cycle after they came
+  logic [Lanes-1:0]        valid;    // by lane: there is one
+  logic [Lanes*Width-1:0]  decoded;
+  logic [Lanes*PcBits-1:0] pcs;
+
+  for (genvar i = 0; i < Lanes; i++) begin : g_lane
+    logic [hl_pkg::ActionBits-1:0] action;
+    logic [SignatureBits-1:0]      outcome;
+    logic [DetailBits-1:0]         detail;
+    logic [PcBits-1:0]             target;
+    logic [31:0]                   insns;
+    logic                          unused;  // the address bits that are not kept
+
+    hl_decoder #(.PcBits(PcBits), .SignatureBits(SignatureBits), .CutPaths(CutPaths)) u_decoder (
+      .clk_i, .rst_ni, .branch_i(branches_i[i*hl_pkg::BranchBits+:hl_pkg::BranchBits]),
+      .valid_o(valid[i]), .action_o(action), .outcome_o(outcome), .target_o(target),
+      .pc_o(pcs[i*PcBits+:PcBits]), .insns_o(insns)
+    );
+
+    assign detail = Lanes > 1 && action[hl_pkg::Suspends] ? DetailBits'(pcs[i*PcBits+:PcBits])
+                                                          : DetailBits'(outcome);
+    assign decoded[i*Width+:Width] = Width'({insns, detail, TargetBits'(target), action});
+    assign unused = ^{target, pcs[i*PcBits+:PcBits]};
+  end
+
+  // ---- The group that the steps take now, and what the stack must know of the next one
+  logic [Lanes*Width-1:0] group;
+  logic [Width-1:0]       last;         // its last lane
+  logic [ReturnBits-1:0]  last_pc;      // the address of that branch
+  logic                   flushes;      // the next group starts afresh
+  logic                   seeks;        // it may end with a return
+  logic                   seeks_trap;   // that is a trap's
+  logic [ReturnBits-1:0]  seek_target;  // where it returns to
+  logic                   unused;       // the other fields
+  hl_pkg::branch_t        incoming;     // lane 0 of the input: the next group, if there is no buffer
+
+  assign last     = group[(Lanes-1)*Width+:Width];
+  assign incoming = branches_i[hl_pkg::BranchBits-1:0];
+
+  if (Lanes > 1) begin : g_buffer
+    logic             flush_q;     // flush_i, in step with the decoders
+    logic             empty;       // the buffer is
+    logic             next_valid;  // there is a next group
+    logic             stepping_q;  // there is one now
+    logic [Width-1:0] next_last;
+
+    always_ff @(posedge clk_i) {flush_q, stepping_q} <= {flush_i, next_valid && rst_ni};
+
+    hl_buffer #(.Lanes(Lanes), .Depth(BufferDepth), .Width(Width), .InsnBits(InsnBits)) u_buffer (
+      .clk_i, .rst_ni, .flush_i(flush_q), .valid_i(valid), .branches_i(decoded), .lost_o,
+      .empty_o(empty), .next_valid_o(next_valid), .next_flush_o(flushes), .next_last_o(next_last),
+      .group_o(group)
+    );
+
+    assign last_pc     = last[DetailAt+:ReturnBits];
+    assign seeks       = next_valid;
+    assign seeks_trap  = next_last[hl_pkg::OfTrap];
+    assign seek_target = next_last[TargetAt+:ReturnBits];
+    assign busy_o      = valid != '0 || !empty || stepping_q;
+    assign unused      = ^{last, next_last, incoming};
+  end else begin : g_direct
+    assign group       = decoded;
+    assign last_pc     = ReturnBits'(pcs);
+    assign flushes     = flush_i;
+    assign seeks       = incoming.kind == hl_pkg::KindRet || seeks_trap;
+    assign seeks_trap  = incoming.kind == hl_pkg::KindTrapRet;
+    assign seek_target = ReturnBits'(incoming.next);
+    assign lost_o      = '0;
+    assign busy_o      = valid;
+    assign unused      = ^{last, incoming};
+  end
+
+  // ---- The steps. A return's frame comes out of the stack a cycle late, just in time for them.
+  logic                      discard;     // empty the stack and close the path
+  logic                      resumed;     // the previous cycle's return found its frame
+  logic                      started_q;   // with ScopeAll: a path is open, and so always will be
+  logic [PathBits-1:0]       path_q;      // {instructions, key} after the previous cycle's group
+  logic [PathBits-1:0]       frame_path;  // the same of the frame that was resumed
+  logic [PathBits-1:0]       path;        // the same before this group
+  logic                      open;        // that path is open
+  logic [Lanes-1:0]          finished;    // by lane: its branch finishes a path
+  logic [Lanes*PathBits-1:0] extended;    // by lane: the open path with its branch added
+
+  assign discard = flushes || !rst_ni;
+  assign path    = resumed ? frame_path : path_q;
+  assign open    = All ? started_q : path[KeyBits-1:AddressBits] != '0;
+
+  logic                opens[Lanes+1]  /*verilator split_var*/;  // `open` before each step
+  logic [PathBits-1:0] paths[Lanes+1]  /*verilator split_var*/;  // `path` likewise
+
+  assign opens[0] = open;
+  assign paths[0] = path;
+
+  for (genvar i = 0; i < Lanes; i++) begin : g_step
+    hl_step #(
+      .AddressBits(AddressBits), .SignatureBits(SignatureBits), .WeightBits(WeightBits),
+      .ClosedOnly(ClosedOnly), .Scope(Scope), .CutPaths(CutPaths)
+    ) u_step (
+      .action_i(group[i*Width+:hl_pkg::ActionBits]), .target_i(group[i*Width+TargetAt+:AddressBits]),
+      .outcome_i(group[i*Width+DetailAt+:SignatureBits]),
+      .insns_i(32'({32'd0, group[i*Width+:Width]} >> InsnsAt)),
+      .discard_i(discard && i == Lanes - 1), .open_i(opens[i]), .path_i(paths[i]),
+      .extended_o(extended[i*PathBits+:PathBits]), .finished_o(finished[i]), .open_o(opens[i+1]),
+      .path_o(paths[i+1])
+    );
+  end
 
   always_ff @(posedge clk_i) begin
-    branch_q <= branch_i;
-    if (!branch_i.valid) branch_q.insns <= '0;
+    {started_q, path_q} <= {opens[Lanes], paths[Lanes]};
+    path_valid_o        <= rst_ni ? finished : '0;
+    paths_o             <= extended;
   end
 
-  assign falls         = Cuts && shifts && !outcome[0];
-  assign target        = AddressBits'(falls ? branch_q.pc : branch_q.next);
-  assign unused_branch = ^branch_q;
-
-  // ---- The open path. If none is open, `folded` and `signature` are 0, as they are in no path.
-  //
-  // A return's frame comes out of the stack a cycle late, just in time for the next branch.
-  logic                     resumed;     // the previous cycle's return found its frame
-  logic                     open;        // a path is open
-  logic                     started_q;   // one has been since the last flush; with ScopeAll, one is
-  logic                     fills;       // this branch's outcome is the last that would fit
-  logic                     folded;      // its signature has become a CRC
-  logic                     shifts_out;  // the next shift pushes a 1 out of the signature
-  logic [SignatureBits-1:0] signature;   // its outcomes so far
-  logic [SignatureBits-1:0] feedback;    // the CRC's polynomial if a 1 is shifted out, else 0
-  logic [AddressBits-1:0]   head;        // the address at which it began
-  logic [PathBits-1:0]      path_q;      // {instructions, key} after the previous cycle's branch
-  logic [PathBits-1:0]      frame_path;  // the same of the frame that was resumed
-  logic [PathBits-1:0]      path;        // the same before this branch
-  logic [PathBits-1:0]      extended;    // the same with this branch added
-
-  assign path                      = resumed ? frame_path : path_q;
-  assign {folded, signature, head} = path[KeyBits-1:0];
-
-  assign open       = All ? started_q : folded || signature != '0;
-  assign fills      = Cuts && shifts && signature[SignatureBits-2];
-  assign shifts_out = !Cuts && signature[SignatureBits-1];
-  assign feedback   = shifts_out ? hl_pkg::SignatureTaps[SignatureBits-1:0] : '0;
-  assign extended[KeyBits-1:0] =
-      shifts && !(fills && falls)
-          ? {folded || shifts_out || indirect, (signature << 1) ^ feedback ^ outcome, head}
-          : {folded, signature, head};
-
-  if (WeightBits > 0) begin : g_instructions
-    logic [WeightBits:0] sum;  // the path's instructions; the top bit says to saturate
-
-    assign sum = {1'b0, path[PathBits-1:KeyBits]} + (WeightBits + 1)'(branch_q.insns);
-    assign extended[PathBits-1:KeyBits] = sum[WeightBits] ? '1 : sum[WeightBits-1:0];
-  end
-
-  // ---- Suspended frames. The stack starts to look for a return's frame as the return comes in.
+  // ---- Suspended frames. The stack starts to look for a return's frame a cycle before its step.
   // With ScopeAll it holds only open paths, so that a return never has to look into its frame.
-  logic discard;       // empty the stack and close the path
-  logic trap_returns;  // the branch that is coming in is a trap's return
-  logic returns;       // it is that, or a plain return
-
-  assign discard      = flush_i || !rst_ni;
-  assign trap_returns = branch_i.kind == hl_pkg::KindTrapRet;
-  assign returns      = branch_i.kind == hl_pkg::KindRet || trap_returns;
-
 `ifdef FORMAL
   logic [StackDepth-1:0]          f_held;   // the slots that hold a frame
   logic [StackDepth*PathBits-1:0] f_paths;  // the path in each
+`endif
+
+  hl_stack #(.Width(PathBits), .Depth(StackDepth), .ReturnBits(ReturnBits)) u_stack (
+`ifdef FORMAL
+    .f_held_o(f_held), .f_words_o(f_paths),
+`endif
+    .clk_i, .clear_i(discard), .seek_i(seeks), .seek_trap_i(seeks_trap), .target_i(seek_target),
+    .push_i(last[hl_pkg::Suspends] && (!All || opens[Lanes-1])), .pop_i(last[hl_pkg::Resumes]),
+    .trap_i(last[hl_pkg::OfTrap]), .pc_i(last_pc), .data_i(extended[(Lanes-1)*PathBits+:PathBits]),
+    .found_o(resumed), .data_o(frame_path)
+  );
+
+`ifdef FORMAL
+  localparam bit Cuts = CutPaths != 0;
+
+  // Whether a decoder could have made this branch.
+  function automatic logic f_is_sound(input logic [Width-1:0] branch);
+    f_is_sound = $onehot0({branch[hl_pkg::Suspends], branch[hl_pkg::Resumes],
+                           branch[hl_pkg::Shifts] || branch[hl_pkg::Latches] ||
+                           (Cuts && branch[hl_pkg::Indirect])}) &&
+                 (!branch[hl_pkg::Shifts] || (branch[hl_pkg::Indirect] && !Cuts) ||
+                  (!branch[hl_pkg::Indirect] && branch[DetailAt+:SignatureBits] <= 1));
+  endfunction
 
   // What holds of the open path holds of every suspended one.
   for (genvar i = 0; i < StackDepth; i++) begin : g_proof
@@ -139,51 +202,25 @@ module hl_former #(
       end
     end
   end
-`endif
 
-  hl_stack #(.Width(PathBits), .Depth(StackDepth), .ReturnBits(ReturnBits)) u_stack (
-`ifdef FORMAL
-    .f_held_o(f_held), .f_words_o(f_paths),
-`endif
-    .clk_i, .clear_i(discard),
-    .seek_i(returns), .seek_trap_i(trap_returns), .target_i(ReturnBits'(branch_i.next)),
-    .push_i(suspends && (!All || started_q)), .pop_i(resumes), .trap_i(trap),
-    .pc_i(ReturnBits'(branch_q.pc)), .data_i(extended), .found_o(resumed), .data_o(frame_path)
-  );
-
-  // ---- The next state
-  logic finishes;  // this branch ends the open path, if there is one
-  logic opens;     // a path starts at `target`, unless a return finds its frame
-  logic leaves;    // it leaves the frame
-  logic closes;    // it is a back edge to the open path's head, and its target is part of the path
-
-  assign leaves   = suspends || resumes;
-  assign finishes = is_latch || fills || jumps_away || (All && resumes);
-  assign opens    = is_latch || fills || (jumps_away && (All || open)) || (All && leaves);
-  assign closes   = is_latch && !jumps_away && target == head;
-
-  always_ff @(posedge clk_i) begin
-    path_q <= opens ? PathBits'({SignatureBits'({falls, !falls}), target}) : extended;
-    if (discard || !(opens || (open && !leaves))) path_q[KeyBits-1:AddressBits] <= '0;
-    started_q <= !discard && (started_q || opens);
-
-    path_valid_o <= rst_ni && finishes && open && (ClosedOnly == 0 || closes);
-    path_o       <= extended;
-  end
-
-`ifdef FORMAL
   // No path has a key that is 0 above its head, so none can be mistaken for a cleared entry.
   always @(posedge clk_i) begin
     if ($initstate) assume (!rst_ni);
     else begin
-      if (path_valid_o) never_blank: assert (path_o[KeyBits-1:AddressBits] != '0);
-      opens_iff_marked: assert (open == (folded || signature != '0));
-      if (Cuts) begin
-        has_room: assert (!folded && !signature[SignatureBits-1]);
-        if (path_valid_o) never_folded: assert (!path_o[KeyBits-1]);
+      for (int i = 0; i < Lanes; i++) begin
+        assert (f_is_sound(decoded[i*Width+:Width]));
+        if (Lanes > 1) assume (f_is_sound(group[i*Width+:Width]));  // the buffer changes none
+        if (path_valid_o[i]) assert (paths_o[i*PathBits+AddressBits+:SignatureBits+1] != '0);
+        if (path_valid_o[i] && Cuts) assert (!paths_o[i*PathBits+KeyBits-1]);
       end
-      if (All && $past(!discard && (open || leaves))) stays_open: assert (open);
-      cover (resumed && (Cuts ? fills && falls : folded));
+      opens_iff_marked: assert (open == (path[KeyBits-1:AddressBits] != '0));
+      if (Cuts) has_room: assert (path[KeyBits-1-:2] == '0);
+      if (All && $past(!discard && (open || last[hl_pkg::Suspends] || last[hl_pkg::Resumes]))) begin
+        stays_open: assert (open);
+      end
+      cover (resumed && (Cuts ? finished[0] && !group[DetailAt] && group[hl_pkg::Shifts]
+                              : path[KeyBits-1]));
+      cover (&path_valid_o);
     end
   end
 `endif

@@ -25,6 +25,18 @@ package hl_pkg;
     logic [63:0] next;   // the address executed after it; ignored if it is not taken
   } branch_t;
 
+  // Several lanes of those travel as one flat vector, with the oldest in the low bits.
+  localparam int BranchBits = 1 + 4 + 32 + 64 + 64;
+
+  // The bits of an action, which is what a branch does to the former. A blank lane has 0.
+  localparam int Shifts = 0;    // a conditional branch, or an indirect jump that folds the path
+  localparam int Indirect = 1;  // an indirect jump
+  localparam int Latches = 2;   // a back edge: it ends a path and starts one
+  localparam int Suspends = 3;  // a call or a trap
+  localparam int Resumes = 4;   // a return from either
+  localparam int OfTrap = 5;    // with one of the last two: a trap's, not a call's
+  localparam int ActionBits = 6;
+
   // Values of the parameter Policy, numbered as in models/policy/policy.c.
   localparam int PolicyAdmit = 0;
   localparam int PolicyLfu = 1;

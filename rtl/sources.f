@@ -1,12 +1,14 @@
 hl_pkg.sv
 hl_ageing.sv
 hl_alarm.sv
+hl_buffer.sv
 hl_decoder.sv
 hl_detector.sv
 hl_drain.sv
 hl_filter.sv
 hl_former.sv
 hl_forwarding_ram.sv
+hl_lane_queue.sv
 hl_placement.sv
 hl_policy.sv
 hl_queue.sv
@@ -17,6 +19,7 @@ hl_scaler.sv
 hl_sequencer.sv
 hl_shortener.sv
 hl_stack.sv
+hl_step.sv
 hl_table.sv
 hl_victim.sv
 hl_way.sv

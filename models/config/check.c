@@ -62,6 +62,8 @@ hl_status hl_config_check(const hl_config *config, hl_error *err)
     HL_TRY(check_widths(config, err));
     if (config->cut_paths && config->signature_bits < 3)
         return hl_misuse(err, "cut_paths takes at least 3 signature_bits");
+    if (config->retire_width > 1 && config->filter_entries)
+        return hl_misuse(err, "the filter takes one path in a cycle, so retire_width must be 1");
     if (config->drain_period)
         return check_draining(config, err);
     if (policy->needs_sets && config->hash == HL_HASH_SKEWED)

@@ -10,6 +10,7 @@ enum {
     HL_IPC_UNIT = 1000, /* hl_config.ipc counts thousandths */
     HL_MAX_WAYS = 4096,
     HL_MAX_LANES = 4, /* the greatest retire_width */
+    HL_MAX_BUFFER_DEPTH = 1024,
 };
 
 typedef enum hl_weight {
@@ -46,7 +47,7 @@ typedef struct hl_config {
     uint32_t gate_entries, gate_threshold;
     uint32_t seed;
     uint32_t ipc, queue_depth, update_cycles;
-    uint32_t retire_width;
+    uint32_t retire_width, buffer_depth;
     uint32_t drain_period, fifo_depth;
 } hl_config;
 

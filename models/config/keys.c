@@ -40,6 +40,16 @@ static bool has_filter(const hl_config *config)
     return config->filter_entries != 0;
 }
 
+static bool has_buffer(const hl_config *config)
+{
+    return config->retire_width > 1;
+}
+
+static bool lacks_lanes(const hl_config *config)
+{
+    return config->ipc > config->retire_width * HL_IPC_UNIT;
+}
+
 static bool has_gate(const hl_config *config)
 {
     return config->gate != 0;
@@ -154,7 +164,13 @@ const hl_config_key hl_config_keys[] = {
      .help = "cycles between one path and the next entering the table",
      .remedy = {HL_DROPPED_INPUT, .values = {"1"}}},
     {KEY(retire_width, "RetireWidth", HL_PART_LANES), WHOLE(1, HL_MAX_LANES), .initial = "1",
-     .help = "branches that can arrive in one cycle"},
+     .help = "branches that can arrive in one cycle; any more are lost",
+     .remedy = {HL_LOST_BRANCHES, .values = {"2", "3", "4"}, .can_help = lacks_lanes}},
+    {KEY(buffer_depth, "BufferDepth", HL_PART_LANES), WHOLE(4, HL_MAX_BUFFER_DEPTH),
+     .initial = "16",
+     .help = "branches that can wait for the stack, if retire_width is above 1",
+     .has_effect = has_buffer,
+     .remedy = {HL_LOST_BRANCHES, TIMES(4), .can_help = has_buffer}},
     {KEY(drain_period, "DrainPeriod", HL_PART_TABLE), WHOLE(0, 1 << 24), .initial = "0",
      .help = "drain the table: one path in this much weight may evict an entry; 0 for no draining",
      .remedy = {HL_SAMPLING, OVER(2)}},

@@ -43,6 +43,7 @@ typedef struct hl_key_remedy {
     uint32_t times, plus;  /* try value * times + plus, unless times or the value is 0 */
     uint32_t over;         /* and divide that by this, unless it is 0 */
     const char *values[4]; /* and try each of these, up to the first NULL */
+    bool (*can_help)(const hl_config *config); /* NULL if the changes are always worth a try */
 } hl_key_remedy;
 
 /* How `tune` varies a key. It tries every value of a choice, which needs only an `order`. */

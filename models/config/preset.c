@@ -21,6 +21,7 @@ static const struct {
     {"layout", "queue_depth=8, drain_period=32, scope=all, cut_paths=true"},
     {"large", "entries=2048, ways=8, address_bits=32, signature_bits=24, counter_bits=32,"
               "stack_depth=64, return_bits=16, queue_depth=256"},
+    {"wide", "ipc=4, retire_width=4, queue_depth=80"},
 };
 
 hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err)
@@ -31,6 +32,7 @@ hl_status hl_config_preset(hl_config *config, const char *name, hl_error *err)
         if (strcasecmp(presets[i].name, name) == 0)
             return presets[i].changes ? hl_config_assign(config, presets[i].changes, err) : HL_OK;
     return hl_misuse(
-        err, "the preset must be tiny, 4k, default, 16k, drained, layout or large, not '%.100s'",
+        err,
+        "the preset must be tiny, 4k, default, 16k, drained, layout, large or wide, not '%.100s'",
         name);
 }

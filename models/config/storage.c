@@ -12,6 +12,27 @@ static uint64_t table_bits(uint64_t entries, uint64_t sets, uint64_t key, uint64
     return entries * (key - hl_bits_for(sets) + counter);
 }
 
+/* A memory that takes a word from each lane has 1, 2 or 4 banks, all of one size. */
+static uint64_t banked(const hl_config *config, uint64_t words)
+{
+    uint64_t banks = UINT64_C(1) << hl_bits_for(config->retire_width);
+    return (words + banks - 1) / banks * banks;
+}
+
+static uint64_t wider(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* A branch waits as 7 flags, its target, its outcome or else its address, and its instructions. */
+static uint64_t buffer_bits(const hl_config *config)
+{
+    uint64_t branch = 7 + wider(config->address_bits, config->return_bits) +
+                      wider(config->signature_bits, config->return_bits) +
+                      (config->weight == HL_WEIGHT_COUNT ? 0 : 32);
+    return config->retire_width > 1 ? banked(config, config->buffer_depth) * branch : 0;
+}
+
 hl_storage hl_config_storage(const hl_config *config)
 {
     const hl_policy *policy = hl_policy_at(config->policy);
@@ -26,12 +47,14 @@ hl_storage hl_config_storage(const hl_config *config)
         .table = table_bits(config->entries, hl_config_sets(config), key, config->counter_bits) +
                  (policy->storage_bits && !drains ? policy->storage_bits(config) : 0),
         .stack = config->stack_depth * frame,
-        .queue = config->queue_depth * (key + weight),
+        .buffer = buffer_bits(config),
+        .queue = banked(config, config->queue_depth) * (key + weight),
         .filter = table_bits(filter, filter, key, config->filter_bits) +
                   hl_bits_for(config->sample_period) +
                   (gate->storage_bits ? gate->storage_bits(config) : 0),
         .fifo = drains ? config->fifo_depth * (key + hl_config_record_count_bits(config)) : 0,
     };
-    storage.total = storage.table + storage.stack + storage.queue + storage.filter + storage.fifo;
+    storage.total = storage.table + storage.stack + storage.buffer + storage.queue +
+                    storage.filter + storage.fifo;
     return storage;
 }

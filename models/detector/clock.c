@@ -1,5 +1,5 @@
 /*
- * Advances the clock a run at a time. Each branch does arrived = max(arrived + cycle, retired), and
+ * Advances the clock a run at a time. Each branch does arrived = max(arrived + slot, retired), and
  * a chain of such steps collapses into one sum and one maximum, worked out once per dictionary.
  */
 #include "models/detector/clock.h"
@@ -11,7 +11,8 @@ static hl_clock_run summarise(const hl_run *run, uint64_t ipc)
     hl_clock alone = {.ipc = ipc};
     for (uint32_t i = 0; i < run->count; i++)
         hl_clock_pass_branch(&alone, &run->branches[i]);
-    return (hl_clock_run){alone.retired, run->count * ipc, alone.arrived - alone.retired};
+    return (hl_clock_run){alone.retired, run->count * hl_clock_slot(&alone),
+                          alone.arrived - alone.retired};
 }
 
 static hl_status learn_dictionary(hl_clock *clock, const hl_batch *batch, hl_error *err)

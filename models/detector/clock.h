@@ -1,9 +1,11 @@
 /*
- * Works out when each branch arrives at the detector. The processor retires `ipc` instructions per
- * cycle, but at most one branch arrives in a cycle. The first cycle is 1.
+ * Works out when each branch arrives at the detector: in the cycle in which a processor that
+ * retires `ipc` instructions per cycle retires it. The first cycle is 1. With ipc=4, branches at
+ * instructions 8, 9, 10 and 24 arrive in cycles 2, 3, 3 and 6.
  *
- * With ipc=4, branches at instructions 8, 9, 10 and 24 retire in cycles 2, 3, 3 and 6, and so
- * arrive in cycles 2, 3, 4 and 6.
+ * A trap may retire no instruction, but still takes a *slot*: the time of one instruction, or a
+ * cycle if that is less. The processor makes that up at its next instruction that is no branch. So
+ * at most `ipc` branches, rounded up, arrive in a cycle.
  *
  * Time is counted in thousandths of an instruction, so that nothing is rounded until a cycle is
  * asked for.
@@ -18,7 +20,7 @@
 /* What a run does to the clock. */
 typedef struct hl_clock_run {
     uint64_t retire_time; /* the time that its instructions take */
-    uint64_t min_time;    /* the time that it takes at one branch per cycle */
+    uint64_t min_time;    /* the time that it takes at one branch per slot */
     uint64_t delay;       /* from its last branch's retiring to its arrival, with no backlog */
 } hl_clock_run;
 
@@ -37,11 +39,17 @@ typedef struct hl_clock {
     HL_ARRAY(hl_clock_run) runs;
 } hl_clock;
 
+/* The least time from one branch to the next. */
+static inline uint64_t hl_clock_slot(const hl_clock *clock)
+{
+    return clock->ipc < HL_IPC_UNIT ? clock->ipc : HL_IPC_UNIT;
+}
+
 /* Advances the clock to the next branch. */
 static inline void hl_clock_pass_branch(hl_clock *clock, const hl_branch *branch)
 {
     clock->retired += (uint64_t)branch->insns * HL_IPC_UNIT;
-    clock->arrived += clock->ipc;
+    clock->arrived += hl_clock_slot(clock);
     if (clock->arrived < clock->retired)
         clock->arrived = clock->retired;
 }

@@ -151,10 +151,10 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
 hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
 {
     const back_end *chosen = &detector->back_ends.items[which];
-    uint64_t last_arrival = hl_clock_cycle(hl_front_end_clock(detector->front_end));
+    uint64_t last_arrival = hl_front_end_last_cycle(detector->front_end);
     hl_detection detection = {
         .cycles = hl_queue_last_cycle(chosen->queue, last_arrival),
-        .dropped = chosen->dropped,
+        .dropped = chosen->dropped + hl_front_end_lost(detector->front_end),
     };
     hl_table_read(chosen->table, &detection);
     hl_tally_read(chosen->tally, &detection);
@@ -164,6 +164,11 @@ hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
 hl_detection hl_detector_read(const hl_detector *detector)
 {
     return hl_detector_read_table(detector, 0);
+}
+
+uint64_t hl_detector_lost(const hl_detector *detector)
+{
+    return hl_front_end_lost(detector->front_end);
 }
 
 void hl_detector_free(hl_detector *detector)

@@ -36,6 +36,9 @@ hl_detection hl_detector_read(const hl_detector *detector);
 /* The same for table number `which`: 0 for the first, and then in the order of attaching. */
 hl_detection hl_detector_read_table(const hl_detector *detector, size_t which);
 
+/* How many branches never reached the former. Every table's `dropped` includes them. */
+uint64_t hl_detector_lost(const hl_detector *detector);
+
 void hl_detector_free(hl_detector *detector); /* accepts NULL */
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Joins former, clock, sampler and filter. Keys leave unshortened, since a table that has scaled
- * its counters looks up few of them.
+ * Joins intake, former, clock, sampler and filter. Keys leave unshortened, since a table that has
+ * scaled its counters looks up few of them.
  */
 #include "models/detector/front_end.h"
 
@@ -8,11 +8,13 @@
 
 #include "models/baseline/sampler.h"
 #include "models/detector/filter.h"
+#include "models/detector/intake.h"
 
 struct hl_front_end {
     hl_config config;
     hl_former *former;
-    hl_clock clock;
+    hl_intake *intake; /* NULL if every branch reaches the former as it retires */
+    hl_clock clock;    /* runs only if there is no intake, which has its own */
     hl_sampler sampler;
     hl_filter *filter; /* may be NULL */
     hl_observer observer;
@@ -31,6 +33,8 @@ hl_status hl_front_end_create(hl_front_end **out, const hl_config *config, hl_er
     front_end->sampler.period = config->sample_period;
     hl_shortener_init(&front_end->shortener);
     hl_status status = hl_former_create(&front_end->former, config, err);
+    if (status == HL_OK && hl_intake_is_needed(config))
+        status = hl_intake_create(&front_end->intake, config, err);
     if (status == HL_OK && config->filter_entries)
         status = hl_filter_create(&front_end->filter, config, &front_end->shortener, err);
     if (status != HL_OK) {
@@ -79,32 +83,72 @@ static void time_early_paths(hl_front_end *front_end, const hl_batch *batch, hl_
     }
 }
 
-hl_status hl_front_end_take(hl_front_end *front_end, const hl_batch *batch, hl_path_batch *finished,
-                            hl_error *err)
+static hl_status form_from_runs(hl_front_end *front_end, const hl_batch *batch,
+                                hl_path_batch *formed, hl_error *err)
 {
     size_t room = batch->length * hl_paths_per_run(hl_config_path_rule(&front_end->config));
     if (!hl_array_extend(&front_end->paths, room) || !hl_array_extend(&front_end->times, room))
         return hl_fail_memory(err);
-    hl_finished_path *paths = front_end->paths.items;
-    size_t count;
+    *formed = (hl_path_batch){front_end->paths.items, 0, front_end->times.items};
     hl_branch_time start = {front_end->clock.retired, front_end->clock.arrived};
     HL_TRY(hl_clock_pass_batch(&front_end->clock, batch, front_end->times.items, err));
-    HL_TRY(hl_former_take(front_end->former, batch, paths, &count, err));
+    HL_TRY(hl_former_take(front_end->former, batch, front_end->paths.items, &formed->count, err));
     if (front_end->config.cut_paths)
-        time_early_paths(front_end, batch, start, count);
+        time_early_paths(front_end, batch, start, formed->count);
+    return HL_OK;
+}
+
+/* Each of these runs is one branch, so it finishes at most one path, and none early. */
+static hl_status form_from_intake(hl_front_end *front_end, const hl_batch *batch,
+                                  hl_path_batch *formed, hl_error *err)
+{
+    hl_admitted admitted;
+    HL_TRY(hl_intake_take(front_end->intake, batch, &admitted, err));
+    if (!hl_array_extend(&front_end->paths, admitted.length))
+        return hl_fail_memory(err);
+    *formed = (hl_path_batch){front_end->paths.items, 0, admitted.times};
+    for (size_t i = 0, runs_before = 0, count; i < admitted.stretch_count; i++) {
+        hl_finished_path *paths = front_end->paths.items + formed->count;
+        HL_TRY(hl_former_take(front_end->former, &admitted.stretches[i], paths, &count, err));
+        for (size_t j = 0; runs_before && j < count; j++)
+            paths[j].run += (uint32_t)runs_before;
+        formed->count += count;
+        runs_before += admitted.stretches[i].length;
+    }
+    return HL_OK;
+}
+
+hl_status hl_front_end_take(hl_front_end *front_end, const hl_batch *batch, hl_path_batch *finished,
+                            hl_error *err)
+{
+    HL_TRY(front_end->intake ? form_from_intake(front_end, batch, finished, err)
+                             : form_from_runs(front_end, batch, finished, err));
+    hl_finished_path *paths = front_end->paths.items;
+    size_t count = finished->count;
     report(front_end, HL_FORMED, count, 1);
     if (front_end->sampler.period > 1)
         count = hl_sampler_apply(&front_end->sampler, paths, count);
     if (front_end->filter)
         count = hl_filter_apply(front_end->filter, paths, count);
     report(front_end, HL_PASSED, count, hl_config_unit(&front_end->config));
-    *finished = (hl_path_batch){paths, count, front_end->times.items};
+    finished->count = count;
     return HL_OK;
 }
 
 const hl_clock *hl_front_end_clock(const hl_front_end *front_end)
 {
     return &front_end->clock;
+}
+
+uint64_t hl_front_end_last_cycle(const hl_front_end *front_end)
+{
+    return front_end->intake ? hl_intake_last_cycle(front_end->intake)
+                             : hl_clock_cycle(&front_end->clock);
+}
+
+uint64_t hl_front_end_lost(const hl_front_end *front_end)
+{
+    return front_end->intake ? hl_intake_lost(front_end->intake) : 0;
 }
 
 const hl_shortener *hl_front_end_shortener(const hl_front_end *front_end)
@@ -117,6 +161,7 @@ void hl_front_end_free(hl_front_end *front_end)
     if (!front_end)
         return;
     hl_former_free(front_end->former);
+    hl_intake_free(front_end->intake);
     hl_clock_free(&front_end->clock);
     hl_filter_free(front_end->filter);
     free(front_end->paths.items);

@@ -2,8 +2,8 @@
  * All of the model that comes before the queue. Nothing after it can stall it or change what it
  * does, so one front end can serve any number of tables.
  *
- *     batch --+-- former -- sampler -- filter --> paths
- *             +-- clock ------------------------> times
+ *     batch -- (intake) --+-- former -- sampler -- filter --> paths
+ *                         +-- clock ------------------------> times
  */
 #ifndef HL_MODELS_DETECTOR_FRONT_END_H
 #define HL_MODELS_DETECTOR_FRONT_END_H
@@ -41,8 +41,14 @@ void hl_front_end_watch(hl_front_end *front_end, hl_observer observer);
 hl_status hl_front_end_take(hl_front_end *front_end, const hl_batch *batch, hl_path_batch *finished,
                             hl_error *err);
 
-/* Its clock, which stands at the last branch taken. Valid for the life of the front end. */
+/* A clock for turning its times into cycles. Valid for the life of the front end. */
 const hl_clock *hl_front_end_clock(const hl_front_end *front_end);
+
+/* The cycle in which the latest branch to reach the former did so. */
+uint64_t hl_front_end_last_cycle(const hl_front_end *front_end);
+
+/* How many branches never reached the former. */
+uint64_t hl_front_end_lost(const hl_front_end *front_end);
 
 /* A shortener for its tables to share. Valid for the life of the front end. */
 const hl_shortener *hl_front_end_shortener(const hl_front_end *front_end);

@@ -25,6 +25,7 @@ typedef struct schedule {
 
 struct hl_queue {
     uint32_t depth, update_cycles, front_end_cycles;
+    bool has_lanes; /* several paths can come in one cycle; none gets a place that is freed in it */
     uint64_t halving_cycles;
 
     schedule table;
@@ -41,6 +42,7 @@ hl_status hl_queue_create(hl_queue **out, const hl_config *config, hl_error *err
         return hl_fail_memory(err);
     queue->depth = config->queue_depth;
     queue->update_cycles = config->update_cycles;
+    queue->has_lanes = config->retire_width > 1;
     queue->front_end_cycles = FORMER_CYCLES + (config->filter_entries ? FILTER_CYCLES : 0);
     /* A set is read in each cycle and written in the next; then the pipeline fills again. */
     queue->halving_cycles = (uint64_t)hl_config_sets(config) + 1 + TABLE_CYCLES;
@@ -68,7 +70,7 @@ static uint64_t wait_for(schedule *table, uint64_t wanted)
 bool hl_queue_offer(hl_queue *queue, uint64_t cycle)
 {
     uint64_t written = cycle + queue->front_end_cycles;
-    if (queue->taken[queue->oldest] > written)
+    if (queue->taken[queue->oldest] + queue->has_lanes > written)
         return false;
     queue->latest = queue->taken[queue->oldest] = wait_for(&queue->table, written + QUEUE_CYCLES);
     queue->oldest = queue->oldest + 1 < queue->depth ? queue->oldest + 1 : 0;
@@ -88,7 +90,7 @@ void hl_queue_stall(hl_queue *queue, unsigned halvings)
 bool hl_queue_keeps_up(const hl_queue *queue)
 {
     return queue->update_cycles == 1 && queue->depth >= QUEUE_CYCLES && !queue->waited &&
-           !queue->table.stall_count;
+           !queue->table.stall_count && !queue->has_lanes;
 }
 
 uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle)

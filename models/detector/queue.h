@@ -21,7 +21,10 @@ typedef struct hl_queue hl_queue;
 /* An empty queue before an idle table. The caller frees *out, which is NULL on failure. */
 hl_status hl_queue_create(hl_queue **out, const hl_config *config, hl_error *err);
 
-/* Offers a path whose latch arrived in this cycle; cycles must rise. False if it is dropped. */
+/*
+ * Offers a path whose last branch reached the former in this cycle. Cycles must rise, but up to
+ * `retire_width` paths may share one. False if it is dropped.
+ */
 bool hl_queue_offer(hl_queue *queue, uint64_t cycle);
 
 /* Delays later paths, because the last one accepted made the counters halve this many times. */

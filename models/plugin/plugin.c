@@ -87,12 +87,12 @@ hl_status hl_plugin_add(hl_plugin *plugin, const hl_batch *batch, hl_error *err)
     return HL_OK;
 }
 
-/* The storage of the stack, the sampler and the filter, which a user's detector does not report. */
+/* The storage of buffer, stack, sampler and filter, which a user's detector does not report. */
 static uint64_t front_end_bits(hl_config config)
 {
     config.gate = 0;
     hl_storage storage = hl_config_storage(&config);
-    return storage.stack + storage.filter;
+    return storage.buffer + storage.stack + storage.filter;
 }
 
 hl_status hl_plugin_read(hl_plugin *plugin, size_t which, hl_detection *detection, hl_error *err)
@@ -116,7 +116,8 @@ hl_status hl_plugin_read(hl_plugin *plugin, size_t which, hl_detection *detectio
         .unit = 1,
         .timed = true,
         .storage_bits = g->bits + front_end_bits(g->config),
-        .cycles = hl_clock_cycle(hl_front_end_clock(plugin->front_end)),
+        .cycles = hl_front_end_last_cycle(plugin->front_end),
+        .dropped = hl_front_end_lost(plugin->front_end),
     };
     return HL_OK;
 }

@@ -1,8 +1,8 @@
 /*
  * Adds up, for each key, how much of its weight reached each stage of the detector:
  *
- *     true -> without threads -> formed with an ample stack -> formed -> passed -> not dropped
- *          -> stepped -> estimate
+ *     true -> without threads -> formed with an ample stack, and no branch lost
+ *          -> formed with an ample stack -> formed -> passed -> not dropped -> stepped -> estimate
  *
  * Each arrow is a cause of loss. A path's lost overlap is shared among the causes in proportion to
  * the weight that went missing at each. Say a path ran 100 times, was formed 90 times, and has an
@@ -19,6 +19,7 @@
 #include "models/config/keys.h"
 #include "models/detector/detector.h"
 #include "models/detector/front_end.h"
+#include "models/detector/intake.h"
 #include "models/detector/placement.h"
 
 enum {
@@ -27,7 +28,7 @@ enum {
 
 typedef struct key_weights {
     hl_key key;
-    double with_ample_stack;
+    double with_every_branch, with_ample_stack;
     double seen[HL_PATH_EVENT_COUNT];
 } key_weights;
 
@@ -36,7 +37,8 @@ struct hl_loss_tracker {
     hl_detector *detector;
     hl_profile *unthreaded; /* starts afresh at a thread switch, as the former does */
     uint32_t thread;
-    hl_front_end *ample; /* has the deepest stack */
+    hl_front_end *ample;    /* has the deepest stack */
+    hl_front_end *lossless; /* has that too, and gets every branch; NULL if `ample` does */
     HL_ARRAY(key_weights) weights;
     hl_index index;
     bool out_of_memory;
@@ -53,6 +55,7 @@ const char *hl_cause_name(hl_cause cause)
         [HL_FRAME_NOT_FOUND] = "frame not found",
         [HL_COUNTER_SCALING] = "counter scaling",
         [HL_DROPPED_INPUT] = "dropped input",
+        [HL_LOST_BRANCHES] = "lost branches",
         [HL_THREAD_SWITCH] = "thread switch",
         [HL_FILTERING] = "filtering",
         [HL_SAMPLING] = "sampling",
@@ -106,6 +109,25 @@ static void on_ample_event(void *tracker, hl_path_event event, const hl_key *key
         to->with_ample_stack += (double)weight;
 }
 
+static void on_lossless_event(void *tracker, hl_path_event event, const hl_key *key,
+                              uint64_t weight)
+{
+    key_weights *to = event == HL_FORMED ? find_or_add(tracker, key) : NULL;
+    if (to)
+        to->with_every_branch += (double)weight;
+}
+
+static hl_status create_lossless(hl_loss_tracker *tracker, hl_config ample, hl_error *err)
+{
+    if (!hl_intake_is_needed(&ample))
+        return HL_OK;
+    ample = hl_intake_bypassed(ample);
+    HL_TRY(hl_front_end_create(&tracker->lossless, &ample, err));
+    hl_front_end_watch(tracker->lossless,
+                       (hl_observer){.on_event = on_lossless_event, .context = tracker});
+    return HL_OK;
+}
+
 /* The filter goes too, only to save time: paths are counted as they are formed, ahead of it. */
 static hl_config with_deepest_stack(hl_config config)
 {
@@ -129,7 +151,7 @@ hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *config,
     hl_detector_watch(tracker->detector, (hl_observer){.on_event = on_event, .context = tracker});
     hl_front_end_watch(tracker->ample,
                        (hl_observer){.on_event = on_ample_event, .context = tracker});
-    return HL_OK;
+    return create_lossless(tracker, ample, err);
 }
 
 static hl_status add_unthreaded(hl_loss_tracker *tracker, hl_batch batch, hl_error *err)
@@ -147,6 +169,8 @@ hl_status hl_loss_tracker_add(hl_loss_tracker *tracker, const hl_batch *batch, h
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
         HL_TRY(hl_front_end_take(tracker->ample, &slice, &(hl_path_batch){0}, err));
+        if (tracker->lossless)
+            HL_TRY(hl_front_end_take(tracker->lossless, &slice, &(hl_path_batch){0}, err));
     }
     return tracker->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
@@ -222,8 +246,10 @@ static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest
     hl_loss missing = {0};
     double unthreaded = weight_of_key(&a->unthreaded, &heaviest->key);
     double findable = fmax(own->with_ample_stack, seen[HL_FORMED]); /* more frames match falsely */
+    double lossless = fmax(own->with_every_branch, findable);
     missing.by[HL_THREAD_SWITCH] = weight_of_key(a->truth, &heaviest->key) - unthreaded;
-    missing.by[HL_FRAME_NOT_FOUND] = unthreaded - findable;
+    missing.by[HL_FRAME_NOT_FOUND] = unthreaded - lossless;
+    missing.by[HL_LOST_BRANCHES] = lossless - findable;
     missing.by[HL_STACK_OVERFLOW] = findable - seen[HL_FORMED];
     missing.by[HL_FILTERING] = seen[HL_FORMED] - seen[HL_PASSED] + seen[HL_GATED];
     missing.by[HL_DROPPED_INPUT] = seen[HL_DROPPED];
@@ -276,6 +302,7 @@ void hl_loss_tracker_free(hl_loss_tracker *tracker)
     hl_detector_free(tracker->detector);
     hl_profile_free(tracker->unthreaded);
     hl_front_end_free(tracker->ample);
+    hl_front_end_free(tracker->lossless);
     free(tracker->weights.items);
     hl_index_free(&tracker->index);
     free(tracker);

@@ -68,11 +68,13 @@ package hl_regs_pkg;
   localparam logic [5:0] RegUpdateCycles = 6'd49;
   localparam logic [5:0] RegScope = 6'd50;
   localparam logic [5:0] RegCutPaths = 6'd51;
+  localparam logic [5:0] RegRetireWidth = 6'd52;
+  localparam logic [5:0] RegBufferDepth = 6'd53;
   localparam logic [5:0] RegDrainPeriod = 6'd54;
   localparam logic [5:0] RegFifoDepth = 6'd55;
 
   localparam logic [63:0] Readable =
-      64'b0111111111001111111111111111111100010101111111100011000010101111;
+      64'b0111111111111111111111111111111100010101111111100011000010101111;
   localparam logic [63:0] Writable =
       64'b0000000000000000000000000000000000000000000000010000111100110100;
 endpackage

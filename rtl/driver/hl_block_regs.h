@@ -76,6 +76,8 @@
 #define HL_BLOCK_UPDATE_CYCLES 0xc4U
 #define HL_BLOCK_SCOPE 0xc8U
 #define HL_BLOCK_CUT_PATHS 0xccU
+#define HL_BLOCK_RETIRE_WIDTH 0xd0U
+#define HL_BLOCK_BUFFER_DEPTH 0xd4U
 #define HL_BLOCK_DRAIN_PERIOD 0xd8U
 #define HL_BLOCK_FIFO_DEPTH 0xdcU
 
@@ -102,6 +104,8 @@
     X(update_cycles, HL_BLOCK_UPDATE_CYCLES) \
     X(scope, HL_BLOCK_SCOPE) \
     X(cut_paths, HL_BLOCK_CUT_PATHS) \
+    X(retire_width, HL_BLOCK_RETIRE_WIDTH) \
+    X(buffer_depth, HL_BLOCK_BUFFER_DEPTH) \
     X(drain_period, HL_BLOCK_DRAIN_PERIOD) \
     X(fifo_depth, HL_BLOCK_FIFO_DEPTH)
 /* clang-format on */

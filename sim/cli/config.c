@@ -13,6 +13,8 @@ static void print_storage(const hl_config *config)
     printf("\nStorage: %s bits (table %s, stack %s, queue %s, filter %s",
            hl_grouped(bits.total).text, hl_grouped(bits.table).text, hl_grouped(bits.stack).text,
            hl_grouped(bits.queue).text, hl_grouped(bits.filter).text);
+    if (bits.buffer)
+        printf(", buffer %s", hl_grouped(bits.buffer).text);
     if (bits.fifo)
         printf(", FIFO %s", hl_grouped(bits.fifo).text);
     puts(").");

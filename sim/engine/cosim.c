@@ -36,8 +36,7 @@ static hl_status stuck(hl_error *err)
 
 static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *notify, hl_error *err)
 {
-    cosim->timestamper.clock.ipc = config->ipc;
-    cosim->timestamper.rule = hl_config_path_rule(config);
+    cosim->timestamper = hl_timestamper_for(config);
     cosim->config = *config;
     cosim->answers = calloc(config->entries, sizeof *cosim->answers);
     cosim->entries = calloc(config->entries, sizeof *cosim->entries);
@@ -102,7 +101,7 @@ hl_status hl_cosim_read(hl_cosim *cosim, hl_detection *detection, hl_error *err)
         .unit = hl_config_unit(&cosim->config),
         .storage_bits = hl_config_storage(&cosim->config).total,
         .cycles = totals.cycles,
-        .dropped = totals.dropped,
+        .dropped = totals.dropped + cosim->timestamper.lanes.lost,
     };
     hl_tally_read(cosim->tally, detection);
     return HL_OK;

@@ -42,7 +42,8 @@ static hl_status compare(search *s, hl_error *err)
     s->at.records_differ = model.drained.digest != rtl.drained.digest;
     s->at.model_scale = model.scale;
     s->at.rtl_scale = rtl.scale;
-    s->at.after_drops = model.dropped || rtl.dropped;
+    uint64_t lost = hl_detector_lost(s->model); /* no depth of queue would bring those back */
+    s->at.after_drops = model.dropped > lost || rtl.dropped > lost;
     return HL_END;
 }
 

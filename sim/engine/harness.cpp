@@ -83,7 +83,7 @@ struct hl_harness : Stepper<hl_harness> {
     {
         if (rtl.rst_ni && rtl.record_valid_o && drained++ == kept)
             keep_record();
-        dropped += rtl.dropped_o;
+        dropped += lanes > 1 ? __builtin_popcount(rtl.dropped_o) : rtl.dropped_o;
         rtl.clk_i = 0;
         rtl.eval();
         rtl.clk_i = 1;
@@ -113,7 +113,7 @@ struct hl_harness : Stepper<hl_harness> {
     bool read(hl_harness_entry *entries, hl_harness_totals *totals)
     {
         Snapshot snapshot;
-        snapshot << rtl << cycles << dropped << drained << resting;
+        snapshot << rtl << cycles << dropped << drained << resting << filling;
         snapshot.flush();
 
         bool settled = settle();
@@ -123,7 +123,7 @@ struct hl_harness : Stepper<hl_harness> {
         bool answered = settled && read_table(entries);
 
         Rewind rewind{snapshot};
-        rewind >> rtl >> cycles >> dropped >> drained >> resting;
+        rewind >> rtl >> cycles >> dropped >> drained >> resting >> filling;
         return answered;
     }
 };

@@ -9,12 +9,14 @@
 typedef struct hl_harness hl_harness;
 
 typedef struct hl_harness_branch {
-    uint64_t cycle; /* from 1, and later than that of the branch before */
+    uint64_t cycle; /* from 1, and no earlier than that of the branch before */
     uint64_t pc, next;
     uint32_t insns;
     uint8_t kind;
-    bool flush; /* it is the first since a thread switch or a gap */
+    bool flush; /* it is the first since a thread switch, a gap or a lost branch */
     bool may_end_path;
+    bool is_lost; /* it found no lane, so the hardware never sees it */
+    uint8_t lane; /* rises within a cycle, perhaps by more than 1 */
 } hl_harness_branch;
 
 typedef struct hl_harness_entry {

@@ -1,17 +1,18 @@
-/* Gives each branch the cycle in which the hardware sees it. */
+/* Gives each branch the cycle and the lane in which the hardware sees it. */
 #ifndef HL_SIM_ENGINE_TIMESTAMPER_H
 #define HL_SIM_ENGINE_TIMESTAMPER_H
 
 #include "models/config/path_rule.h"
-#include "models/detector/clock.h"
+#include "models/detector/lanes.h"
 #include "sim/engine/harness.h"
 
-/* Zero it and set clock.ipc and rule. */
 typedef struct hl_timestamper {
-    hl_clock clock;
+    hl_lanes lanes; /* counts the branches that the hardware never sees */
     hl_path_rule rule;
-    uint32_t thread;
 } hl_timestamper;
+
+/* A timestamper that has seen no branch. It holds no memory. */
+hl_timestamper hl_timestamper_for(const hl_config *config);
 
 /*
  * Takes as many whole runs off `rest` as are sure to fit in `room`, which is at least HL_MAX_RUN.

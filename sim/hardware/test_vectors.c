@@ -9,6 +9,7 @@
 
 #include "common/text.h"
 #include "models/config/path_rule.h"
+#include "models/detector/intake.h"
 
 enum {
     MAX_PLAIN = 1000,    /* each takes a cycle of simulation */
@@ -162,9 +163,9 @@ static hl_status feed(hl_vectors *vectors, size_t *next, hl_error *err)
 
 hl_status hl_vectors_finish(hl_vectors *vectors, hl_error *err)
 {
-    hl_config deep_queue = vectors->block->config;
-    deep_queue.queue_depth = HL_MAX_VECTORS + 1;
-    HL_TRY(hl_detector_create(&vectors->model, &deep_queue, err));
+    hl_config lossless = hl_intake_bypassed(vectors->block->config);
+    lossless.queue_depth = HL_MAX_VECTORS + 1;
+    HL_TRY(hl_detector_create(&vectors->model, &lossless, err));
     for (size_t next = 0; next < vectors->list.count;)
         HL_TRY(feed(vectors, &next, err));
     hl_detection found = hl_detector_read(vectors->model);

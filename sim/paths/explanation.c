@@ -24,6 +24,8 @@ static hl_status add_remedy(hl_explanation *e, const hl_remedy *remedy, const hl
 static hl_status add_remedies_of(hl_explanation *e, const hl_config_key *key,
                                  const hl_config *config, hl_error *err)
 {
+    if (key->remedy.can_help && !key->remedy.can_help(config))
+        return HL_OK;
     hl_remedy remedy = {.key = key, .config = *config};
     uint64_t old = hl_config_key_value(key, config);
     if (key->remedy.times && old) { /* a key that is 0 is off, and has no size to raise */

@@ -1,22 +1,28 @@
-// Replays branches.hex into a netlist of hl_detector, a branch in every cycle, and prints its table.
+// Replays branches.hex into a netlist of hl_detector, with every lane full, and prints its table.
 // Plain Verilog, for Icarus. Any output that is X or Z when it should mean something ends the run.
 //
 // The first half of the branches goes in twice, with a one-cycle clear in between.
 module hl_netlist_tb;
-  parameter SETS = 64, WAYS = 4, BRANCHES = 1, THRESHOLD = 0;
+  parameter SETS = 64, WAYS = 4, BRANCHES = 1, THRESHOLD = 0, LANES = 1;
+  localparam DROPS = LANES > 1 ? 2 * LANES : 1;
 
-  reg clk = 0, rst_n = 0, clear = 0, valid = 0, read = 0;
-  reg [99:0] branches[0:BRANCHES-1], branch;  // {kind, pc, next, insns}
+  reg clk = 0, rst_n = 0, clear = 0, read = 0;
+  reg [99:0] branches[0:BRANCHES-1];  // {kind, pc, next, insns}
+  reg [LANES-1:0] valid = 0;
+  reg [4*LANES-1:0] kind;
+  reg [32*LANES-1:0] pc, next, insns;
   reg [31:0] set, way;
   wire [63:0] head, signature, count;
   wire [4:0] scale;
-  wire folded, answered, ready, hot, formed, dropped, clearing, idle;
-  integer cycles, drops, alarms, i;
+  wire [LANES-1:0] formed;
+  wire [DROPS-1:0] dropped;
+  wire folded, answered, ready, hot, clearing, idle;
+  integer cycles, drops, alarms, i, lane;
 
   hl_detector u_detector (
     .clk_i(clk), .rst_ni(rst_n), .flush_i(1'b0), .clear_i(clear), .clearing_o(clearing),
-    .branch_valid_i(valid), .branch_kind_i(branch[99:96]), .branch_pc_i(branch[95:64]),
-    .branch_next_i(branch[63:32]), .branch_insns_i(branch[31:0]), .read_valid_i(read),
+    .branch_valid_i(valid), .branch_kind_i(kind), .branch_pc_i(pc),
+    .branch_next_i(next), .branch_insns_i(insns), .read_valid_i(read),
     .read_ready_o(ready), .read_set_i(set), .read_way_i(way), .entry_valid_o(answered),
     .entry_head_o(head), .entry_signature_o(signature), .entry_folded_o(folded),
     .entry_count_o(count), .scale_o(scale), .threshold_i(THRESHOLD[5:0]), .hot_o(hot),
@@ -28,7 +34,7 @@ module hl_netlist_tb;
       #1 clk = 1;
       #1 clk = 0;
       cycles = cycles + 1;
-      drops  = drops + dropped;
+      for (lane = 0; lane < DROPS; lane = lane + 1) drops = drops + dropped[lane];
       alarms = alarms + hot;
       if (rst_n && ^{answered, ready, hot, formed, dropped, clearing, idle, scale} === 1'bx)
         $fatal(1, "an output is unknown at time %0t", $time);
@@ -40,8 +46,12 @@ module hl_netlist_tb;
       while (clearing) tick;
       while (!idle) tick;
       {cycles, drops, alarms} = 0;
-      for (i = 0; i < length; i = i + 1) begin
-        {valid, branch} = {1'b1, branches[i]};
+      for (i = 0; i < length; i = i + LANES) begin
+        for (lane = 0; lane < LANES; lane = lane + 1) begin
+          valid[lane] = i + lane < length;
+          {kind[4*lane+:4], pc[32*lane+:32], next[32*lane+:32], insns[32*lane+:32]} =
+              branches[i+lane];
+        end
         tick;
       end
       valid = 0;

@@ -8,6 +8,7 @@ load ../traces/recorder/programs
 load parameters
 
 # A real program's branches, as a 32-bit processor that retires one in every cycle would give them.
+# Each is one of 8 instructions, so that at ipc=8 the model sees the same, and at ipc=24 three at once.
 # It has no C library, whose branches would depend on the environment. Its first loop is left out.
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
@@ -20,7 +21,8 @@ setup_file() {
         BEGIN { split("taken not-taken jump ijump call icall ret trap trap-ret", names)
                 for (i in names) kinds[names[i]] = i - 1 }
         !/^#/ && count-- > 0 {
-            insns = $5 < 64 ? $5 : 64
+            insns = 8 + early - $5 % 8
+            early = $5 % 8
             print 1, "0x" low($2), $3, "0x" low($4), insns
             printf "%x%s%s%08x\n", kinds[$3], low($2), low($4), insns > "branches.hex"
         }' | import_text branches.hlt
@@ -47,15 +49,16 @@ expected() {
 
 # netlist_agrees THRESHOLD OPTIONS...
 netlist_agrees() {
-    local threshold=$1
+    local threshold=$1 lanes
     shift
-    hotloop detect branches.hlt --json "$@" --set ipc=64 > model.json
+    lanes=$(hotloop config --json "$@" | jq '.keys[] | select(.key == "retire_width").value')
+    hotloop detect branches.hlt --json "$@" --set ipc=$((8 * lanes)) > model.json
     yosys -q -p "read_verilog -sv $(xargs < "$ROOT/rtl/sources.f");
                  chparam $(yosys_parameters "$@") hl_detector;
                  synth_ice40 -abc9 -top hl_detector; splitnets; write_verilog -noattr netlist.v"
     iverilog -g2012 -DNO_ICE40_DEFAULT_ASSIGNMENTS -s hl_netlist_tb -o netlist \
         -Phl_netlist_tb.{"SETS=$(jq '.config | .entries / .ways' model.json)","WAYS=$(jq .config.ways model.json)"} \
-        -Phl_netlist_tb.{"BRANCHES=$(wc -l < branches.hex)","THRESHOLD=$threshold"} \
+        -Phl_netlist_tb.{"BRANCHES=$(wc -l < branches.hex)","THRESHOLD=$threshold","LANES=$lanes"} \
         "$BATS_TEST_DIRNAME/hl_netlist_tb.v" netlist.v cells.v 2> iverilog.log
     timeout 1500 vvp -n netlist > table.txt
     diff <(expected "$threshold" | sort) <(sort table.txt)
@@ -79,4 +82,11 @@ netlist_agrees() {
     full_only
     netlist_agrees 4 --preset default
     netlist_agrees 10 --set entries=24,ways=3,weight=instructions,counter_bits=8,stack_depth=5
+}
+
+@test "a netlist with three lanes loses the model's branches, and gives its table" {
+    full_only
+    netlist_agrees 4 --set retire_width=3,buffer_depth=6,queue_depth=5,entries=64,ways=1,stack_depth=2 \
+        --set address_bits=12,signature_bits=8,policy=space-saving
+    grep -q '^dropped [1-9]' table.txt
 }

@@ -83,6 +83,28 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
     if is_full; then proves 4 24 hl_queue Width=4 Depth=8; fi
 }
 
+@test "a queue with lanes gives every word back in its turn, or reports it dropped" {
+    proves 3 10 hl_lane_queue Width=1 Depth=3 InLanes=2 OutLanes=2
+    if is_full; then
+        proves 3 10 hl_lane_queue Width=1 Depth=5 InLanes=3 OutLanes=1
+        proves 3 10 hl_lane_queue Width=1 Depth=8 InLanes=4 OutLanes=4
+    fi
+}
+
+@test "the buffer's groups use the stack once, and the branch after a lost one flushes" {
+    full_only
+    proves 3 10 hl_buffer Lanes=2 Depth=4 Width=6
+    proves 3 10 hl_buffer Lanes=3 Depth=4 Width=6
+}
+
+@test "the proofs fail on a buffer that forgets a loss, and on a queue that overfills" {
+    full_only
+    sed -i "s/assign owed = flush_i || lost_o != '0/assign owed = flush_i/" hl_buffer.sv
+    refutes 8 hl_buffer Lanes=2 Depth=4 Width=6
+    sed -i "s/32'(used_q) < Depth/32'(used_q) <= Depth/" hl_lane_queue.sv
+    refutes 6 hl_lane_queue Width=1 Depth=3 InLanes=2 OutLanes=2
+}
+
 @test "the filter sees every path, or reports it dropped" {
     proves 4 12 hl_filter Entries=2 KeyBits=4 HeadBits=2 CounterBits=2
 }
@@ -102,9 +124,14 @@ small_former=(hl_former PcBits=6 AddressBits=4 SignatureBits=2 StackDepth=3 Retu
     fi
 }
 
+@test "the former's proofs hold with several lanes" {
+    full_only
+    proves 4 12 "${small_former[@]}" StackDepth=2 SignatureBits=3 Scope=1 CutPaths=1 Lanes=2 BufferDepth=4
+}
+
 @test "the proofs fail on a former that cuts a path one outcome late" {
     full_only
-    sed -i 's/signature\[SignatureBits-2\]/signature[SignatureBits-1]/' hl_former.sv
+    sed -i 's/signature\[SignatureBits-2\]/signature[SignatureBits-1]/' hl_step.sv
     refutes 8 "${small_former[@]}" SignatureBits=3 CutPaths=1
 }
 

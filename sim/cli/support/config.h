@@ -13,7 +13,7 @@ typedef struct cli_config {
 
 // clang-format off
 #define CLI_CONFIG_OPTIONS(config)                                                                 \
-    {"preset", "NAME", "start from tiny, 4k, default, 16k, drained, layout or large",              \
+    {"preset", "NAME", "start from tiny, 4k, default, 16k, drained, layout, large or wide",        \
      cli_take_text, &(config)->preset, 0},                                                         \
     {"config", "FILE", "then take the keys in this INI file", cli_take_list, &(config)->files, 0}, \
     {"set", "KEY=VALUE", "then set this key; 'hotloop config --keys' lists them", cli_take_list,   \

@@ -30,6 +30,7 @@ struct hotloop_device {
     unsigned pc_bits;
     hl_stepped_model *model;
     uint64_t cycle;   /* of the latest branch */
+    uint32_t lanes;   /* filled in that cycle */
     bool needs_flush; /* branches were missed, so the next one starts afresh */
 
     uint32_t control, threshold;
@@ -85,6 +86,15 @@ static bool is_in_range(const struct hotloop_device *d, const hl_branch *branch)
            (branch->pc >= (d->first & mask) && branch->pc <= (d->last & mask));
 }
 
+/* A flush comes before all the branches of its cycle, so a branch that asks for one starts one. */
+static void give_lane(struct hotloop_device *d, uint64_t cycle, bool flush)
+{
+    uint64_t soonest = d->cycle + (!d->cycle || d->lanes == d->config.retire_width || flush);
+    cycle = cycle > soonest ? cycle : soonest;
+    d->lanes = cycle == d->cycle ? d->lanes + 1 : 1;
+    d->cycle = cycle;
+}
+
 bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_branch *branch,
                            uint64_t cycle)
 {
@@ -92,7 +102,7 @@ bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_b
         return false;
     uint64_t mask = hl_low_bits(device->pc_bits);
     hl_branch seen = {branch->pc & mask, branch->next & mask, branch->insns, (hl_kind)branch->kind};
-    device->cycle = cycle > device->cycle ? cycle : device->cycle + 1;
+    give_lane(device, cycle, branch->flush);
     device->needs_flush |= branch->flush;
     if (!is_watching(device) || !is_in_range(device, &seen))
         return true;

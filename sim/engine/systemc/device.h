@@ -51,7 +51,7 @@ struct hotloop_device *hotloop_device_create(const char *preset, const char *key
                                              char *why, size_t why_size);
 
 /*
- * The processor retires a branch in this cycle, or just after the previous branch if that is later.
+ * The processor retires a branch in this cycle, or in the first later one that has a lane free.
  * Cycles decide only which paths are dropped. False for an unknown kind, or when memory runs out.
  */
 bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_branch *branch,

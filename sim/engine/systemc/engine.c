@@ -49,8 +49,7 @@ static hl_status create(void **out, const hl_engine *engine, const hl_config *co
     if (!run || !(run->entries = calloc(configs->entries, sizeof *run->entries)))
         return hl_fail_memory(err);
     run->config = *configs;
-    run->timestamper.clock.ipc = configs->ipc;
-    run->timestamper.rule = hl_config_path_rule(configs);
+    run->timestamper = hl_timestamper_for(configs);
     HL_TRY(hl_platform_create(&run->platform, configs, notify, err));
     hl_block_bus bus = hl_platform_bus(run->platform);
     bool answers = hl_block_open_bus(&run->block, &bus);
@@ -99,7 +98,7 @@ static hl_status read_table(instance *run, hl_detection *detection, hl_error *er
         .unit = hl_config_unit(&run->config),
         .storage_bits = hl_config_storage(&run->config).total,
         .cycles = drops.busy_until,
-        .dropped = run->dropped,
+        .dropped = run->dropped + run->timestamper.lanes.lost,
     };
     uint32_t ways = hl_config_ways(&run->config);
     for (uint32_t i = 0; i < run->config.entries; i++) {

@@ -11,6 +11,7 @@
 #include <deque>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "Vhl_block.h"
@@ -82,12 +83,15 @@ class rtl_block : public block
 
     using bit = sc_core::sc_signal<bool>;
     using word = sc_core::sc_signal<uint32_t>;
-    using address = std::remove_reference_t<decltype(Vhl_block::branch_pc_i)>::data_type;
+    template <typename Port>
+    using wire_for = sc_core::sc_signal<typename std::remove_reference_t<Port>::data_type>;
 
-    bit &clk = wire(rtl.clk_i), &rst_n = wire(rtl.rst_ni);
-    bit &flush = wire(rtl.flush_i), &valid = wire(rtl.branch_valid_i);
-    word &kind = wire(rtl.branch_kind_i), &insns = wire(rtl.branch_insns_i);
-    sc_core::sc_signal<address> &pc = wire(rtl.branch_pc_i), &next = wire(rtl.branch_next_i);
+    bit &clk = wire(rtl.clk_i), &rst_n = wire(rtl.rst_ni), &flush = wire(rtl.flush_i);
+    wire_for<decltype(rtl.branch_valid_i)> &valid = wire(rtl.branch_valid_i);
+    wire_for<decltype(rtl.branch_kind_i)> &kind = wire(rtl.branch_kind_i);
+    wire_for<decltype(rtl.branch_insns_i)> &insns = wire(rtl.branch_insns_i);
+    wire_for<decltype(rtl.branch_pc_i)> &pc = wire(rtl.branch_pc_i);
+    wire_for<decltype(rtl.branch_next_i)> &next = wire(rtl.branch_next_i);
 
     bit &awvalid = wire(rtl.axi_awvalid_i), &awready = wire(rtl.axi_awready_o);
     bit &wvalid = wire(rtl.axi_wvalid_i), &wready = wire(rtl.axi_wready_o);
@@ -99,11 +103,12 @@ class rtl_block : public block
     word &rdata = wire(rtl.axi_rdata_o);
     word &bresp = wire(rtl.axi_bresp_o), &rresp = wire(rtl.axi_rresp_o);
 
-    using record = std::remove_reference_t<decltype(Vhl_block::stream_data_o)>::data_type;
+    wire_for<decltype(rtl.stream_data_o)> &stream_data = wire(rtl.stream_data_o);
     bit &stream_valid = wire(rtl.stream_valid_o), &stream_ready = wire(rtl.stream_ready_i);
-    sc_core::sc_signal<record> &stream_data = wire(rtl.stream_data_o);
 
-    const uint8_t *idle = find_idle();
+    const uint32_t lanes = *find<uint32_t>("", "RetireWidth");
+    const uint32_t pc_bits = *find<uint32_t>("", "PcBits");
+    const uint8_t *idle = find<uint8_t>(".u_registers", "idle_i");
     uint64_t busy_cycle = 0;
     int lingering = linger_cycles;
     enum {
@@ -115,6 +120,7 @@ class rtl_block : public block
 
     std::deque<timed_branch> branches;
     uint64_t latest_cycle = 0; // that a branch has been given
+    uint32_t latest_lanes = 0; // how many have been given that one
 
     // The transfer under way.
     sc_core::sc_mutex bus;
@@ -123,13 +129,13 @@ class rtl_block : public block
     bool refused = false;
     uint32_t place = 0, data = 0;
 
-    const uint8_t *find_idle()
+    template <typename Type> const Type *find(const char *module, const char *variable)
     {
-        std::string name = std::string(rtl.name()) + ".hl_block.u_registers";
+        std::string name = std::string(rtl.name()) + ".hl_block" + module;
         const VerilatedScope *scope = rtl.contextp()->scopeFind(name.c_str());
         if (!scope)
             SC_REPORT_FATAL("/hotloop", "Vhl_block was made without sc_rtl.vlt");
-        return static_cast<const uint8_t *>(scope->varFind("idle_i")->datap());
+        return static_cast<const Type *>(scope->varFind(variable)->datap());
     }
 
     void wake()
@@ -140,7 +146,10 @@ class rtl_block : public block
 
     void take(const hotloop_branch &branch, const sc_core::sc_time &delay) override
     {
-        latest_cycle = std::max(latest_cycle + 1, cycle_after(delay));
+        uint64_t cycle =
+            std::max(latest_cycle + (latest_lanes == lanes || branch.flush), cycle_after(delay));
+        latest_lanes = cycle == latest_cycle ? latest_lanes + 1 : 1;
+        latest_cycle = cycle;
         branches.push_back({branch, latest_cycle});
         if (branches.size() == 1)
             wake();
@@ -162,21 +171,38 @@ class rtl_block : public block
         return !refused;
     }
 
-    void drive_branch(uint64_t cycle)
+    // Puts one field of each of the first `count` branches in its lane, `bits` wide.
+    template <typename Type, typename Field>
+    void drive_lanes(sc_core::sc_signal<Type> &signal, uint32_t count, int bits,
+                     Field hotloop_branch::*field)
     {
-        bool due = !branches.empty() && branches.front().cycle <= cycle;
-        valid = due;
+        Type all{};
+        for (uint32_t lane = 0; lane < count; lane++) {
+            uint64_t value = branches[lane].branch.*field & (UINT64_MAX >> (64 - bits));
+            if constexpr (std::is_integral_v<Type>)
+                all |= static_cast<Type>(value << lane * bits);
+            else
+                all.range((lane + 1) * bits - 1, lane * bits) = value;
+        }
+        signal = all;
+    }
+
+    void drive_branches(uint64_t cycle)
+    {
+        uint32_t due = 0;
+        while (due < lanes && due < branches.size() && branches[due].cycle <= cycle)
+            due++;
+        valid = (1U << due) - 1;
         flush = due && branches.front().branch.flush;
         if (due || !*idle)
             busy_cycle = cycle;
         if (!due)
             return;
-        const hotloop_branch &branch = branches.front().branch;
-        kind = branch.kind;
-        pc = static_cast<address>(branch.pc);
-        next = static_cast<address>(branch.next);
-        insns = branch.insns;
-        branches.pop_front();
+        drive_lanes(kind, due, 4, &hotloop_branch::kind);
+        drive_lanes(pc, due, pc_bits, &hotloop_branch::pc);
+        drive_lanes(next, due, pc_bits, &hotloop_branch::next);
+        drive_lanes(insns, due, 32, &hotloop_branch::insns);
+        branches.erase(branches.begin(), branches.begin() + due);
     }
 
     void drive_bus()
@@ -241,7 +267,7 @@ class rtl_block : public block
         clk = false;
         rst_n = cycle >= reset_cycles;
         stream_ready = static_cast<bool>(stream);
-        drive_branch(cycle);
+        drive_branches(cycle);
         if (asking && cycle > reset_cycles)
             drive_bus();
         if (asking || busy_cycle == cycle)

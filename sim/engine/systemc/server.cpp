@@ -60,8 +60,9 @@ struct platform : sc_core::sc_module {
         if (!count)
             return;
         for (const hl_harness_branch &b : branches)
-            block.retire({b.pc, static_cast<hotloop_kind>(b.kind), b.next, b.insns, b.flush},
-                         cycles(b.cycle - latest));
+            if (!b.is_lost)
+                block.retire({b.pc, static_cast<hotloop_kind>(b.kind), b.next, b.insns, b.flush},
+                             cycles(b.cycle - latest));
         wait(cycles(branches.back().cycle - latest));
         latest = branches.back().cycle;
         latest_own = sc_core::sc_time_stamp().value() / period.value() + 1;

@@ -6,12 +6,15 @@
 
 #include <stdlib.h>
 
+#include "models/detector/buffer.h"
+#include "models/detector/intake.h"
 #include "models/detector/placement.h"
 #include "models/detector/queue.h"
 #include "models/detector/table.h"
 
 struct hl_stepped_model {
     const hl_config *config;
+    hl_buffer buffer;
     hl_front_end *front_end;
     hl_queue *queue;
     hl_table *table;
@@ -41,7 +44,9 @@ static void on_event(void *context, hl_path_event event, const hl_key *key, uint
 static hl_status start(hl_stepped_model *model, const hl_config *config, hl_error *err)
 {
     model->config = config;
-    HL_TRY(hl_front_end_create(&model->front_end, config, err));
+    hl_buffer_init(&model->buffer, config);
+    hl_config lossless = hl_intake_bypassed(*config); /* the caller gives the cycles */
+    HL_TRY(hl_front_end_create(&model->front_end, &lossless, err));
     HL_TRY(hl_queue_create(&model->queue, config, err));
     HL_TRY(hl_table_create(&model->table, config, hl_front_end_shortener(model->front_end), err));
     hl_front_end_watch(model->front_end, (hl_observer){.on_event = on_event, .context = model});
@@ -91,6 +96,11 @@ static void count(hl_stepped_model *model, const hl_path_batch *finished, hl_bra
 hl_status hl_stepped_model_take(hl_stepped_model *model, const hl_branch *branch, bool flush,
                                 uint64_t cycle, hl_branch_effect *effect, hl_error *err)
 {
+    if (!hl_buffer_offer(&model->buffer, branch->kind, cycle, &flush)) {
+        *effect = (hl_branch_effect){.dropped = true};
+        return HL_OK;
+    }
+    cycle = model->buffer.latest;
     const uint32_t order = 0;
     const hl_run run = {branch, 1, branch->insns};
     const hl_batch alone = {.thread = 1,

@@ -8,7 +8,7 @@ typedef struct hl_stepped_model hl_stepped_model;
 
 /* What one branch did. */
 typedef struct hl_branch_effect {
-    bool formed, dropped;
+    bool formed, dropped;   /* a path; or it was lost itself */
     uint64_t before, after; /* the estimate that it raised; both 0 if it raised none */
     hl_entry record;        /* that it drained; the count is 0 if there is none */
 } hl_branch_effect;
@@ -17,8 +17,8 @@ typedef struct hl_branch_effect {
 hl_status hl_stepped_model_create(hl_stepped_model **out, const hl_config *config, hl_error *err);
 
 /*
- * Takes a branch that arrives in `cycle`, later than the one before. `flush` first discards the
- * open path and the stack. Fails only when memory runs out.
+ * Takes a branch that arrives in `cycle`, with at most `retire_width` in each. `flush` first
+ * discards the open path and the stack. Fails only when memory runs out.
  */
 hl_status hl_stepped_model_take(hl_stepped_model *model, const hl_branch *branch, bool flush,
                                 uint64_t cycle, hl_branch_effect *effect, hl_error *err);

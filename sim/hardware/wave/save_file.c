@@ -148,7 +148,10 @@ static bool write_rows(const hl_save_file *save, const hl_wave_row *row, FILE *s
 {
     if (row->ways == HL_BIT_EACH)
         return write_bit_each(save, row, stream);
-    for (uint32_t way = 0; way < (row->ways ? hl_config_ways(save->config) : 1); way++)
+    uint32_t count = row->ways == HL_ROW_EACH        ? hl_config_ways(save->config)
+                     : row->ways == HL_ROW_EACH_LANE ? save->config->retire_width
+                                                     : 1;
+    for (uint32_t way = 0; way < count; way++)
         if (!write_row(save, row, way, stream))
             return false;
     return true;

@@ -6,6 +6,16 @@ static bool has_filter(const hl_config *config)
     return config->filter_entries;
 }
 
+static bool has_one_lane(const hl_config *config)
+{
+    return config->retire_width == 1;
+}
+
+static bool has_lanes(const hl_config *config)
+{
+    return !has_one_lane(config);
+}
+
 static bool has_whole_keys(const hl_config *config)
 {
     return !config->key_bits;
@@ -31,6 +41,11 @@ static bool weighs(const hl_config *config)
     return config->weight != HL_WEIGHT_COUNT;
 }
 
+static bool weighs_one_lane(const hl_config *config)
+{
+    return weighs(config) && has_one_lane(config);
+}
+
 #define GROUP(name) .label = (name)
 #define BITS(name, path) .label = (name), .signal = (path), .radix = HL_BINARY
 #define PULSE(name, path) BITS(name, path), .stands_out = true
@@ -38,6 +53,9 @@ static bool weighs(const hl_config *config)
 #define HEX(name, path) .label = (name), .signal = (path), .radix = HL_HEXADECIMAL
 #define HEAD(path) HEX("head", path), .filter = HL_NAME_HEADS, .part = HL_HEAD_BITS
 #define OUTCOMES(path) HEX("outcomes", path), .filter = HL_NAME_OUTCOMES
+#define LANE(name) "u_notes.g_lane[#]." name
+#define EACH_LANE .ways = HL_ROW_EACH_LANE, .applies = has_lanes
+#define STEP "u_former.g_step[0].u_step."
 #define WAY(number) "u_table.g_way[" number "].u_way."
 
 const hl_wave_row hl_wave_rows[] = {
@@ -45,17 +63,24 @@ const hl_wave_row hl_wave_rows[] = {
     {BITS("clock", "clk_i")},
     {PULSE("retires", "branch_valid_i")},
     {NUMBER("number", "u_notes.branch")},
-    {HEX("kind", "branch_kind_i"), .filter = HL_NAME_KINDS},
+    {HEX("kind", "branch_kind_i"), .filter = HL_NAME_KINDS, .applies = has_one_lane},
     {NUMBER("function", "u_notes.func"), .filter = HL_NAME_FUNCTIONS},
-    {HEX("pc", "branch_pc_i"), .filter = HL_NAME_PLACES},
-    {HEX("next", "branch_next_i"), .filter = HL_NAME_PLACES},
-    {NUMBER("insns", "branch_insns_i"), .applies = weighs},
+    {HEX("pc", "branch_pc_i"), .filter = HL_NAME_PLACES, .applies = has_one_lane},
+    {HEX("next", "branch_next_i"), .filter = HL_NAME_PLACES, .applies = has_one_lane},
+    {NUMBER("insns", "branch_insns_i"), .applies = weighs_one_lane},
     {NUMBER("thread", "u_notes.thread")},
+
+    {GROUP("Lanes"), .applies = has_lanes},
+    {HEX("lane # kind", LANE("kind")), .filter = HL_NAME_KINDS, EACH_LANE},
+    {HEX("lane # pc", LANE("pc")), .filter = HL_NAME_PLACES, EACH_LANE},
+    {HEX("lane # next", LANE("next")), .filter = HL_NAME_PLACES, EACH_LANE},
+    {NUMBER("buffered", "u_former.g_buffer.u_buffer.u_words.used_q"), .applies = has_lanes},
+    {BITS("group", "u_former.g_buffer.u_buffer.joins"), .applies = has_lanes},
 
     {GROUP("Open path")},
     {BITS("open", "u_former.open")},
-    {HEAD("u_former.head")},
-    {OUTCOMES("u_former.signature"), .top_bit = "u_former.folded"},
+    {HEAD(STEP "head")},
+    {OUTCOMES(STEP "signature"), .top_bit = STEP "folded"},
     {NUMBER("frames", "u_former.u_stack.unused_frames")},
     {PULSE("finished", "formed_o")},
 
@@ -65,7 +90,7 @@ const hl_wave_row hl_wave_rows[] = {
     {PULSE("passed", "g_filter.u_filter.out_valid_o"), .applies = has_filter},
 
     {GROUP("Queue")},
-    {NUMBER("waiting", "u_queue.used_q")},
+    {NUMBER("waiting", "g_queue.u_queue.used_q")},
     {PULSE("dropped", "dropped_o")},
 
     {GROUP("Look up")},

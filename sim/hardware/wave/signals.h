@@ -27,6 +27,7 @@ typedef struct hl_wave_row {
         HL_ONE_SIGNAL,
         HL_ROW_EACH, /* in these two, # stands for the number of each way */
         HL_BIT_EACH,
+        HL_ROW_EACH_LANE, /* and here for that of each lane */
     } ways;
     bool stands_out; /* coloured: it says when the rest of its group is valid */
     bool (*applies)(const hl_config *config); /* NULL: always */

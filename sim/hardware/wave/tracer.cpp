@@ -36,6 +36,7 @@ struct hl_tracer : Stepper<hl_tracer> {
     Vhl_detector rtl{&context};
     VerilatedFstC file;
     std::string path;
+    bool noted = false; // the notes describe a branch: the oldest of its cycle that is shown
     uint64_t *branch_note = note<uint64_t>("branch");
     uint32_t *thread_note = note<uint32_t>("thread"), *function_note = note<uint32_t>("func");
 
@@ -106,12 +107,18 @@ bool pass(hl_tracer *tracer, const hl_harness_branch *branches, size_t count)
 
 bool show(hl_tracer *tracer, const hl_harness_branch *branch, const hl_tracer_notes *notes)
 try {
-    if (!tracer->approach(branch->cycle) || !(tracer->file.isOpen() || tracer->open()))
+    bool is_oldest = !branch->is_lost && !tracer->joins(*branch); // in its cycle
+    if ((is_oldest && !tracer->approach(branch->cycle)) ||
+        !(tracer->file.isOpen() || tracer->open()))
         return false;
-    *tracer->branch_note = notes->branch;
-    *tracer->thread_note = notes->thread;
-    *tracer->function_note = notes->function;
-    tracer->present(*branch);
+    if (is_oldest || !tracer->noted) {
+        *tracer->branch_note = notes->branch;
+        *tracer->thread_note = notes->thread;
+        *tracer->function_note = notes->function;
+        tracer->noted = true;
+    }
+    if (!branch->is_lost)
+        tracer->present(*branch);
     return true;
 } catch (const std::exception &) {
     return false;

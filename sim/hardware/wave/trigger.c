@@ -109,12 +109,20 @@ static void see(void *context, hl_path_event event, const hl_key *key, uint64_t 
     s->found |= event == s->wanted && (event == HL_DROPPED || hl_key_equals(key, &s->key));
 }
 
+/* A branch that is lost is a drop too, but has no path to be an event of. */
+static hl_status give(search *s, const hl_batch *batch, hl_error *err)
+{
+    HL_TRY(hl_detector_add(s->model, batch, err));
+    s->found |= s->wanted == HL_DROPPED && hl_detector_lost(s->model);
+    return HL_OK;
+}
+
 /* From `slow_from` on it takes a branch at a time. */
 static hl_status add_to_model(search *s, const hl_batch *batch, hl_error *err)
 {
     s->branch = batch->start.branches;
     if (s->branch < s->slow_from) {
-        HL_TRY(hl_detector_add(s->model, batch, err));
+        HL_TRY(give(s, batch, err));
         return s->found ? HL_END : HL_OK;
     }
     hl_run alone;
@@ -129,7 +137,7 @@ static hl_status add_to_model(search *s, const hl_batch *batch, hl_error *err)
         for (uint32_t j = 0; j < run->count && !s->found; j++) {
             alone = (hl_run){&run->branches[j], 1, run->branches[j].insns};
             one.dictionary = ~s->branch; /* unlike any of the reader's, which count up */
-            HL_TRY(hl_detector_add(s->model, &one, err));
+            HL_TRY(give(s, &one, err));
             one.after_gap = false;
             s->branch += !s->found;
         }

@@ -50,8 +50,7 @@ hl_status hl_wave_create(hl_wave **out, const hl_wave_request *request, hl_notif
     if (!wave)
         return hl_fail_memory(err);
     wave->request = *request;
-    wave->timestamper.clock.ipc = request->config.ipc;
-    wave->timestamper.rule = hl_config_path_rule(&request->config);
+    wave->timestamper = hl_timestamper_for(&request->config);
     wave->filters = (hl_wave_filters){.config = &wave->request.config, .symbols = request->symbols};
 
     const void *exports;

@@ -176,7 +176,10 @@ static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err
         return hl_fail_memory(err);
     for (size_t i = 0; i < chunk->execution_count; i++)
         add_weight(t, &chunk->executions[i]);
-    return hl_detector_add(t->detector, chunk->batch, err);
+    uint64_t lost = hl_detector_lost(t->detector);
+    HL_TRY(hl_detector_add(t->detector, chunk->batch, err));
+    t->open.drops += hl_detector_lost(t->detector) - lost;
+    return HL_OK;
 }
 
 static void count_event(void *context, hl_path_event event, const hl_key *key, uint64_t weight)

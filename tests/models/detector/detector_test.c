@@ -211,13 +211,17 @@ static void a_paths_weight_saturates(void **state)
                      UINT64_C(9) + UINT32_MAX);
 }
 
-/* The last latch is instruction 22, and its path is counted 6 cycles after it arrives. */
-static void branches_arrive_at_the_processors_pace_but_one_per_cycle(void **state)
+/*
+ * The last latch is instruction 22, and its path is counted 6 cycles after it reaches the former.
+ * A buffer takes 3 cycles. At ipc=4 the calls and returns arrive in cycles 2, 3, 3 and 4, and the
+ * latch in 6, by when they have passed the stack.
+ */
+static void branches_arrive_at_the_processors_pace(void **state)
 {
     static const struct {
         const char *settings;
         uint64_t arrival;
-    } cases[] = {{"ipc=1", 22}, {"ipc=0.25", 88}, {"ipc=3", 8}, {"ipc=64", 6}};
+    } cases[] = {{"ipc=1", 22}, {"ipc=0.25", 88}, {"ipc=2", 11}, {"ipc=4,retire_width=2", 6 + 3}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         uint64_t cycles;
         run(cases[i].settings, nested, 6, 0, &cycles);
@@ -240,7 +244,7 @@ int main(void)
         cmocka_unit_test(a_trap_that_returns_elsewhere_hides_no_frame),
         cmocka_unit_test(back_edges_are_judged_on_full_addresses),
         cmocka_unit_test(a_paths_weight_saturates),
-        cmocka_unit_test(branches_arrive_at_the_processors_pace_but_one_per_cycle),
+        cmocka_unit_test(branches_arrive_at_the_processors_pace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,6 +56,19 @@ static void a_halving_drops_what_overflows_the_queue(void **state)
     hl_queue_free(queue);
 }
 
+/* Four paths are written in cycle 3. The first is taken in cycle 5, and its place is free in 6. */
+static void paths_that_come_together_leave_one_by_one(void **state)
+{
+    hl_queue *queue = queue_with("retire_width=4,queue_depth=3");
+    for (int lane = 0; lane < 4; lane++)
+        assert_int_equal(hl_queue_offer(queue, 1), lane < 3);
+    assert_false(hl_queue_offer(queue, 3));
+    assert_true(hl_queue_offer(queue, 4));
+    assert_false(hl_queue_offer(queue, 4));
+    assert_int_equal(hl_queue_last_cycle(queue, 4), 8 + 2);
+    hl_queue_free(queue);
+}
+
 static void halvings_by_the_last_path_are_waited_for(void **state)
 {
     hl_queue *queue = queue_with("entries=64");
@@ -72,6 +85,7 @@ int main(void)
         cmocka_unit_test(a_table_that_keeps_pace_needs_only_two_places),
         cmocka_unit_test(a_slow_table_drops_what_it_cannot_take),
         cmocka_unit_test(a_halving_drops_what_overflows_the_queue),
+        cmocka_unit_test(paths_that_come_together_leave_one_by_one),
         cmocka_unit_test(halvings_by_the_last_path_are_waited_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,7 +14,7 @@
 typedef enum bench_block {
     RVFI_AXI,          /* the default in every way */
     ETRACE_WISHBONE,   /* one instruction at a time; narrow heads and counters */
-    PLAIN_AXI,         /* no adapter; every field is wider than 32 bits */
+    PLAIN_AXI,         /* no adapter; three lanes; every field is wider than 32 bits */
     PLAIN_WISHBONE,    /* no adapter; short keys, a filter and ageing */
     RVFI64_WISHBONE,   /* Zcmp, Zcmt and PicoRV32's retirq */
     ETRACE_BLOCKS_AXI, /* several instructions at a time; one entry, which is slow to update */

@@ -80,7 +80,7 @@ static void a_read_and_a_write_at_once_both_end_well(void **state)
 
 /* The released map, a letter for each word, spelt out here so that it cannot change unnoticed. */
 static const char map[] = "rrbrwb.rwwwwrr..wrrrrrrrr.r.r..."
-                          "rrrrrrrrrrrrrrrrrrrr..rrrrrrrrr.";
+                          "rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrr.";
 
 static void what_the_map_does_not_allow_is_refused_and_changes_nothing(void **state)
 {

@@ -54,7 +54,7 @@ static void every_parameter_reads_as_it_was_set(void **state)
         [RVFI_AXI] = "seed=1",
         [PLAIN_AXI] = "entries=24,ways=3,policy=space-saving,weight=instructions,address_bits=64,"
                       "signature_bits=48,counter_bits=40,stack_depth=18,return_bits=14,"
-                      "seed=0x60000001,queue_depth=64",
+                      "seed=0x60000001,queue_depth=64,retire_width=3",
         [PLAIN_WISHBONE] = "entries=16,ways=2,address_bits=20,signature_bits=12,counter_bits=6,"
                            "stack_depth=19,return_bits=15,filter_bits=2,seed=0x90000001,"
                            "queue_depth=64,hash=skewed,key_bits=22,filter_entries=8,ageing=300",

@@ -56,12 +56,15 @@ module hl_bench (
 
   for (genvar i = 0; i < Blocks; i++) begin : g_block
     localparam int RetireBits = i == 5 ? 4 : 1;
+    localparam int Lanes = i == 2 ? 3 : 1;  // only the last is ever valid
     localparam int RecordBits = i == 6 ? 64 : i == 7 ? 128 : 32;
     logic offers;
     logic [RecordBits-1:0] record;
     logic [8:0] flags;
     logic [3:0] responses;
     logic [31:0] axi_data, wb_data;
+    wire [Lanes-1:0] valids = Lanes'(valid) << (Lanes - 1);
+    wire [Lanes*PcBits[i]-1:0] pcs = {Lanes{PcBits[i]'(pc)}}, nexts = {Lanes{PcBits[i]'(next)}};
 
     hl_block #(
       .Adapter(Adapter[i]), .Bus(Bus[i]), .PcBits(PcBits[i]), .Zcm(i == 4 ? 1 : 0),
@@ -71,15 +74,15 @@ module hl_bench (
       .KeyBits(KeyBits[i]), .CounterBits(CounterBits[i]), .StackDepth(16 + i), .ReturnBits(12 + i),
       .FilterEntries(FilterEntries[i]), .FilterBits(i == 3 ? 2 : 4), .Ageing(Ageing[i]),
       .Seed(1 + 32'h30000000 * i), .QueueDepth(QueueDepth[i]), .UpdateCycles(UpdateCycles[i]),
-      .DrainPeriod(DrainPeriod[i]), .FifoDepth(i == 6 ? 6 : 32)
+      .DrainPeriod(DrainPeriod[i]), .FifoDepth(i == 6 ? 6 : 32), .RetireWidth(Lanes)
     ) u_block (
       .clk_i(clocks[i]), .rst_ni(rst_n), .flush_i(flush), .irq_o(flags[8]),
-      .rvfi_valid_i(valid), .rvfi_insn_i(insn), .rvfi_trap_i(trap), .rvfi_intr_i(intr),
-      .rvfi_pc_rdata_i(PcBits[i]'(pc)), .rvfi_pc_wdata_i(PcBits[i]'(next)),
-      .etrace_itype_i(kind), .etrace_iaddr_i(PcBits[i]'(pc)),
-      .etrace_iretire_i(RetireBits'(retire)), .etrace_ilastsize_i(wide),
-      .branch_valid_i(valid), .branch_kind_i(kind), .branch_pc_i(PcBits[i]'(pc)),
-      .branch_next_i(PcBits[i]'(next)), .branch_insns_i(insn),
+      .rvfi_valid_i(valids), .rvfi_insn_i({Lanes{insn}}), .rvfi_trap_i({Lanes{trap}}),
+      .rvfi_intr_i({Lanes{intr}}), .rvfi_pc_rdata_i(pcs), .rvfi_pc_wdata_i(nexts),
+      .etrace_itype_i({Lanes{kind}}), .etrace_iaddr_i(pcs),
+      .etrace_iretire_i({Lanes{RetireBits'(retire)}}), .etrace_ilastsize_i({Lanes{wide}}),
+      .branch_valid_i(valids), .branch_kind_i({Lanes{kind}}), .branch_pc_i(pcs),
+      .branch_next_i(nexts), .branch_insns_i({Lanes{insn}}),
       .axi_awvalid_i(awvalid), .axi_awready_o(flags[7]), .axi_awaddr_i(awaddr),
       .axi_wvalid_i(wvalid), .axi_wready_o(flags[6]), .axi_wdata_i(wdata), .axi_wstrb_i(strobes),
       .axi_bvalid_o(flags[5]), .axi_bready_i(bready), .axi_bresp_o(responses[3:2]),
@@ -94,7 +97,7 @@ module hl_bench (
 
     assign streams[i] = {offers, 128'(record)};
     assign outputs[i] = {flags, responses, axi_data | wb_data, u_block.branch_lost,
-                         u_block.branch_valid, u_block.branch_kind, u_block.branch_insns,
+                         |u_block.branch_valid, 4'(u_block.branch_kind), 32'(u_block.branch_insns),
                          64'(u_block.branch_pc), 64'(u_block.branch_next)};
   end
 endmodule

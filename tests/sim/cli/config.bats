@@ -46,7 +46,7 @@ value_of() {
     assert_refuses 2 "did you mean 'stack_depth'?" config --set stack_dept=4 -o out.ini
     assert_refuses 2 "a.ini:2: unknown key 'wayz'" config --config a.ini -o out.ini
     assert_refuses 2 "entries=100 is not ways=4 times a power of two" config --set entries=100 -o out.ini
-    assert_refuses 2 "tiny, 4k, default, 16k, drained, layout or large" config --preset huge -o out.ini
+    assert_refuses 2 "tiny, 4k, default, 16k, drained, layout, large or wide" config --preset huge -o out.ini
     assert_refuses 1 "none.ini: No such file" config --config none.ini -o out.ini
     assert_refuses 1 "Is a directory" config --config . -o out.ini
     [ "$(cat out.ini)" = precious ]

@@ -105,6 +105,24 @@ unwinding() {
     jq -e '.paths[0].head == "0x200"' out.json
 }
 
+@test "lost branches: three retire in one cycle, and there are two lanes" {
+    { loop 0x100 500 8; crowded_loop 0x200 500; } | import_text t.hlt
+    assert_only_cause "lost branches" ipc=4,retire_width=2 retire_width=3
+    assert_worst "0x200 500"
+}
+
+# A burst takes 4 cycles to retire, and 16 to pass the stack.
+@test "lost branches: a burst of calls and returns overflows the buffer" {
+    {
+        loop 0x100 500 8
+        for _ in {0..100}; do
+            for _ in {1..8}; do printf '%s\n' "1 0x204 call 0x500 1" "1 0x500 ret 0x208 1"; done
+            echo "1 0x220 taken 0x200 200"
+        done
+    } | import_text t.hlt
+    assert_only_cause "lost branches" ipc=4,retire_width=4,buffer_depth=4 buffer_depth=16
+}
+
 @test "thread switch: two threads that take turns at every branch" {
     {
         loop 0x100 600

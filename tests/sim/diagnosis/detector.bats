@@ -69,6 +69,11 @@ eight_loops() {
     assert_cures shallow-stack seed=1 stack_depth 2 8 '(.share - 0.5 | fabs) < 1e-9 and .where == "0x1000"'
 }
 
+@test "one lane loses the branches of a loop that has two in a cycle" {
+    { loop 0x1000 1000 && crowded_loop 0x2000 1000; } | import_text t.hlt
+    assert_cures lost-branches ipc=2 retire_width 1 2 '.share > 0.4 and .values.remedy == "retire_width=2"'
+}
+
 @test "a slow table drops the paths of a quick loop" {
     { loop 0x1000 1000 100 && loop 0x2000 1000 2; } | import_text t.hlt
     assert_cures drops queue_depth=2 update_cycles 50 1 '.share > 0.4 and .values.remedy == "update_cycles=1"'

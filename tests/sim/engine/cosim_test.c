@@ -64,19 +64,27 @@ static void run_pair(tally *sum, const char *settings, uint32_t ipc, const scena
     hl_detector_free(p.model);
 }
 
+enum {
+    BACK_TO_BACK = 0 /* for an ipc: it is 1, and short blocks shrink to their branch */
+};
+
 static tally on_every_scenario(const char *settings, uint32_t ipc, uint64_t seeds)
 {
     tally sum = {0};
-    for (const scenario *kind = scenarios; kind->name; kind++)
+    for (const scenario *kind = scenarios; kind->name; kind++) {
+        scenario played = *kind;
+        if (ipc == BACK_TO_BACK && kind->max_insns < 10)
+            played.max_insns = 1;
         for (uint64_t seed = 0; seed < seeds; seed++)
-            run_pair(&sum, settings, ipc, kind, ipc + seed);
+            run_pair(&sum, settings, ipc == BACK_TO_BACK ? HL_IPC_UNIT : ipc, &played, ipc + seed);
+    }
     assert_true(sum.used > 0);
     return sum;
 }
 
 static tally agree(const char *settings)
 {
-    return on_every_scenario(settings, 8000, test_rounds(1, 4));
+    return on_every_scenario(settings, BACK_TO_BACK, test_rounds(1, 4));
 }
 
 static void the_default_agrees(void **state)
@@ -119,7 +127,7 @@ static void all_paths_cut_short_agree(void **state)
 {
     tally sum = on_every_scenario("scope=all,cut_paths=true,signature_bits=4,weight=instructions,"
                                   "stack_depth=5,queue_depth=3,update_cycles=3",
-                                  2500, test_rounds(1, 4));
+                                  1000, test_rounds(1, 4));
     assert_true(sum.dropped > 0);
     if (test_rounds(0, 1)) {
         agree("scope=all,signature_bits=5");
@@ -153,9 +161,32 @@ static void tables_that_drain_agree_record_for_record(void **state)
     if (!test_rounds(0, 1))
         skip();
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        tally sum = on_every_scenario(settings[i], 2500, 1);
+        tally sum = on_every_scenario(settings[i], BACK_TO_BACK, 1);
         assert_true(sum.records > 1000);
         assert_int_equal(sum.halvings, 0);
+    }
+}
+
+/* One build serves every ipc: below the lanes, at them, between whole numbers, and above them. */
+static void assert_lanes_agree(const char *settings)
+{
+    static const uint32_t rates[] = {4000, 2500, 8000, 700, 2000, 3000};
+    uint64_t dropped = 0;
+    for (size_t i = 0; i < test_rounds(3, HL_LENGTH(rates)); i++)
+        dropped += on_every_scenario(settings, rates[i], 1).dropped;
+    assert_true(dropped > 0);
+}
+
+static void several_lanes_agree_and_lose_the_same_branches(void **state)
+{
+    assert_lanes_agree("retire_width=4,buffer_depth=14,scope=all,cut_paths=true,signature_bits=4,"
+                       "stack_depth=5,entries=16,ways=2,queue_depth=6,drain_period=4");
+    if (test_rounds(0, 1)) {
+        assert_lanes_agree("retire_width=3,buffer_depth=5,weight=instructions,signature_bits=3,"
+                           "key_bits=12,return_bits=40,queue_depth=1,counter_bits=8");
+        assert_lanes_agree("retire_width=2,buffer_depth=4,cut_paths=true,closed_only=true,"
+                           "address_bits=6,signature_bits=5,update_cycles=3,queue_depth=3");
+        assert_lanes_agree("retire_width=4,buffer_depth=64,scope=all,weight=instructions");
     }
 }
 
@@ -167,9 +198,10 @@ static void a_matrix_of_configurations_agrees(void **state)
         char settings[200];
         snprintf(settings, sizeof settings,
                  "policy=%s,ways=%u,entries=%u,weight=%s,closed_only=%d,counter_bits=%u,seed=%u,"
-                 "queue_depth=4096",
+                 "queue_depth=4096,retire_width=%u",
                  policies[n % 3], 1U << n / 3 % 4, 16U << n / 12 * 2,
-                 (n + n / 12) % 2 ? "instructions" : "count", n % 5 == 4, n % 7 ? 8 : 12, n);
+                 (n + n / 12) % 2 ? "instructions" : "count", n % 5 == 4, n % 7 ? 8 : 12, n,
+                 1 + n % 4);
         assert_true(on_every_scenario(settings, 1000 + n % 4 * 1000, 1).halvings > 0);
     }
 }
@@ -190,7 +222,7 @@ static void hashes_short_keys_filters_and_ageing_agree(void **state)
                  hashes[n % 3], periods[n % 5], filters[n % 7], 1 + n % 4, keys[n % 4], 2 + n / 4,
                  (2 + n / 4) << (2 + n) % 6, n / 2 % 2 ? "count" : "instructions",
                  n % 11 < 7 ? 1 : n % 11 - 5, 8 + 9 * n);
-        on_every_scenario(settings, 1000 + n % 4 * 1000, 1);
+        on_every_scenario(settings, n % 4 ? BACK_TO_BACK : 1000, 1);
     }
 }
 
@@ -205,6 +237,7 @@ int main(void)
         cmocka_unit_test(all_paths_cut_short_agree),
         cmocka_unit_test(a_slow_table_and_a_short_queue_drop_alike_at_any_ipc),
         cmocka_unit_test(tables_that_drain_agree_record_for_record),
+        cmocka_unit_test(several_lanes_agree_and_lose_the_same_branches),
         cmocka_unit_test(a_matrix_of_configurations_agrees),
         cmocka_unit_test(hashes_short_keys_filters_and_ageing_agree),
     };

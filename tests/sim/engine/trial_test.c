@@ -42,7 +42,8 @@ static const char *const changes[][3] = {
     {"ipc=8", "update_cycles=8"},
     {"queue_depth=64", "update_cycles=16"},
     {"update_cycles=64"},
-    {"retire_width=2", "ipc=0.5", "no two branches share a cycle"},
+    {"retire_width=2", "ipc=4"},
+    {"buffer_depth=4", "ipc=8,retire_width=4"},
     {"drain_period=4"},
     {"fifo_depth=2", "drain_period=4", "the reader takes each record at once"},
 };

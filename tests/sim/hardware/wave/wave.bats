@@ -135,7 +135,7 @@ id_at() {
 
     plant rtl/hl_queue.sv used_q filled_q
     run -0 ./hotloop wave t.hlt -o w.fst
-    assert_contains "$output" "no signal u_queue.used_q"
+    assert_contains "$output" "no signal g_queue.u_queue.used_q"
     run -1 grep waiting w.gtkw
 }
 
@@ -200,7 +200,7 @@ C
     assert_refuses 1 "no path is dropped" wave t.hlt --at drop -o w.fst
     run -1 hotloop wave t.hlt --at mismatch -o w.fst
     assert_contains "$output" "model and RTL agree"
-    plant cosim/stepper.h "= branch.pc;" "= branch.cycle == 2002 ? 0 : branch.pc;"
+    plant cosim/stepper.h "lane, branch.pc)" "lane, branch.cycle == 2002 ? 0 : branch.pc)"
     run -0 ./hotloop wave t.hlt --at mismatch -o w.fst
     assert_contains "$output" "first mismatch: branch 2001,"
     assert_equal "$(marked w.gtkw)" 2002

@@ -18,6 +18,7 @@ export const MEANINGS: Record<string, string> = {
   "frame not found": "A return missed its frame, or resumed another",
   "counter scaling": "Its weight was rounded after the counters halved",
   "dropped input": "It found the queue full",
+  "lost branches": "More branches retired at once than the detector could take",
   "thread switch": "Another thread ran in the middle of it",
   filtering: "The filter, the sampler or the gate held it back",
   sampling: "It ran without an entry, and the samples fell short",

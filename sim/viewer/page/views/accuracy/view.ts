@@ -23,7 +23,7 @@ function scoresCard({ config, scores, storage_bits, dropped }: Accuracy): HTMLEl
     ["Precision", decimal(scores.precision), "How many of the paths that it calls hot are"],
     ["Recall", decimal(scores.recall), "How many of the hot paths it calls hot"],
     ["Aliased", decimal(scores.aliased), "The true share of paths that have another's key"],
-    ["Dropped", count(dropped), "Paths that found the queue full"],
+    ["Dropped", count(dropped), "Paths that found the queue full, and branches that were lost"],
     ["Storage bits", count(storage_bits), "Of table, stack, queue and filter"],
   ]);
   const ways = config.ways ? plural(Number(config.ways), "way") : "fully associative";
