@@ -5,6 +5,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "traces/import/import.h"
+#include "traces/import/scan.h"
 
 static void show_progress(void *context, uint64_t branches, double fraction)
 {
@@ -32,11 +33,27 @@ static void report(const char *output, const hl_import_result *result)
     if (result->inferred_traps)
         cli_say("took the jumps that no instruction explains for traps (%s of them)",
                 hl_grouped(result->inferred_traps).text);
+    if (result->custom_leaps)
+        cli_say("warning: %s of those came straight after a custom instruction, such as 0x%08x at "
+                "0x%" PRIx64 "; if that returns from a trap, add --trap-return 0x%08x",
+                hl_grouped(result->custom_leaps).text, result->custom_bits, result->custom_pc,
+                result->custom_bits);
     if (!hl_ending_is_complete(result->ending)) {
         char reason[128];
         hl_ending_describe(result->ending, reason, sizeof reason);
         cli_say("%s is marked incomplete: %s", output, reason);
     }
+}
+
+static hl_status take_encoding(void *uint32_target, const char *text, hl_error *err)
+{
+    const char *at = text;
+    uint64_t bits;
+    if (!hl_scan_number(&at, 16, &bits) || *at || !bits || bits > UINT32_MAX)
+        return hl_misuse(err, "'%s' is not an instruction in hexadecimal, such as 0x0400000b",
+                         text);
+    *(uint32_t *)uint32_target = (uint32_t)bits;
+    return HL_OK;
 }
 
 static hl_status import(cli_call *call, cli_list *elfs, hl_error *err)
@@ -48,6 +65,8 @@ static hl_status import(cli_call *call, cli_list *elfs, hl_error *err)
          &request.format, 0},
         {"elf", "FILE", "the program that ran; repeat it for several images", cli_take_list, elfs,
          0},
+        {"trap-return", "BITS", "a custom RISC-V instruction that returns from a trap",
+         take_encoding, &request.trap_return, 0},
         {0},
     };
     HL_TRY(cli_parse(call, options, err));

@@ -26,7 +26,7 @@ static hl_status take_insns(hl_hart *hart, hl_branch *branch, hl_error *err)
     branch->insns = (uint32_t)hart->insns;
     hart->insns = 0;
     if (branch->kind == HL_TRAP_RET)
-        hart->unreturned_traps = 0;
+        hart->unreturned_traps = hart->custom_leaps = 0;
     return HL_OK;
 }
 
@@ -54,9 +54,21 @@ void hl_hart_expect_handler(hl_hart *hart, uint64_t handler)
 static hl_status infer_trap(hl_hart *hart, uint64_t handler, hl_error *err)
 {
     hl_hart_expect_handler(hart, handler);
-    hart->pending.job->result.inferred_traps++;
+    hl_import_result *result = &hart->pending.job->result;
+    result->inferred_traps++;
+    if (hl_riscv_is_custom(hart->last.bits)) {
+        hart->custom_leaps++;
+        result->custom_leaps++;
+        result->custom_pc = hart->last.pc;
+        result->custom_bits = hart->last.bits;
+    }
     if (++hart->unreturned_traps <= MAX_UNRETURNED_TRAPS)
         return HL_OK;
+    if (hart->custom_leaps >= MAX_UNRETURNED_TRAPS / 2)
+        return hl_fail(err,
+                       "the custom instruction 0x%08x at 0x%" PRIx64 " jumps, and hotloop cannot "
+                       "decode it; if it returns from a trap, add --trap-return 0x%08x",
+                       result->custom_bits, result->custom_pc, result->custom_bits);
     return hl_fail(err,
                    "the code at 0x%" PRIx64 " cannot lead to 0x%" PRIx64 ", and that happens too "
                    "often to be traps; is the log whole, and does --elf name the build that ran?",
@@ -87,8 +99,20 @@ static hl_status retire_conditional(hl_hart *hart, uint64_t next, hl_error *err)
     return add_unresolved(hart, (hl_branch){insn->pc, insn->after, 0, HL_NOT_TAKEN}, next, err);
 }
 
+/* Another core may use the same encoding for something else, but it would then go straight on. */
+static bool is_custom_trap_return(const hl_hart *hart, uint64_t next)
+{
+    uint32_t named = hart->pending.job->request->trap_return;
+    return named ? hart->last.bits == named
+                 : hart->last.bits == HL_RISCV_RETIRQ && next != hart->last.after;
+}
+
 static hl_status retire(hl_hart *hart, uint64_t next, hl_error *err)
 {
+    if (is_custom_trap_return(hart, next)) {
+        hart->last.transfers = true;
+        hart->last.kind = HL_TRAP_RET;
+    }
     const hl_insn *insn = &hart->last;
     hl_kind kind = insn->kind;
     if (insn->transfers && kind == HL_TRAP && next != insn->after) {

@@ -39,6 +39,7 @@ typedef struct hl_hart {
     uint64_t handlers[HL_KNOWN_HANDLERS]; /* the newest, as a ring */
     size_t handler_count;                 /* ever found */
     unsigned unreturned_traps;            /* inferred since a trap last returned */
+    unsigned custom_leaps;                /* those of them that followed a custom instruction */
 } hl_hart;
 
 /*

@@ -14,6 +14,8 @@ typedef struct hl_import_request {
     /* May be NULL. The fraction is 0 where the input's size is unknown. */
     void (*on_progress)(void *context, uint64_t branches, double fraction);
     void *context;
+
+    uint32_t trap_return; /* a custom RISC-V instruction that returns from a trap; 0 for retirq */
 } hl_import_request;
 
 typedef struct hl_import_result {
@@ -21,6 +23,9 @@ typedef struct hl_import_result {
     hl_position length; /* with the instructions after the last branch */
     hl_ending ending;
     uint64_t inferred_traps;         /* jumps in a log that no instruction explains */
+    uint64_t custom_leaps;           /* those of them that came straight after a custom one */
+    uint64_t custom_pc;              /* the latest such instruction's address */
+    uint32_t custom_bits;            /* and its encoding */
     uint64_t outside, first_outside; /* addresses left out since no ELF file holds them */
 
     /* What the input's header counts, where the input holds more than that; otherwise 0. */

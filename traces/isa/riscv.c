@@ -5,6 +5,7 @@ enum {
     OPCODE_BRANCH = 0x63,
     OPCODE_JALR = 0x67,
     OPCODE_JAL = 0x6f,
+    OPCODE_SYSTEM = 0x73,
 
     ECALL = 0x00000073,
     EBREAK = 0x00100073,
@@ -125,6 +126,14 @@ static effect decode_compressed(hl_riscv_isa isa, uint32_t bits)
     default:
         return none;
     }
+}
+
+bool hl_riscv_is_custom(uint32_t bits)
+{
+    uint32_t opcode = hl_insn_field(bits, 6, 0);
+    if (opcode == OPCODE_SYSTEM) /* vendors have bit 31 of those that access no CSR */
+        return !hl_insn_field(bits, 14, 12) && hl_insn_field(bits, 31, 31);
+    return opcode == 0x0b || opcode == 0x2b || opcode == 0x5b || opcode == 0x7b; /* custom-0 to 3 */
 }
 
 hl_insn hl_riscv_decode(hl_riscv_isa isa, uint64_t pc, uint32_t bits)

@@ -11,6 +11,14 @@ typedef struct hl_riscv_isa {
     bool has_zcm;  /* Zcmp or Zcmt, which take over the encodings of c.fsdsp */
 } hl_riscv_isa;
 
+enum {
+    HL_RISCV_RETIRQ =
+        0x0400000b /* the custom instruction with which PicoRV32 returns from a trap */
+};
+
+/* Whether the specification leaves this encoding to vendors, so that it may do anything. */
+bool hl_riscv_is_custom(uint32_t bits);
+
 /* In bytes, from the instruction's first half-word. No ratified instruction is longer than 4. */
 static inline unsigned hl_riscv_size(uint32_t bits)
 {

@@ -15,13 +15,14 @@ typedef struct input {
     const char *text; /* or bytes, if `size` is given */
     size_t size;
     const char *format, *elf;
+    uint32_t trap_return;
 } input;
 
 static inline hl_status try_import(input given, hl_import_result *result, hl_error *err)
 {
     const char *elfs[] = {given.elf, NULL};
-    hl_import_request request = {scratch_path("input"), scratch_path("out.hlt"), given.format,
-                                 elfs};
+    hl_import_request request = {scratch_path("input"), scratch_path("out.hlt"), given.format, elfs,
+                                 .trap_return = given.trap_return};
     write_file(request.input, given.text, given.size ? given.size : strlen(given.text));
     return hl_import(&request, result, err);
 }

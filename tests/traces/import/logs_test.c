@@ -120,6 +120,29 @@ static void a_wrong_spike_log_is_refused_with_its_line(void **state)
                         SHOWN(150, 1) SHOWN(160, 1) SHOWN(170, 1) SHOWN(180, 1) SHOWN(190, 1));
 }
 
+/* A loop at 0x100 is interrupted, and the handler at 0x10 returns by the instruction `bits`. */
+#define INTERRUPTED(bits) RETIRED(100, 0001) RETIRED(010, 0001) RETIRED(012, bits) RETIRED(102, bffd)
+#define FIVE_TIMES(text) text text text text text
+#define INTERRUPTION "1 0x102 trap 0x10 1\n1 0x12 trap-ret 0x102 2\n1 0x102 jump 0x100 1\n"
+
+static void retirq_returns_from_a_trap_unless_it_goes_straight_on(void **state)
+{
+    assert_imports_as(FIVE_TIMES(INTERRUPTION) "spike, 20 instructions", FIVE_TIMES(INTERRUPTED(0400000b)));
+    assert_imports_as("spike, 2 instructions", RETIRED(100, 0400000b) RETIRED(104, 0001));
+}
+
+static void another_custom_instruction_that_jumps_is_blamed_until_it_is_named(void **state)
+{
+    assert_import_fails("the custom instruction 0x0000602b at 0x12 jumps", FIVE_TIMES(INTERRUPTED(0000602b)));
+    assert_imports_as(FIVE_TIMES(INTERRUPTION) "spike, 20 instructions", FIVE_TIMES(INTERRUPTED(0000602b)),
+                      .trap_return = 0x602b);
+    hl_error err;
+    hl_import_result result;
+    assert_ok(try_import((input){INTERRUPTED(0000602b)}, &result, &err));
+    assert_int_equal(result.custom_leaps, 1);
+    assert_int_equal(result.custom_pc, 0x12);
+}
+
 /* The first block runs through the loop's head; the last counts in full. */
 static void qemu_blocks_end_where_the_code_says(void **state)
 {
@@ -200,6 +223,8 @@ int main(void)
         cmocka_unit_test(spike_counts_a_jump_to_itself_after_the_interrupt_that_ends_it),
         cmocka_unit_test(spike_keeps_cores_apart_and_finds_zcmp_by_itself),
         cmocka_unit_test(a_wrong_spike_log_is_refused_with_its_line),
+        cmocka_unit_test(retirq_returns_from_a_trap_unless_it_goes_straight_on),
+        cmocka_unit_test(another_custom_instruction_that_jumps_is_blamed_until_it_is_named),
         cmocka_unit_test(qemu_blocks_end_where_the_code_says),
         cmocka_unit_test(qemu_takes_back_what_did_not_complete),
         cmocka_unit_test(addresses_are_read_as_people_save_them),
