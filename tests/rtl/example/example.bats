@@ -65,3 +65,37 @@ fails() {
     hotloop handoff --example --preset default --no-test --no-synth -o out
     assert_equal "$(hotloop config --config out/config.ini)" "$(hotloop config)"
 }
+
+@test "ordinary C prints what it prints on the host" {
+    gcc -O2 "$BATS_TEST_DIRNAME/library.c" -o host
+    for options in FLAGS=-O0 FLAGS=-fno-builtin COMPILER=clang; do
+        example simulate SOURCES="$BATS_TEST_DIRNAME/library.c" $options | grep -v -e ^Compiling -e '^The firmware' -e '^main returned' >printed
+        ./host | diff - printed
+    done
+}
+
+@test "instructions cost what rv32_core says, tasks share an address, and the block interrupts" {
+    run ! example simulate SOURCES="$BATS_TEST_DIRNAME/machine.c"
+    assert_equal "$(printf '%s, ' "${lines[@]:1:8}")" "add 2/1, not-taken 2/1, taken 4/1, load 5/1, \
+multiply 36/1, task 5 at 0x40000008 in mode 0, task 6 at 0x40000008 in mode 0, hot, "
+    assert_contains "${lines[9]}" "a misaligned store: mcause 0x6, mtval 0x1."
+}
+
+@test "the log follows the block through a clear, a freeze and a stop" {
+    cat >program.c <<'C'
+#include "system.h"
+static __attribute__((noinline)) void spin(int n) { for (volatile int i = 0; i < n; i++); }
+int main(void)
+{
+    spin(1000), hl_block_clear(&system_block), spin(100);
+    hl_block_freeze(&system_block), spin(2000), hl_block_thaw(&system_block), spin(200);
+    hl_block_stop(&system_block), spin(4000), hl_block_start(&system_block), spin(400);
+}
+C
+    run -0 example SOURCES=program.c
+    assert_equal "${lines[-1]}" "Overlap with the exact profile: 1.000"
+    # In each of three calls, the first and the last turn take other paths.
+    assert_json '.paths[0] | [.function, .count]' '["spin",694]' profile "$EXAMPLE/build/exact.hlt"
+    assert_json .branches "$(hotloop decode "$EXAMPLE/build/console.log" --json | jq .branches)" \
+        info "$EXAMPLE/build/exact.hlt"
+}
