@@ -12,7 +12,7 @@ lint:
 	@$(MAKE) --silent $(JOBS) lint-now
 	@echo "lint is clean"
 
-# The suites that drive Valgrind, Verilator or Yosys, on a second build that uses their newest
+# The suites that drive Valgrind, QEMU, Verilator or Yosys, on a second build that uses their newest
 # releases. The tools lie in the cache, where the Makefile does not take *.d for dependencies.
 CURRENT := $(BUILD)/current
 WITH_CURRENT := scripts/with-current-tools $(BUILD)/cache/current-tools

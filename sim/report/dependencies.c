@@ -11,6 +11,7 @@
 #include "sim/engine/rtl_cache.h"
 #include "sim/report/field_table.h"
 #include "traces/isa/host.h"
+#include "traces/recorder/qemu_launch.h"
 #include "traces/symbols/disassembly.h"
 
 typedef struct dependency dependency;
@@ -36,6 +37,11 @@ static hl_status shipped(const dependency *need, char place[PATH_MAX], hl_error 
     if (hl_locate_resource(need->file, place, err) == HL_OK)
         return HL_OK;
     return hl_fail(err, "lib/hotloop/%s is missing", need->file);
+}
+
+static hl_status qemu_user(const dependency *need, char place[PATH_MAX], hl_error *err)
+{
+    return hl_qemu_locate(need->file, place, err) == HL_OK ? HL_OK : on_path(need, place, err);
 }
 
 static hl_status in_cxx_path(const dependency *need, char place[PATH_MAX], hl_error *err)
@@ -65,6 +71,15 @@ static const dependency dependencies[] = {
     {"32-bit recorder", "record, of 32-bit programs",
      APT("gcc-multilib") ", and build hotloop again", false, shipped, "recorder/hotloop-x86-linux"},
 #endif
+    {"QEMU plug-in", "record, under QEMU", "build hotloop again", false, shipped,
+     "recorder/qemu-plugin.so"},
+#ifndef __aarch64__
+    {"qemu-aarch64", "record, of AArch64 programs", APT("qemu-user"), false, qemu_user, "aarch64"},
+#endif
+    {"qemu-arm", "record, of Arm programs", APT("qemu-user"), false, qemu_user, "arm"},
+    {"qemu-riscv64", "record, of RISC-V programs", APT("qemu-user"), false, qemu_user, "riscv64"},
+    {"qemu-system-arm", "record, of Arm firmware", APT("qemu-system-arm"), .find = on_path},
+    {"qemu-system-riscv32", "record, of RISC-V firmware", APT("qemu-system-misc"), .find = on_path},
     {"thread library", "threads", "build hotloop again" ON_KNOWN_HOST, false, shipped,
      "interpose/threads.so"},
     {"MPI wrappers", "threads, of MPI programs", APT("libopenmpi-dev") ", and build hotloop again",

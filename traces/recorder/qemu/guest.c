@@ -6,6 +6,7 @@
 #include "traces/recorder/qemu/guest.h"
 
 #include <dlfcn.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ enum {
     PAGE = 4096,
     ARM_REGISTERS = 15,       /* r0 to lr, with which QEMU's state of an Arm core begins */
     MAX_STATE_OFFSET = 65536, /* of that state in QEMU's object for the processor */
-    SYSM_PSP = 9,             /* as the operand of mrs */
+    ARM_SP = 13,
 };
 
 const hl_guest_machine *hl_guest;
@@ -26,6 +27,12 @@ static int version;
 static bool is_system;
 static uint64_t base;
 static int (*stub_read_register)(void *cpu, glib_array *bytes, int number);
+
+static _Noreturn void give_up(const char *why)
+{
+    fprintf(stderr, "hotloop: QEMU's plug-in %s\n", why);
+    _exit(HL_OWN_FAILURE);
+}
 
 bool hl_guest_open(const hl_guest_machine *machine, const qemu_info *info)
 {
@@ -70,15 +77,45 @@ static uint64_t read_from_stub(int number)
     return value_of(bytes);
 }
 
-/* The old stub lacks PSP. The code for `mrs` has it, and takes the core's state. */
-static uint64_t read_psp_by_mrs(void)
+/*
+ * Where a Cortex-M's state has the stack pointer that is not in use, or -1. QEMU's code for leaving
+ * handler mode swaps the two pointers. So we run it on a dummy state, and see where ours went.
+ */
+static ptrdiff_t find_other_sp(void)
 {
-    uint32_t (*mrs)(void *state, uint32_t which) = dlsym(RTLD_DEFAULT, "helper_v7m_mrs");
-    uint32_t registers[ARM_REGISTERS];
-    for (int i = 0; i < ARM_REGISTERS; i++)
-        registers[i] = (uint32_t)read_from_stub(i);
-    void *state = memmem(current_cpu(), MAX_STATE_OFFSET, registers, sizeof registers);
-    return mrs && state ? mrs(state, SYSM_PSP) : 0;
+    const uint32_t spsel = 2, sought = 0x5eeded; /* CONTROL's bit; 2 is an exception's number too */
+    void (*set_exception)(void *state, uint32_t number) =
+        dlsym(RTLD_DEFAULT, "write_v7m_exception");
+    uint32_t *dummy = hl_guest_allocated(malloc(MAX_STATE_OFFSET));
+    for (size_t i = 0; i < MAX_STATE_OFFSET / sizeof *dummy; i++)
+        dummy[i] = i == ARM_SP ? sought : spsel;
+    if (set_exception)
+        set_exception(dummy, 0);
+    const char *found = memmem(dummy, MAX_STATE_OFFSET, &sought, sizeof sought);
+    ptrdiff_t offset = found && dummy[ARM_SP] != sought ? found - (const char *)dummy : -1;
+    free(dummy);
+    return offset;
+}
+
+/* The old stub lacks PSP. In a handler it is the other pointer, whose place is the same in all
+ * cores. */
+static uint64_t read_psp_from_state(void)
+{
+    static _Thread_local ptrdiff_t offset; /* in QEMU's object for the processor */
+    const char *cpu = current_cpu();
+    if (!offset) {
+        uint32_t registers[ARM_REGISTERS];
+        for (int i = 0; i < ARM_REGISTERS; i++)
+            registers[i] = (uint32_t)read_from_stub(i);
+        const char *state = memmem(cpu, MAX_STATE_OFFSET, registers, sizeof registers);
+        ptrdiff_t other_sp = find_other_sp();
+        if (!state || other_sp < 0)
+            give_up("cannot read the process stack pointer; use Debian's QEMU, or 9.0 or later");
+        offset = state - cpu + other_sp;
+    }
+    uint32_t value;
+    memcpy(&value, cpu + offset, sizeof value);
+    return value;
 }
 
 static const qemu_register *find_register(const char *name)
@@ -98,7 +135,7 @@ static const qemu_register *find_register(const char *name)
 uint64_t hl_guest_read_register(hl_guest_register which)
 {
     if (!qemu_plugin_read_register)
-        return which == HL_GUEST_PSP ? read_psp_by_mrs()
+        return which == HL_GUEST_PSP ? read_psp_from_state()
                                      : read_from_stub(hl_guest->register_numbers[which]);
     const qemu_register *found = find_register(hl_guest->register_names[which]);
     if (!found && which == HL_GUEST_PSR)
@@ -170,9 +207,7 @@ char *hl_guest_read_string(uint64_t address)
 
 void *hl_guest_allocated(void *memory)
 {
-    if (!memory) {
-        fputs("hotloop: QEMU's plug-in is out of memory\n", stderr);
-        _exit(HL_OWN_FAILURE);
-    }
+    if (!memory)
+        give_up("is out of memory");
     return memory;
 }
