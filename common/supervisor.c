@@ -51,9 +51,19 @@ hl_status hl_supervisor_alias(hl_supervisor *supervisor, char path[PATH_MAX], hl
     return HL_OK;
 }
 
+static bool is_foreground(void)
+{
+    return tcgetpgrp(STDIN_FILENO) == getpgrp();
+}
+
 hl_status hl_supervisor_start(hl_supervisor *supervisor, hl_spawn_request request, const char *name,
                               hl_error *err)
 {
+    siginfo_t any;
+    if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0)
+        hl_own_children(&supervisor->strangers);
+    supervisor->has_terminal =
+        is_foreground() && tcgetattr(STDIN_FILENO, &supervisor->terminal) == 0;
     request.blocked = &supervisor->old_mask;
     request.ignore_sigchld = supervisor->old_sigchld.sa_handler == SIG_IGN;
     pid_t child = hl_spawn(&request);
@@ -82,8 +92,45 @@ hl_status hl_supervisor_reap(hl_supervisor *supervisor, hl_error *err)
         if (supervisor->on_reaped)
             HL_TRY(supervisor->on_reaped(supervisor->context, child, status, err));
     }
-    supervisor->has_children = child == 0;
+    supervisor->has_children &= child == 0;
     return HL_OK;
+}
+
+static bool is_stranger(const hl_supervisor *supervisor, pid_t child)
+{
+    for (size_t i = 0; i < supervisor->strangers.count; i++)
+        if (supervisor->strangers.items[i] == child)
+            return true;
+    return false;
+}
+
+/* Only our own children, whose numbers cannot pass to others meanwhile. Theirs then become ours. */
+static size_t kill_children(const hl_supervisor *supervisor)
+{
+    hl_pids children = {0};
+    if (!hl_own_children(&children) && supervisor->program)
+        (void)hl_array_push(&children, supervisor->program);
+    size_t killed = 0;
+    for (size_t i = 0; i < children.count; i++)
+        if (!is_stranger(supervisor, children.items[i]) && kill(children.items[i], SIGKILL) == 0)
+            children.items[killed++] = children.items[i];
+    for (size_t i = 0; i < killed; i++)
+        waitpid(children.items[i], NULL, 0);
+    free(children.items);
+    return killed;
+}
+
+size_t hl_supervisor_kill_all(hl_supervisor *supervisor)
+{
+    size_t total = 0;
+    for (size_t killed = 1; killed; supervisor->program = 0) {
+        killed = kill_children(supervisor);
+        total += killed;
+    }
+    supervisor->has_children = false;
+    if (total && supervisor->has_terminal && is_foreground())
+        tcsetattr(STDIN_FILENO, TCSANOW, &supervisor->terminal);
+    return total;
 }
 
 /*
@@ -168,6 +215,7 @@ void hl_supervisor_close(hl_supervisor *supervisor)
     if (supervisor->library >= 0)
         close(supervisor->library);
     free(supervisor->polls.items);
+    free(supervisor->strangers.items);
     sigaction(SIGCHLD, &supervisor->old_sigchld, NULL);
     sigprocmask(SIG_SETMASK, &supervisor->old_mask, NULL);
 }

@@ -18,8 +18,10 @@
 
 #include <linux/limits.h>
 #include <poll.h>
+#include <termios.h>
 
 #include "common/array.h"
+#include "common/parent.h"
 #include "common/spawn.h"
 
 typedef struct hl_supervisor {
@@ -41,6 +43,9 @@ typedef struct hl_supervisor {
     int library; /* see hl_supervisor_alias; -1 if there is none */
     sigset_t old_mask;
     struct sigaction old_sigchld;
+    hl_pids strangers; /* children from before the program, as of a shell that exec'd us */
+    bool has_terminal;
+    struct termios terminal; /* of standard input, before the program */
     double orphans_note_due; /* in seconds; 0 for never */
     HL_ARRAY(struct pollfd) polls;
     size_t watched; /* how many of `polls` are for the next wait */
@@ -77,6 +82,13 @@ bool hl_supervisor_is_ready(const hl_supervisor *supervisor, size_t nth);
 
 /* Reaps the children that have ended, without waiting. Fails only if on_reaped does. */
 hl_status hl_supervisor_reap(hl_supervisor *supervisor, hl_error *err);
+
+/*
+ * Kills and reaps the program and all its descendants, parents first so that none acts on a child's
+ * death, and returns how many. Restores the terminal's modes. Any that it may not kill, as after
+ * sudo, are left, and `has_children` is false from then on. on_reaped is not called.
+ */
+size_t hl_supervisor_kill_all(hl_supervisor *supervisor);
 
 /* Tells the user that we are waiting for orphans: once, and not within a second of the program. */
 void hl_supervisor_note_orphans(hl_supervisor *supervisor);

@@ -58,6 +58,8 @@ static hl_status record(cli_call *call, hl_record_request *request, bool quiet, 
 {
     if (!request->output)
         return hl_misuse(err, "name the trace to write: hotloop record -o TRACE -- PROGRAM");
+    if (request->then_kill && !request->window.count)
+        return hl_misuse(err, "--then-kill needs --count, to say when");
     request->command = call->operands;
     request->on_progress = show_progress;
     request->on_note = show_note;
@@ -101,6 +103,8 @@ static hl_status run(cli_call *call, hl_error *err)
         {"skip", "N", "pass over N instructions, such as 200M", cli_take_count, &window->skip, 0},
         {"count", "N", "record N instructions; the program runs on", cli_take_positive,
          &window->count, 0},
+        {"then-kill", NULL, "with --count, end the program and all that it started there",
+         cli_take_flag, &request.then_kill, 0},
         {"sync", NULL, "record threads, locks and the heap too", cli_take_flag, &request.sync, 0},
         {"sysroot", "FOLDER", "where a foreign program's libraries are", cli_take_text,
          &request.sysroot, 0},

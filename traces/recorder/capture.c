@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "traces/recorder/marks_check.h"
 #include "traces/recorder/sync_writer.h"
 #include "traces/symbols/image.h"
 
@@ -23,6 +24,7 @@ struct hl_capture {
     hl_addresses entries; /* of the function to start at */
 
     bool marked, stopped; /* a mark has been seen; the last was HOTLOOP_STOP */
+    bool has_start;       /* in some module; known only with `then_kill` */
     bool waiting;         /* for the --start-at function to be entered */
     uint64_t insns;       /* since counting started */
     bool past_window;
@@ -98,6 +100,7 @@ static hl_status inherit(hl_capture *capture, const hl_capture *parent, hl_error
     capture->sync_writer.process.blind_spots = parent->sync_writer.process.blind_spots;
     capture->marked = parent->marked;
     capture->stopped = parent->stopped;
+    capture->has_start = parent->has_start;
     capture->waiting = parent->waiting;
     for (size_t i = 0; i < parent->modules.count; i++)
         HL_TRY(keep_module(capture, &parent->modules.items[i], err));
@@ -266,6 +269,8 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
                                 hl_error *err)
 {
     unmap(capture, module->start, module->end);
+    if (capture->shared->request->then_kill)
+        capture->has_start |= hl_marks_has_start(module->path);
     const char *function = capture->window->start_at;
     if (function && !hl_image_find_entries(module, NULL, function, &capture->entries))
         return hl_fail_memory(err);
@@ -278,6 +283,16 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
 const char *hl_capture_module_path(const hl_capture *capture, size_t nth)
 {
     return nth < capture->modules.count ? capture->modules.items[nth].path : NULL;
+}
+
+bool hl_capture_awaits_mark(const hl_capture *capture)
+{
+    return capture->past_window && capture->has_start && !capture->marked;
+}
+
+bool hl_capture_is_full(const hl_capture *capture)
+{
+    return capture->past_window && !hl_capture_awaits_mark(capture);
 }
 
 void hl_capture_note_lost_child(hl_capture *capture)

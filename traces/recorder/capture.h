@@ -52,6 +52,12 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
 /* The file of the nth module that is mapped, from 0. NULL past the last. */
 const char *hl_capture_module_path(const hl_capture *capture, size_t nth);
 
+/* Whether the process has run past its window, and no HOTLOOP_START is to begin that anew. */
+bool hl_capture_is_full(const hl_capture *capture);
+
+/* Whether only such a mark, which it has not yet reached, keeps it from being full. */
+bool hl_capture_awaits_mark(const hl_capture *capture);
+
 /* Notes that the process has a child that runs unrecorded. */
 void hl_capture_note_lost_child(hl_capture *capture);
 

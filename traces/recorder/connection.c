@@ -34,12 +34,29 @@ hl_status hl_connection_reply(hl_connection *connection, hl_error *err)
                                                                                         : HL_END;
 }
 
+static hl_status read_up_to(hl_connection *connection, uint32_t length, hl_error *err)
+{
+    uint32_t from = connection->taken;
+    if (length < from || length > HL_BUFFER_WORDS)
+        return hl_fail(err, HL_STREAM_CORRUPTED);
+    connection->taken = length;
+    return hl_stream_take(connection->stream, connection->ring->buffers[connection->next] + from,
+                          length - from, err);
+}
+
+hl_status hl_connection_read_early(hl_connection *connection, hl_error *err)
+{
+    uint32_t *length = &connection->ring->lengths[connection->next];
+    return read_up_to(connection, __atomic_load_n(length, __ATOMIC_ACQUIRE), err);
+}
+
 static hl_status read_buffer(hl_connection *connection, hl_error *err)
 {
-    unsigned buffer = connection->next;
-    connection->next = (buffer + 1) % HL_RING_BUFFERS;
-    uint32_t length = __atomic_exchange_n(&connection->ring->lengths[buffer], 0, __ATOMIC_ACQUIRE);
-    return hl_stream_take(connection->stream, connection->ring->buffers[buffer], length, err);
+    uint32_t *length = &connection->ring->lengths[connection->next];
+    HL_TRY(read_up_to(connection, __atomic_exchange_n(length, 0, __ATOMIC_ACQUIRE), err));
+    connection->next = (connection->next + 1) % HL_RING_BUFFERS;
+    connection->taken = 0;
+    return HL_OK;
 }
 
 /* A reply that cannot be sent is no matter: the next read will find the socket closed. */

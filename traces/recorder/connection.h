@@ -10,6 +10,7 @@ typedef struct hl_connection {
     int socket, memory;
     hl_ring *ring;
     unsigned next;     /* the buffer to read next */
+    uint32_t taken;    /* its words that have been read already */
     bool hung_up;      /* the process has closed its end, and writes no more */
     uint32_t number;   /* from 1, in order of connecting */
     hl_stream *stream; /* NULL until its request has been read */
@@ -23,6 +24,9 @@ hl_status hl_connection_read_request(hl_connection *connection, hl_connect_reque
 
 /* Once the socket is readable, gives the stream the full buffers. HL_END if it has closed. */
 hl_status hl_connection_read_buffers(hl_connection *connection, hl_error *err);
+
+/* Gives the stream what has been written so far to the buffer that is being filled. */
+hl_status hl_connection_read_early(hl_connection *connection, hl_error *err);
 
 /* Makes the ring and sends it. Set `number` and `stream` first. HL_END if the process has gone. */
 hl_status hl_connection_reply(hl_connection *connection, hl_error *err);

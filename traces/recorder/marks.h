@@ -18,14 +18,22 @@
 #define HOTLOOP_REQUEST_START 0x484c0000 /* 'H', 'L' */
 #define HOTLOOP_REQUEST_STOP 0x484c0001
 
+/* Tells `record --then-kill` that a start is to come. It adds no code and no data. */
+#define HOTLOOP_START()                                                                            \
+    do {                                                                                           \
+        __asm__ __volatile__(".ident \"HOTLOOP_START\"");                                          \
+        HOTLOOP_START_HERE();                                                                      \
+    } while (0)
+
 #if defined(__riscv)
 
-#define HOTLOOP_START() __asm__ __volatile__("slti zero, zero, 0x48c" ::: "memory")
+#define HOTLOOP_START_HERE() __asm__ __volatile__("slti zero, zero, 0x48c" ::: "memory")
 #define HOTLOOP_STOP() __asm__ __volatile__("slti zero, zero, 0x48d" ::: "memory")
 
 #elif defined(__arm__)
 
-#define HOTLOOP_START() __asm__ __volatile__(".p2align 3; mov r11, r11; mov r9, r9" ::: "memory")
+#define HOTLOOP_START_HERE()                                                                       \
+    __asm__ __volatile__(".p2align 3; mov r11, r11; mov r9, r9" ::: "memory")
 #define HOTLOOP_STOP() __asm__ __volatile__(".p2align 3; mov r11, r11; mov r10, r10" ::: "memory")
 
 #elif defined(__aarch64__)
@@ -42,14 +50,14 @@
                              : "r"(hotloop_words_)                                                 \
                              : "x3", "x4", "memory");                                              \
     } while (0)
-#define HOTLOOP_START() HOTLOOP_MARK(HOTLOOP_REQUEST_START, "0x484c")
+#define HOTLOOP_START_HERE() HOTLOOP_MARK(HOTLOOP_REQUEST_START, "0x484c")
 #define HOTLOOP_STOP() HOTLOOP_MARK(HOTLOOP_REQUEST_STOP, "0x484d")
 
 #else
 
 #include <valgrind/valgrind.h>
 
-#define HOTLOOP_START() VALGRIND_DO_CLIENT_REQUEST_STMT(HOTLOOP_REQUEST_START, 0, 0, 0, 0, 0)
+#define HOTLOOP_START_HERE() VALGRIND_DO_CLIENT_REQUEST_STMT(HOTLOOP_REQUEST_START, 0, 0, 0, 0, 0)
 #define HOTLOOP_STOP() VALGRIND_DO_CLIENT_REQUEST_STMT(HOTLOOP_REQUEST_STOP, 0, 0, 0, 0, 0)
 
 #endif

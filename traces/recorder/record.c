@@ -33,7 +33,8 @@ typedef struct collector {
     HL_ARRAY(hl_connection) connections;
     uint32_t processes; /* that have connected so far */
     int64_t unfollowed; /* execs, less the programs that have connected after one */
-    hl_error fault;     /* why Valgrind could not run a process to its end, if so */
+    bool window_filled, killed, told_of_mark; /* only with `then_kill` */
+    hl_error fault; /* why Valgrind could not run a process to its end, if so */
 } collector;
 
 /*
@@ -85,21 +86,36 @@ static hl_ending find_ending(const collector *c, const hl_connection *connection
     return signal && signal != SIGKILL ? (hl_ending){HL_ENDED_SIGNAL, (uint32_t)signal} : ending;
 }
 
+static void check_window(collector *c, const hl_stream *stream)
+{
+    c->window_filled |= c->request->then_kill && hl_capture_is_full(hl_stream_capture(stream));
+}
+
+static hl_status finish_stream(collector *c, hl_connection *connection, hl_error *err)
+{
+    hl_stream *stream = connection->stream;
+    HL_TRY(hl_connection_read_rest(connection, err));
+    check_window(c, stream);
+    hl_ending ending = find_ending(c, connection);
+    pass_on_log(c, connection, ending);
+    if (c->killed && ending.kind == HL_ENDED_VANISHED) {
+        c->unfollowed += hl_stream_process(stream)->process != 0; /* see kill_run */
+        return hl_stream_finish(stream, (hl_ending){.kind = HL_ENDED_WINDOW}, err);
+    }
+    if (c->supervisor.abandoned || (c->supervisor.interrupted && ending.kind == HL_ENDED_EXIT))
+        ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
+    if (!*c->fault.message)
+        hl_stream_check_instructions(stream, &c->fault);
+    if (!*c->fault.message)
+        hl_stream_check_sanitizers(stream, &c->fault);
+    c->unfollowed += ending.kind == HL_ENDED_EXEC;
+    return hl_stream_finish(stream, ending, err);
+}
+
 static hl_status finish_connection(collector *c, hl_connection *connection, hl_error *err)
 {
-    if (connection->stream) {
-        HL_TRY(hl_connection_read_rest(connection, err));
-        hl_ending ending = find_ending(c, connection);
-        pass_on_log(c, connection, ending);
-        if (c->supervisor.abandoned || (c->supervisor.interrupted && ending.kind == HL_ENDED_EXIT))
-            ending = (hl_ending){.kind = HL_ENDED_INTERRUPTED};
-        if (!*c->fault.message)
-            hl_stream_check_instructions(connection->stream, &c->fault);
-        if (!*c->fault.message)
-            hl_stream_check_sanitizers(connection->stream, &c->fault);
-        c->unfollowed += ending.kind == HL_ENDED_EXEC;
-        HL_TRY(hl_stream_finish(connection->stream, ending, err));
-    }
+    if (connection->stream)
+        HL_TRY(finish_stream(c, connection, err));
     hl_connection_close(connection);
     return HL_OK;
 }
@@ -161,10 +177,44 @@ static hl_status serve_once(collector *c, hl_error *err)
     return can_accept ? accept_connection(c, err) : HL_OK;
 }
 
+/* A process that fills its window and then blocks, as a server does, may never fill its buffer. */
+static hl_status look_for_full_window(collector *c, hl_error *err)
+{
+    for (size_t i = 0; i < c->connections.count; i++) {
+        hl_connection *connection = &c->connections.items[i];
+        if (!connection->ring)
+            continue;
+        HL_TRY(hl_connection_read_early(connection, err));
+        check_window(c, connection->stream);
+        if (c->told_of_mark || !hl_capture_awaits_mark(hl_stream_capture(connection->stream)))
+            continue;
+        c->told_of_mark = true;
+        c->request->on_note(
+            c->request->context,
+            "the program has a HOTLOOP_START, so it runs on until it reaches a mark");
+    }
+    return HL_OK;
+}
+
+/*
+ * A process that is killed during an exec has not escaped us. Those are the killed ones that have
+ * no stream, so all are taken off `unfollowed` here, and each that has one is put back.
+ */
+static void kill_run(collector *c)
+{
+    c->unfollowed -= (int64_t)hl_supervisor_kill_all(&c->supervisor);
+    c->killed = true;
+}
+
 static hl_status serve(collector *c, hl_error *err)
 {
-    while ((c->supervisor.has_children || c->connections.count) && !c->supervisor.abandoned)
+    while ((c->supervisor.has_children || c->connections.count) && !c->supervisor.abandoned) {
         HL_TRY(serve_once(c, err));
+        if (c->request->then_kill && !c->killed)
+            HL_TRY(look_for_full_window(c, err));
+        if (c->window_filled && !c->killed)
+            kill_run(c);
+    }
     for (size_t i = 0; i < c->connections.count; i++)
         HL_TRY(finish_connection(c, &c->connections.items[i], err));
     return HL_OK;
@@ -237,6 +287,8 @@ static hl_status run(collector *c, hl_error *err)
     hl_status status = serve(c, err);
     if (status != HL_OK) {
         close_sockets(c);
+        if (c->request->then_kill)
+            kill_run(c);
         hl_supervisor_let_finish(&c->supervisor, "the program runs on unrecorded", err);
         return status;
     }
@@ -261,7 +313,7 @@ hl_status hl_record(const hl_record_request *request, hl_recording *recording, h
         .listener = -1,
     };
     hl_status status = run(&c, err);
-    recording->wait_status = c.supervisor.wait_status;
+    recording->wait_status = c.killed ? 0 : c.supervisor.wait_status;
     close_sockets(&c);
     hl_writer_free(c.shared.first);
     hl_run_output_free(&c.shared.output);

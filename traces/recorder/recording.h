@@ -19,7 +19,8 @@ typedef struct hl_record_request {
     const char *const *valgrind_options; /* ends in NULL; may be NULL */
     const char *sysroot;                 /* where a foreign program's libraries are; may be NULL */
     hl_record_window window;
-    bool sync; /* whether to record thread events too */
+    bool then_kill; /* whether the first process to fill its window ends the whole run */
+    bool sync;      /* whether to record thread events too */
 
     /* Called with `context`; both are required. */
     void (*on_progress)(void *context, uint64_t branches);
@@ -36,7 +37,7 @@ typedef struct hl_recorded_trace {
 } hl_recorded_trace;
 
 typedef struct hl_recording {
-    int wait_status;                    /* of the program, as from waitpid */
+    int wait_status; /* of the program, as from waitpid; 0 if `then_kill` ended the run */
     HL_ARRAY(hl_recorded_trace) traces; /* in order of their start */
     uint64_t unrecorded;                /* processes that ran without a recorder */
     char *leftover;                     /* NULL, or another file that is named like them */

@@ -47,7 +47,7 @@ struct hl_stream {
 
 static hl_status corrupted(hl_error *err)
 {
-    return hl_fail(err, "the program wrote over the recorder's memory");
+    return hl_fail(err, HL_STREAM_CORRUPTED);
 }
 
 hl_status hl_stream_create(hl_stream **out, hl_capture_context *shared, const hl_stream *parent,
@@ -385,6 +385,11 @@ hl_status hl_stream_take_unsent(hl_stream *stream, const hl_thread_buffer *buffe
 const hl_begin_message *hl_stream_process(const hl_stream *stream)
 {
     return &stream->begin;
+}
+
+const hl_capture *hl_stream_capture(const hl_stream *stream)
+{
+    return stream->capture;
 }
 
 hl_ending hl_stream_ending(const hl_stream *stream)

@@ -5,6 +5,8 @@
 #include "traces/recorder/capture.h"
 #include "traces/recorder/protocol.h"
 
+#define HL_STREAM_CORRUPTED "the program wrote over the recorder's memory"
+
 typedef struct hl_stream hl_stream;
 
 /*
@@ -22,6 +24,9 @@ hl_status hl_stream_take_unsent(hl_stream *stream, const hl_thread_buffer *buffe
 
 /* What the process has said of itself; all zero until it has. */
 const hl_begin_message *hl_stream_process(const hl_stream *stream);
+
+/* Where its branches go. */
+const hl_capture *hl_stream_capture(const hl_stream *stream);
 
 /* How the process ended, if its words end here. */
 hl_ending hl_stream_ending(const hl_stream *stream);
