@@ -14,3 +14,8 @@ double hl_score_value(const hl_score_kind *kind, const hl_scores *scores)
     memcpy(&value, (const char *)scores + kind->offset, sizeof value);
     return value;
 }
+
+void hl_score_set(const hl_score_kind *kind, hl_scores *scores, double value)
+{
+    memcpy((char *)scores + kind->offset, &value, sizeof value);
+}

@@ -65,4 +65,7 @@ extern const hl_score_kind hl_score_kinds[];
 /* The field of `scores` that `kind` describes. */
 double hl_score_value(const hl_score_kind *kind, const hl_scores *scores);
 
+/* Sets that field. */
+void hl_score_set(const hl_score_kind *kind, hl_scores *scores, double value);
+
 #endif

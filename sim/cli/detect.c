@@ -81,10 +81,18 @@ static size_t list_points(hl_point *points, hl_detect_run *found, const request 
     return count;
 }
 
-static hl_status try_points(hl_detect_run *found, const cli_trace *trace, const request *asked,
-                            hl_point *points, hl_error *err)
+static hl_status plan(hl_trial_request *wanted, hl_detect_run *found, const cli_trace *trace,
+                      const request *asked, hl_point *points, hl_error *err)
 {
-    hl_trial_request wanted = {
+    *found = (hl_detect_run){
+        .config = asked->config,
+        .scoring = asked->scoring,
+        .loops = {.symbols = trace->symbols},
+        .user_model = asked->user_model ? asked->user_model->name : NULL,
+    };
+    if (!points)
+        return hl_fail_memory(err);
+    *wanted = (hl_trial_request){
         .reader = trace->reader,
         .points = points,
         .point_count = list_points(points, found, asked),
@@ -96,7 +104,12 @@ static hl_status try_points(hl_detect_run *found, const cli_trace *trace, const 
     };
     for (size_t i = 0; i < found->engine_count; i++)
         HL_TRY(hl_engine_check(points[i].engine, &asked->config, err));
-    hl_status status = hl_trial_run(&found->trial, &wanted, err);
+    return HL_OK;
+}
+
+static hl_status try_points(hl_detect_run *found, const hl_trial_request *wanted, hl_error *err)
+{
+    hl_status status = hl_trial_run(&found->trial, wanted, err);
     cli_progress_end();
     return status == HL_OK ? hl_trial_first_failure(&found->trial, err) : status;
 }
@@ -133,14 +146,12 @@ static hl_status find_rows(hl_detect_run *found, const cli_trace *trace, const r
 
 static hl_status report(cli_call *call, const cli_trace *trace, const request *asked, hl_error *err)
 {
-    hl_detect_run found = {
-        .config = asked->config,
-        .scoring = asked->scoring,
-        .loops = {.symbols = trace->symbols},
-        .user_model = asked->user_model ? asked->user_model->name : NULL,
-    };
+    hl_detect_run found;
+    hl_trial_request wanted;
     hl_point *points = calloc(HL_MAX_ENGINES + asked->seeds, sizeof *points);
-    hl_status status = points ? try_points(&found, trace, asked, points, err) : hl_fail_memory(err);
+    hl_status status = plan(&wanted, &found, trace, asked, points, err);
+    if (status == HL_OK)
+        status = try_points(&found, &wanted, err);
     if (status == HL_OK && found.engine_count > 1)
         status = compare(&found, trace, err);
     if (status == HL_OK && asked->dump)
@@ -154,6 +165,45 @@ static hl_status report(cli_call *call, const cli_trace *trace, const request *a
     hl_hot_rows_free(&found.rows);
     hl_trial_free(&found.trial);
     hl_loop_truth_clear(&found.loops);
+    free(points);
+    return status;
+}
+
+static void print_weighted(const hl_detect_run *found, const hl_weighted_trial *trial,
+                           const cli_trace *trace, cli_format format)
+{
+    json_t *document = cli_trace_result(trace, hl_json_weighted(found, trial));
+    json_t *rows = json_object_get(json_object_get(document, found->engines[0]), "intervals");
+    if (format != CLI_TEXT) {
+        cli_print_result(format, document, rows, &hl_simpoint_fields);
+    } else {
+        cli_trace_print_flaw(trace);
+        cli_detect_print_weighted(found, trial, document);
+    }
+    json_decref(document);
+}
+
+static hl_status report_weighted(const hl_simpoint_files *files, const cli_trace *trace,
+                                 const request *asked, hl_error *err)
+{
+    if (asked->dump)
+        return hl_misuse(err,
+                         "each of SimPoint's intervals has its own table, so there is no --dump");
+    HL_TRY(hl_simpoint_files_check(files, trace->path, err));
+    hl_detect_run found;
+    hl_weighted_trial trial = {0};
+    hl_weighted_request wanted = {files, trace->window, .must_agree = asked->engine.chosen == BOTH};
+    hl_point *points = calloc(HL_MAX_ENGINES + asked->seeds, sizeof *points);
+    hl_status status = plan(&wanted.trial, &found, trace, asked, points, err);
+    if (status == HL_OK)
+        status = hl_weighted_trial_run(&trial, &wanted, err);
+    cli_progress_end();
+    if (status == HL_OK)
+        status = hl_trial_first_failure(&trial.means, err);
+    found.verdict = wanted.must_agree ? HL_AGREE : HL_NOT_COMPARED;
+    if (status == HL_OK)
+        print_weighted(&found, &trial, trace, asked->format);
+    hl_weighted_trial_free(&trial);
     free(points);
     return status;
 }
@@ -203,9 +253,13 @@ static hl_status run(cli_call *call, hl_error *err)
     if (model)
         HL_TRY(hl_engine_load(&asked.user_model, model, err));
     cli_trace trace;
-    hl_status status = cli_trace_open(&trace, call->operands[0], &window, err);
+    hl_simpoint_files files;
+    bool is_sampled = hl_simpoint_files_of(call->operands[0], &files);
+    hl_status status =
+        cli_trace_open(&trace, is_sampled ? files.trace : call->operands[0], &window, err);
     if (status == HL_OK)
-        status = report(call, &trace, &asked, err);
+        status = is_sampled ? report_weighted(&files, &trace, &asked, err)
+                            : report(call, &trace, &asked, err);
     hl_engine_unload(asked.user_model);
     return cli_trace_close(&trace, status);
 }
@@ -216,7 +270,9 @@ const cli_command cli_detect_command = {
     .operands = "TRACE",
     .about = "Lists the hottest paths and loops, with the detector's estimates beside the truth.\n"
              "'overlap' is how much of the true profile it reproduces, and 'ceiling' the most\n"
-             "that any table of its size could. Exits 1 if model and RTL disagree.",
+             "that any table of its size could. Exits 1 if model and RTL disagree.\n\n"
+             "For NAME.simpoints in place of NAME.hlt, it scores only the intervals that SimPoint\n"
+             "chose, of the length --interval, and takes their means by NAME.weights.",
     .example = "hotloop detect gzip.hlt --engine both --set entries=128",
     .operand_count = 1,
     .run = run,

@@ -17,6 +17,7 @@ typedef struct request {
     const char *path; /* NULL for standard output */
     cli_window window;
     bool with_arguments;
+    uint64_t interval;
     FILE *stream;
     hl_timeline *timeline; /* zeroed, for a format of timelines to fill */
 } request;
@@ -34,8 +35,8 @@ static bool is_profile(const hl_exporter *exporter)
 static hl_status write_profile(cli_trace *trace, const request *asked, hl_error *err)
 {
     const hl_exporter *exporter = asked->exporter;
-    const hl_export_job job = {trace->reader, &trace->window, trace->symbols, asked->stream,
-                               asked->with_arguments};
+    const hl_export_job job = {trace->reader, &trace->window,        trace->symbols,
+                               asked->stream, asked->with_arguments, asked->interval};
     void *state = NULL;
     hl_status status = exporter->create(&state, &job, err);
     if (status == HL_OK)
@@ -145,19 +146,24 @@ static hl_status run(cli_call *call, hl_error *err)
     hl_timeline timeline = {0};
     request asked = {.stream = stdout, .timeline = &timeline};
     const cli_option options[] = {
-        {"format", "NAME", "callgrind, perfetto or otf2", take_format, &asked.exporter, 0},
+        {"format", "NAME", "callgrind, perfetto, otf2 or simpoint", take_format, &asked.exporter,
+         0},
         {"output", "FILE", "write there instead of to standard output", cli_take_text, &asked.path,
          'o'},
         {"arguments", NULL, "with callgrind, include the program's arguments", cli_take_flag,
          &asked.with_arguments, 0},
+        {"interval", "N", "with simpoint, the instructions in each vector, such as 10M",
+         cli_take_positive, &asked.interval, 0},
         CLI_WINDOW_OPTIONS(&asked.window),
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
     if (!asked.exporter)
         return hl_misuse(err, "say which format to write, as in --format callgrind");
-    if (asked.with_arguments && !is_profile(asked.exporter))
-        return hl_misuse(err, "--arguments: this format holds only the program's name");
+    if (asked.with_arguments && asked.exporter != &hl_callgrind_exporter)
+        return hl_misuse(err, "--arguments: this format holds only the program's name, at most");
+    if (asked.interval && asked.exporter != &hl_simpoint_exporter)
+        return hl_misuse(err, "--interval goes only with --format simpoint");
     if (!asked.path && asked.exporter->save)
         return hl_misuse(err, "this format is several files; name a folder for them with -o");
     if (!asked.path && asked.exporter->write && isatty(STDOUT_FILENO))
@@ -178,7 +184,7 @@ const cli_command cli_export_command = {
     .about =
         "callgrind, for KCachegrind, holds a trace's instructions by function and line.\n"
         "perfetto, and otf2 for Vampir, hold a timeline: a trace's longest calls, or an event\n"
-        "file's waits, locks and messages.",
+        "file's waits, locks and messages. simpoint holds a trace's basic-block vectors.",
     .example = "hotloop export lua.hlt --format perfetto -o lua.pftrace",
     .operand_count = 1,
     .run = run,

@@ -11,6 +11,7 @@
 #include "sim/cli/support/trace.h"
 #include "sim/study/sweep_plan.h"
 #include "sim/study/tune.h"
+#include "traces/import/simpoints.h"
 
 typedef struct request {
     hl_tune_request search;
@@ -49,6 +50,9 @@ static hl_status prepare(request *asked, const char *const *traces, hl_error *er
         return hl_misuse(err, "name the traces to tune for");
     if (asked->search.target.overlap == 0 && !asked->search.target.max_bits)
         return hl_misuse(err, "give a target: --overlap SHARE, --max-bits N, or both");
+    for (const char *const *each = traces; *each; each++)
+        if (hl_simpoint_files_of(*each, NULL))
+            return hl_misuse(err, "%s: only detect and sweep take SimPoint's intervals", *each);
     HL_TRY(hl_setup_check(&asked->search.setup, err));
     HL_TRY(choose_start(asked, err));
     for (; *traces; traces++)

@@ -118,7 +118,8 @@ static HL_FIELDS(difference_fields, DIFFERENCE, .name = "FirstDifference");
     F(threshold,        COUNT, JSON, found->rows.threshold) \
     EACH_ENGINE(OUTCOME, F) \
     F(spread,           ANY("Record<string, Spread>"), JSON, \
-      ONLY_IF(found->trial.outcome_count > found->engine_count, describe_spread(found)))
+      ONLY_IF(found->trial.outcome_count > found->engine_count, \
+              hl_json_spread(&found->trial, found->engine_count)))
 static HL_FIELDS(detect_fields, DETECT, .name = "Detect");
 // clang-format on
 
@@ -206,15 +207,14 @@ static json_t *describe_engine(const hl_outcome *outcome, const hl_scoring *scor
     return row;
 }
 
-/* Over the first engine's seeds. */
-static json_t *describe_spread(const hl_detect_run *found)
+json_t *hl_json_spread(const hl_trial *trial, size_t engine_count)
 {
     json_t *scores = json_object();
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++) {
         hl_spread spread = {0};
-        for (size_t i = 0; i < found->trial.outcome_count; i++)
-            if (!i || i >= found->engine_count)
-                hl_spread_add(&spread, hl_score_value(kind, &found->trial.outcomes[i].scores));
+        for (size_t i = 0; i < trial->outcome_count; i++)
+            if (!i || i >= engine_count)
+                hl_spread_add(&spread, hl_score_value(kind, &trial->outcomes[i].scores));
         json_t *row = json_object();
         HL_SET_FIELDS(row, SPREAD);
         json_object_set_new(scores, kind->name, row);

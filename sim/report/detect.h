@@ -33,4 +33,7 @@ extern const hl_fields hl_detected_path_fields, hl_detected_loop_fields, hl_engi
 /* A new object, whose lists have the `top` heaviest, or all for 0. `rows` must be of that many. */
 json_t *hl_json_detect(const hl_detect_run *found, uint64_t top, hl_symbols *symbols);
 
+/* A new object, with each score's spread over the first engine's seeds. */
+json_t *hl_json_spread(const hl_trial *trial, size_t engine_count);
+
 #endif

@@ -10,6 +10,7 @@
 
 #include "models/config/line.h"
 #include "models/config/storage.h"
+#include "sim/engine/weighted_trial.h"
 #include "sim/study/database_store.h"
 #include "sim/study/engine_set.h"
 #include "sim/study/trace_file.h"
@@ -33,6 +34,7 @@ typedef struct pass {
 /* What the passes over one trace under one setup share. Zeroed, it is empty. */
 typedef struct subject {
     int64_t trace, setup;
+    hl_window window;
     hl_reader *reader;
     hl_loop_truth loops;
 } subject;
@@ -154,7 +156,7 @@ static void close_subject(subject *s)
     *s = (subject){0};
 }
 
-static hl_status open_subject(run *r, const hl_setup *setup, hl_error *err)
+static hl_status open_subject(run *r, const char *trace, const hl_setup *setup, hl_error *err)
 {
     const pass *p = &r->pass;
     subject *s = &r->subject;
@@ -165,11 +167,23 @@ static hl_status open_subject(run *r, const hl_setup *setup, hl_error *err)
     close_subject(s);
     s->trace = p->trace;
     s->setup = p->setup;
-    hl_window window;
-    HL_TRY(hl_setup_window(setup, p->trace_path, NULL, &window, err));
-    HL_TRY(hl_reader_open(&s->reader, p->trace_path, &window, err));
+    HL_TRY(hl_setup_window(setup, trace, NULL, &s->window, err));
+    HL_TRY(hl_reader_open(&s->reader, trace, &s->window, err));
     HL_TRY(check_trace(r, err)); /* that this is the file that was opened */
     return hl_symbols_create(&s->loops.symbols, &hl_reader_meta(s->reader)->modules, err);
+}
+
+/* The intervals open their files anew, so those are checked again afterwards. */
+static hl_status try_intervals(run *r, hl_trial *trial, const hl_simpoint_files *files,
+                               const hl_trial_request *each, hl_error *err)
+{
+    hl_weighted_request request = {.files = files, .window = r->subject.window, .trial = *each};
+    hl_weighted_trial weighted;
+    hl_status status = hl_weighted_trial_run(&weighted, &request, err);
+    *trial = weighted.means;
+    weighted.means = (hl_trial){0};
+    hl_weighted_trial_free(&weighted);
+    return status == HL_OK ? check_trace(r, err) : status;
 }
 
 static hl_status try_points(run *r, hl_trial *trial, bool *complete, hl_error *err)
@@ -178,7 +192,9 @@ static hl_status try_points(run *r, hl_trial *trial, bool *complete, hl_error *e
     hl_setup setup;
     HL_TRY(check_trace(r, err));
     HL_TRY(hl_setup_parse(&setup, p->options, err));
-    HL_TRY(open_subject(r, &setup, err));
+    hl_simpoint_files files;
+    bool is_sampled = hl_simpoint_files_of(p->trace_path, &files);
+    HL_TRY(open_subject(r, is_sampled ? files.trace : p->trace_path, &setup, err));
     hl_trial_request request = {
         .reader = r->subject.reader,
         .points = p->points.items,
@@ -190,7 +206,8 @@ static hl_status try_points(run *r, hl_trial *trial, bool *complete, hl_error *e
         .progress = r->runner->progress ? show_progress : NULL,
         .context = r,
     };
-    HL_TRY(hl_trial_run(trial, &request, err));
+    HL_TRY(is_sampled ? try_intervals(r, trial, &files, &request, err)
+                      : hl_trial_run(trial, &request, err));
     *complete = !hl_reader_flaw(request.reader);
     return HL_OK;
 }

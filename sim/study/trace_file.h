@@ -1,4 +1,7 @@
-/* A trace as a sweep knows it: by its contents, wherever it lies. */
+/*
+ * A trace as a sweep knows it: by its contents, wherever it lies. NAME.simpoints counts as a trace
+ * of its own, whose contents are those of all the three files that it stands for.
+ */
 #ifndef HL_SIM_STUDY_TRACE_FILE_H
 #define HL_SIM_STUDY_TRACE_FILE_H
 
@@ -7,10 +10,14 @@
 #include "common/array.h"
 #include "common/error.h"
 
+enum {
+    HL_MAX_TRACE_PARTS = 3
+};
+
 typedef struct hl_trace_file {
-    char *path;       /* absolute; a symbolic link keeps its own name */
-    char hash[33];    /* XXH3-128 of the whole file, in hexadecimal */
-    struct stat file; /* when it was hashed */
+    char *path;                            /* absolute; a symbolic link keeps its own name */
+    char hash[33];                         /* XXH3-128 of the whole file, in hexadecimal */
+    struct stat parts[HL_MAX_TRACE_PARTS]; /* its files, when they were hashed */
 } hl_trace_file;
 
 /*

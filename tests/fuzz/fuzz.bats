@@ -53,6 +53,10 @@ fuzz() {
     fuzz rings
 }
 
+@test "no text upsets the reader of SimPoint's files" {
+    fuzz simpoints 1000
+}
+
 @test "no text upsets the readers of ports, mappings and numbers" {
     fuzz text
 }

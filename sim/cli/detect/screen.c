@@ -2,6 +2,7 @@
 #include "sim/cli/detect/screen.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "models/policy/policy.h"
 #include "sim/cli/support/named_loops.h"
@@ -67,13 +68,14 @@ static void print_loops(const hl_detect_run *found, json_t *rows)
     printf("%s\n\n", CLI_ITERATIONS_LEGEND);
 }
 
-static void print_scores(const hl_detect_run *found, json_t *document)
+static void print_scores(const hl_detect_run *found, json_t *document, const hl_fields *fields,
+                         bool has_loops)
 {
     char hot[HL_LONGEST_LAYOUT];
     snprintf(hot, sizeof hot,
              "engine as top %" PRIu64
              ", precision, recall, top_five_in_order, count_error, latency%s",
-             found->scoring.top_k, found->loops.code ? ", loop_recall, top_two_named" : "");
+             found->scoring.top_k, has_loops ? ", loop_recall, top_two_named" : "");
     json_t *rows = json_array();
     for (size_t i = 0; i < found->engine_count; i++) {
         json_t *row = json_object_get(document, found->engines[i]);
@@ -81,9 +83,9 @@ static void print_scores(const hl_detect_run *found, json_t *document)
         json_array_append(rows, row);
     }
     cli_copy_to_rows(document, "storage_bits", rows);
-    cli_print_rows(rows, &hl_engine_fields, 0);
+    cli_print_rows(rows, fields, 0);
     putchar('\n');
-    cli_print_layout(rows, &hl_engine_fields, hot);
+    cli_print_layout(rows, fields, hot);
     json_decref(rows);
 }
 
@@ -126,7 +128,7 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
         print_paths(found, json_object_get(document, "paths"));
     if (found->rows.loops)
         print_loops(found, json_object_get(document, "loops"));
-    print_scores(found, document);
+    print_scores(found, document, &hl_engine_fields, found->loops.code != NULL);
     bool drains = first->detection.drained.table != NULL;
     if (drains)
         print_drained(first);
@@ -144,6 +146,35 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
     if (found->verdict == HL_AGREE)
         printf("Model and RTL agree: their tables are identical, entry for entry%s.\n",
                drains ? ", and so are their records" : "");
+}
+
+void cli_detect_print_weighted(const hl_detect_run *found, const hl_weighted_trial *trial,
+                               json_t *document)
+{
+    const hl_outcome *first = trial->means.outcomes;
+    printf("SimPoint chose %zu of %s of %s instructions. For each, the detector starts empty",
+           trial->chosen.count, hl_counted(trial->interval_count, "interval").text,
+           hl_grouped(found->scoring.interval).text);
+    if (found->scoring.warmup)
+        printf(",\nup to %s before it", hl_counted(found->scoring.warmup, "instruction").text);
+    puts(".\n");
+    cli_print_rows(json_object_get(json_object_get(document, found->engines[0]), "intervals"),
+                   &hl_simpoint_fields, 0);
+    puts("\nWeighted means, which stand for an average interval, not for one table over the whole "
+         "run:");
+    print_scores(found, document, &hl_weighted_engine_fields, !isnan(first->scores.loop_recall));
+    bool drains = first->scores.drain_rate > 0;
+    if (drains)
+        printf("\nThe table drains %s per million instructions.\n",
+               hl_counted((uint64_t)first->scores.drain_rate, "byte").text);
+    if (trial->means.outcome_count > found->engine_count)
+        print_spread(trial->means.outcome_count - found->engine_count + 1, drains,
+                     json_object_get(document, "spread"));
+    if (first->never_filled)
+        puts("\nNo interval has enough paths to fill the table, so its size and policy hardly "
+             "matter.");
+    if (found->verdict == HL_AGREE)
+        puts("\nModel and RTL agree in every interval, entry for entry.");
 }
 
 static void print_entry(FILE *stream, const char *engine, const hl_entry *entry, unsigned scale)

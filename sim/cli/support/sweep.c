@@ -3,6 +3,7 @@
 
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
+#include "traces/import/simpoints.h"
 
 enum {
     MAX_JOBS = 1024,
@@ -24,10 +25,17 @@ hl_status cli_add_trace(hl_trace_files *traces, const char *path, const char *pr
     const char *twin = NULL;
     const cli_window window = {
         .start_at = setup->start_at, .stop_at = setup->stop_at, .process = process};
-    hl_status status = cli_choose_file(&chosen, path, &window, err);
+    hl_simpoint_files files;
+    bool is_sampled = hl_simpoint_files_of(path, &files);
+    hl_window kind = {.by_branch = setup->skip_branches || setup->count_branches,
+                      .thread = (uint32_t)setup->thread};
+    HL_TRY(is_sampled ? hl_simpoints_check_window(&kind, setup->scoring.interval, err) : HL_OK);
+    hl_status status = cli_choose_file(&chosen, is_sampled ? files.trace : path, &window, err);
+    if (status == HL_OK && is_sampled)
+        status = hl_simpoint_files_check(&files, chosen.items[0]->path, err);
     if (status == HL_OK) {
         cli_warn_of_flaw(path, chosen.flaw);
-        status = hl_trace_files_add(traces, chosen.items[0]->path, &twin, err);
+        status = hl_trace_files_add(traces, is_sampled ? path : chosen.items[0]->path, &twin, err);
     }
     if (twin)
         cli_say("warning: %s is the same trace as %s, and counts once", path, twin);

@@ -15,6 +15,7 @@ typedef struct hl_export_job {
     hl_symbols *symbols;
     FILE *stream;
     bool with_arguments; /* the recorded program's, which may be secret */
+    uint64_t interval;   /* instructions, for SimPoint */
 } hl_export_job;
 
 /* A format has one of three sets of functions. */
@@ -34,7 +35,8 @@ typedef struct hl_exporter {
     void (*free)(void *state); /* accepts NULL */
 } hl_exporter;
 
-extern const hl_exporter hl_callgrind_exporter, hl_perfetto_exporter, hl_otf2_exporter;
+extern const hl_exporter hl_callgrind_exporter, hl_perfetto_exporter, hl_otf2_exporter,
+    hl_simpoint_exporter;
 
 /* Finds a format by name, in any case. HL_MISUSE, with a list of the formats, if there is none. */
 hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err);

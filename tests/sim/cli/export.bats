@@ -56,7 +56,7 @@ costs() {
     import_text t.hlt <"$ROOT/tests/support/example.txt"
     echo old >out
     assert_refuses 2 "say which format" export t.hlt -o out
-    assert_refuses 2 "unknown format 'gprof'; choose from: callgrind, perfetto, otf2" export t.hlt --format gprof
+    assert_refuses 2 "unknown format 'gprof'; choose from: callgrind, perfetto, otf2, simpoint" export t.hlt --format gprof
     assert_refuses 2 "would destroy t.hlt" export t.hlt --format callgrind -o ./t.hlt
     assert_refuses 1 "past the end" export t.hlt --format callgrind -o out --skip 1G
     assert_equal "$(cat out)" old
