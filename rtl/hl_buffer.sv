@@ -103,11 +103,13 @@ module hl_buffer #(
         if (valid_i[i] && (valid_i & ~({Lanes{1'b1}} << i)) == '0) begin
           assert (in_words[i*WordBits] == f_hole);
         end
-        if (i > 0 && joins[i]) assert (joins[i-1] && !stacks[i-1] && !flushes[i]);
         if (joins[i] && stacks[i]) assert (next_last_o == oldest[i*Width+:Width]);
         if (i < Lanes - 1) begin
           assert (!group_o[i*Width+hl_pkg::Suspends] && !group_o[i*Width+hl_pkg::Resumes]);
         end
+      end
+      for (int i = 1; i < Lanes; i++) begin
+        if (joins[i]) assert (joins[i-1] && !stacks[i-1] && !flushes[i]);
       end
       never_stuck: assert (joins[0] == waiting[0]);
       each_has_a_lane: assert ($countones(filled) == $countones(joins));

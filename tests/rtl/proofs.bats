@@ -124,9 +124,12 @@ small_former=(hl_former PcBits=6 AddressBits=4 SignatureBits=2 StackDepth=3 Retu
     fi
 }
 
+# Without the covers: the stack's take more frames, and behind a buffer too many steps.
 @test "the former's proofs hold with several lanes" {
     full_only
-    proves 4 12 "${small_former[@]}" StackDepth=2 SignatureBits=3 Scope=1 CutPaths=1 Lanes=2 BufferDepth=4
+    problem "${small_former[@]}" StackDepth=2 SignatureBits=3 Scope=1 CutPaths=1 Lanes=2 BufferDepth=4
+    solve --presat -t 4
+    solve -i -t 4
 }
 
 @test "the proofs fail on a former that cuts a path one outcome late" {

@@ -55,7 +55,8 @@ twins_agree() {
 @test "storage_bits is the size of the memories that Yosys finds" {
     echo "1 0x108 taken 0x100 1" | import_text example.hlt
     assert_equal "$(memory_bits "")" "$(storage_bits)"
-    for settings in entries=24,ways=3,weight=instructions,stack_depth=5,filter_entries=8 \
+    for settings in retire_width=3,buffer_depth=9,queue_depth=10,return_bits=20 \
+        entries=24,ways=3,weight=instructions,stack_depth=5,filter_entries=8 \
         drain_period=32,fifo_depth=20 \
         key_bits=14,hash=skewed,filter_entries=32,filter_bits=3,ageing=100,update_cycles=3; do
         assert_equal "$(memory_bits "$(yosys_parameters --set $settings)")" "$(storage_bits --set $settings)"

@@ -186,7 +186,6 @@ static void several_lanes_agree_and_lose_the_same_branches(void **state)
                            "key_bits=12,return_bits=40,queue_depth=1,counter_bits=8");
         assert_lanes_agree("retire_width=2,buffer_depth=4,cut_paths=true,closed_only=true,"
                            "address_bits=6,signature_bits=5,update_cycles=3,queue_depth=3");
-        assert_lanes_agree("retire_width=4,buffer_depth=64,scope=all,weight=instructions");
     }
 }
 

@@ -8,13 +8,15 @@
 #include "tests/support/configs.h"
 #include "tests/support/traces.h"
 
-/* systemc.bats uses the first too, so that `make test` builds the platform once. */
+/* systemc.bats uses the first and the one with lanes too, so that each is built once. */
 static const char *const configurations[] = {
     "entries=24,ways=3,counter_bits=6,queue_depth=3,update_cycles=2,address_bits=40",
     "entries=256",
     "entries=1,ways=1,policy=lfu,weight=instructions,counter_bits=9",
     "entries=16,ways=2,hash=skewed,key_bits=14,filter_entries=8,filter_bits=2,ageing=40",
     "entries=8,ways=0,policy=space-saving,weight=instructions,signature_bits=64,counter_bits=64",
+    ("entries=24,ways=3,counter_bits=6,queue_depth=3,update_cycles=2,address_bits=40,"
+     "retire_width=3,buffer_depth=5"),
     "entries=8,ways=2,counter_bits=6,drain_period=4,fifo_depth=5",
 };
 
@@ -27,6 +29,7 @@ typedef struct twins {
     struct hotloop_device *model;
     hl_platform *rtl;
     uint64_t seed, model_cycle, rtl_cycle;
+    bool has_lanes; /* so branches may share a cycle */
     trace_lines lines;
     size_t next_line;
     unsigned interrupts, drops, halvings, refusals; /* to show that the test got that far */
@@ -87,7 +90,7 @@ static void retire_some(twins *t)
     hl_harness_branch burst[MAX_BURST];
     for (size_t i = 0; i < count; i++) {
         const hl_branch *b = &t->lines.items[t->next_line++ % t->lines.count].branch;
-        uint64_t gap = slowly ? LONG_ENOUGH : 1 + random_below(&t->seed, 2);
+        uint64_t gap = slowly ? LONG_ENOUGH : (i == 0 || !t->has_lanes) + random_below(&t->seed, 2);
         bool flush = !random_below(&t->seed, 200);
         burst[i] =
             (hl_harness_branch){t->rtl_cycle += gap, b->pc, b->next, b->insns, b->kind, flush};
@@ -182,6 +185,7 @@ static void compare_twins(twins *t, const char *keys, unsigned actions)
 {
     hl_error err;
     hl_config config = config_with(keys);
+    t->has_lanes = config.retire_width > 1;
     t->lines = random_lines(t->seed, 50000, 1);
     t->model = hotloop_device_create(NULL, keys, 64, NULL, 0);
     assert_non_null(t->model);

@@ -52,6 +52,15 @@ assert_agrees() {
     assert_agrees t.hlt --set $KEYS,scope=all,cut_paths=true,signature_bits=5,ipc=2 --count 600k
 }
 
+@test "with several lanes it agrees with the model, and loses the same branches" {
+    full_only
+    hotloop record -o t.hlt -- gzip -9 -c "$ROOT/docs/detector.md" >/dev/null
+    for ipc in 3 2.5 8; do
+        assert_agrees t.hlt --set $KEYS,retire_width=3,buffer_depth=5,ipc=$ipc --count 300k --interval 50k
+    done
+    jq -e '.dropped > 0' systemc.json
+}
+
 @test "a thread switch reaches the block, and a long pause costs nothing" {
     for _ in 1 2 3; do loop 0x100 2 2000000000 | sed '3s/^1/2/'; done | import_text t.hlt
     assert_agrees t.hlt --set $KEYS

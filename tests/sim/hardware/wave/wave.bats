@@ -89,14 +89,35 @@ id_at() {
     assert_shows v.gtkw "number=5000"
 }
 
+# At ipc=4, the one lane gets only 8 of the first loop's 32 branches.
 @test "a whole run ends when detect says, at any ipc" {
     { loop 0x100 30 1 && loop 0x200 30 7 | head -n -1; } | import_text t.hlt
+    local -A shown=([0.5]=63 [4]=39)
     for ipc in 0.5 4; do
         hotloop wave t.hlt --set ipc=$ipc -o w.fst
-        assert_equal "$(retired w.fst | wc -l)" 63
+        assert_equal "$(retired w.fst | wc -l)" "${shown[$ipc]}"
         assert_json .model.cycles "$(samples w.fst idle_o | awk '!$2 { last = $1 } END { print last }')" \
             detect t.hlt --set ipc=$ipc
     done
+}
+
+# An iteration's three branches are the last three of its 8 instructions.
+@test "with several lanes, each branch is shown in its own, and the run ends when detect says" {
+    full_only
+    crowded_loop 0x100 20 | import_text t.hlt
+    assert_signals_exist w t.hlt --preset wide
+    assert_equal "$(retired w.fst u_notes.branch 'u_notes.g_lane['{1,2,3}'].pc' | head -n 2 | xargs)" \
+        "2 0 261 262 263 4 3 261 262 263"
+    assert_json .model.cycles "$(samples w.fst idle_o | awk '!$2 { last = $1 } END { print last }')" \
+        detect t.hlt --preset wide
+    assert_shows w.gtkw "lane 2 kind=not-taken" "lane 3 kind=taken"
+}
+
+@test "--at drop finds a branch that has no lane, and the waveform leaves it out" {
+    { loop 0x100 8 8 && crowded_loop 0x200 2; } | import_text t.hlt
+    run -0 hotloop wave t.hlt --set ipc=2 --at drop -o w.fst
+    assert_contains "$output" "branch 12,"
+    assert_equal "$(retired w.fst u_notes.branch | awk '$2 >= 10 { print $2 }' | xargs)" "10 11 13 14 16 17 19"
 }
 
 @test "a long pause between branches takes little room" {
