@@ -50,13 +50,13 @@ static bool settle_loop(hl_forest *forest, hl_loop_draft *draft, uint32_t number
 }
 
 bool hl_forest_build(hl_forest *forest, hl_graph *graph, const hl_function_map *functions,
-                     hl_symbols *symbols)
+                     hl_source_cache *source)
 {
     forest->blocks = calloc(graph->blocks.count + 1, sizeof *forest->blocks);
     for (uint32_t i = 0; forest->blocks && i < graph->blocks.count; i++)
         forest->blocks[i] = i;
     hl_loop_draft draft = {
-        .graph = graph, .functions = functions, .source = {.symbols = symbols, .graph = graph}};
+        .graph = graph, .functions = functions, .source = {.cache = source, .graph = graph}};
     bool fits = forest->blocks &&
                 hl_array_push(&forest->loops,
                               (hl_forest_loop){.blocks = {forest->blocks, graph->blocks.count}});

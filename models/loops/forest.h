@@ -23,10 +23,10 @@ typedef struct hl_forest {
 
 /*
  * Finds the loops, and marks the graph's blocks and edges. Source lines settle what the graph
- * leaves open; `symbols` may be NULL. False when memory runs out; free the forest even then.
+ * leaves open. False when memory runs out; free the forest even then.
  */
 bool hl_forest_build(hl_forest *forest, hl_graph *graph, const hl_function_map *functions,
-                     hl_symbols *symbols);
+                     hl_source_cache *source);
 
 /* The innermost loop that holds both of these, or is one of them. */
 uint32_t hl_forest_common_loop(const hl_forest *forest, uint32_t a, uint32_t b);

@@ -16,7 +16,6 @@ hl_graph_edge *hl_loop_draft_only_way_on(const hl_loop_draft *draft, uint32_t bl
 
 void hl_loop_draft_free(hl_loop_draft *draft)
 {
-    hl_source_order_free(&draft->source);
     hl_components_free(&draft->components);
     free(draft->body.items);
     free(draft->ways_from_outside.items);

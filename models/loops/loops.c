@@ -141,10 +141,12 @@ static bool start_walking(hl_loops *loops)
 static bool find_loops(hl_loops *loops)
 {
     hl_landings_finish(&loops->landings);
-    return hl_graph_build(&loops->graph, &loops->landings) &&
-           hl_graph_add_dispatch_blocks(&loops->graph) &&
-           hl_forest_build(&loops->forest, &loops->graph, &loops->functions, loops->symbols) &&
-           (loops->detail == HL_LOOP_NESTING ? list_loops(loops) : start_walking(loops));
+    hl_source_cache source = HL_SOURCE_CACHE(loops->symbols);
+    bool fits = hl_graph_build(&loops->graph, &loops->landings) &&
+                hl_graph_add_dispatch_blocks(&loops->graph) &&
+                hl_forest_build(&loops->forest, &loops->graph, &loops->functions, &source);
+    hl_source_cache_free(&source);
+    return fits && (loops->detail == HL_LOOP_NESTING ? list_loops(loops) : start_walking(loops));
 }
 
 static bool end_pass(hl_loops *loops)
@@ -165,13 +167,13 @@ hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err)
 }
 
 hl_status hl_loops_of_graph(hl_loops **out, hl_graph *graph, const hl_function_map *functions,
-                            hl_symbols *symbols, hl_error *err)
+                            hl_source_cache *source, hl_error *err)
 {
-    HL_TRY(hl_loops_create(out, symbols, HL_LOOP_NESTING, err));
+    HL_TRY(hl_loops_create(out, source->symbols, HL_LOOP_NESTING, err));
     hl_loops *loops = *out;
     loops->graph = *graph;
     *graph = (hl_graph){0};
-    bool fits = hl_forest_build(&loops->forest, &loops->graph, functions, symbols) &&
+    bool fits = hl_forest_build(&loops->forest, &loops->graph, functions, source) &&
                 hl_routes_number(&loops->routes) && list_loops(loops);
     return fits ? HL_OK : hl_fail_memory(err);
 }

@@ -56,7 +56,7 @@ hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err);
  * but with routes. Takes the graph over, and zeroes it. The caller frees *out, even on failure.
  */
 hl_status hl_loops_of_graph(hl_loops **out, hl_graph *graph, const hl_function_map *functions,
-                            hl_symbols *symbols, hl_error *err);
+                            hl_source_cache *source, hl_error *err);
 
 /* How much of all its work is done, from 0 to 1, if this share of the current pass is. */
 double hl_loops_progress(const hl_loops *loops, double of_pass);

@@ -2,6 +2,8 @@
 #ifndef HL_MODELS_LOOPS_SOURCE_ORDER_H
 #define HL_MODELS_LOOPS_SOURCE_ORDER_H
 
+#include <pthread.h>
+
 #include "models/loops/graph.h"
 #include "traces/symbols/symbols.h"
 
@@ -15,15 +17,26 @@ typedef enum hl_source_relation {
     HL_UNKNOWN_PLACE,
 } hl_source_relation;
 
-/* Set the first two fields, and zero the rest. Without symbols, no place is known. */
-typedef struct hl_source_order {
+/*
+ * The places that have been looked up. Graphs of one program can share it, on any threads. Start it
+ * as HL_SOURCE_CACHE(symbols). If those are NULL, no place is known.
+ */
+typedef struct hl_source_cache {
     hl_symbols *symbols;
-    const hl_graph *graph;
-    bool out_of_memory;
-
+    pthread_mutex_t lock;
     hl_numbering locations;
     HL_ARRAY(size_t) ends;           /* by number in `locations`: where its levels end */
     HL_ARRAY(hl_source_line) levels; /* of inlining, outermost first */
+} hl_source_cache;
+
+#define HL_SOURCE_CACHE(of) ((hl_source_cache){.symbols = (of), .lock = PTHREAD_MUTEX_INITIALIZER})
+
+void hl_source_cache_free(hl_source_cache *cache);
+
+typedef struct hl_source_order {
+    hl_source_cache *cache;
+    const hl_graph *graph;
+    bool out_of_memory;
 } hl_source_order;
 
 /* Of the code at `address` in a block, seen from the branch that ends the block `from`. */
@@ -36,7 +49,5 @@ static inline hl_source_relation hl_source_order_of_branch(hl_source_order *orde
 {
     return hl_source_order_of_code(order, block, order->graph->blocks.items[block].last, from);
 }
-
-void hl_source_order_free(hl_source_order *order);
 
 #endif

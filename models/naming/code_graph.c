@@ -1,7 +1,6 @@
 /* A function is here a set of blocks that edges join, so that it has its cold parts. */
 #include "models/naming/code_graph.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 struct hl_code_graph {
@@ -9,8 +8,7 @@ struct hl_code_graph {
     hl_function_map functions;    /* only its entries */
     HL_ARRAY(uint32_t) function;  /* by block: the lowest block of its function */
     HL_ARRAY(uint32_t) following; /* by block: the next of its function, or HL_NONE */
-    hl_symbols *symbols;
-    pthread_mutex_t lock; /* of the symbols */
+    hl_source_cache source;
 };
 
 static hl_basic_block shape_of_block(const hl_basic_block *block)
@@ -98,8 +96,7 @@ hl_status hl_code_graph_create(hl_code_graph **out, const hl_graph *graph,
     *out = NULL;
     if (!code)
         return hl_fail_memory(err);
-    pthread_mutex_init(&code->lock, NULL);
-    code->symbols = symbols;
+    code->source = HL_SOURCE_CACHE(symbols);
     if (!copy_shape(code, graph, functions) || !find_functions(code)) {
         hl_code_graph_free(code);
         return hl_fail_memory(err);
@@ -115,8 +112,9 @@ const hl_graph *hl_code_graph_whole(const hl_code_graph *code)
 
 hl_location hl_code_graph_locate(const hl_code_graph *code, uint64_t address, uint64_t time)
 {
+    const hl_symbols *symbols = code->source.symbols;
     const hl_mapped_module *module =
-        code->symbols ? hl_module_map_find(hl_symbols_modules(code->symbols), address, time) : NULL;
+        symbols ? hl_module_map_find(hl_symbols_modules(symbols), address, time) : NULL;
     return hl_location_of(address, module ? module->layer : 0);
 }
 
@@ -191,17 +189,14 @@ bool hl_code_graph_excerpt(const hl_code_graph *code, hl_block_list blocks, hl_g
 hl_status hl_code_graph_find_loops(hl_code_graph *code, hl_graph *excerpt, hl_loops **out,
                                    hl_error *err)
 {
-    pthread_mutex_lock(&code->lock);
-    hl_status status = hl_loops_of_graph(out, excerpt, &code->functions, code->symbols, err);
-    pthread_mutex_unlock(&code->lock);
-    return status;
+    return hl_loops_of_graph(out, excerpt, &code->functions, &code->source, err);
 }
 
 void hl_code_graph_free(hl_code_graph *code)
 {
     if (!code)
         return;
-    pthread_mutex_destroy(&code->lock);
+    hl_source_cache_free(&code->source);
     hl_graph_free(&code->graph);
     hl_function_map_free(&code->functions);
     free(code->function.items);

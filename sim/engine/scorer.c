@@ -1,6 +1,6 @@
 /*
  * Points that weigh and key paths alike have the same truth. Each such group is one task for the
- * thread pool, so a truth is built once, and no more of them exist at a time than there are
+ * thread pool, so a truth is seldom built, and no more of them exist at a time than there are
  * threads.
  *
  * With a warm-up of 1M instructions and intervals of 2M, on a trace of 6M: at 1M the tables are
@@ -18,6 +18,10 @@
 #include "models/detector/record.h"
 #include "models/score/loop_score.h"
 #include "models/score/snapshot.h"
+
+enum {
+    MOST_IN_GROUP = 64 /* so that a large grid is scored on all cores */
+};
 
 typedef struct truth_group {
     HL_ARRAY(size_t) points;
@@ -53,12 +57,18 @@ static const hl_config *config_of(const hl_scorer *scorer, size_t point)
     return &scorer->input.points[point].config;
 }
 
+static bool can_join(const hl_scorer *scorer, const truth_group *group, size_t point)
+{
+    return group->points.count < MOST_IN_GROUP &&
+           hl_config_same_truth(config_of(scorer, group->points.items[0]),
+                                config_of(scorer, point));
+}
+
 static bool add_to_truth_group(hl_scorer *scorer, size_t point)
 {
     size_t g = 0;
     while (g < scorer->truth_groups.count &&
-           !hl_config_same_truth(config_of(scorer, scorer->truth_groups.items[g].points.items[0]),
-                                 config_of(scorer, point)))
+           !can_join(scorer, &scorer->truth_groups.items[g], point))
         g++;
     return hl_array_extend(&scorer->truth_groups, g + 1) &&
            hl_array_push(&scorer->truth_groups.items[g].points, point);
