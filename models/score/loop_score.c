@@ -20,6 +20,7 @@ typedef struct judge {
     const hl_loops *truth;
     const hl_naming *naming;
     hl_iteration iteration;
+    HL_ARRAY(bool) is_taken; /* by rank among the named loops: it stands for a true one already */
 } judge;
 
 /* How often the true loop ran this iteration of the named one; 0 if less often than `least`. */
@@ -64,45 +65,61 @@ static hl_location head_of(const hl_loops *loops, const hl_loop *loop)
     return hl_loops_graph(loops)->blocks.items[block].location;
 }
 
-hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const hl_loops *truth,
-                                const hl_naming *naming, hl_error *err)
+static hl_status find_verdict(judge *j, const hl_loop *loop, hl_loop_verdict *verdict,
+                              hl_error *err)
 {
-    bool *is_taken = calloc(naming->list.count + 1, sizeof *is_taken);
-    if (!is_taken)
+    const hl_named_loop *named = hl_naming_find(j->naming, head_of(j->truth, loop));
+    *verdict = (hl_loop_verdict){0};
+    if (!named)
+        return HL_OK;
+    size_t rank = (size_t)(named - j->naming->list.items);
+    if (!hl_array_extend(&j->is_taken, rank + 1))
         return hl_fail_memory(err);
-    judge j = {.truth = truth, .naming = naming};
-    const hl_loop *loops = hl_loops_list(truth, &(size_t){0});
-    hl_status status = HL_OK;
-    for (size_t i = 0; status == HL_OK && i < count; i++) {
-        const hl_named_loop *named = hl_naming_find(naming, head_of(truth, &loops[i]));
-        verdicts[i] = (hl_loop_verdict){0};
-        if (!named || is_taken[named - naming->list.items])
-            continue;
-        is_taken[named - naming->list.items] = true;
-        verdicts[i].named = named;
-        status = check_top_two(&j, &loops[i], &verdicts[i], err);
-    }
-    free(j.iteration.steps.items);
-    free(is_taken);
+    if (j->is_taken.items[rank])
+        return HL_OK;
+    j->is_taken.items[rank] = true;
+    verdict->named = named;
+    return check_top_two(j, loop, verdict, err);
+}
+
+static hl_status release(judge *j, hl_status status)
+{
+    free(j->iteration.steps.items);
+    free(j->is_taken.items);
     return status;
 }
 
-hl_status hl_loop_score_compute(hl_scores *scores, const hl_loops *truth, const hl_naming *naming,
-                                hl_error *err)
+hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const hl_loops *truth,
+                                const hl_naming *naming, hl_error *err)
 {
-    hl_loop_verdict verdicts[HL_TOP_LOOPS] = {0};
-    size_t count;
+    judge j = {.truth = truth, .naming = naming};
+    const hl_loop *loops = hl_loops_list(truth, &(size_t){0});
+    hl_status status = HL_OK;
+    for (size_t i = 0; status == HL_OK && i < count; i++)
+        status = find_verdict(&j, &loops[i], &verdicts[i], err);
+    return release(&j, status);
+}
+
+hl_status hl_loop_score_compute(hl_scores *scores, const hl_loops *truth, const hl_naming *naming,
+                                uint64_t first, uint64_t last, hl_error *err)
+{
+    judge j = {.truth = truth, .naming = naming};
+    size_t count, judged = 0;
     const hl_loop *loops = hl_loops_list(truth, &count);
-    count = hl_least(count, HL_TOP_LOOPS);
-    HL_TRY(hl_loop_verdicts_find(verdicts, count, truth, naming, err));
     uint64_t total = 0, recalled = 0, named = 0;
-    for (size_t i = 0; i < count; i++) {
+    hl_status status = HL_OK;
+    for (size_t i = 0; status == HL_OK && i < count && judged < HL_TOP_LOOPS; i++) {
+        if (loops[i].head < first || loops[i].head > last)
+            continue;
+        hl_loop_verdict verdict;
+        status = find_verdict(&j, &loops[i], &verdict, err);
+        judged++;
         total += loops[i].instructions;
-        if (verdicts[i].named && verdicts[i].named - naming->list.items < HL_TOP_LOOPS)
+        if (verdict.named && verdict.named - naming->list.items < HL_TOP_LOOPS)
             recalled += loops[i].instructions;
-        named += verdicts[i].names_top_two ? loops[i].instructions : 0;
+        named += verdict.names_top_two ? loops[i].instructions : 0;
     }
     scores->loop_recall = total ? (double)recalled / (double)total : 0;
     scores->top_two_named = total ? (double)named / (double)total : 0;
-    return HL_OK;
+    return release(&j, status);
 }

@@ -27,8 +27,11 @@ typedef struct hl_loop_verdict {
 hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const hl_loops *truth,
                                 const hl_naming *naming, hl_error *err);
 
-/* Sets `loop_recall` and `top_two_named`; to 0 if there are no loops. Likewise. */
+/*
+ * Sets `loop_recall` and `top_two_named`, for the true loops whose heads lie from `first` to
+ * `last`; to 0 if there are none. Likewise.
+ */
 hl_status hl_loop_score_compute(hl_scores *scores, const hl_loops *truth, const hl_naming *naming,
-                                hl_error *err);
+                                uint64_t first, uint64_t last, hl_error *err);
 
 #endif

@@ -136,7 +136,8 @@ static hl_status score_loops(const hl_scorer *scorer, size_t point, const hl_spe
     hl_status status = hl_naming_run_spelling(&outcome->naming, truth->code, speller,
                                               config_of(scorer, point), found, err);
     if (status == HL_OK)
-        status = hl_loop_score_compute(&outcome->score.values, truth->loops, &outcome->naming, err);
+        status = hl_loop_score_compute(&outcome->score.values, truth->loops, &outcome->naming, 0,
+                                       UINT64_MAX, err);
     if (!scorer->input.keep_details)
         hl_naming_free(&outcome->naming);
     return status;

@@ -93,7 +93,10 @@ static hl_status name_with_trace(hl_decoding *decoding, hl_error *err)
     hl_speller_free(&speller);
     hl_code_graph_free(code);
     HL_TRY(status);
-    return hl_loop_score_compute(&decoding->score.values, truth, &decoding->naming, err);
+    const hl_table_dump *dump = decoding->dump;
+    return hl_loop_score_compute(&decoding->score.values, truth, &decoding->naming,
+                                 dump->ranged ? dump->first : 0,
+                                 dump->ranged ? dump->last : UINT64_MAX, err);
 }
 
 hl_status hl_decoding_run(hl_decoding *decoding, hl_error *err)

@@ -48,8 +48,8 @@ without_numbers() {
 }
 
 @test "model and RTL count both paths exactly, and a table of one entry keeps the last three" {
-    assert_line '^75\.1% +750 +750 +750 +TT '
-    assert_line '^24\.9% +249 +249 +249 +NT '
+    assert_line '^75\.1% +750 +750 +750 +- +TT '
+    assert_line '^24\.9% +249 +249 +249 +- +NT '
     assert_line '^Model and RTL agree'
     assert_line '"signature":"0x7","estimate":750}$'
     assert_line '"signature":"0x5","estimate":249}$'
