@@ -118,25 +118,30 @@ static void score(const tracker *t, const hl_detection *found, hl_epoch *epoch)
         estimated += hl_detection_estimate(found, i);
     epoch->overlap = t->total.so_far ? 0 : NAN;
     epoch->recent_overlap = t->total.recent ? 0 : NAN;
-    for (uint32_t i = 0; i < found->entry_count; i++) {
+    for (size_t i = 0; i < found->entry_count; i++) {
         if (!found->entries[i].count)
             continue;
-        hl_top_entry entry = {.entry = i, .estimate = hl_detection_estimate(found, i)};
+        hl_top_entry entry = {.estimate = hl_detection_estimate(found, i)};
         weights truth = true_weights_of(t, found->entries[i].key, &entry.path_number);
         entry.share = share(entry.estimate, estimated);
         entry.true_share = share(truth.so_far, t->total.so_far);
         epoch->overlap += fmin(entry.share, entry.true_share);
         epoch->recent_overlap += fmin(entry.share, share(truth.recent, t->total.recent));
-        epoch->used++;
         offer_top_entry(epoch, entry);
     }
 }
 
-static void draw_tiles(const hl_detection *found, uint64_t column_start, hl_epoch *epoch)
+/* These are of the table itself, even if it drains and the scores are of the sum. */
+static void draw_tiles(hl_detection table, uint64_t column_start, hl_epoch *epoch)
 {
-    unsigned most = hl_bits_for(found->entries[epoch->top_entries[0].entry].count);
-    for (size_t i = 0; i < found->entry_count && i < HL_MAX_TILES; i++) {
-        const hl_entry *entry = &found->entries[i];
+    uint64_t highest = 0;
+    for (size_t i = 0; i < table.entry_count; i++) {
+        highest = table.entries[i].count > highest ? table.entries[i].count : highest;
+        epoch->used += table.entries[i].count != 0;
+    }
+    unsigned most = hl_bits_for(highest);
+    for (size_t i = 0; i < table.entry_count && i < HL_MAX_TILES; i++) {
+        const hl_entry *entry = &table.entries[i];
         unsigned level = most ? 8 * hl_bits_for(entry->count) / most : 8;
         const char *marks = entry->since > column_start ? "abcdefghi" : "123456789";
         epoch->tiles[i] = *(entry->count ? &marks[level] : "0");
@@ -149,7 +154,8 @@ static bool close_column(tracker *t)
     if (t->stop) {
         hl_detection found = hl_detector_read(t->detector);
         score(t, &found, &t->open);
-        draw_tiles(&found, hl_time_grid_edge(t->history->grid, t->stop - 1), &t->open);
+        draw_tiles(hl_detection_table(&found), hl_time_grid_edge(t->history->grid, t->stop - 1),
+                   &t->open);
         if (!hl_array_push(&t->history->epochs, t->open))
             return false;
     }

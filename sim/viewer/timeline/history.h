@@ -15,7 +15,6 @@ enum {
 /* One of the table's entries with the highest estimates. */
 typedef struct hl_top_entry {
     uint32_t path_number; /* its path's index in the profile plus one; 0 if no path has its key */
-    uint32_t entry;
     uint64_t estimate;
     double share, true_share; /* since the start */
 } hl_top_entry;

@@ -63,6 +63,18 @@ static void a_third_path_evicts_the_first_from_a_table_of_two(void **state)
     hl_history_free(&history);
 }
 
+static void a_table_that_drains_is_drawn_as_it_is_and_scored_by_its_sum(void **state)
+{
+    hl_history history;
+    take(&history, three_phases(), "entries=1,ways=1,drain_period=1", (hl_time_grid){0, 16, 4});
+    const hl_epoch *last = &history.epochs.items[3];
+    assert_string_equal(last->tiles, "i");
+    assert_int_equal(last->used, 1);
+    assert_int_equal(last->top_count, 3);
+    assert_float_equal(last->overlap, 1, 1e-6);
+    hl_history_free(&history);
+}
+
 static void a_late_stretch_finds_the_table_as_the_earlier_run_left_it(void **state)
 {
     hl_history history;
@@ -123,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_third_path_evicts_the_first_from_a_table_of_two),
+        cmocka_unit_test(a_table_that_drains_is_drawn_as_it_is_and_scored_by_its_sum),
         cmocka_unit_test(a_late_stretch_finds_the_table_as_the_earlier_run_left_it),
         cmocka_unit_test(overlaps_and_drops_are_those_of_detect),
     };
