@@ -363,7 +363,9 @@ module hl_table #(
       if (Serial && !matching) assert (!match_valid_q && !update_valid_q);
       if (match_due) assert (match_valid_q);
       if (clearing_o) assert (f_in_flight_q == '0);
-      cover (f_in_flight_q == 3'(1 + 2 / UpdateCycles) && (halved || Drains));
+      if (Drains && !running) never_stalls_a_path: assert (f_in_flight_q == '0);
+      if (Drains && sweeping) assert (clearing_o);
+      cover (f_in_flight_q == 3'(1 + (Drains ? 1 : 2) / UpdateCycles) && (halved || Drains));
     end
   end
 

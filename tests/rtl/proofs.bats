@@ -57,8 +57,8 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
 
 @test "in a table that drains, a key's count and its records add up to what its paths brought" {
     full_only
-    proves 8 16 "${small_table[@]}" DrainPeriod=2
-    proves 8 16 "${small_table[@]}" DrainPeriod=2 StepBits=32 Hash=2
+    proves 6 16 "${small_table[@]}" DrainPeriod=2
+    proves 6 16 "${small_table[@]}" DrainPeriod=2 StepBits=32 Hash=2
 }
 
 @test "the proofs fail on a table that evicts without a record" {
