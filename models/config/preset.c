@@ -10,8 +10,8 @@
 static const struct {
     const char *name, *changes;
 } presets[] = {
-    {"tiny", "entries=512, ways=1, address_bits=16, signature_bits=12, return_bits=8,"
-             "queue_depth=4, update_cycles=3"},
+    {"tiny", "entries=64, ways=1, address_bits=16, signature_bits=12, stack_depth=8,"
+             "return_bits=8"},
     {"4k", "entries=128, ways=8, hash=skewed, address_bits=20, signature_bits=12, key_bits=16,"
            "counter_bits=17, stack_depth=8, return_bits=6, queue_depth=2"},
     {"default", NULL},

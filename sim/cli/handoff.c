@@ -122,8 +122,10 @@ static hl_status choose_block(job *j, hl_error *err)
     cli_hardware *chosen = &j->chosen;
     if (chosen->bus.chosen == NO_BUS)
         chosen->bus.chosen = j->example ? HL_BUS_WISHBONE : HL_BUS_AXI_LITE;
-    if (j->example && !chosen->config.preset && !chosen->config.files.count)
+    if (j->example && !chosen->config.preset && !chosen->config.files.count) {
         chosen->config.preset = HL_EXAMPLE_PRESET;
+        chosen->config.changes = HL_EXAMPLE_CHANGES;
+    }
     HL_TRY(cli_hardware_resolve(chosen, &j->block, &j->handoff.flow, err));
     return j->example ? hl_example_check(&j->block, err) : HL_OK;
 }

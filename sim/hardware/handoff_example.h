@@ -4,8 +4,12 @@
 
 #include "sim/hardware/instance.h"
 
-/* The preset that fits both of the example's boards beside its processor. */
+/*
+ * What fits both of the example's boards beside its processor. That is too slow to need a queue
+ * in RAM, so the same 7 block RAMs hold a table eight times as deep as the preset's.
+ */
 #define HL_EXAMPLE_PRESET "tiny"
+#define HL_EXAMPLE_CHANGES "entries=512, stack_depth=16, queue_depth=4, update_cycles=3"
 
 /* HL_MISUSE unless the block has the ports that the example connects. */
 hl_status hl_example_check(const hl_instance *block, hl_error *err);

@@ -78,9 +78,10 @@ netlist_agrees() {
     grep -q '^scale [1-9]' table.txt
 }
 
-@test "the netlists of the default preset and of three weighted ways give the model's table" {
+@test "the netlists of the default preset, a slow table and three weighted ways give the model's table" {
     full_only
     netlist_agrees 4 --preset default
+    netlist_agrees 4 --preset tiny --set entries=512,queue_depth=4,update_cycles=3
     netlist_agrees 10 --set entries=24,ways=3,weight=instructions,counter_bits=8,stack_depth=5
 }
 

@@ -12,6 +12,8 @@
 hl_status cli_config_resolve(const cli_config *chosen, hl_config *config, hl_error *err)
 {
     HL_TRY(hl_config_preset(config, chosen->preset ? chosen->preset : "default", err));
+    if (chosen->changes)
+        HL_TRY(hl_config_assign(config, chosen->changes, err));
     for (size_t i = 0; i < chosen->files.count; i++)
         HL_TRY(hl_config_load(config, chosen->files.items[i], err));
     for (size_t i = 0; i < chosen->assignments.count; i++)

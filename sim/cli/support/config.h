@@ -8,6 +8,7 @@
 /* Zeroed, it is the default. */
 typedef struct cli_config {
     const char *preset;
+    const char *changes; /* the command's own, to the preset; may be NULL */
     cli_list files, assignments;
 } cli_config;
 

@@ -6,7 +6,7 @@
 
 static void presets_are_possible_and_grow(void **state)
 {
-    static const char *const names[] = {"4k", "default", "16k", "large"};
+    static const char *const names[] = {"tiny", "4k", "default", "drained", "16k", "large"};
     uint64_t smaller = 0;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         hl_config config = preset_with(names[i], NULL);
@@ -14,9 +14,6 @@ static void presets_are_possible_and_grow(void **state)
         assert_true(bits > smaller);
         smaller = bits;
     }
-    /* It is least in logic, not in bits, and must fit eight of an iCE40's block RAMs. */
-    hl_config tiny = preset_with("tiny", NULL);
-    assert_in_range(hl_config_storage(&tiny).total, 1, 8 * 4096);
 }
 
 static void the_default_has_256_entries_in_4_ways_within_16384_bits(void **state)

@@ -12,6 +12,10 @@ static void storage_counts_every_field_of_every_memory(void **state)
     assert_int_equal(hl_config_storage(&config).total, 1120 + 3 * (31 + 6 + 2) + 5 * 31);
     config.weight = HL_WEIGHT_INSTRUCTIONS;
     assert_int_equal(hl_config_storage(&config).total, 1392 + (3 + 5) * 32);
+    /* A record's count can be a whole weight. */
+    config.drain_period = 2;
+    config.fifo_depth = 7;
+    assert_int_equal(hl_config_storage(&config).total, 1648 + 7 * (31 + 32));
 }
 
 static uint64_t bits_more(const char *settings)

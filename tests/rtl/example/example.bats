@@ -61,7 +61,8 @@ fails() {
     assert_refuses 2 "32-bit" handoff --example --parameter PcBits=64 -o out
     assert_refuses 2 "retire_width=1" handoff --example --set retire_width=2 -o out
     [ ! -e out ]
-    assert_equal "$(hotloop config --config "$EXAMPLE/../config.ini")" "$(hotloop config --preset tiny)"
+    assert_equal "$(hotloop config --config "$EXAMPLE/../config.ini")" \
+        "$(hotloop config --preset tiny --set entries=512,stack_depth=16,queue_depth=4,update_cycles=3)"
     hotloop handoff --example --preset default --no-test --no-synth -o out
     assert_equal "$(hotloop config --config out/config.ini)" "$(hotloop config)"
 }

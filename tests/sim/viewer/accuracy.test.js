@@ -12,8 +12,9 @@ const loop = (head, count) =>
 const TRACE = loop(0x100, 600) + loop(0x200, 300) + loop(0x300, 100);
 const TWO_ENTRIES = ["--set", "entries=2,ways=2,policy=misra-gries"];
 
-// `tiny` loses most where the 512 heavy loops collide. The light ones find it full, and are neither
-// among the heaviest 500 paths nor among the 100 that lose most.
+// This table loses most where the 512 heavy loops collide. The light ones find it full, and are
+// neither among the heaviest 500 paths nor among the 100 that lose most.
+const ONE_WAY = ["--preset", "tiny", "--set", "entries=512"];
 const scattered = (at) => 0x100 + 4 * ((at * at * 7 + at) % 16381);
 const CROWDED = Array.from({ length: 700 }, (_, at) => loop(scattered(at), at < 520 ? 20 : 2));
 
@@ -71,9 +72,9 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
 
   write("crowded.txt", CROWDED.join(""));
   hotloop("import", "crowded.txt", "--format", "text", "-o", "crowded.hlt");
-  const crowded = await view("crowded.hlt", "--preset", "tiny");
+  const crowded = await view("crowded.hlt", ...ONE_WAY);
   test("each cause lists the paths that lost most by it, however light", async (page) => {
-    const { causes, paths } = json("explain", "crowded.hlt", "--preset", "tiny", "--top", "0");
+    const { causes, paths } = json("explain", "crowded.hlt", ...ONE_WAY, "--top", "0");
     assert.ok(paths.findIndex(({ cause }) => cause === "capacity") >= 100);
     for (const { cause } of causes) {
       await open(page, `${crowded}#view=accuracy&cause=${cause}`);
