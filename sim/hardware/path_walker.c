@@ -10,6 +10,9 @@
  *     0x10c  bnez  a0, 0x100    T: a back edge, and no outcome is left, so 0x100 fits
  *
  * If several addresses fit, the entry is ambiguous, unless knows_heads lets some be ruled out.
+ *
+ * On Arm a call or a return can have a condition, and leaves an outcome only if it is skipped. So
+ * both ways are tried, and the entry is also ambiguous if two routes from one head fit.
  */
 #include "sim/hardware/path_walker.h"
 
@@ -65,6 +68,39 @@ typedef enum verdict {
     LEAVES_THE_CODE, /* for code that is not given, or branches that the block did not see */
 } verdict;
 
+/* Which of the calls, returns and indirect jumps with a condition a walk skips. */
+typedef struct route {
+    uint64_t skips; /* a bit for each, in the order in which they are met */
+    unsigned met;
+} route;
+
+enum {
+    MOST_CHOICES = 64,
+    MOST_ROUTES = 256, /* from one head */
+};
+
+/* Makes the instruction a plain conditional branch, if the route skips it. */
+static void choose(route *way, hl_insn *insn)
+{
+    if (way->met < MOST_CHOICES && way->skips >> way->met & 1) {
+        insn->kind = HL_TAKEN;
+        insn->target = insn->after; /* so that only an N fits */
+    }
+    way->met++;
+}
+
+/* Skips the last instruction that the route did not, and none after it. False if there is none. */
+static bool next_route(route *way)
+{
+    for (unsigned i = way->met < MOST_CHOICES ? way->met : MOST_CHOICES; i--;) {
+        if (!(way->skips >> i & 1)) {
+            *way = (route){.skips = (way->skips & hl_low_bits(i)) | UINT64_C(1) << i};
+            return true;
+        }
+    }
+    return false;
+}
+
 /* How far a walk has got in a key's outcomes. */
 typedef struct progress {
     uint64_t head;
@@ -112,8 +148,8 @@ static verdict judge(const hl_walker *walker, const hl_insn *insn, progress *at,
 }
 
 /* Fills walker->steps. The walk must end, because it stops at the first branch that leads back. */
-static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, verdict *result,
-                        hl_error *err)
+static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, route *way,
+                        verdict *result, hl_error *err)
 {
     progress at = {head, outcomes, 0};
     hl_insn insn;
@@ -123,6 +159,8 @@ static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, 
         pc = insn.after;
         if (!insn.transfers)
             continue;
+        if (insn.may_skip)
+            choose(way, &insn);
         *result = judge(walker, &insn, &at, &branch);
         bool is_step = hl_kind_stays_in_frame(branch.kind) || hl_kind_returns(branch.kind);
         if (is_step && !hl_array_push(&walker->steps, branch))
@@ -170,6 +208,7 @@ static hl_status add_to_profile(hl_walker *walker, hl_walk *walk, hl_error *err)
 typedef struct candidates {
     uint64_t count;  /* of addresses */
     uint64_t latest; /* the last of them */
+    uint64_t skips;  /* of its route */
 } candidates;
 
 typedef struct search {
@@ -178,18 +217,32 @@ typedef struct search {
     bool may_lie_elsewhere;               /* in code that cannot be followed */
 } search;
 
-static hl_status try_head(hl_walker *walker, uint64_t head, search *found, hl_error *err)
+static void note_verdict(const hl_walker *walker, uint64_t head, route way, verdict result,
+                         search *found)
 {
-    verdict result = FITS;
-    found->in_code = (candidates){found->in_code.count + 1, head};
-    if (found->outcomes)
-        HL_TRY(follow(walker, head, found->outcomes, &result, err));
     found->may_lie_elsewhere |=
         result == LEAVES_THE_CODE && (!knows_heads(walker) || is_loop_head(walker, head));
     if (result == FITS)
-        found->fitting = (candidates){found->fitting.count + 1, head};
+        found->fitting = (candidates){found->fitting.count + 1, head, way.skips};
     if (result == FITS && is_loop_head(walker, head))
-        found->looping = (candidates){found->looping.count + 1, head};
+        found->looping = (candidates){found->looping.count + 1, head, way.skips};
+}
+
+static hl_status try_head(hl_walker *walker, uint64_t head, search *found, hl_error *err)
+{
+    found->in_code = (candidates){found->in_code.count + 1, head, 0};
+    route way = {0};
+    unsigned tried = 0;
+    do {
+        verdict result = FITS;
+        if (found->outcomes)
+            HL_TRY(follow(walker, head, found->outcomes, &way, &result, err));
+        if (++tried == MOST_ROUTES || way.met > MOST_CHOICES) {
+            note_verdict(walker, head, way, LEAVES_THE_CODE, found);
+            break;
+        }
+        note_verdict(walker, head, way, result, found);
+    } while (next_route(&way));
     return HL_OK;
 }
 
@@ -238,7 +291,8 @@ hl_status hl_walker_find(hl_walker *walker, const hl_key *key, hl_walk *walk, hl
                       .confirmed = knows_heads(walker) ? found.looping.count : legible};
     if (!legible)
         return HL_OK;
-    HL_TRY(follow(walker, walk->head, outcomes, &(verdict){UNDECIDED}, err));
+    HL_TRY(follow(walker, walk->head, outcomes, &(route){.skips = best.skips},
+                  &(verdict){UNDECIDED}, err));
     return add_to_profile(walker, walk, err);
 }
 

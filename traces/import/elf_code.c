@@ -67,6 +67,8 @@ static hl_status take_file(hl_elf_code *code, const char *path, int fd, uint64_t
     if (!file.path)
         return hl_fail_errno(err, "cannot find its full path");
     HL_TRY(take_machine(code, file.elf, err));
+    if (!hl_thumb_map_add(&code->thumb, file.elf, bias))
+        return hl_fail_memory(err);
 
     hl_file_id id = hl_identity_of(fd);
     size_t before = code->segments.count;
@@ -117,6 +119,8 @@ const char *hl_elf_code_architecture(const hl_elf_code *code)
         return "x86";
     case EM_AARCH64:
         return "aarch64";
+    case EM_ARM:
+        return "arm";
     default:
         return NULL;
     }
@@ -144,6 +148,7 @@ void hl_elf_code_free(hl_elf_code *code)
         elf_end(code->files.items[i].elf);
         free(code->files.items[i].path);
     }
+    hl_thumb_map_free(&code->thumb);
     free(code->files.items);
     free(code->segments.items);
     *code = (hl_elf_code){0};

@@ -6,6 +6,7 @@
 
 #include "traces/format/modules.h"
 #include "traces/isa/riscv.h"
+#include "traces/symbols/thumb.h"
 
 typedef struct hl_elf_segment {
     hl_module module;     /* at the address for which it was linked, plus any bias */
@@ -23,6 +24,7 @@ typedef struct hl_elf_code {
     HL_ARRAY(hl_elf_segment) segments;
     unsigned machine; /* EM_RISCV, EM_X86_64, ... */
     hl_riscv_isa isa; /* its width holds for any machine */
+    hl_thumb_map thumb;
 } hl_elf_code;
 
 /*

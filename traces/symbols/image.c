@@ -109,7 +109,7 @@ static bool load_code_map(hl_image *image)
     if (dwfl_module_getsymtab(image->dwfl_module) > 1)
         dwfl_module_getsym_info(image->dwfl_module, 1, &symbol, &unused, NULL, &with_symbols, NULL);
     return hl_functions_load(&image->functions, image->dwfl_module) &&
-           hl_thumb_map_add(&image->thumb, with_symbols);
+           hl_thumb_map_add(&image->thumb, with_symbols, 0);
 }
 
 /* A debug file alone gives names and lines, if the code itself is not to be had. */

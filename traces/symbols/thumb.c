@@ -90,16 +90,19 @@ static bool add_guesses(hl_thumb_map *map, const evidence *found, uint64_t entry
     return fits;
 }
 
-bool hl_thumb_map_add(hl_thumb_map *map, Elf *elf)
+bool hl_thumb_map_add(hl_thumb_map *map, Elf *elf, uint64_t bias)
 {
     GElf_Ehdr header;
     if (!gelf_getehdr(elf, &header) || header.e_machine != EM_ARM)
         return true;
     evidence found = {0};
+    size_t first = map->count;
     bool fits = read_sections(&found, elf) &&
                 (found.marks.count || add_guesses(map, &found, header.e_entry));
     for (size_t i = 0; fits && i < found.marks.count; i++)
         fits = hl_array_push(map, found.marks.items[i]);
+    for (size_t i = first; i < map->count; i++)
+        map->items[i].start += bias;
     if (map->count)
         qsort(map->items, map->count, sizeof *map->items, compare_changes);
     hl_thumb_map_free(&found.marks);

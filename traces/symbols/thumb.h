@@ -8,7 +8,7 @@
 
 /* It holds up to the next one. */
 typedef struct hl_thumb_change {
-    uint64_t start; /* the file's own address */
+    uint64_t start;
     bool is_thumb;
     bool is_end; /* of a function, so one that starts there overrides it */
 } hl_thumb_change;
@@ -17,10 +17,11 @@ typedef struct hl_thumb_change {
 typedef HL_ARRAY(hl_thumb_change) hl_thumb_map;
 
 /*
- * Adds what the file says, if it is for Arm. That is exact unless the file is stripped; then the
- * code between its exported functions is taken to be like most of them. False without memory.
+ * Adds what the file says, if it is for Arm, with `bias` added to its addresses. That is exact
+ * unless the file is stripped; then the code between its exported functions is taken to be like
+ * most of them. False when memory runs out.
  */
-bool hl_thumb_map_add(hl_thumb_map *map, Elf *elf);
+bool hl_thumb_map_add(hl_thumb_map *map, Elf *elf, uint64_t bias);
 
 bool hl_thumb_map_is_thumb(const hl_thumb_map *map, uint64_t address);
 

@@ -5,8 +5,8 @@ static const struct {
     unsigned machine;
     const hl_instruction_set *set;
 } sets[] = {
-    {EM_RISCV, &hl_riscv_instruction_set},
-    {EM_X86_64, &hl_x86_instruction_set},
+    {EM_AARCH64, &hl_aarch64_instruction_set}, {EM_ARM, &hl_arm_instruction_set},
+    {EM_RISCV, &hl_riscv_instruction_set},     {EM_X86_64, &hl_x86_instruction_set},
     {EM_386, &hl_x86_instruction_set},
 };
 

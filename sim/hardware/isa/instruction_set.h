@@ -14,7 +14,8 @@ typedef struct hl_instruction_set {
     bool (*fetch)(const hl_elf_code *code, uint64_t pc, hl_insn *insn);
 } hl_instruction_set;
 
-extern const hl_instruction_set hl_riscv_instruction_set, hl_x86_instruction_set;
+extern const hl_instruction_set hl_aarch64_instruction_set, hl_arm_instruction_set,
+    hl_riscv_instruction_set, hl_x86_instruction_set;
 
 /* That of an ELF header's machine; NULL if its code cannot be followed. */
 const hl_instruction_set *hl_instruction_set_of(unsigned machine);

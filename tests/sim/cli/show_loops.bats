@@ -4,6 +4,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers
+load ../../support/cross
 load programs
 
 # build_body COMPILER [FLAGS...]: body.S as ./program, with $outer and $inner at its labels.
@@ -58,6 +59,16 @@ jne $inner taken" show t.hlt "$id"
         riscv64-unknown-elf-strip program
         timeout 60 "qemu-riscv${target%:*}" -d exec,nochain -D qemu.log ./program
         hotloop import qemu.log --elf program -o t.hlt
+        assert_instructions_are_as_written
+    done
+}
+
+# shellcheck disable=SC2016 # a dollar starts those symbols' names
+@test "a recorded AArch64, Arm or Thumb program reads as its assembly source" {
+    for machine in aarch64 arm thumb; do
+        build_body cross_cc $machine
+        llvm-strip --wildcard --keep-symbol='$*' --strip-unneeded program # but for what tells Thumb
+        hotloop record -o t.hlt -- ./program
         assert_instructions_are_as_written
     done
 }
