@@ -98,6 +98,8 @@ const cli_command cli_import_command = {
              "  text                  'thread pc kind next insns', as dump prints it, or as CSV\n"
              "  bt9, cbp2025          Championship Branch Prediction 2016 and 2025\n"
              "  champsim, cloudsuite  ChampSim's two kinds of record\n"
+             "  drmemtrace            DynamoRIO's: one thread's file, or the trace's folder\n"
+             "  ibex, cva6            the logs of these cores' own tracers\n"
              "  spike                 Spike's log, from -l or --log-commits\n"
              "  qemu                  QEMU's RISC-V log, from -d exec,nochain,int; needs --elf\n"
              "  addresses             each RISC-V instruction's address; needs --elf\n"

@@ -1,10 +1,12 @@
 /*
  * Every importer, the detection of formats, and the RISC-V decoder. The input is a digit for the
- * format, 22 bytes of RISC-V code that lie at 0x100, and then the file to import.
+ * format (from @ on, with no ELF file), 22 bytes of RISC-V code that lie at 0x100, and then the
+ * file to import.
  */
 #include <elf.h>
 #include <string.h>
 
+#include "common/array.h"
 #include "tests/fuzz/fuzz.h"
 #include "traces/format/writer.h"
 #include "traces/import/import.h"
@@ -92,13 +94,15 @@ static const char *program_of(const uint8_t *code)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const formats[] = {NULL,         "text",  "bt9",   "cbp2025", "champsim",
-                                          "cloudsuite", "pcseq", "spike", "qemu",    "addresses"};
+    static const char *const formats[] = {
+        NULL,    "text", "bt9",       "cbp2025", "champsim", "cloudsuite", "pcseq",
+        "spike", "qemu", "addresses", "ibex",    "cva6",     "drmemtrace"};
     static fuzz_file file;
     if (size < 1 + CODE_SIZE)
         return 0;
-    unsigned format = (data[0] & 0xf) % 10;
-    const char *elfs[] = {!format || format > 5 ? program_of(data + 1) : NULL, NULL};
+    unsigned format = (data[0] & 0xf) % HL_LENGTH(formats);
+    bool has_elf = data[0] < '@' && (!format || format > 5);
+    const char *elfs[] = {has_elf ? program_of(data + 1) : NULL, NULL};
     hl_import_request request = {fuzz_fill(&file, data + 1 + CODE_SIZE, size - 1 - CODE_SIZE),
                                  "/dev/null", formats[format], elfs};
     hl_import_result result;

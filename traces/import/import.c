@@ -4,19 +4,22 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/text.h"
 #include "traces/import/importer.h"
+#include "traces/import/refusals.h"
 
 /* In the order in which they are tried: the strictest first. */
 static const hl_importer *const importers[] = {
+    &hl_drmemtrace_importer, /* DynamoRIO */
     &hl_champsim_importer,   /* ChampSim */
     &hl_cloudsuite_importer, /* its wider records */
     &hl_cbp2025_importer,    /* Championship Branch Prediction 2025 */
     &hl_bt9_importer,        /* and 2016 */
     &hl_qemu_importer,       /* -d exec */
     &hl_spike_importer,      /* -l, --log-commits */
+    &hl_cva6_importer,       /* trace_hart_0.dasm, .log */
+    &hl_ibex_importer,       /* trace_core_00000000.log */
     &hl_pcseq_importer,      /* pc,kind+size */
     &hl_addresses_importer,  /* pc */
     &hl_text_importer,       /* thread pc kind next insns */
@@ -85,22 +88,33 @@ static hl_status detect_importer(hl_input *input, const hl_importer **found, hl_
     HL_TRY(hl_input_peek(input, HL_MAX_LINE, &start, &size, err));
     if (!size)
         return hl_fail(err, "it is empty");
-    if (size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0)
-        return hl_fail(err, "a program, not a trace; import a log of its run, with --elf");
-    if (size >= 4 && memcmp(start, "\x89HLT", 4) == 0)
-        return hl_fail(err, "already a hotloop trace; every command reads it as it is");
+    const char *refusal = hl_refusal_by_signature(start, size);
+    if (refusal)
+        return hl_fail(err, "%s", refusal);
     if ((*found = importer_for_bytes(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
         return HL_OK;
     HL_TRY(hl_input_expect_text(input, err));
     HL_TRY(hl_input_peek(input, HL_MAX_LINE, &start, &size, err));
     if ((*found = importer_for_text(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
         return HL_OK;
+    if ((refusal = hl_refusal_by_contents(start, size < HL_MAX_LINE ? size : HL_MAX_LINE)))
+        return hl_fail(err, "%s", refusal);
     return hl_fail(err, "not a trace in any format that import knows; "
                         "name one with --format to see where it departs from that");
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static hl_status open_input(hl_import_job *job, const hl_importer **importer, hl_error *err)
 {
+    if (is_folder(job->request->input) && (!*importer || *importer == &hl_drmemtrace_importer)) {
+        *importer = &hl_drmemtrace_importer;
+        return HL_OK;
+    }
     HL_TRY(hl_input_open(&job->input, job->request->input, err));
     if (!*importer)
         return detect_importer(job->input, importer, err);
@@ -114,26 +128,32 @@ static hl_status prefix_input_name(const hl_import_request *request, hl_error *e
     return HL_FAILED;
 }
 
-static hl_status check_not_output(const char *source, const char *output, hl_error *err)
-{
-    struct stat from;
-    struct stat to;
-    if ((strcmp(source, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(source, &from)) == 0 &&
-        stat(output, &to) == 0 && S_ISREG(to.st_mode) && from.st_dev == to.st_dev &&
-        from.st_ino == to.st_ino)
-        return hl_misuse(err, "%s is also an input; write the trace to another file", output);
-    return HL_OK;
-}
-
 static hl_status load_code(hl_import_job *job, hl_error *err)
 {
     const hl_import_request *request = job->request;
     for (const char *const *elf = request->elfs; elf && *elf; elf++) {
-        HL_TRY(check_not_output(*elf, request->output, err));
+        HL_TRY(hl_import_job_check_not_output(job, *elf, err));
         HL_TRY(hl_elf_code_add(&job->code, *elf, err));
     }
     job->architecture = hl_elf_code_architecture(&job->code);
     return HL_OK;
+}
+
+/* Such a log does not say which machine it is of. */
+static hl_status check_code(const hl_import_job *job, const hl_importer *importer, hl_error *err)
+{
+    if (!importer->needs_elf || job->code.machine == EM_RISCV)
+        return HL_OK;
+    if (!job->code.files.count)
+        return hl_misuse(err,
+                         "the %s format holds only addresses, and is read only for RISC-V: name "
+                         "such a program with --elf, or run any other under 'hotloop record'",
+                         importer->name);
+    return hl_fail(err,
+                   "%s is for %s, and the %s format is read only for RISC-V; 'hotloop record' "
+                   "runs x86, Arm and AArch64 programs and firmware itself",
+                   job->request->elfs[0], job->architecture ? job->architecture : "another machine",
+                   importer->name);
 }
 
 /* Only the text form can describe a run in which nothing happened. */
@@ -156,20 +176,18 @@ static hl_status convert(hl_import_job *job, hl_error *err)
     const hl_importer *importer = NULL;
     if (request->format)
         HL_TRY(find_importer(request->format, &importer, err));
-    HL_TRY(check_not_output(request->input, request->output, err));
+    HL_TRY(hl_import_job_check_not_output(job, request->input, err));
     HL_TRY(load_code(job, err));
     if (open_input(job, &importer, err) != HL_OK)
         return prefix_input_name(request, err);
-    if (importer->needs_elf && job->code.machine != EM_RISCV)
-        return hl_misuse(err,
-                         "the %s format holds only addresses: name the RISC-V program with --elf",
-                         importer->name);
+    HL_TRY(check_code(job, importer, err));
 
     job->result.format = importer->name;
     if (importer->convert(job, err) != HL_OK) {
         if (job->output_failed)
             return HL_FAILED;
-        hl_input_locate(job->input, err);
+        if (job->input)
+            hl_input_locate(job->input, err);
         return prefix_input_name(request, err);
     }
     if (check_not_empty(&job->result, importer, err) != HL_OK)

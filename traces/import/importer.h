@@ -19,7 +19,7 @@ typedef struct hl_importer {
 } hl_importer;
 
 extern const hl_importer hl_addresses_importer, hl_bt9_importer, hl_cbp2025_importer,
-    hl_champsim_importer, hl_cloudsuite_importer, hl_pcseq_importer, hl_qemu_importer,
-    hl_spike_importer, hl_text_importer;
+    hl_champsim_importer, hl_cloudsuite_importer, hl_cva6_importer, hl_drmemtrace_importer,
+    hl_ibex_importer, hl_pcseq_importer, hl_qemu_importer, hl_spike_importer, hl_text_importer;
 
 #endif

@@ -1,7 +1,7 @@
 /*
  * Bytes pass through three stages, each of which may leave them as they are:
  *
- *     file -- zlib: gzip -- libarchive: bzip2, xz, zstd -- ICU: UTF-16 -- `ready`
+ *     file -- zlib: gzip -- libarchive: bzip2, xz, zstd, zip -- ICU: UTF-16 -- `ready`
  *
  * gzip has a stage of its own because both ready-made readers miss damage. libarchive skips the
  * checksum, and gzread takes a member with a cut or damaged header for the end of the file.
@@ -9,6 +9,7 @@
 #include "traces/import/input.h"
 
 #include <archive.h>
+#include <archive_entry.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 #include <zlib.h>
 
 #include "common/array.h"
+#include "common/text.h"
 
 #define DAMAGED "the input is damaged or cut short"
 #define GZIP_MARK "\x1f\x8b\x08"
@@ -125,6 +127,7 @@ static hl_status start(hl_input *input, const char *path, hl_error *err)
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
+    archive_read_support_format_zip_streamable(archive);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
     if (archive_read_open(archive, input, NULL, next_block, NULL) != ARCHIVE_OK)
@@ -154,6 +157,19 @@ static void make_room(buffer *into)
     into->start = 0;
 }
 
+/* DynamoRIO cuts a thread's trace into the files chunk.0000, chunk.0001, ... of one zip archive. */
+static hl_status next_chunk(hl_input *input, buffer *into, hl_error *err)
+{
+    struct archive_entry *entry;
+    int result = archive_read_next_header(input->archive, &entry);
+    into->ended = result == ARCHIVE_EOF;
+    if (!into->ended && result != ARCHIVE_OK)
+        return fail_archive(input, err);
+    if (!into->ended && !hl_text_starts(archive_entry_pathname(entry), "chunk."))
+        return hl_fail(err, "the zip archive holds several files; unpack it, and import one");
+    return HL_OK;
+}
+
 /* libarchive takes a second bzip2 stream that is cut within its header for a clean end. */
 static hl_status decompress(hl_input *input, buffer *into, hl_error *err)
 {
@@ -162,6 +178,8 @@ static hl_status decompress(hl_input *input, buffer *into, hl_error *err)
     if (got < 0 || *input->block_error.message)
         return fail_archive(input, err);
     into->end += (size_t)got;
+    if (!got && archive_format(input->archive) == ARCHIVE_FORMAT_ZIP)
+        return next_chunk(input, into, err);
     into->ended = got == 0;
     if (into->ended && (uint64_t)archive_filter_bytes(input->archive, -1) < input->passed_on)
         return hl_fail(err, DAMAGED " (stray bytes at its end)");

@@ -1,6 +1,10 @@
 /* The file is created late, since a log may name its architecture only with its first line. */
 #include "traces/import/job.h"
 
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 enum {
     PROGRESS_EVERY = 1 << 16 /* branches */
 };
@@ -44,6 +48,19 @@ static hl_status begin(hl_import_job *job, hl_error *err)
     return job->writer ? HL_OK : note_output_status(job, create(job, err));
 }
 
+hl_status hl_import_job_check_not_output(const hl_import_job *job, const char *source,
+                                         hl_error *err)
+{
+    const char *output = job->request->output;
+    struct stat from;
+    struct stat to;
+    if ((strcmp(source, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(source, &from)) == 0 &&
+        stat(output, &to) == 0 && S_ISREG(to.st_mode) && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        return hl_misuse(err, "%s is also an input; write the trace to another file", output);
+    return HL_OK;
+}
+
 hl_status hl_import_job_check_insns(uint64_t insns, hl_error *err)
 {
     return insns <= UINT32_MAX ? HL_OK : hl_fail(err, "2^32 instructions or more without a branch");
@@ -56,7 +73,8 @@ hl_status hl_import_job_add(hl_import_job *job, uint32_t thread, hl_branch branc
     HL_TRY(begin(job, err));
     length->insns += branch.insns;
     if (++length->branches % PROGRESS_EVERY == 0 && request->on_progress)
-        request->on_progress(request->context, length->branches, hl_input_progress(job->input));
+        request->on_progress(request->context, length->branches,
+                             job->input ? hl_input_progress(job->input) : 0);
     return note_output_status(job, hl_writer_add(job->writer, thread, &branch, 1, err));
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct hl_import_job {
     const hl_import_request *request;
-    hl_input *input;
+    hl_input *input;          /* NULL for a folder, which only drmemtrace takes */
     hl_elf_code code;         /* empty without an ELF file */
     const char *architecture; /* NULL if unknown; fixed once anything is added */
     hl_import_result result;  /* so far */
@@ -29,6 +29,10 @@ hl_status hl_import_job_read_lines(hl_import_job *job, hl_line_taker *take, void
  * also marks the trace as incomplete.
  */
 bool hl_import_job_line_is_cut(hl_import_job *job);
+
+/* Fails if this file, or standard input for "-", is the one that the job will write. */
+hl_status hl_import_job_check_not_output(const hl_import_job *job, const char *source,
+                                         hl_error *err);
 
 /* Fails where the count does not fit a branch's `insns`. */
 hl_status hl_import_job_check_insns(uint64_t insns, hl_error *err);

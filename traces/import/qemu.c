@@ -11,13 +11,12 @@
 
 #include "traces/import/hart.h"
 #include "traces/import/importer.h"
+#include "traces/import/qemu_vdso.h"
 #include "traces/import/scan.h"
 
 enum {
     MAX_BLOCK = 512, /* instructions; the flags' low bits may give a lower limit */
     PAGE = 4096,
-    LI_A7_SIGRETURN = 0x08b00893,
-    SRET = 0x10200073,
 };
 
 typedef struct block {
@@ -33,8 +32,8 @@ typedef struct processor {
 typedef struct reading {
     hl_import_job *job;
     HL_ARRAY(processor) processors;
-    size_t latest;       /* the processor that last entered a block */
-    uint64_t trampoline; /* to which qemu-user's signal handlers return; 0 until one does */
+    size_t latest; /* the processor that last entered a block */
+    hl_qemu_vdso vdso;
     hl_insn insns[MAX_BLOCK];
 } reading;
 
@@ -75,19 +74,10 @@ static bool ends_block(const hl_insn *insn)
            operation == 0x7057 /* vsetvl */ || insn->bits == 0x10500073 /* wfi */;
 }
 
-/* qemu-user keeps "li a7, 139; ecall" on a page of its own. That ecall acts as a trap's return. */
-static bool fetch(reading *log, const hl_hart *hart, uint64_t pc, hl_insn *insn)
+static bool fetch(const reading *log, uint64_t pc, hl_insn *insn)
 {
     const hl_elf_code *code = &log->job->code;
-    if (hl_elf_code_fetch(code, pc, insn))
-        return true;
-    if (!log->trampoline && pc % PAGE == 0 && hart->handler_count &&
-        hart->state == HL_HART_EXECUTED && hart->last.transfers && hart->last.kind == HL_RET)
-        log->trampoline = pc;
-    if (!log->trampoline || (pc != log->trampoline && pc != log->trampoline + 4))
-        return false;
-    *insn = hl_riscv_decode(code->isa, pc, pc == log->trampoline ? LI_A7_SIGRETURN : SRET);
-    return true;
+    return hl_elf_code_fetch(code, pc, insn) || hl_qemu_vdso_fetch(&log->vdso, code->isa, pc, insn);
 }
 
 /* Fills log->insns. Only a block's first instruction may reach into another page. */
@@ -96,8 +86,7 @@ static size_t fetch_block(reading *log, const processor *cpu)
     size_t count = 0;
     for (uint64_t pc = cpu->entered.pc; count < cpu->entered.limit;) {
         hl_insn *insn = &log->insns[count];
-        if (!fetch(log, &cpu->hart, pc, insn) ||
-            (count && (insn->after - 1) / PAGE != cpu->entered.pc / PAGE))
+        if (!fetch(log, pc, insn) || (count && (insn->after - 1) / PAGE != cpu->entered.pc / PAGE))
             break;
         count++;
         if (ends_block(insn))
@@ -133,6 +122,10 @@ static hl_status run_block(reading *log, processor *cpu, block_end how, uint64_t
     if (!cpu->entered.limit)
         return HL_OK;
     size_t count = fetch_block(log, cpu);
+    if (!count) {
+        hl_qemu_vdso_locate(&log->vdso, &cpu->hart, cpu->entered.pc);
+        count = fetch_block(log, cpu);
+    }
     cpu->entered.limit = 0;
     if (!count)
         return hl_hart_leave(&cpu->hart, cpu->entered.pc, err);

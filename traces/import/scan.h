@@ -56,6 +56,20 @@ static inline bool hl_scan_number(const char **at, unsigned base, uint64_t *out)
     return true;
 }
 
+/* Takes up to 16 hexadecimal digits, with no "0x", and says how many they were; 0 for none. */
+static inline size_t hl_scan_hex_digits(const char **at, uint64_t *out)
+{
+    const char *start = hl_scan_blanks(*at), *end = start;
+    uint64_t value = 0;
+    for (unsigned digit; (digit = hl_scan_digit(*end)) < 16; end++)
+        value = value << 4 | digit;
+    if (end == start || end - start > 16)
+        return 0;
+    *out = value;
+    *at = end;
+    return (size_t)(end - start);
+}
+
 /* Any run of characters up to a blank. */
 static inline bool hl_scan_word(const char **at)
 {

@@ -7,12 +7,16 @@
  *     core   0: exception trap_machine_ecall, epc 0x80000022
  *     core   0: Executed 12 times
  *     core   0: 3 0x80000026 (0x0985) x19 0x00000001
+ *
+ * CVA6's test bench writes its RVFI port in this format, but for its own lines about traps.
+ *
+ *     core   INTERRUPT 0: 0x0000000080000040 (0x34202f73) DASM(34202f73)
+ *     ILLEGAL_INSTR exception @ 0x0000000080000022 (0x0000)
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "traces/import/hart.h"
 #include "traces/import/importer.h"
+#include "traces/import/insn_log.h"
 #include "traces/import/scan.h"
 
 typedef struct core {
@@ -27,8 +31,8 @@ typedef struct core {
 
 typedef struct reading {
     hl_import_job *job;
-    hl_riscv_isa isa; /* of width 0 until it is known */
-    bool has_elf;
+    hl_insn_log insns;         /* of width 0 until an address shows it */
+    bool has_coreless_commits; /* as CVA6 and old versions of Spike write them */
     HL_ARRAY(core) cores;
 } reading;
 
@@ -90,36 +94,12 @@ static hl_status find_core(reading *log, uint64_t id, core **found, hl_error *er
     return HL_OK;
 }
 
-/*
- * Without an ELF file nothing says whether Zcmp and Zcmt replace c.fsdsp. So instructions are
- * decoded without them, and again with them if the hart does not go straight on.
- */
-static void redecode_last(const reading *log, hl_hart *hart, uint64_t next)
-{
-    if (!log->has_elf && hart->state == HL_HART_EXECUTED && !hart->last.transfers &&
-        next != hart->last.after)
-        hart->last =
-            hl_riscv_decode((hl_riscv_isa){log->isa.xlen, true}, hart->last.pc, hart->last.bits);
-}
-
-static hl_status pass_trap_on(const reading *log, core *cpu, hl_error *err)
+static hl_status pass_trap_on(reading *log, core *cpu, hl_error *err)
 {
     if (!cpu->has_trap)
         return HL_OK;
     cpu->has_trap = cpu->awaits_commit = false;
-    redecode_last(log, &cpu->hart, cpu->trap_pc);
-    return hl_hart_trap(&cpu->hart, cpu->trap_pc, cpu->trap_is_exception, err);
-}
-
-static hl_status check_against_elf(const reading *log, const hl_insn *insn, hl_error *err)
-{
-    hl_insn linked;
-    if (!hl_elf_code_fetch(&log->job->code, insn->pc, &linked) || linked.bits == insn->bits)
-        return HL_OK;
-    return hl_fail(err,
-                   "the instruction at 0x%" PRIx64 " is 0x%x, but 0x%x in the ELF file; "
-                   "does --elf name the build that ran?",
-                   insn->pc, insn->bits, linked.bits);
+    return hl_insn_log_trap(&log->insns, &cpu->hart, cpu->trap_pc, cpu->trap_is_exception, err);
 }
 
 /* --log-commits announces no trap, but it shows where they will lead: "c773_mtvec 0x80000058". */
@@ -128,27 +108,24 @@ static void note_vector(const reading *log, core *cpu, const logged_insn *logged
     const char *at = logged->is_commit ? strstr(logged->rest, "_mtvec") : NULL;
     uint64_t vector;
     if (at && hl_scan_word(&at) && hl_scan_number(&at, 16, &vector))
-        hl_hart_expect_handler(&cpu->hart, hl_riscv_address(log->isa, vector & ~(uint64_t)3));
+        hl_hart_expect_handler(&cpu->hart, hl_riscv_address(log->insns.isa, vector & ~(uint64_t)3));
 }
 
 static hl_status take_insn(reading *log, core *cpu, const logged_insn *logged, hl_error *err)
 {
-    if (!log->isa.xlen) {
-        log->isa.xlen = logged->xlen;
+    if (!log->insns.isa.xlen) {
+        log->insns.isa.xlen = logged->xlen;
         log->job->architecture = logged->xlen == 32 ? "riscv32" : "riscv64";
     }
     HL_TRY(pass_trap_on(log, cpu, err));
-    uint64_t pc = hl_riscv_address(log->isa, logged->pc);
+    uint64_t pc = hl_riscv_address(log->insns.isa, logged->pc);
     bool is_known = logged->is_commit && cpu->awaits_commit && cpu->hart.last.pc == pc;
     cpu->awaits_commit = !logged->is_commit;
     cpu->logs_commits |= logged->is_commit;
     if (is_known)
         return HL_OK;
-    hl_insn insn = hl_riscv_decode(log->isa, pc, (uint32_t)logged->bits);
-    HL_TRY(check_against_elf(log, &insn, err));
     note_vector(log, cpu, logged);
-    redecode_last(log, &cpu->hart, pc);
-    return hl_hart_execute(&cpu->hart, &insn, err);
+    return hl_insn_log_execute(&log->insns, &cpu->hart, pc, (uint32_t)logged->bits, err);
 }
 
 static hl_status take_trap(reading *log, core *cpu, const char *at, hl_error *err)
@@ -160,7 +137,7 @@ static hl_status take_trap(reading *log, core *cpu, const char *at, hl_error *er
     HL_TRY(pass_trap_on(log, cpu, err));
     cpu->has_trap = true;
     cpu->trap_is_exception = !strstr(at, "interrupt");
-    cpu->trap_pc = hl_riscv_address(log->isa, pc);
+    cpu->trap_pc = pc;
     return HL_OK;
 }
 
@@ -178,6 +155,25 @@ static hl_status take_repeats(core *cpu, const char *at, hl_error *err)
     return HL_OK;
 }
 
+/* Older versions write "exception : ADDRESS". The instruction there has no line of its own. */
+static hl_status take_cva6_trap(reading *log, const char *line, hl_error *err)
+{
+    const char *exception = strstr(line, "exception "), *interrupt = strstr(line, "INTERRUPT 0:");
+    core *cpu;
+    uint64_t pc;
+    logged_insn insn;
+    if (interrupt && hl_scan_text(&interrupt, "INTERRUPT 0:") && parse_insn(interrupt, &insn)) {
+        HL_TRY(find_core(log, 0, &cpu, err));
+        hl_hart_expect_handler(&cpu->hart, hl_riscv_address(log->insns.isa, insn.pc));
+    } else if (log->has_coreless_commits && exception && hl_scan_word(&exception) &&
+               (hl_scan_text(&exception, "@ 0x") || hl_scan_text(&exception, ": 0x")) &&
+               hl_scan_hex_digits(&exception, &pc) == 16) {
+        HL_TRY(find_core(log, 0, &cpu, err));
+        return hl_insn_log_trap(&log->insns, &cpu->hart, pc, false, err);
+    }
+    return HL_OK;
+}
+
 static hl_status take_line(void *context, char *line, hl_error *err)
 {
     reading *log = context;
@@ -189,7 +185,8 @@ static hl_status take_line(void *context, char *line, hl_error *err)
     logged_insn insn;
     bool is_insn = parse_insn(has_core ? at : line, &insn);
     if (!has_core && !(is_insn && insn.is_commit))
-        return HL_OK;
+        return take_cva6_trap(log, line, err);
+    log->has_coreless_commits |= !has_core;
 
     core *cpu;
     HL_TRY(find_core(log, has_core ? id : 0, &cpu, err));
@@ -206,8 +203,7 @@ static hl_status take_line(void *context, char *line, hl_error *err)
 
 static hl_status read_log(reading *log, hl_error *err)
 {
-    if (log->has_elf && log->job->code.machine != EM_RISCV)
-        return hl_fail(err, "Spike runs RISC-V programs, and the ELF file is not one");
+    HL_TRY(hl_insn_log_start(&log->insns, log->job, 0, err));
     HL_TRY(hl_import_job_read_lines(log->job, take_line, log, err));
     for (size_t i = 0; i < log->cores.count; i++) {
         HL_TRY(pass_trap_on(log, &log->cores.items[i], err));
@@ -218,7 +214,7 @@ static hl_status read_log(reading *log, hl_error *err)
 
 static hl_status convert_spike(hl_import_job *job, hl_error *err)
 {
-    reading log = {.job = job, .isa = job->code.isa, .has_elf = job->code.segments.count > 0};
+    reading log = {.job = job};
     hl_status status = read_log(&log, err);
     for (size_t i = 0; i < log.cores.count; i++)
         hl_hart_free(&log.cores.items[i].hart);

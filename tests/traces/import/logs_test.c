@@ -175,7 +175,7 @@ static void addresses_are_read_as_people_save_them(void **state)
                       WITH_ELF);
     assert_imports_as("addresses, 2 instructions, incomplete", "100\n102\n10", WITH_ELF);
     assert_import_fails("line 2: '103' is odd", "100\n103\n", WITH_ELF);
-    assert_import_fails("name the RISC-V program with --elf", "100\n");
+    assert_import_fails("name such a program with --elf", "100\n");
     assert_import_fails("cut short", "100\n", .elf = program_lacking(1));
 }
 

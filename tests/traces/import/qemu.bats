@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers
+load ../../support/cross
 
 FIRMWARE=$BATS_TEST_DIRNAME/firmware
 
@@ -115,6 +116,58 @@ assert_loops() {
     assert_loops list.hlt
 }
 
+# use_qemu_10: puts Debian 13's qemu-user, which is static, first on PATH.
+use_qemu_10() {
+    full_only
+    RELEASE=trixie "$ROOT/scripts/unpack-packages" "$(dpkg --print-architecture)" "$HOTLOOP_CACHE/qemu-10" qemu-user
+    PATH=$HOTLOOP_CACHE/qemu-10/usr/bin:$PATH
+    assert_contains "$(qemu-riscv64 --version)" "version 10."
+}
+
+@test "QEMU 10's blocks and single steps give the trace that QEMU 7.2's do" {
+    full_only
+    for xlen in 32 64; do
+        cross $xlen loops$xlen "$FIRMWARE/start.s" "$FIRMWARE/loops.c"
+        run_user $xlen loops$xlen old
+        branches_of old loops$xlen >expected$xlen
+    done
+    use_qemu_10
+    for xlen in 32 64; do
+        run_user $xlen loops$xlen blocks
+        run_user $xlen loops$xlen steps -one-insn-per-tb
+        branches_of blocks loops$xlen | cmp - expected$xlen
+        branches_of steps loops$xlen | cmp - expected$xlen
+    done
+}
+
+@test "QEMU 10's vDSO leaves no gap: the clock is a call, and a signal's return a trap's" {
+    use_qemu_10
+    cross_gcc riscv64 -O1 -g -static "$FIRMWARE/vdso.c" -o vdso
+    for steps in "" -one-insn-per-tb; do
+        for what in clock raise timer; do
+            timeout 60 qemu-riscv64 $steps -d exec,nochain -D log ./vdso $what >handled
+            hotloop import log --elf vdso -o $what.hlt
+            assert_json '[.gaps, (.kinds | .trap, ."trap-ret")]' "[0,$(<handled),$(<handled)]" info $what.hlt
+        done
+        assert_json '.loops[] | [.entries, .trips, .top_one]' '[1,1000,0.75]' loops clock.hlt --function read_clock
+        assert_json .kinds.trap 50 info raise.hlt
+        assert_json '[.loops[].entries]' '[1]' loops timer.hlt --function await_ticks
+    done
+    timeout 60 qemu-riscv64 -one-insn-per-tb -d exec,nochain -D log ./vdso clock
+    hotloop import log --elf vdso -o clock.hlt
+    assert_json .instructions "$(grep -c ^Trace log)" info clock.hlt
+}
+
+@test "a log of another machine is refused as that" {
+    cross_cc aarch64 -static -nostdlib -Wl,-e,start "$ROOT/tests/sim/cli/programs/body.S" -o body
+    cross_run aarch64 -d exec,nochain -D log ./body
+    assert_refuses 1 "body is for aarch64, and the qemu format is read only for RISC-V; 'hotloop record'" \
+        import log --elf body -o run.hlt
+    assert_refuses 2 "run any other under 'hotloop record'" import log -o run.hlt
+    cross_run aarch64 -d in_asm -D log ./body
+    assert_refuses 1 "a QEMU log that does not say what ran" import log --elf body -o run.hlt
+}
+
 @test "a log that cannot give a true trace is refused" {
     cross 64 loops "$FIRMWARE/start.s" "$FIRMWARE/loops.c"
     cross 64 rebuilt -O0 "$FIRMWARE/start.s" "$FIRMWARE/loops.c"
@@ -128,7 +181,6 @@ assert_loops() {
     assert_refuses 1 "log: not an ELF file" import log --elf log -o run.hlt
     assert_refuses 1 "a program, not a trace" import loops -o run.hlt
     assert_refuses 2 "with --elf" import log -o run.hlt
-    assert_refuses 2 "with --elf" import log --elf "$HOTLOOP" -o run.hlt
     assert_refuses 2 "also an input" import log --elf loops -o loops
     [[ ! -e run.hlt ]]
     hotloop import log --elf moved --elf loops -o run.hlt
