@@ -365,6 +365,7 @@ module hl_table #(
       if (clearing_o) assert (f_in_flight_q == '0);
       if (Drains && !running) never_stalls_a_path: assert (f_in_flight_q == '0);
       if (Drains && sweeping) assert (clearing_o);
+      if (Drains) assert (scale == 5'($clog2(DrainPeriod)));
       cover (f_in_flight_q == 3'(1 + (Drains ? 1 : 2) / UpdateCycles) && (halved || Drains));
     end
   end
