@@ -14,8 +14,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MAX_LOG ((size_t)1 << 42) /* bytes; only those between `released` and the end take memory  \
-                                   */
+/* In bytes. Only those between `released` and the end take memory. */
+#define MAX_LOG ((size_t)1 << 42)
 
 enum {
     RELEASE_STEP = 1 << 20,
