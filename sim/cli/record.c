@@ -77,7 +77,7 @@ static hl_status record(cli_call *call, hl_record_request *request, bool quiet, 
     return status;
 }
 
-/* For QEMU's plug-in, at an exec. The operands are SEARCH_PATH PROGRAM ARGV0 ARGS... */
+/* For a recorder, at an exec. The operands are SEARCH_PATH PROGRAM ARGV0 ARGS... */
 static hl_status follow(const cli_call *call, hl_record_request *request, const char *socket_name,
                         hl_error *err)
 {

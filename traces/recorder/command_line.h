@@ -6,6 +6,7 @@
 
 #include "common/array.h"
 #include "common/spawn.h"
+#include "traces/recorder/recording.h"
 
 /* Zeroed, it is empty. It owns its words, and keeps a NULL after them. */
 typedef struct hl_command_line {
@@ -22,6 +23,14 @@ void hl_command_line_add(hl_command_line *line, const char *format, ...) HL_PRIN
 
 /* Appends the words of a list that ends in NULL. The list may be NULL. */
 void hl_command_line_add_all(hl_command_line *line, const char *const *list);
+
+/*
+ * Appends "<key>=WORD" for each word of the command by which a recorder hands an exec back to
+ * hotloop. The recorder adds PATH ARGV0 ARGS... to those; see hl_launch_follow.
+ */
+hl_status hl_command_line_add_follower(hl_command_line *line, const char *key,
+                                       const hl_record_request *request, const char *socket_name,
+                                       hl_error *err);
 
 void hl_command_line_free(hl_command_line *line);
 

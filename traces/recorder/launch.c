@@ -50,6 +50,9 @@ static hl_status build_command(hl_command_line *line, hl_supervisor *supervisor,
         fix_addresses();
         return hl_qemu_command_for_program(line, request, program, socket_name, err);
     }
+    if (hl_qemu_user_of(name))
+        request->on_note(request->context, "note: this records QEMU itself; to record the program "
+                                           "that it runs, give only that, and -L as --sysroot");
     if (request->sync)
         HL_TRY(find_sync_library(supervisor, library, err));
     return hl_valgrind_command(line, request, program, socket_name, request->sync ? library : NULL,

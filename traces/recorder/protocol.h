@@ -25,6 +25,7 @@
 #define HL_TOOL_NAME "hotloop"
 #define HL_SOCKET_OPTION "--collector"
 #define HL_SYNC_OPTION "--sync-library"
+#define HL_FOLLOW_OPTION "--follow"
 
 /* Carried in the environment across Valgrind's start-up, and removed before the program runs. */
 #define HL_SAVED_PREFIX "HOTLOOP_SAVED_"

@@ -32,6 +32,14 @@ const hl_foreign_machine *hl_qemu_system_of(const char *command)
                : NULL;
 }
 
+const hl_foreign_machine *hl_qemu_user_of(const char *command)
+{
+    const char *name = basename(command);
+    return hl_text_starts(name, "qemu-") && !hl_qemu_system_of(name)
+               ? hl_foreign_machine_named(strrchr(name, '-') + 1)
+               : NULL;
+}
+
 static hl_status add_common_settings(hl_command_line *settings, const hl_record_request *request,
                                      const char *socket_name, hl_error *err)
 {
@@ -65,36 +73,15 @@ static void add_plugin_option(hl_command_line *line, const hl_command_line *sett
     free(text);
 }
 
-/* The words by which the plug-in has an exec followed; see hl_launch_follow. */
-static hl_status add_follow_settings(hl_command_line *settings, const hl_record_request *request,
-                                     const char *socket_name, const char *sysroot, hl_error *err)
-{
-    char hotloop[PATH_MAX];
-    if (!realpath("/proc/self/exe", hotloop))
-        return hl_fail_errno(err, "cannot find hotloop's own executable");
-    const char *search_path = getenv("PATH");
-    hl_command_line_add(settings, "follow=%s", hotloop);
-    hl_command_line_add(settings, "follow=record");
-    hl_command_line_add(settings, "follow=--follow=%s", socket_name);
-    if (request->sysroot)
-        hl_command_line_add(settings, "follow=--sysroot=%s", sysroot);
-    for (const char *const *each = request->valgrind_options; each && *each; each++)
-        hl_command_line_add(settings, "follow=--valgrind-option=%s", *each);
-    hl_command_line_add(settings, "follow=--");
-    hl_command_line_add(settings, "follow=%s", search_path ? search_path : "/usr/bin:/bin");
-    return HL_OK;
-}
-
 static hl_status make_program_settings(hl_command_line *settings, const hl_record_request *request,
-                                       const char *program, const char *socket_name,
-                                       const char *sysroot, hl_error *err)
+                                       const char *program, const char *socket_name, hl_error *err)
 {
     char absolute[PATH_MAX];
     if (!realpath(program, absolute))
         return hl_fail_errno(err, "%s", program);
     HL_TRY(add_common_settings(settings, request, socket_name, err));
     hl_command_line_add(settings, "program=%s", absolute);
-    return add_follow_settings(settings, request, socket_name, sysroot, err);
+    return hl_command_line_add_follower(settings, "follow", request, socket_name, err);
 }
 
 hl_status hl_qemu_command_for_program(hl_command_line *line, const hl_record_request *request,
@@ -108,8 +95,7 @@ hl_status hl_qemu_command_for_program(hl_command_line *line, const hl_record_req
     HL_TRY(hl_foreign_find_sysroot(program, request->sysroot, sysroot, err));
 
     hl_command_line settings = {0};
-    hl_status status =
-        make_program_settings(&settings, request, program, socket_name, sysroot, err);
+    hl_status status = make_program_settings(&settings, request, program, socket_name, err);
     hl_command_line_add(&settings, "machine=%s", machine->name);
     line->recorder = "QEMU";
     hl_command_line_add_all(line, (const char *[]){qemu, "-0", request->command[0], NULL});

@@ -111,6 +111,7 @@ hl_status hl_valgrind_command(hl_command_line *line, const hl_record_request *re
     line->recorder = "Valgrind";
     hl_command_line_add(line, "%s", valgrind);
     add_options(line, socket_name, sync_library);
+    HL_TRY(hl_command_line_add_follower(line, HL_FOLLOW_OPTION, request, socket_name, err));
     hl_command_line_add_all(line, request->valgrind_options);
     hl_command_line_add_all(line, (const char *[]){"--", program, NULL});
     hl_command_line_add_all(line, request->command + 1);

@@ -95,6 +95,7 @@ obeys_windows() {
 }
 
 @test "so do windows" {
+    full_only
     for_machines obeys_windows thumb aarch64 arm riscv64
 }
 
@@ -165,6 +166,21 @@ loses_nothing() {
     echo "no interpreter is named" >script
     chmod +x script
     run -7 hotloop record -o t.hlt -- ./ends exec ./script
+}
+
+@test "a native wrapper's exec of a foreign program goes on under QEMU, in the same environment" {
+    build_for riscv64 "$FOREIGN/ends.c"
+    run -0 env -i "PATH=$PATH" VALGRIND_LIB=own "$HOTLOOP" record -o t.hlt -- env A=1 ./ends exec /usr/bin/env
+    assert_equal "$(sort <<<"$output")" "A=1"$'\n'"PATH=$PATH"$'\n'"VALGRIND_LIB=own"
+    assert_json '[.source, .command]' '["qemu-user",["./ends","exec","/usr/bin/env"]]' info t.1.hlt
+    assert_equal "$(paths_in before_end t.1.hlt)" 2000
+    assert_json .complete true info t.hlt
+}
+
+@test "a command that names qemu-user is told what that records" {
+    full_only
+    run -0 hotloop record -o t.hlt --count 1k --then-kill -- qemu-aarch64 --version
+    assert_contains "$output" "this records QEMU itself"
 }
 
 @test "--sysroot names the libraries, and missing ones are explained" {

@@ -56,4 +56,8 @@ HChar **WRAPPED(env_setenv)(HChar ***environment, const HChar *name, const HChar
 void WRAPPER(machine_get_VexArchInfo)(VexArch *architecture, VexArchInfo *info);
 void WRAPPED(machine_get_VexArchInfo)(VexArch *architecture, VexArchInfo *info);
 
+/* What follows a literal prefix of the text, or NULL. */
+#define HL_AFTER(text, prefix)                                                                     \
+    (VG_(strncmp)(text, prefix, sizeof(prefix) - 1) == 0 ? (text) + sizeof(prefix) - 1 : NULL)
+
 #endif

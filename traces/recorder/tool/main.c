@@ -6,6 +6,7 @@
 #include "traces/recorder/marks.h"
 #include "traces/recorder/tool/channel.h"
 #include "traces/recorder/tool/faults.h"
+#include "traces/recorder/tool/foreign_exec.h"
 #include "traces/recorder/tool/instrument.h"
 #include "traces/recorder/tool/machine.h"
 #include "traces/recorder/tool/mappings.h"
@@ -102,6 +103,11 @@ void WRAPPER(kill_self)(Int signal)
 
 static Bool take_option(const HChar *option)
 {
+    const HChar *word;
+    if (VG_STR_CLO(option, HL_FOLLOW_OPTION, word)) {
+        hl_foreign_exec_add_word(word);
+        return True;
+    }
     return VG_STR_CLO(option, HL_SOCKET_OPTION, collector) ||
            VG_STR_CLO(option, HL_SYNC_OPTION, library);
 }
@@ -110,6 +116,7 @@ static void print_usage(void)
 {
     VG_(printf)("    " HL_SOCKET_OPTION "=NAME  the socket of 'hotloop record'\n");
     VG_(printf)("    " HL_SYNC_OPTION "=FILE  the library to preload\n");
+    VG_(printf)("    " HL_FOLLOW_OPTION "=WORD  of the command that runs foreign programs\n");
 }
 
 static void start(void)

@@ -4,6 +4,8 @@
  */
 #include "traces/recorder/tool/own_program.h"
 
+#include "traces/recorder/tool/foreign_exec.h"
+
 enum {
     AUXV_ENTRY = 9 /* AT_ENTRY */
 };
@@ -61,5 +63,8 @@ SysRes WRAPPER(do_syscall)(UWord number, RegWord a, RegWord b, RegWord c, RegWor
     const HChar **path = file == VG_(name_of_launcher) ? (const HChar **)b + 1 + options : &file;
     if (is_this_tool(*path))
         *path = name_program();
+    const HChar **other = path == &file ? NULL : hl_foreign_exec_command(path, (const HChar **)c);
+    if (other)
+        return WRAPPED(do_syscall)(number, (RegWord)*other, (RegWord)other, c, d, e, f, g, h);
     return WRAPPED(do_syscall)(number, (RegWord)file, b, c, d, e, f, g, h);
 }

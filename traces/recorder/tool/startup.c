@@ -7,9 +7,6 @@
 
 #include "traces/recorder/protocol.h"
 
-#define AFTER(text, prefix)                                                                        \
-    (VG_(strncmp)(text, prefix, sizeof(prefix) - 1) == 0 ? (text) + sizeof(prefix) - 1 : NULL)
-
 static const HChar *exec_argv0;
 static const HChar *library;
 static Bool was_tracing_children;
@@ -48,13 +45,13 @@ static void restore_environment(void)
     HChar **to = from;
     for (; *from; from++) {
         HChar *variable = *from;
-        HChar *preload = AFTER(variable, "LD_PRELOAD=");
+        HChar *preload = HL_AFTER(variable, "LD_PRELOAD=");
         if (preload)
             variable = without_valgrind_preload(variable, preload);
-        else if (AFTER(variable, HL_SAVED_PREFIX))
+        else if (HL_AFTER(variable, HL_SAVED_PREFIX))
             variable = NULL;
-        else if (AFTER(variable, "VALGRIND_LIB="))
-            variable = own_lib ? AFTER(own_lib, HL_SAVED_PREFIX) : NULL;
+        else if (HL_AFTER(variable, "VALGRIND_LIB="))
+            variable = own_lib ? HL_AFTER(own_lib, HL_SAVED_PREFIX) : NULL;
         if (variable)
             *to++ = variable;
     }
@@ -122,7 +119,7 @@ void hl_startup_after_failed_exec(void)
 static void unload_library(HChar **environment)
 {
     for (HChar **each = environment; each && *each; each++) {
-        HChar *value = AFTER(*each, "LD_PRELOAD=");
+        HChar *value = HL_AFTER(*each, "LD_PRELOAD=");
         HChar *ours = value ? VG_(strstr)(value, library) : NULL;
         if (!ours)
             continue;
@@ -144,7 +141,7 @@ HChar **WRAPPER(env_setenv)(HChar ***environment, const HChar *name, const HChar
         if (library)
             unload_library(*environment);
         for (HChar **each = *environment; each && *each && !own_lib; each++)
-            own_lib = AFTER(*each, "VALGRIND_LIB=");
+            own_lib = HL_AFTER(*each, "VALGRIND_LIB=");
         if (own_lib)
             WRAPPED(env_setenv)(environment, HL_SAVED_VALGRIND_LIB, own_lib);
         if (exec_argv0)
