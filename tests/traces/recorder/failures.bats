@@ -46,7 +46,8 @@ old_file_stays() {
 }
 
 @test "a full disk is an error, and the program still finishes" {
-    assert_refuses 125 "No space left on device" record -o /dev/full -- touch ran
+    run -125 hotloop record -o /dev/full -- touch ran # on a slow machine, a note comes first
+    assert_contains "${lines[-1]}" "No space left on device"
     [[ -e ran ]]
 }
 

@@ -58,8 +58,8 @@ static int receive_reply(int socket, hl_connect_reply *reply)
     };
     int fd = -1;
     if (TEMP_FAILURE_RETRY(recvmsg(socket, &message, MSG_CMSG_CLOEXEC)) == sizeof *reply &&
-        message.msg_controllen)
-        memcpy(&fd, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof fd);
+        message.msg_controllen >= CMSG_LEN(sizeof fd))
+        memcpy(&fd, CMSG_DATA((struct cmsghdr *)control), sizeof fd);
     return fd;
 }
 

@@ -47,9 +47,11 @@ static const HChar *restore_environment(const HChar **environment)
     const HChar *argv0 = NULL, **kept = environment;
     for (const HChar **each = environment; *each; each++) {
         const HChar *saved = HL_AFTER(*each, HL_SAVED_PREFIX);
-        if (HL_AFTER(*each, HL_SAVED_ARGV0 "="))
-            argv0 = HL_AFTER(*each, HL_SAVED_ARGV0 "=");
-        else if (!HL_AFTER(*each, "VALGRIND_LIB="))
+        const HChar *name = HL_AFTER(*each, HL_SAVED_ARGV0 "=");
+        const HChar *library = HL_AFTER(*each, "VALGRIND_LIB=");
+        if (name)
+            argv0 = name;
+        else if (!library)
             *kept++ = saved ? saved : *each;
     }
     *kept = NULL;

@@ -22,6 +22,8 @@ static void *count_and_spin(void *unused)
     return unused;
 }
 
+static int *volatile nowhere;
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -31,7 +33,7 @@ int main(int argc, char **argv)
         continue;
     before_end(1000);
     if (strcmp(argv[1], "crash") == 0)
-        *(volatile int *)16 = 1;
+        *nowhere = 1;
     if (strcmp(argv[1], "kill") == 0)
         raise(SIGKILL);
     if (strcmp(argv[1], "exec") == 0)

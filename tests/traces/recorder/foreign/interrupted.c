@@ -10,6 +10,8 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
+#pragma GCC diagnostic ignored "-Wpedantic" /* for the computed goto */
+
 #if defined(__aarch64__)
 #define SAVED_PC pc
 #elif defined(__arm__)
