@@ -1,6 +1,7 @@
 /* hotloop diagnose: says what is wrong with a program, its threads or its detector, worst first. */
 #include "sim/diagnosis/diagnose.h"
 
+#include <inttypes.h>
 #include <linux/limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "models/config/preset.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/support/config.h"
+#include "sim/cli/support/dump.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
@@ -25,6 +27,7 @@ enum {
 
 typedef struct request {
     cli_config chosen;
+    cli_dump dump;
     cli_list rules;
     hl_setup window;
     hl_binaries *binaries;
@@ -104,15 +107,31 @@ static void print_process(const char *subject)
     hl_processes_free(&run);
 }
 
-static void print_command(const json_t *finding, const char *preset)
+static void print_dump_options(const cli_dump *dump)
+{
+    for (const char *const *file = dump->programs.items; file && *file; file++) {
+        fputs(" --elf", stdout);
+        print_argument(*file);
+    }
+    if (dump->records) {
+        fputs(" --records", stdout);
+        print_argument(dump->records);
+    }
+    if (dump->number)
+        printf(" --dump %" PRIu64, dump->number);
+}
+
+static void print_command(const json_t *finding, const request *asked)
 {
     const char *link = text_of(finding, "link");
     bool of_database = strstr(link, "view=results") || strstr(link, "view=findings");
     printf("%*sSee: hotloop view", INDENT, "");
     print_argument(text_of(finding, of_database ? "input" : "subject"));
-    if (!of_database) {
+    if (strstr(link, "view=dump")) {
+        print_dump_options(&asked->dump);
+    } else if (!of_database) {
         print_process(text_of(finding, "subject"));
-        print_detector(finding, preset);
+        print_detector(finding, asked->chosen.preset);
     }
     fputs(" --link", stdout);
     print_argument(link);
@@ -125,7 +144,7 @@ static void print_if_any(const char *lead, const char *text)
     cli_put_safely(text, stdout);
 }
 
-static void print_finding(const json_t *finding, const char *preset, bool names_program)
+static void print_finding(const json_t *finding, const request *asked, bool names_program)
 {
     const json_t *share = json_object_get(finding, "share");
     const char *where = text_of(finding, "where"), *function = text_of(finding, "function");
@@ -147,17 +166,17 @@ static void print_finding(const json_t *finding, const char *preset, bool names_
     putchar('\n');
     print_paragraph("", text_of(finding, "evidence"));
     print_paragraph("Try: ", text_of(finding, "advice"));
-    print_command(finding, preset);
+    print_command(finding, asked);
     putchar('\n');
 }
 
-static void print_screen(const json_t *document, size_t found, const char *preset)
+static void print_screen(const json_t *document, size_t found, const request *asked)
 {
     const json_t *findings = json_object_get(document, "findings");
     const json_t *notes = json_object_get(document, "notes");
     size_t shown = json_array_size(findings);
     for (size_t i = 0; i < shown; i++)
-        print_finding(json_array_get(findings, i), preset,
+        print_finding(json_array_get(findings, i), asked,
                       json_is_true(json_object_get(document, "several_processes")));
     if (!found)
         puts(json_array_size(notes) ? "No rule fired on what could be judged." : "No rule fired.");
@@ -198,7 +217,7 @@ static void print(json_t *document, const request *asked)
     else if (asked->format == CLI_CSV)
         print_csv(document);
     else
-        print_screen(document, found, asked->chosen.preset);
+        print_screen(document, found, asked);
 }
 
 static void show_progress(void *context, const char *input, double fraction)
@@ -217,12 +236,14 @@ static hl_status diagnose(cli_call *call, const request *asked, hl_error *err)
     for (const char *const *input = call->operands; asked->database && *input; input++)
         if (cli_check_distinct(asked->database, *input, err) != HL_OK)
             return hl_misuse(err, "--db: %s is also an input, and inputs are only read", *input);
+    HL_TRY(cli_dump_check(&asked->dump, call->operands, asked->database, err));
     hl_config config;
     HL_TRY(cli_config_resolve(&asked->chosen, &config, err));
     const hl_diagnosis_request how = {
         .inputs = call->operands,
         .config = asked->no_detector ? NULL : &config,
         .window = asked->window,
+        .dumps = cli_dump_options(&asked->dump),
         .rules = asked->rules.items,
         .database = asked->database,
         .progress = show_progress,
@@ -257,6 +278,7 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_PROCESS_OPTION(&asked.process),
         CLI_WINDOW_BOUNDS(&asked.window),
         CLI_BINARY_OPTION(&asked.binaries),
+        CLI_DUMP_OPTIONS(&asked.dump),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
     };
@@ -264,6 +286,7 @@ static hl_status run(cli_call *call, hl_error *err)
     if (status == HL_OK)
         status = diagnose(call, &asked, err);
     free(asked.rules.items);
+    free(asked.dump.programs.items);
     free(asked.chosen.files.items);
     free(asked.chosen.assignments.items);
     return status;
@@ -273,10 +296,9 @@ const cli_command cli_diagnose_command = {
     .name = "diagnose",
     .summary = "say what is wrong with a program, its threads or the detector",
     .operands = "FILE...",
-    .about =
-        "Puts rules to traces, event files and results databases, and ranks what they find by\n"
-        "its share of the run. Each finding has its evidence, its place, what to try, and a\n"
-        "link into the viewer.",
+    .about = "Puts rules to traces, event files, results databases and table dumps, and ranks\n"
+             "what they find by its share of the run. Each finding has its evidence, its place,\n"
+             "what to try, and a link into the viewer.",
     .example = "hotloop diagnose gzip.hlt server.hle --preset tiny",
     .operand_count = CLI_ANY_NUMBER,
     .run = run,

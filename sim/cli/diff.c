@@ -3,12 +3,18 @@
 #include <stdlib.h>
 
 #include "sim/cli/commands.h"
+#include "sim/cli/diff/dumps.h"
+#include "sim/cli/diff/screen.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/percent.h"
 #include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/report/diff.h"
+
+enum {
+    NOT_GIVEN = 255
+};
 
 /* One program of each run. A side that lacks it stays zeroed. */
 typedef struct reading {
@@ -21,6 +27,7 @@ typedef struct job {
     cli_format format;
     hl_diff_request asked;
     hl_path_rule rule;
+    cli_dump dumps[HL_SIDES];
 
     cli_run runs[HL_SIDES];
     hl_program_pairs programs;
@@ -64,7 +71,7 @@ static hl_status compare_program(job *j, hl_program_pair program, reading *read,
     for (int side = 0; side < HL_SIDES; side++)
         if (program.sides[side])
             sides[side] = (hl_diff_side){read->profiles[side], read->traces[side].symbols,
-                                         &hl_reader_meta(read->traces[side].reader)->modules};
+                                         &hl_reader_meta(read->traces[side].reader)->modules, NULL};
     return close_reading(
         read, hl_json_diff_program(j->rows, &j->summary, &j->asked, program, sides, err));
 }
@@ -86,67 +93,6 @@ static hl_status compare_programs(job *j, hl_error *err)
     return HL_OK;
 }
 
-/* For people, differences have a sign. */
-static void add_signs(json_t *row)
-{
-    json_int_t difference = json_integer_value(json_object_get(row, "difference"));
-    json_object_set_new(row, "difference",
-                        json_sprintf("%c%s", difference < 0 ? '-' : '+',
-                                     hl_grouped((uint64_t)llabs(difference)).text));
-    const json_t *growth = json_object_get(row, "growth");
-    json_object_set_new(row, "growth",
-                        json_is_null(growth)
-                            ? json_string("new")
-                            : json_sprintf("%+.1f%%", 100 * json_number_value(growth)));
-}
-
-static void print_summary(json_t *total, const job *j)
-{
-    const uint64_t *changes = j->summary.changes;
-    for (int side = 0; side < HL_SIDES; side++)
-        cli_run_print_heading(&j->runs[side]);
-    add_signs(total);
-    printf("%s went from %s to %s (%s).\nPaths:",
-           j->asked.weight == HL_BY_COUNT ? "Path executions" : "Instructions",
-           hl_grouped(j->asked.totals[HL_BEFORE]).text, hl_grouped(j->asked.totals[HL_AFTER]).text,
-           cli_text_at(total, "growth"));
-    for (size_t i = 0; i < HL_PATH_SAME; i++)
-        printf(" %s %s,", hl_grouped(changes[i]).text, hl_path_change_names[i]);
-    printf(" %s stayed the same.\n", hl_grouped(changes[HL_PATH_SAME]).text);
-}
-
-static void print_paths(json_t *rows, const job *j)
-{
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        cli_add_shape(row);
-        add_signs(row);
-        if (json_is_true(json_object_get(row, "over")))
-            json_object_set_new(row, "change", json_sprintf("%s !", cli_text_at(row, "change")));
-    }
-    putchar('\n');
-    cli_print_rows(rows, &hl_changed_path_fields,
-                   cli_run_screen(&j->runs[HL_BEFORE]) | cli_run_screen(&j->runs[HL_AFTER]));
-    printf("\n%s%s\n", j->summary.over ? "! over the limit; " : "", CLI_SHAPE_LEGEND);
-}
-
-static void print(const json_t *document, const job *j)
-{
-    json_t *rows = json_object_get(document, "paths");
-    if (j->format != CLI_TEXT) {
-        cli_print_result(j->format, document, rows, &hl_changed_path_fields);
-    } else {
-        print_summary(json_object_get(document, "total"), j);
-        if (json_array_size(rows))
-            print_paths(rows, j);
-    }
-    /* Even with -g, the start-up code that the linker adds has no lines. */
-    if (j->summary.without_source > j->asked.totals[HL_AFTER] / 100)
-        cli_say(
-            "warning: paths without source lines were compared by machine code, so edited "
-            "loops seem to come and go; build with -g, and name a replaced build with --binary");
-}
-
 static hl_status report(const char *const *paths, job *j, hl_error *err)
 {
     cli_run *before = &j->runs[HL_BEFORE], *after = &j->runs[HL_AFTER];
@@ -158,8 +104,11 @@ static hl_status report(const char *const *paths, job *j, hl_error *err)
     json_t *document =
         hl_json_diff(cli_run_result(before, json_object()), cli_run_result(after, json_object()),
                      j->rows, &j->summary, &j->asked);
-    print(document, j);
-    cli_warn_of_empty_filter(&j->asked.filter, "path");
+    for (int side = 0; j->format == CLI_TEXT && side < HL_SIDES; side++)
+        cli_run_print_heading(&j->runs[side]);
+    cli_diff_print(document, j->format, &j->asked, &j->summary,
+                   j->asked.weight == HL_BY_COUNT ? "Path executions" : "Instructions",
+                   cli_run_screen(before) | cli_run_screen(after));
     json_decref(document);
     return HL_OK;
 }
@@ -211,11 +160,26 @@ static hl_status compare(const char *const *paths, job *j, hl_error *err)
     return verdict;
 }
 
+static hl_status compare_either(const char *const *paths, job *j, bool weight_is_given,
+                                hl_error *err)
+{
+    bool are_dumps;
+    HL_TRY(cli_diff_are_dumps(paths, &are_dumps, err));
+    for (int side = 0; !are_dumps && side < HL_SIDES; side++)
+        HL_TRY(cli_dump_check(&j->dumps[side], paths, NULL, err));
+    if (!are_dumps)
+        return compare(paths, j, err);
+    if (cli_window_has_bounds(&j->window) || j->window.process || j->window.binaries ||
+        !hl_path_rule_equals(j->rule, (hl_path_rule){0}))
+        return hl_misuse(err, "windows, --process, --binary, --scope and --cut are for traces");
+    return cli_diff_dumps(paths, j->dumps, &j->asked, weight_is_given, j->format, err);
+}
+
 static hl_status run(cli_call *call, hl_error *err)
 {
     job j = {.asked = {.top = 20, .limit = INFINITY, .min_share = 1}};
     j.asked.filter.record = &(hl_filter_record){0};
-    cli_choice weight = {hl_path_order_names, HL_BY_INSTRUCTIONS};
+    cli_choice weight = {hl_path_order_names, NOT_GIVEN};
     const cli_option options[] = {
         {"top", "N", "how many paths to list; 20 unless given, 0 for all", cli_take_count,
          &j.asked.top, 0},
@@ -228,22 +192,32 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_PATH_RULE_OPTIONS(&j.rule),
         CLI_FILTER_OPTIONS(&j.asked.filter),
         CLI_WINDOW_OPTIONS(&j.window),
+        CLI_DUMP_OPTIONS(&j.dumps[HL_AFTER]),
+        {"before-elf", "FILE", "as --elf, if BEFORE is a dump of another build", cli_take_list,
+         &j.dumps[HL_BEFORE].programs, 0},
+        {"before-records", "FILE", "as --records, which is for AFTER", cli_take_text,
+         &j.dumps[HL_BEFORE].records, 0},
+        {"before-dump", "N", "as --dump, for BEFORE alone", cli_take_positive,
+         &j.dumps[HL_BEFORE].number, 0},
         CLI_FORMAT_OPTIONS(&j.format),
         {0},
     };
     hl_status status = cli_parse(call, options, err);
-    j.asked.weight = weight.chosen;
+    j.asked.weight = weight.chosen == NOT_GIVEN ? HL_BY_INSTRUCTIONS : weight.chosen;
     if (status == HL_OK)
-        status = compare(call->operands, &j, err);
+        status = compare_either(call->operands, &j, weight.chosen != NOT_GIVEN, err);
+    for (int side = 0; side < HL_SIDES; side++)
+        free(j.dumps[side].programs.items);
     return status;
 }
 
 const cli_command cli_diff_command = {
     .name = "diff",
-    .summary = "list the paths that grew, shrank, came or went between two traces",
+    .summary = "list the paths that grew, shrank, came or went between two runs",
     .operands = "BEFORE AFTER",
     .about = "Across a rebuild, paths are matched by their place in the source, so keep the old\n"
-             "binary. Processes are paired by program. The window applies to each run.",
+             "binary. Processes are paired by program. The window applies to each run.\n"
+             "Two table dumps can be compared too, with --elf.",
     .example = "hotloop diff old.hlt new.hlt --fail-over 5%",
     .operand_count = 2,
     .run = run,

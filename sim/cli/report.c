@@ -40,11 +40,10 @@ static hl_status write_report(cli_viewer *shown, const char *path, uint64_t limi
 static hl_status run(cli_call *call, hl_error *err)
 {
     cli_viewer shown = {0};
-    const char *path = NULL;
     uint64_t limit = HL_REPORT_LIMIT;
     bool with_arguments = false;
     const cli_option options[] = {
-        {"output", "FILE", "the HTML file to write", cli_take_text, &path, 'o'},
+        {"output", "FILE", "the HTML file to write", cli_take_text, &shown.output, 'o'},
         {"max-size", "BYTES", "keep it under this size, such as 2M; 10M unless given",
          cli_take_positive, &limit, 0},
         {"arguments", NULL, "include the recorded programs' arguments", cli_take_flag,
@@ -55,7 +54,7 @@ static hl_status run(cli_call *call, hl_error *err)
     hl_status status = cli_viewer_open(&shown, call, options, err);
     shown.viewer.hides_arguments = !with_arguments;
     if (status == HL_OK)
-        status = write_report(&shown, path, limit, err);
+        status = write_report(&shown, shown.output, limit, err);
     return cli_viewer_close(&shown, status);
 }
 

@@ -128,10 +128,10 @@ static hl_status run(cli_call *call, hl_error *err)
 
 const cli_command cli_view_command = {
     .name = "view",
-    .summary = "look at traces, thread runs and results in the browser",
+    .summary = "look at traces, thread runs, results and dumps in the browser",
     .operands = "FILE...",
-    .about = "Serves traces, event files and results databases on this machine's loopback\n"
-             "address, and opens the browser. It changes no file, and needs no network.",
+    .about = "Serves traces, event files, results databases and table dumps on this machine's\n"
+             "loopback address, and opens the browser. It changes no file, and needs no network.",
     .example = "hotloop view gzip.hlt study.db --preset tiny",
     .operand_count = CLI_ANY_NUMBER,
     .run = run,

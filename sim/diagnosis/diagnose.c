@@ -6,11 +6,13 @@
 #include "sim/diagnosis/diagnose.h"
 
 #include <inttypes.h>
+#include <linux/limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/input_kind.h"
 #include "common/text.h"
+#include "sim/diagnosis/dump_facts.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/diagnosis/gather.h"
 #include "sim/diagnosis/notes.h"
@@ -60,7 +62,8 @@ static void show_progress(void *context, double fraction)
 
 static bool is_new(diagnosis *d, const char *key)
 {
-    return !json_object_get(d->seen, key) && json_object_set_new(d->seen, key, json_true()) == 0;
+    return !json_object_get(d->seen, key) &&
+           json_object_set_new_nocheck(d->seen, key, json_true()) == 0;
 }
 
 static void note_missing_names(diagnosis *d, const hl_symbols *symbols)
@@ -197,8 +200,40 @@ static hl_status gather_event_files(diagnosis *d, hl_error *err)
     return status;
 }
 
+static hl_status store_dump(diagnosis *d, const hl_decoded_dump *opened, const char *subject,
+                            hl_error *err)
+{
+    HL_TRY(hl_dump_facts_store(&d->db, opened, subject, err));
+    for (size_t i = 0; i < opened->warnings.count; i++)
+        hl_notes_add_text(d->result, d->input,
+                          hl_text_format("Warning: %s", opened->warnings.items[i]));
+    note_missing_names(d, opened->decoding.code_symbols);
+    if (!d->kept.sql)
+        return HL_OK;
+    HL_TRY(hl_facts_create(&d->kept, err));
+    return hl_dump_facts_store(&d->kept, opened, subject, err);
+}
+
+/* HL_END if the same file was given before. */
+static hl_status gather_dump(diagnosis *d, hl_error *err)
+{
+    char subject[PATH_MAX];
+    if (!realpath(d->input, subject))
+        return hl_fail_errno(err, "%s", d->input);
+    if (!is_new(d, subject))
+        return HL_END;
+    hl_decoded_dump opened;
+    hl_status status = hl_decoded_dump_open(&opened, d->input, &d->request->dumps, err);
+    if (status == HL_OK)
+        status = store_dump(d, &opened, subject, err);
+    hl_decoded_dump_free(&opened);
+    return status;
+}
+
 static hl_status gather(diagnosis *d, hl_input_kind kind, hl_error *err)
 {
+    if (kind == HL_INPUT_DUMP)
+        return gather_dump(d, err);
     if (kind == HL_INPUT_DATABASE)
         return hl_gather_sweeps(&d->db, err);
     if (kind == HL_INPUT_EVENTS)
@@ -319,7 +354,7 @@ static hl_status judge_run(diagnosis *d, hl_error *err)
 static hl_status judge_input(diagnosis *d, const char *input, hl_error *err)
 {
     hl_input_kind kind;
-    HL_TRY(hl_input_kind_of(input, &kind, err));
+    HL_TRY(hl_input_kind_or_dump(input, &kind, err));
     d->input = input;
     hl_status status = kind == HL_INPUT_TRACE ? judge_run(d, err) : judge(d, kind, NULL, err);
     hl_processes_free(&d->chosen);
@@ -346,7 +381,7 @@ static hl_status check_inputs(diagnosis *d, hl_error *err)
 {
     for (const char *const *input = d->request->inputs; *input; input++) {
         hl_input_kind kind;
-        HL_TRY(hl_input_kind_of(*input, &kind, err));
+        HL_TRY(hl_input_kind_or_dump(*input, &kind, err));
         if ((*d->setup || d->request->process) && kind != HL_INPUT_TRACE)
             return hl_misuse(err, "%s: it is judged whole; windows are for traces", *input);
         if (kind == HL_INPUT_TRACE && d->request->inputs[1])

@@ -1,6 +1,6 @@
 /*
- * Gathers facts about traces, thread runs and results into a database, and runs each rule on
- * it. docs/rules.md defines the rules and the facts.
+ * Gathers facts about traces, thread runs, results and dumps into a database, and runs each rule
+ * on it. docs/rules.md defines the rules and the facts.
  */
 #ifndef HL_SIM_DIAGNOSIS_DIAGNOSE_H
 #define HL_SIM_DIAGNOSIS_DIAGNOSE_H
@@ -9,14 +9,16 @@
 
 #include "common/error.h"
 #include "models/config/config.h"
+#include "sim/hardware/decoded_dump.h"
 #include "sim/report/fields.h"
 #include "sim/study/setup.h"
 #include "traces/symbols/symbols.h"
 
 typedef struct hl_diagnosis_request {
-    const char *const *inputs; /* traces, event files and results databases; ends in NULL */
+    const char *const *inputs; /* traces, event files, databases and dumps; ends in NULL */
     const hl_config *config;   /* the detector to judge on each trace; NULL for none */
     hl_setup window;           /* of each trace; its scoring stays zeroed */
+    hl_dump_options dumps;     /* how to open each dump */
     bool hides_arguments;      /* of the recorded programs, from the rules and the notes */
 
     /* Each of the rest may be NULL. */

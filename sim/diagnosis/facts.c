@@ -1,6 +1,7 @@
 /* Databases outlive builds: add columns, but never change one. */
 #include "sim/diagnosis/facts.h"
 
+#include "sim/diagnosis/dump_facts.h"
 #include "sim/engine/results_version.h"
 #include "sim/report/field_table.h"
 #include "sim/report/loops.h"
@@ -215,7 +216,7 @@ hl_status hl_facts_create(hl_database *db, hl_error *err)
 {
     for (int table = 0; table < TABLES; table++)
         HL_TRY(hl_sql_table_create(db, &tables[table], err));
-    return HL_OK;
+    return hl_dump_facts_create(db, err);
 }
 
 /* An `audit` of 0 is NULL, for SQLite to number. The subject keeps its bytes, being a file's path.
@@ -293,6 +294,7 @@ static hl_status copy_facts(hl_database *db, hl_error *err)
     int64_t last;
     HL_TRY(hl_facts_create(db, err));
     HL_TRY(hl_database_number(db, &last, err, "SELECT ifnull(max(audit), 0) FROM main.audits"));
+    HL_TRY(hl_dump_facts_copy(db, err));
     HL_TRY(hl_sql_table_copy(db, &tables[LOOPS], new_subject, "", 0, err));
     HL_TRY(hl_sql_table_copy(db, &tables[RECURSIONS], new_subject, "", 0, err));
     HL_TRY(hl_sql_table_copy(db, &tables[PHASES], new_subject, "", 0, err));

@@ -29,6 +29,8 @@ static const struct {
            " FROM race_checks WHERE NOT complete"},
     {true, "SELECT NULL, printf('%s failed with status %d when it was checked, so races may be"
            " missing.', command, exit_status) FROM race_checks WHERE complete AND exit_status"},
+    {true, "SELECT subject, 'Some of its drained records are not in the sum.' FROM dumps"
+           " WHERE lost_records OR missing_records"},
     {false, "SELECT NULL, printf('Reports on %s that suppressions hid were not judged: %d.',"
             " command, hidden) FROM race_checks WHERE hidden"},
     {false,
@@ -52,9 +54,13 @@ static const struct {
     {false, "SELECT NULL, printf('Points that failed or are missing were not judged: %d.', n) FROM"
             " (SELECT count(DISTINCT point) AS n FROM all_points"
             "  WHERE status IN ('failed', 'missing') AND NOT replaced) WHERE n"},
+    {false, "SELECT subject, 'A dump holds counts of paths and nothing else, so trip counts,"
+            " recursion, phases and the detector''s accuracy were not judged.' FROM dumps"},
+    {false, "SELECT subject, 'Its counts passed 2^32, so drops and the table''s size were not"
+            " judged.' FROM dumps WHERE formed ISNULL"},
     {false, "SELECT NULL, 'It holds no results to diagnose.' WHERE NOT EXISTS (SELECT 1 FROM points"
             " UNION ALL SELECT 1 FROM profiles UNION ALL SELECT 1 FROM thread_runs"
-            " UNION ALL SELECT 1 FROM race_checks)"},
+            " UNION ALL SELECT 1 FROM race_checks UNION ALL SELECT 1 FROM dumps)"},
 };
 
 typedef struct note_context {

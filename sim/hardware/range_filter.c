@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Stands in such a run, since whoever reads a dictionary may expect a branch in every run. */
+static const hl_branch never_run = {.kind = HL_NOT_TAKEN};
+
 static bool filter_runs(hl_range_filter *range, const hl_batch *batch)
 {
     range->branches.count = range->runs.count = 0;
@@ -21,7 +24,7 @@ static bool filter_runs(hl_range_filter *range, const hl_batch *batch)
             kept.count++;
             kept.insns += run->branches[i].insns;
         }
-        range->runs.items[range->runs.count++] = kept;
+        range->runs.items[range->runs.count++] = kept.count ? kept : (hl_run){&never_run, 1, 0};
     }
     range->dictionary = batch->dictionary;
     return true;
@@ -34,7 +37,7 @@ hl_status hl_range_filter_apply(hl_range_filter *range, hl_batch *batch, hl_erro
         !hl_array_reserve(&range->order, batch->length))
         return hl_fail_memory(err);
     for (size_t i = 0; i < batch->length; i++)
-        if (range->runs.items[batch->order[i]].count)
+        if (range->runs.items[batch->order[i]].branches != &never_run)
             range->order.items[range->order.count++] = batch->order[i];
     batch->runs = range->runs.items;
     batch->order = range->order.items;

@@ -362,6 +362,22 @@ hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t num
     return status;
 }
 
+bool hl_table_dump_is_in(const char *path)
+{
+    hl_table_dump dump = {0};
+    reading log = {.chosen = &dump};
+    hl_input *input;
+    hl_error unreadable;
+    if (hl_input_open(&input, path, &unreadable) == HL_OK)
+        take_lines(&log, input, &unreadable);
+    bool found = log.open.number || log.records.count;
+    hl_input_close(input);
+    hl_table_dump_free(&dump);
+    hl_table_dump_free(&log.open);
+    free(log.records.items);
+    return found;
+}
+
 static hl_status tally_stored(hl_table_dump *dump, FILE *file, hl_error *err)
 {
     uint32_t words[HL_MAX_RECORD_WORDS];

@@ -43,6 +43,9 @@ typedef struct hl_table_dump {
  */
 hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err);
 
+/* Whether the file has any line of a dump, whole or not. */
+bool hl_table_dump_is_in(const char *path);
+
 /*
  * Adds the records in a file of words as DMA stored them, little-endian. It stops at a word of 0
  * where a record would start, or once the dump has as many as were taken.

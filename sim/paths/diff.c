@@ -46,6 +46,7 @@ typedef struct slice {
 } slice;
 
 typedef struct matcher {
+    const hl_diff_side *sides;
     hl_fingerprinter fingerprinters[HL_SIDES];
     HL_ARRAY(candidate) candidates[HL_SIDES];
     hl_path_order weight;
@@ -98,16 +99,20 @@ static bool take_common(slice from[HL_SIDES], int (*compare)(const candidate *, 
     return false;
 }
 
-static uint64_t weight_of(const matcher *m, const hl_path *path)
+static uint64_t weight_of(const matcher *m, int side, const hl_path *path)
 {
+    const hl_diff_side *own = &m->sides[side];
+    if (own->weights)
+        return own->weights[path - hl_profile_paths(own->profile, &(size_t){0})];
     return m->weight == HL_BY_COUNT ? path->count : path->instructions;
 }
 
 static void add_to_pair(const matcher *m, hl_path_pair *pair, int side, candidate *added)
 {
-    if (!pair->paths[side] || weight_of(m, added->path) > weight_of(m, pair->paths[side]))
+    uint64_t weight = weight_of(m, side, added->path);
+    if (!pair->paths[side] || weight > weight_of(m, side, pair->paths[side]))
         pair->paths[side] = added->path;
-    pair->weights[side] += weight_of(m, added->path);
+    pair->weights[side] += weight;
     pair->lacks_source |= added->known_by < HL_KNOWN_BY_SOURCE;
     added->paired = true;
 }
@@ -248,7 +253,7 @@ static int compare_pairs(const void *left, const void *right)
 hl_status hl_diff_paths(const hl_diff_side sides[HL_SIDES], hl_path_order weight,
                         hl_path_pairs *pairs, hl_error *err)
 {
-    matcher m = {.weight = weight, .pairs = pairs};
+    matcher m = {.sides = sides, .weight = weight, .pairs = pairs};
     bool fits =
         add_candidates(&m, sides, HL_BEFORE) && add_candidates(&m, sides, HL_AFTER) &&
         hl_array_reserve(pairs, m.candidates[HL_BEFORE].count + m.candidates[HL_AFTER].count);

@@ -30,6 +30,7 @@ typedef struct hl_diff_side {
     const hl_profile *profile;
     hl_symbols *symbols;
     const hl_module_map *modules;
+    const uint64_t *weights; /* of the profile's paths, in place of its counts; or NULL */
 } hl_diff_side;
 
 typedef enum hl_match {

@@ -1,6 +1,7 @@
 /* The fields of a dump, and of its entries. */
 #include "sim/report/decoding.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "sim/paths/spinning.h"
@@ -44,7 +45,7 @@ static const char *const known_names[] = {
     F(folded,            FLAG,    CSV,                 credit->key.folded) \
     F(note,              TEXT,    SHOW(7, NULL) ONLY(HL_WITH_NOTES), NOT_IN_JSON) \
     F(rows,              LIST(hl_listing_row_fields), JSON, ONLY_IF(listing, listing))
-HL_FIELDS(hl_decoded_fields, DECODED,
+HL_FIELDS(hl_decoded_fields, DECODED, .name = "DecodedEntry",
           .csv = "id, estimate, share, true_weight, known, folded, head, latch, outcomes, *, "
                  "-offset, complete");
 
@@ -53,7 +54,7 @@ HL_FIELDS(hl_decoded_fields, DECODED,
     F(lost,    COUNT, JSON, dump->lost) \
     F(missing, COUNT, JSON, dump->taken - dump->records) \
     F(waiting, FLAG,  JSON, dump->waiting)
-static HL_FIELDS(drained_fields, DRAINED, .name = NULL);
+static HL_FIELDS(drained_fields, DRAINED, .name = "Drained");
 
 #define DECODING(F) \
     F(dump,        COUNT,   JSON, dump->number) \
@@ -74,7 +75,14 @@ static HL_FIELDS(drained_fields, DRAINED, .name = NULL);
     F(paths,       LIST(hl_decoded_fields), JSON, rows) \
     F(loops,       LIST(hl_named_loop_fields), JSON, \
       hl_json_named_loops(&decoding->naming, top, decoding->loop_symbols))
-static HL_FIELDS(decoding_fields, DECODING, .name = NULL);
+HL_FIELDS(hl_decoding_fields, DECODING, .name = "Decoding");
+
+#define ALIGNMENT(F) \
+    F(before, COUNT, JSON, alignment->before) \
+    F(scored, COUNT, JSON, alignment->inside) \
+    F(after,  COUNT, JSON, alignment->after) \
+    F(fits,   FLAG,  JSON, !*alignment->misfit.message)
+static HL_FIELDS(alignment_fields, ALIGNMENT, .name = NULL);
 // clang-format on
 
 static void add_place(json_t *row, const hl_decoded *entry)
@@ -96,8 +104,8 @@ static json_t *outcomes_of(const hl_decoded *entry)
 
 /* Three fields are left out: a table has too few paths for a bias, and firmware is not relocated.
  */
-static hl_status list_source(json_t **rows, const hl_decoded *entry, hl_decoding_sources *both,
-                             hl_error *err)
+hl_status hl_json_decoded_listing(json_t **rows, const hl_decoded *entry, hl_decoding_sources *both,
+                                  hl_error *err)
 {
     static const char *const left_out[] = {"bias", "module", "offset"};
     hl_sources *sources =
@@ -111,6 +119,30 @@ static hl_status list_source(json_t **rows, const hl_decoded *entry, hl_decoding
             json_object_del(json_array_get(*rows, i), left_out[key]);
     free(listing.rows.items);
     return status;
+}
+
+const char *hl_decoded_note(const hl_decoding *decoding, const hl_decoded *entry)
+{
+    if (entry->walk.result == HL_WALK_HASHED)
+        return entry->path ? "" : "a hash";
+    if (entry->path || entry->symbols || !decoding->code->segments.count)
+        return entry->credit->key.folded ? "folded" : "";
+    return entry->walk.result == HL_WALK_AMBIGUOUS ? "several heads fit"
+           : entry->walk.result == HL_WALK_MISFIT  ? "does not fit the code"
+                                                   : "outside the code";
+}
+
+json_t *hl_json_stored_head(const hl_decoded *entry)
+{
+    return json_sprintf("%s%" PRIx64, entry->walk.result == HL_WALK_HASHED ? "#" : "...",
+                        entry->credit->key.head);
+}
+
+json_t *hl_json_alignment(const hl_alignment *alignment)
+{
+    json_t *row = json_object();
+    HL_SET_FIELDS(row, ALIGNMENT);
+    return row;
 }
 
 static json_t *describe_drained(const hl_table_dump *dump)
@@ -134,7 +166,7 @@ hl_status hl_json_add_decoding(json_t *result, const hl_decoding *decoding, size
         hl_symbols *symbols = entry->symbols;
         json_t *row = hl_json_new_row(rows), *listing = NULL;
         if (listed && path) {
-            HL_TRY(list_source(&listing, entry, sources, err));
+            HL_TRY(hl_json_decoded_listing(&listing, entry, sources, err));
             listed--;
         }
         HL_SET_FIELDS(row, DECODED);

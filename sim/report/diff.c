@@ -1,7 +1,6 @@
 /* The fields of a difference, and which paths are over the limit. */
 #include "sim/report/diff.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,11 +20,11 @@ static const char *const match_names[] = {
 
 // clang-format off
 #define GROWTH(F) \
-    F(before,     COUNT,   CSV SHOW(2, NULL), before) \
-    F(after,      COUNT,   CSV SHOW(3, NULL), after) \
-    F(difference, INTEGER, CSV SHOW(4, NULL), (json_int_t)(after - before)) \
+    F(before,     COUNT,   CSV SHOW(2, NULL), IF(has_before, before)) \
+    F(after,      COUNT,   CSV SHOW(3, NULL), IF(has_after, after)) \
+    F(difference, INTEGER, CSV SHOW(4, NULL), IF(has_before && has_after, (json_int_t)(after - before))) \
     F(growth,     SHARE, CSV SHOW(5, NULL), \
-      IF(before, ((double)after - (double)before) / (double)before))
+      IF(before && has_after, ((double)after - (double)before) / (double)before))
 
 #define CHANGED_PATH(F) \
     F(path,       GROUP(hl_uncounted_path_fields), CSV SHOW(7, NULL), \
@@ -36,7 +35,7 @@ static const char *const match_names[] = {
     F(matched_by, TEXT, NULLABLE CSV,      match_names[pair->match]) \
     F(over,       FLAG, CSV,               over) \
     F(program,    TEXT, NULLABLE CSV SHOW(6, NULL) ONLY(HL_SCREEN_PROGRAMS), \
-      hl_json_program(program.sides[named]->busiest))
+      IF(program.sides[named], hl_json_program(program.sides[named]->busiest)))
 HL_FIELDS(hl_changed_path_fields, CHANGED_PATH, .name = "ChangedPath", .screen = "change, id, *",
           .csv = "change, id, id_before, before, after, difference, growth, over, matched_by, *, "
                  "complete, program");
@@ -51,6 +50,7 @@ static HL_FIELDS(total_fields, TOTAL, .name = "DiffTotal");
       json_is_true(json_object_get(before, "complete")) && \
       json_is_true(json_object_get(after, "complete"))) \
     F(by,       TEXT, JSON, hl_path_order_names[asked->weight]) \
+    F(estimated, FLAG, JSON, asked->estimated) \
     F(before,   OBJECT(hl_trace_fields), JSON, before) \
     F(after,    OBJECT(hl_trace_fields), JSON, after) \
     F(total,    OBJECT(total_fields), JSON, describe_total(asked, summary)) \
@@ -80,7 +80,8 @@ static void add_pair(json_t *rows, hl_diff_summary *summary, const hl_diff_reque
                      const hl_path_pair *pair)
 {
     int named = pair->paths[HL_AFTER] ? HL_AFTER : HL_BEFORE;
-    assert(program.sides[named]); /* a side without the program has no paths */
+    bool has_before = !asked->estimated || pair->paths[HL_BEFORE];
+    bool has_after = !asked->estimated || pair->paths[HL_AFTER];
     const hl_diff_side *side = &sides[named];
     const hl_path *path = pair->paths[named];
     if (!hl_code_filter_passes_path(&asked->filter, side->symbols, path))
@@ -101,6 +102,7 @@ static void add_pair(json_t *rows, hl_diff_summary *summary, const hl_diff_reque
 static json_t *describe_total(const hl_diff_request *asked, hl_diff_summary *summary)
 {
     uint64_t before = asked->totals[HL_BEFORE], after = asked->totals[HL_AFTER];
+    const bool has_before = true, has_after = true;
     summary->total_is_over =
         !asked->filter.function && !asked->filter.module && is_over(asked, before, after);
     json_t *row = json_object();
@@ -116,6 +118,21 @@ static json_t *count_changes(const hl_diff_summary *summary)
     return counts;
 }
 
+static hl_status add_pairs(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
+                           hl_program_pair program, const hl_diff_side sides[HL_SIDES],
+                           hl_error *err)
+{
+    hl_path_pairs pairs = {0};
+    json_t *own = json_array();
+    hl_status status = hl_diff_paths(sides, asked->weight, &pairs, err);
+    for (size_t i = 0; status == HL_OK && i < pairs.count; i++)
+        add_pair(own, summary, asked, program, sides, &pairs.items[i]);
+    json_array_extend(rows, own);
+    json_decref(own);
+    free(pairs.items);
+    return status;
+}
+
 hl_status hl_json_diff_program(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
                                hl_program_pair program, const hl_diff_side sides[HL_SIDES],
                                hl_error *err)
@@ -127,16 +144,42 @@ hl_status hl_json_diff_program(json_t *rows, hl_diff_summary *summary, const hl_
     for (int side = 0; side < HL_SIDES; side++)
         both[side] = program.sides[side]
                          ? sides[side]
-                         : (hl_diff_side){idle, sides[!side].symbols, sides[!side].modules};
-    hl_path_pairs pairs = {0};
-    json_t *own = json_array();
-    hl_status status = hl_diff_paths(both, asked->weight, &pairs, err);
-    for (size_t i = 0; status == HL_OK && i < pairs.count; i++)
-        add_pair(own, summary, asked, program, both, &pairs.items[i]);
-    json_array_extend(rows, own);
-    json_decref(own);
-    free(pairs.items);
+                         : (hl_diff_side){idle, sides[!side].symbols, sides[!side].modules, NULL};
+    hl_status status = add_pairs(rows, summary, asked, program, both, err);
     hl_profile_free(idle);
+    return status;
+}
+
+/* The estimates of the paths that were decoded. The caller frees them; NULL without memory. */
+static uint64_t *list_estimates(const hl_decoding *decoding, const hl_profile *paths)
+{
+    size_t count;
+    hl_profile_paths(paths, &count);
+    uint64_t *estimates = calloc(count + 1, sizeof *estimates);
+    for (size_t i = 0; estimates && i < decoding->score.credit_count; i++)
+        if (decoding->entries[i].path)
+            estimates[decoding->entries[i].walk.path] += decoding->entries[i].credit->estimate;
+    return estimates;
+}
+
+hl_status hl_json_diff_dumps(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
+                             const hl_decoded_dump dumps[HL_SIDES], hl_error *err)
+{
+    hl_profile *none;
+    HL_TRY(hl_profile_create(&none, err));
+    hl_diff_side sides[HL_SIDES];
+    for (int side = 0; side < HL_SIDES; side++) {
+        const hl_decoding *decoding = &dumps[side].decoding;
+        const hl_profile *paths = decoding->walker.profile ? decoding->walker.profile : none;
+        sides[side] = (hl_diff_side){paths, decoding->code_symbols, &decoding->modules,
+                                     list_estimates(decoding, paths)};
+    }
+    hl_status status = sides[HL_BEFORE].weights && sides[HL_AFTER].weights
+                           ? add_pairs(rows, summary, asked, (hl_program_pair){0}, sides, err)
+                           : hl_fail_memory(err);
+    for (int side = 0; side < HL_SIDES; side++)
+        free((void *)sides[side].weights);
+    hl_profile_free(none);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #ifndef HL_SIM_REPORT_DIFF_H
 #define HL_SIM_REPORT_DIFF_H
 
+#include "sim/hardware/decoded_dump.h"
 #include "sim/paths/diff.h"
 #include "sim/report/fields.h"
 #include "sim/report/values.h"
@@ -20,6 +21,7 @@ extern const char *const hl_path_change_names[HL_PATH_CHANGE_COUNT];
 typedef struct hl_diff_request {
     uint64_t totals[HL_SIDES]; /* each whole run's instructions, or its paths' executions */
     hl_path_order weight;
+    bool estimated; /* by two tables, so a path that one lacks has no known weight there */
     hl_code_filter filter;
     uint64_t top;     /* how many paths to list; 0 for all */
     double limit;     /* percent that a path or the total may grow by; INFINITY for no limit */
@@ -42,6 +44,10 @@ extern const hl_fields hl_changed_path_fields;
 hl_status hl_json_diff_program(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
                                hl_program_pair program, const hl_diff_side sides[HL_SIDES],
                                hl_error *err);
+
+/* The same for the entries of two dumps that were decoded without a trace. */
+hl_status hl_json_diff_dumps(json_t *rows, hl_diff_summary *summary, const hl_diff_request *asked,
+                             const hl_decoded_dump dumps[HL_SIDES], hl_error *err);
 
 /*
  * Finishes the summary, and gives a new object with those of the rows that are listed. Takes the

@@ -21,6 +21,8 @@
     X(range_calls)                                                                                 \
     X(states)                                                                                      \
     X(range_threads)                                                                               \
+    X(dump)                                                                                        \
+    X(entry)                                                                                       \
     X(races)                                                                                       \
     X(findings)                                                                                    \
     /* X(name) stands for hl_name_endpoint */

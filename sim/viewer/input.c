@@ -10,15 +10,27 @@ hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const h
                                hl_error *err)
 {
     *input = (hl_viewer_input){.path = path, .config = config};
-    HL_TRY(hl_input_kind_of(path, &input->kind, err));
+    HL_TRY(hl_input_kind_or_dump(path, &input->kind, err));
     if (!hl_array_push(&input->paths, path) || !hl_array_push(&input->paths, NULL))
         return hl_fail_memory(err);
+    if (input->kind == HL_INPUT_DUMP)
+        return HL_OK;
     if (input->kind == HL_INPUT_DATABASE)
         return hl_database_open(&input->db, path, HL_DATABASE_READ, err);
     if (input->kind == HL_INPUT_EVENTS)
         return hl_event_reader_open(&input->events, path, err);
     HL_TRY(hl_reader_open(&input->reader, path, NULL, err));
     return hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err);
+}
+
+hl_status hl_viewer_input_decode(hl_viewer_input *input, hl_dump_options options, hl_error *err)
+{
+    if (input->kind != HL_INPUT_DUMP)
+        return HL_OK;
+    input->dump_options = options;
+    input->dump = calloc(1, sizeof *input->dump);
+    return input->dump ? hl_decoded_dump_open(input->dump, input->path, &options, err)
+                       : hl_fail_memory(err);
 }
 
 hl_status hl_viewer_input_offer(hl_viewer_input *input, hl_binaries *binaries, hl_error *err)
@@ -82,7 +94,10 @@ hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *ki
 
 const char *hl_input_kind_name(hl_input_kind kind)
 {
-    return kind == HL_INPUT_TRACE ? "trace" : kind == HL_INPUT_EVENTS ? "events" : "database";
+    return kind == HL_INPUT_TRACE    ? "trace"
+           : kind == HL_INPUT_EVENTS ? "events"
+           : kind == HL_INPUT_DUMP   ? "dump"
+                                     : "database";
 }
 
 void hl_viewer_input_close(hl_viewer_input *input)
@@ -91,6 +106,9 @@ void hl_viewer_input_close(hl_viewer_input *input)
     for (size_t i = input->cache.count; i-- > 0;)
         input->cache.items[i].kind->free(input->cache.items[i].made);
     free(input->cache.items);
+    if (input->dump)
+        hl_decoded_dump_free(input->dump);
+    free(input->dump);
     hl_symbols_free(input->symbols);
     hl_reader_close(input->reader);
     hl_event_reader_close(input->events);

@@ -1,10 +1,11 @@
-/* One thing that the viewer shows: a trace, a run's event files, or a results database. */
+/* One thing that the viewer shows: a trace, a run's event files, a results database or a dump. */
 #ifndef HL_SIM_VIEWER_INPUT_H
 #define HL_SIM_VIEWER_INPUT_H
 
 #include "common/array.h"
 #include "common/input_kind.h"
 #include "models/config/config.h"
+#include "sim/hardware/decoded_dump.h"
 #include "sim/study/database.h"
 #include "traces/events/reader.h"
 #include "traces/format/reader.h"
@@ -45,6 +46,10 @@ struct hl_viewer_input {
 
     hl_database db; /* of a database; read-only */
 
+    /* Of a table dump; see hl_viewer_input_decode. */
+    hl_decoded_dump *dump;
+    hl_dump_options dump_options;
+
     HL_ARRAY(hl_cache_entry) cache;
 };
 
@@ -54,6 +59,9 @@ struct hl_viewer_input {
  */
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err);
+
+/* Reads it if it is a dump, which needs that before any request. The options' texts must last. */
+hl_status hl_viewer_input_decode(hl_viewer_input *input, hl_dump_options options, hl_error *err);
 
 /* As hl_symbols_offer, for all the code that the input names. */
 hl_status hl_viewer_input_offer(hl_viewer_input *input, hl_binaries *binaries, hl_error *err);
@@ -73,7 +81,7 @@ const char *hl_viewer_input_flaw(const hl_viewer_input *input);
 hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
                                  hl_error *err);
 
-/* Returns the constant "trace", "events" or "database". */
+/* Returns the constant "trace", "events", "database" or "dump". */
 const char *hl_input_kind_name(hl_input_kind kind);
 
 /* Frees its cached results, closes its files, and leaves it zeroed. */

@@ -40,8 +40,8 @@ static bool has_all_files(const hl_sources *sources, const json_t *places)
 static hl_status check_all(hl_sources *sources, const json_t *places, hl_viewer_input *input,
                            hl_error *err)
 {
-    if (input->kind == HL_INPUT_TRACE) {
-        sources->symbols = input->symbols;
+    if (input->kind == HL_INPUT_TRACE || input->dump) {
+        sources->symbols = input->dump ? input->dump->decoding.code_symbols : input->symbols;
         return check(sources, places) ? HL_OK : hl_fail_memory(err);
     }
     hl_thread_run *run = NULL;

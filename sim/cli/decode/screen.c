@@ -35,21 +35,10 @@ static void print_heading(const hl_decoding *decoding)
                hl_counted(dump->config.entries, "entry").text);
 }
 
-static const char *note_on(const hl_decoding *decoding, const hl_decoded *entry)
-{
-    if (entry->walk.result == HL_WALK_HASHED)
-        return entry->path ? "" : "a hash";
-    if (entry->path || entry->symbols || !decoding->code->segments.count)
-        return entry->credit->key.folded ? "folded" : "";
-    return entry->walk.result == HL_WALK_AMBIGUOUS ? "several heads fit"
-           : entry->walk.result == HL_WALK_MISFIT  ? "does not fit the code"
-                                                   : "outside the code";
-}
-
 /* Returns whether the row has a note. */
 static bool add_cells(json_t *row, const hl_decoding *decoding, const hl_decoded *entry)
 {
-    const char *outcomes = cli_text_at(row, "outcomes"), *note = note_on(decoding, entry);
+    const char *outcomes = cli_text_at(row, "outcomes"), *note = hl_decoded_note(decoding, entry);
     if (entry->path)
         cli_add_shape(row);
     else
@@ -58,10 +47,7 @@ static bool add_cells(json_t *row, const hl_decoding *decoding, const hl_decoded
                                         : *outcomes ? outcomes
                                                     : "-"));
     if (!entry->symbols)
-        json_object_set_new(row, "where",
-                            entry->walk.result == HL_WALK_HASHED
-                                ? json_sprintf("#%" PRIx64, entry->credit->key.head)
-                                : json_sprintf("...%" PRIx64, entry->credit->key.head));
+        json_object_set_new(row, "where", hl_json_stored_head(entry));
     json_object_set_new(row, "note", json_string(note));
     return *note;
 }
@@ -123,15 +109,24 @@ static void print_source(json_t *path)
     cli_print_layout(rows, &hl_listing_row_fields, "address, kind, frame, where, text");
 }
 
-static void print_scores(json_t *scores)
+static void print_scores(json_t *scores, const hl_alignment *part)
 {
     json_t *rows = json_pack("[O]", scores);
-    puts("\nAgainst the trace:");
+    if (part->before || part->after)
+        printf("\nAgainst the part of the trace that the block saw, without the first %s and the "
+               "last %s:\n",
+               hl_counted(part->before, "branch").text, hl_grouped(part->after).text);
+    else if (part->inside != part->seen)
+        printf("\nAgainst the trace, which has %s where the block saw %s:\n",
+               hl_counted(part->inside, "branch").text, hl_grouped(part->seen).text);
+    else
+        puts("\nAgainst the trace:");
     cli_print_layout(rows, &hl_score_fields, "*, -top_five_in_order, -latency");
     json_decref(rows);
 }
 
-void cli_decoding_print(const hl_decoding *decoding, json_t *document)
+void cli_decoding_print(const hl_decoding *decoding, const hl_alignment *alignment,
+                        json_t *document)
 {
     json_t *rows = json_object_get(document, "paths");
     print_heading(decoding);
@@ -142,5 +137,5 @@ void cli_decoding_print(const hl_decoding *decoding, json_t *document)
     for (size_t i = 0; i < json_array_size(rows); i++)
         print_source(json_array_get(rows, i));
     if (decoding->profile)
-        print_scores(json_object_get(document, "scores"));
+        print_scores(json_object_get(document, "scores"), alignment);
 }

@@ -5,6 +5,7 @@
 #include "sim/report/decoding.h"
 
 /* Prints a document from hl_json_add_decoding, and adds to its rows what only the screen shows. */
-void cli_decoding_print(const hl_decoding *decoding, json_t *document);
+void cli_decoding_print(const hl_decoding *decoding, const hl_alignment *alignment,
+                        json_t *document);
 
 #endif

@@ -64,16 +64,22 @@ hl_status cli_choose_file(hl_processes *chosen, const char *path, const cli_wind
     return cli_keep_one_process(chosen, window, NULL, err);
 }
 
+static hl_status open_reader(cli_trace *trace, const hl_processes *chosen,
+                             const hl_program *program, hl_error *err)
+{
+    HL_TRY(hl_processes_open(&trace->reader, chosen, program, &trace->window, err));
+    HL_TRY(hl_symbols_create(&trace->symbols, &hl_reader_meta(trace->reader)->modules, err));
+    hl_symbols_offer(trace->symbols, trace->binaries);
+    return HL_OK;
+}
+
 hl_status cli_trace_open_program(cli_trace *trace, const hl_processes *chosen,
                                  const hl_program *program, const cli_window *window, hl_error *err)
 {
     trace->path = program->processes.items[0]->path;
     trace->binaries = window->binaries;
     HL_TRY(resolve_window(trace, window, err));
-    HL_TRY(hl_processes_open(&trace->reader, chosen, program, &trace->window, err));
-    HL_TRY(hl_symbols_create(&trace->symbols, &hl_reader_meta(trace->reader)->modules, err));
-    hl_symbols_offer(trace->symbols, trace->binaries);
-    return HL_OK;
+    return open_reader(trace, chosen, program, err);
 }
 
 hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *window,
@@ -85,6 +91,16 @@ hl_status cli_trace_open(cli_trace *trace, const char *path, const cli_window *w
     HL_TRY(cli_keep_one_process(chosen, window, NULL, err));
     HL_TRY(cli_trace_open_program(trace, chosen, chosen->programs.items, window, err));
     return hl_binaries_check_used(trace->binaries, err);
+}
+
+hl_status cli_trace_narrow(cli_trace *trace, const hl_window *window, hl_error *err)
+{
+    hl_symbols_free(trace->symbols);
+    hl_reader_close(trace->reader);
+    trace->symbols = NULL;
+    trace->reader = NULL;
+    trace->window = *window;
+    return open_reader(trace, &trace->chosen, trace->chosen.programs.items, err);
 }
 
 hl_status cli_trace_read(cli_trace *trace, cli_batch_taker *take, void *taker, hl_error *err)

@@ -76,6 +76,10 @@ hl_status cli_trace_open_program(cli_trace *trace, const hl_processes *chosen,
                                  const hl_program *program, const cli_window *window,
                                  hl_error *err);
 
+/* Before any reading, makes a trace of one process read this window instead. Its symbols are new.
+ */
+hl_status cli_trace_narrow(cli_trace *trace, const hl_window *window, hl_error *err);
+
 /*
  * Gives every batch of the window to `take`, showing progress. Stops at the first status that is
  * not HL_OK, and returns it.

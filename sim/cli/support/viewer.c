@@ -34,7 +34,7 @@ static hl_status list_files(cli_viewer *shown, const char *const *operands, hl_e
     bool has_traces = false;
     for (size_t i = 0; operands[i]; i++) {
         hl_input_kind kind;
-        HL_TRY(hl_input_kind_of(operands[i], &kind, err));
+        HL_TRY(hl_input_kind_or_dump(operands[i], &kind, err));
         if (!hl_array_extend(&shown->runs, i + 1) || !hl_array_extend(&shown->paths, i + 2))
             return hl_fail_memory(err);
         hl_processes *run = &shown->runs.items[i];
@@ -59,15 +59,20 @@ hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *o
     hl_config config;
     HL_TRY(cli_parse_with_config(call, options, &shown->chosen, &config, err));
     if (!call->operands[0])
-        return hl_misuse(err, "name at least one trace, event file or results database");
+        return hl_misuse(err,
+                         "name at least one trace, event file, results database or table dump");
+    HL_TRY(cli_dump_check(&shown->dump, call->operands, shown->output, err));
     HL_TRY(list_files(shown, call->operands, err));
     HL_TRY(hl_viewer_open(&shown->viewer, shown->paths.items, &config, err));
     for (size_t i = 0; i < shown->viewer.inputs.count; i++)
         pass_on_flaws(shown, &shown->viewer.inputs.items[i]);
     HL_TRY(cli_check_source_folder(shown->source_folder, err));
     shown->viewer.source_folder = shown->source_folder;
-    for (size_t i = 0; i < shown->viewer.inputs.count; i++)
-        HL_TRY(hl_viewer_input_offer(&shown->viewer.inputs.items[i], shown->binaries, err));
+    for (size_t i = 0; i < shown->viewer.inputs.count; i++) {
+        hl_viewer_input *input = &shown->viewer.inputs.items[i];
+        HL_TRY(hl_viewer_input_offer(input, shown->binaries, err));
+        HL_TRY(hl_viewer_input_decode(input, cli_dump_options(&shown->dump), err));
+    }
     HL_TRY(hl_binaries_check_used(shown->binaries, err));
     return hl_document_load(&shown->document, err);
 }
@@ -77,6 +82,8 @@ static void warn(const hl_viewer_input *input)
     const char *warning;
     for (size_t i = 0; input->symbols && (warning = hl_symbols_warning(input->symbols, i)); i++)
         cli_say("warning: no names or lines for %s", warning);
+    if (input->dump)
+        cli_dump_warn(input->dump, input->path);
     if (hl_viewer_input_flaw(input))
         cli_say("warning: %s is incomplete: %s", input->path, hl_viewer_input_flaw(input));
 }
@@ -90,6 +97,7 @@ hl_status cli_viewer_close(cli_viewer *shown, hl_status status)
     for (size_t i = 0; i < shown->runs.count; i++)
         hl_processes_free(&shown->runs.items[i]);
     free(shown->runs.items);
+    free(shown->dump.programs.items);
     free((void *)shown->paths.items);
     return status;
 }

@@ -4,14 +4,17 @@
 
 #include "sim/cli/support/binaries.h"
 #include "sim/cli/support/config.h"
+#include "sim/cli/support/dump.h"
 #include "sim/viewer/document.h"
 #include "sim/viewer/viewer.h"
 
 /* Zero it first. */
 typedef struct cli_viewer {
     cli_config chosen;
+    cli_dump dump;
     hl_binaries *binaries;
     const char *source_folder, *process;
+    const char *output;           /* the file that the command writes, if any */
     HL_ARRAY(hl_processes) runs;  /* one for each operand; zeroed unless it is a trace */
     HL_ARRAY(const char *) paths; /* the files to show, and then NULL */
     hl_viewer viewer;
@@ -20,7 +23,8 @@ typedef struct cli_viewer {
 
 #define CLI_VIEWER_OPTIONS(shown)                                                                  \
     CLI_CONFIG_OPTIONS(&(shown)->chosen), CLI_BINARY_OPTION(&(shown)->binaries),                   \
-        CLI_SOURCE_OPTION(&(shown)->source_folder), CLI_PROCESS_OPTION(&(shown)->process)
+        CLI_SOURCE_OPTION(&(shown)->source_folder), CLI_PROCESS_OPTION(&(shown)->process),         \
+        CLI_DUMP_OPTIONS(&(shown)->dump)
 
 /*
  * Parses the command line, and opens its operands: of a run, one process. Close it even if this

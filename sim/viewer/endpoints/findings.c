@@ -37,6 +37,7 @@ static hl_status diagnose(void **out, hl_viewer_input *input, bool hides_argumen
     hl_diagnosis_request request = {.inputs = input->paths.items,
                                     .hides_arguments = hides_arguments,
                                     .binaries = input->binaries,
+                                    .dumps = input->dump_options,
                                     .symbols = input->symbols};
     if (input->kind == HL_INPUT_TRACE)
         HL_TRY(hl_detector_facts_of(input, &request.detector_facts, err));
@@ -105,6 +106,6 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
 
 const hl_endpoint hl_findings_endpoint = {
     .name = "findings",
-    .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS | HL_INPUT_DATABASE,
+    .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS | HL_INPUT_DATABASE | HL_INPUT_DUMP,
     .answer = answer,
 };

@@ -1,15 +1,19 @@
 /* The endpoint "inputs": what is being looked at, and with which detector. */
+#include <inttypes.h>
+
 #include "models/config/line.h"
 #include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 
 // clang-format off
-/* `paths` has all the files that were given for it: the event files of one run are one input. */
+/* `paths` has all the files that were given for it: the event files of one run are one input.
+ * `options` are the words that a command needs to open it in the same way. */
 #define INPUT(F) \
     F(number,       COUNT, JSON,     input->number) \
-    F(kind,         ONE_OF("trace, events, database"), JSON, hl_input_kind_name(input->kind)) \
+    F(kind,         ONE_OF("trace, events, database, dump"), JSON, hl_input_kind_name(input->kind)) \
     F(path,         TEXT,  JSON,     input->path) \
     F(paths,        ANY("string[]"), JSON, words_of(input->paths.items)) \
+    F(options,      ANY("string[]"), JSON, options_of(&input->dump_options)) \
     F(flaw,         TEXT,  NULLABLE, hl_viewer_input_flaw(input)) \
     F(command,      ANY("string[]"), JSON, ONLY_IF(meta, words_of(meta->origin.command))) \
     F(branches,     COUNT, JSON,     ONLY_IF(trace, hl_reader_length(trace).branches)) \
@@ -28,6 +32,22 @@ static json_t *words_of(const char *const *words)
     json_t *list = json_array();
     for (; words && *words; words++)
         json_array_append_new(list, hl_json_text(*words));
+    return list;
+}
+
+static json_t *options_of(const hl_dump_options *dump)
+{
+    json_t *list = json_array();
+    for (const char *const *file = dump->programs; file && *file; file++) {
+        json_array_append_new(list, json_string("--elf"));
+        json_array_append_new(list, hl_json_text(*file));
+    }
+    if (dump->records) {
+        json_array_append_new(list, json_string("--records"));
+        json_array_append_new(list, hl_json_text(dump->records));
+    }
+    if (dump->number)
+        json_array_append_new(list, json_sprintf("--dump=%" PRIu64, dump->number));
     return list;
 }
 

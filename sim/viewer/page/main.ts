@@ -9,7 +9,12 @@ import { Frame } from "./frame/frame";
 import { views } from "./views";
 
 async function start(): Promise<void> {
-  new Frame(await ask<Session>("inputs"), views).start();
+  const session = await ask<Session>("inputs");
+  const wanted = views.filter(
+    ({ optional, accepts }) =>
+      !optional || session.inputs.some(({ kind }) => accepts.includes(kind)),
+  );
+  new Frame(session, wanted).start();
 }
 
 busyWith(start()).catch((error: unknown) => document.body.append(String(error)));

@@ -66,10 +66,11 @@ same_paths() {
     assert_json '[.paths[] | [.id, .estimate]]' "$expected" decode wide --elf timed --trace timed.hlt
     assert_json '[.paths[].function] | unique' '["interpret","poll","refill","sample"]' decode wide --elf timed
 
-    # E-Trace hides some targets from the block. That loses paths, and must make up none.
+    # E-Trace hides some targets from the block. That loses paths, and must make up none. It loses
+    # branches too, so only a window makes decode take the trace.
     replay "$ETRACE_WISHBONE" timed >hidden
     assert_json '[.formed < 6097, .formed > 4000, all(.paths[]; .true_weight)]' '[true,true,true]' \
-        decode hidden --trace timed.hlt
+        decode hidden --trace timed.hlt --count 1G
 }
 
 @test "the driver needs nothing else, even on RV32E without optimisation, and suits C++" {

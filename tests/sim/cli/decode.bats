@@ -103,9 +103,9 @@ usual() {
         done
     } | import_text t.hlt
     named='[[.loops[0].top_iterations[] | [.outcomes, (.share * 10 | round)]], .scores.top_two_named]'
-    dump <<<$'0x100 0x7 0 100\n0x100 0xb 0 300\n0x100 0x9 0 600' >log
+    dump <<<$'0x100 0x7 0 100\n0x100 0xb 0 300\n0x100 0x9 0 600' 's/branches 5000/branches 151/' >log
     assert_json "$named" '[[["NNT",6],["NTT",3]],0]' decode log --trace t.hlt
-    dump <<<$'0x100 0x7 0 300\n0x100 0xb 0 600\n0x100 0x9 0 100' >log
+    dump <<<$'0x100 0x7 0 300\n0x100 0xb 0 600\n0x100 0x9 0 100' 's/branches 5000/branches 151/' >log
     assert_json "$named" '[[["NTT",6],["TT",3]],1]' decode log --trace t.hlt
 }
 
@@ -134,7 +134,7 @@ END
 @test "a trace names short keys, and scores the dump" {
     for head in 0x100 0x100 0x100 0x100 0x200 0x200; do echo "1 0x300 taken $head 1"; done | import_text a.hlt
     hotloop detect a.hlt --set key_bits=20 --json | jq -r '.model.entries[] | "\(.head) 0 1 1"' >entries
-    dump 's/key_bits 0/key_bits 20/' <entries >log
+    dump 's/key_bits 0/key_bits 20/; s/branches 5000/branches 6/' <entries >log
     run --separate-stderr hotloop decode log --elf "$CODE" --json
     assert_equal "$(jq -c '[.paths[].known]' <<<"$output")" '["hashed","hashed"]'
     assert_contains "$stderr" "--trace can name them"
@@ -188,7 +188,7 @@ END
         usual "$script" >log
         assert_refuses 1 "$cause" decode log
     done <<'END'
-s/begin 1/begin 2/|needs a newer hotloop
+s/begin 1/begin 3/|needs a newer hotloop
 s/entry 2/entry 16/|not an entry
 s/entries 16/entries 15/|entries
 s/policy 0/policy 99/|policy

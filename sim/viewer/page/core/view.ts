@@ -35,6 +35,8 @@ export interface View {
   accepts: Input["kind"][];
   /** It shows all the inputs together, and says itself which are incomplete. */
   takesAll?: boolean;
+  /** It has a tab only if some input is of those kinds. */
+  optional?: boolean;
   /** Shown if no input is of those kinds: what is missing, and the commands that make it. */
   empty: { message: string; commands: string[] };
   /** Shown until `mount` fills the root, if "Reading…" would say too little. */

@@ -7,6 +7,7 @@ import { commandLine, facts } from "../parts/pieces";
 import { showDialog } from "./keys";
 
 export function summaryOf({ kind, branches, flaw }: Input): string {
+  if (kind === "dump") return "table dump";
   if (kind !== "trace") return kind === "events" ? "thread events" : "results database";
   return `${format.compact(branches)} branches${flaw ? ", incomplete" : ""}`;
 }
@@ -23,12 +24,13 @@ function describe(input: Input): Child {
 
 export function showAbout({ version, config, inputs }: Session): void {
   const paths = inputs.flatMap((input) => input.paths);
+  const options = inputs.find(({ kind }) => kind === "dump")?.options ?? [];
   showDialog(
     isReport ? "About this report" : "About these files",
     inputs.map(describe),
     reportNotes.filter(({ input }) => input === null).map(({ text }) => el("p", {}, text)),
     el("h3", {}, isReport ? "The same without bounds" : "This view"),
-    commandLine(format.shellCommand(["hotloop", "view", ...paths, "--set", config])),
+    commandLine(format.shellCommand(["hotloop", "view", ...paths, ...options, "--set", config])),
     el("p", { class: "muted" }, `hotloop ${version}`),
   );
 }

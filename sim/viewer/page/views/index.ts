@@ -1,6 +1,7 @@
 // The views, in the order of their tabs. The first that accepts a file opens it.
 import type { View } from "../core/view";
 import { accuracyView } from "./accuracy/view";
+import { dumpView } from "./dump/view";
 import { findingsView } from "./findings/view";
 import { loopView } from "./loop/view";
 import { racesView } from "./races/view";
@@ -13,6 +14,7 @@ export const views: readonly View[] = [
   statisticsView,
   loopView,
   accuracyView,
+  dumpView,
   resultsView,
   racesView,
   findingsView,

@@ -108,7 +108,7 @@ function mount(context: Context): Mounted {
 export const findingsView: View = {
   name: "findings",
   title: "Findings",
-  accepts: ["trace", "events", "database"],
+  accepts: ["trace", "events", "database", "dump"],
   takesAll: true,
   empty: { message: "No file is open to diagnose.", commands: GATHER },
   mount,

@@ -88,12 +88,14 @@ export const racesView: View = {
   empty: EMPTY,
   async mount({ root, session }) {
     const failures: HTMLElement[] = [];
-    const asked = session.inputs.map(({ number, path }) =>
-      ask<Races>("races", { input: number }).catch(({ message }: Error) => {
-        failures.push(notice(`${path} is left out. ${message}`));
-        return { checks: [], runs: [] };
-      }),
-    );
+    const asked = session.inputs
+      .filter(({ kind }) => kind !== "dump")
+      .map(({ number, path }) =>
+        ask<Races>("races", { input: number }).catch(({ message }: Error) => {
+          failures.push(notice(`${path} is left out. ${message}`));
+          return { checks: [], runs: [] };
+        }),
+      );
     return show(root, await Promise.all(asked), failures);
   },
 };
