@@ -28,7 +28,7 @@ static void show_note(void *quiet, const char *line)
 }
 
 /* Standard error is the program's own, so success goes unreported unless a person is watching. */
-static void report(const hl_recording *recording, bool listing)
+static void report(const hl_recording *recording, const char *stop_at, bool listing)
 {
     size_t listed = 0;
     for (size_t i = 0; i < recording->traces.count; i++) {
@@ -46,6 +46,9 @@ static void report(const hl_recording *recording, bool listing)
     }
     if (listed > MAX_LISTED)
         cli_say("and %zu more", listed - MAX_LISTED);
+    if (stop_at && !recording->stop_entered)
+        cli_say("warning: the window never reached a function '%s', so it did not stop there",
+                stop_at);
     if (recording->unrecorded)
         cli_say("warning: the run is incomplete: %s could not be recorded (set-uid, or out of "
                 "hotloop's reach)",
@@ -58,8 +61,8 @@ static hl_status record(cli_call *call, hl_record_request *request, bool quiet, 
 {
     if (!request->output)
         return hl_misuse(err, "name the trace to write: hotloop record -o TRACE -- PROGRAM");
-    if (request->then_kill && !request->window.count)
-        return hl_misuse(err, "--then-kill needs --count, to say when");
+    if (request->then_kill && !request->window.count && !request->window.stop_at)
+        return hl_misuse(err, "--then-kill needs --count or --stop-at, to say when");
     request->command = call->operands;
     request->on_progress = show_progress;
     request->on_note = show_note;
@@ -69,7 +72,7 @@ static hl_status record(cli_call *call, hl_record_request *request, bool quiet, 
     hl_status status = hl_record(request, &recording, err);
     cli_progress_end();
     if (status == HL_OK && !quiet)
-        report(&recording, isatty(STDERR_FILENO));
+        report(&recording, request->window.stop_at, isatty(STDERR_FILENO));
     call->exit_status = WIFSIGNALED(recording.wait_status)
                             ? SIGNALLED + WTERMSIG(recording.wait_status)
                             : WEXITSTATUS(recording.wait_status);
@@ -100,10 +103,12 @@ static hl_status run(cli_call *call, hl_error *err)
         {"output", "TRACE", "the file to write", cli_take_text, &request.output, 'o'},
         {"start-at", "FUNCTION", "start where it is first entered", cli_take_text,
          &window->start_at, 0},
+        {"stop-at", "FUNCTION", "stop where it is next entered; the program runs on", cli_take_text,
+         &window->stop_at, 0},
         {"skip", "N", "pass over N instructions, such as 200M", cli_take_count, &window->skip, 0},
         {"count", "N", "record N instructions; the program runs on", cli_take_positive,
          &window->count, 0},
-        {"then-kill", NULL, "with --count, end the program and all that it started there",
+        {"then-kill", NULL, "at the window's end, end the program and all that it started",
          cli_take_flag, &request.then_kill, 0},
         {"sync", NULL, "record threads, locks and the heap too", cli_take_flag, &request.sync, 0},
         {"sysroot", "FOLDER", "where a foreign program's libraries are", cli_take_text,

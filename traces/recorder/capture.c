@@ -1,4 +1,4 @@
-/* A branch is kept only if the marks allow it, then --start-at, then --skip, then --count. */
+/* A branch is kept only if the marks allow it, then --start-at, --skip, --count and --stop-at. */
 #include "traces/recorder/capture.h"
 
 #include <stdlib.h>
@@ -22,6 +22,7 @@ struct hl_capture {
     HL_ARRAY(hl_module) modules; /* those still mapped, oldest first */
     size_t modules_written;
     hl_addresses entries; /* of the function to start at */
+    hl_addresses stops;   /* those of the function to stop at */
 
     bool marked, stopped; /* a mark has been seen; the last was HOTLOOP_STOP */
     bool has_start;       /* in some module; known only with `then_kill` */
@@ -107,6 +108,9 @@ static hl_status inherit(hl_capture *capture, const hl_capture *parent, hl_error
     for (size_t i = 0; i < parent->entries.count; i++)
         if (!hl_array_push(&capture->entries, parent->entries.items[i]))
             return hl_fail_memory(err);
+    for (size_t i = 0; i < parent->stops.count; i++)
+        if (!hl_array_push(&capture->stops, parent->stops.items[i]))
+            return hl_fail_memory(err);
     return HL_OK;
 }
 
@@ -141,22 +145,45 @@ hl_status hl_capture_begin(hl_capture *capture, const hl_origin *origin, hl_erro
     return is_in_window(capture) ? prepare_file(capture, err) : HL_OK;
 }
 
+/* How many branches there are up to the first that leads to an entry, with it; 0 if none does. */
+static size_t count_to_entry(const hl_addresses *entries, const hl_branch *branches, size_t count)
+{
+    for (size_t i = 0; entries->count && i < count; i++)
+        for (size_t j = 0; j < entries->count; j++)
+            if (branches[i].next == entries->items[j])
+                return i + 1;
+    return 0;
+}
+
 /*
  * How many branches go by before the function runs. A module is announced only after the branch
  * into it, so a function that is its first code to run is caught by hl_capture_add_module instead.
  */
 static size_t wait_for_function(hl_capture *capture, const hl_branch *branches, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < capture->entries.count; j++) {
-            if (branches[i].next == capture->entries.items[j]) {
-                capture->waiting = false;
-                capture->shared->function_entered = true;
-                return i + 1;
-            }
-        }
+    size_t passed = count_to_entry(&capture->entries, branches, count);
+    capture->waiting = !passed;
+    capture->shared->function_entered |= passed > 0;
+    return passed ? passed : count;
+}
+
+/* How many of these branches of the window are kept: all, unless one leads to --stop-at. */
+static size_t watch_for_stop(hl_capture *capture, const hl_branch *branches, size_t count)
+{
+    size_t kept = count_to_entry(&capture->stops, branches, count);
+    capture->past_window |= kept > 0;
+    capture->shared->recording->stop_entered |= kept > 0;
+    return kept ? kept : count;
+}
+
+static bool leads_to_stop(const hl_capture *capture, const hl_batch *batch)
+{
+    for (size_t i = 0; capture->stops.count && i < batch->length; i++) {
+        const hl_run *run = &batch->runs[batch->order[i]];
+        if (count_to_entry(&capture->stops, run->branches, run->count))
+            return true;
     }
-    return count;
+    return false;
 }
 
 static void note_insns(hl_capture *capture, uint64_t insns)
@@ -202,7 +229,8 @@ hl_status hl_capture_add(hl_capture *capture, uint32_t thread, const hl_branch *
     if (first == count)
         return HL_OK;
     HL_TRY(prepare_file(capture, err));
-    return hl_writer_add(capture->writer, thread, branches + first, end - first, err);
+    size_t kept = watch_for_stop(capture, branches + first, end - first);
+    return hl_writer_add(capture->writer, thread, branches + first, kept, err);
 }
 
 static hl_status write_batch(hl_capture *capture, const hl_batch *batch, hl_error *err)
@@ -218,16 +246,17 @@ static hl_status write_batch(hl_capture *capture, const hl_batch *batch, hl_erro
 hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_error *err)
 {
     const hl_record_window *window = capture->window;
-    if (is_in_window(capture) && !window->skip && !window->count)
+    bool counting = !capture->stopped && !capture->past_window;
+    bool may_stop = counting && leads_to_stop(capture, batch);
+    if (is_in_window(capture) && !window->skip && !window->count && !may_stop)
         return write_batch(capture, batch, err);
     hl_position length = {0};
     for (size_t i = 0; i < batch->length; i++)
         length = hl_position_after(length, &batch->runs[batch->order[i]]);
-    bool counting = !capture->stopped && !capture->past_window;
     bool skipped = capture->insns + length.insns < window->skip;
     bool inside =
         capture->insns > window->skip && capture->insns + length.insns < window_end(window);
-    if (counting && (capture->waiting || !(skipped || inside))) {
+    if (counting && (capture->waiting || may_stop || !(skipped || inside))) {
         for (size_t i = 0; i < batch->length; i++) {
             const hl_run *run = &batch->runs[batch->order[i]];
             HL_TRY(hl_capture_add(capture, batch->thread, run->branches, run->count, err));
@@ -242,7 +271,16 @@ hl_status hl_capture_add_batch(hl_capture *capture, const hl_batch *batch, hl_er
     return HL_OK;
 }
 
-/* Forgets the modules, and the function's entries, that a new mapping hides. */
+static void forget_entries(hl_addresses *entries, uint64_t start, uint64_t end)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < entries->count; i++)
+        if (entries->items[i] < start || entries->items[i] >= end)
+            entries->items[kept++] = entries->items[i];
+    entries->count = kept;
+}
+
+/* Forgets the modules, and the functions' entries, that a new mapping hides. */
 static void unmap(hl_capture *capture, uint64_t start, uint64_t end)
 {
     size_t kept = 0;
@@ -257,12 +295,8 @@ static void unmap(hl_capture *capture, uint64_t start, uint64_t end)
         }
     }
     capture->modules.count = kept;
-
-    kept = 0;
-    for (size_t i = 0; i < capture->entries.count; i++)
-        if (capture->entries.items[i] < start || capture->entries.items[i] >= end)
-            capture->entries.items[kept++] = capture->entries.items[i];
-    capture->entries.count = kept;
+    forget_entries(&capture->entries, start, end);
+    forget_entries(&capture->stops, start, end);
 }
 
 hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, uint64_t first_pc,
@@ -271,9 +305,12 @@ hl_status hl_capture_add_module(hl_capture *capture, const hl_module *module, ui
     unmap(capture, module->start, module->end);
     if (capture->shared->request->then_kill)
         capture->has_start |= hl_marks_has_start(module->path);
-    const char *function = capture->window->start_at;
-    if (function && !hl_image_find_entries(module, NULL, function, &capture->entries))
+    const char *start = capture->window->start_at, *stop = capture->window->stop_at;
+    if ((start && !hl_image_find_entries(module, NULL, start, &capture->entries)) ||
+        (stop && !hl_image_find_entries(module, NULL, stop, &capture->stops)))
         return hl_fail_memory(err);
+    if (is_in_window(capture))
+        watch_for_stop(capture, &(hl_branch){.next = first_pc}, 1);
     capture->shared->function_found |= capture->entries.count > 0;
     if (capture->waiting && !capture->stopped)
         wait_for_function(capture, &(hl_branch){.next = first_pc}, 1);
@@ -401,5 +438,6 @@ void hl_capture_free(hl_capture *capture)
         free((char *)capture->modules.items[i].path);
     free(capture->modules.items);
     free(capture->entries.items);
+    free(capture->stops.items);
     free(capture);
 }

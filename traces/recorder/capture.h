@@ -1,6 +1,7 @@
 /*
  * Writes one process's trace file. It keeps only the part of the run that the window (--start-at,
- * --skip, --count) and the program's marks ask for, and creates the file when that part begins.
+ * --skip, --count, --stop-at) and the program's marks ask for, and creates the file when that part
+ * begins.
  */
 #ifndef HL_TRACES_RECORDER_CAPTURE_H
 #define HL_TRACES_RECORDER_CAPTURE_H

@@ -10,6 +10,7 @@
 /* Each process applies it to its own instructions. Zeroed, it is the whole run. */
 typedef struct hl_record_window {
     const char *start_at; /* a function; counting starts when it is first entered */
+    const char *stop_at;  /* a function; the window ends when it is entered, if not before */
     uint64_t skip, count; /* instructions; a count of 0 is the rest */
 } hl_record_window;
 
@@ -40,6 +41,7 @@ typedef struct hl_recording {
     int wait_status; /* of the program, as from waitpid; 0 if `then_kill` ended the run */
     HL_ARRAY(hl_recorded_trace) traces; /* in order of their start */
     uint64_t unrecorded;                /* processes that ran without a recorder */
+    bool stop_entered;                  /* some process's window ended at stop_at */
     char *leftover;                     /* NULL, or another file that is named like them */
 } hl_recording;
 

@@ -48,6 +48,34 @@ cut_by_awk() {
     cmp <(hotloop dump part.hlt) <(hotloop dump whole.hlt --start-at third)
 }
 
+@test "--stop-at ends where --start-at begins, when recording and when reading" {
+    record_phases -o part.hlt --stop-at third
+    cmp <(hotloop dump part.hlt) <(hotloop dump whole.hlt --stop-at third)
+    cmp <(hotloop dump part.hlt; hotloop dump whole.hlt --start-at third | tail -n +2) <(hotloop dump whole.hlt)
+    assert_json .complete true info part.hlt
+    record_phases -o part.hlt --start-at third --stop-at fourth
+    assert_equal "$(loops_in part.hlt)" third=300000
+    record_phases -o killed.hlt --start-at third --stop-at fourth --then-kill
+    cmp <(hotloop dump killed.hlt) <(hotloop dump part.hlt)
+    assert_equal "$(loops_in whole.hlt --start-at third --stop-at fourth)" third=300000
+    assert_equal "$(loops_in whole.hlt --start-at third --skip 3000 --count 3000 --stop-at fourth)" third=999
+    assert_equal "$(loops_in whole.hlt --start-at third --count 1G --stop-at fourth)" third=300000
+}
+
+@test "--stop-at says when its function does not come" {
+    assert_refuses 1 "never entered after the window's start" profile whole.hlt --start-at fourth --stop-at third
+    assert_refuses 1 "did you mean 'third'" profile whole.hlt --stop-at thirb
+    assert_contains "$(record_phases -o part.hlt --start-at fourth --stop-at third 2>&1)" "did not stop there"
+}
+
+@test "a sweep and a diagnosis keep to --stop-at" {
+    local window=(--start-at third --stop-at fourth)
+    hotloop sweep whole.hlt "${window[@]}" --vary entries=16 --db stop.db
+    assert_equal "$(sqlite3 stop.db 'SELECT start_at, stop_at, cycles FROM results')" \
+        "third|fourth|$(hotloop detect whole.hlt "${window[@]}" --set entries=16 --json | jq .model.cycles)"
+    assert_json '[.findings[].function // empty] | unique' '["third"]' diagnose whole.hlt "${window[@]}" --no-detector
+}
+
 # The first branch of `third` retires its 4th instruction, and each pass has 3. The window holds the
 # branches of passes 1,000 to 1,999, of which the first ends no path.
 @test "--skip and --count go on from --start-at" {
