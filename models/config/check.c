@@ -54,6 +54,16 @@ static hl_status check_draining(const hl_config *config, hl_error *err)
     return HL_OK;
 }
 
+static hl_status check_lbr(const hl_config *config, hl_error *err)
+{
+    if (config->lbr_entries == 1)
+        return hl_misuse(err, "no path fits in lbr_entries=1; the shortest takes 2");
+    if (config->lbr_period < config->lbr_entries)
+        return hl_misuse(err, "samples cannot overlap, so lbr_period must be at least %u",
+                         config->lbr_entries);
+    return HL_OK;
+}
+
 hl_status hl_config_check(const hl_config *config, hl_error *err)
 {
     const hl_policy *policy = hl_policy_at(config->policy);
@@ -62,6 +72,8 @@ hl_status hl_config_check(const hl_config *config, hl_error *err)
     HL_TRY(check_widths(config, err));
     if (config->cut_paths && config->signature_bits < 3)
         return hl_misuse(err, "cut_paths takes at least 3 signature_bits");
+    if (config->lbr_entries)
+        return check_lbr(config, err);
     if (config->retire_width > 1 && config->filter_entries)
         return hl_misuse(err, "the filter takes one path in a cycle, so retire_width must be 1");
     if (config->drain_period)

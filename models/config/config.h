@@ -2,6 +2,7 @@
 #ifndef HL_MODELS_CONFIG_CONFIG_H
 #define HL_MODELS_CONFIG_CONFIG_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "common/error.h"
@@ -49,6 +50,7 @@ typedef struct hl_config {
     uint32_t ipc, queue_depth, update_cycles;
     uint32_t retire_width, buffer_depth;
     uint32_t drain_period, fifo_depth;
+    uint32_t lbr_entries, lbr_period;
 } hl_config;
 
 enum {
@@ -87,6 +89,12 @@ static inline unsigned hl_config_key_bits(const hl_config *config)
     return config->key_bits ? config->key_bits : config->address_bits + config->signature_bits + 1;
 }
 
+/* Whether the profile is a sum that software keeps, of drained records or of samples. */
+static inline bool hl_config_is_summed(const hl_config *config)
+{
+    return config->drain_period || config->lbr_entries;
+}
+
 /* The width of a drained record's count, which is an entry's count or one path's weight. */
 static inline unsigned hl_config_record_count_bits(const hl_config *config)
 {
@@ -98,6 +106,8 @@ static inline unsigned hl_config_record_count_bits(const hl_config *config)
  */
 static inline uint64_t hl_config_unit(const hl_config *config)
 {
+    if (config->lbr_entries)
+        return 1;
     return (uint64_t)config->sample_period << (config->filter_entries ? config->filter_bits : 0);
 }
 

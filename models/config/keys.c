@@ -60,6 +60,11 @@ static bool drains(const hl_config *config)
     return config->drain_period != 0;
 }
 
+static bool has_lbr(const hl_config *config)
+{
+    return config->lbr_entries != 0;
+}
+
 static bool has_policy(const hl_config *config)
 {
     return !drains(config);
@@ -177,9 +182,27 @@ const hl_config_key hl_config_keys[] = {
     {KEY(fifo_depth, "FifoDepth", HL_PART_TABLE), WHOLE(2, 1 << 16), .initial = "32",
      .help = "drained records that can wait for their reader",
      .has_effect = drains},
+    {KEY(lbr_entries, NULL, HL_PART_LBR), WHOLE(0, 4096), .initial = "0",
+     .help = "in place of the detector, sample a record of this many taken branches; 0 for none",
+     .remedy = {HL_SAMPLING, TIMES(2)}},
+    {KEY(lbr_period, NULL, HL_PART_LBR), WHOLE(2, 1 << 30), .initial = "10000",
+     .help = "taken branches from one sample of that record to the next, on average",
+     .has_effect = has_lbr,
+     .remedy = {HL_SAMPLING, OVER(2)}},
     {0},
 };
 /* clang-format on */
+
+/* A branch record stands in for the whole block. What defines a path stays, and so does the seed.
+ */
+bool hl_config_key_has_effect(const hl_config_key *key, const hl_config *config)
+{
+    unsigned kept =
+        HL_PART_PROCESSOR | HL_PART_MEASURE | HL_PART_PATH_KEY | HL_PART_SHORTENER | HL_PART_LBR;
+    if (has_lbr(config) && !(key->part & kept))
+        return key->offset == offsetof(hl_config, seed);
+    return !key->has_effect || key->has_effect(config);
+}
 
 /* Without a parameter for it, the RTL behaves as the key's default says. */
 bool hl_config_key_is_in_rtl(const hl_config_key *key, const hl_config *config)
@@ -208,7 +231,7 @@ static bool same_in(unsigned parts, const hl_config *a, const hl_config *b)
 bool hl_config_same_front_end(const hl_config *a, const hl_config *b)
 {
     unsigned parts = HL_PART_PROCESSOR | HL_PART_LANES | HL_PART_MEASURE | HL_PART_PATH_KEY |
-                     HL_PART_STACK | HL_PART_SAMPLER | HL_PART_FILTER |
+                     HL_PART_STACK | HL_PART_SAMPLER | HL_PART_FILTER | HL_PART_LBR |
                      (has_filter(a) ? HL_PART_SHORTENER : 0);
     return same_in(parts, a, b) && hl_config_weight_bits(a) == hl_config_weight_bits(b);
 }

@@ -35,6 +35,7 @@ typedef enum hl_config_part {
     HL_PART_QUEUE = 1 << 8,
     HL_PART_GATE = 1 << 9,
     HL_PART_TABLE = 1 << 10,
+    HL_PART_LBR = 1 << 11, /* a rival to all those from the lanes on */
 } hl_config_part;
 
 /* The changes to a key that `explain` simulates, and the loss that they are meant to reduce. */
@@ -88,10 +89,7 @@ static inline void hl_config_key_store(const hl_config_key *key, hl_config *conf
 }
 
 /* False if the other keys turn off what it configures, as filter_entries=0 does filter_bits. */
-static inline bool hl_config_key_has_effect(const hl_config_key *key, const hl_config *config)
-{
-    return !key->has_effect || key->has_effect(config);
-}
+bool hl_config_key_has_effect(const hl_config_key *key, const hl_config *config);
 
 /* Whether a change to this key can reduce a loss. If so, key->remedy.cause says which. */
 static inline bool hl_config_key_is_remedy(const hl_config_key *key)

@@ -33,8 +33,18 @@ static uint64_t buffer_bits(const hl_config *config)
     return config->retire_width > 1 ? banked(config, config->buffer_depth) * branch : 0;
 }
 
+/* Each entry is a branch's address and its target. A counter times the samples. */
+static hl_storage lbr_storage(const hl_config *config)
+{
+    uint64_t record = (uint64_t)config->lbr_entries * 2 * config->address_bits;
+    uint64_t counter = hl_bits_for(2 * (uint64_t)config->lbr_period);
+    return (hl_storage){.lbr = record, .filter = counter, .total = record + counter};
+}
+
 hl_storage hl_config_storage(const hl_config *config)
 {
+    if (config->lbr_entries)
+        return lbr_storage(config);
     const hl_policy *policy = hl_policy_at(config->policy);
     const hl_gate *gate = hl_gate_at(config->gate);
     uint64_t whole =

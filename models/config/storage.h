@@ -6,7 +6,7 @@
 
 /* The size of each of the detector's memories. `filter` includes the sampler and the gate. */
 typedef struct hl_storage {
-    uint64_t table, stack, buffer, queue, filter, fifo, total;
+    uint64_t table, stack, buffer, queue, filter, fifo, lbr, total;
 } hl_storage;
 
 /* The configuration must have passed hl_config_check. */

@@ -13,13 +13,17 @@ typedef struct hl_entry {
     uint64_t policy_state; /* such as the time of its last use, for LRU */
 } hl_entry;
 
-/* What has left a table that drains. Zeroed for any other. */
+/*
+ * What has left a table that drains. Zeroed for any other. For a sampled branch record the table is
+ * empty, and a record is a path in a sample.
+ */
 typedef struct hl_drained {
     const hl_entry *table; /* the table itself, set by set and way by way */
     size_t table_size;
     uint64_t records;
-    uint64_t digest; /* of the records, in their order */
-    uint64_t bytes;  /* of the records, and of one read-out of the table */
+    uint64_t digest;         /* of the records, in their order */
+    uint64_t streamed_bytes; /* of the records */
+    uint64_t bytes;          /* of those, and of one read-out of the table */
 } hl_drained;
 
 /*

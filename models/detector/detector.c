@@ -5,11 +5,14 @@
  *     batch -- front end --+-- paths ---+-- table
  *                          |            |     | halvings
  *                          +- cycles - queue -+
+ *
+ * A sampled branch record has none of these parts, and takes the batches itself.
  */
 #include "models/detector/detector.h"
 
 #include <stdlib.h>
 
+#include "models/baseline/lbr.h"
 #include "models/detector/queue.h"
 #include "models/detector/table.h"
 
@@ -39,10 +42,15 @@ struct hl_detector {
     HL_ARRAY(back_end) back_ends;
     uint64_t key_widths; /* a bit for each value of key_bits among them */
     hl_key_numbering numbering;
+    HL_ARRAY(hl_lbr *) lbrs; /* in place of the back ends */
 };
 
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err)
 {
+    if (config->lbr_entries)
+        return hl_array_push(&detector->lbrs, NULL)
+                   ? hl_lbr_create(&detector->lbrs.items[detector->lbrs.count - 1], config, err)
+                   : hl_fail_memory(err);
     if (!hl_array_push(&detector->back_ends, (back_end){.key_bits = config->key_bits}))
         return hl_fail_memory(err);
     detector->key_widths |= UINT64_C(1) << config->key_bits;
@@ -78,7 +86,10 @@ void hl_detector_watch(hl_detector *detector, hl_observer observer)
 
 void hl_detector_watch_table(hl_detector *detector, hl_observer observer)
 {
-    hl_table_watch(detector->back_ends.items[0].table, observer);
+    if (detector->lbrs.count)
+        hl_lbr_watch(detector->lbrs.items[0], observer);
+    else
+        hl_table_watch(detector->back_ends.items[0].table, observer);
 }
 
 static bool offer(back_end *to, const hl_clock *clock, const hl_path_batch *finished, size_t path)
@@ -134,8 +145,10 @@ static bool deliver_to_all(hl_detector *detector, const hl_path_batch *finished,
 
 hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error *err)
 {
+    for (size_t i = 0; i < detector->lbrs.count; i++)
+        HL_TRY(hl_lbr_add(detector->lbrs.items[i], batch, err));
     size_t wanted = SLICE_PER_TABLE * detector->back_ends.count;
-    for (hl_batch rest = *batch; rest.length;) {
+    for (hl_batch rest = *batch; wanted && rest.length;) {
         hl_batch slice = hl_batch_take(&rest, wanted < MAX_SLICE ? wanted : MAX_SLICE);
         hl_path_batch finished;
         HL_TRY(hl_front_end_take(detector->front_end, &slice, &finished, err));
@@ -150,6 +163,8 @@ hl_status hl_detector_add(hl_detector *detector, const hl_batch *batch, hl_error
 
 hl_detection hl_detector_read_table(const hl_detector *detector, size_t which)
 {
+    if (detector->lbrs.count)
+        return hl_lbr_read(detector->lbrs.items[which]);
     const back_end *chosen = &detector->back_ends.items[which];
     uint64_t last_arrival = hl_front_end_last_cycle(detector->front_end);
     hl_detection detection = {
@@ -181,6 +196,9 @@ void hl_detector_free(hl_detector *detector)
         hl_tally_free(detector->back_ends.items[i].tally);
     }
     free(detector->back_ends.items);
+    for (size_t i = 0; i < detector->lbrs.count; i++)
+        hl_lbr_free(detector->lbrs.items[i]);
+    free(detector->lbrs.items);
     hl_key_numbering_free(&detector->numbering);
     hl_front_end_free(detector->front_end);
     free(detector);

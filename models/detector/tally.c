@@ -22,7 +22,7 @@ struct hl_tally {
 hl_status hl_tally_create(hl_tally **out, const hl_config *config, hl_error *err)
 {
     *out = NULL;
-    if (!config->drain_period)
+    if (!hl_config_is_summed(config))
         return HL_OK;
     hl_tally *tally = *out = calloc(1, sizeof *tally);
     if (!tally || !hl_array_reserve(&tally->with_table, config->entries))
@@ -99,10 +99,14 @@ void hl_tally_read(hl_tally *tally, hl_detection *detection)
         else if (entry->count)
             sums[count++] = *entry;
     }
-    uint64_t words =
-        tally->records * hl_record_words(&tally->config) + read_out_words(&tally->config);
-    detection->drained = (hl_drained){detection->entries, detection->entry_count, tally->records,
-                                      tally->digest, .bytes = words * sizeof(uint32_t)};
+    uint64_t streamed = tally->records * hl_record_words(&tally->config) * sizeof(uint32_t);
+    detection->drained =
+        (hl_drained){detection->entries,
+                     detection->entry_count,
+                     tally->records,
+                     tally->digest,
+                     .streamed_bytes = streamed,
+                     .bytes = streamed + read_out_words(&tally->config) * sizeof(uint32_t)};
     detection->entries = sums;
     detection->entry_count = count;
 }

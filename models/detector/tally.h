@@ -6,7 +6,7 @@
 
 typedef struct hl_tally hl_tally;
 
-/* An empty tally, or NULL if the configuration does not drain. The caller frees *out. */
+/* An empty tally, or NULL unless hl_config_is_summed. The caller frees *out. */
 hl_status hl_tally_create(hl_tally **out, const hl_config *config, hl_error *err);
 
 /* Adds a record's count to its key's. If memory runs out, hl_tally_check says so later. */

@@ -45,6 +45,9 @@ hl_status hl_plugin_create(hl_plugin **out, const struct hotloop_model *model,
     if (!plugin)
         return hl_fail_memory(err);
     plugin->model = model;
+    if (configs->lbr_entries)
+        return hl_misuse(err, "the model '%s' counts the former's paths, so lbr_entries must be 0",
+                         model->name);
     for (size_t i = 0; i < count; i++) {
         instance *g = &plugin->instances[plugin->instance_count++];
         *g = (instance){.settings = {get}, .config = configs[i]};

@@ -191,7 +191,7 @@ typedef struct attribution {
 
 static bool drains(const attribution *a)
 {
-    return a->tracker->config.drain_period != 0;
+    return hl_config_is_summed(&a->tracker->config);
 }
 
 /* Whether the best table of this size would hold the path. One that drains has room for all. */
@@ -270,6 +270,8 @@ static hl_loss loss_of(const attribution *a, const hl_true_path *path)
     hl_loss parts = {0};
     if (estimate > 0 && path != heaviest)
         parts.by[HL_ALIASING] = 1;
+    else if (a->tracker->config.lbr_entries)
+        parts.by[HL_SAMPLING] = 1;
     else if (estimate <= 0 && !deserves_entry(a, path))
         parts.by[HL_CAPACITY] = 1;
     else

@@ -17,6 +17,8 @@ static void print_storage(const hl_config *config)
         printf(", buffer %s", hl_grouped(bits.buffer).text);
     if (bits.fifo)
         printf(", FIFO %s", hl_grouped(bits.fifo).text);
+    if (bits.lbr)
+        printf(", branch record %s", hl_grouped(bits.lbr).text);
     puts(").");
 }
 

@@ -100,7 +100,7 @@ static bool raise_share(watch *w, share *raised, const hl_raise *raise)
     const hl_config *config = w->request->config;
     double threshold = (double)w->request->threshold;
     sum *to = &w->sums.items[raised->sum];
-    if (config->drain_period) {
+    if (hl_config_is_summed(config)) {
         to->bound += raised->factor * (double)(raise->step * hl_config_unit(config));
     } else {
         double before = (double)raised->counted;

@@ -15,7 +15,6 @@
 #include <string.h>
 
 #include "models/config/keys.h"
-#include "models/detector/record.h"
 #include "models/score/loop_score.h"
 #include "models/score/snapshot.h"
 
@@ -39,7 +38,7 @@ typedef enum scoring_time {
 /* What a point had found by some moment. */
 typedef struct earlier {
     hl_table_snapshot entries;
-    uint64_t records;
+    uint64_t records, streamed_bytes;
 } earlier;
 
 struct hl_scorer {
@@ -90,6 +89,7 @@ hl_status hl_scorer_create(hl_scorer **out, const hl_scorer_input *input, hl_err
 static hl_status remember(earlier *then, const hl_detection *found, hl_error *err)
 {
     then->records = found->drained.records;
+    then->streamed_bytes = found->drained.streamed_bytes;
     return hl_table_snapshot_take(&then->entries, found, err);
 }
 
@@ -115,8 +115,7 @@ static hl_status score_interval(const hl_scorer *scorer, size_t point, const hl_
         status = hl_score_compute(&score, truth, &gained, options, err);
     free(gains.items);
     HL_TRY(status);
-    uint64_t record_bytes = hl_record_words(config_of(scorer, point)) * sizeof(uint32_t);
-    hl_score_charge(&score.values, found->drained.bytes - then->records * record_bytes,
+    hl_score_charge(&score.values, found->drained.bytes - then->streamed_bytes,
                     scorer->end - scorer->start);
     hl_interval interval = {scorer->start, scorer->end, score.values};
     hl_score_free(&score);

@@ -16,12 +16,17 @@ static void print_heading(const hl_detect_run *found)
     const hl_truth *truth = found->trial.outcomes->truth;
     uint32_t ways = hl_config_ways(config);
     printf(
-        "%s ran %s%s. The detector has %s",
+        "%s ran %s%s. ",
         hl_counted(truth->count, config->closed_only ? "distinct closed path" : "distinct path")
             .text,
         hl_counted(truth->total, config->weight == HL_WEIGHT_COUNT ? "time" : "instruction").text,
-        found->scoring.warmup ? " after the warm-up" : "",
-        hl_counted(config->entries, "entry").text);
+        found->scoring.warmup ? " after the warm-up" : "");
+    if (config->lbr_entries) {
+        printf("A record of %u taken branches is sampled once in %s of them.\n\n",
+               config->lbr_entries, hl_grouped(config->lbr_period).text);
+        return;
+    }
+    printf("The detector has %s", hl_counted(config->entries, "entry").text);
     if (found->user_model)
         printf(", model %s.\n\n", found->user_model);
     else if (config->drain_period)
@@ -89,10 +94,13 @@ static void print_scores(const hl_detect_run *found, json_t *document, const hl_
     json_decref(rows);
 }
 
-static void print_drained(const hl_outcome *outcome)
+static void print_drained(const hl_config *config, const hl_outcome *outcome)
 {
-    printf("\nScores are of the sum of %s and the table: %s, or %s per million instructions.\n",
-           hl_counted(outcome->detection.drained.records, "record").text,
+    printf("\nScores are of the sum of %s%s: %s, or %s per million instructions.\n",
+           hl_counted(outcome->detection.drained.records,
+                      config->lbr_entries ? "sampled path" : "record")
+               .text,
+           config->lbr_entries ? "" : " and the table",
            hl_counted(outcome->detection.drained.bytes, "byte").text,
            hl_grouped((uint64_t)outcome->scores.drain_rate).text);
 }
@@ -131,7 +139,7 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
     print_scores(found, document, &hl_engine_fields, found->loops.code != NULL);
     bool drains = first->detection.drained.table != NULL;
     if (drains)
-        print_drained(first);
+        print_drained(&found->config, first);
     if (first->intervals.count)
         print_intervals(found->engines[0], drains,
                         json_object_get(json_object_get(document, found->engines[0]), "intervals"));
