@@ -10,8 +10,9 @@ enum {
 };
 
 static uint64_t pass(hl_gate_counter *counters, const hl_config *config, const hl_key *key,
-                     uint64_t step)
+                     uint64_t head, uint64_t step)
 {
+    (void)head;
     uint64_t *counts[ROWS], least = UINT64_MAX, hash = hl_key_hash(key);
     uint32_t columns = config->gate_entries / ROWS;
     for (uint32_t row = 0; row < ROWS; row++) {

@@ -13,14 +13,14 @@ typedef struct hl_gate_counter {
 
 typedef struct hl_gate {
     const char *name;
-    bool needs_heads; /* it reads a key's head, so key_bits must be 0 */
 
     /*
      * Counts a miss of `step` in the gate_entries counters. Returns the step with which the path
-     * goes on to the policy, or 0 if it is held back.
+     * goes on to the policy, or 0 if it is held back. `head` is the path's own, even if its key is
+     * short.
      */
     uint64_t (*pass)(hl_gate_counter *counters, const hl_config *config, const hl_key *key,
-                     uint64_t step);
+                     uint64_t head, uint64_t step);
     uint64_t (*storage_bits)(const hl_config *config); /* of the counters, in hardware */
 } hl_gate;
 

@@ -40,7 +40,7 @@ struct hl_lbr {
 /* From 0 to bound - 1. */
 static uint64_t draw(hl_lbr *lbr, uint64_t bound)
 {
-    return (hl_hash(hl_hash(1, lbr->config.seed), ++lbr->draws) >> 16) % bound;
+    return hl_hash(hl_hash(hl_hash(1, lbr->config.seed), ++lbr->draws), 0) % bound;
 }
 
 hl_status hl_lbr_create(hl_lbr **out, const hl_config *config, hl_error *err)
@@ -136,10 +136,10 @@ static hl_status learn_dictionary(hl_lbr *lbr, const hl_batch *batch, hl_error *
     if (!hl_array_extend(&lbr->taken_in_run, batch->run_count))
         return hl_fail_memory(err);
     for (size_t i = 0; i < batch->run_count; i++) {
-        uint8_t taken = 0;
+        unsigned taken = 0;
         for (uint32_t j = 0; j < batch->runs[i].count; j++)
             taken += batch->runs[i].branches[j].kind != HL_NOT_TAKEN;
-        lbr->taken_in_run.items[i] = taken;
+        lbr->taken_in_run.items[i] = (uint8_t)taken;
     }
     lbr->dictionary = batch->dictionary;
     return HL_OK;

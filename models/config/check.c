@@ -1,7 +1,6 @@
 /* The rules that span several keys. Each key's own range is checked when it is parsed. */
 #include "models/config/check.h"
 
-#include "models/baseline/gate.h"
 #include "models/policy/policy.h"
 
 static hl_status check_shape(const hl_config *config, hl_error *err)
@@ -67,7 +66,6 @@ static hl_status check_lbr(const hl_config *config, hl_error *err)
 hl_status hl_config_check(const hl_config *config, hl_error *err)
 {
     const hl_policy *policy = hl_policy_at(config->policy);
-    const hl_gate *gate = hl_gate_at(config->gate);
     HL_TRY(check_shape(config, err));
     HL_TRY(check_widths(config, err));
     if (config->cut_paths && config->signature_bits < 3)
@@ -81,7 +79,5 @@ hl_status hl_config_check(const hl_config *config, hl_error *err)
     if (policy->needs_sets && config->hash == HL_HASH_SKEWED)
         return hl_misuse(err, "policy=%s keeps an order within each set, so hash cannot be skewed",
                          policy->name);
-    if (gate->needs_heads && config->key_bits)
-        return hl_misuse(err, "gate=%s counts heads, so key_bits must be 0", gate->name);
     return HL_OK;
 }

@@ -155,12 +155,12 @@ static void look_up_numbered(hl_table *table, hl_key_numbering *numbering, uint3
     }
 }
 
-static inline hl_choice choose(hl_table *table, const hl_key *key, hl_entry *const *ways,
-                               uint64_t step, uint64_t random)
+static inline hl_choice choose(hl_table *table, const hl_key *key, uint64_t head,
+                               hl_entry *const *ways, uint64_t step, uint64_t random)
 {
     hl_miss miss = {ways, table->way_count, ways[0], step, random};
     if (table->gate->pass)
-        miss.step = table->gate->pass(table->gate_counters, &table->config, key, step);
+        miss.step = table->gate->pass(table->gate_counters, &table->config, key, head, step);
     if (!miss.step) {
         notify(table, HL_GATED, key, step);
         return (hl_choice){0};
@@ -207,8 +207,8 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_key_numbering *numbering,
         own = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
         hit = find(table, key);
     }
-    hl_choice choice =
-        hit ? (hl_choice){hit, hit->count, step} : choose(table, key, ways, step, random);
+    hl_choice choice = hit ? (hl_choice){hit, hit->count, step}
+                           : choose(table, key, path->key.head, ways, step, random);
     if (choice.entry && choice.step > table->max_count - choice.base)
         return false;
     notify(table, HL_STEPPED, key, step);

@@ -34,7 +34,7 @@ static hl_lbr *sample(trace_lines *lines, const char *changes)
     hl_lbr *lbr;
     hl_reader *reader;
     assert_ok(hl_lbr_create(&lbr, &config, &err));
-    assert_ok(hl_reader_open(&reader, trace_of_lines(lines), &err));
+    assert_ok(hl_reader_open(&reader, trace_of_lines(lines), NULL, &err));
     for (hl_batch batch; hl_reader_next(reader, &batch, &err) == HL_OK;)
         assert_ok(hl_lbr_add(lbr, &batch, &err));
     hl_reader_close(reader);

@@ -21,7 +21,6 @@ static void parts_that_cannot_work_together_are_refused(void **state)
 {
     static const char *const cases[][2] = {
         {"policy=lru,hash=skewed", "hash cannot be skewed"},
-        {"gate=next-tail,key_bits=16", "key_bits must be 0"},
         {"entries=256,key_bits=8", "key_bits=8 is too few for 256 entries; they take at least 9"},
         {"filter_entries=24", "filter_entries=24 is not a power of two"},
         {"filter_entries=4096,address_bits=11", "too few to index 4096 sets"},

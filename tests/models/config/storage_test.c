@@ -39,6 +39,9 @@ static void baselines_pay_for_all_that_they_keep(void **state)
     assert_int_equal(bits_more("gate=count-min,gate_entries=128,gate_threshold=32"), 128 * 5);
     assert_int_equal(bits_more("gate=next-tail,gate_entries=128,gate_threshold=50"),
                      128 * (17 + 6));
+    assert_int_equal(bits_more("gate=next-tail,gate_entries=128,gate_threshold=50,key_bits=17") -
+                         bits_more("key_bits=17"),
+                     128 * (17 + 6) + 40 * 24);
     assert_int_equal(bits_more("filter_entries=16,filter_bits=3"), 16 * (37 + 3));
     assert_int_equal(-bits_more("key_bits=17"), (256 + 40) * (41 - 17));
 }

@@ -29,12 +29,12 @@ static unsigned feed(hl_table *table, const char *letters, uint64_t weight, unsi
     return total;
 }
 
-static uint64_t estimate(const hl_table *table, char letter)
+static uint64_t estimate(const hl_table *table, uint64_t head)
 {
     hl_detection detection;
     hl_table_read(table, &detection);
     for (size_t i = 0; i < detection.entry_count; i++)
-        if (detection.entries[i].key.head == (uint64_t)letter)
+        if (detection.entries[i].key.head == head)
             return hl_detection_estimate(&detection, i);
     return 0;
 }
@@ -194,6 +194,24 @@ static void next_tail_picks_whichever_path_runs_when_its_head_grows_hot(void **s
     hl_table_free(table);
 }
 
+static void next_tail_counts_heads_under_short_keys_too(void **state)
+{
+    hl_config config = config_with("policy=lfu,gate=next-tail,gate_threshold=5,key_bits=16");
+    static hl_shortener shortener;
+    hl_shortener_init(&shortener);
+    hl_table *table;
+    hl_error err;
+    assert_ok(hl_table_create(&table, &config, &shortener, &err));
+    hl_finished_path paths[5];
+    for (size_t i = 0; i < 5; i++)
+        paths[i] = (hl_finished_path){.key = {'a', 8 + i, false}, .weight = 1};
+    unsigned halvings;
+    hl_table_count(table, &(hl_path_batch){paths, 5, &(hl_branch_time){0}}, &halvings);
+    assert_int_equal(estimate(table, hl_key_shorten(&paths[3].key, 16).head), 0);
+    assert_int_equal(estimate(table, hl_key_shorten(&paths[4].key, 16).head), 1);
+    hl_table_free(table);
+}
+
 static void ageing_halves_every_so_many_paths_and_keeps_the_scale(void **state)
 {
     hl_table *table = table_with("entries=2,ways=2,weight=count,ageing=100");
@@ -286,6 +304,7 @@ int main(void)
         cmocka_unit_test(the_vote_that_passes_the_least_count_gets_in),
         cmocka_unit_test(count_min_holds_a_path_until_the_threshold_and_loses_nothing),
         cmocka_unit_test(next_tail_picks_whichever_path_runs_when_its_head_grows_hot),
+        cmocka_unit_test(next_tail_counts_heads_under_short_keys_too),
         cmocka_unit_test(ageing_halves_every_so_many_paths_and_keeps_the_scale),
         cmocka_unit_test(counting_takes_exactly_one_path_from_each_block),
         cmocka_unit_test(counted_paths_that_alternate_are_scaled_without_bias),
