@@ -52,9 +52,11 @@ static void print_screen(json_t *document, const hl_explanation *e, const hl_con
         puts("No path ran, so there is nothing to explain.");
         return;
     }
-    printf("Overlap is %.3f in %s bits. No table of %s could pass %.3f.\n", own->scores.overlap,
-           hl_grouped(own->storage_bits).text, hl_counted(config->entries, "entry").text,
-           own->scores.ceiling);
+    printf("Overlap is %.3f in %s bits.", own->scores.overlap, hl_grouped(own->storage_bits).text);
+    if (!hl_config_is_summed(config))
+        printf(" No table of %s could pass %.3f.", hl_counted(config->entries, "entry").text,
+               own->scores.ceiling);
+    putchar('\n');
     if (!e->losers.count) {
         puts("Nothing was lost.");
         return;
