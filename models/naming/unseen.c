@@ -17,8 +17,15 @@ enum {
     MOST_WALKS = 256, /* about so many are made from one start */
 };
 
+/*
+ * Under scope=loops no count tells of calls, so a function's entry has a fixed push: this much for
+ * each of its paths. Being small, it supplies only the arrivals that no other start can.
+ */
+#define PUSH_OF_ENTRY 0.01
+
 typedef struct place {
     double leaving, arriving; /* unseen paths that must start here, and end here */
+    double calls;             /* the push of paths that come from a call */
     double push, pull;
     double behind; /* the weight of all paths from their starts up to here */
     double ending; /* and of those that may end here, without the pull */
@@ -72,8 +79,11 @@ static void find_imbalances(guesser *g)
         places[walk->end].leaving += walk->ends_in_jump ? 0 : walk->count;
         g->least = fmin(g->least, walk->count);
     }
-    for (size_t i = 0; i < g->graph->code_blocks; i++) {
+    for (size_t i = 0, entry = 0; i < g->graph->code_blocks; i++) {
         double seen = fmin(places[i].arriving, places[i].leaving);
+        entry = g->graph->blocks.items[i].is_entry ? i : entry;
+        if (g->rule.scope == HL_SCOPE_LOOPS)
+            places[entry].calls += PUSH_OF_ENTRY * places[i].arriving;
         places[i].arriving -= seen;
         places[i].leaving -= seen;
     }
@@ -109,7 +119,7 @@ static void fit_pushes(guesser *g)
         at->ahead = !g->graph->blocks.items[i].edge_count;
         HL_EACH_EDGE (edge, g->graph, i)
             at->ahead += weight_of(g, edge);
-        at->push = ratio(at->leaving, at->ahead);
+        at->push = at->calls + ratio(at->leaving, at->ahead);
         at->behind = at->ending = 0;
     }
 }
@@ -168,7 +178,7 @@ static bool follow(guesser *g, hl_graph_walk walk)
 {
     double least = fmax(walk.count / MOST_WALKS, g->least / 4);
     g->edges.count = 0;
-    if (!branch_out(g, walk.start, walk.count, least))
+    if (walk.count > 0 && !branch_out(g, walk.start, walk.count, least))
         return false;
     while (g->shoots.count) {
         shoot at = g->shoots.items[--g->shoots.count];
@@ -180,7 +190,8 @@ static bool follow(guesser *g, hl_graph_walk walk)
         double ending = must_end(g, at.edge) || !g->graph->blocks.items[block].edge_count
                             ? at.count
                             : at.count * pull / (pull + g->places[block].ahead);
-        if ((ending > 0 && !add_walk(g, walk, block, ending)) ||
+        bool is_wanted = !walk.is_call || pull > 0; /* nothing tells of calls that just return */
+        if ((ending > 0 && is_wanted && !add_walk(g, walk, block, ending)) ||
             (ending < at.count && !branch_out(g, block, at.count - ending, least)))
             return false;
     }
@@ -214,10 +225,13 @@ static bool guess(guesser *g)
         fit_pulls(g);
     }
     fit_pushes(g);
-    for (uint32_t i = 0; i < g->graph->code_blocks; i++)
-        if (g->places[i].leaving > 0 &&
-            !follow(g, (hl_graph_walk){.start = i, .count = g->places[i].leaving}))
+    for (uint32_t i = 0; i < g->graph->code_blocks; i++) {
+        const place *at = &g->places[i];
+        if (!follow(g, (hl_graph_walk){.start = i, .count = at->leaving}) ||
+            !follow(g,
+                    (hl_graph_walk){.start = i, .count = at->calls * at->ahead, .is_call = true}))
             return false;
+    }
     return true;
 }
 

@@ -51,6 +51,16 @@ CROSSINGS='([.paths[] | select(.count > 1) | [.head, .crossed_at]] | sort) + [.l
     done
 }
 
+# Each call makes two trips of one loop, and two of the next. The table has only the path through the
+# middle two. Nothing is seen to end where that starts, so such a path came from the entry.
+@test "the first and the last trip of a call are inferred from the path between them" {
+    call='1 0x10 call 0xf0 1\n1 0xf4 jump 0x100 2\n1 0x108 taken 0x100 3\n1 0x108 not-taken 0x10a 3\n'
+    call+='1 0x10a jump 0x200 1\n1 0x208 taken 0x200 3\n1 0x208 not-taken 0x20a 3\n1 0x20a ret 0x15 1\n1 0x18 ret 0x1 1\n'
+    repeated "$call" 100 | import_text t.hlt
+    assert_json '[.model.entries[] | [.head, .estimate]]' '[["0x100",100]]' detect t.hlt
+    assert_json '[.model.loops[] | [.head, .trips]] | sort' '[["0x100",200],["0x200",200]]' detect t.hlt
+}
+
 @test "folded and short keys are spelled out by the trace" {
     split_loop "$(repeated TTNT 250)" | import_text t.hlt
     for keys in scope=all,signature_bits=16,key_bits=24 scope=all,signature_bits=2; do
