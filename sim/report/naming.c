@@ -9,7 +9,8 @@
 #define NAMED_LOOP(F) \
     F(head,           ADDRESS, JSON,        loop->head) \
     F(instructions,   COUNT, SHOW(2, NULL), loop->instructions) \
-    F(share,          SHARE, SHOW(1, NULL), hl_json_share(loop->instructions, naming->instructions)) \
+    F(share,          SHARE, SHOW(1, NULL), \
+      hl_json_share(loop->instructions, naming->instructions)) \
     F(trips,          COUNT, SHOW(3, NULL), named->joined.trips) \
     F(top_iterations, LIST(hl_iteration_fields), JSON, list_iterations(naming, named)) \
     F(first,          TEXT,  SHOW(4, NULL), NOT_IN_JSON) \
