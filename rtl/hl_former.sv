@@ -135,8 +135,9 @@ module hl_former #(
   assign path    = resumed ? frame_path : path_q;
   assign open    = All ? started_q : path[KeyBits-1:AddressBits] != '0;
 
-  logic                opens[Lanes+1]  /*verilator split_var*/;  // `open` before each step
-  logic [PathBits-1:0] paths[Lanes+1]  /*verilator split_var*/;  // `path` likewise
+  // `open` and `path` before each step, and after the last. They are wires, not memories.
+  (* mem2reg *) logic                opens[Lanes+1]  /*verilator split_var*/;
+  (* mem2reg *) logic [PathBits-1:0] paths[Lanes+1]  /*verilator split_var*/;
 
   assign opens[0] = open;
   assign paths[0] = path;

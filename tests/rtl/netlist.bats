@@ -51,7 +51,7 @@ expected() {
 netlist_agrees() {
     local threshold=$1 lanes
     shift
-    lanes=$(hotloop config --json "$@" | jq '.keys[] | select(.key == "retire_width").value')
+    lanes=$(hotloop config --json "$@" | jq -r '.keys[] | select(.key == "retire_width").value')
     hotloop detect branches.hlt --json "$@" --set ipc=$((8 * lanes)) > model.json
     yosys -q -p "read_verilog -sv $(xargs < "$ROOT/rtl/sources.f");
                  chparam $(yosys_parameters "$@") hl_detector;

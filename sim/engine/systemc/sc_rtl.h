@@ -31,6 +31,12 @@ class rtl_block : public block
         : block(name, clock_period)
     {
         rtl.irq_o(irq);
+        // With several lanes these can be bit vectors, each of a type of its own.
+        wire(rtl.rvfi_insn_i);
+        wire(rtl.rvfi_pc_rdata_i);
+        wire(rtl.rvfi_pc_wdata_i);
+        wire(rtl.etrace_iaddr_i);
+        wire(rtl.etrace_iretire_i);
         for (sc_core::sc_object *port : rtl.get_child_objects())
             tie_off<bool>(port) || tie_off<uint32_t>(port) || tie_off<uint64_t>(port);
         SC_METHOD(run_clock);
