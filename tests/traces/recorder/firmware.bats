@@ -45,6 +45,15 @@ assert_firmware_agrees() {
         -icount shift=1,sleep=off
 }
 
+@test "processors that run at once each get their own traps" {
+    full_only
+    build_bare_riscv 64 harts -Ttext=0x80000000 -Wl,--no-relax "$FOREIGN/harts.s"
+    timeout -k 1 30 "$HOTLOOP" record -o t.hlt -- qemu-system-riscv64 -M virt -smp 4 -bios none \
+        "${QUIET[@]}" -kernel harts
+    assert_equal "$(dump_of t.hlt | awk '$3 == "trap" { n[$1]++ } END { print n[1], n[2], n[3], n[4] }')" \
+        "1000 2000 3000 4000"
+}
+
 # build_bare_arm TARGET ADDRESS START FLAGS...
 build_bare_arm() {
     echo "SECTIONS { . = $2; .text : { *(.text* .rodata*) } . = ALIGN(4096); .bss : { *(.bss*) }
