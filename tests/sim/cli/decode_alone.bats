@@ -119,8 +119,8 @@ for line in sys.stdin:
 @test "scope all keeps loops' ids, and show and diff take its paths" {
     local id
     hotloop profile pie.hlt --top 0 --json | jq -r '.paths[].id' | sort >loops
-    hotloop profile pie.hlt --scope all --top 0 --json | jq -r '.paths[].id' | sort >all
-    assert_equal "$(comm -23 loops all)" ""
+    hotloop profile pie.hlt --scope all --top 0 --json | jq -r '.paths[].id' | sort >every
+    assert_equal "$(comm -23 loops every)" ""
     assert_json '[.paths[] | [.count, .ends_at]]' '[[100,"return"]]' profile pie.hlt --scope all --function leaf
     assert_json '.coverage > 0.99' true profile pie.hlt --scope all
     id=$(hotloop profile pie.hlt --scope all --function leaf --json | jq -r '.paths[0].id')

@@ -32,7 +32,8 @@ sweep_the_saved_points() {
     sweep_the_saved_points
     hotloop merge new.db "$BATS_TEST_DIRNAME/saved-1.db" --db merged.db
     for db in old.db merged.db; do
-        assert_sql $db 'SELECT count(DISTINCT config), count(DISTINCT setup), count(DISTINCT trace_hash),
+        # The two releases spell a design differently, since keys have been added.
+        assert_sql $db 'SELECT count(DISTINCT entries), count(DISTINCT setup), count(DISTINCT trace_hash),
                         count(*) FROM results' '2|1|1|4'
         assert_sql $db "SELECT version = '0.1.0', count(overlap), max(seeds), max(traces) FROM means
                         GROUP BY version" '1|2|1|1 0|2|1|1'

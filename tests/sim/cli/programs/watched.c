@@ -5,13 +5,13 @@
 
 static volatile int common, rare;
 
-void start_up(void)
+static void start_up(void)
 {
     for (int i = 0; i < 3000; i++)
         common++;
 }
 
-void work(void)
+static void work(void)
 {
     for (int i = 0; i < TURNS; i++) {
         if (i % 4 == 3)
@@ -21,7 +21,7 @@ void work(void)
     }
 }
 
-void print(void)
+static void print(void)
 {
     for (int i = 0; i < 9000; i++)
         if (i & 1 || i & 2)
