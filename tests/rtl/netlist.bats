@@ -87,7 +87,7 @@ netlist_agrees() {
 
 @test "a netlist with three lanes loses the model's branches, and gives its table" {
     full_only
-    netlist_agrees 4 --set retire_width=3,buffer_depth=6,queue_depth=5,entries=64,ways=1,stack_depth=2 \
+    netlist_agrees 4 --set retire_width=3,buffer_depth=12,queue_depth=5,entries=64,ways=1,stack_depth=2 \
         --set address_bits=12,signature_bits=8,policy=space-saving
     grep -q '^dropped [1-9]' table.txt
 }
