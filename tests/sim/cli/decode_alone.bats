@@ -65,6 +65,7 @@ same_paths() {
 }
 
 @test "a position-independent file needs its address, from the dump, the user or a trace" {
+    full_only
     local own='[.paths[] | select(.module // "" | endswith("/pie")) | .id] | sort' expected bias
     expected=$(hotloop decode pie.dump --elf pie --top 0 --json | jq -c "$own")
     assert_json "$own | length > 10" true decode pie.dump --elf pie --top 0
@@ -91,6 +92,7 @@ for line in sys.stdin:
 }
 
 @test "a cut head that could lie in a file that was not given is never guessed" {
+    full_only
     hotloop detect pie.hlt --set $AMPLE,scope=all,cut_paths=true,address_bits=16 --dump short.dump
     assert_json '[.paths[].known] | unique' '["ambiguous","outside"]' decode short.dump --elf pie --top 0
     local files
@@ -117,6 +119,7 @@ for line in sys.stdin:
 }
 
 @test "scope all keeps loops' ids, and show and diff take its paths" {
+    full_only
     local id
     hotloop profile pie.hlt --top 0 --json | jq -r '.paths[].id' | sort >loops
     hotloop profile pie.hlt --scope all --top 0 --json | jq -r '.paths[].id' | sort >every

@@ -96,6 +96,7 @@ rules_of() {
 }
 
 @test "diff refuses what two tables cannot tell" {
+    full_only
     hotloop detect old.hlt "${WATCHED[@]}" --set scope=all --dump all.log
     assert_refuses 1 "count different things" diff old.log all.log --elf old
     assert_refuses 2 "only estimates" diff old.log old.log --elf old --fail-over 5%
@@ -119,6 +120,7 @@ rules_of() {
 }
 
 @test "diagnose finds drops, a full table, hashes and lost records" {
+    full_only
     edit 's/^@hl drops .*/@hl drops 333/; s/^@hl paths .*/@hl paths 1332/' <old.log >drops.log
     assert_json '[.findings[] | [.rule, .share]]' '[["dump-drops",0.25]]' diagnose drops.log --elf old
     hotloop detect old.hlt --set entries=2,ways=2 --start-at main --dump full.log

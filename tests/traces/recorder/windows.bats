@@ -69,6 +69,7 @@ cut_by_awk() {
 }
 
 @test "a sweep and a diagnosis keep to --stop-at" {
+    full_only
     local window=(--start-at third --stop-at fourth)
     hotloop sweep whole.hlt "${window[@]}" --vary entries=16 --db stop.db
     assert_equal "$(sqlite3 stop.db 'SELECT start_at, stop_at, cycles FROM results')" \
