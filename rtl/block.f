@@ -6,8 +6,10 @@ adapters/hl_rvfi.sv
 bus/hl_axi_lite.sv
 bus/hl_counts.sv
 bus/hl_records.sv
+bus/hl_hot_registers.sv
 bus/hl_registers.sv
 bus/hl_wishbone.sv
 hl_block.sv
 hl_logger.sv
 hl_range.sv
+hl_mode_filter.sv

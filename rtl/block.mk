@@ -2,7 +2,8 @@
 # Tools read rtl/sources.f and then rtl/block.f.
 BLOCK_SOURCES := $(addprefix rtl/,$(file < rtl/block.f))
 all: $(addprefix $(HOME_DIR)/,rtl/block.f $(BLOCK_SOURCES) rtl/synth/hl_block_fenced.sv \
-                              $(wildcard rtl/driver/*))
+                              $(wildcard rtl/driver/* rtl/linux/*))
+$(BUILD)/lint/rtl/linux/% $(BUILD)/lint/tests/rtl/linux/%: LINT_FLAGS += -Irtl/driver
 
 # The generated files are committed, so that rtl/ can be used as it is.
 registers_as = awk -v to=$(1) -f rtl/bus/registers.awk rtl/bus/registers.txt
@@ -35,5 +36,7 @@ lint-block:
 	$(BLOCK_LINT) hl_block -GAdapter=2 -GKeyBits=32 -GFilterEntries=16 -GAgeing=1000 -GHash=2
 	$(BLOCK_LINT) hl_block -GZcm=1 -GTrapReturn=67108875 -GPcBits=64 -GAddressBits=64 \
 	    -GSignatureBits=64 -GCounterBits=64 -GReturnBits=64
+	$(BLOCK_LINT) hl_block -GHotDepth=1 -GMultitasking=1 -GEntries=1 -GWays=1 -GAdapter=2
+	$(BLOCK_LINT) hl_block -GHotDepth=20 -GMultitasking=1 -GRetireWidth=2 -GHash=2 -GKeyBits=20
 	$(BLOCK_LINT) hl_block -GDrainPeriod=32
 	$(BLOCK_LINT) hl_block -GDrainPeriod=2 -GAddressBits=64 -GSignatureBits=64 -GCounterBits=64

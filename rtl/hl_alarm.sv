@@ -16,10 +16,10 @@ module hl_alarm #(
   input  logic [Ways-1:0]             writes_i,     // by way: it is updated in this cycle
   input  logic [Ways*CounterBits-1:0] bases_i,      // each way's count before the step
   input  logic [Ways*CounterBits-1:0] sums_i,       // and after
+  output logic [CounterBits-1:0]      max_below_o,  // the greatest count below the threshold
   output logic                        hot_o         // a pulse for each crossing
 );
   logic signed [6:0]      exponent_q;   // threshold - scale
-  logic [CounterBits-1:0] max_below_q;  // the greatest count that is below the threshold
   logic [Ways-1:0]        crosses;      // by way: its step would cross the threshold
   logic [Ways-1:0]        crosses_q;    // the same, a cycle later
   logic [Ways-1:0]        writes_q;     // writes_i, a cycle later
@@ -29,13 +29,13 @@ module hl_alarm #(
     logic [CounterBits-1:0] sum;   // and after
     assign base = bases_i[way*CounterBits+:CounterBits];
     assign sum  = sums_i[way*CounterBits+:CounterBits];
-    assign crosses[way] = StepBits == 1 ? base == max_below_q
-                                        : (base & ~max_below_q) == '0 && (sum & ~max_below_q) != '0;
+    assign crosses[way] = StepBits == 1 ? base == max_below_o
+                                        : (base & ~max_below_o) == '0 && (sum & ~max_below_o) != '0;
   end
 
   always_ff @(posedge clk_i) begin
     exponent_q  <= 7'(threshold_i) - 7'(scale_i);
-    max_below_q <= exponent_q[6] ? '0 :
+    max_below_o <= exponent_q[6] ? '0 :
                    CounterBits'(~({80{1'b1}} << exponent_q[5:0]) >> UnitBits);
     crosses_q   <= crosses;
     writes_q    <= writes_i;

@@ -19,6 +19,8 @@ module hl_block #(
   parameter int          Zcm           = 0,   // RVFI: the processor has Zcmp or Zcmt
   parameter logic [31:0] TrapReturn    = 0,   // RVFI: its own instruction for mret, if any
   parameter int          RetireBits    = 1,   // E-Trace: the width of iretire
+  parameter int          HotDepth      = 0,   // of the FIFO of newly hot entries; 0 for none
+  parameter int          Multitasking  = 0,   // 1 adds the filter by mode, and software's flush
   // The rest are hl_detector's.
   parameter int          Entries       = 256,
   parameter int          Ways          = 4,
@@ -50,7 +52,7 @@ module hl_block #(
   input  logic                  clk_i,
   input  logic                  rst_ni,   // synchronous; hold for 3 cycles
   input  logic                  flush_i,  // a thread switch; 0 if there are none
-  output logic                  irq_o,    // high while HOT or FILLING is set, and may interrupt
+  output logic                  irq_o,    // high while a cause that CONTROL allows is there
 
   // AdapterRvfi: these three groups have a lane for each of RetireWidth, the oldest in the low bits
   input  logic [RetireWidth-1:0]            rvfi_valid_i,
@@ -72,6 +74,9 @@ module hl_block #(
   input  logic [RetireWidth*PcBits-1:0]     branch_pc_i,
   input  logic [RetireWidth*PcBits-1:0]     branch_next_i,
   input  logic [RetireWidth*32-1:0]         branch_insns_i,
+
+  // Multitasking: for each lane, the privilege mode of its instruction or branch
+  input  logic [RetireWidth*2-1:0]          mode_i,
 
   // BusAxiLite
   input  logic                  axi_awvalid_i,
@@ -126,7 +131,7 @@ module hl_block #(
     etrace_itype_i, etrace_iaddr_i, etrace_iretire_i, etrace_ilastsize_i, branch_valid_i,
     branch_kind_i, branch_pc_i, branch_next_i, branch_insns_i, axi_awvalid_i, axi_awaddr_i,
     axi_wvalid_i, axi_wdata_i, axi_wstrb_i, axi_bready_i, axi_arvalid_i, axi_araddr_i, axi_rready_i,
-    wb_cyc_i, wb_stb_i, wb_we_i, wb_adr_i, wb_dat_i, wb_sel_i
+    wb_cyc_i, wb_stb_i, wb_we_i, wb_adr_i, wb_dat_i, wb_sel_i, mode_i
   };
 
   // ---- The adapter, which gives the fields of hl_pkg::branch_t for each lane
@@ -262,9 +267,22 @@ module hl_block #(
   logic [CounterBits-1:0]   entry_count;
   logic [4:0]               scale;         // an estimate is entry_count << scale
 
+  logic [3:0]               ignored_modes;  // a bit for each privilege mode
+  logic                     asked_flush;    // a pulse: software flushes
+  logic                     hot_valid;      // the hot_* signals hold the oldest newly hot entry
+  logic                     hot_ready;      // software takes it
+  logic                     hot_lost;       // a pulse for each that found the FIFO full
+  logic                     hot_folded;
+  logic [HeadBits-1:0]      hot_head;
+  logic [SignatureBits-1:0] hot_signature;
+  logic [SetBits-1:0]       hot_set;
+  logic [WayBits-1:0]       hot_way;
+  logic                     forget_valid;   // FORGET asks the table to free an entry
+  logic                     forget_ready;   // it does so
+
   hl_registers #(
     .PcBits(PcBits), .Sets(Sets), .Ways(Ways), .Lanes(EventBits), .Drains(DrainPeriod > 0),
-    .RecordBits(RecordBits)
+    .RecordBits(RecordBits), .HasHotFifo(HotDepth > 0), .Multitasks(Multitasking != 0)
   ) u_registers (
     .clk_i, .rst_ni, .start_i(start), .write_i(write), .word_i(word), .data_i(write_data),
     .all_bytes_i(all_bytes), .done_o(done), .error_o(error), .data_o(read_data), .irq_o,
@@ -276,8 +294,38 @@ module hl_block #(
     .entry_signature_i(64'(entry_signature)), .entry_folded_i(entry_folded),
     .entry_count_i(64'(entry_count)), .scale_i(scale), .record_valid_i(record_valid),
     .record_ready_o(record_ready), .record_i(stream_data_o), .record_lost_i(record_lost),
-    .filling_i(filling), .stream_valid_o, .stream_ready_i
+    .filling_i(filling), .stream_valid_o, .stream_ready_i,
+    .ignored_modes_o(ignored_modes), .flush_o(asked_flush), .hot_valid_i(hot_valid),
+    .hot_ready_o(hot_ready), .hot_head_i(64'(hot_head)), .hot_signature_i(64'(hot_signature)),
+    .hot_folded_i(hot_folded), .hot_set_i(hot_set), .hot_way_i(hot_way), .hot_lost_i(hot_lost),
+    .forget_valid_o(forget_valid), .forget_ready_i(forget_ready)
   );
+
+  // ---- The filter by privilege mode
+  logic [RetireWidth-1:0] in_mode;  // it lets this lane's branch through
+  logic                   flush;    // the open path and the stack are void
+
+  if (Multitasking != 0) begin : g_modes
+    logic [RetireWidth-1:0] arrives;  // the lane of the trace port has an instruction
+
+    for (genvar i = 0; i < RetireWidth; i++) begin : g_lane
+      assign arrives[i] = Adapter == hl_block_pkg::AdapterRvfi
+                              ? rvfi_valid_i[i] : etrace_iretire_i[RetireBits*i+:RetireBits] != '0;
+    end
+
+    hl_mode_filter #(
+      .RetireWidth(RetireWidth), .Held(Adapter != hl_block_pkg::AdapterNone)
+    ) u_mode_filter (
+      .clk_i, .ignored_i(ignored_modes), .arrives_i(arrives), .mode_i, .kind_i(branch_kind),
+      .passes_o(in_mode)
+    );
+  end else begin : g_all_modes
+    logic unused;
+    assign unused  = ^ignored_modes;
+    assign in_mode = '1;
+  end
+
+  assign flush = flush_i || branch_lost || asked_flush;
 
   // ---- The detector. It is flushed while the block is not watching, so no path spans the gap.
   for (genvar i = 0; i < RetireWidth; i++) begin : g_range
@@ -287,7 +335,7 @@ module hl_block #(
     );
   end
 
-  assign accepted = watching ? branch_valid & passes : '0;
+  assign accepted = watching ? branch_valid & in_mode & passes : '0;
 
   always_ff @(posedge clk_i) accepted_q <= clear ? '0 : accepted;
 
@@ -298,9 +346,10 @@ module hl_block #(
     .KeyBits(KeyBits), .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
     .FilterEntries(FilterEntries), .FilterBits(FilterBits), .Ageing(Ageing), .Seed(Seed),
     .RetireWidth(RetireWidth), .BufferDepth(BufferDepth), .QueueDepth(QueueDepth),
-    .UpdateCycles(UpdateCycles), .DrainPeriod(DrainPeriod), .FifoDepth(FifoDepth)
+    .UpdateCycles(UpdateCycles), .DrainPeriod(DrainPeriod), .FifoDepth(FifoDepth),
+    .HotDepth(HotDepth)
   ) u_detector (
-    .clk_i, .rst_ni, .flush_i(flush_i || branch_lost || !watching), .clear_i(clear),
+    .clk_i, .rst_ni, .flush_i(flush || !watching), .clear_i(clear),
     .clearing_o(clearing),
     .branch_valid_i(accepted), .branch_kind_i(branch_kind), .branch_pc_i(branch_pc),
     .branch_next_i(branch_next), .branch_insns_i(branch_insns),
@@ -310,14 +359,17 @@ module hl_block #(
     .entry_count_o(entry_count), .scale_o(scale), .threshold_i(threshold), .hot_o(hot),
     .formed_o(formed), .dropped_o(dropped), .idle_o(idle), .record_valid_o(record_valid),
     .record_ready_i(record_ready), .record_o(stream_data_o), .record_lost_o(record_lost),
-    .filling_o(filling)
+    .filling_o(filling), .hot_valid_o(hot_valid), .hot_ready_i(hot_ready), .hot_head_o(hot_head),
+    .hot_signature_o(hot_signature), .hot_folded_o(hot_folded), .hot_set_o(hot_set),
+    .hot_way_o(hot_way), .hot_lost_o(hot_lost), .forget_valid_i(forget_valid),
+    .forget_ready_o(forget_ready)
   );
 
 `ifdef HL_LOGGER
   hl_logger #(.PcBits(PcBits), .RetireWidth(RetireWidth)) u_logger (
-    .clk_i, .rst_ni, .watching_i(watching), .flush_i(flush_i || branch_lost), .clear_i(clear),
-    .valid_i(branch_valid), .kind_i(branch_kind), .pc_i(branch_pc), .next_i(branch_next),
-    .insns_i(branch_insns)
+    .clk_i, .rst_ni, .watching_i(watching), .flush_i(flush), .clear_i(clear),
+    .valid_i(branch_valid & in_mode), .kind_i(branch_kind), .pc_i(branch_pc),
+    .next_i(branch_next), .insns_i(branch_insns)
   );
 `endif
 endmodule

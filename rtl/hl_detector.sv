@@ -8,7 +8,7 @@
 // table falls behind, the queue drops paths. A path that need not wait is counted in the sixth cycle
 // after the branch that ends it, the eighth with a filter, or the ninth with several lanes.
 //
-// Each parameter but PcBits is the configuration key of the same name, which docs/detector.md
+// Each parameter but PcBits and HotDepth is the configuration key of the same name, which docs/detector.md
 // explains. docs/rtl.md describes the ports.
 module hl_detector #(
   parameter  int          PcBits        = 32,   // the processor's address width, up to 64
@@ -37,6 +37,7 @@ module hl_detector #(
   parameter  int          DrainPeriod   = 0,    // 0, or a power of two
   parameter  int          FifoDepth     = 32,
   localparam int          DroppedBits   = RetireWidth > 1 ? 2 * RetireWidth : 1,
+  parameter  int          HotDepth      = 0,    // of the FIFO of newly hot entries; 0 for none
   localparam int          Sets          = Entries / Ways,
   localparam int          SetBits       = Sets > 1 ? $clog2(Sets) : 1,
   localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
@@ -74,6 +75,19 @@ module hl_detector #(
   output logic [RetireWidth-1:0]   formed_o,     // a bit pulses for each path finished
   output logic [DroppedBits-1:0]   dropped_o,    // and for each path or branch lost
   output logic                     idle_o,       // every branch so far has had its effect
+
+  // With a HotDepth: the oldest entry that has become hot, and a request to free the entry at
+  // read_set_i and read_way_i. Otherwise the inputs are ignored.
+  output logic                     hot_valid_o,  // once high, held with its data until ready
+  input  logic                     hot_ready_i,
+  output logic [HeadBits-1:0]      hot_head_o,
+  output logic [SignatureBits-1:0] hot_signature_o,
+  output logic                     hot_folded_o,
+  output logic [SetBits-1:0]       hot_set_o,
+  output logic [WayBits-1:0]       hot_way_o,
+  output logic                     hot_lost_o,   // a pulse for each that found the FIFO full
+  input  logic                     forget_valid_i,
+  output logic                     forget_ready_o,
 
   // With a DrainPeriod, the FIFO of records. Otherwise the input is ignored, and the outputs are 0.
   output logic                     record_valid_o,  // once high, held with its data until ready
@@ -141,6 +155,7 @@ module hl_detector #(
 
   logic                forming;    // the former has branches that may yet finish a path
   logic [KeptBits-1:0] entry_key;  // the key of the entry that was read
+  logic [KeptBits-1:0] hot_key;    // of the oldest that has become hot
 
   hl_former #(
     .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
@@ -175,8 +190,11 @@ module hl_detector #(
   if (KeyBits > 0) begin : g_short
     assign {entry_folded_o, entry_signature_o} = {1'b1, SignatureBits'(0)};
     assign entry_head_o = HeadBits'(entry_key);
+    assign {hot_folded_o, hot_signature_o} = {1'b1, SignatureBits'(0)};
+    assign hot_head_o = HeadBits'(hot_key);
   end else begin : g_whole
     assign {entry_folded_o, entry_signature_o, entry_head_o} = entry_key;
+    assign {hot_folded_o, hot_signature_o, hot_head_o}       = hot_key;
   end
 
   // ---- The filter, if there is one
@@ -242,7 +260,7 @@ module hl_detector #(
     .Sets(Sets), .Ways(Ways), .Policy(Policy), .Hash(Hash), .KeyBits(KeptBits),
     .HeadBits(KeptHeadBits), .CounterBits(CounterBits), .StepBits(StepBits),
     .UnitBits(FilterEntries > 0 ? FilterBits : 0), .Ageing(Ageing), .UpdateCycles(UpdateCycles),
-    .DrainPeriod(DrainPeriod), .Seed(Seed)
+    .DrainPeriod(DrainPeriod), .HotDepth(HotDepth), .Seed(Seed)
   ) u_table (
     .clk_i, .rst_ni(core_rst_n),
     .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeptBits-1:0]),
@@ -250,6 +268,8 @@ module hl_detector #(
     .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o,
     .entry_key_o(entry_key), .entry_count_o, .scale_o, .threshold_i, .hot_o,
     .record_valid_o(drained_valid), .record_key_o(drained_key), .record_count_o(drained_count),
+    .hot_valid_o, .hot_ready_i, .hot_key_o(hot_key), .hot_set_o, .hot_way_o, .hot_lost_o,
+    .forget_valid_i, .forget_ready_o,
     .clearing_o(table_clearing), .idle_o(table_idle)
   );
 

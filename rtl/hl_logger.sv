@@ -3,7 +3,7 @@
 //
 // The file holds what the block has counted: nothing while it is disabled or frozen, and nothing
 // from before the latest clear or reset. Where the block forgets its open paths there is a gap.
-// The address range is not applied, since `hotloop decode` does that.
+// Ignored privilege modes are left out. The address range is not applied, since `decode` does that.
 `ifdef HL_LOGGER
 module hl_logger #(
   parameter int PcBits      = 32,

@@ -25,6 +25,9 @@
 //
 // A table with a DrainPeriod never halves. What leaves its entries comes out as records, at most
 // one for each path and 3 cycles after it was taken, with no handshake. hl_drain has the rules.
+//
+// A table with a HotDepth keeps a FIFO of the entries that become hot; see hl_hot_fifo. It can also
+// forget an entry: it takes no new path until its stages are empty, and then zeroes that count.
 module hl_table #(
   parameter  int          Sets         = 64,
   parameter  int          Ways         = 4,
@@ -38,6 +41,7 @@ module hl_table #(
   parameter  int          Ageing       = 0,   // halve after this many paths; 0 for never
   parameter  int          UpdateCycles = 1,
   parameter  int          DrainPeriod  = 0,   // 0 if it does not drain
+  parameter  int          HotDepth     = 0,   // 0 for no FIFO of hot entries
   parameter  logic [31:0] Seed         = 1,
   localparam int          SetBits      = Sets > 1 ? $clog2(Sets) : 1,
   localparam int          WayBits      = Ways > 1 ? $clog2(Ways) : 1,
@@ -62,6 +66,14 @@ module hl_table #(
   output logic                   record_valid_o,
   output logic [KeyBits-1:0]     record_key_o,
   output logic [CountBits-1:0]   record_count_o,
+  output logic                   hot_valid_o,    // the oldest entry that has become hot
+  input  logic                   hot_ready_i,
+  output logic [KeyBits-1:0]     hot_key_o,
+  output logic [SetBits-1:0]     hot_set_o,
+  output logic [WayBits-1:0]     hot_way_o,
+  output logic                   hot_lost_o,     // a pulse for each that found the FIFO full
+  input  logic                   forget_valid_i,  // a request to free read_set_i's read_way_i
+  output logic                   forget_ready_o,
   output logic                   clearing_o,     // the table is being emptied after reset
   output logic                   idle_o          // every path taken has been dealt with
 );
@@ -105,8 +117,15 @@ module hl_table #(
     assign {match_due, ages, aged} = '0;
   end
 
+  logic must_forget;  // there is a request to forget
+  logic forgets;      // it is carried out in this cycle
+
+  assign must_forget    = HotDepth > 0 && forget_valid_i;
+  assign forget_ready_o = running && !match_valid_q && !update_valid_q && !read_valid_i;
+  assign forgets        = must_forget && forget_ready_o;
+
   assign read_ready_o = running && !(Serial && update_valid_q);
-  assign path_ready_o = running && interval_over && !read_valid_i;
+  assign path_ready_o = running && interval_over && !read_valid_i && !must_forget;
   assign taken        = path_valid_i && path_ready_o;
   assign idle_o       = running && interval_over && !match_valid_q && !update_valid_q;
 
@@ -258,7 +277,7 @@ module hl_table #(
       .all_full_i    (&full),
       .step_i        (step),
       .random_i      (random),
-      .write_set_i   (sweeping ? sweep_write_set : update_set),
+      .write_set_i   (sweeping ? sweep_write_set : forgets ? read_set_i : update_set),
       .write_tag_i   (update_tag),
       .base_o        (bases[way*CounterBits+:CounterBits]),
       .sum_o         (sums[way*CounterBits+:CounterBits]),
@@ -267,6 +286,7 @@ module hl_table #(
       .tag_o         (tags[way*TagBits+:TagBits]),
       .first_i       (first),
       .leaves_o      (leaves[way]),
+      .forget_i      (forgets && (Ways == 1 || read_way_i == WayBits'(way))),
       .sweep_write_i (sweep_write),
       .clearing_i    (clearing_o)
     );
@@ -275,13 +295,41 @@ module hl_table #(
   // At the largest scale, a step that would overflow is ignored.
   assign halve = ages || (overflows != '0 && !at_limit);
 
+  logic [CounterBits-1:0] max_below;  // the greatest count that is below the threshold
+
   hl_alarm #(
     .Ways(Ways), .CounterBits(CounterBits), .StepBits(Drains ? CounterBits : StepBits),
     .UnitBits(UnitBits)
   ) u_alarm (
     .clk_i, .rst_ni, .threshold_i, .scale_i(scale_o), .writes_i(writes), .bases_i(bases),
-    .sums_i(sums), .hot_o
+    .sums_i(sums), .max_below_o(max_below), .hot_o
   );
+
+`ifdef FORMAL
+  logic               f_enters;  // an entry goes into the hot FIFO
+  logic [TagBits-1:0] f_hot_tag;
+  logic [SetBits-1:0] f_hot_set;
+  logic [WayBits-1:0] f_hot_way;
+`endif
+
+  if (HotDepth > 0) begin : g_hot_fifo
+    hl_hot_fifo #(
+      .Depth(HotDepth), .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits),
+      .HeadBits(HeadBits), .CounterBits(CounterBits)
+    ) u_hot_fifo (
+`ifdef FORMAL
+      .f_enters_o(f_enters), .f_tag_o(f_hot_tag), .f_set_o(f_hot_set), .f_way_o(f_hot_way),
+`endif
+      .clk_i, .rst_ni, .max_below_i(max_below), .tag_i(update_tag), .sets_i(update_sets),
+      .hits_i(hits), .writes_i(writes), .bases_i(bases), .sums_i(sums), .valid_o(hot_valid_o),
+      .ready_i(hot_ready_i), .key_o(hot_key_o), .set_o(hot_set_o), .way_o(hot_way_o),
+      .lost_o(hot_lost_o)
+    );
+  end else begin : g_no_hot_fifo
+    logic unused;
+    assign unused = ^{max_below, hot_ready_i};
+    assign {hot_valid_o, hot_key_o, hot_set_o, hot_way_o, hot_lost_o} = '0;
+  end
 
   hl_read_port #(
     .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits), .HeadBits(HeadBits),
@@ -309,6 +357,13 @@ module hl_table #(
   logic                 f_valid_key;  // the key is not one that a cleared entry could seem to hold
 
   logic [Ways*CounterBits-1:0] f_held;  // by way: the key's count there, or 0
+  logic [Ways*SetBits-1:0]     f_key_sets;
+  logic [CounterBits-1:0]      f_count;  // the key's, in the table
+
+  always_comb begin
+    f_count = '0;
+    for (int way = 0; way < Ways; way++) f_count = f_count | f_held[way*CounterBits+:CounterBits];
+  end
 
   assign f_ring      = {unused_done_tag, update_tag, match_tag};
   assign f_tag       = f_key[KeyBits-1:IndexBits];
@@ -323,6 +378,7 @@ module hl_table #(
       .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
     ) u_placement (.key_i(f_key), .set_o(f_set));
 
+    assign f_key_sets[way*SetBits+:SetBits] = f_set;
     assign f_column     = f_tags[way*Sets*TagBits+:Sets*TagBits];
     assign f_holds[way] = f_column[f_set*TagBits+:TagBits] == f_tag;
     assign f_numbers    = f_counts[way*Sets*CounterBits+:Sets*CounterBits];
@@ -387,7 +443,6 @@ module hl_table #(
   // ---- If it drains, a key's count and its record add up to its count before, and what the path
   // in the update stage brought. So no weight is lost, and none goes to another key.
   if (Drains) begin : g_conserves
-    logic [CountBits:0] f_count;     // the key's, in the table
     logic [CountBits:0] f_recorded;  // in this cycle's record
     logic [CountBits:0] f_brought;   // by this cycle's path
     logic [CountBits:0] f_due_q;     // what the first two must add up to
@@ -395,9 +450,8 @@ module hl_table #(
     logic               f_crowded;   // none of that path's ways is free
 
     always_comb begin
-      {f_count, f_crowded} = 1;
+      f_crowded = 1'b1;
       for (int way = 0; way < Ways; way++) begin
-        f_count   = f_count | f_held[way*CounterBits+:CounterBits];
         f_crowded = f_crowded && counts[way*CounterBits+:CounterBits] != '0;
       end
     end
@@ -410,10 +464,29 @@ module hl_table #(
 
     always @(posedge clk_i) begin
       f_due_q <= f_count + f_brought;
-      if (f_settled && $past(f_settled) && f_valid_key) begin
+      if (f_settled && $past(f_settled && !forgets) && f_valid_key) begin
         conserves: assert (f_count + f_recorded == f_due_q);
         cover (f_recorded != '0 && f_count == '0);
         cover (f_recorded != '0 && f_count != '0);
+      end
+    end
+  end
+
+  // ---- A key goes into the hot FIFO exactly when its own count has risen to the threshold, and
+  // with the place where it now is. So it goes in once, unless its count falls again.
+  if (HotDepth > 0) begin : g_reports_once
+    logic f_reported;
+
+    assign f_reported = f_enters && f_hot_tag == f_tag &&
+                        f_hot_set == f_key_sets[f_hot_way*SetBits+:SetBits];
+
+    always @(posedge clk_i) begin
+      if (f_settled && $past(f_settled) && f_valid_key) begin
+        reported_as_it_rises: assert (f_reported == ($past(f_count <= max_below) &&
+                                                     f_count > $past(max_below)));
+        if (f_reported) assert (1'(f_holds >> f_hot_way));
+        cover (f_reported && f_count > 1);
+        cover ($past(forgets && f_count != '0) && f_count == '0);
       end
     end
   end

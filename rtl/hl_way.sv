@@ -49,6 +49,8 @@ module hl_way #(
   output logic [TagBits-1:0]     tag_o,     // the entry's tag before the update
   input  logic [CounterBits-1:0] first_i,   // the count of an entry that starts afresh
   output logic                   leaves_o,  // this one does, so its count must go out as a record
+  // Forgetting
+  input  logic                   forget_i,  // with no path in any stage: zero write_set_i's count
   // Sweeps, which write back what the match stage holds
   input  logic                   sweep_write_i,  // write the set back, halved or cleared
   input  logic                   clearing_i      // the sweep clears; if low, it halves
@@ -79,7 +81,7 @@ module hl_way #(
   assign eligible = missed_i && admits;
   assign writes_o = adds_i && !full_o && (hit_o || (eligible && least_i));
   assign leaves_o = writes_o && restarts && count_o != '0;
-  assign swept    = clearing_i ? '0 : stored_count_o >> 1;
+  assign swept    = clearing_i || forget_i ? '0 : stored_count_o >> 1;
 
   // A step of 1 overflows the least count only if it would overflow all, which is known sooner.
   assign overflows_o = adds_i && full_o &&
@@ -98,8 +100,8 @@ module hl_way #(
 `ifdef FORMAL
     .f_words_o(f_counts_o),
 `endif
-    .clk_i, .write_i(writes_o || sweep_write_i), .write_addr_i(write_set_i),
-    .write_data_i(sweep_write_i ? swept : sum_o),
+    .clk_i, .write_i(writes_o || sweep_write_i || forget_i), .write_addr_i(write_set_i),
+    .write_data_i(sweep_write_i || forget_i ? swept : sum_o),
     .read_addr_i(read_set_i), .read_data_o(stored_count_o)
   );
 
@@ -124,8 +126,8 @@ module hl_way #(
   end
 
 `ifdef FORMAL
-  // No counter wraps: one falls only by halving, when a newcomer starts again under lfu, or when
-  // it leaves as a record.
+  // No counter wraps: one falls only by halving, when a newcomer starts again under lfu, when it
+  // leaves as a record, or when it is forgotten.
   for (genvar set = 0; set < Sets; set++) begin : g_proof
     logic [CounterBits-1:0] f_count;  // this set's count
     logic                   f_here;   // the update or the sweep is at this set
@@ -141,6 +143,8 @@ module hl_way #(
       end
       if (f_settled_i && $past(f_settled_i)) begin
         if ($past(f_here && sweep_write_i)) assert (f_count == $past(f_count) >> 1);
+        else if ($past(f_here && forget_i)) assert (f_count == '0);
+        else if ($past(!f_here || !writes_o)) assert ($stable(f_count));
         else if ($past((hit_o || inherits) && !leaves_o)) assert (f_count >= $past(f_count));
       end
     end

@@ -20,6 +20,7 @@ hl_sequencer.sv
 hl_shortener.sv
 hl_stack.sv
 hl_step.sv
+hl_hot_fifo.sv
 hl_table.sv
 hl_victim.sv
 hl_way.sv

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/error.h"
+#include "models/config/path_end.h"
 
 enum {
     HL_IPC_UNIT = 1000, /* hl_config.ipc counts thousandths */
@@ -18,11 +19,6 @@ typedef enum hl_weight {
     HL_WEIGHT_COUNT,
     HL_WEIGHT_INSTRUCTIONS,
 } hl_weight;
-
-typedef enum hl_path_scope {
-    HL_SCOPE_LOOPS,
-    HL_SCOPE_ALL,
-} hl_path_scope;
 
 typedef enum hl_hash_kind {
     HL_HASH_XOR,

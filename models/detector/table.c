@@ -378,6 +378,11 @@ void hl_table_note_drop(const hl_table *table, const hl_finished_path *path)
     hl_observer_notify(&table->observer, HL_DROPPED, &key, path->weight * table->unit);
 }
 
+void hl_table_forget(hl_table *table, size_t place)
+{
+    table->entries[place].count = 0;
+}
+
 void hl_table_read(const hl_table *table, hl_detection *detection)
 {
     detection->entries = table->entries;

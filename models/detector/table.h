@@ -43,6 +43,9 @@ void hl_table_note_drop(const hl_table *table, const hl_finished_path *path);
 /* Fills in all but `cycles` and `dropped`. The entries remain the table's, and change with it. */
 void hl_table_read(const hl_table *table, hl_detection *detection);
 
+/* Frees the entry at set * ways + way. It keeps its key, like one that has halved to 0. */
+void hl_table_forget(hl_table *table, size_t place);
+
 void hl_table_free(hl_table *table); /* accepts NULL */
 
 #endif

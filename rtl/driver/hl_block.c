@@ -11,12 +11,12 @@ enum {
 
 static uint32_t load(void *context, uint32_t offset)
 {
-    return ((volatile uint32_t *)context)[offset / 4];
+    return *(volatile uint32_t *)(void *)((char *)context + offset);
 }
 
 static void store(void *context, uint32_t offset, uint32_t value)
 {
-    ((volatile uint32_t *)context)[offset / 4] = value;
+    *(volatile uint32_t *)(void *)((char *)context + offset) = value;
 }
 
 uint32_t hl_block_read(const hl_block *block, uint32_t offset)
@@ -99,6 +99,7 @@ bool hl_block_open_bus(hl_block *block, const hl_block_bus *bus)
     if (hl_block_read(block, HL_BLOCK_ID) != HL_BLOCK_ID_VALUE)
         return false;
     block->version = hl_block_read(block, HL_BLOCK_VERSION);
+    block->features = block->version > 1 ? hl_block_read(block, HL_BLOCK_FEATURES) : 0;
     block->entries = hl_block_read(block, HL_BLOCK_ENTRIES);
     block->ways = hl_block_read(block, HL_BLOCK_WAYS);
     read_widths(block);
@@ -168,7 +169,8 @@ void hl_block_unset_range(hl_block *block)
 
 void hl_block_set_threshold(hl_block *block, unsigned log2, uint32_t actions)
 {
-    const uint32_t known = HL_BLOCK_CONTROL_INTERRUPT | HL_BLOCK_CONTROL_FREEZE_ON_HOT;
+    const uint32_t known = HL_BLOCK_CONTROL_INTERRUPT | HL_BLOCK_CONTROL_FREEZE_ON_HOT |
+                           HL_BLOCK_CONTROL_HOT_FIFO_INTERRUPT;
     put(block, HL_BLOCK_THRESHOLD, log2 < HL_BLOCK_THRESHOLD_LOG2 ? log2 : HL_BLOCK_THRESHOLD_LOG2);
     hl_block_acknowledge(block);
     control(block, known, actions & known);
@@ -179,11 +181,16 @@ bool hl_block_is_hot(const hl_block *block)
     return hl_block_read(block, HL_BLOCK_STATUS) & HL_BLOCK_STATUS_HOT;
 }
 
-/* The read makes sure that irq_o is low before a handler returns. */
+/* The read makes sure that the write has had its effect before a handler returns. */
+static void clear_now(hl_block *block, uint32_t what)
+{
+    put(block, HL_BLOCK_CLEAR, what);
+    hl_block_read(block, HL_BLOCK_STATUS);
+}
+
 void hl_block_acknowledge(hl_block *block)
 {
-    put(block, HL_BLOCK_CLEAR, HL_BLOCK_CLEAR_HOT);
-    hl_block_read(block, HL_BLOCK_STATUS);
+    clear_now(block, HL_BLOCK_CLEAR_HOT);
 }
 
 static uint32_t sets(const hl_block *block)
@@ -194,18 +201,93 @@ static uint32_t sets(const hl_block *block)
     return count;
 }
 
+static uint32_t place_of(uint32_t set, uint32_t way)
+{
+    return set << HL_BLOCK_SELECT_SET_SHIFT | way << HL_BLOCK_SELECT_WAY_SHIFT;
+}
+
 bool hl_block_read_entry(hl_block *block, uint32_t set, uint32_t way, hl_block_entry *entry)
 {
     if (set >= sets(block) || way >= block->ways)
         return false;
-    put(block, HL_BLOCK_SELECT,
-        set << HL_BLOCK_SELECT_SET_SHIFT | way << HL_BLOCK_SELECT_WAY_SHIFT);
+    put(block, HL_BLOCK_SELECT, place_of(set, way));
     uint32_t info = hl_block_read(block, HL_BLOCK_ENTRY_INFO);
     entry->head = read_wide(block, HL_BLOCK_ENTRY_HEAD, block->head_bits);
     entry->signature = read_wide(block, HL_BLOCK_ENTRY_SIGNATURE, block->signature_bits);
     entry->count = read_wide(block, HL_BLOCK_ENTRY_COUNT, block->counter_bits);
     entry->scale = (info & HL_BLOCK_ENTRY_INFO_SCALE) >> HL_BLOCK_ENTRY_INFO_SCALE_SHIFT;
     entry->folded = info & HL_BLOCK_ENTRY_INFO_FOLDED;
+    entry->set = set;
+    entry->way = way;
+    return true;
+}
+
+bool hl_block_has(const hl_block *block, uint32_t feature)
+{
+    return block->features & feature;
+}
+
+/* A handler's time counts, so this goes straight to the bus: with -Os, the helpers double it. */
+bool hl_block_take_hot(hl_block *block, hl_block_entry *entry)
+{
+    uint32_t (*const read)(void *, uint32_t) = block->bus.read;
+    void *const context = block->bus.context;
+    if (!(block->features & HL_BLOCK_FEATURES_HOT_FIFO))
+        return false;
+    uint32_t info = read(context, HL_BLOCK_HOT_INFO);
+    if (!(info & HL_BLOCK_HOT_INFO_VALID))
+        return false;
+    entry->folded = info & HL_BLOCK_HOT_INFO_FOLDED;
+    entry->count = entry->scale = 0;
+    entry->head = read(context, HL_BLOCK_HOT_HEAD);
+    if (block->head_bits > 32)
+        entry->head |= (uint64_t)read(context, HL_BLOCK_HOT_HEAD_HI) << 32;
+    entry->signature = read(context, HL_BLOCK_HOT_SIGNATURE);
+    if (block->signature_bits > 32)
+        entry->signature |= (uint64_t)read(context, HL_BLOCK_HOT_SIGNATURE_HI) << 32;
+    uint32_t place = read(context, HL_BLOCK_HOT_PLACE);
+    entry->set = (place & HL_BLOCK_SELECT_SET) >> HL_BLOCK_SELECT_SET_SHIFT;
+    entry->way = (place & HL_BLOCK_SELECT_WAY) >> HL_BLOCK_SELECT_WAY_SHIFT;
+    block->bus.write(context, HL_BLOCK_CLEAR, HL_BLOCK_CLEAR_HOT_ENTRY);
+    read(context, HL_BLOCK_STATUS); /* as in clear_now */
+    return true;
+}
+
+bool hl_block_take_loss(hl_block *block)
+{
+    if (!hl_block_has(block, HL_BLOCK_FEATURES_HOT_FIFO) ||
+        !(hl_block_read(block, HL_BLOCK_HOT_INFO) & HL_BLOCK_HOT_INFO_LOST))
+        return false;
+    put(block, HL_BLOCK_CLEAR, HL_BLOCK_CLEAR_HOT_LOST);
+    return true;
+}
+
+bool hl_block_forget(hl_block *block, const hl_block_entry *entry)
+{
+    hl_block_entry now;
+    if (!hl_block_has(block, HL_BLOCK_FEATURES_HOT_FIFO) ||
+        !hl_block_read_entry(block, entry->set, entry->way, &now) || !now.count ||
+        now.head != entry->head || now.signature != entry->signature || now.folded != entry->folded)
+        return false;
+    put(block, HL_BLOCK_FORGET, place_of(entry->set, entry->way));
+    return true;
+}
+
+bool hl_block_set_modes(hl_block *block, uint32_t modes)
+{
+    uint32_t ignored =
+        ~modes << HL_BLOCK_CONTROL_IGNORED_MODES_SHIFT & HL_BLOCK_CONTROL_IGNORED_MODES;
+    if (!hl_block_has(block, HL_BLOCK_FEATURES_MULTITASKING))
+        return !ignored;
+    put(block, HL_BLOCK_CONTROL, (hold(block) & ~HL_BLOCK_CONTROL_IGNORED_MODES) | ignored);
+    return true;
+}
+
+bool hl_block_flush(hl_block *block)
+{
+    if (!hl_block_has(block, HL_BLOCK_FEATURES_MULTITASKING))
+        return false;
+    clear_now(block, HL_BLOCK_CLEAR_FLUSH);
     return true;
 }
 

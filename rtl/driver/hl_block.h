@@ -1,7 +1,7 @@
 /*
  * Drives hotloop's hardware block. Freestanding C99: it needs no library, heap or division.
- * Calls on one block must not interrupt each other, except for hl_block_is_hot and
- * hl_block_acknowledge, which an interrupt handler may make at any time.
+ * Calls on one block must not interrupt each other, but an interrupt handler may call these at any
+ * time: hl_block_is_hot, _acknowledge, _take_hot, _take_loss, _walk and _flush.
  */
 #ifndef HL_BLOCK_H
 #define HL_BLOCK_H
@@ -28,7 +28,7 @@ typedef struct hl_block_bus {
 /* One block. The caller provides the storage; only the driver may use the fields. */
 typedef struct hl_block {
     hl_block_bus bus;
-    uint32_t version, entries, ways;
+    uint32_t version, features, entries, ways;
     uint32_t head_bits, signature_bits, counter_bits;
     uint32_t record_words; /* 0 if it does not drain */
     uint64_t first, last; /* the range, which the block cannot read back; first > last if unknown */
@@ -45,7 +45,24 @@ typedef struct hl_block_entry {
     uint64_t count;     /* 0 if the entry is free */
     unsigned scale; /* the estimate is count << scale, and << filter_bits if there is a filter */
     bool folded;    /* the signature cannot be read back as outcomes */
+    uint32_t set, way;
 } hl_block_entry;
+
+/* RISC-V's privilege modes, for hl_block_set_modes. Mode n is bit n. */
+enum {
+    HL_BLOCK_USER_MODE = 1,
+    HL_BLOCK_SUPERVISOR_MODE = 2,
+    HL_BLOCK_MACHINE_MODE = 8,
+    HL_BLOCK_ALL_MODES = 15
+};
+
+/* Some RISC-V code, for hl_block_walk. */
+typedef struct hl_block_code {
+    const void *bytes; /* where it can be read */
+    uint64_t address;  /* where it runs */
+    uint32_t size;     /* in bytes */
+    bool has_zcm;      /* it may use Zcmp or Zcmt */
+} hl_block_code;
 
 /*
  * Prepares `block` for the registers at `address`, which must be mapped uncached. Returns false if
@@ -82,7 +99,7 @@ void hl_block_freeze(hl_block *block);
 void hl_block_thaw(hl_block *block);
 
 /*
- * Empties the table and the FIFO, and resets the counts, HOT and WRAPPED. Returns once that is
+ * Empties the table and the FIFOs, and resets the counts, HOT and WRAPPED. Returns once that is
  * done. Settings stay, and a block that was running runs on.
  */
 void hl_block_clear(hl_block *block);
@@ -101,6 +118,7 @@ void hl_block_unset_range(hl_block *block);
  * Makes the block hot when a path's estimate next rises from below 2^log2 to that or more; a `log2`
  * above 63 means 63. `actions` says what a hot block does until it is acknowledged: 0, or any of
  * HL_BLOCK_CONTROL_INTERRUPT and HL_BLOCK_CONTROL_FREEZE_ON_HOT. The call also acknowledges.
+ * With HL_BLOCK_CONTROL_HOT_FIFO_INTERRUPT, irq_o is high while hl_block_take_hot has an entry.
  */
 void hl_block_set_threshold(hl_block *block, unsigned log2, uint32_t actions);
 
@@ -115,6 +133,46 @@ void hl_block_acknowledge(hl_block *block);
  * and leaves `*entry` alone, if the table has no such set or way.
  */
 bool hl_block_read_entry(hl_block *block, uint32_t set, uint32_t way, hl_block_entry *entry);
+
+/* Whether the block was built with HL_BLOCK_FEATURES_HOT_FIFO or _MULTITASKING. */
+bool hl_block_has(const hl_block *block, uint32_t feature);
+
+/*
+ * Takes the oldest entry out of the FIFO of those that have reached the threshold. Its count and
+ * scale are given as 0. False if there is none. If it was the last, irq_o has fallen on return.
+ */
+bool hl_block_take_hot(hl_block *block, hl_block_entry *entry);
+
+/* Whether an entry has found that FIFO full since the last call. Only the table then has it. */
+bool hl_block_take_loss(hl_block *block);
+
+/*
+ * Frees the entry, if its path is still at its set and way, and says whether it was. The path
+ * counts from 0 if it runs again. If the block is running and replaces the entry during the call,
+ * the newcomer is freed. Always false without HL_BLOCK_FEATURES_HOT_FIFO.
+ */
+bool hl_block_forget(hl_block *block, const hl_block_entry *entry);
+
+/*
+ * Follows the entry's path through the code, and returns how many basic blocks it has. Stores the
+ * first `room` of their addresses, starting with the head. A call does not end a block. Returns 0
+ * if the entry is folded or a hash, or unless exactly one address in the code fits it.
+ * This one is in hl_block_walk.c, for which a compiler may call memcpy and memset.
+ */
+unsigned hl_block_walk(const hl_block *block, const hl_block_entry *entry,
+                       const hl_block_code *code, uint64_t *blocks, unsigned room);
+
+/*
+ * From now on, watches only these privilege modes. The table is kept, but the paths that are open
+ * are lost. Without HL_BLOCK_FEATURES_MULTITASKING, false for anything but HL_BLOCK_ALL_MODES.
+ */
+bool hl_block_set_modes(hl_block *block, uint32_t modes);
+
+/*
+ * Forgets the open path and the stack, so that no path runs from one task into the next. Call it at
+ * each context switch. It needs HL_BLOCK_FEATURES_MULTITASKING, and is false without.
+ */
+bool hl_block_flush(hl_block *block);
 
 /*
  * Says how a block that drains is to be read. `how` is 0, for polling with the next two functions;

@@ -1,4 +1,5 @@
 #   make              builds the system and its firmware, simulates it, and scores the block
+#   make optimiser    firmware that gets hot paths by interrupt; `make tasks` switches tasks
 #   make icebreaker   a bitstream and firmware for that board; likewise `make hx8k`
 #   make BOARD=icebreaker board-sim    simulates that board through its UART
 #   make BOARD=icebreaker board-run PORT=/dev/ttyUSB1    runs the firmware on one
@@ -28,7 +29,7 @@ SHELL := bash
 .DELETE_ON_ERROR:
 .SILENT:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
-.PHONY: all firmware simulate score lint clean always
+.PHONY: all firmware simulate score optimiser tasks lint clean always
 all:
 
 # A file that the user names is looked for where make was started, and then here.
@@ -83,6 +84,9 @@ score: simulate
 	"$(HOTLOOP)" decode $(OUT)/console.log --trace $(OUT)/exact.hlt --json 2>/dev/null | \
 	    LC_ALL=C awk -F '"overlap": *' 'NF > 1 && !seen++ { \
 	        printf "\nOverlap with the exact profile: %.3f\n", $$2 }'
+
+optimiser tasks:
+	$(MAKE) $(if $(BOARD),board-sim,simulate) SOURCES=firmware/$@.c
 
 include boards/boards.mk
 

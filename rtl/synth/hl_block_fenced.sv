@@ -71,7 +71,7 @@ module hl_block_fenced #(
     .etrace_itype_i(kind), .etrace_iaddr_i(pc), .etrace_iretire_i(insn[0+:RetireWidth*RetireBits]),
     .etrace_ilastsize_i(valid),
     .branch_valid_i(valid), .branch_kind_i(kind), .branch_pc_i(pc), .branch_next_i(next),
-    .branch_insns_i(insn),
+    .branch_insns_i(insn), .mode_i(kind[2*RetireWidth+:2*RetireWidth]),
     .axi_awvalid_i(control[0]), .axi_awready_o(axi[32]), .axi_awaddr_i(address),
     .axi_wvalid_i(control[1]), .axi_wready_o(axi[33]), .axi_wdata_i(data), .axi_wstrb_i(strobes),
     .axi_bvalid_o(axi[34]), .axi_bready_i(control[2]), .axi_bresp_o(axi[36:35]),

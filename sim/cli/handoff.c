@@ -127,7 +127,12 @@ static hl_status choose_block(job *j, hl_error *err)
         chosen->config.changes = HL_EXAMPLE_CHANGES;
     }
     HL_TRY(cli_hardware_resolve(chosen, &j->block, &j->handoff.flow, err));
-    return j->example ? hl_example_check(&j->block, err) : HL_OK;
+    if (!j->example)
+        return HL_OK;
+    HL_TRY(hl_example_equip(&j->block, err));
+    for (size_t i = 0; i < chosen->parameters.count; i++) /* the user's have the last word */
+        HL_TRY(hl_instance_set(&j->block, chosen->parameters.items[i], err));
+    return hl_example_check(&j->block, err);
 }
 
 static hl_status work(job *j, const char *const *traces, hl_error *err)

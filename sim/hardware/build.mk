@@ -18,3 +18,13 @@ $(HANDOFF)/driver.in: SECTION := The driver
 $(EXCERPTS): docs/block.md sim/hardware/excerpt.awk rtl/bus/registers.awk rtl/bus/registers.txt
 	@mkdir -p $(@D)
 	$(call registers_as,md) $< | awk -v section='$(SECTION)' -f sim/hardware/excerpt.awk > $@
+
+# The driver walks paths with hotloop's own code, joined into one file so that a handoff stands alone.
+WALK_PARTS := traces/format/branch.h traces/isa/insn.h traces/isa/riscv.h traces/isa/riscv.c \
+    models/config/path_end.h $(addprefix sim/hardware/,path_follower.h path_follower.c target_walker.c)
+all: $(HOME_DIR)/rtl/driver/hl_block_walk.c
+$(HOME_DIR)/rtl/driver/hl_block_walk.c: $(WALK_PARTS)
+	@mkdir -p $(@D)
+	awk 'NR == 1 { print "/* hl_block_walk, joined from the files of hotloop that are named below. */"; \
+	               print "#include \"hl_block.h\"" } \
+	     FNR == 1 { print "\n/* ---- " FILENAME " */" } !/^#include "/' $^ > $@

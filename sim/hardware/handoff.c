@@ -14,7 +14,11 @@ static const char *const from_templates[] = {
     "rtl/hl_top.sv", "tb/hl_top_tb.sv", "hl_top.sdc", "hl_top.xdc",
 };
 
-static const char *const driver[] = {"hl_block.c", "hl_block.h", "hl_block_regs.h"};
+/* Copied as they are, from below rtl/. */
+static const char *const software[] = {
+    "driver/hl_block.c",      "driver/hl_block.h", "driver/hl_block_regs.h",
+    "driver/hl_block_walk.c", "linux/hl_uio.c",    "linux/hotloop.dtsi",
+};
 
 static hl_status write_config(const void *config, FILE *out, hl_error *err)
 {
@@ -23,13 +27,13 @@ static hl_status write_config(const void *config, FILE *out, hl_error *err)
     return HL_OK;
 }
 
-static hl_status add_driver(hl_folder *files, hl_error *err)
+static hl_status add_software(hl_folder *files, hl_error *err)
 {
-    for (size_t i = 0; i < HL_LENGTH(driver); i++) {
+    for (size_t i = 0; i < HL_LENGTH(software); i++) {
         char shipped[64], path[PATH_MAX];
-        snprintf(shipped, sizeof shipped, "rtl/driver/%s", driver[i]);
+        snprintf(shipped, sizeof shipped, "rtl/%s", software[i]);
         HL_TRY(hl_locate_resource(shipped, path, err));
-        HL_TRY(hl_folder_read(files, shipped + strlen("rtl/"), path, err));
+        HL_TRY(hl_folder_read(files, software[i], path, err));
     }
     return HL_OK;
 }
@@ -41,7 +45,7 @@ static hl_status gather(hl_handoff *handoff, hl_error *err)
     HL_TRY(hl_synthesis_prepare(files, handoff->block, handoff->flow.part, err));
     for (size_t i = 0; i < HL_LENGTH(from_templates); i++)
         HL_TRY(hl_template_add(handoff, from_templates[i], err));
-    HL_TRY(add_driver(files, err));
+    HL_TRY(add_software(files, err));
     HL_TRY(hl_folder_compose(files, "config.ini", write_config, &handoff->block->config, err));
     HL_TRY(hl_folder_compose(files, "tb/vectors.txt", hl_vectors_write_stimulus, vectors, err));
     return hl_folder_compose(files, "tb/expected.txt", hl_vectors_write_table, vectors, err);

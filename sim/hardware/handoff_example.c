@@ -5,12 +5,20 @@
 
 #include "common/locate.h"
 
+hl_status hl_example_equip(hl_instance *block, hl_error *err)
+{
+    HL_TRY(hl_instance_set(block, "HotDepth=16", err));
+    return hl_instance_set(block, "Multitasking=1", err);
+}
+
 hl_status hl_example_check(const hl_instance *block, hl_error *err)
 {
     if (block->adapter != HL_ADAPTER_RVFI || block->bus != HL_BUS_WISHBONE)
         return hl_misuse(err, "the example has RVFI and Wishbone; leave out --adapter and --bus");
     if (hl_instance_setting(block, "PcBits")->value != 32)
         return hl_misuse(err, "the example has 32-bit addresses; leave out PcBits");
+    if (!hl_instance_setting(block, "Multitasking")->value)
+        return hl_misuse(err, "the example connects the privilege mode; leave out Multitasking");
     if (block->config.retire_width != 1)
         return hl_misuse(err,
                          "the example retires one instruction at a time; --set retire_width=1");

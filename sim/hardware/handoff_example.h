@@ -11,6 +11,9 @@
 #define HL_EXAMPLE_PRESET "tiny"
 #define HL_EXAMPLE_CHANGES "entries=512, stack_depth=16, queue_depth=4, update_cycles=3"
 
+/* Turns on what the example's firmware shows: the FIFO of hot entries, and multitasking. */
+hl_status hl_example_equip(hl_instance *block, hl_error *err);
+
 /* HL_MISUSE unless the block has the ports that the example connects. */
 hl_status hl_example_check(const hl_instance *block, hl_error *err);
 

@@ -20,7 +20,11 @@ static const char *const bus_groups[] = {"BusAxiLite", "BusWishbone"};
 static const struct {
     const char *name;
     uint32_t least, most;
-} ranges[] = {{"PcBits", 8, 64}, {"RetireBits", 1, 32}, {"Zcm", 0, 1}};
+} ranges[] = {{"PcBits", 8, 64},
+              {"RetireBits", 1, 32},
+              {"Zcm", 0, 1},
+              {"HotDepth", 0, HL_MAX_HOT_DEPTH},
+              {"Multitasking", 0, 1}};
 
 static hl_status load_list(hl_folder *sources, const char *list, hl_error *err)
 {
@@ -145,6 +149,8 @@ static bool is_another(const char *group, const char *const *groups, size_t coun
 
 bool hl_instance_uses(const hl_instance *block, const hl_header_item *port)
 {
+    if (strcmp(port->group, "Multitasking") == 0)
+        return hl_instance_setting(block, "Multitasking")->value != 0;
     if (strcmp(port->group, "Draining") == 0)
         return block->config.drain_period != 0;
     return !is_another(port->group, adapter_groups, HL_LENGTH(adapter_groups), block->adapter) &&

@@ -1,13 +1,6 @@
 /*
  * A key holds only the low address_bits of its head, so every address of the code that ends in
- * those bits is tried. From each, the instructions are decoded, and every conditional branch takes
- * the key's next outcome. The address fits if the path ends, by the detector's rule, just as the
- * outcomes run out. For the head 0x100 and the outcomes "NT":
- *
- *     0x100  lw    a1, 0(a0)
- *     0x104  beqz  a1, 0x10c    N: on to 0x108
- *     0x108  addi  a2, a2, 1
- *     0x10c  bnez  a0, 0x100    T: a back edge, and no outcome is left, so 0x100 fits
+ * those bits is tried, as path_follower.h describes.
  *
  * If several addresses fit, the entry is ambiguous, unless knows_heads lets some be ruled out.
  *
@@ -18,7 +11,7 @@
 
 #include <stdlib.h>
 
-#include "traces/import/job.h"
+#include "sim/hardware/path_follower.h"
 
 static int ascending(const void *left, const void *right)
 {
@@ -101,57 +94,27 @@ static bool next_route(route *way)
     return false;
 }
 
-/* How far a walk has got in a key's outcomes. */
-typedef struct progress {
-    uint64_t head;
-    const char *outcomes;
-    size_t used;
-} progress;
-
-/*
- * Uses up an outcome if the instruction is conditional. False if the outcomes do not allow it. A
- * full path with none left ended just before a branch that was not taken.
- */
-static bool take_outcome(const hl_insn *insn, bool is_full, progress *at, hl_branch *branch)
-{
-    *branch = (hl_branch){insn->pc, hl_insn_has_target(insn) ? insn->target : 0, 1, insn->kind};
-    bool falls_through = hl_insn_has_target(insn) && insn->target == insn->after;
-    if (insn->kind != HL_TAKEN) {
-        branch->kind = falls_through ? hl_kind_falling_through(insn->kind) : insn->kind;
-        return true;
-    }
-    char outcome = at->outcomes[at->used];
-    at->used += outcome != 0;
-    if (outcome == 'T')
-        return !falls_through;
-    *branch = (hl_branch){insn->pc, insn->after, 1, HL_NOT_TAKEN};
-    return is_full ? !outcome : outcome == 'N';
-}
-
 /* What a transfer of control says of the head. */
-static verdict judge(const hl_walker *walker, const hl_insn *insn, progress *at, hl_branch *branch)
+static verdict judge(const hl_walker *walker, hl_follower *follower, const hl_insn *insn,
+                     hl_branch *branch)
 {
-    const hl_config *config = walker->config;
-    hl_path_rule rule = hl_config_path_rule(config);
-    bool is_full = hl_path_is_full(rule, at->used);
-    bool allowed = take_outcome(insn, is_full, at, branch);
+    hl_fit fit = hl_follower_take(follower, insn, branch);
     if (walker->range && !hl_range_filter_passes(walker->range, branch))
         return LEAVES_THE_CODE;
-    if (!allowed || (branch->kind == HL_IJUMP && !config->cut_paths)) /* it would have folded */
-        return DOES_NOT_FIT;
-    hl_path_end end = hl_path_end_at(rule, branch, is_full);
-    if (!end)
-        return hl_kind_returns(branch->kind) ? DOES_NOT_FIT : UNDECIDED;
-    bool closed =
-        end == HL_END_BACK_EDGE && !((branch->next ^ at->head) & hl_low_bits(config->address_bits));
-    return !at->outcomes[at->used] && (closed || !config->closed_only) ? FITS : DOES_NOT_FIT;
+    return fit == HL_FITS ? FITS : fit == HL_DOES_NOT_FIT ? DOES_NOT_FIT : UNDECIDED;
 }
 
 /* Fills walker->steps. The walk must end, because it stops at the first branch that leads back. */
 static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, route *way,
                         verdict *result, hl_error *err)
 {
-    progress at = {head, outcomes, 0};
+    const hl_config *config = walker->config;
+    hl_follower follower = {hl_config_path_rule(config),
+                            config->closed_only,
+                            hl_low_bits(config->address_bits),
+                            head,
+                            outcomes,
+                            0};
     hl_insn insn;
     hl_branch branch;
     walker->steps.count = 0;
@@ -161,7 +124,7 @@ static hl_status follow(hl_walker *walker, uint64_t head, const char *outcomes, 
             continue;
         if (insn.may_skip)
             choose(way, &insn);
-        *result = judge(walker, &insn, &at, &branch);
+        *result = judge(walker, &follower, &insn, &branch);
         bool is_step = hl_kind_stays_in_frame(branch.kind) || hl_kind_returns(branch.kind);
         if (is_step && !hl_array_push(&walker->steps, branch))
             return hl_fail_memory(err);

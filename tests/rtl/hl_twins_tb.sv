@@ -24,7 +24,9 @@ module hl_twins_tb;
     .entry_head_o(entry[n][29:6]), .entry_count_o(entry[n][5:0]), .scale_o(scale[n]), \
     .clear_i(1'b0), .clearing_o(), .threshold_i(6'd0), .hot_o(), .formed_o(), \
     .dropped_o(dropped[n]), .idle_o(idle[n]), .record_valid_o(), .record_ready_i(1'b0), \
-    .record_o(), .record_lost_o(), .filling_o()
+    .record_o(), .record_lost_o(), .filling_o(), .hot_valid_o(), .hot_ready_i(1'b0), \
+    .hot_head_o(), .hot_signature_o(), .hot_folded_o(), .hot_set_o(), .hot_way_o(), .hot_lost_o(), \
+    .forget_valid_i(1'b0), .forget_ready_o()
 
   hl_detector #(
     .Entries(Sets * Ways), .Ways(Ways), .CounterBits(6), .Weight(`WEIGHT), .StackDepth(5)

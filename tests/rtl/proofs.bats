@@ -67,6 +67,14 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
     refutes 16 "${small_table[@]}" DrainPeriod=2
 }
 
+@test "a path goes into the hot FIFO once as it becomes hot, and forgetting frees one entry" {
+    full_only
+    proves 8 14 "${small_table[@]}" HotDepth=1 Hash=2 Policy=2
+    proves 8 20 "${small_table[@]}" HotDepth=1 UpdateCycles=3
+    sed -i 's/!hits_i\[i\] || //' hl_hot_fifo.sv # a newcomer that inherits a count is missed
+    refutes 14 "${small_table[@]}" HotDepth=1 Policy=2
+}
+
 @test "the proofs fail on a table that is broken on purpose" {
     sed -i 's/older_hit ? older_q : stored/stored/' hl_forwarding_ram.sv
     refutes 14 "${small_table[@]}"

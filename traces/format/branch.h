@@ -50,6 +50,12 @@ static inline bool hl_kind_returns(hl_kind kind)
     return kind == HL_RET || kind == HL_TRAP_RET;
 }
 
+/* What a transfer to the instruction after it counts as: it neither branches nor opens a frame. */
+static inline hl_kind hl_kind_falling_through(hl_kind kind)
+{
+    return kind == HL_TAKEN ? HL_NOT_TAKEN : kind == HL_CALL ? HL_JUMP : kind;
+}
+
 /* Whether all four fields are the same. */
 static inline bool hl_branch_equal(const hl_branch *a, const hl_branch *b)
 {

@@ -54,10 +54,4 @@ hl_status hl_import_job_end_thread(hl_import_job *job, uint32_t thread, uint64_t
 /* Call once, after the last branch. Writes the ending, and gives the file its name. */
 hl_status hl_import_job_finish(hl_import_job *job, hl_error *err);
 
-/* What a transfer to the instruction after it counts as: it neither branches nor opens a frame. */
-static inline hl_kind hl_kind_falling_through(hl_kind kind)
-{
-    return kind == HL_TAKEN ? HL_NOT_TAKEN : kind == HL_CALL ? HL_JUMP : kind;
-}
-
 #endif

@@ -14,7 +14,7 @@ $(OUT)/runtime.o: $(wildcard firmware/*.[Sh] firmware/runtime.c firmware/libc/* 
                   $(OUT)/hardware.txt
 	$(call need,$(CROSS)gcc,gcc-riscv64-unknown-elf)
 	$(GCC) -Os -ffreestanding -r firmware/start.S firmware/runtime.c firmware/libc/*.c \
-	    ../driver/hl_block.c -o $@
+	    ../driver/*.c -o $@
 	$(CROSS)objcopy --weaken $@
 
 firmware: $(OUT)/runtime.o

@@ -8,7 +8,7 @@ SECTIONS {
     . = 0x80000000;
     ram_end = . + RAM_BYTES;
     .stack : { KEEP(*(.reset)) . = STACK_BYTES; stack_top = .; }
-    .text (HAS_ROM ? 0x90000000 : .) : { *(.text .text.*) }
+    .text (HAS_ROM ? 0x90000000 : .) : { system_code = .; *(.text .text.*) system_code_end = .; }
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
     .init_array : ALIGN(4) {
         constructors = .;

@@ -94,6 +94,15 @@ static const char *describe(const system_context *running, uint32_t cause)
                                                           : "a trap with no handler";
 }
 
+/* Never returns. It is kept apart so that the way to a handler is short. */
+static __attribute__((noinline)) system_context *stop_at(const system_context *running,
+                                                         uint32_t cause, uint32_t value)
+{
+    printf("The firmware stopped at 0x%08x on %s: mcause 0x%x, mtval 0x%x.\n",
+           (unsigned)running->pc, describe(running, cause), (unsigned)cause, (unsigned)value);
+    power_off(POWER_OFF_FAILED);
+}
+
 system_context *system_trap(system_context *running, uint32_t cause, uint32_t value)
 {
     if (cause == BLOCK_INTERRUPT && on_block_interrupt)
@@ -104,7 +113,5 @@ system_context *system_trap(system_context *running, uint32_t cause, uint32_t va
         running->pc += 4;
         return on_ecall(running);
     }
-    printf("The firmware stopped at 0x%08x on %s: mcause 0x%x, mtval 0x%x.\n",
-           (unsigned)running->pc, describe(running, cause), (unsigned)cause, (unsigned)value);
-    power_off(POWER_OFF_FAILED);
+    return stop_at(running, cause, value);
 }

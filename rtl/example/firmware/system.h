@@ -21,6 +21,14 @@
 /* Open and started when main begins. */
 extern hl_block system_block;
 
+/* The program's instructions. */
+extern const char system_code[], system_code_end[];
+
+static inline uint32_t system_code_size(void)
+{
+    return (uint32_t)((uintptr_t)system_code_end - (uintptr_t)system_code);
+}
+
 /* Since reset. For machine mode only. */
 uint64_t system_cycles(void);
 uint64_t system_instructions(void);

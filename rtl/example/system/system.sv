@@ -75,13 +75,11 @@ module system #(
   logic        block_err;
   logic [31:0] block_data;
   logic        unused_stall;  // only a pipelined master needs it
-  logic        unused_mode;
 
-  assign at_block    = address[31:8] == 24'h2000_00;
-  assign unused_mode = ^rvfi_mode;
+  assign at_block = address[31:8] == 24'h2000_00;
 
   hl_top u_hotloop (
-    .clk_i, .rst_ni, .flush_i(1'b0), .irq_o(block_irq),
+    .clk_i, .rst_ni, .flush_i(1'b0), .irq_o(block_irq), .mode_i(rvfi_mode),
     .rvfi_valid_i(rvfi_valid), .rvfi_insn_i(rvfi_insn), .rvfi_trap_i(rvfi_trap),
     .rvfi_intr_i(rvfi_intr), .rvfi_pc_rdata_i(rvfi_pc_rdata), .rvfi_pc_wdata_i(rvfi_pc_wdata),
     .wb_cyc_i(cyc), .wb_stb_i(stb && at_block), .wb_we_i(we), .wb_adr_i(address[7:0]),

@@ -10,6 +10,7 @@
 #include "models/config/preset.h"
 #include "rtl/driver/hl_block_regs.h"
 #include "sim/engine/rtl_limits.h"
+#include "sim/engine/systemc/hot_fifo.h"
 #include "sim/engine/systemc/record_fifo.h"
 #include "sim/engine/systemc/stepped_model.h"
 
@@ -38,6 +39,8 @@ struct hotloop_device {
     bool hot;
     counts counts;
     hl_record_fifo fifo;
+    hl_hot_fifo hot_fifo; /* of depth 0 if there is none */
+    bool multitasks;
     hl_entry selected;
     unsigned selected_scale;
 };
@@ -73,6 +76,34 @@ struct hotloop_device *hotloop_device_create(const char *preset, const char *key
     return NULL;
 }
 
+bool hotloop_device_set_features(struct hotloop_device *device, unsigned hot_depth,
+                                 bool multitasking)
+{
+    hl_hot_entry *ring = hot_depth <= HL_MAX_HOT_DEPTH ? calloc(hot_depth + 1, sizeof *ring) : NULL;
+    if (!ring)
+        return false;
+    free(device->hot_fifo.ring);
+    device->hot_fifo = (hl_hot_fifo){.ring = ring, .depth = hot_depth};
+    device->multitasks = multitasking;
+    return true;
+}
+
+static bool is_in_mode(const struct hotloop_device *d, const struct hotloop_branch *branch)
+{
+    return branch->kind == HOTLOOP_TRAP || branch->kind == HOTLOOP_TRAP_RET ||
+           !(d->control >> HL_BLOCK_CONTROL_IGNORED_MODES_SHIFT >> branch->mode % 4 & 1);
+}
+
+static void note_if_newly_hot(struct hotloop_device *d, const hl_branch_effect *effect)
+{
+    bool was_hot = !effect->admitted && effect->before >> d->threshold;
+    if (!d->hot_fifo.depth || was_hot || !(effect->after >> d->threshold))
+        return;
+    uint32_t ways = d->config.ways;
+    hl_key key = hl_stepped_model_read(d->model).entries[effect->place].key;
+    hl_hot_fifo_push(&d->hot_fifo, (hl_hot_entry){key, effect->place / ways, effect->place % ways});
+}
+
 static bool is_watching(const struct hotloop_device *d)
 {
     uint32_t freezing = HL_BLOCK_CONTROL_FREEZE | (d->hot ? HL_BLOCK_CONTROL_FREEZE_ON_HOT : 0);
@@ -104,7 +135,7 @@ bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_b
     hl_branch seen = {branch->pc & mask, branch->next & mask, branch->insns, (hl_kind)branch->kind};
     give_lane(device, cycle, branch->flush);
     device->needs_flush |= branch->flush;
-    if (!is_watching(device) || !is_in_range(device, &seen))
+    if (!is_watching(device) || !is_in_mode(device, branch) || !is_in_range(device, &seen))
         return true;
 
     hl_branch_effect effect;
@@ -117,6 +148,7 @@ bool hotloop_device_retire(struct hotloop_device *device, const struct hotloop_b
     device->counts.drops += effect.dropped;
     if (effect.record.count)
         hl_record_fifo_push(&device->fifo, &effect.record, &device->config);
+    note_if_newly_hot(device, &effect);
     device->hot |= !(effect.before >> device->threshold) && effect.after >> device->threshold;
     device->needs_flush = !is_watching(device);
     return true;
@@ -150,13 +182,38 @@ static uint32_t entry_info_of(const struct hotloop_device *d)
            (d->selected.key.folded ? HL_BLOCK_ENTRY_INFO_FOLDED : 0);
 }
 
-bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, uint32_t *value)
+static uint32_t features_of(const struct hotloop_device *d)
 {
+    return (d->hot_fifo.depth ? HL_BLOCK_FEATURES_HOT_FIFO : 0) |
+           (d->multitasks ? HL_BLOCK_FEATURES_MULTITASKING : 0);
+}
+
 #define READS(at, what)                                                                            \
     case at:                                                                                       \
         *value = (uint32_t)(what);                                                                 \
         return true;
 #define READS_WIDE(at, what) READS(at, what) READS(at##_HI, (what) >> 32)
+
+static bool read_hot(const hl_hot_fifo *fifo, uint32_t offset, uint32_t *value)
+{
+    if (!fifo->depth)
+        return false;
+    hl_hot_entry oldest = hl_hot_fifo_oldest(fifo);
+    uint32_t info = (fifo->used ? HL_BLOCK_HOT_INFO_VALID : 0) |
+                    (fifo->lost ? HL_BLOCK_HOT_INFO_LOST : 0) |
+                    (oldest.key.folded ? HL_BLOCK_HOT_INFO_FOLDED : 0);
+    switch (offset) {
+        READS(HL_BLOCK_HOT_INFO, info)
+        READS(HL_BLOCK_HOT_PLACE, oldest.set << HL_BLOCK_SELECT_SET_SHIFT | oldest.way)
+        READS_WIDE(HL_BLOCK_HOT_HEAD, oldest.key.head)
+        READS_WIDE(HL_BLOCK_HOT_SIGNATURE, oldest.key.signature)
+    default:
+        return false;
+    }
+}
+
+bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, uint32_t *value)
+{
 #define READS_KEY(key, at) READS(at, device->config.key)
     switch (offset) {
         READS(HL_BLOCK_ID, HL_BLOCK_ID_VALUE)
@@ -164,6 +221,7 @@ bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, u
         READS(HL_BLOCK_CONTROL, device->control)
         READS(HL_BLOCK_STATUS, status_of(device))
         READS(HL_BLOCK_THRESHOLD, device->threshold)
+        READS(HL_BLOCK_FEATURES, features_of(device))
         READS(HL_BLOCK_PC_BITS, device->pc_bits)
         READS(HL_BLOCK_ENTRY_INFO, entry_info_of(device))
         READS_WIDE(HL_BLOCK_ENTRY_HEAD, device->selected.key.head)
@@ -176,7 +234,7 @@ bool hotloop_device_read(const struct hotloop_device *device, uint32_t offset, u
         READS(HL_BLOCK_LOST, device->fifo.lost)
         HL_BLOCK_PARAMETERS(READS_KEY)
     default:
-        return read_record(device, offset, value);
+        return read_record(device, offset, value) || read_hot(&device->hot_fifo, offset, value);
     }
 }
 
@@ -191,7 +249,12 @@ static bool clear(struct hotloop_device *d, uint32_t what)
         d->model = fresh;
         d->counts = (counts){0};
         d->fifo = (hl_record_fifo){.ring = d->fifo.ring, .depth = d->fifo.depth};
+        d->hot_fifo = (hl_hot_fifo){.ring = d->hot_fifo.ring, .depth = d->hot_fifo.depth};
     }
+    if (what & HL_BLOCK_CLEAR_HOT_ENTRY)
+        hl_hot_fifo_pop(&d->hot_fifo);
+    d->hot_fifo.lost = d->hot_fifo.lost && !(what & HL_BLOCK_CLEAR_HOT_LOST);
+    d->needs_flush |= d->multitasks && (what & HL_BLOCK_CLEAR_FLUSH);
     if ((what & HL_BLOCK_CLEAR_RECORD) && !streams(d))
         hl_record_fifo_pop(&d->fifo);
     d->hot = d->hot && !(what & (HL_BLOCK_CLEAR_ALL | HL_BLOCK_CLEAR_HOT));
@@ -199,15 +262,38 @@ static bool clear(struct hotloop_device *d, uint32_t what)
 }
 
 /* The block has wires for only as many bits of set and way as it needs. */
-static bool select_entry(struct hotloop_device *d, uint32_t value)
+static bool find_place(const struct hotloop_device *d, uint32_t value, size_t *place)
 {
     uint32_t ways = d->config.ways;
     uint32_t set = value >> HL_BLOCK_SELECT_SET_SHIFT & (hl_config_sets(&d->config) - 1);
     uint64_t way = value >> HL_BLOCK_SELECT_WAY_SHIFT & hl_low_bits(hl_bits_for(ways));
-    if (way >= ways)
+    *place = (size_t)set * ways + way;
+    return way < ways;
+}
+
+static bool forget_entry(struct hotloop_device *d, uint32_t value)
+{
+    size_t place;
+    if (!d->hot_fifo.depth || !find_place(d, value, &place))
+        return false;
+    hl_stepped_model_forget(d->model, place);
+    return true;
+}
+
+static uint32_t control_bits_of(const struct hotloop_device *d)
+{
+    return CONTROL_BITS | (d->config.drain_period ? FIFO_CONTROL_BITS : 0) |
+           (d->hot_fifo.depth ? HL_BLOCK_CONTROL_HOT_FIFO_INTERRUPT : 0) |
+           (d->multitasks ? HL_BLOCK_CONTROL_IGNORED_MODES : 0);
+}
+
+static bool select_entry(struct hotloop_device *d, uint32_t value)
+{
+    size_t place;
+    if (!find_place(d, value, &place))
         return false;
     hl_detection table = hl_stepped_model_read(d->model);
-    d->selected = table.entries[(size_t)set * ways + way];
+    d->selected = table.entries[place];
     d->selected_scale = table.scale;
     return true;
 }
@@ -222,8 +308,7 @@ bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32
 {
     switch (offset) {
     case HL_BLOCK_CONTROL:
-        device->control =
-            value & (CONTROL_BITS | (device->config.drain_period ? FIFO_CONTROL_BITS : 0));
+        device->control = value & control_bits_of(device);
         device->needs_flush |= !is_watching(device);
         return true;
     case HL_BLOCK_CLEAR:
@@ -241,6 +326,8 @@ bool hotloop_device_write(struct hotloop_device *device, uint32_t offset, uint32
         return true;
     case HL_BLOCK_SELECT:
         return select_entry(device, value);
+    case HL_BLOCK_FORGET:
+        return forget_entry(device, value);
     default:
         return false;
     }
@@ -260,6 +347,7 @@ size_t hotloop_device_stream(struct hotloop_device *device,
 bool hotloop_device_irq(const struct hotloop_device *device)
 {
     return (device->hot && (device->control & HL_BLOCK_CONTROL_INTERRUPT)) ||
+           (device->hot_fifo.used && (device->control & HL_BLOCK_CONTROL_HOT_FIFO_INTERRUPT)) ||
            (hl_record_fifo_is_filling(&device->fifo) &&
             (device->control & HL_BLOCK_CONTROL_FIFO_INTERRUPT));
 }
@@ -270,5 +358,6 @@ void hotloop_device_free(struct hotloop_device *device)
         return;
     hl_stepped_model_free(device->model);
     free(device->fifo.ring);
+    free(device->hot_fifo.ring);
     free(device);
 }

@@ -34,13 +34,18 @@ enum hotloop_kind {
     HOTLOOP_TRAP_RET,
 };
 
-/* The block's ports branch_*_i and flush_i. */
+/* The block's ports branch_*_i, flush_i and mode_i. */
 struct hotloop_branch {
     uint64_t pc;
     enum hotloop_kind kind;
     uint64_t next;
     uint32_t insns; /* since the previous branch, this one included */
     bool flush;     /* it is the first of another thread */
+#ifdef __cplusplus
+    unsigned mode = 0; /* so that an initialiser may leave it out */
+#else
+    unsigned mode; /* its privilege mode, 0 to 3 */
+#endif
 };
 
 /*
@@ -49,6 +54,13 @@ struct hotloop_branch {
  */
 struct hotloop_device *hotloop_device_create(const char *preset, const char *keys, unsigned pc_bits,
                                              char *why, size_t why_size);
+
+/*
+ * Sets the block's parameters HotDepth and Multitasking, which are otherwise 0. Call it before any
+ * branch or access. False, and changes nothing, for a depth above 65,536 or when memory runs out.
+ */
+bool hotloop_device_set_features(struct hotloop_device *device, unsigned hot_depth,
+                                 bool multitasking);
 
 /*
  * The processor retires a branch in this cycle, or in the first later one that has a lane free.

@@ -15,15 +15,18 @@ class model_block : public block
   public:
     SC_HAS_PROCESS(model_block);
 
-    // The last three are those of hotloop_device_create.
+    // The last five are those of hotloop_device_create and hotloop_device_set_features.
     model_block(const sc_core::sc_module_name &name, const sc_core::sc_time &clock_period,
-                const char *preset = nullptr, const char *keys = nullptr, unsigned pc_bits = 32)
+                const char *preset = nullptr, const char *keys = nullptr, unsigned pc_bits = 32,
+                unsigned hot_depth = 0, bool multitasking = false)
         : block(name, clock_period)
     {
         char why[256];
         device.reset(hotloop_device_create(preset, keys, pc_bits, why, sizeof why));
         if (!device)
             SC_REPORT_ERROR("/hotloop", why);
+        else if (!hotloop_device_set_features(device.get(), hot_depth, multitasking))
+            SC_REPORT_ERROR("/hotloop", "hot_depth is too great");
         SC_METHOD(drive_irq);
         sensitive << irq_changed;
     }

@@ -98,6 +98,7 @@ class rtl_block : public block
     wire_for<decltype(rtl.branch_insns_i)> &insns = wire(rtl.branch_insns_i);
     wire_for<decltype(rtl.branch_pc_i)> &pc = wire(rtl.branch_pc_i);
     wire_for<decltype(rtl.branch_next_i)> &next = wire(rtl.branch_next_i);
+    wire_for<decltype(rtl.mode_i)> &mode = wire(rtl.mode_i);
 
     bit &awvalid = wire(rtl.axi_awvalid_i), &awready = wire(rtl.axi_awready_o);
     bit &wvalid = wire(rtl.axi_wvalid_i), &wready = wire(rtl.axi_wready_o);
@@ -208,6 +209,7 @@ class rtl_block : public block
         drive_lanes(pc, due, pc_bits, &hotloop_branch::pc);
         drive_lanes(next, due, pc_bits, &hotloop_branch::next);
         drive_lanes(insns, due, 32, &hotloop_branch::insns);
+        drive_lanes(mode, due, 2, &hotloop_branch::mode);
         branches.erase(branches.begin(), branches.begin() + due);
     }
 

@@ -65,14 +65,15 @@ hl_status hl_stepped_model_create(hl_stepped_model **out, const hl_config *confi
     return status;
 }
 
-static uint64_t estimate_of(const hl_stepped_model *model, const hl_key *key)
+static uint64_t estimate_of(const hl_stepped_model *model, const hl_key *key, uint32_t *place)
 {
     hl_detection table = hl_stepped_model_read(model);
     uint32_t ways = hl_config_ways(model->config);
     for (uint32_t way = 0; way < ways; way++) {
         size_t set = hl_key_set(key, model->config->hash, hl_config_index_bits(model->config), way);
-        if (hl_key_equals(&table.entries[set * ways + way].key, key))
-            return hl_detection_estimate(&table, set * ways + way);
+        *place = (uint32_t)(set * ways + way);
+        if (hl_key_equals(&table.entries[*place].key, key))
+            return hl_detection_estimate(&table, *place);
     }
     return 0;
 }
@@ -86,7 +87,8 @@ static void count(hl_stepped_model *model, const hl_path_batch *finished, hl_bra
     if (halvings)
         hl_queue_stall(model->queue, halvings);
     effect->record = model->record;
-    effect->after = model->step ? estimate_of(model, &model->key) : 0;
+    effect->after = model->step ? estimate_of(model, &model->key, &effect->place) : 0;
+    effect->admitted = model->admitted;
     if (effect->after < model->step) /* it has no entry, or weighed too much for its own */
         effect->after = 0;
     bool starts_afresh = model->admitted && model->config->drain_period;
@@ -125,6 +127,11 @@ hl_detection hl_stepped_model_read(const hl_stepped_model *model)
     hl_detection detection = {0};
     hl_table_read(model->table, &detection);
     return detection;
+}
+
+void hl_stepped_model_forget(hl_stepped_model *model, size_t place)
+{
+    hl_table_forget(model->table, place);
 }
 
 void hl_stepped_model_free(hl_stepped_model *model)

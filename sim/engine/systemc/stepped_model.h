@@ -10,6 +10,8 @@ typedef struct hl_stepped_model hl_stepped_model;
 typedef struct hl_branch_effect {
     bool formed, dropped;   /* a path; or it was lost itself */
     uint64_t before, after; /* the estimate that it raised; both 0 if it raised none */
+    uint32_t place;         /* of that estimate's entry in the table */
+    bool admitted;          /* its path had no entry before */
     hl_entry record;        /* that it drained; the count is 0 if there is none */
 } hl_branch_effect;
 
@@ -25,6 +27,9 @@ hl_status hl_stepped_model_take(hl_stepped_model *model, const hl_branch *branch
 
 /* The table, without `cycles` and `dropped`. Its entries remain the model's, and change with it. */
 hl_detection hl_stepped_model_read(const hl_stepped_model *model);
+
+/* As hl_table_forget. */
+void hl_stepped_model_forget(hl_stepped_model *model, size_t place);
 
 void hl_stepped_model_free(hl_stepped_model *model); /* accepts NULL */
 

@@ -79,7 +79,7 @@ static void a_read_and_a_write_at_once_both_end_well(void **state)
 }
 
 /* The released map, a letter for each word, spelt out here so that it cannot change unnoticed. */
-static const char map[] = "rrbrwb.rwwwwrr..wrrrrrrrr.r.r..."
+static const char map[] = "rrbrwbrrwwwwrrrrwrrrrrrrrrrwrrrr"
                           "rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrr.";
 
 static void what_the_map_does_not_allow_is_refused_and_changes_nothing(void **state)
@@ -110,6 +110,7 @@ static void a_way_that_the_table_lacks_is_refused(void **state)
     bench *b = open_busy(&busy, PLAIN_AXI, 500);
     assert_false(bench_transfer(b, writing(HL_BLOCK_SELECT, 2)).refused);
     assert_true(bench_transfer(b, writing(HL_BLOCK_SELECT, 3)).refused);
+    assert_true(bench_transfer(b, writing(HL_BLOCK_FORGET, 3)).refused);
     close_busy(&busy);
 }
 

@@ -44,6 +44,8 @@ module hl_bench (
   localparam int QueueDepth[Blocks]    = '{40,  80,  64,  64,  64,  2,   8,   64};
   localparam int UpdateCycles[Blocks]  = '{1,   1,   1,   1,   1,   3,   1,   1};
   localparam int DrainPeriod[Blocks]   = '{0,   0,   0,   0,   0,   0,   4,   8};
+  localparam int HotDepth[Blocks]      = '{0,   0,   3,   8,   0,   0,   0,   5};
+  localparam int Multitasking[Blocks]  = '{0,   1,   1,   0,   1,   0,   0,   1};
 
   logic [Blocks-1:0] clocks;
   logic [210:0] outputs[Blocks];
@@ -74,9 +76,11 @@ module hl_bench (
       .KeyBits(KeyBits[i]), .CounterBits(CounterBits[i]), .StackDepth(16 + i), .ReturnBits(12 + i),
       .FilterEntries(FilterEntries[i]), .FilterBits(i == 3 ? 2 : 4), .Ageing(Ageing[i]),
       .Seed(1 + 32'h30000000 * i), .QueueDepth(QueueDepth[i]), .UpdateCycles(UpdateCycles[i]),
-      .DrainPeriod(DrainPeriod[i]), .FifoDepth(i == 6 ? 6 : 32), .RetireWidth(Lanes)
+      .DrainPeriod(DrainPeriod[i]), .FifoDepth(i == 6 ? 6 : 32), .RetireWidth(Lanes),
+      .HotDepth(HotDepth[i]), .Multitasking(Multitasking[i])
     ) u_block (
       .clk_i(clocks[i]), .rst_ni(rst_n), .flush_i(flush), .irq_o(flags[8]),
+      .mode_i({Lanes{pc[9:8]}}),  // so a test chooses the mode by the address
       .rvfi_valid_i(valids), .rvfi_insn_i({Lanes{insn}}), .rvfi_trap_i({Lanes{trap}}),
       .rvfi_intr_i({Lanes{intr}}), .rvfi_pc_rdata_i(pcs), .rvfi_pc_wdata_i(nexts),
       .etrace_itype_i({Lanes{kind}}), .etrace_iaddr_i(pcs),

@@ -12,7 +12,7 @@ setup() {
 # model MODULE [YOSYS_COMMANDS]
 model() {
     yosys -q -p "read_verilog -sv -formal hl_regs_pkg.sv hl_counts.sv hl_records.sv \
-                 hl_registers.sv hl_axi_lite.sv hl_wishbone.sv; ${2-}
+                 hl_hot_registers.sv hl_registers.sv hl_axi_lite.sv hl_wishbone.sv; ${2-}
                  prep -top $1; async2sync; dffunmap; write_smt2 model.smt2"
 }
 
@@ -51,6 +51,33 @@ catches() {
 @test "a record leaves for one reader only, and is counted" {
     full_only
     proves hl_registers "chparam -set Ways 3 -set Drains 1 hl_registers;"
+}
+
+@test "a write takes one hot entry, forgets one entry, or flushes once" {
+    full_only
+    proves hl_registers "chparam -set Ways 3 -set HasHotFifo 1 -set Multitasks 1 hl_registers;"
+}
+
+# modes_model SETTINGS: of hl_modes_proof, with the filter that is in this folder.
+modes_model() {
+    cp "$ROOT"/rtl/{hl_pkg.sv,adapters/*.sv} "$BATS_TEST_DIRNAME/hl_modes_proof.sv" .
+    yosys -q -p "read_verilog -sv -formal -defer hl_pkg.sv hl_riscv_kind.sv hl_rvfi.sv hl_etrace.sv \
+                 hl_mode_filter.sv hl_modes_proof.sv; chparam $1 \$abstract\\hl_modes_proof
+                 prep -flatten -top hl_modes_proof; async2sync; dffunmap; write_smt2 model.smt2"
+}
+
+@test "behind either adapter, a branch is filtered by the mode of its own instruction" {
+    full_only
+    cp "$ROOT/rtl/hl_mode_filter.sv" .
+    for settings in "-set Etrace "{0,1}" -set RetireWidth "{1,2}; do
+        modes_model "$settings"
+        check --presat -t 7
+        check -c -t 7
+    done
+    sed -i 's/Held ? before_q.*: mode_i.*;/latest_q;/' hl_mode_filter.sv
+    modes_model "-set Etrace 0"
+    run -1 check -t 7
+    assert_contains "$output" "Assert failed"
 }
 
 @test "the ring of counts equals three plain counters" {

@@ -60,6 +60,7 @@ fails() {
     assert_refuses 2 "RVFI and Wishbone" handoff --example --adapter etrace -o out
     assert_refuses 2 "32-bit" handoff --example --parameter PcBits=64 -o out
     assert_refuses 2 "retire_width=1" handoff --example --set retire_width=2 -o out
+    assert_refuses 2 "privilege mode" handoff --example --parameter Multitasking=0 -o out
     [ ! -e out ]
     assert_equal "$(hotloop config --config "$EXAMPLE/../config.ini")" \
         "$(hotloop config --preset tiny --set entries=512,stack_depth=16,queue_depth=4,update_cycles=3)"
@@ -99,4 +100,32 @@ C
     assert_json '.paths[0] | [.function, .count]' '["spin",694]' profile "$EXAMPLE/build/exact.hlt"
     assert_json .branches "$(hotloop decode "$EXAMPLE/build/console.log" --json | jq .branches)" \
         info "$EXAMPLE/build/exact.hlt"
+}
+
+@test "an interrupt of under 200 instructions brings each hot path once, and the driver its blocks" {
+    run -0 example optimiser
+    assert_equal "$(sed -n 's/^Paths that became hot.*: //p' <<<"$output" | xargs)" "3 0 1"
+    local spent blocks
+    spent=$(sed -n 's/^The interrupt took \([0-9]*\) .*/\1/p' <<<"$output")
+    ((spent < 200))
+    # The logger saw as many in the last trap, and saw each path's blocks run in a row 2^10 times.
+    assert_equal "$(awk '$3 == "trap" { n = 0; next } { n += $5 } $3 == "trap-ret" { last = n }
+        END { print last }' "$EXAMPLE/build/branches.txt")" "$spent"
+    awk '{ printf "%s ", $4 }' "$EXAMPLE/build/branches.txt" >targets
+    while read -r blocks; do
+        (($(grep -oF "$blocks" targets | wc -l) >= 1024))
+    done < <(sed -n 's/^  blocks \(.*\),.*/\1/p' <<<"$output")
+    assert_equal "$(grep -c '^  blocks 0x' <<<"$output")" 4
+}
+
+@test "two tasks at the same addresses mix without a flush, and not with one" {
+    run -0 example tasks
+    local switches a b others
+    read -r switches a b others < <(sed -n 's/^nothing//p' <<<"$output")
+    ((others > 0))
+    # A task's first and last turns make no path, nor does one that a switch cuts.
+    read -r switches a b others < <(sed -n 's/^flush//p' <<<"$output")
+    ((others == 0 && a <= 2998 && b <= 2998 && a + b >= 2 * 2998 - switches))
+    read -r switches a b others < <(sed -n 's/^freeze unless A//p' <<<"$output")
+    ((others == 0 && b == 0 && a <= 2998 && a >= 2998 - switches / 2))
 }

@@ -1,4 +1,4 @@
-/* What QEMU cannot vouch for: the cost of instructions, the bank, tasks, and misaligned accesses. */
+/* What QEMU cannot vouch for: the cost of instructions, the bank, tasks and misaligned stores. */
 #include <stdio.h>
 
 #include "system.h"
