@@ -107,7 +107,7 @@ static bool is_do_condition(hl_loop_draft *draft, uint32_t last, uint32_t first)
            hl_source_order_of_branch(&draft->source, last, first) == HL_LATER_LINE;
 }
 
-void hl_find_condition(hl_loop_draft *draft)
+static void find_test(hl_loop_draft *draft)
 {
     draft->loop.test = likeliest_test(draft);
     draft->condition = HL_UNKNOWN_CONDITION;
@@ -130,6 +130,13 @@ void hl_find_condition(hl_loop_draft *draft)
     draft->loop.test = draft->condition == HL_CONDITION_FIRST ? first : last;
     draft->may_bypass_test = draft->condition == HL_CONDITION_LAST || for_first.chooses;
     draft->is_one_line = hl_source_order_of_branch(&draft->source, last, first) != HL_LATER_LINE;
+}
+
+void hl_find_condition(hl_loop_draft *draft)
+{
+    find_test(draft);
+    if (draft->loop.test != HL_NONE)
+        draft->loop.test_address = hl_source_order_test_address(&draft->source, draft->loop.test);
 }
 
 bool hl_is_in_condition(hl_loop_draft *draft, uint32_t block)

@@ -11,11 +11,12 @@ enum {
 
 typedef struct hl_forest_loop {
     uint32_t parent;
-    uint32_t depth;       /* 1 if it is in no other */
-    hl_block_list blocks; /* its inner loops' too; each after those that follow it in a trip */
-    uint32_t headers;     /* blocks that are entered from outside */
-    uint32_t head;        /* the block that it goes by; no inner loop holds it */
-    uint32_t test;        /* the block that ends in its condition, or HL_NONE */
+    uint32_t depth;        /* 1 if it is in no other */
+    hl_block_list blocks;  /* its inner loops' too; each after those that follow it in a trip */
+    uint32_t headers;      /* blocks that are entered from outside */
+    uint32_t head;         /* the block that it goes by; no inner loop holds it */
+    uint32_t test;         /* the block that ends in its condition, or HL_NONE */
+    uint64_t test_address; /* the instruction that has the source line of that */
 } hl_forest_loop;
 
 /* Set the first three fields once, and the next two for each loop. */

@@ -84,7 +84,7 @@ static hl_loop describe(const hl_loops *loops, uint32_t number)
     const hl_basic_block *blocks = loops->graph.blocks.items, *head = &blocks[shape->head];
     hl_loop loop = {
         .head = head->start,
-        .test = shape->test == HL_NONE ? head->start : blocks[shape->test].last,
+        .test = shape->test == HL_NONE ? head->start : shape->test_address,
         .seen_at = head->seen_at,
         .depth = shape->depth,
         .headers = shape->headers,

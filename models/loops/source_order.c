@@ -1,16 +1,59 @@
 /* Debug information is slow to search, so each address is looked up once. */
 #include "models/loops/source_order.h"
 
+#include <elf.h>
+#include <endian.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/search.h"
+#include "traces/isa/arm.h"
 
 typedef struct span {
     size_t first, end; /* in `levels`; empty if the line is unknown */
 } span;
 
-static bool look_up(hl_source_cache *cache, uint64_t address, uint64_t time)
+/* 0, which has a condition and sets no flags, if the code is not there. */
+static uint32_t arm_bits(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
+    uint32_t bits = 0;
+    const uint8_t *code = hl_symbols_code(symbols, address, sizeof bits, time);
+    if (code)
+        memcpy(&bits, code, sizeof bits);
+    return le32toh(bits);
+}
+
+/*
+ * In Arm code, GCC moves the first instructions of a branch's target before the branch, under its
+ * condition, and the branch gets their line. The comparison keeps the test's own.
+ */
+static uint64_t test_address(hl_symbols *symbols, const hl_basic_block *block)
+{
+    const uint64_t size = 4, time = block->seen_at;
+    if (!symbols || block->end != HL_ENDS_IN_TEST || block->last - block->start < 2 * size)
+        return block->last;
+    hl_machine machine = hl_symbols_machine(symbols, block->last, time);
+    if (machine.number != EM_ARM || machine.is_thumb ||
+        !hl_arm_has_condition(arm_bits(symbols, block->last - size, time)))
+        return block->last;
+    for (uint64_t back = size; back <= block->last - block->start; back += size)
+        if (hl_arm_sets_flags(arm_bits(symbols, block->last - back, time)))
+            return block->last - back;
+    return block->last;
+}
+
+uint64_t hl_source_order_test_address(hl_source_order *order, uint32_t block)
+{
+    pthread_mutex_lock(&order->cache->lock);
+    uint64_t address = test_address(order->cache->symbols, &order->graph->blocks.items[block]);
+    pthread_mutex_unlock(&order->cache->lock);
+    return address;
+}
+
+static bool look_up(hl_source_cache *cache, const hl_basic_block *block, uint64_t address)
+{
+    uint64_t time = block->seen_at;
+    address = address == block->last ? test_address(cache->symbols, block) : address;
     hl_frames frames;
     frames.count = 0;
     if (hl_symbols_source(cache->symbols, address, time).line)
@@ -31,7 +74,7 @@ static span levels_of(hl_source_order *order, uint32_t number, uint64_t address)
         return (span){0};
     if (hl_numbering_get(&cache->locations, key, &known) &&
         (known < cache->ends.count ||
-         (known == cache->ends.count && look_up(cache, address, block->seen_at))))
+         (known == cache->ends.count && look_up(cache, block, address))))
         return (span){known ? cache->ends.items[known - 1] : 0, cache->ends.items[known]};
     order->out_of_memory = true;
     return (span){0};

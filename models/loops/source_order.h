@@ -39,6 +39,9 @@ typedef struct hl_source_order {
     bool out_of_memory;
 } hl_source_order;
 
+/* The instruction that has the source line of the test that ends the block: as a rule, its last. */
+uint64_t hl_source_order_test_address(hl_source_order *order, uint32_t block);
+
 /* Of the code at `address` in a block, seen from the branch that ends the block `from`. */
 hl_source_relation hl_source_order_of_code(hl_source_order *order, uint32_t block, uint64_t address,
                                            uint32_t from);

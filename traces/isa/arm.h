@@ -19,6 +19,19 @@ static inline unsigned hl_arm_size(hl_arm_state state, uint32_t bits)
     return state.thumb && (bits & 0xffff) < 0xe800 ? 2 : 4;
 }
 
+/* Whether an Arm instruction, not a Thumb one, has a condition. */
+static inline bool hl_arm_has_condition(uint32_t bits)
+{
+    return hl_insn_field(bits, 31, 28) < 0xe;
+}
+
+/* Whether it is a comparison, or arithmetic that sets the flags too. Loads of half-words are not.
+ */
+static inline bool hl_arm_sets_flags(uint32_t bits)
+{
+    return (bits & 0x0c100000) == 0x00100000 && (bits & 0x02000090) != 0x00000090;
+}
+
 /*
  * Decodes the instruction at pc, and advances the state to the one that follows it in memory.
  * `bits` are its bytes as a little-endian word, so Thumb's first half-word is the lower. Addresses

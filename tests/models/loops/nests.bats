@@ -4,8 +4,12 @@
 # Slow suite: about 15 s.
 
 load ../../support/helpers
+load ../../support/cross
 
 NESTS=$BATS_TEST_DIRNAME/programs
+
+# How each program is built: a compiler's command, and then a level.
+BUILDS=({gcc,clang}\ -O{0,1,2,3,s})
 
 # judge SEED...: prints nests.jq's rows for each build of each program.
 judge() {
@@ -14,14 +18,12 @@ judge() {
         ./nests "$seed" >nest.c
         gcc -w -DCOUNT -I"$NESTS" nest.c -o counting
         ./counting >source.json
-        for compiler in gcc clang; do
-            for level in -O0 -O1 -O2 -O3 -Os; do
-                "$compiler" -w -g "$level" -fno-unroll-loops -fno-tree-vectorize -I"$NESTS" nest.c -o nest
-                hotloop record -o t.hlt -- ./nest 2>/dev/null
-                hotloop loops t.hlt --module nest --top 0 --json |
-                    jq -c --slurpfile source source.json -f "$BATS_TEST_DIRNAME/nests.jq" |
-                    jq -c --arg build "$compiler $level" --arg seed "$seed" '{$build, $seed} + .'
-            done
+        for build in "${BUILDS[@]}"; do
+            $build -w -g -fno-unroll-loops -fno-tree-vectorize -I"$NESTS" nest.c -o nest
+            hotloop record -o t.hlt -- ./nest 2>/dev/null
+            hotloop loops t.hlt --module nest --top 0 --json |
+                jq -c --slurpfile source source.json -f "$BATS_TEST_DIRNAME/nests.jq" |
+                jq -c --arg build "$build" --arg seed "$seed" '{$build, $seed} + .'
         done
     done
 }
@@ -41,4 +43,27 @@ assert_nearly_all_exact() {
 @test "at least 97% of the loops of twelve more are exact" {
     full_only
     assert_nearly_all_exact {101..112}
+}
+
+# assert_nearly_all_exact_on MACHINE
+assert_nearly_all_exact_on() {
+    full_only
+    BUILDS=({cross_gcc,cross_cc}" $1 "-O{0,2,s})
+    assert_nearly_all_exact 101 102
+}
+
+@test "so are 97% in AArch64 code" {
+    assert_nearly_all_exact_on aarch64
+}
+
+@test "so are 97% in Arm code" {
+    assert_nearly_all_exact_on arm
+}
+
+@test "so are 97% in Thumb code" {
+    assert_nearly_all_exact_on thumb
+}
+
+@test "so are 97% in RISC-V code" {
+    assert_nearly_all_exact_on riscv64
 }

@@ -20,7 +20,7 @@ void note(unsigned value);
 __attribute__((cold)) void warn(unsigned value);
 
 /* Keeps the compiler from merging or emptying arms, and from replacing a loop by its result. */
-#define MARK(arm) __asm__ volatile("nop # " #arm)
+#define MARK(arm) __asm__ volatile("nop /* " #arm " */")
 
 #ifndef COUNT
 #define ENTER(loop) (void)0
