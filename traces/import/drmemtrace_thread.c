@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "traces/import/refusals.h"
+
 typedef hl_drmemtrace_thread reading;
 
 enum type {
@@ -286,6 +288,13 @@ static hl_status finish(reading *thread, hl_error *err)
     return hl_import_job_end_thread(thread->job, thread->number, thread->insns, err);
 }
 
+static hl_status refuse(const uint8_t *start, size_t size, hl_error *err)
+{
+    const char *reason = hl_refusal_by_signature(start, size);
+    reason = reason ? reason : hl_refusal_by_contents(start, size);
+    return hl_fail(err, "%s", reason ? reason : "it does not open with the header of a drmemtrace");
+}
+
 hl_status hl_drmemtrace_thread_advance(reading *thread, hl_error *err)
 {
     const size_t longest = 12;
@@ -297,7 +306,7 @@ hl_status hl_drmemtrace_thread_advance(reading *thread, hl_error *err)
             thread->record_size = hl_drmemtrace_record_size(bytes, available);
         size_t size = thread->record_size;
         if (!size)
-            return hl_fail(err, "it does not open with the header of a drmemtrace");
+            return refuse(bytes, available, err);
         if (!available)
             return finish(thread, err);
         if (available < size)

@@ -132,4 +132,6 @@ END
     assert_refuses 1 "aarch64 code, and the ELF file is for x86-64" import trace --elf "$HOTLOOP" -o t.hlt
     mkdir -p run.dir/raw
     assert_refuses 1 "drraw2trace" import run.dir -o t.hlt
+    printf '\377\6\0\0sNaPpY' >run.dir/drmemtrace.app.7.0001.trace.sz
+    assert_refuses 1 "compressed with Snappy" import run.dir -o t.hlt
 }
