@@ -21,7 +21,7 @@ import { chromium } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const EXAMPLE = path.join(ROOT, "tests/support/example.txt");
 const BUILD = process.env.HOTLOOP_BUILD ?? path.join(ROOT, "build");
-const IS_FULL = Boolean(process.env.HOTLOOP_TEST_FULL);
+export const IS_FULL = Boolean(process.env.HOTLOOP_TEST_FULL);
 const PROGRAM = IS_FULL ? "san/hotloop" : "hotloop";
 export const HOTLOOP = process.env.HOTLOOP ?? path.join(BUILD, PROGRAM);
 const TIMEOUT = 60_000; // milliseconds; a loaded machine must not fail a test

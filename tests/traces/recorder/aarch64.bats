@@ -51,8 +51,8 @@ recorders_agree() {
 int exit_call = 93;
 void _start(void) { main(); __asm__ volatile("mov x8, %0; mov x0, #0; svc #0" : : "r"((long)exit_call)); }
 END
-    for build in "cross_gcc -O2" "cross_cc -O0"; do
-        "${build% *}" aarch64 "${build#* }" -static -nostdlib -ffreestanding -w \
+    for compile in "cross_gcc -O2" "cross_cc -O0"; do
+        "${compile% *}" aarch64 "${compile#* }" -static -nostdlib -ffreestanding -w \
             -I"$ROOT/tests/models/loops/programs" nest.c -o program
         recorders_agree "taken not-taken jump call ret" ./program
     done
