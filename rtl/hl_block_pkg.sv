@@ -9,3 +9,13 @@ package hl_block_pkg;
   localparam int BusAxiLite = 0;
   localparam int BusWishbone = 1;
 endpackage
+
+// These ports of hl_block may be left out of an instance that has no use for them. Verilator alone
+// would stop at that.
+`ifdef VERILATOR
+`verilator_config
+lint_off -rule PINMISSING -file "*" -match "*missing pin: 'stream_valid_o'*"
+lint_off -rule PINMISSING -file "*" -match "*missing pin: 'stream_ready_i'*"
+lint_off -rule PINMISSING -file "*" -match "*missing pin: 'stream_data_o'*"
+`verilog
+`endif
