@@ -20,7 +20,7 @@ typedef struct judge {
     const hl_loops *truth;
     const hl_naming *naming;
     hl_iteration iteration;
-    HL_ARRAY(bool) is_taken; /* by rank among the named loops: it stands for a true one already */
+    bool *is_taken; /* by rank among the named loops: it stands for a true one already */
 } judge;
 
 /* How often the true loop ran this iteration of the named one; 0 if less often than `least`. */
@@ -73,11 +73,9 @@ static hl_status find_verdict(judge *j, const hl_loop *loop, hl_loop_verdict *ve
     if (!named)
         return HL_OK;
     size_t rank = (size_t)(named - j->naming->list.items);
-    if (!hl_array_extend(&j->is_taken, rank + 1))
-        return hl_fail_memory(err);
-    if (j->is_taken.items[rank])
+    if (j->is_taken[rank])
         return HL_OK;
-    j->is_taken.items[rank] = true;
+    j->is_taken[rank] = true;
     verdict->named = named;
     return check_top_two(j, loop, verdict, err);
 }
@@ -85,14 +83,16 @@ static hl_status find_verdict(judge *j, const hl_loop *loop, hl_loop_verdict *ve
 static hl_status release(judge *j, hl_status status)
 {
     free(j->iteration.steps.items);
-    free(j->is_taken.items);
+    free(j->is_taken);
     return status;
 }
 
 hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const hl_loops *truth,
                                 const hl_naming *naming, hl_error *err)
 {
-    judge j = {.truth = truth, .naming = naming};
+    judge j = {truth, naming, .is_taken = calloc(naming->list.count + 1, sizeof(bool))};
+    if (!j.is_taken)
+        return hl_fail_memory(err);
     const hl_loop *loops = hl_loops_list(truth, &(size_t){0});
     hl_status status = HL_OK;
     for (size_t i = 0; status == HL_OK && i < count; i++)
@@ -103,7 +103,9 @@ hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const h
 hl_status hl_loop_score_compute(hl_scores *scores, const hl_loops *truth, const hl_naming *naming,
                                 uint64_t first, uint64_t last, hl_error *err)
 {
-    judge j = {.truth = truth, .naming = naming};
+    judge j = {truth, naming, .is_taken = calloc(naming->list.count + 1, sizeof(bool))};
+    if (!j.is_taken)
+        return hl_fail_memory(err);
     size_t count, judged = 0;
     const hl_loop *loops = hl_loops_list(truth, &count);
     uint64_t total = 0, recalled = 0, named = 0;

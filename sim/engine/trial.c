@@ -129,7 +129,7 @@ static hl_status go_through(run *r, hl_scorer *scorer, hl_error *err)
         hl_reader_rewind(r->request->reader);
         HL_TRY(make_pass(r, scorer, err));
     }
-    if (r->loops)
+    if (truth && !truth->code)
         HL_TRY(hl_code_graph_create(&truth->code, hl_loops_graph(r->loops),
                                     hl_loops_functions(r->loops), truth->symbols, err));
     return hl_scorer_finish(scorer, r->pool, err);

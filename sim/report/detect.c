@@ -16,7 +16,7 @@
 #define ESTIMATE(F, engine) F(engine, COUNT, NULLABLE CSV, \
     ONLY_IF(outcome_of(found, #engine), estimate_of(outcome_of(found, #engine), rank)))
 #define CROSSED_AT(F, crossing) \
-    F(crossed_at, COUNT, CSV, IF(crossing, crossing->at))
+    F(crossed_at, COUNT, CSV, IF(crossing, (crossing)->at))
 #define DETECTED_PATH(F) \
     F(path,  GROUP(hl_path_fields), CSV SHOW(1, NULL), \
       hl_json_add_path(row, found->trial.profile, truth->paths[rank].path, symbols)) \
