@@ -21,6 +21,7 @@ static __attribute__((noinline)) uint32_t take_stack(hl_caller caller, uint64_t 
     return depth;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 __attribute__((visibility("default"))) int usleep(useconds_t length)
 {
     void *theirs[ROOM];
