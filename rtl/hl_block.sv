@@ -144,7 +144,7 @@ module hl_block #(
 
   if (Adapter == hl_block_pkg::AdapterRvfi) begin : g_rvfi
     hl_rvfi #(
-      .PcBits(PcBits), .ReturnBits(TrapBits), .Zcm(Zcm), .TrapReturn(TrapReturn),
+      .PcBits(PcBits), .ReturnBits(TrapBits), .Scope(Scope), .Zcm(Zcm), .TrapReturn(TrapReturn),
       .RetireWidth(RetireWidth)
     ) u_adapter (
       .clk_i, .rst_ni, .rvfi_valid_i, .rvfi_insn_i, .rvfi_trap_i, .rvfi_intr_i, .rvfi_pc_rdata_i,

@@ -5,6 +5,7 @@
 // instruction is held. If it is a branch, it goes out in the next slot, so at width 1 the latency
 // is 2 cycles. It waits for the next instruction's address instead if pc_wdata is in doubt:
 //   - pc_wdata has been 0 ever since reset, as on CVA6;
+//   - the instruction traps: few cores then give the handler's address;
 //   - a trap's return claims to lead to the instruction after it, as all do on Ibex.
 //
 // A handler's first instruction, H, has rvfi_intr, or is not where the one before it, P, led. The
@@ -15,10 +16,13 @@
 //   not yet sent             P                   interrupt; H, if a branch, needs the one after
 //   has no known target      flush, interrupt
 //
-// If an instruction arrives while H still needs a slot, H is lost, and flush_o says so.
+// If an instruction arrives while H still needs a slot, H is lost, and flush_o says so. That is
+// needless if H is a jump or a conditional branch under ScopeLoops, where a handler starts with no
+// open path: the interrupt then leads to where H did. Ibex's table of vectors makes this common.
 module hl_rvfi #(
   parameter int          PcBits      = 32,
   parameter int          ReturnBits  = 12,  // as hl_detector has it
+  parameter int          Scope       = hl_pkg::ScopeLoops,  // likewise
   parameter int          Zcm         = 0,   // the processor has Zcmp or Zcmt
   parameter logic [31:0] TrapReturn  = 0,   // a custom instruction that returns from a trap, or 0
   parameter int          RetireWidth = 1
@@ -33,7 +37,7 @@ module hl_rvfi #(
   input  logic [RetireWidth*PcBits-1:0] rvfi_pc_wdata_i,  // the next instruction's address, or 0
   output logic                          flush_o,          // a branch was lost before these
   // The fields of hl_pkg::branch_t. Of a trap's addresses, only the low ReturnBits of pc mean
-  // anything. The detector uses no more.
+  // anything, and next if NamesHandlers. The detector uses no more.
   output logic [RetireWidth-1:0]        valid_o,
   output logic [RetireWidth*4-1:0]      kind_o,
   output logic [RetireWidth*PcBits-1:0] pc_o,
@@ -41,6 +45,8 @@ module hl_rvfi #(
   output logic [RetireWidth*32-1:0]     insns_o
 );
   localparam int ResumeBits = ReturnBits < PcBits ? ReturnBits : PcBits;
+  // Under ScopeAll a path opens at a handler. A logger asks for whole addresses, and needs it too.
+  localparam bit NamesHandlers = Scope == hl_pkg::ScopeAll || ResumeBits == PcBits;
   // A direct jump reaches 1 MiB at most, so these bits tell whether it led to the next instruction.
   localparam int ReachBits = PcBits < 21 ? PcBits : 21;
   localparam logic [PcBits-1:0] Even = ~PcBits'(1);  // clears bit 0 of an address
@@ -78,6 +84,7 @@ module hl_rvfi #(
   logic                  leaps;        // the held instruction cannot have led to `address`
   logic                  interrupted;  // a trap came between the two
   logic                  lost;         // the held branch can never go out
+  logic                  skips;        // given `lost`: no path can be the worse for that
   logic                  sends;        // it goes out in this slot
 
   logic                          flush_d;
@@ -105,14 +112,15 @@ module hl_rvfi #(
       said_to_fall = after == ReachBits'(next);
       seen_to_fall = after == ReachBits'(address);
       falls        = given ? said_to_fall : seen_to_fall;
-      waits        = !given || (unsent && kind == hl_pkg::KindTrapRet && said_to_fall);
+      waits        = !given || !running || (unsent && kind == hl_pkg::KindTrapRet && said_to_fall);
       leaps        = waits ? !unsent && !seen_to_fall : address != next;
       interrupted  = arrives && running && (rvfi_intr_i[i] || leaps);
       lost         = unsent && arrives && (deferred || (!given && running && rvfi_intr_i[i]));
+      skips        = deferred && kind <= hl_pkg::KindIjump && Scope == hl_pkg::ScopeLoops;
       sends        = unsent && !deferred && !lost && (arrives || !waits);
 
       // A flush acts before all of its cycle's lanes, so those before the loss must go too.
-      if (lost) {flush_d, valid_d} = {1'b1, RetireWidth'(0)};
+      if (lost && !skips) {flush_d, valid_d} = {1'b1, RetireWidth'(0)};
       valid_d[i] = sends || deferred || interrupted;
 
       kind_d[4*i+:4] = kind;
@@ -128,7 +136,8 @@ module hl_rvfi #(
       // An interrupt hides the true target of a doubted return, so pc_wdata stands. If that is
       // false the return finds no frame, and the new handler's return resumes the path instead.
       next_d[PcBits*i+:PcBits] =
-          (waits && !(given && rvfi_intr_i[i])) || (!unsent && !deferred) ? address : next;
+          (waits && !(given && running && rvfi_intr_i[i])) || (!unsent && !deferred) ? address : next;
+      if (NamesHandlers && deferred && !lost) next_d[PcBits*i+:PcBits] = pc;
       resume = next_d[PcBits*i+:ResumeBits];
 
       insns_d[32*i+:32] = insns + 32'(retired && !deferred);

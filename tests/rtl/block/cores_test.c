@@ -94,8 +94,7 @@ static void report_rvfi(core *c, insn in, uint32_t next)
     pins->next = h->no_targets                                    ? 0
                  : is_ecall || (in.bits == MRET && h->mret_falls) ? in.pc + 4
                                                                   : next;
-    /* No core starts a handler without a pause, and none retires anything straight after a jump. */
-    bench_run(&c->b, c->entering ? 2 : 1);
+    bench_run(&c->b, 1);
     c->entering = is_ecall && !h->no_intr_on_ecall;
     if (is_ecall)
         bench_run(&c->b, 1);
@@ -150,6 +149,11 @@ static uint64_t turns_counted(habits h, code loop, size_t struck, unsigned burst
     report(&c, (insn){HEAD, NOP, 0}, HEAD + 4);
     bench_run(&c.b, 8);
     hl_block_stop(&c.b.driver);
+
+    /* A trap leads to its handler, or past the jump with which that starts. */
+    for (const trace_line *line = c.b.seen.items; line < c.b.seen.items + c.b.seen.count; line++)
+        if (line->branch.kind == HL_TRAP && !line->after_gap)
+            assert_in_range(line->branch.next, VECTOR, handler[1].pc);
 
     size_t count;
     hl_profile *profile = profile_of_trace(trace_of_lines(&c.b.seen), NULL);
