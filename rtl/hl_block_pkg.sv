@@ -17,5 +17,6 @@ endpackage
 lint_off -rule PINMISSING -file "*" -match "*missing pin: 'stream_valid_o'*"
 lint_off -rule PINMISSING -file "*" -match "*missing pin: 'stream_ready_i'*"
 lint_off -rule PINMISSING -file "*" -match "*missing pin: 'stream_data_o'*"
+lint_off -rule PINMISSING -file "*" -match "*missing pin: 'mode_i'*"
 `verilog
 `endif
