@@ -72,8 +72,8 @@ $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c))
 $(BUILD)/lint/tests/sim/threads/races/programs/% $(BUILD)/lint/tests/sim/cli/programs/idlers.c.ok: LINT_FLAGS += -fopenmp
 $(BUILD)/lint/docs/examples/walkthrough/%: LINT_FLAGS += -Irtl/driver
-$(BUILD)/lint/rtl/example/%: LINT_FLAGS += -ffreestanding -Irtl/driver -Irtl/example/firmware \
-    -Irtl/example/firmware/libc
+$(BUILD)/lint/rtl/example/% $(BUILD)/lint/tests/rtl/example/machine.c.ok: LINT_FLAGS += -ffreestanding \
+    -Irtl/driver -Irtl/example/firmware -Irtl/example/firmware/libc
 $(BUILD)/lint/tests/%: LINT_FLAGS += $(TEST_CFLAGS)
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(addprefix $(BUILD)/include/hotloop/,marks.h model.h device.h)
 	@mkdir -p $(@D)

@@ -267,6 +267,7 @@ module hl_registers #(
       waits_for_the_table: assert (2'(read_valid_o) + 2'(f_asked_q) ==
                                    2'(open_q && selects && !error_o));
       if (forget_valid_o) forgets_when_asked: assert (open_q && forgets && !error_o);
+      if (forget_valid_o) assert (f_age_q == 0);
       if (f_open_q) done_in_time: assert (f_age_q <= 3);
       if (f_open_q) refuses_by_the_map: assert (error_o == !allowed);
       if (writes_q) writes_when_asked: assert (open_q && write_i && all_bytes_i);

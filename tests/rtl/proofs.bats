@@ -69,8 +69,10 @@ small_table=(hl_table Sets=2 Ways=2 KeyBits=4 HeadBits=2 CounterBits=2)
 
 @test "a path goes into the hot FIFO once as it becomes hot, and forgetting frees one entry" {
     full_only
-    proves 8 14 "${small_table[@]}" HotDepth=1 Hash=2 Policy=2
-    proves 8 20 "${small_table[@]}" HotDepth=1 UpdateCycles=3
+    proves 8 24 "${small_table[@]}" HotDepth=1 Hash=2 Policy=2
+    problem "${small_table[@]}" HotDepth=1 UpdateCycles=3
+    solve --presat -t 8
+    solve -i -t 8
     sed -i 's/!hits_i\[i\] || //' hl_hot_fifo.sv # a newcomer that inherits a count is missed
     refutes 14 "${small_table[@]}" HotDepth=1 Policy=2
 }

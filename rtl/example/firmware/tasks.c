@@ -45,7 +45,7 @@ static system_context *switch_from(const system_context *running)
     else if (policy == ONLY_A)
         hl_block_freeze(&system_block);
 
-    SYSTEM_BANK = (uintptr_t)(next ? code_of_b : code_of_a);
+    SYSTEM_BANK = (uint32_t)(uintptr_t)(next ? code_of_b : code_of_a);
     SYSTEM_ALARM = has_ended[next] ? SYSTEM_TIME + INT32_MAX : SYSTEM_TIME + 2000 + switches++ % 23;
     return has_ended[next] ? &system_main_context : &tasks[next];
 }
