@@ -27,7 +27,9 @@ lint-registers: fresh-registers
 	done
 
 BLOCK_LINT := verilator --lint-only -Wall -F rtl/sources.f -F rtl/block.f --top-module
+# Yosys 0.23 silently reads ~N'(x) as (~N)'(x), so a cast after a unary operator needs brackets.
 lint-block:
+	! grep -rnE "[~!&|^-]\w+'\(" rtl sim/hardware/templates --include='*.sv*'
 	$(BLOCK_LINT) hl_block_fenced rtl/synth/hl_block_fenced.sv
 	$(BLOCK_LINT) hl_block -GAdapter=1 -GBus=1 -GPcBits=16 -GEntries=1 -GWays=1 -GAddressBits=4
 	$(BLOCK_LINT) hl_block -GAdapter=1 -GRetireBits=4 -GPcBits=39 -GEntries=96 -GWays=3 -GWeight=1

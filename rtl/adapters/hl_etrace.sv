@@ -37,7 +37,7 @@ module hl_etrace #(
 );
   // A direct jump reaches 1 MiB at most, so these bits tell whether it led to the next instruction.
   localparam int ReachBits = PcBits < 21 ? PcBits : 21;
-  localparam logic [PcBits-1:0] Even = ~PcBits'(1);  // clears bit 0 of an address
+  localparam logic [PcBits-1:0] Even = {PcBits{1'b1}} << 1;  // clears bit 0 of an address
   localparam logic [3:0] Interrupt = 4'd2, AnyJalr = 4'd6;  // values of itype
 
   // {it is a branch or a trap, its kind}

@@ -49,7 +49,7 @@ module hl_rvfi #(
   localparam bit NamesHandlers = Scope == hl_pkg::ScopeAll || ResumeBits == PcBits;
   // A direct jump reaches 1 MiB at most, so these bits tell whether it led to the next instruction.
   localparam int ReachBits = PcBits < 21 ? PcBits : 21;
-  localparam logic [PcBits-1:0] Even = ~PcBits'(1);  // clears bit 0 of an address
+  localparam logic [PcBits-1:0] Even = {PcBits{1'b1}} << 1;  // clears bit 0 of an address
 
   // ---- The instructions at the port, decoded
   logic [RetireWidth-1:0]   is_branch;
