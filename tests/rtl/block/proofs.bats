@@ -69,7 +69,7 @@ modes_model() {
 @test "as Yosys reads the adapters, they keep all of an address but bit 0" {
     cp "$ROOT"/rtl/{hl_pkg.sv,adapters/*.sv} .
     local in="-seq 3 -set-init-zero -set rst_ni 1 -prove-skip 2 -prove pc_o 32'h89abcdee -verify"
-    yosys -q -p "read_verilog -sv hl_pkg.sv hl_riscv_kind.sv hl_rvfi.sv hl_etrace.sv; hierarchy; proc; flatten
+    yosys -q -p "read_verilog -sv hl_pkg.sv hl_riscv_kind.sv hl_rvfi.sv hl_etrace.sv; hierarchy; proc; flatten; memory
         sat $in -set rvfi_valid_i 1 -set rvfi_insn_i 32'h6f -set rvfi_trap_i 0 -set rvfi_intr_i 0 \
             -set rvfi_pc_rdata_i 32'h89abcdef -set rvfi_pc_wdata_i 32'h89abcdee hl_rvfi
         sat $in -set iretire_i 1 -set itype_i 11 -set iaddr_i 32'h89abcdef hl_etrace"
