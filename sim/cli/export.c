@@ -1,10 +1,13 @@
 /* hotloop export: writes a trace or a run of threads for another tool to read. */
 #include "sim/report/export/export.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "common/output.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/export/training.h"
+#include "sim/cli/support/config.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/report/export/call_timeline.h"
@@ -20,6 +23,7 @@ typedef struct request {
     uint64_t interval;
     FILE *stream;
     hl_timeline *timeline; /* zeroed, for a format of timelines to fill */
+    cli_training training;
 } request;
 
 static hl_status take_format(void *exporter_target, const char *text, hl_error *err)
@@ -125,6 +129,8 @@ static hl_status export_threads(const char *input, const request *asked, hl_erro
 
 static hl_status export(const char *input, const request *asked, hl_error *err)
 {
+    if (asked->exporter->train)
+        return cli_export_training(&asked->training, asked->stream, err);
     return hl_event_source_of(input) == HL_EVENTS_IN_FILE ? export_threads(input, asked, err)
                                                           : export_trace(input, asked, err);
 }
@@ -141,51 +147,95 @@ static hl_status export_to_file(const char *input, request *asked, hl_error *err
     return status;
 }
 
+static hl_status check_request(const request *asked, hl_error *err)
+{
+    const hl_exporter *exporter = asked->exporter;
+    const cli_training *training = &asked->training;
+    const cli_dump *dump = training->dump;
+    if (!exporter)
+        return hl_misuse(err, "say which format to write, as in --format callgrind");
+    if (!*training->inputs)
+        return hl_misuse(err, "name the file to export");
+    if (!exporter->train && training->inputs[1])
+        return hl_misuse(err, "this format takes one file; only bolt adds several up");
+    if (!exporter->train && (training->module || training->detector || dump->programs.count ||
+                             dump->records || dump->number))
+        return hl_misuse(err, "modules, detectors and dumps go only with bolt");
+    if (asked->with_arguments && exporter != &hl_callgrind_exporter)
+        return hl_misuse(err, "--arguments: this format holds only the program's name, at most");
+    if (asked->interval && exporter != &hl_simpoint_exporter)
+        return hl_misuse(err, "--interval goes only with --format simpoint");
+    if (!asked->path && exporter->save)
+        return hl_misuse(err, "this format is several files; name a folder for them with -o");
+    if (!asked->path && (exporter->write || exporter->is_binary) && isatty(STDOUT_FILENO))
+        return hl_misuse(err, "this format is binary; name a file with -o");
+    return HL_OK;
+}
+
+static hl_status carry_out(request *asked, hl_error *err)
+{
+    HL_TRY(check_request(asked, err));
+    const char *input = *asked->training.inputs;
+    const hl_timeline *timeline = asked->timeline;
+    HL_TRY(asked->path && !asked->exporter->save ? export_to_file(input, asked, err)
+                                                 : export(input, asked, err));
+    for (size_t i = 0; i < timeline->notes.count; i++)
+        cli_say("%s", timeline->strings.items[timeline->notes.items[i]].text);
+    return HL_OK;
+}
+
 static hl_status run(cli_call *call, hl_error *err)
 {
     hl_timeline timeline = {0};
     request asked = {.stream = stdout, .timeline = &timeline};
+    const char *module = NULL;
+    cli_config chosen = {0};
+    cli_dump dump = {0};
     const cli_option options[] = {
-        {"format", "NAME", "callgrind, perfetto, otf2 or simpoint", take_format, &asked.exporter,
-         0},
+        {"format", "NAME", "bolt, callgrind, perfetto, otf2 or simpoint", take_format,
+         &asked.exporter, 0},
         {"output", "FILE", "write there instead of to standard output", cli_take_text, &asked.path,
          'o'},
         {"arguments", NULL, "with callgrind, include the program's arguments", cli_take_flag,
          &asked.with_arguments, 0},
         {"interval", "N", "with simpoint, the instructions in each vector, such as 10M",
          cli_take_positive, &asked.interval, 0},
+        {"module", "NAME", "with bolt, this library instead of the program", cli_take_text, &module,
+         0},
+        CLI_CONFIG_OPTIONS(&chosen),
+        CLI_DUMP_OPTIONS(&dump),
         CLI_WINDOW_OPTIONS(&asked.window),
         {0},
     };
-    HL_TRY(cli_parse(call, options, err));
-    if (!asked.exporter)
-        return hl_misuse(err, "say which format to write, as in --format callgrind");
-    if (asked.with_arguments && asked.exporter != &hl_callgrind_exporter)
-        return hl_misuse(err, "--arguments: this format holds only the program's name, at most");
-    if (asked.interval && asked.exporter != &hl_simpoint_exporter)
-        return hl_misuse(err, "--interval goes only with --format simpoint");
-    if (!asked.path && asked.exporter->save)
-        return hl_misuse(err, "this format is several files; name a folder for them with -o");
-    if (!asked.path && asked.exporter->write && isatty(STDOUT_FILENO))
-        return hl_misuse(err, "this format is binary; name a file with -o");
-    const char *input = call->operands[0];
-    hl_status status = asked.path && !asked.exporter->save ? export_to_file(input, &asked, err)
-                                                           : export(input, &asked, err);
-    for (size_t i = 0; status == HL_OK && i < timeline.notes.count; i++)
-        cli_say("%s", timeline.strings.items[timeline.notes.items[i]].text);
+    hl_config config;
+    hl_status status = cli_parse(call, options, err);
+    bool has_detector = chosen.preset || chosen.files.count || chosen.assignments.count;
+    if (status == HL_OK && has_detector)
+        status = cli_config_resolve(&chosen, &config, err);
+    asked.training = (cli_training){
+        asked.exporter, call->operands, asked.path, module, has_detector ? &config : NULL,
+        &asked.window,  &dump};
+    if (status == HL_OK)
+        status = carry_out(&asked, err);
     hl_timeline_free(&timeline);
+    free(chosen.files.items);
+    free(chosen.assignments.items);
+    free(dump.programs.items);
     return status;
 }
 
 const cli_command cli_export_command = {
     .name = "export",
-    .summary = "write a trace or a run of threads for another tool to read",
-    .operands = "FILE",
+    .summary = "write a profile for an optimiser, or a run for another tool to read",
+    .operands = "FILE...",
     .about =
+        "bolt is for llvm-bolt -data.\n"
+        "It adds up traces and table dumps. A trace gives its exact counts,\n"
+        "or with --preset, --config or --set only what that detector finds in it.\n"
         "callgrind, for KCachegrind, holds a trace's instructions by function and line.\n"
         "perfetto, and otf2 for Vampir, hold a timeline: a trace's longest calls, or an event\n"
         "file's waits, locks and messages. simpoint holds a trace's basic-block vectors.",
     .example = "hotloop export lua.hlt --format perfetto -o lua.pftrace",
-    .operand_count = 1,
+    .operand_count = CLI_ANY_NUMBER,
     .run = run,
 };

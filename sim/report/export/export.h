@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "sim/optimisers/training.h"
 #include "sim/report/export/timeline.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
@@ -18,7 +19,7 @@ typedef struct hl_export_job {
     uint64_t interval;   /* instructions, for SimPoint */
 } hl_export_job;
 
-/* A format has one of three sets of functions. */
+/* A format has one of four sets of functions. */
 typedef struct hl_exporter {
     const char *name;
 
@@ -33,10 +34,15 @@ typedef struct hl_exporter {
     hl_status (*add)(void *state, const hl_batch *batch, hl_error *err);
     hl_status (*finish)(void *state, const hl_export_job *job, hl_error *err);
     void (*free)(void *state); /* accepts NULL */
+
+    /* A profile for an optimiser. `check` says, before any counting, what the binary lacks. */
+    hl_status (*check)(hl_training *training, hl_error *err);
+    hl_status (*train)(hl_training *training, FILE *stream, hl_error *err);
+    bool is_binary;
 } hl_exporter;
 
 extern const hl_exporter hl_callgrind_exporter, hl_perfetto_exporter, hl_otf2_exporter,
-    hl_simpoint_exporter;
+    hl_simpoint_exporter, hl_bolt_exporter;
 
 /* Finds a format by name, in any case. HL_MISUSE, with a list of the formats, if there is none. */
 hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err);
