@@ -157,10 +157,10 @@ static hl_status check_request(const request *asked, hl_error *err)
     if (!*training->inputs)
         return hl_misuse(err, "name the file to export");
     if (!exporter->train && training->inputs[1])
-        return hl_misuse(err, "this format takes one file; only bolt adds several up");
+        return hl_misuse(err, "this format takes one file; only bolt, llvm and gcc add several up");
     if (!exporter->train && (training->module || training->detector || dump->programs.count ||
                              dump->records || dump->number))
-        return hl_misuse(err, "modules, detectors and dumps go only with bolt");
+        return hl_misuse(err, "modules, detectors and dumps go only with bolt, llvm and gcc");
     if (asked->with_arguments && exporter != &hl_callgrind_exporter)
         return hl_misuse(err, "--arguments: this format holds only the program's name, at most");
     if (asked->interval && exporter != &hl_simpoint_exporter)
@@ -192,7 +192,7 @@ static hl_status run(cli_call *call, hl_error *err)
     cli_config chosen = {0};
     cli_dump dump = {0};
     const cli_option options[] = {
-        {"format", "NAME", "bolt, callgrind, perfetto, otf2 or simpoint", take_format,
+        {"format", "NAME", "bolt, llvm, gcc, callgrind, perfetto, otf2 or simpoint", take_format,
          &asked.exporter, 0},
         {"output", "FILE", "write there instead of to standard output", cli_take_text, &asked.path,
          'o'},
@@ -200,8 +200,8 @@ static hl_status run(cli_call *call, hl_error *err)
          &asked.with_arguments, 0},
         {"interval", "N", "with simpoint, the instructions in each vector, such as 10M",
          cli_take_positive, &asked.interval, 0},
-        {"module", "NAME", "with bolt, this library instead of the program", cli_take_text, &module,
-         0},
+        {"module", "NAME", "with bolt, llvm or gcc, this library instead of the program",
+         cli_take_text, &module, 0},
         CLI_CONFIG_OPTIONS(&chosen),
         CLI_DUMP_OPTIONS(&dump),
         CLI_WINDOW_OPTIONS(&asked.window),
@@ -229,8 +229,8 @@ const cli_command cli_export_command = {
     .summary = "write a profile for an optimiser, or a run for another tool to read",
     .operands = "FILE...",
     .about =
-        "bolt is for llvm-bolt -data.\n"
-        "It adds up traces and table dumps. A trace gives its exact counts,\n"
+        "bolt, llvm and gcc are profiles for llvm-bolt -data, clang -fprofile-sample-use and\n"
+        "gcc -fauto-profile. They add up traces and table dumps. A trace gives its exact counts,\n"
         "or with --preset, --config or --set only what that detector finds in it.\n"
         "callgrind, for KCachegrind, holds a trace's instructions by function and line.\n"
         "perfetto, and otf2 for Vampir, hold a timeline: a trace's longest calls, or an event\n"

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static const hl_exporter *const exporters[] = {
-    &hl_callgrind_exporter, &hl_perfetto_exporter, &hl_otf2_exporter,
-    &hl_simpoint_exporter,  &hl_bolt_exporter,
+    &hl_callgrind_exporter, &hl_perfetto_exporter, &hl_otf2_exporter, &hl_simpoint_exporter,
+    &hl_bolt_exporter,      &hl_llvm_exporter,     &hl_gcc_exporter,
 };
 
 hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err)

@@ -42,7 +42,7 @@ typedef struct hl_exporter {
 } hl_exporter;
 
 extern const hl_exporter hl_callgrind_exporter, hl_perfetto_exporter, hl_otf2_exporter,
-    hl_simpoint_exporter, hl_bolt_exporter;
+    hl_simpoint_exporter, hl_bolt_exporter, hl_llvm_exporter, hl_gcc_exporter;
 
 /* Finds a format by name, in any case. HL_MISUSE, with a list of the formats, if there is none. */
 hl_status hl_exporter_find(const char *name, const hl_exporter **out, hl_error *err);
