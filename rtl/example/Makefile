@@ -12,7 +12,8 @@ SOURCES  = firmware/demo.c
 COMPILER = $(CROSS)gcc
 FLAGS    = -O2
 CROSS    = riscv64-unknown-elf-
-ARCH     = rv32im
+# The UP5K has no room for the multiplier. The RTL sees this as a macro, such as ARCH_rv32i.
+ARCH     = $(if $(filter icebreaker,$(BOARD)),rv32i,rv32im)
 CORE     = $(addprefix core/,rv32_pkg.sv rv32_decoder.sv rv32_registers.sv rv32_alu.sv \
                rv32_multiplier.sv rv32_aligner.sv rv32_csrs.sv rv32_core.sv socket.sv)
 BOARD    =
@@ -57,7 +58,7 @@ define verilate
 	work=$$(mktemp -d /tmp/hl_example.XXXXXX); trap 'rm -rf "$$work"' EXIT; \
 	cp sim/main.cpp "$$work"; \
 	MAKEFLAGS= verilator --cc --exe --build -j 2 --prefix Vtb --Mdir "$$work" -Wno-fatal \
-	    --unroll-count 128 -MAKEFLAGS "OPT_FAST=-O1 OPT_GLOBAL=-O1 VM_PARALLEL_BUILDS=0" \
+	    -DARCH_$(ARCH) --unroll-count 128 -MAKEFLAGS "OPT_FAST=-O1 OPT_GLOBAL=-O1 VM_PARALLEL_BUILDS=0" \
 	    $(1) $(filter %.sv %.v,$^) "$$work/main.cpp" >$@.log; \
 	cp "$$work/Vtb" $@
 endef

@@ -5,11 +5,11 @@
 #include "sim/hardware/instance.h"
 
 /*
- * What fits both of the example's boards beside its processor. That is too slow to need a queue
- * in RAM, so the same 7 block RAMs hold a table eight times as deep as the preset's.
+ * What fits both of the example's boards beside its processor. The preset's block RAMs have room
+ * for four times its entries, and the processor is too slow to need a path counted in every cycle.
  */
 #define HL_EXAMPLE_PRESET "tiny"
-#define HL_EXAMPLE_CHANGES "entries=512, stack_depth=16, queue_depth=4, update_cycles=3"
+#define HL_EXAMPLE_CHANGES "entries=256, update_cycles=3"
 
 /* Turns on what the example's firmware shows: the FIFO of hot entries, and multitasking. */
 hl_status hl_example_equip(hl_instance *block, hl_error *err);

@@ -26,7 +26,7 @@ BOARD_RTL = $(RTL) $(addprefix boards/,uart_receiver.sv uart_sender.sv board.sv 
 $(OUT)/netlist.json: $(BOARD_RTL) $(OUT)/hardware.txt
 	$(call need,yosys,yosys)
 	echo "Synthesising"
-	TMPDIR=/tmp yosys -q -w "Replacing memory" -l $(OUT)/yosys.log -p "read_verilog -sv $(BOARD_RTL)" \
+	TMPDIR=/tmp yosys -q -w "Replacing memory" -l $(OUT)/yosys.log -p "read_verilog -sv -DARCH_$(ARCH) $(BOARD_RTL)" \
 	    -p "synth_ice40 -abc9 $(SYNTH_$(BOARD)) -top $(BOARD) -json $@"
 
 # nextpnr fails if the design does not fit, or misses the clock.

@@ -10,7 +10,8 @@
 // A misaligned access traps, and so does one that gets wb_err_i. There is no memory protection.
 // RVFI reports an instruction in the cycle in which it ends.
 module rv32_core #(
-  parameter logic [31:0] ResetPc = 32'h8000_0000
+  parameter logic [31:0] ResetPc = 32'h8000_0000,
+  parameter bit          HasM    = 1'b1  // without the M extension it is some 500 logic cells less
 ) (
   input  logic        clk_i,
   input  logic        rst_ni,          // synchronous
@@ -80,7 +81,7 @@ module rv32_core #(
 
   assign funct3 = insn_q[14:12];
 
-  rv32_decoder u_decoder (.insn_i(insn_q), .op_o(op));
+  rv32_decoder #(.HasM(HasM)) u_decoder (.insn_i(insn_q), .op_o(op));
 
   rv32_registers u_registers (
     .clk_i, .read_i(fetched), .rs1_i(wb_dat_i[19:15]), .rs2_i(wb_dat_i[24:20]), .rs1_data_o(rs1),
@@ -105,7 +106,7 @@ module rv32_core #(
   );
 
   rv32_multiplier u_multiplier (
-    .clk_i, .run_i(state_q == Multiply), .funct3_i(funct3), .a_i(rs1), .b_i(rs2),
+    .clk_i, .run_i(HasM && state_q == Multiply), .funct3_i(funct3), .a_i(rs1), .b_i(rs2),
     .done_o(product_due), .result_o(multiplied)
   );
 
@@ -163,11 +164,11 @@ module rv32_core #(
 
   assign interrupted = state_q == Execute && pending;
   assign ends = (state_q == Execute && !pending && (faults || !waits)) ||
-                (state_q == Memory && answered) || (state_q == Multiply && product_due);
+                (state_q == Memory && answered) || (HasM && state_q == Multiply && product_due);
   assign retires = ends && !faults;
   assign traps   = interrupted || (ends && faults);
 
-  rv32_csrs u_csrs (
+  rv32_csrs #(.HasM(HasM)) u_csrs (
     .clk_i, .rst_ni, .timer_irq_i, .external_irq_i, .pending_o(pending), .user_mode_o(user_mode),
     .insn_i(insn_q[31:12]), .rs1_i(rs1), .illegal_o(csr_illegal), .value_o(csr_value),
     .retires_i(retires), .csr_i(op.csr), .mret_i(op.mret), .traps_i(traps),

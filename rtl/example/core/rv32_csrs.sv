@@ -1,6 +1,8 @@
 // The privilege mode, and the control and status registers. Reads are combinational. mtvec has only
 // its direct mode. The counters run from reset and ignore writes, and user mode may read them.
-module rv32_csrs (
+module rv32_csrs #(
+  parameter bit HasM = 1'b1
+) (
   input  logic         clk_i,
   input  logic         rst_ni,
   input  logic         timer_irq_i,
@@ -56,7 +58,7 @@ module rv32_csrs (
     exists = 1'b1;
     case (number)
       Mstatus:    value_o = 32'({{2{was_machine_q}}, 3'd0, was_enabled_q, 3'd0, enabled_q, 3'd0});
-      Misa:       value_o = 32'h4010_1100;  // RV32 with I, M and U
+      Misa:       value_o = 32'h4010_0100 | 32'(HasM) << 12;  // RV32 with I and U, and M
       Mie:        value_o = 32'({external_on_q, 3'd0, timer_on_q, 7'd0});
       Mip:        value_o = 32'({external_irq_i, 3'd0, timer_irq_i, 7'd0});
       Mtvec:      value_o = mtvec_o;

@@ -1,6 +1,8 @@
 // Says what an RV32IM instruction is. Combinational. With no caches and nothing to wait for, fence,
 // fence.i and wfi are legal and do nothing.
-module rv32_decoder (
+module rv32_decoder #(
+  parameter bit HasM = 1'b1
+) (
   input  logic [31:0]        insn_i,
   output rv32_pkg::decoded_t op_o
 );
@@ -47,7 +49,8 @@ module rv32_decoder (
       Store:       legal = funct3 < 3'd3;
       Fence:       legal = funct3 < 3'd2;
       OpImmediate: legal = funct3[1:0] != 2'd1 || funct7 == '0 || (funct7 == 7'h20 && funct3[2]);
-      Op:          legal = funct7 < 7'd2 || (funct7 == 7'h20 && (funct3 == 3'd0 || funct3 == 3'd5));
+      Op:          legal = funct7 <= 7'(HasM) ||
+                           (funct7 == 7'h20 && (funct3 == 3'd0 || funct3 == 3'd5));
       System:      legal = funct3[1:0] != '0 || insn_i == Ecall || insn_i == Ebreak ||
                            insn_i == Wfi || insn_i == Mret;
       default:     legal = 1'b0;
@@ -59,7 +62,7 @@ module rv32_decoder (
   assign op_o.jump           = opcode == Jal || opcode == Jalr;
   assign op_o.load           = opcode == Load;
   assign op_o.store          = opcode == Store;
-  assign op_o.multiply       = opcode == Op && funct7[0];
+  assign op_o.multiply       = HasM && opcode == Op && funct7[0];
   assign op_o.lui            = opcode == Lui;
   assign op_o.csr            = opcode == System && funct3 != '0;
   assign op_o.ecall          = insn_i == Ecall;

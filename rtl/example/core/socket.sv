@@ -29,8 +29,14 @@ module socket (
   output logic [31:0] rvfi_pc_rdata_o,
   output logic [31:0] rvfi_pc_wdata_o
 );
+`ifdef ARCH_rv32i
+  localparam bit HasM = 1'b0;
+`else
+  localparam bit HasM = 1'b1;
+`endif
+
   // verilator lint_off PINCONNECTEMPTY
-  rv32_core u_core (
+  rv32_core #(.HasM(HasM)) u_core (
     .*, .rvfi_order_o(), .rvfi_halt_o(), .rvfi_ixl_o(), .rvfi_rs1_addr_o(), .rvfi_rs2_addr_o(),
     .rvfi_rs1_rdata_o(), .rvfi_rs2_rdata_o(), .rvfi_rd_addr_o(), .rvfi_rd_wdata_o(),
     .rvfi_mem_addr_o(), .rvfi_mem_rmask_o(), .rvfi_mem_wmask_o(), .rvfi_mem_rdata_o(),

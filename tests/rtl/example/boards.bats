@@ -19,3 +19,18 @@ setup_file() {
             decode "$EXAMPLE/build/$board/console.log" --elf "$EXAMPLE/build/$board/firmware.elf"
     done
 }
+
+# Yosys can accept SystemVerilog and then build another circuit than Verilator does.
+@test "the system as Yosys reads it prints the same, and dumps the same table" {
+    full_only
+    example simulate >/dev/null
+    cp "$EXAMPLE/build/console.log" expected
+    local sources
+    sources=$(cut -d ' ' -f 3- "$EXAMPLE/build/hardware.txt")
+    (cd "$EXAMPLE" && yosys -q -w "Replacing memory" -p "read_verilog -sv $sources
+        prep -flatten -top system; write_verilog -noattr netlist.v")
+    sed -i '0,/);$/s//); parameter RamBytes = 0;/' "$EXAMPLE/netlist.v"
+    example simulate RTL=netlist.v >/dev/null 2>&1
+    diff expected "$EXAMPLE/build/console.log"
+    grep -q '@hl entry' expected
+}

@@ -22,7 +22,8 @@ fails() {
     assert_contains "$output" "There are 303 primes below 2000."
     assert_contains "$output" "takes more than 124 Collatz steps." # 171 takes that many
     assert_contains "$output" collatz_steps
-    assert_equal "${lines[-1]}" "Overlap with the exact profile: 1.000"
+    # The table has one way, so two paths may want the same entry.
+    [[ ${lines[-1]} =~ ^"Overlap with the exact profile: "(0\.99.|1\.000)$ ]]
     [[ $output != *@hl* && $output != *arning* ]]
     assert_json '[.branches, .kinds.trap > 10]' \
         "[$(hotloop decode "$EXAMPLE/build/console.log" --json | jq .branches),true]" \
@@ -63,7 +64,7 @@ fails() {
     assert_refuses 2 "privilege mode" handoff --example --parameter Multitasking=0 -o out
     [ ! -e out ]
     assert_equal "$(hotloop config --config "$EXAMPLE/../config.ini")" \
-        "$(hotloop config --preset tiny --set entries=512,stack_depth=16,queue_depth=4,update_cycles=3)"
+        "$(hotloop config --preset tiny --set entries=256,update_cycles=3)"
     hotloop handoff --example --preset default --no-test --no-synth -o out
     assert_equal "$(hotloop config --config out/config.ini)" "$(hotloop config)"
 }
