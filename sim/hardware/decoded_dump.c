@@ -105,6 +105,9 @@ static hl_status warn_of_log(hl_decoded_dump *opened, hl_error *err)
              hl_grouped(dump->taken - dump->records).text, hl_counted(dump->taken, "record").text,
              dump->records ? "was some of the output lost or damaged?"
                            : "if DMA stored them, name that file with --records");
+    if (dump->surplus)
+        WARN("--records holds more than the block gave out, and the last were left out; "
+             "was the memory zeroed before this run?");
     if (dump->waiting)
         WARN("the sum lacks the records that were still waiting for DMA");
     return HL_OK;

@@ -5,7 +5,6 @@
 #include "sim/hardware/table_dump.h"
 
 #include <ctype.h>
-#include <endian.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +59,8 @@ typedef struct reading {
     HL_ARRAY(logged) records;
     size_t run_start;                /* the first since the block was last cleared or reset */
     size_t chosen_start, chosen_end; /* those that belong to the chosen dump */
+    size_t chosen_recent;            /* the first after the dump before the chosen one */
+    size_t recent, next_recent;      /* the same for the open dump, and for the next */
 } reading;
 
 uint32_t hl_dump_checksum(uint32_t check, const char *text, const char *end)
@@ -154,6 +155,7 @@ static hl_status finish(reading *log, hl_error *err)
     *log->chosen = log->open;
     log->chosen_start = log->run_start;
     log->chosen_end = log->records.count;
+    log->chosen_recent = log->recent;
     log->open.entries = NULL;
     log->open.loads = (hl_load_map){0};
     log->flaw = (hl_error){0};
@@ -221,6 +223,8 @@ static hl_status begin(reading *log, hl_error *err)
     log->open.number = number;
     log->check = HL_DUMP_CHECK_START;
     log->parameters_seen = 0;
+    log->recent = log->next_recent;
+    log->next_recent = log->records.count;
     log->state = !log->wanted || log->wanted == number ? INSIDE : SKIPPING;
     return hl_config_preset(&log->open.config, "default", err);
 }
@@ -321,6 +325,8 @@ static hl_status tally_logged(const reading *log, hl_error *err)
             return hl_fail(err, "line %" PRIu64 ": not a record that this block can make",
                            line->line);
         hl_tally_add(dump->tally, &entry);
+        if (i >= log->chosen_recent && !hl_array_push(&dump->recent, entry))
+            return hl_fail_memory(err);
     }
     return hl_tally_check(dump->tally, err);
 }
@@ -378,38 +384,6 @@ bool hl_table_dump_is_in(const char *path)
     return found;
 }
 
-static hl_status tally_stored(hl_table_dump *dump, FILE *file, hl_error *err)
-{
-    uint32_t words[HL_MAX_RECORD_WORDS];
-    size_t count = hl_record_words(&dump->config);
-    for (size_t byte = 0; dump->records < dump->taken; byte += count * sizeof *words) {
-        if (fread(words, sizeof *words, count, file) < count || !words[0])
-            break;
-        for (size_t i = 0; i < count; i++)
-            words[i] = le32toh(words[i]);
-        if (hl_tally_add_words(dump->tally, words, 1, err) != HL_OK) {
-            hl_error_prefix(err, "byte %zu", byte);
-            return HL_FAILED;
-        }
-        dump->records++;
-    }
-    return ferror(file) ? hl_fail_errno(err, "cannot read it") : HL_OK;
-}
-
-hl_status hl_table_dump_add_records(hl_table_dump *dump, const char *path, hl_error *err)
-{
-    if (!dump->tally)
-        return hl_fail(err, "the dump is of a block that does not drain, and so has no records");
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return hl_fail_errno(err, "cannot open %s", path);
-    hl_status status = tally_stored(dump, file, err);
-    if (status != HL_OK)
-        hl_error_prefix(err, "%s", path);
-    fclose(file);
-    return status;
-}
-
 hl_detection hl_table_dump_detection(const hl_table_dump *dump)
 {
     hl_detection detection = {
@@ -428,6 +402,7 @@ void hl_table_dump_free(hl_table_dump *dump)
 {
     free(dump->entries);
     free(dump->loads.items);
+    free(dump->recent.items);
     hl_tally_free(dump->tally);
     *dump = (hl_table_dump){0};
 }

@@ -32,6 +32,9 @@ typedef struct hl_table_dump {
     uint64_t taken;   /* out of the FIFO, by the block's count; any beyond `records` are missing */
     uint64_t lost;    /* at a full FIFO */
     bool waiting;     /* more were still in the FIFO */
+    bool surplus;     /* a file of records went on beyond those that were missing */
+
+    HL_ARRAY(hl_entry) recent; /* the tally's logged records that follow the previous dump */
 
     uint64_t number, total; /* this is dump `number` of the log's `total`, from 1 */
     hl_error skipped;       /* what is wrong with a later dump; empty if there is none */
@@ -48,7 +51,9 @@ bool hl_table_dump_is_in(const char *path);
 
 /*
  * Adds the records in a file of words as DMA stored them, little-endian. It stops at a word of 0
- * where a record would start, or once the dump has as many as were taken.
+ * where a record would start, or once the dump has as many as were taken. If the file and the
+ * `recent` records are exactly those, the block was cleared after the previous dump, and the log's
+ * older records are taken out of the sum.
  */
 hl_status hl_table_dump_add_records(hl_table_dump *dump, const char *path, hl_error *err);
 

@@ -4,7 +4,7 @@ FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(FUZZ)/%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZED := $(filter common/% traces/format/% traces/isa/% traces/events/% traces/import/% traces/symbols/% models/config/% \
     models/policy/% models/baseline/% models/detector/% models/profile/% models/frames/% \
-    models/loops/% sim/hardware/table_dump.c \
+    models/loops/% sim/hardware/table_dump.c sim/hardware/stored_records.c \
     sim/study/study% sim/study/axis.c sim/study/setup.c sim/threads/races/% \
     traces/recorder/% traces/interpose/% sim/hardware/module_header.c \
     sim/diagnosis/rule.c sim/diagnosis/message.c $(addprefix sim/viewer/,endpoints.c endpoint.c \

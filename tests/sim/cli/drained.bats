@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# A detector that drains, in detect, explain and sweep, and its log in decode.
+# A detector that drains, in the commands that simulate it, and its log in decode.
 # shellcheck disable=SC2154 # bats sets stderr
 
 load ../../support/helpers
@@ -27,6 +27,14 @@ for line in sys.stdin:
 words() {
     local record=$((1 | $2 << 1 | $1 << 17 | 3 << 41))
     echo $((record & 0xffffffff)) $((record >> 32))
+}
+
+# store: numbers become little-endian words.
+store() {
+    python3 -c '
+import sys
+for word in sys.stdin.read().split():
+    sys.stdout.buffer.write(int(word).to_bytes(4, "little"))'
 }
 
 records() {
@@ -73,14 +81,29 @@ dump() {
 
 @test "decode takes the records that DMA stored, up to the first word of 0" {
     dump 2 0 >log
-    # shellcheck disable=SC2046 # each word is an argument
-    python3 -c 'import struct, sys; sys.stdout.buffer.write(struct.pack("<8I", *map(int, sys.argv[1:])))' \
-        $(words 0x200 50) $(words 0x100 60) 0 0 0 0 >memory
+    { words 0x200 50; words 0x100 60; echo 0 0 0 0; } | store >memory
     assert_json '.paths | map(.estimate)' '[65,50,7]' decode log --records memory
     run -0 hotloop decode log
     assert_contains "$output" "name that file with --records"
     echo "not records" >text
     assert_refuses 1 "text: byte 0: not a record that this block can make" decode log --records text
+}
+
+@test "records in memory tell whether those before the previous dump are of the same run" {
+    # Each dump prints the one record that was still in the FIFO.
+    {
+        echo "record 1 $(words 0x400 9)" | seal each
+        dump 2 0
+        echo "record 3 $(words 0x200 20)" | seal each
+        dump 4 0
+    } >log
+    for _ in 1 2; do words 0x100 100; done | store >ran-on
+    assert_json '.paths | map(.estimate)' '[205,20,9,7]' decode log --records ran-on
+    for _ in 1 2 3; do words 0x100 100; done | store >cleared
+    assert_json '.paths | map(.estimate)' '[305,20,7]' decode log --records cleared
+    for _ in 1 2 3 4; do words 0x100 100; done | store >stale
+    run -0 hotloop decode log --records stale
+    assert_contains "$output" "holds more than the block gave out"
 }
 
 @test "decode tells of records that the FIFO lost, or the console" {
