@@ -22,7 +22,7 @@ static void print_heading(const hl_detect_run *found)
         hl_counted(truth->total, config->weight == HL_WEIGHT_COUNT ? "time" : "instruction").text,
         found->scoring.warmup ? " after the warm-up" : "");
     if (config->lbr_entries) {
-        printf("A record of %u taken branches is sampled once in %s of them.\n\n",
+        printf("The last %u taken branches are sampled after every %s, on average.\n\n",
                config->lbr_entries, hl_grouped(config->lbr_period).text);
         return;
     }
@@ -105,6 +105,14 @@ static void print_drained(const hl_config *config, const hl_outcome *outcome)
            hl_grouped((uint64_t)outcome->scores.drain_rate).text);
 }
 
+static void print_lack_of_lanes(const hl_config *config, const hl_outcome *outcome)
+{
+    if (outcome->dropped && config->ipc > config->retire_width * HL_IPC_UNIT)
+        printf("\nipc is above retire_width=%u, and a cycle's further branches are lost. "
+               "'hotloop explain' gives the cost.\n",
+               config->retire_width);
+}
+
 static void print_intervals(const char *engine, bool drains, const json_t *rows)
 {
     printf(drains ? "\nWhat the %s's sum gained in each interval, against that interval alone:\n"
@@ -140,6 +148,7 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
     bool drains = first->detection.drained.table != NULL;
     if (drains)
         print_drained(&found->config, first);
+    print_lack_of_lanes(&found->config, first);
     if (first->intervals.count)
         print_intervals(found->engines[0], drains,
                         json_object_get(json_object_get(document, found->engines[0]), "intervals"));

@@ -109,6 +109,9 @@ unwinding() {
     { loop 0x100 500 8; crowded_loop 0x200 500; } | import_text t.hlt
     assert_only_cause "lost branches" ipc=4,retire_width=2 retire_width=3
     assert_worst "0x200 500"
+    hotloop detect t.hlt --set ipc=4,retire_width=2 | grep "ipc is above retire_width=2"
+    hotloop detect t.hlt --set ipc=4,retire_width=3 >enough
+    run -1 grep "ipc is above" enough
 }
 
 # A burst takes 4 cycles to retire, and 16 to pass the stack.
