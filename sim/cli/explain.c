@@ -28,7 +28,7 @@ static void print_losses(const json_t *document, const hl_config *config)
     cli_print_layout(json_object_get(document, "paths"), &hl_explained_path_fields, layout);
 }
 
-static void print_changes(json_t *document)
+static void print_changes(json_t *document, bool drains)
 {
     json_t *rows = json_object_get(document, "changes");
     const json_t *best = json_object_get(json_object_get(document, "best_change"), "set");
@@ -40,7 +40,7 @@ static void print_changes(json_t *document)
     while (json_array_size(rows) > SHOWN_CHANGES)
         json_array_remove(rows, SHOWN_CHANGES);
     putchar('\n');
-    cli_print_rows(rows, &hl_change_fields, 0);
+    cli_print_layout(rows, &hl_change_fields, drains ? "*" : "*, -drain_rate");
     printf("\nOf %s simulated, --set %s helps most.\n", hl_counted(tried, "change").text,
            json_string_value(best));
 }
@@ -53,7 +53,10 @@ static void print_screen(json_t *document, const hl_explanation *e, const hl_con
         return;
     }
     printf("Overlap is %.3f in %s bits.", own->scores.overlap, hl_grouped(own->storage_bits).text);
-    if (!hl_config_is_summed(config))
+    if (hl_config_is_summed(config))
+        printf(" %s leave the block per million instructions.",
+               hl_counted((uint64_t)own->scores.drain_rate, "byte").text);
+    else
         printf(" No table of %s could pass %.3f.", hl_counted(config->entries, "entry").text,
                own->scores.ceiling);
     putchar('\n');
@@ -62,7 +65,7 @@ static void print_screen(json_t *document, const hl_explanation *e, const hl_con
         return;
     }
     print_losses(document, config);
-    print_changes(document);
+    print_changes(document, hl_config_is_summed(config));
 }
 
 static void print(const hl_explanation *e, const cli_trace *trace, const request *asked)

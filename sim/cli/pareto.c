@@ -94,6 +94,7 @@ static json_t *table_columns(const hl_comparison *comparison, const request *ask
         if (json_is_number(json_object_get(json_array_get(front, i), spread)))
             cli_rows_add_name(names, spread);
     cli_rows_add_name(names, "aliased");
+    cli_rows_add_drain_rate(names, front);
     cli_rows_add_varied(names, front);
     return names;
 }

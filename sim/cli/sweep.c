@@ -125,7 +125,10 @@ static hl_status plan_resumption(sweep *s, hl_error *err)
     int64_t wanted;
     HL_TRY(hl_database_number(&s->db, &wanted, err, "SELECT count(*) FROM wanted"));
     return wanted ? HL_OK
-                  : hl_fail(err, "%s has no points of hotloop %s", s->db.path, hl_results_version);
+                  : hl_fail(err,
+                            "%s has no points of hotloop %s, and only those can be resumed; "
+                            "repeat the sweep's own command",
+                            s->db.path, hl_results_version);
 }
 
 /* What tasks have done counts as done, wherever the rest is to run. */
@@ -209,11 +212,11 @@ static hl_status print_means(sweep *s, json_t *rows, hl_error *err)
         return status;
     cli_rows_print_flaw(rows);
     bool seeds = json_integer_value(json_object_get(json_array_get(rows, 0), "seeds")) > 1;
-    return print_designs(rows,
-                         json_pack("[ss s* sss*]", "storage_bits", "overlap",
-                                   seeds ? "overlap_sd" : NULL, "ceiling", "aliased",
-                                   s->points.failed ? "failed" : NULL),
-                         err);
+    json_t *always =
+        json_pack("[ss s* sss*]", "storage_bits", "overlap", seeds ? "overlap_sd" : NULL, "ceiling",
+                  "aliased", s->points.failed ? "failed" : NULL);
+    cli_rows_add_drain_rate(always, rows);
+    return print_designs(rows, always, err);
 }
 
 static hl_status print_points(sweep *s, json_t *rows, hl_error *err)

@@ -44,6 +44,18 @@ static hl_status choose_start(request *asked, hl_error *err)
     return HL_OK;
 }
 
+/* With bytes for free, the best table that drains would be one entry that sends out every path. */
+static hl_status check_drain_limit(const hl_tune_request *search, hl_error *err)
+{
+    if (search->start.drain_period && !search->target.max_drain_rate)
+        return hl_misuse(err, "a table that drains trades bits for bytes; limit those with "
+                              "--max-drain-rate, such as 2048 per million instructions");
+    if (!search->start.drain_period && search->target.max_drain_rate)
+        return hl_misuse(err, "--max-drain-rate is for a table that drains, as with "
+                              "--preset drained");
+    return HL_OK;
+}
+
 static hl_status prepare(request *asked, const char *const *traces, hl_error *err)
 {
     if (!*traces)
@@ -55,18 +67,35 @@ static hl_status prepare(request *asked, const char *const *traces, hl_error *er
             return hl_misuse(err, "%s: only detect and sweep take SimPoint's intervals", *each);
     HL_TRY(hl_setup_check(&asked->search.setup, err));
     HL_TRY(choose_start(asked, err));
+    HL_TRY(check_drain_limit(&asked->search, err));
     for (; *traces; traces++)
         HL_TRY(cli_add_trace(&asked->search.traces, *traces, asked->process, &asked->search.setup,
                              err));
     return asked->output ? hl_output_check(asked->output, err) : HL_OK;
 }
 
+typedef struct summary {
+    char text[160];
+} summary;
+
+static summary summary_of(const hl_candidate *best)
+{
+    summary out;
+    size_t length =
+        (size_t)snprintf(out.text, sizeof out.text, "overlap %.4f and aliased %.4f in %s bits",
+                         best->overlap, best->aliased, hl_grouped(best->bits).text);
+    if (best->config.drain_period)
+        snprintf(out.text + length, sizeof out.text - length,
+                 ", draining %s per million instructions",
+                 hl_counted((uint64_t)best->drain_rate, "byte").text);
+    return out;
+}
+
 static void write_config(const hl_candidate *best, const json_t *rows, FILE *stream)
 {
     size_t traces = json_array_size(rows);
-    fprintf(stream, "; Tuned on %s: overlap %.4f and aliased %.4f in %s bits.\n",
-            hl_counted(traces, "trace").text, best->overlap, best->aliased,
-            hl_grouped(best->bits).text);
+    fprintf(stream, "; Tuned on %s: %s.\n", hl_counted(traces, "trace").text,
+            summary_of(best).text);
     if (!cli_rows_are_complete(rows))
         fputs("; From an incomplete trace.\n", stream);
     hl_config_write(&best->config, stream);
@@ -101,28 +130,34 @@ static hl_status print(const request *asked, const hl_tuning *tuning, bool met, 
     json_t *names = asked->format == CLI_CSV
                         ? cli_rows_columns(rows)
                         : json_pack("[sssss]", "trace", "overlap", "ceiling", "aliased", "dropped");
+    if (asked->format == CLI_TEXT)
+        cli_rows_add_drain_rate(names, rows);
     hl_status status = cli_rows_print(rows, names, asked->format, err);
     json_decref(names);
     return status;
 }
 
+static const char *unmet_demand(const hl_tune_target *target, const hl_candidate *nearest)
+{
+    if (target->max_bits && nearest->bits > target->max_bits)
+        return "was small enough";
+    if (nearest->aliased >= HL_MOST_ALIASED)
+        return "kept aliased under 1%";
+    return hl_tune_target_allows_draining(target, nearest) ? "had enough overlap"
+                                                           : "drained little enough";
+}
+
 static hl_status conclude(const request *asked, const hl_tuning *tuning, bool met, hl_error *err)
 {
     const hl_candidate *best = &tuning->best;
-    uint64_t max_bits = asked->search.target.max_bits;
-    char found[128];
-    snprintf(found, sizeof found, "overlap %.4f and aliased %.4f in %s bits", best->overlap,
-             best->aliased, hl_grouped(best->bits).text);
+    summary found = summary_of(best);
     if (met) {
-        cli_say("%s: the best of %s", found, hl_counted(tuning->tried, "configuration").text);
+        cli_say("%s: the best of %s", found.text, hl_counted(tuning->tried, "configuration").text);
         return HL_OK;
     }
     return hl_fail(err, "the target is out of reach: none of %s %s; the nearest has %s",
                    hl_counted(tuning->tried, "configuration").text,
-                   max_bits && best->bits > max_bits  ? "was small enough"
-                   : best->aliased >= HL_MOST_ALIASED ? "kept aliased under 1%"
-                                                      : "had enough overlap",
-                   found);
+                   unmet_demand(&asked->search.target, best), found.text);
 }
 
 static hl_status search(const request *asked, hl_database *db, hl_error *err)
@@ -160,6 +195,8 @@ static hl_status run(cli_call *call, hl_error *err)
         {"overlap", "SHARE", "reach this mean overlap in the fewest bits", take_share,
          &target->overlap, 0},
         {"max-bits", "N", "use at most N bits of storage", cli_take_positive, &target->max_bits, 0},
+        {"max-drain-rate", "N", "drain at most N bytes per million instructions", cli_take_positive,
+         &target->max_drain_rate, 0},
         {"output", "FILE", "write the INI file there", cli_take_text, &asked.output, 'o'},
         CLI_CONFIG_OPTIONS(&asked.config),
         CLI_PROCESS_OPTION(&asked.process),

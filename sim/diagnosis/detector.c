@@ -74,12 +74,12 @@ static void describe(const hl_fact_source *trace, const hl_explanation *e, const
         const hl_remedy *remedy = &e->remedies.items[i];
         hl_facts_add_change(trace->facts, setting_of(remedy->key, &remedy->config).text,
                             remedy->overlap, remedy->overlap - own->scores.overlap,
-                            remedy->storage_bits);
+                            remedy->storage_bits, remedy->drain_rate);
     }
     for (size_t i = 1 + e->remedies.count; i < e->trial.outcome_count; i++, smaller++)
         hl_facts_add_change(trace->facts, hl_config_line_diff(config, &smaller->config).text,
                             own[i].scores.overlap, own[i].scores.overlap - own->scores.overlap,
-                            own[i].storage_bits);
+                            own[i].storage_bits, own[i].scores.drain_rate);
 }
 
 static size_t list_smaller(hl_point smaller[HALVINGS], hl_config config)

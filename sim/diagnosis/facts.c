@@ -73,7 +73,8 @@ static HL_FIELDS(phase_fields, PHASE, .name = NULL);
     F(top_weight,     REAL,  SQL, audit->scores.top_weight) \
     F(aliased,        REAL,  SQL, audit->scores.aliased) \
     F(dropped,        COUNT, SQL, audit->dropped) \
-    F(distinct_paths, COUNT, SQL, audit->distinct_paths)
+    F(distinct_paths, COUNT, SQL, audit->distinct_paths) \
+    F(drain_rate,     REAL,  SQL, audit->scores.drain_rate)
 static HL_FIELDS(audit_fields, AUDIT, .name = NULL);
 
 #define LOSS(F) \
@@ -94,7 +95,8 @@ static HL_FIELDS(loss_fields, LOSS, .name = NULL);
     F(setting,      TEXT,  SQL, setting) \
     F(overlap,      REAL,  SQL, overlap) \
     F(gain,         REAL,  SQL, gain) \
-    F(storage_bits, COUNT, SQL, storage_bits)
+    F(storage_bits, COUNT, SQL, storage_bits) \
+    F(drain_rate,   REAL,  SQL, drain_rate)
 static HL_FIELDS(change_fields, CHANGE, .name = NULL);
 // clang-format on
 
@@ -207,7 +209,7 @@ void hl_facts_add_loss(json_t *facts, const hl_loss_fact *loss)
 }
 
 void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
-                         uint64_t storage_bits)
+                         uint64_t storage_bits, double drain_rate)
 {
     HL_SET_FIELDS(hl_json_new_row(rows_of(facts, CHANGES)), CHANGE);
 }

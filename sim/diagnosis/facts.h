@@ -56,7 +56,7 @@ void hl_facts_set_shares(json_t *facts, uint64_t total);
 
 /* Appends a change to the audited detector, with its overlap and the `gain` in that. */
 void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
-                         uint64_t storage_bits);
+                         uint64_t storage_bits, double drain_rate);
 
 /* Makes the tables and columns that the database lacks. */
 hl_status hl_facts_create(hl_database *db, hl_error *err);

@@ -19,7 +19,8 @@ static const char ranked_points[] =
     "WITH own AS (SELECT point, trace_hash FROM results"
     "  WHERE status = 'done' AND NOT replaced AND version = %Q)"
     " SELECT row_number() OVER ranking = 1, trace_path, config, storage_bits, overlap,"
-    "  ceiling, top_weight, aliased, dropped, distinct_paths, seed = first_value(seed) OVER ranking"
+    "  ceiling, top_weight, aliased, dropped, distinct_paths, drain_rate,"
+    "  seed = first_value(seed) OVER ranking"
     " FROM (SELECT * FROM results GROUP BY point)"
     " WHERE status = 'done' AND NOT replaced AND distinct_paths"
     "  AND (point IN (SELECT point FROM own) OR trace_hash NOT IN (SELECT trace_hash FROM own))"
@@ -37,6 +38,7 @@ enum {
     ALIASED,
     DROPPED,
     DISTINCT_PATHS,
+    DRAIN_RATE,
     SAME_SEED
 };
 
@@ -76,7 +78,8 @@ static void add_audit(const gatherer *g, sqlite3_stmt *row)
         .scores = {.overlap = g->overlap,
                    .ceiling = sqlite3_column_double(row, CEILING),
                    .top_weight = sqlite3_column_double(row, TOP_WEIGHT),
-                   .aliased = sqlite3_column_double(row, ALIASED)},
+                   .aliased = sqlite3_column_double(row, ALIASED),
+                   .drain_rate = sqlite3_column_double(row, DRAIN_RATE)},
     };
     hl_facts_add_audit(g->facts, &audit);
 
@@ -124,7 +127,8 @@ static void take_other(gatherer *g, const hl_config *config, sqlite3_stmt *row)
     double overlap = sqlite3_column_double(row, OVERLAP);
     hl_config_line setting = hl_config_line_diff(&g->config, config);
     hl_facts_add_change(g->facts, setting.text, overlap, overlap - g->overlap,
-                        (uint64_t)sqlite3_column_int64(row, BITS));
+                        (uint64_t)sqlite3_column_int64(row, BITS),
+                        sqlite3_column_double(row, DRAIN_RATE));
     const hl_config_key *key = only_difference(&g->config, config);
     if (overlap >= g->overlap || config->entries > g->config.entries || !key ||
         !hl_config_key_is_remedy(key))

@@ -106,6 +106,7 @@ static void rank_remedies(hl_explanation *e)
 {
     for (size_t i = 0; i < e->remedies.count; i++) {
         e->remedies.items[i].overlap = e->trial.outcomes[1 + i].scores.overlap;
+        e->remedies.items[i].drain_rate = e->trial.outcomes[1 + i].scores.drain_rate;
         e->remedies.items[i].storage_bits = e->trial.outcomes[1 + i].storage_bits;
     }
     if (e->remedies.count)

@@ -12,7 +12,7 @@
 typedef struct hl_remedy {
     const hl_config_key *key;
     hl_config config;
-    double overlap;
+    double overlap, drain_rate;
     uint64_t storage_bits;
 } hl_remedy;
 

@@ -27,7 +27,8 @@ HL_FIELDS(hl_explained_path_fields, EXPLAINED_PATH, .name = "ExplainedPath",
     F(set,          TEXT, SHOW(1, "change"), json_sprintf("%s=%s", remedy->key->name, value.text)) \
     F(overlap,      REAL,  SHOW(2, NULL),     remedy->overlap) \
     F(gain,         REAL,  SHOW(3, NULL),     remedy->overlap - own->scores.overlap) \
-    F(storage_bits, COUNT, SHOW(4, NULL),     remedy->storage_bits)
+    F(storage_bits, COUNT, SHOW(4, NULL),     remedy->storage_bits) \
+    F(drain_rate,   COUNT, SHOW(5, NULL),     (uint64_t)remedy->drain_rate)
 HL_FIELDS(hl_change_fields, CHANGE, .name = "Change");
 
 #define EXPLANATION(F) \
@@ -35,6 +36,7 @@ HL_FIELDS(hl_change_fields, CHANGE, .name = "Change");
     F(storage_bits, COUNT, JSON, own->storage_bits) \
     F(overlap,      REAL,  JSON, own->scores.overlap) \
     F(ceiling,      REAL,  JSON, own->scores.ceiling) \
+    F(drain_rate,   COUNT, JSON, (uint64_t)own->scores.drain_rate) \
     F(causes,       LIST(hl_loss_fields), JSON, list_causes(e)) \
     F(paths,        LIST(hl_explained_path_fields), JSON, paths) \
     F(changes,      LIST(hl_change_fields), JSON, changes) \

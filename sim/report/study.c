@@ -47,6 +47,7 @@ static HL_FIELDS(pareto_fields, PARETO, .name = "Pareto");
     F(storage_bits, COUNT, JSON, tuning->best.bits) \
     F(overlap,      REAL,  JSON, tuning->best.overlap) \
     F(aliased,      REAL,  JSON, tuning->best.aliased) \
+    F(drain_rate,   REAL,  JSON, tuning->best.drain_rate) \
     F(tried,        COUNT, JSON, tuning->tried) \
     F(sweeps,       COUNT, JSON, tuning->sweeps) \
     F(results,      ANY(VIEW_ROWS), JSON, json_incref(rows))

@@ -52,6 +52,7 @@ static hl_status take_means(void *context, sqlite3_stmt *row, hl_error *err)
     hl_candidate *candidate = context;
     candidate->overlap = sqlite3_column_double(row, 0);
     candidate->aliased = sqlite3_column_double(row, 1);
+    candidate->drain_rate = sqlite3_column_double(row, 2);
     return HL_OK;
 }
 
@@ -59,7 +60,7 @@ static hl_status read_candidate(search *s, const hl_config *config, int64_t desi
 {
     hl_candidate candidate = {*config, hl_config_storage(config).total, .design = design};
     HL_TRY(hl_database_each(s->db, take_means, &candidate, err,
-                            "SELECT avg(overlap), avg(aliased) FROM points"
+                            "SELECT avg(overlap), avg(aliased), avg(drain_rate) FROM points"
                             " CROSS JOIN wanted ON point = id WHERE design = %lld",
                             (long long)design));
     hl_candidate *best = &s->tuning->best;

@@ -24,6 +24,7 @@ static const double margins[PICKS] = {-0.002, 0, 0.003, 0.01}; /* over the targe
 typedef HL_ARRAY(hl_candidate) candidates;
 
 typedef struct prediction {
+    const hl_tune_target *target;
     const hl_candidate *centre;
     double discount;
     candidates front; /* by bits, once pruned */
@@ -45,6 +46,8 @@ static bool combine(prediction *p, size_t count, const hl_candidate *effect)
         next.bits = hl_config_storage(&next.config).total;
         next.overlap += discounted(p, effect->overlap - p->centre->overlap);
         next.aliased -= discounted(p, p->centre->aliased - effect->aliased);
+        if (p->centre->drain_rate > 0) /* twice the period halves the records, so these multiply */
+            next.drain_rate *= effect->drain_rate / p->centre->drain_rate;
         if (!hl_array_push(&p->front, next))
             return false;
     }
@@ -59,7 +62,7 @@ static bool prune(prediction *p)
     bool fine = points && hl_array_reserve(&kept, count);
     for (size_t i = 0; fine && i < count; i++)
         points[i] = (hl_pareto_point){.cost = (double)p->front.items[i].bits,
-                                      .score = hl_candidate_merit(&p->front.items[i]),
+                                      .score = hl_candidate_merit(p->target, &p->front.items[i]),
                                       .item = i};
     if (fine)
         hl_pareto_find_front(points, count, false);
@@ -96,7 +99,7 @@ static const hl_candidate *pick(const prediction *p, const hl_tune_target *targe
          fitting < p->front.count && (!target->max_bits || front[fitting].bits <= target->max_bits);
          fitting++)
         if (target->overlap > 0 &&
-            hl_candidate_merit(&front[fitting]) >= target->overlap + margins[which])
+            hl_candidate_merit(target, &front[fitting]) >= target->overlap + margins[which])
             return &front[fitting];
     return &front[fitting > which ? fitting - 1 - which : 0];
 }
@@ -107,7 +110,7 @@ hl_status hl_tune_predict(hl_proposals *proposals, const hl_tune_target *target,
 {
     bool fine = true;
     for (size_t i = 0; fine && i < HL_LENGTH(discounts); i++) {
-        prediction p = {.centre = centre, .discount = discounts[i]};
+        prediction p = {.target = target, .centre = centre, .discount = discounts[i]};
         fine = build_front(&p, neighbours, effects);
         for (size_t which = 0; fine && which < PICKS; which++)
             fine =

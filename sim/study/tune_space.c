@@ -17,12 +17,18 @@ enum {
 
 #define IS_PINNED(field) pinned[offsetof(hl_config, field) / sizeof(uint32_t)]
 
-/* Where paths are cut, the signature's width says what a path is, and so what is measured. */
+/*
+ * Paths are cut so that every entry decodes, which a hashed key or a shorter head would undo; and
+ * the signature's width then says what a path is. Whether a table drains is the user's choice.
+ */
 static bool is_varied(const hl_config_key *key, const hl_config *config, const bool *pinned)
 {
-    if (config->cut_paths && key->offset == offsetof(hl_config, signature_bits))
+    if (config->cut_paths && (key->part & (HL_PART_PATH_KEY | HL_PART_SHORTENER)))
         return false;
-    return key->tuning.order && !pinned[key - hl_config_keys];
+    if (!config->drain_period && key->offset == offsetof(hl_config, drain_period))
+        return false;
+    return key->tuning.order && !pinned[key - hl_config_keys] &&
+           hl_config_key_has_effect(key, config);
 }
 
 static size_t count_steps(const hl_key_tuning *tuning)

@@ -8,20 +8,30 @@ static bool fits(const hl_tune_target *target, const hl_candidate *candidate)
     return !target->max_bits || candidate->bits <= target->max_bits;
 }
 
-static bool aliases_little(const hl_candidate *candidate)
+bool hl_tune_target_allows_draining(const hl_tune_target *target, const hl_candidate *candidate)
 {
-    return candidate->aliased < HL_MOST_ALIASED;
+    return candidate->drain_rate <= (double)target->max_drain_rate;
+}
+
+/* The limits that only a simulation can check. */
+static bool keeps_limits(const hl_tune_target *target, const hl_candidate *candidate)
+{
+    return candidate->aliased < HL_MOST_ALIASED &&
+           hl_tune_target_allows_draining(target, candidate);
 }
 
 bool hl_tune_target_is_met(const hl_tune_target *target, const hl_candidate *candidate)
 {
-    return fits(target, candidate) && aliases_little(candidate) &&
+    return fits(target, candidate) && keeps_limits(target, candidate) &&
            candidate->overlap >= target->overlap;
 }
 
-double hl_candidate_merit(const hl_candidate *candidate)
+double hl_candidate_merit(const hl_tune_target *target, const hl_candidate *candidate)
 {
-    return candidate->overlap - 50 * fmax(0, candidate->aliased - 0.95 * HL_MOST_ALIASED);
+    double drained =
+        target->max_drain_rate ? candidate->drain_rate / (double)target->max_drain_rate : 0;
+    return candidate->overlap - 50 * fmax(0, candidate->aliased - 0.95 * HL_MOST_ALIASED) -
+           0.5 * fmax(0, drained - 0.95);
 }
 
 bool hl_tune_target_prefers(const hl_tune_target *target, const hl_candidate *a,
@@ -32,10 +42,10 @@ bool hl_tune_target_prefers(const hl_tune_target *target, const hl_candidate *a,
         return met;
     if (!fits(target, a) || !fits(target, b))
         return a->bits < b->bits;
-    if (aliases_little(a) != aliases_little(b))
-        return aliases_little(a);
-    if (!aliases_little(a))
-        return hl_candidate_merit(a) > hl_candidate_merit(b);
+    if (keeps_limits(target, a) != keeps_limits(target, b))
+        return keeps_limits(target, a);
+    if (!keeps_limits(target, a))
+        return hl_candidate_merit(target, a) > hl_candidate_merit(target, b);
     bool by_bits = met && target->overlap > 0 ? a->bits != b->bits : a->overlap == b->overlap;
     return by_bits ? a->bits < b->bits : a->overlap > b->overlap;
 }

@@ -30,6 +30,17 @@ void cli_rows_add_name(json_t *names, const char *name)
         json_array_append_new(names, json_string(name));
 }
 
+void cli_rows_add_drain_rate(json_t *names, const json_t *rows)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i), *rate = json_object_get(row, "drain_rate");
+        if (json_number_value(rate) > 0)
+            cli_rows_add_name(names, "drain_rate");
+        if (json_is_real(rate))
+            json_object_set_new(row, "drain_rate", json_integer((json_int_t)json_real_value(rate)));
+    }
+}
+
 json_t *cli_rows_names(sqlite3_stmt *statement)
 {
     json_t *names = json_array();

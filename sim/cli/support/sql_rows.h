@@ -32,6 +32,9 @@ json_t *cli_rows_columns(const json_t *rows);
 /* Appends the name, unless it is there. */
 void cli_rows_add_name(json_t *names, const char *name);
 
+/* For a screen: if any row drains, appends "drain_rate", and cuts its values to whole bytes. */
+void cli_rows_add_drain_rate(json_t *names, const json_t *rows);
+
 /* Appends what tells the rows' designs apart: the variant, engine, setup and keys that differ. */
 void cli_rows_add_varied(json_t *names, const json_t *rows);
 

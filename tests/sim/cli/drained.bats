@@ -73,6 +73,40 @@ dump() {
         '["sampling",true]' explain t.hlt --set $SMALL,drain_period=64
 }
 
+@test "explain, sweep and pareto show the bytes that a gain costs" {
+    forty
+    rate=$(hotloop detect t.hlt --set $SMALL,drain_period=32 --json | jq '.model.drain_rate | floor')
+    assert_json '.changes[] | select(.set == "drain_period=32").drain_rate' "$rate" \
+        explain t.hlt --set $SMALL,drain_period=64
+    hotloop explain t.hlt --set $SMALL,drain_period=64 | tr -d , | grep -E "^drain_period=32 .* $rate$"
+    hotloop sweep t.hlt --set $SMALL --vary drain_period=0,32 --db r.db | tr -d , | grep -E " $rate$"
+    hotloop pareto r.db | tr -d , | grep -E " $rate +32$"
+    hotloop sweep t.hlt --set $SMALL --db r.db >plain
+    run -1 grep drain_rate plain
+}
+
+@test "tune keeps to a limit on the bytes, and leaves cut paths decodable" {
+    forty
+    assert_refuses 2 "trades bits for bytes" tune t.hlt --preset layout --overlap 0.9
+    assert_refuses 2 "is for a table that drains" tune t.hlt --overlap 0.9 --max-drain-rate 1
+    # 12,800 instructions at 40,000 bytes per million are 512 bytes.
+    search=(tune t.hlt --preset drained --set "cut_paths=true,ways=2,hash=xor,stack_depth=2,return_bits=8,queue_depth=2" -j 1)
+    hotloop "${search[@]}" --overlap 0.5 --max-drain-rate 40000 -o t.ini
+    assert_json '[.model.overlap >= 0.5, .model.drained_bytes <= 512, .config.key_bits, .config.address_bits]' \
+        '[true,true,0,24]' detect t.hlt --config t.ini
+    # To read out the least table, of two entries, takes 32 bytes: 2,500 per million.
+    assert_refuses 1 "drained little enough" "${search[@]}" --overlap 0.5 --max-drain-rate 2000
+}
+
+@test "diagnose does not offer a smaller table that drains more" {
+    # Eight loops take turns. Fewer than eight entries give the same sum, but in far more bytes.
+    for _ in $(seq 20); do for at in $(seq 8); do loop $((0x100 * at)) 2; done; done | import_text t.hlt
+    rest=ways=1,hash=head,drain_period=1,queue_depth=2,stack_depth=1,fifo_depth=2
+    advised='[.findings[] | select(.rule == "detector-too-large").values.setting]'
+    assert_json "$advised" '[]' diagnose t.hlt --set entries=8,$rest
+    assert_json "$advised" '["entries=8"]' diagnose t.hlt --set entries=32,$rest
+}
+
 @test "decode adds the records of a log to its table" {
     { records | sed 's/$/\r\nother output/; 2p'; dump 3 0; } >log
     assert_json '[.drained, (.paths | map(.estimate))]' \
