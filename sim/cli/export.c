@@ -172,6 +172,16 @@ static hl_status check_request(const request *asked, hl_error *err)
     return HL_OK;
 }
 
+static hl_status spare_options(const char *output, const cli_config *chosen,
+                               const hl_binaries *binaries, hl_error *err)
+{
+    for (size_t i = 0; i < chosen->files.count; i++)
+        HL_TRY(cli_check_distinct(output, chosen->files.items[i], err));
+    for (size_t i = 0; i < binaries->count; i++)
+        HL_TRY(cli_check_distinct(output, binaries->items[i].path, err));
+    return HL_OK;
+}
+
 static hl_status carry_out(request *asked, hl_error *err)
 {
     HL_TRY(check_request(asked, err));
@@ -212,6 +222,8 @@ static hl_status run(cli_call *call, hl_error *err)
     bool has_detector = chosen.preset || chosen.files.count || chosen.assignments.count;
     if (status == HL_OK && has_detector)
         status = cli_config_resolve(&chosen, &config, err);
+    if (status == HL_OK && asked.path)
+        status = spare_options(asked.path, &chosen, &call->binaries, err);
     asked.training = (cli_training){
         asked.exporter, call->operands, asked.path, module, has_detector ? &config : NULL,
         &asked.window,  &dump};

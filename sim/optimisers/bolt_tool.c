@@ -30,21 +30,23 @@ hl_status hl_bolt_tool_locate(char path[PATH_MAX], hl_error *err)
     return HL_FAILED;
 }
 
-/* Adds up the rejected ranges, and keeps the last line, which after a failure says why. */
-static void read_log(FILE *log, uint64_t *rejected, hl_error *last_line)
+/* Adds up the rejected ranges, and keeps the line that says best why it failed, if it did. */
+static void read_log(FILE *log, uint64_t *rejected, hl_error *reason)
 {
     static const char *const marks[] = {
         "traces mismatching disassembled function contents: ",
         "traces involving unknown regions: ",
     };
-    char line[sizeof last_line->message / 2];
+    char line[sizeof reason->message / 2];
+    bool has_error = false;
     while (fgets(line, sizeof line, log)) {
         for (size_t i = 0; i < HL_LENGTH(marks); i++) {
             const char *mark = strstr(line, marks[i]);
             *rejected += mark ? strtoull(mark + strlen(marks[i]), NULL, 10) : 0;
         }
-        if (*hl_text_trim(line))
-            hl_error_set(last_line, "%s", hl_text_trim(line));
+        if (!has_error && *hl_text_trim(line))
+            hl_error_set(reason, "%s", hl_text_trim(line));
+        has_error |= strstr(line, "ERROR") || strstr(line, "PLEASE submit a bug report");
     }
 }
 
@@ -57,11 +59,11 @@ hl_status hl_bolt_tool_convert(const char *binary, const char *input, const char
     if (!log)
         return hl_fail_errno(err, "cannot make a file for BOLT's messages");
     const char *argv[] = {bolt, binary, "-aggregate-only", "-pa", "-p", input, "-o", output, NULL};
-    hl_error why, last_line = {"it said nothing"};
+    hl_error why, reason = {"it said nothing"};
     hl_status status = hl_tool_run(argv, NULL, fileno(log), &why);
     *rejected = 0;
     if (fseek(log, 0, SEEK_SET) == 0)
-        read_log(log, rejected, &last_line);
+        read_log(log, rejected, &reason);
     fclose(log);
-    return status == HL_OK ? HL_OK : hl_fail(err, "%s: %s", why.message, last_line.message);
+    return status == HL_OK ? HL_OK : hl_fail(err, "%s: %s", why.message, reason.message);
 }

@@ -7,7 +7,7 @@
 
 #include "common/error.h"
 
-#define HL_BOLT_PACKAGE "bolt-16"
+#define HL_BOLT_PACKAGE "bolt-19"
 
 /* Finds llvm-bolt on PATH, or else the newest llvm-bolt-N, which is all that Debian installs. */
 hl_status hl_bolt_tool_locate(char path[PATH_MAX], hl_error *err);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
 #include "sim/optimisers/implied.h"
+#include "sim/paths/code_filter.h"
 
 typedef enum name_fit {
     FITS_NOT,
@@ -15,11 +15,10 @@ typedef enum name_fit {
 
 static name_fit fit_of(const char *path, const char *name, const char *real_name)
 {
-    const char *file = basename(path);
-    if (strcmp(file, name) == 0 || strcmp(path, name) == 0 ||
-        (real_name && strcmp(path, real_name) == 0))
+    if (strcmp(basename(path), name) == 0 || (real_name && strcmp(path, real_name) == 0))
         return FITS_WHOLE;
-    return hl_text_starts(file, name) && strchr(".-", file[strlen(name)]) ? FITS_START : FITS_NOT;
+    return hl_code_filter_passes_names(&(hl_code_filter){.module = name}, "", path) ? FITS_START
+                                                                                    : FITS_NOT;
 }
 
 static bool is_named_as_library(const char *path)
@@ -70,7 +69,9 @@ hl_status hl_training_choose(const hl_module_map *modules, const char *name,
 hl_status hl_training_open(hl_training *training, const hl_module *module,
                            const hl_binaries *binaries, hl_error *err)
 {
-    *training = (hl_training){0};
+    *training = (hl_training){.counts = {.path = strdup(module->path), .id = module->id}};
+    if (!training->counts.path)
+        return hl_fail_memory(err);
     hl_error why;
     const char *copy = hl_binaries_find(binaries, &module->id, true);
     if (hl_elf_code_add(&training->code, copy ? copy : module->path, &why) != HL_OK)
@@ -84,12 +85,17 @@ hl_status hl_training_open(hl_training *training, const hl_module *module,
     return hl_image_open(&training->image, &training->module, binaries, err);
 }
 
-bool hl_training_is_in(const hl_training *training, const hl_module_map *modules)
+hl_training_presence hl_training_look_in(const hl_training *training, const hl_module_map *modules)
 {
-    for (size_t i = 0; i < modules->modules.count; i++)
-        if (hl_file_id_equal(&modules->modules.items[i].module.id, &training->module.id))
-            return true;
-    return false;
+    hl_training_presence found = HL_TRAINING_ABSENT;
+    for (size_t i = 0; i < modules->modules.count; i++) {
+        const hl_module *each = &modules->modules.items[i].module;
+        if (hl_file_id_equal(&each->id, &training->module.id))
+            return HL_TRAINING_PRESENT;
+        if (strcmp(each->path, training->counts.path) == 0)
+            found = HL_TRAINING_REBUILT;
+    }
+    return found;
 }
 
 static uint64_t address_of(const hl_elf_code *code, uint64_t offset)

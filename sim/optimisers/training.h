@@ -22,10 +22,9 @@ typedef struct hl_training {
 } hl_training;
 
 /*
- * The module that `name` stands for: by its path, its file's name, or that name up to a dot or a
- * dash, as "libz" for libz.so.1.2.13. For NULL it is the program: the first that is not named as
- * a library is, or else the first. *found is NULL if there is none.
- * Fails if the name fits several builds.
+ * The module that `name` stands for: by its path, its file's name, or that name up to a dot. For
+ * NULL it is the program: the first that is not named as a library is, or else the first. *found is
+ * NULL if there is none. Fails if the name fits several builds.
  */
 hl_status hl_training_choose(const hl_module_map *modules, const char *name,
                              const hl_module **found, hl_error *err);
@@ -37,8 +36,14 @@ hl_status hl_training_choose(const hl_module_map *modules, const char *name,
 hl_status hl_training_open(hl_training *training, const hl_module *module,
                            const hl_binaries *binaries, hl_error *err);
 
+typedef enum hl_training_presence {
+    HL_TRAINING_ABSENT,
+    HL_TRAINING_REBUILT, /* only another build ran, from the same path */
+    HL_TRAINING_PRESENT,
+} hl_training_presence;
+
 /* Whether the training's build is among the modules. */
-bool hl_training_is_in(const hl_training *training, const hl_module_map *modules);
+hl_training_presence hl_training_look_in(const hl_training *training, const hl_module_map *modules);
 
 /* Adds what an exact profile has of the training's build. */
 hl_status hl_training_add_exact(hl_training *training, const hl_range_profile *profile,

@@ -9,6 +9,7 @@
 #include "common/locate.h"
 #include "common/tool.h"
 #include "sim/engine/rtl_cache.h"
+#include "sim/optimisers/bolt_tool.h"
 #include "sim/report/field_table.h"
 #include "traces/isa/host.h"
 #include "traces/recorder/qemu_launch.h"
@@ -42,6 +43,11 @@ static hl_status shipped(const dependency *need, char place[PATH_MAX], hl_error 
 static hl_status qemu_user(const dependency *need, char place[PATH_MAX], hl_error *err)
 {
     return hl_qemu_locate(need->file, place, err) == HL_OK ? HL_OK : on_path(need, place, err);
+}
+
+static hl_status any_bolt(const dependency *need, char place[PATH_MAX], hl_error *err)
+{
+    return hl_bolt_tool_locate(place, err) == HL_OK ? HL_OK : on_path(need, place, err);
 }
 
 static hl_status in_cxx_path(const dependency *need, char place[PATH_MAX], hl_error *err)
@@ -103,6 +109,7 @@ static const dependency dependencies[] = {
     {"nextpnr-ice40", "synth --target ice40", APT("nextpnr-ice40"), .find = on_path},
     {"icepack", "synth --target ice40", APT("fpga-icestorm"), .find = on_path},
     {HL_DISASSEMBLER, "show, to list instructions", APT("llvm"), .find = on_path},
+    {"llvm-bolt", "export --format bolt", APT(HL_BOLT_PACKAGE), .find = any_bolt},
     {"dot", "drawing show --dot", APT("graphviz"), .find = on_path},
     {"sbatch", "sweep --slurm", APT("slurm-client"), .find = on_path},
 };

@@ -6,53 +6,15 @@
  *     F 1130 1148 1000      a range
  *     f 1154 1160 7         a range that a return led to; the call fell through to it
  */
-#include <gelf.h>
+#include <elf.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/scratch.h"
 #include "common/text.h"
+#include "sim/optimisers/bolt_needs.h"
 #include "sim/optimisers/bolt_tool.h"
 #include "sim/report/export/export.h"
-
-static bool has_section(Elf *elf, const char *wanted)
-{
-    size_t names;
-    GElf_Shdr header;
-    if (elf_getshdrstrndx(elf, &names) != 0)
-        return false;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (name && strcmp(name, wanted) == 0)
-            return true;
-    }
-    return false;
-}
-
-static hl_status check(hl_training *training, hl_error *err)
-{
-    const char *path = training->module.path;
-    Elf *elf = training->code.files.items->elf;
-    if (training->code.isa.xlen != 64)
-        return hl_fail(err, "%s: BOLT takes no 32-bit code; use --format llvm or gcc", path);
-    if (has_section(elf, ".note.bolt_info"))
-        return hl_fail(err, "%s: BOLT has optimised it already; record the original", path);
-    if (!has_section(elf, ".symtab"))
-        return hl_fail(err,
-                       "%s: BOLT needs its symbols; link it with -Wl,--emit-relocs and without -s, "
-                       "and do not strip it",
-                       path);
-    HL_TRY(hl_bolt_tool_locate((char[PATH_MAX]){0}, err));
-    if (has_section(elf, ".rela.text"))
-        return HL_OK;
-    return hl_training_remark(training,
-                              hl_text_format("warning: %s has no relocations, so BOLT cannot move "
-                                             "its functions; link it with -Wl,--emit-relocs",
-                                             path),
-                              err);
-}
 
 /* The linker's stubs have no blocks to lay out, and BOLT refuses any range in them. */
 static bool is_stub(hl_training *training, uint64_t address)
@@ -117,6 +79,22 @@ static hl_status copy_file(const char *path, FILE *stream, hl_error *err)
     return status;
 }
 
+/* BOLT makes no graph of a function for AArch64 that has an indirect jump. */
+static hl_status tell_of_rejected(hl_training *training, uint64_t rejected, uint64_t total,
+                                  hl_error *err)
+{
+    const double noticeable = 0.5;
+    double percent = total ? 100.0 * (double)rejected / (double)total : 0;
+    const char *advice = training->code.machine == EM_AARCH64 && percent >= noticeable
+                             ? "; on AArch64, compile with -fno-jump-tables"
+                             : "";
+    return hl_training_remark(training,
+                              hl_text_format("BOLT rejected %s of the %s that ran (%.2f%%)%s",
+                                             hl_grouped(rejected).text,
+                                             hl_counted(total, "range").text, percent, advice),
+                              err);
+}
+
 static hl_status convert_in(const char *folder, hl_training *training, FILE *stream, hl_error *err)
 {
     char input[PATH_MAX], output[PATH_MAX];
@@ -126,12 +104,7 @@ static hl_status convert_in(const char *folder, hl_training *training, FILE *str
     HL_TRY(write_input(training, input, &total, err));
     HL_TRY(hl_bolt_tool_convert(training->module.path, input, output, &rejected, err));
     HL_TRY(copy_file(output, stream, err));
-    return hl_training_remark(training,
-                              hl_text_format("BOLT rejected %s of the %s that ran (%.2f%%)",
-                                             hl_grouped(rejected).text,
-                                             hl_counted(total, "range").text,
-                                             total ? 100.0 * (double)rejected / (double)total : 0),
-                              err);
+    return tell_of_rejected(training, rejected, total, err);
 }
 
 static hl_status train(hl_training *training, FILE *stream, hl_error *err)
@@ -143,4 +116,4 @@ static hl_status train(hl_training *training, FILE *stream, hl_error *err)
     return status;
 }
 
-const hl_exporter hl_bolt_exporter = {.name = "bolt", .check = check, .train = train};
+const hl_exporter hl_bolt_exporter = {.name = "bolt", .check = hl_bolt_needs_check, .train = train};
