@@ -6,7 +6,7 @@
 #include "common/search.h"
 
 enum {
-    LONGEST_STUB = 4 /* instructions; an escape needs more to restore the registers */
+    LONGEST_STUB = 4 /* instructions; a jump that escapes needs more to restore the registers */
 };
 
 typedef struct call_site {
@@ -57,6 +57,12 @@ static bool ran_in_endless_call(const hl_function_map *map, const hl_branch_set 
            !map->roles.items[branch->latest_call].has_returned;
 }
 
+/* No stub ends in a return, and Arm's longjmp has few instructions before its own. */
+static bool may_end_stub(const hl_branch *branch)
+{
+    return branch->kind == HL_IJUMP && branch->insns <= LONGEST_STUB;
+}
+
 /* One ordinary use clears an instruction: the dynamic linker's jump also leads to `exit`. */
 static bool suspect_escapes(hl_function_map *map, const hl_branch_set *set)
 {
@@ -67,7 +73,7 @@ static bool suspect_escapes(hl_function_map *map, const hl_branch_set *set)
         const hl_executed_branch *each = &set->branches.items[i];
         if (each->branch.kind != HL_IJUMP && each->branch.kind != HL_RET)
             continue;
-        if (each->branch.insns > LONGEST_STUB && ran_in_endless_call(map, set, each))
+        if (!may_end_stub(&each->branch) && ran_in_endless_call(map, set, each))
             map->roles.items[i].escapes = true;
         else
             fits = hl_numbering_get(&ordinary, (hl_triple){.a = each->from}, &number);

@@ -2,9 +2,10 @@
  * Where functions start, and which jumps leave them, as far as the branches alone tell.
  *
  * A function starts wherever a call, a trap or a jump from another module leads, and is taken to
- * reach up to the next such place. An "escape" is the indirect jump, or on RISC-V the return, by
- * which `throw` or `longjmp` lands in a function that has a call pending. What tells it from a tail
- * call or a switch of coroutines is that the routine which makes it never returns to its caller.
+ * reach up to the next such place. An "escape" is the indirect jump, or on Arm and RISC-V the
+ * return, by which `throw` or `longjmp` lands in a function that has a call pending. What tells it
+ * from a tail call or a switch of coroutines is that the routine which makes it never returns to
+ * its caller.
  */
 #ifndef HL_MODELS_LOOPS_FUNCTION_MAP_H
 #define HL_MODELS_LOOPS_FUNCTION_MAP_H

@@ -3,6 +3,7 @@
 # Slow suite: about 15 s.
 
 load ../../support/helpers
+load ../../support/cross
 load ../../sim/cli/programs
 
 CASES=$BATS_TEST_DIRNAME/programs
@@ -76,6 +77,14 @@ PLAIN=(-fno-unroll-loops -fno-tree-vectorize -w)
 @test "a longjmp back to the loop's own setjmp makes no further loop" {
     record_source "$PROGRAMS/own_setjmp.c" -O2
     assert_json '[.loops[] | [.entries, .trips, .top_one]]' '[[1,200,0.9]]' loops t.hlt --function outer
+}
+
+@test "nor does it with the longjmp of Arm, AArch64 or RISC-V" {
+    for machine in thumb aarch64 riscv64; do
+        cross_cc $machine -O2 -g "$PROGRAMS/own_setjmp.c" -o program
+        hotloop record -o t.hlt -- ./program
+        assert_json '[.loops[] | [.entries, .trips, .top_one]]' '[[1,200,0.9]]' loops t.hlt --function outer
+    done
 }
 
 # Each spends a few instructions and one swapcontext on a trip, and none of the other's time.
