@@ -62,6 +62,8 @@ END
     cross_cc aarch64 -O1 -g -I"$BUILD/include" "$PROGRAMS/phases.c" -o phases
     record_with_valgrind valgrind.hlt ./phases -SP-
     hotloop record -q -o qemu.hlt -- ./phases -SP-
+    # The two load it at different addresses.
+    diff <(hotloop dump valgrind.hlt | cut -d ' ' -f 3,5 | uniq -c) <(hotloop dump qemu.hlt | cut -d ' ' -f 3,5 | uniq -c)
     for trace in valgrind.hlt qemu.hlt; do
         assert_json '[.loops[] | [.function, .entries, .trips]]' '[["second",1,200002]]' loops "$trace"
     done

@@ -26,7 +26,17 @@ UInt hl_machine_classify(const UChar *code, UInt size)
     return insn.transfers && insn.kind < HL_TRAP ? insn.kind : HL_EDGE_PLAIN;
 }
 
-/* A client request, such as a mark, is five instructions. */
+/* A client request, such as a mark, is five instructions. Valgrind gives the size of the first. */
+UInt hl_machine_whole_size(const UChar *code, UInt size)
+{
+    /* ror x12, x12 by 3, 13, 51 and 61; orr x10, x10, x10 */
+    static const uint32_t request[] = {0x93cc0d8c, 0x93cc358c, 0x93cccd8c, 0x93ccf58c, 0xaa0a014a};
+    for (UInt at = 0; at < sizeof request; at += HL_AARCH64_SIZE)
+        if (!size || hl_aarch64_bits(code + at) != request[at / HL_AARCH64_SIZE])
+            return size;
+    return sizeof request;
+}
+
 UInt hl_machine_first_size(const UChar *code, UInt size)
 {
     return size ? HL_AARCH64_SIZE : 0;

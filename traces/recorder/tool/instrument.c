@@ -143,7 +143,7 @@ static void begin_instruction(rewriter *r, Addr pc, UInt size, UInt kind)
 
 static void note_mark(rewriter *r, Addr pc, UInt size)
 {
-    Addr end = pc + size;
+    Addr end = pc + hl_machine_whole_size((const UChar *)pc, size);
     do {
         size = hl_machine_first_size((const UChar *)pc, (UInt)(end - pc));
         begin_instruction(r, pc, size, hl_machine_classify((const UChar *)pc, size));

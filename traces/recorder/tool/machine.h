@@ -12,6 +12,9 @@ extern const HChar hl_machine_name[];
  */
 UInt hl_machine_classify(const UChar *code, UInt size);
 
+/* The bytes that Valgrind has read at `code`, where it says that they are `size`. */
+UInt hl_machine_whole_size(const UChar *code, UInt size);
+
 /* Valgrind reads a few sequences as one instruction. The size of the first in these bytes. */
 UInt hl_machine_first_size(const UChar *code, UInt size);
 

@@ -78,6 +78,11 @@ UInt hl_machine_classify(const UChar *code, UInt size)
     return op[0] == 0xff ? classify_group_5(op[1]) : HL_EDGE_PLAIN;
 }
 
+UInt hl_machine_whole_size(const UChar *code, UInt size)
+{
+    return size;
+}
+
 /* `call 1f; 1: pop %reg` is how 32-bit code learns its own address. */
 UInt hl_machine_first_size(const UChar *code, UInt size)
 {
