@@ -13,6 +13,7 @@
 
 #include "common/text.h"
 #include "common/tool.h"
+#include "traces/symbols/thumb.h"
 
 enum {
     LONGEST_INSTRUCTION = 15 /* bytes, on x86 */
@@ -64,6 +65,24 @@ static bool add_section(job *j, size_t number)
                                  (section){number, bias, code, size, machine.is_thumb});
     }
     return true;
+}
+
+/*
+ * A stripped file does not say which code is Thumb. The branch that ends a range does, and a range
+ * that falls into the next is like that one.
+ */
+static void correct_arm_states(job *j)
+{
+    for (size_t i = j->sections.count; i--;) {
+        section *each = &j->sections.items[i];
+        hl_code_range range = j->ranges[each->range];
+        bool arm = hl_thumb_finds_branch(false, each->code, each->size, range.start, range.last);
+        bool thumb = hl_thumb_finds_branch(true, each->code, each->size, range.start, range.last);
+        if (arm != thumb)
+            each->is_thumb = thumb;
+        else if (i + 1 < j->sections.count && j->ranges[each[1].range].start == range.last + 1)
+            each->is_thumb = each[1].is_thumb;
+    }
 }
 
 static bool put_section(Elf *elf, GElf_Shdr header, const void *bytes, size_t size)
@@ -264,6 +283,8 @@ hl_status hl_disassemble(hl_instructions *instructions, hl_symbols *symbols,
     hl_status status = HL_OK;
     for (size_t i = 0; status == HL_OK && i < count; i++)
         status = add_section(&j, i) ? HL_OK : hl_fail_memory(err);
+    if (j.machine.number == EM_ARM)
+        correct_arm_states(&j);
     if (status == HL_OK && j.sections.count)
         status = disassemble(&j, instructions, err);
     free(j.sections.items);

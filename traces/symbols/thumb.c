@@ -4,11 +4,13 @@
  */
 #include "traces/symbols/thumb.h"
 
+#include <endian.h>
 #include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/search.h"
+#include "traces/isa/arm.h"
 
 typedef struct evidence {
     hl_thumb_map marks, functions;
@@ -114,6 +116,24 @@ bool hl_thumb_map_is_thumb(const hl_thumb_map *map, uint64_t address)
 {
     size_t count = hl_array_count_up_to(map, address);
     return count && map->items[count - 1].is_thumb;
+}
+
+bool hl_thumb_finds_branch(bool as_thumb, const uint8_t *code, size_t size, uint64_t start,
+                           uint64_t last)
+{
+    hl_arm_state state = {.thumb = as_thumb};
+    if (start % (as_thumb ? 2 : 4))
+        return false;
+    for (uint64_t pc = start; pc <= last && pc - start < size;) {
+        uint32_t bits = 0;
+        size_t left = size - (pc - start);
+        memcpy(&bits, code + (pc - start), left < sizeof bits ? left : sizeof bits);
+        hl_insn insn = hl_arm_decode(&state, pc, le32toh(bits));
+        if (pc == last)
+            return insn.transfers;
+        pc = insn.after;
+    }
+    return false;
 }
 
 void hl_thumb_map_free(hl_thumb_map *map)

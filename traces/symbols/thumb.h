@@ -25,6 +25,13 @@ bool hl_thumb_map_add(hl_thumb_map *map, Elf *elf, uint64_t bias);
 
 bool hl_thumb_map_is_thumb(const hl_thumb_map *map, uint64_t address);
 
+/*
+ * Whether `code`, which starts at `start`, has a branch at `last` if it is read as Thumb, or as
+ * Arm. For a branch that ran, that tells the two apart where the map can only guess.
+ */
+bool hl_thumb_finds_branch(bool as_thumb, const uint8_t *code, size_t size, uint64_t start,
+                           uint64_t last);
+
 void hl_thumb_map_free(hl_thumb_map *map);
 
 #endif

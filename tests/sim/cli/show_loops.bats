@@ -73,6 +73,34 @@ jne $inner taken" show t.hlt "$id"
     done
 }
 
+@test "stripped Arm code is listed as Arm, though the program starts in Thumb" {
+    cat >mixed.s <<'END'
+    .syntax unified
+    .globl _start
+    .thumb_func
+_start:
+    blx count
+    .arm
+    .type count, %function
+count:
+    mov r4, #100
+1:  tst r4, #1
+    beq 2f
+    add r5, r5, #3
+2:  subs r4, r4, #1
+    bne 1b
+    mov r0, #0
+    mov r7, #1
+    svc #0
+END
+    cross_cc arm -static -nostdlib -s mixed.s -o program
+    hotloop record -o t.hlt -- ./program
+    local head
+    head=$(hotloop loops t.hlt --json | jq -r '.loops[0].head')
+    assert_json '[.rows[].instruction | split(" ")[0]] | unique' '["add","beq","bne","subs","tst"]' \
+        show t.hlt "$head" --instructions
+}
+
 @test "without the disassembler, there is a note and the listing of addresses" {
     record_body
     run --separate-stderr -0 env PATH=/nonexistent "$HOTLOOP" show t.hlt "$outer" --json
