@@ -141,12 +141,33 @@ static hl_status add_interval(run *r, hl_simpoint chosen, hl_error *err)
     return status;
 }
 
+/* How many of the trace's instructions come before the branch at which the window stops. */
+static hl_status find_stop(const hl_weighted_request *request, uint64_t *insns, hl_error *err)
+{
+    *insns = hl_reader_length(request->trial.reader).insns;
+    if (!request->window.stop)
+        return HL_OK;
+    const hl_window after = {.skip = request->window.stop, .by_branch = true};
+    hl_reader *reader;
+    hl_batch batch;
+    HL_TRY(hl_reader_open(&reader, request->files->trace, &after, err));
+    hl_status status = hl_reader_next(reader, &batch, err);
+    if (status == HL_OK)
+        *insns = batch.start.insns;
+    hl_reader_close(reader);
+    return status == HL_END ? HL_OK : status;
+}
+
 static hl_status count_intervals(run *r, hl_error *err)
 {
     const hl_window *window = &r->request->window;
     const hl_simpoints *chosen = &r->result->chosen;
     uint64_t size = r->request->trial.scoring.interval;
-    uint64_t rest = hl_reader_length(r->request->trial.reader).insns - window->origin.insns;
+    hl_vectors_header header = hl_simpoints_header(r->request->trial.reader, window, size);
+    HL_TRY(hl_simpoints_check_header(r->request->files, &header, err));
+    uint64_t rest;
+    HL_TRY(find_stop(r->request, &rest, err));
+    rest -= window->origin.insns;
     rest -= window->skip < rest ? window->skip : rest;
     r->length = window->count && window->count < rest ? window->count : rest;
     r->result->interval_count = r->length / size + hl_simpoints_keep_last(r->length % size, size);
@@ -155,9 +176,10 @@ static hl_status count_intervals(run *r, hl_error *err)
         return HL_OK;
     return hl_fail(err,
                    "%s names interval %" PRIu64 ", but the trace has only %s of %s instructions; "
-                   "give the --interval and the window that export had",
+                   "was SimPoint given %s?",
                    r->request->files->points, last,
-                   hl_counted(r->result->interval_count, "interval").text, hl_grouped(size).text);
+                   hl_counted(r->result->interval_count, "interval").text, hl_grouped(size).text,
+                   r->request->files->vectors);
 }
 
 static hl_status add_intervals(run *r, hl_error *err)

@@ -1,6 +1,6 @@
 /*
  * A trace as a sweep knows it: by its contents, wherever it lies. NAME.simpoints counts as a trace
- * of its own, whose contents are those of all the three files that it stands for.
+ * of its own, whose contents are those of the trace, the points and the weights.
  */
 #ifndef HL_SIM_STUDY_TRACE_FILE_H
 #define HL_SIM_STUDY_TRACE_FILE_H

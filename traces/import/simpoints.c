@@ -9,9 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/text.h"
 #include "traces/import/input.h"
+
+#define HEADER_START "# hotloop: "
 
 typedef struct row {
     uint64_t cluster;
@@ -32,6 +35,7 @@ bool hl_simpoint_files_of(const char *path, hl_simpoint_files *files)
     int stem = (int)(suffix - path);
     if (files) {
         snprintf(files->trace, PATH_MAX, "%.*s.hlt", stem, path);
+        snprintf(files->vectors, PATH_MAX, "%.*s.bb", stem, path);
         snprintf(files->points, PATH_MAX, "%s", path);
         snprintf(files->weights, PATH_MAX, "%.*s.weights", stem, path);
     }
@@ -45,9 +49,9 @@ hl_status hl_simpoint_files_check(const hl_simpoint_files *files, const char *pr
         return HL_OK;
     int stem = (int)(strlen(process) - strlen(".hlt"));
     return hl_fail(err,
-                   "%s stands for the process in %s, so name SimPoint's files %.*s.simpoints and "
-                   "%.*s.weights",
-                   files->trace, process, stem, process, stem, process);
+                   "%s stands for the process in %s, so name SimPoint's files %.*s.bb, "
+                   "%.*s.simpoints and %.*s.weights",
+                   files->trace, process, stem, process, stem, process, stem, process);
 }
 
 static bool parse_weight(const char *text, double *weight)
@@ -173,4 +177,64 @@ hl_status hl_simpoints_check_window(const hl_window *window, uint64_t interval, 
         return hl_misuse(err, "SimPoint's intervals count the instructions of all threads, so "
                               "they cannot go with --thread or a window in branches");
     return HL_OK;
+}
+
+/* The trace's own length tells it from another recording of the same name. */
+hl_vectors_header hl_simpoints_header(const hl_reader *trace, const hl_window *window,
+                                      uint64_t interval)
+{
+    uint64_t length = hl_reader_length(trace).insns, start = window->origin.insns + window->skip;
+    bool ends_early = window->count && start < length && window->count < length - start;
+    char stop[64] = "";
+    if (window->stop)
+        snprintf(stop, sizeof stop, ", up to branch %" PRIu64, window->stop);
+    hl_vectors_header header;
+    snprintf(header.text, sizeof header.text,
+             HEADER_START "--interval %" PRIu64 ", instructions %" PRIu64 " to %" PRIu64
+                          " of %" PRIu64 "%s",
+             interval, start, ends_early ? start + window->count : length, length, stop);
+    return header;
+}
+
+/* Looks before it takes the line, since a vector may be longer than any line can be. */
+static hl_status compare_header(hl_input *input, const char *wanted, hl_error *err)
+{
+    const size_t skipped = strlen(HEADER_START);
+    const uint8_t *start;
+    size_t size;
+    char *line;
+    HL_TRY(hl_input_expect_text(input, err));
+    HL_TRY(hl_input_peek(input, sizeof(hl_vectors_header), &start, &size, err));
+    bool is_ours = memmem(start, size, HEADER_START, skipped) &&
+                   hl_input_line(input, &line, err) == HL_OK && hl_text_starts(line, HEADER_START);
+    if (!is_ours)
+        return hl_fail(err, "it lacks the first line that export writes, which says how the trace "
+                            "was cut into intervals");
+    if (strcmp(hl_text_trim(line), wanted) == 0)
+        return HL_OK;
+    return hl_fail(err,
+                   "it was exported with '%.200s', not '%s'; give the trace, the --interval and "
+                   "the window that export had",
+                   line + skipped, wanted + skipped);
+}
+
+hl_status hl_simpoints_check_header(const hl_simpoint_files *files, const hl_vectors_header *wanted,
+                                    hl_error *err)
+{
+    char compressed[PATH_MAX + sizeof ".gz"];
+    snprintf(compressed, sizeof compressed, "%s.gz", files->vectors);
+    const char *path = access(files->vectors, F_OK) == 0 ? files->vectors : compressed;
+    if (access(path, F_OK) != 0)
+        return hl_fail(err,
+                       "%s is missing; keep the vectors from export under that name, since only "
+                       "they say how the trace was cut into intervals",
+                       files->vectors);
+    hl_input *input;
+    hl_status status = hl_input_open(&input, path, err);
+    if (status == HL_OK)
+        status = compare_header(input, wanted->text, err);
+    hl_input_close(input);
+    if (status != HL_OK)
+        hl_error_prefix(err, "%s", path);
+    return status;
 }

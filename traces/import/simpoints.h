@@ -1,8 +1,9 @@
 /*
  * The intervals that SimPoint has chosen to stand for a trace. It is told to save them beside the
- * trace, so that NAME.simpoints names all three files:
+ * trace, so that NAME.simpoints names all four files:
  *
  *     NAME.hlt
+ *     NAME.bb           the vectors, whose first line says how the trace was cut
  *     NAME.simpoints    lines of "INTERVAL CLUSTER"
  *     NAME.weights      lines of "WEIGHT CLUSTER"
  */
@@ -27,10 +28,10 @@ typedef struct hl_simpoint {
 typedef HL_ARRAY(hl_simpoint) hl_simpoints;
 
 typedef struct hl_simpoint_files {
-    char trace[PATH_MAX], points[PATH_MAX], weights[PATH_MAX];
+    char trace[PATH_MAX], vectors[PATH_MAX], points[PATH_MAX], weights[PATH_MAX];
 } hl_simpoint_files;
 
-/* Whether the path ends in ".simpoints". If so, and `files` is not NULL, names the three. */
+/* Whether the path ends in ".simpoints". If so, and `files` is not NULL, names the four. */
 bool hl_simpoint_files_of(const char *path, hl_simpoint_files *files);
 
 /*
@@ -46,6 +47,21 @@ hl_status hl_simpoints_read(hl_simpoints *simpoints, const char *points, const c
 
 /* HL_MISUSE unless that part of a trace can be cut into intervals of so many instructions. */
 hl_status hl_simpoints_check_window(const hl_window *window, uint64_t interval, hl_error *err);
+
+/* The first line of the vectors, without its ending. It is a comment, which SimPoint skips. */
+typedef struct hl_vectors_header {
+    char text[256];
+} hl_vectors_header;
+
+hl_vectors_header hl_simpoints_header(const hl_reader *trace, const hl_window *window,
+                                      uint64_t interval);
+
+/*
+ * SimPoint's own files do not say how long an interval is, nor where the first starts. Fails unless
+ * the vectors, which may have been compressed to NAME.bb.gz, begin with this header.
+ */
+hl_status hl_simpoints_check_header(const hl_simpoint_files *files, const hl_vectors_header *wanted,
+                                    hl_error *err);
 
 /* Whether a last interval with only so many instructions counts as one. */
 static inline bool hl_simpoints_keep_last(uint64_t insns, uint64_t interval)

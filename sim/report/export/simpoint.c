@@ -2,6 +2,7 @@
  * Writes basic-block vectors for SimPoint: a line for each interval, with the instructions that
  * each block ran in it. Blocks are numbered from 1, in the order in which they first ran.
  *
+ *     # hotloop: --interval 10000, instructions 0 to 20000 of 20000
  *     T:1:3 :2:9997
  *     T:2:4000 :3:6000
  *
@@ -24,6 +25,7 @@ typedef struct sparse_counts {
 
 typedef struct vectors {
     FILE *stream;
+    hl_vectors_header header;
     uint64_t interval, lines;
     uint64_t start;  /* of the window, which may lie within its first block */
     uint64_t filled; /* instructions of the current interval, those of `runs` too */
@@ -70,6 +72,8 @@ static int ascending(const void *a, const void *b)
 
 static void write_line(vectors *v)
 {
+    if (!v->lines)
+        fprintf(v->stream, "%s\n", v->header.text);
     qsort(v->insns.used.items, v->insns.used.count, sizeof(uint32_t), ascending);
     for (size_t i = 0; i < v->insns.used.count; i++) {
         uint32_t block = v->insns.used.items[i];
@@ -123,6 +127,7 @@ static hl_status create(void **state, const hl_export_job *job, hl_error *err)
     if (!v)
         return hl_fail_memory(err);
     *v = (vectors){.stream = job->stream,
+                   .header = hl_simpoints_header(job->reader, job->window, job->interval),
                    .interval = job->interval,
                    .start = job->window->origin.insns + job->window->skip};
     return HL_OK;

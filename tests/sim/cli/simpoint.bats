@@ -10,12 +10,17 @@ ONE_ENTRY=(--set "entries=1,ways=1")
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     { loop 0x100 2998; loop 0x200 498; loop 0x300 498; } | import_text t.hlt
+    export_vectors --interval 10k
     printf '%s\n' '3 0' '1 1' >t.simpoints
     printf '%s\n' '0.75 1' '0.25 0' >t.weights
 }
 
+export_vectors() {
+    hotloop export t.hlt --format simpoint -o t.bb "$@"
+}
+
 vectors() {
-    hotloop export t.hlt --format simpoint "$@" | paste -sd '|'
+    hotloop export t.hlt --format simpoint "$@" | sed 1d | paste -sd '|'
 }
 
 @test "a vector has each block's instructions, and a block at a boundary is divided" {
@@ -44,7 +49,7 @@ vectors() {
             for (i = 0; i < $5; i++) { n[id[$2, $5]]++; if (++clock % size == 0) line() }
         }
         END { if (2 * (clock % size) >= size) line() }' >expected
-    hotloop export t.hlt --format simpoint --interval 7001 | cmp - expected
+    hotloop export t.hlt --format simpoint --interval 7001 | sed 1d | cmp - expected
     (($(wc -l <expected) > 10))
 }
 
@@ -66,12 +71,14 @@ vectors() {
         hotloop detect t.hlt --count 20k --warmup 10k "${options[@]}"
         hotloop detect t.hlt --skip 15k --warmup 15k "${options[@]}"
     } | jq -c ".model | $scores" | cmp - found
+    export_vectors --interval 10k --skip 10k
     printf '%s\n' '2 0' '0 1' >t.simpoints
     assert_json .model.overlap 0.875 detect t.simpoints --interval 10k --skip 10k "${ONE_ENTRY[@]}"
 }
 
 @test "an interval with no path has no part in the means" {
     { loop 0x100 998; echo "1 0x900 jump 0x990 10000"; } | import_text t.hlt
+    export_vectors --interval 10k
     printf '%s\n' '0 0' '1 1' >t.simpoints
     assert_json '[.model.overlap, (.model.intervals | length)]' '[1,1]' detect t.simpoints --interval 10k
 }
@@ -84,6 +91,8 @@ vectors() {
 @test "files may be as an editor saves them, and weights need not add up to 1" {
     printf '\xef\xbb\xbf3\t0\r\n\r\n1 1' >t.simpoints
     printf '7.5e1 1\r\n25 0' | iconv -t UTF-16 >t.weights
+    sed -i 's/$/\r/' t.bb
+    gzip t.bb
     assert_json .model.overlap 0.875 detect t.simpoints --interval 10k "${ONE_ENTRY[@]}"
 }
 
@@ -106,6 +115,30 @@ refuses() {
     refuses '4 0' '1 0' "names interval 4, but the trace has only 4 intervals"
     rm t.weights
     assert_refuses 1 "t.weights" detect t.simpoints --interval 10k
+}
+
+# Each of these would otherwise score other instructions than SimPoint chose.
+@test "another interval, window or trace than export had is refused" {
+    local exported="t.bb: it was exported with '--interval 10000, instructions 0 to 40000 of 40000'"
+    assert_refuses 1 "$exported, not '--interval 5000," detect t.simpoints --interval 5k
+    assert_refuses 1 "$exported" detect t.simpoints --interval 10k --skip 1000
+    assert_refuses 1 "$exported" detect t.simpoints --interval 10k --count 36k
+    run -1 hotloop sweep t.simpoints --db t.db --interval 5k
+    assert_contains "$output" "$exported"
+    loop 0x100 4998 | import_text t.hlt
+    assert_refuses 1 "$exported" detect t.simpoints --interval 10k
+    sed -i 1d t.bb
+    assert_refuses 1 "t.bb: it lacks the first line" detect t.simpoints --interval 10k
+    rm t.bb
+    assert_refuses 1 "t.bb is missing" detect t.simpoints --interval 10k
+}
+
+@test "a window that stops at a function has as many intervals as vectors" {
+    hotloop record -o t.hlt -- true
+    local window=(--interval 1k --stop-at __libc_start_main)
+    export_vectors "${window[@]}"
+    assert_json .interval_count "$(grep -c ^T t.bb)" detect t.simpoints "${window[@]}"
+    assert_refuses 1 "up to branch" detect t.simpoints --interval 1k
 }
 
 @test "a sweep stores detect's means and intervals, and runs again when the weights change" {
