@@ -213,7 +213,7 @@ void hl_ending_describe(hl_ending ending, char *text, size_t size)
         [HL_ENDED_INPUT] = "the imported input ended",
         [HL_ENDED_EXEC] = "the program was replaced by exec",
         [HL_ENDED_WINDOW] = "the recorded window ended",
-        [HL_ENDED_VANISHED] = "the program was killed outright, or Valgrind failed",
+        [HL_ENDED_VANISHED] = "the program was killed outright, or Valgrind or QEMU failed",
         [HL_ENDED_INTERRUPTED] = "the recording was interrupted",
         [HL_ENDED_PARTIAL] = "the imported input was incomplete",
         [HL_ENDED_DEADLOCK] = "the program deadlocked",
