@@ -16,6 +16,7 @@
 #include "common/text.h"
 #include "traces/recorder/connection.h"
 #include "traces/recorder/launch.h"
+#include "traces/recorder/qemu_launch.h"
 
 enum {
     QUIET_US =
@@ -32,6 +33,7 @@ typedef struct collector {
     int listener;
     HL_ARRAY(hl_connection) connections;
     uint32_t processes; /* that have connected so far */
+    bool has_run;       /* any code, in one that has ended */
     int64_t unfollowed; /* execs, less the programs that have connected after one */
     bool window_filled, killed, told_of_mark; /* only with `then_kill` */
     hl_error fault; /* why Valgrind could not run a process to its end, if so */
@@ -96,6 +98,7 @@ static hl_status finish_stream(collector *c, hl_connection *connection, hl_error
     hl_stream *stream = connection->stream;
     HL_TRY(hl_connection_read_rest(connection, err));
     check_window(c, stream);
+    c->has_run |= hl_stream_has_run(stream);
     hl_ending ending = find_ending(c, connection);
     pass_on_log(c, connection, ending);
     if (c->killed && ending.kind == HL_ENDED_VANISHED) {
@@ -235,8 +238,9 @@ static hl_status explain_nothing_recorded(const collector *c, hl_error *err)
 {
     const hl_record_window *window = &c->request->window;
     const char *program = c->request->command[0];
-    if (!c->processes)
-        return hl_fail(err, "%s could not start %s", c->recorder, program);
+    if (!c->has_run)
+        return hl_fail(err, "%s could not start %s", c->recorder,
+                       hl_qemu_system_of(program) ? "the firmware" : program);
     if (window->start_at && !c->shared.function_found)
         return hl_fail(err, "%s has no function named '%s'", program, window->start_at);
     if (window->start_at && !c->shared.function_entered)
@@ -295,7 +299,7 @@ static hl_status run(collector *c, hl_error *err)
     if (c->unfollowed > 0)
         c->shared.output.member_list.unrecorded += (uint64_t)c->unfollowed;
     c->shared.recording->unrecorded = c->shared.output.member_list.unrecorded;
-    status = hl_capture_finish_run(&c->shared, err);
+    status = c->has_run ? hl_capture_finish_run(&c->shared, err) : HL_END;
     find_leftover(&c->shared.output, c->shared.recording);
     list_finished_traces(c->shared.recording);
     if (status != HL_FAILED && *c->fault.message)

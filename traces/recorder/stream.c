@@ -392,6 +392,11 @@ const hl_capture *hl_stream_capture(const hl_stream *stream)
     return stream->capture;
 }
 
+bool hl_stream_has_run(const hl_stream *stream)
+{
+    return stream->threads.count;
+}
+
 hl_ending hl_stream_ending(const hl_stream *stream)
 {
     return stream->ending;

@@ -31,6 +31,10 @@ const hl_capture *hl_stream_capture(const hl_stream *stream);
 /* How the process ended, if its words end here. */
 hl_ending hl_stream_ending(const hl_stream *stream);
 
+/* Whether any thread has. QEMU loads its plug-in before it finds that it cannot load the program.
+ */
+bool hl_stream_has_run(const hl_stream *stream);
+
 /* Fails, saying why, if the process met an instruction that Valgrind could not run. */
 hl_status hl_stream_check_instructions(const hl_stream *stream, hl_error *err);
 

@@ -97,6 +97,14 @@ EOF
     assert_equal "$(paths_in before u.hlt)" 50
 }
 
+@test "firmware that QEMU cannot load leaves an earlier trace as it was" {
+    hotloop record -o t.hlt -- true
+    cp t.hlt earlier
+    run -125 hotloop record -o t.hlt -- qemu-system-arm -M mps2-an385 "${QUIET[@]}" -kernel missing.elf
+    assert_contains "$output" "QEMU could not start the firmware"
+    cmp t.hlt earlier
+}
+
 @test "a command that uses QEMU's log is refused" {
     assert_refuses 2 "leave out QEMU's -d" record -o t.hlt -- qemu-system-riscv32 -d int
 }
