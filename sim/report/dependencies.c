@@ -42,7 +42,7 @@ static hl_status shipped(const dependency *need, char place[PATH_MAX], hl_error 
 
 static hl_status qemu_user(const dependency *need, char place[PATH_MAX], hl_error *err)
 {
-    return hl_qemu_locate(need->file, place, err) == HL_OK ? HL_OK : on_path(need, place, err);
+    return hl_qemu_locate(need->file, place, err);
 }
 
 static hl_status any_bolt(const dependency *need, char place[PATH_MAX], hl_error *err)

@@ -11,6 +11,7 @@
 #include "common/locate.h"
 #include "common/text.h"
 #include "traces/import/elf_code.h"
+#include "traces/symbols/linkage.h"
 
 #define SYSTEM_PREFIX "qemu-system-"
 
@@ -19,6 +20,11 @@ hl_status hl_qemu_locate(const char *machine, char path[PATH_MAX], hl_error *err
     char name[64];
     snprintf(name, sizeof name, "qemu-%s", machine);
     hl_status status = hl_locate_tool(name, "qemu-user", path, err);
+    if (status == HL_OK && hl_program_is_static(path))
+        status = hl_fail(err,
+                         "%s is a static build, which cannot load plug-ins; put a dynamic one "
+                         "before it on PATH",
+                         path);
     hl_error ignored;
     snprintf(name, sizeof name, "qemu-execve-%s", machine);
     return status == HL_OK || hl_locate_program(name, path, &ignored) == HL_OK ? HL_OK : status;

@@ -6,7 +6,7 @@
 #include "traces/recorder/foreign.h"
 #include "traces/recorder/recording.h"
 
-/* Finds qemu-user for a machine, by the name that Debian or conda-forge gives it. */
+/* Finds a qemu-user that can load plug-ins, by the name that Debian or conda-forge gives it. */
 hl_status hl_qemu_locate(const char *machine, char path[PATH_MAX], hl_error *err);
 
 /* The machine that a command emulates, if its name is such as qemu-system-riscv32. Else NULL. */

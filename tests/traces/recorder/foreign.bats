@@ -206,3 +206,16 @@ loses_nothing() {
     run -0 hotloop record --sync -o t.hlt -- ./phases
     assert_contains "$output" "not observable"
 }
+
+@test "a static QEMU is refused for that, by doctor too, and a file that is no program leaves no trace" {
+    build_for riscv64 "$PROGRAMS/phases.c" -static
+    mkdir bin
+    cp phases bin/qemu-riscv64
+    PATH=$PWD/bin:$PATH assert_refuses 125 "is a static build" record -o t.hlt -- ./phases
+    PATH=$PWD/bin:$PATH assert_json '.needs[] | select(.name == "qemu-riscv64").found' false doctor
+    cross_cc riscv64 -c -I"$BUILD/include" "$PROGRAMS/phases.c" -o object
+    chmod +x object
+    run -125 hotloop record -o t.hlt -- ./object
+    assert_contains "$output" "QEMU could not start ./object"
+    [[ ! -e t.hlt ]]
+}
