@@ -114,6 +114,7 @@ static bool list_loops(hl_loops *loops)
     size_t count = loops->forest.loops.count;
     if (!hl_array_reserve(&loops->list, count) || !hl_array_extend(&loops->by_number, count))
         return false;
+    loops->list.count = 0;
     for (uint32_t number = HL_OUTSIDE_LOOPS + 1; number < count; number++)
         loops->list.items[loops->list.count++] = describe(loops, number);
     qsort(loops->list.items, loops->list.count, sizeof(hl_loop), heaviest_first);
@@ -164,6 +165,14 @@ static bool end_pass(hl_loops *loops)
 hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err)
 {
     return end_pass(loops) ? HL_OK : hl_fail_memory(err);
+}
+
+hl_status hl_loops_add_detail(hl_loops *loops, hl_loop_detail detail, hl_error *err)
+{
+    if (loops->detail != HL_LOOP_NESTING)
+        return hl_fail(err, "an earlier pass over the loops failed");
+    loops->detail = detail;
+    return start_walking(loops) ? HL_OK : hl_fail_memory(err);
 }
 
 hl_status hl_loops_of_graph(hl_loops **out, hl_graph *graph, const hl_function_map *functions,

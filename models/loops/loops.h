@@ -58,6 +58,12 @@ hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err);
 hl_status hl_loops_of_graph(hl_loops **out, hl_graph *graph, const hl_function_map *functions,
                             hl_source_cache *source, hl_error *err);
 
+/*
+ * After the last pass of HL_LOOP_NESTING, asks for one more, which gives that detail. The loops
+ * keep their places in the list.
+ */
+hl_status hl_loops_add_detail(hl_loops *loops, hl_loop_detail detail, hl_error *err);
+
 /* How much of all its work is done, from 0 to 1, if this share of the current pass is. */
 double hl_loops_progress(const hl_loops *loops, double of_pass);
 

@@ -1,13 +1,12 @@
 /* hotloop calltree: shows who calls whom, with inclusive and exclusive instructions. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "sim/cli/commands.h"
+#include "sim/cli/support/paths.h"
 #include "sim/cli/support/percent.h"
 #include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/tree.h"
+#include "sim/paths/call_listing.h"
 #include "sim/paths/calls.h"
 #include "sim/report/call_tree.h"
 #include "sim/report/short_names.h"
@@ -15,6 +14,7 @@
 typedef struct request {
     double min_share; /* percent */
     bool flat;
+    hl_code_filter filter;
     cli_format format;
 } request;
 
@@ -46,23 +46,20 @@ static hl_status describe(const job *j, const hl_call_tree *tree, uint64_t instr
                           json_t **result, hl_error *err)
 {
     const request *asked = j->asked;
-    uint64_t whole = j->instructions ? j->instructions : instructions;
-    uint64_t least = (uint64_t)ceil((double)whole * asked->min_share / 100);
-    hl_call_rows listed = {0};
-    hl_status status = (asked->flat ? hl_call_tree_list_totals
-                                    : hl_call_tree_list_nodes)(tree, least, &listed, err);
-    if (j->instructions && instructions < least)
-        listed.count = 0;
+    hl_call_query query = {asked->filter, asked->flat, asked->min_share,
+                           j->instructions ? j->instructions : instructions};
+    hl_call_listing listed;
+    hl_status status = hl_call_listing_make(&listed, tree, &query, err);
     if (status == HL_OK) {
-        *result = hl_json_call_tree(tree, &listed, asked->flat, instructions);
+        *result = hl_json_call_tree(listed.tree, &listed.rows, asked->flat, instructions);
         json_t *rows = json_object_get(*result, key_of_rows(asked));
         if (asked->format == CLI_TEXT)
             hl_json_shorten_names(rows);
         cli_tree drawn = {0};
-        for (size_t i = 0; asked->format == CLI_TEXT && i < listed.count; i++)
-            add_drawing(json_array_get(rows, i), listed.items[i], &drawn);
+        for (size_t i = 0; asked->format == CLI_TEXT && i < listed.rows.count; i++)
+            add_drawing(json_array_get(rows, i), listed.rows.items[i], &drawn);
     }
-    free(listed.items);
+    hl_call_listing_free(&listed);
     return status;
 }
 
@@ -87,7 +84,8 @@ static void print_text(const cli_run *whole, const request *asked, const json_t 
     cli_run_print_heading(whole);
     printf("%s.", hl_counted(hl_json_count_at(document, "instructions"), "instruction").text);
     if (asked->min_share > 0)
-        printf(" What holds less than %g%% of them is left out.", asked->min_share);
+        printf(" What holds less than %g%% of %s is left out.", asked->min_share,
+               hl_code_filter_is_set(&asked->filter) ? "what the filter passes" : "them");
     puts("\n");
     cli_print_rows(json_object_get(document, key_of_rows(asked)), fields, cli_run_screen(whole));
 }
@@ -103,18 +101,21 @@ static hl_status report(cli_run *whole, const request *asked, json_t *results, h
                          fields);
     else
         print_text(whole, asked, document, fields);
+    cli_warn_of_empty_filter(&asked->filter, "code");
     json_decref(document);
     return HL_OK;
 }
 
 static hl_status run(cli_call *call, hl_error *err)
 {
-    request asked = {.min_share = 1};
+    request asked = {.min_share = 1, .filter.record = &(hl_filter_record){0}};
     cli_window window = {0};
     const cli_option options[] = {
         {"min-share", "PERCENT", "leave out what holds less; 1% unless given, 0 for all",
          cli_take_share, &asked.min_share, 0},
         {"flat", NULL, "a row for each function, whoever called it", cli_take_flag, &asked.flat, 0},
+        CLI_NAME_OPTIONS(&asked.filter, "only this function and its callees; * and ? match"),
+        CLI_LOOP_OPTION(&asked.filter, "only the function that holds this loop, and its callees"),
         CLI_WINDOW_OPTIONS(&window),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},

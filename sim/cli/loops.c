@@ -262,6 +262,7 @@ static hl_status run(cli_call *call, hl_error *err)
          &asked.top, 0},
         {"histograms", NULL, "show each loop's trip counts", cli_take_flag, &asked.histograms, 0},
         CLI_FILTER_OPTIONS(&asked.filter),
+        CLI_LOOP_OPTION(&asked.filter, "only the loop whose head is at this address"),
         CLI_WINDOW_OPTIONS(&window),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},

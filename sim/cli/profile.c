@@ -6,6 +6,7 @@
 #include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/paths/loop_profile.h"
 
 typedef struct request {
     uint64_t top;
@@ -47,14 +48,21 @@ static hl_status profile_program(cli_trace *trace, void *context, json_t **resul
     hl_profile *profile = NULL;
     hl_trace_counts counts = {0};
     hl_ranking ranking = {0};
+    hl_loop_profile nesting = {0};
+    hl_code_filter filter = j->asked->filter;
     hl_status status = cli_profile_and_count(trace, j->asked->rule, &profile, &counts, err);
+    if (status == HL_OK && filter.loop)
+        status =
+            hl_loop_profile_of_file(&nesting, trace->path, trace->symbols, HL_LOOP_NESTING, err);
+    filter.loops = nesting.loops;
     if (status == HL_OK)
-        status = hl_rank_paths(profile, order, &j->asked->filter, trace->symbols, &ranking, err);
+        status = hl_rank_paths(profile, order, &filter, trace->symbols, &ranking, err);
     if (status == HL_OK)
         *result = hl_json_profile(profile, &ranking, order, j->asked->top, counts.total.insns,
                                   trace->symbols);
     j->passed += ranking.paths.count;
     free(ranking.paths.items);
+    hl_loop_profile_free(&nesting);
     hl_trace_counts_free(&counts);
     hl_profile_free(profile);
     return status;
@@ -89,6 +97,7 @@ static hl_status run(cli_call *call, hl_error *err)
          &asked.order, 0},
         CLI_PATH_RULE_OPTIONS(&asked.rule),
         CLI_FILTER_OPTIONS(&asked.filter),
+        CLI_LOOP_OPTION(&asked.filter, "only in the loop whose head is at this address"),
         CLI_WINDOW_OPTIONS(&window),
         CLI_FORMAT_OPTIONS(&asked.format),
         {0},
@@ -97,6 +106,8 @@ static hl_status run(cli_call *call, hl_error *err)
     cli_run whole;
     json_t *results = json_array();
     hl_status status = cli_run_open(&whole, call->operands[0], &window, err);
+    if (status == HL_OK && asked.filter.loop && whole.chosen.count > 1)
+        status = hl_misuse(err, "--loop is an address in one process; choose it with --process");
     if (status == HL_OK)
         status = report(&whole, &asked, results, err);
     json_decref(results);

@@ -66,7 +66,7 @@ static void describe(const hl_fact_source *trace, const hl_explanation *e, const
     hl_config_line line = hl_config_line_of(config);
     hl_facts_add_audit(trace->facts,
                        &(hl_audit_fact){false, line.text, config->entries, own->storage_bits,
-                                        own->dropped, own->distinct_paths, own->scores});
+                                        own->dropped, own->distinct_paths, own->scores, 0});
     for (unsigned cause = 0; cause < HL_CAUSE_COUNT; cause++)
         if (e->total.by[cause] > 0)
             add_loss(trace, e, config, (hl_cause)cause);
@@ -74,12 +74,12 @@ static void describe(const hl_fact_source *trace, const hl_explanation *e, const
         const hl_remedy *remedy = &e->remedies.items[i];
         hl_facts_add_change(trace->facts, setting_of(remedy->key, &remedy->config).text,
                             remedy->overlap, remedy->overlap - own->scores.overlap,
-                            remedy->storage_bits, remedy->drain_rate);
+                            remedy->storage_bits, remedy->drain_rate, 0);
     }
     for (size_t i = 1 + e->remedies.count; i < e->trial.outcome_count; i++, smaller++)
         hl_facts_add_change(trace->facts, hl_config_line_diff(config, &smaller->config).text,
                             own[i].scores.overlap, own[i].scores.overlap - own->scores.overlap,
-                            own[i].storage_bits, own[i].scores.drain_rate);
+                            own[i].storage_bits, own[i].scores.drain_rate, 0);
 }
 
 static size_t list_smaller(hl_point smaller[HALVINGS], hl_config config)

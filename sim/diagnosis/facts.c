@@ -74,7 +74,8 @@ static HL_FIELDS(phase_fields, PHASE, .name = NULL);
     F(aliased,        REAL,  SQL, audit->scores.aliased) \
     F(dropped,        COUNT, SQL, audit->dropped) \
     F(distinct_paths, COUNT, SQL, audit->distinct_paths) \
-    F(drain_rate,     REAL,  SQL, audit->scores.drain_rate)
+    F(drain_rate,     REAL,  SQL, audit->scores.drain_rate) \
+    F(point,          COUNT, SQL, IF(audit->point, audit->point))
 static HL_FIELDS(audit_fields, AUDIT, .name = NULL);
 
 #define LOSS(F) \
@@ -88,7 +89,8 @@ static HL_FIELDS(audit_fields, AUDIT, .name = NULL);
     F(remedy_bits,    COUNT, SQL, IF(loss->remedy, loss->remedy_bits)) \
     F(path,           ID,    SQL, IF(path, path->id)) \
     F(at,             GROUP(place_fields), SQL, \
-      ONLY_IF(path, add_place(row, loss->symbols, path->head, path->seen_at)))
+      ONLY_IF(path, add_place(row, loss->symbols, path->head, path->seen_at))) \
+    F(point,          COUNT, SQL, IF(loss->point, loss->point))
 static HL_FIELDS(loss_fields, LOSS, .name = NULL);
 
 #define CHANGE(F) \
@@ -96,7 +98,8 @@ static HL_FIELDS(loss_fields, LOSS, .name = NULL);
     F(overlap,      REAL,  SQL, overlap) \
     F(gain,         REAL,  SQL, gain) \
     F(storage_bits, COUNT, SQL, storage_bits) \
-    F(drain_rate,   REAL,  SQL, drain_rate)
+    F(drain_rate,   REAL,  SQL, drain_rate) \
+    F(point,        COUNT, SQL, IF(point, point))
 static HL_FIELDS(change_fields, CHANGE, .name = NULL);
 // clang-format on
 
@@ -209,7 +212,7 @@ void hl_facts_add_loss(json_t *facts, const hl_loss_fact *loss)
 }
 
 void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
-                         uint64_t storage_bits, double drain_rate)
+                         uint64_t storage_bits, double drain_rate, uint64_t point)
 {
     HL_SET_FIELDS(hl_json_new_row(rows_of(facts, CHANGES)), CHANGE);
 }

@@ -20,6 +20,7 @@ typedef struct hl_audit_fact {
     const char *config;
     uint64_t entries, storage_bits, dropped, distinct_paths;
     hl_scores scores;
+    uint64_t point; /* of the sweep; 0 unless it is swept */
 } hl_audit_fact;
 
 /* The overlap that a detector lost to one cause: a row of `losses`. */
@@ -33,6 +34,7 @@ typedef struct hl_loss_fact {
     uint64_t remedy_bits;
     const hl_path *path; /* that lost most; NULL if not known */
     hl_symbols *symbols; /* for naming that */
+    uint64_t point;      /* of a sweep, that has the loss; or 0 */
 } hl_loss_fact;
 
 /* Each of these appends a row to one table in `facts`, and copies what it is given. */
@@ -56,7 +58,7 @@ void hl_facts_set_shares(json_t *facts, uint64_t total);
 
 /* Appends a change to the audited detector, with its overlap and the `gain` in that. */
 void hl_facts_add_change(json_t *facts, const char *setting, double overlap, double gain,
-                         uint64_t storage_bits, double drain_rate);
+                         uint64_t storage_bits, double drain_rate, uint64_t point);
 
 /* Makes the tables and columns that the database lacks. */
 hl_status hl_facts_create(hl_database *db, hl_error *err);

@@ -3,6 +3,7 @@
  * gets one audit, of its best design. The others are changes to that; and one that differs from it
  * in a single key, and does worse, has a loss whose cause that key cures.
  */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@ static const char ranked_points[] =
     "  WHERE status = 'done' AND NOT replaced AND version = %Q)"
     " SELECT row_number() OVER ranking = 1, trace_path, config, storage_bits, overlap,"
     "  ceiling, top_weight, aliased, dropped, distinct_paths, drain_rate,"
-    "  seed = first_value(seed) OVER ranking"
+    "  seed = first_value(seed) OVER ranking, point"
     " FROM (SELECT * FROM results GROUP BY point)"
     " WHERE status = 'done' AND NOT replaced AND distinct_paths"
     "  AND (point IN (SELECT point FROM own) OR trace_hash NOT IN (SELECT trace_hash FROM own))"
@@ -39,7 +40,8 @@ enum {
     DROPPED,
     DISTINCT_PATHS,
     DRAIN_RATE,
-    SAME_SEED
+    SAME_SEED,
+    POINT
 };
 
 typedef struct gatherer {
@@ -47,7 +49,7 @@ typedef struct gatherer {
     json_t *facts; /* of the latest best design; NULL before the first */
     char *subject;
     hl_config config;
-    double overlap;
+    double overlap, ceiling;
     uint64_t bits;
 } gatherer;
 
@@ -63,13 +65,15 @@ static hl_status store_latest(gatherer *g, hl_error *err)
 static hl_loss_fact loss_of(sqlite3_stmt *row, hl_cause cause, double lost)
 {
     return (hl_loss_fact){hl_cause_name(cause), lost, sqlite3_column_double(row, OVERLAP),
-                          .storage_bits = (uint64_t)sqlite3_column_int64(row, BITS)};
+                          .storage_bits = (uint64_t)sqlite3_column_int64(row, BITS),
+                          .point = (uint64_t)sqlite3_column_int64(row, POINT)};
 }
 
 static void add_audit(const gatherer *g, sqlite3_stmt *row)
 {
     hl_audit_fact audit = {
         .swept = true,
+        .point = (uint64_t)sqlite3_column_int64(row, POINT),
         .config = hl_row_text(row, CONFIG),
         .entries = g->config.entries,
         .storage_bits = g->bits,
@@ -103,6 +107,7 @@ static hl_status take_best(gatherer *g, sqlite3_stmt *row, hl_error *err)
         return hl_fail_memory(err);
     g->facts = json_object();
     g->overlap = sqlite3_column_double(row, OVERLAP);
+    g->ceiling = sqlite3_column_double(row, CEILING);
     g->bits = (uint64_t)sqlite3_column_int64(row, BITS);
     add_audit(g, row);
     return HL_OK;
@@ -128,13 +133,18 @@ static void take_other(gatherer *g, const hl_config *config, sqlite3_stmt *row)
     hl_config_line setting = hl_config_line_diff(&g->config, config);
     hl_facts_add_change(g->facts, setting.text, overlap, overlap - g->overlap,
                         (uint64_t)sqlite3_column_int64(row, BITS),
-                        sqlite3_column_double(row, DRAIN_RATE));
+                        sqlite3_column_double(row, DRAIN_RATE),
+                        (uint64_t)sqlite3_column_int64(row, POINT));
     const hl_config_key *key = only_difference(&g->config, config);
     if (overlap >= g->overlap || config->entries > g->config.entries || !key ||
         !hl_config_key_is_remedy(key))
         return;
     hl_config_line remedy = hl_config_line_diff(config, &g->config);
-    hl_loss_fact loss = loss_of(row, key->remedy.cause, g->overlap - overlap);
+    double lost = g->overlap - overlap;
+    /* Fewer entries are also fewer sets. Only what the ceiling loses is known to lack room. */
+    if (key->remedy.cause == HL_CAPACITY)
+        lost = fmin(lost, g->ceiling - sqlite3_column_double(row, CEILING));
+    hl_loss_fact loss = loss_of(row, key->remedy.cause, lost);
     loss.setting = setting.text;
     loss.remedy = remedy.text;
     loss.remedy_overlap = g->overlap;

@@ -56,6 +56,9 @@ static bool passes(const hl_code_filter *filter, hl_symbols *symbols, uint64_t h
 bool hl_code_filter_passes_path(const hl_code_filter *filter, hl_symbols *symbols,
                                 const hl_path *path)
 {
+    const hl_loop *loop = filter->loop ? hl_loops_find_path(filter->loops, path) : NULL;
+    if (filter->loop && filter->loop != (loop ? loop->head : path->head))
+        return false;
     return passes(filter, symbols, path->head, (uint64_t[]){path->head, path->latch}, 2,
                   path->seen_at);
 }
@@ -63,7 +66,8 @@ bool hl_code_filter_passes_path(const hl_code_filter *filter, hl_symbols *symbol
 bool hl_code_filter_passes_loop(const hl_code_filter *filter, hl_symbols *symbols,
                                 const hl_loop *loop)
 {
-    return passes(filter, symbols, loop->head, &loop->test, 1, loop->seen_at);
+    return (!filter->loop || filter->loop == loop->head) &&
+           passes(filter, symbols, loop->head, &loop->test, 1, loop->seen_at);
 }
 
 bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,

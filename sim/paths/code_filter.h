@@ -1,4 +1,4 @@
-/* --function and --module: which paths and loops to list. */
+/* --function, --module and --loop: which code to list. */
 #ifndef HL_SIM_PATHS_CODE_FILTER_H
 #define HL_SIM_PATHS_CODE_FILTER_H
 
@@ -16,9 +16,20 @@ typedef struct hl_code_filter {
     const char *function;     /* as for hl_name_matches */
     const char *module;       /* its path, its file name, or that name up to a dot */
     hl_filter_record *record; /* or NULL */
+    uint64_t loop;            /* the address of a loop's head; 0 for any */
+    const hl_loops *loops;    /* of the whole trace; needed to filter paths by `loop` */
 } hl_code_filter;
 
-/* A path is in the function that holds its head, and in those inlined at its head or its latch. */
+/* Whether it leaves anything out. */
+static inline bool hl_code_filter_is_set(const hl_code_filter *filter)
+{
+    return filter->function || filter->module || filter->loop;
+}
+
+/*
+ * A path is in the function that holds its head, and in those inlined at its head or its latch. Its
+ * loop is hl_loops_find_path's; one that lies in none stands for a loop of its own.
+ */
 bool hl_code_filter_passes_path(const hl_code_filter *filter, hl_symbols *symbols,
                                 const hl_path *path);
 
@@ -26,7 +37,7 @@ bool hl_code_filter_passes_path(const hl_code_filter *filter, hl_symbols *symbol
 bool hl_code_filter_passes_loop(const hl_code_filter *filter, hl_symbols *symbols,
                                 const hl_loop *loop);
 
-/* For code that has been named already. The module may be NULL. */
+/* For code that has been named already; `loop` plays no part. The module may be NULL. */
 bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
                                  const char *module);
 

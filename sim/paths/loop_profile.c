@@ -91,6 +91,30 @@ hl_status hl_loop_profile_read(hl_loop_profile *profile, hl_reader *reader, cons
     return status;
 }
 
+static hl_status read_file(hl_loop_profile *profile, const char *path, hl_error *err)
+{
+    hl_reader *reader;
+    HL_TRY(hl_reader_open(&reader, path, NULL, err));
+    profile->list = NULL;
+    hl_status status = hl_loop_profile_read(profile, reader, &(hl_window){0}, NULL, NULL, err);
+    hl_reader_close(reader);
+    return status;
+}
+
+hl_status hl_loop_profile_of_file(hl_loop_profile *profile, const char *path, hl_symbols *symbols,
+                                  hl_loop_detail detail, hl_error *err)
+{
+    HL_TRY(hl_loop_profile_start(profile, symbols, detail, err));
+    return read_file(profile, path, err);
+}
+
+hl_status hl_loop_profile_add_detail(hl_loop_profile *profile, const char *path,
+                                     hl_loop_detail detail, hl_error *err)
+{
+    HL_TRY(hl_loops_add_detail(profile->loops, detail, err));
+    return read_file(profile, path, err);
+}
+
 void hl_loop_profile_free(hl_loop_profile *profile)
 {
     hl_trace_counts_free(&profile->counts);

@@ -32,6 +32,15 @@ typedef void hl_loop_progress(void *context, double done);
 hl_status hl_loop_profile_read(hl_loop_profile *profile, hl_reader *reader, const hl_window *window,
                                hl_loop_progress *progress, void *context, hl_error *err);
 
+/* Starts a profile, and makes all its passes over a whole trace file. Free it even if this fails.
+ */
+hl_status hl_loop_profile_of_file(hl_loop_profile *profile, const char *path, hl_symbols *symbols,
+                                  hl_loop_detail detail, hl_error *err);
+
+/* Reads that file once more, to give a profile of HL_LOOP_NESTING this detail. */
+hl_status hl_loop_profile_add_detail(hl_loop_profile *profile, const char *path,
+                                     hl_loop_detail detail, hl_error *err);
+
 /* Accepts a zeroed one. */
 void hl_loop_profile_free(hl_loop_profile *profile);
 

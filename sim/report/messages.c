@@ -35,6 +35,8 @@ HL_FIELDS(hl_late_sender_fields, LATE, .name = "LateSender",
 
 #define PART(F) \
     F(messages,           LIST(hl_message_fields),     JSON, pairs) \
+    F(total_messages,     COUNT,                       JSON, messages) \
+    F(total_bytes,        COUNT,                       JSON, bytes) \
     F(unmatched_messages, COUNT,                       JSON, run->unmatched) \
     F(late_senders,       LIST(hl_late_sender_fields), JSON, senders)
 static HL_FIELDS(part_fields, PART, .name = "MessagesPart");
@@ -49,8 +51,11 @@ hl_status hl_json_add_messages(json_t *result, hl_thread_run *run, const hl_sele
     if (status == HL_OK && timed)
         status = hl_sum_late_senders(&late, run, selection, err);
     json_t *pairs = json_array(), *senders = json_array();
+    uint64_t messages = 0, bytes = 0;
     for (size_t i = 0; status == HL_OK && i < matrix.count; i++) {
         const hl_message_total *total = &matrix.items[i];
+        messages += total->messages;
+        bytes += total->bytes;
         HL_SET_FIELDS(hl_json_new_row(pairs), PAIR);
     }
     for (size_t i = 0; status == HL_OK && i < hl_json_bound(late.count, top); i++) {

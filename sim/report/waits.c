@@ -15,7 +15,7 @@
     F(life,              EXTENT, CSV SQL,                       life) \
     F(waits,             COUNT,  CSV SQL SHOW(4, NULL),         times.waits) \
     F(seconds,           TIME,   CSV SQL SHOW(2, "alive"),      times.alive) \
-    F(running_seconds,   TIME,   CSV SQL SHOW(3, "running"),    in[HL_STATE_RUNNING]) \
+    F(running_seconds,   TIME,   CSV SQL SHOW(3, "running"),    IF(all, in[HL_STATE_RUNNING])) \
     F(ready_seconds,     TIME,   CSV SQL SHOW(3, "ready"),      IF(queued, in[HL_STATE_READY])) \
     F(blocked_seconds,   TIME,   CSV SQL SHOW(3, "blocked"),    IF(sampled, in[HL_STATE_BLOCKED])) \
     F(lock_seconds,      TIME,   CSV SQL SHOW(3, "lock"),       in[HL_STATE_LOCK]) \
@@ -30,21 +30,35 @@ HL_FIELDS(hl_thread_time_fields, TIMES, .name = "ThreadTimes",
           .csv = "*, start_seconds, end_seconds, complete");
 _Static_assert(HL_STATES == 10, "each state needs a line above");
 
-#define THREADS(F) F(threads, LIST(hl_thread_time_fields), JSON, rows)
+#define THREADS(F) \
+    F(threads,       LIST(hl_thread_time_fields),   JSON, rows) \
+    F(state_seconds, ANY("Record<string, number>"), JSON, describe_states(run, sums))
 static HL_FIELDS(threads_fields, THREADS, .name = "ThreadsPart");
 // clang-format on
 
 /* Without samples of the kernel's accounts, all the time between waits passes for running. */
-static void add_times(json_t *row, const hl_thread_run *run, uint32_t number,
-                      const hl_selection *selection)
+static void add_times(json_t *row, hl_thread_run *run, uint32_t number,
+                      const hl_selection *selection, uint64_t sums[HL_STATES])
 {
     const hl_thread *thread = &run->threads.items[number];
-    hl_thread_times times = hl_thread_times_of(thread, selection->start, selection->end);
+    hl_thread_times times = hl_sum_thread_times(run, thread, selection);
     const uint64_t *in = times.in;
     hl_extent life = {thread->start, thread->end};
-    bool sampled = thread->slices.count;
+    bool all = !selection->sites, sampled = all && thread->slices.count;
     bool queued = sampled && !(hl_thread_process(run, number)->blind_spots & HL_BLIND_SCHEDULER);
     HL_SET_FIELDS(row, TIMES);
+    for (int state = 0; state < HL_STATES && !thread->runtime; state++)
+        sums[state] += in[state];
+}
+
+static json_t *describe_states(const hl_thread_run *run, const uint64_t sums[HL_STATES])
+{
+    json_t *states = json_object();
+    for (int state = 0; state < HL_STATES && hl_run_is_timed(run); state++)
+        if (sums[state])
+            json_object_set_new(states, hl_thread_state_name((hl_thread_state)state),
+                                json_real((double)sums[state] / 1e9));
+    return states;
 }
 
 hl_status hl_json_add_threads(json_t *result, hl_thread_run *run, const hl_selection *selection,
@@ -53,10 +67,11 @@ hl_status hl_json_add_threads(json_t *result, hl_thread_run *run, const hl_selec
     (void)top;
     (void)err;
     json_t *rows = json_array();
+    uint64_t sums[HL_STATES] = {0};
     for (uint32_t i = 0; i < run->threads.count; i++)
         if (hl_selects_thread(selection, i) && run->threads.items[i].start < selection->end &&
             run->threads.items[i].end >= selection->start)
-            add_times(hl_json_new_row(rows), run, i, selection);
+            add_times(hl_json_new_row(rows), run, i, selection, sums);
     HL_SET_FIELDS(result, THREADS);
     return HL_OK;
 }
@@ -157,8 +172,11 @@ hl_status hl_json_add_regions(json_t *result, hl_thread_run *run, const hl_selec
     hl_region_totals regions = {0};
     hl_status status = hl_run_is_timed(run) ? hl_sum_regions(&regions, run, selection, err) : HL_OK;
     json_t *rows = json_array();
-    for (size_t i = 0; status == HL_OK && i < hl_json_bound(regions.count, top); i++) {
+    for (size_t i = 0;
+         status == HL_OK && i < regions.count && (!top || json_array_size(rows) < top); i++) {
         const hl_region_total *region = &regions.items[i];
+        if (!hl_selects_site(selection, run, region->site))
+            continue;
         const hl_thread *slowest = &run->threads.items[region->slowest];
         json_t *imbalance =
             hl_json_share(hl_excess(region->longest, region->mean), region->longest);
@@ -197,9 +215,11 @@ hl_status hl_json_add_critical_path(json_t *result, hl_thread_run *run,
     json_t *rows = json_array();
     for (size_t i = 0; status == HL_OK && i < totals.count; i++) {
         const hl_path_total *total = &totals.items[i];
+        if (!hl_selects_site(selection, run, total->site))
+            continue;
         time += total->time;
         serial += total->serial;
-        if (i < hl_json_bound(totals.count, top)) {
+        if (!top || json_array_size(rows) < top) {
             json_t *row = hl_json_new_row(rows);
             HL_SET_FIELDS(row, STRETCH);
         }

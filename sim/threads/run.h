@@ -230,13 +230,14 @@ static inline const hl_process *hl_thread_process(const hl_thread_run *run, uint
     return run->processes.items[run->threads.items[thread].process].process;
 }
 
-/* A range of time and a set of threads. */
+/* A range of time, a set of threads, and the sites whose calls count. */
 typedef struct hl_selection {
     uint64_t start, end;
-    const bool *threads; /* by thread; NULL for all */
+    const bool *threads;          /* by thread; NULL for all */
+    struct hl_site_filter *sites; /* see site_filter.h; NULL for all */
 } hl_selection;
 
-#define HL_WHOLE_RUN ((hl_selection){0, UINT64_MAX, NULL})
+#define HL_WHOLE_RUN ((hl_selection){.end = UINT64_MAX})
 
 /* Whether the thread is in the set. */
 static inline bool hl_selects_thread(const hl_selection *selection, uint32_t thread)

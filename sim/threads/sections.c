@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "common/search.h"
+#include "sim/threads/site_filter.h"
 #include "traces/format/reader.h"
 
 typedef struct span {
@@ -46,12 +47,12 @@ static bool add_hold(pass *p, hl_thread_run *run, const hl_hold *hold,
     return hl_array_push(&p->holders.items[id].spans, part);
 }
 
-static bool is_wanted(const hl_thread_run *run, const hl_hold *hold, const hl_selection *selection)
+static bool is_wanted(hl_thread_run *run, const hl_hold *hold, const hl_selection *selection)
 {
     bool in_range = hl_selects_time(selection, hold->start) ||
                     hl_selected_time(selection, hold->start, hold->end);
     return in_range && hl_selects_thread(selection, hold->thread) &&
-           !(hold->flags & HL_HOLD_NESTED) &&
+           hl_selects_stack(selection, run, hold->stack) && !(hold->flags & HL_HOLD_NESTED) &&
            hl_object_is_lock(run->objects.items[hold->object].type);
 }
 
@@ -82,7 +83,7 @@ static bool count_execution(pass *p, uint32_t section, const hl_execution *execu
 static void add_overlaps(pass *p, const span *spans, size_t count, uint64_t start, uint64_t end)
 {
     for (size_t i = 0; i < count && spans[i].start < end; i++) {
-        hl_selection range = {spans[i].start, spans[i].end, NULL};
+        hl_selection range = {.start = spans[i].start, .end = spans[i].end};
         p->result->sections.items[spans[i].section].instructions +=
             hl_selected_time(&range, start, end);
     }

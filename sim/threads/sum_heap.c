@@ -91,6 +91,8 @@ static bool allocate(summing *s, const hl_event *event, const allocator *by)
         return false;
     if (block.stack && by->region)
         block.stack = by->region;
+    if (!hl_selects_stack(s->selection, s->run, block.stack))
+        return true;
     size_t site = hl_run_site(s->run, block.stack)->number;
     if (!hl_array_extend(&s->sites, site + 1))
         return false;

@@ -46,7 +46,8 @@ static bool add_wait(summing *s, const hl_wait *wait)
     hl_object_type type = s->run->objects.items[wait->object].type;
     uint64_t start = hl_most(wait->start, s->selection->start);
     uint64_t end = hl_least(wait->end, s->selection->end);
-    if (start >= end || (!hl_object_is_lock(type) && type != HL_OBJECT_SEMAPHORE))
+    if (start >= end || (!hl_object_is_lock(type) && type != HL_OBJECT_SEMAPHORE) ||
+        !hl_selects_stack(s->selection, s->run, wait->stack))
         return true;
     hl_lock_total *total = total_of(s, wait->object);
     if (!total)
@@ -104,7 +105,8 @@ static bool add_hold(summing *s, const hl_hold *hold)
 {
     advance(s, hold->object, hold->start);
     uint64_t blocking = advance(s, hold->object, hold->end);
-    bool selected = hl_selects_thread(s->selection, hold->thread);
+    bool selected = hl_selects_thread(s->selection, hold->thread) &&
+                    hl_selects_stack(s->selection, s->run, hold->stack);
     bool counted = selected && hl_selects_time(s->selection, hold->start);
     uint64_t held = selected && !(hold->flags & HL_HOLD_NESTED)
                         ? hl_selected_time(s->selection, hold->start, hold->end)

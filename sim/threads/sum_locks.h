@@ -4,7 +4,7 @@
 
 #include "sim/threads/summary.h"
 
-/* One thread's use of a lock from one site. Threads that are not selected only have `blocking`. */
+/* One thread's use of a lock from one site. One that is not selected only has `blocking`. */
 typedef struct hl_lock_holder {
     uint32_t object, thread, site;
     uint64_t acquisitions, held;

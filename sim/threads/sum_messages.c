@@ -24,11 +24,14 @@ static void add_transfer(hl_message_total *total, const hl_thread_run *run,
     }
 }
 
-static bool is_selected(const hl_selection *selection, const hl_matched_message *t)
+static bool is_selected(hl_thread_run *run, const hl_selection *selection,
+                        const hl_matched_message *t)
 {
     return (hl_selects_thread(selection, t->from) || hl_selects_thread(selection, t->to)) &&
            (hl_selects_time(selection, t->sent) ||
-            hl_selected_time(selection, t->awaited, t->sent));
+            hl_selected_time(selection, t->awaited, t->sent)) &&
+           (hl_selects_stack(selection, run, t->send_stack) ||
+            hl_selects_stack(selection, run, t->receive_stack));
 }
 
 static hl_status sum(hl_message_totals *totals, hl_thread_run *run, const hl_selection *selection,
@@ -39,7 +42,7 @@ static hl_status sum(hl_message_totals *totals, hl_thread_run *run, const hl_sel
     hl_status status = HL_OK;
     for (size_t i = 0; status == HL_OK && i < run->transfers.count; i++) {
         const hl_matched_message *t = &run->transfers.items[i];
-        if (!is_selected(selection, t) || (late_by_site && t->awaited == t->sent))
+        if (!is_selected(run, selection, t) || (late_by_site && t->awaited == t->sent))
             continue;
         uint32_t from = hl_thread_process(run, t->from)->rank,
                  to = hl_thread_process(run, t->to)->rank;

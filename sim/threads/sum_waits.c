@@ -7,15 +7,15 @@
 #include "sim/threads/grouping.h"
 
 /* Until they are folded, `site` holds a stack. */
-static bool add_thread(hl_wait_sites *totals, hl_numbering *keys, const hl_thread *thread,
-                       const hl_selection *selection)
+static bool add_thread(hl_wait_sites *totals, hl_numbering *keys, hl_thread_run *run,
+                       const hl_thread *thread, const hl_selection *selection)
 {
     for (size_t i = hl_first_wait_from(thread, selection->start);
          i < thread->waits.count && thread->waits.items[i].start < selection->end; i++) {
         const hl_wait *wait = &thread->waits.items[i];
         uint64_t start = hl_most(wait->start, selection->start);
         uint64_t end = hl_least(wait->end, selection->end);
-        if (end == start && wait->start < start)
+        if ((end == start && wait->start < start) || !hl_selects_stack(selection, run, wait->stack))
             continue;
         uint32_t number;
         hl_wait_site *total = hl_group(totals, keys, &number, wait->stack, wait->object, 0);
@@ -32,16 +32,36 @@ static bool add_thread(hl_wait_sites *totals, hl_numbering *keys, const hl_threa
     return true;
 }
 
-static bool sum_by_stack(hl_wait_sites *totals, const hl_thread_run *run,
-                         const hl_selection *selection)
+static bool sum_by_stack(hl_wait_sites *totals, hl_thread_run *run, const hl_selection *selection)
 {
     hl_numbering keys = {0};
     bool fits = true;
     for (uint32_t i = 0; fits && i < run->threads.count; i++)
         if (hl_selects_thread(selection, i) && !run->threads.items[i].runtime)
-            fits = add_thread(totals, &keys, &run->threads.items[i], selection);
+            fits = add_thread(totals, &keys, run, &run->threads.items[i], selection);
     hl_numbering_free(&keys);
     return fits;
+}
+
+hl_thread_times hl_sum_thread_times(hl_thread_run *run, const hl_thread *thread,
+                                    const hl_selection *selection)
+{
+    hl_thread_times all = hl_thread_times_of(thread, selection->start, selection->end);
+    if (!selection->sites)
+        return all;
+    hl_thread_times times = {.alive = all.alive};
+    for (size_t i = hl_first_wait_from(thread, selection->start);
+         i < thread->waits.count && thread->waits.items[i].start < selection->end; i++) {
+        const hl_wait *wait = &thread->waits.items[i];
+        if (!hl_selects_stack(selection, run, wait->stack))
+            continue;
+        uint64_t start = hl_most(wait->start, selection->start);
+        uint64_t end = hl_least(wait->end, selection->end);
+        times.waits += wait->start == start;
+        times.in[wait->state] += hl_excess(end, start);
+        times.spinning += wait->may_spin ? hl_thread_times_of(thread, start, end).spinning : 0;
+    }
+    return times;
 }
 
 static uint64_t kind_of(const hl_thread_run *run, uint32_t object)

@@ -4,6 +4,13 @@
 
 #include "sim/threads/summary.h"
 
+/*
+ * A thread's time in each state. If sites are selected, it is only that of the waits at those,
+ * since nothing tells where the time between waits went.
+ */
+hl_thread_times hl_sum_thread_times(hl_thread_run *run, const hl_thread *thread,
+                                    const hl_selection *selection);
+
 typedef struct hl_wait_site {
     uint32_t site, object; /* the first such object */
     bool mixed;            /* whether there were others */

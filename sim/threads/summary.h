@@ -10,6 +10,7 @@
 #define HL_SIM_THREADS_SUMMARY_H
 
 #include "sim/threads/names.h"
+#include "sim/threads/site_filter.h"
 #include "sim/threads/times.h"
 
 /* When something happened: from the start of its first time to the end of its last. */

@@ -21,7 +21,7 @@ enum {
 /* All the time between waits counts as running, and all that may spin as spinning. */
 static hl_thread_times add_up_waits(const hl_thread *thread, uint64_t start, uint64_t end)
 {
-    hl_selection range = {start, end, NULL};
+    hl_selection range = {.start = start, .end = end};
     hl_thread_times times = {.alive = hl_selected_time(&range, thread->start, thread->end)};
     times.in[HL_STATE_RUNNING] = times.alive;
     for (size_t i = hl_first_wait_from(thread, start);

@@ -4,6 +4,7 @@
 
 #include "common/array.h"
 #include "common/input_kind.h"
+#include "common/text.h"
 #include "models/config/config.h"
 #include "sim/hardware/decoded_dump.h"
 #include "sim/study/database.h"
@@ -37,6 +38,7 @@ struct hl_viewer_input {
     /* Of a trace. The reader is for its meta and length: open another to read branches. */
     hl_reader *reader;
     hl_symbols *symbols;
+    hl_digits process; /* what --process knows it by; empty if its run has no other */
 
     /* Of event files: a reader of `path`, for what it says of its process. */
     hl_event_reader *events;

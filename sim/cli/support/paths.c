@@ -57,11 +57,19 @@ hl_status cli_profile_and_count(cli_trace *trace, hl_path_rule rule, hl_profile 
     return hl_trace_counts_finish(counts, trace->reader, &trace->window, err);
 }
 
+hl_status cli_take_loop(void *code_filter, const char *text, hl_error *err)
+{
+    uint64_t *head = &((hl_code_filter *)code_filter)->loop;
+    if (!hl_text_starts(text, "0x") || !hl_text_digits(text + 2, 16, head) || !*head)
+        return hl_misuse(err, "'%s' is not the address of a loop's head, such as 0x401a30", text);
+    return HL_OK;
+}
+
 void cli_warn_of_empty_filter(const hl_code_filter *filter, const char *noun)
 {
     const char *function = filter->function, *module = filter->module;
     const char *near = filter->record->near.text;
-    if (filter->record->has_passed || (!function && !module))
+    if (filter->record->has_passed || filter->loop || (!function && !module))
         return;
     cli_say("warning: no %s that ran is in%s%s%s%s%s%s%s%s%s", noun, function ? " function '" : "",
             function ? function : "", function ? module ? "' of" : "'" : "",

@@ -33,10 +33,15 @@ void cli_add_shape(json_t *row);
 
 // clang-format off
 #define CLI_FILTER_OPTIONS(filter)                                                                 \
-    {"function", "NAME", "only in this function, inlined or not; * and ? match", cli_take_text,    \
-     &(filter)->function, 0},                                                                      \
+    CLI_NAME_OPTIONS(filter, "only in this function, inlined or not; * and ? match")
+
+#define CLI_NAME_OPTIONS(filter, function_help)                                                    \
+    {"function", "NAME", function_help, cli_take_text, &(filter)->function, 0},                    \
     {"module", "NAME", "only in this program or library", cli_take_text, &(filter)->module, 0}
+
+#define CLI_LOOP_OPTION(filter, help) {"loop", "HEAD", help, cli_take_loop, (filter), 0}
 // clang-format on
+hl_status cli_take_loop(void *code_filter, const char *text, hl_error *err);
 
 /* Warns if the filter, which has a record, has passed nothing. `noun` is "path" or "loop". */
 void cli_warn_of_empty_filter(const hl_code_filter *filter, const char *noun);

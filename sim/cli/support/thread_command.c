@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "sim/cli/support/paths.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/trace.h"
 #include "sim/report/short_names.h"
@@ -21,6 +22,7 @@ enum {
 typedef struct request {
     const char *from, *to, *table, *db, *process;
     cli_list threads, ranks;
+    hl_site_filter *sites;
     hl_binaries *binaries;
     uint64_t top;
     cli_format format;
@@ -252,7 +254,7 @@ static hl_status respond(hl_thread_run *run, const cli_thread_command *command,
                          const request *asked, const cli_thread_table *table, bool *chosen,
                          hl_error *err)
 {
-    hl_selection selection = {0, UINT64_MAX, chosen};
+    hl_selection selection = {0, UINT64_MAX, chosen, hl_site_filter_if_set(asked->sites)};
     HL_TRY(hl_binaries_check_used(asked->binaries, err));
     HL_TRY(select_range(run, asked, &selection, err));
     HL_TRY(narrow(run, &asked->threads, false, chosen, err));
@@ -268,6 +270,7 @@ static hl_status respond(hl_thread_run *run, const cli_thread_command *command,
     if (status == HL_OK) {
         print(run, command, asked, table, result);
         warn(run);
+        cli_warn_of_empty_filter(&asked->sites->code, "call");
     }
     json_decref(result);
     return status;
@@ -291,13 +294,15 @@ static hl_status load_and_respond(const char *const *paths, const cli_thread_com
 
 hl_status cli_thread_command_run(cli_call *call, const cli_thread_command *command, hl_error *err)
 {
-    request asked = {.top = UNSAID};
+    hl_site_filter sites = {.code.record = &(hl_filter_record){0}};
+    request asked = {.top = UNSAID, .sites = &sites};
     const cli_option options[] = {
         {"from", "TIME", "start here, such as 1.5s or 200ms", cli_take_text, &asked.from, 0},
         {"to", "TIME", "stop here", cli_take_text, &asked.to, 0},
         {"thread", "N", "only this thread; repeatable", cli_take_list, &asked.threads, 0},
         {"rank", "N", "only this MPI rank; repeatable", cli_take_list, &asked.ranks, 0},
         CLI_PROCESS_OPTION(&asked.process),
+        CLI_NAME_OPTIONS(&sites.code, "only the calls that this function makes; * and ? match"),
         {"top", "N", "rows of each ranking, 0 for all; 10 on the screen", cli_take_count,
          &asked.top, 0},
         {"table", "NAME", command->table_help, cli_take_text, &asked.table, 0},
@@ -312,5 +317,6 @@ hl_status cli_thread_command_run(cli_call *call, const cli_thread_command *comma
         status = load_and_respond(call->operands, command, &asked, err);
     free(asked.threads.items);
     free(asked.ranks.items);
+    hl_site_filter_free(&sites);
     return status;
 }

@@ -46,11 +46,17 @@ static hl_status list_files(cli_viewer *shown, const char *const *operands, hl_e
     return shown->process && !has_traces ? hl_misuse(err, "--process is for traces") : HL_OK;
 }
 
-static void pass_on_flaws(const cli_viewer *shown, const hl_viewer_input *input)
+static void tell_of_run(const cli_viewer *shown, hl_viewer_input *input)
 {
-    for (size_t i = 0; i < shown->runs.count; i++)
-        if (input->path == shown->paths.items[i] && shown->runs.items[i].flaw)
-            hl_reader_set_flaw(input->reader, shown->runs.items[i].flaw);
+    for (size_t i = 0; i < shown->runs.count; i++) {
+        const hl_processes *chosen = &shown->runs.items[i];
+        if (input->path != shown->paths.items[i] || !chosen->count)
+            continue;
+        if (chosen->flaw)
+            hl_reader_set_flaw(input->reader, chosen->flaw);
+        if (chosen->run->files.count > 1)
+            input->process = hl_process_number(chosen->items[0]);
+    }
 }
 
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
@@ -65,7 +71,7 @@ hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *o
     HL_TRY(list_files(shown, call->operands, err));
     HL_TRY(hl_viewer_open(&shown->viewer, shown->paths.items, &config, err));
     for (size_t i = 0; i < shown->viewer.inputs.count; i++)
-        pass_on_flaws(shown, &shown->viewer.inputs.items[i]);
+        tell_of_run(shown, &shown->viewer.inputs.items[i]);
     HL_TRY(cli_check_source_folder(shown->source_folder, err));
     shown->viewer.source_folder = shown->source_folder;
     for (size_t i = 0; i < shown->viewer.inputs.count; i++) {

@@ -28,6 +28,7 @@ static HL_FIELDS(path_fields, PATH, .name = "AccuracyPath");
     F(paths,          LIST(path_fields), JSON, describe_paths(e, symbols)) \
     F(distinct_paths, COUNT, JSON, own->truth->count) \
     F(scores,         OBJECT(hl_score_fields), JSON, hl_json_scores(&own->scores)) \
+    F(smaller,        LIST(hl_change_fields), JSON, json_array()) \
     F(dropped,        COUNT, JSON, own->dropped)
 static HL_FIELDS(accuracy_fields, ACCURACY, .name = "Accuracy");
 // clang-format on
@@ -74,6 +75,20 @@ static void take_explanation(void *context, const hl_explanation *e)
     HL_SET_FIELDS(made->answer, ACCURACY);
 }
 
+/* The facts' changes are the explanation's, and then the smaller tables that a rule may quote. */
+static void list_smaller(const simulation *made)
+{
+    const json_t *all = json_object_get(made->facts, "changes");
+    for (size_t i = json_array_size(json_object_get(made->answer, "changes"));
+         i < json_array_size(all); i++) {
+        const json_t *change = json_array_get(all, i);
+        json_t *row = hl_json_new_row(json_object_get(made->answer, "smaller"));
+        for (const hl_field *field = hl_change_fields.items; field->key; field++)
+            json_object_set(row, field->key, json_object_get(change, field->key));
+        json_object_set(row, "set", json_object_get(change, "setting"));
+    }
+}
+
 static void free_simulation(void *made)
 {
     json_decref(((simulation *)made)->answer);
@@ -90,7 +105,9 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_error *e
     hl_fact_source trace = {input->path, .symbols = input->symbols, .facts = made->facts,
                             .context = made};
     hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
-    if (status != HL_OK)
+    if (status == HL_OK)
+        list_smaller(made);
+    else
         free_simulation(made);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The endpoint "findings": what `diagnose` finds in one input, with the source of each place. */
 #include <sys/stat.h>
 
+#include "models/config/line.h"
 #include "sim/diagnosis/diagnose.h"
 #include "sim/diagnosis/findings.h"
 #include "sim/report/excerpts.h"
@@ -14,12 +15,15 @@ enum {
 };
 
 // clang-format off
-/* Of the rule's row, the page needs only the module, and a line of source that was stored. */
+/* Of the rule's row, the page needs only the module, and a line of source that was stored.
+ * `detector` and `window` are set if the finding is of others than the viewer shows. */
 #define FINDING(F) \
     F(finding,       GROUP(hl_finding_fields), JSON, BY_CALLER) \
     F(values,        TEXT,  JSON,     NOT_IN_JSON) \
     F(module,        TEXT,  NULLABLE, json_string_value(json_object_get(values, "module"))) \
     F(source,        TEXT,  NULLABLE, json_string_value(json_object_get(values, "source"))) \
+    F(detector,      TEXT,  NULLABLE, other_detector(values, request->input->config)) \
+    F(window,        TEXT,  NULLABLE, stored_window(finding, request->input)) \
     F(subject_input, COUNT, NULLABLE, input_of_subject(finding, request))
 static HL_FIELDS(finding_fields, FINDING, .name = "ShownFinding");
 
@@ -78,6 +82,37 @@ static json_t *input_of_subject(const json_t *finding, const hl_api_request *req
         if (is_same_file(subject, request->viewer->inputs.items[i].path))
             return hl_json_count(i);
     return json_null();
+}
+
+static json_t *other_detector(const json_t *values, const hl_config *shown)
+{
+    const char *line = json_string_value(json_object_get(values, "config"));
+    hl_config config;
+    hl_error unknown_key;
+    if (!line)
+        return json_null();
+    if (hl_config_line_parse(&config, line, &unknown_key) != HL_OK)
+        return hl_json_text(line);
+    return *hl_config_line_diff(shown, &config).text ? hl_json_text(line) : json_null();
+}
+
+static hl_status take_window(void *window, sqlite3_stmt *row, hl_error *err)
+{
+    (void)err;
+    *(json_t **)window = hl_json_text(hl_row_text(row, 0));
+    return HL_OK;
+}
+
+static json_t *stored_window(const json_t *finding, hl_viewer_input *input)
+{
+    json_t *window = json_null();
+    hl_error no_profiles;
+    if (input->kind == HL_INPUT_DATABASE)
+        (void)hl_database_each(
+            &input->db, take_window, (void *)&window, &no_profiles,
+            "SELECT setup FROM profiles WHERE subject = %Q AND setup NOTNULL LIMIT 1",
+            json_string_value(json_object_get(finding, "subject")));
+    return window;
 }
 
 static json_t *describe(json_t *finding, const hl_api_request *request)

@@ -14,6 +14,7 @@
     F(path,         TEXT,  JSON,     input->path) \
     F(paths,        ANY("string[]"), JSON, words_of(input->paths.items)) \
     F(options,      ANY("string[]"), JSON, options_of(&input->dump_options)) \
+    F(process,      TEXT,  JSON,     ONLY_IF(*input->process.text, hl_json_text(input->process.text))) \
     F(flaw,         TEXT,  NULLABLE, hl_viewer_input_flaw(input)) \
     F(command,      ANY("string[]"), JSON, ONLY_IF(meta, words_of(meta->origin.command))) \
     F(branches,     COUNT, JSON,     ONLY_IF(trace, hl_reader_length(trace).branches)) \

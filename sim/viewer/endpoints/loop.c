@@ -59,11 +59,22 @@ static HL_FIELDS(block_fields, BLOCK, .name = "Block");
     F(paths, ANY("number[]"), JSON, paths)
 static HL_FIELDS(edge_fields, EDGE, .name = "Edge");
 
+/* How varied a loop's iterations are. They are `estimated` if too many differ to keep. */
+#define VARIETY(F) \
+    F(with_calls, FLAG,  JSON, with_calls) \
+    F(estimated,  FLAG,  JSON, variety->is_estimate) \
+    F(ways,       COUNT, JSON, variety->distinct) \
+    F(top_one,    SHARE, JSON, hl_json_share(hl_variety_top(variety, 1), trips)) \
+    F(top_two,    SHARE, JSON, hl_json_share(hl_variety_top(variety, 2), trips)) \
+    F(top_eight,  SHARE, JSON, hl_json_share(hl_variety_top(variety, HL_COMMONEST), trips))
+static HL_FIELDS(variety_fields, VARIETY, .name = "Variety");
+
 /* `figures` is null for a path that lies in no loop. The counts include inner loops' paths. */
 #define LOOP(F) \
     F(head,           ADDRESS, JSON, loop ? loop->head : c->first->head) \
     F(figures,        OBJECT(hl_loop_fields), JSON, \
-      IF(loop, hl_json_loop(&c->all->loops, loop, c->symbols))) \
+      IF(loop, hl_json_loop(c->all->loops, loop, c->symbols))) \
+    F(varieties,      LIST(variety_fields), JSON, describe_varieties(loop)) \
     F(distinct_paths, COUNT,   JSON, drawn->loop.paths.count) \
     F(count,          COUNT,   JSON, drawn->loop.count) \
     F(drawn_paths,    COUNT,   JSON, drawn->graph.paths.count) \
@@ -78,6 +89,18 @@ static HL_FIELDS(edge_fields, EDGE, .name = "Edge");
     F(warnings,       ANY("string[]"), JSON, describe_warnings(c->symbols))
 static HL_FIELDS(loop_fields, LOOP, .name = "LoopGraph");
 // clang-format on
+
+static json_t *describe_varieties(const hl_loop *loop)
+{
+    json_t *rows = json_array();
+    for (int with_calls = 0; loop && with_calls < 2; with_calls++) {
+        const hl_variety *variety =
+            with_calls ? &loop->iterations.through_calls : &loop->iterations.own;
+        uint64_t trips = loop->trips.total;
+        HL_SET_FIELDS(hl_json_new_row(rows), VARIETY);
+    }
+    return rows;
+}
 
 static const hl_loop *loop_at(const hl_loop_profile *loops, uint64_t head)
 {
@@ -100,7 +123,7 @@ static const hl_path *hottest_of(const chosen_loop *c)
 {
     const hl_ranking *paths = &c->drawn.loop;
     for (size_t i = 0; i < paths->paths.count; i++)
-        if (hl_loops_find_path(c->all->loops.loops, paths->paths.items[i]) == c->loop)
+        if (hl_loops_find_path(c->all->loops->loops, paths->paths.items[i]) == c->loop)
             return paths->paths.items[i];
     return paths->paths.count ? paths->paths.items[0] : NULL;
 }
@@ -108,8 +131,8 @@ static const hl_path *hottest_of(const chosen_loop *c)
 /* Sets `loop`, and `first` if the request did not, and leaves the loop's paths in `drawn`. */
 static hl_status choose_paths(chosen_loop *c, uint64_t head, hl_error *err)
 {
-    const hl_loops *loops = c->all->loops.loops;
-    c->loop = loop_at(&c->all->loops, head);
+    const hl_loops *loops = c->all->loops->loops;
+    c->loop = loop_at(c->all->loops, head);
     if (!c->loop && !c->first && !(c->first = hottest_at(&c->all->ranking, head)))
         return hl_misuse(err, "no loop of this trace has its head at 0x%" PRIx64, head);
     if (c->first && !hl_loop_holds(c->loop, hl_loops_find_path(loops, c->first)))
@@ -228,14 +251,14 @@ static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *e
     const hl_trace_loops *all;
     HL_TRY(hl_trace_loops_of(input, &all, err));
     size_t done = 0;
-    for (; done < all->loops.count && done < EMBEDDED_LOOPS; done++) {
-        json_t *asked = json_pack("{so}", "loop", hl_json_address(all->loops.list[done].head));
+    for (; done < all->loops->count && done < EMBEDDED_LOOPS; done++) {
+        json_t *asked = json_pack("{so}", "loop", hl_json_address(all->loops->list[done].head));
         hl_status status = hl_embed(part, asked, err);
         if (status == HL_END)
             break;
         HL_TRY(status);
     }
-    if (done < all->loops.count)
+    if (done < all->loops->count)
         hl_report_part_note(part, "Only the %zu heaviest loops have their graph and source.", done);
     return HL_OK;
 }

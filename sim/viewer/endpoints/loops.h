@@ -7,8 +7,8 @@
 #include "sim/viewer/input.h"
 
 typedef struct hl_trace_loops {
-    hl_loop_profile loops;
-    hl_profile *profile;
+    const hl_loop_profile *loops; /* these two are the overview's */
+    const hl_profile *profile;
     hl_ranking ranking; /* all paths, by count */
 } hl_trace_loops;
 

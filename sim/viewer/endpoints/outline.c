@@ -1,6 +1,7 @@
 /* The endpoint "outline": a run's clock, its length, and the timeline's rows. */
 #include <stdlib.h>
 
+#include "sim/paths/processes.h"
 #include "sim/report/thread_field_table.h"
 #include "sim/report/threads.h"
 #include "sim/viewer/endpoint.h"
@@ -9,13 +10,15 @@
 #include "traces/format/per_thread.h"
 
 // clang-format off
-/* `runtime` marks MPI's own threads. `thread` is what the command line knows a row by. */
+/* `runtime` marks MPI's own threads. `thread` is what the command line knows a row by, with
+ * `process_number` if the run has several. */
 #define ROW(F) \
     F(id,      COUNT, JSON, run ? hl_row_id(run, i) : i) \
     F(label,   TEXT,  JSON, run ? hl_json_text(thread->label) : json_sprintf("thread %u", i)) \
     F(runtime, FLAG,  JSON, ONLY_IF(run, thread->runtime)) \
     F(names,   GROUP(hl_thread_fields), JSON, ONLY_IF(run, hl_json_add_thread(row, run, i))) \
-    F(thread,  COUNT, JSON, run ? thread->id : i)
+    F(thread,  COUNT, JSON, run ? thread->id : i) \
+    F(process_number, TEXT, JSON, ONLY_IF(run && run->processes.count > 1, number_of(run, thread)))
 static HL_FIELDS(row_fields, ROW, .name = "TimelineRow");
 
 #define OUTLINE(F) \
@@ -26,6 +29,12 @@ static HL_FIELDS(row_fields, ROW, .name = "TimelineRow");
     F(has_states, FLAG,  JSON, hl_input_has_threads(input))
 static HL_FIELDS(outline_fields, OUTLINE, .name = "Outline");
 // clang-format on
+
+static json_t *number_of(const hl_thread_run *run, const hl_thread *thread)
+{
+    hl_run_file file = {.place = run->processes.items[thread->process].meta->origin.place};
+    return hl_json_text(file.place.recorder ? hl_process_number(&file).text : "");
+}
 
 /* Thread `i` of the run; or if that is NULL, the trace's thread of that number. */
 static void add_row(json_t *rows, const hl_thread_run *run, uint32_t i)

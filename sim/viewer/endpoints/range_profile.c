@@ -4,39 +4,41 @@
  */
 #include <stdlib.h>
 
+#include "sim/paths/call_listing.h"
 #include "sim/paths/calls.h"
 #include "sim/paths/loop_profile.h"
 #include "sim/paths/spinning.h"
+#include "sim/report/call_tree.h"
 #include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/timeline/job.h"
 #include "sim/viewer/timeline/overview.h"
 
 enum {
-    TOP = 50,
-    FINEST_CALL = 2000, /* a call with less than one in so many instructions is under a pixel */
+    TOP = 50
 };
+
+static const double FINEST_CALL = 0.05; /* percent; a call with less is under a pixel */
 
 // clang-format off
 #define PATH(F) \
     F(key,          GROUP(hl_legend_key_fields), JSON, BY_CALLER) \
     F(count,        COUNT, JSON, path->count) \
-    F(instructions, COUNT, JSON, path->instructions)
+    F(instructions, COUNT, JSON, path->instructions) \
+    F(share,        SHARE, JSON, hl_json_share(path->instructions, found->ranking.instructions))
 static HL_FIELDS(path_fields, PATH, .name = "RangePath");
 
 #define PATHS(F) \
     F(instructions,      COUNT, JSON, found->counts.total.insns) \
     F(path_instructions, COUNT, JSON, found->ranking.instructions) \
-    F(path_executions,   COUNT, JSON, found->ranking.count) \
-    F(paths,             LIST(path_fields), JSON, describe_paths(found, filter, &overview->namer))
+    F(paths,             LIST(path_fields), JSON, describe_paths(found, &overview->namer))
 static HL_FIELDS(paths_fields, PATHS, .name = "RangePaths");
 
 #define LOOP(F) \
     F(key,          GROUP(hl_legend_key_fields), JSON, BY_CALLER) \
     F(instructions, COUNT, JSON, loop->instructions) \
-    F(inclusive,    COUNT, JSON, loop->inclusive) \
-    F(entries,      COUNT, JSON, loop->trips.entries) \
-    F(trips,        COUNT, JSON, loop->trips.total)
+    F(share,        SHARE, JSON, hl_json_share(loop->instructions, found->counts.total.insns)) \
+    F(mean_trips,   MEAN,  JSON, hl_json_share(loop->trips.total, loop->trips.entries))
 static HL_FIELDS(loop_fields, LOOP, .name = "RangeLoop");
 
 #define LOOPS(F) \
@@ -44,23 +46,6 @@ static HL_FIELDS(loop_fields, LOOP, .name = "RangeLoop");
     F(loop_instructions, COUNT, JSON, inside) \
     F(loops,             LIST(loop_fields), JSON, rows)
 static HL_FIELDS(loops_fields, LOOPS, .name = "RangeLoops");
-
-#define CALL(F) \
-    F(depth,     COUNT, JSON,     listed.depth) \
-    F(thread,    COUNT, JSON,     node->thread) \
-    F(label,     TEXT,  JSON, \
-      listed.depth ? hl_json_text(function->label) : json_sprintf("thread %u", node->thread)) \
-    F(module,    TEXT,  NULLABLE, function->module) \
-    F(calls,     COUNT, JSON,     node->cost.calls) \
-    F(inclusive, COUNT, JSON,     node->cost.inclusive) \
-    F(exclusive, COUNT, JSON,     node->cost.exclusive)
-static HL_FIELDS(call_fields, CALL, .name = "RangeCall");
-
-/* The nodes come depth first, with a root for each thread. */
-#define CALLS(F) \
-    F(instructions, COUNT, JSON, instructions) \
-    F(nodes,        LIST(call_fields), JSON, nodes)
-static HL_FIELDS(calls_fields, CALLS, .name = "RangeCalls");
 // clang-format on
 
 static hl_symbols *symbols_of(const hl_job *job)
@@ -86,14 +71,11 @@ static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
     return hl_profile_add(found->profile, batch, err);
 }
 
-static json_t *describe_paths(const path_state *found, const hl_chart_filter *filter,
-                              const hl_namer *namer)
+static json_t *describe_paths(const path_state *found, const hl_namer *namer)
 {
     json_t *rows = json_array();
     for (size_t i = 0; i < found->ranking.paths.count && json_array_size(rows) < TOP; i++) {
         const hl_path *path = found->ranking.paths.items[i];
-        if (!hl_chart_filter_passes(filter, path, namer))
-            continue;
         HL_SET_FIELDS(
             hl_legend_append_key(rows, hl_legend_key_of(found->profile, path, true, namer)), PATH);
     }
@@ -103,11 +85,12 @@ static json_t *describe_paths(const path_state *found, const hl_chart_filter *fi
 static hl_status finish_paths(hl_job *job, json_t **out, hl_error *err)
 {
     path_state *found = job->state;
-    const hl_chart_filter *filter = &job->scope.filter;
     const hl_overview *overview;
     HL_TRY(hl_overview_of(job->request->input, &overview, err));
+    hl_code_filter filter = job->scope.filter.code;
+    filter.loops = overview->namer.loops;
     HL_TRY(hl_trace_counts_finish(&found->counts, job->reader, &job->window, err));
-    HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &filter->code, symbols_of(job),
+    HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &filter, symbols_of(job),
                          &found->ranking, err));
     HL_SET_FIELDS(*out = json_object(), PATHS);
     return HL_OK;
@@ -123,14 +106,14 @@ static void clear_paths(void *state)
 
 static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(path_state), start_paths, add_paths, finish_paths,
-                                     clear_paths};
+    static const hl_job_kind kind = {sizeof(path_state), start_paths, add_paths,
+                                     finish_paths,       clear_paths, NULL};
     return hl_job_answer(&kind, request, out, err);
 }
 
 static hl_status start_loops(hl_job *job, hl_error *err)
 {
-    return hl_loop_profile_start(job->state, symbols_of(job), HL_LOOP_FIGURES, err);
+    return hl_loop_profile_start(job->state, symbols_of(job), HL_LOOP_ITERATIONS, err);
 }
 
 static hl_status add_loops(void *loops, const hl_batch *batch, hl_error *err)
@@ -146,8 +129,7 @@ static void list_loops(json_t *rows, const hl_job *job, bool waiting)
     for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
         const hl_loop *loop = &found->list[i];
         hl_legend_key key = {.loop = loop, .waiting = waiting, .symbols = symbols};
-        if ((!filter->loop || filter->loop == loop->head) &&
-            hl_code_filter_passes_loop(&filter->code, symbols, loop) &&
+        if (hl_code_filter_passes_loop(&filter->code, symbols, loop) &&
             hl_loop_spins(found->loops, loop, symbols) == waiting)
             HL_SET_FIELDS(hl_legend_append_key(rows, key), LOOP);
     }
@@ -174,16 +156,22 @@ static void clear_loops(void *loops)
     hl_loop_profile_free(loops);
 }
 
+static double progress_of_loops(const void *found, double of_pass)
+{
+    return hl_loops_progress(((const hl_loop_profile *)found)->loops, of_pass);
+}
+
 static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(hl_loop_profile), start_loops, add_loops, finish_loops,
-                                     clear_loops};
+    static const hl_job_kind kind = {
+        sizeof(hl_loop_profile), start_loops, add_loops, finish_loops, clear_loops,
+        progress_of_loops};
     return hl_job_answer(&kind, request, out, err);
 }
 
 typedef struct call_state {
     hl_calls *calls;
-    hl_call_rows rows;
+    hl_call_listing listed;
 } call_state;
 
 static hl_status start_calls(hl_job *job, hl_error *err)
@@ -196,38 +184,29 @@ static hl_status add_calls(void *state, const hl_batch *batch, hl_error *err)
     return hl_calls_add(((call_state *)state)->calls, batch, err);
 }
 
-static void add_call(json_t *nodes, const hl_call_tree *tree, hl_call_row listed)
-{
-    const hl_call_node *node = &tree->nodes.items[listed.number];
-    const hl_function_info *function = &tree->functions.functions.items[node->function];
-    HL_SET_FIELDS(hl_json_new_row(nodes), CALL);
-}
-
 static hl_status finish_calls(hl_job *job, json_t **out, hl_error *err)
 {
     call_state *found = job->state;
     const hl_call_tree *tree;
     HL_TRY(hl_calls_finish(found->calls, job->reader, &job->window, &tree, err));
     uint64_t instructions = hl_calls_instructions(found->calls);
-    HL_TRY(hl_call_tree_list_nodes(tree, instructions / FINEST_CALL + 1, &found->rows, err));
-    json_t *nodes = json_array();
-    for (size_t i = 0; i < found->rows.count; i++)
-        add_call(nodes, tree, found->rows.items[i]);
-    HL_SET_FIELDS(*out = json_object(), CALLS);
+    hl_call_query query = {job->scope.filter.code, .min_share = FINEST_CALL, .whole = instructions};
+    HL_TRY(hl_call_listing_make(&found->listed, tree, &query, err));
+    *out = hl_json_call_tree(found->listed.tree, &found->listed.rows, false, instructions);
     return HL_OK;
 }
 
 static void clear_calls(void *state)
 {
     call_state *found = state;
-    free(found->rows.items);
+    hl_call_listing_free(&found->listed);
     hl_calls_free(found->calls);
 }
 
 static hl_status answer_calls(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(call_state), start_calls, add_calls, finish_calls,
-                                     clear_calls};
+    static const hl_job_kind kind = {sizeof(call_state), start_calls, add_calls,
+                                     finish_calls,       clear_calls, NULL};
     return hl_job_answer(&kind, request, out, err);
 }
 

@@ -43,8 +43,9 @@ static hl_status sum(hl_thread_run *run, const hl_scope *scope, const hl_selecti
                      json_t **out, hl_error *err)
 {
     (void)scope;
-    static hl_json_part *const parts[] = {hl_json_add_threads, hl_json_add_waits, hl_json_add_locks,
-                                          hl_json_add_messages, hl_json_add_heap};
+    static hl_json_part *const parts[] = {
+        hl_json_add_threads,       hl_json_add_waits,    hl_json_add_locks, hl_json_add_regions,
+        hl_json_add_critical_path, hl_json_add_messages, hl_json_add_heap};
     json_t *result = hl_json_thread_run(run, selection);
     hl_status status = HL_OK;
     for (size_t i = 0; i < HL_LENGTH(parts) && status == HL_OK; i++)

@@ -55,7 +55,7 @@ static hl_status choose_legend(builder *b, const hl_chart_style *style, hl_error
 static bool sum_column(builder *b, size_t column)
 {
     /* Nothing is known of rare paths, so no filter can be said to pass them. */
-    bool filters = b->filter->loop || b->filter->code.function || b->filter->code.module;
+    bool filters = hl_code_filter_is_set(&b->filter->code);
     cell *to = NULL;
     for (size_t i = start_of(b, column), end = start_of(b, column + 1); i < end; i++) {
         const hl_bin_amount *amount = &b->bins->amounts.items[i];

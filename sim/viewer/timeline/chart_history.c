@@ -14,10 +14,10 @@ typedef struct builder {
     json_t *keys;
 } builder;
 
-#define TOP_ENTRY "[key: number, estimate: number, share: number, true_share: number]"
+#define TOP_ENTRY "[key: number, estimate: number, share: number]"
 
 // clang-format off
-/* history.h explains these. Shares are in ten-thousandths. A `key` of -1 is no path's. */
+/* history.h explains these. Shares are in millionths. A `key` of -1 is no path's. */
 #define EPOCH(F) \
     F(overlap,        COUNT, NULLABLE, brief_share(epoch->overlap)) \
     F(recent_overlap, COUNT, NULLABLE, brief_share(epoch->recent_overlap)) \
@@ -37,10 +37,10 @@ static HL_FIELDS(epoch_fields, EPOCH, .name = "Epoch");
 static HL_FIELDS(history_fields, HISTORY, .name = "History");
 // clang-format on
 
-/* In ten-thousandths, since reals are printed at length. */
+/* In millionths, since reals are printed at length. */
 static json_t *brief_share(double share)
 {
-    return isnan(share) ? json_null() : json_integer(lround(share * 10000));
+    return isnan(share) ? json_null() : json_integer(lround(share * 1e6));
 }
 
 static json_t *describe_top_entry(builder *b, const hl_top_entry *top_entry)
@@ -51,9 +51,8 @@ static json_t *describe_top_entry(builder *b, const hl_top_entry *top_entry)
             hl_legend_key_of(b->profile, &b->paths[top_entry->path_number - 1], true, b->namer));
         b->key_of[top_entry->path_number] = json_array_size(b->keys);
     }
-    return json_pack("[Iooo]", (json_int_t)b->key_of[top_entry->path_number] - 1,
-                     hl_json_count(top_entry->estimate), brief_share(top_entry->share),
-                     brief_share(top_entry->true_share));
+    return json_pack("[Ioo]", (json_int_t)b->key_of[top_entry->path_number] - 1,
+                     hl_json_count(top_entry->estimate), brief_share(top_entry->share));
 }
 
 static void add_epoch(json_t *epochs, builder *b, const hl_epoch *epoch)

@@ -123,10 +123,10 @@ static void score(const tracker *t, const hl_detection *found, hl_epoch *epoch)
             continue;
         hl_top_entry entry = {.estimate = hl_detection_estimate(found, i)};
         weights truth = true_weights_of(t, found->entries[i].key, &entry.path_number);
-        entry.share = share(entry.estimate, estimated);
-        entry.true_share = share(truth.so_far, t->total.so_far);
-        epoch->overlap += fmin(entry.share, entry.true_share);
-        epoch->recent_overlap += fmin(entry.share, share(truth.recent, t->total.recent));
+        double detected = share(entry.estimate, estimated);
+        entry.share = share(truth.so_far, t->total.so_far);
+        epoch->overlap += fmin(detected, entry.share);
+        epoch->recent_overlap += fmin(detected, share(truth.recent, t->total.recent));
         offer_top_entry(epoch, entry);
     }
 }

@@ -16,7 +16,7 @@ enum {
 typedef struct hl_top_entry {
     uint32_t path_number; /* its path's index in the profile plus one; 0 if no path has its key */
     uint64_t estimate;
-    double share, true_share; /* since the start */
+    double share; /* its path's true one, since the start */
 } hl_top_entry;
 
 /* One column of the history. */

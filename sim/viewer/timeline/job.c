@@ -116,7 +116,9 @@ hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, 
     while (status == HL_END && (status = kind->finish(&kept->job, answer, err)) == HL_END)
         goes_on = (status = take_turn(kept, request, err)) == HL_OK;
     if (goes_on) {
-        *answer = json_pack("{sf}", "progress", hl_reader_progress(kept->job.reader));
+        double done = hl_reader_progress(kept->job.reader);
+        *answer = json_pack("{sf}", "progress",
+                            kind->progress ? kind->progress(kept->job.state, done) : done);
         return HL_OK;
     }
     drop(kept);

@@ -30,6 +30,8 @@ typedef struct hl_job_kind {
     hl_status (*add)(void *state, const hl_batch *batch, hl_error *err);
     hl_status (*finish)(hl_job *job, json_t **answer, hl_error *err);
     void (*clear)(void *state); /* frees what `state` holds, also after a failure */
+    /* Of all its passes, from 0 to 1, given that of the present one. NULL if there is only one. */
+    double (*progress)(const void *state, double of_pass);
 } hl_job_kind;
 
 /*

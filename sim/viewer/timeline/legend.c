@@ -46,9 +46,9 @@ static uint64_t head_of(const hl_loop *loop, const hl_path *path)
 bool hl_chart_filter_passes(const hl_chart_filter *filter, const hl_path *path,
                             const hl_namer *namer)
 {
-    return (!filter->loop ||
-            filter->loop == head_of(hl_loops_find_path(namer->loops, path), path)) &&
-           hl_code_filter_passes_path(&filter->code, namer->symbols, path);
+    hl_code_filter code = filter->code;
+    code.loops = namer->loops;
+    return hl_code_filter_passes_path(&code, namer->symbols, path);
 }
 
 static json_t *describe_outcomes(const hl_profile *profile, const hl_path *path)

@@ -17,8 +17,7 @@ typedef struct hl_namer {
 /* Limits a chart or a statistic to a thread, some code or a loop. Zeroed, it passes everything. */
 typedef struct hl_chart_filter {
     uint32_t thread;
-    hl_code_filter code;
-    uint64_t loop; /* its head */
+    hl_code_filter code; /* without its `loops`, which a namer has */
 } hl_chart_filter;
 
 /* Whether the path passes the filter's code and loop. The caller checks the thread. */

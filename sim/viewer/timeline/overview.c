@@ -45,21 +45,12 @@ typedef struct readings {
     const hl_viewer_input *input;
 } readings;
 
-static hl_status find_loops(hl_loop_profile *loops, const hl_viewer_input *input, hl_error *err)
-{
-    hl_reader *reader;
-    HL_TRY(hl_loop_profile_start(loops, input->symbols, HL_LOOP_NESTING, err));
-    HL_TRY(hl_reader_open(&reader, input->path, NULL, err));
-    hl_status status = hl_loop_profile_read(loops, reader, &(hl_window){0}, NULL, NULL, err);
-    hl_reader_close(reader);
-    return status;
-}
-
 static hl_status read_one(void *context, size_t which, hl_error *err)
 {
     readings *r = context;
     hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(r->input->reader).insns, BINS);
-    return which ? find_loops(&r->overview->loops, r->input, err)
+    return which ? hl_loop_profile_of_file(&r->overview->loops, r->input->path, r->input->symbols,
+                                           HL_LOOP_NESTING, err)
                  : hl_bins_fill(&r->overview->bins, r->input->path, grid, AMOUNTS, err);
 }
 
@@ -86,11 +77,25 @@ static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err
     return status;
 }
 
+static const hl_cache_kind kind = {make_overview, free_overview};
+
 hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err)
 {
-    static const hl_cache_kind kind = {make_overview, free_overview};
     void *made;
     HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
     *overview = made;
+    return HL_OK;
+}
+
+hl_status hl_overview_with_figures(hl_viewer_input *input, const hl_overview **overview,
+                                   hl_error *err)
+{
+    void *made;
+    HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
+    hl_overview *own = made;
+    if (!own->has_figures)
+        HL_TRY(hl_loop_profile_add_detail(&own->loops, input->path, HL_LOOP_FIGURES, err));
+    own->has_figures = true;
+    *overview = own;
     return HL_OK;
 }

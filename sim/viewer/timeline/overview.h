@@ -9,11 +9,16 @@
 
 typedef struct hl_overview {
     hl_bins bins;
-    hl_loop_profile loops; /* only their nesting */
+    hl_loop_profile loops; /* only their nesting, until figures are asked for */
+    bool has_figures;
     hl_namer namer;
 } hl_overview;
 
 /* Gives the overview of a trace, reading it at the first call. The input owns *overview. */
 hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err);
+
+/* The same, with all the loops' figures, which take one more reading. */
+hl_status hl_overview_with_figures(hl_viewer_input *input, const hl_overview **overview,
+                                   hl_error *err);
 
 #endif

@@ -3,7 +3,8 @@
 #include "sim/viewer/timeline/scope.h"
 
 enum {
-    STRETCHES = 32
+    QUARTERS = 4,
+    STRETCHES = 32,
 };
 
 hl_status hl_scope_read(hl_scope *scope, const hl_api_request *request, uint64_t length,
@@ -14,7 +15,7 @@ hl_status hl_scope_read(hl_scope *scope, const hl_api_request *request, uint64_t
     HL_TRY(hl_api_request_number(request, "from", &scope->from, err));
     HL_TRY(hl_api_request_number(request, "to", &scope->to, err));
     HL_TRY(hl_api_request_number(request, "thread", &thread, err));
-    HL_TRY(hl_api_request_number(request, "loop", &scope->filter.loop, err));
+    HL_TRY(hl_api_request_number(request, "loop", &scope->filter.code.loop, err));
     if (scope->to > length)
         scope->to = length;
     if (scope->from && scope->from >= length)
@@ -24,8 +25,8 @@ hl_status hl_scope_read(hl_scope *scope, const hl_api_request *request, uint64_t
     if (thread > HL_MAX_THREAD)
         return hl_misuse(err, "threads are numbered from 1 to %d", HL_MAX_THREAD);
     scope->filter.thread = (uint32_t)thread;
-    scope->filter.code = (hl_code_filter){.function = hl_api_request_text(request, "function"),
-                                          .module = hl_api_request_text(request, "module")};
+    scope->filter.code.function = hl_api_request_text(request, "function");
+    scope->filter.code.module = hl_api_request_text(request, "module");
     return HL_OK;
 }
 
@@ -80,7 +81,11 @@ hl_status hl_embed_statistics(hl_report_part *part, uint64_t length, hl_error *e
     size_t room = part->room;
     HL_TRY(hl_embed(part, NULL, err));
     size_t cost = room - part->room, count = STRETCHES;
-    while (count > 1 && count * cost > part->room)
+    if (QUARTERS * cost > part->room)
+        return HL_OK;
+    HL_TRY(embed_parts(part, hl_time_grid_over(0, length, QUARTERS), NULL, err));
+    while (count > QUARTERS && count * cost > part->room)
         count /= 2;
-    return count > 1 ? embed_parts(part, hl_time_grid_over(0, length, count), NULL, err) : HL_OK;
+    return count > QUARTERS ? embed_parts(part, hl_time_grid_over(0, length, count), NULL, err)
+                            : HL_OK;
 }

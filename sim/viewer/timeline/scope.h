@@ -37,7 +37,8 @@ hl_window hl_scope_window(const hl_scope *scope);
 hl_status hl_embed_charts(hl_report_part *part, uint64_t length, const char *const *colours,
                           hl_error *err);
 
-/* Embeds a statistic of the whole run, and of each of up to 32 equal ranges if all of those fit. */
+/* Embeds a statistic of the whole run, of its quarters, and of up to 32 parts, as far as they fit.
+ */
 hl_status hl_embed_statistics(hl_report_part *part, uint64_t length, hl_error *err);
 
 #endif

@@ -96,8 +96,8 @@ typedef struct cell {
 
 static cell sum_column(const builder *b, const hl_thread *row, size_t column)
 {
-    hl_selection range = {hl_time_grid_edge(b->options->grid, column),
-                          hl_time_grid_edge(b->options->grid, column + 1), NULL};
+    hl_selection range = {.start = hl_time_grid_edge(b->options->grid, column),
+                          .end = hl_time_grid_edge(b->options->grid, column + 1)};
     hl_thread_times times = hl_thread_times_of(row, range.start, range.end);
     cell sums = {.all = times.alive};
     if (!filters(b)) {

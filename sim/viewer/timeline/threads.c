@@ -4,12 +4,13 @@
 #include <stdlib.h>
 
 #include "sim/threads/load.h"
+#include "sim/threads/site_filter.h"
 
 static hl_status load(void **out, hl_viewer_input *input, hl_error *err)
 {
     hl_thread_run *run;
     HL_TRY(hl_thread_run_load(&run, input->paths.items, input->binaries,
-                              HL_KEEP_LOCKS | HL_KEEP_ONE_TRACE, err));
+                              HL_KEEP_LOCKS | HL_KEEP_PATH | HL_KEEP_ONE_TRACE, err));
     *out = run;
     return HL_OK;
 }
@@ -65,8 +66,11 @@ hl_status hl_answer_about_threads(hl_threads_answer *answerer, const hl_api_requ
     for (uint32_t i = 0; i < run->threads.count; i++)
         rows[i] = is_own(request->input, run, i) &&
                   (!scope.filter.thread || scope.filter.thread == hl_row_id(run, i));
-    hl_selection selection = {scope.from, scope.to < length ? scope.to : UINT64_MAX, rows};
+    hl_site_filter sites = {.code = scope.filter.code};
+    hl_selection selection = {scope.from, scope.to < length ? scope.to : UINT64_MAX, rows,
+                              hl_site_filter_if_set(&sites)};
     hl_status status = answerer(run, &scope, &selection, answer, err);
+    hl_site_filter_free(&sites);
     free(rows);
     return status;
 }

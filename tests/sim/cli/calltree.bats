@@ -31,6 +31,15 @@ callers_of() {
     assert_json '[.nodes[] | select(.recursive).label]' '["ping","down"]' calltree t.hlt
 }
 
+@test "--function sums a function over its callers before --min-share cuts" {
+    record_assembly "$PROGRAMS/calls.s"
+    assert_json "$ROWS" $'0 [thread 1] 0 0 8\n1 leaf 4 8 8' calltree t.hlt --function leaf --min-share 50%
+    assert_json "$ROWS" $'0 [thread 1] 0 0 15\n1 faulty 1 2 9\n2 handler 1 5 7\n1 front 1 2 6\n2 back 1 2 4' \
+        calltree t.hlt --function 'f*' --min-share 20%
+    assert_json '[.functions[].label]' '["faulty","front"]' calltree t.hlt --function 'f*' --flat
+    assert_contains "$(hotloop calltree t.hlt --function leef 2>&1)" "did you mean 'leaf'"
+}
+
 @test "--flat sums a function over its callers, and --min-share leaves out small rows" {
     record_assembly "$PROGRAMS/calls.s"
     assert_json '.functions[] | select(.label == "leaf") | [.calls, .inclusive]' '[4,8]' \

@@ -18,7 +18,8 @@ assert_cures() {
     hotloop sweep t.hlt --set "$base" --vary "$key=$weak,$strong" --db both.db >/dev/null
     diagnose both.db
     assert_fires "$rule" ".values.setting == \"$key=$weak\" and .values.remedy == \"$key=$strong\" and
-        .input == \"both.db\" and (.subject | endswith(\"/t.hlt\")) and .link == \"#view=results\""
+        .input == \"both.db\" and (.subject | endswith(\"/t.hlt\")) and
+        (.link | test(\"^#view=results&points=[12][.][12]$\"))"
     hotloop sweep t.hlt --set "$base" --vary "$key=$strong" --db strong.db >/dev/null
     diagnose strong.db
     assert_silent "$rule"
@@ -41,6 +42,15 @@ eight_loops() {
     hotloop sweep t.hlt --set ways=0 --vary entries=2,4 --db s.db >/dev/null
     diagnose s.db
     assert_fires detector-too-small '(.share - 400 / 4400 | fabs) < 1e-9 and .advice == "Give it more entries."'
+}
+
+# Under hash=head the two heads share a set of a table of 4 entries, and not of one of 64.
+@test "a sweep does not blame capacity where a smaller table has room but conflicts" {
+    for _ in {1..20}; do loop 0x1000 50 && loop 0x1050 50; done | import_text t.hlt
+    hotloop sweep t.hlt --set ways=1,hash=head --vary entries=4,64 --db s.db >/dev/null
+    assert_equal "$(sqlite3 s.db 'SELECT ceiling, overlap < 0.6 FROM results ORDER BY entries' | xargs)" "1.0|1 1.0|0"
+    diagnose s.db
+    assert_silent detector-too-small
 }
 
 @test "two paths of one head conflict in a set of one way" {

@@ -108,6 +108,7 @@ diagnose_run() {
     run -125 hotloop threads -o run.hle -- ./lock_order hang
     diagnose run.hle
     assert_equal "$(jq -c '[.findings[0].rule, .complete]' found.json)" '["deadlock",false]'
+    assert_silent contended-lock
     diagnose_run ./lock_order-mended
     assert_silent deadlock potential-deadlock
 }

@@ -104,7 +104,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
 
   test("designs that were scored on different windows never share a front", async (page) => {
     await open(page, `${served}#input=1`);
-    assert.match(await page.locator(".notice").textContent(), /differ in setup/);
+    assert.match(await page.locator(".notice").first().textContent(), /differ in setup/);
     assert.equal(await page.locator(".front").count(), 2 * 2);
     await choose(page, "setup", "skip=1000,top_k=16");
     assert.equal(await page.locator(".notice").count(), 0);

@@ -44,13 +44,9 @@ await suite(async ({ hotloop, json, run, write, view, report, test }) => {
     const odd = nodes
       .filter(({ label }) => label === "odd")
       .sort((a, b) => b.inclusive - a.inclusive);
-    const filtered = (await settledLink(page)).function;
     await page.locator(".flame button", { hasText: /^odd$/ }).first().hover();
     const [, inclusive] = /inclusive\s+([\d,]+)/.exec(await page.getByRole("tooltip").innerText());
-    assert.equal(
-      numberOf(inclusive),
-      filtered ? odd.reduce((sum, node) => sum + node.inclusive, 0) : odd[0].inclusive,
-    );
+    assert.equal(numberOf(inclusive), odd[0].inclusive);
   }
 
   for (const range of ["&select=5000000-99999999999&thread=1", "&to=3000000&function=o*&module=p"])
@@ -70,7 +66,7 @@ await suite(async ({ hotloop, json, run, write, view, report, test }) => {
     const { from, to } = await settledLink(page);
     assert.ok(Math.abs(to - from - json("info", trace).instructions / 2) < 100);
     const command = await cardOf(page, "Hottest loops").locator("code").innerText();
-    assert.ok(command.endsWith(`--skip ${from} --count ${to - from}`), command);
+    assert.ok(command.includes(`--skip ${from} --count ${to - from} `), command);
     await assertEqualsCommands(page);
   });
 
@@ -87,6 +83,6 @@ await suite(async ({ hotloop, json, run, write, view, report, test }) => {
       "even p.c:4",
       "filtered out, or in no path",
     ]);
-    assert.deepEqual(await page.locator(".flame button").allInnerTexts(), ["even"]);
+    assert.deepEqual(await page.locator(".flame button").allInnerTexts(), ["thread 1", "even"]);
   });
 });

@@ -54,6 +54,6 @@ export async function tooltipAt(page, across, down) {
 
 /** Runs the command that a card shows, in a shell, and gives its JSON. */
 export async function runShown(page, title, run) {
-  const command = await cardOf(page, title).locator(".command code").textContent();
+  const command = await cardOf(page, title).locator(".command code").first().textContent();
   return JSON.parse(run("bash", "-c", `hotloop() { "$0" "$@"; }; ${command} --json`, HOTLOOP));
 }

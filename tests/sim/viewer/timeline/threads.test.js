@@ -52,7 +52,7 @@ await suite(async ({ hotloop, json, run, view, report, test }) => {
         locks.map((lock) => lock.wait_seconds),
       );
       assert.deepEqual(
-        await savedColumn(page, "locks", 3),
+        await savedColumn(page, "locks", 4),
         locks.map((lock) => lock.acquisitions),
       );
       const { threads, waits } = await runShown(page, "Thread states", run);

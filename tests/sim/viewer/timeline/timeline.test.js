@@ -40,10 +40,13 @@ await suite(async ({ hotloop, write, view, report, test }) => {
         "0x2000",
         "filtered out, or in no path",
       ]);
-      assert.deepEqual(
-        (await rowsOf(page, "paths")).map(({ path }) => path),
-        ["NT 0x2000", "T 0x2000"],
-      );
+      if (kind === "report")
+        assert.match(await cardOf(page, "Hottest paths").innerText(), /without filters.*--loop/s);
+      else
+        assert.deepEqual(
+          (await rowsOf(page, "paths")).map(({ path }) => path),
+          ["NT 0x2000", "T 0x2000"],
+        );
       await page.goBack();
       await page.getByLabel("Thread", { exact: true }).selectOption("thread 2");
       assert.equal((await settledLink(page)).thread, "2");
@@ -211,12 +214,12 @@ await suite(async ({ hotloop, write, view, report, test }) => {
     assert.match(await page.locator(".caveats").innerText(), /nothing finer than 32 instructions/);
   });
 
-  test("a report sums the stretches nearest to the range, and says so", async (page) => {
-    await open(page, `${reported}&from=70000&to=200000`);
-    // Stretches are 32,768 long. In each of these four, the first latch ends no path.
-    const count = Math.floor(196_608 / 10) - Math.floor(65_536 / 10) - 4;
+  test("a report shows the stored range that is nearest, and says so", async (page) => {
+    await open(page, `${reported}&from=70000&to=100000`);
+    // Stretches are 32,768 long. The first latch in one ends no path.
+    const count = Math.floor(98_304 / 10) - Math.floor(65_536 / 10) - 1;
     assert.equal((await rowsOf(page, "paths"))[0].count, count.toLocaleString("en-US"));
     const text = await cardOf(page, "Hottest paths").innerText();
-    assert.match(text, /nearest in this report.*4 stretches.*--skip 65536 --count 131072/s);
+    assert.match(text, /nearest in this report.*--skip 65536 --count 32768/s);
   });
 });

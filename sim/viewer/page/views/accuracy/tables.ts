@@ -36,7 +36,8 @@ export function causeTable(accuracy: Accuracy, chosen: string | undefined): HTML
 
 const signed = (value: number, text: string): string => (value > 0 ? `+${text}` : text);
 
-export function changeTable({ changes, storage_bits: bits }: Accuracy): HTMLElement {
+export function changeTable(accuracy: Accuracy, name: "changes" | "smaller"): HTMLElement {
+  const bits = accuracy.storage_bits;
   const columns: Column<Change>[] = [
     { heading: "Change", wide: true, value: ({ set }) => set },
     { heading: "Overlap", value: (c) => c.overlap, show: (c) => format.decimal(c.overlap) },
@@ -48,7 +49,7 @@ export function changeTable({ changes, storage_bits: bits }: Accuracy): HTMLElem
       show: (c) => signed(c.storage_bits - bits, format.count(c.storage_bits - bits)),
     },
   ];
-  return table({ name: "changes", columns, rows: changes, limit: 5 });
+  return table({ name, columns, rows: accuracy[name], limit: 5 });
 }
 
 export const loopLink = ({ id }: AccuracyPath): string =>

@@ -37,7 +37,12 @@ function adviceCard(accuracy: Accuracy): HTMLElement {
   const advice = best
     ? [`Of ${tried}, `, el("code", {}, `--set ${best.set}`), " helps most."]
     : `Of ${tried}, none helps.`;
-  return card("What would help", null, el("p", { class: "advice" }, advice), changeTable(accuracy));
+  return card(
+    "What would help",
+    null,
+    el("p", { class: "advice" }, advice),
+    changeTable(accuracy, "changes"),
+  );
 }
 
 function selectionIn(accuracy: Accuracy, { path: id, cause }: State): Selection {
@@ -91,6 +96,8 @@ function show(context: Context, accuracy: Accuracy): Mounted {
         { class: "stack" },
         card("Where overlap was lost", null, losses),
         accuracy.causes.length > 0 && adviceCard(accuracy),
+        accuracy.smaller.length > 0 &&
+          card("Smaller tables", null, changeTable(accuracy, "smaller")),
       ),
     ];
     const columns = el("div", { class: "columns" }, middle);

@@ -3,7 +3,7 @@ import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import type { Context } from "../../core/view";
 import { badge } from "../../parts/badge";
-import { bar, commandLine, withOptions } from "../../parts/pieces";
+import { bar, commandLine, notice, withOptions } from "../../parts/pieces";
 import { sourceAround, storedSource } from "../../parts/source";
 import type { Found } from "./ranking";
 
@@ -15,9 +15,10 @@ function wayTo(found: Found, { session, views }: Context): Child {
   const input = [found.subject_input, found.input]
     .map((number) => session.inputs[number ?? -1])
     .find((each) => each && view.accepts.includes(each.kind));
-  if (!input)
+  const detector = view.name === "accuracy" && found.detector ? ["--set", found.detector] : [];
+  if (!input || detector.length)
     return commandLine(
-      format.shellCommand(["hotloop", "view", found.subject, "--link", found.link]),
+      format.shellCommand(["hotloop", "view", found.subject, ...detector, "--link", found.link]),
     );
   state.set("input", String(input.number));
   return el("a", { class: "way", href: `#${state.toString()}` }, `Show in ${view.title} →`);
@@ -45,6 +46,10 @@ export function drawFinding(found: Found, context: Context): HTMLElement {
     el("p", { class: "muted" }, placeOf(found), ` · ${rule}`),
     found.evidence && el("p", {}, found.evidence),
     found.advice && el("p", {}, el("strong", {}, "Try: "), withOptions(found.advice)),
+    found.window &&
+      notice(
+        `Its figures are of the window ${found.window}; the other views show the whole trace.`,
+      ),
     wayTo(found, context),
   );
   const source = sourceAround(found.sources, found) || storedSource(found.source, found);

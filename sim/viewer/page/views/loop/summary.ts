@@ -1,5 +1,5 @@
 // The tables and figures of the Loop view.
-import type { Loop, LoopGraph, Loops, Path } from "hotloop/results";
+import type { Loop, LoopGraph, Loops, Path, Variety } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
@@ -43,11 +43,50 @@ export function figuresOf({ figures }: LoopGraph): Child {
     ["Share", format.share(figures.share), "Of all instructions, without callees and inner loops"],
     ["Inclusive", format.share(figures.inclusive_share), "With callees and inner loops"],
     ["Entries", format.count(figures.entries), "How often the loop was entered"],
+    ["Trips", format.count(figures.trips), "In all entries; each is one iteration"],
+    ["Fewest trips", format.count(figures.min_trips), "In one entry"],
     ["Mean trips", mean < 1000 ? mean.toFixed(1) : format.count(mean), "For each entry"],
     ["Most trips", format.count(figures.max_trips), "In one entry"],
-    ["Top two", format.share(figures.top_two), "The share of its two commonest iterations"],
     ["Entropy", `${figures.entropy.toFixed(1)} bits`, "Of its iterations: 0 if all are the same"],
   ]);
+}
+
+/** How alike its iterations are, and how well the next is predicted. */
+export function iterationsOf({ figures, varieties }: LoopGraph): Child {
+  if (!figures) return null;
+  const top = (heading: string, key: "top_one" | "top_two" | "top_eight"): Column<Variety> => ({
+    heading,
+    help: "The share of so many of the commonest iterations; ~ marks an estimate",
+    value: (row) => row[key],
+    show: (row) => `${row.estimated ? "~" : ""}${format.share(row[key])}`,
+  });
+  const columns: Column<Variety>[] = [
+    {
+      heading: "Iterations",
+      wide: true,
+      value: (row) => (row.with_calls ? "through its calls" : "of its own branches"),
+    },
+    {
+      heading: "Ways",
+      value: ({ ways }) => ways,
+      show: (row) => `${row.estimated ? "~" : ""}${format.count(row.ways)}`,
+    },
+    top("Top 1", "top_one"),
+    top("Top 2", "top_two"),
+    top("Top 8", "top_eight"),
+  ];
+  const predictions = ([1, 2, 4, 8] as const).map((history) => {
+    const isEstimate = history >= (figures.predicted_estimated_from ?? Infinity);
+    return `${isEstimate ? "~" : ""}${format.share(figures[`predicted_from_${history}`])}`;
+  });
+  return [
+    table({ name: "iterations", columns, rows: varieties }),
+    el(
+      "p",
+      { class: "muted" },
+      `Predicted from the last 1, 2, 4 and 8 of its own: ${predictions.join(", ")}.`,
+    ),
+  ];
 }
 
 export function pathTable(loop: LoopGraph, coloured: ColouredPath[], selected?: Path): HTMLElement {

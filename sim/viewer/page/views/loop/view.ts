@@ -10,7 +10,7 @@ import { saveSvg } from "../../parts/save";
 import { findLoop, pathIn } from "./find";
 import { Drawings } from "./drawings";
 import { byCount, colouredPathsOf } from "./coloured_paths";
-import { figuresOf, loopTable, pathTable, selectLoop } from "./summary";
+import { figuresOf, iterationsOf, loopTable, pathTable, selectLoop } from "./summary";
 import { drawTrips } from "./trips";
 import "./loop.css";
 
@@ -82,7 +82,10 @@ class LoopView implements Mounted {
   private showHeading(loop: LoopGraph): void {
     const title = [loop.label, " ", el("span", { class: "muted" }, `at ${loop.where}`)];
     const href = link({ view: "timeline", loop: loop.head, path: null, block: null });
-    fill(this.heading, card(title, el("a", { href }, "When it ran"), figuresOf(loop)));
+    fill(
+      this.heading,
+      card(title, el("a", { href }, "When it ran"), figuresOf(loop), iterationsOf(loop)),
+    );
   }
 
   private showTrips(): void {

@@ -1,7 +1,8 @@
 // What the link asks of the Results view, with defaults for all that it leaves open.
 // Its keys are `score`, `cost`, `by`, `x`, `y`, `trace`, `pick`, and `is.COLUMN` for a filter.
+// A finding names its runs by `points` instead.
 import type { Front } from "hotloop/results";
-import { type State, go } from "../../core/state";
+import { type Changes, type State, go } from "../../core/state";
 import {
   FIGURES,
   type Row,
@@ -24,6 +25,8 @@ export interface Choices {
   all: readonly Row[];
   /** Those that pass the filters: once each, unless the plot shows figures of synthesis or flows. */
   designs: Row[];
+  /** The same, with a row for each flow in any case. */
+  passing: Row[];
   /** The columns that differ in `all`. */
   parameters: string[];
   /** What differs among `designs`, but must be alike for scores to be compared. */
@@ -85,6 +88,15 @@ export function pick({ picked, all }: Choices, row: Row, event: MouseEvent | Key
   go({ pick: rows.map((each) => pickOf(each, all)).join(".") });
 }
 
+/** What selects the designs of the runs in `points`, on their trace, and the first of those runs. */
+export function selectingPoints(points: string, runs: readonly Row[]): Changes {
+  const found = points
+    .split(".")
+    .flatMap((point) => runs.find((run) => textOf(run, "point") === point) ?? []);
+  const pick = [...new Set(found.map(({ id }) => id))].join(".");
+  return { points: null, pick, trace: found[0]?.trace_hash, run: found[0]?.point };
+}
+
 export function choose(study: Study, { rows: all, fronts }: Rows, state: State): Choices {
   const flows = valuesOf(all, "flow").filter((flow) => flow !== "–").length > 1 ? ["flow"] : [];
   const parameters = [...distinguishing(all, study.parameters), ...flows];
@@ -107,6 +119,7 @@ export function choose(study: Study, { rows: all, fronts }: Rows, state: State):
     state,
     all,
     designs,
+    passing,
     parameters,
     mixed,
     scores,

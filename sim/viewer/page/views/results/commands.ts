@@ -1,6 +1,6 @@
 // The commands that give a run, a design's mean, or its figures again.
 import { shellCommand } from "../../core/format";
-import { type Row, textOf, valuesOf } from "./study";
+import { type Row, hashOf, textOf, valuesOf } from "./study";
 
 const DEFAULT_TOP_K = "top_k=16";
 
@@ -39,7 +39,8 @@ export function designCommand(runs: readonly Row[]): string | undefined {
   const varies = seeds.length > 1 ? ["--vary", `seed=${seeds.join(",")}`] : [];
   const keys = textOf(first, "config").split(",");
   const config = keys.filter((key) => !varies.length || !key.startsWith("seed=")).join(",");
-  const db = `design-${first.id.slice(0, 6)}.db`;
+  // `means` is over all that a database holds, so each set of runs needs one of its own.
+  const db = `design-${hashOf([first.id, ...valuesOf(runs, "trace_hash"), ...seeds].join()).slice(0, 8)}.db`;
   const sweep = [
     "sweep",
     ...valuesOf(runs, "trace_path"),

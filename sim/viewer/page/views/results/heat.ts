@@ -1,5 +1,5 @@
 // A score over two parameters. A cell that several designs share shows the best of them.
-import { extent, flatGroup, range } from "d3-array";
+import { extent, flatGroup, greatest, groups, range } from "d3-array";
 import { lab } from "d3-color";
 import { interpolateLab, piecewise } from "d3-interpolate";
 import { scaleBand, scaleLinear } from "d3-scale";
@@ -21,8 +21,19 @@ export interface Cell {
   count: number;
 }
 
-export function cellsOf(choices: Choices, across: string, up: string): Cell[] {
-  const scored = choices.designs.filter((row) => numberOf(row, choices.score) !== undefined);
+/**
+ * The designs that one map can compare: the largest group that is alike in those columns.
+ * A mean that lacks some trace is comparable with none.
+ */
+export function comparable({ designs, score }: Choices, alikeIn: string[]): Row[] {
+  const scored = designs.filter(
+    (row) => numberOf(row, score) !== undefined && !row.failed && !row.missing,
+  );
+  const kinds = groups(scored, (row) => JSON.stringify(alikeIn.map((column) => row[column])));
+  return greatest(kinds, ([, rows]) => rows.length)?.[1] ?? [];
+}
+
+export function cellsOf(scored: Row[], choices: Choices, across: string, up: string): Cell[] {
   return flatGroup(
     scored,
     (row) => textOf(row, across),

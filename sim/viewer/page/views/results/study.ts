@@ -85,7 +85,7 @@ export function signOf({ scores, lessIsBetter }: Study, column: string): number 
 }
 
 /** Two 32-bit FNV-1a hashes with different primes, so that a link outlives further sweeps. */
-function hashOf(text: string): string {
+export function hashOf(text: string): string {
   let [a, b] = [0x811c9dc5, 0x811c9dc5];
   for (let at = 0; at < text.length; at++) {
     a = Math.imul(a ^ text.charCodeAt(at), 0x01000193);

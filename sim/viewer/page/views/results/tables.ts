@@ -39,7 +39,7 @@ function remarksOn({ failed, missing, complete }: Row): string[] {
 }
 
 export function designsCard(choices: Choices, series: Series[]): HTMLElement {
-  const { study, designs, parameters, costs, score, picked } = choices;
+  const { study, passing, parameters, costs, score, picked } = choices;
   const fronts = new Map(
     series.flatMap(({ marks, number }) =>
       marks.filter(({ onFront }) => onFront).map(({ row }) => [row, number] as const),
@@ -56,7 +56,7 @@ export function designsCard(choices: Choices, series: Series[]): HTMLElement {
   const rows = table({
     name: "designs",
     columns: [...columnsOf(study, [...parameters, ...costs, score, ...USUAL_SCORES]), remark],
-    rows: [...designs].sort(byScore(choices)),
+    rows: [...passing].sort(byScore(choices)),
     limit: 12,
     select: (row, event) => pick(choices, row, event),
     isSelected: (row) => picked.includes(row),
@@ -134,10 +134,10 @@ function linesByTrace(choices: Choices, runs: Rows): Line[] {
   const hashes = study.scores.includes(score) ? valuesOf(own, "trace_hash") : [];
   return (hashes.length > 1 ? hashes : []).map((hash) => {
     const here = own.filter((run) => run.trace_hash === hash);
-    const of = ({ id }: Row): number | null => {
+    const of = ({ id, seeds }: Row): number | null => {
       const values = here.filter((run) => run.id === id).map((run) => numberOf(run, score) ?? NaN);
       const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-      return Number.isNaN(mean) ? null : mean;
+      return Number.isNaN(mean) || (runs.cut && values.length !== seeds) ? null : mean;
     };
     return { name: `${score} on ${here[0]?.trace}`, column: score, of };
   });

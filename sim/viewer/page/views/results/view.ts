@@ -1,17 +1,18 @@
 // The Results view: a database's designs and runs, filtered, plotted and compared.
 import "./results.css";
 
+import { canAsk } from "../../core/ask";
 import { type Child, el, fill, onResize } from "../../core/dom";
 import { plural, shellCommand } from "../../core/format";
-import { type State, go } from "../../core/state";
+import { type State, adjust, go } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
 import { button, card, emptyState, menu, notice } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
-import { type Choices, NONE, choose, filterKey, oneOf } from "./choices";
+import { type Choices, NONE, choose, filterKey, oneOf, selectingPoints } from "./choices";
 import { type Series, seriesOf } from "./series";
-import { cellsOf, heatMap } from "./heat";
+import { cellsOf, comparable, heatMap } from "./heat";
 import { scatterPlot } from "./scatter";
-import { labelOf, loadRows, loadStudy, valuesOf } from "./study";
+import { labelOf, loadRows, loadStudy, textOf, valuesOf } from "./study";
 import { designsCard, runsCard, selectionCard } from "./tables";
 
 const SWEEP = "hotloop sweep TRACE --vary entries=32..512:x2 --vary ways=2,4 --db";
@@ -72,13 +73,18 @@ function heatCard(choices: Choices, path: string): PlotCard {
   const across = oneOf(parameters, state.x, "entries");
   const rest = parameters.filter((column) => column !== across);
   const up = oneOf(rest, state.y, "ways");
-  const cells = cellsOf(choices, across, up);
+  const alikeIn = choices.mixed.filter((column) => column !== across && column !== up);
+  const rows = comparable(choices, alikeIn);
+  const [first] = rows;
+  const kind = first && alikeIn.map((column) => `${column} ${textOf(first, column)}`).join(" and ");
+  const cells = cellsOf(rows, choices, across, up);
   const tools = [columnMenu("Across", "x", parameters, across), columnMenu("Up", "y", rest, up)];
   const shared = cells.some(({ count }) => count > 1);
   return plotCard("Heat map", tools, (width) => [
     cells.length
       ? heatMap(cells, choices, [across, up], width)
       : emptyState("No design has this score."),
+    kind && notice(`Only the designs with ${kind} are here. Filter to see others.`),
     shared &&
       el(
         "p",
@@ -141,12 +147,21 @@ async function mount({ root, input, signal }: Context): Promise<Mounted> {
 
   async function update(state: State): Promise<void> {
     shown = state;
-    const [all, runs] = await Promise.all([
-      loadRows(study, "designs", state.trace),
-      loadRows(study, "runs"),
-    ]);
+    const runs = await loadRows(study, "runs");
+    if (state.points) return adjust(selectingPoints(state.points, runs.rows));
+    const isHeld = !state.trace || canAsk("designs", { input: input.number, trace: state.trace });
+    const all = await loadRows(study, "designs", isHeld ? state.trace : undefined);
     const choices = choose(study, all, state);
     plots = [];
+    if (!isHeld)
+      return fill(
+        root,
+        toolbar(choices),
+        emptyState(
+          "This report has no room for that trace by itself.",
+          shellCommand(["hotloop", "view", input.path]),
+        ),
+      );
     if (!study.traces.length)
       return fill(
         root,

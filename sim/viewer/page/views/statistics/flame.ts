@@ -1,99 +1,68 @@
 // The call tree of a range, as `calltree` counts it, drawn as a flame graph that hangs down.
-import type { RangeCall, RangeCalls } from "hotloop/results";
+import { rollup, sum } from "d3-array";
+import type { CallNode, CallTree } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
 import { seriesColour } from "../../core/theme";
 import { facts, legend } from "../../parts/pieces";
+import { type Column, table } from "../../parts/table";
 import { withTooltip } from "../../parts/tooltip";
-import { type Filters, passes } from "../timeline/scene";
+import { filtersCode, patternFor } from "../timeline/scene";
 import { isTrace, windowOf } from "./hottest";
-import { type CardScope, type Statistic, total } from "./statistic";
+import type { CardScope, Statistic } from "./statistic";
 
 const ROW_HEIGHT = 18;
 const TRUNK = 0.995;
 const MODULE_COLOURS = [4, 1, 2, 3];
 
-interface CallNode extends RangeCall {
-  children: Map<string, CallNode>;
-  trunk?: string[];
-}
-
-type Forest = Map<string, CallNode>;
-
-/** Joins calls that are reached the same way. One that `isRoot` starts a tree, unless it is in one. */
-function buildTrees(nodes: RangeCall[], isRoot: (call: RangeCall) => boolean): Forest {
-  const forest: Forest = new Map();
-  const way: (CallNode | undefined)[] = [];
-  for (const call of nodes) {
-    way.length = call.depth;
-    const siblings = way.at(-1)?.children ?? (isRoot(call) ? forest : undefined);
-    const name = `${call.module} ${call.label}`;
-    const branch = siblings?.get(name) ?? {
-      ...call,
-      calls: 0,
-      inclusive: 0,
-      exclusive: 0,
-      children: new Map(),
-    };
-    for (const figure of ["calls", "inclusive", "exclusive"] as const)
-      branch[figure] += call[figure];
-    siblings?.set(name, branch);
-    way.push(siblings && branch);
-  }
-  return forest;
-}
-
 interface Frame extends CallNode {
   /** Instructions to its left. */
   start: number;
+  /** The calls that are drawn as part of it. */
+  trunk: string[];
 }
 
-/** Depth first, with the heaviest of siblings on the left. */
-function layOut(forest: Forest, depth = 0, start = 0): Frame[] {
-  const siblings = [...forest.values()].sort((a, b) => b.inclusive - a.inclusive);
-  return siblings.flatMap((branch) => {
-    const frames = [{ ...branch, depth, start }, ...layOut(branch.children, depth + 1, start)];
-    start += branch.inclusive;
-    return frames;
+/** Of the calls below a root, how many hold nearly all of it and have a callee that does too. */
+function trunkLength(nodes: CallNode[], root: number): number {
+  const holdsNearlyAll = (depth: number): boolean => {
+    const node = nodes[root + depth];
+    return node?.depth === depth && node.inclusive >= TRUNK * (nodes[root]?.inclusive ?? 0);
+  };
+  let length = 0;
+  while (holdsNearlyAll(length + 1) && holdsNearlyAll(length + 2)) length++;
+  return length;
+}
+
+/** Nodes come depth first, the heaviest of siblings first. The way to main can join its thread. */
+function layOut(nodes: CallNode[], foldsTrunks: boolean): Frame[] {
+  const frames: Frame[] = [];
+  const next = [0]; // by depth, where the next frame starts
+  const open = new Set<number | null>(); // the nodes whose children are drawn
+  let trunk: CallNode[] = [];
+  nodes.forEach((node, at) => {
+    if (!node.depth)
+      trunk = foldsTrunks ? nodes.slice(at + 1, at + 1 + trunkLength(nodes, at)) : [];
+    // Beside the trunk there is no room for what its calls leave over.
+    if (!node.depth) open.add((trunk.at(-1) ?? node).node);
+    else if (open.has(node.parent)) open.add(node.node);
+    else return;
+    const depth = node.depth && node.depth - trunk.length;
+    const start = next[depth] ?? 0;
+    next.splice(depth, 2, start + node.inclusive, start);
+    frames.push({ ...node, depth, start, trunk: depth ? [] : trunk.map(({ label }) => label) });
   });
+  return frames;
 }
 
-/** The calls that hold nearly all of a thread, such as the way to main, join its own frame. */
-function foldTrunk(root: CallNode): void {
-  const nearlyAll = (parent: CallNode): CallNode | undefined =>
-    [...parent.children.values()].find(({ inclusive }) => inclusive >= TRUNK * root.inclusive);
-  for (let call = nearlyAll(root); call && nearlyAll(call); call = nearlyAll(root)) {
-    root.trunk = [...(root.trunk ?? []), call.label];
-    root.children = call.children;
-  }
-}
+const nameOf = (frame: Frame): string => (frame.depth ? frame.label : `thread ${frame.thread}`);
 
-/** With a filter, the trees hang from the functions that pass it. */
-function framesOf(
-  nodes: RangeCall[],
-  filters: Filters,
-  loopsFunction: string | undefined,
-): Frame[] {
-  const code = { function: filters.function ?? loopsFunction, module: filters.module };
-  const ofThread = nodes.filter(({ thread }) => thread === (filters.thread ?? thread));
-  const filtered = Boolean(code.function ?? code.module);
-  const forest = buildTrees(
-    ofThread,
-    (call) => !filtered || (call.depth > 0 && passes(code, call)),
-  );
-  if (!filtered) forest.forEach(foldTrunk);
-  return layOut(forest);
-}
-
-function detailsOf(frame: Frame, instructions: number): Child {
-  const cost = (part: number): string =>
-    `${format.count(part)} (${format.share(part / instructions)})`;
+function detailsOf(frame: Frame): Child {
   return [
-    el("strong", {}, frame.label),
+    el("strong", {}, nameOf(frame)),
     facts([
-      ["inclusive", cost(frame.inclusive)],
-      ["exclusive", cost(frame.exclusive)],
+      ["inclusive", `${format.count(frame.inclusive)} (${format.share(frame.share)})`],
+      ["exclusive", format.count(frame.exclusive)],
       ["calls", format.count(frame.calls)],
       ["module", format.fileName(frame.module ?? "–")],
     ]),
@@ -117,27 +86,34 @@ function walk(event: KeyboardEvent, frames: Frame[], boxes: HTMLElement[]): void
 
 /** The modules that retire most get the colours. */
 function modulesOf(frames: Frame[]): string[] {
-  const names = [...new Set(frames.flatMap(({ module }) => module ?? []))];
-  const weights = new Map(
-    names.map((name) => [
-      name,
-      total(frames, (frame) => (frame.module === name ? frame.exclusive : 0)),
-    ]),
+  const weights = rollup(
+    frames,
+    (own) => sum(own, (frame) => frame.exclusive),
+    ({ module }) => module,
   );
-  return names
-    .sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0))
+  return [...weights]
+    .sort((a, b) => b[1] - a[1])
+    .flatMap(([module]) => module ?? [])
     .slice(0, MODULE_COLOURS.length);
 }
 
-function drawFlame({ nodes, instructions }: RangeCalls, { filters, palette }: CardScope): Child {
-  const frames = framesOf(nodes, filters, palette.functionOf(filters.loop));
-  const width = total(frames, (frame) => (frame.depth ? 0 : frame.inclusive));
-  if (!width)
-    return el(
-      "p",
-      { class: "muted" },
-      "No function that passes the filters holds 0.05% of the range.",
-    );
+/** Under a filter, the figures of the functions that it passes. */
+function tableOf(frames: Frame[], limit: number): Child {
+  const columns: Column<Frame>[] = [
+    { heading: "function", wide: true, value: nameOf },
+    { heading: "thread", value: ({ thread }) => thread },
+    { heading: "share", value: ({ share }) => share, show: ({ share }) => format.share(share) },
+    { heading: "inclusive", value: ({ inclusive }) => inclusive },
+    { heading: "exclusive", value: ({ exclusive }) => exclusive },
+    { heading: "calls", value: ({ calls }) => calls },
+  ];
+  return table({ name: "calls", columns, rows: frames.filter(({ depth }) => depth === 1), limit });
+}
+
+function drawFlame({ nodes = [] }: CallTree, { filters, limit }: CardScope): Child {
+  const frames = layOut(nodes, !filtersCode(filters));
+  const width = sum(frames, (frame) => (frame.depth ? 0 : frame.inclusive));
+  if (!width) return el("p", { class: "muted" }, "No function that passes the filters ran here.");
   const modules = modulesOf(frames);
   const colourOf = (module: string | null): string => {
     const series = MODULE_COLOURS[modules.indexOf(module ?? "")];
@@ -146,41 +122,37 @@ function drawFlame({ nodes, instructions }: RangeCalls, { filters, palette }: Ca
   const boxes = frames.map((frame, at) => {
     const style = `left: ${(100 * frame.start) / width}%; width: ${(100 * frame.inclusive) / width}%;
       top: ${ROW_HEIGHT * frame.depth}px; background: ${colourOf(frame.module)}`;
-    const isThread = frame.label === `thread ${frame.thread}`;
+    const pattern = patternFor(frame.label);
     const click = (): void =>
       go(
-        isThread
-          ? { thread: filters.thread ? null : frame.thread }
-          : { function: frame.label === filters.function ? null : frame.label },
+        frame.depth
+          ? { function: pattern === filters.function ? null : pattern, loop: null }
+          : { thread: filters.thread ? null : frame.thread },
       );
-    const text = [frame.label, ...(frame.trunk ?? [])].join(" › ");
+    const text = [nameOf(frame), ...frame.trunk].join(" › ");
     const box = el(
       "button",
       { type: "button", style, tabindex: at ? -1 : 0, click },
       el("span", {}, text),
     );
-    return withTooltip(box, () => detailsOf(frame, instructions));
+    return withTooltip(box, () => detailsOf(frame));
   });
   const height = ROW_HEIGHT * (1 + Math.max(...frames.map(({ depth }) => depth)));
   const keydown = (event: KeyboardEvent): void => walk(event, frames, boxes);
   return [
     el("div", { class: "flame" }, el("div", { style: `height: ${height}px`, keydown }, boxes)),
     legend(modules.map((module) => [colourOf(module), format.fileName(module)])),
+    filtersCode(filters) && tableOf(frames, limit),
   ];
 }
 
-export const callStatistic: Statistic<RangeCalls> = {
+export const callStatistic: Statistic<CallTree> = {
   endpoint: "range_calls",
   appliesTo: isTrace,
-  sum: (answers) => ({
-    instructions: total(answers, (each) => each.instructions),
-    nodes: answers.flatMap(({ nodes }) => nodes),
-  }),
   cards: [
     {
       title: "Calls",
       isWide: true,
-      knowsThreads: true,
       draw: drawFlame,
       command: (scope) => ["calltree", ...windowOf(scope), "--min-share", "0.05%"],
     },

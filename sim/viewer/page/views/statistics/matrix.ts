@@ -4,8 +4,7 @@ import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { facts } from "../../parts/pieces";
 import { withTooltip } from "../../parts/tooltip";
-import { total } from "./statistic";
-import type { ThreadSums } from "./thread_sums";
+import type { ThreadSums } from "./thread_cards";
 
 /** With more ranks than this, cells have no room for figures, and only some ranks are numbered. */
 const MOST_SPELT = 8;
@@ -21,7 +20,8 @@ function detailsOf(pair: Messages): Child {
   ];
 }
 
-export function drawMatrix({ ranks, messages }: ThreadSums): Child {
+export function drawMatrix(sums: ThreadSums): Child {
+  const { ranks, messages, total_messages: count, total_bytes: bytes } = sums;
   if (!ranks) return null;
   const most = Math.max(1, ...messages.map(({ bytes }) => bytes));
   const latest = Math.max(...messages.map(({ late_seconds }) => late_seconds ?? 0));
@@ -43,10 +43,6 @@ export function drawMatrix({ ranks, messages }: ThreadSums): Child {
       () => detailsOf(pair),
     );
   });
-  const [count, bytes] = [
-    total(messages, (pair) => pair.messages),
-    total(messages, (pair) => pair.bytes),
-  ];
   const tracks = `grid-template: 18px repeat(${ranks}, ${Math.min(26, 300 / ranks)}px) / 24px repeat(${ranks}, minmax(0, 1fr))`;
   return [
     el(

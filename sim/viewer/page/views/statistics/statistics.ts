@@ -5,7 +5,7 @@ import { ask, isReport } from "../../core/ask";
 import { el, fill } from "../../core/dom";
 import { replace } from "../../core/focus";
 import * as format from "../../core/format";
-import { card, commandLine } from "../../parts/pieces";
+import { card, commandLine, notice } from "../../parts/pieces";
 import { rangeText } from "../timeline/clock";
 import { type Range, covers, intersection, lengthOf } from "../timeline/data";
 import { type Part, askInTurns, latestOnly, partsInReport, debounce } from "../timeline/requests";
@@ -23,18 +23,16 @@ interface Query {
   filters: Filters;
 }
 
-/** An answer, and what it is really of. */
+/** An answer, and the range and filters that it is really of. */
 interface Result extends Query {
   answer: object;
-  /** How many of a report's stretches it was summed from; 0 if it is exact. */
-  stretches: number;
+  asked: Query;
 }
 
-/** Those that lie mostly in the range; or else the one that has most of it. */
-function stretchesFor(parts: Part[], range: Range): Part[] {
-  const shared = (part: Part): number => lengthOf(intersection(part, range));
-  const inside = parts.filter((part) => 2 * shared(part) >= lengthOf(part));
-  return inside.length ? inside : [...parts].sort((a, b) => shared(b) - shared(a)).slice(0, 1);
+/** From 0 for ranges that do not meet, to 1 for the same range. */
+function likeness(a: Range, b: Range): number {
+  const shared = Math.max(0, lengthOf(intersection(a, b)));
+  return shared / (lengthOf(a) + lengthOf(b) - shared);
 }
 
 class CardView {
@@ -47,22 +45,26 @@ class CardView {
     this.element.classList.add("statistic");
   }
 
-  draw({ answer, stretches }: Result, scope: CardScope): void {
+  explain(failure: string): void {
+    replace(this.body, notice(failure));
+  }
+
+  private commandFor(scope: CardScope): HTMLElement {
+    return commandLine(format.shellCommand(["hotloop", ...this.kind.command(scope)]));
+  }
+
+  draw({ answer, asked }: Result, scope: CardScope): void {
     const content = this.kind.draw(answer, scope);
-    const caveat =
-      stretches > 1 &&
-      `Summed from the heaviest rows of ${stretches} stretches, so some figures fall short. `;
-    const unfiltered =
-      isReport &&
-      scope.filters.thread &&
-      !this.kind.knowsThreads &&
-      "A report's figures are of all threads.";
+    const unfiltered = isReport && Object.values(asked.filters).some(Boolean);
     this.element.hidden = content === null;
     replace(
       this.body,
       content,
-      (caveat || unfiltered) && el("p", { class: "muted" }, caveat, unfiltered),
-      commandLine(format.shellCommand(["hotloop", ...this.kind.command(scope)])),
+      this.commandFor(scope),
+      unfiltered && [
+        notice("A report holds these figures only without filters. For yours, run:"),
+        this.commandFor({ ...scope, ...asked }),
+      ],
     );
   }
 }
@@ -103,10 +105,14 @@ export class Statistics {
     for (const statistic of this.shown.keys()) this.tell(statistic, "counting…");
     await debounce();
     for (const statistic of this.shown.keys()) {
-      const result = await (isReport
-        ? this.fromReport(statistic, query)
-        : this.fromServer(statistic, query, isStale));
+      const result = await (
+        isReport ? this.fromReport(statistic, query) : this.fromServer(statistic, query, isStale)
+      ).catch((error: Error) => error);
       if (!result || isStale()) return;
+      if (result instanceof Error) {
+        this.fail(statistic, result);
+        continue;
+      }
       this.results.set(statistic, result);
       this.tell(statistic, this.scopeOf(result, query), false);
       this.draw(statistic);
@@ -122,28 +128,19 @@ export class Statistics {
     const answer = await askInTurns(statistic.endpoint, asked, isStale, (progress) =>
       this.tell(statistic, `counting… ${Math.round(100 * progress)}%`),
     );
-    return answer && { ...query, answer, stretches: 0 };
+    return answer && { ...query, answer, asked: query };
   }
 
-  private async fromReport(statistic: Statistic, { range, filters }: Query): Promise<Result> {
+  /** Figures of adjoining ranges do not add up, so this takes the one stored range that is nearest. */
+  private async fromReport({ endpoint }: Statistic, asked: Query): Promise<Result> {
     const [input, whole] = [this.run.input.number, wholeOf(this.run)];
-    const all = partsInReport(statistic.endpoint, input).map((part) => ({
-      ...part,
-      ...intersection(part, whole),
-    }));
-    const parts = stretchesFor(all, range);
-    if (parts.length === all.length)
-      return {
-        range: whole,
-        filters,
-        answer: await ask(statistic.endpoint, { input }),
-        stretches: 0,
-      };
-    const answers = await Promise.all(
-      parts.map(({ parameters }) => ask<object>(statistic.endpoint, parameters)),
-    );
-    const covered = { from: parts[0]?.from ?? 0, to: parts.at(-1)?.to ?? 0 };
-    return { range: covered, filters, answer: statistic.sum(answers), stretches: parts.length };
+    let nearest: Part = { ...whole, parameters: { input } };
+    for (const stored of partsInReport(endpoint, input)) {
+      const part = { ...stored, ...intersection(stored, whole) };
+      if (likeness(part, asked.range) > likeness(nearest, asked.range)) nearest = part;
+    }
+    const { parameters, ...range } = nearest;
+    return { range, filters: {}, asked, answer: await ask(endpoint, parameters) };
   }
 
   private scopeOf({ range }: Result, query: Query): string {
@@ -160,6 +157,13 @@ export class Statistics {
       fill(scope, text);
       element.classList.toggle("stale", isStale);
     }
+  }
+
+  /** The figures of an earlier range must not stay. */
+  private fail(statistic: Statistic, { message }: Error): void {
+    this.results.delete(statistic);
+    this.tell(statistic, "not counted", false);
+    for (const each of this.shown.get(statistic) ?? []) each.explain(message);
   }
 
   private draw(statistic: Statistic): void {

@@ -1,43 +1,38 @@
 // The cards about threads: their states, their waits, locks and the heap.
-import type { HeapSite, Lock, Site, ThreadTimes, Wait } from "hotloop/results";
-import { isReport } from "../../core/ask";
+import type { HeapSite, Lock, ThreadTimes, Wait } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
 import { facts, legend, notice, swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
 import { withTooltip } from "../../parts/tooltip";
-import { placeOf, stateName } from "../timeline/names";
+import { stateName } from "../timeline/names";
 import { stateColour } from "../timeline/palette";
-import { type Filters, passes } from "../timeline/scene";
+import { drawCriticalPath, drawLateSenders, drawRegions } from "./delays";
 import { drawMatrix } from "./matrix";
-import { type CardScope, type Statistic, operand, options, total } from "./statistic";
-import { STATES, type ThreadSums, sumStretches } from "./thread_sums";
+import type { Card, CardScope, Statistic } from "./statistic";
+import {
+  type ThreadSums,
+  commandFor,
+  filterBy,
+  isTimed,
+  placeOfSite,
+  siteTable,
+  timeColumn,
+} from "./thread_cards";
 
-const placeOfSite = (site: Site): string =>
-  site.function ? placeOf({ ...site, label: site.function }) : "unknown";
-
-const sitePasses = (filters: Filters, site: Site): boolean =>
-  passes({ ...filters, loop: undefined }, { label: site.function, module: site.module });
-
-const isTimed = ({ run }: CardScope): boolean => run.clock === "nanoseconds";
-
-function commandFor(name: string, scope: CardScope): string[] {
-  const { run, range, filters } = scope;
-  const row = isReport ? undefined : run.rows.find(({ id }) => id === filters.thread);
-  const time = (value: number): string => (isTimed(scope) ? `${value / 1e6}ms` : String(value));
-  const window = {
-    from: range.from > 0 && time(range.from),
-    to: range.to < run.length && time(range.to),
-    rank: row?.rank?.toString(),
-    thread: row?.thread,
-  };
-  return [name, operand(run), ...options(window)];
-}
-
-function timeColumn<Row>(heading: string, value: (row: Row) => number | null): Column<Row> {
-  return { heading, value, numeric: true, show: (row) => format.seconds(value(row)) };
-}
+const STATES = [
+  "running",
+  "ready",
+  "blocked",
+  "lock",
+  "condition",
+  "join",
+  "barrier",
+  "mpi",
+  "asleep",
+  "idle",
+] as const;
 
 function statesOf(thread: ThreadTimes): [state: string, seconds: number][] {
   return STATES.map((state): [string, number] => [state, thread[`${state}_seconds`] ?? 0]).filter(
@@ -77,6 +72,7 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
     filters.thread ? id === filters.thread : !runtime,
   );
   const rows = chosen.flatMap(({ label }) => sums.threads.find(({ who }) => who === label) ?? []);
+  const isFiltered = Boolean(filters.function ?? filters.module);
   const longest = Math.max(...rows.map(({ seconds }) => seconds ?? 0));
   const columns: Column<ThreadTimes>[] = [
     { heading: "thread", value: ({ who }) => who },
@@ -91,27 +87,22 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
     },
     timeColumn("running", (row) => row.running_seconds),
   ];
-  const sumsByState = STATES.map(
-    (state) => [state, total(rows, (row) => row[`${state}_seconds`])] as const,
-  );
   const select = ({ who }: ThreadTimes): void => go({ thread: filters.thread ? null : who });
   return [
     blindSpots(sums),
     table({ name: "threads", columns, rows, limit: limit + 4, select }),
     legend(
-      sumsByState
-        .filter(([, seconds]) => seconds > 0)
-        .map(([state, seconds]) => [
-          stateColour(state),
-          [stateName(state), " ", el("span", { class: "muted" }, format.seconds(seconds))],
-        ]),
+      Object.entries(sums.state_seconds).map(([state, seconds]) => [
+        stateColour(state),
+        [stateName(state), " ", el("span", { class: "muted" }, format.seconds(seconds))],
+      ]),
     ),
+    isFiltered && el("p", { class: "muted" }, "Only the waits in code that passes the filters."),
   ];
 }
 
 function drawWaits({ waits }: ThreadSums, scope: CardScope): Child {
   if (!isTimed(scope)) return null;
-  const rows = waits.filter((wait) => sitePasses(scope.filters, wait));
   const columns: Column<Wait>[] = [
     {
       heading: "for",
@@ -120,25 +111,29 @@ function drawWaits({ waits }: ThreadSums, scope: CardScope): Child {
     },
     { heading: "in", wide: true, value: placeOfSite },
     { heading: "waits", value: (wait) => wait.waits },
+    timeColumn("spinning", (wait) => wait.spinning_seconds),
     timeColumn("time", (wait) => wait.seconds),
   ];
-  return rows.length
-    ? table({ name: "waits", columns, rows, limit: scope.limit })
-    : el("p", { class: "muted" }, "No wait was seen here.");
+  return siteTable(["waits", "wait"], columns, waits, scope);
 }
 
 function drawLocks(sums: ThreadSums, scope: CardScope): Child {
-  const rows = sums.locks.filter(
-    ({ holders }) => !holders.length || holders.some((site) => sitePasses(scope.filters, site)),
-  );
+  const rows = sums.locks;
+  const select = ({ holders }: Lock): void =>
+    filterBy(
+      holders.find((holder) => holder.acquisitions),
+      scope,
+    );
   const times: Column<Lock>[] = isTimed(scope)
     ? [
+        { heading: "contended", value: ({ contended }) => contended },
         timeColumn("held", (lock) => lock.held_seconds),
         timeColumn("waited", (lock) => lock.wait_seconds),
       ]
     : [{ heading: "instructions held", value: (lock) => lock.held_instructions }];
   const columns: Column<Lock>[] = [
     { heading: "lock", wide: true, value: ({ name }) => name },
+    { heading: "threads", value: ({ threads }) => threads },
     { heading: "taken", value: ({ acquisitions }) => acquisitions },
     ...times,
   ];
@@ -159,11 +154,11 @@ function drawLocks(sums: ThreadSums, scope: CardScope): Child {
       waited,
       ".",
     ),
-    rows.length > 0 && table({ name: "locks", columns, rows, limit: scope.limit }),
+    rows.length > 0 && table({ name: "locks", columns, rows, limit: scope.limit, select }),
   ];
 }
 
-function drawHeap(sums: ThreadSums, { filters, limit }: CardScope): Child {
+function drawHeap(sums: ThreadSums, scope: CardScope): Child {
   const { heap } = sums;
   if (!heap.allocations && !heap.peak_bytes)
     return nothingSeen(
@@ -172,7 +167,6 @@ function drawHeap(sums: ThreadSums, { filters, limit }: CardScope): Child {
       "No allocation was seen.",
       "Its heap is not observable.",
     );
-  const rows = heap.sites.filter((site) => sitePasses(filters, site));
   const columns: Column<HeapSite>[] = [
     { heading: "allocated in", wide: true, value: placeOfSite },
     { heading: "allocations", value: (site) => site.allocations },
@@ -182,29 +176,28 @@ function drawHeap(sums: ThreadSums, { filters, limit }: CardScope): Child {
   const made = `${format.plural(heap.allocations ?? 0, "allocation")}, ${format.plural(heap.bytes ?? 0, "byte")} in all`;
   return [
     el("p", { class: "summary" }, `${made}; at most ${format.bytes(heap.peak_bytes ?? 0)} in use.`),
-    rows.length > 0 && table({ name: "heap", columns, rows, limit }),
+    siteTable(["heap", "allocation"], columns, heap.sites, scope),
   ];
 }
+
+const cardOf = (
+  title: string,
+  command: string,
+  draw: Card<ThreadSums>["draw"],
+  isWide = true,
+): Card<ThreadSums> => ({ title, isWide, draw, command: (scope) => commandFor(command, scope) });
 
 export const threadStatistic: Statistic<ThreadSums> = {
   endpoint: "range_threads",
   appliesTo: (run) => run.has_states,
-  sum: sumStretches,
   cards: [
-    {
-      title: "Thread states",
-      knowsThreads: true,
-      draw: drawStates,
-      command: (scope) => commandFor("waits", scope),
-    },
-    { title: "Messages", draw: drawMatrix, command: (scope) => commandFor("waits", scope) },
-    { title: "Locks", draw: drawLocks, command: (scope) => commandFor("locks", scope) },
-    {
-      title: "Waits",
-      isWide: true,
-      draw: drawWaits,
-      command: (scope) => commandFor("waits", scope),
-    },
-    { title: "Heap", isWide: true, draw: drawHeap, command: (scope) => commandFor("heap", scope) },
+    cardOf("Thread states", "waits", drawStates, false),
+    cardOf("Messages", "waits", drawMatrix, false),
+    cardOf("Locks", "locks", drawLocks),
+    cardOf("Waits", "waits", drawWaits),
+    cardOf("Parallel regions", "waits", drawRegions),
+    cardOf("Late senders", "waits", drawLateSenders),
+    cardOf("Critical path", "waits", drawCriticalPath),
+    cardOf("Heap", "heap", drawHeap),
   ],
 };

@@ -18,7 +18,7 @@ export type TopEntry = Epoch["top_entries"][number];
 export type Clock = Outline["clock"];
 
 /** A history's shares are in so many parts. */
-export const WHOLE = 10000;
+export const WHOLE = 1e6;
 
 export function rangeOf(grid: TimeGrid): Range {
   return { from: grid.from, to: grid.from + grid.step * grid.columns };

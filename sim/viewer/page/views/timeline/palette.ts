@@ -33,7 +33,6 @@ export const stateColour = (state: string): string =>
 
 export class Palette {
   filters: Filters = {};
-  private keys: readonly LegendKey[] = [];
   private slots = new Map<string, number>();
   private readonly remembered = new Map<string, number>();
 
@@ -45,7 +44,6 @@ export class Palette {
 
   /** The keys come heaviest first. */
   assign(keys: readonly LegendKey[]): void {
-    this.keys = keys;
     const ids = keys.filter((key) => key.loop && !this.hides(key)).map(({ id }) => id);
     const chosen = ids.slice(0, SERIES_COLOURS);
     const holders = Array.from<string | undefined>({ length: SERIES_COLOURS });
@@ -58,11 +56,6 @@ export class Palette {
     this.slots = new Map(holders.flatMap((id, slot) => (id ? [[id, slot]] : [])));
     for (const [id, slot] of this.slots)
       if (!this.remembered.has(id)) this.remembered.set(id, slot);
-  }
-
-  /** The function that a loop of the picture lies in. */
-  functionOf(loop: string | undefined): string | undefined {
-    return (loop && this.keys.find((key) => key.loop === loop)?.label) || undefined;
   }
 
   slotOf(key: LegendKey | undefined): number {

@@ -14,6 +14,8 @@ export interface Filters {
 
 export interface Run extends Outline {
   input: Input;
+  /** The detector, as --set takes it. */
+  config: string;
 }
 
 export interface Scene {
@@ -89,9 +91,12 @@ export function selecting(a: number, b: number): Changes {
 export const filtersCode = (filters: Filters): boolean =>
   Boolean(filters.function ?? filters.module ?? filters.loop);
 
+/** The pattern that stands for a name as it is, though `*` and `[` are common in C++. */
+export const patternFor = (name: string): string => name.replace(/[*?[\\]/g, "\\$&");
+
 function matches(pattern: string, text: string, separators: string): boolean {
   if (text.startsWith(pattern) && separators.includes(text.charAt(pattern.length))) return true;
-  const source = pattern.replace(/\[!?[^\]]+\]|[^\w]/g, (part) => {
+  const source = pattern.replace(/\\\W|\[!?[^\]]+\]|[^\w]/g, (part) => {
     if (part.length > 1) return part.replace("[!", "[^");
     return { "*": ".*", "?": "." }[part] ?? `\\${part}`;
   });
@@ -108,7 +113,7 @@ const namesFunction = (pattern: string, label: string): boolean =>
     matches(pattern, name, "(."),
   );
 
-/** The rules of --function and --module, for what the server has not filtered. */
+/** The rules of --function and --module, for the pictures of a report. */
 export function passes(filters: Filters, code: Place & { loop?: string }): boolean {
   const module = code.module ?? "";
   return (

@@ -88,12 +88,7 @@ class Timeline implements Mounted {
 
   private showContents(): void {
     const { cursor, scope } = this.scene;
-    const time = cursor ?? scope.to;
-    const [layer] = layersOf(
-      { from: Math.max(0, time - 1), to: Math.max(1, time) },
-      this.loader.histories,
-    );
-    this.detectorTable?.show(layer?.held, time);
+    this.detectorTable?.show(this.loader.histories, cursor ?? scope.to);
   }
 
   /** For when what is held, or how it is coloured, has changed. */
@@ -126,7 +121,11 @@ function viewOf(name: string, title: string, isSmall: boolean): View {
     },
     async mount(context) {
       const outline = await ask<Outline>("outline", { input: context.input.number });
-      return new Timeline(context, { ...outline, input: context.input }, isSmall);
+      return new Timeline(
+        context,
+        { ...outline, input: context.input, config: context.session.config },
+        isSmall,
+      );
     },
   };
 }
