@@ -9,13 +9,14 @@ GCC_ONLY := -misa-spec=2.2
 FOR_COMPILER = $(if $(findstring clang,$(COMPILER)),--target=riscv32-unknown-elf,$(GCC_ONLY))
 GCC = $(CROSS)gcc $(GCC_ONLY) $(TARGET) -nostdlib
 
-# The library's names are weak, so a program may bring its own memcpy or rand.
+# The library's own names are weak, so a program may bring its own memcpy or rand. Those that it
+# needs are not: a weak reference takes nothing from libgcc, and becomes a call to address 0.
 $(OUT)/runtime.o: $(wildcard firmware/*.[Sh] firmware/runtime.c firmware/libc/* ../driver/*) \
                   $(OUT)/hardware.txt
 	$(call need,$(CROSS)gcc,gcc-riscv64-unknown-elf)
 	$(GCC) -Os -ffreestanding -r firmware/start.S firmware/runtime.c firmware/libc/*.c \
 	    ../driver/*.c -o $@
-	$(CROSS)objcopy --weaken $@
+	$(CROSS)objcopy $$($(CROSS)nm --defined-only --extern-only $@ | sed 's/.* /-W /') $@
 
 firmware: $(OUT)/runtime.o
 	rm -rf $(OUT)/objects $(OUT)/firmware.* $(OUT)/flash.bin $(OUT)/console.log $(OUT)/exact.hlt

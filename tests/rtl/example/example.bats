@@ -53,7 +53,16 @@ fails() {
     fails "a load from nowhere: mcause 0x5, mtval 0x8." <<<'int *volatile p;
         int main(void) { return p[2]; }'
     fails "program.c:2: assertion failed: 1 > 2" <<<$'#include <assert.h>\nint main(void) { assert(1 > 2); }'
+    fails "undefined reference to \`main'" <<<'int mian(void) { return 0; }'
     fails "there is no file absent.c" SOURCES=absent.c </dev/null
+}
+
+@test "without a multiplier, as on the iCEBreaker, printf divides though the program does not" {
+    example build/system_tb
+    cp -r "$EXAMPLE/.." block
+    EXAMPLE=$PWD/block/example example firmware ARCH=rv32i
+    run -0 "$EXAMPLE/build/system_tb" +firmware=block/example/build/firmware.bin +max_cycles=2000000
+    assert_equal "${lines[0]}" "There are 303 primes below 2000."
 }
 
 @test "the example refuses a block that it cannot connect, and otherwise takes the one asked for" {
