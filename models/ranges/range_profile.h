@@ -19,8 +19,7 @@
 
 /* In place of one end of a branch. */
 #define HL_IN_OTHER_MODULE UINT64_MAX
-#define HL_UNKNOWN_TARGET (UINT64_MAX - 1) /* of a return or an indirect jump in a table's entry   \
-                                            */
+#define HL_UNKNOWN_TARGET (UINT64_MAX - 1) /* of an entry's return or indirect jump */
 
 /* Consecutive instructions. Every conditional branch among them but the last was not taken. */
 typedef struct hl_counted_range {
