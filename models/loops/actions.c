@@ -152,6 +152,8 @@ uint32_t hl_actions_add_branch(hl_actions *actions, uint32_t number)
         add_resumption(actions, HL_RESUME, branch, HL_NONE);
         return HL_NONE;
     }
+    if (kind == HL_RET && actions->model.graph->blocks.items[from].end == HL_ENDS_IN_TEST)
+        add_step(actions, from, hl_graph_return_block(actions->model.graph));
     if (role.escapes)
         add_resumption(actions, HL_ESCAPE, branch, to);
     else if (kind == HL_RET)

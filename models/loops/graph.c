@@ -99,7 +99,8 @@ static bool make_blocks(hl_graph *graph, const hl_landings *landings, const boun
         *(at->is_end ? &of_branch->from : &of_branch->to) = (uint32_t)graph->blocks.count - 1;
         if (at->is_end) {
             block->last = block->start + (at->location - block->location);
-            block->end = end_of(branch->branch.kind);
+            if (block->end != HL_ENDS_IN_TEST || branch->branch.kind != HL_RET)
+                block->end = end_of(branch->branch.kind);
             block->seen_at = branch->seen_at;
             block->instructions += branch->instructions;
             if (block->length) /* what else a trace starts with lies before the block */
@@ -195,6 +196,24 @@ static bool add_landing(hl_graph *graph, const hl_landings *landings, size_t num
     return add_edge(graph, landings->functions, edge);
 }
 
+static bool add_conditional_returns(hl_graph *graph, const hl_branch_set *set)
+{
+    for (uint32_t i = 0; i < set->branches.count; i++) {
+        const hl_executed_branch *each = &set->branches.items[i];
+        uint32_t from = graph->of_branches.items[i].from;
+        if (each->branch.kind != HL_RET || graph->blocks.items[from].end != HL_ENDS_IN_TEST)
+            continue;
+        hl_basic_block returns = {.end = HL_ENDS_IN_RETURN, .dispatch = HL_NONE};
+        hl_graph_edge edge = {from, hl_graph_return_block(graph), each->count, .branch = i,
+                              .kind = HL_RET};
+        if ((graph->blocks.count == graph->code_blocks &&
+             !hl_array_push(&graph->blocks, returns)) ||
+            !hl_array_push(&graph->edges, edge))
+            return false;
+    }
+    return true;
+}
+
 bool hl_graph_build(hl_graph *graph, const hl_landings *landings)
 {
     boundaries list = {0};
@@ -206,7 +225,8 @@ bool hl_graph_build(hl_graph *graph, const hl_landings *landings)
         fits = add_branch(graph, landings, i);
     for (size_t i = 0; fits && i < landings->counts.count; i++)
         fits = add_landing(graph, landings, i);
-    if (!fits || !add_falls(graph, landings->functions))
+    if (!fits || !add_falls(graph, landings->functions) ||
+        !add_conditional_returns(graph, landings->set))
         return false;
     hl_graph_index_edges(graph);
     return true;

@@ -68,7 +68,8 @@ typedef struct hl_branch_blocks {
 
 /* Zeroed, it is empty. */
 typedef struct hl_graph {
-    HL_ARRAY(hl_basic_block) blocks; /* by location; then the dispatch blocks */
+    HL_ARRAY(hl_basic_block)
+    blocks; /* by location; then any return block, and the dispatch blocks */
     size_t code_blocks;
     HL_ARRAY(hl_graph_edge) edges; /* by `from`, and then by `to` */
     HL_ARRAY(hl_branch_blocks) of_branches;
@@ -87,6 +88,12 @@ typedef struct hl_graph {
  * runs out; free the graph even then.
  */
 bool hl_graph_build(hl_graph *graph, const hl_landings *landings);
+
+/* Arm's conditional return is a test, whose other edge leads to this block, which has no code. */
+static inline uint32_t hl_graph_return_block(const hl_graph *graph)
+{
+    return (uint32_t)graph->code_blocks;
+}
 
 /* After edges were added or changed: sorts them, merges equal ones and tells the blocks of them. */
 void hl_graph_index_edges(hl_graph *graph);

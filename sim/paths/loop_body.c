@@ -14,7 +14,7 @@ static const hl_executed_branch *listed_branch(const hl_loops *loops, uint32_t b
 {
     const hl_executed_branch *best = NULL;
     HL_EACH_EDGE (edge, hl_loops_graph(loops), block) {
-        if (edge->branch == HL_NONE)
+        if (edge->branch == HL_NONE || edge->kind == HL_RET)
             continue;
         const hl_executed_branch *each = &hl_loops_branches(loops)->branches.items[edge->branch];
         if (!best || best->branch.kind == HL_NOT_TAKEN ||

@@ -110,6 +110,32 @@ PLAIN=(-fno-unroll-loops -fno-tree-vectorize -w)
     done
 }
 
+@test "on Arm, a conditional return at the top is the loop's test, and no trip" {
+    cat >top.s <<'END'
+    .globl _start
+_start:
+    mov r0, #100
+    bl count
+    mov r0, #50
+    bl count
+    mov r7, #1
+    svc #0
+    .type count, %function
+count:
+    cmp r0, #0
+    bxeq lr
+    add r1, r1, r0
+    eor r2, r2, r1
+    add r3, r3, r2
+    sub r0, r0, #1
+    b count
+    .size count, . - count
+END
+    cross_cc arm -static -nostdlib top.s -o top
+    hotloop record -o t.hlt -- ./top
+    assert_json '[.loops[] | [.entries, .trips, .top_one]]' '[[2,150,1]]' loops t.hlt --function count
+}
+
 @test "a pattern is predicted from two iterations, and a coin from none" {
     record_source "$CASES/period.c" -O0
     predicted='.loops[] | [.top_one, .predicted_from_1, .predicted_from_2, .predicted_from_4, .predicted_from_8 | . * 10 | round]'
