@@ -10,6 +10,10 @@ function known(formatValue: (value: number) => string): (value: Maybe) => string
   return (value) => (value == null || !Number.isFinite(value) ? UNKNOWN : formatValue(value));
 }
 
+/** What rounds to zero has no sign. */
+const fixed = (value: number, digits: number): string =>
+  value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
+
 /** Each unit is 1,000 of the one before. */
 function scaled(value: number, units: string[]): string {
   let unit = 0;
@@ -25,11 +29,11 @@ export const compact = known((value) => scaled(value, ["", "k", "M", "G", "T"]))
 
 /** A fraction, as 12.3% */
 export const share = known((value) =>
-  value > 0 && value < 0.0005 ? "<0.1%" : `${(100 * value).toFixed(1)}%`,
+  value > 0 && value < 0.0005 ? "<0.1%" : `${fixed(100 * value, 1)}%`,
 );
 
 /** 0.123 */
-export const decimal = known((value) => value.toFixed(3));
+export const decimal = known((value) => fixed(value, 3));
 
 /** 1.23 MB */
 export const bytes = known((value) => scaled(value, [" B", " kB", " MB", " GB", " TB"]));
@@ -44,6 +48,17 @@ export const plural = (value: number, one: string, many = `${one}s`): string =>
   `${count(value)} ${value === 1 ? one : many}`;
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** A file's name, with as many of its folders as tell it from the others. */
+export function distinctName(path: string, others: readonly string[]): string {
+  const parts = path.split("/");
+  const tail = (count: number): string => parts.slice(-count).join("/");
+  const isShared = (name: string): boolean =>
+    others.some((other) => other !== path && `/${other}`.endsWith(`/${name}`));
+  let count = 1;
+  while (count < parts.length && isShared(tail(count))) count++;
+  return tail(count);
+}
 
 /** Words as a command that a POSIX shell splits into the same words. */
 export function shellCommand(words: readonly string[]): string {

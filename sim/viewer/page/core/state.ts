@@ -37,7 +37,7 @@ export const link = (changes: Changes): string => hashOf(changed(changes));
 function write(): void {
   clearTimeout(unwritten);
   unwritten = undefined;
-  history.replaceState(null, "", hashOf(current));
+  history.replaceState(history.state, "", hashOf(current));
 }
 
 /** A step that the back button undoes: a selection, a filter, another view. */
@@ -49,7 +49,7 @@ export function go(changes: Changes): void {
   listener();
 }
 
-/** A change too fine for the history, such as a frame of a zoom. Call it as often as you like. */
+/** A change too fine for the history, such as a move of the cursor. Call it as often as you like. */
 export function adjust(changes: Changes): void {
   if (link(changes) === hashOf(current)) return;
   current = changed(changes);
@@ -59,6 +59,18 @@ export function adjust(changes: Changes): void {
     unwritten = setTimeout(write, 250);
   }
   listener();
+}
+
+/** After so many milliseconds without a move, the next one starts a new step. */
+const PAUSE = 700;
+let lastMove = -Infinity;
+
+/** A zoom or a pan. The back button undoes a whole run of these at once. */
+export function move(changes: Changes): void {
+  if (link(changes) === hashOf(current)) return;
+  const startsStep = performance.now() - lastMove > PAUSE;
+  (startsStep ? go : adjust)(changes);
+  lastMove = performance.now();
 }
 
 /** For the frame: spells out what the link left to defaults, without telling anyone. */
@@ -72,6 +84,7 @@ export function complete(defaults: Record<string, string>): void {
 export function watchState(onChange: () => void): void {
   listener = onChange;
   addEventListener("popstate", () => {
+    lastMove = -Infinity;
     clearTimeout(unwritten);
     unwritten = undefined;
     current = parse();

@@ -37,6 +37,8 @@ export interface View {
   takesAll?: boolean;
   /** It has a tab only if some input is of those kinds. */
   optional?: boolean;
+  /** Keys of the link that hold its selection, and would be a filter elsewhere. Tabs drop them. */
+  ownKeys?: string[];
   /** Shown if no input is of those kinds: what is missing, and the commands that make it. */
   empty: { message: string; commands: string[] };
   /** Shown until `mount` fills the root, if "Reading…" would say too little. */

@@ -16,6 +16,7 @@ import {
 import { toggleTheme, watchTheme } from "../core/theme";
 import type { Shortcut, View } from "../core/view";
 import { button, menu, notice } from "../parts/pieces";
+import { setSource } from "../parts/save";
 import { showAbout, summaryOf } from "./about";
 import { showHelp, watchKeys } from "./keys";
 import { ViewHost } from "./view_host";
@@ -81,7 +82,10 @@ export class Frame {
   private stepTo(view: View, input = this.inputFor(view)): Changes {
     if (!input) return { view: view.name };
     const isCurrent = input.number === numberIn(state(), "input");
-    return { ...(!isCurrent && this.lastStates.get(input)), view: view.name, input: input.number };
+    const last = isCurrent ? state() : this.lastStates.get(input);
+    const left = this.views.find(({ name }) => name === last?.view && name !== view.name);
+    const dropped = Object.fromEntries((left?.ownKeys ?? []).map((key) => [key, null]));
+    return { ...last, ...dropped, view: view.name, input: input.number };
   }
 
   private follow(): void {
@@ -118,6 +122,7 @@ export class Frame {
     });
     fill(this.tabs, tabs);
     const own = view.takesAll ? undefined : input;
+    setSource(own ? fileName(own.path) : "");
     fill(this.picker, own && this.pickerFor(view, own));
     fill(this.flaw, own?.flaw && notice(`${own.path} is incomplete: ${own.flaw}.`));
     if (input) this.lastInputs.set(view, input);

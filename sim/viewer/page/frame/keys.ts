@@ -15,7 +15,8 @@ const NAMES: Record<string, string> = {
 /** Keys that the focused control has a use for are its own. */
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, select, textarea, input:not([type=checkbox])")) return true;
+  if (target.closest("dialog, textarea, input:not([type=checkbox])")) return true;
+  if (target.matches("select")) return key === " " || /^(Arrow|Enter)/.test(key);
   return (key === " " || key === "Enter") && target.matches("a, button, input, summary");
 }
 

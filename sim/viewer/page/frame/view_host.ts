@@ -22,11 +22,31 @@ export class ViewHost {
   readonly element = el("main");
   private readonly problem = el("div", { class: "problem", role: "alert" });
   private shown?: ShownView;
+  /** Where the reader had scrolled to, in the step that the back button has returned to. */
+  private scrollWanted: number | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly views: readonly View[],
-  ) {}
+  ) {
+    this.element.addEventListener("scrollend", () => {
+      if (this.scrollWanted === undefined)
+        history.replaceState({ scrolled: this.element.scrollTop }, "");
+    });
+    addEventListener("popstate", ({ state: left }) => {
+      this.scrollWanted = (left as { scrolled: number } | null)?.scrolled;
+    });
+    // A view is as tall as it was only when all its answers are in.
+    new MutationObserver(() => this.restoreScroll()).observe(document.body, {
+      attributeFilter: ["aria-busy"],
+    });
+  }
+
+  private restoreScroll(): void {
+    if (document.body.ariaBusy === "true" || this.scrollWanted === undefined) return;
+    this.element.scrollTop = this.scrollWanted;
+    this.scrollWanted = undefined;
+  }
 
   get shortcuts(): Shortcut[] {
     return this.shown?.mounted?.shortcuts ?? [];

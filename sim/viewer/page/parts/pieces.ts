@@ -30,6 +30,32 @@ export function bar(fraction: number, text: Child, colour = "var(--accent)"): HT
 export const button = (label: Child, click: () => void, title?: string): HTMLButtonElement =>
   el("button", { type: "button", click, title }, label);
 
+/** Milliseconds after which typing in a menu starts afresh. */
+const TYPING_PAUSE = 1000;
+let typed = { menu: "", text: "", at: -Infinity };
+
+/**
+ * Chooses the option that is being typed. The browser would forget the earlier keys, since a choice
+ * makes most views rebuild their menus. A key that starts no option is left for the shortcuts.
+ */
+function typeInto(select: HTMLSelectElement, event: KeyboardEvent): void {
+  const { key, timeStamp: at } = event;
+  if (key.length > 1 || key === " " || event.ctrlKey || event.metaKey || event.altKey) return;
+  const menu = select.ariaLabel ?? "";
+  const before = typed.menu === menu && at - typed.at < TYPING_PAUSE ? typed.text : "";
+  const text = (before + key).toLowerCase();
+  const fitting = [...select.options].filter((option) =>
+    option.text.toLowerCase().startsWith(text),
+  );
+  const chosen = fitting.find((option) => option.text.length === text.length) ?? fitting[0];
+  if (!chosen && !before) return;
+  event.preventDefault();
+  typed = { menu, text, at };
+  if (!chosen || chosen.selected) return;
+  chosen.selected = true;
+  select.dispatchEvent(new Event("change"));
+}
+
 /** A labelled menu. An option is its value, or its value and its text. */
 export function menu(
   label: string,
@@ -43,6 +69,7 @@ export function menu(
   });
   const select = el("select", { "aria-label": label, "data-focus": `menu ${label}` }, items);
   select.addEventListener("change", () => choose(select.value));
+  select.addEventListener("keydown", (event) => typeInto(select, event));
   return el("label", { class: "field" }, el("span", {}, label), select);
 }
 

@@ -1,12 +1,41 @@
 // Saves what the page shows as files: tables as CSV, and plots as SVG.
 import { el } from "../core/dom";
+import { state } from "../core/state";
 import { colour } from "../core/theme";
 
 export type Cell = string | number | boolean | null | undefined;
 
+let source = "";
+
+/** For the frame: the file that the view shows, or "" if it shows them all. */
+export function setSource(name: string): void {
+  source = name;
+}
+
+/** The file, and what the link narrows it to: "run.hlt 0-5000 function=main". */
+function origin(): string {
+  const given = state();
+  const { view, select, from, to } = given;
+  const hasRange = view === "timeline" || view === "statistics";
+  const range = hasRange && (select ?? ((from ?? to) && `${from ?? 0}-${to ?? "end"}`));
+  const narrows = (key: string): boolean =>
+    hasRange
+      ? /^(thread|function|module|loop)$/.test(key)
+      : view === "results"
+        ? /^(trace$|is\.)/.test(key)
+        : view === "loop" && key === "loop";
+  const filters = Object.keys(given)
+    .filter(narrows)
+    .map((key) => `${key}=${given[key]}`);
+  return [source, range, ...filters].filter(Boolean).join(" ");
+}
+
 function save(name: string, type: string, text: string): void {
+  const prefix = origin()
+    .replace(/[^\w.=-]+/g, "_")
+    .slice(0, 160);
   const href = URL.createObjectURL(new Blob([text], { type }));
-  el("a", { href, download: name }).click();
+  el("a", { href, download: `${prefix}${prefix && "_"}${name}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -47,12 +76,17 @@ function standalone(original: Element, inherited?: CSSStyleDeclaration): Element
 
 /** The plot must be in the page. Elements of the class "unsaved" are left out. */
 export function saveSvg(name: string, plot: SVGSVGElement): void {
+  const picked = [...plot.querySelectorAll(".picked")];
+  for (const mark of picked) mark.classList.remove("picked");
   const copy = standalone(plot);
+  for (const mark of picked) mark.classList.add("picked");
+  const description = document.createElementNS(plot.namespaceURI, "desc");
+  description.textContent = origin();
   const ground = document.createElementNS(plot.namespaceURI, "rect");
   for (const size of ["width", "height"]) ground.setAttribute(size, "100%");
   ground.setAttribute("fill", colour("surface"));
   ground.setAttribute("stroke", "none");
-  copy.prepend(ground);
+  copy.prepend(description, ground);
   // XML has no way to hold most control characters.
   const text = new XMLSerializer().serializeToString(copy).replace(/[^\t\n\r -\ufffd]/g, "\ufffd");
   save(name, "image/svg+xml", `<?xml version="1.0" encoding="UTF-8"?>\n${text}\n`);

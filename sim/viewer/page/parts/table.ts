@@ -23,6 +23,8 @@ export interface TableOptions<Row> {
   rows: readonly Row[];
   /** How many rows show at first; 20 unless given. */
   limit?: number;
+  /** Why there are no rows; shown in place of a table without any. */
+  empty?: string;
   select?: (row: Row, event: MouseEvent | KeyboardEvent) => void;
   isSelected?: (row: Row) => boolean;
 }
@@ -32,6 +34,9 @@ interface Arrangement {
   descending?: boolean;
   limit?: number;
 }
+
+/** A table grows to show its selected row, if that is among so many. */
+const MOST_REVEALED = 1000;
 
 const arrangements = new Map<string, Arrangement>();
 const collator = new Intl.Collator("en", { numeric: true });
@@ -116,9 +121,18 @@ function headOf<Row>(
   return el("thead", {}, el("tr", {}, cells));
 }
 
+/** Only within a pane that scrolls by itself: the page must not move from under a click elsewhere. */
+function revealSelected(whole: HTMLElement): void {
+  const [row, pane] = [whole.querySelector("[aria-selected]"), whole.closest(".card-body")];
+  if (!row || !pane) return;
+  const [inner, outer] = [row.getBoundingClientRect(), pane.getBoundingClientRect()];
+  pane.scrollTop += Math.max(0, inner.bottom - outer.bottom) + Math.min(0, inner.top - outer.top);
+}
+
 export function table<Row>(options: TableOptions<Row>): HTMLElement {
   const { name, columns, rows } = options;
   const whole = el("div", { class: "table", "data-table": name });
+  if (!rows.length && options.empty) return el("p", { class: "muted" }, options.empty);
   const classes = columns.map((column) =>
     column.wide ? "wide" : isNumeric(column, rows) ? "number" : "",
   );
@@ -133,7 +147,9 @@ export function table<Row>(options: TableOptions<Row>): HTMLElement {
   function draw(): void {
     const order = arrangements.get(name) ?? {};
     const all = sorted(options, order);
-    const shown = all.slice(0, order.limit ?? options.limit ?? 20);
+    const selected = options.isSelected ? all.findIndex(options.isSelected) : -1;
+    const least = selected < MOST_REVEALED ? selected + 1 : 0;
+    const shown = all.slice(0, Math.max(least, order.limit ?? options.limit ?? 20));
     const head = headOf(options, order, classes, arrange);
     const grid = el("table", { "aria-label": name }, head, bodyOf(options, shown, classes));
     const cells = (): Cell[][] => all.map((row) => columns.map(({ value }) => value(row)));
@@ -149,5 +165,6 @@ export function table<Row>(options: TableOptions<Row>): HTMLElement {
   }
 
   draw();
+  requestAnimationFrame(() => revealSelected(whole));
   return whole;
 }

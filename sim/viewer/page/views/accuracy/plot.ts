@@ -101,7 +101,7 @@ export function drawPlot(accuracy: Accuracy, selection: Selection, width: number
     { class: "plot truth", width, height: HEIGHT, role: "img", "aria-label": label },
     drawAxes(x, y, width),
     points,
-    selection.path && svg("circle", { ...centre(selection.path), r: 7, class: "ring" }),
+    selection.path && svg("circle", { ...centre(selection.path), r: 7, class: "ring unsaved" }),
     drawKey(accuracy),
   );
 }

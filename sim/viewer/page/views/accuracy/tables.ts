@@ -49,7 +49,13 @@ export function changeTable(accuracy: Accuracy, name: "changes" | "smaller"): HT
       show: (c) => signed(c.storage_bits - bits, format.count(c.storage_bits - bits)),
     },
   ];
-  return table({ name, columns, rows: accuracy[name], limit: 5 });
+  return table({
+    name,
+    columns,
+    rows: accuracy[name],
+    empty: "No single change is meant for these causes.",
+    limit: 5,
+  });
 }
 
 export const loopLink = ({ id }: AccuracyPath): string =>

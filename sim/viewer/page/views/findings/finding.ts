@@ -24,13 +24,17 @@ function wayTo(found: Found, { session, views }: Context): Child {
   return el("a", { class: "way", href: `#${state.toString()}` }, `Show in ${view.title} →`);
 }
 
-function placeOf(found: Found): Child {
+/** The path of the file that it is about: as it was given, if that file is open. */
+export const subjectOf = (found: Found, { session }: Context): string =>
+  session.inputs[found.subject_input ?? -1]?.path ?? found.subject;
+
+function placeOf(found: Found, file: string): Child {
   const name = found.function !== found.where && found.function;
   const place = [name, found.where].filter(Boolean).join(" at ");
-  return [place && `${place} · `, format.fileName(found.subject)];
+  return [place && `${place} · `, file];
 }
 
-export function drawFinding(found: Found, context: Context): HTMLElement {
+export function drawFinding(found: Found, file: string, context: Context): HTMLElement {
   const { severity, share, rule } = found;
   const weight = el(
     "div",
@@ -43,7 +47,7 @@ export function drawFinding(found: Found, context: Context): HTMLElement {
     "div",
     { class: "words" },
     el("h2", {}, found.title),
-    el("p", { class: "muted" }, placeOf(found), ` · ${rule}`),
+    el("p", { class: "muted" }, placeOf(found, file), ` · ${rule}`),
     found.evidence && el("p", {}, found.evidence),
     found.advice && el("p", {}, el("strong", {}, "Try: "), withOptions(found.advice)),
     found.window &&

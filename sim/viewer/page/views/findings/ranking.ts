@@ -14,5 +14,12 @@ export function ranked(answers: FindingsAnswer[]): Found[] {
     findings.map((finding) => ({ ...finding, input, sources })),
   );
   const isError = ({ severity }: Found): number => Number(severity === "error");
-  return all.sort((a, b) => isError(b) - isError(a) || (b.share ?? -1) - (a.share ?? -1));
+  // A database may have stored what its trace, which is open too, gives afresh.
+  const gist = (found: Found): string =>
+    JSON.stringify([found.subject_input, found.rule, found.title, found.evidence, found.link]);
+  const isFresh = (found: Found): boolean => found.subject_input === found.input;
+  const fresh = new Set(all.filter(isFresh).map(gist));
+  return all
+    .filter((found) => isFresh(found) || !fresh.has(gist(found)))
+    .sort((a, b) => isError(b) - isError(a) || (b.share ?? -1) - (a.share ?? -1));
 }

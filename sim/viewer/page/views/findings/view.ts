@@ -8,7 +8,7 @@ import { go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
 import { emptyState, menu, notice } from "../../parts/pieces";
 import { type Found, ranked } from "./ranking";
-import { drawFinding } from "./finding";
+import { drawFinding, subjectOf } from "./finding";
 import "./findings.css";
 
 const GATHER = [
@@ -17,11 +17,11 @@ const GATHER = [
   "hotloop races --db races.db -- PROGRAM",
 ];
 
-function notesOf({ notes, findings, finding_count: all }: FindingsAnswer, path: string): Child {
-  const { count, fileName } = format;
+function notesOf({ notes, findings, finding_count: all }: FindingsAnswer, file: string): Child {
+  const { count } = format;
   const bounded = `Only the first ${count(findings.length)} of ${count(all)} findings are shown.`;
   const texts = [...notes.map(({ note }) => note), ...(findings.length < all ? [bounded] : [])];
-  return texts.map((text) => notice(`${fileName(path)}: ${text}`));
+  return texts.map((text) => notice(`${file}: ${text}`));
 }
 
 const without = (...notes: string[]): FindingsAnswer => ({
@@ -40,16 +40,10 @@ function nothingFound(answers: FindingsAnswer[]): HTMLElement {
   return emptyState(`${message} Each of these gathers facts of another kind.`, ...GATHER);
 }
 
-function progressOf([next, ...later]: Input[]): Child {
+function progressOf([next, ...later]: Input[], nameOf: (path: string) => string): Child {
   if (!next) return null;
   const more = later.length > 0 && `, and then ${format.plural(later.length, "more file")}`;
-  return el(
-    "p",
-    { class: "waiting", role: "status" },
-    `Judging ${format.fileName(next.path)}`,
-    more,
-    "…",
-  );
+  return el("p", { class: "waiting", role: "status" }, `Judging ${nameOf(next.path)}`, more, "…");
 }
 
 function toolbar(all: Found[], rule: string | undefined): HTMLElement {
@@ -72,11 +66,20 @@ function mount(context: Context): Mounted {
     const all = ranked(answers);
     const rule = all.find((found) => found.rule === state().rule)?.rule;
     const shown = all.filter((found) => !rule || found.rule === rule);
-    const items = shown.map((found) => drawFinding(found, context));
+    const paths = [
+      ...new Set([
+        ...session.inputs.map(({ path }) => path),
+        ...all.map((found) => subjectOf(found, context)),
+      ]),
+    ];
+    const nameOf = (path: string): string => format.distinctName(path, paths);
+    const items = shown.map((found) =>
+      drawFinding(found, nameOf(subjectOf(found, context)), context),
+    );
     replace(
       root,
-      progressOf(waiting),
-      answers.map((answer, input) => notesOf(answer, session.inputs[input]?.path ?? "")),
+      progressOf(waiting, nameOf),
+      answers.map((answer, input) => notesOf(answer, nameOf(session.inputs[input]?.path ?? ""))),
       all.length
         ? [toolbar(all, rule), el("ol", { class: "stack" }, items)]
         : !waiting.length && nothingFound(answers),

@@ -117,6 +117,7 @@ export function pathTable(loop: LoopGraph, coloured: ColouredPath[], selected?: 
   const rows = byCount(loop);
   return table({
     name: "paths",
+    empty: "No path lies in this loop: no entry made a whole trip from one back edge to the next.",
     columns,
     rows,
     limit: Math.max(5, 1 + rows.findIndex((path) => path === selected)),

@@ -111,6 +111,7 @@ export const loopView: View = {
   name: "loop",
   title: "Loops",
   accepts: ["trace"],
+  ownKeys: ["loop", "path", "block", "paths"],
   empty: { message: "No trace is open. Recording a program makes one.", commands: RECORD },
   async mount(context) {
     const all = await ask<Loops>("loops", { input: context.input.number });

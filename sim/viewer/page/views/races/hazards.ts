@@ -1,4 +1,5 @@
 // The races and deadlocks of all inputs as one list, gravest first.
+import { distinctName } from "../../core/format";
 import { type Changes, type State } from "../../core/state";
 import type { Severity } from "../../parts/badge";
 import { placeName } from "../../parts/source";
@@ -12,6 +13,8 @@ export interface Hazard {
   /** The variable, or the locks. */
   subject: string;
   places: string[];
+  /** The run's file, or the command that was checked. */
+  origin: string;
   /** What selects it in a link. */
   keys: { input: number; race?: number; deadlock?: number; run?: string };
   draw: () => HTMLElement;
@@ -25,16 +28,18 @@ function racesOf(check: Check, input: number): Hazard[] {
     kind: race.doubt ? "doubtful race" : "race",
     subject: race.variable,
     places: race.accesses.map(placeName).filter(Boolean),
+    origin: check.command,
     keys: { input, race: race.id },
     draw: () => raceCard(race, check),
   }));
 }
 
-function deadlocksOf(run: Run, input: number): Hazard[] {
+function deadlocksOf(run: Run, input: number, files: string[]): Hazard[] {
   return run.deadlocks.map((deadlock) => ({
     kind: deadlock.kind === "actual" ? "deadlock" : "potential deadlock",
     subject: deadlock.steps.map(({ wants }) => wants).join(", "),
     places: deadlock.steps.flatMap(({ stack }) => stack.slice(0, 1).map(whereIs)),
+    origin: distinctName(run.file, files),
     keys: { input, deadlock: deadlock.deadlock, run: run.run },
     draw: () => deadlockCard(deadlock, run),
   }));
@@ -42,8 +47,9 @@ function deadlocksOf(run: Run, input: number): Hazard[] {
 
 /** `answers` has one for each input. */
 export function hazardsOf(answers: Races[]): Hazard[] {
+  const files = answers.flatMap(({ runs }) => runs.map(({ file }) => file));
   const all = answers.flatMap(({ checks, runs }, input) => [
-    ...runs.flatMap((run) => deadlocksOf(run, input)),
+    ...runs.flatMap((run) => deadlocksOf(run, input, files)),
     ...checks.flatMap((check) => racesOf(check, input)),
   ]);
   return all.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));

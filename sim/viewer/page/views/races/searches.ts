@@ -1,6 +1,6 @@
 // What was looked for, and how far that can be trusted. Only a whole search may say "none".
 import { type Child, el } from "../../core/dom";
-import { count, fileName, plural } from "../../core/format";
+import { count, distinctName, plural } from "../../core/format";
 import { card, commandLine, notice, withOptions } from "../../parts/pieces";
 import type { Check, Run } from "./answers";
 
@@ -43,7 +43,7 @@ function ofCheck(check: Check): HTMLElement {
   return search(said + besides, `${toolOf(check)} on`, check.command, [...doubts, ...hidden]);
 }
 
-function ofRun(run: Run): HTMLElement {
+function ofRun(run: Run, all: Run[]): HTMLElement {
   const doubts = [
     ...(run.complete ? [] : [`Incomplete: ${run.incomplete_because ?? "the run was cut short"}.`]),
     ...run.not_observable.map((what) => `Not observable: ${what}.`),
@@ -54,7 +54,15 @@ function ofRun(run: Run): HTMLElement {
   const noun = found && potential === found ? "potential deadlock" : "deadlock";
   const mixed = potential && potential < found ? `, ${count(potential)} potential` : "";
   const said = verdict(noun, found, run.deadlocks.length, doubts) + mixed;
-  return search(said, `${fileName(run.file)} of`, run.command, doubts);
+  return search(
+    said,
+    `${distinctName(
+      run.file,
+      all.map(({ file }) => file),
+    )} of`,
+    run.command,
+    doubts,
+  );
 }
 
 function notSought(what: string, command: string): Child {
@@ -65,7 +73,7 @@ function notSought(what: string, command: string): Child {
 export function searchesCard(checks: Check[], runs: Run[]): HTMLElement {
   const halves = [
     checks.length ? checks.map(ofCheck) : notSought("Races", FIND_RACES),
-    runs.length ? runs.map(ofRun) : notSought("Deadlocks", FIND_DEADLOCKS),
+    runs.length ? runs.map((run) => ofRun(run, runs)) : notSought("Deadlocks", FIND_DEADLOCKS),
   ].map((half) => el("div", { class: "stack" }, half));
   return card("What was checked", null, el("div", { class: "columns" }, halves));
 }

@@ -18,7 +18,9 @@ const EMPTY = {
 };
 
 function hazardTable(hazards: Hazard[], selected: Hazard): HTMLElement {
-  const where = ({ places }: Hazard): string => [...new Set(places)].join(", ");
+  const isMixed = hazards.some(({ origin }) => origin !== selected.origin);
+  const where = ({ places, origin }: Hazard): string =>
+    (isMixed ? `${origin}: ` : "") + [...new Set(places)].join(", ");
   const columns: Column<Hazard>[] = [
     { heading: "Kind", value: (h) => h.kind, show: (h) => badge(severityOf(h), h.kind) },
     {

@@ -159,7 +159,10 @@ export function scatterPlot(all: Series[], choices: Choices, width: number): SVG
   const marks = all.flatMap((series) => series.marks);
   const bottom = PLOT_HEIGHT - MARGIN.bottom;
   const y = linearAxis(
-    marks.map(({ score }) => score),
+    marks.flatMap(({ row, score, onFront }) => {
+      const spread = (onFront && numberOf(row, `${choices.score}_sd`)) || 0;
+      return [score - spread, score + spread];
+    }),
     [bottom, MARGIN.top],
   );
   const left = 32 + Math.max(0, ...y.ticks.map(([, label]) => textWidth(label)));

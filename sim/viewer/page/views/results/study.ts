@@ -56,7 +56,7 @@ export function formatValue(
   value: Value | undefined,
 ): string {
   if (typeof value !== "number" || keys.includes(column)) return String(value ?? "–");
-  if (scores.includes(column) && value < 1000) return format.decimal(value);
+  if (scores.includes(column.replace(/_sd$/, "")) && value < 1000) return format.decimal(value);
   return column === "fmax_mhz" ? value.toFixed(1) : format.count(value);
 }
 

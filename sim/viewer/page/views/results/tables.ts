@@ -1,5 +1,6 @@
 // The designs and their runs as tables, and the picked designs side by side.
 import { el } from "../../core/dom";
+import { distinctName } from "../../core/format";
 import { go } from "../../core/state";
 import { seriesColour } from "../../core/theme";
 import { button, card, commandLine, notice, swatch } from "../../parts/pieces";
@@ -29,6 +30,12 @@ function columnsOf(study: Study, names: readonly string[]): Column<Row>[] {
   }));
 }
 
+function traceOf({ traces }: Study, run: Row): string {
+  const path = textOf(run, "trace_path");
+  const namesakes = traces.filter(({ name }) => name === run.trace).map((trace) => trace.path);
+  return namesakes.length > 1 ? distinctName(path, namesakes) : textOf(run, "trace");
+}
+
 function remarksOn({ failed, missing, complete }: Row): string[] {
   const remarks = [
     failed && `${failed} failed`,
@@ -53,9 +60,13 @@ export function designsCard(choices: Choices, series: Series[]): HTMLElement {
     value: remarks,
     show: (row) => [fronts.has(row) && swatch(seriesColour(fronts.get(row) ?? 0)), remarks(row)],
   };
+  const spread = [`${score}_sd`].filter((column) => passing.some((row) => row[column] != null));
   const rows = table({
     name: "designs",
-    columns: [...columnsOf(study, [...parameters, ...costs, score, ...USUAL_SCORES]), remark],
+    columns: [
+      ...columnsOf(study, [...parameters, ...costs, score, ...spread, ...USUAL_SCORES]),
+      remark,
+    ],
     rows: [...passing].sort(byScore(choices)),
     limit: 12,
     select: (row, event) => pick(choices, row, event),
@@ -101,17 +112,12 @@ export function runsCard(choices: Choices, runs: Rows): HTMLElement {
     table({
       name: "runs",
       columns: [
-        ...columnsOf(study, [
-          "trace",
-          ...own,
-          "storage_bits",
-          ...scores,
-          "dropped",
-          "distinct_paths",
-        ]),
+        { heading: "trace", value: (run) => traceOf(study, run) },
+        ...columnsOf(study, [...own, "storage_bits", ...scores, "dropped", "distinct_paths"]),
         status,
       ],
       rows,
+      empty: "None of the runs that are here belongs to these designs.",
       limit: 12,
       select: (run) => go({ run: isSelected(run) ? null : run.point }),
       isSelected,
@@ -139,7 +145,7 @@ function linesByTrace(choices: Choices, runs: Rows): Line[] {
       const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
       return Number.isNaN(mean) || (runs.cut && values.length !== seeds) ? null : mean;
     };
-    return { name: `${score} on ${here[0]?.trace}`, column: score, of };
+    return { name: `${score} on ${here[0] && traceOf(study, here[0])}`, column: score, of };
   });
 }
 
@@ -159,9 +165,10 @@ function comparison(choices: Choices, runs: Rows): HTMLElement {
   const change = ({ column, of }: Line, design: Row): string => {
     const [before, after] = [of(picked[0] ?? design), of(design)];
     if (typeof before !== "number" || typeof after !== "number" || before === after) return "";
-    return study.keys.includes(column)
+    const size = formatValue(study, column, Math.abs(after - before));
+    return study.keys.includes(column) || Number(size) === 0
       ? ""
-      : `${after > before ? "+" : "−"}${formatValue(study, column, Math.abs(after - before))}`;
+      : `${after > before ? "+" : "−"}${size}`;
   };
   const designs = picked.map((design, at): Column<Line> => ({
     heading: picked.length > 1 ? letter(at) : "value",

@@ -104,19 +104,21 @@ export class Statistics {
   private async fetch(query: Query, isStale: () => boolean): Promise<void> {
     for (const statistic of this.shown.keys()) this.tell(statistic, "counting…");
     await debounce();
+    let failure: Error | undefined;
     for (const statistic of this.shown.keys()) {
       const result = await (
         isReport ? this.fromReport(statistic, query) : this.fromServer(statistic, query, isStale)
       ).catch((error: Error) => error);
       if (!result || isStale()) return;
       if (result instanceof Error) {
-        this.fail(statistic, result);
+        this.fail(statistic, (failure = result));
         continue;
       }
       this.results.set(statistic, result);
       this.tell(statistic, this.scopeOf(result, query), false);
       this.draw(statistic);
     }
+    if (failure) throw failure;
   }
 
   private async fromServer(

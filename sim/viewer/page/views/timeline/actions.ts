@@ -1,5 +1,5 @@
 // What the toolbar's buttons and the keys do.
-import { adjust, go } from "../../core/state";
+import { adjust, go, move } from "../../core/state";
 import type { Shortcut } from "../../core/view";
 import { hideTooltip } from "../../parts/tooltip";
 import { clamp, lengthOf } from "./data";
@@ -26,7 +26,7 @@ export class Actions {
   zoom(factor: number): void {
     const { visible } = this.scene();
     const about = (time: number): number => this.cursor() + (time - this.cursor()) / factor;
-    adjust(showing(this.run, { from: about(visible.from), to: about(visible.to) }));
+    move(showing(this.run, { from: about(visible.from), to: about(visible.to) }));
   }
 
   showAll(): void {
@@ -77,7 +77,7 @@ export class Actions {
   private pan(sign: number): void {
     const { visible } = this.scene();
     const shift = (sign * lengthOf(visible)) / 4;
-    adjust(showing(this.run, { from: visible.from + shift, to: visible.to + shift }));
+    move(showing(this.run, { from: visible.from + shift, to: visible.to + shift }));
   }
 
   private next(sign: number): number {

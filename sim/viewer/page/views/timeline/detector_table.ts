@@ -54,6 +54,7 @@ export class DetectorTable {
     "aria-label": "The entries",
   });
   private readonly top_entries = el("tbody");
+  private readonly reason = el("p", { class: "muted" });
   private readonly command = el("div");
   private shown: Moment | undefined;
   readonly element: HTMLElement;
@@ -68,6 +69,7 @@ export class DetectorTable {
       "div",
       { class: "table", "data-table": "detector" },
       el("table", {}, head, this.top_entries),
+      this.reason,
     );
     const key = el(
       "p",
@@ -106,6 +108,7 @@ export class DetectorTable {
       return topEntryRow(entry, key, this.palette.colourOf(key));
     });
     fill(this.top_entries, rows);
+    fill(this.reason, !rows.length && "No path is in the table at this point.");
   }
 
   /** They run down the columns, so that the ways of a set lie together. */

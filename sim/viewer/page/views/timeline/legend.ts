@@ -22,7 +22,8 @@ export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette
   const isNamed = ({ key }: Total): boolean =>
     Boolean(key && (!key.loop || palette.slotOf(key) < OTHER_SLOT));
   // The picture tells loops from paths alone, and the statistics count them exactly.
-  const about = scene.colouring === "loop" && "≈";
+  const about = (text: string): string =>
+    scene.colouring === "loop" && !text.startsWith("<") ? `≈${text}` : text;
   const entry = (colour: string, name: Child, amount: number): [string, Child][] =>
     amount > all * 1e-9
       ? [
@@ -30,7 +31,7 @@ export function legendOf(scene: Scene, [totals, all]: [Total[], number], palette
             colour,
             [
               el("span", { class: "name" }, name),
-              el("span", { class: "muted" }, about, format.share(amount / all)),
+              el("span", { class: "muted" }, about(format.share(amount / all))),
             ],
           ],
         ]

@@ -3,7 +3,7 @@ import { scaleLinear } from "d3-scale";
 import type { LegendKey } from "hotloop/results";
 import { busyWith } from "../../core/ask";
 import { type Child, el, fill, onResize } from "../../core/dom";
-import { adjust, go } from "../../core/state";
+import { adjust, go, move } from "../../core/state";
 import { colour } from "../../core/theme";
 import { hideTooltip, showTooltip } from "../../parts/tooltip";
 import { type Placed, arrowAt, paintArrows, placeArrows } from "./arrows";
@@ -127,7 +127,7 @@ export class Plot {
     this.glide = undefined;
     hideTooltip();
     this.repaint();
-    adjust(showing(this.run, visible));
+    move(showing(this.run, visible));
   }
 
   private drag(a: number, b: number, isDone: boolean): void {

@@ -15,8 +15,16 @@ export function latestOnly<Query>(signal: AbortSignal, work: Work<Query>): (quer
     for (let begun; latest && begun !== latest && !signal.aborted;) {
       const current = (begun = latest);
       const done = work(current.query, () => current !== latest || signal.aborted);
-      // A failure goes unhandled for the frame to show, and does not hold up the next query.
-      await new Promise<void>((ended) => void done.finally(ended));
+      // A failure goes unhandled for the frame to show. The same query may then be tried again.
+      await new Promise<void>(
+        (ended) =>
+          void done
+            .catch((error: unknown) => {
+              current.text = "";
+              throw error;
+            })
+            .finally(ended),
+      );
     }
     working = false;
   }

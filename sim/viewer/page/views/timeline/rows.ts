@@ -44,12 +44,14 @@ function spread(
 
 /** Slot by slot from the bottom. Neighbours that come out alike are one rectangle. */
 function paintStacks({ context, width }: Canvas, band: Band, stacks: Stacks): void {
+  const isUsed = new Uint8Array(SLOTS);
+  for (let at = 0; at < stacks.length; at++) if (stacks[at]) isUsed[at % SLOTS] = 1;
+  const slots = [...isUsed.keys()].filter((slot) => isUsed[slot]);
   const floors = new Float32Array(width);
+  const ratio = devicePixelRatio; // each reading is a call into the browser
   const level = (part: number): number =>
-    band.top +
-    band.height -
-    Math.round(band.height * Math.min(1, part) * devicePixelRatio) / devicePixelRatio;
-  for (let slot = 0; slot < SLOTS; slot++) {
+    band.top + band.height - Math.round(band.height * Math.min(1, part) * ratio) / ratio;
+  for (const slot of slots) {
     context.fillStyle = slotColour(slot);
     let [since, top, bottom] = [0, 0, 0];
     for (let pixel = 0; pixel <= width; pixel++) {

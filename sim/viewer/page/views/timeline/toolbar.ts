@@ -1,5 +1,6 @@
 // The controls above the timeline. They stay in place, so that typing and focus outlast a zoom.
-import type { Chart } from "hotloop/results";
+import type { Chart, Loops } from "hotloop/results";
+import { ask } from "../../core/ask";
 import { el, fill } from "../../core/dom";
 import { fileName } from "../../core/format";
 import { go } from "../../core/state";
@@ -19,7 +20,8 @@ class TextFilter {
   private shown: string | undefined;
   readonly element: HTMLElement;
 
-  constructor(key: TextKey, label: string) {
+  /** `resolve` turns what was typed into what the link holds. */
+  constructor(key: TextKey, label: string, resolve = (text: string) => Promise.resolve(text)) {
     this.list = el("datalist", { id: `suggested-${key}` });
     this.input = el("input", {
       type: "search",
@@ -27,7 +29,7 @@ class TextFilter {
       placeholder: "all",
       spellcheck: "false",
       "aria-label": label,
-      change: () => go({ [key]: this.input.value.trim() }),
+      change: () => void resolve(this.input.value.trim()).then((value) => go({ [key]: value })),
       input: () => this.input.value || go({ [key]: null }),
     });
     this.element = el("label", { class: "field" }, el("span", {}, label), this.input, this.list);
@@ -56,7 +58,7 @@ export class Toolbar {
   private readonly texts = {
     module: new TextFilter("module", "Module"),
     function: new TextFilter("function", "Function"),
-    loop: new TextFilter("loop", "Loop"),
+    loop: new TextFilter("loop", "Loop", (text) => this.headOf(text)),
   };
 
   constructor(
@@ -99,6 +101,17 @@ export class Toolbar {
     choose(this.colour, colouring);
     choose(this.thread, String(filters.thread ?? ""));
     for (const key of ["module", "function", "loop"] as const) this.texts[key].show(filters[key]);
+  }
+
+  /** A loop is typed as its head, or as the place that `loops` prints for it. */
+  private async headOf(text: string): Promise<string> {
+    if (/^(0x[\da-f]+)?$/i.test(text)) return text;
+    const { loops } = await ask<Loops>("loops", { input: this.run.input.number });
+    const found = loops.find(({ where, file, line }) => [where, `${file}:${line}`].includes(text));
+    if (found) return found.head;
+    throw new Error(
+      `None of the ${loops.length} heaviest loops is at ${text}. Give FILE:LINE, or the address of its head.`,
+    );
   }
 
   suggest(charts: Chart[]): void {
