@@ -31,6 +31,7 @@ static HL_FIELDS(path_fields, PATH, .name = "RangePath");
 #define PATHS(F) \
     F(instructions,      COUNT, JSON, found->counts.total.insns) \
     F(path_instructions, COUNT, JSON, found->ranking.instructions) \
+    F(path_executions,   COUNT, JSON, found->ranking.count) \
     F(paths,             LIST(path_fields), JSON, describe_paths(found, &overview->namer))
 static HL_FIELDS(paths_fields, PATHS, .name = "RangePaths");
 
