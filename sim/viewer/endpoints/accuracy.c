@@ -8,7 +8,7 @@
 #include "sim/report/detector.h"
 #include "sim/report/explanation.h"
 #include "sim/report/field_table.h"
-#include "sim/viewer/endpoint.h"
+#include "sim/viewer/resumable.h"
 
 enum {
     HEAVIEST_PATHS = 500,
@@ -63,6 +63,7 @@ static json_t *describe_paths(const hl_explanation *e, hl_symbols *symbols)
 
 typedef struct simulation {
     const hl_viewer_input *input;
+    hl_resumable *turns;
     json_t *answer, *facts;
 } simulation;
 
@@ -96,14 +97,20 @@ static void free_simulation(void *made)
     free(made);
 }
 
-static hl_status make_simulation(void **out, hl_viewer_input *input, hl_error *err)
+static void take_progress(void *made, double done)
+{
+    hl_resumable_progress(((simulation *)made)->turns, done);
+}
+
+static hl_status make_simulation(void **out, hl_viewer_input *input, hl_resumable *turns,
+                                 hl_error *err)
 {
     simulation *made = *out = malloc(sizeof *made);
     if (!made)
         return hl_fail_memory(err);
-    *made = (simulation){input, .facts = json_object()};
+    *made = (simulation){input, turns, .facts = json_object()};
     hl_fact_source trace = {input->path, .symbols = input->symbols, .facts = made->facts,
-                            .context = made};
+                            .progress = take_progress, .context = made};
     hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
     if (status == HL_OK)
         list_smaller(made);
@@ -112,21 +119,23 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_error *e
     return status;
 }
 
-static const hl_cache_kind kind = {make_simulation, free_simulation};
+static const hl_resumable_kind kind = {HL_RESUMABLE_CACHE, make_simulation, free_simulation};
 
-hl_status hl_detector_facts_of(hl_viewer_input *input, json_t **facts, hl_error *err)
+hl_status hl_detector_facts_of(const hl_api_request *request, json_t **facts, double *done,
+                               hl_error *err)
 {
     void *made;
-    HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
-    *facts = ((simulation *)made)->facts;
+    HL_TRY(hl_resumable_run(&kind, request, &made, done, err));
+    *facts = made ? ((simulation *)made)->facts : NULL;
     return HL_OK;
 }
 
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
     void *made;
-    HL_TRY(hl_viewer_input_cached(request->input, &kind, &made, err));
-    *out = json_incref(((simulation *)made)->answer);
+    double done;
+    HL_TRY(hl_resumable_run(&kind, request, &made, &done, err));
+    *out = made ? json_incref(((simulation *)made)->answer) : json_pack("{sf}", "progress", done);
     return HL_OK;
 }
 

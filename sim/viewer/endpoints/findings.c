@@ -8,11 +8,14 @@
 #include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/endpoints/accuracy.h"
+#include "sim/viewer/resumable.h"
 #include "sim/viewer/sources.h"
 
 enum {
     MOST_FINDINGS = 200
 };
+
+static const double SIMULATION = 0.7; /* roughly its share of the work on a trace */
 
 // clang-format off
 /* Of the rule's row, the page needs only the module, and a line of source that was stored.
@@ -35,29 +38,43 @@ static HL_FIELDS(finding_fields, FINDING, .name = "ShownFinding");
 static HL_FIELDS(findings_fields, FINDINGS, .name = "FindingsAnswer");
 // clang-format on
 
-static hl_status diagnose(void **out, hl_viewer_input *input, bool hides_arguments, hl_error *err)
+static void take_progress(void *turns, const char *input, double done)
+{
+    (void)input;
+    hl_resumable_progress(turns, done);
+}
+
+/* A trace's simulation has ended by now. */
+static hl_status diagnose(void **out, hl_viewer_input *input, hl_resumable *turns,
+                          bool hides_arguments, hl_error *err)
 {
     json_t *result;
     hl_diagnosis_request request = {.inputs = input->paths.items,
                                     .hides_arguments = hides_arguments,
                                     .binaries = input->binaries,
                                     .dumps = input->dump_options,
-                                    .symbols = input->symbols};
+                                    .symbols = input->symbols,
+                                    .progress = take_progress,
+                                    .context = turns};
+    double done;
     if (input->kind == HL_INPUT_TRACE)
-        HL_TRY(hl_detector_facts_of(input, &request.detector_facts, err));
+        HL_TRY(hl_detector_facts_of(&(hl_api_request){.input = input}, &request.detector_facts,
+                                    &done, err));
     HL_TRY(hl_diagnose(&result, &request, err));
     *out = result;
     return HL_OK;
 }
 
-static hl_status diagnose_whole(void **out, hl_viewer_input *input, hl_error *err)
+static hl_status diagnose_whole(void **out, hl_viewer_input *input, hl_resumable *turns,
+                                hl_error *err)
 {
-    return diagnose(out, input, false, err);
+    return diagnose(out, input, turns, false, err);
 }
 
-static hl_status diagnose_without_arguments(void **out, hl_viewer_input *input, hl_error *err)
+static hl_status diagnose_without_arguments(void **out, hl_viewer_input *input, hl_resumable *turns,
+                                            hl_error *err)
 {
-    return diagnose(out, input, true, err);
+    return diagnose(out, input, turns, true, err);
 }
 
 static void free_result(void *result)
@@ -124,13 +141,37 @@ static json_t *describe(json_t *finding, const hl_api_request *request)
     return row;
 }
 
+/* Leaves *result NULL until all is done. */
+static hl_status take_turn(const hl_api_request *request, void **result, double *done,
+                           hl_error *err)
+{
+    static const hl_resumable_kind whole = {HL_RESUMABLE_CACHE, diagnose_whole, free_result},
+                                   without_arguments = {HL_RESUMABLE_CACHE,
+                                                        diagnose_without_arguments, free_result};
+    double before = 0;
+    if (request->input->kind == HL_INPUT_TRACE) {
+        json_t *facts;
+        HL_TRY(hl_detector_facts_of(request, &facts, done, err));
+        before = SIMULATION;
+        *done *= SIMULATION;
+        if (!facts)
+            return HL_OK;
+    }
+    HL_TRY(hl_resumable_run(request->viewer->hides_arguments ? &without_arguments : &whole, request,
+                            result, done, err));
+    *done = before + (1 - before) * *done;
+    return HL_OK;
+}
+
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_cache_kind whole = {diagnose_whole, free_result},
-                               without_arguments = {diagnose_without_arguments, free_result};
-    const hl_cache_kind *kind = request->viewer->hides_arguments ? &without_arguments : &whole;
-    void *result;
-    HL_TRY(hl_viewer_input_cached(request->input, kind, &result, err));
+    void *result = NULL;
+    double done;
+    HL_TRY(take_turn(request, &result, &done, err));
+    if (!result) {
+        *out = json_pack("{sf}", "progress", done);
+        return HL_OK;
+    }
     const json_t *all = json_object_get(result, "findings");
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(all) && i < MOST_FINDINGS; i++)

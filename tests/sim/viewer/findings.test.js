@@ -102,7 +102,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     async (page) => {
       let hold;
       const held = new Promise((resolve) => (hold = resolve));
-      await page.route("**/api/findings?input=1", hold);
+      await page.route("**/api/findings?input=1&turn=0", hold);
       await page.goto(`${urls.server}#view=findings`);
       const route = await held;
       await finding(page, "potential-deadlock").waitFor();

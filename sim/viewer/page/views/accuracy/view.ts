@@ -1,6 +1,5 @@
 // The Accuracy view: what the detector made of each path, why it fell short, and what would help.
 import type { Accuracy } from "hotloop/results";
-import { ask } from "../../core/ask";
 import { type Child, el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
 import { type State, go, state } from "../../core/state";
@@ -8,6 +7,7 @@ import type { Context, Mounted, View } from "../../core/view";
 import { button, card, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { tiles } from "../../parts/tiles";
+import { askInTurns } from "../timeline/requests";
 import { type Selection, aboutPath, drawPlot } from "./plot";
 import { causeTable, changeTable, loopLink, pathTable } from "./tables";
 import "./accuracy.css";
@@ -116,7 +116,16 @@ export const accuracyView: View = {
   empty: { message: "No trace is open to run the detector on.", commands: RECORD },
   waiting: "Running the detector, and a dozen changes to it, on the whole trace…",
   async mount(context) {
-    const accuracy = await ask<Accuracy>("accuracy", { input: context.input.number });
+    const { root, input, signal } = context;
+    const percent = el("span");
+    root.firstElementChild?.append(percent);
+    const accuracy = await askInTurns<Accuracy>(
+      "accuracy",
+      { input: input.number },
+      () => signal.aborted,
+      (done) => fill(percent, ` ${Math.floor(100 * done)}%`),
+    );
+    if (!accuracy) return { update: () => {} };
     if (accuracy.paths.length) return show(context, accuracy);
     const message = "No path ran in this trace, so there is nothing to detect.";
     return { update: () => fill(context.root, emptyState(message, ...RECORD)) };

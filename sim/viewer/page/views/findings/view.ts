@@ -1,12 +1,13 @@
 // The Findings view: what `diagnose` finds in all the inputs, worst first.
 import type { FindingsAnswer, Input } from "hotloop/results";
-import { ask, busyWith } from "../../core/ask";
-import { type Child, el } from "../../core/dom";
+import { busyWith } from "../../core/ask";
+import { type Child, el, fill } from "../../core/dom";
 import { replace } from "../../core/focus";
 import * as format from "../../core/format";
 import { go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
 import { emptyState, menu, notice } from "../../parts/pieces";
+import { askInTurns } from "../timeline/requests";
 import { type Found, ranked } from "./ranking";
 import { drawFinding, subjectOf } from "./finding";
 import "./findings.css";
@@ -40,7 +41,11 @@ function nothingFound(answers: FindingsAnswer[]): HTMLElement {
   return emptyState(`${message} Each of these gathers facts of another kind.`, ...GATHER);
 }
 
-function progressOf([next, ...later]: Input[], nameOf: (path: string) => string): Child {
+function progressOf(
+  [next, ...later]: Input[],
+  percent: Child,
+  nameOf: (path: string) => string,
+): Child {
   if (!next) return null;
   const more = later.length > 0 && `, and then ${format.plural(later.length, "more file")}`;
   return el("p", { class: "waiting", role: "status" }, `Judging ${nameOf(next.path)}`, more, "…");
@@ -62,6 +67,8 @@ function mount(context: Context): Mounted {
   const answers = session.inputs.map(() => without());
   const waiting = [...session.inputs].sort((a, b) => (a.branches ?? 0) - (b.branches ?? 0));
 
+  const percent = el("span");
+
   function update(): void {
     const all = ranked(answers);
     const rule = all.find((found) => found.rule === state().rule)?.rule;
@@ -78,7 +85,7 @@ function mount(context: Context): Mounted {
     );
     replace(
       root,
-      progressOf(waiting, nameOf),
+      progressOf(waiting, percent, nameOf),
       answers.map((answer, input) => notesOf(answer, nameOf(session.inputs[input]?.path ?? ""))),
       all.length
         ? [toolbar(all, rule), el("ol", { class: "stack" }, items)]
@@ -86,12 +93,18 @@ function mount(context: Context): Mounted {
     );
   }
 
-  /** One at a time and the shortest first, since a long trace keeps the server from all else. */
+  /** One at a time and the shortest first, so that findings appear soon. */
   async function judge(): Promise<void> {
     for (let next; (next = waiting[0]) && !signal.aborted;) {
-      answers[next.number] = await ask<FindingsAnswer>("findings", { input: next.number }).catch(
-        ({ message }: Error) => without(`It could not be judged. ${message}`),
-      );
+      const answer = await askInTurns<FindingsAnswer>(
+        "findings",
+        { input: next.number },
+        () => signal.aborted,
+        (done) => fill(percent, ` ${Math.floor(100 * done)}%`),
+      ).catch(({ message }: Error) => without(`It could not be judged. ${message}`));
+      if (!answer) return;
+      answers[next.number] = answer;
+      fill(percent);
       waiting.shift();
       update();
     }
