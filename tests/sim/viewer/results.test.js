@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { HOTLOOP, ROOT, kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
 
 const STUDY = `
@@ -57,7 +58,11 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
   copyAs("figures.db");
   run("sqlite3", "figures.db", FIGURES);
 
-  const served = await view("study.db", "mixed.db", "figures.db");
+  copyAs("targets.db");
+  const otherTarget = FIGURES.replaceAll("hx8k", "up5k").replace("9000", "7777");
+  run("sqlite3", "targets.db", `${FIGURES}; ${otherTarget}`);
+
+  const served = await view("study.db", "mixed.db", "figures.db", "targets.db");
   const query = (sql) => JSON.parse(run("sqlite3", "-json", "study.db", sql));
   const shell = (line) =>
     run("env", `PATH=${path.dirname(HOTLOOP)}:${process.env.PATH}`, "sh", "-c", line);
@@ -109,6 +114,34 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     await choose(page, "setup", "skip=1000,top_k=16");
     assert.equal(await page.locator(".notice").count(), 0);
     assert.deepEqual(await frontOf(page), pareto("study.db"));
+  });
+
+  test("each synthesis target has its row", async (page) => {
+    await open(page, `${served}#input=3&is.variant=admit&is.entries=16&is.ways=4`);
+    const luts = (await rowsOf(page, "designs")).map((row) => row.LUTs);
+    assert.deepEqual(luts.sort(), ["7,777", "9,000"]);
+  });
+
+  test("one trace's command does not share a database with the mean's", async (page) => {
+    await open(page, served);
+    await click(page, rowIn(page, "designs", 0));
+    const database = async () =>
+      /--db (\S+)/.exec(await page.locator(".lists code").textContent())[1];
+    const ofMean = await database();
+    await choose(page, "Trace", { label: "sort.hlt" });
+    assert.notEqual(await database(), ofMean);
+  });
+
+  test("a report that lacks a trace's own figures does not show the mean for it", async (page) => {
+    const url = report("study.db");
+    const whole = fs.readFileSync(fileURLToPath(url), "utf8");
+    const bounded = whole.replace(/,\["designs",\{[^}]*"trace"[^}]*\},"[^"]*"\]/g, "");
+    assert.notEqual(bounded.length, whole.length);
+    fs.writeFileSync(fileURLToPath(url), bounded);
+    await open(page, url);
+    await choose(page, "Trace", { label: "sort.hlt" });
+    assert.equal(await page.locator('[data-table="designs"]').count(), 0);
+    assert.match(await page.locator(".empty").textContent(), /no room for that trace/);
   });
 
   test("a cell of the heat map is the best of its designs", async (page) => {
