@@ -176,6 +176,7 @@ hl_status hl_score_compute(hl_score *score, const hl_truth *truth, const hl_dete
         score->values = values_of(score, truth, detection, options);
     hl_score_charge(&score->values, detection->drained.bytes, truth->end);
     score->values.loop_recall = score->values.top_two_named = NAN; /* see loop_score.h */
+    score->values.layout_gain = NAN;
     return HL_OK;
 }
 

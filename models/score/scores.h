@@ -16,6 +16,7 @@ typedef struct hl_scoring {
     uint64_t top_k;    /* how many paths are hot; at least 1 */
     uint64_t warmup;   /* runs through the detector, but is left out of the truth */
     uint64_t interval; /* after that, also score each stretch of this length; 0 for none */
+    uint64_t layout;   /* 1 to compute `layout_gain` too, which needs the loops to be named */
 } hl_scoring;
 
 /* docs/scores.md defines each. NAN is unknown: the RTL cannot tell its latency, and loops are not
@@ -23,7 +24,7 @@ typedef struct hl_scoring {
 typedef struct hl_scores {
     double overlap, ceiling, top_weight, aliased;
     double precision, recall, top_five_in_order, count_error, latency;
-    double loop_recall, top_two_named;
+    double loop_recall, top_two_named, layout_gain;
     double drained_bytes, drain_rate;
 } hl_scores;
 
@@ -48,6 +49,7 @@ typedef enum hl_score_unit {
     X(context, latency,           INSTRUCTIONS, true)  \
     X(context, loop_recall,       RATIO,        false) \
     X(context, top_two_named,     RATIO,        false) \
+    X(context, layout_gain,       RATIO,        false) \
     X(context, drained_bytes,     BYTES,        true)  \
     X(context, drain_rate,        BYTES,        true)
 // clang-format on

@@ -243,6 +243,9 @@ static hl_status run(cli_call *call, hl_error *err)
         return hl_misuse(err, "--seeds is at most %d", MAX_SEEDS);
     if (asked.threshold & (asked.threshold - 1))
         return hl_misuse(err, "--threshold must be a power of two, as the block's is");
+    if (asked.paths_only && asked.scoring.layout)
+        return hl_misuse(err,
+                         "--score-layout needs the code's graph, which --paths-only leaves out");
     if (model && asked.engine.chosen != MODEL)
         return hl_misuse(err, "--model has no RTL, so it cannot go with --engine %s",
                          engines[asked.engine.chosen]);

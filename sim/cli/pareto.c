@@ -129,8 +129,11 @@ static hl_status report(const hl_comparison *comparison, const request *asked, c
                 "choose traces with --where",
                 hl_counted(unfinished, "design").text);
     if (unknown)
-        cli_say("warning: left out %s with no number for %s or %s",
-                hl_counted(unknown, "design").text, asked->axes.cost, asked->axes.score);
+        cli_say("warning: left out %s with no number for %s or %s%s",
+                hl_counted(unknown, "design").text, asked->axes.cost, asked->axes.score,
+                strcmp(asked->axes.score, "layout_gain") == 0
+                    ? ", which needs a sweep with --score-layout"
+                    : "");
     if (!comparison->points.count)
         return hl_fail(err, "there are no results to compare");
     if (asked->plot)

@@ -215,6 +215,8 @@ static hl_status print_means(sweep *s, json_t *rows, hl_error *err)
     json_t *always =
         json_pack("[ss s* sss*]", "storage_bits", "overlap", seeds ? "overlap_sd" : NULL, "ceiling",
                   "aliased", s->points.failed ? "failed" : NULL);
+    if (json_integer_value(json_object_get(json_array_get(rows, 0), "score_layout")))
+        cli_rows_add_name(always, "layout_gain");
     cli_rows_add_drain_rate(always, rows);
     return print_designs(rows, always, err);
 }

@@ -15,6 +15,7 @@
 #include <string.h>
 
 #include "models/config/keys.h"
+#include "models/score/layout_score.h"
 #include "models/score/loop_score.h"
 #include "models/score/snapshot.h"
 
@@ -49,6 +50,7 @@ struct hl_scorer {
     scoring_time now;
     uint64_t start, end; /* of the current interval */
     size_t intervals;
+    hl_layout_truth layout; /* zeroed unless it is scored */
 };
 
 static const hl_config *config_of(const hl_scorer *scorer, size_t point)
@@ -142,6 +144,15 @@ static hl_status score_loops(const hl_scorer *scorer, size_t point, const hl_spe
     return status;
 }
 
+static hl_status score_layout(const hl_scorer *scorer, size_t point, const hl_speller *speller,
+                              const hl_detection *found, hl_error *err)
+{
+    bool fits = hl_layout_score_compute(&scorer->input.outcomes[point].score.values.layout_gain,
+                                        &scorer->layout, scorer->input.loops->code, speller,
+                                        config_of(scorer, point), found);
+    return fits ? HL_OK : hl_fail_memory(err);
+}
+
 static hl_status score_overall(const hl_scorer *scorer, size_t point, const truth_group *group,
                                hl_detection found, hl_error *err)
 {
@@ -163,6 +174,8 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const trut
         status = hl_score_compute(&outcome->score, truth, &found, options, err);
     if (status == HL_OK && names_loops(scorer))
         status = score_loops(scorer, point, &group->speller, &found, err);
+    if (status == HL_OK && scorer->layout.graph)
+        status = score_layout(scorer, point, &group->speller, &found, err);
     free(gains.items);
     outcome->scores = outcome->score.values;
     if (!scorer->input.keep_details)
@@ -247,6 +260,10 @@ hl_status hl_scorer_finish(hl_scorer *scorer, hl_pool *pool, hl_error *err)
         HL_TRY(hl_scorer_pass_boundary(scorer, pool, end, err));
     for (size_t i = 0; i < scorer->input.profiles->count; i++)
         hl_profile_gather(scorer->input.profiles->items[i]);
+    const hl_loop_truth *loops = scorer->input.loops;
+    if (scoring->layout && loops && loops->code &&
+        !hl_layout_truth_find(&scorer->layout, hl_loops_graph(loops->loops)))
+        return hl_fail_memory(err);
     return score_all(scorer, pool, OVERALL, err);
 }
 

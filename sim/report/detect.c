@@ -67,7 +67,7 @@ static HL_FIELDS(entry_fields, ENTRY, .name = "TableEntry");
     F(scores, GROUP(hl_score_fields), SHOW(2, NULL), \
       json_object_update_new(row, hl_json_scores(&interval->scores)))
 HL_FIELDS(hl_interval_fields, INTERVAL, .name = "IntervalScores",
-          .screen = "*, -loop_recall, -top_two_named, -top_weight, -aliased");
+          .screen = "*, -loop_recall, -top_two_named, -layout_gain, -top_weight, -aliased");
 
 #define ENGINE(F) \
     F(engine,       TEXT,  JSON,          NOT_IN_JSON) \

@@ -19,6 +19,7 @@ const hl_setup_option hl_setup_options[] = {
     {"top_k", offsetof(hl_setup, scoring.top_k), 1},
     {"warmup", offsetof(hl_setup, scoring.warmup), 0},
     {"interval", offsetof(hl_setup, scoring.interval), 0},
+    {"score_layout", offsetof(hl_setup, scoring.layout), 0},
     {0},
 };
 
@@ -55,6 +56,8 @@ hl_status hl_setup_check(const hl_setup *setup, hl_error *err)
         return hl_misuse(err, "give the window in instructions or in branches, not in both");
     if (setup->stop_at && strstr(setup->stop_at, "," START_AT))
         return hl_misuse(err, "'%.100s' is not a function's name", setup->stop_at);
+    if (setup->scoring.layout > 1)
+        return hl_misuse(err, "score_layout is 1 or 0");
     if (setup->thread > HL_MAX_THREAD)
         return hl_misuse(err, "threads are numbered from 1 to %d", HL_MAX_THREAD);
     return HL_OK;

@@ -121,7 +121,7 @@ static void print_scores(json_t *scores, const hl_alignment *part)
                hl_counted(part->inside, "branch").text, hl_grouped(part->seen).text);
     else
         puts("\nAgainst the trace:");
-    cli_print_layout(rows, &hl_score_fields, "*, -top_five_in_order, -latency");
+    cli_print_layout(rows, &hl_score_fields, "*, -top_five_in_order, -latency, -layout_gain");
     json_decref(rows);
 }
 

@@ -79,8 +79,9 @@ static void print_scores(const hl_detect_run *found, json_t *document, const hl_
     char hot[HL_LONGEST_LAYOUT];
     snprintf(hot, sizeof hot,
              "engine as top %" PRIu64
-             ", precision, recall, top_five_in_order, count_error, latency%s",
-             found->scoring.top_k, has_loops ? ", loop_recall, top_two_named" : "");
+             ", precision, recall, top_five_in_order, count_error, latency%s%s",
+             found->scoring.top_k, has_loops ? ", loop_recall, top_two_named" : "",
+             found->scoring.layout ? ", layout_gain" : "");
     json_t *rows = json_array();
     for (size_t i = 0; i < found->engine_count; i++) {
         json_t *row = json_object_get(document, found->engines[i]);
@@ -121,11 +122,12 @@ static void print_intervals(const char *engine, bool drains, const json_t *rows)
     cli_print_rows(rows, &hl_interval_fields, 0);
 }
 
-static void print_spread(size_t seeds, bool drains, json_t *spread)
+static void print_spread(size_t seeds, bool drains, bool has_layout, json_t *spread)
 {
     json_t *rows = json_array();
     for (const hl_score_kind *kind = hl_score_kinds; kind->name; kind++) {
-        if (kind->unit == HL_SCORE_BYTES && !drains)
+        if ((kind->unit == HL_SCORE_BYTES && !drains) ||
+            (kind->offset == offsetof(hl_scores, layout_gain) && !has_layout))
             continue;
         json_t *row = json_object_get(spread, kind->name);
         json_object_set_new(row, "score", json_string(kind->name));
@@ -154,7 +156,7 @@ void cli_detect_print(const hl_detect_run *found, json_t *document)
                         json_object_get(json_object_get(document, found->engines[0]), "intervals"));
     if (found->trial.outcome_count > found->engine_count)
         print_spread(found->trial.outcome_count - found->engine_count + 1, drains,
-                     json_object_get(document, "spread"));
+                     found->scoring.layout, json_object_get(document, "spread"));
     if (first->never_filled)
         puts("\nThis run has too few paths to fill the table, so its size and policy hardly "
              "matter.");
@@ -186,7 +188,7 @@ void cli_detect_print_weighted(const hl_detect_run *found, const hl_weighted_tri
                hl_counted((uint64_t)first->scores.drain_rate, "byte").text);
     if (trial->means.outcome_count > found->engine_count)
         print_spread(trial->means.outcome_count - found->engine_count + 1, drains,
-                     json_object_get(document, "spread"));
+                     found->scoring.layout, json_object_get(document, "spread"));
     if (first->never_filled)
         puts("\nNo interval has enough paths to fill the table, so its size and policy hardly "
              "matter.");

@@ -156,6 +156,13 @@ hl_status cli_take_flag(void *bool_target, const char *text, hl_error *err)
     return HL_OK;
 }
 
+hl_status cli_take_one(void *uint64_target, const char *text, hl_error *err)
+{
+    (void)text, (void)err;
+    *(uint64_t *)uint64_target = 1;
+    return HL_OK;
+}
+
 hl_status cli_take_text(void *string_target, const char *text, hl_error *err)
 {
     *(const char **)string_target = text;

@@ -57,6 +57,7 @@ hl_status cli_check_distinct(const char *output, const char *input, hl_error *er
 
 /* Ways to take an option, by the type of its target. */
 hl_status cli_take_flag(void *bool_target, const char *text, hl_error *err);
+hl_status cli_take_one(void *uint64_target, const char *text, hl_error *err); /* a flag too */
 hl_status cli_take_text(void *string_target, const char *text, hl_error *err);
 hl_status cli_take_count(void *uint64_target, const char *text, hl_error *err); /* 200M */
 hl_status cli_take_positive(void *uint64_target, const char *text, hl_error *err);

@@ -14,7 +14,9 @@
     {"warmup", "N", "run the first N instructions, but do not score them", cli_take_count,         \
      &(scoring)->warmup, 0},                                                                       \
     {"interval", "N", "also score every N instructions by themselves", cli_take_positive,          \
-     &(scoring)->interval, 0}
+     &(scoring)->interval, 0},                                                                     \
+    {"score-layout", NULL, "also score layout_gain: how well the table would lay the code out",    \
+     cli_take_one, &(scoring)->layout, 0}
 // clang-format on
 
 #endif

@@ -3,6 +3,7 @@ import { shellCommand } from "../../core/format";
 import { type Row, hashOf, textOf, valuesOf } from "./study";
 
 const DEFAULT_TOP_K = "top_k=16";
+const SCORE_LAYOUT = "score_layout=1";
 
 /** A setup is "skip=1000,top_k=16"; its functions come last, since a name can hold commas. */
 function windowOf(run: Row): string[] {
@@ -11,7 +12,9 @@ function windowOf(run: Row): string[] {
   return [
     ...(run.start_at == null ? [] : ["--start-at", textOf(run, "start_at")]),
     ...(run.stop_at == null ? [] : ["--stop-at", textOf(run, "stop_at")]),
-    ...options.flatMap((option) => `--${option.replaceAll("_", "-")}`.split("=")),
+    ...options.flatMap((option) =>
+      option === SCORE_LAYOUT ? ["--score-layout"] : `--${option.replaceAll("_", "-")}`.split("="),
+    ),
   ];
 }
 
