@@ -1,5 +1,6 @@
 #   make              builds the system and its firmware, simulates it, and scores the block
 #   make optimiser    firmware that gets hot paths by interrupt; `make tasks` switches tasks
+#   make rebuild      builds the firmware again with the block's profile, and compares the cycles
 #   make icebreaker   a bitstream and firmware for that board; likewise `make hx8k`
 #   make BOARD=icebreaker board-sim    simulates that board through its UART
 #   make BOARD=icebreaker board-run PORT=/dev/ttyUSB1    runs the firmware on one
@@ -30,7 +31,7 @@ SHELL := bash
 .DELETE_ON_ERROR:
 .SILENT:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
-.PHONY: all firmware simulate score optimiser tasks lint clean always
+.PHONY: all firmware simulate score rebuild optimiser tasks lint clean always
 all:
 
 # A file that the user names is looked for where make was started, and then here.
@@ -85,6 +86,25 @@ score: simulate
 	"$(HOTLOOP)" decode $(OUT)/console.log --trace $(OUT)/exact.hlt --json 2>/dev/null | \
 	    LC_ALL=C awk -F '"overlap": *' 'NF > 1 && !seen++ { \
 	        printf "\nOverlap with the exact profile: %.3f\n", $$2 }'
+
+# The profile comes from the block's dump alone. Both builds have the flags that profiling needs.
+IS_CLANG = $(findstring clang,$(COMPILER))
+PROFILED = $(FLAGS) $(if $(IS_CLANG),-fdebug-info-for-profiling)
+USE_PROFILE = $(if $(IS_CLANG),-fprofile-sample-use,-fauto-profile)=$(OUT)/profile
+run_with = $(MAKE) $(if $(BOARD),board-sim,simulate) PWD="$(PWD)" FLAGS="$(1)"
+
+rebuild:
+	$(call run_with,$(PROFILED))
+	cp $(OUT)/firmware.elf $(OUT)/plain.elf
+	cp $(OUT)/console.log $(OUT)/plain.log
+	"$(HOTLOOP)" export $(OUT)/plain.log --elf $(OUT)/plain.elf \
+	    --format $(if $(IS_CLANG),llvm,gcc) -o $(OUT)/profile
+	$(call run_with,$(PROFILED) $(USE_PROFILE))
+	rm -f $(OUT)/branches.txt
+	LC_ALL=C awk '/^main returned .* cycles/ { cycles[FILENAME] = $$5 } END { \
+	    before = cycles[ARGV[1]]; after = cycles[ARGV[2]]; \
+	    printf "\nCycles: %s without the profile, %s with it (%+.1f%%)\n", \
+	        before, after, 100 * (after - before) / before }' $(OUT)/plain.log $(OUT)/console.log
 
 optimiser tasks:
 	$(MAKE) $(if $(BOARD),board-sim,simulate) SOURCES=firmware/$@.c

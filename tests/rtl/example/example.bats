@@ -44,6 +44,30 @@ fails() {
     assert_json '.paths[0] | [.function, .estimate]' '["sum",998]' decode console.log --elf firmware.elf
 }
 
+@test "make rebuild gives the block's profile to the compiler, and a wrong guess costs no more" {
+    full_only
+    cat >guess.c <<'END'
+volatile unsigned sink;
+int main(void)
+{
+    for (unsigned i = 0; i < 5000; i++) {
+        if (sink == 0)
+            sink = 0;
+        else
+            sink = sink * 5 + 3;
+    }
+    return (int)sink;
+}
+END
+    for compiler in riscv64-unknown-elf-gcc clang; do
+        run -0 example rebuild SOURCES=guess.c COMPILER=$compiler
+        assert_equal "$(grep -c "main returned 0" <<<"$output")" 2
+        [[ ${lines[-1]} =~ ^"Cycles: "([0-9]+)" without the profile, "([0-9]+)" with it" ]]
+        # A taken branch costs 2 cycles more than one that falls through.
+        ((BASH_REMATCH[1] - BASH_REMATCH[2] > 5000))
+    done
+}
+
 @test "a program that cannot run is told why" {
     fails "does not fit: with its stack of 16 KB it needs" <<<'volatile char a[200000];
         int main(void) { return a[0]; }'
