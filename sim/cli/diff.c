@@ -1,9 +1,10 @@
-/* hotloop diff: lists the paths that grew, shrank, came or went between two runs. */
+/* hotloop diff: compares two runs or builds: in all, and by path, function and loop. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "sim/cli/commands.h"
 #include "sim/cli/diff/dumps.h"
+#include "sim/cli/diff/limits.h"
 #include "sim/cli/diff/screen.h"
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/percent.h"
@@ -28,12 +29,15 @@ typedef struct job {
     hl_diff_request asked;
     hl_path_rule rule;
     cli_dump dumps[HL_SIDES];
+    cli_limits limits;
+    cli_choice table;
 
     cli_run runs[HL_SIDES];
     hl_program_pairs programs;
     HL_ARRAY(reading) readings; /* one for each of those */
     json_t *rows;
     hl_diff_summary summary;
+    hl_measure_diff measures;
 } job;
 
 static hl_status read_side(job *j, const hl_program *program, reading *into, int side,
@@ -64,6 +68,36 @@ static hl_status close_reading(reading *done, hl_status status)
     return status;
 }
 
+static void show_progress(void *context, double done)
+{
+    (void)context;
+    cli_progress("measuring: %.0f%%", 100 * done);
+}
+
+/* The filter's record is left to the paths, as its warning speaks of them. */
+static hl_status compare_measures(job *j, hl_program_pair program, reading *read, hl_error *err)
+{
+    hl_measures sides[HL_SIDES] = {0};
+    hl_status status = HL_OK;
+    for (int side = 0; status == HL_OK && side < HL_SIDES; side++) {
+        if (!program.sides[side])
+            continue;
+        cli_trace *trace = &read->traces[side];
+        const cli_trace *other = program.sides[!side] ? &read->traces[!side] : trace;
+        sides[side] = (hl_measures){
+            .symbols = trace->symbols,
+            .other_modules = hl_symbols_modules(other->symbols),
+            .filter = {.function = j->asked.filter.function, .module = j->asked.filter.module}};
+        status = hl_measures_read(&sides[side], trace->reader, &trace->window, show_progress, err);
+    }
+    cli_progress_end();
+    if (status == HL_OK)
+        status = hl_measure_diff_add(&j->measures, program, sides, err);
+    for (int side = 0; side < HL_SIDES; side++)
+        hl_measures_free(&sides[side]);
+    return status;
+}
+
 /* Closes the program's files too, so that only one program's symbols are in memory at a time. */
 static hl_status compare_program(job *j, hl_program_pair program, reading *read, hl_error *err)
 {
@@ -72,8 +106,8 @@ static hl_status compare_program(job *j, hl_program_pair program, reading *read,
         if (program.sides[side])
             sides[side] = (hl_diff_side){read->profiles[side], read->traces[side].symbols,
                                          &hl_reader_meta(read->traces[side].reader)->modules, NULL};
-    return close_reading(
-        read, hl_json_diff_program(j->rows, &j->summary, &j->asked, program, sides, err));
+    hl_status status = hl_json_diff_program(j->rows, &j->summary, &j->asked, program, sides, err);
+    return close_reading(read, status == HL_OK ? compare_measures(j, program, read, err) : status);
 }
 
 /* All are read before any is compared, as --min-share is of the whole run. */
@@ -104,33 +138,22 @@ static hl_status report(const char *const *paths, job *j, hl_error *err)
     json_t *document =
         hl_json_diff(cli_run_result(before, json_object()), cli_run_result(after, json_object()),
                      j->rows, &j->summary, &j->asked);
+    hl_json_add_measure_diff(document, &j->measures, j->asked.top, j->asked.min_share);
     for (int side = 0; j->format == CLI_TEXT && side < HL_SIDES; side++)
         cli_run_print_heading(&j->runs[side]);
-    cli_diff_print(document, j->format, &j->asked, &j->summary,
-                   j->asked.weight == HL_BY_COUNT ? "Path executions" : "Instructions",
-                   cli_run_screen(before) | cli_run_screen(after));
+    if (j->table.chosen != CLI_DIFF_PATHS)
+        cli_diff_print_csv(document, j->table.chosen);
+    else
+        cli_diff_print(document, j->format, &j->asked, &j->summary,
+                       j->asked.weight == HL_BY_COUNT ? "Path executions" : "Instructions",
+                       cli_run_screen(before) | cli_run_screen(after));
     json_decref(document);
     return HL_OK;
 }
 
-/*
- * The verdict of --fail-over. An incomplete trace fails, or an early crash would pass as a great
- * improvement. So does a filter that passes nothing, or a misspelt name would always pass, and a
- * trace that may be only the wrapper of the program that was meant.
- */
-static hl_status judge(const job *j, hl_error *err)
+static hl_status judge_paths(const hl_diff_request *asked, const hl_diff_summary *summary,
+                             hl_error *err)
 {
-    const hl_diff_request *asked = &j->asked;
-    const hl_diff_summary *summary = &j->summary;
-    if (cli_run_flaw(&j->runs[HL_BEFORE]) || cli_run_flaw(&j->runs[HL_AFTER]))
-        return hl_fail(err, "--fail-over cannot pass an incomplete trace");
-    for (int side = 0; side < HL_SIDES; side++)
-        if (j->runs[side].chosen.run->note && !j->window.process)
-            return hl_fail(err,
-                           "--fail-over cannot pass %s, whose other processes were not compared; "
-                           "record it again, name the program's own NAME.N.hlt, or add --process 0 "
-                           "to judge this process alone",
-                           j->runs[side].path);
     uint64_t passed = 0;
     for (size_t i = 0; i < HL_PATH_CHANGE_COUNT; i++)
         passed += summary->changes[i];
@@ -144,11 +167,36 @@ static hl_status judge(const job *j, hl_error *err)
     return HL_OK;
 }
 
+/*
+ * The verdict of --fail-over. An incomplete trace fails, or an early crash would pass as a great
+ * improvement. So does a filter that passes nothing, or a misspelt name would always pass, and a
+ * trace that may be only the wrapper of the program that was meant.
+ */
+static hl_status judge(const job *j, hl_error *err)
+{
+    const hl_diff_request *asked = &j->asked;
+    if (cli_run_flaw(&j->runs[HL_BEFORE]) || cli_run_flaw(&j->runs[HL_AFTER]))
+        return hl_fail(err, "--fail-over cannot pass an incomplete trace");
+    for (int side = 0; side < HL_SIDES; side++)
+        if (j->runs[side].chosen.run->note && !j->window.process)
+            return hl_fail(err,
+                           "--fail-over cannot pass %s, whose other processes were not compared; "
+                           "record it again, name the program's own NAME.N.hlt, or add --process 0 "
+                           "to judge this process alone",
+                           j->runs[side].path);
+    const uint64_t(*totals)[HL_MEASURE_COUNT] = j->measures.totals;
+    if (j->limits.watches_measures && (asked->filter.function || asked->filter.module) &&
+        !(totals[HL_BEFORE][HL_INSTRUCTIONS] | totals[HL_AFTER][HL_INSTRUCTIONS]))
+        return hl_fail(err, "--fail-over has nothing to judge: no code passes the filter");
+    HL_TRY(cli_judge_measures(&j->measures, err));
+    return isfinite(asked->limit) ? judge_paths(asked, &j->summary, err) : HL_OK;
+}
+
 static hl_status compare(const char *const *paths, job *j, hl_error *err)
 {
     j->rows = json_array();
     hl_status status = report(paths, j, err);
-    bool judges = status == HL_OK && isfinite(j->asked.limit);
+    bool judges = status == HL_OK && (isfinite(j->asked.limit) || j->limits.watches_measures);
     hl_status verdict = judges ? judge(j, err) : status;
     for (size_t i = 0; i < j->readings.count; i++)
         close_reading(&j->readings.items[i], status);
@@ -157,6 +205,7 @@ static hl_status compare(const char *const *paths, job *j, hl_error *err)
     free(j->readings.items);
     free(j->programs.items);
     json_decref(j->rows);
+    hl_measure_diff_free(&j->measures);
     return verdict;
 }
 
@@ -169,6 +218,9 @@ static hl_status compare_either(const char *const *paths, job *j, bool weight_is
         HL_TRY(cli_dump_check(&j->dumps[side], paths, NULL, err));
     if (!are_dumps)
         return compare(paths, j, err);
+    if (j->limits.watches_measures || j->table.chosen != CLI_DIFF_PATHS)
+        return hl_misuse(err,
+                         "a dump has only paths, so --table and limits on measures are for traces");
     if (cli_window_has_bounds(&j->window) || j->window.process || j->window.binaries ||
         !hl_path_rule_equals(j->rule, (hl_path_rule){0}))
         return hl_misuse(err, "windows, --process, --binary, --scope and --cut are for traces");
@@ -179,15 +231,18 @@ static hl_status run(cli_call *call, hl_error *err)
 {
     job j = {.asked = {.top = 20, .limit = INFINITY, .min_share = 1}};
     j.asked.filter.record = &(hl_filter_record){0};
+    j.limits = (cli_limits){&j.asked, &j.measures, false};
+    j.table = (cli_choice){cli_diff_table_names, CLI_DIFF_PATHS};
     cli_choice weight = {hl_path_order_names, NOT_GIVEN};
     const cli_option options[] = {
-        {"top", "N", "how many paths to list; 20 unless given, 0 for all", cli_take_count,
+        {"top", "N", "how many rows in each list; 20 unless given, 0 for all", cli_take_count,
          &j.asked.top, 0},
         {"by", "WEIGHT", "compare instructions (the default) or count", cli_take_choice, &weight,
          0},
-        {"fail-over", "PERCENT", "exit 1 if a path or the total grew by more, such as 5%",
-         cli_take_percent, &j.asked.limit, 0},
-        {"min-share", "PERCENT", "a path that holds less of AFTER never fails; 1% unless given",
+        {"fail-over", "LIMIT",
+         "exit 1 on more growth than 5%, taken=5%, loop.taken=5%...; repeatable", cli_take_limits,
+         &j.limits, 0},
+        {"min-share", "PERCENT", "a row that holds less of AFTER never fails; 1% unless given",
          cli_take_share, &j.asked.min_share, 0},
         CLI_PATH_RULE_OPTIONS(&j.rule),
         CLI_FILTER_OPTIONS(&j.asked.filter),
@@ -200,10 +255,14 @@ static hl_status run(cli_call *call, hl_error *err)
         {"before-dump", "N", "as --dump, for BEFORE alone", cli_take_positive,
          &j.dumps[HL_BEFORE].number, 0},
         CLI_FORMAT_OPTIONS(&j.format),
+        {"table", "WHICH", "what --csv prints: paths (the default), measures, functions or loops",
+         cli_take_choice, &j.table, 0},
         {0},
     };
     hl_status status = cli_parse(call, options, err);
     j.asked.weight = weight.chosen == NOT_GIVEN ? HL_BY_INSTRUCTIONS : weight.chosen;
+    if (status == HL_OK && j.table.chosen != CLI_DIFF_PATHS && j.format != CLI_CSV)
+        status = hl_misuse(err, "--table is for --csv; the screen and --json have all the tables");
     if (status == HL_OK)
         status = compare_either(call->operands, &j, weight.chosen != NOT_GIVEN, err);
     for (int side = 0; side < HL_SIDES; side++)
@@ -213,9 +272,12 @@ static hl_status run(cli_call *call, hl_error *err)
 
 const cli_command cli_diff_command = {
     .name = "diff",
-    .summary = "list the paths that grew, shrank, came or went between two runs",
+    .summary = "compare two runs or builds, in all and by path, function and loop",
     .operands = "BEFORE AFTER",
-    .about = "Across a rebuild, paths are matched by their place in the source, so keep the old\n"
+    .about = "It measures instructions, taken, mispredictions, cache_lines and pages. A limit\n"
+             "such as taken=5% is for the whole run; function.taken=5% and loop.taken=5% are\n"
+             "for each one; and a plain 5% is for each path and their total.\n"
+             "Across a rebuild, paths are matched by their place in the source, so keep the old\n"
              "binary. Processes are paired by program. The window applies to each run.\n"
              "Two table dumps can be compared too, with --elf.",
     .example = "hotloop diff old.hlt new.hlt --fail-over 5%",

@@ -10,12 +10,17 @@
 #include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/hard_branches.h"
 #include "sim/report/loops.h"
 #include "sim/report/short_names.h"
 
+enum {
+    FEW_BRANCHES = 5 /* that are listed without --branches */
+};
+
 typedef struct request {
     uint64_t top;
-    bool histograms;
+    bool histograms, branches;
     hl_code_filter filter;
     cli_format format;
 } request;
@@ -172,6 +177,23 @@ static void print_table(const json_t *loops, unsigned variant)
     json_decref(rows);
 }
 
+static void print_hard_branches(const json_t *document, unsigned screen)
+{
+    json_t *rows = json_object_get(document, "hard_branches");
+    bool is_estimate = json_is_true(json_object_get(document, "mispredictions_estimated"));
+    printf("\nA gshare predictor misses %s%s of %s%s\n", is_estimate ? "about " : "",
+           hl_grouped(hl_json_count_at(document, "mispredictions")).text,
+           hl_counted(hl_json_count_at(document, "predicted_branches"), "branch").text,
+           json_array_size(rows) ? ". These are hard to predict:\n" : ".");
+    if (!json_array_size(rows))
+        return;
+    cli_print_rows(rows, &hl_hard_branch_fields, screen);
+    puts(
+        "\nshare: of all mispredictions; missed: of the branch's runs; taken: - if it is indirect");
+    if (is_estimate)
+        puts("The misses are estimated from a sample. --branches counts them all, and lists more.");
+}
+
 static void print_text(const cli_run *whole, const json_t *document, json_t *rows,
                        const request *asked)
 {
@@ -184,8 +206,10 @@ static void print_text(const cli_run *whole, const json_t *document, json_t *row
            hl_counted(hl_json_count_at(document, "instructions"), "instruction").text);
     hl_json_shorten_names(rows);
     cli_note_waiting(document, rows);
-    if (!json_array_size(rows))
+    if (!json_array_size(rows)) {
+        print_hard_branches(document, screen);
         return;
+    }
     bool has_estimates = false;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         draw_name(json_array_get(rows, i));
@@ -206,6 +230,7 @@ static void print_text(const cli_run *whole, const json_t *document, json_t *row
          "routes inside callees; from N: own iterations predicted from the last N, without calls");
     if (has_estimates)
         puts("~: an estimate, as there were too many different iterations to keep");
+    print_hard_branches(document, screen);
     fputs("\nFor a loop's code and its iterations' ids: hotloop show TRACE ", stdout);
     cli_put_safely(cli_text_at(json_array_get(rows, 0), "where"), stdout);
     putchar('\n');
@@ -222,17 +247,30 @@ static void print_buckets_as_csv(const json_t *document, const json_t *loops)
     json_decref(buckets);
 }
 
+static uint64_t listed_branches(const request *asked)
+{
+    return asked->branches ? asked->top : hl_json_bound(FEW_BRANCHES, asked->top);
+}
+
 static hl_status find_loops(cli_trace *trace, void *context, json_t **result, hl_error *err)
 {
     const request *asked = context;
     hl_loop_profile found;
+    hl_mispredictions mispredictions = {.may_sample = !asked->branches};
     hl_status status = hl_loop_profile_start(&found, trace->symbols, HL_LOOP_FIGURES, err);
+    found.mispredictions = &mispredictions;
     if (status == HL_OK)
         status =
             hl_loop_profile_read(&found, trace->reader, &trace->window, show_progress, NULL, err);
     cli_progress_end();
-    if (status == HL_OK)
+    if (status == HL_OK) {
+        hl_code_filter filter = asked->filter;
+        filter.record = NULL; /* its warning speaks of loops */
         *result = hl_json_loops(&found, &asked->filter, asked->top, trace->symbols);
+        status = hl_json_add_hard_branches(*result, &found, &filter, listed_branches(asked),
+                                           trace->symbols, err);
+    }
+    hl_mispredictions_free(&mispredictions);
     hl_loop_profile_free(&found);
     return status;
 }
@@ -240,10 +278,17 @@ static hl_status find_loops(cli_trace *trace, void *context, json_t **result, hl
 static hl_status report(cli_run *whole, request *asked, json_t *results, hl_error *err)
 {
     HL_TRY(cli_run_analyse(whole, find_loops, asked, "loops", results, err));
+    for (size_t i = 0; i < json_array_size(results); i++)
+        hl_json_mark_rows(json_object_get(json_array_get(results, i), "hard_branches"),
+                          whole->chosen.programs.items[i].busiest);
     json_t *document = cli_run_result(whole, hl_json_join_loops(results, asked->top));
+    hl_json_join_hard_branches(document, results, listed_branches(asked));
     json_t *rows = json_object_get(document, "loops");
     if (asked->format == CLI_CSV && asked->histograms)
         print_buckets_as_csv(document, rows);
+    else if (asked->format == CLI_CSV && asked->branches)
+        cli_print_result(CLI_CSV, document, json_object_get(document, "hard_branches"),
+                         &hl_hard_branch_fields);
     else if (asked->format != CLI_TEXT)
         cli_print_result(asked->format, document, rows, &hl_loop_fields);
     else
@@ -261,6 +306,8 @@ static hl_status run(cli_call *call, hl_error *err)
         {"top", "N", "how many loops to list; 20 unless given, 0 for all", cli_take_count,
          &asked.top, 0},
         {"histograms", NULL, "show each loop's trip counts", cli_take_flag, &asked.histograms, 0},
+        {"branches", NULL, "count every misprediction, and list as many hard branches as loops",
+         cli_take_flag, &asked.branches, 0},
         CLI_FILTER_OPTIONS(&asked.filter),
         CLI_LOOP_OPTION(&asked.filter, "only the loop whose head is at this address"),
         CLI_WINDOW_OPTIONS(&window),
@@ -268,6 +315,8 @@ static hl_status run(cli_call *call, hl_error *err)
         {0},
     };
     HL_TRY(cli_parse(call, options, err));
+    if (asked.format == CLI_CSV && asked.histograms && asked.branches)
+        return hl_misuse(err, "with --csv, choose one of --histograms and --branches");
     cli_run whole;
     json_t *results = json_array();
     hl_status status = cli_run_open(&whole, call->operands[0], &window, err);

@@ -104,6 +104,22 @@ static hl_status make_listing(const request *asked, findings *found, hl_error *e
     return subject->is_iteration ? HL_OK : look_for_unrolling(found, wants_instructions, err);
 }
 
+static hl_status predict(void *mispredictions, const hl_batch *batch, hl_error *err)
+{
+    return hl_mispredictions_add(mispredictions, batch) ? HL_OK : hl_fail_memory(err);
+}
+
+static hl_status count_mispredictions(cli_trace *trace, hl_listing *listing, hl_error *err)
+{
+    hl_mispredictions counted = {0};
+    hl_reader_rewind(trace->reader);
+    hl_status status = cli_trace_read(trace, predict, &counted, err);
+    if (status == HL_OK && hl_mispredictions_finish(&counted, NULL))
+        hl_listing_count_mispredictions(listing, &counted);
+    hl_mispredictions_free(&counted);
+    return status;
+}
+
 static json_t *describe(const findings *found)
 {
     const show_subject *subject = &found->subject;
@@ -115,9 +131,10 @@ static json_t *describe(const findings *found)
     return hl_json_listed_loop(&subject->loops, subject->loop, &found->unrolling, &found->listing);
 }
 
-static hl_status list(const cli_trace *trace, const request *asked, findings *found, hl_error *err)
+static hl_status list(cli_trace *trace, const request *asked, findings *found, hl_error *err)
 {
     HL_TRY(make_listing(asked, found, err));
+    HL_TRY(count_mispredictions(trace, &found->listing, err));
     json_t *document = cli_run_result(found->whole, describe(found));
     json_object_set_new(document, "program", hl_json_program(found->program->busiest));
     if (asked->format != CLI_TEXT) {

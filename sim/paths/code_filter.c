@@ -70,6 +70,12 @@ bool hl_code_filter_passes_loop(const hl_code_filter *filter, hl_symbols *symbol
            passes(filter, symbols, loop->head, &loop->test, 1, loop->seen_at);
 }
 
+bool hl_code_filter_passes_address(const hl_code_filter *filter, hl_symbols *symbols,
+                                   uint64_t address, uint64_t time)
+{
+    return passes(filter, symbols, address, &address, 1, time);
+}
+
 bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
                                  const char *module)
 {

@@ -37,6 +37,11 @@ bool hl_code_filter_passes_path(const hl_code_filter *filter, hl_symbols *symbol
 bool hl_code_filter_passes_loop(const hl_code_filter *filter, hl_symbols *symbols,
                                 const hl_loop *loop);
 
+/* An instruction is in the function that holds it, and in those inlined there. `loop` plays no
+ * part. */
+bool hl_code_filter_passes_address(const hl_code_filter *filter, hl_symbols *symbols,
+                                   uint64_t address, uint64_t time);
+
 /* For code that has been named already; `loop` plays no part. The module may be NULL. */
 bool hl_code_filter_passes_names(const hl_code_filter *filter, const char *label,
                                  const char *module);

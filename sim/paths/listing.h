@@ -3,6 +3,7 @@
 #define HL_SIM_PATHS_LISTING_H
 
 #include "models/loops/loops.h"
+#include "models/prediction/mispredictions.h"
 #include "traces/symbols/disassembly.h"
 #include "traces/symbols/sources.h"
 
@@ -16,8 +17,9 @@ typedef struct hl_listing_row {
     const char *instruction; /* NULL unless the row is one */
     const hl_loop *inner;    /* NULL unless the row stands for an inner loop */
     bool has_branch;
-    hl_branch branch;            /* at `address` */
-    uint64_t ran, went_this_way; /* how often that branch ran, and with this outcome */
+    hl_branch branch;                     /* at `address` */
+    uint64_t ran, went_this_way;          /* how often that branch ran, and with this outcome */
+    uint64_t predictions, mispredictions; /* of it, in the whole window; 0 if none were counted */
 } hl_listing_row;
 
 /* Set the first two members, and zero the rest. Without instructions, free(rows.items) will do. */
@@ -54,6 +56,9 @@ hl_status hl_listing_count_paths(hl_listing *listing, const hl_profile *profile,
 
 /* Counts them over all that ran. A call is given its commonest callee. */
 hl_status hl_listing_count_branches(hl_listing *listing, const hl_branch_set *set, hl_error *err);
+
+/* Gives the rows' branches their mispredictions, which must be finished. */
+void hl_listing_count_mispredictions(hl_listing *listing, const hl_mispredictions *counted);
 
 /* Lists a path's first `steps` branches without instructions, and counts them over all paths. */
 hl_status hl_listing_add_path(hl_listing *listing, const hl_profile *profile, const hl_path *path,

@@ -66,3 +66,18 @@ hl_status hl_listing_count_branches(hl_listing *listing, const hl_branch_set *se
     hl_index_free(&by_pc);
     return fits ? HL_OK : hl_fail_memory(err);
 }
+
+void hl_listing_count_mispredictions(hl_listing *listing, const hl_mispredictions *counted)
+{
+    const hl_module_map *modules = hl_symbols_modules(listing->sources->symbols);
+    for (size_t i = 0; i < listing->rows.count; i++) {
+        hl_listing_row *row = &listing->rows.items[i];
+        if (!row->has_branch || row->branch.kind == HL_TRAP)
+            continue;
+        const hl_mapped_module *module = hl_module_map_find(modules, row->address, listing->time);
+        const hl_predicted_branch *branch = hl_mispredictions_find(
+            counted, hl_location_of(row->address, module ? module->layer : 0));
+        row->predictions = branch ? branch->runs : 0;
+        row->mispredictions = branch ? branch->mispredictions : 0;
+    }
+}

@@ -15,6 +15,9 @@ hl_status hl_loop_profile_add(hl_loop_profile *profile, const hl_batch *batch, h
 {
     if (!profile->passes)
         HL_TRY(hl_trace_counts_add(&profile->counts, batch, err));
+    if (!profile->passes && profile->mispredictions &&
+        !hl_mispredictions_add(profile->mispredictions, batch))
+        return hl_fail_memory(err);
     return hl_loops_add(profile->loops, batch, err);
 }
 
@@ -24,6 +27,9 @@ hl_status hl_loop_profile_end_pass(hl_loop_profile *profile, hl_reader *reader,
     if (!profile->passes++)
         HL_TRY(hl_trace_counts_finish(&profile->counts, reader, window, err));
     HL_TRY(hl_loops_end_pass(profile->loops, err));
+    if (profile->passes == 1 && profile->mispredictions &&
+        !hl_mispredictions_finish(profile->mispredictions, hl_loops_branches(profile->loops)))
+        return hl_fail_memory(err);
     if (hl_loops_wants_pass(profile->loops))
         hl_reader_rewind(reader);
     else

@@ -3,6 +3,7 @@
 #define HL_SIM_PATHS_LOOP_PROFILE_H
 
 #include "models/loops/loops.h"
+#include "models/prediction/mispredictions.h"
 #include "sim/paths/trace_counts.h"
 
 typedef struct hl_loop_profile {
@@ -11,6 +12,7 @@ typedef struct hl_loop_profile {
     unsigned passes;     /* that have ended */
     const hl_loop *list; /* heaviest first; NULL until the last pass has ended */
     size_t count;
+    hl_mispredictions *mispredictions; /* NULL; or the caller's, for the first pass to fill */
 } hl_loop_profile;
 
 /* See hl_loops_create. The caller frees the profile, even if this fails. */

@@ -68,10 +68,10 @@ static hl_path_change change_of(const hl_path_pair *pair)
     return pair->weights[HL_AFTER] > pair->weights[HL_BEFORE] ? HL_PATH_GREW : HL_PATH_SHRANK;
 }
 
-static bool is_over(const hl_diff_request *asked, uint64_t before, uint64_t after)
+bool hl_grew_over(double percent, uint64_t before, uint64_t after)
 {
-    return isfinite(asked->limit) && after > before &&
-           (double)(after - before) * 100 > (double)before * asked->limit;
+    return isfinite(percent) && after > before &&
+           (double)(after - before) * 100 > (double)before * percent;
 }
 
 /* Counts the pair, and lists it if there is room. One that is over the limit is always listed. */
@@ -87,7 +87,7 @@ static void add_pair(json_t *rows, hl_diff_summary *summary, const hl_diff_reque
     if (!hl_code_filter_passes_path(&asked->filter, side->symbols, path))
         return;
     uint64_t before = pair->weights[HL_BEFORE], after = pair->weights[HL_AFTER];
-    bool over = is_over(asked, before, after) &&
+    bool over = hl_grew_over(asked->limit, before, after) &&
                 (double)after * 100 >= (double)asked->totals[HL_AFTER] * asked->min_share;
     hl_path_change change = change_of(pair);
     summary->changes[change]++;
@@ -103,8 +103,8 @@ static json_t *describe_total(const hl_diff_request *asked, hl_diff_summary *sum
 {
     uint64_t before = asked->totals[HL_BEFORE], after = asked->totals[HL_AFTER];
     const bool has_before = true, has_after = true;
-    summary->total_is_over =
-        !asked->filter.function && !asked->filter.module && is_over(asked, before, after);
+    summary->total_is_over = !asked->filter.function && !asked->filter.module &&
+                             hl_grew_over(asked->limit, before, after);
     json_t *row = json_object();
     HL_SET_FIELDS(row, TOTAL);
     return row;

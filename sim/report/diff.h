@@ -37,6 +37,9 @@ typedef struct hl_diff_summary {
 
 extern const hl_fields hl_changed_path_fields;
 
+/* Whether it grew by more than that. Any growth from 0 is, unless the limit is INFINITY. */
+bool hl_grew_over(double percent, uint64_t before, uint64_t after);
+
 /*
  * Pairs the paths of one program, counts them in the summary, which starts zeroed, and appends to
  * `rows` those that may be listed. A side that lacks the program is not looked at.

@@ -14,25 +14,31 @@
     F(module,  TEXT,    NULLABLE CSV,           place.module) \
     F(offset,  ADDRESS, CSV SHOW(1, "address"), place.offset) \
     F(label,   TEXT,    CSV,                    listed->function) \
-    F(frame,   TEXT,    SHOW(6, "function"),    NOT_IN_JSON) \
+    F(frame,   TEXT,    SHOW(7, "function"),    NOT_IN_JSON) \
     F(depth,   COUNT,   CSV,                    listed->depth) \
     F(file,    TEXT,    NULLABLE CSV,           listed->source.file) \
     F(line,    COUNT,   CSV,                    IF(listed->source.line, listed->source.line)) \
-    F(where,   TEXT,    SHOW(7, "line") ONLY(HL_WITH_LINES), NOT_IN_JSON) \
-    F(text,    TEXT, NULLABLE CSV SHOW(8, "source") ONLY(HL_WITH_TEXT), \
+    F(where,   TEXT,    SHOW(8, "line") ONLY(HL_WITH_LINES), NOT_IN_JSON) \
+    F(text,    TEXT, NULLABLE CSV SHOW(9, "source") ONLY(HL_WITH_TEXT), \
       hl_sources_line(listing->sources, listed->source)) \
     F(kind,    TEXT,    CSV SHOW(3, "branch"),  IF(branch, hl_kind_name(branch->kind))) \
     F(next,    ADDRESS, CSV SHOW(4, "to"),      IF(branch && branch->next, branch->next)) \
     F(bias,    SHARE, CSV SHOW(5, NULL), \
       IF(has_bias, hl_json_share(listed->went_this_way, listed->ran))) \
     F(instruction, TEXT, NULLABLE CSV,          listed->instruction) \
-    F(code,    TEXT,    SHOW(9, NULL) ONLY(HL_WITH_INSTRUCTIONS), NOT_IN_JSON) \
+    F(code,    TEXT,    SHOW(10, NULL) ONLY(HL_WITH_INSTRUCTIONS), NOT_IN_JSON) \
     F(runs,    COUNT,   CSV SHOW(2, NULL) ONLY(HL_WITH_RUNS), IF(branch, listed->ran)) \
     F(callee,  TEXT,    CSV, \
       IF(calls, hl_symbols_place(symbols, branch->next, listing->time).label)) \
-    F(inner_loop, ADDRESS, CSV,                 IF(listed->inner, listed->inner->head))
+    F(inner_loop, ADDRESS, CSV,                 IF(listed->inner, listed->inner->head)) \
+    F(mispredictions, COUNT, CSV,               IF(listed->predictions, listed->mispredictions)) \
+    F(missed,  SHARE,   CSV SHOW(6, NULL) ONLY(HL_WITH_MISSES), \
+      IF(listed->predictions, hl_json_share(listed->mispredictions, listed->predictions))) \
+    F(hard_to_predict, FLAG, CSV, \
+      IF(listed->predictions, hl_is_hard_to_predict(listed->mispredictions, listed->predictions)))
 HL_FIELDS(hl_listing_row_fields, LISTING_ROW, .name = "ListingRow",
-          .csv = "address, kind, next, bias, *, complete, instruction, runs, callee, inner_loop");
+          .csv = "address, kind, next, bias, *, complete, instruction, runs, callee, inner_loop, "
+                 "mispredictions, missed, hard_to_predict");
 
 #define LISTED_PATH(F) \
     F(path,     OBJECT(hl_path_fields), JSON, \

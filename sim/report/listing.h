@@ -13,7 +13,8 @@ enum {
     HL_WITH_LINES = 1,        /* some row has a source line */
     HL_WITH_TEXT = 2,         /* and some line's text could be read */
     HL_WITH_INSTRUCTIONS = 4, /* in place of that: one column has both text and instructions */
-    HL_WITH_RUNS = 8, /* the rows are not of one route, so some ran more often than others */
+    HL_WITH_RUNS = 8,    /* the rows are not of one route, so some ran more often than others */
+    HL_WITH_MISSES = 16, /* a predictor has run */
 };
 
 extern const hl_fields hl_listing_row_fields;

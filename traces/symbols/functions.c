@@ -4,6 +4,7 @@
  */
 #include "traces/symbols/functions.h"
 
+#include <ctype.h>
 #include <dwarf.h>
 #include <inttypes.h>
 #include <libiberty/demangle.h>
@@ -193,11 +194,25 @@ static char *demangle_part(const char *symbol, size_t length, bool with_paramete
     return plain;
 }
 
+/*
+ * The suffix that marks a part which was split off its function, or NULL. Compilers and BOLT make
+ * "f.cold". BOLT also makes "f.warm", and "f.org.0" where f lay before it was moved.
+ */
+static const char *part_suffix(const char *symbol)
+{
+    static const char *const suffixes[] = {".cold", ".warm", ".org.", ".__part."};
+    for (const char *dot = strchr(symbol, '.'); dot; dot = strchr(dot + 1, '.'))
+        for (size_t i = 0; i < HL_LENGTH(suffixes); i++)
+            if (hl_text_starts(dot, suffixes[i]) && !isalpha((uint8_t)dot[strlen(suffixes[i])]))
+                return dot;
+    return NULL;
+}
+
 const char *hl_functions_label(hl_function *function, const char *file_name)
 {
     if (!function->label && function->symbol) {
-        const char *cold = strstr(function->symbol, ".cold");
-        size_t length = cold ? (size_t)(cold - function->symbol) : strcspn(function->symbol, "@");
+        const char *part = part_suffix(function->symbol);
+        size_t length = part ? (size_t)(part - function->symbol) : strcspn(function->symbol, "@");
         function->label = demangle_part(function->symbol, length, true);
     } else if (!function->label) {
         function->label = hl_text_format("%s+0x%" PRIx64, file_name, function->start);
@@ -217,7 +232,7 @@ static bool demangles_to(const char *symbol, size_t length, bool with_parameters
 bool hl_functions_is_entry_of(const hl_function *function, const char *name)
 {
     const char *symbol = function->symbol;
-    if (!symbol || strstr(symbol, ".cold"))
+    if (!symbol || part_suffix(symbol))
         return false;
     size_t length = strcspn(symbol, ".@");
     if (strcmp(symbol, name) == 0 || (strncmp(symbol, name, length) == 0 && !name[length]))

@@ -1,10 +1,14 @@
-/* The screen: the totals, how many paths changed, and those that changed most. */
+/* The screen: the totals, and the paths, functions and loops that changed most. */
 #include "sim/cli/diff/screen.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/cli/support/paths.h"
 #include "sim/cli/support/terminal.h"
+#include "sim/report/measure_diff.h"
+
+const char *const cli_diff_table_names[] = {"paths", "measures", "functions", "loops", NULL};
 
 /* For people, differences have a sign. */
 static void add_signs(json_t *row)
@@ -51,6 +55,89 @@ static void print_paths(json_t *rows, const hl_diff_summary *summary, unsigned v
     printf("\n%s%s\n", summary->over ? "! over the limit; " : "", CLI_SHAPE_LEGEND);
 }
 
+static json_t *list_totals(const json_t *document)
+{
+    json_t *rows = json_array(), *totals = json_object_get(document, "measures");
+    for (int measure = 0; measure < HL_MEASURE_COUNT; measure++)
+        json_array_append(rows, json_object_get(totals, hl_measure_names[measure]));
+    return rows;
+}
+
+static void print_totals(const json_t *document)
+{
+    static const char *const titles[HL_MEASURE_COUNT] = {
+        "instructions", "taken branches", "mispredictions", "hot cache lines", "hot pages"};
+    json_t *rows = list_totals(document);
+    for (size_t i = 0; i < HL_MEASURE_COUNT; i++) {
+        json_t *row = json_array_get(rows, i);
+        add_signs(row);
+        if (!cli_number_at(row, "before") && !cli_number_at(row, "after"))
+            json_object_set_new(row, "growth", json_null());
+        json_object_set_new(row, "measure",
+                            json_sprintf("%s%s", titles[i],
+                                         json_is_true(json_object_get(row, "over")) ? " !" : ""));
+    }
+    putchar('\n');
+    cli_print_rows(rows, &hl_measure_total_fields, 0);
+    json_decref(rows);
+}
+
+/* A count is given as its difference and growth, and a size as it was and is. */
+static json_t *measure_cell(const json_t *row, hl_measure measure)
+{
+    uint64_t before = hl_json_measure_at(row, measure, HL_BEFORE);
+    uint64_t after = hl_json_measure_at(row, measure, HL_AFTER);
+    const char *over = cli_text_at(row, "over");
+    const char *mark = over && strstr(over, hl_measure_names[measure]) ? "! " : "";
+    if (measure >= HL_CACHE_LINES)
+        return before == after ? hl_json_count(after)
+                               : json_sprintf("%s%s to %s", mark, hl_grouped(before).text,
+                                              hl_grouped(after).text);
+    if (before == after)
+        return json_string("same");
+    if (!before)
+        return json_sprintf("%s+%s (new)", mark, hl_grouped(after).text);
+    return json_sprintf("%s%c%s (%+.0f%%)", mark, after < before ? '-' : '+',
+                        hl_grouped(after < before ? before - after : after - before).text,
+                        100 * ((double)after - (double)before) / (double)before);
+}
+
+static void print_code(json_t *rows, const char *title, const hl_fields *fields, unsigned variant)
+{
+    if (!json_array_size(rows))
+        return;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        for (hl_measure measure = 0; measure < HL_MEASURE_COUNT; measure++)
+            json_object_set_new(json_array_get(rows, i), hl_measure_names[measure],
+                                measure_cell(json_array_get(rows, i), measure));
+    printf("\n%s that changed most:\n\n", title);
+    cli_print_rows(rows, fields, variant);
+}
+
+static void print_functions_and_loops(json_t *document, unsigned variant)
+{
+    print_code(json_object_get(document, "functions"), "The functions", &hl_changed_function_fields,
+               variant);
+    print_code(json_object_get(document, "loops"), "The loops", &hl_changed_loop_fields, variant);
+    printf(
+        "\ntaken: conditional branches and direct jumps; mispredictions: under gshare, with 16 "
+        "outcomes of\nhistory; lines, pages: the fewest of %d and %s bytes that hold %d%% of the "
+        "instructions run\n",
+        HL_CACHE_LINE_SIZE, hl_grouped(HL_PAGE_SIZE).text, HL_HOT_PERCENT);
+}
+
+void cli_diff_print_csv(json_t *document, cli_diff_table table)
+{
+    json_t *rows = table == CLI_DIFF_MEASURES
+                       ? list_totals(document)
+                       : json_incref(json_object_get(document, cli_diff_table_names[table]));
+    cli_print_result(CLI_CSV, document, rows,
+                     table == CLI_DIFF_MEASURES    ? &hl_measure_total_fields
+                     : table == CLI_DIFF_FUNCTIONS ? &hl_changed_function_fields
+                                                   : &hl_changed_loop_fields);
+    json_decref(rows);
+}
+
 void cli_diff_print(json_t *document, cli_format format, const hl_diff_request *asked,
                     const hl_diff_summary *summary, const char *total, unsigned variant)
 {
@@ -59,8 +146,12 @@ void cli_diff_print(json_t *document, cli_format format, const hl_diff_request *
         cli_print_result(format, document, rows, &hl_changed_path_fields);
     } else {
         print_summary(json_object_get(document, "total"), asked, summary, total);
+        if (!asked->estimated)
+            print_totals(document);
         if (json_array_size(rows))
             print_paths(rows, summary, variant);
+        if (!asked->estimated)
+            print_functions_and_loops(document, variant);
     }
     /* Even with -g, the start-up code that the linker adds has no lines. */
     if (summary->without_source > asked->totals[HL_AFTER] / 100)

@@ -69,6 +69,11 @@ static void add_branch_cells(json_t *row, const hl_listing_row *listed, const hl
         blank(row, "bias");
     if (!listed->has_branch)
         blank(row, "runs");
+    if (!listed->predictions)
+        blank(row, "missed");
+    else if (json_is_true(json_object_get(row, "hard_to_predict")))
+        json_object_set_new(row, "missed",
+                            json_sprintf("! %.1f%%", 100 * cli_number_at(row, "missed")));
     json_object_set_new(row, "next", target_cell(row, listed, listing));
 }
 
@@ -99,6 +104,7 @@ static void print_listing(json_t *rows, const hl_listing *listing, unsigned vari
     for (size_t i = 0; i < listing->rows.count; i++) {
         json_t *row = json_array_get(rows, i);
         variant |= cli_text_at(row, "file") ? HL_WITH_LINES : 0;
+        variant |= listing->rows.items[i].predictions ? HL_WITH_MISSES : 0;
         variant |= has_instructions           ? HL_WITH_INSTRUCTIONS
                    : cli_text_at(row, "text") ? HL_WITH_TEXT
                                               : 0;
@@ -259,6 +265,7 @@ void show_print_screen(json_t *document, const hl_listing *listing)
     print_listing(json_object_get(document, "rows"), listing, path || iteration ? 0 : HL_WITH_RUNS);
     printf("\nbias: how often the branch goes this way%s; └ inlined at the line above\n",
            path ? ", over all paths" : "");
+    puts("missed: how often a gshare predictor is wrong about it; ! hard to predict");
     if (!path && !iteration)
         puts("runs: how often the branch ran. To follow one iteration: hotloop show TRACE "
              "--iteration ID");

@@ -48,7 +48,7 @@ graph_of() {
     done
     run -0 hotloop show t.hlt "${rare:0:8}"
     assert_contains "$output" "It ran 249 times"
-    assert_contains "$(tr -s ' ' <<<"$output")" "not taken 24.9% └ note_rare sieve.c:6 if (i % 4 == 0)"
+    assert_contains "$(tr -s ' ' <<<"$output" | sed -E 's/% [0-9.]+%/% MISSED/')" "not taken 24.9% MISSED └ note_rare sieve.c:6 if (i % 4 == 0)"
 }
 
 @test "without source, a path is its addresses" {

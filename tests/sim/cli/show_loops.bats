@@ -46,7 +46,8 @@ line_of() {
         record_body -m$bits
         assert_instructions_are_as_written
     done
-    assert_contains "$(hotloop show t.hlt "program+$outer" | tr -s ' ')" "10 taken $outer 90.0% program jne $outer"
+    assert_contains "$(hotloop show t.hlt "program+$outer" | tr -s ' ' | sed -E 's/% [0-9.]+%/% MISSED/')" \
+        "10 taken $outer 90.0% MISSED program jne $outer"
     assert_contains "$(hotloop show t.hlt "$outer" --csv)" "\"xorl \$77, %eax\""
     id=$(hotloop profile t.hlt --json | jq -r --arg head "$inner" '.paths[] | select(.head == $head and .closed).id')
     assert_json '.rows[] | "\(.instruction) \(.kind)"' "decl %ecx null
