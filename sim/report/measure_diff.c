@@ -107,14 +107,14 @@ hl_status hl_measure_diff_add(hl_measure_diff *diff, hl_program_pair program,
         for (int measure = 0; measure < HL_MEASURE_COUNT; measure++)
             diff->totals[side][measure] += sides[side].whole.values[measure];
     bool fits = true;
-    for (int extent = HL_EACH_FUNCTION; fits && extent < HL_EXTENT_COUNT; extent++) {
+    for (int scope = HL_EACH_FUNCTION; fits && scope < HL_LIMIT_SCOPES; scope++) {
         hl_measure_pairs pairs = {0};
-        fits = (extent == HL_EACH_LOOP ? hl_pair_loops : hl_pair_functions)(sides, &pairs);
-        diff->rows[extent] = diff->rows[extent] ? diff->rows[extent] : json_array();
+        fits = (scope == HL_EACH_LOOP ? hl_pair_loops : hl_pair_functions)(sides, &pairs);
+        diff->rows[scope] = diff->rows[scope] ? diff->rows[scope] : json_array();
         for (size_t i = 0; fits && i < pairs.count; i++)
             if (has_changed(&pairs.items[i]))
-                (extent == HL_EACH_LOOP ? add_loop : add_function)(
-                    hl_json_new_row(diff->rows[extent]), program, sides, &pairs.items[i]);
+                (scope == HL_EACH_LOOP ? add_loop : add_function)(
+                    hl_json_new_row(diff->rows[scope]), program, sides, &pairs.items[i]);
         free(pairs.items);
     }
     return fits ? HL_OK : hl_fail_memory(err);
@@ -147,11 +147,11 @@ static json_t *describe_totals(hl_measure_diff *diff)
 }
 
 /* Sets `over` to the measures that are. A size counts by the instructions that ran in it. */
-static bool judge(json_t *row, hl_measure_diff *diff, hl_extent extent, double min_share)
+static bool judge(json_t *row, hl_measure_diff *diff, hl_limit_scope scope, double min_share)
 {
     json_t *over = NULL;
     for (hl_measure measure = 0; measure < HL_MEASURE_COUNT; measure++) {
-        hl_measure_limit *limit = &diff->limits[extent][measure];
+        hl_measure_limit *limit = &diff->limits[scope][measure];
         hl_measure weight = measure < HL_CACHE_LINES ? measure : HL_INSTRUCTIONS;
         if (!limit->is_set ||
             !hl_grew_over(limit->percent, hl_json_measure_at(row, measure, HL_BEFORE),
@@ -185,12 +185,13 @@ static int largest_change_first(const json_t *a, const json_t *b, const void *di
     return (of_a < of_b) - (of_a > of_b);
 }
 
-static json_t *choose_rows(hl_measure_diff *diff, hl_extent extent, uint64_t top, double min_share)
+static json_t *choose_rows(hl_measure_diff *diff, hl_limit_scope scope, uint64_t top,
+                           double min_share)
 {
-    json_t *listed = json_array(), *rows = diff->rows[extent];
+    json_t *listed = json_array(), *rows = diff->rows[scope];
     hl_json_sort(rows, largest_change_first, diff);
     for (size_t i = 0; i < json_array_size(rows); i++)
-        if (judge(json_array_get(rows, i), diff, extent, min_share) || !top || i < top)
+        if (judge(json_array_get(rows, i), diff, scope, min_share) || !top || i < top)
             json_array_append(listed, json_array_get(rows, i));
     return listed;
 }
@@ -202,6 +203,6 @@ void hl_json_add_measure_diff(json_t *result, hl_measure_diff *diff, uint64_t to
 
 void hl_measure_diff_free(hl_measure_diff *diff)
 {
-    for (int extent = 0; extent < HL_EXTENT_COUNT; extent++)
-        json_decref(diff->rows[extent]);
+    for (int scope = 0; scope < HL_LIMIT_SCOPES; scope++)
+        json_decref(diff->rows[scope]);
 }

@@ -7,12 +7,12 @@
 #include "sim/report/values.h"
 
 /* What a limit is for. */
-typedef enum hl_extent {
+typedef enum hl_limit_scope {
     HL_WHOLE_RUN,
     HL_EACH_FUNCTION,
     HL_EACH_LOOP,
-    HL_EXTENT_COUNT
-} hl_extent;
+    HL_LIMIT_SCOPES
+} hl_limit_scope;
 
 typedef struct hl_measure_limit {
     bool is_set;
@@ -22,9 +22,9 @@ typedef struct hl_measure_limit {
 
 /* Set the limits, and zero the rest. */
 typedef struct hl_measure_diff {
-    hl_measure_limit limits[HL_EXTENT_COUNT][HL_MEASURE_COUNT];
+    hl_measure_limit limits[HL_LIMIT_SCOPES][HL_MEASURE_COUNT];
     uint64_t totals[HL_SIDES][HL_MEASURE_COUNT];
-    json_t *rows[HL_EXTENT_COUNT]; /* of the functions and the loops that changed */
+    json_t *rows[HL_LIMIT_SCOPES]; /* of the functions and the loops that changed */
 } hl_measure_diff;
 
 extern const hl_fields hl_measure_total_fields, hl_changed_function_fields, hl_changed_loop_fields;
