@@ -209,10 +209,11 @@ await suite(async ({ folder, run, hotloop, json, write, view, test }) => {
     check([rule], "from a sweep", `${rule}.db`);
   }
 
+  if (!IS_FULL) return;
+
   run("gcc", "-O0", "-g", path.join(PROGRAMS, "shapes.c"), "-o", "shapes");
   hotloop("record", "-o", "brief.hlt", "--", "./shapes", "b");
   check(["short-trips"], "in a trace", "brief.hlt");
-  if (!IS_FULL) return;
 
   hotloop("record", "-o", "shapes.hlt", "--", "./shapes", "rv");
   check(["two-paths", "many-paths", "phase-change"], "in a trace", "shapes.hlt");

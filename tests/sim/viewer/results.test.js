@@ -4,7 +4,18 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { HOTLOOP, ROOT, kindsOf, linkOf, open, rowsOf, savedBy, settle, suite } from "./harness.js";
+import {
+  HOTLOOP,
+  IS_FULL,
+  ROOT,
+  kindsOf,
+  linkOf,
+  open,
+  rowsOf,
+  savedBy,
+  settle,
+  suite,
+} from "./harness.js";
 
 const STUDY = `
 [study]
@@ -132,17 +143,18 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     assert.notEqual(await database(), ofMean);
   });
 
-  test("a report that lacks a trace's own figures does not show the mean for it", async (page) => {
-    const url = report("study.db");
-    const whole = fs.readFileSync(fileURLToPath(url), "utf8");
-    const bounded = whole.replace(/,\["designs",\{[^}]*"trace"[^}]*\},"[^"]*"\]/g, "");
-    assert.notEqual(bounded.length, whole.length);
-    fs.writeFileSync(fileURLToPath(url), bounded);
-    await open(page, url);
-    await choose(page, "Trace", { label: "sort.hlt" });
-    assert.equal(await page.locator('[data-table="designs"]').count(), 0);
-    assert.match(await page.locator(".empty").textContent(), /no room for that trace/);
-  });
+  if (IS_FULL)
+    test("a report that lacks a trace's own figures does not show the mean for it", async (page) => {
+      const url = report("study.db");
+      const whole = fs.readFileSync(fileURLToPath(url), "utf8");
+      const bounded = whole.replace(/,\["designs",\{[^}]*"trace"[^}]*\},"[^"]*"\]/g, "");
+      assert.notEqual(bounded.length, whole.length);
+      fs.writeFileSync(fileURLToPath(url), bounded);
+      await open(page, url);
+      await choose(page, "Trace", { label: "sort.hlt" });
+      assert.equal(await page.locator('[data-table="designs"]').count(), 0);
+      assert.match(await page.locator(".empty").textContent(), /no room for that trace/);
+    });
 
   test("a cell of the heat map is the best of its designs", async (page) => {
     await open(page, `${served}#x=ways&y=variant`);

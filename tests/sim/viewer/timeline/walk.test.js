@@ -273,24 +273,26 @@ await suite(async ({ hotloop, json, run, write, view, report, test }) => {
     );
   });
 
-  test("a frame's name is not taken for a pattern", async (page) => {
-    await open(page, `${served}#view=statistics`);
-    await page.locator(".flame button", { hasText: "V::operator*(int)" }).click();
-    await settledLink(page);
-    assert.deepEqual(
-      (await rowsOf(page, "calls")).map((row) => row.function),
-      ["V::operator*(int)"],
-    );
-  });
+  if (IS_FULL)
+    test("a frame's name is not taken for a pattern", async (page) => {
+      await open(page, `${served}#view=statistics`);
+      await page.locator(".flame button", { hasText: "V::operator*(int)" }).click();
+      await settledLink(page);
+      assert.deepEqual(
+        (await rowsOf(page, "calls")).map((row) => row.function),
+        ["V::operator*(int)"],
+      );
+    });
 
-  test("the detector's table is empty at the start, and never from after the cursor", async (page) => {
-    await open(page, `${served}#view=timeline&at=0`);
-    assert.deepEqual(await rowsOf(page, "detector"), []);
-    const at = lengths[0] - 200_001;
-    await page.evaluate((link) => (location.hash = link), `#view=timeline&at=${at}`);
-    await settle(page);
-    await assertDetector(page, run, at);
-  });
+  if (IS_FULL)
+    test("the detector's table is empty at the start, and never from after the cursor", async (page) => {
+      await open(page, `${served}#view=timeline&at=0`);
+      assert.deepEqual(await rowsOf(page, "detector"), []);
+      const at = lengths[0] - 200_001;
+      await page.evaluate((link) => (location.hash = link), `#view=timeline&at=${at}`);
+      await settle(page);
+      await assertDetector(page, run, at);
+    });
 
   if (IS_FULL)
     test("a report's cards have their commands' figures, whatever is asked", async (page) => {
