@@ -5,6 +5,7 @@
 #include "sim/hardware/table_dump.h"
 
 #include <ctype.h>
+#include <elf.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -279,11 +280,14 @@ static hl_status take_line(reading *log, char *line, hl_error *err)
     return HL_OK;
 }
 
-/* hl_input_line would refuse the zero bytes and endless lines that consoles do produce. */
+/*
+ * hl_input_line would refuse the zero bytes and endless lines that consoles do produce. Without its
+ * zero bytes UTF-16 is ASCII, so no byte-order mark is trusted: noise at reset can look like one.
+ */
 static hl_status take_lines(reading *log, hl_input *input, hl_error *err)
 {
     HL_ARRAY(char) line = {0};
-    hl_status status = hl_input_expect_text(input, err);
+    hl_status status = HL_OK;
     bool after_return = false;
     for (size_t size = 1; status == HL_OK && size;) {
         const uint8_t *bytes;
@@ -291,7 +295,8 @@ static hl_status take_lines(reading *log, hl_input *input, hl_error *err)
         for (size_t i = 0; status == HL_OK && i < (size ? size : line.count > 0); i++) {
             char byte = (char)(size ? bytes[i] : '\n');
             bool ends = byte == '\r' || (byte == '\n' && !after_return);
-            after_return = byte == '\r';
+            if (byte)
+                after_return = byte == '\r';
             if (!ends && (!byte || byte == '\n'))
                 continue;
             if (!hl_array_push(&line, (char)(ends ? '\0' : byte))) {
@@ -350,12 +355,25 @@ static hl_status conclude(reading *log, hl_error *err)
                    "holds no dump: no line has the \"" HL_DUMP_MARK "\" that hl_block_dump prints");
 }
 
+/* Firmware holds the driver's "@hl" too, and would pass for a damaged dump. */
+static hl_status refuse_program(hl_input *input, hl_error *err)
+{
+    const uint8_t *bytes;
+    size_t size;
+    HL_TRY(hl_input_peek(input, SELFMAG, &bytes, &size, err));
+    if (size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0)
+        return hl_fail(err, "a program, and not a console's log; name programs with --elf");
+    return HL_OK;
+}
+
 hl_status hl_table_dump_read(hl_table_dump *dump, const char *path, uint64_t number, hl_error *err)
 {
     *dump = (hl_table_dump){0};
     reading log = {.chosen = dump, .wanted = number};
     hl_input *input = NULL;
     hl_status status = hl_input_open(&input, path, err);
+    if (status == HL_OK)
+        status = refuse_program(input, err);
     if (status == HL_OK)
         status = take_lines(&log, input, err);
     if (status == HL_OK)

@@ -153,10 +153,13 @@ END
     sed 'a sensor 3: *ok* me@hlx.example\n' clean >chatty
     { printf '\0\377\0' && head -c 300000 /dev/zero | tr '\0' . && cat clean && echo '$ '; } >booted
     iconv -t UTF-16 crlf >powershell
+    { printf '\377\376\377' && cat clean; } >glitched # as if it began with UTF-16's mark
     gzip -c clean >packed
-    for log in crlf cr stamped tabbed chatty booted powershell packed; do
+    for log in crlf cr stamped tabbed chatty booted powershell glitched packed; do
         hotloop decode $log --elf "$CODE" | cmp - expected
     done
+    sed 3d crlf | iconv -t UTF-16BE >damaged
+    assert_refuses 1 "line 3: wrong checksum" decode damaged
 }
 
 @test "of several dumps the last whole one is taken" {
@@ -196,7 +199,9 @@ s/scale 0/scale 32/|not a scale
 /ways/d|does not give ways
 s/^end/entries 4096\nend/|comes after the table
 END
-    assert_refuses 1 "holds no dump" decode "$CODE"
+    echo booting >log
+    assert_refuses 1 "holds no dump" decode log
+    assert_refuses 1 "name programs with --elf" decode "$CODE"
     assert_refuses 1 "missing" decode missing
 }
 
