@@ -25,6 +25,7 @@ static bool fetch_from_memory(const target_code *code, uint64_t pc, hl_insn *ins
     while (size--)
         bits = bits << 8 | bytes[size];
     *insn = hl_riscv_decode(code->isa, pc, bits);
+    hl_riscv_assume_retirq(insn);
     return true;
 }
 

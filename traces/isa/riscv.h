@@ -38,4 +38,13 @@ static inline uint64_t hl_riscv_address(hl_riscv_isa isa, uint64_t address)
  */
 hl_insn hl_riscv_decode(hl_riscv_isa isa, uint64_t pc, uint32_t bits);
 
+/* Makes a retirq a return from a trap. For readers of code, who cannot see where it led. */
+static inline void hl_riscv_assume_retirq(hl_insn *insn)
+{
+    if (insn->bits == HL_RISCV_RETIRQ) {
+        insn->transfers = true;
+        insn->kind = HL_TRAP_RET;
+    }
+}
+
 #endif

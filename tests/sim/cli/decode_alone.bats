@@ -64,6 +64,16 @@ same_paths() {
     same_paths firmware.hlt loops 16
 }
 
+@test "a handler's path ends at PicoRV32's retirq, and not in the code after it" {
+    printf '%s\n' '.globl _start' '_start: nop' 'j _start' '.word 0x0400000b' 'ret' >retirq.s
+    riscv64-unknown-elf-gcc -march=rv32i -mabi=ilp32 -nostdlib -Ttext=0x100 retirq.s -o retirq.elf
+    printf '1 %s\n' '0x104 jump 0x100 2' '0x100 trap 0x108 0' '0x108 trap-ret 0x100 1' |
+        hotloop import - --elf retirq.elf -o retirq.hlt
+    hotloop detect retirq.hlt --set scope=all --dump retirq.dump
+    assert_json '[.paths[] | select(.head == "0x108") | .latch]' '["0x108"]' \
+        decode retirq.dump --elf retirq.elf
+}
+
 @test "a position-independent file needs its address, from the dump, the user or a trace" {
     full_only
     local own='[.paths[] | select(.module // "" | endswith("/pie")) | .id] | sort' expected bias

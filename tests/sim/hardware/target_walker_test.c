@@ -16,6 +16,7 @@ static const uint16_t program[] = {
     0xf97d,         /* 0x10a c.bnez a0, 0x100 */
     0x0001,         /* 0x10c c.nop */
     0x8067, 0x0000, /* 0x10e ret */
+    0x000b, 0x0400, /* 0x112 retirq */
 };
 
 static uint32_t read_model(void *device, uint32_t offset)
@@ -59,6 +60,7 @@ static void it_follows_the_blocks_own_rule(void **state)
 {
     assert_string_equal(walk(NULL, (hl_block_entry){0x100, 6}, WHOLE), "0:");
     assert_string_equal(walk("scope=all", (hl_block_entry){0x100, 6}, WHOLE), "3: 100 108 10c");
+    assert_string_equal(walk("scope=all", (hl_block_entry){0x112, 1}, WHOLE), "1: 112");
     assert_string_equal(walk(NULL, (hl_block_entry){0x108, 3}, WHOLE), "1: 108");
     assert_string_equal(walk("closed_only=1", (hl_block_entry){0x108, 3}, WHOLE), "0:");
     /* Cut to two outcomes, the path ends just before a second that is not taken. */
@@ -71,7 +73,7 @@ static void an_entry_that_fits_nowhere_or_twice_gives_none(void **state)
     assert_string_equal(walk(NULL, (hl_block_entry){0x100, 7, .folded = true}, WHOLE), "0:");
     assert_string_equal(walk(NULL, (hl_block_entry){0x100, 15}, WHOLE), "0:");
     assert_string_equal(walk(NULL, (hl_block_entry){0x900, 7}, WHOLE), "0:");
-    assert_string_equal(walk("scope=all", (hl_block_entry){0x100, 6}, sizeof program - 1, 4), "0:");
+    assert_string_equal(walk("scope=all", (hl_block_entry){0x100, 6}, 0x11, 4), "0:");
     assert_string_equal(walk("address_bits=8", (hl_block_entry){0, 7}, 260, 4), "2: 100 108");
     assert_string_equal(walk("address_bits=8", (hl_block_entry){0, 7}, 512, 4), "0:");
 }
