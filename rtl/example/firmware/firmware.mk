@@ -18,12 +18,26 @@ $(OUT)/runtime.o: $(wildcard firmware/*.[Sh] firmware/runtime.c firmware/libc/* 
 	    ../driver/*.c -o $@
 	$(CROSS)objcopy $$($(CROSS)nm --defined-only --extern-only $@ | sed 's/.* /-W /') $@
 
+# The user's paths count from where make was started. That folder's name may have spaces, which make's
+# own functions would split at, so the shell deals with it.
+export START := $(value PWD)
+LOOK_IN = $(if $(filter file,$(origin SOURCES)),,"$$START") .
+INCLUDES = $(patsubst -I%,-I"$$START"/%,$(filter-out -I/% -I,$(filter -I%,$(FLAGS))))
+
 firmware: $(OUT)/runtime.o
 	rm -rf $(OUT)/objects $(OUT)/firmware.* $(OUT)/flash.bin $(OUT)/console.log $(OUT)/exact.hlt
 	mkdir $(OUT)/objects
-	for source in $(call files,SOURCES); do \
-	    $(COMPILER) $(FOR_COMPILER) $(TARGET) $(FLAGS) -c $$source \
-	        -o $(OUT)/objects/$$((++count)).o; \
+	set -f; patterns=($(SOURCES)); set +f; IFS=; \
+	for pattern in "$${patterns[@]}"; do \
+	    for folder in $(LOOK_IN); do \
+	        [[ $$pattern == /* || $$folder == . ]] && found=($$pattern) || found=("$$folder"/$$pattern); \
+	        [ ! -e "$$found" ] || break; \
+	    done; \
+	    [ -e "$$found" ] || { echo "SOURCES: there is no file $$pattern" >&2; exit 1; }; \
+	    for source in "$${found[@]}"; do \
+	        $(COMPILER) $(FOR_COMPILER) $(INCLUDES) $(TARGET) $(FLAGS) -c "$$source" \
+	            -o $(OUT)/objects/$$((++count)).o; \
+	    done; \
 	done
 	$(GCC) -Wl,--gc-sections,--no-warn-rwx-segments \
 	    -Wl,--defsym=RAM_BYTES=$(RAM_KB)K,--defsym=STACK_BYTES=$(STACK_KB)K \

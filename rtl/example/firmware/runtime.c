@@ -1,4 +1,6 @@
-/* Runs main while the block watches, prints the block's table, and hands traps to their handlers.
+/*
+ * Runs main while the block watches, prints the block's records and its table, and hands traps to
+ * their handlers.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,9 +34,12 @@ extern void (*const constructors[])(void), (*const constructors_end[])(void);
 
 hl_block system_block;
 system_context system_main_context;
+bool system_in_line;
+uint32_t system_own_interrupts; /* the runtime's, which system_set_interrupts leaves enabled */
 
 static bool has_block; /* QEMU's `virt` machine has none, and runs the firmware all the same */
 static uint64_t first_cycle, first_instruction;
+static uint64_t drain_cycles, drain_instructions; /* spent on printing records */
 
 static _Noreturn void power_off(uint32_t how)
 {
@@ -46,7 +51,26 @@ static _Noreturn void power_off(uint32_t how)
 static void print_line(void *context, const char *line)
 {
     (void)context;
-    printf("%s", line);
+    while (*line)
+        SYSTEM_CONSOLE = (uint8_t)*line++;
+}
+
+/* The runtime's messages start lines of their own, since scripts look for them. */
+static void end_line(void)
+{
+    if (system_in_line)
+        putchar('\n');
+}
+
+/* A program with a handler of its own for the block's interrupt must drain by itself. */
+static void start_block(void)
+{
+    if (hl_block_read(&system_block, HL_BLOCK_DRAIN_PERIOD) && !on_block_interrupt) {
+        hl_block_set_fifo(&system_block, HL_BLOCK_CONTROL_FIFO_INTERRUPT);
+        system_own_interrupts = SYSTEM_BLOCK_INTERRUPT;
+        system_set_interrupts(0);
+    }
+    hl_block_start(&system_block);
 }
 
 void system_run(void)
@@ -56,7 +80,7 @@ void system_run(void)
         (*construct)();
     has_block = hl_block_open(&system_block, SYSTEM_BLOCK_ADDRESS);
     if (has_block)
-        hl_block_start(&system_block);
+        start_block();
     first_instruction = system_instructions();
     first_cycle = system_cycles();
     exit(main(1, arguments));
@@ -64,13 +88,19 @@ void system_run(void)
 
 void exit(int status)
 {
-    unsigned long long cycles = system_cycles() - first_cycle;
-    unsigned long long instructions = system_instructions() - first_instruction;
+    system_own_interrupts = 0;
     system_set_interrupts(0);
+    unsigned long long cycles = system_cycles() - first_cycle - drain_cycles;
+    unsigned long long instructions =
+        system_instructions() - first_instruction - drain_instructions;
     if (has_block)
         hl_block_stop(&system_block);
+    end_line();
     printf("main returned %d after %llu cycles and %llu instructions.\n", status, cycles,
            instructions);
+    if (drain_cycles)
+        printf("Printing drained records took another %llu cycles.\n",
+               (unsigned long long)drain_cycles);
     if (has_block)
         hl_block_dump(&system_block, print_line, NULL);
     power_off(POWER_OFF);
@@ -78,6 +108,7 @@ void exit(int status)
 
 void abort(void)
 {
+    end_line();
     printf("The firmware aborted.\n");
     power_off(POWER_OFF_FAILED);
 }
@@ -94,10 +125,25 @@ static const char *describe(const system_context *running, uint32_t cause)
                                                           : "a trap with no handler";
 }
 
-/* Never returns. It is kept apart so that the way to a handler is short. */
-static __attribute__((noinline)) system_context *stop_at(const system_context *running,
-                                                         uint32_t cause, uint32_t value)
+static void drain(void)
 {
+    drain_instructions -= system_instructions();
+    drain_cycles -= system_cycles();
+    hl_block_drain(&system_block, print_line, NULL);
+    drain_cycles += system_cycles();
+    drain_instructions += system_instructions();
+}
+
+/* A trap that is not the program's. This is kept apart so that the way to a handler is short. */
+static __attribute__((noinline)) system_context *drain_or_stop(system_context *running,
+                                                               uint32_t cause, uint32_t value)
+{
+    if (cause == BLOCK_INTERRUPT &&
+        hl_block_read(&system_block, HL_BLOCK_STATUS) & HL_BLOCK_STATUS_RECORD) {
+        drain();
+        return running;
+    }
+    end_line();
     printf("The firmware stopped at 0x%08x on %s: mcause 0x%x, mtval 0x%x.\n",
            (unsigned)running->pc, describe(running, cause), (unsigned)cause, (unsigned)value);
     power_off(POWER_OFF_FAILED);
@@ -113,5 +159,5 @@ system_context *system_trap(system_context *running, uint32_t cause, uint32_t va
         running->pc += 4;
         return on_ecall(running);
     }
-    return stop_at(running, cause, value);
+    return drain_or_stop(running, cause, value);
 }

@@ -73,6 +73,8 @@ function trap
         .size trap, . - trap
 
 function system_set_interrupts
+        lw t0, system_own_interrupts
+        or a0, a0, t0
         csrw mie, a0
         csrsi mstatus, STATUS_ENABLE
         ret

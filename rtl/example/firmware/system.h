@@ -21,6 +21,9 @@
 /* Open and started when main begins. */
 extern hl_block system_block;
 
+/* Whether putchar has printed part of a line. */
+extern bool system_in_line;
+
 /* The program's instructions. */
 extern const char system_code[], system_code_end[];
 
@@ -38,7 +41,11 @@ enum {
     SYSTEM_BLOCK_INTERRUPT = 1 << 11,
 };
 
-/* Enables these interrupts, and disables the other. For machine mode, outside a handler. */
+/*
+ * Enables these interrupts, and disables the other. For machine mode, outside a handler. If the
+ * block drains, its interrupt stays enabled and prints the records. A program that defines
+ * on_block_interrupt takes that over, and must call hl_block_drain itself.
+ */
 void system_set_interrupts(uint32_t interrupts);
 
 enum {

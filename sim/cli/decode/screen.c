@@ -136,6 +136,11 @@ void cli_decoding_print(const hl_decoding *decoding, const hl_alignment *alignme
         print_loops(json_object_get(document, "loops"));
     for (size_t i = 0; i < json_array_size(rows); i++)
         print_source(json_array_get(rows, i));
+    size_t true_paths = 0;
     if (decoding->profile)
+        hl_profile_paths(decoding->profile, &true_paths);
+    if (decoding->profile && !true_paths)
+        puts("\nThe trace has no path, so there is nothing to score.");
+    else if (decoding->profile)
         print_scores(json_object_get(document, "scores"), alignment);
 }

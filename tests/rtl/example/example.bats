@@ -68,6 +68,15 @@ END
     done
 }
 
+@test "the user's folder may have a space in its name, and FLAGS may name headers in it" {
+    mkdir -p "my work/include" "my work/src" && cd "my work"
+    echo '#define ANSWER 42' >include/answer.h
+    printf '#include <answer.h>\nint answer(void) { return ANSWER; }\n' >src/answer.c
+    printf '#include <stdio.h>\nint answer(void); int main(void) { printf("%%d", answer()); }\n' >"my main.c"
+    run -0 example simulate SOURCES="'my main.c' src/*.c" FLAGS="-O1 -Iinclude"
+    assert_contains "$output" $'\n42\nmain returned 0 after'
+}
+
 @test "a program that cannot run is told why" {
     fails "does not fit: with its stack of 16 KB it needs" <<<'volatile char a[200000];
         int main(void) { return a[0]; }'

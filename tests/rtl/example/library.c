@@ -39,6 +39,9 @@ int main(void)
     printf("%d %i %u %5d|%-5d|%05d %x %X\n", INT_MIN, 0, UINT_MAX, 42, 42, -42, 0xbeefU, 0xbeefU);
     printf("%lld %llu %zu %c%% %4s|%-4s|\n", (long long)(big / 1000), ULLONG_MAX, strlen(text), 'a',
            "b", "c");
+    printf("%.3s|%5.2d|%+d|% d|%.0d|%*d|%*d|%.*s|\n", text, -3, 4, 5, 0, 4, 1, -4, 2, 2, text);
+    printf("%hhx %hd %o %#o %#x %#06X %#x %llo %jd\n", (unsigned char)big, (short)big, 8U, 8U, 255U,
+           255U, 0U, ULLONG_MAX, (intmax_t)big);
     memmove(text + 2, text, 8);
     puts(text);
     memmove(text, text + 1, 9);

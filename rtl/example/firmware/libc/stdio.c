@@ -7,20 +7,26 @@
 #include "system.h"
 
 enum {
-    NUMBER_SIZE = 21 /* 2^64 has 20 digits */
+    NUMBER_SIZE = 22 /* 2^64 has 22 octal digits */
 };
 
 typedef struct field {
     bool left;        /* the padding goes after the text */
     bool zeros;       /* it is of zeros, and goes after the prefix */
-    int width, longs; /* longs counts the l's */
+    bool shows_base;  /* the flag # */
+    const char *plus; /* what a signed number has in place of a minus */
+    int width;
+    int precision; /* negative if there is none */
+    int size;      /* how many l's, less how many h's */
     const char *prefix, *text;
-    int length; /* of the text */
+    int length;        /* of the text */
+    int leading_zeros; /* between the prefix and the text */
 } field;
 
 int putchar(int c)
 {
     SYSTEM_CONSOLE = (uint8_t)c;
+    system_in_line = c != '\n';
     return (unsigned char)c;
 }
 
@@ -41,14 +47,35 @@ static unsigned take_digit(uint64_t *n, unsigned base)
 
 static void spell(field *f, char digits[NUMBER_SIZE], uint64_t n, char conversion)
 {
-    unsigned base = strchr("xXp", conversion) ? 16 : 10;
+    unsigned base = strchr("xXp", conversion) ? 16 : conversion == 'o' ? 8 : 10;
+    if (conversion == 'p' || (f->shows_base && base == 16 && n))
+        f->prefix = conversion == 'X' ? "0X" : "0x";
     char *at = digits + NUMBER_SIZE;
-    do {
+    while (n) {
         unsigned digit = take_digit(&n, base);
         *--at = (char)(digit < 10 ? '0' + digit : (conversion == 'X' ? 'A' : 'a') + digit - 10);
-    } while (n);
+    }
     f->text = at;
     f->length = (int)(digits + NUMBER_SIZE - at);
+    int missing = (f->precision < 0 ? 1 : f->precision) - f->length;
+    f->leading_zeros = missing > 0 ? missing : f->shows_base && base == 8;
+    f->zeros &= f->precision < 0;
+}
+
+static int64_t take_signed(const field *f, va_list *arguments)
+{
+    if (f->size > 1)
+        return va_arg(*arguments, int64_t);
+    int32_t n = va_arg(*arguments, int32_t);
+    return f->size < -1 ? (int8_t)n : f->size < 0 ? (int16_t)n : n;
+}
+
+static uint64_t take_unsigned(const field *f, va_list *arguments)
+{
+    if (f->size > 1)
+        return va_arg(*arguments, uint64_t);
+    uint32_t n = va_arg(*arguments, uint32_t);
+    return f->size < -1 ? (uint8_t)n : f->size < 0 ? (uint16_t)n : n;
 }
 
 /* Takes the conversion's argument. False if the conversion is not known. */
@@ -56,34 +83,55 @@ static bool convert(field *f, char conversion, va_list *arguments, char digits[N
 {
     if (conversion == 's') {
         f->text = va_arg(*arguments, const char *);
-        f->length = (int)strlen(f->text);
+        while (f->length != f->precision && f->text[f->length])
+            f->length++;
     } else if (conversion == 'c' || conversion == '%') {
         digits[0] = (char)(conversion == 'c' ? va_arg(*arguments, int) : '%');
         f->text = digits;
         f->length = 1;
     } else if (conversion == 'd' || conversion == 'i') {
-        int64_t n = f->longs > 1 ? va_arg(*arguments, int64_t) : va_arg(*arguments, int32_t);
-        f->prefix = n < 0 ? "-" : "";
+        int64_t n = take_signed(f, arguments);
+        f->prefix = n < 0 ? "-" : f->plus;
         spell(f, digits, n < 0 ? -(uint64_t)n : (uint64_t)n, conversion);
-    } else if (conversion && strchr("uxXp", conversion)) {
-        uint64_t n = f->longs > 1 ? va_arg(*arguments, uint64_t) : va_arg(*arguments, uint32_t);
-        f->prefix = conversion == 'p' ? "0x" : "";
-        spell(f, digits, n, conversion);
+    } else if (conversion && strchr("uoxXp", conversion)) {
+        spell(f, digits, take_unsigned(f, arguments), conversion);
     } else {
         return false;
     }
     return true;
 }
 
-/* Reads what lies between a % and its conversion, and returns where that is. */
-static const char *parse(field *f, const char *at)
+/* Reads a width or a precision, for which a * takes an argument. */
+static const char *parse_number(const char *at, va_list *arguments, int *number)
 {
-    for (; *at == '-' || *at == '0'; at++)
-        *(*at == '-' ? &f->left : &f->zeros) = true;
-    for (; *at >= '0' && *at <= '9'; at++)
-        f->width = 10 * f->width + *at - '0';
-    for (; *at == 'l' || *at == 'z'; at++)
-        f->longs++;
+    if (*at == '*') {
+        *number = va_arg(*arguments, int);
+        return at + 1;
+    }
+    for (*number = 0; *at >= '0' && *at <= '9'; at++)
+        *number = 10 * *number + *at - '0';
+    return at;
+}
+
+/* Reads what lies between a % and its conversion, and returns where that is. */
+static const char *parse(field *f, const char *at, va_list *arguments)
+{
+    for (; *at && strchr("-0#+ ", *at); at++) {
+        f->left |= *at == '-';
+        f->zeros |= *at == '0';
+        f->shows_base |= *at == '#';
+        if (*at == '+' || (*at == ' ' && !*f->plus))
+            f->plus = *at == '+' ? "+" : " ";
+    }
+    at = parse_number(at, arguments, &f->width);
+    if (f->width < 0) {
+        f->left = true;
+        f->width = -f->width;
+    }
+    if (*at == '.')
+        at = parse_number(at + 1, arguments, &f->precision);
+    for (; *at && strchr("hlztj", *at); at++)
+        f->size += *at == 'h' ? -1 : *at == 'j' ? 2 : 1;
     return at;
 }
 
@@ -103,10 +151,12 @@ static int repeat(char c, int times)
 
 static int put_field(const field *f)
 {
-    int prefix = (int)strlen(f->prefix), padding = f->width - prefix - f->length;
+    int prefix = (int)strlen(f->prefix);
+    int padding = f->width - prefix - f->leading_zeros - f->length;
     int printed = repeat(' ', f->left || f->zeros ? 0 : padding);
     printed += put(f->prefix, prefix);
     printed += repeat('0', f->zeros && !f->left ? padding : 0);
+    printed += repeat('0', f->leading_zeros);
     printed += put(f->text, f->length);
     return printed + repeat(' ', f->left ? padding : 0);
 }
@@ -121,9 +171,9 @@ int printf(const char *format, ...)
             printed += put(format, 1);
             continue;
         }
-        field f = {.prefix = ""};
+        field f = {.plus = "", .precision = -1, .prefix = ""};
         char digits[NUMBER_SIZE];
-        const char *conversion = parse(&f, format + 1);
+        const char *conversion = parse(&f, format + 1, &arguments);
         if (!convert(&f, *conversion, &arguments, digits)) {
             printed += put(format, (int)strlen(format));
             break;

@@ -11,8 +11,8 @@ int putchar(int c);
 int puts(const char *text);
 
 /*
- * Knows %d, %i, %u, %x, %X, %p, %c, %s and %%, with the flags - and 0, a width, and l, ll or z. At
- * any other conversion, such as %f, it prints the rest of the format as it stands.
+ * Knows %d, %i, %u, %o, %x, %X, %p, %c, %s and %%, with any flag, width, precision or size. At any
+ * other conversion, such as %f, it prints the rest of the format as it stands.
  */
 __attribute__((format(printf, 1, 2))) int printf(const char *format, ...);
 
