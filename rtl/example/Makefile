@@ -34,8 +34,12 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all firmware simulate score rebuild optimiser tasks lint clean always
 all:
 
-# A file that the user names is looked for where make was started, and then here.
-find = $(or $(wildcard $(PWD)/$(1)),$(wildcard $(1)),$(error there is no file $(1)))
+# A file that the user names is looked for where make was started, and then here. make splits a path
+# at a space, so the way there is a relative one, which seldom has any.
+export START := $(value PWD)
+TO_START := $(shell realpath --relative-to=. "$(START)")
+find = $(or $(if $(word 2,$(TO_START)),,$(wildcard $(TO_START)/$(1))),$(wildcard $(1)), \
+    $(error there is no file $(1), or the way to it has a space))
 files = $(if $(filter file,$(origin $(1))),$($(1)),$(foreach name,$($(1)),$(call find,$(name))))
 need = command -v $(1) >/dev/null || { echo "$(1) is missing; Debian has it in $(2)" >&2; exit 1; }
 
@@ -67,8 +71,8 @@ endef
 $(OUT)/system_tb: $(RTL) sim/system_tb.sv sim/main.cpp $(OUT)/hardware.txt
 	$(call verilate,--top-module system_tb -DHL_LOGGER -GRamBytes=$$(($(RAM_KB) * 1024)))
 
-# The console goes to the screen too, without the block's dump.
-console = tee $(OUT)/console.log | sed -u '/@hl /d'
+# The console goes to the screen too, without the block's lines. A record may interrupt the program's.
+console = tee $(OUT)/console.log | sed -u '/^@hl /d; :cut; /@hl /{ s/@hl .*//; N; s/\n//; b cut }'
 
 simulate: firmware $(OUT)/system_tb
 	$(OUT)/system_tb +firmware=$(OUT)/firmware.bin +max_cycles=$(MAX_CYCLES) \
@@ -84,7 +88,7 @@ score: simulate
 	"$(HOTLOOP)" decode $(OUT)/console.log --elf $(OUT)/firmware.elf --trace $(OUT)/exact.hlt \
 	    --top 10 --list 1
 	"$(HOTLOOP)" decode $(OUT)/console.log --trace $(OUT)/exact.hlt --json 2>/dev/null | \
-	    LC_ALL=C awk -F '"overlap": *' 'NF > 1 && !seen++ { \
+	    LC_ALL=C awk -F '"overlap": *' '/"formed": *0,/ { seen = 1 } NF > 1 && !seen++ { \
 	        printf "\nOverlap with the exact profile: %.3f\n", $$2 }'
 
 # The profile comes from the block's dump alone. Both builds have the flags that profiling needs.

@@ -18,9 +18,7 @@ $(OUT)/runtime.o: $(wildcard firmware/*.[Sh] firmware/runtime.c firmware/libc/* 
 	    ../driver/*.c -o $@
 	$(CROSS)objcopy $$($(CROSS)nm --defined-only --extern-only $@ | sed 's/.* /-W /') $@
 
-# The user's paths count from where make was started. That folder's name may have spaces, which make's
-# own functions would split at, so the shell deals with it.
-export START := $(value PWD)
+# The shell looks for SOURCES, and not make, so that any of their paths may have spaces.
 LOOK_IN = $(if $(filter file,$(origin SOURCES)),,"$$START") .
 INCLUDES = $(patsubst -I%,-I"$$START"/%,$(filter-out -I/% -I,$(filter -I%,$(FLAGS))))
 

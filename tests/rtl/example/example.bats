@@ -73,8 +73,17 @@ END
     echo '#define ANSWER 42' >include/answer.h
     printf '#include <answer.h>\nint answer(void) { return ANSWER; }\n' >src/answer.c
     printf '#include <stdio.h>\nint answer(void); int main(void) { printf("%%d", answer()); }\n' >"my main.c"
-    run -0 example simulate SOURCES="'my main.c' src/*.c" FLAGS="-O1 -Iinclude"
+    run -0 example SOURCES="'my main.c' src/*.c" FLAGS="-O1 -Iinclude"
     assert_contains "$output" $'\n42\nmain returned 0 after'
+    cp -r "$EXAMPLE/.." block && touch my_core.sv
+    EXAMPLE=block/example example build/hardware.txt CORE=my_core.sv
+    grep -qF " ../../my_core.sv " block/example/build/hardware.txt
+}
+
+@test "a program without a loop gets no score" {
+    echo 'int main(void) { return 0; }' >main.c
+    run -0 example SOURCES=main.c
+    assert_equal "${lines[-1]}" "The trace has no path, so there is nothing to score."
 }
 
 @test "a program that cannot run is told why" {
