@@ -1,5 +1,5 @@
--- SQLite takes `trace` from the row that has the least overlap.
 SELECT variant AS preset, storage_bits AS bits, avg(overlap) AS overlap,
+       -- SQLite takes `trace` from the row that has the least overlap.
        (SELECT printf('%.3f, %s', min(overlap), replace(trace, '.hlt', ''))
         FROM results AS own WHERE own.variant = results.variant) AS worst,
        avg(ceiling) AS ceiling, avg(top_weight) AS top_weight, avg(loop_recall) AS loop_recall,
