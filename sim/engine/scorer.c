@@ -153,6 +153,15 @@ static hl_status score_layout(const hl_scorer *scorer, size_t point, const hl_sp
     return fits ? HL_OK : hl_fail_memory(err);
 }
 
+/* The truth lacks the paths of a warm-up, but the table had to hold those too. */
+static bool never_filled(const hl_truth *truth, hl_detection table)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < table.entry_count; i++)
+        used += table.entries[i].count != 0;
+    return hl_most(truth->count, used) < table.entry_count;
+}
+
 static hl_status score_overall(const hl_scorer *scorer, size_t point, const truth_group *group,
                                hl_detection found, hl_error *err)
 {
@@ -162,7 +171,7 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const trut
     outcome->cycles = found.cycles;
     outcome->dropped = found.dropped;
     outcome->distinct_paths = truth->count;
-    outcome->never_filled = truth->count < hl_detection_table(&found).entry_count;
+    outcome->never_filled = never_filled(truth, hl_detection_table(&found));
     if (scorer->input.keep_details) {
         outcome->truth = truth;
         outcome->detection = found;

@@ -50,6 +50,7 @@ setup() {
 @test "a table that the workload never fills is pointed out" {
     assert_contains "$(hotloop detect t.hlt)" "too few paths to fill the table"
     assert_json .never_filled false detect t.hlt --set entries=2,ways=2
+    assert_json .never_filled false detect t.hlt --set entries=2,ways=2 --warmup 15k
 }
 
 @test "each mistake gets one line" {
