@@ -56,10 +56,16 @@ module hl_decoder #(
   assign returns      = branch_i.kind == hl_pkg::KindRet;
   assign trap_returns = branch_i.kind == hl_pkg::KindTrapRet;
 
+  // next > pc, by a carry chain that shares hl_range's inverters. For `<=`, Yosys would invert the
+  // other side, and add a test for equality.
+  logic forward;
+
+  assign forward = 1'(({1'b0, next} + {1'b0, ~pc}) >> PcBits);
+
   always_ff @(posedge clk_i) begin
     action_o[hl_pkg::Shifts]   <= valid && (conditional || folds);
     action_o[hl_pkg::Indirect] <= indirect && (valid || folds);  // a fold also needs Shifts
-    action_o[hl_pkg::Latches]  <= valid && jumps && next <= pc;
+    action_o[hl_pkg::Latches]  <= valid && jumps && !forward;
     action_o[hl_pkg::Suspends] <= valid && (calls || traps);
     action_o[hl_pkg::Resumes]  <= valid && (returns || trap_returns);
     action_o[hl_pkg::OfTrap]   <= traps || trap_returns;

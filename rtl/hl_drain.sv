@@ -31,7 +31,9 @@ module hl_drain #(
   input  logic [TagBits-1:0]          tag_i,
   input  logic [Ways*SetBits-1:0]     sets_i,    // by way: the path's set
   input  logic [Ways-1:0]             hits_i,    // the way holds the path
-  input  logic [Ways*TagBits-1:0]     tags_i,    // what each way holds in that set
+  input  logic [Ways*TagBits-1:0]     tags_i,    // what each way's RAM has in that set
+  input  logic [3*TagBits-1:0]        recent_tags_i,  // these two are as hl_tag_mux has them
+  input  logic [Ways*3-1:0]           replaced_i,
   input  logic [Ways*CounterBits-1:0] counts_i,
   output logic                        fits_o,    // a counter can hold the weight
   output logic [Ways-1:0]             takes_o,   // the way that the path takes if it missed, if any
@@ -65,29 +67,41 @@ module hl_drain #(
   end
 
   // ---- The record. A path that passes the table by is placed as way 0 would place it.
-  logic [Ways-1:0]      from;  // one-hot: the way that the record comes from, if there is one
-  logic [Ways-1:0]      from_q;
-  logic [TagBits-1:0]   tag;
-  logic [TagBits-1:0]   tag_q;
-  logic [SetBits-1:0]   set;
-  logic [SetBits-1:0]   set_q;
-  logic [CountBits-1:0] count;
+  logic [Ways-1:0]        from;      // one-hot: the way that the record comes from, if there is one
+  logic [Ways-1:0]        from_q;
+  logic [TagBits-1:0]     tag;
+  logic [TagBits-1:0]     tag_q;
+  logic [SetBits-1:0]     set;
+  logic [SetBits-1:0]     set_q;
+  logic [CounterBits-1:0] count;
+  logic [Ways*4-1:0]      replaced;  // replaced_i, with the path's own tag as one more recent tag
 
   assign from = !fits_o ? Ways'(1) : hits_i != '0 ? hits_i : turn_q;
 
+  // Unless it evicts, a path's record has the path's own tag.
+  for (genvar way = 0; way < Ways; way++) begin : g_replaced
+    assign replaced[way*4+:4] = !fits_o || hits_i != '0 ? 4'b0001 : {replaced_i[way*3+:3], 1'b0};
+  end
+
+  hl_tag_mux #(.Ways(Ways), .TagBits(TagBits), .Recent(4)) u_tag (
+    .way_i(turn_q), .stored_i(tags_i), .recent_i({recent_tags_i, tag_i}), .replaced_i(replaced),
+    .tag_o(tag)
+  );
+
+  hl_mux #(.Width(CounterBits), .Inputs(Ways)) u_count (
+    .select_i(from), .words_i(counts_i), .word_o(count)
+  );
+
   always_comb begin
-    {tag, count} = '0;
     set = sets_i[0+:SetBits];
     for (int way = 0; way < Ways; way++) begin
-      tag   = tag | (from[way] ? tags_i[way*TagBits+:TagBits] : '0);
-      count = count | (from[way] ? CountBits'(counts_i[way*CounterBits+:CounterBits]) : '0);
       if (Hash == hl_pkg::HashSkewed && from[way]) set = sets_i[way*SetBits+:SetBits];
     end
-    if (!fits_o) {tag, count} = {tag_i, CountBits'(weight_i)};
   end
 
   always_ff @(posedge clk_i) begin
-    {from_q, tag_q, set_q, record_count_o} <= {from, tag, set, count};
+    {from_q, tag_q, set_q} <= {from, tag, set};
+    record_count_o <= fits_o ? CountBits'(count) : CountBits'(weight_i);
     record_valid_o <= rst_ni && (leaves_i != '0 || (tried_i && !fits_o));
   end
 

@@ -71,13 +71,16 @@ module hl_filter #(
   assign carries = sum[SumBits-1:CounterBits] != '0;
   assign count   = carries && !hit ? '1 : sum[CounterBits-1:0];
 
+  logic [TagBits+CounterBits+1:0] unused_bypass;
+
   hl_forwarding_ram #(.Width(TagBits + CounterBits), .Depth(Entries)) u_slots (
 `ifdef FORMAL
     .f_words_o(f_slots),
 `endif
     .clk_i, .write_i(valid_q || clearing_o), .write_addr_i(slot_q),
     .write_data_i(clearing_o ? '0 : {tag, count}),
-    .read_addr_i(slot), .read_data_o({stored_tag, stored_count})
+    .read_addr_i(slot), .read_data_o({stored_tag, stored_count}),
+    .stored_o(unused_bypass[2+:TagBits+CounterBits]), .replaced_o(unused_bypass[1:0])
   );
 
   always_ff @(posedge clk_i) begin

@@ -22,7 +22,10 @@ module hl_forwarding_ram #(
   input  logic [AddrBits-1:0] write_addr_i,
   input  logic [Width-1:0]    write_data_i,
   input  logic [AddrBits-1:0] read_addr_i,
-  output logic [Width-1:0]    read_data_o
+  output logic [Width-1:0]    read_data_o,
+  // For a user that has its own bypass
+  output logic [Width-1:0]    stored_o,   // what the RAM itself returns
+  output logic [1:0]          replaced_o  // one-hot {older_q, newer_q}: the word is there instead
 );
   if (Forwards) begin : g_forwarding
     localparam int Pairs = (AddrBits + 1) / 2;
@@ -70,6 +73,8 @@ module hl_forwarding_ram #(
     assign newer_hit   = write_q && newer_differs_q == '0;
     assign older_hit   = older_write_q && older_differs_q == '0;
     assign read_data_o = newer_hit ? newer_q : older_hit ? older_q : stored;
+    assign stored_o    = stored;
+    assign replaced_o  = {older_hit && !newer_hit, newer_hit};
   end else begin : g_plain
     hl_ram #(.Width(Width), .Depth(Depth)) u_ram (
 `ifdef FORMAL
@@ -77,5 +82,7 @@ module hl_forwarding_ram #(
 `endif
       .clk_i, .write_i, .write_addr_i, .write_data_i, .read_addr_i, .read_data_o
     );
+
+    assign {stored_o, replaced_o} = {read_data_o, 2'b00};
   end
 endmodule

@@ -16,54 +16,61 @@ module hl_read_port #(
   input  logic                        request_i,  // the ways read set_i in this cycle
   input  logic [SetBits-1:0]          set_i,
   input  logic [WayBits-1:0]          way_i,
-  input  logic [Ways*TagBits-1:0]     tags_i,     // each way's, 1 cycle after the request
-  input  logic [Ways*CounterBits-1:0] counts_i,   // likewise
+  input  logic [Ways*TagBits-1:0]     tags_i,     // each way's RAM's, 1 cycle after the request
+  input  logic [Ways*CounterBits-1:0] counts_i,   // each way's then, after forwarding
+  input  logic [2*TagBits-1:0]        recent_tags_i,  // these two are as hl_tag_mux has them
+  input  logic [Ways*2-1:0]           replaced_i,
   output logic                        valid_o,    // a pulse: key_o and count_o are new
   output logic [KeyBits-1:0]          key_o,
   output logic [CounterBits-1:0]      count_o
 );
-  logic                    request_q;   // there was a request in the previous cycle
-  logic [SetBits-1:0]      set_q;       // its set
-  logic [WayBits-1:0]      way_q;       // its way
-  logic [TagBits-1:0]      tag;         // that way's tag
-  logic [CounterBits-1:0]  count;       // and count
+  logic                   request_q;  // there was a request in the previous cycle
+  logic [SetBits-1:0]     set_q;      // its set
+  logic [Ways-1:0]        way_q;      // its way, one-hot
+  logic [TagBits-1:0]     tag;        // that way's tag
+  logic [CounterBits-1:0] count;      // and count
+
+  hl_tag_mux #(.Ways(Ways), .TagBits(TagBits), .Recent(2)) u_tag (
+    .way_i(way_q), .stored_i(tags_i), .recent_i(recent_tags_i), .replaced_i, .tag_o(tag)
+  );
+
+  hl_mux #(.Width(CounterBits), .Inputs(Ways)) u_count (
+    .select_i(way_q), .words_i(counts_i), .word_o(count)
+  );
+
+  logic [TagBits-1:0] entry_tag_q;  // of the entry that is shown
+  logic [SetBits-1:0] entry_set_q;
+  logic [Ways-1:0]    entry_way_q;
+
+  always_ff @(posedge clk_i) begin
+    {request_q, set_q} <= {request_i, set_i};
+    way_q   <= Ways > 1 && 32'(way_i) < Ways ? Ways'(1) << way_i : Ways'(1);
+    valid_o <= request_q;
+    if (request_q) {entry_tag_q, entry_set_q, entry_way_q, count_o} <= {tag, set_q, way_q, count};
+  end
+
   logic [Ways*SetBits-1:0] low_by_way;  // the key's low bits, as each way would restore them
-  logic [SetBits-1:0]      low;         // those of way_q
+  logic [SetBits-1:0]      low;         // those of entry_way_q
 
   function automatic logic [KeyBits-1:0] key_of(input logic [TagBits-1:0] upper,
                                                 input logic [SetBits-1:0] lower);
     key_of = KeyBits'({upper, lower} >> (SetBits - IndexBits));
   endfunction
 
-  // Ways that are not skewed all get the same circuit and inputs, so synthesis keeps only one.
   for (genvar way = 0; way < Ways; way++) begin : g_way
     hl_placement #(
       .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
     ) u_placement (
-      .key_i(key_of(Hash == hl_pkg::HashSkewed ? tags_i[way*TagBits+:TagBits] : tag, set_q)),
-      .set_o(low_by_way[way*SetBits+:SetBits])
+      .key_i(key_of(entry_tag_q, entry_set_q)), .set_o(low_by_way[way*SetBits+:SetBits])
     );
   end
 
   always_comb begin
-    {tag, count} = {tags_i[0+:TagBits], counts_i[0+:CounterBits]};
-    for (int way = 1; way < Ways; way++) begin
-      if (way_q == WayBits'(way)) begin
-        {tag, count} = {tags_i[way*TagBits+:TagBits], counts_i[way*CounterBits+:CounterBits]};
-      end
-    end
-  end
-
-  always_comb begin
     low = low_by_way[0+:SetBits];
-    for (int way = 1; way < Ways; way++) begin
-      if (way_q == WayBits'(way)) low = low_by_way[way*SetBits+:SetBits];
+    for (int way = 0; way < Ways; way++) begin
+      if (Hash == hl_pkg::HashSkewed && entry_way_q[way]) low = low_by_way[way*SetBits+:SetBits];
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    {request_q, set_q, way_q} <= {request_i, set_i, way_i};
-    valid_o <= request_q;
-    if (request_q) {key_o, count_o} <= {key_of(tag, low), count};
-  end
+  assign key_o = key_of(entry_tag_q, low);
 endmodule

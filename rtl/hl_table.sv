@@ -151,6 +151,24 @@ module hl_table #(
     .match_o(match_tag), .update_o(update_tag), .done_o(unused_done_tag)
   );
 
+  // The tags that the ways may have written since their RAMs were read. What clearing writes is not
+  // among them, but the replay that follows it outlasts the RAMs' delay.
+  logic [3*TagBits-1:0] recent_tags_q;  // update_tag of 1, 2 and 3 cycles ago
+  logic [2:0]           same_tag;       // bit i: match_tag is update_tag of i cycles ago
+
+  always_ff @(posedge clk_i) recent_tags_q <= {recent_tags_q[0+:2*TagBits], update_tag};
+
+  if (Serial) begin : g_one_tag
+    assign same_tag = '0;  // nothing is forwarded
+  end else begin : g_recent_tags
+    for (genvar i = 0; i < 3; i++) begin : g_age
+      hl_equal #(.Width(TagBits)) u_equal (
+        .a_i(match_tag), .b_i(TagBits'({recent_tags_q, update_tag} >> i * TagBits)),
+        .equal_o(same_tag[i])
+      );
+    end
+  end
+
   hl_ring #(.Width(StepBits), .Serial(Serial)) u_weights (
     .clk_i, .taken_i(taken), .running_i(running), .sweeping_i(sweeping), .zero_i(1'b0),
     .data_i(path_weight_i), .match_o(match_weight), .update_o(update_weight),
@@ -185,12 +203,14 @@ module hl_table #(
   logic [Ways-1:0]             writes;         // the way is updated in this cycle
   logic [Ways-1:0]             overflows;      // the way would be updated, but is full
   logic [Ways*TagBits-1:0]     stored_tags;    // what the RAMs give the match stage
-  logic [Ways*CounterBits-1:0] stored_counts;  // likewise
+  logic [Ways*2-1:0]           replaced;       // which of recent_tags_q has replaced that, if any
+  logic [Ways*CounterBits-1:0] stored_counts;  // the match stage's counts
   logic [Ways*CounterBits-1:0] counts;         // the update stage's counts, after forwarding
   logic [Ways*CounterBits-1:0] bases;          // what the step is added to: the count, or 0
   logic [Ways*CounterBits-1:0] sums;           // base + step
   logic [Ways*SetBits-1:0]     update_sets;    // the update stage's sets
-  logic [Ways*TagBits-1:0]     tags;           // and tags, after forwarding
+  logic [Ways*TagBits-1:0]     tags;           // and tags, as the RAMs gave them
+  logic [Ways*3-1:0]           tags_replaced;  // `replaced`, for those
   logic [Ways-1:0]             leaves;         // the way's entry goes out as a record
   logic [CounterBits-1:0]      first;          // the count at which that entry starts afresh
 
@@ -203,7 +223,8 @@ module hl_table #(
     ) u_drain (
       .clk_i, .rst_ni, .tried_i(tried), .picked_i(scaled != '0),
       .weight_i(StepBits == 1 ? StepBits'(1) : update_weight), .tag_i(update_tag),
-      .sets_i(update_sets), .hits_i(hits), .tags_i(tags), .counts_i(counts), .fits_o(fits),
+      .sets_i(update_sets), .hits_i(hits), .tags_i(tags), .recent_tags_i(recent_tags_q),
+      .replaced_i(tags_replaced), .counts_i(counts), .fits_o(fits),
       .takes_o(least), .first_o(first), .leaves_i(leaves), .record_valid_o, .record_key_o,
       .record_count_o
     );
@@ -217,7 +238,7 @@ module hl_table #(
     );
 
     assign step   = scaled;
-    assign unused = ^{update_weight, update_sets, tags, leaves};
+    assign unused = ^{update_weight, update_sets, tags, tags_replaced, recent_tags_q, leaves};
     assign {first, record_valid_o, record_key_o, record_count_o} = '0;
   end
 
@@ -265,9 +286,10 @@ module hl_table #(
       .read_set_i    (running && !read_valid_i ? path_set : non_path_set),
       .stored_tag_o  (stored_tags[way*TagBits+:TagBits]),
       .stored_count_o(stored_counts[way*CounterBits+:CounterBits]),
+      .replaced_o    (replaced[way*2+:2]),
       .match_tag_i   (match_tag),
       .same_set_i    (match_set == update_set),
-      .same_tag_i    (match_tag == update_tag),
+      .same_tag_i    (same_tag),
       .hit_o         (hits[way]),
       .count_o       (counts[way*CounterBits+:CounterBits]),
       .adds_i        (tried && step != '0),
@@ -284,6 +306,7 @@ module hl_table #(
       .writes_o      (writes[way]),
       .overflows_o   (overflows[way]),
       .tag_o         (tags[way*TagBits+:TagBits]),
+      .tag_replaced_o(tags_replaced[way*3+:3]),
       .first_i       (first),
       .leaves_o      (leaves[way]),
       .forget_i      (forgets && (Ways == 1 || read_way_i == WayBits'(way))),
@@ -336,7 +359,8 @@ module hl_table #(
     .CounterBits(CounterBits)
   ) u_read_port (
     .clk_i, .request_i(read_valid_i && read_ready_o), .set_i(read_set_i), .way_i(read_way_i),
-    .tags_i(stored_tags), .counts_i(stored_counts),
+    .tags_i(stored_tags), .recent_tags_i(recent_tags_q[0+:2*TagBits]), .replaced_i(replaced),
+    .counts_i(stored_counts),
     .valid_o(entry_valid_o), .key_o(entry_key_o), .count_o(entry_count_o)
   );
 

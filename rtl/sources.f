@@ -5,10 +5,12 @@ hl_buffer.sv
 hl_decoder.sv
 hl_detector.sv
 hl_drain.sv
+hl_equal.sv
 hl_filter.sv
 hl_former.sv
 hl_forwarding_ram.sv
 hl_lane_queue.sv
+hl_mux.sv
 hl_placement.sv
 hl_policy.sv
 hl_queue.sv
@@ -22,5 +24,6 @@ hl_stack.sv
 hl_step.sv
 hl_hot_fifo.sv
 hl_table.sv
+hl_tag_mux.sv
 hl_victim.sv
 hl_way.sv
