@@ -60,6 +60,19 @@ static void try_to_join(placed_block *blocks, uint32_t from, uint32_t to)
     blocks[last].other_end = first;
 }
 
+/* A function's first block stays with its hot code, even if the profile has only a loop of it. */
+static void keep_entries_hot(const hl_graph *graph, placed_block *blocks)
+{
+    bool has_profile = false;
+    for (size_t i = graph->code_blocks; i--;) {
+        has_profile |= blocks[i].is_profiled;
+        if (graph->blocks.items[i].is_entry) {
+            blocks[i].is_profiled = has_profile;
+            has_profile = false;
+        }
+    }
+}
+
 /* `edges` has room for all of the graph's. A function's entry must come first in it. */
 static void lay_out(const hl_graph *graph, const double *weights, placed_block *blocks,
                     weighted_edge *edges)
@@ -76,6 +89,7 @@ static void lay_out(const hl_graph *graph, const double *weights, placed_block *
             (falls_through(edge) || !graph->blocks.items[edge->to].is_entry))
             edges[count++] = (weighted_edge){weights[i], falls_through(edge), edge->from, edge->to};
     }
+    keep_entries_hot(graph, blocks);
     qsort(edges, count, sizeof *edges, heaviest_first);
     for (size_t i = 0; i < count; i++)
         try_to_join(blocks, edges[i].from, edges[i].to);

@@ -83,7 +83,7 @@ typedef struct grouping {
 static bool count_taken(grouping *g)
 {
     const hl_branch_set *set = hl_loops_branches(g->measures->loop_profile.loops);
-    if (!hl_array_extend(&g->taken, g->graph->code_blocks))
+    if (!hl_array_reserve(&g->taken, 1) || !hl_array_extend(&g->taken, g->graph->code_blocks))
         return false;
     for (size_t i = 0; i < set->branches.count; i++) {
         const hl_executed_branch *each = &set->branches.items[i];

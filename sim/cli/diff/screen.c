@@ -71,7 +71,7 @@ static void print_totals(const json_t *document)
     for (size_t i = 0; i < HL_MEASURE_COUNT; i++) {
         json_t *row = json_array_get(rows, i);
         add_signs(row);
-        if (!cli_number_at(row, "before") && !cli_number_at(row, "after"))
+        if (cli_number_at(row, "before") + cli_number_at(row, "after") == 0)
             json_object_set_new(row, "growth", json_null());
         json_object_set_new(row, "measure",
                             json_sprintf("%s%s", titles[i],
