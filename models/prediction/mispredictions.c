@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    STRETCH = 1 << 12, /* runs */
-    UNSAMPLED = 64,    /* stretches */
+    STRETCH = 1 << 15, /* runs; in fewer, the predictor would still be learning at the end */
+    UNSAMPLED = 32,    /* stretches */
     GROUP = 16,
 };
 

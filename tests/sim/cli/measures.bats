@@ -74,9 +74,10 @@ spin_trace() {
 }
 
 @test "loops samples a long trace, says so, and comes close" {
-    coin_trace t.hlt 500000
+    full_only
+    coin_trace t.hlt 1600000
     assert_json '[.mispredictions_estimated, (.hard_branches[] | .runs, (.missed - 0.5 | fabs < 0.02))]' \
-        '[true,500000,true,500000,true]' loops t.hlt
+        '[true,1600000,true,1600000,true]' loops t.hlt
     assert_json .mispredictions_estimated false loops t.hlt --branches
 }
 
