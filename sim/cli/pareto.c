@@ -25,7 +25,8 @@ static label label_of(const char *column, const char *lead)
     static const char *const own[][2] = {{"luts", "LUTs"},
                                          {"flip_flops", "Flip-flops"},
                                          {"block_rams", "Block RAMs"},
-                                         {"fmax_mhz", "Fmax (MHz)"}};
+                                         {"fmax_mhz", "Fmax (MHz)"},
+                                         {"drain_rate", "Bytes per million instructions"}};
     label out;
     for (size_t i = 0; i < HL_LENGTH(own); i++)
         if (strcmp(column, own[i][0]) == 0) {

@@ -46,6 +46,8 @@ static const char *const changes[][3] = {
     {"buffer_depth=4", "ipc=8,retire_width=4"},
     {"drain_period=4"},
     {"fifo_depth=2", "drain_period=4", "the reader takes each record at once"},
+    {"lbr_entries=8", "lbr_period=100"},
+    {"lbr_period=100", "lbr_entries=8"},
 };
 
 enum {
