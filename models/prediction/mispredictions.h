@@ -47,10 +47,17 @@ bool hl_mispredictions_finish(hl_mispredictions *found, const hl_branch_set *all
 const hl_predicted_branch *hl_mispredictions_find(const hl_mispredictions *found,
                                                   hl_location location);
 
-/* Whether it misses one time in ten, and too often for that to be the predictor's learning. */
-static inline bool hl_is_hard_to_predict(uint64_t mispredictions, uint64_t runs)
+/*
+ * Whether it misses one time in ten, and at least 100 times. After random branches, gshare misses
+ * even one that always goes the same way, as each new history picks an untrained counter. So a
+ * conditional branch must also go its rarer way one time in twenty.
+ */
+static inline bool hl_is_hard_to_predict(const hl_predicted_branch *branch)
 {
-    return mispredictions >= 100 && mispredictions * 10 >= runs;
+    uint64_t runs = branch->runs;
+    bool is_one_sided = branch->kind == HL_TAKEN &&
+                        (branch->taken * 20 < runs || (runs - branch->taken) * 20 < runs);
+    return branch->mispredictions >= 100 && branch->mispredictions * 10 >= runs && !is_one_sided;
 }
 
 void hl_mispredictions_free(hl_mispredictions *found);

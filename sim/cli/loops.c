@@ -177,6 +177,17 @@ static void print_table(const json_t *loops, unsigned variant)
     json_decref(rows);
 }
 
+static void mark_sampled(json_t *row)
+{
+    if (!json_is_true(json_object_get(row, "estimated")))
+        return;
+    json_object_set_new(row, "share", json_sprintf("~%.1f%%", 100 * cli_number_at(row, "share")));
+    json_object_set_new(row, "missed", json_sprintf("~%.1f%%", 100 * cli_number_at(row, "missed")));
+    json_object_set_new(
+        row, "mispredictions",
+        json_sprintf("~%s", hl_grouped(hl_json_count_at(row, "mispredictions")).text));
+}
+
 static void print_hard_branches(const json_t *document, unsigned screen)
 {
     json_t *rows = json_object_get(document, "hard_branches");
@@ -187,11 +198,13 @@ static void print_hard_branches(const json_t *document, unsigned screen)
            json_array_size(rows) ? ". These are hard to predict:\n" : ".");
     if (!json_array_size(rows))
         return;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        mark_sampled(json_array_get(rows, i));
     cli_print_rows(rows, &hl_hard_branch_fields, screen);
     puts(
         "\nshare: of all mispredictions; missed: of the branch's runs; taken: - if it is indirect");
     if (is_estimate)
-        puts("The misses are estimated from a sample. --branches counts them all, and lists more.");
+        puts("~: an estimate from a sample, which can be far out; --branches counts every miss");
 }
 
 static void print_text(const cli_run *whole, const json_t *document, json_t *rows,

@@ -20,6 +20,7 @@ typedef struct hl_listing_row {
     hl_branch branch;                     /* at `address` */
     uint64_t ran, went_this_way;          /* how often that branch ran, and with this outcome */
     uint64_t predictions, mispredictions; /* of it, in the whole window; 0 if none were counted */
+    bool is_hard_to_predict;
 } hl_listing_row;
 
 /* Set the first two members, and zero the rest. Without instructions, free(rows.items) will do. */

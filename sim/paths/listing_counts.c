@@ -79,5 +79,6 @@ void hl_listing_count_mispredictions(hl_listing *listing, const hl_misprediction
             counted, hl_location_of(row->address, module ? module->layer : 0));
         row->predictions = branch ? branch->runs : 0;
         row->mispredictions = branch ? branch->mispredictions : 0;
+        row->is_hard_to_predict = branch && hl_is_hard_to_predict(branch);
     }
 }

@@ -71,7 +71,7 @@ hl_status hl_json_add_hard_branches(json_t *result, const hl_loop_profile *found
     for (size_t i = 0; i < counted->branches.count; i++) {
         const hl_predicted_branch *branch = &counted->branches.items[i];
         total += branch->mispredictions;
-        if (hl_is_hard_to_predict(branch->mispredictions, branch->runs))
+        if (hl_is_hard_to_predict(branch))
             hard.items[hard.count++] = *branch;
     }
     qsort(hard.items, hard.count, sizeof *hard.items, most_missed_first);

@@ -34,8 +34,7 @@
     F(mispredictions, COUNT, CSV,               IF(listed->predictions, listed->mispredictions)) \
     F(missed,  SHARE,   CSV SHOW(6, NULL) ONLY(HL_WITH_MISSES), \
       IF(listed->predictions, hl_json_share(listed->mispredictions, listed->predictions))) \
-    F(hard_to_predict, FLAG, CSV, \
-      IF(listed->predictions, hl_is_hard_to_predict(listed->mispredictions, listed->predictions)))
+    F(hard_to_predict, FLAG, CSV,               IF(listed->predictions, listed->is_hard_to_predict))
 HL_FIELDS(hl_listing_row_fields, LISTING_ROW, .name = "ListingRow",
           .csv = "address, kind, next, bias, *, complete, instruction, runs, callee, inner_loop, "
                  "mispredictions, missed, hard_to_predict");

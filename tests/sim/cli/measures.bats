@@ -73,11 +73,26 @@ spin_trace() {
     assert_json .mispredictions "$total" loops t.hlt --branches
 }
 
+@test "a branch that nearly always goes one way is not hard to predict, whatever comes before it" {
+    # Twelve tosses make most histories new, so gshare misses the latch, and the test that fails once in 50.
+    awk 'function toss() { x = x * 16807 % 2147483647; return x > 1073741823 }
+        BEGIN { for (x = 1; i < 1000; i++) {
+            for (pc = 264; pc < 360; pc += 8) printf "1 %#x %s %#x 2\n", pc, toss() ? "taken" : "not-taken", pc + 2
+            print i % 50 ? "1 0x180 taken 0x182 2" : "1 0x180 not-taken 0x182 2"
+            print "1 0x190 taken 0x100 2"
+        } }' | import_text t.hlt
+    assert_json '[.rows[] | select(.address == "0x180" or .address == "0x190") | .missed > 0.5, .hard_to_predict]' \
+        '[true,false,true,false]' show t.hlt 0x100
+    assert_json '[.hard_branches[].address] | [length, max]' '[12,"0x160"]' loops t.hlt --branches
+}
+
 @test "loops samples a long trace, says so, and comes close" {
     full_only
     coin_trace t.hlt 1600000
     assert_json '[.mispredictions_estimated, (.hard_branches[] | .runs, (.missed - 0.5 | fabs < 0.02))]' \
         '[true,1600000,true,1600000,true]' loops t.hlt
+    assert_json '[.hard_branches[].estimated]' '[true,true]' loops t.hlt
+    assert_equal "$(hotloop loops t.hlt | grep -cE '^ *~[0-9.]+% +~[0-9,]+ +1,600,000 +~[0-9.]+% ')" 2
     assert_json .mispredictions_estimated false loops t.hlt --branches
 }
 
