@@ -11,6 +11,7 @@
 
 #include "common/search.h"
 #include "common/text.h"
+#include "sim/optimisers/die.h"
 
 enum {
     MAX_DEPTH = 256,             /* of scopes; deeper ones count as their parents do */
@@ -47,6 +48,7 @@ typedef struct call {
 typedef struct counter {
     hl_source_profile *profile;
     const hl_source_dialect *dialect;
+    hl_functions *symbols;
     HL_ARRAY(step) steps;
     HL_ARRAY(hl_taken_branch) branches; /* by where they start; no returns */
     HL_ARRAY(row) rows;                 /* of the current unit, by address */
@@ -137,27 +139,6 @@ static void claim_rows(counter *state, Dwarf_Die *scope, owner claimant)
             state->rows.items[i].owner = claimant;
 }
 
-static const char *text_of(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
-static uint32_t number_of(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word value;
-    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) ? 0
-                                                                                : (uint32_t)value;
-}
-
-static const char *name_of(Dwarf_Die *function)
-{
-    const char *name = text_of(function, DW_AT_linkage_name);
-    name = name ? name : text_of(function, DW_AT_MIPS_linkage_name);
-    return name ? name : text_of(function, DW_AT_name);
-}
-
 /* Returns the factor for its counts. Another compiler's discriminators mean nothing to this one. */
 static uint32_t place_line(counter *state, const owner *in, int line, uint32_t discriminator,
                            hl_line_place *place)
@@ -175,10 +156,10 @@ static bool enter_instance(counter *state, Dwarf_Die *scope, const char *name, o
 {
     hl_line_place place = {0};
     if (inner->instance)
-        place_line(state, inner, (int)number_of(scope, DW_AT_call_line),
-                   number_of(scope, CALL_DISCRIMINATOR), &place);
+        place_line(state, inner, (int)hl_die_number(scope, DW_AT_call_line),
+                   hl_die_number(scope, CALL_DISCRIMINATOR), &place);
     inner->instance = hl_source_profile_instance(state->profile, inner->instance, place, name);
-    inner->first_line = (int)number_of(scope, DW_AT_decl_line);
+    inner->first_line = hl_die_first_line(scope);
     claim_rows(state, scope, *inner);
     return inner->instance;
 }
@@ -186,7 +167,7 @@ static bool enter_instance(counter *state, Dwarf_Die *scope, const char *name, o
 /* A function with a cold part lists the part that holds its entry first. */
 static bool enter_function(counter *state, Dwarf_Die *scope, owner *inner)
 {
-    const char *name = name_of(scope);
+    const char *name = hl_die_function_name(scope);
     Dwarf_Addr base, end;
     *inner = (owner){0};
     if (!name || !has_run(state, scope))
@@ -194,8 +175,11 @@ static bool enter_function(counter *state, Dwarf_Die *scope, owner *inner)
     dwarf_ranges(scope, 0, &base, &inner->entry, &end);
     inner->copy = (uint32_t)state->functions.count + 1;
     state->met_undeclared |=
-        !number_of(scope, DW_AT_decl_line) && !dwarf_hasattr_integrate(scope, DW_AT_artificial);
-    return enter_instance(state, scope, name, inner) && hl_array_push(&state->functions, *inner);
+        !hl_die_number(scope, DW_AT_decl_line) && !dwarf_hasattr_integrate(scope, DW_AT_artificial);
+    char *full_name = hl_die_copy_full_name(state->symbols, name, inner->entry);
+    bool fits = full_name && enter_instance(state, scope, full_name, inner);
+    free(full_name);
+    return fits && hl_array_push(&state->functions, *inner);
 }
 
 /* GCC describes a lambda within the function that has it, which need not have run itself. */
@@ -208,8 +192,8 @@ static bool visit(counter *state, Dwarf_Die *parent, owner outer, unsigned depth
         owner inner = outer;
         if (tag == DW_TAG_subprogram && !enter_function(state, &scope, &inner))
             return false;
-        if (tag == DW_TAG_inlined_subroutine && outer.instance && name_of(&scope) &&
-            !enter_instance(state, &scope, name_of(&scope), &inner))
+        if (tag == DW_TAG_inlined_subroutine && outer.instance && hl_die_function_name(&scope) &&
+            !enter_instance(state, &scope, hl_die_function_name(&scope), &inner))
             return false;
         if (depth < MAX_DEPTH && !visit(state, &scope, inner, depth + 1))
             return false;
@@ -262,7 +246,7 @@ static bool count_unit(counter *state, Dwarf_Die *unit, Dwarf_Die *scopes)
 {
     if (!has_run(state, unit))
         return true;
-    const char *producer = text_of(scopes, DW_AT_producer);
+    const char *producer = hl_die_text(scopes, DW_AT_producer);
     bool is_assembly = dwarf_srclang(scopes) == DW_LANG_Mips_Assembler;
     state->is_own_unit = producer && strstr(producer, state->dialect->producer);
     state->met_foreign_unit |= !state->is_own_unit && !is_assembly;
@@ -333,6 +317,33 @@ static bool count_units(counter *state, hl_training *training)
     return !state->functions.count || count_calls(state);
 }
 
+static int by_instance(const void *left, const void *right)
+{
+    return hl_compare(((const owner *)left)->instance, ((const owner *)right)->instance);
+}
+
+/* Functions of one name that start on different lines are not copies of each other. */
+static hl_status warn_of_shared_name(counter *state, hl_training *training, hl_error *err)
+{
+    owner *functions = state->functions.items;
+    qsort(functions, state->functions.count, sizeof(owner), by_instance);
+    for (size_t i = 1; i < state->functions.count; i++) {
+        if (functions[i].instance != functions[i - 1].instance ||
+            functions[i].first_line == functions[i - 1].first_line)
+            continue;
+        const hl_source_profile *profile = state->profile;
+        return hl_training_remark(
+            training,
+            hl_text_format(
+                "warning: functions of one name, such as %s, have their counts added "
+                "up, since %s finds them by name; %s",
+                profile->names.items[profile->instances.items[functions[i].instance].name],
+                state->dialect->compiler, state->dialect->for_unique_names),
+            err);
+    }
+    return HL_OK;
+}
+
 static hl_status judge(const counter *state, hl_training *training, hl_error *err)
 {
     const hl_source_dialect *dialect = state->dialect;
@@ -373,9 +384,11 @@ hl_status hl_line_counter_check(hl_training *training, const hl_source_dialect *
 hl_status hl_line_counter_run(hl_source_profile *profile, hl_training *training,
                               const hl_source_dialect *dialect, hl_error *err)
 {
-    counter state = {.profile = profile, .dialect = dialect};
+    counter state = {.profile = profile, .dialect = dialect, .symbols = &training->image.functions};
     hl_status status =
         count_units(&state, training) ? judge(&state, training, err) : hl_fail_memory(err);
+    if (status == HL_OK)
+        status = warn_of_shared_name(&state, training, err);
     free(state.steps.items);
     free(state.branches.items);
     free(state.rows.items);

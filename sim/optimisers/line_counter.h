@@ -10,6 +10,7 @@ typedef struct hl_source_dialect {
     const char *compiler; /* for messages */
     const char *producer; /* a part of DW_AT_producer in what it compiles */
     const char *flags;    /* with which it writes all the debug information that is needed */
+    const char *for_unique_names; /* what to do about static functions of one name */
 
     /*
      * Reduces a discriminator to what the compiler looks for, and returns how many runs of the line

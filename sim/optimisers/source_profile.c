@@ -4,10 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool add_name(hl_source_profile *profile, const char *name)
+{
+    char *copy = hl_array_reserve(&profile->names, 1) ? strdup(name) : NULL;
+    if (copy)
+        profile->names.items[profile->names.count++] = copy;
+    return copy;
+}
+
 bool hl_source_profile_init(hl_source_profile *profile)
 {
     *profile = (hl_source_profile){0};
-    return hl_array_push(&profile->names, "") && hl_array_extend(&profile->instances, 1) &&
+    return add_name(profile, "") && hl_array_extend(&profile->instances, 1) &&
            hl_array_extend(&profile->lines, 1) && hl_array_extend(&profile->callees, 1);
 }
 
@@ -22,9 +30,7 @@ static uint32_t number_name(hl_source_profile *profile, const char *name)
         if (strcmp(profile->names.items[number], name) == 0)
             return number;
     number = (uint32_t)profile->names.count;
-    return hl_array_push(&profile->names, name) && hl_index_add(&profile->name_index, hash, number)
-               ? number
-               : 0;
+    return add_name(profile, name) && hl_index_add(&profile->name_index, hash, number) ? number : 0;
 }
 
 static uint32_t number_key(hl_numbering *numbering, hl_triple key)
@@ -84,6 +90,8 @@ uint32_t hl_source_profile_callee(hl_source_profile *profile, uint32_t line, uin
 
 void hl_source_profile_free(hl_source_profile *profile)
 {
+    for (size_t i = 0; i < profile->names.count; i++)
+        free(profile->names.items[i]);
     free(profile->names.items);
     free(profile->instances.items);
     free(profile->lines.items);

@@ -47,7 +47,7 @@ typedef struct hl_line_callee {
 
 /* Its lists are linked by index and end with 0, so no array's item 0 is a member of one. */
 typedef struct hl_source_profile {
-    HL_ARRAY(const char *) names;           /* mangled; not copied */
+    HL_ARRAY(char *) names;                 /* mangled */
     HL_ARRAY(hl_source_instance) instances; /* the children of item 0 are the functions that ran */
     HL_ARRAY(hl_counted_line) lines;
     HL_ARRAY(hl_line_callee) callees;

@@ -19,7 +19,7 @@ enum {
 };
 
 /* GCC 12 looks up lines alone. */
-static const hl_source_dialect dialect = {"gcc", "GNU ", "-g", NULL};
+static const hl_source_dialect dialect = {"gcc", "GNU ", "-g", "rename those that are hot", NULL};
 
 static void put_word(uint32_t word, FILE *stream)
 {

@@ -37,8 +37,9 @@ static uint32_t decode(uint32_t *discriminator)
     return copies ? copies : 1;
 }
 
-static const hl_source_dialect dialect = {"clang", "clang", "-g -fdebug-info-for-profiling",
-                                          decode};
+static const hl_source_dialect dialect = {
+    "clang", "clang", "-g -fdebug-info-for-profiling",
+    "compile both builds with -funique-internal-linkage-names", decode};
 
 static void write_place(hl_line_place place, int depth, FILE *stream)
 {

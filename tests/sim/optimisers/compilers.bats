@@ -96,6 +96,68 @@ for counts in ranges, branches:
     (($(taken ./better) < $(taken ./plain) - 4000))
 }
 
+@test "gcc finds its own counts for local C++ functions of one short name, and for a constructor" {
+    cat >local.cpp <<'END'
+namespace {
+volatile int sink;
+struct quarter { __attribute__((noinline)) static void f(int i) {
+    if (i % 4)
+        sink = 1;
+} };
+struct tenth { __attribute__((noinline)) static void f(int i) {
+    if (i % 10)
+        sink = 2;
+} };
+struct fifth { __attribute__((noipa)) fifth(int i) {
+    if (i % 5)
+        sink = 3;
+} };
+}
+int main() { for (volatile int i = 0; i < 1000; i = i + 1) quarter::f(i), tenth::f(i), fifth{i}; }
+END
+    g++ -O2 -g local.cpp -o program
+    record ./program
+    hotloop export t.hlt --format gcc -o t.afdo
+    g++ -O2 -Werror -fauto-profile=t.afdo -fdump-ipa-afdo=dump -c local.cpp
+    assert_equal "$(sed -n '/^void .*::f[a-z]* /,/^}/p' dump | grep -oP '^    goto .*\[\K[\d.]+' | sort -n | xargs)" \
+        "10.00 20.00 25.00 75.00 80.00 90.00"
+}
+
+@test "a lambda's lines count from its own first line, whether g++ inlined it or not" {
+    cat >lambda.cpp <<'END'
+volatile int sink;
+int main() {
+    auto test = [](int i) ATTRIBUTE {
+        if (i % 10)
+            sink = 1;
+    };
+    for (volatile int i = 0; i < 1000; i = i + 1) test(i);
+}
+END
+    for attribute in always_inline noipa; do
+        g++ -O2 -g "-DATTRIBUTE=__attribute__(($attribute))" lambda.cpp -o program
+        record ./program
+        lines t.hlt | grep -E '(operator\(\)|_clEi)/2 900$'
+    done
+    hotloop export t.hlt --format gcc -o t.afdo
+    g++ -O2 '-DATTRIBUTE=__attribute__((noipa))' -fauto-profile=t.afdo -fdump-ipa-afdo=dump -c lambda.cpp
+    sed -n '/^void .*operator() /,/^}/p' dump | grep -F '[90.00%]'
+}
+
+@test "static functions of one name in two files get the flag that tells them apart" {
+    step='static __attribute__((noinline)) int step(int n) { return n > 1 ? n / 3 : n; }'
+    printf '%s\nint other(int n) { return step(n) - 1; }\n' "$step" >a.c
+    printf 'int other(int);\n%s\nint main(int n, char **v) { return step(n) * other(n); }\n' "$step" >b.c
+    clang "${FOR_CLANG[@]}" a.c b.c -o program
+    record ./program
+    assert_contains "$(lines t.hlt)" "step/entries 2"
+    grep 'such as step, .* -funique-internal-linkage-names' lines.log
+    clang "${FOR_CLANG[@]}" -funique-internal-linkage-names a.c b.c -o program
+    record ./program
+    assert_equal "$(lines t.hlt | grep -c 'step.*/entries 1$')" 2
+    run -1 grep 'one name' lines.log
+}
+
 @test "llvm is written for machines that llvm-profgen does not take" {
     machines=(aarch64)
     ! is_full || machines+=(arm thumb riscv64)
