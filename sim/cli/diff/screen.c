@@ -157,6 +157,8 @@ void cli_diff_print(json_t *document, cli_format format, const hl_diff_request *
     if (summary->without_source > asked->totals[HL_AFTER] / 100)
         cli_say("warning: paths without source lines were compared by machine code, so edited "
                 "loops seem to come and go; build with -g%s",
-                asked->estimated ? "" : ", and name a replaced build with --binary");
+                asked->estimated ? ""
+                                 : ", and name a replaced build with --binary. After BOLT, which "
+                                   "drops the lines, go by the functions and loops");
     cli_warn_of_empty_filter(&asked->filter, "path");
 }
