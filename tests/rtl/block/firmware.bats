@@ -88,13 +88,13 @@ same_paths() {
     cp "$ROOT/docs/block.md" copy/docs
     check() { env -u MAKEFLAGS make -s -C copy -f rtl/block.mk BUILD=build HOME_DIR=build "$@"; }
     check lint-registers
-    sed -i 's/^register DROPS 0x70/register DROPS 0x78/' copy/rtl/bus/registers.txt
+    sed -i 's/^register DROPS 0x70/register DROPS 0xfc/' copy/rtl/bus/registers.txt
     run -2 check lint-registers
     check registers lint-registers
-    grep -q "RegDrops = 6'd30" copy/rtl/bus/hl_regs_pkg.sv
-    grep -q 'HL_BLOCK_DROPS 0x78' copy/rtl/driver/hl_block_regs.h
-    grep -q '| 0x78 | .DROPS' copy/docs/block.md
-    echo 'register OTHER 0x78 r Taken.' >>copy/rtl/bus/registers.txt
+    grep -q "RegDrops = 6'd63" copy/rtl/bus/hl_regs_pkg.sv
+    grep -q 'HL_BLOCK_DROPS 0xfc' copy/rtl/driver/hl_block_regs.h
+    grep -q '| 0xfc | .DROPS' copy/docs/block.md
+    echo 'register OTHER 0xfc r Taken.' >>copy/rtl/bus/registers.txt
     run -2 check registers
     assert_contains "$output" "taken"
 }

@@ -97,7 +97,9 @@ came 0x500 0 200 200 null" diff old.hlt new.hlt
     assert_equal "$(hotloop diff old.hlt new.hlt --binary kept 2>&1 >/dev/null)" ""
 }
 
+# Lazy binding would start paths in gzip that run on into libc, and there depend on the stack's place.
 @test "one build is matched by address wherever it is loaded, and every path is in one pair" {
+    export LD_BIND_NOW=1
     hotloop record -o old.hlt -- gzip -c "$PROGRAMS/trips.c" >/dev/null
     LD_PRELOAD=libm.so.6 hotloop record -o new.hlt -- gzip -c "$PROGRAMS/trips.c" >/dev/null
     assert_json '[.changes.came, .changes.went, .changes.same > 100]' '[0,0,true]' \

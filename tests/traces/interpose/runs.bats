@@ -88,10 +88,11 @@ found() {
     assert_equal "$(cksum run.[13].hle)" "$before"
 }
 
+# The limit also bounds the shared memory, which takes 1,664 KiB with one ring.
 @test "a disk that fills in mid-run leaves the earlier run whole" {
     observe lives workers
     before=$(cksum run*)
-    run -125 bash -c 'ulimit -f 1600; exec "$0" threads -o run.hle -- env env "$1" growing' \
+    run -125 bash -c 'ulimit -f 1700; exec "$0" threads -o run.hle -- env env "$1" growing' \
         "$HOTLOOP" "$BUILT/lives"
     assert_contains "$output" "File too large"
     assert_equal "$(cksum run*)" "$before"
