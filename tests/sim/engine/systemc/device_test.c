@@ -44,8 +44,17 @@ static hl_platform_reply ask(twins *t, hl_platform_request_kind kind, uint32_t o
     return answer;
 }
 
+/* The platform is always ready at the stream port, so the model needs such a reader too. */
+static void take_streamed(twins *t)
+{
+    uint32_t words[HOTLOOP_MAX_RECORD_WORDS];
+    while (hotloop_device_stream(t->model, words)) {
+    }
+}
+
 static void rest(twins *t)
 {
+    take_streamed(t);
     bool irq = ask(t, HL_REQUEST_WAIT, 0, LONG_ENOUGH).irq;
     t->model_cycle += LONG_ENOUGH;
     assert_int_equal(hotloop_device_irq(t->model), irq);
@@ -97,6 +106,7 @@ static void retire_some(twins *t)
         struct hotloop_branch branch = {b->pc, (enum hotloop_kind)b->kind, b->next, b->insns,
                                         flush};
         assert_true(hotloop_device_retire(t->model, &branch, t->model_cycle += gap));
+        take_streamed(t);
     }
     hl_platform_send_branches(t->rtl, burst, count);
     rest(t);
