@@ -26,6 +26,13 @@ run_suites() {
     assert_equal "${lines[-1]}" "1 passed, 1 failed"
 }
 
+@test "a test that cmocka skips counts as skipped, and one that it fails as failed" {
+    printf '#!/bin/sh\necho "not ok 1 # SKIP big"; echo "not ok 2 - wrong"; echo "ok 3 - right"\n' >a_test
+    chmod +x a_test
+    run -1 run_suites ./a_test
+    assert_equal "${lines[-1]}" "1 passed, 1 failed, 1 skipped"
+}
+
 @test "the slowest suites start first" {
     mark="Slow suite:" # in two parts, so that this suite does not have the mark itself
     suite a "" true
