@@ -23,7 +23,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wun
 CFLAGS ?= -O2 -g
 HL_CFLAGS := -std=c11 -pthread -I. -D_GNU_SOURCE -DHL_VERSION='"$(VERSION)"' $(WARNINGS)
 HL_LIBS = $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -liberty -ldl -lm -pthread
-SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:

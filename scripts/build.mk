@@ -64,8 +64,8 @@ lint-headers:
 lint-docs:
 	scripts/check-docs
 
-# How far the static analyser follows each function. Its own 225,000 takes three times as long.
-ANALYSER_NODES := 50000
+# How far the static analyser follows each function. Its own 225,000 takes several times as long.
+ANALYSER_NODES := 20000
 LINT_FLAGS = $(HL_CFLAGS) -I$(BUILD)/include
 $(BUILD)/lint/traces/recorder/tool/%: LINT_FLAGS = $(call tool_flags,$(firstword $(TOOL_ARCHES)))
 $(BUILD)/lint/traces/workloads/threads/%: LINT_FLAGS += -fopenmp \

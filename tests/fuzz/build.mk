@@ -12,7 +12,7 @@ FUZZED := $(filter common/% traces/format/% traces/isa/% traces/events/% traces/
 
 $(FUZZ)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	clang $(HL_CFLAGS) -w -g $(SANITIZE) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+	clang $(HL_CFLAGS) -w $(SANITIZE) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
 $(FUZZ)/libparsers.a: $(FUZZED:%.c=$(FUZZ)/obj/%.o) tests/fuzz/build.mk
 	rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)

@@ -71,6 +71,7 @@ netlist_agrees() {
 }
 
 @test "a netlist with skewed ways, short keys and a filter gives the model's table as it halves" {
+    full_only
     local threshold=5
     if is_full; then threshold=7; fi
     netlist_agrees $threshold --set entries=32,ways=2,hash=skewed,key_bits=10,counter_bits=4 \

@@ -91,3 +91,9 @@ unsigned test_rounds(unsigned quick, unsigned full)
 {
     return getenv("HOTLOOP_TEST_FULL") ? full : quick;
 }
+
+void full_only(void)
+{
+    if (!test_rounds(0, 1))
+        skip();
+}

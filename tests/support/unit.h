@@ -32,4 +32,7 @@ uint64_t random_below(uint64_t *seed, uint64_t bound);
 /* `quick` under make test, `full` under make test-full. */
 unsigned test_rounds(unsigned quick, unsigned full);
 
+/* Ends the test, as skipped, unless this is make test-full. */
+void full_only(void);
+
 #endif

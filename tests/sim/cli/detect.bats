@@ -120,6 +120,7 @@ plant() {
 }
 
 @test "a fault that needs back-to-back updates is traced too" {
+    full_only
     tight_loop
     plant hl_way.sv "forwards_hit || forwards_miss" "1'b0"
     status=0
@@ -129,6 +130,7 @@ plant() {
 }
 
 @test "tables that part after drops leave the question open, and do not pass" {
+    full_only
     tight_loop
     plant hl_queue.sv "used_q != UsedBits'(Depth) || pop" "used_q == '0"
     status=0
@@ -138,6 +140,7 @@ plant() {
 }
 
 @test "RTL that hangs or does not compile fails in one line" {
+    full_only
     plant hl_detector.sv "queue_empty && table_idle" "1'b0"
     run ./hotloop detect loop.hlt --engine rtl
     [ "$status" -eq 1 ]
@@ -150,6 +153,7 @@ plant() {
 }
 
 @test "two commands share a cache with an awkward name, and a third reuses it" {
+    full_only
     local -x HOTLOOP_CACHE="$PWD/it's a \"new\" \$cache/below"
     hotloop detect loop.hlt --engine rtl --json > one.json &
     hotloop detect loop.hlt --engine rtl --json > two.json

@@ -85,6 +85,7 @@ END
 }
 
 @test "handoff runs the testbench itself, here through E-Trace and Wishbone with a queue of one" {
+    full_only
     assert_json '[.tested, .branches, .luts, (.tools | keys)]' '[true,20,null,["verilator"]]' \
         handoff example.hlt --count-branches 20 --no-synth --adapter etrace --bus wishbone \
         --preset tiny --set weight=instructions,queue_depth=1,update_cycles=40 -o out

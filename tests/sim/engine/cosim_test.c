@@ -110,6 +110,7 @@ static void the_narrowest_fields_agree(void **state)
 
 static void the_widest_fields_agree(void **state)
 {
+    full_only();
     agree("entries=1024,ways=8,weight=instructions,address_bits=64,signature_bits=64,"
           "counter_bits=64,stack_depth=150,return_bits=64,hash=skewed,"
           "filter_entries=64,filter_bits=3,ageing=1000");
@@ -117,6 +118,7 @@ static void the_widest_fields_agree(void **state)
 
 static void odd_sizes_agree(void **state)
 {
+    full_only();
     agree("entries=24,ways=3,policy=space-saving,closed_only=true,address_bits=13,"
           "signature_bits=7,counter_bits=5,stack_depth=5,queue_depth=7,update_cycles=2,"
           "hash=skewed,key_bits=15,filter_entries=4,filter_bits=1,ageing=401");
@@ -158,8 +160,7 @@ static void tables_that_drain_agree_record_for_record(void **state)
         "key_bits=11,update_cycles=3,queue_depth=3",
         "entries=1,ways=1,counter_bits=4,drain_period=1,filter_entries=4,filter_bits=1",
     };
-    if (!test_rounds(0, 1))
-        skip();
+    full_only();
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         tally sum = on_every_scenario(settings[i], BACK_TO_BACK, 1);
         assert_true(sum.records > 1000);
@@ -189,11 +190,12 @@ static void several_lanes_agree_and_lose_the_same_branches(void **state)
     }
 }
 
-/* Each pair of ways and size meets every policy; the other keys rotate. A sample unless full. */
+/* Each pair of ways and size meets every policy; the other keys rotate. */
 static void a_matrix_of_configurations_agrees(void **state)
 {
+    full_only();
     static const char *const policies[] = {"admit", "lfu", "space-saving"};
-    for (unsigned n = 0; n < 48; n += test_rounds(41, 1)) {
+    for (unsigned n = 0; n < 48; n++) {
         char settings[200];
         snprintf(settings, sizeof settings,
                  "policy=%s,ways=%u,entries=%u,weight=%s,closed_only=%d,counter_bits=%u,seed=%u,"

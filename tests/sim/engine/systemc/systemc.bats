@@ -106,6 +106,7 @@ assert_agrees() {
 }
 
 @test "the example builds outside the tree, and its firmware gets the same from model and RTL" {
+    full_only
     mkdir "a prefix"
     cp -r "$BUILD"/{include,lib} "a prefix"
     cp -r "$ROOT/docs/examples/platform" .

@@ -137,6 +137,7 @@ id_at() {
 }
 
 @test "every signal that the save file should show exists, in plain and unusual RTL" {
+    full_only
     loop 0x100 100 | import_text t.hlt
     assert_signals_exist plain t.hlt
     run -1 grep -e '^-Filter' -e 'short key' plain.gtkw
@@ -217,6 +218,7 @@ C
 }
 
 @test "faulty RTL is shown where it parts from the model" {
+    full_only
     loop 0x100 3000 1 | import_text t.hlt
     assert_refuses 1 "no path is dropped" wave t.hlt --at drop -o w.fst
     run -1 hotloop wave t.hlt --at mismatch -o w.fst
