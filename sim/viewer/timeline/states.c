@@ -238,9 +238,10 @@ hl_status hl_chart_states(hl_thread_run *run, const hl_states_options *options, 
                           hl_error *err)
 {
     hl_time_grid grid = options->grid;
-    builder b = {.run = run,
-                 .options = options,
-                 .selection = {grid.from, hl_time_grid_edge(grid, grid.columns), options->rows}};
+    builder b = {
+        .run = run,
+        .options = options,
+        .selection = {grid.from, hl_time_grid_edge(grid, grid.columns), .threads = options->rows}};
     bool each_wait = count_waits(&b) <= options->most_waits, fits = true;
     json_t *marks = json_array();
     hl_chart made = {grid,

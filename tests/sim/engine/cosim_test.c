@@ -156,8 +156,8 @@ static void tables_that_drain_agree_record_for_record(void **state)
 {
     static const char *const settings[] = {
         "entries=8,ways=2,counter_bits=6,drain_period=4,fifo_depth=2,scope=all,cut_paths=true",
-        "entries=12,ways=3,counter_bits=5,drain_period=8,weight=instructions,hash=skewed,"
-        "key_bits=11,update_cycles=3,queue_depth=3",
+        ("entries=12,ways=3,counter_bits=5,drain_period=8,weight=instructions,hash=skewed,"
+         "key_bits=11,update_cycles=3,queue_depth=3"),
         "entries=1,ways=1,counter_bits=4,drain_period=1,filter_entries=4,filter_bits=1",
     };
     full_only();
