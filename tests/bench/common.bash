@@ -9,24 +9,36 @@ heading() {
     printf '\n== %s\n' "$1"
 }
 
-# The least wall-clock time of $TRIES runs, 3 unless set: other work only ever adds to it.
+# Prints "WALL PROCESSOR", in seconds: each the least of $TRIES runs, 3 unless set, since other work
+# only ever adds to them. Processor time is that of all threads and child processes, in the kernel too.
+measure() {
+    local try times TIMEFORMAT='%3R %3U %3S'
+    times=$(for ((try = 0; try < ${TRIES:-3}; try++)); do
+        { time "$@" >/dev/null 2>&3; } 3>&2 2>&1 || exit
+    done) || return
+    awk 'NR == 1 || $1 < wall { wall = $1 }
+        NR == 1 || $2 + $3 < processor { processor = $2 + $3 }
+        END { print wall, processor }' <<<"$times"
+}
+
+# The wall-clock time alone.
 seconds() {
-    local try start times=()
-    for ((try = 0; try < ${TRIES:-3}; try++)); do
-        start=$EPOCHREALTIME
-        "$@" >/dev/null || return
-        times+=("$(calculate "$EPOCHREALTIME - $start")")
-    done
-    printf '%s\n' "${times[@]}" | sort -g | head -n 1
+    local times
+    times=$(measure "$@") && echo "${times% *}"
+}
+
+# ratios "WALL PROCESSOR" "WALL PROCESSOR": the first over the second, in both.
+ratios() {
+    echo "$1 $2" | awk '{ print $1 / $3, $2 / $4 }'
 }
 
 calculate() {
     awk "BEGIN { printf \"%.9g\", $1 }"
 }
 
-# The time of a workload under `valgrind --tool=none`, measured once in each run of the benchmark.
+# Both times of a workload under `valgrind --tool=none`, measured once in each run of the benchmark.
 baseline() {
-    [[ -s $1.none ]] || seconds workload "$1" valgrind -q --tool=none >"$1.none"
+    [[ -s $1.none ]] || measure workload "$1" valgrind -q --tool=none >"$1.none"
     cat "$1.none"
 }
 
