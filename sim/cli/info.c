@@ -111,6 +111,8 @@ static hl_status report(cli_run *whole, json_t *infos, cli_format format, hl_err
     for (size_t i = 0; i < whole->chosen.count; i++)
         HL_TRY(describe_process(whole, &whole->chosen.items[i], infos, &stored, err));
     json_t *document = hl_json_run_info(whole->path, cli_run_flaw(whole), &whole->chosen, infos);
+    if (!document)
+        return hl_fail_memory(err);
     if (format == CLI_JSON)
         cli_print_json(document);
     else if (format == CLI_CSV)

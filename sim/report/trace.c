@@ -1,8 +1,10 @@
 /* The fields of a trace, its threads and its modules. */
 #include "sim/report/trace.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
+#include "sim/paths/process_tree.h"
 #include "sim/report/field_table.h"
 #include "sim/report/processes.h"
 #include "traces/symbols/symbols.h"
@@ -50,13 +52,26 @@ HL_FIELDS(hl_trace_info_fields, INFO, .name = "TraceInfo", .csv = "*");
 #define PROCESS_INFO(F) \
     F(process,  GROUP(hl_process_brief_fields), SHOW(1, NULL), hl_json_add_brief_process(row, process)) \
     F(share,    SHARE, SHOW(2, NULL), hl_json_share(hl_json_count_at(info, "instructions"), total)) \
+    F(parent,   TEXT,  SHOW(4, NULL), \
+      IF(node->parent, json_string(hl_process_number(node->parent).text))) \
+    F(started_by, ONE_OF("fork, exec"), JSON, IF(node->parent, node->by_exec ? "exec" : "fork")) \
+    F(inclusive_instructions, COUNT, JSON, inclusive) \
+    F(inclusive_share, SHARE, JSON,   hl_json_share(inclusive, total)) \
     F(branches, COUNT, JSON,          OF_INFO("branches")) \
     F(threads,  COUNT, SHOW(3, NULL), OF_INFO("threads")) \
-    F(pid,      COUNT, SHOW(4, NULL), IF(process->process, process->process)) \
+    F(pid,      COUNT, SHOW(5, NULL), IF(process->process, process->process)) \
     F(trace,    TEXT,  JSON,          process->path) \
     F(command,  ANY("string[]"), JSON, OF_INFO("command")) \
-    F(ending,   TEXT,  NULLABLE SHOW(5, NULL), OF_INFO("ending"))
+    F(ending,   TEXT,  NULLABLE SHOW(6, NULL), OF_INFO("ending"))
 HL_FIELDS(hl_process_info_fields, PROCESS_INFO, .name = "ProcessInfo");
+
+#define PROGRAM_INFO(F) \
+    F(program,      TEXT,  NULLABLE, hl_json_program(program->busiest)) \
+    F(processes,    COUNT, JSON,     program->processes.count) \
+    F(busiest,      TEXT,  JSON,     json_string(hl_process_number(program->busiest).text)) \
+    F(instructions, COUNT, JSON,     instructions) \
+    F(share,        SHARE, JSON,     hl_json_share(instructions, total))
+HL_FIELDS(hl_program_info_fields, PROGRAM_INFO, .name = "ProgramInfo");
 // clang-format on
 
 json_t *hl_json_trace(const char *path, const hl_reader *reader)
@@ -126,6 +141,29 @@ json_t *hl_json_trace_info(const char *path, const hl_reader *reader, const hl_t
     return info;
 }
 
+json_t *hl_json_trace_outline(const hl_run_file *process, const hl_reader *reader)
+{
+    const hl_meta *meta = hl_reader_meta(reader);
+    char ending[128];
+    hl_ending_describe(meta->ending, ending, sizeof ending);
+    return json_pack("{so so so so}", "command", list_words(meta->origin.command), "ending",
+                     hl_json_text(meta->ended ? ending : NULL), "instructions",
+                     hl_json_count(process->insns), "branches",
+                     hl_json_count(hl_reader_length(reader).branches));
+}
+
+/* Only one process by itself can have been read through a window, and then it is the total. */
+static json_t *list_programs(const hl_processes *chosen, uint64_t total)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < chosen->programs.count; i++) {
+        const hl_program *program = &chosen->programs.items[i];
+        uint64_t instructions = chosen->count == 1 ? total : program->work;
+        HL_SET_FIELDS(hl_json_new_row(rows), PROGRAM_INFO);
+    }
+    return rows;
+}
+
 static void mark_with_process(json_t *rows, const json_t *process)
 {
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -138,12 +176,17 @@ static void mark_with_process(json_t *rows, const json_t *process)
 json_t *hl_json_run_info(const char *path, const char *flaw, const hl_processes *chosen,
                          const json_t *infos)
 {
+    hl_process_node *tree = hl_process_tree(chosen);
+    if (!tree)
+        return NULL;
     json_t *sum = hl_json_sum(infos), *rows = json_array();
     uint64_t total = hl_json_count_at(sum, "instructions");
     const hl_run_file *first = chosen->items[0];
     for (size_t i = 0; i < chosen->count; i++) {
         const hl_run_file *process = chosen->items[i];
+        const hl_process_node *node = &tree[i];
         json_t *info = json_array_get(infos, i), *row = hl_json_new_row(rows);
+        uint64_t inclusive = hl_json_count_at(info, "instructions") + node->descendants_work;
         HL_SET_FIELDS(row, PROCESS_INFO);
         json_object_set(row, "instructions", json_object_get(info, "instructions"));
         mark_with_process(json_object_get(info, "per_thread"), row);
@@ -155,5 +198,7 @@ json_t *hl_json_run_info(const char *path, const char *flaw, const hl_processes 
     json_object_update_new(sum, hl_json_trace_with_flaw(path, flaw));
     hl_json_add_processes(sum, chosen);
     json_object_set_new(sum, "processes", rows);
+    json_object_set_new(sum, "programs", list_programs(chosen, total));
+    free(tree);
     return sum;
 }

@@ -8,7 +8,7 @@
 #include "sim/report/values.h"
 
 extern const hl_fields hl_trace_fields, hl_trace_info_fields, hl_thread_count_fields,
-    hl_module_fields, hl_process_info_fields;
+    hl_module_fields, hl_process_info_fields, hl_program_info_fields;
 
 /*
  * A new object with what every result from a trace starts with: the trace's name, and whether it is
@@ -24,9 +24,12 @@ json_t *hl_json_trace_with_flaw(const char *path, const char *flaw);
 json_t *hl_json_trace_info(const char *path, const hl_reader *reader,
                            const hl_trace_counts *counts);
 
+/* The part of that which needs no reading: `command`, `ending`, `instructions` and `branches`. */
+json_t *hl_json_trace_outline(const hl_run_file *process, const hl_reader *reader);
+
 /*
- * Joins those objects, one for each of the chosen processes, into a new one for them all. `path`
- * and `flaw` are of the whole.
+ * Joins objects of either kind, one for each of the chosen processes, into a new one for them all.
+ * `path` and `flaw` are of the whole. NULL when memory runs out.
  */
 json_t *hl_json_run_info(const char *path, const char *flaw, const hl_processes *chosen,
                          const json_t *infos);

@@ -13,6 +13,7 @@ struct hl_capture {
     hl_capture_context *shared;
     const hl_record_window *window;
     const hl_origin *origin;
+    uint32_t parent; /* the id of the process that forked this one; 0 if none did */
 
     hl_writer *writer; /* NULL until there is something to keep */
     bool named;        /* whether `trace` is set */
@@ -63,6 +64,7 @@ static hl_status create_writer(hl_capture *capture, hl_error *err)
     const hl_run_output_file *file = &capture->shared->output.files.items[capture->trace];
     hl_origin origin = *capture->origin;
     origin.place = file->place;
+    origin.place.parent = capture->parent;
     return hl_writer_create(&capture->writer, file->draft, &origin, err);
 }
 
@@ -99,6 +101,7 @@ static hl_status keep_module(hl_capture *capture, const hl_module *module, hl_er
 static hl_status inherit(hl_capture *capture, const hl_capture *parent, hl_error *err)
 {
     capture->sync_writer.process.blind_spots = parent->sync_writer.process.blind_spots;
+    capture->parent = parent->origin ? (uint32_t)parent->origin->process : 0;
     capture->marked = parent->marked;
     capture->stopped = parent->stopped;
     capture->has_start = parent->has_start;

@@ -43,6 +43,24 @@ sum_alone() {
     assert_json '[.processes[].process, .complete]' '["1",true]' info a.1.hlt
 }
 
+@test "info says which process started which, and sums them by descent and by program" {
+    local below
+    assert_json '[.processes[] | "\(.started_by) \(.parent)"] | join(", ")' \
+        "null null, exec 0, fork 1, fork 1" info a.hlt
+    below=$(hotloop info a.hlt --process workers --json | jq .instructions)
+    assert_json '[.processes[0].inclusive_share, .processes[1].inclusive_instructions]' \
+        "[1,$below]" info a.hlt
+    assert_json '[.programs[] | .program, .processes, .busiest] + [.programs[0].instructions]' \
+        "[\"workers\",3,\"3\",\"sh\",1,\"0\",$below]" info a.hlt
+    assert_json '.processes[0] | [.parent, .inclusive_share]' '[null,1]' info a.hlt --process sh
+    assert_json '.processes[0].parent' 1 info a.hlt --process 2
+
+    # The shell has become another program by the time that its child does.
+    hotloop record -o c.hlt -- sh -c '/bin/true & exec ./workers'
+    assert_json '.processes as $all | $all[] | select(.program == "true") |
+        [.started_by, ($all[.parent | tonumber] | .started_by, .parent)]' '["exec","fork","0"]' info c.hlt
+}
+
 @test "a path that two workers ran is one row, with its share of the whole run" {
     local executions
     executions=$(sum_alone .path_executions profile)
