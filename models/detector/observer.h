@@ -29,12 +29,15 @@ typedef struct hl_raise {
     uint64_t time; /* the instruction at which the path ended */
 } hl_raise;
 
-/* Keys are as the table stores them. Weights are in the truth's units. Either call may be NULL. */
+/* Keys are as the table stores them. Weights are in the truth's units. Any call may be NULL. */
 typedef struct hl_observer {
     void (*on_event)(void *context, hl_path_event event, const hl_key *key, uint64_t weight);
     void *context;
 
     void (*on_raise)(void *context, const hl_raise *raise);
+
+    /* Eviction, halving, ageing or the policy may have lowered the key's estimate to this. */
+    void (*on_fall)(void *context, const hl_key *key, uint64_t estimate);
 } hl_observer;
 
 /* Does nothing if the observer is zeroed. */

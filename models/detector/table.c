@@ -121,6 +121,13 @@ static inline void notify_of_raise(const hl_table *table, const hl_entry *entry,
             &(hl_raise){entry, step, table->scaler.scale, hl_path_batch_ended_at(finished, path)});
 }
 
+static inline void notify_of_fall(const hl_table *table, const hl_key *key, uint64_t count)
+{
+    if (table->observer.on_fall)
+        table->observer.on_fall(table->observer.context, key,
+                                (count << table->scaler.scale) * table->unit);
+}
+
 static inline hl_entry *entry_for(hl_table *table, const hl_key *key, uint32_t way, size_t *set)
 {
     if (!way || table->config.hash == HL_HASH_SKEWED)
@@ -171,13 +178,18 @@ static inline hl_choice choose(hl_table *table, const hl_key *key, uint64_t head
         miss.least = count < least ? ways[way] : miss.least;
         least = count < least ? count : least;
     }
-    return table->policy->choose(&miss);
+    hl_choice choice = table->policy->choose(&miss);
+    for (uint32_t way = 0; least && table->policy->lowers_counts && way < table->way_count; way++)
+        notify_of_fall(table, &ways[way]->key, ways[way]->count);
+    return choice;
 }
 
 static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, uint64_t time)
 {
-    if (table->observer.on_event && entry->count)
+    if (entry->count) {
         notify(table, HL_EVICTED, &entry->key, entry->count);
+        notify_of_fall(table, &entry->key, 0);
+    }
     notify(table, HL_ADMITTED, key, 0);
     entry->key = *key;
     entry->since = time;
@@ -289,8 +301,10 @@ static void halve(hl_table *table, hl_path_event why)
     for (hl_entry *entry = table->entries; entry < table->entries + table->config.entries;
          entry++) {
         uint64_t half = entry->count / 2, lost = entry->count - (why == HL_AGED ? half : 2 * half);
-        if (lost)
+        if (lost) {
             notify(table, why, &entry->key, lost);
+            notify_of_fall(table, &entry->key, entry->count - lost);
+        }
         entry->count = half;
         if (table->policy->halved)
             table->policy->halved(entry);

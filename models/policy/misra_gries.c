@@ -13,4 +13,8 @@ static hl_choice choose(const hl_miss *miss)
     return (hl_choice){left ? miss->least : NULL, 0, left};
 }
 
-const hl_policy hl_misra_gries_policy = {.name = "misra-gries", .choose = choose};
+const hl_policy hl_misra_gries_policy = {
+    .name = "misra-gries",
+    .choose = choose,
+    .lowers_counts = true,
+};

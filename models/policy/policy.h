@@ -26,8 +26,9 @@ typedef struct hl_choice {
 typedef struct hl_policy {
     const char *name;
     hl_choice (*choose)(const hl_miss *miss);
-    bool in_rtl;     /* rtl/hl_policy.sv has it too */
-    bool needs_sets; /* it orders the ways of a set, so they cannot be skewed */
+    bool in_rtl;        /* rtl/hl_policy.sv has it too */
+    bool needs_sets;    /* it orders the ways of a set, so they cannot be skewed */
+    bool lowers_counts; /* of the ways, as it chooses */
 
     /* For a policy that uses the entries' policy_state. Each may be NULL. */
     void (*used)(hl_entry *entry, uint64_t tick);      /* after a hit or an admission; ticks rise */

@@ -88,6 +88,7 @@ static hl_status plan(hl_trial_request *wanted, hl_detect_run *found, const cli_
         .config = asked->config,
         .scoring = asked->scoring,
         .loops = {.symbols = trace->symbols},
+        .rows = {.threshold = asked->threshold},
         .user_model = asked->user_model ? asked->user_model->name : NULL,
     };
     if (!points)
@@ -135,7 +136,6 @@ static hl_status compare(hl_detect_run *found, const cli_trace *trace, hl_error 
 static hl_status find_rows(hl_detect_run *found, const cli_trace *trace, const request *asked,
                            hl_error *err)
 {
-    found->rows.threshold = asked->threshold;
     HL_TRY(hl_hot_rows_judge(&found->rows, &found->trial, found->engine_count, &found->loops,
                              asked->top, err));
     return asked->user_model || asked->paths_only
@@ -150,6 +150,8 @@ static hl_status report(cli_call *call, const cli_trace *trace, const request *a
     hl_trial_request wanted;
     hl_point *points = calloc(HL_MAX_ENGINES + asked->seeds, sizeof *points);
     hl_status status = plan(&wanted, &found, trace, asked, points, err);
+    if (status == HL_OK && points->engine == &hl_model_engine && !asked->paths_only)
+        wanted.observer = hl_hot_rows_observer(&found.rows, &asked->config);
     if (status == HL_OK)
         status = try_points(&found, &wanted, err);
     if (status == HL_OK && found.engine_count > 1)

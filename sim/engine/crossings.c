@@ -1,8 +1,7 @@
 /*
- * The table tells of each count that it raises. Counts also fall, by eviction, halving and ageing,
- * so a running sum for a loop is only an upper bound. When that reaches the threshold, the sum is
- * taken afresh from the entries. If the table drains, software keeps what leaves it, so nothing
- * falls.
+ * Replays a log of estimates. A loop's running sum follows only the rises, and so is an upper
+ * bound. When that reaches the threshold, the sum is taken afresh, which also sheds rounding
+ * errors.
  */
 #include "sim/engine/crossings.h"
 
@@ -10,12 +9,15 @@
 
 #include "models/detector/detector.h"
 
+enum {
+    RUNS_PER_REPLAY = 4096 /* when the model runs again */
+};
+
 /* What one key adds to one path's or loop's estimate. */
 typedef struct share {
-    double factor;         /* times its own estimate */
-    uint64_t counted;      /* its estimate, as the sum has it */
-    const hl_entry *entry; /* where it was last raised; NULL before that */
-    uint32_t key, sum;     /* their numbers */
+    double factor;     /* times its own estimate */
+    uint64_t counted;  /* its estimate, as the sum has it */
+    uint32_t key, sum; /* their numbers */
     uint32_t next_of_key, next_of_sum;
 } share;
 
@@ -24,155 +26,182 @@ typedef struct sum {
     uint32_t first_share;
 } sum;
 
-typedef struct watch {
+typedef struct key_state {
+    uint64_t estimate;
+    uint32_t first_share;
+} key_state;
+
+typedef struct replay {
     const hl_crossing_request *request;
+    const hl_estimate_log *log;
     hl_crossing *crossings;
     size_t waiting;
+    bool lacks_changes;             /* the log closed a key that a waiting sum still needs */
     HL_ARRAY(sum) sums;             /* by crossing */
     HL_ARRAY(uint32_t) sum_of_loop; /* by the loop's number, plus one; else 0 */
-    hl_numbering keys;
-    HL_ARRAY(uint32_t) first_share; /* by key */
+    hl_index sums_of_paths;         /* by key */
+    HL_ARRAY(key_state) keys;       /* by their numbers in the log */
     HL_ARRAY(share) shares;
     hl_loop_parts parts; /* of the latest new key */
-    bool out_of_memory;
-} watch;
+} replay;
 
-static hl_triple triple_of(const hl_key *key)
+static bool add_share(replay *r, uint32_t key, uint32_t to, double factor)
 {
-    return (hl_triple){key->head, key->signature, key->folded};
+    share added = {factor, .key = key, .sum = to, .next_of_key = r->keys.items[key].first_share,
+                   .next_of_sum = r->sums.items[to].first_share};
+    r->keys.items[key].first_share = r->sums.items[to].first_share = (uint32_t)r->shares.count;
+    return hl_array_push(&r->shares, added);
 }
 
-static bool add_share(watch *w, uint32_t key, uint32_t to, double factor)
+static bool add_loop_shares(replay *r, const hl_key *key, uint32_t number)
 {
-    share added = {factor, .key = key, .sum = to, .next_of_key = w->first_share.items[key],
-                   .next_of_sum = w->sums.items[to].first_share};
-    w->first_share.items[key] = w->sums.items[to].first_share = (uint32_t)w->shares.count;
-    return hl_array_push(&w->shares, added);
-}
-
-static bool add_loop_shares(watch *w, const hl_key *key, uint32_t number)
-{
-    const hl_crossing_request *request = w->request;
+    const hl_crossing_request *request = r->request;
     hl_spelled_table table = hl_spelled_table_for(request->config);
     hl_detection alone = {.entries = &(hl_entry){*key, .count = 1}, .entry_count = 1, .unit = 1};
-    w->parts.count = 0;
+    r->parts.count = 0;
     bool fits = hl_speller_spell(request->speller, &alone, &table) &&
-                hl_naming_list_parts(request->naming, request->code, &table, &w->parts);
-    for (size_t i = 0; fits && i < w->parts.count; i++) {
-        hl_loop_part part = w->parts.items[i];
-        if (part.loop < w->sum_of_loop.count && w->sum_of_loop.items[part.loop])
-            fits = add_share(w, number, w->sum_of_loop.items[part.loop] - 1, part.weight);
+                hl_naming_list_parts(request->naming, request->code, &table, &r->parts);
+    for (size_t i = 0; fits && i < r->parts.count; i++) {
+        hl_loop_part part = r->parts.items[i];
+        if (part.loop < r->sum_of_loop.count && r->sum_of_loop.items[part.loop])
+            fits = add_share(r, number, r->sum_of_loop.items[part.loop] - 1, part.weight);
     }
     hl_spelled_table_free(&table);
     return fits;
 }
 
-static bool number_key(watch *w, const hl_key *key, uint32_t *number)
+static bool add_next_key(replay *r)
 {
-    return hl_numbering_find(&w->keys, triple_of(key), number) ||
-           (hl_numbering_add(&w->keys, triple_of(key), number) &&
-            hl_array_push(&w->first_share, HL_NONE) &&
-            (!w->sum_of_loop.count || add_loop_shares(w, key, *number)));
+    uint32_t number = (uint32_t)r->keys.count, path;
+    hl_key key = hl_estimate_log_key(r->log, number);
+    if (!hl_array_push(&r->keys, (key_state){.first_share = HL_NONE}))
+        return false;
+    for (hl_probe probe = hl_index_probe(&r->sums_of_paths, hl_key_hash(&key));
+         hl_probe_next(&probe, &path);)
+        if (hl_key_equals(&r->crossings[path].key, &key) && !add_share(r, number, path, 1))
+            return false;
+    return !r->sum_of_loop.count || add_loop_shares(r, &key, number);
 }
 
-static uint64_t estimate_of(const watch *w, const share *of, unsigned scale)
-{
-    hl_triple key = w->keys.keys.items[of->key];
-    bool is_there =
-        of->entry && hl_key_equals(&of->entry->key, &(hl_key){key.a, key.b, key.c != 0});
-    return is_there ? (of->entry->count << scale) * hl_config_unit(w->request->config) : 0;
-}
-
-static double recount(watch *w, const sum *which, unsigned scale)
+static double recount(replay *r, const sum *which)
 {
     double total = 0;
-    for (uint32_t i = which->first_share; i != HL_NONE; i = w->shares.items[i].next_of_sum) {
-        share *each = &w->shares.items[i];
-        each->counted = estimate_of(w, each, scale);
+    for (uint32_t i = which->first_share; i != HL_NONE; i = r->shares.items[i].next_of_sum) {
+        share *each = &r->shares.items[i];
+        each->counted = r->keys.items[each->key].estimate;
         total += each->factor * (double)each->counted;
     }
     return total;
 }
 
 /* Returns whether the sum has reached the threshold. */
-static bool raise_share(watch *w, share *raised, const hl_raise *raise)
+static bool raise_share(replay *r, share *raised, uint64_t estimate)
 {
-    const hl_config *config = w->request->config;
-    double threshold = (double)w->request->threshold;
-    sum *to = &w->sums.items[raised->sum];
-    if (hl_config_is_summed(config)) {
-        to->bound += raised->factor * (double)(raise->step * hl_config_unit(config));
-    } else {
-        double before = (double)raised->counted;
-        raised->entry = raise->entry;
-        raised->counted = estimate_of(w, raised, raise->scale);
-        to->bound += raised->factor * ((double)raised->counted - before);
-        if (to->bound >= threshold)
-            to->bound = recount(w, to, raise->scale);
-    }
+    double threshold = (double)r->request->threshold;
+    sum *to = &r->sums.items[raised->sum];
+    to->bound += raised->factor * ((double)estimate - (double)raised->counted);
+    raised->counted = estimate;
+    if (to->bound >= threshold && !r->log->is_summed)
+        to->bound = recount(r, to);
     return to->bound >= threshold;
 }
 
-static void on_raise(void *context, const hl_raise *raise)
+static void apply(replay *r, const hl_estimate_change *change)
 {
-    watch *w = context;
-    uint32_t key;
-    w->out_of_memory = w->out_of_memory || !number_key(w, &raise->entry->key, &key);
-    if (w->out_of_memory)
+    key_state *key = &r->keys.items[change->key];
+    key->estimate = change->estimate;
+    if (!change->rises)
         return;
-    for (uint32_t i = w->first_share.items[key]; i != HL_NONE; i = w->shares.items[i].next_of_key) {
-        share *each = &w->shares.items[i];
-        hl_crossing *crossing = &w->crossings[each->sum];
-        if (!crossing->has_crossed && raise_share(w, each, raise)) {
+    for (uint32_t i = key->first_share; i != HL_NONE; i = r->shares.items[i].next_of_key) {
+        share *each = &r->shares.items[i];
+        hl_crossing *crossing = &r->crossings[each->sum];
+        if (!crossing->has_crossed && raise_share(r, each, change->estimate)) {
             crossing->has_crossed = true;
-            crossing->at = raise->time;
-            w->waiting--;
+            crossing->at = change->time;
+            r->waiting--;
         }
     }
+    for (uint32_t i = key->first_share; change->closes && i != HL_NONE;
+         i = r->shares.items[i].next_of_key)
+        r->lacks_changes |= !r->crossings[r->shares.items[i].sum].has_crossed;
 }
 
-static bool start_watching(watch *w)
+static hl_status apply_log(replay *r, hl_error *err)
 {
-    for (size_t i = 0; i < w->waiting; i++) {
-        const hl_named_loop *named = w->crossings[i].loop;
-        w->crossings[i].has_crossed = false;
-        if (!hl_array_push(&w->sums, (sum){.first_share = HL_NONE}) ||
-            (named && !hl_array_extend(&w->sum_of_loop, (size_t)named->loop->number + 1)))
-            return false;
-        if (named)
-            w->sum_of_loop.items[named->loop->number] = (uint32_t)i + 1;
+    for (size_t i = 0; i < r->log->changes.count && r->waiting && !r->lacks_changes; i++) {
+        const hl_estimate_change *change = &r->log->changes.items[i];
+        while (r->keys.count <= change->key)
+            if (!add_next_key(r))
+                return hl_fail_memory(err);
+        apply(r, change);
     }
-    for (uint32_t i = 0, key; i < w->waiting; i++)
-        if (!w->crossings[i].loop &&
-            (!number_key(w, &w->crossings[i].key, &key) || !add_share(w, key, i, 1)))
-            return false;
-    return true;
+    return HL_OK;
 }
 
-static hl_status run(watch *w, hl_detector *detector, hl_error *err)
+static hl_status start(replay *r, hl_error *err)
 {
-    hl_detector_watch_table(detector, (hl_observer){.on_raise = on_raise, .context = w});
-    hl_reader_rewind(w->request->reader);
-    hl_status status = HL_OK;
-    for (hl_batch batch; w->waiting && !w->out_of_memory &&
-                         (status = hl_reader_next(w->request->reader, &batch, err)) == HL_OK;)
-        HL_TRY(hl_detector_add(detector, &batch, err));
-    return w->out_of_memory ? hl_fail_memory(err) : status == HL_END ? HL_OK : status;
+    for (size_t i = 0; i < r->waiting; i++) {
+        hl_crossing *crossing = &r->crossings[i];
+        const hl_named_loop *named = crossing->loop;
+        crossing->has_crossed = false;
+        if (!hl_array_push(&r->sums, (sum){.first_share = HL_NONE}) ||
+            !(named ? hl_array_extend(&r->sum_of_loop, (size_t)named->loop->number + 1)
+                    : hl_index_add(&r->sums_of_paths, hl_key_hash(&crossing->key), i)))
+            return hl_fail_memory(err);
+        if (named)
+            r->sum_of_loop.items[named->loop->number] = (uint32_t)i + 1;
+    }
+    return HL_OK;
+}
+
+static void free_replay(replay *r)
+{
+    free(r->sums.items);
+    free(r->sum_of_loop.items);
+    hl_index_free(&r->sums_of_paths);
+    free(r->keys.items);
+    free(r->shares.items);
+    free(r->parts.items);
+}
+
+static hl_status run_and_replay(replay *r, hl_estimate_log *log, hl_detector *detector,
+                                hl_error *err)
+{
+    hl_detector_watch_table(detector, hl_estimate_log_start_whole(log, r->request->config));
+    hl_reader_rewind(r->request->reader);
+    HL_TRY(start(r, err));
+    for (hl_batch rest = {0}; r->waiting; log->changes.count = 0) {
+        if (!rest.length)
+            HL_TRY(hl_reader_next(r->request->reader, &rest, err));
+        hl_batch slice = hl_batch_take(&rest, RUNS_PER_REPLAY);
+        HL_TRY(hl_detector_add(detector, &slice, err));
+        HL_TRY(log->is_complete ? apply_log(r, err) : hl_fail_memory(err));
+    }
+    return HL_OK;
+}
+
+static hl_status find_by_running(hl_crossing *crossings, size_t count,
+                                 const hl_crossing_request *request, hl_error *err)
+{
+    hl_estimate_log log;
+    replay r = {request, &log, crossings, .waiting = count};
+    hl_detector *detector;
+    HL_TRY(hl_detector_create(&detector, request->config, err));
+    hl_status status = run_and_replay(&r, &log, detector, err);
+    hl_detector_free(detector);
+    hl_estimate_log_free(&log);
+    free_replay(&r);
+    return status == HL_END ? HL_OK : status;
 }
 
 hl_status hl_crossings_find(hl_crossing *crossings, size_t count,
                             const hl_crossing_request *request, hl_error *err)
 {
-    watch w = {.request = request, .crossings = crossings, .waiting = count};
-    hl_detector *detector;
-    HL_TRY(hl_detector_create(&detector, request->config, err));
-    hl_status status = start_watching(&w) ? run(&w, detector, err) : hl_fail_memory(err);
-    hl_detector_free(detector);
-    free(w.sums.items);
-    free(w.sum_of_loop.items);
-    hl_numbering_free(&w.keys);
-    free(w.first_share.items);
-    free(w.shares.items);
-    free(w.parts.items);
-    return status;
+    replay r = {request, request->log, crossings, .waiting = count};
+    hl_status status = start(&r, err);
+    if (status == HL_OK)
+        status = apply_log(&r, err);
+    bool is_settled = !r.waiting || (request->log->is_complete && !r.lacks_changes);
+    free_replay(&r);
+    return status != HL_OK || is_settled ? status : find_by_running(crossings, count, request, err);
 }

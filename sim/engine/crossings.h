@@ -1,12 +1,14 @@
 /*
  * Finds how soon hot paths and loops show in the table: the instructions until the estimate of each
  * first reaches a threshold. Which entries belong to which loop is known only at the end of a run,
- * so this runs the model once more, and stops as soon as it has every answer.
+ * so this goes through a log of that run. Only if the log falls short does it run the model once
+ * more, until it has every answer.
  */
 #ifndef HL_SIM_ENGINE_CROSSINGS_H
 #define HL_SIM_ENGINE_CROSSINGS_H
 
 #include "models/naming/naming.h"
+#include "sim/engine/estimate_log.h"
 #include "traces/format/reader.h"
 
 /* A path or a loop to wait for. */
@@ -18,7 +20,8 @@ typedef struct hl_crossing {
 } hl_crossing;
 
 typedef struct hl_crossing_request {
-    hl_reader *reader; /* it is rewound first */
+    const hl_estimate_log *log; /* of the first run; zeroed if there is none */
+    hl_reader *reader;          /* for a second; it is rewound first */
     const hl_config *config;
     uint64_t threshold; /* at least 1 */
 

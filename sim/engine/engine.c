@@ -19,6 +19,11 @@ static hl_status create_model(void **out, const hl_engine *engine, const hl_conf
     return HL_OK;
 }
 
+static void watch_model(void *detector, hl_observer observer)
+{
+    hl_detector_watch_table(detector, observer);
+}
+
 static hl_status add_to_model(void *detector, const hl_batch *batch, hl_error *err)
 {
     return hl_detector_add(detector, batch, err);
@@ -40,6 +45,7 @@ const hl_engine hl_model_engine = {
     .name = "model",
     .shares = hl_config_same_front_end,
     .create = create_model,
+    .watch = watch_model,
     .add = add_to_model,
     .read = read_model,
     .free = free_model,

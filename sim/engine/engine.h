@@ -2,7 +2,7 @@
 #ifndef HL_SIM_ENGINE_ENGINE_H
 #define HL_SIM_ENGINE_ENGINE_H
 
-#include "models/detector/detection.h"
+#include "models/detector/observer.h"
 #include "sim/engine/rtl_build.h"
 #include "traces/format/batch.h"
 
@@ -26,6 +26,9 @@ struct hl_engine {
      */
     hl_status (*create)(void **out, const hl_engine *engine, const hl_config *configs, size_t count,
                         hl_notify *notify, hl_error *err);
+
+    /* From now on, tells the observer of its first table. NULL if it cannot. */
+    void (*watch)(void *instance, hl_observer observer);
 
     /* Runs the trace's next batch through all of them. */
     hl_status (*add)(void *instance, const hl_batch *batch, hl_error *err);

@@ -3,6 +3,11 @@
 
 #include <stdlib.h>
 
+hl_observer hl_hot_rows_observer(hl_hot_rows *rows, const hl_config *config)
+{
+    return hl_estimate_log_start(&rows->log, config, rows->threshold);
+}
+
 hl_status hl_hot_rows_judge(hl_hot_rows *rows, const hl_trial *trial, size_t points,
                             const hl_loop_truth *truth, uint64_t top, hl_error *err)
 {
@@ -31,7 +36,7 @@ hl_status hl_hot_rows_time(hl_hot_rows *rows, const hl_trial *trial, const hl_lo
         if (rows->verdicts.items[i].named)
             all[rows->crossings.count++] = (hl_crossing){.loop = rows->verdicts.items[i].named};
     hl_speller speller;
-    hl_crossing_request request = {reader,      config,   rows->threshold,
+    hl_crossing_request request = {&rows->log,  reader,   config,        rows->threshold,
                                    truth->code, &speller, &first->naming};
     hl_status status = hl_speller_of_truth(&speller, trial->profile, first->truth, err);
     if (status == HL_OK)
@@ -59,4 +64,5 @@ void hl_hot_rows_free(hl_hot_rows *rows)
 {
     free(rows->verdicts.items);
     free(rows->crossings.items);
+    hl_estimate_log_free(&rows->log);
 }

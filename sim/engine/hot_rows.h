@@ -12,13 +12,17 @@ typedef struct hl_hot_rows {
     size_t paths, loops;                /* how many rows */
     HL_ARRAY(hl_loop_verdict) verdicts; /* by point, and then by rank */
     HL_ARRAY(hl_crossing) crossings;    /* the paths', and then those of the loops that are named */
+    hl_estimate_log log;
 } hl_hot_rows;
+
+/* For a trial whose first point is the model, so configured. It spares hl_hot_rows_time a run. */
+hl_observer hl_hot_rows_observer(hl_hot_rows *rows, const hl_config *config);
 
 /* Takes the `top` heaviest, or all for 0, and the trial's first `points`. It must have details. */
 hl_status hl_hot_rows_judge(hl_hot_rows *rows, const hl_trial *trial, size_t points,
                             const hl_loop_truth *truth, uint64_t top, hl_error *err);
 
-/* After that, finds the crossings, if the first point is this configuration. Reads the trace. */
+/* Then finds the crossings, if the first point is this configuration. May read the trace. */
 hl_status hl_hot_rows_time(hl_hot_rows *rows, const hl_trial *trial, const hl_loop_truth *truth,
                            const hl_config *config, hl_reader *reader, hl_error *err);
 

@@ -82,6 +82,13 @@ void hl_point_group_start(hl_point_group *group, hl_notify *notify)
                                               group->configs.count, notify, &group->err);
 }
 
+void hl_point_groups_watch_first(const hl_point_groups *groups, hl_observer observer)
+{
+    const hl_point_group *group = &groups->all.items[groups->locations[0].group];
+    if (group->status == HL_OK && group->engine->watch)
+        group->engine->watch(group->instance, observer);
+}
+
 void hl_point_group_add(hl_point_group *group, const hl_batch *batches, size_t count)
 {
     for (size_t i = 0; i < count && group->status == HL_OK; i++)

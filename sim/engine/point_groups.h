@@ -35,6 +35,9 @@ hl_status hl_point_groups_plan(hl_point_groups *groups, const hl_point *points, 
 /* Creates the group's instance. A failure is kept in the group. `notify` may be NULL. */
 void hl_point_group_start(hl_point_group *group, hl_notify *notify);
 
+/* Once the groups have started, tells the observer of the first point, if its engine can. */
+void hl_point_groups_watch_first(const hl_point_groups *groups, hl_observer observer);
+
 /* Runs the trace's next batches through a started group. A failure is kept in the group. */
 void hl_point_group_add(hl_point_group *group, const hl_batch *batches, size_t count);
 

@@ -119,6 +119,7 @@ static hl_status go_through(run *r, hl_scorer *scorer, hl_error *err)
     hl_pool_run(r->pool, r->groups->all.count, start_group, r);
     if (!any_group_works(r->groups))
         return hl_scorer_record_failures(scorer, r->pool, err);
+    hl_point_groups_watch_first(r->groups, r->request->observer);
     if (truth && !truth->code) {
         hl_loop_truth_clear(truth);
         HL_TRY(hl_loops_create(&truth->loops, truth->symbols, HL_LOOP_ITERATIONS, err));

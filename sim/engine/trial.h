@@ -19,6 +19,7 @@ typedef struct hl_trial_request {
     hl_loop_truth *loops; /* NULL leaves the loops unnamed, and their scores NAN */
     unsigned jobs;        /* 0 for one per core */
     bool keep_details;    /* see hl_outcome; costs memory for each point */
+    hl_observer observer; /* of the first point's table, on any thread; may be zeroed */
 
     /* Either may be NULL. `progress` is called on the caller's thread, and `notify` on any. */
     hl_notify *notify;

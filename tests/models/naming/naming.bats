@@ -132,6 +132,20 @@ arms_loop() {
         detect t.hlt --threshold 64 --set drain_period=2,counter_bits=4
 }
 
+# Each trip of the outer loop has 1,024 instructions, of which the inner loop has one. The first trip
+# is no path, as no back edge leads to it. The path has long since crossed when the inner loop does.
+@test "a loop that has a tiny part of a hot path crosses when that part does" {
+    awk 'BEGIN {
+        for (i = 1; i <= 40; i++) {
+            print "1 0xf4 jump 0x100 1"
+            if (i == 40) print "1 0x100 taken 0x100 1"
+            print "1 0x100 not-taken 0x102 1\n1 0x2000 taken 0xf4 1022"
+        }
+    }' | import_text t.hlt
+    assert_json '[.loops[] | [.head, .crossed_at]]' "[[\"0xf4\",$((2 * 1024))],[\"0x100\",$((17 * 1024))]]" \
+        detect t.hlt --threshold 16 --set weight=instructions
+}
+
 @test "--paths-only leaves out the loops and the crossings, and nothing else" {
     split_loop "$(repeated TTNT 25)" | import_text t.hlt
     assert_json '[.loops, .model.loops, .model.loop_recall, .model.top_two_named, .paths[0].crossed_at]' \
