@@ -19,8 +19,7 @@ enum {
 };
 
 enum {
-    MAX_SEEDS = 1000,
-    USUAL_THRESHOLD = 1024,
+    MAX_SEEDS = 1000
 };
 
 static const char *const engines[] = {
@@ -216,7 +215,7 @@ static hl_status run(cli_call *call, hl_error *err)
                      .scoring = CLI_SCORING_DEFAULTS,
                      .seeds = 1,
                      .top = 10,
-                     .threshold = USUAL_THRESHOLD};
+                     .threshold = HL_USUAL_THRESHOLD};
     const char *model = NULL;
     cli_config chosen = {0};
     cli_window window = {0};

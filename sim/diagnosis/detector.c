@@ -98,6 +98,7 @@ hl_status hl_gather_detector(const hl_fact_source *trace, const hl_config *confi
     hl_trial_request how = {
         .points = smaller,
         .point_count = list_smaller(smaller, *config),
+        .loops = trace->loop_truth,
         .progress = trace->progress,
         .context = trace->context,
     };

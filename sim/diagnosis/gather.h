@@ -17,6 +17,9 @@ typedef struct hl_fact_source {
     void (*progress)(void *context, double fraction); /* of one pass over the trace */
     void *context;
 
+    /* Only for hl_gather_detector. Unless it is NULL, the tables' loops are named and scored. */
+    hl_loop_truth *loop_truth;
+
     /* Only for hl_gather_program. `path` and `symbols` are of this program's busiest process. */
     const hl_processes *chosen;
     const hl_program *program;

@@ -28,9 +28,9 @@ typedef struct hl_explanation {
 } hl_explanation;
 
 /*
- * Runs the trial that `how` describes, of which it uses the reader and the progress callback. Any
- * points that `how` has are run too, as the trial's last. The caller frees *out even if this fails,
- * and must not move it.
+ * Runs the trial that `how` describes, of which it uses the reader, the loops and the progress
+ * callback. Any points that `how` has are run too, as the trial's last. The caller frees *out even
+ * if this fails, and must not move it.
  */
 hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_request how,
                      hl_error *err);

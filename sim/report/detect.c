@@ -114,7 +114,8 @@ static HL_FIELDS(difference_fields, DIFFERENCE, .name = "FirstDifference");
     F(first_difference, OBJECT(difference_fields), JSON, \
       ONLY_IF(verdict == HL_DISAGREE || verdict == HL_UNDECIDED, describe_difference(found))) \
     F(paths,            LIST(hl_detected_path_fields), JSON, list_paths(found, top, symbols)) \
-    F(loops,            LIST(hl_detected_loop_fields), JSON, list_loops(found, symbols)) \
+    F(loops,            LIST(hl_detected_loop_fields), JSON, \
+      hl_json_detected_loops(found, symbols)) \
     F(threshold,        COUNT, JSON, found->rows.threshold) \
     EACH_ENGINE(OUTCOME, F) \
     F(spread,           ANY("Record<string, Spread>"), JSON, \
@@ -161,7 +162,7 @@ static json_t *judge(const hl_detect_run *found, const hl_outcome *outcome, size
     return row;
 }
 
-static json_t *list_loops(const hl_detect_run *found, hl_symbols *symbols)
+json_t *hl_json_detected_loops(const hl_detect_run *found, hl_symbols *symbols)
 {
     size_t count = 0;
     const hl_loop *loops = found->rows.loops ? hl_loops_list(found->loops.loops, &count) : NULL;

@@ -10,7 +10,8 @@
 #include "traces/symbols/symbols.h"
 
 enum {
-    HL_MAX_ENGINES = 2
+    HL_MAX_ENGINES = 2,
+    HL_USUAL_THRESHOLD = 1024, /* that an estimate crosses */
 };
 
 /* The trial has a point for each engine, and then the first engine again for each further seed. */
@@ -32,6 +33,9 @@ extern const hl_fields hl_detected_path_fields, hl_detected_loop_fields, hl_engi
 
 /* A new object, whose lists have the `top` heaviest, or all for 0. `rows` must be of that many. */
 json_t *hl_json_detect(const hl_detect_run *found, uint64_t top, hl_symbols *symbols);
+
+/* A new array with its `loops` alone. */
+json_t *hl_json_detected_loops(const hl_detect_run *found, hl_symbols *symbols);
 
 /* A new object, with each score's spread over the first engine's seeds. */
 json_t *hl_json_spread(const hl_trial *trial, size_t engine_count);

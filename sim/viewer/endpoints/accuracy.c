@@ -1,13 +1,16 @@
-/* The endpoint "accuracy": what `explain` says of a trace, with every score and the paths it kept.
- */
+/* The endpoint "accuracy": what `explain` says of a trace, with `detect`'s scores and loops. */
 #include "sim/viewer/endpoints/accuracy.h"
 
 #include <stdlib.h>
 
+#include "models/config/line.h"
+#include "models/config/preset.h"
 #include "sim/diagnosis/gather.h"
 #include "sim/report/detector.h"
 #include "sim/report/explanation.h"
 #include "sim/report/field_table.h"
+#include "sim/report/processes.h"
+#include "sim/viewer/named_loops.h"
 #include "sim/viewer/resumable.h"
 
 enum {
@@ -23,12 +26,23 @@ enum {
     F(detected_share, SHARE, JSON, hl_json_share(own->score.estimates[rank], estimates))
 static HL_FIELDS(path_fields, PATH, .name = "AccuracyPath");
 
+#define CHANGE(F) \
+    F(change,    GROUP(hl_change_fields), JSON, BY_CALLER) \
+    F(more_bits, INTEGER, JSON, (int64_t)hl_json_count_at(row, "storage_bits") - (int64_t)own_bits)
+static HL_FIELDS(change_fields, CHANGE, .name = "AccuracyChange");
+
+/* `losers` says of each cause how many paths lost most by it, listed or not.
+ * `set` is what a command needs after --set for this detector; empty for the default one. */
 #define ACCURACY(F) \
     F(explanation,    GROUP(hl_explanation_fields), JSON, BY_CALLER) \
     F(paths,          LIST(path_fields), JSON, describe_paths(e, symbols)) \
     F(distinct_paths, COUNT, JSON, own->truth->count) \
+    F(set,            TEXT,  JSON, hl_json_text(hl_config_line_diff(&usual, config).text)) \
+    F(losers,         ANY("Record<string, number>"), JSON, count_losers(e)) \
+    F(naming,         OBJECT(hl_naming_fields), JSON, naming) \
     F(scores,         OBJECT(hl_score_fields), JSON, hl_json_scores(&own->scores)) \
-    F(smaller,        LIST(hl_change_fields), JSON, json_array()) \
+    F(changes,        LIST(change_fields), JSON, BY_CALLER) \
+    F(smaller,        LIST(change_fields), JSON, json_array()) \
     F(dropped,        COUNT, JSON, own->dropped)
 static HL_FIELDS(accuracy_fields, ACCURACY, .name = "Accuracy");
 // clang-format on
@@ -61,10 +75,24 @@ static json_t *describe_paths(const hl_explanation *e, hl_symbols *symbols)
     return rows;
 }
 
+static json_t *count_losers(const hl_explanation *e)
+{
+    size_t counts[HL_CAUSE_COUNT] = {0};
+    for (size_t i = 0; i < e->losers.count; i++)
+        counts[hl_loss_main_cause(&e->losses[e->losers.items[i]])]++;
+    json_t *by_name = json_object();
+    for (unsigned cause = 0; cause < HL_CAUSE_COUNT; cause++)
+        json_object_set_new(by_name, hl_cause_name((hl_cause)cause), hl_json_count(counts[cause]));
+    return by_name;
+}
+
 typedef struct simulation {
     const hl_viewer_input *input;
     hl_resumable *turns;
     json_t *answer, *facts;
+    hl_loop_truth loops; /* only while it runs */
+    hl_status status;    /* of taking the explanation, with its message in *err */
+    hl_error *err;
 } simulation;
 
 static void take_explanation(void *context, const hl_explanation *e)
@@ -72,7 +100,16 @@ static void take_explanation(void *context, const hl_explanation *e)
     simulation *made = context;
     const hl_outcome *own = e->trial.outcomes;
     hl_symbols *symbols = made->input->symbols;
-    made->answer = hl_json_explanation(e, made->input->config, 1, symbols);
+    const hl_config *config = made->input->config;
+    hl_config usual;
+    json_t *naming;
+    made->status = hl_config_preset(&usual, "default", made->err);
+    if (made->status == HL_OK)
+        made->status =
+            hl_named_loops_describe(&naming, made->input, &e->trial, &made->loops, made->err);
+    if (made->status != HL_OK)
+        return;
+    made->answer = hl_json_explanation(e, config, 1, symbols);
     HL_SET_FIELDS(made->answer, ACCURACY);
 }
 
@@ -87,6 +124,16 @@ static void list_smaller(const simulation *made)
         for (const hl_field *field = hl_change_fields.items; field->key; field++)
             json_object_set(row, field->key, json_object_get(change, field->key));
         json_object_set(row, "set", json_object_get(change, "setting"));
+    }
+}
+
+static void add_costs(const json_t *answer, const char *list)
+{
+    uint64_t own_bits = hl_json_count_at(answer, "storage_bits");
+    const json_t *rows = json_object_get(answer, list);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        HL_SET_FIELDS(row, CHANGE);
     }
 }
 
@@ -108,15 +155,22 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_resumabl
     simulation *made = *out = malloc(sizeof *made);
     if (!made)
         return hl_fail_memory(err);
-    *made = (simulation){input, turns, .facts = json_object()};
-    hl_fact_source trace = {input->path, .symbols = input->symbols, .facts = made->facts,
-                            .progress = take_progress, .context = made};
+    *made =
+        (simulation){input, turns, .facts = json_object(), .loops = {input->symbols}, .err = err};
+    hl_fact_source trace = {input->path,          .symbols = input->symbols,
+                            .facts = made->facts, .progress = take_progress,
+                            .context = made,      .loop_truth = &made->loops};
     hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
-    if (status == HL_OK)
-        list_smaller(made);
-    else
+    hl_loop_truth_clear(&made->loops);
+    status = status == HL_OK ? made->status : status;
+    if (status != HL_OK) {
         free_simulation(made);
-    return status;
+        return status;
+    }
+    list_smaller(made);
+    add_costs(made->answer, "changes");
+    add_costs(made->answer, "smaller");
+    return HL_OK;
 }
 
 static const hl_resumable_kind kind = {HL_RESUMABLE_CACHE, make_simulation, free_simulation};

@@ -96,7 +96,7 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
       assert.equal(cause, (await rowsOf(page, "causes"))[1].Cause);
       const causes = (await rowsOf(page, "accuracy")).map(({ Cause }) => Cause);
       assert.deepEqual([...new Set(causes)], [cause]);
-      write("plot.svg", await savedBy(page, page.getByText("Save SVG")));
+      write("plot.svg", await savedBy(page, page.getByText("Save SVG").first()));
       assert.match(run("xmllint", "--xpath", "string(/*)", "plot.svg"), new RegExp(cause));
     },
     { colorScheme: "dark" },

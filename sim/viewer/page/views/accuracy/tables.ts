@@ -1,5 +1,5 @@
 // The tables of the Accuracy view: causes, changes and paths.
-import type { Accuracy, AccuracyPath, Change, Loss } from "hotloop/results";
+import type { Accuracy, AccuracyChange, AccuracyPath, Loss } from "hotloop/results";
 import { el } from "../../core/dom";
 import * as format from "../../core/format";
 import { go, link } from "../../core/state";
@@ -37,16 +37,15 @@ export function causeTable(accuracy: Accuracy, chosen: string | undefined): HTML
 const signed = (value: number, text: string): string => (value > 0 ? `+${text}` : text);
 
 export function changeTable(accuracy: Accuracy, name: "changes" | "smaller"): HTMLElement {
-  const bits = accuracy.storage_bits;
-  const columns: Column<Change>[] = [
+  const columns: Column<AccuracyChange>[] = [
     { heading: "Change", wide: true, value: ({ set }) => set },
     { heading: "Overlap", value: (c) => c.overlap, show: (c) => format.decimal(c.overlap) },
     { heading: "Gain", value: (c) => c.gain, show: (c) => signed(c.gain, format.decimal(c.gain)) },
     { heading: "Storage bits", value: (c) => c.storage_bits },
     {
       heading: "More bits",
-      value: (c) => c.storage_bits - bits,
-      show: (c) => signed(c.storage_bits - bits, format.count(c.storage_bits - bits)),
+      value: (c) => c.more_bits,
+      show: (c) => signed(c.more_bits, format.count(c.more_bits)),
     },
   ];
   return table({
@@ -60,6 +59,12 @@ export function changeTable(accuracy: Accuracy, name: "changes" | "smaller"): HT
 
 export const loopLink = ({ id }: AccuracyPath): string =>
   link({ view: "loop", path: id, loop: null });
+
+/** The listed paths that lost most by a cause, or all of them. The worst come first. */
+export const pathsBy = ({ paths }: Accuracy, cause: string | undefined): AccuracyPath[] =>
+  paths
+    .filter((path) => !cause || path.cause === cause)
+    .sort((a, b) => b.lost - a.lost || a.rank - b.rank);
 
 export function pathTable(accuracy: Accuracy, selection: Selection): HTMLElement {
   const columns: Column<AccuracyPath>[] = [
@@ -91,9 +96,7 @@ export function pathTable(accuracy: Accuracy, selection: Selection): HTMLElement
     { heading: "Head", value: (path) => path.where },
     { heading: "Function", wide: true, value: (path) => path.label },
   ];
-  const rows = accuracy.paths
-    .filter(({ cause }) => !selection.cause || cause === selection.cause)
-    .sort((a, b) => b.lost - a.lost || a.rank - b.rank);
+  const rows = pathsBy(accuracy, selection.cause);
   if (!rows.length) return el("p", {}, "Each path lost more by another cause.");
   return table({
     name: "accuracy",

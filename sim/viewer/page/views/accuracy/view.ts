@@ -1,20 +1,44 @@
-// The Accuracy view: what the detector made of each path, why it fell short, and what would help.
+// The Accuracy view: what the detector made of each loop and path, why it fell short, and what helps.
 import type { Accuracy } from "hotloop/results";
 import { type Child, el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
 import { type State, go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
-import { button, card, emptyState } from "../../parts/pieces";
+import { button, card, commandLine, emptyState, menu } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { tiles } from "../../parts/tiles";
+import { options, subjectOf } from "../statistics/statistic";
 import { askInTurns } from "../timeline/requests";
+import { AXES, drawCrossings } from "./crossings";
+import { aboutNamedLoops, loopScores, namedLoopTable } from "./named_loops";
 import { type Selection, aboutPath, drawPlot } from "./plot";
-import { causeTable, changeTable, loopLink, pathTable } from "./tables";
+import { causeTable, changeTable, loopLink, pathTable, pathsBy } from "./tables";
 import "./accuracy.css";
 
 const RECORD = ["hotloop record -o run.hlt -- PROGRAM", "hotloop view run.hlt --preset tiny"];
 
-function scoresCard({ config, scores, storage_bits, dropped }: Accuracy): HTMLElement {
+/** That command, for this trace and this detector. */
+function commandFor(
+  context: Context,
+  { set }: Accuracy,
+  name: "detect" | "explain",
+  top?: string,
+): HTMLElement {
+  const words = [...subjectOf(context), ...options({ top, set })];
+  return commandLine(format.shellCommand(["hotloop", name, ...words]));
+}
+
+function saveButton(name: string, holder: HTMLElement): HTMLElement {
+  return button("Save SVG", () => {
+    const drawn = holder.querySelector("svg");
+    if (drawn) saveSvg(name, drawn);
+  });
+}
+
+function scoresCard(
+  { config, scores, storage_bits, dropped }: Accuracy,
+  command: Child,
+): HTMLElement {
   const { decimal, count, plural } = format;
   const figures = tiles([
     ["Overlap", decimal(scores.overlap), "How much of the true profile the table reproduces"],
@@ -28,7 +52,46 @@ function scoresCard({ config, scores, storage_bits, dropped }: Accuracy): HTMLEl
   ]);
   const ways = config.ways ? plural(Number(config.ways), "way") : "fully associative";
   const detector = `${plural(Number(config.entries), "entry", "entries")}, ${ways}, ${config.policy}`;
-  return card(["Scores ", el("span", { class: "muted" }, `of ${detector}`)], null, figures);
+  return card(
+    ["Scores ", el("span", { class: "muted" }, `of ${detector}`)],
+    null,
+    figures,
+    command,
+  );
+}
+
+/** `plot` holds the drawing of when the loops were named. */
+function namingCard(context: Context, accuracy: Accuracy, plot: HTMLElement): HTMLElement {
+  const { naming } = accuracy;
+  const reached = `: when its estimate first reached ${format.count(naming.threshold)}`;
+  const heading = el(
+    "p",
+    {},
+    el("strong", {}, "When each was named"),
+    el("span", { class: "muted" }, reached),
+  );
+  const tools = el(
+    "div",
+    { class: "tools" },
+    menu("Axis", AXES, state().axis, (axis) => go({ axis })),
+    saveButton("named-loops.svg", plot),
+  );
+  const content = [
+    loopScores(accuracy),
+    namedLoopTable(naming, context.input.instructions ?? 0),
+    aboutNamedLoops(naming),
+    el("div", { class: "toolbar" }, heading, tools),
+    plot,
+  ];
+  const none = el("p", { class: "muted" }, "No loop in this trace went round.");
+  const whole = card(
+    "Named loops",
+    null,
+    naming.loops.length ? content : none,
+    commandFor(context, accuracy, "detect"),
+  );
+  whole.classList.add("naming");
+  return whole;
 }
 
 function adviceCard(accuracy: Accuracy): HTMLElement {
@@ -64,7 +127,9 @@ function underPlot({ path }: Selection): Child {
 }
 
 function pathsCard(accuracy: Accuracy, selection: Selection): HTMLElement {
-  const { paths, distinct_paths: all } = accuracy;
+  const { cause } = selection;
+  const paths = pathsBy(accuracy, cause);
+  const all = cause ? (accuracy.losers[cause] ?? 0) : accuracy.distinct_paths;
   const part = `the ${format.count(paths.length)} heaviest or worst of ${format.count(all)}`;
   const tools = [
     paths.length < all && el("span", { class: "muted" }, part),
@@ -75,14 +140,16 @@ function pathsCard(accuracy: Accuracy, selection: Selection): HTMLElement {
 }
 
 function show(context: Context, accuracy: Accuracy): Mounted {
-  const plot = el("div");
-  const redraw = (): void =>
+  const [plot, crossings] = [el("div"), el("div")];
+  const save = saveButton("accuracy.svg", plot);
+  onResize(context.root, context.signal, redraw);
+
+  function redraw(): void {
     fill(plot, drawPlot(accuracy, selectionIn(accuracy, state()), plot.clientWidth));
-  const save = button("Save SVG", () => {
-    const drawn = plot.querySelector("svg");
-    if (drawn) saveSvg("accuracy.svg", drawn);
-  });
-  onResize(plot, context.signal, redraw);
+    if (!crossings.isConnected) return;
+    const [length, isLinear] = [context.input.instructions ?? 0, state().axis === "linear"];
+    fill(crossings, drawCrossings(accuracy.naming, length, isLinear, crossings.clientWidth));
+  }
 
   function update(given: State): void {
     const selection = selectionIn(accuracy, given);
@@ -94,14 +161,16 @@ function show(context: Context, accuracy: Accuracy): Mounted {
       el(
         "div",
         { class: "stack" },
-        card("Where overlap was lost", null, losses),
+        card("Where overlap was lost", null, losses, commandFor(context, accuracy, "explain", "0")),
         accuracy.causes.length > 0 && adviceCard(accuracy),
         accuracy.smaller.length > 0 &&
           card("Smaller tables", null, changeTable(accuracy, "smaller")),
       ),
     ];
     const columns = el("div", { class: "columns" }, middle);
-    fill(context.root, scoresCard(accuracy), columns, pathsCard(accuracy, selection));
+    const scores = scoresCard(accuracy, commandFor(context, accuracy, "detect"));
+    const naming = namingCard(context, accuracy, crossings);
+    fill(context.root, scores, columns, naming, pathsCard(accuracy, selection));
     redraw();
   }
 
@@ -113,6 +182,7 @@ export const accuracyView: View = {
   name: "accuracy",
   title: "Accuracy",
   accepts: ["trace"],
+  ownKeys: ["axis"],
   empty: { message: "No trace is open to run the detector on.", commands: RECORD },
   waiting: "Running the detector, and a dozen changes to it, on the whole trace…",
   async mount(context) {

@@ -41,7 +41,7 @@ export const options = (given: Record<string, string | number | false | undefine
 const operand = (path: string): string => (path.startsWith("-") ? `./${path}` : path);
 
 /** The words that make a command read what the viewer shows, and no other process of its run. */
-export const subjectOf = ({ input }: Run): string[] => [
+export const subjectOf = ({ input }: Pick<Run, "input">): string[] => [
   ...input.paths.map(operand),
   ...options({ process: input.process }),
 ];
