@@ -1,4 +1,7 @@
 /*
+ * The rival that processors have: a record of the last few taken branches (Intel's LBR, Arm's BRBE,
+ * RISC-V's CTR), which software reads out now and then, and turns into paths.
+ *
  * A sample is `lbr_entries` consecutive taken branches. The code says which branches were not taken
  * between them, so software has a short, whole trace, and counts the paths that lie within it.
  *
@@ -8,16 +11,15 @@
  * many executions. Every estimate is then right on average, unless the path has no place at all.
  * Its callees' branches take up entries too.
  */
-#include "models/baseline/lbr.h"
-
 #include <stdlib.h>
 
 #include "common/array.h"
 #include "models/config/storage.h"
 #include "models/detector/former.h"
+#include "models/detector/kind.h"
 #include "models/detector/tally.h"
 
-struct hl_lbr {
+typedef struct hl_lbr {
     hl_config config;
     hl_former *former; /* sees only the samples, a branch at a time */
     hl_tally *tally;
@@ -35,7 +37,7 @@ struct hl_lbr {
     /* By call depth: the latest entry that is sure to start a path there, from 1; else 0. */
     uint32_t *starts;
     uint32_t depth;
-};
+} hl_lbr;
 
 /* From 0 to bound - 1. */
 static uint64_t draw(hl_lbr *lbr, uint64_t bound)
@@ -43,7 +45,7 @@ static uint64_t draw(hl_lbr *lbr, uint64_t bound)
     return hl_hash(hl_hash(hl_hash(1, lbr->config.seed), ++lbr->draws), 0) % bound;
 }
 
-hl_status hl_lbr_create(hl_lbr **out, const hl_config *config, hl_error *err)
+static hl_status create(void **out, const hl_config *config, hl_error *err)
 {
     hl_lbr *lbr = *out = calloc(1, sizeof *lbr);
     if (!lbr || !(lbr->starts = calloc(config->lbr_entries + 1, sizeof *lbr->starts)))
@@ -57,8 +59,10 @@ hl_status hl_lbr_create(hl_lbr **out, const hl_config *config, hl_error *err)
     return hl_tally_create(&lbr->tally, config, err);
 }
 
-void hl_lbr_watch(hl_lbr *lbr, hl_observer observer)
+/* It tells only of each estimate that a sample raises. */
+static void watch(void *self, hl_observer observer)
 {
+    hl_lbr *lbr = self;
     lbr->observer = observer;
 }
 
@@ -145,8 +149,9 @@ static hl_status learn_dictionary(hl_lbr *lbr, const hl_batch *batch, hl_error *
     return HL_OK;
 }
 
-hl_status hl_lbr_add(hl_lbr *lbr, const hl_batch *batch, hl_error *err)
+static hl_status add(void *self, const hl_batch *batch, hl_error *err)
 {
+    hl_lbr *lbr = self;
     if (batch->dictionary != lbr->dictionary)
         HL_TRY(learn_dictionary(lbr, batch, err));
     lbr->is_broken |= batch->after_gap || batch->thread != lbr->thread;
@@ -165,25 +170,28 @@ hl_status hl_lbr_add(hl_lbr *lbr, const hl_batch *batch, hl_error *err)
     return hl_tally_check(lbr->tally, err);
 }
 
-hl_detection hl_lbr_read(hl_lbr *lbr)
+static hl_detection read_sum(void *self, size_t which)
 {
+    (void)which;
+    const hl_lbr *lbr = self;
     static const hl_entry no_table;
     hl_storage storage = hl_config_storage(&lbr->config);
+    uint64_t bytes = lbr->samples * ((storage.lbr + 31) / 32 * 4);
     hl_detection found = {
         .entries = &no_table,
         .unit = 1,
         .timed = true,
         .storage_bits = storage.total,
         .cycles = (lbr->insns * HL_IPC_UNIT + lbr->config.ipc - 1) / lbr->config.ipc,
+        .drained = {.streamed_bytes = bytes, .bytes = bytes},
     };
-    hl_tally_read(lbr->tally, &found);
-    found.drained.streamed_bytes = found.drained.bytes =
-        lbr->samples * ((storage.lbr + 31) / 32 * 4);
+    hl_tally_sum(lbr->tally, &found);
     return found;
 }
 
-void hl_lbr_free(hl_lbr *lbr)
+static void free_lbr(void *self)
 {
+    hl_lbr *lbr = self;
     if (!lbr)
         return;
     hl_former_free(lbr->former);
@@ -192,3 +200,11 @@ void hl_lbr_free(hl_lbr *lbr)
     free(lbr->starts);
     free(lbr);
 }
+
+const hl_detector_kind hl_lbr_kind = {
+    .create = create,
+    .watch_table = watch,
+    .add = add,
+    .read = read_sum,
+    .free = free_lbr,
+};

@@ -11,9 +11,12 @@ typedef struct hl_detector hl_detector;
 /* A detector with an empty table. The caller frees *out, which is NULL on failure. */
 hl_status hl_detector_create(hl_detector **out, const hl_config *config, hl_error *err);
 
+/* Whether the two have a front end, and the same one. */
+bool hl_detector_can_share(const hl_config *a, const hl_config *b);
+
 /*
  * Adds one more queue and table behind the same front end, so that a sweep forms paths only once.
- * Call it before the first batch, with a configuration for which hl_config_same_front_end holds.
+ * Call it before any watch or batch, with a configuration for which hl_detector_can_share holds.
  * After a failure the detector can only be freed.
  */
 hl_status hl_detector_attach(hl_detector *detector, const hl_config *config, hl_error *err);

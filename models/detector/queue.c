@@ -104,6 +104,11 @@ uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle)
     return idle - 1;
 }
 
+void hl_queue_copy(hl_queue *to, const hl_queue *from)
+{
+    memcpy(to, from, sizeof *from + from->depth * sizeof *from->taken);
+}
+
 void hl_queue_free(hl_queue *queue)
 {
     free(queue);

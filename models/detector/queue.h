@@ -39,6 +39,9 @@ bool hl_queue_keeps_up(const hl_queue *queue);
 /* The last cycle in which the detector is busy, if the last branch arrived in this one. */
 uint64_t hl_queue_last_cycle(const hl_queue *queue, uint64_t cycle);
 
+/* Gives it the state of a queue with the same timing. */
+void hl_queue_copy(hl_queue *to, const hl_queue *from);
+
 void hl_queue_free(hl_queue *queue); /* accepts NULL */
 
 #endif

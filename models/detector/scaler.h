@@ -40,10 +40,13 @@ static inline void hl_scaler_rescale(hl_scaler *scaler, uint32_t seed)
     scaler->random = hl_random_constant(seed);
 }
 
-/*
- * Makes one try, and returns the step. Rounding uses the low half of the random number, so
- * *policy_random gets it with the halves swapped, for the replacement policy.
- */
+/* Rounding uses the low half of a random number, so the replacement policy gets the other. */
+static inline uint64_t hl_scaler_policy_random(uint64_t random)
+{
+    return random >> 32 | random << 32;
+}
+
+/* Makes one try, and returns the step. */
 static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_t *policy_random)
 {
     uint64_t fraction = hl_scaler_fraction(scaler), random = scaler->random;
@@ -51,17 +54,8 @@ static inline uint64_t hl_scaler_try(hl_scaler *scaler, uint64_t weight, uint64_
              draw = random & fraction;
     if (scaler->weighted || place == fraction)
         scaler->random = hl_random_next(random);
-    *policy_random = random >> 32 | random << 32;
+    *policy_random = hl_scaler_policy_random(random);
     return scaler->weighted ? (weight + draw) >> scaler->scale : place == draw;
-}
-
-/* The same but faster, for when the scale is 0 and every weight is 1. */
-static inline uint64_t hl_scaler_try_unscaled(hl_scaler *scaler, uint64_t *policy_random)
-{
-    *policy_random = scaler->random >> 32 | scaler->random << 32;
-    scaler->random = hl_random_next(scaler->random);
-    scaler->tries++;
-    return 1;
 }
 
 /* Passes over the coming tries that would give a step of 0, up to `most`. Returns how many. */

@@ -19,18 +19,16 @@
 #include "models/detector/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "models/baseline/gate.h"
 #include "models/config/storage.h"
 #include "models/detector/placement.h"
-#include "models/detector/scaler.h"
-#include "models/policy/policy.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#include "models/policy/counting_loop.h"
 
 enum {
-    MAX_SCALE = 31,         /* there, a step that would overflow is ignored */
-    MAX_NUMBERING_SCALE = 4 /* above it, a table skips too many paths to meet a key often */
+    MAX_SCALE = 31,     /* there, a step that would overflow is ignored */
+    LEAST_IN_BULK = 64, /* paths; for fewer, finding the picks ahead costs more than it saves */
 };
 
 struct hl_table {
@@ -49,8 +47,9 @@ struct hl_table {
     hl_tally *tally;       /* may be NULL */
     uint64_t until_ageing; /* paths */
     hl_gate_counter *gate_counters;
-    hl_entry **ways; /* of the latest look-up */
-    hl_key_numbering *numbering;
+    hl_entry **ways;                   /* of the latest look-up */
+    const hl_key_numbering *numbering; /* may be NULL */
+    hl_entry_map map;
     hl_entry entries[];
 };
 
@@ -147,24 +146,21 @@ static inline hl_entry *find(hl_table *table, const hl_key *key)
     return NULL;
 }
 
-/* Searches for a numbered key, the first time in a batch, and records its ways and its entry. */
-static void look_up_numbered(hl_table *table, hl_key_numbering *numbering, uint32_t number)
+static inline hl_entry *find_numbered(hl_table *table, uint32_t number)
 {
-    const hl_key *key = &numbering->keys.items[number];
-    hl_entry **ways = &numbering->ways_of_key.items[(size_t)number * table->way_count];
-    size_t set = 0;
-    numbering->entry_of_key.items[number] = &numbering->absent;
-    for (uint32_t way = 0; way < table->way_count; way++) {
-        ways[way] = entry_for(table, key, way, &set);
-        if (hl_key_equals(&ways[way]->key, key))
-            hl_key_numbering_place(numbering, number, table->entries,
-                                   (size_t)(ways[way] - table->entries));
-    }
+    hl_entry_place place = table->map.place_of_key.items[number];
+    if (place != HL_KEY_ABSENT)
+        return &table->entries[place];
+    const hl_entry_place *places = &table->map.ways_of_key[(size_t)number * table->way_count];
+    for (uint32_t way = 0; way < table->way_count; way++)
+        table->ways[way] = &table->entries[places[way]];
+    return NULL;
 }
 
-static inline hl_choice choose(hl_table *table, const hl_key *key, uint64_t head,
-                               hl_entry *const *ways, uint64_t step, uint64_t random)
+static inline hl_choice choose(hl_table *table, const hl_key *key, uint64_t head, uint64_t step,
+                               uint64_t random)
 {
+    hl_entry *const *ways = table->ways;
     hl_miss miss = {ways, table->way_count, ways[0], step, random};
     if (table->gate->pass)
         miss.step = table->gate->pass(table->gate_counters, &table->config, key, head, step);
@@ -172,14 +168,10 @@ static inline hl_choice choose(hl_table *table, const hl_key *key, uint64_t head
         notify(table, HL_GATED, key, step);
         return (hl_choice){0};
     }
-    uint64_t least = ways[0]->count;
-    for (uint32_t way = 1; way < table->way_count; way++) {
-        uint64_t count = ways[way]->count;
-        miss.least = count < least ? ways[way] : miss.least;
-        least = count < least ? count : least;
-    }
+    miss.least = hl_least_of_ways(ways, table->way_count);
+    bool may_lower = miss.least->count && table->policy->lowers_counts && table->observer.on_fall;
     hl_choice choice = table->policy->choose(&miss);
-    for (uint32_t way = 0; least && table->policy->lowers_counts && way < table->way_count; way++)
+    for (uint32_t way = 0; may_lower && way < table->way_count; way++)
         notify_of_fall(table, &ways[way]->key, ways[way]->count);
     return choice;
 }
@@ -196,31 +188,26 @@ static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, 
 }
 
 /* One try. Returns false, with no counter raised, if one would overflow. */
-ALWAYS_INLINE bool try_path(hl_table *table, hl_key_numbering *numbering,
-                            const hl_path_batch *finished, const hl_finished_path *path,
-                            uint64_t step, uint64_t random)
+HL_ALWAYS_INLINE bool try_path(hl_table *table, const hl_key_numbering *numbering,
+                               const hl_path_batch *finished, const hl_finished_path *path,
+                               uint64_t step, uint64_t random)
 {
     if (!step || step > table->max_count)
         return !step;
     hl_key own;
     const hl_key *key = &own;
-    hl_entry *hit, **ways = table->ways;
+    hl_entry *hit;
     uint32_t number = 0;
     if (numbering) {
         number = numbering->numbers.items[path - numbering->paths];
         key = &numbering->keys.items[number];
-        ways = &numbering->ways_of_key.items[(size_t)number * table->way_count];
-        if (!numbering->entry_of_key.items[number])
-            look_up_numbered(table, numbering, number);
-        hit = numbering->entry_of_key.items[number] == &numbering->absent
-                  ? NULL
-                  : numbering->entry_of_key.items[number];
+        hit = find_numbered(table, number);
     } else {
         own = hl_shortener_apply(table->shortener, &path->key, table->config.key_bits);
         hit = find(table, key);
     }
-    hl_choice choice = hit ? (hl_choice){hit, hit->count, step}
-                           : choose(table, key, path->key.head, ways, step, random);
+    hl_choice choice =
+        hit ? (hl_choice){hit, hit->count, step} : choose(table, key, path->key.head, step, random);
     if (choice.entry && choice.step > table->max_count - choice.base)
         return false;
     notify(table, HL_STEPPED, key, step);
@@ -231,8 +218,7 @@ ALWAYS_INLINE bool try_path(hl_table *table, hl_key_numbering *numbering,
                 numbering ? numbering->ended_at.items[path - numbering->paths]
                           : hl_path_batch_ended_at(finished, path));
         if (numbering)
-            hl_key_numbering_place(numbering, number, table->entries,
-                                   (size_t)(choice.entry - table->entries));
+            hl_entry_map_put(&table->map, number, (size_t)(choice.entry - table->entries));
     }
     choice.entry->count = choice.base + choice.step;
     notify_of_raise(table, choice.entry, choice.step, finished, path);
@@ -314,9 +300,8 @@ static void halve(hl_table *table, hl_path_event why)
 }
 
 /* Tries until the step fits. Returns how many times the counters halved, ageing included. */
-ALWAYS_INLINE unsigned count_path(hl_table *table, hl_key_numbering *numbering,
-                                  const hl_path_batch *finished, const hl_finished_path *path,
-                                  bool unscaled)
+HL_ALWAYS_INLINE unsigned count_path(hl_table *table, const hl_key_numbering *numbering,
+                                     const hl_path_batch *finished, const hl_finished_path *path)
 {
     unsigned halvings = 0;
     if (!table->until_ageing) {
@@ -326,9 +311,7 @@ ALWAYS_INLINE unsigned count_path(hl_table *table, hl_key_numbering *numbering,
     }
     table->until_ageing--;
     for (;; halvings++) {
-        uint64_t random, step = unscaled && !halvings
-                                    ? hl_scaler_try_unscaled(&table->scaler, &random)
-                                    : hl_scaler_try(&table->scaler, path->weight, &random);
+        uint64_t random, step = hl_scaler_try(&table->scaler, path->weight, &random);
         if (try_path(table, numbering, finished, path, step, random) ||
             table->scaler.scale == MAX_SCALE)
             return halvings;
@@ -336,26 +319,56 @@ ALWAYS_INLINE unsigned count_path(hl_table *table, hl_key_numbering *numbering,
     }
 }
 
-ALWAYS_INLINE size_t count_paths(hl_table *table, hl_key_numbering *numbering,
-                                 const hl_path_batch *finished, unsigned *halvings, bool unscaled)
+/* Counts up to `most` numbered paths, but none that may overflow. Returns how many. */
+static size_t count_in_bulk(hl_table *table, const hl_finished_path *paths, size_t most)
+{
+    const hl_key_numbering *numbering = table->numbering;
+    hl_picks picks;
+    hl_picks_find(&picks, &table->scaler, most);
+    size_t block = table->policy->count(&(hl_counting){
+        .entries = table->entries,
+        .map = &table->map,
+        .way_count = table->way_count,
+        .max_count = table->max_count,
+        .tries = table->scaler.tries,
+        .picks = &picks,
+        .keys = numbering->keys.items,
+        .numbers = numbering->numbers.items + (paths - numbering->paths),
+        .ended_at = numbering->ended_at.items + (paths - numbering->paths),
+    });
+    size_t done = block < picks.end ? hl_picks_path(&picks, block) : picks.paths;
+    hl_picks_advance(&picks, &table->scaler, done);
+    return done;
+}
+
+HL_ALWAYS_INLINE size_t count_paths(hl_table *table, const hl_key_numbering *numbering,
+                                    const hl_path_batch *finished, unsigned *halvings, bool in_bulk)
 {
     const hl_finished_path *path = finished->paths, *end = path + finished->count;
     unsigned halved = 0;
     while (path < end && !halved) {
-        if (!unscaled) {
-            uint64_t left = (uint64_t)(end - path), until = table->until_ageing;
-            uint64_t skipped = hl_scaler_skip(&table->scaler, left < until ? left : until);
-            table->until_ageing -= skipped;
-            path += skipped;
-        }
+        size_t left = (size_t)(end - path);
+        size_t most = left < table->until_ageing ? left : table->until_ageing;
+        size_t done =
+            in_bulk ? count_in_bulk(table, path, most) : hl_scaler_skip(&table->scaler, most);
+        table->until_ageing -= done;
+        path += done;
         if (path < end)
-            halved = count_path(table, numbering, finished, path++, unscaled);
+            halved = count_path(table, numbering, finished, path++);
     }
     *halvings = halved;
     return (size_t)(path - finished->paths);
 }
 
-/* Inlining gives each of these calls a specialised loop. A sweep spends its time in the first. */
+static bool can_count_in_bulk(const hl_table *table, size_t paths)
+{
+    const hl_observer *observer = &table->observer;
+    return paths >= LEAST_IN_BULK && table->until_ageing >= LEAST_IN_BULK && table->policy->count &&
+           hl_table_counts_by_ones(&table->config) && !observer->on_event && !observer->on_raise &&
+           !observer->on_fall;
+}
+
+/* Inlining gives each of these calls a specialised loop. */
 size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings)
 {
     if (table->config.drain_period) {
@@ -364,24 +377,47 @@ size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *
         *halvings = 0;
         return finished->count;
     }
-    if (table->numbering && !table->scaler.scale && !table->scaler.weighted)
+    if (!table->numbering)
+        return count_paths(table, NULL, finished, halvings, false);
+    if (can_count_in_bulk(table, finished->count))
         return count_paths(table, table->numbering, finished, halvings, true);
-    if (table->numbering)
-        return count_paths(table, table->numbering, finished, halvings, false);
-    return count_paths(table, NULL, finished, halvings, false);
+    return count_paths(table, table->numbering, finished, halvings, false);
 }
 
-bool hl_table_gains_by_numbering(const hl_table *table)
+static bool can_use_numbering(const hl_table *table)
 {
     return !table->config.drain_period && table->way_count <= HL_NUMBERING_MAX_WAYS &&
-           table->scaler.scale <= MAX_NUMBERING_SCALE;
+           table->config.entries <= HL_NUMBERING_MAX_ENTRIES;
+}
+
+double hl_table_searches_saved(const hl_table *table)
+{
+    return can_use_numbering(table) ? 1 / (double)(hl_scaler_fraction(&table->scaler) + 1) : 0;
 }
 
 bool hl_table_use_numbering(hl_table *table, hl_key_numbering *numbering)
 {
-    table->numbering = numbering;
-    return !numbering ||
-           hl_key_numbering_begin_table(numbering, table->config.entries, table->way_count);
+    table->numbering = can_use_numbering(table) ? numbering : NULL;
+    return !table->numbering ||
+           hl_entry_map_update(&table->map, numbering, &table->config, table->entries);
+}
+
+uint64_t hl_table_highest_count(const hl_table *table)
+{
+    uint64_t highest = 0;
+    for (size_t i = 0; i < table->config.entries; i++)
+        highest = table->entries[i].count > highest ? table->entries[i].count : highest;
+    return highest;
+}
+
+void hl_table_copy(hl_table *to, const hl_table *from)
+{
+    to->scaler = from->scaler;
+    to->until_ageing = from->until_ageing;
+    memcpy(to->entries, from->entries, from->config.entries * sizeof(hl_entry));
+    if (from->config.gate)
+        memcpy(to->gate_counters, from->gate_counters,
+               from->config.gate_entries * sizeof(hl_gate_counter));
 }
 
 void hl_table_note_drop(const hl_table *table, const hl_finished_path *path)
@@ -414,5 +450,6 @@ void hl_table_free(hl_table *table)
         return;
     free(table->gate_counters);
     free(table->ways);
+    hl_entry_map_free(&table->map);
     free(table);
 }

@@ -27,15 +27,29 @@ void hl_table_drain_to(hl_table *table, hl_tally *tally);
  */
 size_t hl_table_count(hl_table *table, const hl_path_batch *finished, unsigned *halvings);
 
-/* Whether a numbering of the keys would make it count faster, at its present scale. */
-bool hl_table_gains_by_numbering(const hl_table *table);
+/* About how many searches a numbering of the keys would save for each path, at its present scale.
+ */
+double hl_table_searches_saved(const hl_table *table);
 
 /*
  * Makes the table look keys up through a numbering, or by searching if that is NULL. Until the next
- * call it may count only paths of the numbered batch, and no other table may use the numbering.
- * False when memory runs out.
+ * call it may count only paths of the numbering's latest batch. False when memory runs out.
  */
 bool hl_table_use_numbering(hl_table *table, hl_key_numbering *numbering);
+
+/* Whether no path adds more than 1 to the highest count, nor makes a record. */
+static inline bool hl_table_counts_by_ones(const hl_config *config)
+{
+    return config->weight == HL_WEIGHT_COUNT && !config->gate && !config->drain_period;
+}
+
+uint64_t hl_table_highest_count(const hl_table *table);
+
+/*
+ * Gives a table that has counted nothing the state of another. That must not drain, must place keys
+ * alike, and may differ otherwise only in the width of its counters.
+ */
+void hl_table_copy(hl_table *to, const hl_table *from);
 
 /* Tells the observer, if there is one, of a path that the queue dropped. */
 void hl_table_note_drop(const hl_table *table, const hl_finished_path *path);

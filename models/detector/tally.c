@@ -83,10 +83,8 @@ static uint64_t read_out_words(const hl_config *config)
                               words_for(config->counter_bits));
 }
 
-void hl_tally_read(hl_tally *tally, hl_detection *detection)
+void hl_tally_sum(hl_tally *tally, hl_detection *detection)
 {
-    if (!tally)
-        return;
     hl_entry *sums = tally->with_table.items;
     size_t count = tally->sums.count;
     if (count)
@@ -99,16 +97,22 @@ void hl_tally_read(hl_tally *tally, hl_detection *detection)
         else if (entry->count)
             sums[count++] = *entry;
     }
-    uint64_t streamed = tally->records * hl_record_words(&tally->config) * sizeof(uint32_t);
-    detection->drained =
-        (hl_drained){detection->entries,
-                     detection->entry_count,
-                     tally->records,
-                     tally->digest,
-                     .streamed_bytes = streamed,
-                     .bytes = streamed + read_out_words(&tally->config) * sizeof(uint32_t)};
+    detection->drained.table = detection->entries;
+    detection->drained.table_size = detection->entry_count;
+    detection->drained.records = tally->records;
+    detection->drained.digest = tally->digest;
     detection->entries = sums;
     detection->entry_count = count;
+}
+
+void hl_tally_read(hl_tally *tally, hl_detection *detection)
+{
+    if (!tally)
+        return;
+    hl_tally_sum(tally, detection);
+    hl_drained *drained = &detection->drained;
+    drained->streamed_bytes = tally->records * hl_record_words(&tally->config) * sizeof(uint32_t);
+    drained->bytes = drained->streamed_bytes + read_out_words(&tally->config) * sizeof(uint32_t);
 }
 
 void hl_tally_free(hl_tally *tally)

@@ -20,8 +20,11 @@ hl_status hl_tally_check(const hl_tally *tally, hl_error *err);
 
 /*
  * Changes the detection of a table into that of the sum of records and table. Its entries then
- * belong to the tally, until the next add or read. A NULL tally changes nothing.
+ * belong to the tally, until the next add or read.
  */
+void hl_tally_sum(hl_tally *tally, hl_detection *detection);
+
+/* The same, with the bytes that the block gives out. A NULL tally changes nothing. */
 void hl_tally_read(hl_tally *tally, hl_detection *detection);
 
 void hl_tally_free(hl_tally *tally); /* accepts NULL */

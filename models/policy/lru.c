@@ -2,9 +2,9 @@
  * Least recently used, as in a cache: a newcomer always gets in, and starts from nothing. A hot
  * path loses its whole count whenever a burst of cold ones sweeps its set.
  */
-#include "models/policy/policy.h"
+#include "models/policy/counting_loop.h"
 
-static hl_choice choose(const hl_miss *miss)
+static inline hl_choice choose(const hl_miss *miss)
 {
     hl_entry *victim = miss->least;
     for (uint32_t way = 0; miss->least->count && way < miss->way_count; way++)
@@ -24,10 +24,16 @@ static uint64_t rank_bits(const hl_config *config)
     return (uint64_t)config->entries * hl_bits_for(hl_config_ways(config));
 }
 
+static size_t count(const hl_counting *counting)
+{
+    return hl_counting_loop(counting, (hl_policy){.choose = choose, .used = note_tick});
+}
+
 const hl_policy hl_lru_policy = {
     .name = "lru",
     .choose = choose,
     .needs_sets = true,
     .used = note_tick,
     .storage_bits = rank_bits,
+    .count = count,
 };

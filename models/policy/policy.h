@@ -23,6 +23,8 @@ typedef struct hl_choice {
     uint64_t base, step;
 } hl_choice;
 
+typedef struct hl_counting hl_counting; /* see counting_loop.h */
+
 typedef struct hl_policy {
     const char *name;
     hl_choice (*choose)(const hl_miss *miss);
@@ -34,7 +36,24 @@ typedef struct hl_policy {
     void (*used)(hl_entry *entry, uint64_t tick);      /* after a hit or an admission; ticks rise */
     void (*halved)(hl_entry *entry);                   /* after its count has halved */
     uint64_t (*storage_bits)(const hl_config *config); /* of that state, in hardware */
+
+    /* Counts picks until one may overflow, and returns its block. If NULL, sweeps are slower. */
+    size_t (*count)(const hl_counting *counting);
 } hl_policy;
+
+/* The first of the ways with the least count. */
+static inline hl_entry *hl_least_of_ways(hl_entry *const *ways, uint32_t way_count)
+{
+    hl_entry *least = ways[0];
+    uint64_t least_count = least->count;
+#pragma GCC unroll 8
+    for (uint32_t way = 1; way < way_count; way++) {
+        uint64_t count = ways[way]->count;
+        least = count < least_count ? ways[way] : least;
+        least_count = count < least_count ? count : least_count;
+    }
+    return least;
+}
 
 /* The newcomer replaces the least entry, and adds to its count. */
 static inline hl_choice hl_miss_inherit(const hl_miss *miss)

@@ -2,7 +2,6 @@
 #include "sim/engine/engine.h"
 
 #include "models/config/check.h"
-#include "models/config/keys.h"
 #include "models/detector/detector.h"
 #include "sim/engine/cosim.h"
 #include "sim/engine/rtl_limits.h"
@@ -43,7 +42,7 @@ static void free_model(void *detector)
 
 const hl_engine hl_model_engine = {
     .name = "model",
-    .shares = hl_config_same_front_end,
+    .shares = hl_detector_can_share,
     .create = create_model,
     .watch = watch_model,
     .add = add_to_model,

@@ -2,15 +2,22 @@
  * Points that can share an instance of an engine, such as models with the same front end, are a
  * family. Sharing saves work, but an instance runs on one core. So a family is split into groups no
  * larger than an even share of all the points: on 4 cores, families of 60 and 20 make 3 groups and
- * 1. Its points go to the groups in rotation, so that costly and cheap ones spread evenly.
+ * 1.
+ *
+ * Points of one kindred stay together, since the model runs them as one for as long as it can.
  */
 #include "sim/engine/point_groups.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "models/detector/back_end.h"
 
 typedef struct family {
     const hl_point *first;
-    size_t size, assigned;
+    size_t size;
+    HL_ARRAY(hl_config) kindreds;
+    hl_index index; /* of those */
     size_t first_group, group_count;
 } family;
 
@@ -23,9 +30,26 @@ static bool belongs(const family *f, const hl_point *point)
            engine->shares(&f->first->config, &point->config);
 }
 
+static bool number_kindred(family *f, const hl_config *config, size_t *number)
+{
+    hl_config kindred = f->first ? hl_back_end_kindred(config) : *config;
+    uint32_t words[HL_KEY_COUNT], known;
+    memcpy(words, &kindred, sizeof words);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < HL_KEY_COUNT; i++)
+        hash = hl_hash(hash, words[i]);
+    for (hl_probe probe = hl_index_probe(&f->index, hash); hl_probe_next(&probe, &known);) {
+        *number = known;
+        if (memcmp(&f->kindreds.items[known], &kindred, sizeof kindred) == 0)
+            return true;
+    }
+    *number = f->kindreds.count;
+    return hl_array_push(&f->kindreds, kindred) && hl_index_add(&f->index, hash, *number);
+}
+
 /*
- * Leaves the number of each point's family in its location's `group`. A point that its engine
- * refuses gets a family with no `first`, which no other can join.
+ * Leaves in each point's location the numbers of its family and its kindred. A point that its
+ * engine refuses gets a family with no `first`, which no other can join.
  */
 static bool find_families(hl_point_groups *groups, families *found, const hl_point *points,
                           size_t count)
@@ -40,14 +64,29 @@ static bool find_families(hl_point_groups *groups, families *found, const hl_poi
             return false;
         found->items[f].size++;
         groups->locations[i].group = f;
+        if (!number_kindred(&found->items[f], &points[i].config, &groups->locations[i].index))
+            return false;
     }
     return true;
 }
 
-static bool assign_group(hl_point_groups *groups, family *f, const hl_point *point,
+/*
+ * Deals in rotation, but starts each round elsewhere, by the sum of the digits: 0 1 1 0 1 0 0 1 for
+ * two groups. Plain rotation would fall in step with a grid, and give one group all of a costly
+ * policy.
+ */
+static size_t deal(size_t number, size_t groups)
+{
+    size_t sum = 0;
+    for (; groups > 1 && number; number /= groups)
+        sum += number % groups;
+    return sum % groups;
+}
+
+static bool assign_group(hl_point_groups *groups, const family *f, const hl_point *point,
                          hl_point_location *out)
 {
-    out->group = f->first_group + f->assigned++ % f->group_count;
+    out->group = f->first_group + deal(out->index, f->group_count);
     hl_point_group *group = &groups->all.items[out->group];
     out->index = group->configs.count;
     group->engine = point->engine;
@@ -66,11 +105,17 @@ hl_status hl_point_groups_plan(hl_point_groups *groups, const hl_point *points, 
         family *each = &found.items[f];
         each->first_group = groups->all.count;
         each->group_count = (each->size + share - 1) / share;
+        if (each->group_count > each->kindreds.count)
+            each->group_count = each->kindreds.count;
         ok = hl_array_extend(&groups->all, each->first_group + each->group_count);
     }
     for (size_t i = 0; ok && i < count; i++)
         ok = assign_group(groups, &found.items[groups->locations[i].group], &points[i],
                           &groups->locations[i]);
+    for (size_t f = 0; f < found.count; f++) {
+        free(found.items[f].kindreds.items);
+        hl_index_free(&found.items[f].index);
+    }
     free(found.items);
     return ok ? HL_OK : hl_fail_memory(err);
 }

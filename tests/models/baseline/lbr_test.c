@@ -1,5 +1,5 @@
 /* The sampled branch record, on loops whose counts and lengths are known. */
-#include "models/baseline/lbr.h"
+#include "models/detector/detector.h"
 
 #include <stdlib.h>
 
@@ -27,24 +27,24 @@ static void add_loop(trace_lines *lines, uint64_t head, unsigned jumps, unsigned
     }
 }
 
-static hl_lbr *sample(trace_lines *lines, const char *changes)
+static hl_detector *sample(trace_lines *lines, const char *changes)
 {
     hl_config config = config_with(changes);
     hl_error err;
-    hl_lbr *lbr;
+    hl_detector *lbr;
     hl_reader *reader;
-    assert_ok(hl_lbr_create(&lbr, &config, &err));
+    assert_ok(hl_detector_create(&lbr, &config, &err));
     assert_ok(hl_reader_open(&reader, trace_of_lines(lines), NULL, &err));
     for (hl_batch batch; hl_reader_next(reader, &batch, &err) == HL_OK;)
-        assert_ok(hl_lbr_add(lbr, &batch, &err));
+        assert_ok(hl_detector_add(lbr, &batch, &err));
     hl_reader_close(reader);
     free(lines->items);
     return lbr;
 }
 
-static uint64_t estimate_at(hl_lbr *lbr, uint64_t head)
+static uint64_t estimate_at(hl_detector *lbr, uint64_t head)
 {
-    hl_detection found = hl_lbr_read(lbr);
+    hl_detection found = hl_detector_read(lbr);
     uint64_t sum = 0;
     for (size_t i = 0; i < found.entry_count; i++)
         sum += found.entries[i].key.head == head ? hl_detection_estimate(&found, i) : 0;
@@ -60,11 +60,11 @@ static void short_and_long_paths_are_estimated_alike(void **state)
     add_loop(&lines, 0x1000, 0, 0);
     add_loop(&lines, 0x2000, 4, 0);
     add_loop(&lines, 0x3000, 0, 4);
-    hl_lbr *lbr = sample(&lines, "lbr_entries=8,lbr_period=20");
+    hl_detector *lbr = sample(&lines, "lbr_entries=8,lbr_period=20");
     assert_near(estimate_at(lbr, 0x1000), TRIPS);
     assert_near(estimate_at(lbr, 0x2000), TRIPS);
     assert_near(estimate_at(lbr, 0x3000), TRIPS);
-    hl_lbr_free(lbr);
+    hl_detector_free(lbr);
 }
 
 static void a_path_of_as_many_taken_branches_as_entries_is_never_seen(void **state)
@@ -72,31 +72,31 @@ static void a_path_of_as_many_taken_branches_as_entries_is_never_seen(void **sta
     trace_lines lines = {0};
     add_loop(&lines, 0x2000, 7, 0);
     add_loop(&lines, 0x3000, 0, 5);
-    hl_lbr *lbr = sample(&lines, "lbr_entries=8,lbr_period=20");
+    hl_detector *lbr = sample(&lines, "lbr_entries=8,lbr_period=20");
     assert_int_equal(estimate_at(lbr, 0x2000) + estimate_at(lbr, 0x3000), 0);
-    hl_lbr_free(lbr);
+    hl_detector_free(lbr);
 }
 
 static void with_all_the_code_in_scope_a_callee_counts_though_its_caller_cannot(void **state)
 {
     trace_lines lines = {0};
     add_loop(&lines, 0x3000, 6, 2);
-    hl_lbr *lbr = sample(&lines, "lbr_entries=8,lbr_period=20,scope=all");
+    hl_detector *lbr = sample(&lines, "lbr_entries=8,lbr_period=20,scope=all");
     assert_near(estimate_at(lbr, 0x9000), TRIPS);
-    assert_int_equal(hl_lbr_read(lbr).entry_count, 1);
-    hl_lbr_free(lbr);
+    assert_int_equal(hl_detector_read(lbr).entry_count, 1);
+    hl_detector_free(lbr);
 }
 
 static void it_is_charged_two_addresses_for_each_entry_of_each_sample(void **state)
 {
     trace_lines lines = {0};
     add_loop(&lines, 0x1000, 0, 0);
-    hl_lbr *lbr = sample(&lines, "lbr_entries=32,lbr_period=60");
-    hl_detection found = hl_lbr_read(lbr);
+    hl_detector *lbr = sample(&lines, "lbr_entries=32,lbr_period=60");
+    hl_detection found = hl_detector_read(lbr);
     assert_int_equal(found.storage_bits, 32 * 2 * 24 + 7);
     assert_int_equal(found.drained.bytes % 192, 0);
     assert_near(found.drained.bytes / 192, TRIPS / 60);
-    hl_lbr_free(lbr);
+    hl_detector_free(lbr);
 }
 
 static void a_record_that_can_hold_no_path_or_would_overlap_the_next_is_refused(void **state)
