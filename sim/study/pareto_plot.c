@@ -22,6 +22,8 @@ enum {
     LETTER = 6, /* a mean width, generous in Helvetica */
     SAMPLE = 26,
     MAX_TICKS = 7,
+    ZERO_INSET = 10, /* from the left edge to a cost of 0 that stands apart */
+    ZERO_ROOM = 34,  /* and to where the logarithmic axis then starts */
 };
 
 /* Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. */
@@ -47,6 +49,7 @@ typedef struct figure {
     const hl_plot *plot;
     FILE *out;
     axis x, y;
+    bool zero_apart; /* some cost is 0, for which a logarithmic axis has no place */
 } figure;
 
 static axis linear_axis(double least, double most)
@@ -74,16 +77,20 @@ static axis logarithmic_axis(double least, double most)
 
 static void choose_axes(figure *f)
 {
-    double cheapest = INFINITY, dearest = -INFINITY, least = INFINITY, most = -INFINITY;
+    double cheapest = INFINITY, above_zero = INFINITY, dearest = -INFINITY;
+    double least = INFINITY, most = -INFINITY;
     for (size_t i = 0; i < f->plot->point_count; i++) {
         const hl_pareto_point *point = &f->plot->points[i];
+        double spread = point->on_front ? point->spread : 0;
         cheapest = fmin(cheapest, point->cost);
+        above_zero = point->cost > 0 ? fmin(above_zero, point->cost) : above_zero;
         dearest = fmax(dearest, point->cost);
-        least = fmin(least, point->score);
-        most = fmax(most, point->score);
+        least = fmin(least, point->score - spread);
+        most = fmax(most, point->score + spread);
     }
-    bool logarithmic = cheapest > 0 && !f->plot->linear_cost;
-    f->x = logarithmic ? logarithmic_axis(cheapest, dearest) : linear_axis(cheapest, dearest);
+    bool logarithmic = cheapest >= 0 && dearest > 0 && !f->plot->linear_cost;
+    f->zero_apart = logarithmic && cheapest == 0;
+    f->x = logarithmic ? logarithmic_axis(above_zero, dearest) : linear_axis(cheapest, dearest);
     f->y = linear_axis(least, most);
 }
 
@@ -94,7 +101,10 @@ static double fraction(const axis *a, double value)
 
 static double x_of(const figure *f, double cost)
 {
-    return LEFT + (RIGHT - LEFT) * fraction(&f->x, cost);
+    if (f->zero_apart && cost == 0)
+        return LEFT + ZERO_INSET;
+    double left = LEFT + (f->zero_apart ? ZERO_ROOM : 0);
+    return left + (RIGHT - left) * fraction(&f->x, cost);
 }
 
 static double y_of(const figure *f, double score)
@@ -154,8 +164,19 @@ static void draw_ticks(const figure *f, const axis *a)
     }
 }
 
+/* Its label, and two slashes that break the axis after it. */
+static void draw_zero(const figure *f)
+{
+    fprintf(f->out,
+            "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">0</text>"
+            "<path d=\"M%d %dl3-8m1 8l3-8\" stroke=\"#000\" stroke-width=\"0.8\"/>\n",
+            LEFT + ZERO_INSET, BOTTOM + LINE, LEFT + 2 * ZERO_INSET, BOTTOM + 4);
+}
+
 static void draw_axes(const figure *f)
 {
+    if (f->zero_apart)
+        draw_zero(f);
     draw_ticks(f, &f->x);
     draw_ticks(f, &f->y);
     fprintf(f->out,

@@ -1,6 +1,7 @@
 /* Turns the designs' columns into points, and their rivals into one more encoded column. */
 #include "sim/viewer/fronts.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "sim/report/field_table.h"
@@ -8,9 +9,8 @@
 #include "sim/viewer/encoded_rows.h"
 #include "sim/viewer/rivals.h"
 
-/* Storage, and what synthesis finds. */
-static const char *const all_costs[] = {"storage_bits", "luts",        "flip_flops",
-                                        "block_rams",   "logic_cells", "fmax_mhz"};
+static const char *const synthesis_costs[] = {"luts", "flip_flops", "block_rams", "logic_cells",
+                                              "fmax_mhz"};
 
 typedef struct finder {
     hl_database *db;
@@ -147,24 +147,32 @@ static hl_status add_front(finder *f, json_t *fronts, const char *cost, const ch
     return status;
 }
 
-static bool has_numbers(const json_t *column)
+/* -1 if the column has no number. */
+static double greatest_of(const finder *f, const char *column)
 {
-    const json_t *values = json_object_get(column, "values"); /* distinct, so one at most is null */
-    return json_is_number(json_array_get(values, 0)) || json_is_number(json_array_get(values, 1));
+    const json_t *values = json_object_get(hl_encoded_column(f->designs, column), "values");
+    double greatest = -1;
+    for (size_t i = 0; i < json_array_size(values); i++)
+        if (json_is_number(json_array_get(values, i)))
+            greatest = fmax(greatest, json_number_value(json_array_get(values, i)));
+    return greatest;
 }
 
-/* Any cost can be a score too. */
+/* Any cost can be a score too; `drain_rate` is one already. */
 static hl_status add_fronts(finder *f, json_t *fronts, json_t *costs, json_t *scores, hl_error *err)
 {
     HL_TRY(read_parameters(f, err));
-    for (size_t i = 0; i < HL_LENGTH(all_costs); i++)
-        if (!i || has_numbers(hl_encoded_column(f->designs, all_costs[i])))
-            json_array_append_new(costs, json_string(all_costs[i]));
+    json_array_append_new(costs, json_string("storage_bits"));
+    for (size_t i = 0; i < HL_LENGTH(synthesis_costs); i++)
+        if (greatest_of(f, synthesis_costs[i]) >= 0)
+            json_array_append_new(costs, json_string(synthesis_costs[i]));
     HL_TRY(hl_database_each(
         f->db, take_name, scores, err,
         "SELECT * FROM (SELECT name FROM columns WHERE role = 'score' ORDER BY rowid)"
         " UNION ALL VALUES ('dropped'), ('cycles')"));
     json_array_extend(scores, costs);
+    if (greatest_of(f, "drain_rate") > 0)
+        json_array_insert_new(costs, 1, json_string("drain_rate"));
     for (size_t i = 0; i < json_array_size(costs); i++)
         for (size_t j = 0; j < json_array_size(scores); j++)
             HL_TRY(add_front(f, fronts, json_string_value(json_array_get(costs, i)),

@@ -6,10 +6,16 @@ import { colour } from "../core/theme";
 export type Cell = string | number | boolean | null | undefined;
 
 let source = "";
+let subject = "";
 
 /** For the frame: the file that the view shows, or "" if it shows them all. */
 export function setSource(name: string): void {
-  source = name;
+  [source, subject] = [name, ""];
+}
+
+/** For a view of a database: the traces and the window that it shows. */
+export function setSubject(text: string): void {
+  subject = text;
 }
 
 /** The file, and what the link narrows it to: "run.hlt 0-5000 function=main". */
@@ -22,18 +28,19 @@ function origin(): string {
     hasRange
       ? /^(thread|function|module|loop)$/.test(key)
       : view === "results"
-        ? /^(trace$|is\.)/.test(key)
+        ? key.startsWith("is.")
         : view === "loop" && key === "loop";
   const filters = Object.keys(given)
     .filter(narrows)
     .map((key) => `${key}=${given[key]}`);
-  return [source, range, ...filters].filter(Boolean).join(" ");
+  return [source, subject, range, ...filters].filter(Boolean).join(" ");
 }
 
 function save(name: string, type: string, text: string): void {
   const prefix = origin()
     .replace(/[^\w.=-]+/g, "_")
-    .slice(0, 160);
+    .slice(0, 160)
+    .replace(/_$/, "");
   const href = URL.createObjectURL(new Blob([text], { type }));
   el("a", { href, download: `${prefix}${prefix && "_"}${name}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -14,6 +14,8 @@ export interface Column<Row> {
   /** Takes the spare width, and is cut when there is none. */
   wide?: boolean;
   help?: string;
+  /** It is in the CSV file, but not on the page. */
+  onlySaved?: boolean;
 }
 
 export interface TableOptions<Row> {
@@ -33,10 +35,16 @@ interface Arrangement {
   sortedBy?: string;
   descending?: boolean;
   limit?: number;
+  /** Rows that were added to reach a selected one, and how far they are scrolled. */
+  reach?: number;
+  scrolled?: number;
 }
 
-/** A table grows to show its selected row, if that is among so many. */
-const MOST_REVEALED = 1000;
+/** A table scrolls to a selected row past its limit, if that is among so many. */
+const MOST_REVEALED = 5000;
+
+/** In pixels, as in style/parts.css. */
+const ROW_HEIGHT = 26;
 
 const arrangements = new Map<string, Arrangement>();
 const collator = new Intl.Collator("en", { numeric: true });
@@ -121,15 +129,22 @@ function headOf<Row>(
   return el("thead", {}, el("tr", {}, cells));
 }
 
-/** Only within a pane that scrolls by itself: the page must not move from under a click elsewhere. */
+/** Only within panes that scroll by themselves: the page must not move from under a click elsewhere. */
 function revealSelected(whole: HTMLElement): void {
-  const [row, pane] = [whole.querySelector("[aria-selected]"), whole.closest(".card-body")];
-  if (!row || !pane) return;
-  const [inner, outer] = [row.getBoundingClientRect(), pane.getBoundingClientRect()];
-  pane.scrollTop += Math.max(0, inner.bottom - outer.bottom) + Math.min(0, inner.top - outer.top);
+  const row = whole.querySelector("[aria-selected]");
+  for (const pane of [row?.closest(".scroll"), row?.closest(".card-body")]) {
+    if (!row || !pane) return;
+    const [inner, outer] = [row.getBoundingClientRect(), pane.getBoundingClientRect()];
+    const [above, below] = [
+      inner.top - inner.height - outer.top,
+      inner.bottom - outer.top - pane.clientHeight,
+    ];
+    pane.scrollTop += Math.ceil(Math.max(0, below)) + Math.min(0, above);
+  }
 }
 
-export function table<Row>(options: TableOptions<Row>): HTMLElement {
+export function table<Row>(given: TableOptions<Row>): HTMLElement {
+  const options = { ...given, columns: given.columns.filter(({ onlySaved }) => !onlySaved) };
   const { name, columns, rows } = options;
   const whole = el("div", { class: "table", "data-table": name });
   if (!rows.length && options.empty) return el("p", { class: "muted" }, options.empty);
@@ -146,25 +161,37 @@ export function table<Row>(options: TableOptions<Row>): HTMLElement {
 
   function draw(): void {
     const order = arrangements.get(name) ?? {};
+    arrangements.set(name, order);
     const all = sorted(options, order);
     const selected = options.isSelected ? all.findIndex(options.isSelected) : -1;
-    const least = selected < MOST_REVEALED ? selected + 1 : 0;
-    const shown = all.slice(0, Math.max(least, order.limit ?? options.limit ?? 20));
+    const limit = order.limit ?? options.limit ?? 20;
+    const needed = selected >= limit && selected < MOST_REVEALED ? selected + limit : 0;
+    order.reach = selected < 0 ? 0 : Math.max(order.reach ?? 0, needed);
+    const shown = all.slice(0, Math.max(limit, order.reach));
     const head = headOf(options, order, classes, arrange);
     const grid = el("table", { "aria-label": name }, head, bodyOf(options, shown, classes));
-    const cells = (): Cell[][] => all.map((row) => columns.map(({ value }) => value(row)));
+    const cells = (): Cell[][] => [
+      given.columns.map(({ heading }) => heading),
+      ...all.map((row) => given.columns.map(({ value }) => value(row))),
+    ];
     const cut = shown.length < all.length;
     const foot = el(
       "footer",
       {},
       el("span", {}, cut && `${format.count(shown.length)} of `, format.plural(all.length, "row")),
       cut && button("Show more", () => arrange({ limit: 4 * shown.length })),
-      button("Save CSV", () => saveCsv(`${name}.csv`, [columns.map((c) => c.heading), ...cells()])),
+      button("Save CSV", () => saveCsv(`${name}.csv`, cells())),
     );
-    fill(whole, el("div", { class: "scroll" }, grid), foot);
+    const style = shown.length > limit && `max-height: ${ROW_HEIGHT * (limit + 1.5)}px`;
+    const pane = el("div", { class: "scroll", style }, grid);
+    pane.addEventListener("scroll", () => (order.scrolled = pane.scrollTop));
+    fill(whole, pane, foot);
+    requestAnimationFrame(() => {
+      pane.scrollTop = order.scrolled ?? 0;
+      revealSelected(whole);
+    });
   }
 
   draw();
-  requestAnimationFrame(() => revealSelected(whole));
   return whole;
 }

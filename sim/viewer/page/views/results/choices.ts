@@ -12,6 +12,7 @@ import {
   numberOf,
   signOf,
   textOf,
+  traceName,
   valuesOf,
   varied,
 } from "./study";
@@ -112,7 +113,12 @@ export function choose(study: Study, { rows: all, fronts }: Rows, state: State):
   const passing = all.filter((row) => passes(row, parameters, state));
   const designs = showsFigure || by === "flow" ? passing : onceEach(passing);
   const synthesised = showsFigure ? designs.filter(({ flow }) => flow != null) : [];
-  const mixed = [...varied(designs, SCORING_COLUMNS), ...varied(synthesised, ["flow"])];
+  const cutting = designs.filter((row) => row.cut_paths === 1);
+  const mixed = [
+    ...varied(designs, SCORING_COLUMNS),
+    ...varied(cutting, ["signature_bits"]), // which then says what a path is
+    ...varied(synthesised, ["flow"]),
+  ];
   const picked = pickedIn(all, state);
   return {
     study,
@@ -130,6 +136,21 @@ export function choose(study: Study, { rows: all, fronts }: Rows, state: State):
     by,
     picked,
   };
+}
+
+/** What the designs' scores are of: "cc1.hlt", or "mean of cc1.hlt, gzip.hlt". */
+export function tracesOf({ study, state }: Choices): string {
+  const chosen = study.traces.filter(({ hash }) => !state.trace || hash === state.trace);
+  const names = chosen.map((trace) => traceName(study, trace)).join(", ");
+  return chosen.length > 1 ? `mean of ${names}` : names;
+}
+
+/** The traces and the windows of some designs, for a plot's caption and a saved file's name. */
+export function subjectOf(choices: Choices, designs: readonly Row[]): string {
+  const windows = valuesOf(designs, "setup").map(
+    (setup) => setup.replace(/(^|,)top_k=\d+/, "").replace(/^,/, "") || "no window",
+  );
+  return `${tracesOf(choices)} (${[...new Set(windows)].join("; ")})`;
 }
 
 /** Orders rows from the best score to the worst, and those without one last. */

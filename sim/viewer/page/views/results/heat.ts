@@ -5,7 +5,7 @@ import { interpolateLab, piecewise } from "d3-interpolate";
 import { scaleBand, scaleLinear } from "d3-scale";
 import { svg } from "../../core/dom";
 import { colour } from "../../core/theme";
-import { type Choices, byScore } from "./choices";
+import { type Choices, byScore, subjectOf } from "./choices";
 import { PLOT_HEIGHT, pickable, plotOf, shortened, textWidth, xTitle, yTitle } from "./marks";
 import { type Row, labelOf, numberOf, signOf, formatValue, textOf, valuesOf } from "./study";
 
@@ -117,7 +117,13 @@ export function heatMap(
     return svg("text", { class: "tick", dy: "0.35em", ...place }, shortened(name, 24));
   });
   return plotOf(
-    `${labelOf(score)} over ${across} and ${up}`,
+    [
+      `${labelOf(score)} over ${across} and ${up}`,
+      subjectOf(
+        choices,
+        cells.map(({ best }) => best),
+      ),
+    ],
     width,
     height,
     [below, beside, boxes],

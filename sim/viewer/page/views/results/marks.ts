@@ -6,6 +6,7 @@ import { type Choices, pick } from "./choices";
 import { type Row, labelOf, formatValue, textOf } from "./study";
 
 export const PLOT_HEIGHT = 340;
+const CAPTION_LINE = 14;
 
 /** Near enough for laying out labels, in pixels. */
 export const textWidth = (text: string): number => 6.4 * text.length;
@@ -13,14 +14,25 @@ export const textWidth = (text: string): number => 6.4 * text.length;
 export const shortened = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
+/** The caption goes below the content, in as many lines as it needs. */
 export function plotOf(
-  label: string,
+  [label, caption]: [label: string, caption: string],
   width: number,
-  height: number,
+  contentHeight: number,
   ...content: Child[]
 ): SVGSVGElement {
+  const letters = Math.floor(width / textWidth("x"));
+  const lines = caption.match(new RegExp(`.{1,${letters}}(?: |$)|.{1,${letters}}`, "g")) ?? [];
+  const height = contentHeight + CAPTION_LINE * lines.length + 4;
   const size = { width, height, viewBox: `0 0 ${width} ${height}` };
-  return svg("svg", { class: "plot", role: "group", "aria-label": label, ...size }, content);
+  return svg(
+    "svg",
+    { class: "plot", role: "group", "aria-label": label, ...size },
+    content,
+    lines.map((line, at) =>
+      svg("text", { class: "caption", y: contentHeight + CAPTION_LINE * (at + 1) }, line),
+    ),
+  );
 }
 
 export const xTitle = (text: string, x: number, y: number): SVGElement =>

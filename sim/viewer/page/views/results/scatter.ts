@@ -15,10 +15,10 @@ import {
 } from "d3-shape";
 import { svg } from "../../core/dom";
 import { seriesColour } from "../../core/theme";
-import type { Choices } from "./choices";
+import { type Choices, subjectOf } from "./choices";
 import type { Mark, Series } from "./series";
 import { PLOT_HEIGHT, pickable, plotOf, shortened, textWidth, xTitle, yTitle } from "./marks";
-import { labelOf, numberOf, formatValue } from "./study";
+import { labelOf, numberOf, formatValue, titleOf } from "./study";
 
 // Seven markers and eight colours make 56 pairs.
 const MARKERS = [
@@ -32,10 +32,14 @@ const MARKERS = [
 ];
 const MARGIN = { top: 8, right: 14, bottom: 42 };
 const LEGEND_LINE = 18;
+/** Pixels from the left edge to a cost of 0 that stands apart, and to where the others start. */
+const [ZERO_INSET, ZERO_ROOM] = [14, 48];
 
 interface Axis {
   at: (value: number) => number;
   ticks: [value: number, label: string][];
+  /** The pixel at which it is broken. */
+  gap?: number;
 }
 
 function linearAxis(values: number[], pixels: [number, number]): Axis {
@@ -49,6 +53,7 @@ function linearAxis(values: number[], pixels: [number, number]): Axis {
 /** In powers of two, with K for 1,024, if the values span enough of those. */
 function costAxis(values: number[], pixels: [number, number]): Axis {
   const [least = 0, most = 0] = extent(values);
+  if (least === 0 && most > 0) return withZeroApart(values, pixels);
   if (least < 1 || most < 6 * least) return linearAxis(values, pixels);
   const [low, high] = [least / 1.12, most * 1.12];
   const step = Math.ceil((Math.log2(high / low) * 44) / (pixels[1] - pixels[0]));
@@ -59,6 +64,16 @@ function costAxis(values: number[], pixels: [number, number]): Axis {
     ],
   );
   return { at: scaleLog([low, high], pixels), ticks };
+}
+
+/** A logarithmic axis has no place for 0, which is what a design that does not drain costs. */
+function withZeroApart(values: number[], [left, right]: [number, number]): Axis {
+  const rest = costAxis(values.filter(Boolean), [left + ZERO_ROOM, right]);
+  return {
+    at: (value) => (value ? rest.at(value) : left + ZERO_INSET),
+    ticks: [[0, "0"], ...rest.ticks.filter(([tick]) => tick > 0)],
+    gap: left + 2 * ZERO_INSET,
+  };
 }
 
 function marker({ number }: Series, x: number, y: number, size: number): SVGPathElement {
@@ -114,6 +129,7 @@ function gridOf(x: Axis, y: Axis, left: number, right: number): SVGElement {
     upright,
     level,
     svg("path", { class: "frame", d: `M${left} ${MARGIN.top}V${bottom}H${right}` }),
+    x.gap && svg("path", { class: "gap", d: `M${x.gap} ${bottom + 5}l4 -10m1 10l4 -10` }),
   );
 }
 
@@ -131,19 +147,13 @@ function frontOf(series: Series, x: Axis, y: Axis, { score: column }: Choices): 
   return svg("path", { class: "front", d, stroke: seriesColour(series.number) });
 }
 
+/** Those on a front lie on top. */
 function pointsOf(all: Series[], x: Axis, y: Axis, choices: Choices): SVGElement[] {
-  const prominence = ({ row, onFront }: Mark): number =>
-    choices.picked.includes(row) ? 2 : Number(onFront);
   return all
     .flatMap((series) => series.marks.map((mark, at) => ({ series, mark, at })))
-    .sort((a, b) => prominence(a.mark) - prominence(b.mark))
+    .sort((a, b) => Number(a.mark.onFront) - Number(b.mark.onFront))
     .map(({ series, mark, at }) => {
-      const point = marker(
-        series,
-        x.at(mark.cost),
-        y.at(mark.score),
-        [24, 50, 120][prominence(mark)] ?? 0,
-      );
+      const point = marker(series, x.at(mark.cost), y.at(mark.score), mark.onFront ? 50 : 24);
       point.classList.add(mark.onFront ? "on-front" : "beaten");
       const spread = numberOf(mark.row, `${choices.score}_sd`);
       return pickable(point, choices, mark.row, {
@@ -154,6 +164,9 @@ function pointsOf(all: Series[], x: Axis, y: Axis, choices: Choices): SVGElement
       });
     });
 }
+
+const ringAround = ({ cost, score }: Mark, x: Axis, y: Axis): SVGElement =>
+  svg("circle", { class: "ring unsaved", cx: x.at(cost), cy: y.at(score), r: 8 });
 
 export function scatterPlot(all: Series[], choices: Choices, width: number): SVGSVGElement {
   const marks = all.flatMap((series) => series.marks);
@@ -172,15 +185,24 @@ export function scatterPlot(all: Series[], choices: Choices, width: number): SVG
     [left, right],
   );
   const legend = legendOf(all, left, width);
+  const subject = subjectOf(
+    choices,
+    marks.map(({ row }) => row),
+  );
+  const hasBars = marks.some(({ row, onFront }) => onFront && row[`${choices.score}_sd`]);
   return plotOf(
-    `${labelOf(choices.score)} against ${labelOf(choices.cost)}`,
+    [
+      `${labelOf(choices.score)} against ${labelOf(choices.cost)}`,
+      hasBars ? `${subject}. Bars: ±1 standard deviation over seeds.` : subject,
+    ],
     width,
     PLOT_HEIGHT + legend.lines * LEGEND_LINE,
     gridOf(x, y, left, right),
-    xTitle(labelOf(choices.cost), (left + right) / 2, PLOT_HEIGHT - 7),
-    yTitle(labelOf(choices.score), (MARGIN.top + bottom) / 2),
+    xTitle(titleOf(choices.cost), (left + right) / 2, PLOT_HEIGHT - 7),
+    yTitle(titleOf(choices.score), (MARGIN.top + bottom) / 2),
     all.map((series) => frontOf(series, x, y, choices)),
     pointsOf(all, x, y, choices),
+    marks.filter(({ row }) => choices.picked.includes(row)).map((mark) => ringAround(mark, x, y)),
     legend.items,
   );
 }

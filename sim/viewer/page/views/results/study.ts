@@ -21,6 +21,8 @@ export interface Study {
   keys: string[];
   scores: string[];
   lessIsBetter: Set<string>;
+  /** What `loadRows` has decoded. */
+  loaded: Map<string, Rows>;
 }
 
 export interface Rows {
@@ -49,6 +51,10 @@ const LABELS = new Map([
 /** Keys and scores keep the names that the command line knows them by. */
 export const labelOf = (column: string): string => LABELS.get(column) ?? column;
 
+/** An axis has room to give the unit. */
+export const titleOf = (column: string): string =>
+  column === "drain_rate" ? "Bytes drained per million instructions" : labelOf(column);
+
 /** Any column's value. Keys are spelt as --set takes them. */
 export function formatValue(
   { keys, scores }: Study,
@@ -56,7 +62,8 @@ export function formatValue(
   value: Value | undefined,
 ): string {
   if (typeof value !== "number" || keys.includes(column)) return String(value ?? "–");
-  if (scores.includes(column.replace(/_sd$/, "")) && value < 1000) return format.decimal(value);
+  const isFraction = scores.includes(column.replace(/_sd$/, "")) && !column.startsWith("drain");
+  if (isFraction && value < 1000) return format.decimal(value);
   return column === "fmax_mhz" ? value.toFixed(1) : format.count(value);
 }
 
@@ -106,6 +113,7 @@ export async function loadStudy(input: number): Promise<Study> {
     keys: named("key"),
     scores: named("score"),
     lessIsBetter: new Set(less),
+    loaded: new Map(),
   };
 }
 
@@ -123,16 +131,35 @@ function decodeRows({ parameters }: Study, answer: EncodedRows | DesignsAnswer):
   return { rows, cut: answer.cut, fronts: "fronts" in answer ? answer.fronts : [] };
 }
 
-const decoded = new WeakMap<EncodedRows, Rows>();
-
 /** A report may hold only the first so many. */
 export async function loadRows(study: Study, endpoint: string, trace?: string): Promise<Rows> {
   const whole = { input: study.input, trace };
   const isStandIn = (asked: Parameters): boolean =>
     asked.input === String(study.input) && asked.trace === trace;
   const asked = canAsk(endpoint, whole) ? whole : (embedded(endpoint).find(isStandIn) ?? whole);
-  const answer = await ask<EncodedRows>(endpoint, asked);
-  const rows = decoded.get(answer) ?? decodeRows(study, answer);
-  decoded.set(answer, rows);
+  const key = `${endpoint} ${trace}`;
+  const rows = study.loaded.get(key) ?? decodeRows(study, await ask<EncodedRows>(endpoint, asked));
+  study.loaded.set(key, rows);
   return rows;
+}
+
+/** The designs, with their means over the seeds of one trace. */
+export interface OnTrace {
+  trace: StudyTrace;
+  /** None if a report had no room for them. */
+  designs: Row[];
+}
+
+export function loadEachTrace(study: Study): Promise<OnTrace[]> {
+  const load = async (trace: StudyTrace): Promise<OnTrace> => {
+    const isHeld = canAsk("designs", { input: study.input, trace: trace.hash });
+    return { trace, designs: isHeld ? (await loadRows(study, "designs", trace.hash)).rows : [] };
+  };
+  return Promise.all(study.traces.map(load));
+}
+
+/** With as many of its folders as tell it from the others. */
+export function traceName({ traces }: Study, { name, path }: Omit<StudyTrace, "hash">): string {
+  const namesakes = traces.filter((trace) => trace.name === name).map((trace) => trace.path);
+  return namesakes.length > 1 ? format.distinctName(path, namesakes) : name;
 }

@@ -1,22 +1,21 @@
 // The designs and their runs as tables, and the picked designs side by side.
 import { el } from "../../core/dom";
-import { distinctName } from "../../core/format";
 import { go } from "../../core/state";
 import { seriesColour } from "../../core/theme";
 import { button, card, commandLine, notice, swatch } from "../../parts/pieces";
 import { type Column, table } from "../../parts/table";
-import { type Choices, byScore, pick } from "./choices";
+import { type Choices, byScore, pick, tracesOf } from "./choices";
 import { designCommand, runCommand, synthCommand } from "./commands";
 import type { Series } from "./series";
 import {
+  type OnTrace,
   type Row,
   type Rows,
   type Study,
   labelOf,
-  numberOf,
   formatValue,
   textOf,
-  valuesOf,
+  traceName,
   varied,
 } from "./study";
 
@@ -30,11 +29,15 @@ function columnsOf(study: Study, names: readonly string[]): Column<Row>[] {
   }));
 }
 
-function traceOf({ traces }: Study, run: Row): string {
-  const path = textOf(run, "trace_path");
-  const namesakes = traces.filter(({ name }) => name === run.trace).map((trace) => trace.path);
-  return namesakes.length > 1 ? distinctName(path, namesakes) : textOf(run, "trace");
-}
+const traceOf = (study: Study, run: Row): string =>
+  traceName(study, { name: textOf(run, "trace"), path: textOf(run, "trace_path") });
+
+/** What a saved table needs to stand alone, apart from the columns that are shown. */
+const savedColumns = (study: Study, names: string[], shown: string[]): Column<Row>[] =>
+  columnsOf(
+    study,
+    names.filter((name) => !shown.includes(name)),
+  ).map((column) => ({ ...column, onlySaved: true }));
 
 function remarksOn({ failed, missing, complete }: Row): string[] {
   const remarks = [
@@ -60,12 +63,16 @@ export function designsCard(choices: Choices, series: Series[]): HTMLElement {
     value: remarks,
     show: (row) => [fronts.has(row) && swatch(seriesColour(fronts.get(row) ?? 0)), remarks(row)],
   };
-  const spread = [`${score}_sd`].filter((column) => passing.some((row) => row[column] != null));
+  const spreadsOf = (scores: string[]): string[] =>
+    scores.map((name) => `${name}_sd`).filter((name) => passing.some((row) => row[name] != null));
+  const shown = [...parameters, ...costs, score, ...spreadsOf([score]), ...USUAL_SCORES];
   const rows = table({
     name: "designs",
     columns: [
-      ...columnsOf(study, [...parameters, ...costs, score, ...spread, ...USUAL_SCORES]),
+      ...columnsOf(study, shown),
       remark,
+      ...savedColumns(study, [...spreadsOf(shown), "seeds", "setup"], shown),
+      { heading: "trace", value: () => tracesOf(choices), onlySaved: true },
     ],
     rows: [...passing].sort(byScore(choices)),
     limit: 12,
@@ -115,6 +122,7 @@ export function runsCard(choices: Choices, runs: Rows): HTMLElement {
         { heading: "trace", value: (run) => traceOf(study, run) },
         ...columnsOf(study, [...own, "storage_bits", ...scores, "dropped", "distinct_paths"]),
         status,
+        ...savedColumns(study, ["seed", "setup"], own),
       ],
       rows,
       empty: "None of the runs that are here belongs to these designs.",
@@ -134,24 +142,17 @@ interface Line {
 }
 
 /** The score on each trace by itself, as a mean over seeds. */
-function linesByTrace(choices: Choices, runs: Rows): Line[] {
-  const { study, score, picked } = choices;
-  const own = runsOf(choices, picked, runs);
-  const hashes = study.scores.includes(score) ? valuesOf(own, "trace_hash") : [];
-  return (hashes.length > 1 ? hashes : []).map((hash) => {
-    const here = own.filter((run) => run.trace_hash === hash);
-    const of = ({ id, seeds }: Row): number | null => {
-      const values = here.filter((run) => run.id === id).map((run) => numberOf(run, score) ?? NaN);
-      const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-      return Number.isNaN(mean) || (runs.cut && values.length !== seeds) ? null : mean;
-    };
-    return { name: `${score} on ${here[0] && traceOf(study, here[0])}`, column: score, of };
-  });
+function linesByTrace({ study, score }: Choices, onTraces: OnTrace[]): Line[] {
+  return (study.scores.includes(score) ? onTraces : []).map(({ trace, designs }) => ({
+    name: `${score} on ${traceName(study, trace)}`,
+    column: score,
+    of: ({ id }) => designs.find((design) => design.id === id)?.[score],
+  }));
 }
 
 const letter = (at: number): string => (at < 26 ? String.fromCharCode(65 + at) : String(at + 1));
 
-function comparison(choices: Choices, runs: Rows): HTMLElement {
+function comparison(choices: Choices, onTraces: OnTrace[]): HTMLElement {
   const { study, parameters, costs, score, picked } = choices;
   const line = (column: string): Line => ({
     name: labelOf(column),
@@ -160,7 +161,7 @@ function comparison(choices: Choices, runs: Rows): HTMLElement {
   });
   const lines = [
     ...[...new Set([...parameters, ...costs, ...USUAL_SCORES, score])].map(line),
-    ...linesByTrace(choices, runs),
+    ...linesByTrace(choices, onTraces),
   ];
   const change = ({ column, of }: Line, design: Row): string => {
     const [before, after] = [of(picked[0] ?? design), of(design)];
@@ -183,7 +184,7 @@ function comparison(choices: Choices, runs: Rows): HTMLElement {
   return table({ name: "comparison", columns, rows: lines, limit: 24 });
 }
 
-export function selectionCard(choices: Choices, runs: Rows): HTMLElement {
+export function selectionCard(choices: Choices, runs: Rows, onTraces: OnTrace[]): HTMLElement {
   const { picked } = choices;
   const commands = picked.map((design, at) => {
     const own = runsOf(choices, [design], runs);
@@ -202,7 +203,7 @@ export function selectionCard(choices: Choices, runs: Rows): HTMLElement {
     picked.length > 1 ? "Selected designs" : "Selected design",
     button("Clear", () => go({ pick: null, run: null }), "Esc"),
     picked.length > 1
-      ? [comparison(choices, runs), commands]
-      : [commands, comparison(choices, runs)],
+      ? [comparison(choices, onTraces), commands]
+      : [commands, comparison(choices, onTraces)],
   );
 }

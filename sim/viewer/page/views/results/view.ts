@@ -7,12 +7,20 @@ import { plural, shellCommand } from "../../core/format";
 import { type State, adjust, go } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
 import { button, card, emptyState, menu, notice } from "../../parts/pieces";
-import { saveSvg } from "../../parts/save";
-import { type Choices, NONE, choose, filterKey, oneOf, selectingPoints } from "./choices";
+import { saveSvg, setSubject } from "../../parts/save";
+import {
+  type Choices,
+  NONE,
+  choose,
+  filterKey,
+  oneOf,
+  selectingPoints,
+  subjectOf,
+} from "./choices";
 import { type Series, seriesOf } from "./series";
 import { cellsOf, comparable, heatMap } from "./heat";
 import { scatterPlot } from "./scatter";
-import { labelOf, loadRows, loadStudy, textOf, valuesOf } from "./study";
+import { labelOf, loadEachTrace, loadRows, loadStudy, textOf, valuesOf } from "./study";
 import { designsCard, runsCard, selectionCard } from "./tables";
 
 const SWEEP = "hotloop sweep TRACE --vary entries=32..512:x2 --vary ways=2,4 --db";
@@ -53,7 +61,10 @@ function frontCard(choices: Choices, series: Series[], path: string): PlotCard {
   const remark = [
     lacking > 0 &&
       `Left out: ${plural(lacking, "design")} without ${labelOf(score)} or ${labelOf(cost)}. `,
-    costs.length === 1 && [
+    cost === "drain_rate" &&
+      designs.some((row) => row.drain_rate === 0) &&
+      "Designs at 0 do not drain. ",
+    !costs.includes("luts") && [
       "For LUTs and Fmax, run ",
       el("code", {}, `hotloop synth --set KEYS --db ${shellCommand([path])}`),
     ],
@@ -173,7 +184,10 @@ async function mount({ root, input, signal }: Context): Promise<Mounted> {
     if (!choices.designs.length)
       return fill(root, toolbar(choices), emptyState("No design passes these filters."));
 
+    const byTrace = choices.picked.length > 0 && !state.trace && study.traces.length > 1;
+    const onTraces = byTrace ? await loadEachTrace(study) : [];
     const series = seriesOf(choices);
+    if (!signal.aborted) setSubject(subjectOf(choices, choices.designs));
     const scrolled = root.parentElement?.scrollTop ?? 0;
     plots = [frontCard(choices, series, input.path), heatCard(choices, input.path)];
     fill(
@@ -189,7 +203,7 @@ async function mount({ root, input, signal }: Context): Promise<Mounted> {
         "div",
         { class: "lists" },
         designsCard(choices, series),
-        choices.picked.length > 0 && selectionCard(choices, runs),
+        choices.picked.length > 0 && selectionCard(choices, runs, onTraces),
       ),
       runsCard(choices, runs),
     );
