@@ -12,7 +12,7 @@
 #include "sim/viewer/sources.h"
 
 enum {
-    MOST_FINDINGS = 200
+    MOST_FINDINGS = 200 /* of each rule, since the page filters by rule */
 };
 
 static const double SIMULATION = 0.7; /* roughly its share of the work on a trace */
@@ -141,6 +141,21 @@ static json_t *describe(json_t *finding, const hl_api_request *request)
     return row;
 }
 
+static json_t *list_findings(const json_t *all, const hl_api_request *request)
+{
+    json_t *rows = json_array(), *counts = json_object();
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        json_t *finding = json_array_get(all, i);
+        const char *rule = json_string_value(json_object_get(finding, "rule"));
+        json_int_t count = json_integer_value(json_object_get(counts, rule));
+        json_object_set_new(counts, rule, json_integer(count + 1));
+        if (count < MOST_FINDINGS)
+            json_array_append_new(rows, describe(finding, request));
+    }
+    json_decref(counts);
+    return rows;
+}
+
 /* Leaves *result NULL until all is done. */
 static hl_status take_turn(const hl_api_request *request, void **result, double *done,
                            hl_error *err)
@@ -173,9 +188,7 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
         return HL_OK;
     }
     const json_t *all = json_object_get(result, "findings");
-    json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(all) && i < MOST_FINDINGS; i++)
-        json_array_append_new(rows, describe(json_array_get(all, i), request));
+    json_t *rows = list_findings(all, request);
     HL_SET_FIELDS(*out = json_copy(result), FINDINGS);
     return hl_viewer_add_sources(*out, rows, request, err);
 }

@@ -3,6 +3,8 @@
  * what each found. An empty list means that nothing was looked for. The keys are the database's
  * columns; a race's frames also say whether they are the program's `own`.
  */
+#include <string.h>
+
 #include "sim/report/sql_rows.h"
 #include "sim/report/threads.h"
 #include "sim/viewer/endpoint.h"
@@ -127,7 +129,9 @@ static hl_status read_runs(json_t *runs, hl_database *db, hl_error *err)
     if (has)
         HL_TRY(hl_database_each(db, hl_json_take_row, runs, err,
                                 "SELECT r.*, path AS file, (SELECT count(DISTINCT deadlock)"
-                                " FROM deadlock_steps WHERE run = r.run) AS deadlock_count"
+                                " FROM deadlock_steps WHERE run = r.run) AS deadlock_count,"
+                                " (SELECT count(DISTINCT deadlock) FROM deadlock_steps"
+                                " WHERE run = r.run AND kind != 'actual') AS potential_count"
                                 " FROM thread_runs r ORDER BY rowid DESC"));
     for (size_t i = 0; i < json_array_size(runs); i++)
         HL_TRY(read_run(json_array_get(runs, i), db, err));
@@ -143,6 +147,16 @@ static json_t *frames_of(const json_t *deadlocks)
     return frames;
 }
 
+static size_t count_potential(const json_t *deadlocks)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(deadlocks); i++) {
+        const json_t *kind = json_object_get(json_array_get(deadlocks, i), "kind");
+        count += strcmp(json_string_value(kind), "actual") != 0;
+    }
+    return count;
+}
+
 static hl_status add_own_run(json_t *runs, const hl_api_request *request, hl_error *err)
 {
     hl_thread_run *run;
@@ -152,6 +166,7 @@ static hl_status add_own_run(json_t *runs, const hl_api_request *request, hl_err
     HL_TRY(hl_json_add_deadlocks(row, run, &HL_WHOLE_RUN, 0, err));
     json_t *deadlocks = json_object_get(row, "deadlocks");
     json_object_set_new(row, "deadlock_count", hl_json_count(json_array_size(deadlocks)));
+    json_object_set_new(row, "potential_count", hl_json_count(count_potential(deadlocks)));
     while (json_array_size(deadlocks) > MOST_LISTED)
         json_array_remove(deadlocks, json_array_size(deadlocks) - 1);
     json_t *frames = frames_of(deadlocks);

@@ -8,8 +8,6 @@
 #include "sim/viewer/timeline/threads.h"
 
 enum {
-    MOST_CELLS = 1 << 16, /* with many rows, columns widen */
-    FEWEST_COLUMNS = 16,
     MOST_WAITS = 4000,
     MOST_ARROWS = 300,
     TOP = 50,
@@ -19,10 +17,16 @@ static hl_status chart(hl_thread_run *run, const hl_scope *scope, const hl_selec
                        json_t **out, hl_error *err)
 {
     size_t rows = scope->filter.thread ? 1 : run->threads.count, columns = HL_CHART_COLUMNS;
-    while (columns > FEWEST_COLUMNS && columns * rows > MOST_CELLS)
+    while (columns > HL_FEWEST_COLUMNS && columns * rows > HL_CHART_CELLS)
         columns /= 2;
     hl_states_options wanted = {hl_time_grid_over(scope->from, scope->to, columns),
-                                selection->threads, scope->filter.code, MOST_WAITS, MOST_ARROWS};
+                                selection->threads,
+                                scope->filter.code,
+                                MOST_WAITS,
+                                MOST_ARROWS,
+                                scope->from,
+                                scope->to,
+                                scope->filter.thread != 0};
     return hl_chart_states(run, &wanted, out, err);
 }
 

@@ -27,6 +27,7 @@ HL_FIELDS(hl_time_grid_fields, GRID, .name = "TimeGrid");
 #define CHART(F) \
     F(grid,        GROUP(hl_time_grid_fields), JSON, hl_json_add_time_grid(object, chart->grid)) \
     F(keys,        LIST(hl_legend_key_fields), JSON, chart->keys) \
+    F(shares,      OBJECT(hl_shares_fields), JSON, chart->shares) \
     F(cells,       ANY(CELL "[]"), JSON, ONLY_IF(chart->cells, chart->cells)) \
     F(spans,       ANY(SPAN "[]"), JSON, ONLY_IF(chart->spans, chart->spans)) \
     F(sites,       ANY("(BranchSite | WaitSite)[]"), JSON, ONLY_IF(chart->sites, chart->sites)) \

@@ -52,10 +52,16 @@ static hl_status choose_legend(builder *b, const hl_chart_style *style, hl_error
     return status;
 }
 
+/* Nothing is known of rare paths, so no filter can be said to pass them. */
+static int key_of(const builder *b, const hl_bin_amount *amount)
+{
+    if (amount->of >= HL_BIN_FIRST_PATH)
+        return b->legend.key_of[amount->of - HL_BIN_FIRST_PATH];
+    return hl_code_filter_is_set(&b->filter->code) ? HL_KEY_HIDDEN : HL_KEY_OTHER;
+}
+
 static bool sum_column(builder *b, size_t column)
 {
-    /* Nothing is known of rare paths, so no filter can be said to pass them. */
-    bool filters = hl_code_filter_is_set(&b->filter->code);
     cell *to = NULL;
     for (size_t i = start_of(b, column), end = start_of(b, column + 1); i < end; i++) {
         const hl_bin_amount *amount = &b->bins->amounts.items[i];
@@ -65,12 +71,8 @@ static bool sum_column(builder *b, size_t column)
             !(to = hl_per_thread_get(&b->cells, amount->thread)))
             return false;
         to->thread = amount->thread;
-        if (amount->of >= HL_BIN_FIRST_PATH)
-            to->by_key[b->legend.key_of[amount->of - HL_BIN_FIRST_PATH]] += amount->instructions;
-        else if (amount->of == HL_BIN_RARE)
-            to->by_key[filters ? HL_KEY_HIDDEN : HL_KEY_OTHER] += amount->instructions;
-        else
-            to->all += amount->instructions;
+        *(amount->of == HL_BIN_ALL ? &to->all : &to->by_key[key_of(b, amount)]) +=
+            amount->instructions;
     }
     return true;
 }
@@ -112,6 +114,56 @@ static hl_status add_cells(builder *b, json_t *cells, hl_error *err)
     return HL_OK;
 }
 
+/* The time that ran in a bin, which is less than its length only at the end of the trace. */
+static uint64_t time_in(const hl_bins *bins, size_t bin)
+{
+    uint64_t time = 0;
+    for (size_t i = bins->starts.items[bin]; i < bins->starts.items[bin + 1]; i++)
+        time += bins->amounts.items[i].of == HL_BIN_ALL ? bins->amounts.items[i].instructions : 0;
+    return time;
+}
+
+/* A bin that the range's edge cuts counts in proportion. */
+static json_t *describe_shares(const builder *b, const hl_chart_style *style)
+{
+    const hl_bins *bins = b->bins;
+    hl_key_times times = {.from = style->from, .to = style->to};
+    for (size_t bin = (times.from - bins->grid.from) / bins->grid.step;
+         bin < bins->grid.columns && hl_time_grid_edge(bins->grid, bin) < times.to; bin++) {
+        uint64_t start = hl_time_grid_edge(bins->grid, bin), time = time_in(bins, bin);
+        double part =
+            time ? (double)hl_key_times_overlap(&times, start, start + time) / (double)time : 0;
+        for (size_t i = bins->starts.items[bin]; i < bins->starts.items[bin + 1]; i++) {
+            const hl_bin_amount *amount = &bins->amounts.items[i];
+            if (is_wanted(b, amount))
+                *(amount->of == HL_BIN_ALL ? &times.all : &times.by_key[key_of(b, amount)]) +=
+                    part * (double)amount->instructions;
+        }
+    }
+    return hl_json_shares(&times, HL_CHART_COLOURS);
+}
+
+bool hl_chart_count_cells(const hl_bins *bins, hl_time_grid grid, size_t *cells)
+{
+    builder b = {.bins = bins, .grid = grid};
+    HL_PER_THREAD(size_t) seen_before = {0}; /* the last column that has the thread, plus one */
+    bool fits = true;
+    *cells = 0;
+    for (size_t column = 0, i = start_of(&b, 0); column < grid.columns; column++) {
+        for (size_t end = start_of(&b, column + 1); fits && i < end; i++) {
+            if (bins->amounts.items[i].of != HL_BIN_ALL)
+                continue;
+            size_t *seen = hl_per_thread_get(&seen_before, bins->amounts.items[i].thread);
+            if ((fits = seen != NULL) && *seen <= column) {
+                *seen = column + 1;
+                ++*cells;
+            }
+        }
+    }
+    hl_per_thread_free(&seen_before);
+    return fits;
+}
+
 hl_status hl_chart_bins(const hl_bins *bins, hl_time_grid grid, const hl_chart_style *style,
                         json_t **chart, hl_error *err)
 {
@@ -120,7 +172,9 @@ hl_status hl_chart_bins(const hl_bins *bins, hl_time_grid grid, const hl_chart_s
     hl_status status = choose_legend(&b, style, err);
     if (status == HL_OK)
         status = add_cells(&b, cells, err);
-    *chart = hl_json_chart(&(hl_chart){grid, json_incref(b.legend.keys), .cells = cells});
+    json_t *shares = status == HL_OK ? describe_shares(&b, style) : json_null();
+    *chart = hl_json_chart(
+        &(hl_chart){grid, json_incref(b.legend.keys), .cells = cells, .shares = shares});
     hl_legend_free(&b.legend);
     hl_per_thread_free(&b.cells);
     return status;

@@ -54,7 +54,8 @@ static json_t *describe_site(const hl_timed_branch *at, hl_symbols *symbols)
 }
 
 static bool list_branches(const hl_branch_list *listed, const hl_chart_style *style,
-                          const hl_legend *legend, json_t *sites, json_t *spans)
+                          const hl_legend *legend, json_t *sites, json_t *spans,
+                          hl_key_times *times)
 {
     hl_numbering numbers = {0};
     bool fits = true;
@@ -67,6 +68,10 @@ static bool list_branches(const hl_branch_list *listed, const hl_chart_style *st
         if (site == json_array_size(sites))
             json_array_append_new(sites, describe_site(each, style->namer->symbols));
         int key = each->path == HL_NO_PATH ? HL_KEY_HIDDEN : legend->key_of[each->path];
+        double time =
+            (double)hl_key_times_overlap(times, each->time - each->branch.insns, each->time);
+        times->all += time;
+        times->by_key[key] += time;
         json_array_append_new(spans, json_pack("[oooii]", hl_json_count(each->time),
                                                hl_json_count(each->branch.insns),
                                                hl_json_count(each->thread), key - HL_FIRST_KEY,
@@ -80,12 +85,14 @@ hl_status hl_chart_branches(const hl_branch_list *listed, hl_time_grid grid,
                             const hl_chart_style *style, json_t **chart, hl_error *err)
 {
     hl_legend legend = {0};
+    hl_key_times times = {.from = style->from, .to = style->to};
     json_t *sites = json_array(), *spans = json_array();
     hl_status status = choose_legend(&legend, listed, style, err);
-    if (status == HL_OK && !list_branches(listed, style, &legend, sites, spans))
+    if (status == HL_OK && !list_branches(listed, style, &legend, sites, spans, &times))
         status = hl_fail_memory(err);
     *chart =
-        hl_json_chart(&(hl_chart){grid, json_incref(legend.keys), .spans = spans, .sites = sites});
+        hl_json_chart(&(hl_chart){grid, json_incref(legend.keys), .spans = spans, .sites = sites,
+                                  .shares = hl_json_shares(&times, HL_CHART_COLOURS)});
     hl_legend_free(&legend);
     return status;
 }

@@ -28,6 +28,7 @@ typedef struct hl_chart_style {
     hl_chart_filter filter;
     bool by_path; /* rather than by loop */
     const hl_namer *namer;
+    uint64_t from, to; /* the range in view; the columns may reach beyond it */
 } hl_chart_style;
 
 enum {

@@ -8,7 +8,9 @@
 #include "sim/viewer/timeline/time_grid.h"
 
 enum {
-    HL_CHART_COLUMNS = 1024 /* at most; a chart has more than half as many */
+    HL_CHART_COLUMNS = 1024,  /* at most; a chart has more than half as many, unless */
+    HL_CHART_CELLS = 1 << 16, /* there would be more cells than this: then columns widen, */
+    HL_FEWEST_COLUMNS = 16,   /* as far as this */
 };
 
 typedef struct hl_scope {

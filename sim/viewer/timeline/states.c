@@ -94,10 +94,9 @@ typedef struct cell {
     uint64_t all, by_state[HL_STATES];
 } cell;
 
-static cell sum_column(const builder *b, const hl_thread *row, size_t column)
+static cell sum_range(const builder *b, const hl_thread *row, uint64_t start, uint64_t end)
 {
-    hl_selection range = {.start = hl_time_grid_edge(b->options->grid, column),
-                          .end = hl_time_grid_edge(b->options->grid, column + 1)};
+    hl_selection range = {.start = start, .end = end};
     hl_thread_times times = hl_thread_times_of(row, range.start, range.end);
     cell sums = {.all = times.alive};
     if (!filters(b)) {
@@ -140,7 +139,8 @@ static void add_row_cells(const builder *b, uint32_t row, json_t *cells)
     cell held = {0};
     size_t since = 0;
     for (size_t column = 0; column < grid.columns; column++) {
-        cell sums = sum_column(b, &b->run->threads.items[row], column);
+        cell sums = sum_range(b, &b->run->threads.items[row], hl_time_grid_edge(grid, column),
+                              hl_time_grid_edge(grid, column + 1));
         if (memcmp(&sums, &held, sizeof sums) == 0)
             continue;
         append_cell(cells, since, column - since, hl_row_id(b->run, row), &held);
@@ -234,6 +234,21 @@ static json_t *describe_states(void)
     return keys;
 }
 
+static json_t *describe_shares(const builder *b)
+{
+    hl_key_times times = {.from = b->options->from, .to = b->options->to};
+    for (uint32_t i = 0; i < b->run->threads.count; i++) {
+        const hl_thread *row = &b->run->threads.items[i];
+        if (!hl_selects_thread(&b->selection, i) || (row->runtime && !b->options->with_runtime))
+            continue;
+        cell sums = sum_range(b, row, times.from, times.to);
+        times.all += (double)sums.all;
+        for (int state = 0; state < HL_STATES; state++)
+            times.by_key[HL_FIRST_KEY + state] += (double)sums.by_state[state];
+    }
+    return hl_json_shares(&times, HL_STATES);
+}
+
 hl_status hl_chart_states(hl_thread_run *run, const hl_states_options *options, json_t **chart,
                           hl_error *err)
 {
@@ -258,6 +273,7 @@ hl_status hl_chart_states(hl_thread_run *run, const hl_states_options *options, 
     }
     hl_numbering_free(&b.site_numbers);
     made.arrow_count = list_arrows(&b);
+    made.shares = describe_shares(&b);
     *chart = hl_json_chart(&made);
     return fits ? HL_OK : hl_fail_memory(err);
 }

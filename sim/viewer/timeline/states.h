@@ -17,6 +17,8 @@ typedef struct hl_states_options {
     hl_code_filter code; /* hides all but the waits whose site passes */
     size_t most_waits;   /* if there are no more, each is listed; else they are summed in columns */
     size_t most_arrows;  /* if there are more, they are thinned out evenly */
+    uint64_t from, to;   /* the range in view, which the shares are of */
+    bool with_runtime;   /* the shares count MPI's own threads too */
 } hl_states_options;
 
 /* Charts what each thread was doing, with arrows for what passed between them. The caller owns

@@ -28,7 +28,10 @@ await suite(async ({ hotloop, write, view, report, test }) => {
       assert.equal(await colourAt(page, 0.65, FIRST_ROW), null);
       assert.equal(await colourAt(page, 0.55, SECOND_ROW), null);
       assert.equal(await colourAt(page, 0.65, SECOND_ROW), legend["0x2000"].colour);
-      assert.match(await tooltipAt(page, 0.7, SECOND_ROW), /thread 2.*100\.0%\s+0x2000/s);
+      assert.match(
+        await tooltipAt(page, 0.7, SECOND_ROW),
+        /thread 2.*\n(.+ instructions)\n0x2000\n\1\nin all/,
+      );
       assert.match(await page.locator(".card header").first().innerText(), /Clock: instructions/);
     });
 

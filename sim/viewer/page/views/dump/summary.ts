@@ -8,7 +8,8 @@ function tableUse({ drained, used, entries }: DumpAnswer): Tile[] {
   return [
     ["Distinct paths", count(used), "In the table and its records together"],
     ["Records", count(drained.records), "That left the table, and are in the sum"],
-    ["Records lost", count(drained.lost + drained.missing), "At a full FIFO, or on the way here"],
+    ["Records lost", count(drained.lost), "At a full FIFO"],
+    ["Records missing", count(drained.missing), "Taken from the FIFO, but not in the log"],
   ];
 }
 

@@ -48,8 +48,14 @@ export function loopTable(
     { heading: "Function", wide: true, value: ({ label }) => label },
     { heading: "Where", value: ({ where }) => where },
   ];
-  const limit = Math.max(10, 1 + rows.indexOf(selected));
-  return table({ name: "loops", columns, rows, limit, select, isSelected: (l) => l === selected });
+  return table({
+    name: "loops",
+    columns,
+    rows,
+    limit: 10,
+    select,
+    isSelected: (l) => l === selected,
+  });
 }
 
 export function entryTable(
@@ -70,9 +76,8 @@ export function entryTable(
     { heading: "Head", value: ({ where }) => where },
     { heading: "Note", value: ({ note }) => note },
   ];
-  const limit = Math.max(15, 1 + selected.rank);
   const isSelected = (entry: ShownEntry): boolean => entry === selected;
-  return table({ name: "entries", columns, rows, limit, select, isSelected });
+  return table({ name: "entries", columns, rows, limit: 15, select, isSelected });
 }
 
 export function listingTable({ rows, withheld: problems }: EntryAnswer): Child {

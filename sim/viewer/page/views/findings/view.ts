@@ -20,7 +20,7 @@ const GATHER = [
 
 function notesOf({ notes, findings, finding_count: all }: FindingsAnswer, file: string): Child {
   const { count } = format;
-  const bounded = `Only the first ${count(findings.length)} of ${count(all)} findings are shown.`;
+  const bounded = `Only ${count(findings.length)} of ${count(all)} findings are shown: the first of each rule.`;
   const texts = [...notes.map(({ note }) => note), ...(findings.length < all ? [bounded] : [])];
   return texts.map((text) => notice(`${file}: ${text}`));
 }

@@ -45,6 +45,7 @@ export interface Run extends Origin {
   complete: boolean | number;
   all_orders_searched: boolean | number;
   deadlock_count: number;
+  potential_count: number;
   deadlocks: Deadlock[];
   sources?: Excerpts;
 }

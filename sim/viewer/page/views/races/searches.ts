@@ -49,8 +49,7 @@ function ofRun(run: Run, all: Run[]): HTMLElement {
     ...run.not_observable.map((what) => `Not observable: ${what}.`),
     ...(run.all_orders_searched ? [] : ["There were too many orders of locks to try them all."]),
   ];
-  const found = run.deadlock_count;
-  const potential = found - run.deadlocks.filter(({ kind }) => kind === "actual").length;
+  const { deadlock_count: found, potential_count: potential } = run;
   const noun = found && potential === found ? "potential deadlock" : "deadlock";
   const mixed = potential && potential < found ? `, ${count(potential)} potential` : "";
   const said = verdict(noun, found, run.deadlocks.length, doubts) + mixed;

@@ -34,7 +34,6 @@ function hazardTable(hazards: Hazard[], selected: Hazard): HTMLElement {
     name: "hazards",
     columns,
     rows: hazards,
-    limit: Math.max(20, 1 + hazards.indexOf(selected)),
     select: (hazard) => go(stepTo(hazard)),
     isSelected: (hazard) => hazard === selected,
   });

@@ -52,7 +52,7 @@ function ranking<Row extends RangeLoop | RangePath>(
           select,
           isSelected: (row) => what === "loop" && row.loop === filters.loop,
         })
-      : inside > 0 && el("p", { class: "muted" }, `No ${what} passes the filters.`),
+      : el("p", { class: "muted" }, `No ${what} ${inside ? "passes the filters" : "ran here"}.`),
   ];
 }
 

@@ -71,7 +71,8 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
   const chosen = run.rows.filter(({ id, runtime }) =>
     filters.thread ? id === filters.thread : !runtime,
   );
-  const rows = chosen.flatMap(({ label }) => sums.threads.find(({ who }) => who === label) ?? []);
+  const byLabel = new Map(sums.threads.map((thread) => [thread.who, thread]));
+  const rows = chosen.flatMap(({ label }) => byLabel.get(label) ?? []);
   const isFiltered = Boolean(filters.function ?? filters.module);
   const longest = Math.max(...rows.map(({ seconds }) => seconds ?? 0));
   const columns: Column<ThreadTimes>[] = [
@@ -90,7 +91,14 @@ function drawStates(sums: ThreadSums, scope: CardScope): Child {
   const select = ({ who }: ThreadTimes): void => go({ thread: filters.thread ? null : who });
   return [
     blindSpots(sums),
-    table({ name: "threads", columns, rows, limit: limit + 4, select }),
+    table({
+      name: "threads",
+      columns,
+      rows,
+      limit: limit + 4,
+      select,
+      empty: "No such thread was alive here.",
+    }),
     legend(
       Object.entries(sums.state_seconds).map(([state, seconds]) => [
         stateColour(state),

@@ -39,8 +39,9 @@ export function layoutOf(
   room: number,
   withDetector: boolean,
 ): Layout {
-  const pitch = clamp(Math.floor(room / rows.length), rows.length > 48 ? 5 : 15, room / 2);
-  const gap = pitch > 24 ? 6 : pitch > 8 ? 3 : 1;
+  const least = rows.length > 128 ? 2 : rows.length > 48 ? 5 : 15;
+  const pitch = clamp(Math.floor(room / rows.length), least, room / 2);
+  const gap = pitch > 24 ? 6 : pitch > 8 ? 3 : pitch > 2 ? 1 : 0;
   const layout: Layout = { rows: new Map(), lanes: new Map(), height: AXIS_HEIGHT + 4 };
   const next = (height: number, after: number): Band => {
     layout.height += height + after;
@@ -57,8 +58,7 @@ export function layoutOf(
 
 export const middleOf = (band: Band): number => band.top + band.height / 2;
 
-export const isIn = (band: Band, y: number): boolean =>
-  y >= band.top - 1 && y <= band.top + band.height + 1;
+export const isIn = (band: Band, y: number): boolean => y >= band.top && y < band.top + band.height;
 
 /** Shortens the text to the room, and leaves it out if little would be left. */
 export function write(

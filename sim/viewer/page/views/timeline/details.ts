@@ -8,7 +8,7 @@ import { lengthText, rangeText } from "./clock";
 import { HIDDEN, type Site, WHOLE, columnAt, lengthOf } from "./data";
 import { EVENTS } from "./canvas";
 import { LEAST_TELLING_STEP } from "./lanes";
-import { type Layer, type Mark, type Total, marksOf, totalsOf } from "./marks";
+import { type Layer, type Mark, forEachAmount, marksOf } from "./marks";
 import { nameOf, placeOf } from "./names";
 import type { Palette } from "./palette";
 import type { Run } from "./scene";
@@ -45,38 +45,36 @@ function describeSpan(run: Run, mark: Mark, key: LegendKey | undefined, palette:
   ];
 }
 
-/** The layers are cut to the stretch under the pointer. Also gives the key that has most of it. */
+/** Of the span or the cell in which a stretch ends. Also gives the key that has most of that. */
 export function describeRow(
   run: Run,
   row: number,
   layers: Layer[],
   palette: Palette,
 ): [Child, LegendKey | undefined] {
-  const [totals, all] = totalsOf(layers, (each) => each === row);
-  const shown = totals.filter(({ key }) => !palette.hides(key));
-  const heaviest = shown.find(({ key }) => key)?.key;
-  const [first, last] = [layers[0], layers.at(-1)];
-  if (!first || !last || !all) return [null, undefined];
-  const marks = layers.flatMap(marksOf).filter((mark) => mark.row === row);
-  if (first.held.spans && marks[0]?.pairs.length === 2 && marks.length <= 2) {
-    const key = first.held.keys[marks[0].pairs[0] ?? HIDDEN];
-    return [describeSpan(run, marks[0], key, palette), key];
+  const layer = layers.at(-1);
+  const mark = layer && marksOf(layer).findLast((each) => each.row === row);
+  if (!layer || !mark) return [null, undefined];
+  if (layer.held.spans && mark.pairs.length === 2) {
+    const key = layer.held.keys[mark.pairs[0] ?? HIDDEN];
+    return [describeSpan(run, mark, key, palette), key];
   }
-  const whole = Math.max(
-    all,
-    shown.reduce((sum, { amount }) => sum + amount, 0),
-  );
-  const line = ({ key, amount }: Total): Fact => [
-    format.share(amount / whole),
-    [swatch(palette.colourOf(key)), key ? nameOf(key) : "others"],
-  ];
-  const range = { from: first.range.from, to: last.range.to };
+  const parts: { key: LegendKey | undefined; amount: number }[] = [];
+  forEachAmount(mark, (number, amount) => {
+    const key = layer.held.keys[number];
+    if (amount && number !== HIDDEN && !palette.hides(key)) parts.push({ key, amount });
+  });
+  parts.sort((a, b) => b.amount - a.amount);
+  const lines = parts
+    .slice(0, MOST_LINES)
+    .map(({ key, amount }): Fact => [
+      lengthText(run.clock, amount),
+      [swatch(palette.colourOf(key)), key ? nameOf(key) : "others"],
+    ]);
+  const all: Fact = [lengthText(run.clock, mark.all), "in all"];
   return [
-    [
-      heading(rowLabel(run, row), ", ", rangeText(run.clock, range)),
-      facts(shown.slice(0, MOST_LINES).map(line)),
-    ],
-    heaviest,
+    [heading(rowLabel(run, row), ", ", rangeText(run.clock, mark)), facts([...lines, all])],
+    parts.find(({ key }) => key)?.key,
   ];
 }
 

@@ -78,6 +78,7 @@ export class DetectorTable {
     );
     const body = el("div", { class: "contents" }, el("div", {}, this.tiles, key), list);
     this.element = card("The detector's table", this.moment, body, this.command);
+    this.element.classList.add("statistic");
   }
 
   /** Makes the next `show` draw even the same moment. */

@@ -5,7 +5,7 @@ import { type Range, covers, lengthOf, rangeOf } from "./data";
 import { askInTurns, finestParts, latestOnly, partsInReport, debounce } from "./requests";
 import { type Colouring, type Filters, type Run, type Scene, wholeOf } from "./scene";
 
-interface Query {
+export interface Query {
   visible: Range;
   colouring: Colouring;
   filters: Filters;
@@ -18,8 +18,8 @@ export class Loader {
   /** In order of preference; the last is of the whole run. */
   charts: Chart[] = [];
   histories: History[] = [];
-  /** Of the charts, which may lag behind the link. */
-  colouring: Colouring | undefined;
+  /** What the charts are of, which may lag behind the link. */
+  query: Query | undefined;
 
   private readonly wantCharts: (query: Query) => void;
   private readonly wantHistory: (visible: Range) => void;
@@ -40,6 +40,10 @@ export class Loader {
     if (withDetector) this.wantHistory(visible);
   }
 
+  isBehind({ visible, colouring, filters }: Scene): boolean {
+    return JSON.stringify({ visible, colouring, filters }) !== JSON.stringify(this.query);
+  }
+
   private fromServer(endpoint: string, { visible, colouring, filters }: Query): Promise<Chart>[] {
     const asked = { input: this.run.input.number, colour: colouring, ...filters };
     const isWhole = covers(visible, wholeOf(this.run));
@@ -57,7 +61,7 @@ export class Loader {
     this.charts = await Promise.all(
       isReport ? this.fromReport(endpoint, query) : this.fromServer(endpoint, query),
     );
-    this.colouring = query.colouring;
+    this.query = query;
     this.arrived();
   }
 

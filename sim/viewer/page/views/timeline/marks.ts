@@ -66,30 +66,17 @@ export function forEachAmount(mark: Mark, visit: (key: number, amount: number) =
   for (let i = 0; i < mark.pairs.length; i += 2) visit(mark.pairs[i] ?? 0, mark.pairs[i + 1] ?? 0);
 }
 
-/** How much of a mark lies in a range, from 0 to 1. */
-export function partWithin(mark: Mark, range: Range): number {
-  return lengthOf(mark) > 0 ? lengthOf(intersection(mark, range)) / lengthOf(mark) : 0;
-}
-
-export interface Total {
-  /** Undefined for OTHER. */
-  key: LegendKey | undefined;
-  amount: number;
-}
-
-/** What the layers hold, on one row or on all: each key, heaviest first, and the rows' time. */
-export function totalsOf(layers: Layer[], wanted: (row: number) => boolean): [Total[], number] {
-  const totals = new Map<string | undefined, Total>();
-  let all = 0;
+/** The keys on one row or on all, by how much of the picture they fill. Undefined is OTHER. */
+export function keysOf(layers: Layer[], row: number | undefined): (LegendKey | undefined)[] {
+  const areas = new Map<string | undefined, { key: LegendKey | undefined; area: number }>();
   for (const layer of layers)
-    for (const mark of marksOf(layer).filter(({ row }) => wanted(row))) {
-      const part = partWithin(mark, layer.range);
-      all += part * mark.all;
+    for (const mark of marksOf(layer).filter((each) => !row || each.row === row)) {
+      const part = lengthOf(intersection(mark, layer.range)) / lengthOf(mark) || 0;
       forEachAmount(mark, (number, amount) => {
-        if (number === HIDDEN) return;
         const key = layer.held.keys[number];
-        totals.set(key?.id, { key, amount: (totals.get(key?.id)?.amount ?? 0) + part * amount });
+        if (number !== HIDDEN)
+          areas.set(key?.id, { key, area: (areas.get(key?.id)?.area ?? 0) + part * amount });
       });
     }
-  return [[...totals.values()].sort((a, b) => b.amount - a.amount), all];
+  return [...areas.values()].sort((a, b) => b.area - a.area).map(({ key }) => key);
 }

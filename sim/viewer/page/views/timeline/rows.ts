@@ -1,5 +1,6 @@
 // Paints the threads' rows. Each pixel's column is a stack of what its stretch of time holds.
-import { lab } from "d3-color";
+import { group } from "d3-array";
+import { lab, rgb } from "d3-color";
 import type { LegendKey, TimelineRow } from "hotloop/results";
 import { colour } from "../../core/theme";
 import { HIDDEN, type Site, clamp, intersection, lengthOf } from "./data";
@@ -42,26 +43,49 @@ function spread(
   if (mark.all > keyed) add(REST_SLOT, (mark.all - keyed) / lengthOf(mark));
 }
 
-/** Slot by slot from the bottom. Neighbours that come out alike are one rectangle. */
-function paintStacks({ context, width }: Canvas, band: Band, stacks: Stacks): void {
-  const isUsed = new Uint8Array(SLOTS);
-  for (let at = 0; at < stacks.length; at++) if (stacks[at]) isUsed[at % SLOTS] = 1;
-  const slots = [...isUsed.keys()].filter((slot) => isUsed[slot]);
-  const floors = new Float32Array(width);
-  const ratio = devicePixelRatio; // each reading is a call into the browser
-  const level = (part: number): number =>
-    band.top + band.height - Math.round(band.height * Math.min(1, part) * ratio) / ratio;
-  for (const slot of slots) {
-    context.fillStyle = slotColour(slot);
-    let [since, top, bottom] = [0, 0, 0];
-    for (let pixel = 0; pixel <= width; pixel++) {
-      const floor = floors[pixel] ?? 0;
-      const ceiling = (floors[pixel] = floor + (stacks[pixel * SLOTS + slot] ?? 0));
-      const [nextTop, nextBottom] = [level(ceiling), level(floor)];
-      if (nextTop === top && nextBottom === bottom && pixel < width) continue;
-      if (top < bottom) context.fillRect(since, top, pixel - since, bottom - top);
-      [since, top, bottom] = [pixel, nextTop, nextBottom];
+/**
+ * All the rows as one image, which takes a few calls into the browser however many threads there
+ * are. It has a column for each CSS pixel, and a line for each of the screen's.
+ */
+class Picture {
+  private readonly ratio = devicePixelRatio;
+  private readonly image: ImageData;
+  private readonly pixels: Uint32Array;
+  private readonly inks = Array.from({ length: SLOTS }, (_, slot) => {
+    const { r, g, b } = rgb(slotColour(slot));
+    return new Uint32Array(Uint8Array.of(r, g, b, 255).buffer)[0] ?? 0;
+  });
+
+  constructor(private readonly canvas: Canvas) {
+    this.image = new ImageData(canvas.width, Math.round(canvas.height * this.ratio));
+    this.pixels = new Uint32Array(this.image.data.buffer);
+  }
+
+  /** Slot by slot from the bottom. A thread that ran at all gets a line, however little it ran. */
+  stack(band: Band, stacks: Stacks): void {
+    const { width } = this.canvas;
+    const bottom = Math.round((band.top + band.height) * this.ratio) - 1;
+    const lines = bottom + 1 - Math.round(band.top * this.ratio);
+    for (let pixel = 0; pixel < width; pixel++) {
+      let [sum, line, most, heaviest] = [0, 0, 0, 0];
+      for (let slot = 0; slot < SLOTS; slot++) {
+        const part = stacks[pixel * SLOTS + slot];
+        if (!part) continue;
+        if (part > most) [most, heaviest] = [part, slot];
+        for (const end = Math.round(lines * Math.min(1, (sum += part))); line < end; line++)
+          this.pixels[(bottom - line) * width + pixel] = this.inks[slot] ?? 0;
+      }
+      if (most && !line) this.pixels[bottom * width + pixel] = this.inks[heaviest] ?? 0;
     }
+  }
+
+  /** By way of another canvas, since putting it directly would erase the grid behind it. */
+  paint(): void {
+    const { context, width } = this.canvas;
+    const sheet = new OffscreenCanvas(width, this.image.height);
+    sheet.getContext("2d")?.putImageData(this.image, 0, 0);
+    context.imageSmoothingEnabled = false;
+    context.drawImage(sheet, 0, 0, width, this.image.height / this.ratio);
   }
 }
 
@@ -102,37 +126,50 @@ function outline(
   });
 }
 
+/** Low rows have no line between them, and only some have room for a label. */
+function paintLabels(canvas: Canvas, rows: readonly TimelineRow[]): void {
+  const style = { room: canvas.gutter - 8, align: "right" as const, ink: colour("text") };
+  let labelled = -Infinity;
+  for (const { id, label } of rows) {
+    const band = canvas.rows.get(id);
+    if (!band) continue;
+    const hasRoom = middleOf(band) - labelled >= 15;
+    if (hasRoom) write(canvas, label, [-8, (labelled = middleOf(band))], style);
+    if (band.height <= 2) continue;
+    canvas.context.fillStyle = colour("grid");
+    canvas.context.fillRect(0, band.top + band.height, canvas.width, 1);
+  }
+}
+
 export function paintRows(
   canvas: Canvas,
   rows: readonly TimelineRow[],
   layers: Layer[],
   palette: Palette,
 ): void {
-  const stacksOf = new Map(rows.map(({ id }) => [id, new Float32Array(canvas.width * SLOTS)]));
+  const sources = layers.map((layer) => ({
+    layer,
+    slotOf: palette.slotsIn(layer.held),
+    marks: group(marksOf(layer), ({ row }) => row),
+  }));
+  const picture = new Picture(canvas);
+  const stacks: Stacks = new Float32Array(canvas.width * SLOTS);
   const outlines: (() => void)[] = [];
-  for (const layer of layers) {
-    const slotOf = palette.slotsIn(layer.held);
-    for (const mark of marksOf(layer)) {
-      const [stacks, band] = [stacksOf.get(mark.row), canvas.rows.get(mark.row)];
-      if (!stacks || !band || lengthOf(mark) <= 0) continue;
-      spread(canvas, stacks, mark, layer, slotOf);
-      const [key = HIDDEN] = mark.pairs;
-      if (mark.site)
-        outlines.push(() =>
-          outline(canvas, band, mark, layer.held.keys[key], slotColour(slotOf(key))),
-        );
-    }
+  for (const [row, band] of canvas.rows) {
+    stacks.fill(0);
+    for (const { layer, slotOf, marks } of sources)
+      for (const mark of marks.get(row) ?? []) {
+        if (lengthOf(mark) <= 0) continue;
+        spread(canvas, stacks, mark, layer, slotOf);
+        const [key = HIDDEN] = mark.pairs;
+        if (mark.site && band.height > 2)
+          outlines.push(() =>
+            outline(canvas, band, mark, layer.held.keys[key], slotColour(slotOf(key))),
+          );
+      }
+    picture.stack(band, stacks);
   }
-  let labelled = -Infinity;
-  for (const { id, label } of rows) {
-    const [stacks, band] = [stacksOf.get(id), canvas.rows.get(id)];
-    if (!stacks || !band) continue;
-    canvas.context.fillStyle = colour("grid");
-    canvas.context.fillRect(0, band.top + band.height, canvas.width, 1);
-    paintStacks(canvas, band, stacks);
-    const style = { room: canvas.gutter - 8, align: "right" as const, ink: colour("text") };
-    if (middleOf(band) - labelled < 15) continue;
-    write(canvas, label, [-8, (labelled = middleOf(band))], style);
-  }
+  picture.paint();
+  paintLabels(canvas, rows);
   for (const paint of outlines) paint();
 }

@@ -27,12 +27,25 @@ export interface Scene {
   colouring: Colouring;
   filters: Filters;
   rows: TimelineRow[];
+  /** Which of `pagesOf` those are, from 1; undefined unless there are several to choose from. */
+  page: number | undefined;
 }
 
 /** The closest zoom, in instructions or nanoseconds. */
 export const LEAST_LENGTH = 16;
 
-export const MOST_ROWS = 256;
+/** Drawn at once, so that the work of a picture is bounded. */
+const MOST_ROWS = 512;
+
+/** MPI's own threads show only when chosen. */
+export const ownRows = (run: Run): TimelineRow[] => run.rows.filter(({ runtime }) => !runtime);
+
+export function pagesOf(run: Run): TimelineRow[][] {
+  const rows = ownRows(run);
+  return Array.from({ length: Math.ceil(rows.length / MOST_ROWS) }, (_, page) =>
+    rows.slice(page * MOST_ROWS, (page + 1) * MOST_ROWS),
+  );
+}
 
 export const wholeOf = (run: Run): Range => ({ from: 0, to: Math.max(1, run.length) });
 
@@ -62,6 +75,8 @@ export function sceneOf(run: Run, state: State): Scene {
   const at = numberIn(state, "at");
   const row = run.rows.find(({ id, label }) => [String(id), label].includes(state.thread ?? ""));
   const colourings = colouringsOf(run);
+  const pages = row ? [[row]] : pagesOf(run);
+  const page = clamp(Math.round(numberIn(state, "rows") ?? 1), 1, pages.length);
   return {
     visible,
     selection,
@@ -74,7 +89,8 @@ export function sceneOf(run: Run, state: State): Scene {
       module: state.module,
       loop: run.input.kind === "trace" ? state.loop?.toLowerCase() : undefined,
     },
-    rows: row ? [row] : run.rows.filter(({ runtime }) => !runtime).slice(0, MOST_ROWS),
+    rows: pages[page - 1] ?? [],
+    page: pages.length > 1 ? page : undefined,
   };
 }
 

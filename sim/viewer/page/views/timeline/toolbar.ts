@@ -9,7 +9,7 @@ import { type Place, covers } from "./data";
 import type { Actions } from "./actions";
 import { nameOf } from "./names";
 import type { Player } from "./player";
-import { type Run, type Scene, colouringsOf, wholeOf } from "./scene";
+import { type Run, type Scene, colouringsOf, pagesOf, wholeOf } from "./scene";
 
 type TextKey = "function" | "module" | "loop";
 
@@ -55,6 +55,7 @@ export class Toolbar {
   private readonly toSelection: HTMLButtonElement;
   private readonly colour: HTMLElement;
   private readonly thread: HTMLElement;
+  private readonly rows: HTMLElement;
   private readonly texts = {
     module: new TextFilter("module", "Module"),
     function: new TextFilter("function", "Function"),
@@ -74,6 +75,10 @@ export class Toolbar {
     this.colour = menu("Colour", colouringsOf(run), undefined, (colour) => go({ colour }));
     this.colour.hidden = colouringsOf(run).length < 2;
     this.thread = menu("Thread", [["", "all"], ...threads], undefined, (thread) => go({ thread }));
+    const pages = pagesOf(run).map(
+      (rows, at) => [String(at + 1), `${rows[0]?.label} to ${rows.at(-1)?.label}`] as const,
+    );
+    this.rows = menu("Rows", pages, undefined, (rows) => go({ rows }));
     this.texts.loop.element.hidden = run.input.kind !== "trace";
     const zooms = [
       button("+", () => actions.zoom(2), "Zoom in (+)"),
@@ -86,11 +91,12 @@ export class Toolbar {
       el("span", { class: "group" }, zooms, this.whole, this.toSelection),
       this.colour,
       this.thread,
+      this.rows,
       Object.values(this.texts).map(({ element }) => element),
     );
   }
 
-  show({ visible, selection, colouring, filters }: Scene): void {
+  show({ visible, selection, colouring, filters, page }: Scene): void {
     const choose = (field: HTMLElement, value: string): void => {
       const select = field.querySelector("select");
       if (select && select.value !== value) select.value = value;
@@ -100,6 +106,8 @@ export class Toolbar {
     this.toSelection.disabled = !selection;
     choose(this.colour, colouring);
     choose(this.thread, String(filters.thread ?? ""));
+    this.rows.hidden = page === undefined;
+    choose(this.rows, String(page ?? 1));
     for (const key of ["module", "function", "loop"] as const) this.texts[key].show(filters[key]);
   }
 

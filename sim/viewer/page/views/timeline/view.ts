@@ -13,8 +13,8 @@ import { Statistics } from "../statistics/statistics";
 import { CLOCK_NAMES, lengthText, rangeText } from "./clock";
 import { DetectorTable } from "./detector_table";
 import { covers, lengthOf } from "./data";
-import { caveatsOf, legendOf } from "./legend";
-import { layersOf, totalsOf } from "./marks";
+import { caveatsOf, legendOf, listingOf } from "./legend";
+import { layersOf } from "./marks";
 import { Actions } from "./actions";
 import { Palette } from "./palette";
 import { Player } from "./player";
@@ -80,7 +80,8 @@ class Timeline implements Mounted {
     this.plot.show(scene);
     this.loader.want(scene, this.detectorTable !== undefined);
     this.statistics.want(scene);
-    const looks = JSON.stringify([isDark(), scene.filters]);
+    this.legend.classList.toggle("stale", this.loader.isBehind(scene));
+    const looks = JSON.stringify([isDark(), scene.filters, scene.page]);
     if (looks !== this.looks) this.redraw();
     this.looks = looks;
     this.showContents();
@@ -95,14 +96,15 @@ class Timeline implements Mounted {
   private redraw(): void {
     const { scene, loader } = this;
     const layers = layersOf(scene.visible, loader.charts);
-    const rows = new Set(scene.rows.map(({ id }) => id));
-    const totals = totalsOf(layers, (row) => rows.has(row));
-    this.palette.assign(totals[0].flatMap(({ key }) => key ?? []));
-    this.plot.repaint();
-    if (loader.colouring === scene.colouring) {
-      replace(this.legend, legendOf(scene, totals, this.palette));
-      this.caveats.textContent = caveatsOf(this.run, scene, layers, totals);
+    if (loader.query) {
+      const listing = listingOf(loader.query, loader.charts, layers);
+      this.palette.assign(listing.keys.flatMap((key) => key ?? []));
+      replace(this.legend, legendOf(loader.query, listing, this.palette));
+      this.legend.classList.toggle("stale", loader.isBehind(scene));
+      if (loader.query.colouring === scene.colouring)
+        this.caveats.textContent = caveatsOf(this.run, scene, layers, listing);
     }
+    this.plot.repaint();
     this.toolbar.suggest(loader.charts);
     this.statistics.recolour();
     this.detectorTable?.forget();
