@@ -1,4 +1,4 @@
-// What every browser test uses: a scratch folder, the real hotloop, and one Chromium per file.
+// What every browser test uses: a scratch folder, the real hotloop, and one browser per file.
 //
 //   await suite(async ({ hotloop, view, test }) => {
 //     hotloop("import", EXAMPLE, "-o", "a.hlt");
@@ -16,7 +16,7 @@ import path from "node:path";
 import readline from "node:readline";
 import { test as nodeTest } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium, launchFirefox } from "./browsers.js";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const EXAMPLE = path.join(ROOT, "tests/support/example.txt");
@@ -25,21 +25,6 @@ export const IS_FULL = Boolean(process.env.HOTLOOP_TEST_FULL);
 const PROGRAM = IS_FULL ? "san/hotloop" : "hotloop";
 export const HOTLOOP = process.env.HOTLOOP ?? path.join(BUILD, PROGRAM);
 const TIMEOUT = 60_000; // milliseconds; a loaded machine must not fail a test
-
-function launch() {
-  const executablePath = process.env.PATH.split(":")
-    .map((folder) => path.join(folder, "chromium"))
-    .find((file) => fs.existsSync(file));
-  assert.ok(executablePath, "chromium is not on PATH");
-  const offline = ["background-networking", "component-update", "sync", "quic", "gpu"];
-  const args = [
-    ...offline.map((feature) => `--disable-${feature}`),
-    "--no-first-run",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-  ];
-  return chromium.launch({ executablePath, args });
-}
 
 /** For claims about both a server and a report. Only the full run repeats them on the server. */
 export const kindsOf = (urls) => Object.entries(IS_FULL ? urls : { report: urls.report });
@@ -89,12 +74,10 @@ export async function screenshot(page, name) {
 }
 
 /** A test fails on an error in the console, and on any request that leaves its own server. */
-async function inFreshPage(context, name, body, { expectedErrors, colorScheme = "light" }) {
-  const page = await context.newPage();
-  await page.emulateMedia({ colorScheme });
+async function inFreshPage(page, name, body, { expectedErrors }) {
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
   page.on("request", (request) => {
     if (!/^(http:\/\/127\.0\.0\.1:|file:|data:|blob:)/.test(request.url()))
       errors.push(request.url());
@@ -167,9 +150,23 @@ async function stop(servers) {
   for (const { said, ended } of servers) assert.deepEqual(await ended, [0, null], said.join(""));
 }
 
+/** Firefox is started only for a test that asks for it, and ends with that test. */
+async function runTest(context, name, body, options) {
+  const firefox = options.inFirefox && (await launchFirefox());
+  try {
+    const page = await (firefox || context).newPage();
+    if (!firefox) await page.emulateMedia({ colorScheme: options.colorScheme ?? "light" });
+    await inFreshPage(page, name, body, options);
+  } finally {
+    if (firefox) await firefox.close();
+  }
+}
+
 /**
  * `define` prepares files and calls test(name, body, options). The options are
- * `colorScheme`, and `expectedErrors`, a pattern for console errors to let pass.
+ * `colorScheme`; `expectedErrors`, a pattern for console errors to let pass; and `inFirefox`, with
+ * which the page is Puppeteer's and not Playwright's. Of the functions above, `open`, `settle`,
+ * `linkOf` and `screenshot` take either.
  */
 export async function suite(define) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hotloop-viewer-"));
@@ -178,12 +175,12 @@ export async function suite(define) {
   let browser;
   try {
     await define({ ...toolsIn(folder, servers), test: (...test) => tests.push(test) });
-    browser = await launch();
+    browser = await launchChromium();
     const context = await openWindow(browser);
     const ends = tests.map(
       ([name, body, options = {}]) =>
         new Promise((ended) =>
-          nodeTest(name, () => inFreshPage(context, name, body, options).finally(ended)),
+          nodeTest(name, () => runTest(context, name, body, options).finally(ended)),
         ),
     );
     await Promise.all(ends);

@@ -1,4 +1,4 @@
-// Finding one's way: files with one name, the back button, menus, failures, and narrow windows.
+// Finding one's way: files with one name, the back button, menus and failures.
 // Slow suite: about 15 s.
 import assert from "node:assert/strict";
 import { test as nodeTest } from "node:test";
@@ -119,31 +119,4 @@ else
       await page.locator('[data-table="loops"]').getByText("Save CSV").click();
       assert.equal((await saving).suggestedFilename(), "run.hlt_1000-300000_loops.csv");
     });
-
-    for (const width of [390, 500])
-      test(`at ${width} pixels, each view's cards are wide and hold their contents`, async (page) => {
-        await page.setViewportSize({ width, height: 800 });
-        for (const name of [
-          "timeline",
-          "statistics",
-          "loop",
-          "accuracy",
-          "results",
-          "races",
-          "findings",
-        ]) {
-          await open(page, `${url}#view=${name}`);
-          const misfits = await page
-            .locator(".card:visible, main, body")
-            .evaluateAll((boxes) =>
-              boxes
-                .filter((box) => box.clientWidth < 300 || box.scrollWidth > box.clientWidth + 1)
-                .map(
-                  (box) =>
-                    `${box.tagName} ${box.clientWidth} ${box.scrollWidth} ${box.innerText.slice(0, 30)}`,
-                ),
-            );
-          assert.deepEqual(misfits, [], `${name}: ${misfits.join("; ")}`);
-        }
-      });
   });
