@@ -4,6 +4,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/support/terminal.h"
 #include "sim/cli/support/viewer.h"
+#include "sim/viewer/run_inputs.h"
 
 static void show_progress(const char *endpoint, size_t input)
 {
@@ -22,6 +23,7 @@ static hl_status write_report(cli_viewer *shown, const char *path, uint64_t limi
         return hl_misuse(err, "name the report with -o FILE.html");
     if (limit > HL_REPORT_LIMIT)
         return hl_misuse(err, "--max-size: a report is at most 10M; 'hotloop view' has no limit");
+    HL_TRY(hl_viewer_keep_heaviest(&shown->viewer, limit, err));
     hl_output output;
     HL_TRY(hl_output_open(&output, path, err));
     hl_report_options request = {limit, show_progress, warn};

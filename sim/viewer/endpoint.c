@@ -5,6 +5,7 @@
 
 #include "common/text.h"
 #include "sim/report/short_names.h"
+#include "sim/viewer/run_inputs.h"
 
 const char *hl_api_request_text(const hl_api_request *request, const char *name)
 {
@@ -33,7 +34,7 @@ static hl_status find_input(hl_api_request *request, const hl_endpoint *endpoint
     request->input = &request->viewer->inputs.items[number];
     if (!(request->input->kind & endpoint->kinds))
         return hl_misuse(err, "%s has no %s", request->input->path, endpoint->name);
-    return HL_OK;
+    return hl_viewer_use(request->viewer, request->input, err);
 }
 
 /* A command is a list of words, or those joined by spaces. */

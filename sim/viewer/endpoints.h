@@ -24,6 +24,7 @@
     X(dump)                                                                                        \
     X(entry)                                                                                       \
     X(races)                                                                                       \
+    X(processes)                                                                                   \
     X(findings)                                                                                    \
     /* X(name) stands for hl_name_endpoint */
 // clang-format on

@@ -19,8 +19,31 @@ hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const h
         return hl_database_open(&input->db, path, HL_DATABASE_READ, err);
     if (input->kind == HL_INPUT_EVENTS)
         return hl_event_reader_open(&input->events, path, err);
-    HL_TRY(hl_reader_open(&input->reader, path, NULL, err));
-    return hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err);
+    return hl_viewer_input_load(input, err);
+}
+
+hl_status hl_viewer_input_load(hl_viewer_input *input, hl_error *err)
+{
+    if (input->symbols)
+        return HL_OK;
+    if (!input->reader)
+        HL_TRY(hl_reader_open(&input->reader, input->path, NULL, err));
+    HL_TRY(hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err));
+    hl_symbols_offer(input->symbols, input->binaries);
+    return HL_OK;
+}
+
+void hl_viewer_input_unload(hl_viewer_input *input)
+{
+    /* Newest first, since one may rest on another. */
+    for (; input->cache.count; input->cache.count--) {
+        const hl_cache_entry *newest = &input->cache.items[input->cache.count - 1];
+        newest->kind->free(newest->made);
+    }
+    hl_symbols_free(input->symbols);
+    hl_reader_close(input->reader);
+    input->symbols = NULL;
+    input->reader = NULL;
 }
 
 hl_status hl_viewer_input_decode(hl_viewer_input *input, hl_dump_options options, hl_error *err)
@@ -36,12 +59,17 @@ hl_status hl_viewer_input_decode(hl_viewer_input *input, hl_dump_options options
 hl_status hl_viewer_input_offer(hl_viewer_input *input, hl_binaries *binaries, hl_error *err)
 {
     input->binaries = binaries;
-    if (input->symbols)
+    HL_TRY(hl_binaries_copy(&input->own_binaries, binaries, err));
+    if (input->symbols) {
         hl_symbols_offer(input->symbols, binaries);
+        hl_binaries_note_use(&input->own_binaries, &hl_reader_meta(input->reader)->modules);
+    }
     if (!input->events || !binaries)
         return HL_OK;
     hl_thread_run *run; /* only it knows all the processes, and so which files are of use */
     HL_TRY(hl_thread_run_load(&run, input->paths.items, binaries, 0, err));
+    for (size_t i = 0; i < run->processes.count; i++)
+        hl_binaries_note_use(&input->own_binaries, &run->processes.items[i].meta->modules);
     hl_thread_run_free(run);
     return HL_OK;
 }
@@ -74,7 +102,7 @@ const char *hl_viewer_input_flaw(const hl_viewer_input *input)
 {
     if (input->events)
         return hl_event_reader_flaw(input->events);
-    return input->reader ? hl_reader_flaw(input->reader) : NULL;
+    return input->reader ? hl_reader_flaw(input->reader) : input->flaw;
 }
 
 hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
@@ -102,15 +130,13 @@ const char *hl_input_kind_name(hl_input_kind kind)
 
 void hl_viewer_input_close(hl_viewer_input *input)
 {
-    /* Newest first, since one may rest on another. */
-    for (size_t i = input->cache.count; i-- > 0;)
-        input->cache.items[i].kind->free(input->cache.items[i].made);
+    hl_viewer_input_unload(input);
     free(input->cache.items);
     if (input->dump)
         hl_decoded_dump_free(input->dump);
     free(input->dump);
-    hl_symbols_free(input->symbols);
-    hl_reader_close(input->reader);
+    free(input->own_binaries.items);
+    free(input->flaw);
     hl_event_reader_close(input->events);
     free((void *)input->paths.items);
     hl_database_close(&input->db);

@@ -7,12 +7,22 @@
 #include "common/text.h"
 #include "models/config/config.h"
 #include "sim/hardware/decoded_dump.h"
+#include "sim/paths/processes.h"
+#include "sim/report/values.h"
 #include "sim/study/database.h"
 #include "traces/events/reader.h"
 #include "traces/format/reader.h"
 #include "traces/symbols/symbols.h"
 
 typedef struct hl_viewer_input hl_viewer_input;
+
+/* A run of which several processes are shown. */
+typedef struct hl_shown_run {
+    const hl_processes *chosen;
+    size_t input;             /* of its busiest process, which stands for the file that was named */
+    hl_binaries own_binaries; /* as an input's, for all its processes */
+    json_t *outlines;         /* an hl_json_trace_outline for each */
+} hl_shown_run;
 
 /*
  * A costly result that endpoints compute from an input, such as its profile. Those that pass the
@@ -30,15 +40,24 @@ typedef struct hl_cache_entry {
 
 struct hl_viewer_input {
     hl_input_kind kind;
-    size_t number;           /* its place among the viewer's inputs, from 0 */
-    const char *path;        /* as the user gave it */
-    const hl_config *config; /* of the detector to show */
-    hl_binaries *binaries;   /* see hl_viewer_input_offer */
+    size_t number;            /* its place among the viewer's inputs, from 0 */
+    const char *path;         /* as the user gave it */
+    const hl_config *config;  /* of the detector to show */
+    hl_binaries *binaries;    /* see hl_viewer_input_offer */
+    hl_binaries own_binaries; /* a copy, in which only those of use to this input are marked so */
 
     /* Of a trace. The reader is for its meta and length: open another to read branches. */
     hl_reader *reader;
     hl_symbols *symbols;
     hl_digits process; /* what --process knows it by; empty if its run has no other */
+
+    /* Of a trace that is one of several processes shown; see run_inputs.h. */
+    hl_shown_run *run;
+    const hl_run_file *file;
+    const json_t *outline; /* the run owns it */
+    char *flaw;            /* what its reader says, or NULL */
+    bool is_lazy;          /* it has `reader`, `symbols` and a cache only while it is in use */
+    uint64_t last_asked;   /* for finding the lazy one that was used longest ago */
 
     /* Of event files: a reader of `path`, for what it says of its process. */
     hl_event_reader *events;
@@ -67,6 +86,12 @@ hl_status hl_viewer_input_decode(hl_viewer_input *input, hl_dump_options options
 
 /* As hl_symbols_offer, for all the code that the input names. */
 hl_status hl_viewer_input_offer(hl_viewer_input *input, hl_binaries *binaries, hl_error *err);
+
+/* Opens a lazy input's trace, unless it is open. */
+hl_status hl_viewer_input_load(hl_viewer_input *input, hl_error *err);
+
+/* Frees its cached results, and closes its trace. */
+void hl_viewer_input_unload(hl_viewer_input *input);
 
 /* Whether the two are event files of one run, such as two ranks'. */
 bool hl_viewer_input_same_run(const hl_viewer_input *a, const hl_viewer_input *b);

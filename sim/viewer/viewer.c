@@ -19,7 +19,7 @@ static hl_status add(hl_viewer *viewer, hl_viewer_input *input, hl_error *err)
 hl_status hl_viewer_open(hl_viewer *viewer, const char *const *paths, const hl_config *config,
                          hl_error *err)
 {
-    *viewer = (hl_viewer){.config = *config};
+    *viewer = (hl_viewer){.config = *config, .named = paths};
     hl_status status = HL_OK;
     for (; *paths && status == HL_OK; paths++) {
         hl_viewer_input input;
@@ -36,5 +36,11 @@ void hl_viewer_close(hl_viewer *viewer)
     for (size_t i = 0; i < viewer->inputs.count; i++)
         hl_viewer_input_close(&viewer->inputs.items[i]);
     free(viewer->inputs.items);
+    for (size_t i = 0; i < viewer->runs.count; i++) {
+        free(viewer->runs.items[i]->own_binaries.items);
+        json_decref(viewer->runs.items[i]->outlines);
+        free(viewer->runs.items[i]);
+    }
+    free((void *)viewer->runs.items);
     *viewer = (hl_viewer){0};
 }

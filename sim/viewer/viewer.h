@@ -6,10 +6,14 @@
 
 /* For one thread at a time. It must not move, since its inputs point to its configuration. */
 typedef struct hl_viewer {
-    hl_config config;          /* of the detector to show beside each trace */
-    const char *source_folder; /* NULL, or where to look first for source files */
-    bool hides_arguments;      /* of the recorded programs, in every answer */
-    HL_ARRAY(hl_viewer_input) inputs;
+    hl_config config;                 /* of the detector to show beside each trace */
+    const char *source_folder;        /* NULL, or where to look first for source files */
+    bool hides_arguments;             /* of the recorded programs, in every answer */
+    const char *process;              /* NULL, or what chose among each run's processes */
+    const char *const *named;         /* the files as the user named them, and then NULL */
+    HL_ARRAY(hl_viewer_input) inputs; /* those of the named files, and then any other processes */
+    HL_ARRAY(hl_shown_run *) runs;
+    uint64_t requests; /* how many have been about a lazy input */
 } hl_viewer;
 
 /*

@@ -35,6 +35,16 @@ hl_status hl_binaries_add(hl_binaries *binaries, const char *path, hl_error *err
     return hl_array_push(binaries, binary) ? HL_OK : hl_fail_memory(err);
 }
 
+hl_status hl_binaries_copy(hl_binaries *copy, const hl_binaries *binaries, hl_error *err)
+{
+    for (size_t i = 0; binaries && i < binaries->count; i++) {
+        if (!hl_array_push(copy, binaries->items[i]))
+            return hl_fail_memory(err);
+        copy->items[i].is_used = false;
+    }
+    return HL_OK;
+}
+
 static bool is_of_build(const hl_binary *binary, const hl_file_id *id)
 {
     return id->kind != HL_ID_NONE && hl_file_id_equal(&binary->id, id);

@@ -17,6 +17,9 @@ typedef HL_ARRAY(hl_binary) hl_binaries;
 /* Fails if the file cannot be read. The path must outlive the list. */
 hl_status hl_binaries_add(hl_binaries *binaries, const char *path, hl_error *err);
 
+/* Fills a zeroed list with the same files, none of them used yet. */
+hl_status hl_binaries_copy(hl_binaries *copy, const hl_binaries *binaries, hl_error *err);
+
 /* The last file of that build that has code, or that has none; NULL if there is no such file. */
 const char *hl_binaries_find(const hl_binaries *binaries, const hl_file_id *id, bool has_code);
 

@@ -5,58 +5,98 @@
 #include <sys/stat.h>
 
 #include "sim/cli/support/terminal.h"
+#include "sim/viewer/run_inputs.h"
 
-static bool is_named(const hl_run_file *process, const char *const *operands)
+static bool holds(const hl_run_files *run, const struct stat *file)
 {
-    for (struct stat file; *operands; operands++)
-        if (stat(*operands, &file) == 0 && file.st_dev == process->device &&
-            file.st_ino == process->inode)
+    for (size_t i = 0; i < run->files.count; i++)
+        if (run->files.items[i].device == file->st_dev && run->files.items[i].inode == file->st_ino)
             return true;
     return false;
 }
 
-/* If the busiest process is named too, as by *.hlt, the first file stands for its own. */
-static hl_status choose_process(hl_processes *run, const char *process, const char *path,
-                                const char *const *operands, hl_error *err)
+/* Whether it is a later file of a run whose first file is named too, as by *.hlt. */
+static bool is_covered(const hl_named_runs *named, const char *path)
 {
-    cli_window window = {.process = process};
-    HL_TRY(hl_processes_choose(run, path, process, err));
-    const hl_run_file *busiest = hl_processes_busiest(run);
-    hl_digits own = hl_process_number(run->items[0]);
-    if (!process && busiest != run->items[0] && is_named(busiest, operands))
-        window.process = own.text;
-    hl_processes_free(run);
-    return cli_choose_file(run, path, &window, err);
+    struct stat file, first;
+    for (size_t i = 0; i < named->count && stat(path, &file) == 0; i++) {
+        const hl_run_files *run = &named->items[i];
+        if (run->whole && holds(run, &file))
+            return stat(run->path, &first) == 0 &&
+                   (first.st_dev != file.st_dev || first.st_ino != file.st_ino);
+    }
+    return false;
+}
+
+static hl_status find_runs(hl_named_runs *named, const char *const *operands, hl_error *err)
+{
+    HL_ARRAY(const char *) traces = {0};
+    hl_status status = HL_OK;
+    for (hl_input_kind kind; status == HL_OK && *operands; operands++) {
+        status = hl_input_kind_or_dump(*operands, &kind, err);
+        if (status == HL_OK && kind == HL_INPUT_TRACE && !hl_array_push(&traces, *operands))
+            status = hl_fail_memory(err);
+    }
+    if (status == HL_OK && traces.count > 1)
+        status = hl_array_push(&traces, NULL) ? hl_run_files_find(named, traces.items, err)
+                                              : hl_fail_memory(err);
+    free((void *)traces.items);
+    return status;
+}
+
+/* A run is opened by its busiest process. */
+static hl_status add_file(cli_viewer *shown, const char *path, hl_error *err)
+{
+    size_t i = shown->runs.count;
+    hl_input_kind kind;
+    HL_TRY(hl_input_kind_or_dump(path, &kind, err));
+    if (!hl_array_extend(&shown->runs, i + 1) || !hl_array_extend(&shown->paths, i + 2))
+        return hl_fail_memory(err);
+    shown->paths.items[i] = path;
+    if (kind != HL_INPUT_TRACE)
+        return HL_OK;
+    hl_processes *run = &shown->runs.items[i];
+    HL_TRY(cli_choose_processes(run, path, &(cli_window){.process = shown->process}, err));
+    shown->paths.items[i] = hl_processes_busiest(run)->path;
+    return shown->process ? HL_OK : hl_processes_check_busiest(run, err);
 }
 
 static hl_status list_files(cli_viewer *shown, const char *const *operands, hl_error *err)
 {
-    bool has_traces = false;
-    for (size_t i = 0; operands[i]; i++) {
-        hl_input_kind kind;
-        HL_TRY(hl_input_kind_or_dump(operands[i], &kind, err));
-        if (!hl_array_extend(&shown->runs, i + 1) || !hl_array_extend(&shown->paths, i + 2))
-            return hl_fail_memory(err);
-        hl_processes *run = &shown->runs.items[i];
-        if (kind == HL_INPUT_TRACE)
-            HL_TRY(choose_process(run, shown->process, operands[i], operands, err));
-        shown->paths.items[i] = run->count ? run->items[0]->path : operands[i];
-        has_traces |= run->count > 0;
-    }
-    return shown->process && !has_traces ? hl_misuse(err, "--process is for traces") : HL_OK;
+    hl_named_runs named = {0};
+    hl_status status = find_runs(&named, operands, err);
+    for (; status == HL_OK && *operands; operands++)
+        if (!is_covered(&named, *operands))
+            status = add_file(shown, *operands, err);
+    hl_named_runs_free(&named);
+    HL_TRY(status);
+    for (size_t i = 0; i < shown->runs.count; i++)
+        if (shown->runs.items[i].count)
+            return HL_OK;
+    return shown->process ? hl_misuse(err, "--process is for traces") : HL_OK;
 }
 
-static void tell_of_run(const cli_viewer *shown, hl_viewer_input *input)
+/* The run that an input was opened for; NULL unless it is a trace. */
+static const hl_processes *run_of(const cli_viewer *shown, const hl_viewer_input *input)
 {
-    for (size_t i = 0; i < shown->runs.count; i++) {
-        const hl_processes *chosen = &shown->runs.items[i];
-        if (input->path != shown->paths.items[i] || !chosen->count)
-            continue;
-        if (chosen->flaw)
-            hl_reader_set_flaw(input->reader, chosen->flaw);
-        if (chosen->run->files.count > 1)
-            input->process = hl_process_number(chosen->items[0]);
+    for (size_t i = 0; i < shown->runs.count; i++)
+        if (input->path == shown->paths.items[i] && shown->runs.items[i].count)
+            return &shown->runs.items[i];
+    return NULL;
+}
+
+static hl_status prepare_inputs(cli_viewer *shown, hl_error *err)
+{
+    hl_viewer *viewer = &shown->viewer;
+    for (size_t i = 0, named = viewer->inputs.count; i < named; i++) {
+        hl_viewer_input *input = &viewer->inputs.items[i];
+        const hl_processes *run = run_of(shown, input);
+        HL_TRY(hl_viewer_input_offer(input, shown->binaries, err));
+        HL_TRY(hl_viewer_input_decode(input, cli_dump_options(&shown->dump), err));
+        if (run)
+            HL_TRY(hl_viewer_add_run(viewer, i, run, err));
     }
+    return hl_binaries_check_used(shown->binaries, err);
 }
 
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
@@ -70,16 +110,11 @@ hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *o
     HL_TRY(cli_dump_check(&shown->dump, call->operands, shown->output, err));
     HL_TRY(list_files(shown, call->operands, err));
     HL_TRY(hl_viewer_open(&shown->viewer, shown->paths.items, &config, err));
-    for (size_t i = 0; i < shown->viewer.inputs.count; i++)
-        tell_of_run(shown, &shown->viewer.inputs.items[i]);
     HL_TRY(cli_check_source_folder(shown->source_folder, err));
     shown->viewer.source_folder = shown->source_folder;
-    for (size_t i = 0; i < shown->viewer.inputs.count; i++) {
-        hl_viewer_input *input = &shown->viewer.inputs.items[i];
-        HL_TRY(hl_viewer_input_offer(input, shown->binaries, err));
-        HL_TRY(hl_viewer_input_decode(input, cli_dump_options(&shown->dump), err));
-    }
-    HL_TRY(hl_binaries_check_used(shown->binaries, err));
+    shown->viewer.process = shown->process;
+    shown->viewer.named = call->operands;
+    HL_TRY(prepare_inputs(shown, err));
     return hl_document_load(&shown->document, err);
 }
 
@@ -90,8 +125,10 @@ static void warn(const hl_viewer_input *input)
         cli_say("warning: no names or lines for %s", warning);
     if (input->dump)
         cli_dump_warn(input->dump, input->path);
-    if (hl_viewer_input_flaw(input))
-        cli_say("warning: %s is incomplete: %s", input->path, hl_viewer_input_flaw(input));
+    if (!input->run)
+        cli_warn_of_flaw(input->path, hl_viewer_input_flaw(input));
+    else if (input->run->input == input->number)
+        cli_warn_of_flaw(input->run->chosen->run->path, input->run->chosen->flaw);
 }
 
 hl_status cli_viewer_close(cli_viewer *shown, hl_status status)

@@ -15,7 +15,7 @@ typedef struct cli_viewer {
     hl_binaries *binaries;
     const char *source_folder, *process;
     const char *output;           /* the file that the command writes, if any */
-    HL_ARRAY(hl_processes) runs;  /* one for each operand; zeroed unless it is a trace */
+    HL_ARRAY(hl_processes) runs;  /* one for each of `paths`; zeroed unless it is a trace */
     HL_ARRAY(const char *) paths; /* the files to show, and then NULL */
     hl_viewer viewer;
     hl_document document;
@@ -26,10 +26,7 @@ typedef struct cli_viewer {
         CLI_SOURCE_OPTION(&(shown)->source_folder), CLI_PROCESS_OPTION(&(shown)->process),         \
         CLI_DUMP_OPTIONS(&(shown)->dump)
 
-/*
- * Parses the command line, and opens its operands: of a run, one process. Close it even if this
- * fails.
- */
+/* Parses the command line, and opens its operands. Close it even if this fails. */
 hl_status cli_viewer_open(cli_viewer *shown, cli_call *call, const cli_option *options,
                           hl_error *err);
 

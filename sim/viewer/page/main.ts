@@ -5,15 +5,13 @@ import "./style/parts.css";
 
 import type { Session } from "hotloop/results";
 import { ask, busyWith } from "./core/ask";
+import { inputsFor } from "./core/view";
 import { Frame } from "./frame/frame";
 import { views } from "./views";
 
 async function start(): Promise<void> {
   const session = await ask<Session>("inputs");
-  const wanted = views.filter(
-    ({ optional, accepts }) =>
-      !optional || session.inputs.some(({ kind }) => accepts.includes(kind)),
-  );
+  const wanted = views.filter((view) => !view.optional || inputsFor(view, session).length);
   new Frame(session, wanted).start();
 }
 

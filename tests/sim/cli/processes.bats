@@ -118,8 +118,6 @@ sum_alone() {
     assert_json '[.rows[].trace]' '["a.3.hlt"]' query all.db 'SELECT trace FROM results'
     hotloop sweep a.hlt --process sh --db sh.db
     assert_json '[.rows[].trace]' '["a.hlt"]' query sh.db 'SELECT trace FROM results'
-    run -0 hotloop report a.hlt -o a.html
-    assert_contains "$output" "process 3 (workers)"
     assert_refuses 2 "no process with the number or program '7'" detect a.hlt --process 7
 }
 

@@ -3,7 +3,7 @@ import type { Input, Session } from "hotloop/results";
 import type { State } from "./state";
 
 export interface Shortcut {
-  /** Values of KeyboardEvent.key. The frame has the digits, "?", "[", "]" and "t". */
+  /** Values of KeyboardEvent.key. The frame has the digits, "?", "[", "]", "{", "}" and "t". */
   keys: string[];
   help: string;
   run(event: KeyboardEvent): void;
@@ -33,16 +33,25 @@ export interface View {
   name: string;
   title: string;
   accepts: Input["kind"][];
-  /** It shows all the inputs together, and says itself which are incomplete. */
+  /** Which inputs of those kinds it can show; all, unless given. */
+  fits?: (input: Input, session: Session) => boolean;
+  /** It shows all the files together (see `filesOf`), and says itself which are incomplete. */
   takesAll?: boolean;
-  /** It has a tab only if some input is of those kinds. */
+  /** It has a tab only if it can show some input. */
   optional?: boolean;
+  /** It is mounted anew only when this changes, and offers its own choice of processes. */
+  subject?: (input: Input) => unknown;
   /** Keys of the link that hold its selection, and would be a filter elsewhere. Tabs drop them. */
   ownKeys?: string[];
   /** Shown if no input is of those kinds: what is missing, and the commands that make it. */
   empty: { message: string; commands: string[] };
   /** Shown until `mount` fills the root, if "Reading…" would say too little. */
   waiting?: string;
-  /** Called anew for each input, unless it takes all. */
+  /** Called anew for each input; if it takes all, only when another process is chosen. */
   mount(context: Context): Mounted | Promise<Mounted>;
 }
+
+export const inputsFor = ({ accepts, fits }: View, session: Session): Input[] =>
+  session.inputs.filter(
+    (input) => accepts.includes(input.kind) && (fits?.(input, session) ?? true),
+  );

@@ -3,6 +3,7 @@ import type { Input, Session } from "hotloop/results";
 import { isReport, reportNotes } from "../core/ask";
 import { type Child, el } from "../core/dom";
 import * as format from "../core/format";
+import { fileOf, filesOf, pathOf, runOf, viewCommand } from "../core/inputs";
 import { commandLine, facts } from "../parts/pieces";
 import { showDialog } from "./keys";
 
@@ -12,25 +13,30 @@ export function summaryOf({ kind, branches, flaw }: Input): string {
   return `${format.compact(branches)} branches${flaw ? ", incomplete" : ""}`;
 }
 
-function describe(input: Input): Child {
-  const notes = reportNotes.filter((note) => note.input === input.number);
-  const rows: [string, Child][] = [["Holds", summaryOf(input)]];
+function describe(input: Input, session: Session): Child {
+  const run = runOf(session, input);
+  const holds = run ? format.plural(run.processes, "process", "processes") : summaryOf(input);
+  const flaw = run ? run.flaw : input.flaw;
+  const rows: [string, Child][] = [["Holds", holds]];
   if (input.command?.length)
     rows.push(["Program", el("code", {}, format.shellCommand(input.command))]);
-  if (input.flaw) rows.push(["Incomplete", input.flaw]);
-  for (const { text, failed } of notes) rows.push([failed ? `No ${failed}` : "Bounded", text]);
-  return [el("h3", {}, input.path), facts(rows)];
+  if (flaw) rows.push(["Incomplete", flaw]);
+  for (const { text, failed, input: number } of reportNotes) {
+    const about = session.inputs[number ?? -1];
+    if (!about || fileOf(about) !== input.number) continue;
+    const process = about !== input ? `, in process ${about.process}` : "";
+    rows.push([(failed ? `No ${failed}` : "Bounded") + process, text]);
+  }
+  return [el("h3", {}, pathOf(session, input)), facts(rows)];
 }
 
-export function showAbout({ version, config, inputs }: Session): void {
-  const paths = inputs.flatMap((input) => input.paths);
-  const options = inputs.find(({ kind }) => kind === "dump")?.options ?? [];
+export function showAbout(session: Session): void {
   showDialog(
     isReport ? "About this report" : "About these files",
-    inputs.map(describe),
+    filesOf(session).map((input) => describe(input, session)),
     reportNotes.filter(({ input }) => input === null).map(({ text }) => el("p", {}, text)),
     el("h3", {}, isReport ? "The same without bounds" : "This view"),
-    commandLine(format.shellCommand(["hotloop", "view", ...paths, ...options, "--set", config])),
-    el("p", { class: "muted" }, `hotloop ${version}`),
+    commandLine(viewCommand(session)),
+    el("p", { class: "muted" }, `hotloop ${session.version}`),
   );
 }

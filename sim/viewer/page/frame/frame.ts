@@ -1,8 +1,9 @@
 // The bar at the top, and the choice of view and input that the link makes.
 import type { Input, Session } from "hotloop/results";
 import { isReport, reportNotes } from "../core/ask";
-import { el, fill } from "../core/dom";
+import { type Child, el, fill } from "../core/dom";
 import { fileName } from "../core/format";
+import { fileOf, pathOf, processesOf, runOf } from "../core/inputs";
 import {
   type Changes,
   type State,
@@ -14,12 +15,16 @@ import {
   watchState,
 } from "../core/state";
 import { toggleTheme, watchTheme } from "../core/theme";
-import type { Shortcut, View } from "../core/view";
-import { button, menu, notice } from "../parts/pieces";
+import { type Shortcut, type View, inputsFor } from "../core/view";
+import { button, notice } from "../parts/pieces";
 import { setSource } from "../parts/save";
-import { showAbout, summaryOf } from "./about";
+import { showAbout } from "./about";
 import { showHelp, watchKeys } from "./keys";
+import { filePicker, processPicker, summary } from "./picker";
 import { ViewHost } from "./view_host";
+
+/** So many views have a key. */
+const DIGITS = 9;
 
 const IN_TABLES = [
   { keys: ["Tab"], help: "Next control" },
@@ -34,6 +39,8 @@ export class Frame {
   private readonly flaw = el("div", { class: "flaw" });
   private readonly lastInputs = new Map<View, Input>();
   private readonly lastStates = new Map<Input, State>();
+  /** The process that each file was last seen at, by `fileOf`. */
+  private readonly lastProcesses = new Map<number, Input>();
   private shown?: { view: View; input: Input | undefined };
 
   constructor(
@@ -68,14 +75,22 @@ export class Frame {
   }
 
   private inputsFor(view: View): Input[] {
-    return this.session.inputs.filter(({ kind }) => view.accepts.includes(kind));
+    return inputsFor(view, this.session);
+  }
+
+  /** One input for each file that the view can show. */
+  private filesFor(view: View): Input[] {
+    return this.inputsFor(view)
+      .filter((input) => fileOf(input) === input.number)
+      .map((input) => this.lastProcesses.get(input.number) ?? input);
   }
 
   /** The link's input if the view can show it; else the one that it showed last, or its first. */
   private inputFor(view: View): Input | undefined {
     const fitting = this.inputsFor(view);
     const named = fitting.find(({ number }) => number === numberIn(state(), "input"));
-    return named ?? this.lastInputs.get(view) ?? fitting[0];
+    const other = this.lastInputs.get(view) ?? fitting[0];
+    return named ?? (other && (this.lastProcesses.get(fileOf(other)) ?? other));
   }
 
   /** Each input keeps its own range, filters and selection. */
@@ -98,6 +113,7 @@ export class Frame {
     const input = this.inputFor(view);
     complete({ view: view.name, ...(input && { input: String(input.number) }) });
     if (input) this.lastStates.set(input, state());
+    if (input) this.lastProcesses.set(fileOf(input), input);
     if (this.shown?.view !== view || this.shown.input !== input) {
       this.shown = { view, input };
       this.drawBar(view, input);
@@ -113,7 +129,7 @@ export class Frame {
     const tabs = this.views.map((other, at) => {
       const attributes = {
         class: !this.inputsFor(other).length && "idle",
-        title: `${other.title} (${at + 1})`,
+        title: at < DIGITS && `${other.title} (${at + 1})`,
         href: link(this.stepTo(other)),
         "aria-current": other === view && "page",
         "data-focus": `tab ${other.name}`,
@@ -122,37 +138,37 @@ export class Frame {
     });
     fill(this.tabs, tabs);
     const own = view.takesAll ? undefined : input;
-    setSource(own ? fileName(own.path) : "");
-    fill(this.picker, own && this.pickerFor(view, own));
-    fill(this.flaw, own?.flaw && notice(`${own.path} is incomplete: ${own.flaw}.`));
+    const name = own ? fileName(view.subject ? pathOf(this.session, own) : own.path) : "";
+    setSource(name);
+    fill(this.picker, input && this.pickerFor(view, input));
+    fill(this.flaw, own && this.flawOf(own));
     if (input) this.lastInputs.set(view, input);
-    document.title = [own && fileName(own.path), view.title, "hotloop"].filter(Boolean).join(" · ");
+    document.title = [name, view.title, "hotloop"].filter(Boolean).join(" · ");
     document
       .querySelector<HTMLElement>(`.top [data-focus="${CSS.escape(focused ?? "")}"]`)
       ?.focus();
   }
 
-  private pickerFor(view: View, input: Input): HTMLElement[] {
-    const choices = this.inputsFor(view).map(({ number, path }) => {
-      const namesakes = this.session.inputs.filter(
-        (other) => fileName(other.path) === fileName(path),
-      );
-      return [String(number), namesakes.length > 1 ? path : fileName(path)] as const;
-    });
-    const name =
-      choices.length > 1
-        ? menu("File", choices, String(input.number), (number) =>
-            go(this.stepTo(view, this.session.inputs[Number(number)])),
-          )
-        : el("strong", { title: input.path }, fileName(input.path));
-    return [name, el("span", { class: "muted" }, summaryOf(input))];
+  private flawOf(input: Input): Child {
+    const { path, flaw } = input.flaw ? input : (runOf(this.session, input) ?? input);
+    return flaw && notice(`${path} is incomplete: ${flaw}.`);
   }
 
-  private turn(step: number): void {
+  private pickerFor(view: View, input: Input): Child {
+    const choose = (other: Input | undefined): void => go(this.stepTo(view, other));
+    return [
+      !view.takesAll && filePicker(this.session, this.filesFor(view), input, choose),
+      !view.subject && processPicker(this.session, input, choose),
+      !view.takesAll && summary(input),
+    ];
+  }
+
+  private turn(among: "files" | "processes", step: number): void {
     const { view, input } = this.shown ?? {};
     if (!view || !input) return;
-    const inputs = this.inputsFor(view);
-    go(this.stepTo(view, inputs.at((inputs.indexOf(input) + step) % inputs.length)));
+    const run = runOf(this.session, input);
+    const inputs = among === "files" ? this.filesFor(view) : run && processesOf(this.session, run);
+    if (inputs) go(this.stepTo(view, inputs.at((inputs.indexOf(input) + step) % inputs.length)));
   }
 
   private shortcuts(): Shortcut[] {
@@ -160,13 +176,20 @@ export class Frame {
       const view = this.views[Number(key) - 1];
       if (view) go(this.stepTo(view));
     };
+    const process: Shortcut = {
+      keys: ["{", "}"],
+      help: "Previous or next process",
+      run: ({ key }) => this.turn("processes", key === "{" ? -1 : 1),
+    };
+    const digits = this.views.slice(0, DIGITS).map((_, at) => String(at + 1));
     return [
-      { keys: this.views.map((_, at) => String(at + 1)), help: "Go to a view", run: open },
+      { keys: digits, help: "Go to a view", run: open },
       {
         keys: ["[", "]"],
         help: "Previous or next file",
-        run: ({ key }) => this.turn(key === "[" ? -1 : 1),
+        run: ({ key }) => this.turn("files", key === "[" ? -1 : 1),
       },
+      ...(this.session.runs.length ? [process] : []),
       { keys: ["t"], help: "Light or dark", run: toggleTheme },
       { keys: ["?"], help: "This list", run: () => this.help() },
     ];

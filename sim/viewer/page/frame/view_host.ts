@@ -2,7 +2,7 @@
 import type { Input, Session } from "hotloop/results";
 import { NotInReport, busyWith } from "../core/ask";
 import { el, fill } from "../core/dom";
-import { shellCommand } from "../core/format";
+import { fileOf, viewCommand } from "../core/inputs";
 import { state } from "../core/state";
 import type { Mounted, Shortcut, View } from "../core/view";
 import { commandLine, emptyState } from "../parts/pieces";
@@ -16,6 +16,13 @@ interface ShownView {
   mounted?: Mounted;
   updating: boolean;
   stale: boolean;
+}
+
+/** The view is mounted anew when this changes. */
+function subjectOf(view: View, input: Input | undefined): unknown {
+  if (!input) return undefined;
+  if (view.subject) return view.subject(input);
+  return view.takesAll && fileOf(input) === input.number ? undefined : input;
 }
 
 export class ViewHost {
@@ -53,7 +60,7 @@ export class ViewHost {
   }
 
   show(view: View, input: Input | undefined): void {
-    if (this.shown?.view !== view || (this.shown.input !== input && !view.takesAll)) {
+    if (this.shown?.view !== view || subjectOf(view, this.shown.input) !== subjectOf(view, input)) {
       this.shown?.leaving.abort();
       hideTooltip();
       fill(this.problem);
@@ -68,10 +75,9 @@ export class ViewHost {
   }
 
   report(error: unknown): void {
-    const paths = this.session.inputs.flatMap((input) => input.paths);
     const remedy = error instanceof NotInReport && [
       " With the files at hand, this shows everything:",
-      commandLine(shellCommand(["hotloop", "view", ...paths])),
+      commandLine(viewCommand(this.session)),
     ];
     fill(this.problem, error instanceof Error ? error.message : String(error), remedy);
     // The browser's own kinds of error are bugs in the page, so keep their stacks.

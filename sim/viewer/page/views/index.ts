@@ -4,6 +4,7 @@ import { accuracyView } from "./accuracy/view";
 import { dumpView } from "./dump/view";
 import { findingsView } from "./findings/view";
 import { loopView } from "./loop/view";
+import { processesView } from "./processes/view";
 import { racesView } from "./races/view";
 import { resultsView } from "./results/view";
 import { statisticsView, timelineView } from "./timeline/view";
@@ -18,4 +19,5 @@ export const views: readonly View[] = [
   resultsView,
   racesView,
   findingsView,
+  processesView,
 ];

@@ -1,6 +1,7 @@
 // One finding: its evidence, its source, what to try, and the way to its place in another view.
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
+import { operand, sourceOptions, wordsFor } from "../../core/inputs";
 import type { Context } from "../../core/view";
 import { badge } from "../../parts/badge";
 import { bar, commandLine, notice, withOptions } from "../../parts/pieces";
@@ -16,10 +17,15 @@ function wayTo(found: Found, { session, views }: Context): Child {
     .map((number) => session.inputs[number ?? -1])
     .find((each) => each && view.accepts.includes(each.kind));
   const detector = view.name === "accuracy" && found.detector ? ["--set", found.detector] : [];
-  if (!input || detector.length)
+  if (!input || detector.length) {
+    const open = session.inputs[found.subject_input ?? -1];
+    const subject = open
+      ? [...wordsFor(open), ...sourceOptions(session)]
+      : [operand(found.subject)];
     return commandLine(
-      format.shellCommand(["hotloop", "view", found.subject, ...detector, "--link", found.link]),
+      format.shellCommand(["hotloop", "view", ...subject, ...detector, "--link", found.link]),
     );
+  }
   state.set("input", String(input.number));
   return el("a", { class: "way", href: `#${state.toString()}` }, `Show in ${view.title} →`);
 }

@@ -1,12 +1,13 @@
 // The Findings view: what `diagnose` finds in all the inputs, worst first.
-import type { FindingsAnswer, Input } from "hotloop/results";
+import type { FindingsAnswer, Input, Session } from "hotloop/results";
 import { busyWith } from "../../core/ask";
 import { type Child, el, fill } from "../../core/dom";
 import { replace } from "../../core/focus";
 import * as format from "../../core/format";
+import { filesOf, processName, runOf, wordsFor } from "../../core/inputs";
 import { go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
-import { emptyState, menu, notice } from "../../parts/pieces";
+import { commandLine, emptyState, menu, notice } from "../../parts/pieces";
 import { askInTurns } from "../timeline/requests";
 import { type Found, ranked } from "./ranking";
 import { drawFinding, subjectOf } from "./finding";
@@ -51,6 +52,15 @@ function progressOf(
   return el("p", { class: "waiting", role: "status" }, `Judging ${nameOf(next.path)}`, more, "…");
 }
 
+function otherProcesses(input: Input, session: Session): Child {
+  const run = runOf(session, input);
+  if (!run) return null;
+  const all = format.plural(run.processes, "process", "processes");
+  const text = `Of the ${all} of ${run.path}, only ${processName(input)} is judged here. For all:`;
+  const words = ["hotloop", "diagnose", ...wordsFor(run), "--set", session.config];
+  return [el("p", { class: "muted" }, text), commandLine(format.shellCommand(words))];
+}
+
 function toolbar(all: Found[], rule: string | undefined): HTMLElement {
   const rules = [...new Set(all.map((found) => found.rule))].sort();
   return el(
@@ -65,7 +75,8 @@ function toolbar(all: Found[], rule: string | undefined): HTMLElement {
 function mount(context: Context): Mounted {
   const { root, session, signal } = context;
   const answers = session.inputs.map(() => without());
-  const waiting = [...session.inputs].sort((a, b) => (a.branches ?? 0) - (b.branches ?? 0));
+  const files = filesOf(session, context.input);
+  const waiting = [...files].sort((a, b) => (a.branches ?? 0) - (b.branches ?? 0));
 
   const percent = el("span");
 
@@ -75,7 +86,7 @@ function mount(context: Context): Mounted {
     const shown = all.filter((found) => !rule || found.rule === rule);
     const paths = [
       ...new Set([
-        ...session.inputs.map(({ path }) => path),
+        ...files.map(({ path }) => path),
         ...all.map((found) => subjectOf(found, context)),
       ]),
     ];
@@ -90,6 +101,7 @@ function mount(context: Context): Mounted {
       all.length
         ? [toolbar(all, rule), el("ol", { class: "stack" }, items)]
         : !waiting.length && nothingFound(answers),
+      files.map((input) => otherProcesses(input, session)),
     );
   }
 

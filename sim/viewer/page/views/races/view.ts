@@ -1,6 +1,7 @@
 // The Races view: the races and deadlocks in all the inputs, and what was not looked for.
 import { ask } from "../../core/ask";
 import { type Child, el, fill } from "../../core/dom";
+import { filesOf } from "../../core/inputs";
 import { type State, go } from "../../core/state";
 import type { Mounted, View } from "../../core/view";
 import { badge } from "../../parts/badge";
@@ -87,9 +88,9 @@ export const racesView: View = {
   accepts: ["trace", "events", "database"],
   takesAll: true,
   empty: EMPTY,
-  async mount({ root, session }) {
+  async mount({ root, session, input }) {
     const failures: HTMLElement[] = [];
-    const asked = session.inputs
+    const asked = filesOf(session, input)
       .filter(({ kind }) => kind !== "dump")
       .map(({ number, path }) =>
         ask<Races>("races", { input: number }).catch(({ message }: Error) => {

@@ -1,5 +1,6 @@
 // What a statistic is: an endpoint that answers about a range, and the cards that show its answer.
 import type { Child } from "../../core/dom";
+import { wordsFor } from "../../core/inputs";
 import type { Range } from "../timeline/data";
 import type { Palette } from "../timeline/palette";
 import type { Filters, Run } from "../timeline/scene";
@@ -37,11 +38,4 @@ export const TOP = 50;
 export const options = (given: Record<string, string | number | false | undefined>): string[] =>
   Object.entries(given).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
 
-/** So that a file's name is never taken for an option. */
-const operand = (path: string): string => (path.startsWith("-") ? `./${path}` : path);
-
-/** The words that make a command read what the viewer shows, and no other process of its run. */
-export const subjectOf = ({ input }: Pick<Run, "input">): string[] => [
-  ...input.paths.map(operand),
-  ...options({ process: input.process }),
-];
+export const subjectOf = ({ input }: Pick<Run, "input">): string[] => wordsFor(input);
