@@ -1,18 +1,39 @@
 /* Opens each module's file when an address in it is first asked about. */
 #include "traces/symbols/symbols.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "traces/symbols/image.h"
 
+typedef struct warning {
+    size_t module;
+    char *text;
+} warning;
+
 struct hl_symbols {
+    pthread_mutex_t lock; /* of the images and the warnings, which are filled in on demand */
     const hl_module_map *map;
     hl_image **images; /* by module; NULL until asked for */
     const hl_binaries *binaries;
     hl_image blank;
-    HL_ARRAY(char *) warnings;
+    HL_ARRAY(warning) warnings; /* in the order of their modules, whoever asked first */
 };
+
+static hl_symbols *lock(hl_symbols *symbols)
+{
+    pthread_mutex_lock(&symbols->lock);
+    return symbols;
+}
+
+static void unlock(hl_symbols **symbols)
+{
+    pthread_mutex_unlock(&(*symbols)->lock);
+}
+
+#define LOCK_UNTIL_RETURN(symbols)                                                                 \
+    __attribute__((cleanup(unlock), unused)) hl_symbols *locked = lock(symbols)
 
 hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error *err)
 {
@@ -24,7 +45,7 @@ hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error
         *out = NULL;
         return hl_fail_memory(err);
     }
-    **out = (hl_symbols){.map = map, .images = images};
+    **out = (hl_symbols){PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .map = map, .images = images};
     return HL_OK;
 }
 
@@ -34,14 +55,20 @@ void hl_symbols_offer(hl_symbols *symbols, hl_binaries *binaries)
     hl_binaries_note_use(binaries, symbols->map);
 }
 
-static void warn_once(hl_symbols *symbols, const char *message)
+static void warn_once(hl_symbols *symbols, size_t module, const char *message)
 {
     for (size_t i = 0; i < symbols->warnings.count; i++)
-        if (strcmp(symbols->warnings.items[i], message) == 0)
+        if (strcmp(symbols->warnings.items[i].text, message) == 0)
             return;
-    char *copy = strdup(message);
-    if (!copy || !hl_array_push(&symbols->warnings, copy))
-        free(copy);
+    warning added = {module, strdup(message)};
+    if (!added.text || !hl_array_push(&symbols->warnings, added)) {
+        free(added.text);
+        return;
+    }
+    warning *at = &symbols->warnings.items[symbols->warnings.count - 1];
+    for (; at > symbols->warnings.items && at[-1].module > module; at--)
+        *at = at[-1];
+    *at = added;
 }
 
 static hl_image *image_of(hl_symbols *symbols, const hl_mapped_module *mapped)
@@ -56,7 +83,7 @@ static hl_image *image_of(hl_symbols *symbols, const hl_mapped_module *mapped)
         if (!*image)
             return &symbols->blank;
         if (hl_image_open(*image, &mapped->module, symbols->binaries, &err) != HL_OK)
-            warn_once(symbols, err.message);
+            warn_once(symbols, number, err.message);
     }
     return *image;
 }
@@ -64,8 +91,12 @@ static hl_image *image_of(hl_symbols *symbols, const hl_mapped_module *mapped)
 static hl_image *with_debug(hl_symbols *symbols, hl_image *image)
 {
     hl_error err;
-    if (hl_image_load_debug(image, &err) != HL_OK)
-        warn_once(symbols, err.message);
+    if (hl_image_load_debug(image, &err) == HL_OK)
+        return image;
+    size_t module = 0;
+    while (symbols->images[module] != image)
+        module++;
+    warn_once(symbols, module, err.message);
     return image;
 }
 
@@ -79,6 +110,7 @@ hl_place hl_symbols_place(hl_symbols *symbols, uint64_t address, uint64_t time)
         return (hl_place){
             .module = HL_GENERATED_CODE, .label = HL_GENERATED_CODE, .offset = address};
 
+    LOCK_UNTIL_RETURN(symbols);
     hl_image *image = image_of(symbols, mapped);
     hl_place place = {.module = module->path, .label = basename(module->path)};
     place.offset = address - (image->dwfl ? image->bias : module->start - module->offset);
@@ -99,6 +131,7 @@ const hl_module_map *hl_symbols_modules(const hl_symbols *symbols)
 
 const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t size, uint64_t time)
 {
+    LOCK_UNTIL_RETURN(symbols);
     const hl_mapped_module *mapped = hl_module_map_find(symbols->map, address, time);
     const hl_image *image = image_of(symbols, mapped);
     GElf_Addr unused;
@@ -114,6 +147,7 @@ const uint8_t *hl_symbols_code(hl_symbols *symbols, uint64_t address, size_t siz
 
 hl_machine hl_symbols_machine(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
+    LOCK_UNTIL_RETURN(symbols);
     const hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
     GElf_Addr unused;
     GElf_Ehdr header;
@@ -134,6 +168,7 @@ bool hl_symbols_same_code(const hl_symbols *symbols, uint64_t address, uint64_t 
 
 hl_source_line hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
+    LOCK_UNTIL_RETURN(symbols);
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
     return hl_lines_find(&with_debug(symbols, image)->lines, address - image->bias);
 }
@@ -141,6 +176,7 @@ hl_source_line hl_symbols_source(hl_symbols *symbols, uint64_t address, uint64_t
 hl_source_line hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *module,
                                  hl_source_line wanted, uint64_t *address)
 {
+    LOCK_UNTIL_RETURN(symbols);
     hl_image *image = image_of(symbols, module);
     hl_source_line found = hl_lines_search(&with_debug(symbols, image)->lines, wanted, address);
     if (found.file)
@@ -150,6 +186,7 @@ hl_source_line hl_symbols_search(hl_symbols *symbols, const hl_mapped_module *mo
 
 void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_frames *frames)
 {
+    LOCK_UNTIL_RETURN(symbols);
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
     hl_lines *lines = &with_debug(symbols, image)->lines;
     hl_inlined inlined[HL_MAX_INLINING];
@@ -169,6 +206,7 @@ void hl_symbols_frames(hl_symbols *symbols, uint64_t address, uint64_t time, hl_
 /* Only code is in the map, and a file's data lies above its code. */
 char *hl_symbols_variable(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
+    LOCK_UNTIL_RETURN(symbols);
     uint64_t below = 0;
     for (size_t i = 0; i < symbols->map->modules.count; i++) {
         const hl_module *module = &symbols->map->modules.items[i].module;
@@ -182,6 +220,7 @@ char *hl_symbols_variable(hl_symbols *symbols, uint64_t address, uint64_t time)
 
 hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint64_t time)
 {
+    LOCK_UNTIL_RETURN(symbols);
     hl_image *image = image_of(symbols, hl_module_map_find(symbols->map, address, time));
     Dwarf_Die *unit = hl_lines_unit(&with_debug(symbols, image)->lines, address - image->bias);
     return (hl_provenance){image->status.st_mtim, image->status.st_ctim,
@@ -190,7 +229,8 @@ hl_provenance hl_symbols_provenance(hl_symbols *symbols, uint64_t address, uint6
 
 const char *hl_symbols_warning(const hl_symbols *symbols, size_t number)
 {
-    return number < symbols->warnings.count ? symbols->warnings.items[number] : NULL;
+    LOCK_UNTIL_RETURN((hl_symbols *)symbols);
+    return number < symbols->warnings.count ? symbols->warnings.items[number].text : NULL;
 }
 
 void hl_symbols_free(hl_symbols *symbols)
@@ -203,7 +243,7 @@ void hl_symbols_free(hl_symbols *symbols)
         free(symbols->images[i]);
     }
     for (size_t i = 0; i < symbols->warnings.count; i++)
-        free(symbols->warnings.items[i]);
+        free(symbols->warnings.items[i].text);
     free(symbols->warnings.items);
     free(symbols->images);
     free(symbols);

@@ -1,7 +1,7 @@
 /*
  * Names the addresses of a trace, from the files on disk. A file that is gone or was rebuilt gives
  * no names and a warning, never wrong names. `time` is a branch number, as in the module map.
- * Strings live as long as the symbols and the map. One thread at a time.
+ * Strings live as long as the symbols and the map. Any number of threads may ask at once.
  */
 #ifndef HL_TRACES_SYMBOLS_SYMBOLS_H
 #define HL_TRACES_SYMBOLS_SYMBOLS_H
