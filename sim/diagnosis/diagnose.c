@@ -106,8 +106,13 @@ static void close_named(named_trace *trace)
 static hl_status gather_branches(diagnosis *d, const hl_trace_file *file, hl_error *err)
 {
     const hl_run_file *process = d->program->busiest;
-    hl_fact_source trace = {process->path, .progress = show_progress, .context = d,
-                            .chosen = &d->chosen, .program = d->program};
+    hl_fact_source trace = {process->path,
+                            .progress = show_progress,
+                            .context = d,
+                            .chosen = &d->chosen,
+                            .program = d->program,
+                            .loops = d->request->loops,
+                            .calls = d->request->calls};
     HL_TRY(
         hl_setup_window(&d->request->window, trace.path, d->request->binaries, &trace.window, err));
     named_trace all = {0}, busiest = {0};

@@ -10,6 +10,8 @@
 #include "common/error.h"
 #include "models/config/config.h"
 #include "sim/hardware/decoded_dump.h"
+#include "sim/paths/call_tree.h"
+#include "sim/paths/loop_profile.h"
 #include "sim/report/fields.h"
 #include "sim/study/setup.h"
 #include "traces/symbols/symbols.h"
@@ -31,7 +33,9 @@ typedef struct hl_diagnosis_request {
 
     /* What the caller has already, if the one input is a trace. That is then judged alone. */
     hl_symbols *symbols;
-    json_t *detector_facts; /* from hl_gather_detector; in place of `config` */
+    json_t *detector_facts;       /* from hl_gather_detector; in place of `config` */
+    const hl_loop_profile *loops; /* with HL_LOOP_FIGURES */
+    const hl_call_tree *calls;
 } hl_diagnosis_request;
 
 extern const hl_fields hl_diagnosis_fields;

@@ -23,7 +23,9 @@ typedef struct hl_fact_source {
     /* Only for hl_gather_program. `path` and `symbols` are of this program's busiest process. */
     const hl_processes *chosen;
     const hl_program *program;
-    hl_symbols *program_symbols; /* of the reader that hl_processes_open gives */
+    hl_symbols *program_symbols;  /* of the reader that hl_processes_open gives */
+    const hl_loop_profile *loops; /* these two may be NULL; see hl_diagnosis_request */
+    const hl_call_tree *calls;
 } hl_fact_source;
 
 /* Gathers `profiles`, `loops`, `recursions` and `phases`. `setup` is the window as text; NULL for

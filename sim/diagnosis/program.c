@@ -1,4 +1,6 @@
-/* Gathers a trace's loops, its recursions, and last its phases, for which its length must be known.
+/*
+ * Gathers a trace's loops first, as its phases need its length. Then one more reading serves both
+ * the recursions and the phases.
  */
 #include <stdlib.h>
 
@@ -20,29 +22,22 @@ static hl_status read_all(const hl_fact_source *trace, hl_reader *reader, batch_
     return status == HL_END ? HL_OK : status;
 }
 
-static hl_status add_to_phases(void *phases, const hl_batch *batch, hl_error *err)
-{
-    return hl_phases_add(phases, batch, err);
-}
-
-static hl_status gather_loops(const hl_fact_source *trace, hl_loop_profile *loops, const char *hash,
+/* Uses the caller's loops, or else fills in `own`. */
+static hl_status gather_loops(const hl_fact_source *trace, hl_loop_profile *own, const char *hash,
                               const char *setup, hl_error *err)
 {
     hl_reader *reader;
     HL_TRY(hl_processes_open(&reader, trace->chosen, trace->program, &trace->window, err));
-    hl_status status =
-        hl_loop_profile_read(loops, reader, &trace->window, trace->progress, trace->context, err);
+    const hl_loop_profile *loops = trace->loops ? trace->loops : own;
+    hl_status status = trace->loops ? HL_OK
+                                    : hl_loop_profile_read(own, reader, &trace->window,
+                                                           trace->progress, trace->context, err);
     if (status == HL_OK)
         hl_facts_add_profile(trace->facts, &loops->counts, hash, setup, hl_reader_flaw(reader));
     for (size_t i = 0; status == HL_OK && i < loops->count; i++)
         hl_facts_add_loop(trace->facts, loops, &loops->list[i], trace->program_symbols);
     hl_reader_close(reader);
     return status;
-}
-
-static hl_status add_to_calls(void *calls, const hl_batch *batch, hl_error *err)
-{
-    return hl_calls_add(calls, batch, err);
 }
 
 static hl_status add_recursions(json_t *facts, const hl_call_tree *tree, uint64_t total,
@@ -68,52 +63,51 @@ static hl_status add_recursions(json_t *facts, const hl_call_tree *tree, uint64_
     return HL_OK;
 }
 
-static hl_status gather_recursions(const hl_fact_source *trace, hl_error *err)
-{
-    hl_reader *reader;
+/* What one reading is for. Either part may be NULL. */
+typedef struct followers {
     hl_calls *calls;
-    const hl_call_tree *tree;
-    HL_TRY(hl_processes_open(&reader, trace->chosen, trace->program, &trace->window, err));
-    hl_status status = hl_calls_create(&calls, trace->program_symbols, false, err);
-    if (status == HL_OK)
-        status = read_all(trace, reader, add_to_calls, calls, err);
-    if (status == HL_OK)
-        status = hl_calls_finish(calls, reader, &trace->window, &tree, err);
-    if (status == HL_OK)
-        status = add_recursions(trace->facts, tree, hl_calls_instructions(calls), err);
-    hl_calls_free(calls);
-    hl_reader_close(reader);
-    return status;
+    hl_phases *phases;
+    uint32_t thread; /* of the phases */
+    uint64_t total;  /* instructions, of which their shares are */
+} followers;
+
+static hl_status add_to_followers(void *context, const hl_batch *batch, hl_error *err)
+{
+    const followers *f = context;
+    if (f->calls)
+        HL_TRY(hl_calls_add(f->calls, batch, err));
+    return f->phases && batch->thread == f->thread ? hl_phases_add(f->phases, batch, err) : HL_OK;
 }
 
 /* Only of the busiest thread: the turns that threads take under Valgrind would look like phases. */
-static hl_status gather_phases(const hl_fact_source *trace, const hl_trace_counts *counts,
-                               hl_error *err)
+static hl_status start_phases(followers *f, const hl_trace_counts *counts, hl_error *err)
 {
-    hl_window busiest = trace->window;
     uint64_t most = 0;
     for (uint32_t i = 0; i < counts->threads.count; i++) {
         if (counts->threads.items[i].insns > most) {
             most = counts->threads.items[i].insns;
-            busiest.thread = hl_per_thread_owner(&counts->threads, i);
+            f->thread = hl_per_thread_owner(&counts->threads, i);
         }
     }
-    hl_reader *reader;
-    hl_phases *phases;
-    const hl_program_phase *list;
-    size_t count;
-    HL_TRY(hl_reader_open(&reader, trace->path, &busiest, err));
-    hl_status status = hl_phases_create(&phases, most, err);
-    if (status == HL_OK)
-        status = read_all(trace, reader, add_to_phases, phases, err);
-    if (status == HL_OK)
-        status = hl_phases_finish(phases, &list, &count, err);
-    if (status == HL_OK)
-        hl_facts_add_phases(trace->facts, list, count, busiest.thread, counts->total.insns,
-                            trace->symbols);
-    hl_phases_free(phases);
-    hl_reader_close(reader);
-    return status;
+    f->total = counts->total.insns;
+    return hl_phases_create(&f->phases, most, err);
+}
+
+static hl_status follow(const hl_fact_source *trace, hl_reader *reader, followers *f, hl_error *err)
+{
+    HL_TRY(read_all(trace, reader, add_to_followers, f, err));
+    if (f->calls) {
+        const hl_call_tree *tree;
+        HL_TRY(hl_calls_finish(f->calls, reader, &trace->window, &tree, err));
+        HL_TRY(add_recursions(trace->facts, tree, hl_calls_instructions(f->calls), err));
+    }
+    if (f->phases) {
+        const hl_program_phase *list;
+        size_t count;
+        HL_TRY(hl_phases_finish(f->phases, &list, &count, err));
+        hl_facts_add_phases(trace->facts, list, count, f->thread, f->total, trace->symbols);
+    }
+    return HL_OK;
 }
 
 static hl_status add_to_counts(void *counts, const hl_batch *batch, hl_error *err)
@@ -126,31 +120,54 @@ static hl_status gather_phases_of_one(const hl_fact_source *trace, hl_error *err
 {
     hl_reader *reader;
     hl_trace_counts counts = {0};
-    HL_TRY(hl_reader_open(&reader, trace->path, NULL, err));
+    followers f = {0};
+    HL_TRY(hl_reader_open(&reader, trace->path, &trace->window, err));
     hl_status status = read_all(trace, reader, add_to_counts, &counts, err);
     if (status == HL_OK)
         status = hl_trace_counts_finish(&counts, reader, &trace->window, err);
     if (status == HL_OK)
-        status = gather_phases(trace, &counts, err);
+        status = start_phases(&f, &counts, err);
+    hl_reader_rewind(reader);
+    if (status == HL_OK)
+        status = follow(trace, reader, &f, err);
+    hl_phases_free(f.phases);
     hl_trace_counts_free(&counts);
     hl_reader_close(reader);
     return status;
 }
 
+static hl_status gather_recursions_and_phases(const hl_fact_source *trace,
+                                              const hl_trace_counts *counts, hl_error *err)
+{
+    bool is_one_process = trace->program->processes.count == 1;
+    hl_reader *reader;
+    followers f = {0};
+    HL_TRY(hl_processes_open(&reader, trace->chosen, trace->program, &trace->window, err));
+    hl_status status = trace->calls
+                           ? add_recursions(trace->facts, trace->calls, counts->total.insns, err)
+                           : hl_calls_create(&f.calls, trace->program_symbols, false, err);
+    if (status == HL_OK && is_one_process)
+        status = start_phases(&f, counts, err);
+    if (status == HL_OK)
+        status = follow(trace, reader, &f, err);
+    hl_calls_free(f.calls);
+    hl_phases_free(f.phases);
+    hl_reader_close(reader);
+    return status == HL_OK && !is_one_process ? gather_phases_of_one(trace, err) : status;
+}
+
 hl_status hl_gather_program(const hl_fact_source *trace, const char *hash, const char *setup,
                             hl_error *err)
 {
-    hl_loop_profile loops;
-    hl_status status = hl_loop_profile_start(&loops, trace->program_symbols, HL_LOOP_FIGURES, err);
+    hl_loop_profile own;
+    hl_status status = hl_loop_profile_start(&own, trace->program_symbols, HL_LOOP_FIGURES, err);
     if (status == HL_OK)
-        status = gather_loops(trace, &loops, hash, setup, err);
+        status = gather_loops(trace, &own, hash, setup, err);
     if (status == HL_OK)
-        status = gather_recursions(trace, err);
-    if (status == HL_OK)
-        status = trace->program->processes.count > 1 ? gather_phases_of_one(trace, err)
-                                                     : gather_phases(trace, &loops.counts, err);
+        status = gather_recursions_and_phases(
+            trace, trace->loops ? &trace->loops->counts : &own.counts, err);
     if (status == HL_OK && trace->chosen->count > 1)
         hl_facts_set_shares(trace->facts, hl_processes_work(trace->chosen));
-    hl_loop_profile_free(&loops);
+    hl_loop_profile_free(&own);
     return status;
 }
