@@ -57,6 +57,14 @@ static void hide_arguments(json_t *value) /* NOLINT(misc-no-recursion) */
         hide_arguments(json_array_get(value, i));
 }
 
+json_t *hl_answer_as_shown(json_t *answer, const hl_viewer *viewer)
+{
+    if (viewer->hides_arguments)
+        hide_arguments(answer);
+    hl_json_shorten_names(answer);
+    return answer;
+}
+
 hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const json_t *parameters,
                           json_t **answer, hl_error *err)
 {
@@ -71,9 +79,7 @@ hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const 
         json_decref(*answer);
         *answer = NULL;
     }
-    if (viewer->hides_arguments)
-        hide_arguments(*answer);
-    hl_json_shorten_names(*answer);
+    hl_answer_as_shown(*answer, viewer);
     return status;
 }
 

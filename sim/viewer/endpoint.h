@@ -1,6 +1,6 @@
 /*
  * An endpoint answers one kind of request from the page, /api/NAME?PARAMETERS, with JSON. A new one
- * is a file in endpoints/ and a line in endpoints.h. Requests come one at a time.
+ * is a file in endpoints/ and a line in endpoints.h. The server asks one at a time.
  */
 #ifndef HL_SIM_VIEWER_ENDPOINT_H
 #define HL_SIM_VIEWER_ENDPOINT_H
@@ -40,6 +40,16 @@ typedef struct hl_endpoint {
 
     /* Its failure means that the file is unreadable, so no report is made. */
     bool essential;
+
+    /*
+     * A report may ask it many questions about traces at once. So it must share nothing with other
+     * requests but the input's symbols and cached results. Its `embed` is then run several
+     * times, and must be quick.
+     */
+    bool is_concurrent;
+
+    /* The job that answers it for a range, if a report may run those in groups. */
+    const struct hl_job_kind *job;
 } hl_endpoint;
 
 /*
@@ -49,6 +59,9 @@ typedef struct hl_endpoint {
  */
 hl_status hl_endpoint_ask(const hl_endpoint *endpoint, hl_viewer *viewer, const json_t *parameters,
                           json_t **answer, hl_error *err);
+
+/* Hides arguments and shortens names in an answer, as hl_endpoint_ask does, and returns it. */
+json_t *hl_answer_as_shown(json_t *answer, const hl_viewer *viewer);
 
 /* A parameter's value, which lives as long as the request. NULL if it is absent or empty. */
 const char *hl_api_request_text(const hl_api_request *request, const char *name);

@@ -9,7 +9,10 @@
 hl_status hl_viewer_input_open(hl_viewer_input *input, const char *path, const hl_config *config,
                                hl_error *err)
 {
-    *input = (hl_viewer_input){.path = path, .config = config};
+    *input = (hl_viewer_input){.path = path,
+                               .config = config,
+                               .cache_lock = PTHREAD_MUTEX_INITIALIZER,
+                               .cache_changed = PTHREAD_COND_INITIALIZER};
     HL_TRY(hl_input_kind_or_dump(path, &input->kind, err));
     if (!hl_array_push(&input->paths, path) || !hl_array_push(&input->paths, NULL))
         return hl_fail_memory(err);
@@ -105,19 +108,43 @@ const char *hl_viewer_input_flaw(const hl_viewer_input *input)
     return input->reader ? hl_reader_flaw(input->reader) : input->flaw;
 }
 
+static hl_cache_entry *find_cached(const hl_viewer_input *input, const hl_cache_kind *kind)
+{
+    for (size_t i = 0; i < input->cache.count; i++)
+        if (input->cache.items[i].kind == kind)
+            return &input->cache.items[i];
+    return NULL;
+}
+
+/* Is called, and returns, with the lock held. The entry ends up after those that it rests on. */
+static hl_status make_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
+                             hl_error *err)
+{
+    if (!hl_array_push(&input->cache, (hl_cache_entry){kind, NULL}))
+        return hl_fail_memory(err);
+    pthread_mutex_unlock(&input->cache_lock);
+    hl_status status = kind->make(out, input, err);
+    pthread_mutex_lock(&input->cache_lock);
+    hl_cache_entry *entry = find_cached(input, kind);
+    hl_cache_entry *last = &input->cache.items[--input->cache.count];
+    memmove(entry, entry + 1, (size_t)(last - entry) * sizeof *entry);
+    if (status == HL_OK)
+        input->cache.items[input->cache.count++] = (hl_cache_entry){kind, *out};
+    pthread_cond_broadcast(&input->cache_changed);
+    return status;
+}
+
 hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
                                  hl_error *err)
 {
-    for (size_t i = 0; i < input->cache.count; i++)
-        if (input->cache.items[i].kind == kind) {
-            *out = input->cache.items[i].made;
-            return HL_OK;
-        }
-    HL_TRY(kind->make(out, input, err));
-    if (hl_array_push(&input->cache, (hl_cache_entry){kind, *out}))
-        return HL_OK;
-    kind->free(*out);
-    return hl_fail_memory(err);
+    pthread_mutex_lock(&input->cache_lock);
+    const hl_cache_entry *entry;
+    while ((entry = find_cached(input, kind)) && !entry->made)
+        pthread_cond_wait(&input->cache_changed, &input->cache_lock);
+    *out = entry ? entry->made : NULL;
+    hl_status status = entry ? HL_OK : make_cached(input, kind, out, err);
+    pthread_mutex_unlock(&input->cache_lock);
+    return status;
 }
 
 const char *hl_input_kind_name(hl_input_kind kind)

@@ -2,6 +2,8 @@
 #ifndef HL_SIM_VIEWER_INPUT_H
 #define HL_SIM_VIEWER_INPUT_H
 
+#include <pthread.h>
+
 #include "common/array.h"
 #include "common/input_kind.h"
 #include "common/text.h"
@@ -35,7 +37,7 @@ typedef struct hl_cache_kind {
 
 typedef struct hl_cache_entry {
     const hl_cache_kind *kind;
-    void *made;
+    void *made; /* NULL while a thread is making it */
 } hl_cache_entry;
 
 struct hl_viewer_input {
@@ -71,7 +73,10 @@ struct hl_viewer_input {
     hl_decoded_dump *dump;
     hl_dump_options dump_options;
 
+    bool is_reported; /* everything will be asked of it, by several threads, and none in turns */
     HL_ARRAY(hl_cache_entry) cache;
+    pthread_mutex_t cache_lock;
+    pthread_cond_t cache_changed;
 };
 
 /*
@@ -103,7 +108,9 @@ hl_status hl_viewer_input_join(hl_viewer_input *input, hl_viewer_input *other, h
 /* Why its file is incomplete, or NULL if it is complete. The input owns the text. */
 const char *hl_viewer_input_flaw(const hl_viewer_input *input);
 
-/* Gives the result of that kind, which the first call makes. The input owns it until it is closed.
+/*
+ * Gives the result of that kind, which the first call makes; calls on other threads wait for it.
+ * The input owns it until it is closed.
  */
 hl_status hl_viewer_input_cached(hl_viewer_input *input, const hl_cache_kind *kind, void **out,
                                  hl_error *err);

@@ -2,6 +2,11 @@
  * Shares a report's bytes among its parts, one for each endpoint and input. Parts are filled from
  * the lightest, each with its weight's share of what is left. With 900 bytes and weights 1, 2 and
  * 6, the first may use 100; if it uses 20, the second may use 2/8 of 880.
+ *
+ * So which answers a part wants depends on the sizes of all before it. To compute them side by side
+ * all the same, the filling is rehearsed. A rehearsal notes the answers that are missing and
+ * guesses their sizes, and a round computes them. As a rule, the first round is about the whole
+ * run, the second is about its ranges, and the third rehearsal finds nothing missing.
  */
 #include "sim/viewer/report.h"
 
@@ -9,13 +14,15 @@
 #include <string.h>
 
 #include "sim/viewer/endpoints.h"
-#include "sim/viewer/report_part.h"
+#include "sim/viewer/report_round.h"
 
 typedef struct report {
     hl_viewer *viewer;
     const hl_report_options *options;
     json_t *answers, *notes;
     size_t room; /* bytes that no part has been given yet */
+    hl_questions *questions;
+    bool is_rehearsal;
 } report;
 
 typedef HL_ARRAY(hl_report_part) part_list;
@@ -23,8 +30,15 @@ typedef HL_ARRAY(hl_report_part) part_list;
 static hl_report_part part_of(const report *whole, const hl_endpoint *endpoint,
                               hl_viewer_input *input)
 {
-    return (hl_report_part){whole->viewer,  endpoint,     input,
-                            whole->answers, whole->notes, .progress = whole->options->progress};
+    bool is_concurrent = endpoint->is_concurrent && input && input->kind == HL_INPUT_TRACE;
+    return (hl_report_part){.viewer = whole->viewer,
+                            .endpoint = endpoint,
+                            .input = input,
+                            .answers = whole->answers,
+                            .notes = whole->notes,
+                            .progress = whole->options->progress,
+                            .questions = whole->questions,
+                            .is_rehearsal = whole->is_rehearsal && is_concurrent};
 }
 
 static size_t weight_of(const hl_report_part *part)
@@ -60,6 +74,8 @@ static hl_status list_parts(part_list *parts, report *whole, hl_error *err)
 
 static hl_status fill_part(report *whole, hl_report_part *part, size_t share, hl_error *err)
 {
+    if (whole->is_rehearsal && !part->is_rehearsal)
+        return HL_OK;
     whole->room -= share;
     part->room = share;
     hl_status status = part->endpoint->embed ? part->endpoint->embed(part, part->input, err)
@@ -108,14 +124,8 @@ static char *html_of(const report *whole, const hl_document *document)
     return html;
 }
 
-static hl_status fill(report *whole, const hl_document *document, hl_error *err)
+static hl_status fill(report *whole, hl_error *err)
 {
-    size_t limit = whole->options->limit;
-    char *bare = html_of(whole, document);
-    if (!bare)
-        return hl_fail_memory(err);
-    whole->room = limit > strlen(bare) ? limit - strlen(bare) - 1 : 0;
-    free(bare);
     part_list parts = {0};
     hl_status status = list_parts(&parts, whole, err);
     if (status == HL_OK)
@@ -124,12 +134,43 @@ static hl_status fill(report *whole, const hl_document *document, hl_error *err)
     return status;
 }
 
+static hl_status rehearse(report copy, hl_error *err)
+{
+    copy.answers = json_array();
+    copy.notes = json_array();
+    copy.is_rehearsal = true;
+    hl_status status = fill(&copy, err);
+    json_decref(copy.answers);
+    json_decref(copy.notes);
+    return status;
+}
+
+static hl_status compute(report *whole, const hl_document *document, hl_error *err)
+{
+    size_t limit = whole->options->limit;
+    char *bare = html_of(whole, document);
+    if (!bare)
+        return hl_fail_memory(err);
+    whole->room = limit > strlen(bare) ? limit - strlen(bare) - 1 : 0;
+    free(bare);
+    for (size_t i = 0; i < whole->viewer->inputs.count; i++)
+        whole->viewer->inputs.items[i].is_reported = true;
+    for (hl_questions *questions = whole->questions;;) {
+        HL_TRY(rehearse(*whole, err));
+        if (questions->tried == questions->all.count)
+            return fill(whole, err);
+        HL_TRY(hl_report_round_run(whole->viewer, questions, whole->options->progress, err));
+    }
+}
+
 hl_status hl_report_write(hl_viewer *viewer, const hl_document *document,
                           const hl_report_options *options, FILE *stream, bool *bounded,
                           hl_error *err)
 {
-    report whole = {viewer, options, json_array(), json_array(), 0};
-    hl_status status = fill(&whole, document, err);
+    hl_questions questions = {0};
+    report whole = {viewer, options, json_array(), json_array(), .questions = &questions};
+    hl_status status = compute(&whole, document, err);
+    hl_questions_free(&questions);
     char *html = status == HL_OK ? html_of(&whole, document) : NULL;
     if (html)
         fputs(html, stream);

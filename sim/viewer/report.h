@@ -12,9 +12,9 @@ enum {
 };
 
 typedef struct hl_report_options {
-    size_t limit; /* it takes fewer bytes than this */
-    void (*progress)(const char *endpoint, size_t input);
-    void (*warn)(const char *endpoint, const char *why); /* it failed; the page says so too */
+    size_t limit;                                         /* it takes fewer bytes than this */
+    void (*progress)(const char *endpoint, size_t input); /* on any thread, but one at a time */
+    void (*warn)(const char *endpoint, const char *why);  /* it failed; the page says so too */
 } hl_report_options;
 
 /*

@@ -1,16 +1,11 @@
-/*
- * Each answer is deflated by itself, so that the page unpacks only what is looked at. It is stored
- * as base 64, so that no name in it can be taken for markup.
- */
+/* Counts the bytes of each answer and note as the page will hold them. */
 #include "sim/viewer/report_part.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "sim/report/field_table.h"
-#include "sim/viewer/base64.h"
 
 // clang-format off
 /* `failed` is the endpoint's name, if the text says why that failed. */
@@ -54,24 +49,6 @@ static bool append_within(json_t *list, json_t *item, size_t *room)
     return json_array_append_new(list, item) == 0;
 }
 
-/* The answer as a string: deflated, and then in base 64. NULL when memory runs out. */
-static json_t *pack(const json_t *answer)
-{
-    char *text = hl_answer_text(answer);
-    uLong length = text ? strlen(text) : 0, size = compressBound(length);
-    uint8_t *deflated = malloc(size);
-    char *encoded = malloc(HL_BASE64_LENGTH(size) + 1);
-    json_t *packed = NULL;
-    if (text && deflated && encoded && compress(deflated, &size, (Bytef *)text, length) == Z_OK) {
-        hl_base64_encode(encoded, deflated, size);
-        packed = json_string_nocheck(encoded);
-    }
-    free(text);
-    free(deflated);
-    free(encoded);
-    return packed;
-}
-
 /* The parameters as a server would get them. Takes over those given. */
 static json_t *as_strings(json_t *given, const hl_viewer_input *input)
 {
@@ -87,27 +64,51 @@ static json_t *as_strings(json_t *given, const hl_viewer_input *input)
     return parameters;
 }
 
-static hl_status keep(hl_report_part *part, json_t *parameters, const json_t *answer, hl_error *err)
+static hl_status keep(hl_report_part *part, const hl_question *answered, hl_error *err)
 {
-    json_t *item = json_pack("[s O o]", part->endpoint->name, parameters, pack(answer));
+    json_t *item =
+        json_pack("[s O O]", part->endpoint->name, answered->parameters, answered->packed);
     if (!item)
         return hl_fail_memory(err);
-    if (append_within(part->answers, item, &part->room))
-        return HL_OK;
-    part->ran_out = true;
-    return HL_END;
+    size_t room = part->room;
+    part->ran_out |= !append_within(part->answers, item, &part->room);
+    if (part->room == room)
+        return HL_END;
+    part->latest_size = room - part->room;
+    return HL_OK;
+}
+
+/* Guesses that the answer will be as long as the latest. Without one to go by, the part waits. */
+static hl_status note_as_open(hl_report_part *part, hl_question question, hl_error *err)
+{
+    if (!hl_array_push(&part->questions->all, question))
+        return hl_fail_memory(err);
+    json_incref(question.parameters);
+    if (!part->latest_size || part->latest_size > part->room)
+        return HL_END;
+    part->room -= part->latest_size;
+    return HL_OK;
+}
+
+static hl_status embed(hl_report_part *part, hl_question *question, hl_error *err)
+{
+    const hl_question *known = hl_questions_find(part->questions, question);
+    if (known && known->packed)
+        return keep(part, known, err);
+    if (part->is_rehearsal)
+        return known ? HL_END : note_as_open(part, *question, err);
+    if (part->input)
+        part->progress(part->endpoint->name, part->input->number);
+    HL_TRY(hl_question_ask(question, part->viewer, err));
+    return keep(part, question, err);
 }
 
 hl_status hl_embed(hl_report_part *part, json_t *parameters, hl_error *err)
 {
-    if (part->input)
-        part->progress(part->endpoint->name, part->input->number);
-    json_t *asked = as_strings(parameters, part->input), *got;
-    hl_status status = hl_endpoint_ask(part->endpoint, part->viewer, asked, &got, err);
-    if (status == HL_OK)
-        status = keep(part, asked, got, err);
-    json_decref(got);
-    json_decref(asked);
+    hl_question question = {part->endpoint, part->input, as_strings(parameters, part->input), NULL};
+    hl_status status = embed(part, &question, err);
+    json_decref(question.packed);
+    json_decref(question.parameters);
     return status;
 }
 

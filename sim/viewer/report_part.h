@@ -3,19 +3,24 @@
 #ifndef HL_SIM_VIEWER_REPORT_PART_H
 #define HL_SIM_VIEWER_REPORT_PART_H
 
-#include "sim/viewer/endpoint.h"
+#include "sim/viewer/question.h"
 
 enum {
     HL_NOTE_ROOM = 512 /* bytes kept back for each part, for its note that detail was left out */
 };
+
+typedef void hl_report_progress(const char *endpoint, size_t input);
 
 struct hl_report_part {
     hl_viewer *viewer;
     const hl_endpoint *endpoint;
     hl_viewer_input *input;  /* NULL if the endpoint takes none */
     json_t *answers, *notes; /* the whole report's lists, to which it appends */
-    void (*progress)(const char *endpoint, size_t input);
-    size_t room; /* bytes left. Answers are compressed, often to a fifth. */
+    hl_report_progress *progress;
+    hl_questions *questions; /* the whole report's, to concurrent endpoints */
+    bool is_rehearsal;       /* an answer that is missing is not computed, but noted among those */
+    size_t latest_size;      /* of an answer that it took; 0 before the first */
+    size_t room;             /* bytes left. Answers are compressed, often to a fifth. */
     bool ran_out, has_note;
 };
 

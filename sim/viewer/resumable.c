@@ -12,6 +12,7 @@ static const double TURN_SECONDS = 0.05;
 struct hl_resumable {
     const hl_resumable_kind *kind;
     hl_viewer_input *input;
+    pthread_mutex_t lock; /* is held by the request that waits */
     pthread_t thread;
     sem_t resumed, paused;
     bool is_under_way; /* the thread has started, and `make` has not returned */
@@ -40,6 +41,7 @@ hl_status hl_resumable_create(void **out, hl_viewer_input *input, hl_error *err)
     if (!self)
         return hl_fail_memory(err);
     self->input = input;
+    pthread_mutex_init(&self->lock, NULL);
     sem_init(&self->resumed, 0, 0);
     sem_init(&self->paused, 0, 0);
     return HL_OK;
@@ -54,6 +56,7 @@ void hl_resumable_free(void *resumable)
     }
     if (self->made)
         self->kind->free(self->made);
+    pthread_mutex_destroy(&self->lock);
     sem_destroy(&self->resumed);
     sem_destroy(&self->paused);
     free(self);
@@ -104,11 +107,12 @@ hl_status hl_resumable_run(const hl_resumable_kind *kind, const hl_api_request *
     void *cached;
     HL_TRY(hl_viewer_input_cached(request->input, &kind->cached, &cached, err));
     hl_resumable *self = cached;
+    double seconds = hl_api_request_text(request, "turn") ? TURN_SECONDS : HUGE_VAL;
+    pthread_mutex_lock(&self->lock);
     self->kind = kind;
-    if (!self->made)
-        HL_TRY(
-            take_turn(self, hl_api_request_text(request, "turn") ? TURN_SECONDS : HUGE_VAL, err));
+    hl_status status = self->made ? HL_OK : take_turn(self, seconds, err);
     *made = self->made;
     *done = self->done;
-    return HL_OK;
+    pthread_mutex_unlock(&self->lock);
+    return status;
 }

@@ -194,4 +194,8 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
 }
 
 const hl_endpoint hl_accuracy_endpoint = {
-    .name = "accuracy", .kinds = HL_INPUT_TRACE, .answer = answer};
+    .name = "accuracy",
+    .kinds = HL_INPUT_TRACE,
+    .answer = answer,
+    .is_concurrent = true,
+};

@@ -10,6 +10,8 @@
 #include "sim/viewer/endpoints/accuracy.h"
 #include "sim/viewer/resumable.h"
 #include "sim/viewer/sources.h"
+#include "sim/viewer/timeline/overview.h"
+#include "sim/viewer/whole_calls.h"
 
 enum {
     MOST_FINDINGS = 200 /* of each rule, since the page filters by rule */
@@ -44,6 +46,19 @@ static void take_progress(void *turns, const char *input, double done)
     hl_resumable_progress(turns, done);
 }
 
+/* These cannot be made in turns, so only a report, which needs them anyway, shares them. */
+static hl_status share_loops_and_calls(hl_diagnosis_request *request, hl_viewer_input *input,
+                                       hl_error *err)
+{
+    const hl_overview *overview;
+    const hl_whole_calls *calls;
+    HL_TRY(hl_whole_calls_of(input, &calls, err));
+    HL_TRY(hl_overview_with_figures(input, &overview, err));
+    request->loops = &overview->loops;
+    request->calls = calls->tree;
+    return HL_OK;
+}
+
 /* A trace's simulation has ended by now. */
 static hl_status diagnose(void **out, hl_viewer_input *input, hl_resumable *turns,
                           bool hides_arguments, hl_error *err)
@@ -60,6 +75,8 @@ static hl_status diagnose(void **out, hl_viewer_input *input, hl_resumable *turn
     if (input->kind == HL_INPUT_TRACE)
         HL_TRY(hl_detector_facts_of(&(hl_api_request){.input = input}, &request.detector_facts,
                                     &done, err));
+    if (input->kind == HL_INPUT_TRACE && input->is_reported)
+        HL_TRY(share_loops_and_calls(&request, input, err));
     HL_TRY(hl_diagnose(&result, &request, err));
     *out = result;
     return HL_OK;
@@ -197,4 +214,5 @@ const hl_endpoint hl_findings_endpoint = {
     .name = "findings",
     .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS | HL_INPUT_DATABASE | HL_INPUT_DUMP,
     .answer = answer,
+    .is_concurrent = true,
 };

@@ -58,4 +58,10 @@ static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *e
 }
 
 const hl_endpoint hl_history_endpoint = {
-    .name = "history", .kinds = HL_INPUT_TRACE, .answer = answer, .embed = embed, .weight = 3};
+    .name = "history",
+    .kinds = HL_INPUT_TRACE,
+    .answer = answer,
+    .embed = embed,
+    .weight = 3,
+    .is_concurrent = true,
+};

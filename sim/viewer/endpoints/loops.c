@@ -50,4 +50,9 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
     return HL_OK;
 }
 
-const hl_endpoint hl_loops_endpoint = {.name = "loops", .kinds = HL_INPUT_TRACE, .answer = answer};
+const hl_endpoint hl_loops_endpoint = {
+    .name = "loops",
+    .kinds = HL_INPUT_TRACE,
+    .answer = answer,
+    .is_concurrent = true,
+};

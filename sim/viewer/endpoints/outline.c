@@ -79,7 +79,10 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
     return (is_trace ? list_trace_rows : list_event_rows)(input, rows, err);
 }
 
-const hl_endpoint hl_outline_endpoint = {.name = "outline",
-                                         .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS,
-                                         .answer = answer,
-                                         .essential = true};
+const hl_endpoint hl_outline_endpoint = {
+    .name = "outline",
+    .kinds = HL_INPUT_TRACE | HL_INPUT_EVENTS,
+    .answer = answer,
+    .essential = true,
+    .is_concurrent = true,
+};

@@ -1,6 +1,7 @@
 /*
  * The endpoints "range_paths", "range_loops" and "range_calls": what `profile`, `loops` and
- * `calltree` find in a range of a trace, by the same steps.
+ * `calltree` find in a range of a trace, by the same steps. A report takes those of the whole run
+ * from what its other answers need anyway.
  */
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/timeline/job.h"
 #include "sim/viewer/timeline/overview.h"
+#include "sim/viewer/whole_calls.h"
 
 enum {
     TOP = 50
@@ -25,14 +27,14 @@ static const double FINEST_CALL = 0.05; /* percent; a call with less is under a 
     F(key,          GROUP(hl_legend_key_fields), JSON, BY_CALLER) \
     F(count,        COUNT, JSON, path->count) \
     F(instructions, COUNT, JSON, path->instructions) \
-    F(share,        SHARE, JSON, hl_json_share(path->instructions, found->ranking.instructions))
+    F(share,        SHARE, JSON, hl_json_share(path->instructions, ranking->instructions))
 static HL_FIELDS(path_fields, PATH, .name = "RangePath");
 
 #define PATHS(F) \
-    F(instructions,      COUNT, JSON, found->counts.total.insns) \
-    F(path_instructions, COUNT, JSON, found->ranking.instructions) \
-    F(path_executions,   COUNT, JSON, found->ranking.count) \
-    F(paths,             LIST(path_fields), JSON, describe_paths(found, &overview->namer))
+    F(instructions,      COUNT, JSON, counts->total.insns) \
+    F(path_instructions, COUNT, JSON, ranking.instructions) \
+    F(path_executions,   COUNT, JSON, ranking.count) \
+    F(paths,             LIST(path_fields), JSON, list_paths(profile, &ranking, namer))
 static HL_FIELDS(paths_fields, PATHS, .name = "RangePaths");
 
 #define LOOP(F) \
@@ -54,10 +56,15 @@ static hl_symbols *symbols_of(const hl_job *job)
     return job->request->input->symbols;
 }
 
+/* The only parameter of a report's question about the whole run is the input. */
+static bool is_whole_in_report(const hl_api_request *request)
+{
+    return request->input->is_reported && json_object_size(request->parameters) == 1;
+}
+
 typedef struct path_state {
     hl_profile *profile;
     hl_trace_counts counts;
-    hl_ranking ranking;
 } path_state;
 
 static hl_status start_paths(hl_job *job, hl_error *err)
@@ -72,15 +79,30 @@ static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
     return hl_profile_add(found->profile, batch, err);
 }
 
-static json_t *describe_paths(const path_state *found, const hl_namer *namer)
+static json_t *list_paths(const hl_profile *profile, const hl_ranking *ranking,
+                          const hl_namer *namer)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < found->ranking.paths.count && json_array_size(rows) < TOP; i++) {
-        const hl_path *path = found->ranking.paths.items[i];
-        HL_SET_FIELDS(
-            hl_legend_append_key(rows, hl_legend_key_of(found->profile, path, true, namer)), PATH);
+    for (size_t i = 0; i < ranking->paths.count && json_array_size(rows) < TOP; i++) {
+        const hl_path *path = ranking->paths.items[i];
+        HL_SET_FIELDS(hl_legend_append_key(rows, hl_legend_key_of(profile, path, true, namer)),
+                      PATH);
     }
     return rows;
+}
+
+static hl_status describe_paths(const hl_profile *profile, const hl_trace_counts *counts,
+                                hl_code_filter filter, const hl_namer *namer, json_t **out,
+                                hl_error *err)
+{
+    hl_ranking ranking = {0};
+    filter.loops = namer->loops;
+    hl_status status =
+        hl_rank_paths(profile, HL_BY_INSTRUCTIONS, &filter, namer->symbols, &ranking, err);
+    if (status == HL_OK)
+        HL_SET_FIELDS(*out = json_object(), PATHS);
+    free(ranking.paths.items);
+    return status;
 }
 
 static hl_status finish_paths(hl_job *job, json_t **out, hl_error *err)
@@ -88,28 +110,29 @@ static hl_status finish_paths(hl_job *job, json_t **out, hl_error *err)
     path_state *found = job->state;
     const hl_overview *overview;
     HL_TRY(hl_overview_of(job->request->input, &overview, err));
-    hl_code_filter filter = job->scope.filter.code;
-    filter.loops = overview->namer.loops;
     HL_TRY(hl_trace_counts_finish(&found->counts, job->reader, &job->window, err));
-    HL_TRY(hl_rank_paths(found->profile, HL_BY_INSTRUCTIONS, &filter, symbols_of(job),
-                         &found->ranking, err));
-    HL_SET_FIELDS(*out = json_object(), PATHS);
-    return HL_OK;
+    return describe_paths(found->profile, &found->counts, job->scope.filter.code, &overview->namer,
+                          out, err);
 }
 
 static void clear_paths(void *state)
 {
     path_state *found = state;
-    free(found->ranking.paths.items);
     hl_trace_counts_free(&found->counts);
     hl_profile_free(found->profile);
 }
 
+static const hl_job_kind paths_job = {sizeof(path_state), start_paths, add_paths,
+                                      finish_paths,       clear_paths, NULL};
+
 static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(path_state), start_paths, add_paths,
-                                     finish_paths,       clear_paths, NULL};
-    return hl_job_answer(&kind, request, out, err);
+    if (!is_whole_in_report(request))
+        return hl_job_answer(&paths_job, request, out, err);
+    const hl_overview *whole;
+    HL_TRY(hl_overview_of(request->input, &whole, err));
+    return describe_paths(whole->bins.profile, &whole->loops.counts, (hl_code_filter){0},
+                          &whole->namer, out, err);
 }
 
 static hl_status start_loops(hl_job *job, hl_error *err)
@@ -122,18 +145,29 @@ static hl_status add_loops(void *loops, const hl_batch *batch, hl_error *err)
     return hl_loop_profile_add(loops, batch, err);
 }
 
-static void list_loops(json_t *rows, const hl_job *job, bool waiting)
+static void list_loops(json_t *rows, const hl_loop_profile *found, const hl_code_filter *filter,
+                       hl_symbols *symbols, bool waiting)
 {
-    const hl_loop_profile *found = job->state;
-    const hl_chart_filter *filter = &job->scope.filter;
-    hl_symbols *symbols = symbols_of(job);
     for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
         const hl_loop *loop = &found->list[i];
         hl_legend_key key = {.loop = loop, .waiting = waiting, .symbols = symbols};
-        if (hl_code_filter_passes_loop(&filter->code, symbols, loop) &&
+        if (hl_code_filter_passes_loop(filter, symbols, loop) &&
             hl_loop_spins(found->loops, loop, symbols) == waiting)
             HL_SET_FIELDS(hl_legend_append_key(rows, key), LOOP);
     }
+}
+
+static json_t *describe_loops(const hl_loop_profile *found, const hl_code_filter *filter,
+                              hl_symbols *symbols)
+{
+    json_t *answer = json_object(), *rows = json_array();
+    list_loops(rows, found, filter, symbols, false);
+    list_loops(rows, found, filter, symbols, true);
+    uint64_t inside = 0;
+    for (size_t i = 0; i < found->count; i++)
+        inside += found->list[i].instructions;
+    HL_SET_FIELDS(answer, LOOPS);
+    return answer;
 }
 
 static hl_status finish_loops(hl_job *job, json_t **out, hl_error *err)
@@ -142,13 +176,7 @@ static hl_status finish_loops(hl_job *job, json_t **out, hl_error *err)
     HL_TRY(hl_loop_profile_end_pass(found, job->reader, &job->window, err));
     if (!found->list)
         return HL_END;
-    json_t *rows = json_array();
-    list_loops(rows, job, false);
-    list_loops(rows, job, true);
-    uint64_t inside = 0;
-    for (size_t i = 0; i < found->count; i++)
-        inside += found->list[i].instructions;
-    HL_SET_FIELDS(*out = json_object(), LOOPS);
+    *out = describe_loops(found, &job->scope.filter.code, symbols_of(job));
     return HL_OK;
 }
 
@@ -162,17 +190,21 @@ static double progress_of_loops(const void *found, double of_pass)
     return hl_loops_progress(((const hl_loop_profile *)found)->loops, of_pass);
 }
 
+static const hl_job_kind loops_job = {
+    sizeof(hl_loop_profile), start_loops, add_loops, finish_loops, clear_loops, progress_of_loops};
+
 static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {
-        sizeof(hl_loop_profile), start_loops, add_loops, finish_loops, clear_loops,
-        progress_of_loops};
-    return hl_job_answer(&kind, request, out, err);
+    if (!is_whole_in_report(request))
+        return hl_job_answer(&loops_job, request, out, err);
+    const hl_overview *whole;
+    HL_TRY(hl_overview_with_figures(request->input, &whole, err));
+    *out = describe_loops(&whole->loops, &(hl_code_filter){0}, request->input->symbols);
+    return HL_OK;
 }
 
 typedef struct call_state {
     hl_calls *calls;
-    hl_call_listing listed;
 } call_state;
 
 static hl_status start_calls(hl_job *job, hl_error *err)
@@ -185,30 +217,42 @@ static hl_status add_calls(void *state, const hl_batch *batch, hl_error *err)
     return hl_calls_add(((call_state *)state)->calls, batch, err);
 }
 
+static hl_status describe_calls(const hl_calls *calls, const hl_call_tree *tree,
+                                hl_code_filter filter, json_t **out, hl_error *err)
+{
+    uint64_t instructions = hl_calls_instructions(calls);
+    hl_call_query query = {filter, .min_share = FINEST_CALL, .whole = instructions};
+    hl_call_listing listed = {0};
+    hl_status status = hl_call_listing_make(&listed, tree, &query, err);
+    if (status == HL_OK)
+        *out = hl_json_call_tree(listed.tree, &listed.rows, false, instructions);
+    hl_call_listing_free(&listed);
+    return status;
+}
+
 static hl_status finish_calls(hl_job *job, json_t **out, hl_error *err)
 {
     call_state *found = job->state;
     const hl_call_tree *tree;
     HL_TRY(hl_calls_finish(found->calls, job->reader, &job->window, &tree, err));
-    uint64_t instructions = hl_calls_instructions(found->calls);
-    hl_call_query query = {job->scope.filter.code, .min_share = FINEST_CALL, .whole = instructions};
-    HL_TRY(hl_call_listing_make(&found->listed, tree, &query, err));
-    *out = hl_json_call_tree(found->listed.tree, &found->listed.rows, false, instructions);
-    return HL_OK;
+    return describe_calls(found->calls, tree, job->scope.filter.code, out, err);
 }
 
 static void clear_calls(void *state)
 {
-    call_state *found = state;
-    hl_call_listing_free(&found->listed);
-    hl_calls_free(found->calls);
+    hl_calls_free(((call_state *)state)->calls);
 }
+
+static const hl_job_kind calls_job = {sizeof(call_state), start_calls, add_calls,
+                                      finish_calls,       clear_calls, NULL};
 
 static hl_status answer_calls(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(call_state), start_calls, add_calls,
-                                     finish_calls,       clear_calls, NULL};
-    return hl_job_answer(&kind, request, out, err);
+    if (!is_whole_in_report(request))
+        return hl_job_answer(&calls_job, request, out, err);
+    const hl_whole_calls *whole;
+    HL_TRY(hl_whole_calls_of(request->input, &whole, err));
+    return describe_calls(whole->calls, whole->tree, (hl_code_filter){0}, out, err);
 }
 
 static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *err)
@@ -216,9 +260,12 @@ static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *e
     return hl_embed_statistics(part, hl_reader_length(input->reader).insns, err);
 }
 
-const hl_endpoint hl_range_paths_endpoint = {"range_paths", HL_INPUT_TRACE, answer_paths, embed,
-                                             .weight = 1};
-const hl_endpoint hl_range_loops_endpoint = {"range_loops", HL_INPUT_TRACE, answer_loops, embed,
-                                             .weight = 1};
-const hl_endpoint hl_range_calls_endpoint = {"range_calls", HL_INPUT_TRACE, answer_calls, embed,
-                                             .weight = 3};
+#define STATISTIC(what, share)                                                                     \
+    {                                                                                              \
+        "range_" #what, HL_INPUT_TRACE, answer_##what, embed,                                      \
+            .weight = (share), .is_concurrent = true, .job = &what##_job                           \
+    }
+
+const hl_endpoint hl_range_paths_endpoint = STATISTIC(paths, 1);
+const hl_endpoint hl_range_loops_endpoint = STATISTIC(loops, 1);
+const hl_endpoint hl_range_calls_endpoint = STATISTIC(calls, 3);

@@ -79,4 +79,10 @@ static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *e
 }
 
 const hl_endpoint hl_timeline_endpoint = {
-    .name = "timeline", .kinds = HL_INPUT_TRACE, .answer = answer, .embed = embed, .weight = 8};
+    .name = "timeline",
+    .kinds = HL_INPUT_TRACE,
+    .answer = answer,
+    .embed = embed,
+    .weight = 8,
+    .is_concurrent = true,
+};

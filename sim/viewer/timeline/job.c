@@ -18,12 +18,29 @@ typedef struct kept_job {
     bool after_gap; /* a batch that was skipped came after a gap */
 } kept_job;
 
+hl_status hl_job_start(hl_job *job, const hl_job_kind *kind, hl_error *err)
+{
+    job->window = hl_scope_window(&job->scope);
+    if (!(job->state = calloc(1, kind->state_size)))
+        return hl_fail_memory(err);
+    HL_TRY(kind->start(job, err));
+    hl_window of_all = job->window;
+    of_all.thread = 0;
+    return hl_reader_open(&job->reader, job->request->input->path, &of_all, err);
+}
+
+void hl_job_clear(hl_job *job, const hl_job_kind *kind)
+{
+    if (job->state)
+        kind->clear(job->state);
+    free(job->state);
+    hl_reader_close(job->reader);
+    *job = (hl_job){0};
+}
+
 static void drop(kept_job *kept)
 {
-    if (kept->kind && kept->job.state)
-        kept->kind->clear(kept->job.state);
-    free(kept->job.state);
-    hl_reader_close(kept->job.reader);
+    hl_job_clear(&kept->job, kept->kind);
     json_decref(kept->parameters);
     *kept = (kept_job){0};
 }
@@ -61,18 +78,6 @@ static void bring_forward(kept_job *slots, const hl_job_kind *kind, const hl_api
     slots[0] = found;
 }
 
-static hl_status start(kept_job *kept, hl_error *err)
-{
-    hl_job *job = &kept->job;
-    job->window = hl_scope_window(&job->scope);
-    if (!(job->state = calloc(1, kept->kind->state_size)))
-        return hl_fail_memory(err);
-    HL_TRY(kept->kind->start(job, err));
-    hl_window of_all = job->window;
-    of_all.thread = 0;
-    return hl_reader_open(&job->reader, job->request->input->path, &of_all, err);
-}
-
 /*
  * HL_END once all is read. The thread is picked out here, so that other threads' runs count towards
  * the turn, and so that one that is absent from the range is no error.
@@ -99,18 +104,14 @@ static hl_status take_turn(kept_job *kept, const hl_api_request *request, hl_err
     HL_TRY(hl_api_request_number(request, "turn", &turn, err));
     HL_TRY(hl_scope_read_trace(&kept->job.scope, request, err));
     if (!kept->job.state)
-        HL_TRY(start(kept, err));
+        HL_TRY(hl_job_start(&kept->job, kept->kind, err));
     return read_more(kept, (1 + (uint64_t)(uint32_t)turn / TURNS_PER_GROWTH) * TURN_RUNS, err);
 }
 
-hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, json_t **answer,
+static hl_status resume(kept_job *kept, const hl_api_request *request, json_t **answer,
                         hl_error *err)
 {
-    static const hl_cache_kind jobs = {make_slots, free_slots};
-    void *slots;
-    HL_TRY(hl_viewer_input_cached(request->input, &jobs, &slots, err));
-    kept_job *kept = slots;
-    bring_forward(kept, kind, request);
+    const hl_job_kind *kind = kept->kind;
     hl_status status = take_turn(kept, request, err);
     bool goes_on = status == HL_OK;
     while (status == HL_END && (status = kind->finish(&kept->job, answer, err)) == HL_END)
@@ -123,4 +124,16 @@ hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, 
     }
     drop(kept);
     return status;
+}
+
+hl_status hl_job_answer(const hl_job_kind *kind, const hl_api_request *request, json_t **answer,
+                        hl_error *err)
+{
+    static const hl_cache_kind jobs = {make_slots, free_slots};
+    if (!hl_api_request_text(request, "turn"))
+        return resume(&(kept_job){.kind = kind}, request, answer, err);
+    void *slots;
+    HL_TRY(hl_viewer_input_cached(request->input, &jobs, &slots, err));
+    bring_forward(slots, kind, request);
+    return resume(slots, request, answer, err);
 }

@@ -6,7 +6,8 @@
  *     history?turn=1  ->  {"progress": 0.8}
  *     history?turn=2  ->  the answer
  *
- * Without `turn`, it runs to its end. A job that is not asked for again does no more work.
+ * A job that is not asked for again does no more work. Without `turn`, it runs to its end; several
+ * of those may run at once.
  */
 #ifndef HL_SIM_VIEWER_TIMELINE_JOB_H
 #define HL_SIM_VIEWER_TIMELINE_JOB_H
@@ -33,6 +34,12 @@ typedef struct hl_job_kind {
     /* Of all its passes, from 0 to 1, given that of the present one. NULL if there is only one. */
     double (*progress)(const void *state, double of_pass);
 } hl_job_kind;
+
+/* Starts a job whose request and scope are set, and opens its reader. Clear it even on failure. */
+hl_status hl_job_start(hl_job *job, const hl_job_kind *kind, hl_error *err);
+
+/* Frees what it holds, and leaves it zeroed. Accepts a zeroed one. */
+void hl_job_clear(hl_job *job, const hl_job_kind *kind);
 
 /*
  * Starts or resumes the job for this request, for one turn. The caller owns *answer: the result of

@@ -49,8 +49,9 @@ static hl_status read_one(void *context, size_t which, hl_error *err)
 {
     readings *r = context;
     hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(r->input->reader).insns, BINS);
+    hl_loop_detail detail = r->overview->has_figures ? HL_LOOP_FIGURES : HL_LOOP_NESTING;
     return which ? hl_loop_profile_of_file(&r->overview->loops, r->input->path, r->input->symbols,
-                                           HL_LOOP_NESTING, err)
+                                           detail, err)
                  : hl_bins_fill(&r->overview->bins, r->input->path, grid, AMOUNTS, err);
 }
 
@@ -68,6 +69,7 @@ static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err
     hl_overview *overview = *out = calloc(1, sizeof *overview);
     if (!overview)
         return hl_fail_memory(err);
+    overview->has_figures = input->is_reported; /* so that it never changes under other threads */
     hl_status status = read_both(overview, input, err);
     overview->namer = (hl_namer){input->symbols, overview->loops.loops};
     if (status == HL_OK)
@@ -93,9 +95,10 @@ hl_status hl_overview_with_figures(hl_viewer_input *input, const hl_overview **o
     void *made;
     HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
     hl_overview *own = made;
-    if (!own->has_figures)
+    if (!own->has_figures) {
         HL_TRY(hl_loop_profile_add_detail(&own->loops, input->path, HL_LOOP_FIGURES, err));
-    own->has_figures = true;
+        own->has_figures = true;
+    }
     *overview = own;
     return HL_OK;
 }
