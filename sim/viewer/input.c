@@ -31,6 +31,7 @@ hl_status hl_viewer_input_load(hl_viewer_input *input, hl_error *err)
         return HL_OK;
     if (!input->reader)
         HL_TRY(hl_reader_open(&input->reader, input->path, NULL, err));
+    input->length = hl_reader_length(input->reader);
     HL_TRY(hl_symbols_create(&input->symbols, &hl_reader_meta(input->reader)->modules, err));
     hl_symbols_offer(input->symbols, input->binaries);
     return HL_OK;

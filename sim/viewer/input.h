@@ -51,15 +51,15 @@ struct hl_viewer_input {
     /* Of a trace. The reader is for its meta and length: open another to read branches. */
     hl_reader *reader;
     hl_symbols *symbols;
-    hl_digits process; /* what --process knows it by; empty if its run has no other */
+    hl_position length; /* its reader's; known also while that is closed */
+    hl_digits process;  /* what --process knows it by; empty if its run has no other */
 
     /* Of a trace that is one of several processes shown; see run_inputs.h. */
     hl_shown_run *run;
     const hl_run_file *file;
-    const json_t *outline; /* the run owns it */
-    char *flaw;            /* what its reader says, or NULL */
-    bool is_lazy;          /* it has `reader`, `symbols` and a cache only while it is in use */
-    uint64_t last_asked;   /* for finding the lazy one that was used longest ago */
+    char *flaw;          /* what its reader says, or NULL */
+    bool is_lazy;        /* it has `reader`, `symbols` and a cache only while it is in use */
+    uint64_t last_asked; /* for finding the lazy one that was used longest ago */
 
     /* Of event files: a reader of `path`, for what it says of its process. */
     hl_event_reader *events;

@@ -22,7 +22,7 @@ static hl_status describe(hl_viewer_input *input, const hl_reader *reader, hl_er
     hl_binaries_note_use(&input->own_binaries, modules);
     hl_binaries_note_use(&input->run->own_binaries, modules);
     json_t *outline = hl_json_trace_outline(input->file, reader);
-    input->outline = outline;
+    input->length = hl_reader_length(reader);
     const char *flaw = hl_reader_flaw(reader);
     if (json_array_append_new(input->run->outlines, outline) != 0 ||
         (flaw && !(input->flaw = strdup(flaw))))

@@ -3,7 +3,6 @@
 
 #include "models/config/line.h"
 #include "sim/report/field_table.h"
-#include "sim/report/processes.h"
 #include "sim/viewer/endpoint.h"
 
 // clang-format off
@@ -20,7 +19,8 @@
     F(program,      TEXT,  JSON,     ONLY_IF(input->run, hl_process_program(input->file))) \
     F(flaw,         TEXT,  NULLABLE, hl_viewer_input_flaw(input)) \
     F(command,      ANY("string[]"), JSON, ONLY_IF(meta, words_of(meta->origin.command))) \
-    F(branches,     COUNT, JSON,     ONLY_IF(input->kind == HL_INPUT_TRACE, branches_of(input)))
+    F(branches,     COUNT, JSON,     ONLY_IF(input->kind == HL_INPUT_TRACE, input->length.branches)) \
+    F(instructions, COUNT, JSON,     ONLY_IF(input->kind == HL_INPUT_TRACE, input->length.insns))
 static HL_FIELDS(input_fields, INPUT, .name = "Input");
 
 /* The same for all the processes of a run together. `processes` includes any that a report lacks. */
@@ -86,12 +86,6 @@ static json_t *options_of_all(const hl_viewer *viewer)
     json_t *list = options_of(viewer->inputs.count ? inputs->binaries : NULL, dump);
     add_option(list, "--process", viewer->process);
     return list;
-}
-
-static uint64_t branches_of(const hl_viewer_input *input)
-{
-    return input->reader ? hl_reader_length(input->reader).branches
-                         : hl_json_count_at(input->outline, "branches");
 }
 
 /* The commands of a run's processes are left to the endpoint "processes". */
