@@ -35,8 +35,10 @@ typedef struct key_weights {
 struct hl_loss_tracker {
     hl_config config;
     hl_detector *detector;
+    hl_observer onlooker;
     hl_profile *unthreaded; /* starts afresh at a thread switch, as the former does */
-    uint32_t thread;
+    uint32_t thread;        /* of the latest batch; 0 before the first */
+    bool has_switched;      /* if not, `unthreaded` would be the truth, and stays empty */
     hl_front_end *ample;    /* has the deepest stack */
     hl_front_end *lossless; /* has that too, and gets every branch; NULL if `ample` does */
     HL_ARRAY(key_weights) weights;
@@ -117,6 +119,28 @@ static void on_lossless_event(void *tracker, hl_path_event event, const hl_key *
         to->with_every_branch += (double)weight;
 }
 
+static void on_raise(void *tracker, const hl_raise *raise)
+{
+    const hl_observer *to = &((const hl_loss_tracker *)tracker)->onlooker;
+    to->on_raise(to->context, raise);
+}
+
+static void on_fall(void *tracker, const hl_key *key, uint64_t estimate)
+{
+    const hl_observer *to = &((const hl_loss_tracker *)tracker)->onlooker;
+    to->on_fall(to->context, key, estimate);
+}
+
+void hl_loss_tracker_watch(hl_loss_tracker *tracker, hl_observer observer)
+{
+    tracker->onlooker = observer;
+    hl_detector_watch(tracker->detector,
+                      (hl_observer){.on_event = on_event,
+                                    .context = tracker,
+                                    .on_raise = observer.on_raise ? on_raise : NULL,
+                                    .on_fall = observer.on_fall ? on_fall : NULL});
+}
+
 static hl_status create_lossless(hl_loss_tracker *tracker, hl_config ample, hl_error *err)
 {
     if (!hl_intake_is_needed(&ample))
@@ -138,33 +162,30 @@ static hl_config with_deepest_stack(hl_config config)
     return config;
 }
 
-hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *config, hl_error *err)
+hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *configs, size_t count,
+                                 hl_error *err)
 {
+    const hl_config *config = &configs[0];
     hl_loss_tracker *tracker = *out = calloc(1, sizeof *tracker);
     if (!tracker)
         return hl_fail_memory(err);
     tracker->config = *config;
     hl_config ample = with_deepest_stack(*config);
     HL_TRY(hl_detector_create(&tracker->detector, config, err));
+    for (size_t i = 1; i < count; i++)
+        HL_TRY(hl_detector_attach(tracker->detector, &configs[i], err));
     HL_TRY(hl_front_end_create(&tracker->ample, &ample, err));
     HL_TRY(hl_profile_create_under(&tracker->unthreaded, hl_config_path_rule(config), err));
-    hl_detector_watch(tracker->detector, (hl_observer){.on_event = on_event, .context = tracker});
+    hl_loss_tracker_watch(tracker, (hl_observer){0});
     hl_front_end_watch(tracker->ample,
                        (hl_observer){.on_event = on_ample_event, .context = tracker});
     return create_lossless(tracker, ample, err);
 }
 
-static hl_status add_unthreaded(hl_loss_tracker *tracker, hl_batch batch, hl_error *err)
-{
-    batch.after_gap |= batch.thread != tracker->thread;
-    tracker->thread = batch.thread;
-    batch.thread = 1;
-    return hl_profile_add(tracker->unthreaded, &batch, err);
-}
-
 hl_status hl_loss_tracker_add(hl_loss_tracker *tracker, const hl_batch *batch, hl_error *err)
 {
-    HL_TRY(add_unthreaded(tracker, *batch, err));
+    tracker->has_switched |= tracker->thread && batch->thread != tracker->thread;
+    tracker->thread = batch->thread;
     HL_TRY(hl_detector_add(tracker->detector, batch, err));
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
@@ -175,9 +196,23 @@ hl_status hl_loss_tracker_add(hl_loss_tracker *tracker, const hl_batch *batch, h
     return tracker->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
 
-hl_detection hl_loss_tracker_read(const hl_loss_tracker *tracker)
+bool hl_loss_tracker_wants_pass(const hl_loss_tracker *tracker)
 {
-    return hl_detector_read(tracker->detector);
+    return tracker->has_switched;
+}
+
+hl_status hl_loss_tracker_add_again(hl_loss_tracker *tracker, const hl_batch *batch, hl_error *err)
+{
+    hl_batch of_one_thread = *batch;
+    of_one_thread.after_gap |= batch->thread != tracker->thread;
+    of_one_thread.thread = 1;
+    tracker->thread = batch->thread;
+    return hl_profile_add(tracker->unthreaded, &of_one_thread, err);
+}
+
+hl_detection hl_loss_tracker_read(const hl_loss_tracker *tracker, size_t which)
+{
+    return hl_detector_read_table(tracker->detector, which);
 }
 
 typedef struct attribution {
@@ -244,7 +279,8 @@ static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest
     const key_weights *own = find(a->tracker, &heaviest->key);
     const double *seen = (own = own ? own : &unseen)->seen;
     hl_loss missing = {0};
-    double unthreaded = weight_of_key(&a->unthreaded, &heaviest->key);
+    double unthreaded =
+        weight_of_key(a->tracker->has_switched ? &a->unthreaded : a->truth, &heaviest->key);
     double findable = fmax(own->with_ample_stack, seen[HL_FORMED]); /* more frames match falsely */
     double lossless = fmax(own->with_every_branch, findable);
     missing.by[HL_THREAD_SWITCH] = weight_of_key(a->truth, &heaviest->key) - unthreaded;
@@ -288,7 +324,7 @@ static hl_loss loss_of(const attribution *a, const hl_true_path *path)
 hl_status hl_loss_tracker_attribute(const hl_loss_tracker *tracker, const hl_truth *truth,
                                     const hl_score *score, hl_loss *losses, hl_error *err)
 {
-    attribution a = {tracker, truth, score, hl_loss_tracker_read(tracker),
+    attribution a = {tracker, truth, score, hl_loss_tracker_read(tracker, 0),
                      .normaliser = hl_score_normaliser(score, truth)};
     HL_TRY(hl_truth_build(&a.unthreaded, tracker->unthreaded, &tracker->config, err));
     for (size_t i = 0; i < truth->count; i++)

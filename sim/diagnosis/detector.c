@@ -99,6 +99,7 @@ hl_status hl_gather_detector(const hl_fact_source *trace, const hl_config *confi
         .points = smaller,
         .point_count = list_smaller(smaller, *config),
         .loops = trace->loop_truth,
+        .observer = trace->observer,
         .progress = trace->progress,
         .context = trace->context,
     };

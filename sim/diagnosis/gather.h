@@ -19,6 +19,7 @@ typedef struct hl_fact_source {
 
     /* Only for hl_gather_detector. Unless it is NULL, the tables' loops are named and scored. */
     hl_loop_truth *loop_truth;
+    hl_observer observer; /* of the raises and falls in the detector's own table */
 
     /* Only for hl_gather_program. `path` and `symbols` are of this program's busiest process. */
     const hl_processes *chosen;

@@ -19,6 +19,7 @@ struct hl_engine {
 
     /* Whether one instance can run both. NULL if each needs its own. */
     bool (*shares)(const hl_config *a, const hl_config *b);
+    bool is_undivided; /* all that can share an instance must, however many cores there are */
 
     /*
      * Makes an instance for `count` configurations that have passed `check`, and of which `shares`

@@ -105,6 +105,8 @@ hl_status hl_point_groups_plan(hl_point_groups *groups, const hl_point *points, 
         family *each = &found.items[f];
         each->first_group = groups->all.count;
         each->group_count = (each->size + share - 1) / share;
+        if (each->first && each->first->engine->is_undivided)
+            each->group_count = 1;
         if (each->group_count > each->kindreds.count)
             each->group_count = each->kindreds.count;
         ok = hl_array_extend(&groups->all, each->first_group + each->group_count);

@@ -1,12 +1,14 @@
 /*
  * One trial runs the configuration under a loss tracker, and beside it each change that the table
- * of keys lists as a remedy: entries=512 for entries=256, say. So the trace is read only once.
+ * of keys lists as a remedy: entries=512 for entries=256, say. Changes behind the front end
+ * share the tracker's. So the trace is read only once, unless it has several threads.
  */
 #include "sim/paths/explanation.h"
 
 #include <stdlib.h>
 
 #include "models/config/check.h"
+#include "models/detector/detector.h"
 
 /* Keeps a change unless it changes nothing, changes what a path is, or is impossible. */
 static hl_status add_remedy(hl_explanation *e, const hl_remedy *remedy, const hl_config *config,
@@ -43,15 +45,21 @@ static hl_status add_remedies_of(hl_explanation *e, const hl_config_key *key,
     return HL_OK;
 }
 
-/* These four make an engine of the tracker. The explanation keeps it; the trial only borrows it. */
+/* These five make an engine of the tracker. The explanation keeps it; the trial only borrows it. */
 static hl_status lend_tracker(void **out, const hl_engine *tracked_engine, const hl_config *configs,
                               size_t count, hl_notify *notify, hl_error *err)
 {
-    (void)configs, (void)count, (void)notify, (void)err;
-    const char *explanation =
-        (const char *)tracked_engine - offsetof(hl_explanation, tracked_engine);
-    *out = ((const hl_explanation *)explanation)->tracker;
-    return HL_OK;
+    (void)notify;
+    hl_explanation *e =
+        (hl_explanation *)((const char *)tracked_engine - offsetof(hl_explanation, tracked_engine));
+    hl_status status = hl_loss_tracker_create(&e->tracker, configs, count, err);
+    *out = e->tracker;
+    return status;
+}
+
+static void watch_tracker(void *tracker, hl_observer observer)
+{
+    hl_loss_tracker_watch(tracker, observer);
 }
 
 static hl_status add_to_tracker(void *tracker, const hl_batch *batch, hl_error *err)
@@ -61,8 +69,8 @@ static hl_status add_to_tracker(void *tracker, const hl_batch *batch, hl_error *
 
 static hl_status read_tracker(void *tracker, size_t which, hl_detection *detection, hl_error *err)
 {
-    (void)which, (void)err;
-    *detection = hl_loss_tracker_read(tracker);
+    (void)err;
+    *detection = hl_loss_tracker_read(tracker, which);
     return HL_OK;
 }
 
@@ -85,11 +93,27 @@ static hl_status simulate(hl_explanation *e, const hl_config *config, hl_trial_r
         points[own + i] = how.points[i];
     how.points = points;
     how.point_count += own;
+    for (hl_point *each = points + 1; each < points + how.point_count; each++)
+        if (each->engine == &hl_model_engine && hl_detector_can_share(config, &each->config))
+            each->engine = &e->tracked_engine;
     how.scoring = (hl_scoring){.top_k = HL_TOP_PATHS};
     how.keep_details = true;
     hl_status status = hl_trial_run(&e->trial, &how, err);
     free(points);
     return status == HL_OK ? hl_trial_first_failure(&e->trial, err) : status;
+}
+
+static hl_status read_again(hl_loss_tracker *tracker, const hl_trial_request *how, hl_error *err)
+{
+    hl_batch batch;
+    hl_status status;
+    hl_reader_rewind(how->reader);
+    while ((status = hl_reader_next(how->reader, &batch, err)) == HL_OK) {
+        HL_TRY(hl_loss_tracker_add_again(tracker, &batch, err));
+        if (how->progress)
+            how->progress(how->context, 1);
+    }
+    return status == HL_END ? HL_OK : status;
 }
 
 static int best_first(const void *left, const void *right)
@@ -144,14 +168,16 @@ hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_requ
                      hl_error *err)
 {
     *out = (hl_explanation){
-        .tracked_engine = {"model", .create = lend_tracker, .add = add_to_tracker,
+        .tracked_engine = {"model", .shares = hl_detector_can_share, .is_undivided = true,
+                           .create = lend_tracker, .watch = watch_tracker, .add = add_to_tracker,
                            .read = read_tracker, .free = keep_tracker},
     };
-    HL_TRY(hl_loss_tracker_create(&out->tracker, config, err));
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         if (hl_config_key_has_effect(key, config))
             HL_TRY(add_remedies_of(out, key, config, err));
     HL_TRY(simulate(out, config, how, err));
+    if (hl_loss_tracker_wants_pass(out->tracker))
+        HL_TRY(read_again(out->tracker, &how, err));
     rank_remedies(out);
     return rank_losses(out, err);
 }

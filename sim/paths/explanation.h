@@ -23,14 +23,14 @@ typedef struct hl_explanation {
     hl_loss total;
     HL_ARRAY(hl_remedy) remedies; /* best first, and the smaller of equals */
 
-    hl_engine tracked_engine; /* runs `tracker` as the trial's first point */
+    hl_engine tracked_engine; /* lets `tracker` run the points that have its front end */
     hl_loss_tracker *tracker;
 } hl_explanation;
 
 /*
- * Runs the trial that `how` describes, of which it uses the reader, the loops and the progress
- * callback. Any points that `how` has are run too, as the trial's last. The caller frees *out even
- * if this fails, and must not move it.
+ * Runs the trial that `how` describes, of which it uses the reader, the loops, the observer and the
+ * progress callback. Any points that `how` has are run too, as the trial's last. The caller frees
+ * *out even if this fails, and must not move it.
  */
 hl_status hl_explain(hl_explanation *out, const hl_config *config, hl_trial_request how,
                      hl_error *err);

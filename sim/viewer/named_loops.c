@@ -58,8 +58,14 @@ static hl_status time_loops(hl_detect_run *found, const char *path, hl_error *er
     return status;
 }
 
+hl_observer hl_named_loops_watch(hl_hot_rows *rows, const hl_config *config)
+{
+    rows->threshold = HL_USUAL_THRESHOLD;
+    return hl_hot_rows_observer(rows, config);
+}
+
 hl_status hl_named_loops_describe(json_t **out, const hl_viewer_input *input, const hl_trial *trial,
-                                  const hl_loop_truth *truth, hl_error *err)
+                                  const hl_loop_truth *truth, hl_hot_rows *rows, hl_error *err)
 {
     hl_detect_run found = {
         .config = *input->config,
@@ -67,13 +73,13 @@ hl_status hl_named_loops_describe(json_t **out, const hl_viewer_input *input, co
         .engine_count = 1,
         .loops = *truth,
         .trial = *trial,
-        .rows = {.threshold = HL_USUAL_THRESHOLD},
+        .rows = *rows,
     };
     hl_status status = hl_hot_rows_judge(&found.rows, trial, 1, truth, HL_TOP_LOOPS, err);
     if (status == HL_OK && found.rows.loops)
         status = time_loops(&found, input->path, err);
     if (status == HL_OK)
         HL_SET_FIELDS(*out = json_object(), NAMING);
-    hl_hot_rows_free(&found.rows);
+    *rows = found.rows;
     return status;
 }

@@ -90,8 +90,9 @@ typedef struct simulation {
     const hl_viewer_input *input;
     hl_resumable *turns;
     json_t *answer, *facts;
-    hl_loop_truth loops; /* only while it runs */
-    hl_status status;    /* of taking the explanation, with its message in *err */
+    hl_loop_truth loops; /* these two only while it runs */
+    hl_hot_rows rows;
+    hl_status status; /* of taking the explanation, with its message in *err */
     hl_error *err;
 } simulation;
 
@@ -105,8 +106,8 @@ static void take_explanation(void *context, const hl_explanation *e)
     json_t *naming;
     made->status = hl_config_preset(&usual, "default", made->err);
     if (made->status == HL_OK)
-        made->status =
-            hl_named_loops_describe(&naming, made->input, &e->trial, &made->loops, made->err);
+        made->status = hl_named_loops_describe(&naming, made->input, &e->trial, &made->loops,
+                                               &made->rows, made->err);
     if (made->status != HL_OK)
         return;
     made->answer = hl_json_explanation(e, config, 1, symbols);
@@ -160,8 +161,10 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_resumabl
     hl_fact_source trace = {input->path,          .symbols = input->symbols,
                             .facts = made->facts, .progress = take_progress,
                             .context = made,      .loop_truth = &made->loops};
+    trace.observer = hl_named_loops_watch(&made->rows, input->config);
     hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
     hl_loop_truth_clear(&made->loops);
+    hl_hot_rows_free(&made->rows);
     status = status == HL_OK ? made->status : status;
     if (status != HL_OK) {
         free_simulation(made);
