@@ -12,6 +12,7 @@
 #include "sim/report/processes.h"
 #include "sim/viewer/named_loops.h"
 #include "sim/viewer/resumable.h"
+#include "sim/viewer/timeline/overview.h"
 
 enum {
     HEAVIEST_PATHS = 500,
@@ -150,6 +151,16 @@ static void take_progress(void *made, double done)
     hl_resumable_progress(((simulation *)made)->turns, done);
 }
 
+/* A report has the loops anyway. A server leaves them to the trial, which works in turns. */
+static hl_status borrow_loops(hl_loop_truth *truth, hl_viewer_input *input, hl_error *err)
+{
+    const hl_overview *overview;
+    HL_TRY(hl_overview_with_figures(input, &overview, err));
+    truth->loops = overview->loops.loops;
+    return hl_code_graph_create(&truth->code, hl_loops_graph(truth->loops),
+                                hl_loops_functions(truth->loops), truth->symbols, err);
+}
+
 static hl_status make_simulation(void **out, hl_viewer_input *input, hl_resumable *turns,
                                  hl_error *err)
 {
@@ -162,7 +173,11 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_resumabl
                             .facts = made->facts, .progress = take_progress,
                             .context = made,      .loop_truth = &made->loops};
     trace.observer = hl_named_loops_watch(&made->rows, input->config);
-    hl_status status = hl_gather_detector(&trace, input->config, take_explanation, err);
+    hl_status status = input->is_reported ? borrow_loops(&made->loops, input, err) : HL_OK;
+    if (status == HL_OK)
+        status = hl_gather_detector(&trace, input->config, take_explanation, err);
+    if (input->is_reported)
+        made->loops.loops = NULL;
     hl_loop_truth_clear(&made->loops);
     hl_hot_rows_free(&made->rows);
     status = status == HL_OK ? made->status : status;
