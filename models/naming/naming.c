@@ -78,21 +78,36 @@ static bool guess_iterations(const hl_routes *routes, uint32_t loop, hl_joined_t
     return fits;
 }
 
-static bool list_loops(hl_naming *naming, const hl_graph_walks *walks)
+/* `is_wanted` is by the loops' numbers. */
+static bool cut_walks(hl_pieces *pieces, const hl_routes *routes, const hl_graph_walks *walks,
+                      const bool *is_wanted)
+{
+    for (size_t i = 0; i < walks->list.count; i++) {
+        size_t kept = pieces->count;
+        if (!hl_pieces_cut(pieces, routes, walks, &walks->list.items[i]))
+            return false;
+        for (size_t j = kept; j < pieces->count; j++)
+            if (is_wanted[pieces->items[j].loop])
+                pieces->items[kept++] = pieces->items[j];
+        pieces->count = kept;
+    }
+    return true;
+}
+
+static bool list_loops(hl_naming *naming, const hl_graph_walks *walks, const bool *is_wanted)
 {
     const hl_routes *routes = hl_loops_routes(naming->loops);
     hl_pieces pieces = {0};
     hl_joined_trips *joined = calloc(routes->forest->loops.count, sizeof *joined);
-    bool fits = joined && hl_array_reserve(&pieces, 1);
-    for (size_t i = 0; fits && i < walks->list.count; i++)
-        fits = hl_pieces_cut(&pieces, routes, walks, &walks->list.items[i]);
-    fits = fits && join_pieces(routes, &pieces, joined);
+    bool fits = joined && hl_array_reserve(&pieces, 1) &&
+                cut_walks(&pieces, routes, walks, is_wanted) &&
+                join_pieces(routes, &pieces, joined);
     size_t count;
     const hl_loop *loops = hl_loops_list(naming->loops, &count);
     for (size_t i = 0; fits && i < count && loops[i].instructions; i++) {
         naming->instructions += loops[i].instructions;
         hl_named_loop named = {&loops[i], joined[loops[i].number]};
-        fits = (named.joined.named == HL_NAMED_ITERATIONS ||
+        fits = (!is_wanted[loops[i].number] || named.joined.named == HL_NAMED_ITERATIONS ||
                 guess_iterations(routes, loops[i].number, &named.joined)) &&
                hl_array_push(&naming->list, named);
     }
@@ -101,8 +116,23 @@ static bool list_loops(hl_naming *naming, const hl_graph_walks *walks)
     return fits;
 }
 
-hl_status hl_naming_run(hl_naming *naming, hl_code_graph *code, const hl_spelled_table *table,
-                        hl_error *err)
+/* A new array, by number: which loops lie at the locations; all, for NULL. NULL without memory. */
+static bool *mark_loops(const hl_loops *loops, const hl_location *locations, size_t count)
+{
+    size_t all = hl_loops_routes(loops)->forest->loops.count;
+    bool *is_marked = calloc(all, sizeof *is_marked);
+    for (size_t i = 0; is_marked && !locations && i < all; i++)
+        is_marked[i] = true;
+    for (size_t i = 0; is_marked && locations && i < count; i++) {
+        const hl_loop *loop = hl_loops_at(loops, locations[i]);
+        if (loop)
+            is_marked[loop->number] = true;
+    }
+    return is_marked;
+}
+
+hl_status hl_naming_run_at(hl_naming *naming, hl_code_graph *code, const hl_spelled_table *table,
+                           const hl_location *locations, size_t count, hl_error *err)
 {
     *naming = (hl_naming){0};
     hl_graph excerpt = {0};
@@ -113,11 +143,19 @@ hl_status hl_naming_run(hl_naming *naming, hl_code_graph *code, const hl_spelled
                 hl_graph_walks_count(&walks, &excerpt);
     hl_status status =
         fits ? hl_code_graph_find_loops(code, &excerpt, &naming->loops, err) : hl_fail_memory(err);
-    if (status == HL_OK && !list_loops(naming, &walks))
+    bool *is_wanted = status == HL_OK ? mark_loops(naming->loops, locations, count) : NULL;
+    if (status == HL_OK && !(is_wanted && list_loops(naming, &walks, is_wanted)))
         status = hl_fail_memory(err);
+    free(is_wanted);
     hl_graph_free(&excerpt);
     hl_graph_walks_free(&walks);
     return status;
+}
+
+hl_status hl_naming_run(hl_naming *naming, hl_code_graph *code, const hl_spelled_table *table,
+                        hl_error *err)
+{
+    return hl_naming_run_at(naming, code, table, NULL, 0, err);
 }
 
 hl_status hl_naming_run_spelling(hl_naming *naming, hl_code_graph *code, const hl_speller *speller,

@@ -27,7 +27,11 @@ typedef struct hl_naming {
 hl_status hl_naming_run(hl_naming *naming, hl_code_graph *code, const hl_spelled_table *table,
                         hl_error *err);
 
-/* The same for the entries that the speller knows. */
+/* The same, but sooner: only the innermost loops at these locations get their `joined`. */
+hl_status hl_naming_run_at(hl_naming *naming, hl_code_graph *code, const hl_spelled_table *table,
+                           const hl_location *locations, size_t count, hl_error *err);
+
+/* hl_naming_run for the entries that the speller knows. */
 hl_status hl_naming_run_spelling(hl_naming *naming, hl_code_graph *code, const hl_speller *speller,
                                  const hl_config *config, const hl_detection *detection,
                                  hl_error *err);

@@ -27,9 +27,10 @@ typedef struct place {
     double leaving, arriving; /* unseen paths that must start here, and end here */
     double calls;             /* the push of paths that come from a call */
     double push, pull;
-    double behind; /* the weight of all paths from their starts up to here */
-    double ending; /* and of those that may end here, without the pull */
-    double ahead;  /* the weight of all paths from here to their ends */
+    double returning; /* the weight of the path that ends here, as there is no way on: 1 or 0 */
+    double behind;    /* the weight of all paths from earlier starts up to here */
+    double ending;    /* and of those that may end here, without the pull */
+    double ahead;     /* the weight of all paths from here to their ends */
 } place;
 
 /* An unseen path that has been followed for some edges, and then for `edge`. */
@@ -39,13 +40,26 @@ typedef struct shoot {
     double count;
 } shoot;
 
+/*
+ * An edge as the fitting sees it. Where a path cannot end or cannot go on, the place is a spare one
+ * after the blocks', so that the sweeps need no test.
+ */
+typedef struct edge_link {
+    uint32_t from, ends_at, goes_on_at;
+    double chance;
+} edge_link;
+
+typedef HL_ARRAY(uint32_t) block_numbers;
+
 typedef struct guesser {
     hl_graph_walks *walks;
     const hl_graph *graph;
     hl_path_rule rule;
-    place *places;   /* by block */
-    double *chances; /* by edge */
-    double least;    /* the lowest count in the table */
+    place *places;              /* by block */
+    edge_link *links;           /* by edge */
+    uint32_t *backwards;        /* the edges, by falling `from` but otherwise in order */
+    block_numbers starts, ends; /* the only blocks that can have a push, and a pull */
+    double least;               /* the lowest count in the table */
     HL_ARRAY(shoot) shoots;
     HL_ARRAY(uint32_t) edges; /* of the path that is being followed */
 } guesser;
@@ -59,14 +73,18 @@ static bool must_end(const guesser *g, const hl_graph_edge *edge)
 
 static double pull_of(const guesser *g, const hl_graph_edge *edge)
 {
-    return must_end(g, edge) || g->rule.most_outcomes ? g->places[edge->to].pull : 0;
+    return g->places[g->links[edge - g->graph->edges.items].ends_at].pull;
 }
 
-/* The weight of all paths from the edge's start that take it. */
+/* The weight of all paths from the link's start that take it. */
+static inline double weight_along(const place *places, const edge_link *along)
+{
+    return along->chance * (places[along->ends_at].pull + places[along->goes_on_at].ahead);
+}
+
 static double weight_of(const guesser *g, const hl_graph_edge *edge)
 {
-    return g->chances[edge - g->graph->edges.items] *
-           (pull_of(g, edge) + (must_end(g, edge) ? 0 : g->places[edge->to].ahead));
+    return weight_along(g->places, &g->links[edge - g->graph->edges.items]);
 }
 
 static void find_imbalances(guesser *g)
@@ -92,19 +110,35 @@ static void find_imbalances(guesser *g)
 }
 
 /* An edge that no entry takes may still be taken by paths too cold for the table. */
-static void find_chances(guesser *g)
+static void make_links(guesser *g, const double *flows)
 {
     const hl_graph *graph = g->graph;
-    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+    uint32_t spare = (uint32_t)graph->blocks.count, *listed = g->backwards;
+    for (uint32_t i = spare; i--;) {
         double sum = 0;
-        HL_EACH_EDGE (edge, graph, i) {
-            double *chance = &g->chances[edge - graph->edges.items];
-            *chance += g->least;
-            sum += *chance;
-        }
         HL_EACH_EDGE (edge, graph, i)
-            g->chances[edge - graph->edges.items] /= sum;
+            sum += flows[edge - graph->edges.items] + g->least;
+        HL_EACH_EDGE (edge, graph, i) {
+            uint32_t number = *listed++ = (uint32_t)(edge - graph->edges.items);
+            bool ends = must_end(g, edge);
+            g->links[number] =
+                (edge_link){i, ends || g->rule.most_outcomes ? edge->to : spare,
+                            ends ? spare : edge->to, (flows[number] + g->least) / sum};
+        }
     }
+}
+
+static bool list_starts_and_ends(guesser *g)
+{
+    for (uint32_t i = 0; i < g->graph->blocks.count; i++) {
+        place *at = &g->places[i];
+        at->pull = at->arriving > 0;
+        at->returning = !g->graph->blocks.items[i].edge_count;
+        if (((at->leaving != 0 || at->calls != 0) && !hl_array_push(&g->starts, i)) ||
+            (at->arriving != 0 && !hl_array_push(&g->ends, i)))
+            return false;
+    }
+    return true;
 }
 
 static double ratio(double wanted, double weight)
@@ -114,28 +148,33 @@ static double ratio(double wanted, double weight)
 
 static void fit_pushes(guesser *g)
 {
-    for (uint32_t i = (uint32_t)g->graph->blocks.count; i--;) {
-        place *at = &g->places[i];
-        at->ahead = !g->graph->blocks.items[i].edge_count;
-        HL_EACH_EDGE (edge, g->graph, i)
-            at->ahead += weight_of(g, edge);
-        at->push = at->calls + ratio(at->leaving, at->ahead);
+    place *places = g->places;
+    for (place *at = places; at < places + g->graph->blocks.count; at++) {
+        at->ahead = at->returning;
         at->behind = at->ending = 0;
+    }
+    for (size_t i = 0; i < g->graph->edges.count; i++) {
+        const edge_link *along = &g->links[g->backwards[i]];
+        places[along->from].ahead += weight_along(places, along);
+    }
+    for (size_t i = 0; i < g->starts.count; i++) {
+        place *at = &places[g->starts.items[i]];
+        at->push = at->calls + ratio(at->leaving, at->ahead);
     }
 }
 
 static void fit_pulls(guesser *g)
 {
-    for (uint32_t i = 0; i < g->graph->blocks.count; i++) {
-        g->places[i].behind += g->places[i].push;
-        HL_EACH_EDGE (edge, g->graph, i) {
-            double weight = g->places[i].behind * g->chances[edge - g->graph->edges.items];
-            g->places[edge->to].ending += must_end(g, edge) || g->rule.most_outcomes ? weight : 0;
-            g->places[edge->to].behind += must_end(g, edge) ? 0 : weight;
-        }
+    place *places = g->places;
+    for (const edge_link *along = g->links; along < g->links + g->graph->edges.count; along++) {
+        double weight = (places[along->from].behind + places[along->from].push) * along->chance;
+        places[along->ends_at].ending += weight;
+        places[along->goes_on_at].behind += weight;
     }
-    for (place *at = g->places; at < g->places + g->graph->blocks.count; at++)
+    for (size_t i = 0; i < g->ends.count; i++) {
+        place *at = &places[g->ends.items[i]];
         at->pull = ratio(at->arriving, at->ending);
+    }
 }
 
 static bool add_walk(guesser *g, hl_graph_walk walk, uint32_t end, double count)
@@ -212,20 +251,19 @@ static bool take_calls_as_seen(guesser *g)
     return true;
 }
 
-static bool guess(guesser *g)
+static bool guess(guesser *g, const double *flows)
 {
     find_imbalances(g);
-    find_chances(g);
-    if (!take_calls_as_seen(g))
+    make_links(g, flows);
+    if (!take_calls_as_seen(g) || !list_starts_and_ends(g))
         return false;
-    for (size_t i = 0; i < g->graph->blocks.count; i++)
-        g->places[i].pull = g->places[i].arriving > 0;
     for (int round = 0; round < ROUNDS; round++) {
         fit_pushes(g);
         fit_pulls(g);
     }
     fit_pushes(g);
-    for (uint32_t i = 0; i < g->graph->code_blocks; i++) {
+    for (size_t n = 0; n < g->starts.count && g->starts.items[n] < g->graph->code_blocks; n++) {
+        uint32_t i = g->starts.items[n];
         const place *at = &g->places[i];
         if (!follow(g, (hl_graph_walk){.start = i, .count = at->leaving}) ||
             !follow(g,
@@ -242,11 +280,17 @@ bool hl_graph_walks_add_unseen(hl_graph_walks *walks, const hl_graph *graph, hl_
         .graph = graph,
         .rule = rule,
         .places = calloc(graph->blocks.count + 1, sizeof *g.places),
-        .chances = hl_graph_walks_flows(walks, graph),
+        .links = calloc(graph->edges.count + 1, sizeof *g.links),
+        .backwards = calloc(graph->edges.count + 1, sizeof *g.backwards),
     };
-    bool fits = g.places && g.chances && guess(&g);
+    double *flows = hl_graph_walks_flows(walks, graph);
+    bool fits = g.places && g.links && g.backwards && flows && guess(&g, flows);
+    free(flows);
     free(g.places);
-    free(g.chances);
+    free(g.links);
+    free(g.backwards);
+    free(g.starts.items);
+    free(g.ends.items);
     free(g.shoots.items);
     free(g.edges.items);
     return fits;

@@ -100,6 +100,16 @@ hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const h
     return release(&j, status);
 }
 
+size_t hl_loop_score_list_heads(const hl_loops *truth, hl_location heads[HL_TOP_LOOPS])
+{
+    size_t count;
+    const hl_loop *loops = hl_loops_list(truth, &count);
+    count = hl_least(count, HL_TOP_LOOPS);
+    for (size_t i = 0; i < count; i++)
+        heads[i] = head_of(truth, &loops[i]);
+    return count;
+}
+
 hl_status hl_loop_score_compute(hl_scores *scores, const hl_loops *truth, const hl_naming *naming,
                                 uint64_t first, uint64_t last, hl_error *err)
 {

@@ -27,9 +27,12 @@ typedef struct hl_loop_verdict {
 hl_status hl_loop_verdicts_find(hl_loop_verdict *verdicts, size_t count, const hl_loops *truth,
                                 const hl_naming *naming, hl_error *err);
 
+/* Lists the heads of the true loops that the scores look at, and returns how many there are. */
+size_t hl_loop_score_list_heads(const hl_loops *truth, hl_location heads[HL_TOP_LOOPS]);
+
 /*
  * Sets `loop_recall` and `top_two_named`, for the true loops whose heads lie from `first` to
- * `last`; to 0 if there are none. Likewise.
+ * `last`; to 0 if there are none. Fails only when memory runs out.
  */
 hl_status hl_loop_score_compute(hl_scores *scores, const hl_loops *truth, const hl_naming *naming,
                                 uint64_t first, uint64_t last, hl_error *err);

@@ -16,7 +16,7 @@
 
 #include "models/config/keys.h"
 #include "models/score/layout_score.h"
-#include "models/score/loop_score.h"
+#include "models/score/loop_scorer.h"
 #include "models/score/snapshot.h"
 
 enum {
@@ -26,7 +26,8 @@ enum {
 typedef struct truth_group {
     HL_ARRAY(size_t) points;
     hl_truth truth;
-    hl_speller speller; /* only while the overall scores are computed */
+    hl_speller speller;         /* only while the overall scores are computed */
+    hl_loop_scorer loop_scorer; /* likewise */
     bool out_of_memory;
 } truth_group;
 
@@ -129,19 +130,19 @@ static bool names_loops(const hl_scorer *scorer)
     return scorer->now == OVERALL && scorer->input.loops && scorer->input.loops->code;
 }
 
-static hl_status score_loops(const hl_scorer *scorer, size_t point, const hl_speller *speller,
+static hl_status score_loops(const hl_scorer *scorer, size_t point, truth_group *group,
                              const hl_detection *found, hl_error *err)
 {
     hl_outcome *outcome = &scorer->input.outcomes[point];
     const hl_loop_truth *truth = scorer->input.loops;
-    hl_status status = hl_naming_run_spelling(&outcome->naming, truth->code, speller,
-                                              config_of(scorer, point), found, err);
-    if (status == HL_OK)
-        status = hl_loop_score_compute(&outcome->score.values, truth->loops, &outcome->naming, 0,
-                                       UINT64_MAX, err);
+    const hl_config *config = config_of(scorer, point);
     if (!scorer->input.keep_details)
-        hl_naming_free(&outcome->naming);
-    return status;
+        return hl_loop_scorer_score(&group->loop_scorer, &outcome->score.values, truth->loops,
+                                    truth->code, &group->speller, config, found, err);
+    HL_TRY(
+        hl_naming_run_spelling(&outcome->naming, truth->code, &group->speller, config, found, err));
+    return hl_loop_score_compute(&outcome->score.values, truth->loops, &outcome->naming, 0,
+                                 UINT64_MAX, err);
 }
 
 static hl_status score_layout(const hl_scorer *scorer, size_t point, const hl_speller *speller,
@@ -162,7 +163,7 @@ static bool never_filled(const hl_truth *truth, hl_detection table)
     return hl_most(truth->count, used) < table.entry_count;
 }
 
-static hl_status score_overall(const hl_scorer *scorer, size_t point, const truth_group *group,
+static hl_status score_overall(const hl_scorer *scorer, size_t point, truth_group *group,
                                hl_detection found, hl_error *err)
 {
     const hl_truth *truth = &group->truth;
@@ -182,7 +183,7 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const trut
     if (status == HL_OK)
         status = hl_score_compute(&outcome->score, truth, &found, options, err);
     if (status == HL_OK && names_loops(scorer))
-        status = score_loops(scorer, point, &group->speller, &found, err);
+        status = score_loops(scorer, point, group, &found, err);
     if (status == HL_OK && scorer->layout.graph)
         status = score_layout(scorer, point, &group->speller, &found, err);
     free(gains.items);
@@ -192,7 +193,7 @@ static hl_status score_overall(const hl_scorer *scorer, size_t point, const trut
     return status;
 }
 
-static hl_status score_point(const hl_scorer *scorer, size_t point, const truth_group *group,
+static hl_status score_point(const hl_scorer *scorer, size_t point, truth_group *group,
                              hl_error *err)
 {
     const hl_truth *truth = &group->truth;
@@ -229,6 +230,7 @@ static void score_truth_group(void *context, size_t number)
             g->out_of_memory = !(outcome->failure = strdup(err.message));
     }
     hl_speller_free(&g->speller);
+    hl_loop_scorer_free(&g->loop_scorer);
     if (scorer->now != OVERALL || !scorer->input.keep_details)
         hl_truth_free(&g->truth);
 }
