@@ -9,13 +9,20 @@
 
 #include "common/output.h"
 #include "models/config/keys.h"
+#include "models/detector/front_end.h"
 #include "models/detector/record.h"
-#include "sim/hardware/formed_paths.h"
 #include "sim/hardware/table_dump.h"
 
 enum {
-    LINE_SIZE = 256
+    LINE_SIZE = 256,
+    RUNS_AT_ONCE = 4096,
 };
+
+/* What a dump tells of the run, besides the detection. */
+typedef struct run_facts {
+    uint64_t branches, paths;
+    const hl_module_map *modules;
+} run_facts;
 
 typedef struct writer {
     FILE *stream;
@@ -89,10 +96,10 @@ static hl_status put_drained(writer *out, const hl_config *config, const hl_dete
 }
 
 static void put_counts(writer *out, const hl_config *config, const hl_detection *found,
-                       const hl_formed_paths *formed)
+                       const run_facts *run)
 {
-    put_value(out, "branches", formed->branches);
-    put_value(out, "paths", formed->count);
+    put_value(out, "branches", run->branches);
+    put_value(out, "paths", run->paths);
     put_value(out, "drops", found->dropped);
     if (config->drain_period)
         put_value(out, "taken", out->records);
@@ -112,7 +119,7 @@ static hl_status put_loads(writer *out, const hl_module_map *modules, hl_error *
 }
 
 static hl_status put_dump(writer *out, const hl_config *config, const hl_detection *found,
-                          const hl_formed_paths *formed, hl_error *err)
+                          const run_facts *run, hl_error *err)
 {
     if (config->drain_period)
         HL_TRY(put_drained(out, config, found, err));
@@ -121,8 +128,8 @@ static hl_status put_dump(writer *out, const hl_config *config, const hl_detecti
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         if (key->parameter)
             put_value(out, key->name, hl_config_key_value(key, config));
-    put_counts(out, config, found, formed);
-    HL_TRY(put_loads(out, &hl_reader_meta(formed->reader)->modules, err));
+    put_counts(out, config, found, run);
+    HL_TRY(put_loads(out, run->modules, err));
     hl_detection table = hl_detection_table(found);
     put_entries(out, &table);
     put_line(out, "end", NULL, 0);
@@ -130,11 +137,11 @@ static hl_status put_dump(writer *out, const hl_config *config, const hl_detecti
 }
 
 static hl_status write_file(const char *path, const hl_config *config, const hl_detection *found,
-                            const hl_formed_paths *formed, hl_error *err)
+                            const run_facts *run, hl_error *err)
 {
     hl_output output;
     HL_TRY(hl_output_open(&output, path, err));
-    hl_status status = put_dump(&(writer){.stream = output.stream}, config, found, formed, err);
+    hl_status status = put_dump(&(writer){.stream = output.stream}, config, found, run, err);
     if (status == HL_OK)
         status = hl_output_commit(&output, err);
     hl_output_discard(&output);
@@ -150,15 +157,42 @@ hl_status hl_dump_check(const char *path, const hl_config *config, hl_error *err
     return hl_output_check(path, err);
 }
 
+static hl_status count_through(hl_front_end *front_end, hl_reader *reader, run_facts *run,
+                               hl_error *err)
+{
+    for (hl_batch rest = {0};;) {
+        if (!rest.length)
+            HL_TRY(hl_reader_next(reader, &rest, err));
+        hl_batch slice = hl_batch_take(&rest, RUNS_AT_ONCE);
+        hl_path_batch finished;
+        HL_TRY(hl_front_end_take(front_end, &slice, &finished, err));
+        run->paths += finished.count;
+        for (size_t i = 0; i < slice.length; i++)
+            run->branches += slice.runs[slice.order[i]].count;
+    }
+}
+
+/* The block counts paths as they are formed: after the lanes' losses, and before the filter. */
+static hl_status find_facts(run_facts *run, hl_reader *reader, hl_config config, hl_error *err)
+{
+    *run = (run_facts){.modules = &hl_reader_meta(reader)->modules};
+    config.filter_entries = 0;
+    hl_front_end *front_end;
+    HL_TRY(hl_front_end_create(&front_end, &config, err));
+    hl_status status = count_through(front_end, reader, run, err);
+    hl_front_end_free(front_end);
+    return status == HL_END ? HL_OK : status;
+}
+
 hl_status hl_dump_write(const char *path, const hl_config *config, const hl_detection *found,
                         const char *trace, const hl_window *window, hl_error *err)
 {
-    hl_formed_paths formed;
-    hl_status status = hl_formed_paths_open(&formed, trace, window, config, NULL, err);
+    hl_reader *reader;
+    HL_TRY(hl_reader_open(&reader, trace, window, err));
+    run_facts run;
+    hl_status status = find_facts(&run, reader, *config, err);
     if (status == HL_OK)
-        status = hl_formed_paths_finish(&formed, err);
-    if (status == HL_OK)
-        status = write_file(path, config, found, &formed, err);
-    hl_formed_paths_close(&formed);
+        status = write_file(path, config, found, &run, err);
+    hl_reader_close(reader);
     return status;
 }

@@ -15,6 +15,14 @@ load ../../support/loops
     assert_json "$filter" '[0,[["NNT",100]]]' detect t.hlt --preset wide
 }
 
+@test "a dump counts the paths that the block would form" {
+    crowded_loop 0x100 100 | import_text t.hlt
+    hotloop detect t.hlt --set ipc=4,retire_width=2 --dump lossy.dump
+    assert_json '[.branches, .formed]' '[304,0]' decode lossy.dump
+    hotloop detect t.hlt --set ipc=4,retire_width=3 --dump whole.dump
+    assert_json '[.branches, .formed]' '[304,100]' decode whole.dump
+}
+
 # The last branch is instruction 64,000. It spends 3 cycles in the buffer, and 1 in the former.
 @test "a faster processor takes fewer cycles" {
     loop 0x100 998 64 | import_text t.hlt
