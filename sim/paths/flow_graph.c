@@ -120,6 +120,32 @@ hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, c
     return fits ? HL_OK : hl_fail_memory(err);
 }
 
+uint64_t hl_flow_graph_leaving(const hl_flow_graph *graph, uint32_t block)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < graph->edges.count; i++)
+        sum += graph->edges.items[i].from == block ? graph->edges.items[i].count : 0;
+    return sum;
+}
+
+static int highest_first(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a < b) - (a > b);
+}
+
+uint64_t hl_flow_graph_hottest(const hl_flow_graph *graph, size_t top)
+{
+    uint64_t counts[HL_MARKED_PATHS], sum = 0;
+    size_t marked = hl_least(graph->paths.count, HL_MARKED_PATHS);
+    for (size_t i = 0; i < marked; i++)
+        counts[i] = graph->paths.items[i]->count;
+    qsort(counts, marked, sizeof *counts, highest_first);
+    for (size_t i = 0; i < marked && i < top; i++)
+        sum += counts[i];
+    return sum;
+}
+
 void hl_flow_graph_free(hl_flow_graph *graph)
 {
     free(graph->blocks.items);

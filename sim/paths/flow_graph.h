@@ -50,6 +50,12 @@ hl_status hl_flow_graph_build(hl_flow_graph *graph, const hl_profile *profile, c
 /* Adds an edge, or else its count and marks to an equal one. False when memory runs out. */
 bool hl_flow_graph_add_edge(hl_flow_graph *graph, hl_flow_edge edge);
 
+/* The counts of the edges that leave a block, added up. */
+uint64_t hl_flow_graph_leaving(const hl_flow_graph *graph, uint32_t block);
+
+/* The executions of the `top` hottest of its marked paths, added up. */
+uint64_t hl_flow_graph_hottest(const hl_flow_graph *graph, size_t top);
+
 void hl_flow_graph_free(hl_flow_graph *graph); /* accepts a zeroed one */
 
 #endif

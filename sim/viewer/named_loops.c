@@ -17,7 +17,8 @@ static HL_FIELDS(other_fields, OTHER, .name = "OtherNamedLoop");
 #define NAMING(F) \
     F(loops,     LIST(hl_detected_loop_fields), JSON, hl_json_detected_loops(&found, input->symbols)) \
     F(others,    LIST(other_fields), JSON, list_others(&found, input->symbols)) \
-    F(threshold, COUNT, JSON, found.rows.threshold)
+    F(threshold, COUNT, JSON, found.rows.threshold) \
+    F(length,    COUNT, JSON, hl_reader_length(input->reader).insns) /* in instructions */
 HL_FIELDS(hl_naming_fields, NAMING, .name = "Naming");
 // clang-format on
 

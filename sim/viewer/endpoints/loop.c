@@ -11,12 +11,14 @@
 #include "sim/report/field_table.h"
 #include "sim/report/loops.h"
 #include "sim/report/paths.h"
+#include "sim/report/processes.h"
 #include "sim/viewer/endpoints/loops.h"
 #include "sim/viewer/report_part.h"
 
 enum {
     CONTEXT_LINES = 3,
     EMBEDDED_LOOPS = 50,
+    FEWEST_PATHS = 4, /* that the graph can be asked to hold */
 };
 
 typedef struct chosen_loop {
@@ -50,14 +52,35 @@ static HL_FIELDS(line_fields, LINE, .name = "BlockLine");
       hl_json_add_place(row, c->symbols, block->start, c->first->seen_at))
 static HL_FIELDS(block_fields, BLOCK, .name = "Block");
 
-/* `from` and `to` index the blocks, and `paths` the paths. A fall-through has no `kind`. */
+/* `from` and `to` index the blocks, and `paths` the paths. A fall-through has no `kind`.
+ * `share` is of the edges that leave its block. */
 #define EDGE(F) \
     F(from,  COUNT, JSON, edge->from) \
     F(to,    COUNT, JSON, edge->to) \
     F(kind,  TEXT,  JSON, IF(!edge->runs_on, hl_kind_name(edge->kind))) \
     F(count, COUNT, JSON, edge->count) \
+    F(share, SHARE, JSON, hl_json_share(edge->count, hl_flow_graph_leaving(graph, edge->from))) \
     F(paths, ANY("number[]"), JSON, paths)
 static HL_FIELDS(edge_fields, EDGE, .name = "Edge");
+
+/* `share` is of the executions of all the loop's paths, drawn or not. */
+#define LOOP_PATH(F) \
+    F(path,  GROUP(hl_path_fields), JSON, hl_json_add_path(row, c->all->profile, path, c->symbols)) \
+    F(share, SHARE, JSON, hl_json_share(path->count, c->drawn.loop.count))
+static HL_FIELDS(path_fields, LOOP_PATH, .name = "LoopPath");
+
+/* The graph can be asked to hold only so many of its hottest paths. `share` is theirs together. */
+#define CHOICE(F) \
+    F(paths, COUNT, JSON, paths) \
+    F(share, SHARE, JSON, hl_json_share(count, drawn->loop.count))
+static HL_FIELDS(choice_fields, CHOICE, .name = "PathChoice");
+
+/* `share` is of the loop's entries. */
+#define TRIP_COUNT(F) \
+    F(bucket, GROUP(hl_trip_bucket_fields), JSON, BY_CALLER) \
+    F(share,  SHARE, JSON, \
+      hl_json_share(hl_json_count_at(row, "entries"), hl_json_count_at(figures, "entries")))
+static HL_FIELDS(trip_count_fields, TRIP_COUNT, .name = "TripCount");
 
 /* How varied a loop's iterations are. They are `estimated` if too many differ to keep. */
 #define VARIETY(F) \
@@ -74,12 +97,13 @@ static HL_FIELDS(variety_fields, VARIETY, .name = "Variety");
     F(head,           ADDRESS, JSON, loop ? loop->head : c->first->head) \
     F(figures,        OBJECT(hl_loop_fields), JSON, \
       IF(loop, hl_json_loop(c->all->loops, loop, c->symbols))) \
+    F(trip_counts,    LIST(trip_count_fields), JSON, \
+      describe_trip_counts(json_object_get(answer, "figures"))) \
     F(varieties,      LIST(variety_fields), JSON, describe_varieties(loop)) \
     F(distinct_paths, COUNT,   JSON, drawn->loop.paths.count) \
-    F(count,          COUNT,   JSON, drawn->loop.count) \
     F(drawn_paths,    COUNT,   JSON, drawn->graph.paths.count) \
-    F(drawn_count,    COUNT,   JSON, drawn->graph.count) \
-    F(paths,          LIST(hl_path_fields), JSON, describe_paths(c)) \
+    F(choices,        LIST(choice_fields), JSON, describe_choices(drawn)) \
+    F(paths,          LIST(path_fields), JSON, describe_paths(c)) \
     F(blocks,         LIST(block_fields), JSON, describe_blocks(c, excerpts)) \
     F(edges,          LIST(edge_fields), JSON, describe_edges(&drawn->graph)) \
     F(sources,        ANY(HL_EXCERPTS_TYPE), JSON, excerpts) \
@@ -102,12 +126,16 @@ static json_t *describe_varieties(const hl_loop *loop)
     return rows;
 }
 
-static const hl_loop *loop_at(const hl_loop_profile *loops, uint64_t head)
+static json_t *describe_trip_counts(const json_t *figures)
 {
-    for (size_t i = 0; i < loops->count; i++)
-        if (loops->list[i].head == head)
-            return &loops->list[i];
-    return NULL;
+    const json_t *buckets = json_object_get(figures, "histogram");
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(buckets); i++) {
+        json_t *row = json_copy(json_array_get(buckets, i));
+        HL_SET_FIELDS(row, TRIP_COUNT);
+        json_array_append_new(rows, row);
+    }
+    return rows;
 }
 
 static const hl_path *hottest_at(const hl_ranking *ranking, uint64_t head)
@@ -132,7 +160,7 @@ static const hl_path *hottest_of(const chosen_loop *c)
 static hl_status choose_paths(chosen_loop *c, uint64_t head, hl_error *err)
 {
     const hl_loops *loops = c->all->loops->loops;
-    c->loop = loop_at(c->all->loops, head);
+    c->loop = hl_trace_loops_at(c->all, head);
     if (!c->loop && !c->first && !(c->first = hottest_at(&c->all->ranking, head)))
         return hl_misuse(err, "no loop of this trace has its head at 0x%" PRIx64, head);
     if (c->first && !hl_loop_holds(c->loop, hl_loops_find_path(loops, c->first)))
@@ -146,9 +174,27 @@ static json_t *describe_paths(const chosen_loop *c)
 {
     const hl_flow_graph *graph = &c->drawn.graph;
     json_t *rows = json_array();
-    for (size_t i = 0; i < graph->paths.count && i < HL_MARKED_PATHS; i++)
-        json_array_append_new(rows,
-                              hl_json_path(c->all->profile, graph->paths.items[i], c->symbols));
+    for (size_t i = 0; i < graph->paths.count && i < HL_MARKED_PATHS; i++) {
+        const hl_path *path = graph->paths.items[i];
+        json_t *row = hl_json_new_row(rows);
+        HL_SET_FIELDS(row, LOOP_PATH);
+    }
+    return rows;
+}
+
+static void add_choice(json_t *rows, const hl_loop_graph *drawn, size_t paths, uint64_t count)
+{
+    HL_SET_FIELDS(hl_json_new_row(rows), CHOICE);
+}
+
+/* Each has twice the paths of the one before, and the last has all that can be drawn. */
+static json_t *describe_choices(const hl_loop_graph *drawn)
+{
+    const hl_flow_graph *graph = &drawn->graph;
+    json_t *rows = json_array();
+    for (size_t n = FEWEST_PATHS; n <= HL_MARKED_PATHS && n < graph->paths.count; n *= 2)
+        add_choice(rows, drawn, n, hl_flow_graph_hottest(graph, n));
+    add_choice(rows, drawn, graph->paths.count, graph->count);
     return rows;
 }
 

@@ -1,4 +1,7 @@
-/* The endpoint "loops": a trace's heaviest loops, as the command of that name gives them. */
+/*
+ * The endpoint "loops": a trace's heaviest loops, as the command of that name gives them. After
+ * them come the lighter loops that lie around those, so that every `parent` is listed.
+ */
 #include "sim/viewer/endpoints/loops.h"
 
 #include <stdlib.h>
@@ -42,11 +45,40 @@ hl_status hl_trace_loops_of(hl_viewer_input *input, const hl_trace_loops **out, 
     return HL_OK;
 }
 
+const hl_loop *hl_trace_loops_at(const hl_trace_loops *all, uint64_t head)
+{
+    for (size_t i = 0; i < all->loops->count; i++)
+        if (all->loops->list[i].head == head)
+            return &all->loops->list[i];
+    return NULL;
+}
+
+static bool is_listed(const json_t *rows, const json_t *head)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (json_equal(json_object_get(json_array_get(rows, i), "head"), head))
+            return true;
+    return false;
+}
+
+/* A row that is added gets its turn too. */
+static void add_parents(json_t *rows, const hl_trace_loops *all, hl_symbols *symbols)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *head = json_object_get(json_array_get(rows, i), "parent");
+        if (json_is_null(head) || is_listed(rows, head))
+            continue;
+        const hl_loop *parent = hl_trace_loops_at(all, strtoull(json_string_value(head), NULL, 16));
+        json_array_append_new(rows, hl_json_loop(all->loops, parent, symbols));
+    }
+}
+
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
     const hl_trace_loops *all;
     HL_TRY(hl_trace_loops_of(request->input, &all, err));
     *out = hl_json_loops(all->loops, &(hl_code_filter){0}, LISTED_LOOPS, request->input->symbols);
+    add_parents(json_object_get(*out, "loops"), all, request->input->symbols);
     return HL_OK;
 }
 

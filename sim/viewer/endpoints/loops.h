@@ -15,4 +15,7 @@ typedef struct hl_trace_loops {
 /* Gives the loops and paths of a trace, reading it at the first call. The input owns *out. */
 hl_status hl_trace_loops_of(hl_viewer_input *input, const hl_trace_loops **out, hl_error *err);
 
+/* The loop whose head is there; NULL if there is none. */
+const hl_loop *hl_trace_loops_at(const hl_trace_loops *all, uint64_t head);
+
 #endif

@@ -26,6 +26,10 @@ const [TEST, RARE, COMMON, LATCH] = [5, 6, 8, 9];
 const RARE_COUNT = 100 * 9 + 100 * 1;
 const COMMON_COUNT = 100 * 38 + 100 * 6 - RARE_COUNT;
 
+// A loop with six arms, which run 1 to 6 times after a first trip: the top four make 18 of 21.
+const trip = (arm) => `1 0x104 ijump 0x1${arm}0 2\n1 0x1${arm}8 taken 0x100 2\n`;
+const ARMS = trip(1) + [1, 2, 3, 4, 5, 6].map((arm) => trip(arm).repeat(arm)).join("");
+
 const linesOf = (page, selector) =>
   page
     .locator(`.pane.source [data-line]${selector}`)
@@ -52,8 +56,17 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
   write("straight.txt", "1 0x10 jump 0x20 1\n");
   hotloop("import", "straight.txt", "--format", "text", "-o", "straight.hlt");
   hotloop("import", EXAMPLE, "-o", "example.hlt");
+  write("arms.txt", ARMS);
+  hotloop("import", "arms.txt", "--format", "text", "-o", "arms.hlt");
   const [common, rare] = json("profile", "sift.hlt", "--function", "sift").paths.map((p) => p.id);
-  const served = await view("sift.hlt", "bare.hlt", "edited.hlt", "straight.hlt", "example.hlt");
+  const served = await view(
+    "sift.hlt",
+    "bare.hlt",
+    "edited.hlt",
+    "straight.hlt",
+    "example.hlt",
+    "arms.hlt",
+  );
   const urls = { server: served, report: report("sift.hlt") };
 
   for (const [kind, url] of kindsOf(urls)) {
@@ -97,13 +110,25 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
     });
   }
 
-  test("the list has the loops and shares of the command line", async (page) => {
-    await open(page, `${served}#view=loop`);
-    const listed = json("loops", "sift.hlt", "--top", "5").loops;
+  test("a path's share is of its loop's, and a way's is of those that leave its block", async (page) => {
+    await open(page, `${served}#view=loop&loop=${inner}`);
     assert.deepEqual(
-      (await rowsOf(page, "loops")).slice(0, 5).map(({ Share, Loop }) => [Share, Loop]),
-      listed.map(({ share, label, where }) => [`${(100 * share).toFixed(1)}%`, label + where]),
+      (await rowsOf(page, "paths")).map(({ Share }) => Share),
+      ["77.3%", "22.7%"],
     );
+    await page.locator(".block.head").hover();
+    assert.match(
+      await page.getByRole("tooltip").innerText(),
+      /3,400 \(77\.3%\)[^]*1,000 \(22\.7%\)/,
+    );
+    await page.locator(".trips .unsaved").first().hover();
+    assert.match(await page.getByRole("tooltip").innerText(), /100 \(50\.0%\)/);
+  });
+
+  test("a graph of a loop's hottest paths says how much of the loop they are", async (page) => {
+    await open(page, `${served}#view=loop&input=5&paths=4`);
+    const caption = /These 4 of 6 paths make up 85\.7% of the executions/;
+    assert.match(await textOf(page, ".drawings .card"), caption);
   });
 
   test("the keyboard chooses loops, paths and blocks", async (page) => {

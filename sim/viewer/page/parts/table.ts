@@ -1,8 +1,9 @@
-// A table that sorts by any column, can be walked by keyboard, and saves as CSV.
+// A table that sorts by any column, may nest its rows, can be walked by keyboard, and saves as CSV.
 import { type Child, el, fill } from "../core/dom";
 import * as format from "../core/format";
 import { button } from "./pieces";
 import { type Cell, saveCsv } from "./save";
+import { type Folding, type Nesting, Tree } from "./tree";
 
 export interface Column<Row> {
   heading: string;
@@ -29,6 +30,8 @@ export interface TableOptions<Row> {
   empty?: string;
   select?: (row: Row, event: MouseEvent | KeyboardEvent) => void;
   isSelected?: (row: Row) => boolean;
+  /** Makes it a tree. Sorting then orders the nests, and the rows within each. Needs `select`. */
+  nesting?: Nesting<Row>;
 }
 
 interface Arrangement {
@@ -47,6 +50,7 @@ const MOST_REVEALED = 5000;
 const ROW_HEIGHT = 26;
 
 const arrangements = new Map<string, Arrangement>();
+const foldings = new Map<string, Folding>();
 const collator = new Intl.Collator("en", { numeric: true });
 
 function isNumeric<Row>(column: Column<Row>, rows: readonly Row[]): boolean {
@@ -86,13 +90,20 @@ function walk(event: KeyboardEvent): void {
   if (next instanceof HTMLElement) next.focus();
 }
 
-function bodyOf<Row>(options: TableOptions<Row>, rows: Row[], classes: string[]): HTMLElement {
+function bodyOf<Row>(
+  options: TableOptions<Row>,
+  rows: Row[],
+  classes: string[],
+  tree?: Tree<Row>,
+): HTMLElement {
   const { name, columns, select, isSelected } = options;
   const tabStop = isSelected ? Math.max(0, rows.findIndex(isSelected)) : 0;
   const lines = rows.map((row, index) => {
     const cells = columns.map(({ value, show, wide }, at) => {
       const title = wide ? plainly(value(row)) : null;
-      return el("td", { class: classes[at], title }, show ? show(row) : plainly(value(row)));
+      const content = show ? show(row) : plainly(value(row));
+      const inner = tree && at === 0 ? tree.indented(row, content) : content;
+      return el("td", { class: classes[at], title }, inner);
     });
     const interactive = select && {
       tabindex: index === tabStop ? 0 : -1,
@@ -102,12 +113,14 @@ function bodyOf<Row>(options: TableOptions<Row>, rows: Row[], classes: string[])
       },
       keydown: (event: KeyboardEvent) => {
         if (event.target !== event.currentTarget) return;
+        tree?.onKey(row, event);
         if (event.key !== "Enter" && event.key !== " ") return walk(event);
         event.preventDefault();
         select(row, event);
       },
     };
-    return el("tr", { "aria-selected": isSelected?.(row) && "true", ...interactive }, cells);
+    const states = { "aria-selected": isSelected?.(row) && "true", ...tree?.attributesOf(row) };
+    return el("tr", { ...states, ...interactive }, cells);
   });
   return el("tbody", {}, lines);
 }
@@ -155,21 +168,32 @@ export function table<Row>(given: TableOptions<Row>): HTMLElement {
   function arrange(changes: Arrangement): void {
     const focused = (document.activeElement as HTMLElement | null)?.dataset.focus;
     arrangements.set(name, { ...arrangements.get(name), ...changes });
-    draw();
+    draw("sortedBy" in changes);
     whole.querySelector<HTMLElement>(`[data-focus="${CSS.escape(focused ?? "")}"]`)?.focus();
   }
 
-  function draw(): void {
+  function treeOf(ranked: readonly Row[], nesting: Nesting<Row>): Tree<Row> {
+    const folding = foldings.get(name) ?? { collapsed: new Set() };
+    foldings.set(name, folding);
+    return new Tree(ranked, nesting, folding, () => arrange({}));
+  }
+
+  /** Unless it `reveals` the selected row, it stays where it was scrolled to. */
+  function draw(reveals: boolean): void {
     const order = arrangements.get(name) ?? {};
     arrangements.set(name, order);
-    const all = sorted(options, order);
-    const selected = options.isSelected ? all.findIndex(options.isSelected) : -1;
+    const ranked = sorted(options, order);
+    const tree = options.nesting && treeOf(ranked, options.nesting);
+    const all = tree?.rows ?? ranked;
+    const visible = tree?.visible(options.isSelected && all.find(options.isSelected)) ?? all;
+    const selected = options.isSelected ? visible.findIndex(options.isSelected) : -1;
     const limit = order.limit ?? options.limit ?? 20;
     const needed = selected >= limit && selected < MOST_REVEALED ? selected + limit : 0;
     order.reach = selected < 0 ? 0 : Math.max(order.reach ?? 0, needed);
-    const shown = all.slice(0, Math.max(limit, order.reach));
+    const shown = visible.slice(0, Math.max(limit, order.reach));
     const head = headOf(options, order, classes, arrange);
-    const grid = el("table", { "aria-label": name }, head, bodyOf(options, shown, classes));
+    const body = bodyOf(options, shown, classes, tree);
+    const grid = el("table", { "aria-label": name, role: tree && "treegrid" }, head, body);
     const cells = (): Cell[][] => [
       given.columns.map(({ heading }) => heading),
       ...all.map((row) => given.columns.map(({ value }) => value(row))),
@@ -179,19 +203,23 @@ export function table<Row>(given: TableOptions<Row>): HTMLElement {
       "footer",
       {},
       el("span", {}, cut && `${format.count(shown.length)} of `, format.plural(all.length, "row")),
-      cut && button("Show more", () => arrange({ limit: 4 * shown.length })),
+      shown.length < visible.length &&
+        button("Show more", () => arrange({ limit: 4 * shown.length })),
+      tree?.buttonForAll(name),
       button("Save CSV", () => saveCsv(`${name}.csv`, cells())),
     );
     const style = shown.length > limit && `max-height: ${ROW_HEIGHT * (limit + 1.5)}px`;
     const pane = el("div", { class: "scroll", style }, grid);
     pane.addEventListener("scroll", () => (order.scrolled = pane.scrollTop));
     fill(whole, pane, foot);
-    requestAnimationFrame(() => {
+    const restore = (): void => {
       pane.scrollTop = order.scrolled ?? 0;
-      revealSelected(whole);
-    });
+      if (reveals) revealSelected(whole);
+    };
+    if (whole.isConnected) restore();
+    else requestAnimationFrame(restore);
   }
 
-  draw();
+  draw(true);
   return whole;
 }

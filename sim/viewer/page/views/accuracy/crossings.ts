@@ -10,8 +10,10 @@ import { placeOf } from "../timeline/names";
 import { lackOf, momentLink } from "./named_loops";
 
 const ROW = 19;
-const MARGIN = { top: 4, right: 22, bottom: 34 };
-const PER_CHARACTER = 6.2;
+const MARGIN = { top: 4, right: 44, bottom: 34 };
+const PER_CHARACTER = 6.8;
+/** So many characters hold an offset, as in " @0x1234ab". */
+const PLACE = 10;
 const TICK_SPACING = 60;
 
 export const AXES = ["logarithmic", "linear"] as const;
@@ -22,7 +24,7 @@ interface Axis {
 }
 
 /** Most loops are named within a thousandth of the run, which only a logarithmic axis can show. */
-function axisOf({ loops }: Naming, length: number, isLinear: boolean, range: number[]): Axis {
+function axisOf({ loops, length }: Naming, isLinear: boolean, range: number[]): Axis {
   const [left = 0, right = 0] = range;
   const most = Math.max(2, Math.floor((right - left) / TICK_SPACING));
   if (isLinear) {
@@ -42,21 +44,24 @@ function axisOf({ loops }: Naming, length: number, isLinear: boolean, range: num
 /** The end is kept: its line or offset tells a function's loops apart. */
 function fitted(name: string, room: number): string {
   const [characters, most] = [[...name], Math.floor(room / PER_CHARACTER)];
-  return characters.length > most ? `…${characters.slice(1 - most).join("")}` : name;
+  if (characters.length <= most) return name;
+  return [
+    ...characters.slice(0, Math.max(0, most - PLACE - 1)),
+    "…",
+    ...characters.slice(-PLACE),
+  ].join("");
 }
 
 /** The line is the time for which it was not yet named. */
 function drawMoment(loop: DetectedLoop, at: number, { x }: Axis, length: number): Child {
   const [start, middle, end] = [x(0), x(at), x(length)];
-  const isLate = end - middle < 40;
-  const label = { x: middle + (isLate ? -9 : 9), y: 4, "text-anchor": isLate ? "end" : "start" };
   const mark = svg(
     "a",
     { href: momentLink(loop, length), tabindex: -1, "data-crossed": at },
     svg("rect", { class: "unsaved", x: start, y: -ROW / 2, width: end - start, height: ROW }),
     svg("line", { x1: start, x2: middle }),
     svg("circle", { cx: middle, r: 4.5 }),
-    svg("text", { ...label, class: "moment" }, format.compact(at)),
+    svg("text", { class: "moment", x: middle + 9, y: 4 }, format.compact(at)),
   );
   return withTooltip(mark, () =>
     facts([
@@ -66,17 +71,13 @@ function drawMoment(loop: DetectedLoop, at: number, { x }: Axis, length: number)
   );
 }
 
-export function drawCrossings(
-  naming: Naming,
-  length: number,
-  isLinear: boolean,
-  width: number,
-): SVGSVGElement {
+export function drawCrossings(naming: Naming, isLinear: boolean, width: number): SVGSVGElement {
+  const { length } = naming;
   const names = naming.loops.map(placeOf);
-  const room = Math.min(0.36 * width, PER_CHARACTER * Math.max(...names.map((n) => n.length + 1)));
+  const room = Math.min(0.4 * width, PER_CHARACTER * Math.max(...names.map((n) => n.length + 1)));
   const [left, right] = [room + 12, width - MARGIN.right];
   const base = MARGIN.top + ROW * names.length;
-  const axis = axisOf(naming, length, isLinear, [left, right]);
+  const axis = axisOf(naming, isLinear, [left, right]);
   const upright = (name: string, x: number): Child =>
     svg("line", { class: name, x1: x, x2: x, y1: MARGIN.top, y2: base });
   const below = (x: number, y: number, text: string): Child =>

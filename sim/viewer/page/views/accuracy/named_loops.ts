@@ -7,7 +7,7 @@ import { link } from "../../core/state";
 import { ITERATION_HELP, iterationCell } from "../../parts/iterations";
 import { type Column, table } from "../../parts/table";
 import { tiles } from "../../parts/tiles";
-import { placeOf } from "../timeline/names";
+import { cutBeforePlace, placeOf } from "../timeline/names";
 
 const LONGEST_OUTCOMES = 9;
 /** A report's timeline has detail for zooming in so many times. */
@@ -29,7 +29,7 @@ export const lackOf = ({ model }: DetectedLoop, { threshold }: Naming): string =
 function loopLink(loop: DetectedLoop | NamedLoop, head: string | null = loop.head): Child {
   if (!head) return placeOf(loop);
   const href = link({ view: "loop", loop: head, path: null, cause: null, axis: null });
-  return el("a", { href }, placeOf(loop));
+  return el("a", { href, class: "key" }, cutBeforePlace(placeOf(loop)));
 }
 
 /** A true figure, and then the detector's. */
@@ -66,7 +66,7 @@ function commonest(
   };
 }
 
-export function namedLoopTable(naming: Naming, length: number): HTMLElement {
+export function namedLoopTable(naming: Naming): HTMLElement {
   const columns: Column<DetectedLoop>[] = [
     { heading: "Loop", help: "Leads to Loops", wide: true, value: placeOf, show: loopLink },
     ...pair("share", "Of the instructions in loops", format.share),
@@ -87,7 +87,7 @@ export function namedLoopTable(naming: Naming, length: number): HTMLElement {
       show: (row) =>
         row.crossed_at === null
           ? el("span", { class: "muted" }, lackOf(row, naming))
-          : el("a", { href: momentLink(row, length) }, format.count(row.crossed_at)),
+          : el("a", { href: momentLink(row, naming.length) }, format.count(row.crossed_at)),
     },
   ];
   return table({ name: "named-loops", columns, rows: naming.loops });

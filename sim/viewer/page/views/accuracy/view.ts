@@ -2,12 +2,13 @@
 import type { Accuracy } from "hotloop/results";
 import { type Child, el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
+import { wordsFor } from "../../core/inputs";
 import { type State, go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
 import { button, card, commandLine, emptyState, menu } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { tiles } from "../../parts/tiles";
-import { options, subjectOf } from "../statistics/statistic";
+import { options } from "../statistics/statistic";
 import { askInTurns } from "../timeline/requests";
 import { AXES, drawCrossings } from "./crossings";
 import { aboutNamedLoops, loopScores, namedLoopTable } from "./named_loops";
@@ -24,7 +25,7 @@ function commandFor(
   name: "detect" | "explain",
   top?: string,
 ): HTMLElement {
-  const words = [...subjectOf(context), ...options({ top, set })];
+  const words = [...wordsFor(context.input), ...options({ top, set })];
   return commandLine(format.shellCommand(["hotloop", name, ...words]));
 }
 
@@ -78,7 +79,7 @@ function namingCard(context: Context, accuracy: Accuracy, plot: HTMLElement): HT
   );
   const content = [
     loopScores(accuracy),
-    namedLoopTable(naming, context.input.instructions ?? 0),
+    namedLoopTable(naming),
     aboutNamedLoops(naming),
     el("div", { class: "toolbar" }, heading, tools),
     plot,
@@ -147,8 +148,8 @@ function show(context: Context, accuracy: Accuracy): Mounted {
   function redraw(): void {
     fill(plot, drawPlot(accuracy, selectionIn(accuracy, state()), plot.clientWidth));
     if (!crossings.isConnected) return;
-    const [length, isLinear] = [context.input.instructions ?? 0, state().axis === "linear"];
-    fill(crossings, drawCrossings(accuracy.naming, length, isLinear, crossings.clientWidth));
+    const isLinear = state().axis === "linear";
+    fill(crossings, drawCrossings(accuracy.naming, isLinear, crossings.clientWidth));
   }
 
   function update(given: State): void {

@@ -2,18 +2,10 @@
 import type { DumpAnswer, EntryAnswer, ListingRow, NamedLoop, ShownEntry } from "hotloop/results";
 import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
+import { ITERATION_HELP, iterationCell, outcomesCell } from "../../parts/iterations";
 import { bar } from "../../parts/pieces";
 import { placeName, withheld } from "../../parts/source";
 import { type Column, table } from "../../parts/table";
-
-const LONGEST_OUTCOMES = 24;
-
-function outcomesCell(outcomes: string | null): Child {
-  if (outcomes === null) return "?";
-  const cut = outcomes.length > LONGEST_OUTCOMES;
-  const text = cut ? `${outcomes.slice(0, LONGEST_OUTCOMES)}…` : outcomes || "-";
-  return el("code", { title: cut && outcomes }, text);
-}
 
 const shareColumn = <Row extends { share: number }>(help: string): Column<Row> => ({
   heading: "Share",
@@ -24,14 +16,9 @@ const shareColumn = <Row extends { share: number }>(help: string): Column<Row> =
 
 const iterationColumn = (heading: string, rank: number): Column<NamedLoop> => ({
   heading,
-  help: "An iteration's outcomes, and its share of the trips; ? if only the code suggests it",
+  help: ITERATION_HELP,
   value: ({ top_iterations: top }) => top[rank]?.share ?? null,
-  show: ({ top_iterations: top }) => {
-    const iteration = top[rank];
-    if (!iteration) return null;
-    const share = iteration.count ? format.share(iteration.share) : "?";
-    return [outcomesCell(iteration.outcomes), " ", share];
-  },
+  show: ({ top_iterations: top }) => iterationCell(top[rank]),
 });
 
 export function loopTable(

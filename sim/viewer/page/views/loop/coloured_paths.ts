@@ -1,12 +1,12 @@
 // Which paths are drawn, which of them in colour, and where each goes.
-import type { Edge, LoopGraph, Path } from "hotloop/results";
+import type { Edge, LoopGraph, LoopPath, PathChoice } from "hotloop/results";
 import { seriesColour } from "../../core/theme";
 
 const COLOURED = 4;
 const LEGIBLE_EDGES = 26;
 
 export interface ColouredPath {
-  path: Path;
+  path: LoopPath;
   /** Its place in the loop's `paths`. */
   number: number;
   colour: string;
@@ -15,11 +15,11 @@ export interface ColouredPath {
   blocks: Set<number>;
 }
 
-export const byCount = (loop: LoopGraph): Path[] =>
+export const byCount = (loop: LoopGraph): LoopPath[] =>
   [...loop.paths].sort((a, b) => b.count - a.count);
 
 /** The hottest paths, and the selected one. */
-export function colouredPathsOf(loop: LoopGraph, selected: Path | undefined): ColouredPath[] {
+export function colouredPathsOf(loop: LoopGraph, selected: LoopPath | undefined): ColouredPath[] {
   const paths = byCount(loop).filter((path, rank) => rank < COLOURED || path === selected);
   return paths.map((path, at) => {
     const number = loop.paths.indexOf(path);
@@ -35,20 +35,15 @@ export function colouredPathsOf(loop: LoopGraph, selected: Path | undefined): Co
 }
 
 /** The edges of the hottest paths and of the selected one; of all, if that is more than are listed. */
-export function edgesOf(loop: LoopGraph, hottest: number, selected?: Path): Edge[] {
+export function edgesOf(loop: LoopGraph, hottest: number, selected?: LoopPath): Edge[] {
   if (hottest > loop.paths.length) return loop.edges;
   const kept = byCount(loop).filter((path, rank) => rank < hottest || path === selected);
   const numbers = kept.map((path) => loop.paths.indexOf(path));
   return loop.edges.filter(({ paths }) => paths.some((number) => numbers.includes(number)));
 }
 
-/** How many paths the graph can be asked to hold, least first. The last is all that can be drawn. */
-export function choicesFor({ drawn_paths: all }: LoopGraph): number[] {
-  return [...[COLOURED, 8, 16, 32].filter((count) => count < all), all];
-}
-
 /** The most paths that can be taken in at a glance. */
-export function usualChoice(loop: LoopGraph): number {
-  const fits = (hottest: number): boolean => edgesOf(loop, hottest).length <= LEGIBLE_EDGES;
-  return choicesFor(loop).findLast(fits) ?? Math.min(COLOURED, loop.drawn_paths);
+export function usualChoice(loop: LoopGraph): PathChoice | undefined {
+  const fits = ({ paths }: PathChoice): boolean => edgesOf(loop, paths).length <= LEGIBLE_EDGES;
+  return loop.choices.findLast(fits) ?? loop.choices[0];
 }

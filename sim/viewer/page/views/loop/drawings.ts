@@ -1,6 +1,5 @@
 // The graph and the source side by side. Each keeps its place while the selection changes.
-import { sum } from "d3-array";
-import type { Edge, LoopGraph, Path } from "hotloop/results";
+import type { Edge, LoopGraph, LoopPath, PathChoice } from "hotloop/results";
 import { el, fill } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
@@ -9,7 +8,7 @@ import { saveSvg } from "../../parts/save";
 import { type Emphasis, drawGraph, layOutLoop } from "./graph";
 import type { Layout } from "./layout";
 import { drawListing } from "./listing";
-import { byCount, choicesFor, edgesOf, usualChoice } from "./coloured_paths";
+import { edgesOf, usualChoice } from "./coloured_paths";
 
 const LEGIBLE = 0.7; // a wide graph shrinks no further by itself
 
@@ -55,9 +54,10 @@ export class Drawings {
   );
 
   /** `asked` is how many paths the link wants in the graph. */
-  show(loop: LoopGraph, emphasis: Emphasis, selected: Path | undefined, asked?: number): void {
-    const choices = choicesFor(loop);
-    const hottest = choices.find((choice) => choice === asked) ?? usualChoice(loop);
+  show(loop: LoopGraph, emphasis: Emphasis, selected: LoopPath | undefined, asked?: number): void {
+    const { choices } = loop;
+    const chosen = choices.find(({ paths }) => paths === asked) ?? usualChoice(loop);
+    const hottest = chosen?.paths ?? 0;
     const isNewLoop = this.shown?.loop !== loop;
     const isNewGraph = this.arrange(loop, edgesOf(loop, hottest, selected));
     const layout = this.shown?.layout;
@@ -66,7 +66,7 @@ export class Drawings {
     fill(this.graph, layout ? drawGraph(loop, layout, emphasis) : tooLong);
     fill(this.source, layout && drawListing(loop, emphasis));
     fill(this.choice, choices.length > 1 && choiceMenu(choices, hottest));
-    fill(this.caption, layout && captionOf(loop, hottest));
+    fill(this.caption, layout && chosen && captionOf(loop, chosen));
     this.fit();
     if (isNewGraph) this.graph.scrollTo(0, 0);
     if (isNewLoop) this.source.scrollTo(0, 0);
@@ -107,18 +107,18 @@ export class Drawings {
   }
 }
 
-function choiceMenu(choices: number[], chosen: number): HTMLElement {
-  const options = choices.map((count) => [String(count), `top ${format.count(count)}`] as const);
+function choiceMenu(choices: PathChoice[], chosen: number): HTMLElement {
+  const options = choices.map(
+    ({ paths: count }) => [String(count), `top ${format.count(count)}`] as const,
+  );
   return menu("Paths", options, String(chosen), (paths) => go({ paths }));
 }
 
-function captionOf(loop: LoopGraph, hottest: number): string {
-  const listed = sum(byCount(loop).slice(0, hottest), ({ count }) => count);
-  const part = (hottest > loop.paths.length ? loop.drawn_count : listed) / loop.count;
+function captionOf(loop: LoopGraph, { paths: hottest, share }: PathChoice): string {
   const drawn =
     hottest < loop.distinct_paths
       ? `These ${format.count(hottest)} of ${format.count(loop.distinct_paths)} paths make up ` +
-        `${format.share(part)} of the executions. `
+        `${format.share(share)} of the executions. `
       : "";
   const counted =
     loop.drawn_paths < loop.distinct_paths

@@ -1,8 +1,8 @@
 // Finds the loop that a link means.
-import type { LoopGraph, Path } from "hotloop/results";
+import type { LoopGraph, LoopPath } from "hotloop/results";
 import { NotInReport, ask, canAsk, embedded } from "../../core/ask";
 
-export const pathIn = (loop: LoopGraph, id: string | undefined): Path | undefined =>
+export const pathIn = (loop: LoopGraph, id: string | undefined): LoopPath | undefined =>
   id ? loop.paths.find((path) => path.id.startsWith(id)) : undefined;
 
 const depthOf = (loop: LoopGraph): number => loop.figures?.depth ?? 0;

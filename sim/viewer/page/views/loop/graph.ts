@@ -1,5 +1,5 @@
 // Draws a loop's control-flow graph, with a coloured line for each of its top paths.
-import { sum, transpose } from "d3-array";
+import { transpose } from "d3-array";
 import type { Block, Edge, LoopGraph } from "hotloop/results";
 import { type Child, svg } from "../../core/dom";
 import * as format from "../../core/format";
@@ -75,10 +75,9 @@ function drawRoute({ edge, bundle, points, label }: Route, all: ColouredPath[]):
 
 function aboutBlock(loop: LoopGraph, block: Block, number: number): Child {
   const leaving = loop.edges.filter(({ from }) => from === number);
-  const total = sum(leaving, ({ count }) => count);
-  const ways = leaving.map(({ kind, to, count }): [string, string] => [
+  const ways = leaving.map(({ kind, to, count, share }): [string, string] => [
     `${kind?.replace("-", " ") ?? "runs on"} to ${loop.blocks[to]?.offset}`,
-    `${format.count(count)} (${format.share(count / total)})`,
+    `${format.count(count)} (${format.share(share)})`,
   ]);
   return facts([[block.is_head ? "head" : "block", `${block.label} at ${block.where}`], ...ways]);
 }

@@ -1,7 +1,7 @@
 // The histogram of a loop's trip counts.
 import { max } from "d3-array";
 import { scaleBand, scaleLinear } from "d3-scale";
-import type { Loop, TripBucket } from "hotloop/results";
+import type { TripCount } from "hotloop/results";
 import { svg } from "../../core/dom";
 import * as format from "../../core/format";
 import { colour } from "../../core/theme";
@@ -12,14 +12,14 @@ const HEIGHT = 164;
 const MARGIN = { top: 8, right: 6, bottom: 34, left: 40 };
 const WIDEST_BAR = 56;
 
-function rangeOf({ from, to }: TripBucket, formatValue: (trips: number) => string): string {
+function rangeOf({ from, to }: TripCount, formatValue: (trips: number) => string): string {
   return from === to ? formatValue(from) : `${formatValue(from)}–${formatValue(to)}`;
 }
 
-export function drawTrips({ histogram, entries }: Loop, width: number): SVGSVGElement {
+export function drawTrips(histogram: TripCount[], width: number): SVGSVGElement {
   const [base, right] = [HEIGHT - MARGIN.bottom, width - MARGIN.right];
   const x = scaleBand(histogram, [MARGIN.left, right]).padding(0.15);
-  const highest = (max(histogram, (bucket) => bucket.entries) ?? 0) / entries;
+  const highest = max(histogram, ({ share }) => share) ?? 0;
   const y = scaleLinear([0, highest], [base, MARGIN.top]).nice(3);
   const grid = y
     .ticks(3)
@@ -34,14 +34,14 @@ export function drawTrips({ histogram, entries }: Loop, width: number): SVGSVGEl
   const bars = histogram.map((bucket, at) => {
     const [middle, breadth] = [(x(bucket) ?? 0) + x.bandwidth() / 2, x.bandwidth()];
     const thick = Math.min(WIDEST_BAR, breadth);
-    const height = Math.max(1, base - y(bucket.entries / entries));
+    const height = Math.max(1, base - y(bucket.share));
     const shape = { x: middle - thick / 2, y: base - height, width: thick, height };
     const reach = 3.2 * (names[at]?.length ?? 0) + 3;
     const fits = middle - reach >= free && middle + reach <= width + 3;
     if (fits) free = middle + reach;
     const about = facts([
       ["trips", rangeOf(bucket, format.count)],
-      ["entries", `${format.count(bucket.entries)} (${format.share(bucket.entries / entries)})`],
+      ["entries", `${format.count(bucket.entries)} (${format.share(bucket.share)})`],
     ]);
     const target = { x: x(bucket), y: MARGIN.top, width: breadth, height: base - MARGIN.top };
     return [

@@ -1,16 +1,18 @@
-// The Loop view: a trace's loops, and for one of them its paths, trip counts, graph and source.
+// The Loop view: a trace's loop forest, and for one loop its paths, trip counts, graph and source.
 import type { LoopGraph, Loops } from "hotloop/results";
 import { ask } from "../../core/ask";
 import { el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
+import { wordsFor } from "../../core/inputs";
 import { type State, go, link, state } from "../../core/state";
 import type { Context, Mounted, Shortcut, View } from "../../core/view";
-import { button, card, emptyState } from "../../parts/pieces";
+import { button, card, commandLine, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
 import { findLoop, pathIn } from "./find";
 import { Drawings } from "./drawings";
 import { byCount, colouredPathsOf } from "./coloured_paths";
-import { figuresOf, iterationsOf, loopTable, pathTable, selectLoop } from "./summary";
+import { aboutForest, forestTable, selectLoop } from "./forest";
+import { figuresOf, iterationsOf, pathTable } from "./summary";
 import { drawTrips } from "./trips";
 import "./loop.css";
 
@@ -20,13 +22,19 @@ class LoopView implements Mounted {
   private readonly list = el("div");
   private readonly heading = el("div");
   private readonly paths = el("div");
+  private readonly listed = el("span", { class: "muted" });
   private readonly trips = el("div");
   private readonly drawings = new Drawings();
   private readonly detail: HTMLElement;
   private loop?: LoopGraph;
+  private marked?: { head: string | undefined };
 
   readonly shortcuts: Shortcut[] = [
-    { keys: ["j", "k"], help: "Next or previous loop", run: (e) => this.turnLoop(e.key === "j") },
+    {
+      keys: ["j", "k"],
+      help: "Next lighter or heavier loop",
+      run: (e) => this.turnLoop(e.key === "j"),
+    },
     { keys: ["n", "p"], help: "Next or previous path", run: (e) => this.turnPath(e.key === "n") },
     { keys: ["Escape"], help: "Select no path", run: () => go({ path: null, block: null }) },
     {
@@ -44,7 +52,7 @@ class LoopView implements Mounted {
       const plot = this.trips.querySelector("svg");
       if (plot) saveSvg("trips.svg", plot);
     });
-    const counts = [card("Paths", null, this.paths), card("Trip counts", save, this.trips)];
+    const counts = [card("Paths", this.listed, this.paths), card("Trip counts", save, this.trips)];
     this.detail = el(
       "div",
       { class: "stack" },
@@ -53,8 +61,10 @@ class LoopView implements Mounted {
       this.drawings.element,
     );
     const title = format.plural(all.distinct_loops, "loop");
-    const cover = el("span", { class: "muted" }, `${format.share(all.coverage)} of the run`);
-    fill(context.root, el("aside", {}, card(title, cover, this.list)), this.detail);
+    const about = el("span", { class: "muted" }, aboutForest(all));
+    const forest = card(title, about, this.list, this.command("--top", "0"));
+    forest.classList.add("forest");
+    fill(context.root, forest, this.detail);
     onResize(this.trips, context.signal, () => this.showTrips());
   }
 
@@ -65,7 +75,7 @@ class LoopView implements Mounted {
       this.loop = await findLoop(this.context.input.number, wanted, id);
     } finally {
       this.detail.hidden = !this.loop;
-      fill(this.list, loopTable(this.all, this.loop?.head ?? wanted));
+      this.showForest(this.loop?.head ?? wanted);
     }
     const loop = this.loop;
     const path = pathIn(loop, id);
@@ -75,22 +85,35 @@ class LoopView implements Mounted {
       go({ block: at === block ? null : loop.blocks[at]?.start });
     this.showHeading(loop);
     fill(this.paths, pathTable(loop, coloured, path));
+    const of = `${format.count(loop.paths.length)} of ${format.count(loop.distinct_paths)} are listed`;
+    fill(this.listed, loop.paths.length < loop.distinct_paths && of);
     this.showTrips();
     this.drawings.show(loop, { coloured, block, selectBlock }, path, Number(paths));
+  }
+
+  private command(...options: string[]): HTMLElement {
+    const words = ["hotloop", "loops", ...wordsFor(this.context.input), ...options];
+    return commandLine(format.shellCommand(words));
+  }
+
+  /** It is left alone while only a path or a block changes, since it may have been scrolled. */
+  private showForest(head: string | undefined): void {
+    if (this.marked && this.marked.head === head) return;
+    this.marked = { head };
+    fill(this.list, forestTable(this.all, head));
   }
 
   private showHeading(loop: LoopGraph): void {
     const title = [loop.label, " ", el("span", { class: "muted" }, `at ${loop.where}`)];
     const href = link({ view: "timeline", loop: loop.head, path: null, block: null });
-    fill(
-      this.heading,
-      card(title, el("a", { href }, "When it ran"), figuresOf(loop), iterationsOf(loop)),
-    );
+    const command = loop.figures && this.command("--loop", loop.head, "--histograms");
+    const content = [el("div", { class: "counts" }, figuresOf(loop), iterationsOf(loop)), command];
+    fill(this.heading, card(title, el("a", { href }, "When it ran"), content));
   }
 
   private showTrips(): void {
-    const figures = this.loop?.figures;
-    fill(this.trips, figures && drawTrips(figures, this.trips.clientWidth));
+    const { loop } = this;
+    fill(this.trips, loop?.figures && drawTrips(loop.trip_counts, this.trips.clientWidth));
   }
 
   private turnLoop(forwards: boolean): void {

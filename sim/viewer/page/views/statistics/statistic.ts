@@ -38,4 +38,4 @@ export const TOP = 50;
 export const options = (given: Record<string, string | number | false | undefined>): string[] =>
   Object.entries(given).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
 
-export const subjectOf = ({ input }: Pick<Run, "input">): string[] => wordsFor(input);
+export const subjectOf = ({ input }: Run): string[] => wordsFor(input);

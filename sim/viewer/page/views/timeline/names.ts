@@ -56,15 +56,16 @@ export const opening = (key: LegendKey): Changes => ({
   path: isPath(key) ? key.id : null,
 });
 
+/** For a `key`. Where room is short, the line or offset stays: it tells a function's loops apart. */
+export const cutBeforePlace = (name: string): Child =>
+  name.split(/(:\d+| @0x\w+|\+0x\w+)$/, 2).map((part) => el("span", {}, part));
+
 /** Its address is made on use, since the link around it changes with every zoom. */
 export function linkTo(key: LegendKey): Child {
   if (!key.loop) return nameOf(key);
   const renew = (): void => anchor.setAttribute("href", link(opening(key)));
   const events = { pointerenter: renew, focus: renew, click: renew };
-  // Where room is short, the line or offset stays: it tells a function's loops apart.
-  const parts = nameOf(key)
-    .split(/(:\d+| @0x\w+|\+0x\w+)$/, 2)
-    .map((part) => el("span", {}, part));
+  const parts = cutBeforePlace(nameOf(key));
   const anchor = el("a", { class: "key", title: `Open ${nameOf(key)}`, ...events }, parts);
   renew();
   return anchor;
