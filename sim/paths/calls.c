@@ -11,6 +11,9 @@
 #include "sim/paths/trace_counts.h"
 #include "traces/format/dictionary_version.h"
 
+#define HOT inline __attribute__((always_inline)) /* so that each kind of step gets its own code   \
+                                                   */
+
 typedef enum origin {
     CALLED,
     TRAPPED,
@@ -21,10 +24,10 @@ typedef enum origin {
 
 /* A function that is active. */
 typedef struct activation {
-    uint64_t pc; /* of the branch that made it */
-    uint32_t node;
-    origin origin;
+    uint64_t pc;    /* of the branch that made it */
     uint64_t start; /* in instructions of all threads */
+    uint32_t node, total;
+    origin origin;
 } activation;
 
 typedef struct thread {
@@ -36,17 +39,28 @@ typedef struct thread {
     bool binding;        /* it has jumped from stub to stub, as only lazy binding does */
 } thread;
 
+/* A link of the tree, with what it is found by and what it leads to. */
+typedef struct known_link {
+    uint64_t pc;
+    uint32_t from, function; /* `from` is the node plus one; 0 if nothing is known */
+    uint32_t link, node, total;
+} known_link;
+
 /* A branch of a run, and what it led to when it last ran. */
 typedef struct step {
+    uint64_t instructions; /* since the step before */
     hl_branch branch;
     uint32_t source, target; /* in address_info; `target` only if it moves */
     bool moves;              /* it may change the stack */
-    uint32_t link, site;     /* plus one */
+    uint32_t site;           /* plus one */
+    known_link latest;
 } step;
 
+/* Unless sites are wanted, only the branches that move become steps. */
 typedef struct prepared_run {
-    uint32_t first, count; /* steps */
-    bool moves_early;      /* before its last step */
+    uint32_t first, end; /* of its steps */
+    uint32_t branches;   /* 0 until it is prepared */
+    uint64_t rest;       /* instructions after the last step */
 } prepared_run;
 
 struct hl_calls {
@@ -59,6 +73,7 @@ struct hl_calls {
     HL_ARRAY(step) steps;
     hl_dictionary_version version;
     uint64_t time; /* of the latest batch */
+    uint64_t gaps;
 
     hl_call_watcher *watcher; /* may be NULL */
     void *context;
@@ -106,25 +121,34 @@ static inline uint32_t function_of(const hl_calls *calls, uint32_t node)
     return calls->tree.nodes.items[node].function;
 }
 
-static inline hl_call_total *total_of(const hl_call_tree *tree, uint32_t node)
+static bool find_link(hl_calls *calls, uint32_t from, uint64_t pc, uint32_t function,
+                      known_link *found)
 {
-    return &tree->totals.items[tree->nodes.items[node].total];
+    hl_call_tree *tree = &calls->tree;
+    uint32_t link;
+    if (!hl_call_tree_link(tree, from, pc, function, calls->time, &link))
+        return false;
+    uint32_t node = tree->links.items[link].to;
+    *found = (known_link){pc, from + 1, function, link, node, tree->nodes.items[node].total};
+    return true;
 }
 
 /* Only a function's outermost call is timed, as it holds all the others. */
-static inline void begin(hl_call_tree *tree, thread *t, uint32_t link, bool is_call)
+static HOT activation begin(hl_call_tree *tree, thread *t, const known_link *by, origin how,
+                            bool is_call)
 {
-    t->node = tree->links.items[link].to;
-    tree->links.items[link].calls += is_call;
-    hl_call_total *total = total_of(tree, t->node);
+    t->node = by->node;
+    tree->links.items[by->link].calls += is_call;
+    hl_call_total *total = &tree->totals.items[by->total];
     if (total->depth++) {
         total->cost.recursive = true;
         total->recursive_calls += is_call;
         total->deepest = total->depth > total->deepest ? total->depth : total->deepest;
     } else {
         total->since = t->clock;
-        total->link = link;
+        total->link = by->link;
     }
+    return (activation){by->pc, t->clock + t->others, by->node, by->total, how};
 }
 
 static void tell_watcher(const hl_calls *calls, const thread *t, const activation *ended)
@@ -135,12 +159,12 @@ static void tell_watcher(const hl_calls *calls, const thread *t, const activatio
         calls->watcher(calls->context, &call);
 }
 
-static inline void end(hl_calls *calls, const thread *t, const activation *ended)
+static HOT void end(hl_calls *calls, const thread *t, const activation *ended)
 {
     hl_call_tree *tree = &calls->tree;
     if (calls->watcher)
         tell_watcher(calls, t, ended);
-    hl_call_total *total = total_of(tree, ended->node);
+    hl_call_total *total = &tree->totals.items[ended->total];
     if (!--total->depth) {
         total->cost.inclusive += t->clock - total->since;
         tree->links.items[total->link].inclusive += t->clock - total->since;
@@ -156,25 +180,31 @@ static void listen(void *context, hl_frame_fate fate, void *state, size_t size)
     while (fate == HL_SET_ASIDE && past > first)
         end(calls, t, --past);
     for (activation *each = first; fate == HL_BROUGHT_BACK && each < past; each++) {
-        uint32_t link;
-        t->stack.out_of_memory |= !hl_call_tree_link(
-            &calls->tree, t->node, each->pc, function_of(calls, each->node), calls->time, &link);
+        known_link link;
+        t->stack.out_of_memory |=
+            !find_link(calls, t->node, each->pc, function_of(calls, each->node), &link);
         if (t->stack.out_of_memory)
             return;
-        begin(&calls->tree, t, link, false);
-        *each = (activation){each->pc, t->node, each->origin, t->clock + t->others};
+        *each = begin(&calls->tree, t, &link, each->origin, false);
     }
 }
 
 /* Ends the running frame's activations from this offset on. */
-static inline void unwind(hl_calls *calls, thread *t, size_t offset)
+static HOT void end_from(hl_calls *calls, thread *t, size_t offset)
 {
-    while (t->stack.states.count > offset)
-        end(calls, t, activation_at(t, t->stack.states.count -= sizeof(activation)));
+    for (size_t past = t->stack.states.count; past > offset; past -= sizeof(activation)) {
+        t->stack.states.count = past - sizeof(activation);
+        end(calls, t, activation_at(t, past - sizeof(activation)));
+    }
+}
+
+static void unwind(hl_calls *calls, thread *t, size_t offset)
+{
+    end_from(calls, t, offset);
     update_node(t);
 }
 
-static inline bool resume(hl_calls *calls, thread *t, hl_resumption wanted)
+static bool resume(hl_calls *calls, thread *t, hl_resumption wanted)
 {
     unwind(calls, t, t->stack.start);
     bool found = hl_call_stack_resume(&t->stack, wanted);
@@ -182,24 +212,20 @@ static inline bool resume(hl_calls *calls, thread *t, hl_resumption wanted)
     return found;
 }
 
-static inline bool enter(hl_calls *calls, thread *t, step *by, hl_address_info to, origin how)
+static HOT bool enter(hl_calls *calls, thread *t, step *by, const hl_address_info *to, origin how)
 {
-    hl_call_tree *tree = &calls->tree;
     hl_call_stack *stack = &t->stack;
     bool from_stub = how >= JUMPED && !newest_in_frame(t) && stack->frames.count;
     uint64_t pc = from_stub ? stack->frames.items[stack->frames.count - 1].pc : by->branch.pc;
-    const hl_call_link *link = by->link ? &tree->links.items[by->link - 1] : NULL;
-    if (!link || link->from != t->node || link->pc != pc ||
-        function_of(calls, link->to) != to.function) {
-        if (!hl_call_tree_link(tree, t->node, pc, to.function, calls->time, &by->link))
-            return false;
-        by->link++;
-    }
-    if (!hl_array_reserve(&stack->states, sizeof(activation)))
+    known_link *link = &by->latest;
+    bool is_as_before =
+        link->from == t->node + 1 && link->pc == pc && link->function == to->function;
+    if ((!is_as_before && !find_link(calls, t->node, pc, to->function, link)) ||
+        !hl_array_reserve(&stack->states, sizeof(activation)))
         return false;
-    begin(tree, t, by->link - 1, how != FOUND && (how != JUMPED || to.is_entry));
-    *activation_at(t, stack->states.count) = (activation){pc, t->node, how, t->clock + t->others};
-    stack->states.count += sizeof(activation);
+    activation *added = activation_at(t, stack->states.count);
+    stack->states.count += sizeof *added;
+    *added = begin(&calls->tree, t, link, how, how != FOUND && (how != JUMPED || to->is_entry));
     return true;
 }
 
@@ -231,29 +257,30 @@ static bool unwind_to(hl_calls *calls, thread *t, uint32_t function, size_t leas
 /* After a return that finds no frame: a new coroutine, or the start of a window. */
 static bool turn_up(hl_calls *calls, thread *t, step *by, hl_address_info in)
 {
-    if (in.function == HL_NO_FUNCTION || in.is_stub) {
-        in.function = HL_NO_FUNCTION;
-        return t->stack.states.count || enter(calls, t, by, in, FOUND);
-    }
-    return (!in.is_entry && unwind_to(calls, t, in.function, 0)) || enter(calls, t, by, in, FOUND);
+    bool is_nameless = in.function == HL_NO_FUNCTION || in.is_stub;
+    if (is_nameless ? t->stack.states.count : !in.is_entry && unwind_to(calls, t, in.function, 0))
+        return true;
+    in.function = is_nameless ? HL_NO_FUNCTION : in.function;
+    return enter(calls, t, by, &in, FOUND);
 }
 
-static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to)
+static HOT bool take_jump(hl_calls *calls, thread *t, step *jump, const hl_address_info *to)
 {
-    if (to.is_stub) {
+    if (to->is_stub) {
         t->binding |= calls->tree.functions.address_info.items[jump->source].is_stub;
         return true;
     }
     bool binding = t->binding;
     t->binding = false;
-    if (to.function == HL_NO_FUNCTION)
+    if (to->function == HL_NO_FUNCTION)
         return true;
     if (newest_in_frame(t) && newest_in_frame(t)->origin == RESOLVER)
         unwind(calls, t, t->stack.states.count - sizeof(activation));
     /* Into the middle of a function, it is a longjmp or a catch; to its start, a tail call. */
-    if (!unwind_to(calls, t, to.function, to.is_entry ? t->stack.start : 0))
+    size_t least = to->is_entry ? t->stack.start : 0;
+    if (t->stack.states.count == least || !unwind_to(calls, t, to->function, least))
         return enter(calls, t, jump, to, binding ? RESOLVER : JUMPED);
-    if (to.is_entry && !to.is_guess) {
+    if (to->is_entry && !to->is_guess) {
         /* Tail calls that go round in a circle take no stack, in the program or here. */
         hl_call_cost *cost = &calls->tree.nodes.items[t->node].cost;
         cost->calls++;
@@ -262,32 +289,47 @@ static bool take_jump(hl_calls *calls, thread *t, step *jump, hl_address_info to
     return true;
 }
 
-static inline bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to)
+static HOT bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to,
+                            hl_suspension by)
 {
     hl_call_stack *stack = &t->stack;
-    hl_resumption wanted = hl_resumption_at(ret->branch.next, hl_suspension_of(ret->branch.kind));
-    if (wanted.by == HL_BY_CALL && !hl_call_stack_expects(stack, wanted) && newest_in_frame(t) &&
-        activation_at(t, stack->start)->origin == TRAPPED && !hl_call_stack_holds(stack, wanted)) {
+    hl_resumption wanted = hl_resumption_at(ret->branch.next, by);
+    if (hl_call_stack_expects(stack, wanted)) {
+        end_from(calls, t, stack->start);
+        hl_call_stack_resume(stack, wanted);
+        update_node(t);
+    } else if (by == HL_BY_CALL && newest_in_frame(t) &&
+               activation_at(t, stack->start)->origin == TRAPPED &&
+               !hl_call_stack_holds(stack, wanted)) {
         unwind(calls, t, stack->start + sizeof(activation)); /* the way out is the handler's too */
         return true;
-    }
-    if (!resume(calls, t, wanted))
+    } else if (!resume(calls, t, wanted)) {
         return turn_up(calls, t, ret, *to);
+    }
     if (to->function == HL_NO_FUNCTION) /* so that a longjmp to here will be understood */
         to->function = function_of(calls, t->node);
     return true;
 }
 
-static inline bool move(hl_calls *calls, thread *t, step *by)
+static HOT bool take_call(hl_calls *calls, thread *t, step *call, const hl_address_info *to,
+                          hl_suspension by)
+{
+    return hl_call_stack_suspend(&t->stack, call->branch.pc, by) &&
+           (to->is_stub || enter(calls, t, call, to, by == HL_BY_TRAP ? TRAPPED : CALLED));
+}
+
+static HOT bool move(hl_calls *calls, thread *t, step *by)
 {
     hl_address_info *to = &calls->tree.functions.address_info.items[by->target];
     hl_kind kind = by->branch.kind;
-    if (hl_kind_returns(kind))
-        return take_return(calls, t, by, to);
+    if (kind == HL_RET)
+        return take_return(calls, t, by, to, HL_BY_CALL);
+    if (kind == HL_CALL || kind == HL_ICALL)
+        return take_call(calls, t, by, to, HL_BY_CALL);
     if (hl_kind_stays_in_frame(kind))
-        return take_jump(calls, t, by, *to);
-    return hl_call_stack_suspend(&t->stack, by->branch.pc, hl_suspension_of(kind)) &&
-           (to->is_stub || enter(calls, t, by, *to, kind == HL_TRAP ? TRAPPED : CALLED));
+        return take_jump(calls, t, by, to);
+    return kind == HL_TRAP ? take_call(calls, t, by, to, HL_BY_TRAP)
+                           : take_return(calls, t, by, to, HL_BY_TRAP);
 }
 
 static inline void spend(hl_calls *calls, thread *t, uint64_t instructions)
@@ -306,22 +348,6 @@ static inline bool spend_at_site(hl_calls *calls, const thread *t, step *at, uin
         at->site++;
     }
     tree->sites.items[at->site - 1].instructions += instructions;
-    return true;
-}
-
-static inline bool take_run(hl_calls *calls, thread *t, prepared_run run, uint64_t instructions)
-{
-    step *last = &calls->steps.items[run.first + run.count - 1];
-    if (!run.moves_early && !calls->with_sites) {
-        spend(calls, t, instructions);
-        return !last->moves || move(calls, t, last);
-    }
-    for (step *each = &calls->steps.items[run.first]; each <= last; each++) {
-        spend(calls, t, each->branch.insns);
-        if ((calls->with_sites && !spend_at_site(calls, t, each, each->branch.insns)) ||
-            (each->moves && !move(calls, t, each)))
-            return false;
-    }
     return true;
 }
 
@@ -354,13 +380,43 @@ static bool prepare_step(hl_calls *calls, const hl_batch *batch, step *made)
 static bool prepare(hl_calls *calls, const hl_batch *batch, const hl_run *run,
                     prepared_run *prepared)
 {
-    *prepared = (prepared_run){(uint32_t)calls->steps.count, run->count, false};
+    *prepared = (prepared_run){.first = (uint32_t)calls->steps.count, .branches = run->count};
     for (uint32_t i = 0; i < run->count; i++) {
-        step made = {.branch = run->branches[i]};
-        if (!prepare_step(calls, batch, &made) || !hl_array_push(&calls->steps, made))
+        prepared->rest += run->branches[i].insns;
+        step made = {prepared->rest, .branch = run->branches[i]};
+        if (!prepare_step(calls, batch, &made))
             return false;
-        prepared->moves_early |= made.moves && i + 1 < run->count;
+        if (!made.moves && !calls->with_sites)
+            continue;
+        if (!hl_array_push(&calls->steps, made))
+            return false;
+        prepared->rest = 0;
     }
+    prepared->end = (uint32_t)calls->steps.count;
+    return true;
+}
+
+/* Sets *branches to how many the batch has. */
+static HOT bool take_runs(hl_calls *calls, thread *t, const hl_batch *batch, bool with_sites,
+                          uint64_t *branches)
+{
+    uint64_t unspent = 0, taken = 0;
+    for (const uint32_t *at = batch->order, *past = at + batch->length; at < past; at++) {
+        prepared_run *run = &calls->runs.items[*at];
+        if (!run->branches && !prepare(calls, batch, &batch->runs[*at], run))
+            return false;
+        for (uint32_t i = run->first; i < run->end; i++, unspent = 0) {
+            step *each = &calls->steps.items[i];
+            spend(calls, t, unspent + each->instructions);
+            if ((with_sites && !spend_at_site(calls, t, each, each->instructions)) ||
+                ((!with_sites || each->moves) && !move(calls, t, each)))
+                return false;
+        }
+        unspent += run->rest;
+        taken += run->branches;
+    }
+    spend(calls, t, unspent);
+    *branches = taken;
     return true;
 }
 
@@ -386,10 +442,10 @@ static void end_all(hl_calls *calls, thread *t)
 /* At its start and after a gap, a thread is found in the function of its next branch. */
 static bool start(hl_calls *calls, thread *t, const hl_batch *batch)
 {
-    if (t->stack.states.count && t->gaps == calls->counts.gaps)
+    if (t->stack.states.count && t->gaps == calls->gaps)
         return true;
     end_all(calls, t);
-    t->gaps = calls->counts.gaps;
+    t->gaps = calls->gaps;
     step first = {.branch = batch->runs[batch->order[0]].branches[0]};
     return locate(calls, batch, first.branch.pc, false, &first.source) &&
            turn_up(calls, t, &first, calls->tree.functions.address_info.items[first.source]);
@@ -397,24 +453,22 @@ static bool start(hl_calls *calls, thread *t, const hl_batch *batch)
 
 hl_status hl_calls_add(hl_calls *calls, const hl_batch *batch, hl_error *err)
 {
-    HL_TRY(hl_trace_counts_add(&calls->counts, batch, err));
     if (hl_dictionary_version_follow(&calls->version, batch))
         calls->runs.count = calls->steps.count = 0;
     calls->time = batch->start.branches;
+    calls->gaps += batch->after_gap;
     thread *t = switch_to(calls, batch->thread);
-    if (t)
-        t->others = batch->start.insns - t->clock;
-    if (!t || !hl_array_extend(&calls->runs, batch->run_count) ||
-        (batch->length && !start(calls, t, batch)))
+    if (!t || !hl_array_extend(&calls->runs, batch->run_count))
         return hl_fail_memory(err);
-    for (size_t i = 0; i < batch->length; i++) {
-        const hl_run *run = &batch->runs[batch->order[i]];
-        prepared_run *prepared = &calls->runs.items[batch->order[i]];
-        if ((!prepared->count && !prepare(calls, batch, run, prepared)) ||
-            !take_run(calls, t, *prepared, run->insns))
-            return hl_fail_memory(err);
-    }
-    return t->stack.out_of_memory ? hl_fail_memory(err) : HL_OK;
+    t->others = batch->start.insns - t->clock;
+    uint64_t clock = t->clock, branches;
+    if ((batch->length && !start(calls, t, batch)) ||
+        !(calls->with_sites ? take_runs(calls, t, batch, true, &branches)
+                            : take_runs(calls, t, batch, false, &branches)) ||
+        t->stack.out_of_memory)
+        return hl_fail_memory(err);
+    return hl_trace_counts_add_length(&calls->counts, batch,
+                                      (hl_position){branches, t->clock - clock}, err);
 }
 
 /* What it retired after its last branch goes to the function that it was in. */

@@ -23,8 +23,6 @@ static bool follow_dictionary(hl_trace_counts *counts, const hl_batch *batch)
 {
     if (counts->dictionary == batch->dictionary)
         return true;
-    if (!counts->dictionary)
-        counts->first = batch->start;
     counts->dictionary = batch->dictionary;
     multiply_out(counts);
     if (!hl_array_extend(&counts->runs, batch->run_count))
@@ -54,6 +52,14 @@ hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl
         counts->runs.items[batch->order[i]].uses++;
         length = hl_position_after(length, &batch->runs[batch->order[i]]);
     }
+    return hl_trace_counts_add_length(counts, batch, length, err);
+}
+
+hl_status hl_trace_counts_add_length(hl_trace_counts *counts, const hl_batch *batch,
+                                     hl_position length, hl_error *err)
+{
+    if (!counts->threads.count)
+        counts->first = batch->start;
     counts->gaps += batch->after_gap;
     /* The parts of a batch that was cut all have its start. */
     bool goes_on = batch->start.branches < counts->last.branches;
@@ -66,11 +72,12 @@ hl_status hl_trace_counts_finish(hl_trace_counts *counts, const hl_reader *reade
 {
     multiply_out(counts);
     bool from_start = !window->skip && !window->origin.branches;
+    bool has_batches = counts->threads.count;
     bool to_end = hl_reader_reaches_end(reader);
     const hl_meta *meta = hl_reader_meta(reader);
     for (size_t i = 0; i < meta->threads.count; i++) {
         hl_thread_end end = meta->threads.items[i];
-        bool inside = (from_start || (counts->dictionary && end.time > counts->first.branches)) &&
+        bool inside = (from_start || (has_batches && end.time > counts->first.branches)) &&
                       (to_end || end.time < counts->last.branches) &&
                       (!window->thread || window->thread == end.thread);
         if (inside && !add_to_thread(counts, end.thread, (hl_position){0, end.insns}))

@@ -20,6 +20,10 @@ typedef struct hl_trace_counts {
 /* Counts the trace's next batch. Fails only when memory runs out. */
 hl_status hl_trace_counts_add(hl_trace_counts *counts, const hl_batch *batch, hl_error *err);
 
+/* The same without `kinds`, for a caller that has summed the batch's runs anyway. */
+hl_status hl_trace_counts_add_length(hl_trace_counts *counts, const hl_batch *batch,
+                                     hl_position length, hl_error *err);
+
 /*
  * Call once, after the last batch. Fills in `kinds`, adds what the threads that ended inside the
  * window retired after their last branch, and sorts `threads`.
