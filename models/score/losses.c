@@ -35,6 +35,7 @@ typedef struct key_weights {
 struct hl_loss_tracker {
     hl_config config;
     hl_detector *detector;
+    bool passes_all; /* that it forms, so HL_PASSED is not worth finding each key again for */
     hl_observer onlooker;
     hl_profile *unthreaded; /* starts afresh at a thread switch, as the former does */
     uint32_t thread;        /* of the latest batch; 0 before the first */
@@ -97,9 +98,10 @@ static key_weights *find_or_add(hl_loss_tracker *tracker, const hl_key *key)
     return NULL;
 }
 
-static void on_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
+static void on_event(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
 {
-    key_weights *to = find_or_add(tracker, key);
+    hl_loss_tracker *tracker = context;
+    key_weights *to = event == HL_PASSED && tracker->passes_all ? NULL : find_or_add(tracker, key);
     if (to)
         to->seen[event] += (double)weight;
 }
@@ -170,6 +172,7 @@ hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *configs
     if (!tracker)
         return hl_fail_memory(err);
     tracker->config = *config;
+    tracker->passes_all = config->sample_period == 1 && !config->filter_entries;
     hl_config ample = with_deepest_stack(*config);
     HL_TRY(hl_detector_create(&tracker->detector, config, err));
     for (size_t i = 1; i < count; i++)
@@ -282,15 +285,15 @@ static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest
     double unthreaded =
         weight_of_key(a->tracker->has_switched ? &a->unthreaded : a->truth, &heaviest->key);
     double findable = fmax(own->with_ample_stack, seen[HL_FORMED]); /* more frames match falsely */
+    double passed = seen[a->tracker->passes_all ? HL_FORMED : HL_PASSED];
     double lossless = fmax(own->with_every_branch, findable);
     missing.by[HL_THREAD_SWITCH] = weight_of_key(a->truth, &heaviest->key) - unthreaded;
     missing.by[HL_FRAME_NOT_FOUND] = unthreaded - lossless;
     missing.by[HL_LOST_BRANCHES] = lossless - findable;
     missing.by[HL_STACK_OVERFLOW] = findable - seen[HL_FORMED];
-    missing.by[HL_FILTERING] = seen[HL_FORMED] - seen[HL_PASSED] + seen[HL_GATED];
+    missing.by[HL_FILTERING] = seen[HL_FORMED] - passed + seen[HL_GATED];
     missing.by[HL_DROPPED_INPUT] = seen[HL_DROPPED];
-    missing.by[HL_COUNTER_SCALING] =
-        seen[HL_PASSED] - seen[HL_DROPPED] - seen[HL_STEPPED] + seen[HL_HALVED];
+    missing.by[HL_COUNTER_SCALING] = passed - seen[HL_DROPPED] - seen[HL_STEPPED] + seen[HL_HALVED];
     missing.by[HL_AGEING] = seen[HL_AGED];
     missing.by[cause_of_misses(a, &heaviest->key, estimate)] =
         seen[HL_STEPPED] - seen[HL_GATED] - seen[HL_HALVED] - seen[HL_AGED] - estimate;
