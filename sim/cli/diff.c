@@ -11,20 +11,15 @@
 #include "sim/cli/support/run.h"
 #include "sim/cli/support/table.h"
 #include "sim/cli/support/terminal.h"
-#include "sim/report/diff.h"
+#include "sim/report/run_diff.h"
 
 enum {
     NOT_GIVEN = 255
 };
 
-/* One program of each run. A side that lacks it stays zeroed. */
-typedef struct reading {
-    cli_trace traces[HL_SIDES];
-    hl_profile *profiles[HL_SIDES];
-} reading;
-
 typedef struct job {
     cli_window window;
+    const char *processes[HL_SIDES]; /* in place of the window's */
     cli_format format;
     hl_diff_request asked;
     hl_path_rule rule;
@@ -32,113 +27,61 @@ typedef struct job {
     cli_limits limits;
     cli_choice table;
 
+    cli_window windows[HL_SIDES];
     cli_run runs[HL_SIDES];
-    hl_program_pairs programs;
-    HL_ARRAY(reading) readings; /* one for each of those */
-    json_t *rows;
+    hl_run_diff diff;
     hl_diff_summary summary;
     hl_measure_diff measures;
 } job;
 
-static hl_status read_side(job *j, const hl_program *program, reading *into, int side,
-                           hl_error *err)
-{
-    HL_TRY(cli_run_open_program(&j->runs[side], program, &into->traces[side], err));
-    hl_trace_counts counts = {0};
-    hl_status status =
-        cli_profile_and_count(&into->traces[side], j->rule, &into->profiles[side], &counts, err);
-    size_t count = 0;
-    const hl_path *paths = status == HL_OK ? hl_profile_paths(into->profiles[side], &count) : NULL;
-    for (size_t i = 0; j->asked.weight == HL_BY_COUNT && i < count; i++)
-        j->asked.totals[side] += paths[i].count;
-    if (j->asked.weight == HL_BY_INSTRUCTIONS)
-        j->asked.totals[side] += counts.total.insns;
-    hl_trace_counts_free(&counts);
-    return status;
-}
-
-static hl_status close_reading(reading *done, hl_status status)
-{
-    for (int side = 0; side < HL_SIDES; side++) {
-        hl_profile_free(done->profiles[side]);
-        if (done->traces[side].path)
-            cli_trace_release(&done->traces[side], status);
-    }
-    *done = (reading){0};
-    return status;
-}
-
-static void show_progress(void *context, double done)
+static bool show_progress(void *context, double done)
 {
     (void)context;
-    cli_progress("measuring: %.0f%%", 100 * done);
+    cli_progress("comparing: %.0f%%", 100 * done);
+    return true;
 }
 
-/* The filter's record is left to the paths, as its warning speaks of them. */
-static hl_status compare_measures(job *j, hl_program_pair program, reading *read, hl_error *err)
+static void warn_of_names(const char *file_and_why)
 {
-    hl_measures sides[HL_SIDES] = {0};
-    hl_status status = HL_OK;
-    for (int side = 0; status == HL_OK && side < HL_SIDES; side++) {
-        if (!program.sides[side])
-            continue;
-        cli_trace *trace = &read->traces[side];
-        const cli_trace *other = program.sides[!side] ? &read->traces[!side] : trace;
-        sides[side] = (hl_measures){
-            .symbols = trace->symbols,
-            .other_modules = hl_symbols_modules(other->symbols),
-            .filter = {.function = j->asked.filter.function, .module = j->asked.filter.module}};
-        status = hl_measures_read(&sides[side], trace->reader, &trace->window, show_progress, err);
-    }
     cli_progress_end();
+    cli_say("warning: no names or lines for %s", file_and_why);
+}
+
+static hl_status open_runs(const char *const *paths, job *j, hl_error *err)
+{
+    for (int side = 0; side < HL_SIDES; side++) {
+        const char *preferred = side ? j->runs[HL_BEFORE].chosen.programs.items[0].name : NULL;
+        j->windows[side] = j->window;
+        if (j->processes[side])
+            j->windows[side].process = j->processes[side];
+        HL_TRY(cli_run_open_one_of_many(&j->runs[side], paths[side], &j->windows[side], preferred,
+                                        err));
+    }
+    return hl_binaries_check_used(j->window.binaries, err);
+}
+
+static hl_status compare_runs(json_t **document, job *j, hl_error *err)
+{
+    j->diff = (hl_run_diff){.runs = {&j->runs[HL_BEFORE].chosen, &j->runs[HL_AFTER].chosen},
+                            .window = cli_window_setup(&j->window),
+                            .binaries = j->window.binaries,
+                            .rule = j->rule,
+                            .progress = show_progress,
+                            .warn = warn_of_names};
+    hl_status status = hl_run_diff_read(&j->diff, err);
     if (status == HL_OK)
-        status = hl_measure_diff_add(&j->measures, program, sides, err);
+        status = hl_json_run_diff(document, &j->diff, &j->asked, &j->summary, &j->measures, err);
+    cli_progress_end();
     for (int side = 0; side < HL_SIDES; side++)
-        hl_measures_free(&sides[side]);
+        j->runs[side].flaw = j->diff.flaws[side];
     return status;
-}
-
-/* Closes the program's files too, so that only one program's symbols are in memory at a time. */
-static hl_status compare_program(job *j, hl_program_pair program, reading *read, hl_error *err)
-{
-    hl_diff_side sides[HL_SIDES] = {0};
-    for (int side = 0; side < HL_SIDES; side++)
-        if (program.sides[side])
-            sides[side] = (hl_diff_side){read->profiles[side], read->traces[side].symbols,
-                                         &hl_reader_meta(read->traces[side].reader)->modules, NULL};
-    hl_status status = hl_json_diff_program(j->rows, &j->summary, &j->asked, program, sides, err);
-    return close_reading(read, status == HL_OK ? compare_measures(j, program, read, err) : status);
-}
-
-/* All are read before any is compared, as --min-share is of the whole run. */
-static hl_status compare_programs(job *j, hl_error *err)
-{
-    HL_TRY(
-        hl_diff_programs(&j->runs[HL_BEFORE].chosen, &j->runs[HL_AFTER].chosen, &j->programs, err));
-    if (!hl_array_extend(&j->readings, j->programs.count))
-        return hl_fail_memory(err);
-    for (size_t i = 0; i < j->readings.count; i++)
-        for (int side = 0; side < HL_SIDES; side++)
-            if (j->programs.items[i].sides[side])
-                HL_TRY(read_side(j, j->programs.items[i].sides[side], &j->readings.items[i], side,
-                                 err));
-    for (size_t i = 0; i < j->readings.count; i++)
-        HL_TRY(compare_program(j, j->programs.items[i], &j->readings.items[i], err));
-    return HL_OK;
 }
 
 static hl_status report(const char *const *paths, job *j, hl_error *err)
 {
-    cli_run *before = &j->runs[HL_BEFORE], *after = &j->runs[HL_AFTER];
-    HL_TRY(cli_run_open_one_of_many(before, paths[HL_BEFORE], &j->window, NULL, err));
-    HL_TRY(cli_run_open_one_of_many(after, paths[HL_AFTER], &j->window,
-                                    before->chosen.programs.items[0].name, err));
-    HL_TRY(hl_binaries_check_used(j->window.binaries, err));
-    HL_TRY(compare_programs(j, err));
-    json_t *document =
-        hl_json_diff(cli_run_result(before, json_object()), cli_run_result(after, json_object()),
-                     j->rows, &j->summary, &j->asked);
-    hl_json_add_measure_diff(document, &j->measures, j->asked.top, j->asked.min_share);
+    json_t *document;
+    HL_TRY(open_runs(paths, j, err));
+    HL_TRY(compare_runs(&document, j, err));
     for (int side = 0; j->format == CLI_TEXT && side < HL_SIDES; side++)
         cli_run_print_heading(&j->runs[side]);
     if (j->table.chosen != CLI_DIFF_PATHS)
@@ -146,7 +89,7 @@ static hl_status report(const char *const *paths, job *j, hl_error *err)
     else
         cli_diff_print(document, j->format, &j->asked, &j->summary,
                        j->asked.weight == HL_BY_COUNT ? "Path executions" : "Instructions",
-                       cli_run_screen(before) | cli_run_screen(after));
+                       cli_run_screen(&j->runs[HL_BEFORE]) | cli_run_screen(&j->runs[HL_AFTER]));
     json_decref(document);
     return HL_OK;
 }
@@ -178,7 +121,7 @@ static hl_status judge(const job *j, hl_error *err)
     if (cli_run_flaw(&j->runs[HL_BEFORE]) || cli_run_flaw(&j->runs[HL_AFTER]))
         return hl_fail(err, "--fail-over cannot pass an incomplete trace");
     for (int side = 0; side < HL_SIDES; side++)
-        if (j->runs[side].chosen.run->note && !j->window.process)
+        if (j->runs[side].chosen.run->note && !j->windows[side].process)
             return hl_fail(err,
                            "--fail-over cannot pass %s, whose other processes were not compared; "
                            "record it again, name the program's own NAME.N.hlt, or add --process 0 "
@@ -194,17 +137,12 @@ static hl_status judge(const job *j, hl_error *err)
 
 static hl_status compare(const char *const *paths, job *j, hl_error *err)
 {
-    j->rows = json_array();
     hl_status status = report(paths, j, err);
     bool judges = status == HL_OK && (isfinite(j->asked.limit) || j->limits.watches_measures);
     hl_status verdict = judges ? judge(j, err) : status;
-    for (size_t i = 0; i < j->readings.count; i++)
-        close_reading(&j->readings.items[i], status);
+    hl_run_diff_free(&j->diff);
     for (int side = 0; side < HL_SIDES; side++)
         cli_run_close(&j->runs[side], status);
-    free(j->readings.items);
-    free(j->programs.items);
-    json_decref(j->rows);
     hl_measure_diff_free(&j->measures);
     return verdict;
 }
@@ -221,7 +159,8 @@ static hl_status compare_either(const char *const *paths, job *j, bool weight_is
     if (j->limits.watches_measures || j->table.chosen != CLI_DIFF_PATHS)
         return hl_misuse(err,
                          "a dump has only paths, so --table and limits on measures are for traces");
-    if (cli_window_has_bounds(&j->window) || j->window.process || j->window.binaries ||
+    if (cli_window_has_bounds(&j->window) || j->window.process || j->processes[HL_BEFORE] ||
+        j->processes[HL_AFTER] || j->window.binaries ||
         !hl_path_rule_equals(j->rule, (hl_path_rule){0}))
         return hl_misuse(err, "windows, --process, --binary, --scope and --cut are for traces");
     return cli_diff_dumps(paths, j->dumps, &j->asked, weight_is_given, j->format, err);
@@ -247,6 +186,10 @@ static hl_status run(cli_call *call, hl_error *err)
         CLI_PATH_RULE_OPTIONS(&j.rule),
         CLI_FILTER_OPTIONS(&j.asked.filter),
         CLI_WINDOW_OPTIONS(&j.window),
+        {"before-process", "WHICH", "as --process, for BEFORE alone", cli_take_text,
+         &j.processes[HL_BEFORE], 0},
+        {"after-process", "WHICH", "as --process, for AFTER alone", cli_take_text,
+         &j.processes[HL_AFTER], 0},
         CLI_DUMP_OPTIONS(&j.dumps[HL_AFTER]),
         {"before-elf", "FILE", "as --elf, if BEFORE is a dump of another build", cli_take_list,
          &j.dumps[HL_BEFORE].programs, 0},

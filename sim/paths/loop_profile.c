@@ -90,6 +90,8 @@ hl_status hl_loop_profile_read(hl_loop_profile *profile, hl_reader *reader, cons
             status = hl_loop_profile_end_pass(profile, reader, window, err);
         if (progress)
             progress(context, hl_loops_progress(profile->loops, hl_reader_progress(reader)));
+        if (status == HL_OK && profile->is_abandoned)
+            status = hl_fail(err, "the reading was abandoned");
     }
     hl_pool_free(pool);
     hl_batch_buffer_free(&p.buffers[0]);

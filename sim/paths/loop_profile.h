@@ -13,6 +13,7 @@ typedef struct hl_loop_profile {
     const hl_loop *list; /* heaviest first; NULL until the last pass has ended */
     size_t count;
     hl_mispredictions *mispredictions; /* NULL; or the caller's, for the first pass to fill */
+    bool is_abandoned; /* a `progress` may set it, to make hl_loop_profile_read fail at once */
 } hl_loop_profile;
 
 /* See hl_loops_create. The caller frees the profile, even if this fails. */

@@ -72,6 +72,7 @@ static hl_measured_code identify_function(const hl_measures *measures, const hl_
 /* What grouping keeps track of. */
 typedef struct grouping {
     hl_measures *measures;
+    const hl_code_filter *filter;
     const hl_graph *graph;
     HL_ARRAY(uint64_t) taken;    /* by block */
     hl_numbering function_keys;  /* their numbers are those of `functions` */
@@ -134,8 +135,7 @@ static bool group_block(grouping *g, uint32_t number)
     uint64_t values[] = {block->instructions, g->taken.items[number],
                          branch ? branch->mispredictions : 0};
     if (!(values[0] | values[1] | values[2]) ||
-        !hl_code_filter_passes_address(&measures->filter, measures->symbols, block->last,
-                                       block->seen_at))
+        !hl_code_filter_passes_address(g->filter, measures->symbols, block->last, block->seen_at))
         return true;
     return add_block(&measures->whole, block, values) &&
            add_block(&measures->functions.items[*function], block, values) &&
@@ -189,9 +189,11 @@ static bool finish_list(hl_measured_list *list)
     return true;
 }
 
-static bool group_blocks(hl_measures *measures)
+static bool group_blocks(hl_measures *measures, const hl_code_filter *filter)
 {
-    grouping g = {.measures = measures, .graph = hl_loops_graph(measures->loop_profile.loops)};
+    grouping g = {.measures = measures,
+                  .filter = filter,
+                  .graph = hl_loops_graph(measures->loop_profile.loops)};
     bool fits = count_taken(&g) && hl_array_extend(&g.of_block, g.graph->code_blocks) &&
                 hl_array_extend(&measures->loops, measures->loop_profile.count + 1);
     for (uint32_t i = 0; fits && i < g.graph->code_blocks; i++)
@@ -206,19 +208,13 @@ static bool group_blocks(hl_measures *measures)
 }
 
 hl_status hl_measures_read(hl_measures *measures, hl_reader *reader, const hl_window *window,
-                           hl_loop_progress *progress, hl_error *err)
+                           hl_loop_progress *progress, void *context, hl_error *err)
 {
     hl_loop_profile *profile = &measures->loop_profile;
     HL_TRY(hl_loop_profile_start(profile, measures->symbols, HL_LOOP_NESTING, err));
     profile->mispredictions = &measures->mispredictions;
     hl_reader_rewind(reader);
-    HL_TRY(hl_loop_profile_read(profile, reader, window, progress, NULL, err));
-    if (!group_blocks(measures))
-        return hl_fail_memory(err);
-    /* No block has what a thread retires before its first block or after its last branch. */
-    if (!hl_code_filter_is_set(&measures->filter))
-        measures->whole.values[HL_INSTRUCTIONS] = profile->counts.total.insns;
-    return HL_OK;
+    return hl_loop_profile_read(profile, reader, window, progress, context, err);
 }
 
 static void free_list(hl_measured_list *list)
@@ -226,13 +222,31 @@ static void free_list(hl_measured_list *list)
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i].blocks.items);
     free(list->items);
+    *list = (hl_measured_list){0};
 }
 
-void hl_measures_free(hl_measures *measures)
+static void forget_groups(hl_measures *measures)
 {
     free_list(&measures->functions);
     free_list(&measures->loops);
     free(measures->whole.blocks.items);
+    measures->whole = (hl_measured_code){0};
+}
+
+hl_status hl_measures_group(hl_measures *measures, const hl_code_filter *filter, hl_error *err)
+{
+    forget_groups(measures);
+    if (!group_blocks(measures, filter))
+        return hl_fail_memory(err);
+    /* No block has what a thread retires before its first block or after its last branch. */
+    if (!hl_code_filter_is_set(filter))
+        measures->whole.values[HL_INSTRUCTIONS] = measures->loop_profile.counts.total.insns;
+    return HL_OK;
+}
+
+void hl_measures_free(hl_measures *measures)
+{
+    forget_groups(measures);
     hl_mispredictions_free(&measures->mispredictions);
     hl_loop_profile_free(&measures->loop_profile);
 }

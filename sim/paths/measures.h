@@ -32,11 +32,10 @@ typedef struct hl_measured_code {
 
 typedef HL_ARRAY(hl_measured_code) hl_measured_list;
 
-/* Set the first three members, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 typedef struct hl_measures {
     hl_symbols *symbols;
     const hl_module_map *other_modules; /* of the run that it will be compared with */
-    hl_code_filter filter;              /* only the code that passes it is measured */
 
     hl_loop_profile loop_profile;
     hl_mispredictions mispredictions;
@@ -46,7 +45,11 @@ typedef struct hl_measures {
 
 /* Reads the window, from its start. `progress` may be NULL. Free the measures even on failure. */
 hl_status hl_measures_read(hl_measures *measures, hl_reader *reader, const hl_window *window,
-                           hl_loop_progress *progress, hl_error *err);
+                           hl_loop_progress *progress, void *context, hl_error *err);
+
+/* Sets `whole`, `functions` and `loops`, anew, from the code that was read and passes the filter.
+ */
+hl_status hl_measures_group(hl_measures *measures, const hl_code_filter *filter, hl_error *err);
 
 /* Whether the other run has the same build of the code at that address, or it lies in no file. */
 bool hl_measures_share_build(const hl_measures *measures, uint64_t address, uint64_t time);

@@ -56,7 +56,7 @@ static HL_FIELDS(total_fields, TOTAL, .name = "DiffTotal");
     F(total,    OBJECT(total_fields), JSON, describe_total(asked, summary)) \
     F(changes,  ANY("Record<string, number>"), JSON, count_changes(summary)) \
     F(paths,    LIST(hl_changed_path_fields), JSON, choose_rows(rows, asked))
-static HL_FIELDS(diff_fields, DIFF, .name = "Diff");
+HL_FIELDS(hl_diff_fields, DIFF, .name = "Diff");
 // clang-format on
 
 static hl_path_change change_of(const hl_path_pair *pair)
@@ -72,6 +72,12 @@ bool hl_grew_over(double percent, uint64_t before, uint64_t after)
 {
     return isfinite(percent) && after > before &&
            (double)(after - before) * 100 > (double)before * percent;
+}
+
+/* Even with -g, the start-up code that the linker adds has no lines. */
+bool hl_diff_lacks_source(const hl_diff_summary *summary, const hl_diff_request *asked)
+{
+    return summary->without_source > asked->totals[HL_AFTER] / 100;
 }
 
 /* Counts the pair, and lists it if there is room. One that is over the limit is always listed. */

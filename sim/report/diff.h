@@ -35,7 +35,10 @@ typedef struct hl_diff_summary {
     bool total_is_over;      /* never with a filter */
 } hl_diff_summary;
 
-extern const hl_fields hl_changed_path_fields;
+extern const hl_fields hl_changed_path_fields, hl_diff_fields;
+
+/* Whether so many paths were matched by their machine code alone that the user should know. */
+bool hl_diff_lacks_source(const hl_diff_summary *summary, const hl_diff_request *asked);
 
 /* Whether it grew by more than that. Any growth from 0 is, unless the limit is INFINITY. */
 bool hl_grew_over(double percent, uint64_t before, uint64_t after);

@@ -16,14 +16,17 @@
     F(before,     COUNT,   CSV SHOW(2, NULL), before) \
     F(after,      COUNT,   CSV SHOW(3, NULL), after) \
     F(difference, INTEGER, CSV SHOW(4, NULL), (json_int_t)(after - before)) \
-    F(growth,     SHARE,   CSV SHOW(5, NULL), \
-      IF(before, ((double)after - (double)before) / (double)before)) \
+    F(growth,     SHARE,   CSV NULLABLE SHOW(5, NULL), growth_of(before, after)) \
     F(over,       FLAG,    CSV,               limit->over != 0)
 HL_FIELDS(hl_measure_total_fields, TOTAL, .name = "MeasureTotal");
 
 #define BOTH_SIDES(F, key, measure, position, heading) \
     F(key##_before, COUNT, CSV, value_of(pair, HL_BEFORE, measure)) \
     F(key##_after,  COUNT, CSV, value_of(pair, HL_AFTER, measure)) \
+    F(key##_difference, INTEGER, JSON, \
+      (json_int_t)(value_of(pair, HL_AFTER, measure) - value_of(pair, HL_BEFORE, measure))) \
+    F(key##_growth, SHARE, NULLABLE, \
+      growth_of(value_of(pair, HL_BEFORE, measure), value_of(pair, HL_AFTER, measure))) \
     F(key,          COUNT, SHOW(position, heading), NOT_IN_JSON)
 
 #define CHANGED_CODE(F) \
@@ -60,12 +63,17 @@ HL_FIELDS(hl_changed_loop_fields, CHANGED_LOOP, .name = "ChangedLoop");
     F(functions, LIST(hl_changed_function_fields), JSON, \
       choose_rows(diff, HL_EACH_FUNCTION, top, min_share)) \
     F(loops,     LIST(hl_changed_loop_fields), JSON, choose_rows(diff, HL_EACH_LOOP, top, min_share))
-static HL_FIELDS(measure_diff_fields, MEASURE_DIFF, .name = "MeasureDiff");
+HL_FIELDS(hl_measure_diff_fields, MEASURE_DIFF, .name = "MeasureDiff");
 // clang-format on
 
 static uint64_t value_of(const hl_measure_pair *pair, int side, hl_measure measure)
 {
     return pair->sides[side] ? pair->sides[side]->values[measure] : 0;
+}
+
+static double growth_of(uint64_t before, uint64_t after)
+{
+    return before ? ((double)after - (double)before) / (double)before : NAN;
 }
 
 static bool has_changed(const hl_measure_pair *pair)

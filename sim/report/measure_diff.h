@@ -27,7 +27,8 @@ typedef struct hl_measure_diff {
     json_t *rows[HL_LIMIT_SCOPES]; /* of the functions and the loops that changed */
 } hl_measure_diff;
 
-extern const hl_fields hl_measure_total_fields, hl_changed_function_fields, hl_changed_loop_fields;
+extern const hl_fields hl_measure_total_fields, hl_changed_function_fields, hl_changed_loop_fields,
+    hl_measure_diff_fields;
 
 /* Adds one program. The measures of a side that lacks it are zeroed. */
 hl_status hl_measure_diff_add(hl_measure_diff *diff, hl_program_pair program,

@@ -153,8 +153,7 @@ void cli_diff_print(json_t *document, cli_format format, const hl_diff_request *
         if (!asked->estimated)
             print_functions_and_loops(document, variant);
     }
-    /* Even with -g, the start-up code that the linker adds has no lines. */
-    if (summary->without_source > asked->totals[HL_AFTER] / 100)
+    if (hl_diff_lacks_source(summary, asked))
         cli_say("warning: paths without source lines were compared by machine code, so edited "
                 "loops seem to come and go; build with -g%s",
                 asked->estimated ? ""

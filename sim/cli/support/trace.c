@@ -4,7 +4,6 @@
 #include "sim/cli/support/terminal.h"
 #include "sim/report/processes.h"
 #include "sim/report/trace.h"
-#include "sim/study/setup.h"
 
 static hl_status check_window(const cli_window *asked, hl_error *err)
 {
@@ -16,15 +15,20 @@ static hl_status check_window(const cli_window *asked, hl_error *err)
     return HL_OK;
 }
 
-static hl_status resolve_window(cli_trace *trace, const cli_window *asked, hl_error *err)
+hl_setup cli_window_setup(const cli_window *asked)
 {
-    hl_setup setup = {.start_at = asked->start_at,
+    return (hl_setup){.start_at = asked->start_at,
                       .stop_at = asked->stop_at,
                       .skip = asked->skip,
                       .count = asked->count,
                       .skip_branches = asked->skip_branches,
                       .count_branches = asked->count_branches,
                       .thread = asked->thread};
+}
+
+static hl_status resolve_window(cli_trace *trace, const cli_window *asked, hl_error *err)
+{
+    hl_setup setup = cli_window_setup(asked);
     return hl_setup_window(&setup, trace->path, asked->binaries, &trace->window, err);
 }
 

@@ -8,6 +8,7 @@
 
 #include "sim/cli/support/command.h"
 #include "sim/paths/processes.h"
+#include "sim/study/setup.h"
 #include "traces/symbols/symbols.h"
 
 typedef struct cli_window {
@@ -41,6 +42,9 @@ typedef struct cli_window {
 
 /* Whether it leaves out any part of a process. */
 bool cli_window_has_bounds(const cli_window *window);
+
+/* Its bounds, as the library takes them. */
+hl_setup cli_window_setup(const cli_window *asked);
 
 /* hl_processes_choose and hl_processes_keep_one, with what they have to tell the user. */
 hl_status cli_choose_processes(hl_processes *chosen, const char *path, const cli_window *window,

@@ -107,6 +107,16 @@ sum_alone() {
         diff a.hlt c.hlt --by count --top 0
 }
 
+@test "diff takes another process on each side" {
+    local sides='[.before.trace, .after.trace]'
+    assert_json "$sides + [$WORK | .before, .after]" '["a.2.hlt","a.3.hlt",99998,299998]' \
+        diff a.hlt a.hlt --before-process 2 --after-process 3 --by count
+    assert_json "$sides" '["a.hlt","a.2.hlt"]' diff a.hlt a.hlt --process 2 --before-process sh
+    assert_json '[.before, .after | .processes | length]' '[4,1]' diff a.hlt a.hlt --after-process 0
+    assert_json '.loops[0] | [.taken_before, .taken_difference, (.taken_growth * 99999 | round)]' \
+        '[99999,200000,200000]' diff a.2.hlt a.3.hlt
+}
+
 @test "what needs one address space takes the busiest process, and says so" {
     run -0 --separate-stderr hotloop detect a.hlt --json
     assert_equal "$(jq -c '[.trace, .other_processes]' <<<"$output")" '["a.3.hlt",3]'
