@@ -25,6 +25,7 @@
     X(entry)                                                                                       \
     X(races)                                                                                       \
     X(processes)                                                                                   \
+    X(diff)                                                                                        \
     X(findings)                                                                                    \
     /* X(name) stands for hl_name_endpoint */
 // clang-format on

@@ -4,6 +4,7 @@
 #include "models/config/line.h"
 #include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
+#include "sim/viewer/sides.h"
 
 // clang-format off
 /* `paths` has all the files that were given for it: the event files of one run are one input.
@@ -33,7 +34,8 @@ static HL_FIELDS(input_fields, INPUT, .name = "Input");
     F(processes, COUNT, JSON,     run->chosen->count)
 static HL_FIELDS(run_fields, RUN, .name = "ShownRun");
 
-/* With `config` and `source_folder`, `files` and `options` make `view` open all this again. */
+/* With `config` and `source_folder`, `files` and `options` make `view` open all this again.
+ * `compared` names the two sides to compare at first; it is empty if there are no two. */
 #define SESSION(F) \
     F(version,       TEXT, JSON, HL_VERSION) \
     F(config,        TEXT, JSON, hl_json_text(hl_config_line_of(&viewer->config).text)) \
@@ -41,7 +43,8 @@ static HL_FIELDS(run_fields, RUN, .name = "ShownRun");
     F(files,         ANY("string[]"), JSON, words_of(viewer->named)) \
     F(options,       ANY("string[]"), JSON, options_of_all(viewer)) \
     F(inputs,        LIST(input_fields), JSON, inputs) \
-    F(runs,          LIST(run_fields), JSON, runs)
+    F(runs,          LIST(run_fields), JSON, runs) \
+    F(compared,      ANY("string[]"), JSON, suggest_sides(viewer))
 static HL_FIELDS(session_fields, SESSION, .name = "Session");
 // clang-format on
 
@@ -86,6 +89,15 @@ static json_t *options_of_all(const hl_viewer *viewer)
     json_t *list = options_of(viewer->inputs.count ? inputs->binaries : NULL, dump);
     add_option(list, "--process", viewer->process);
     return list;
+}
+
+static json_t *suggest_sides(const hl_viewer *viewer)
+{
+    hl_side sides[HL_SIDES];
+    if (!hl_sides_suggest(sides, viewer))
+        return json_array();
+    return json_pack("[ss]", hl_side_name(sides[HL_BEFORE]).text,
+                     hl_side_name(sides[HL_AFTER]).text);
 }
 
 /* The commands of a run's processes are left to the endpoint "processes". */

@@ -1,6 +1,7 @@
 // The views, in the order of their tabs. The first that accepts a file opens it.
 import type { View } from "../core/view";
 import { accuracyView } from "./accuracy/view";
+import { compareView } from "./compare/view";
 import { dumpView } from "./dump/view";
 import { findingsView } from "./findings/view";
 import { loopView } from "./loop/view";
@@ -20,4 +21,5 @@ export const views: readonly View[] = [
   racesView,
   findingsView,
   processesView,
+  compareView,
 ];

@@ -15,7 +15,8 @@ import "./processes.css";
 const COLOURS = 8;
 const WAYS = ["timeline", "statistics", "loop", "accuracy", "findings"];
 
-function waysInto(process: ShownProcess, scene: Scene, { views, session }: Context): Child {
+function waysInto(process: ShownProcess, scene: Scene, context: Context): Child {
+  const { views, session } = context;
   const input = scene.inputOf(process)?.number;
   if (input === undefined)
     return [
@@ -27,7 +28,10 @@ function waysInto(process: ShownProcess, scene: Scene, { views, session }: Conte
     .map(({ name, title }) =>
       el("a", { href: link({ view: name, input, program: null }) }, `${title} →`),
     );
-  return el("p", { class: "toolbar ways" }, ways);
+  const busiest = context.input.run;
+  const beside = link({ view: "compare", input, before: busiest, after: input, program: null });
+  const compare = input !== busiest && el("a", { href: beside }, "Compare with the busiest →");
+  return el("p", { class: "toolbar" }, ways, compare);
 }
 
 function processCard(process: ShownProcess, scene: Scene, context: Context): HTMLElement {

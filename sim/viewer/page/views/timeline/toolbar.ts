@@ -14,7 +14,7 @@ import { type Run, type Scene, colouringsOf, pagesOf, wholeOf } from "./scene";
 type TextKey = "function" | "module" | "loop";
 
 /** A filter that is typed, with what is in view as suggestions. */
-class TextFilter {
+export class TextFilter {
   private readonly list: HTMLDataListElement;
   private readonly input: HTMLInputElement;
   private shown: string | undefined;
