@@ -1,194 +1,263 @@
 /*
  * A program repeats a few runs many times, so each is decoded once and then recognised. The runs
- * seen so far form a trie of edges. A loop whose body begins with edge 4 or 5 and goes back by edge
+ * seen so far form a trie of words. A loop whose body begins with edge 4 or 5 and goes back by edge
  * 8 gives:
  *
- *     root -4-> node 1 -8-> node 2 (ends a run)
- *          -5-> node 3 -8-> node 4 (ends a run)
+ *     root -4-> node -8-> node (ends run 0)
+ *          -5-> node -8-> node (ends run 1)
  *
- * The edges 4 8 4 8 5 8 then become the runs 2 2 4. A node that ends a run gives the run its
- * number, and has the root's children.
+ * The edges 4 8 4 8 5 8 then become the runs 0 0 1. The two words of a target are steps like any
+ * other, and after a run the walk is back at the root.
  *
- * A block nearly always has two ways out, with consecutive numbers, so each node caches two
- * children, chosen by the low bit of the edge's number. Following a word is then a load and a
- * comparison that always goes the same way: nothing here depends on how the program's own branches
- * went. An edge with a target of its own, and any miss, goes by a hash index.
+ * The trie is seldom walked, because a cache holds whole strides: from this node, these four words
+ * end those runs and lead to that node. A stride that hits takes the same instructions whatever its
+ * words are, so nothing here depends on how the program's own branches went.
  */
 #include "traces/recorder/run_finder.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     MAX_NODES = 1 << 19, /* beyond this the trie starts afresh */
     MAX_DEPTH = 4 * HL_MAX_RUN,
     MAX_WORDS = 4096, /* words taken at once; their runs stay in the first-level cache */
+    TARGET_WORDS = 2,
+    STRIDE_WORDS = 4, /* longer strides miss more often, and gain nothing */
+    SLOT_BITS = 16,
+    CACHE_LINE = 64,
 };
 
+/* Numbers of nodes. */
 enum {
-    ROOT = 0 /* as a child: there is none */
+    NONE,
+    ROOT
 };
 
-/*
- * A cached word is doubled, plus 1 if the child ends a run; edges with a target of their own are
- * never cached. A child is stored as twice its number, since x86 can scale an index by 8 for free
- * but not by this structure's 16 bytes.
- */
-typedef struct child_cache {
-    uint32_t words[2];
-    uint32_t children[2];
-} child_cache;
-
-/* How a node is reached. */
-typedef struct arc {
-    uint64_t target;
-    uint32_t word;
-    uint32_t parent;
+typedef struct node {
+    uint32_t parent, word;   /* how it is reached */
+    uint32_t latest;         /* the node that last came after it, or NONE */
+    uint32_t run;            /* the number of the one that it ends */
     uint8_t depth, branches; /* from the root to here */
-} arc;
+    uint8_t words_due;       /* of the target of the edge that it is within */
+    bool ends_run;
+} node;
+
+typedef struct stride {
+    _Alignas(CACHE_LINE) uint32_t words[STRIDE_WORDS];
+    uint32_t runs[STRIDE_WORDS]; /* those that end within it */
+    uint32_t run_count;
+    uint32_t from, to; /* `from` is NONE in a free slot */
+} stride;
 
 struct hl_run_finder {
-    HL_ARRAY(child_cache) caches; /* all three by node */
-    HL_ARRAY(arc) arcs;
+    HL_ARRAY(node) nodes;
     HL_ARRAY(hl_run) runs; /* each owns its branches */
-    hl_index by_arc;
+    hl_index children;     /* by parent and word */
     uint64_t dictionary;
     bool out_of_memory;
-    uint32_t order[MAX_WORDS + 1];
+    uint32_t order[MAX_WORDS + STRIDE_WORDS];
+    stride strides[1 << SLOT_BITS];
 };
 
-/* Each slot starts with a word that belongs in the other, and so matches none. */
-static bool add_node(hl_run_finder *finder, arc step, hl_run run)
+static void free_runs(hl_run_finder *finder)
 {
-    return hl_array_reserve(&finder->caches, 1) && hl_array_reserve(&finder->arcs, 1) &&
-           hl_array_push(&finder->runs, run) && hl_array_push(&finder->arcs, step) &&
-           hl_array_push(&finder->caches, (child_cache){.words = {4, 0}});
+    for (size_t i = 0; i < finder->runs.count; i++)
+        free((void *)finder->runs.items[i].branches);
+    finder->runs.count = 0;
 }
 
 static void forget(hl_run_finder *finder)
 {
-    for (size_t i = 0; i < finder->runs.count; i++)
-        free((void *)finder->runs.items[i].branches);
-    finder->caches.count = finder->arcs.count = finder->runs.count = 0;
-    hl_index_clear(&finder->by_arc);
+    free_runs(finder);
+    finder->nodes.count = ROOT + 1;
+    finder->nodes.items[ROOT].latest = NONE;
+    hl_index_clear(&finder->children);
+    memset(finder->strides, 0, sizeof finder->strides);
     finder->dictionary++;
 }
 
+/* Mapped, so that the cache is aligned and a short process pays only for the pages that it uses. */
 hl_status hl_run_finder_create(hl_run_finder **out, hl_error *err)
 {
-    *out = calloc(1, sizeof **out);
-    return *out ? HL_OK : hl_fail_memory(err);
+    hl_run_finder *finder =
+        mmap(NULL, sizeof *finder, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *out = NULL;
+    if (finder == MAP_FAILED)
+        return hl_fail_memory(err);
+    if (!hl_array_extend(&finder->nodes, ROOT + 1)) {
+        hl_run_finder_free(finder);
+        return hl_fail_memory(err);
+    }
+    finder->dictionary = 1;
+    *out = finder;
+    return HL_OK;
 }
 
-static hl_branch branch_of(const hl_code *code, const arc *step)
+/* The edge that ends at a node, with its target. Moves *at to the node before the edge. */
+static hl_edge step_back(const node *nodes, const hl_code *code, const node **at)
 {
-    const hl_edge *edge = &code->edges.items[step->word >> 1];
-    return (hl_branch){edge->pc, step->word & 1 ? step->target : edge->next, 0,
-                       (hl_kind)edge->kind};
+    const node *last = *at, *before = &nodes[last->parent];
+    const node *first = before->words_due ? &nodes[before->parent] : last;
+    hl_edge edge = code->edges.items[first->word >> 1];
+    if (first != last)
+        memcpy(&edge.next, (uint32_t[]){before->word, last->word}, sizeof edge.next);
+    *at = &nodes[first->parent];
+    return edge;
+}
+
+static hl_branch branch_of(hl_edge edge)
+{
+    return (hl_branch){edge.pc, edge.next, edge.insns, (hl_kind)edge.kind};
 }
 
 /* Walks back to the root. An edge that is no branch adds its instructions to the one after it. */
-static hl_run build_run(const hl_run_finder *finder, const hl_code *code, const arc *last)
+static bool add_run(hl_run_finder *finder, const hl_code *code, const node *last)
 {
     hl_branch *branches = calloc(last->branches, sizeof *branches);
     hl_run run = {branches, last->branches, 0};
     size_t i = last->branches;
-    for (const arc *step = last; branches && step->depth;
-         step = &finder->arcs.items[step->parent]) {
-        const hl_edge *edge = &code->edges.items[step->word >> 1];
-        if (edge->kind < HL_KIND_COUNT)
-            branches[--i] = branch_of(code, step);
-        branches[i].insns += edge->insns;
-        run.insns += edge->insns;
+    for (const node *at = last; branches && at->depth;) {
+        hl_edge edge = step_back(finder->nodes.items, code, &at);
+        if (edge.kind < HL_KIND_COUNT)
+            branches[--i] = branch_of(edge);
+        else
+            branches[i].insns += edge.insns;
+        run.insns += edge.insns;
     }
-    return run;
+    if (branches && hl_array_push(&finder->runs, run))
+        return true;
+    free(branches);
+    return false;
 }
 
-static uint32_t grow(hl_run_finder *finder, const hl_code *code, arc step, uint64_t hash)
+static bool is_runnable_edge(const hl_code *code, uint32_t word)
 {
-    const arc *parent = &finder->arcs.items[step.parent];
-    uint32_t kind = code->edges.items[step.word >> 1].kind;
-    if (kind > HL_EDGE_PLAIN || parent->depth == MAX_DEPTH)
-        return ROOT;
-    step.depth = (uint8_t)(parent->depth + 1);
-    step.branches = (uint8_t)(parent->branches + (kind < HL_KIND_COUNT));
-    hl_branch branch = branch_of(code, &step);
-    bool ends =
-        kind < HL_KIND_COUNT && (hl_branch_ends_run(&branch) || step.branches == HL_MAX_RUN);
-    uint32_t node = (uint32_t)finder->arcs.count;
-    hl_run run = ends ? build_run(finder, code, &step) : (hl_run){0};
-    if ((ends && !run.branches) || !add_node(finder, step, run))
-        free((void *)run.branches);
-    else if (hl_index_add(&finder->by_arc, hash, node))
-        return node;
+    return word >> 1 < code->edges.count && code->edges.items[word >> 1].kind <= HL_EDGE_PLAIN;
+}
+
+/* Returns NONE if no run can go on with the word. */
+static uint32_t add_child(hl_run_finder *finder, const hl_code *code, uint32_t from, uint32_t word,
+                          uint64_t hash)
+{
+    const node *parent = &finder->nodes.items[from];
+    if (parent->depth == MAX_DEPTH || (!parent->words_due && !is_runnable_edge(code, word)))
+        return NONE;
+    node child = {
+        .parent = from,
+        .word = word,
+        .run = (uint32_t)finder->runs.count,
+        .depth = (uint8_t)(parent->depth + 1),
+        .branches = parent->branches,
+        .words_due =
+            (uint8_t)(parent->words_due ? parent->words_due - 1U : word % 2 * TARGET_WORDS),
+    };
+    if (!child.words_due) {
+        hl_edge edge = step_back(finder->nodes.items, code, &(const node *){&child});
+        hl_branch branch = branch_of(edge);
+        if (edge.kind < HL_KIND_COUNT)
+            child.ends_run = ++child.branches == HL_MAX_RUN || hl_branch_ends_run(&branch);
+    }
+    uint32_t number = (uint32_t)finder->nodes.count;
+    if ((!child.ends_run || add_run(finder, code, &child)) &&
+        hl_array_push(&finder->nodes, child) && hl_index_add(&finder->children, hash, number))
+        return number;
     finder->out_of_memory = true;
-    return ROOT;
+    return NONE;
 }
 
-static __attribute__((noinline)) uint32_t find_child(hl_run_finder *finder, const hl_code *code,
-                                                     uint32_t from, const uint32_t *word,
-                                                     const uint32_t *end)
+static uint32_t find_child(hl_run_finder *finder, const hl_code *code, uint32_t from, uint32_t word)
 {
-    arc step = {.word = *word, .parent = finder->runs.items[from].count ? ROOT : from};
-    if (step.word >> 1 >= code->edges.count || (step.word & 1 && end - word < 3))
-        return ROOT;
-    if (step.word & 1)
-        memcpy(&step.target, word + 1, sizeof step.target);
-    uint64_t hash = hl_hash(step.target * 0x100000001b3U, (uint64_t)step.parent << 32 | step.word);
-    uint32_t node;
-    for (hl_probe probe = hl_index_probe(&finder->by_arc, hash); hl_probe_next(&probe, &node);) {
-        const arc *known = &finder->arcs.items[node];
-        if (known->parent == step.parent && known->word == step.word &&
-            known->target == step.target)
-            return node;
-    }
-    return grow(finder, code, step, hash);
+    uint64_t hash = hl_hash(0, (uint64_t)from << 32 | word);
+    uint32_t child;
+    for (hl_probe probe = hl_index_probe(&finder->children, hash); hl_probe_next(&probe, &child);)
+        if (finder->nodes.items[child].parent == from && finder->nodes.items[child].word == word)
+            return child;
+    return add_child(finder, code, from, word, hash);
 }
 
-static size_t follow(hl_run_finder *finder, const hl_code *code, const uint32_t **at,
-                     const uint32_t *end)
+/* Fills in a stride by walking the trie. Returns how many of the words it could follow. */
+static __attribute__((noinline)) size_t walk(hl_run_finder *finder, const hl_code *code,
+                                             uint32_t from, const uint32_t *words, size_t count,
+                                             stride *out)
 {
-    const uint32_t *whole = *at; /* the end of the last whole run */
-    char *caches = (char *)finder->caches.items;
-    size_t count = 0, here = ROOT;
-    for (const uint32_t *next = whole; next < end;) {
-        uint32_t word = *next, slot = word >> 1 & 1;
-        const child_cache *cache = (const child_cache *)(caches + here * (sizeof *cache / 2));
-        uint64_t ends = cache->words[slot] ^ 2 * (uint64_t)word;
-        uint32_t child = cache->children[slot];
-        if (__builtin_expect(ends > 1, 0)) {
-            uint32_t node = find_child(finder, code, (uint32_t)(here / 2), next, end);
-            if (node == ROOT)
-                break;
-            caches = (char *)finder->caches.items;
-            ends = finder->runs.items[node].count != 0;
-            child = 2 * node;
-            if (word & 1) {
-                next += 2;
-            } else {
-                finder->caches.items[here / 2].words[slot] = 2 * word + (uint32_t)ends;
-                finder->caches.items[here / 2].children[slot] = child;
-            }
+    *out = (stride){.from = NONE, .to = from};
+    for (size_t i = 0, previous = from; i < count; i++) {
+        uint32_t word = out->words[i] = words[i], child = finder->nodes.items[previous].latest;
+        if (child == NONE || finder->nodes.items[child].word != word) {
+            child = find_child(finder, code, out->to, word);
+            finder->nodes.items[previous].latest = child;
         }
-        next++;
-        here = child;
-        finder->order[count] = child / 2;
-        count += ends;
-        whole = ends ? next : whole;
+        if (child == NONE)
+            return i;
+        const node *reached = &finder->nodes.items[child];
+        out->runs[out->run_count] = reached->run;
+        out->run_count += reached->ends_run;
+        out->to = reached->ends_run ? ROOT : child;
+        previous = child;
     }
-    *at = whole;
+    out->from = from;
     return count;
+}
+
+/*
+ * A stride's slot is a rolling hash of its words and those of the stride before, which mostly
+ * settle the node that it starts from. Hashing the node itself would make each look-up wait for the
+ * last one's load.
+ */
+static uint32_t next_slot(uint32_t slot, const uint32_t *words)
+{
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    uint64_t halves[2];
+    memcpy(halves, words, sizeof halves);
+    uint32_t hash = (uint32_t)((halves[0] * odd + halves[1]) * odd >> (64 - SLOT_BITS));
+    return (slot << SLOT_BITS / 2 ^ hash) % (1U << SLOT_BITS);
+}
+
+static bool matches(const stride *cached, uint32_t from, const uint32_t *words)
+{
+    uint64_t ours[2], theirs[2];
+    memcpy(ours, cached->words, sizeof ours);
+    memcpy(theirs, words, sizeof theirs);
+    return !((cached->from ^ from) | (ours[0] ^ theirs[0]) | (ours[1] ^ theirs[1]));
+}
+
+/* Returns the end of the order. A stride's runs are all copied, since that takes no branch. */
+static uint32_t *append_runs(uint32_t *order, const stride *taken)
+{
+    memcpy(order, taken->runs, sizeof taken->runs);
+    return order + taken->run_count;
+}
+
+/* Returns how many runs it has put in the order. */
+static size_t follow(hl_run_finder *finder, const hl_code *code, const uint32_t **at, size_t count)
+{
+    const uint32_t *next = *at, *end = next + count;
+    uint32_t *order = finder->order, here = ROOT, slot = 0;
+    for (const uint32_t *stop = end - count % STRIDE_WORDS; next < stop; next += STRIDE_WORDS) {
+        slot = next_slot(slot, next);
+        stride *cached = &finder->strides[slot];
+        if (__builtin_expect(!matches(cached, here, next), 0) &&
+            walk(finder, code, here, next, STRIDE_WORDS, cached) < STRIDE_WORDS)
+            break;
+        order = append_runs(order, cached);
+        here = cached->to;
+    }
+    stride rest;
+    size_t left = (size_t)(end - next);
+    next += walk(finder, code, here, next, left < STRIDE_WORDS ? left : STRIDE_WORDS, &rest);
+    *at = next - finder->nodes.items[rest.to].depth;
+    return (size_t)(append_runs(order, &rest) - finder->order);
 }
 
 hl_status hl_run_finder_take(hl_run_finder *finder, const hl_code *code, const uint32_t **at,
                              const uint32_t *end, hl_batch *batch, hl_error *err)
 {
-    if (!finder->arcs.count || finder->arcs.count > MAX_NODES) {
+    if (finder->nodes.count > MAX_NODES)
         forget(finder);
-        if (!add_node(finder, (arc){0}, (hl_run){0}))
-            return hl_fail_memory(err);
-    }
-    size_t count = follow(finder, code, at, end - *at > MAX_WORDS ? *at + MAX_WORDS : end);
+    size_t count =
+        follow(finder, code, at, end - *at > MAX_WORDS ? MAX_WORDS : (size_t)(end - *at));
     *batch = (hl_batch){
         .order = finder->order,
         .length = count,
@@ -203,10 +272,9 @@ void hl_run_finder_free(hl_run_finder *finder)
 {
     if (!finder)
         return;
-    forget(finder);
-    free(finder->caches.items);
-    free(finder->arcs.items);
+    free_runs(finder);
+    free(finder->nodes.items);
     free(finder->runs.items);
-    hl_index_free(&finder->by_arc);
-    free(finder);
+    hl_index_free(&finder->children);
+    munmap(finder, sizeof *finder);
 }

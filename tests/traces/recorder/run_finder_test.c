@@ -47,9 +47,11 @@ static void check_random_words(uint32_t edges, size_t count, bool outgrows_the_t
     trace_lines expected = {0};
     uint64_t seed = edges;
     uint32_t pending = 0;
+    /* The words of a target can look like edges, and like the head of a message. */
+    const uint64_t targets[] = {0x1020, 1ULL << 40 | 0x1020, 8ULL << 32 | 8, UINT64_MAX};
     for (size_t i = 0; i <= count; i++)
         say(&message, &expected, &code, i < count ? random_below(&seed, edges) : 4,
-            random_below(&seed, 3) << 40 | 0x1020, &pending);
+            targets[random_below(&seed, HL_LENGTH(targets))], &pending);
 
     hl_run_finder *finder;
     hl_writer *writer;
