@@ -16,6 +16,12 @@ enum {
     PART_ORDER
 };
 
+/* Uses are counted in one window of the order in eight, which ranks runs as well as all would. */
+enum {
+    SAMPLE_RUNS = 64,
+    SAMPLE_PERIOD = 8 * SAMPLE_RUNS,
+};
+
 typedef struct distinct_branch {
     hl_branch branch;
     uint32_t number; /* in order of discovery */
@@ -100,8 +106,9 @@ static void rank_runs(encoder *e)
     const hl_segment *segment = e->segment;
     for (uint32_t i = 0; i < segment->runs.count; i++)
         e->ranked[i] = (ranked_run){segment->runs.items[i].branches[0].pc, 0, i};
-    for (size_t i = 0; i < segment->order.count; i++)
-        e->ranked[segment->order.items[i]].uses++;
+    for (size_t start = 0; start < segment->order.count; start += SAMPLE_PERIOD)
+        for (size_t i = start; i < start + SAMPLE_RUNS && i < segment->order.count; i++)
+            e->ranked[segment->order.items[i]].uses++;
     qsort(e->ranked, segment->runs.count, sizeof *e->ranked, compare_runs);
     for (size_t i = 0; i < segment->runs.count; i++)
         e->addresses[i] = e->ranked[i].pc;
@@ -138,27 +145,38 @@ static void write_slices(const hl_segment *segment, hl_bytes *out)
     }
 }
 
+/* Writes a byte a run, up to the first whose distance does not fit one. Returns how many. */
+static size_t write_near_runs(uint8_t *out, const uint32_t *order, size_t count,
+                              const table_place *runs, uint32_t guess)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        table_place run = runs[order[i]];
+        if (run.rank - guess >= HL_FAR_RUN)
+            return i;
+        out[i] = (uint8_t)(run.rank - guess);
+        guess = run.guess;
+    }
+    return count;
+}
+
 static void write_order(const encoder *e, hl_bytes *out)
 {
     const uint32_t *order = e->segment->order.items;
-    const table_place *runs = e->runs;
     size_t count = e->segment->order.count;
     uint32_t guess = 0;
-    for (size_t i = 0; i < count && !out->failed; i++) {
-        /* Nearly all distances are short, and go straight into the room made for them. */
-        out->failed = !hl_array_reserve(&out->data, count - i);
-        uint8_t *at = out->data.items + out->data.count;
-        for (; i < count && !out->failed && runs[order[i]].rank - guess < HL_FAR_RUN; i++) {
-            table_place run = runs[order[i]];
-            *at++ = (uint8_t)(run.rank - guess);
-            guess = run.guess;
-        }
-        out->data.count = (size_t)(at - out->data.items);
-        if (i < count) {
-            hl_bytes_put(out, &(uint8_t){HL_FAR_RUN}, 1);
-            hl_bytes_put_difference(out, runs[order[i]].rank, guess);
-            guess = runs[order[i]].guess;
-        }
+    for (size_t i = 0; i < count; guess = e->runs[order[i++]].guess) {
+        out->failed |= !hl_array_reserve(&out->data, count - i);
+        if (out->failed)
+            return;
+        size_t near = write_near_runs(out->data.items + out->data.count, order + i, count - i,
+                                      e->runs, guess);
+        out->data.count += near;
+        i += near;
+        if (i == count)
+            return;
+        out->data.items[out->data.count++] = HL_FAR_RUN;
+        hl_bytes_put_difference(out, e->runs[order[i]].rank, i ? e->runs[order[i - 1]].guess : 0);
     }
 }
 
