@@ -35,8 +35,8 @@
 #define HL_MESSAGE_BIT 0x80000000U
 
 enum {
-    HL_RING_BUFFERS = 32,
-    HL_BUFFER_WORDS = 1 << 16,
+    HL_RING_BUFFERS = 16,
+    HL_BUFFER_WORDS = 1 << 17, /* each costs both sides a system call, and wakes the collector */
     HL_MAX_EDGES = 1 << 30,
     HL_MESSAGE_TYPE_SHIFT = 24,
     HL_MAX_TEXT = 1 << 17, /* Linux's limit on one argument */
