@@ -15,6 +15,7 @@
  */
 #include "traces/recorder/run_finder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -25,8 +26,9 @@ enum {
     MAX_WORDS = 4096, /* words taken at once; their runs stay in the first-level cache */
     TARGET_WORDS = 2,
     STRIDE_WORDS = 4, /* longer strides miss more often, and gain nothing */
-    SLOT_BITS = 16,
+    SLOT_BITS = 15,
     CACHE_LINE = 64,
+    CACHE_SIZE = CACHE_LINE << SLOT_BITS, /* bytes; one huge page */
 };
 
 /* Numbers of nodes. */
@@ -55,10 +57,10 @@ struct hl_run_finder {
     HL_ARRAY(node) nodes;
     HL_ARRAY(hl_run) runs; /* each owns its branches */
     hl_index children;     /* by parent and word */
+    stride *strides;       /* the cache, by slot */
     uint64_t dictionary;
     bool out_of_memory;
     uint32_t order[MAX_WORDS + STRIDE_WORDS];
-    stride strides[1 << SLOT_BITS];
 };
 
 static void free_runs(hl_run_finder *finder)
@@ -74,23 +76,23 @@ static void forget(hl_run_finder *finder)
     finder->nodes.count = ROOT + 1;
     finder->nodes.items[ROOT].latest = NONE;
     hl_index_clear(&finder->children);
-    memset(finder->strides, 0, sizeof finder->strides);
+    memset(finder->strides, 0, CACHE_SIZE);
     finder->dictionary++;
 }
 
-/* Mapped, so that the cache is aligned and a short process pays only for the pages that it uses. */
 hl_status hl_run_finder_create(hl_run_finder **out, hl_error *err)
 {
-    hl_run_finder *finder =
-        mmap(NULL, sizeof *finder, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    static_assert(sizeof(stride) == CACHE_LINE, "a slot is a line");
+    hl_run_finder *finder = calloc(1, sizeof *finder);
     *out = NULL;
-    if (finder == MAP_FAILED)
-        return hl_fail_memory(err);
-    if (!hl_array_extend(&finder->nodes, ROOT + 1)) {
+    if (finder)
+        finder->strides = aligned_alloc(CACHE_SIZE, CACHE_SIZE);
+    if (!finder || !finder->strides || !hl_array_extend(&finder->nodes, ROOT + 1)) {
         hl_run_finder_free(finder);
         return hl_fail_memory(err);
     }
-    finder->dictionary = 1;
+    madvise(finder->strides, CACHE_SIZE, MADV_HUGEPAGE); /* or look-ups miss in the TLB */
+    forget(finder);
     *out = finder;
     return HL_OK;
 }
@@ -212,7 +214,7 @@ static uint32_t next_slot(uint32_t slot, const uint32_t *words)
     uint64_t halves[2];
     memcpy(halves, words, sizeof halves);
     uint32_t hash = (uint32_t)((halves[0] * odd + halves[1]) * odd >> (64 - SLOT_BITS));
-    return (slot << SLOT_BITS / 2 ^ hash) % (1U << SLOT_BITS);
+    return (slot << (SLOT_BITS + 1) / 2 ^ hash) % (1U << SLOT_BITS);
 }
 
 static bool matches(const stride *cached, uint32_t from, const uint32_t *words)
@@ -234,10 +236,11 @@ static uint32_t *append_runs(uint32_t *order, const stride *taken)
 static size_t follow(hl_run_finder *finder, const hl_code *code, const uint32_t **at, size_t count)
 {
     const uint32_t *next = *at, *end = next + count;
+    stride *strides = finder->strides;
     uint32_t *order = finder->order, here = ROOT, slot = 0;
     for (const uint32_t *stop = end - count % STRIDE_WORDS; next < stop; next += STRIDE_WORDS) {
         slot = next_slot(slot, next);
-        stride *cached = &finder->strides[slot];
+        stride *cached = &strides[slot];
         if (__builtin_expect(!matches(cached, here, next), 0) &&
             walk(finder, code, here, next, STRIDE_WORDS, cached) < STRIDE_WORDS)
             break;
@@ -276,5 +279,6 @@ void hl_run_finder_free(hl_run_finder *finder)
     free(finder->nodes.items);
     free(finder->runs.items);
     hl_index_free(&finder->children);
-    munmap(finder, sizeof *finder);
+    free(finder->strides);
+    free(finder);
 }
