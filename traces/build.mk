@@ -38,7 +38,8 @@ $(HOME_DIR)/recorder/hotloop-%-linux: $(wildcard traces/recorder/tool/*.[ch] tra
 	$(CC) $(call tool_flags,$*) -O2 $(TOOL_SOURCES) $(TOOL_SOURCES.$*) -o $@ \
 	    -s -static -no-pie -nostdlib -u _start \
 	    -Wl,-Ttext-segment=$(VALGRIND_ADDRESS),--build-id=none,-z,noexecstack \
-	    $(patsubst %,-Xlinker --wrap=vgPlain_%,$(TOOL_WRAPS) $(TOOL_WRAPS.$*)) -L$(VALGRIND_CORE) \
+	    $(patsubst %,-Xlinker --wrap=vgPlain_%,$(TOOL_WRAPS) $(TOOL_WRAPS.$*)) \
+	    -Xlinker --wrap=sanityCheckIRSB -L$(VALGRIND_CORE) \
 	    -lcoregrind-$*-linux -lvex-$*-linux -lgcc -lgcc-sup-$*-linux
 
 $(BUILD)/include/hotloop/marks.h: traces/recorder/marks.h

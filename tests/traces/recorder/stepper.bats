@@ -14,7 +14,8 @@ matches_processor() {
     local program=$1 kind
     shift
     objdump -d --insn-width=16 "$program" | "$BATS_FILE_TMPDIR/stepper" "./$program" >stepped.txt
-    hotloop record -o recorded.hlt -- "./$program"
+    # At this level Valgrind checks the code that the recorder makes.
+    hotloop record -o recorded.hlt --valgrind-option --sanity-level=2 -- "./$program"
     hotloop dump recorded.hlt >recorded.txt
     echo "# instructions $(hotloop info recorded.hlt --json | jq .instructions)" >>recorded.txt
     diff stepped.txt recorded.txt | head -20

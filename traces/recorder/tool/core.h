@@ -36,6 +36,7 @@ extern UWord *VG_(client_auxv);
 extern Int VG_(cl_exec_fd); /* open on the program */
 extern const HChar *VG_(name_of_launcher);
 extern Bool VG_(clo_trace_children);
+extern Int VG_(clo_sanity_level);
 extern struct hl_log_sink {
     Int fd;
 } VG_(log_output_sink);
@@ -43,6 +44,8 @@ extern struct hl_log_sink {
 /* The linker sends the core's own calls to the wrapper; build.mk lists the functions. */
 #define WRAPPER(name) __wrap_vgPlain_##name
 #define WRAPPED(name) __real_vgPlain_##name
+#define VEX_WRAPPER(name) __wrap_##name
+#define VEX_WRAPPED(name) __real_##name
 
 ULong WRAPPER(di_notify_mmap)(Addr address, Bool allow_valgrind_files, Int fd);
 SysRes WRAPPER(do_syscall)(UWord number, RegWord a, RegWord b, RegWord c, RegWord d, RegWord e,
@@ -55,6 +58,13 @@ HChar **WRAPPER(env_setenv)(HChar ***environment, const HChar *name, const HChar
 HChar **WRAPPED(env_setenv)(HChar ***environment, const HChar *name, const HChar *value);
 void WRAPPER(machine_get_VexArchInfo)(VexArch *architecture, VexArchInfo *info);
 void WRAPPED(machine_get_VexArchInfo)(VexArch *architecture, VexArchInfo *info);
+typeof(sanityCheckIRSB) VEX_WRAPPER(sanityCheckIRSB), VEX_WRAPPED(sanityCheckIRSB);
+
+/* The address that a constant of the IR holds. */
+static inline Addr hl_address_of(const IRConst *constant)
+{
+    return constant->tag == Ico_U64 ? (Addr)constant->Ico.U64 : constant->Ico.U32;
+}
 
 /* What follows a literal prefix of the text, or NULL. */
 #define HL_AFTER(text, prefix)                                                                     \

@@ -17,9 +17,9 @@ enum {
 
 typedef struct rewriter {
     IRSB *out;
-    Int shadow;        /* the offset of the shadow registers */
-    IRExpr *cursor;    /* its value, if that is at hand */
-    IRExpr *tentative; /* where a word was stored for a side exit that was then not taken */
+    Int shadow;     /* the offset of the shadow registers */
+    IRExpr *cursor; /* its value, if that is at hand */
+    Bool tentative; /* the word before the cursor is for a side exit that was then not taken */
 
     Addr start; /* of the instructions that no edge has accounted for yet */
     UInt insns;
@@ -55,53 +55,52 @@ static void store(rewriter *r, IRExpr *address, IRExpr *value)
     addStmtToIRSB(r->out, IRStmt_Store(Iend_LE, address, value));
 }
 
-static IRExpr *plus_words(rewriter *r, IRExpr *pointer, UInt words)
+static IRExpr *plus_words(rewriter *r, IRExpr *pointer, Int words)
 {
-    IRExpr *bytes = mkIRExpr_HWord(words * sizeof(uint32_t));
+    if (!words)
+        return pointer;
+    IRExpr *bytes = mkIRExpr_HWord((HWord)words * sizeof(uint32_t));
     return bind(r, WORD_TYPE, IRExpr_Binop(WIDE ? Iop_Add64 : Iop_Add32, pointer, bytes));
 }
 
-static void set_cursor(rewriter *r, IRExpr *value)
+static void move_cursor(rewriter *r, Int words)
 {
-    addStmtToIRSB(r->out, IRStmt_Put(r->shadow + HL_CHANNEL_CURSOR_AT, value));
-    r->cursor = NULL;
+    if (!words)
+        return;
+    r->cursor = plus_words(r, cursor(r), words);
+    addStmtToIRSB(r->out, IRStmt_Put(r->shadow + HL_CHANNEL_CURSOR_AT, r->cursor));
 }
 
 static void take_back(rewriter *r)
 {
-    if (r->tentative)
-        set_cursor(r, r->tentative);
-    r->tentative = NULL;
+    move_cursor(r, r->tentative ? -1 : 0);
+    r->tentative = False;
 }
 
-static Addr address_of(const IRConst *constant)
-{
-    return constant->tag == Ico_U64 ? (Addr)constant->Ico.U64 : constant->Ico.U32;
-}
-
-/* Stores an edge, with its target unless that is NULL. Returns where it was stored. */
-static IRExpr *store_edge(rewriter *r, hl_edge edge, IRExpr *target)
+/*
+ * Stores an edge, with its target unless that is NULL. VEX stores a constant in one instruction
+ * only if it is as wide as an address; the upper half falls where the next word will go.
+ */
+static void store_edge(rewriter *r, hl_edge edge, IRExpr *target)
 {
     tl_assert2(edges_defined < HL_MAX_EDGES, "the program has generated too much code");
     hl_channel_send(HL_MSG_EDGE, &edge, sizeof edge, NULL, 0);
     UInt word = edges_defined++ << 1 | (target != NULL);
 
-    IRExpr *at = r->tentative ? r->tentative : cursor(r);
-    store(r, at, IRExpr_Const(IRConst_U32(word)));
+    Int at = r->tentative ? -1 : 0;
+    store(r, plus_words(r, cursor(r), at), mkIRExpr_HWord(word));
     if (target)
-        store(r, plus_words(r, at, 1),
+        store(r, plus_words(r, cursor(r), at + 1),
               WIDE ? target : bind(r, Ity_I64, IRExpr_Unop(Iop_32Uto64, target)));
-    if (target || !r->tentative)
-        set_cursor(r, plus_words(r, at, target ? 3 : 1));
-    r->tentative = NULL;
-    return at;
+    move_cursor(r, at + (target ? 3 : 1));
+    r->tentative = False;
 }
 
 /*
- * Records that the latest instruction, taken to be of `kind`, leads to `next`. Returns where the
- * edge was stored, or NULL if there was nothing to say.
+ * Records that the latest instruction, taken to be of `kind`, leads to `next`. False if there was
+ * nothing to say.
  */
-static IRExpr *leave_for(rewriter *r, UInt kind, Addr next)
+static Bool leave_for(rewriter *r, UInt kind, Addr next)
 {
     hl_edge edge = {r->pc, next, r->insns, kind};
     if (kind == HL_TAKEN && next == r->end)
@@ -112,10 +111,12 @@ static IRExpr *leave_for(rewriter *r, UInt kind, Addr next)
      * faults. */
     if (kind >= HL_EDGE_PLAIN && next == r->pc)
         edge.insns--;
-    if (edge.insns || kind != HL_EDGE_PLAIN)
-        return store_edge(r, edge, NULL);
-    take_back(r);
-    return NULL;
+    Bool matters = edge.insns || kind != HL_EDGE_PLAIN;
+    if (matters)
+        store_edge(r, edge, NULL);
+    else
+        take_back(r);
+    return matters;
 }
 
 /* Tells the collector where instructions start, so that it can count up to one that faults. */
@@ -163,13 +164,13 @@ static Bool divides(const IRStmt *statement)
 
 static void rewrite_statement(rewriter *r, IRStmt *statement)
 {
-    IRExpr *stored = NULL;
+    Bool stored = False;
     if (statement->tag == Ist_IMark) {
         note_mark(r, statement->Ist.IMark.addr, statement->Ist.IMark.len);
     } else if (statement->tag == Ist_Exit) {
         Bool branches = statement->Ist.Exit.jk == Ijk_Boring;
-        stored =
-            leave_for(r, branches ? r->kind : HL_EDGE_PLAIN, address_of(statement->Ist.Exit.dst));
+        stored = leave_for(r, branches ? r->kind : HL_EDGE_PLAIN,
+                           hl_address_of(statement->Ist.Exit.dst));
     } else if (statement->tag != Ist_NoOp) {
         take_back(r);
     }
@@ -177,12 +178,12 @@ static void rewrite_statement(rewriter *r, IRStmt *statement)
         addStmtToIRSB(r->out, IRStmt_Put(r->out->offsIP, mkIRExpr_HWord(r->pc)));
     addStmtToIRSB(r->out, statement);
     if (stored)
-        r->tentative = stored;
+        r->tentative = True;
 }
 
 static Bool moves_forwards_nearby(Addr start, const IRConst *target)
 {
-    return address_of(target) > start && address_of(target) / STRETCH == start / STRETCH;
+    return hl_address_of(target) > start && hl_address_of(target) / STRETCH == start / STRETCH;
 }
 
 static Bool needs_room_check(const IRSB *block, Addr start)
@@ -199,8 +200,9 @@ static Bool needs_room_check(const IRSB *block, Addr start)
 static void check_room(rewriter *r, Addr start)
 {
     IRExpr *limit = get(r, HL_CHANNEL_LIMIT_AT);
-    IRExpr *full =
-        bind(r, Ity_I1, IRExpr_Binop(WIDE ? Iop_CmpLE64U : Iop_CmpLE32U, limit, cursor(r)));
+    IRExpr *has_room =
+        bind(r, Ity_I1, IRExpr_Binop(WIDE ? Iop_CmpLT64U : Iop_CmpLT32U, cursor(r), limit));
+    IRExpr *full = bind(r, Ity_I1, IRExpr_Unop(Iop_Not1, has_room));
     IRConst *again = mkIRExpr_HWord(start)->Iex.Const.con;
     addStmtToIRSB(r->out, IRStmt_Exit(full, Ijk_Yield, again, r->out->offsIP));
 }
@@ -219,7 +221,7 @@ IRSB *hl_instrument(IRSB *block, Addr start, Int shadow)
     for (; i < block->stmts_used; i++)
         rewrite_statement(&r, block->stmts[i]);
     if (block->next->tag == Iex_Const)
-        leave_for(&r, r.kind, address_of(block->next->Iex.Const.con));
+        leave_for(&r, r.kind, hl_address_of(block->next->Iex.Const.con));
     else
         store_edge(&r, (hl_edge){r.pc, 0, r.insns, r.kind}, block->next);
     describe_instructions(&r);

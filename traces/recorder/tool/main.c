@@ -14,6 +14,7 @@
 #include "traces/recorder/tool/startup.h"
 #include "traces/recorder/tool/sync.h"
 #include "traces/recorder/tool/threads.h"
+#include "traces/recorder/tool/translation.h"
 
 static const HChar *collector, *library;
 static XArray *command; /* copied, since programs overwrite their arguments */
@@ -86,6 +87,7 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *block, const VexGuestLa
                        IRType host_word)
 {
     hl_mappings_report(closure->readdr);
+    hl_translation_tidy_branch(block);
     return hl_instrument(block, closure->nraddr, layout->total_sizeB);
 }
 
@@ -125,9 +127,7 @@ static void start(void)
         VG_(fmsg)("this tool is run by 'hotloop record'\n");
         VG_(exit)(1);
     }
-    /* Either of these would merge branches away. */
-    VG_(clo_vex_control).guest_chase = False;
-    VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    hl_translation_configure();
 
     if (sizeof(HWord) < sizeof(uint64_t))
         library = NULL; /* it is 64-bit code */
