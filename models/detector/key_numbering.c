@@ -46,7 +46,7 @@ bool hl_key_numbering_add(hl_key_numbering *numbering, const hl_path_batch *fini
         if (!number_key(numbering, &key, &numbering->numbers.items[i]))
             return false;
     }
-    return true;
+    return hl_pick_sums_restart(&numbering->sums, numbering->keys.count);
 }
 
 static hl_key_placement *placement_for(hl_key_numbering *numbering, const hl_config *config)
@@ -91,4 +91,5 @@ void hl_key_numbering_free(hl_key_numbering *numbering)
     free(numbering->placements.items);
     free(numbering->numbers.items);
     free(numbering->ended_at.items);
+    hl_pick_sums_free(&numbering->sums);
 }

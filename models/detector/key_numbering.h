@@ -11,6 +11,7 @@
 #define HL_MODELS_DETECTOR_KEY_NUMBERING_H
 
 #include "models/detector/front_end.h"
+#include "models/detector/pick_sums.h"
 
 /* An entry of a table, as set * ways + way. */
 typedef uint16_t hl_entry_place;
@@ -37,6 +38,7 @@ typedef struct hl_key_numbering {
     const hl_finished_path *paths;
     HL_ARRAY(uint32_t) numbers;  /* by path */
     HL_ARRAY(uint64_t) ended_at; /* by path: hl_path_batch_ended_at */
+    hl_pick_sums sums;
 } hl_key_numbering;
 
 /*

@@ -23,8 +23,10 @@
 
 #include "models/baseline/gate.h"
 #include "models/config/storage.h"
+#include "models/detector/bulk.h"
 #include "models/detector/placement.h"
-#include "models/policy/counting_loop.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
     MAX_SCALE = 31,     /* there, a step that would overflow is ignored */
@@ -47,8 +49,8 @@ struct hl_table {
     hl_tally *tally;       /* may be NULL */
     uint64_t until_ageing; /* paths */
     hl_gate_counter *gate_counters;
-    hl_entry **ways;                   /* of the latest look-up */
-    const hl_key_numbering *numbering; /* may be NULL */
+    hl_entry **ways;             /* of the latest look-up */
+    hl_key_numbering *numbering; /* may be NULL */
     hl_entry_map map;
     hl_entry entries[];
 };
@@ -188,9 +190,9 @@ static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, 
 }
 
 /* One try. Returns false, with no counter raised, if one would overflow. */
-HL_ALWAYS_INLINE bool try_path(hl_table *table, const hl_key_numbering *numbering,
-                               const hl_path_batch *finished, const hl_finished_path *path,
-                               uint64_t step, uint64_t random)
+ALWAYS_INLINE bool try_path(hl_table *table, const hl_key_numbering *numbering,
+                            const hl_path_batch *finished, const hl_finished_path *path,
+                            uint64_t step, uint64_t random)
 {
     if (!step || step > table->max_count)
         return !step;
@@ -300,8 +302,8 @@ static void halve(hl_table *table, hl_path_event why)
 }
 
 /* Tries until the step fits. Returns how many times the counters halved, ageing included. */
-HL_ALWAYS_INLINE unsigned count_path(hl_table *table, const hl_key_numbering *numbering,
-                                     const hl_path_batch *finished, const hl_finished_path *path)
+ALWAYS_INLINE unsigned count_path(hl_table *table, const hl_key_numbering *numbering,
+                                  const hl_path_batch *finished, const hl_finished_path *path)
 {
     unsigned halvings = 0;
     if (!table->until_ageing) {
@@ -319,30 +321,15 @@ HL_ALWAYS_INLINE unsigned count_path(hl_table *table, const hl_key_numbering *nu
     }
 }
 
-/* Counts up to `most` numbered paths, but none that may overflow. Returns how many. */
 static size_t count_in_bulk(hl_table *table, const hl_finished_path *paths, size_t most)
 {
-    const hl_key_numbering *numbering = table->numbering;
-    hl_picks picks;
-    hl_picks_find(&picks, &table->scaler, most);
-    size_t block = table->policy->count(&(hl_counting){
-        .entries = table->entries,
-        .map = &table->map,
-        .way_count = table->way_count,
-        .max_count = table->max_count,
-        .tries = table->scaler.tries,
-        .picks = &picks,
-        .keys = numbering->keys.items,
-        .numbers = numbering->numbers.items + (paths - numbering->paths),
-        .ended_at = numbering->ended_at.items + (paths - numbering->paths),
-    });
-    size_t done = block < picks.end ? hl_picks_path(&picks, block) : picks.paths;
-    hl_picks_advance(&picks, &table->scaler, done);
-    return done;
+    hl_bulk_table parts = {table->entries, &table->map,      &table->scaler,
+                           table->policy,  table->way_count, table->max_count};
+    return hl_bulk_count(&parts, table->numbering, (size_t)(paths - table->numbering->paths), most);
 }
 
-HL_ALWAYS_INLINE size_t count_paths(hl_table *table, const hl_key_numbering *numbering,
-                                    const hl_path_batch *finished, unsigned *halvings, bool in_bulk)
+ALWAYS_INLINE size_t count_paths(hl_table *table, const hl_key_numbering *numbering,
+                                 const hl_path_batch *finished, unsigned *halvings, bool in_bulk)
 {
     const hl_finished_path *path = finished->paths, *end = path + finished->count;
     unsigned halved = 0;

@@ -1,6 +1,6 @@
 /*
  * The loop in which a sweep spends its time. It does for numbered picks what table.c does for any
- * path, and leaves all that is rare to that. Each policy has its own copy, with its choice inlined,
+ * path; see bulk.h. Each policy has its own copy, with its choice inlined,
  * and that has one for each of the usual numbers of ways.
  */
 #ifndef HL_MODELS_POLICY_COUNTING_LOOP_H

@@ -87,6 +87,8 @@ static void following_changes_no_table(void **state)
         "entries=8,ways=8,policy=lru",
         "entries=12,ways=3,policy=vote,key_bits=7",
         "entries=16,ways=8,policy=space-saving",
+        "entries=512,ways=8,policy=lfu", /* these hold all the keys, and so can add sums */
+        "entries=512,ways=8,policy=admit,ageing=2000",
         "entries=4,ways=1,queue_depth=2,update_cycles=3",
         "entries=4,ways=1,gate=count-min",
         "entries=4,ways=1,drain_period=4",
