@@ -126,6 +126,8 @@ hl_status hl_front_end_take(hl_front_end *front_end, const hl_batch *batch, hl_p
     hl_finished_path *paths = front_end->paths.items;
     size_t count = finished->count;
     report(front_end, HL_FORMED, count, 1);
+    if (front_end->observer.on_formed)
+        front_end->observer.on_formed(front_end->observer.context, paths, count);
     if (front_end->sampler.period > 1)
         count = hl_sampler_apply(&front_end->sampler, paths, count);
     if (front_end->filter)

@@ -29,6 +29,8 @@ typedef struct hl_raise {
     uint64_t time; /* the instruction at which the path ended */
 } hl_raise;
 
+struct hl_finished_path;
+
 /* Keys are as the table stores them. Weights are in the truth's units. Any call may be NULL. */
 typedef struct hl_observer {
     void (*on_event)(void *context, hl_path_event event, const hl_key *key, uint64_t weight);
@@ -38,6 +40,10 @@ typedef struct hl_observer {
 
     /* Eviction, halving, ageing or the policy may have lowered the key's estimate to this. */
     void (*on_fall)(void *context, const hl_key *key, uint64_t estimate);
+
+    /* The front end's HL_FORMED events in bulk, which costs far less. These keys are still whole.
+     */
+    void (*on_formed)(void *context, const struct hl_finished_path *paths, size_t count);
 } hl_observer;
 
 /* Does nothing if the observer is zeroed. */

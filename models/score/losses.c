@@ -23,12 +23,13 @@
 #include "models/detector/placement.h"
 
 enum {
-    SLICE = 512
+    SLICE = 4096
 };
 
 typedef struct key_weights {
     hl_key key;
-    double with_every_branch, with_ample_stack;
+    double with_every_branch;
+    double more_with_ample_stack; /* than was formed */
     double seen[HL_PATH_EVENT_COUNT];
 } key_weights;
 
@@ -41,10 +42,14 @@ struct hl_loss_tracker {
     uint32_t thread;        /* of the latest batch; 0 before the first */
     bool has_switched;      /* if not, `unthreaded` would be the truth, and stays empty */
     hl_front_end *ample;    /* has the deepest stack */
+    const hl_shortener *shortener;
+    hl_path_batch
+        unmatched; /* of its paths in this slice: those that the detector has yet to form */
     hl_front_end *lossless; /* has that too, and gets every branch; NULL if `ample` does */
     HL_ARRAY(key_weights) weights;
     hl_index index;
     bool out_of_memory;
+    key_weights lost; /* takes the weights of the keys for which there was none */
 };
 
 const char *hl_cause_name(hl_cause cause)
@@ -76,7 +81,7 @@ hl_cause hl_loss_main_cause(const hl_loss *loss)
     return worst;
 }
 
-static key_weights *find(const hl_loss_tracker *tracker, const hl_key *key)
+static inline key_weights *find(const hl_loss_tracker *tracker, const hl_key *key)
 {
     uint32_t item;
     for (hl_probe probe = hl_index_probe(&tracker->index, hl_key_hash(key));
@@ -86,39 +91,50 @@ static key_weights *find(const hl_loss_tracker *tracker, const hl_key *key)
     return NULL;
 }
 
-static key_weights *find_or_add(hl_loss_tracker *tracker, const hl_key *key)
+static key_weights *add_key(hl_loss_tracker *tracker, const hl_key *key)
 {
-    key_weights *found = find(tracker, key);
-    if (found)
-        return found;
     if (hl_array_push(&tracker->weights, (key_weights){.key = *key}) &&
         hl_index_add(&tracker->index, hl_key_hash(key), tracker->weights.count - 1))
         return &tracker->weights.items[tracker->weights.count - 1];
     tracker->out_of_memory = true;
-    return NULL;
+    return &tracker->lost;
 }
 
-static void on_event(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
+static inline key_weights *find_or_add(hl_loss_tracker *tracker, const hl_key *key)
+{
+    key_weights *found = find(tracker, key);
+    return found ? found : add_key(tracker, key);
+}
+
+static inline key_weights *weights_of(hl_loss_tracker *tracker, const hl_finished_path *path)
+{
+    hl_key key = hl_shortener_apply(tracker->shortener, &path->key, tracker->config.key_bits);
+    return find_or_add(tracker, &key);
+}
+
+static void on_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
+{
+    if (event != HL_FORMED)
+        find_or_add(tracker, key)->seen[event] += (double)weight;
+}
+
+/* The ample stack mostly forms the same paths in the same order, and those cancel out. */
+static void on_formed(void *context, const hl_finished_path *paths, size_t count)
 {
     hl_loss_tracker *tracker = context;
-    key_weights *to = event == HL_PASSED && tracker->passes_all ? NULL : find_or_add(tracker, key);
-    if (to)
-        to->seen[event] += (double)weight;
-}
-
-static void on_ample_event(void *tracker, hl_path_event event, const hl_key *key, uint64_t weight)
-{
-    key_weights *to = event == HL_FORMED ? find_or_add(tracker, key) : NULL;
-    if (to)
-        to->with_ample_stack += (double)weight;
-}
-
-static void on_lossless_event(void *tracker, hl_path_event event, const hl_key *key,
-                              uint64_t weight)
-{
-    key_weights *to = event == HL_FORMED ? find_or_add(tracker, key) : NULL;
-    if (to)
-        to->with_every_branch += (double)weight;
+    hl_path_batch rest = tracker->unmatched;
+    for (const hl_finished_path *path = paths; path < paths + count; path++) {
+        key_weights *to = weights_of(tracker, path);
+        to->seen[HL_FORMED] += (double)path->weight;
+        if (rest.count && rest.paths->weight == path->weight &&
+            hl_key_equals(&rest.paths->key, &path->key)) {
+            rest.paths++;
+            rest.count--;
+        } else {
+            to->more_with_ample_stack -= (double)path->weight;
+        }
+    }
+    tracker->unmatched = rest;
 }
 
 static void on_raise(void *tracker, const hl_raise *raise)
@@ -136,11 +152,14 @@ static void on_fall(void *tracker, const hl_key *key, uint64_t estimate)
 void hl_loss_tracker_watch(hl_loss_tracker *tracker, hl_observer observer)
 {
     tracker->onlooker = observer;
-    hl_detector_watch(tracker->detector,
-                      (hl_observer){.on_event = on_event,
-                                    .context = tracker,
-                                    .on_raise = observer.on_raise ? on_raise : NULL,
-                                    .on_fall = observer.on_fall ? on_fall : NULL});
+    hl_observer own = {.on_event = tracker->passes_all ? NULL : on_event,
+                       .context = tracker,
+                       .on_raise = observer.on_raise ? on_raise : NULL,
+                       .on_fall = observer.on_fall ? on_fall : NULL,
+                       .on_formed = on_formed};
+    hl_detector_watch(tracker->detector, own);
+    own.on_event = on_event;
+    hl_detector_watch_table(tracker->detector, own);
 }
 
 static hl_status create_lossless(hl_loss_tracker *tracker, hl_config ample, hl_error *err)
@@ -148,18 +167,16 @@ static hl_status create_lossless(hl_loss_tracker *tracker, hl_config ample, hl_e
     if (!hl_intake_is_needed(&ample))
         return HL_OK;
     ample = hl_intake_bypassed(ample);
-    HL_TRY(hl_front_end_create(&tracker->lossless, &ample, err));
-    hl_front_end_watch(tracker->lossless,
-                       (hl_observer){.on_event = on_lossless_event, .context = tracker});
-    return HL_OK;
+    return hl_front_end_create(&tracker->lossless, &ample, err);
 }
 
-/* The filter goes too, only to save time: paths are counted as they are formed, ahead of it. */
+/* The sampler and the filter go, so that all the paths that are formed come out. */
 static hl_config with_deepest_stack(hl_config config)
 {
     for (const hl_config_key *key = hl_config_keys; key->name; key++)
         if (key->part == HL_PART_STACK && key->remedy.cause == HL_STACK_OVERFLOW)
             hl_config_key_store(key, &config, key->most);
+    config.sample_period = 1;
     config.filter_entries = 0;
     return config;
 }
@@ -180,21 +197,32 @@ hl_status hl_loss_tracker_create(hl_loss_tracker **out, const hl_config *configs
     HL_TRY(hl_front_end_create(&tracker->ample, &ample, err));
     HL_TRY(hl_profile_create_under(&tracker->unthreaded, hl_config_path_rule(config), err));
     hl_loss_tracker_watch(tracker, (hl_observer){0});
-    hl_front_end_watch(tracker->ample,
-                       (hl_observer){.on_event = on_ample_event, .context = tracker});
+    tracker->shortener = hl_front_end_shortener(tracker->ample);
     return create_lossless(tracker, ample, err);
+}
+
+static hl_status add_slice(hl_loss_tracker *tracker, const hl_batch *slice, hl_error *err)
+{
+    HL_TRY(hl_front_end_take(tracker->ample, slice, &tracker->unmatched, err));
+    HL_TRY(hl_detector_add(tracker->detector, slice, err));
+    hl_path_batch extra = tracker->unmatched, all = {0};
+    for (size_t i = 0; i < extra.count; i++)
+        weights_of(tracker, &extra.paths[i])->more_with_ample_stack +=
+            (double)extra.paths[i].weight;
+    if (tracker->lossless)
+        HL_TRY(hl_front_end_take(tracker->lossless, slice, &all, err));
+    for (size_t i = 0; i < all.count; i++)
+        weights_of(tracker, &all.paths[i])->with_every_branch += (double)all.paths[i].weight;
+    return HL_OK;
 }
 
 hl_status hl_loss_tracker_add(hl_loss_tracker *tracker, const hl_batch *batch, hl_error *err)
 {
     tracker->has_switched |= tracker->thread && batch->thread != tracker->thread;
     tracker->thread = batch->thread;
-    HL_TRY(hl_detector_add(tracker->detector, batch, err));
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        HL_TRY(hl_front_end_take(tracker->ample, &slice, &(hl_path_batch){0}, err));
-        if (tracker->lossless)
-            HL_TRY(hl_front_end_take(tracker->lossless, &slice, &(hl_path_batch){0}, err));
+        HL_TRY(add_slice(tracker, &slice, err));
     }
     return tracker->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
@@ -284,7 +312,8 @@ static hl_loss missing_weight(const attribution *a, const hl_true_path *heaviest
     hl_loss missing = {0};
     double unthreaded =
         weight_of_key(a->tracker->has_switched ? &a->unthreaded : a->truth, &heaviest->key);
-    double findable = fmax(own->with_ample_stack, seen[HL_FORMED]); /* more frames match falsely */
+    /* More frames can also match falsely. */
+    double findable = seen[HL_FORMED] + fmax(own->more_with_ample_stack, 0);
     double passed = seen[a->tracker->passes_all ? HL_FORMED : HL_PASSED];
     double lossless = fmax(own->with_every_branch, findable);
     missing.by[HL_THREAD_SWITCH] = weight_of_key(a->truth, &heaviest->key) - unthreaded;
