@@ -55,10 +55,13 @@ static place find(const hl_clipper *clipper, uint64_t time)
     return p;
 }
 
-static void add_batch(const hl_clipper *clipper, hl_batch added, hl_position start, hl_clipped *out)
+static void add_batch(const hl_clipper *clipper, hl_batch added, hl_position start, hl_position end,
+                      hl_clipped *out)
 {
     added.start = start;
     added.after_gap = clipper->batch.after_gap && !out->count;
+    out->lengths[out->count] =
+        (hl_position){end.branches - start.branches, end.insns - start.insns};
     out->batches[out->count++] = added;
 }
 
@@ -89,7 +92,7 @@ static void add_piece(hl_clipper *clipper, place p, uint64_t from, uint64_t to, 
                       .run_count = 1,
                       .dictionary = UINT64_MAX - clipper->pieces++}; /* a reader counts up from 1 */
     if (piece->count)
-        add_batch(clipper, alone, p.at, out);
+        add_batch(clipper, alone, p.at, hl_position_after(p.at, piece), out);
 }
 
 void hl_clipper_clip(hl_clipper *clipper, uint64_t from, uint64_t to, hl_clipped *out)
@@ -105,7 +108,7 @@ void hl_clipper_clip(hl_clipper *clipper, uint64_t from, uint64_t to, hl_clipped
     if (first.runs < last.runs) {
         hl_batch rest = *batch;
         hl_batch_take(&rest, first.runs);
-        add_batch(clipper, hl_batch_take(&rest, last.runs - first.runs), first.at, out);
+        add_batch(clipper, hl_batch_take(&rest, last.runs - first.runs), first.at, last.at, out);
     }
     if (last.runs < batch->length)
         add_piece(clipper, last, from, to, out);

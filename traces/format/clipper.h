@@ -20,7 +20,8 @@ typedef struct hl_clipper {
 typedef struct hl_clipped {
     hl_batch batches[3];
     size_t count;
-    hl_run pieces[3]; /* by batch */
+    hl_position lengths[3]; /* these two by batch */
+    hl_run pieces[3];
 } hl_clipped;
 
 /* Takes a batch as a reader gave it, which must stay valid. False when memory runs out. */

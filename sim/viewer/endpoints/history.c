@@ -43,7 +43,7 @@ static void clear(void *history)
 
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    static const hl_job_kind kind = {sizeof(hl_history), start, add, finish, clear, NULL};
+    static const hl_job_kind kind = {sizeof(hl_history), start, add, finish, .clear = clear};
     return hl_job_answer(&kind, request, out, err);
 }
 

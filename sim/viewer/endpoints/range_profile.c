@@ -7,7 +7,6 @@
 
 #include "sim/paths/call_listing.h"
 #include "sim/paths/calls.h"
-#include "sim/paths/loop_profile.h"
 #include "sim/paths/spinning.h"
 #include "sim/report/call_tree.h"
 #include "sim/report/field_table.h"
@@ -40,12 +39,12 @@ static HL_FIELDS(paths_fields, PATHS, .name = "RangePaths");
 #define LOOP(F) \
     F(key,          GROUP(hl_legend_key_fields), JSON, BY_CALLER) \
     F(instructions, COUNT, JSON, loop->instructions) \
-    F(share,        SHARE, JSON, hl_json_share(loop->instructions, found->counts.total.insns)) \
+    F(share,        SHARE, JSON, hl_json_share(loop->instructions, counts->total.insns)) \
     F(mean_trips,   MEAN,  JSON, hl_json_share(loop->trips.total, loop->trips.entries))
 static HL_FIELDS(loop_fields, LOOP, .name = "RangeLoop");
 
 #define LOOPS(F) \
-    F(instructions,      COUNT, JSON, found->counts.total.insns) \
+    F(instructions,      COUNT, JSON, counts->total.insns) \
     F(loop_instructions, COUNT, JSON, inside) \
     F(loops,             LIST(loop_fields), JSON, rows)
 static HL_FIELDS(loops_fields, LOOPS, .name = "RangeLoops");
@@ -62,21 +61,29 @@ static bool is_whole_in_report(const hl_api_request *request)
     return request->input->is_reported && json_object_size(request->parameters) == 1;
 }
 
-typedef struct path_state {
+/* A job's state. Each of the three has one of these. */
+typedef struct statistic {
     hl_profile *profile;
-    hl_trace_counts counts;
-} path_state;
+    hl_loops *loops;
+    hl_calls *calls;
+} statistic;
+
+static void clear(void *state)
+{
+    statistic *found = state;
+    hl_profile_free(found->profile);
+    hl_loops_free(found->loops);
+    hl_calls_free(found->calls);
+}
 
 static hl_status start_paths(hl_job *job, hl_error *err)
 {
-    return hl_profile_create(&((path_state *)job->state)->profile, err);
+    return hl_profile_create(&((statistic *)job->state)->profile, err);
 }
 
 static hl_status add_paths(void *state, const hl_batch *batch, hl_error *err)
 {
-    path_state *found = state;
-    HL_TRY(hl_trace_counts_add(&found->counts, batch, err));
-    return hl_profile_add(found->profile, batch, err);
+    return hl_profile_add(((statistic *)state)->profile, batch, err);
 }
 
 static json_t *list_paths(const hl_profile *profile, const hl_ranking *ranking,
@@ -107,23 +114,15 @@ static hl_status describe_paths(const hl_profile *profile, const hl_trace_counts
 
 static hl_status finish_paths(hl_job *job, json_t **out, hl_error *err)
 {
-    path_state *found = job->state;
+    statistic *found = job->state;
     const hl_overview *overview;
     HL_TRY(hl_overview_of(job->request->input, &overview, err));
-    HL_TRY(hl_trace_counts_finish(&found->counts, job->reader, &job->window, err));
-    return describe_paths(found->profile, &found->counts, job->scope.filter.code, &overview->namer,
+    return describe_paths(found->profile, &job->counts, job->scope.filter.code, &overview->namer,
                           out, err);
 }
 
-static void clear_paths(void *state)
-{
-    path_state *found = state;
-    hl_trace_counts_free(&found->counts);
-    hl_profile_free(found->profile);
-}
-
-static const hl_job_kind paths_job = {sizeof(path_state), start_paths, add_paths,
-                                      finish_paths,       clear_paths, NULL};
+static const hl_job_kind paths_job = {sizeof(statistic), start_paths, add_paths,
+                                      finish_paths,      clear,       .wants_counts = true};
 
 static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_error *err)
 {
@@ -137,61 +136,64 @@ static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_er
 
 static hl_status start_loops(hl_job *job, hl_error *err)
 {
-    return hl_loop_profile_start(job->state, symbols_of(job), HL_LOOP_ITERATIONS, err);
+    return hl_loops_create(&((statistic *)job->state)->loops, symbols_of(job), HL_LOOP_ITERATIONS,
+                           err);
 }
 
-static hl_status add_loops(void *loops, const hl_batch *batch, hl_error *err)
+static hl_status add_loops(void *state, const hl_batch *batch, hl_error *err)
 {
-    return hl_loop_profile_add(loops, batch, err);
+    return hl_loops_add(((statistic *)state)->loops, batch, err);
 }
 
-static void list_loops(json_t *rows, const hl_loop_profile *found, const hl_code_filter *filter,
-                       hl_symbols *symbols, bool waiting)
+static void list_loops(json_t *rows, const hl_loops *loops, const hl_trace_counts *counts,
+                       const hl_code_filter *filter, hl_symbols *symbols, bool waiting)
 {
-    for (size_t i = 0; i < found->count && json_array_size(rows) < TOP; i++) {
-        const hl_loop *loop = &found->list[i];
+    size_t count;
+    const hl_loop *list = hl_loops_list(loops, &count);
+    for (size_t i = 0; i < count && json_array_size(rows) < TOP; i++) {
+        const hl_loop *loop = &list[i];
         hl_legend_key key = {.loop = loop, .waiting = waiting, .symbols = symbols};
         if (hl_code_filter_passes_loop(filter, symbols, loop) &&
-            hl_loop_spins(found->loops, loop, symbols) == waiting)
+            hl_loop_spins(loops, loop, symbols) == waiting)
             HL_SET_FIELDS(hl_legend_append_key(rows, key), LOOP);
     }
 }
 
-static json_t *describe_loops(const hl_loop_profile *found, const hl_code_filter *filter,
-                              hl_symbols *symbols)
+static json_t *describe_loops(const hl_loops *loops, const hl_trace_counts *counts,
+                              const hl_code_filter *filter, hl_symbols *symbols)
 {
     json_t *answer = json_object(), *rows = json_array();
-    list_loops(rows, found, filter, symbols, false);
-    list_loops(rows, found, filter, symbols, true);
+    list_loops(rows, loops, counts, filter, symbols, false);
+    list_loops(rows, loops, counts, filter, symbols, true);
+    size_t count;
+    const hl_loop *list = hl_loops_list(loops, &count);
     uint64_t inside = 0;
-    for (size_t i = 0; i < found->count; i++)
-        inside += found->list[i].instructions;
+    for (size_t i = 0; i < count; i++)
+        inside += list[i].instructions;
     HL_SET_FIELDS(answer, LOOPS);
     return answer;
 }
 
 static hl_status finish_loops(hl_job *job, json_t **out, hl_error *err)
 {
-    hl_loop_profile *found = job->state;
-    HL_TRY(hl_loop_profile_end_pass(found, job->reader, &job->window, err));
-    if (!found->list)
+    hl_loops *loops = ((statistic *)job->state)->loops;
+    HL_TRY(hl_loops_end_pass(loops, err));
+    if (hl_loops_wants_pass(loops)) {
+        hl_reader_rewind(job->reader);
         return HL_END;
-    *out = describe_loops(found, &job->scope.filter.code, symbols_of(job));
+    }
+    *out = describe_loops(loops, &job->counts, &job->scope.filter.code, symbols_of(job));
     return HL_OK;
 }
 
-static void clear_loops(void *loops)
+static double progress_of_loops(const void *state, double of_pass)
 {
-    hl_loop_profile_free(loops);
+    return hl_loops_progress(((const statistic *)state)->loops, of_pass);
 }
 
-static double progress_of_loops(const void *found, double of_pass)
-{
-    return hl_loops_progress(((const hl_loop_profile *)found)->loops, of_pass);
-}
-
-static const hl_job_kind loops_job = {
-    sizeof(hl_loop_profile), start_loops, add_loops, finish_loops, clear_loops, progress_of_loops};
+static const hl_job_kind loops_job = {sizeof(statistic),   start_loops, add_loops,
+                                      finish_loops,        clear,       progress_of_loops,
+                                      .wants_counts = true};
 
 static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_error *err)
 {
@@ -199,22 +201,19 @@ static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_er
         return hl_job_answer(&loops_job, request, out, err);
     const hl_overview *whole;
     HL_TRY(hl_overview_with_figures(request->input, &whole, err));
-    *out = describe_loops(&whole->loops, &(hl_code_filter){0}, request->input->symbols);
+    *out = describe_loops(whole->loops.loops, &whole->loops.counts, &(hl_code_filter){0},
+                          request->input->symbols);
     return HL_OK;
 }
 
-typedef struct call_state {
-    hl_calls *calls;
-} call_state;
-
 static hl_status start_calls(hl_job *job, hl_error *err)
 {
-    return hl_calls_create(&((call_state *)job->state)->calls, symbols_of(job), false, err);
+    return hl_calls_create(&((statistic *)job->state)->calls, symbols_of(job), false, err);
 }
 
 static hl_status add_calls(void *state, const hl_batch *batch, hl_error *err)
 {
-    return hl_calls_add(((call_state *)state)->calls, batch, err);
+    return hl_calls_add(((statistic *)state)->calls, batch, err);
 }
 
 static hl_status describe_calls(const hl_calls *calls, const hl_call_tree *tree,
@@ -232,19 +231,14 @@ static hl_status describe_calls(const hl_calls *calls, const hl_call_tree *tree,
 
 static hl_status finish_calls(hl_job *job, json_t **out, hl_error *err)
 {
-    call_state *found = job->state;
+    statistic *found = job->state;
     const hl_call_tree *tree;
     HL_TRY(hl_calls_finish(found->calls, job->reader, &job->window, &tree, err));
     return describe_calls(found->calls, tree, job->scope.filter.code, out, err);
 }
 
-static void clear_calls(void *state)
-{
-    hl_calls_free(((call_state *)state)->calls);
-}
-
-static const hl_job_kind calls_job = {sizeof(call_state), start_calls, add_calls,
-                                      finish_calls,       clear_calls, NULL};
+static const hl_job_kind calls_job = {sizeof(statistic), start_calls, add_calls, finish_calls,
+                                      .clear = clear};
 
 static hl_status answer_calls(const hl_api_request *request, json_t **out, hl_error *err)
 {

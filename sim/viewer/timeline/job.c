@@ -29,11 +29,28 @@ hl_status hl_job_start(hl_job *job, const hl_job_kind *kind, hl_error *err)
     return hl_reader_open(&job->reader, job->request->input->path, &of_all, err);
 }
 
+hl_status hl_job_add(hl_job *job, const hl_job_kind *kind, const hl_batch *batch,
+                     const hl_position *length, hl_error *err)
+{
+    if (kind->wants_counts && !job->passes)
+        HL_TRY(length ? hl_trace_counts_add_length(&job->counts, batch, *length, err)
+                      : hl_trace_counts_add(&job->counts, batch, err));
+    return kind->add(job->state, batch, err);
+}
+
+hl_status hl_job_end_pass(hl_job *job, const hl_job_kind *kind, json_t **answer, hl_error *err)
+{
+    if (!job->passes++ && kind->wants_counts)
+        HL_TRY(hl_trace_counts_finish(&job->counts, job->reader, &job->window, err));
+    return kind->finish(job, answer, err);
+}
+
 void hl_job_clear(hl_job *job, const hl_job_kind *kind)
 {
     if (job->state)
         kind->clear(job->state);
     free(job->state);
+    hl_trace_counts_free(&job->counts);
     hl_reader_close(job->reader);
     *job = (hl_job){0};
 }
@@ -92,7 +109,7 @@ static hl_status read_more(kept_job *kept, uint64_t runs, hl_error *err)
         bool wanted = !kept->job.window.thread || batch.thread == kept->job.window.thread;
         kept->after_gap = batch.after_gap && !wanted;
         if (wanted)
-            HL_TRY(kept->kind->add(kept->job.state, &batch, err));
+            HL_TRY(hl_job_add(&kept->job, kept->kind, &batch, NULL, err));
     }
     return HL_OK;
 }
@@ -114,7 +131,7 @@ static hl_status resume(kept_job *kept, const hl_api_request *request, json_t **
     const hl_job_kind *kind = kept->kind;
     hl_status status = take_turn(kept, request, err);
     bool goes_on = status == HL_OK;
-    while (status == HL_END && (status = kind->finish(&kept->job, answer, err)) == HL_END)
+    while (status == HL_END && (status = hl_job_end_pass(&kept->job, kind, answer, err)) == HL_END)
         goes_on = (status = take_turn(kept, request, err)) == HL_OK;
     if (goes_on) {
         double done = hl_reader_progress(kept->job.reader);

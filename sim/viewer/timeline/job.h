@@ -12,6 +12,7 @@
 #ifndef HL_SIM_VIEWER_TIMELINE_JOB_H
 #define HL_SIM_VIEWER_TIMELINE_JOB_H
 
+#include "sim/paths/trace_counts.h"
 #include "sim/viewer/timeline/scope.h"
 
 /* What a job's functions are given. `state` is their own, and zeroed at first. */
@@ -21,6 +22,8 @@ typedef struct hl_job {
     hl_window window; /* the scope's, unless `start` changes it */
     hl_reader *reader;
     void *state;
+    unsigned passes;        /* that have ended */
+    hl_trace_counts counts; /* if its kind wants them; without `kinds`. `finish` may use them. */
 } hl_job;
 
 /* The steps of a job. `add` gets each batch of the job's window, and `finish` follows the last. If
@@ -33,10 +36,18 @@ typedef struct hl_job_kind {
     void (*clear)(void *state); /* frees what `state` holds, also after a failure */
     /* Of all its passes, from 0 to 1, given that of the present one. NULL if there is only one. */
     double (*progress)(const void *state, double of_pass);
+    bool wants_counts;
 } hl_job_kind;
 
 /* Starts a job whose request and scope are set, and opens its reader. Clear it even on failure. */
 hl_status hl_job_start(hl_job *job, const hl_job_kind *kind, hl_error *err);
+
+/* Calls `add`. The batch's length may be NULL, but spares the counts going through its runs. */
+hl_status hl_job_add(hl_job *job, const hl_job_kind *kind, const hl_batch *batch,
+                     const hl_position *length, hl_error *err);
+
+/* Calls `finish`. */
+hl_status hl_job_end_pass(hl_job *job, const hl_job_kind *kind, json_t **answer, hl_error *err);
 
 /* Frees what it holds, and leaves it zeroed. Accepts a zeroed one. */
 void hl_job_clear(hl_job *job, const hl_job_kind *kind);

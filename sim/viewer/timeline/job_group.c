@@ -24,7 +24,7 @@ typedef struct group {
 static hl_status end_pass(group *g, member *m, hl_error *err)
 {
     m->is_in_pass = false;
-    hl_status status = m->asked->kind->finish(&m->job, &m->asked->answer, err);
+    hl_status status = hl_job_end_pass(&m->job, m->asked->kind, &m->asked->answer, err);
     if (status != HL_OK)
         return status == HL_END ? HL_OK : status;
     hl_job_clear(&m->job, m->asked->kind);
@@ -39,7 +39,7 @@ static hl_status take_share(group *g, member *m, hl_error *err)
     hl_clipped share;
     hl_clipper_clip(&g->clipper, window->skip, to, &share);
     for (size_t i = 0; i < share.count; i++)
-        HL_TRY(m->asked->kind->add(m->job.state, &share.batches[i], err));
+        HL_TRY(hl_job_add(&m->job, m->asked->kind, &share.batches[i], &share.lengths[i], err));
     return g->clipper.end.insns > to ? end_pass(g, m, err) : HL_OK;
 }
 

@@ -6,7 +6,7 @@
 #include "tests/support/traces.h"
 #include "tests/support/unit.h"
 
-static void assert_comes_next(hl_reader *narrow, const hl_batch *got)
+static void assert_comes_next(hl_reader *narrow, const hl_batch *got, hl_position length)
 {
     hl_error err;
     hl_batch expected;
@@ -20,7 +20,9 @@ static void assert_comes_next(hl_reader *narrow, const hl_batch *got)
         assert_true(a->count == b->count && a->insns == b->insns);
         for (uint32_t j = 0; j < a->count; j++)
             assert_true(hl_branch_equal(&a->branches[j], &b->branches[j]));
+        length = (hl_position){length.branches - b->count, length.insns - b->insns};
     }
+    assert_true(!length.branches && !length.insns);
 }
 
 static void assert_clips(const char *path, uint64_t from, uint64_t to)
@@ -36,7 +38,7 @@ static void assert_clips(const char *path, uint64_t from, uint64_t to)
         assert_true(hl_clipper_take(&clipper, &batch));
         hl_clipper_clip(&clipper, from, to, &share);
         for (size_t i = 0; i < share.count; i++)
-            assert_comes_next(narrow, &share.batches[i]);
+            assert_comes_next(narrow, &share.batches[i], share.lengths[i]);
     }
     assert_int_equal(hl_reader_next(narrow, &batch, &err), HL_END);
     hl_clipper_free(&clipper);
