@@ -36,7 +36,7 @@ module hl_alarm #(
   always_ff @(posedge clk_i) begin
     exponent_q  <= 7'(threshold_i) - 7'(scale_i);
     max_below_o <= exponent_q[6] ? '0 :
-                   CounterBits'(~({80{1'b1}} << exponent_q[5:0]) >> UnitBits);
+                   CounterBits'(~({(CounterBits + UnitBits){1'b1}} << exponent_q[5:0]) >> UnitBits);
     crosses_q   <= crosses;
     writes_q    <= writes_i;
     hot_o       <= (crosses_q & writes_q) != '0;

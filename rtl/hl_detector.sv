@@ -1,8 +1,8 @@
 // The hot-path detector: watches a processor's retired branches and keeps the hottest paths through
 // its loops.
 //
-//   branch --> hl_former --> (hl_shortener) --> (hl_filter) --> hl_queue --> hl_table <--> read-out
-//                                                                               +--> (records)
+//   branch --> hl_front_end --> path --> hl_back_end <--> read-out
+//                                             +--> (records)
 //
 // It takes a branch in each of RetireWidth lanes in every cycle, and has no ready signal: if the
 // table falls behind, the queue drops paths. A path that need not wait is counted in the sixth cycle
@@ -43,7 +43,7 @@ module hl_detector #(
   localparam int          WayBits       = Ways > 1 ? $clog2(Ways) : 1,
   localparam int          HeadBits      = KeyBits > AddressBits ? KeyBits : AddressBits,
   localparam int          RecordBits    = hl_pkg::record_bits(
-      DrainPeriod, Weight, CounterBits, KeyBits > 0 ? KeyBits : 1 + SignatureBits + AddressBits)
+      DrainPeriod, Weight, CounterBits, hl_pkg::kept_bits(KeyBits, SignatureBits, AddressBits))
 ) (
   input  logic                     clk_i,
   input  logic                     rst_ni,      // hold for 3 cycles; the table then clears itself
@@ -96,16 +96,9 @@ module hl_detector #(
   output logic                     record_lost_o,   // a pulse for each that found the FIFO full
   output logic                     filling_o        // the FIFO is at least half full
 );
-  // A whole key is {folded, signature, head}. What follows the former keeps that or a short key.
-  localparam int WholeBits = 1 + SignatureBits + AddressBits;
-  localparam int KeptBits = KeyBits > 0 ? KeyBits : WholeBits;
   localparam int KeptHeadBits = KeyBits > 0 ? KeyBits : AddressBits;
-  localparam int WeightBits = Weight == hl_pkg::WeightCount ? 0 :
-                              CounterBits > 32 ? CounterBits : 32;
-  localparam int StepBits = WeightBits > 0 ? WeightBits : 1;
-  localparam int CountBits = hl_pkg::record_count_bits(Weight, CounterBits);
-  localparam int PathBits = WeightBits + WholeBits;
-  localparam int WordBits = WeightBits + KeptBits;  // a weight that is always 1 is not queued
+  localparam int WordBits = hl_pkg::weight_bits(Weight, CounterBits) +
+                            hl_pkg::kept_bits(KeyBits, SignatureBits, AddressBits);
 
   if (Entries != Ways << $clog2(Sets) || $clog2(Sets) > KeptHeadBits) begin : g_bad_size
     $error("Entries must be Ways times a power of two, with at most 2^AddressBits sets");
@@ -147,154 +140,46 @@ module hl_detector #(
   logic core_rst_n;  // low in reset, and while clear_i is high
   assign core_rst_n = rst_ni && !clear_i;
 
-  // ---- Paths. Each of these has a bit or a field for every lane.
-  logic [RetireWidth*hl_pkg::BranchBits-1:0] branches;
-  logic [RetireWidth-1:0]                    lost;         // a branch found the buffer full
-  logic [RetireWidth*PathBits-1:0]           whole_paths;  // {weight, whole key}
-  logic [RetireWidth*WordBits-1:0]           paths;        // {weight, key as it is stored}
+  logic [RetireWidth-1:0]          path_valid;      // by lane: a path goes to the queue
+  logic [RetireWidth*WordBits-1:0] paths;           // by lane: {weight, key}
+  logic [RetireWidth-1:0]          lost;            // by lane: a branch found the buffer full
+  logic [RetireWidth-1:0]          queue_dropped;   // a bit for each path that found the queue full
+  logic                            filter_dropped;  // a path came while the filter was clearing
+  logic                            front_clearing;
+  logic                            back_clearing;
+  logic                            front_idle;
+  logic                            back_idle;
 
-  logic                forming;    // the former has branches that may yet finish a path
-  logic [KeptBits-1:0] entry_key;  // the key of the entry that was read
-  logic [KeptBits-1:0] hot_key;    // of the oldest that has become hot
-
-  hl_former #(
-    .PcBits(PcBits), .AddressBits(AddressBits), .SignatureBits(SignatureBits),
-    .WeightBits(WeightBits), .ClosedOnly(ClosedOnly), .StackDepth(StackDepth),
-    .ReturnBits(ReturnBits), .Scope(Scope), .CutPaths(CutPaths), .Lanes(RetireWidth),
+  // No signal may go from the back end to the front end: co-simulation runs the two apart.
+  hl_front_end #(
+    .PcBits(PcBits), .Weight(Weight), .ClosedOnly(ClosedOnly), .Scope(Scope), .CutPaths(CutPaths),
+    .AddressBits(AddressBits), .SignatureBits(SignatureBits), .KeyBits(KeyBits),
+    .CounterBits(CounterBits), .StackDepth(StackDepth), .ReturnBits(ReturnBits),
+    .FilterEntries(FilterEntries), .FilterBits(FilterBits), .RetireWidth(RetireWidth),
     .BufferDepth(BufferDepth)
-  ) u_former (
-    .clk_i, .rst_ni(core_rst_n), .flush_i, .branches_i(branches), .path_valid_o(formed_o),
-    .paths_o(whole_paths), .lost_o(lost), .busy_o(forming)
+  ) u_front (
+    .clk_i, .rst_ni(core_rst_n), .flush_i, .branch_valid_i, .branch_kind_i, .branch_pc_i,
+    .branch_next_i, .branch_insns_i, .path_valid_o(path_valid), .paths_o(paths), .formed_o,
+    .lost_o(lost), .dropped_o(filter_dropped), .clearing_o(front_clearing), .idle_o(front_idle)
   );
 
-  for (genvar i = 0; i < RetireWidth; i++) begin : g_lane
-    logic [PathBits-1:0] whole;
-    logic [KeptBits-1:0] key;  // whole or short
-
-    assign branches[i*hl_pkg::BranchBits+:hl_pkg::BranchBits] = {
-      branch_valid_i[i], branch_kind_i[i*4+:4], branch_insns_i[i*32+:32],
-      64'(branch_pc_i[i*PcBits+:PcBits]), 64'(branch_next_i[i*PcBits+:PcBits])
-    };
-    assign whole = whole_paths[i*PathBits+:PathBits];
-    assign paths[i*WordBits+:WordBits] = WordBits'({whole >> WholeBits, key});
-
-    if (KeyBits > 0) begin : g_short
-      hl_shortener #(
-        .AddressBits(AddressBits), .SignatureBits(SignatureBits), .KeyBits(KeyBits)
-      ) u_shortener (.whole_i(whole[WholeBits-1:0]), .key_o(key));
-    end else begin : g_whole
-      assign key = whole[WholeBits-1:0];
-    end
-  end
-
-  if (KeyBits > 0) begin : g_short
-    assign {entry_folded_o, entry_signature_o} = {1'b1, SignatureBits'(0)};
-    assign entry_head_o = HeadBits'(entry_key);
-    assign {hot_folded_o, hot_signature_o} = {1'b1, SignatureBits'(0)};
-    assign hot_head_o = HeadBits'(hot_key);
-  end else begin : g_whole
-    assign {entry_folded_o, entry_signature_o, entry_head_o} = entry_key;
-    assign {hot_folded_o, hot_signature_o, hot_head_o}       = hot_key;
-  end
-
-  // ---- The filter, if there is one
-  logic [RetireWidth-1:0]          passed_valid;     // by lane: a path goes to the queue
-  logic [RetireWidth*WordBits-1:0] passed;           // with a filter, weighed in 2^FilterBits
-  logic                            filtering;        // the filter has branches that may yet pass one
-  logic                            filter_dropped;   // a path came while the filter was clearing
-  logic                            filter_clearing;  // the filter is still emptying itself
-
-  if (FilterEntries > 0) begin : g_filter
-    logic [KeptBits-1:0] key;
-    logic [StepBits-1:0] weight;
-    logic [1:0]          recent_q;  // bit i: the former was busy i + 1 cycles ago
-
-    hl_filter #(
-      .Entries(FilterEntries), .KeyBits(KeptBits), .HeadBits(KeptHeadBits),
-      .CounterBits(FilterBits), .StepBits(StepBits)
-    ) u_filter (
-      .clk_i, .rst_ni(core_rst_n), .in_valid_i(formed_o), .in_key_i(paths[KeptBits-1:0]),
-      .in_weight_i(StepBits'({1'b1, paths} >> KeptBits)), .out_valid_o(passed_valid),
-      .out_key_o(key), .out_weight_o(weight), .dropped_o(filter_dropped),
-      .clearing_o(filter_clearing)
-    );
-
-    always_ff @(posedge clk_i) recent_q <= core_rst_n ? {recent_q[0], forming} : '0;
-
-    assign passed    = WordBits'({weight, key});
-    assign filtering = recent_q != '0;
-  end else begin : g_direct
-    assign {passed_valid, passed} = {formed_o, paths};
-    assign {filtering, filter_dropped, filter_clearing} = '0;
-  end
-
-  // ---- Queue and table
-  logic                   queued_valid;    // the queue offers a path to the table
-  logic                   queue_empty;
-  logic                   table_ready;     // the table can take that path in this cycle
-  logic                   table_clearing;  // the table is still emptying itself
-  logic                   table_idle;      // the table has no work under way
-  logic [RetireWidth-1:0] queue_dropped;   // a bit for each path that found the queue full
-  logic [WordBits-1:0]    queued;          // the oldest waiting path: {weight, key}
-  logic                   drained_valid;   // a record leaves the table
-  logic [KeptBits-1:0]    drained_key;
-  logic [CountBits-1:0]   drained_count;
-
-  if (RetireWidth > 1) begin : g_queue
-    hl_lane_queue #(.Width(WordBits), .Depth(QueueDepth), .InLanes(RetireWidth)) u_queue (
-      .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid), .in_data_i(passed),
-      .dropped_o(queue_dropped), .out_valid_o(queued_valid), .out_ready_i(table_ready),
-      .out_data_o(queued), .empty_o(queue_empty)
-    );
-  end else begin : g_queue
-    logic unused_filling;
-
-    hl_queue #(.Width(WordBits), .Depth(QueueDepth)) u_queue (
-      .clk_i, .rst_ni(core_rst_n), .in_valid_i(passed_valid), .in_data_i(passed),
-      .dropped_o(queue_dropped), .out_valid_o(queued_valid), .out_ready_i(table_ready),
-      .out_data_o(queued), .filling_o(unused_filling), .empty_o(queue_empty)
-    );
-  end
-
-  hl_table #(
-    .Sets(Sets), .Ways(Ways), .Policy(Policy), .Hash(Hash), .KeyBits(KeptBits),
-    .HeadBits(KeptHeadBits), .CounterBits(CounterBits), .StepBits(StepBits),
-    .UnitBits(FilterEntries > 0 ? FilterBits : 0), .Ageing(Ageing), .UpdateCycles(UpdateCycles),
-    .DrainPeriod(DrainPeriod), .HotDepth(HotDepth), .Seed(Seed)
-  ) u_table (
-    .clk_i, .rst_ni(core_rst_n),
-    .path_valid_i(queued_valid), .path_ready_o(table_ready), .path_key_i(queued[KeptBits-1:0]),
-    .path_weight_i(StepBits'({1'b1, queued} >> KeptBits)),
-    .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o,
-    .entry_key_o(entry_key), .entry_count_o, .scale_o, .threshold_i, .hot_o,
-    .record_valid_o(drained_valid), .record_key_o(drained_key), .record_count_o(drained_count),
-    .hot_valid_o, .hot_ready_i, .hot_key_o(hot_key), .hot_set_o, .hot_way_o, .hot_lost_o,
-    .forget_valid_i, .forget_ready_o,
-    .clearing_o(table_clearing), .idle_o(table_idle)
+  hl_back_end #(
+    .Entries(Entries), .Ways(Ways), .Policy(Policy), .Hash(Hash), .Weight(Weight),
+    .AddressBits(AddressBits), .SignatureBits(SignatureBits), .KeyBits(KeyBits),
+    .CounterBits(CounterBits), .FilterEntries(FilterEntries), .FilterBits(FilterBits),
+    .Ageing(Ageing), .Seed(Seed), .QueueDepth(QueueDepth), .UpdateCycles(UpdateCycles),
+    .RetireWidth(RetireWidth), .DrainPeriod(DrainPeriod), .FifoDepth(FifoDepth), .HotDepth(HotDepth)
+  ) u_back (
+    .clk_i, .rst_ni(core_rst_n), .clearing_o(back_clearing), .idle_o(back_idle),
+    .path_valid_i(path_valid), .paths_i(paths), .dropped_o(queue_dropped),
+    .read_valid_i, .read_ready_o, .read_set_i, .read_way_i, .entry_valid_o, .entry_head_o,
+    .entry_signature_o, .entry_folded_o, .entry_count_o, .scale_o,
+    .threshold_i, .hot_o, .hot_valid_o, .hot_ready_i, .hot_head_o, .hot_signature_o, .hot_folded_o,
+    .hot_set_o, .hot_way_o, .hot_lost_o, .forget_valid_i, .forget_ready_o,
+    .record_valid_o, .record_ready_i, .record_o, .record_lost_o, .filling_o
   );
 
-  // ---- The FIFO. It never holds the table up, so the table does not depend on its reader.
-  if (DrainPeriod > 0) begin : g_fifo
-    logic [KeptBits+CountBits-1:0] oldest;
-    logic                          unused_empty;
-
-    hl_queue #(.Width(KeptBits + CountBits), .Depth(FifoDepth)) u_fifo (
-      .clk_i, .rst_ni(core_rst_n), .in_valid_i(drained_valid),
-      .in_data_i({drained_key, drained_count}), .dropped_o(record_lost_o),
-      .out_valid_o(record_valid_o), .out_ready_i(record_ready_i), .out_data_o(oldest), .filling_o,
-      .empty_o(unused_empty)
-    );
-
-    assign record_o = RecordBits'({oldest, 1'b1});
-  end else begin : g_no_fifo
-    logic unused;
-    assign unused = ^{drained_valid, drained_key, drained_count, record_ready_i};
-    assign {record_valid_o, record_o, record_lost_o, filling_o} = '0;
-  end
-
-  // ---- Status
   assign dropped_o  = DroppedBits'({lost, queue_dropped}) | DroppedBits'(filter_dropped);
-  assign clearing_o = table_clearing || filter_clearing;
-  assign idle_o     = !forming && !filtering && passed_valid == '0 && queue_empty && table_idle &&
-                      !filter_clearing;
+  assign clearing_o = front_clearing || back_clearing;
+  assign idle_o     = front_idle && back_idle;
 endmodule

@@ -105,27 +105,9 @@ module hl_drain #(
     record_valid_o <= rst_ni && (leaves_i != '0 || (tried_i && !fits_o));
   end
 
-  // The key's low bits follow from tag and set; see hl_placement.
-  logic [Ways*SetBits-1:0] low_by_way;
-  logic [SetBits-1:0]      low;
-
-  for (genvar way = 0; way < Ways; way++) begin : g_way
-    hl_placement #(
-      .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
-    ) u_placement (
-      .key_i(KeyBits'({tag_q, set_q} >> SetBits - IndexBits)),
-      .set_o(low_by_way[way*SetBits+:SetBits])
-    );
-  end
-
-  always_comb begin
-    low = low_by_way[0+:SetBits];
-    for (int way = 0; way < Ways; way++) begin
-      if (Hash == hl_pkg::HashSkewed && from_q[way]) low = low_by_way[way*SetBits+:SetBits];
-    end
-  end
-
-  assign record_key_o = KeyBits'({tag_q, low} >> SetBits - IndexBits);
+  hl_key_restorer #(
+    .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits), .HeadBits(HeadBits)
+  ) u_restorer (.tag_i(tag_q), .set_i(set_q), .way_i(from_q), .key_o(record_key_o));
 
 `ifdef FORMAL
   always @(posedge clk_i) if (!$initstate) assert ($onehot(turn_q));

@@ -28,20 +28,20 @@ module hl_forwarding_ram #(
   output logic [1:0]          replaced_o  // one-hot {older_q, newer_q}: the word is there instead
 );
   if (Forwards) begin : g_forwarding
-    localparam int Pairs = (AddrBits + 1) / 2;
+    localparam logic [AddrBits-1:0] EvenBits = AddrBits'({AddrBits{2'b01}});
 
     // The read's address settles late too. So its cycle compares only pairs of bits, and the next
-    // cycle combines the results.
-    function automatic logic [Pairs-1:0] differ(input logic [AddrBits-1:0] a, b);
-      for (int i = 0; i < Pairs; i++) differ[i] = 2'(({1'b0, a ^ b}) >> 2 * i) != '0;
+    // cycle combines the results. Each is in its pair's lower bit; synthesis removes the upper.
+    function automatic logic [AddrBits-1:0] differ(input logic [AddrBits-1:0] a, b);
+      differ = (a ^ b | (a ^ b) >> 1) & EvenBits;
     endfunction
 
     logic                write_q;          // there was a write 1 cycle ago
     logic                older_write_q;    // there was one 2 cycles ago
     logic                newer_hit;        // the newer write was to the address being read
     logic                older_hit;        // the older write was
-    logic [Pairs-1:0]    newer_differs_q;  // by pair of bits: addr_q is not the read's address
-    logic [Pairs-1:0]    older_differs_q;  // the same for the older write
+    logic [AddrBits-1:0] newer_differs_q;  // by pair of bits: addr_q is not the read's address
+    logic [AddrBits-1:0] older_differs_q;  // the same for the older write
     logic [AddrBits-1:0] addr_q;           // the newer write's address
     logic [Width-1:0]    stored;           // what the RAM itself returns
     logic [Width-1:0]    newer_q;          // the newer write's data

@@ -78,27 +78,10 @@ module hl_hot_fifo #(
     .filling_o(unused_filling), .empty_o(unused_empty)
   );
 
-  // ---- Coming out. The key's low bits follow from tag and set; see hl_placement.
-  logic [Ways*SetBits-1:0] low_by_way;
-  logic [SetBits-1:0]      low;
-
-  for (genvar i = 0; i < Ways; i++) begin : g_way
-    hl_placement #(
-      .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(i)
-    ) u_placement (
-      .key_i(KeyBits'({oldest_tag, set_o} >> SetBits - IndexBits)),
-      .set_o(low_by_way[i*SetBits+:SetBits])
-    );
-  end
-
-  always_comb begin
-    low = low_by_way[0+:SetBits];
-    for (int i = 1; i < Ways; i++) begin
-      if (way_o == WayBits'(i) && Hash == hl_pkg::HashSkewed) low = low_by_way[i*SetBits+:SetBits];
-    end
-  end
-
-  assign key_o = KeyBits'({oldest_tag, low} >> SetBits - IndexBits);
+  // ---- Coming out
+  hl_key_restorer #(
+    .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits), .HeadBits(HeadBits)
+  ) u_restorer (.tag_i(oldest_tag), .set_i(set_o), .way_i(Ways'(1) << way_o), .key_o);
 
 `ifdef FORMAL
   assign {f_enters_o, f_tag_o, f_set_o, f_way_o} = {enters, tag_q, set, way};

@@ -11,8 +11,8 @@ package hl_pkg;
   localparam logic [3:0] KindTrap = 4'd7;
   localparam logic [3:0] KindTrapRet = 4'd8;
 
-  // A retired branch, as every module from the adapters to the former passes it on. Only the public
-  // ports of hl_block and hl_detector spell the fields out.
+  // A retired branch, as every module from the adapters to the former passes it on. Only the ports
+  // of hl_block, hl_detector and hl_front_end spell the fields out.
   //
   // A package's type cannot depend on a module's parameter, so addresses have the greatest width,
   // and their bits from PcBits up are 0. Synthesis removes those bits, and any field that nothing
@@ -58,6 +58,17 @@ package hl_pkg;
   // The signature's CRC polynomial, at any width, is the low bits of this. It is primitive at
   // widths 8, 12, 16, 20, 24, 32, 48 and 64.
   localparam logic [63:0] SignatureTaps = 64'h0c9ae8186a36a9e7;
+
+  // The width of a key as it is stored: a short key, or else {folded, signature, head}.
+  function automatic int kept_bits(input int key_bits, input int signature_bits,
+                                   input int address_bits);
+    kept_bits = key_bits > 0 ? key_bits : 1 + signature_bits + address_bits;
+  endfunction
+
+  // The width of a path's weight. One that is always 1 takes no bits.
+  function automatic int weight_bits(input int weight, input int counter_bits);
+    weight_bits = weight == WeightCount ? 0 : counter_bits > 32 ? counter_bits : 32;
+  endfunction
 
   // The width of a drained record's count, which is an entry's count or one path's weight.
   function automatic int record_count_bits(input int weight, input int counter_bits);

@@ -49,28 +49,7 @@ module hl_read_port #(
     if (request_q) {entry_tag_q, entry_set_q, entry_way_q, count_o} <= {tag, set_q, way_q, count};
   end
 
-  logic [Ways*SetBits-1:0] low_by_way;  // the key's low bits, as each way would restore them
-  logic [SetBits-1:0]      low;         // those of entry_way_q
-
-  function automatic logic [KeyBits-1:0] key_of(input logic [TagBits-1:0] upper,
-                                                input logic [SetBits-1:0] lower);
-    key_of = KeyBits'({upper, lower} >> (SetBits - IndexBits));
-  endfunction
-
-  for (genvar way = 0; way < Ways; way++) begin : g_way
-    hl_placement #(
-      .KeyBits(KeyBits), .HeadBits(HeadBits), .IndexBits(IndexBits), .Hash(Hash), .Way(way)
-    ) u_placement (
-      .key_i(key_of(entry_tag_q, entry_set_q)), .set_o(low_by_way[way*SetBits+:SetBits])
-    );
-  end
-
-  always_comb begin
-    low = low_by_way[0+:SetBits];
-    for (int way = 0; way < Ways; way++) begin
-      if (Hash == hl_pkg::HashSkewed && entry_way_q[way]) low = low_by_way[way*SetBits+:SetBits];
-    end
-  end
-
-  assign key_o = key_of(entry_tag_q, low);
+  hl_key_restorer #(
+    .Ways(Ways), .IndexBits(IndexBits), .Hash(Hash), .KeyBits(KeyBits), .HeadBits(HeadBits)
+  ) u_restorer (.tag_i(entry_tag_q), .set_i(entry_set_q), .way_i(entry_way_q), .key_o);
 endmodule

@@ -71,6 +71,14 @@ module hl_scaler #(
     logic        nearly_last;  // the one after it is
     logic        unused_weight;
 
+    // Sets every bit above the lowest 1.
+    function automatic logic [RandomBits-1:0] filled_upwards(input logic [RandomBits-1:0] bits);
+      filled_upwards = bits;
+      for (int shift = 1; shift < RandomBits; shift *= 2) begin
+        filled_upwards = filled_upwards | filled_upwards << shift;
+      end
+    endfunction
+
     // Only the carry of this sum is used, and that costs no LUT.
     assign nearly_last   = 1'(({1'b0, position_q[30:1]} + {1'b0, high_mask_q[30:1]} + 31'd1) >> 30);
     assign advance       = try_i && last_q;
@@ -82,7 +90,7 @@ module hl_scaler #(
         last_q     <= restart_q || last_q ? high_mask_q[0] : nearly_last;
       end
       step_o <= ((position_q ^ random_q[30:0]) & ~high_mask_q) == '0;
-      for (int i = 0; i < RandomBits; i++) random_o[i] <= admit_bits << (RandomBits - 1 - i) != '0;
+      random_o <= filled_upwards(admit_bits);
     end
   end else begin : g_instructions
     logic [StepBits:0] dithered;  // the weight plus a random number below 2^scale

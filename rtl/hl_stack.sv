@@ -96,7 +96,9 @@ module hl_stack #(
 
   function automatic logic [SlotBits-1:0] highest(input logic [Depth-1:0] slots);
     highest = '0;
-    for (int i = 0; i < Depth; i++) if (slots[i]) highest = SlotBits'(i);
+    if (slots != '0) begin  // this changes nothing, but in most cycles spares a simulator the loop
+      for (int i = 0; i < Depth; i++) if (slots[i]) highest = SlotBits'(i);
+    end
   endfunction
 
   assign hits       = matches_q & held_q;

@@ -1,6 +1,7 @@
 hl_pkg.sv
 hl_ageing.sv
 hl_alarm.sv
+hl_back_end.sv
 hl_buffer.sv
 hl_decoder.sv
 hl_detector.sv
@@ -9,6 +10,8 @@ hl_equal.sv
 hl_filter.sv
 hl_former.sv
 hl_forwarding_ram.sv
+hl_front_end.sv
+hl_key_restorer.sv
 hl_lane_queue.sv
 hl_mux.sv
 hl_placement.sv

@@ -1,4 +1,4 @@
-/* Packs fields as rtl/hl_detector.sv does. */
+/* Packs fields as rtl/hl_back_end.sv does. */
 #include "models/detector/record.h"
 
 #include <string.h>

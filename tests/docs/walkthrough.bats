@@ -57,7 +57,7 @@ without_numbers() {
 }
 
 @test "in the waveform NT misses, and then TT hits with a count of 3, each 6 cycles after its latch" {
-    way='u_table.g_way[0].u_way'
+    way='u_back.u_table.g_way[0].u_way'
     fst2vcd loop.fst | awk -f "$ROOT/tests/sim/hardware/wave/sample.awk" -v signals="branch_valid_i \
         u_notes.branch $way.adds_i $way.u_held_hit.value_o $way.u_held_count.value_o" >cycles.txt
     updates=$(awk '$2 { last[$3] = $1 } $4 { print $1 - last[10 + 2 * n++], $5, $6 }' cycles.txt | paste -sd ,)

@@ -55,8 +55,8 @@ static bool weighs_one_lane(const hl_config *config)
 #define OUTCOMES(path) HEX("outcomes", path), .filter = HL_NAME_OUTCOMES
 #define LANE(name) "u_notes.g_lane[#]." name
 #define EACH_LANE .ways = HL_ROW_EACH_LANE, .applies = has_lanes
-#define STEP "u_former.g_step[0].u_step."
-#define WAY(number) "u_table.g_way[" number "].u_way."
+#define STEP "u_front.u_former.g_step[0].u_step."
+#define WAY(number) "u_back.u_table.g_way[" number "].u_way."
 
 const hl_wave_row hl_wave_rows[] = {
     {GROUP("Branch")},
@@ -74,31 +74,32 @@ const hl_wave_row hl_wave_rows[] = {
     {HEX("lane # kind", LANE("kind")), .filter = HL_NAME_KINDS, EACH_LANE},
     {HEX("lane # pc", LANE("pc")), .filter = HL_NAME_PLACES, EACH_LANE},
     {HEX("lane # next", LANE("next")), .filter = HL_NAME_PLACES, EACH_LANE},
-    {NUMBER("buffered", "u_former.g_buffer.u_buffer.u_words.used_q"), .applies = has_lanes},
-    {BITS("group", "u_former.g_buffer.u_buffer.joins"), .applies = has_lanes},
+    {NUMBER("buffered", "u_front.u_former.g_buffer.u_buffer.u_words.used_q"), .applies = has_lanes},
+    {BITS("group", "u_front.u_former.g_buffer.u_buffer.joins"), .applies = has_lanes},
 
     {GROUP("Open path")},
-    {BITS("open", "u_former.open")},
+    {BITS("open", "u_front.u_former.open")},
     {HEAD(STEP "head")},
     {OUTCOMES(STEP "signature"), .top_bit = STEP "folded"},
-    {NUMBER("frames", "u_former.u_stack.unused_frames")},
+    {NUMBER("frames", "u_front.u_former.u_stack.unused_frames")},
     {PULSE("finished", "formed_o")},
 
     {GROUP("Filter"), .applies = has_filter},
-    {BITS("found", "g_filter.u_filter.hit"), .applies = has_filter},
-    {NUMBER("tally", "g_filter.u_filter.count"), .applies = has_filter},
-    {PULSE("passed", "g_filter.u_filter.out_valid_o"), .applies = has_filter},
+    {BITS("found", "u_front.g_filter.u_filter.hit"), .applies = has_filter},
+    {NUMBER("tally", "u_front.g_filter.u_filter.count"), .applies = has_filter},
+    {PULSE("passed", "u_front.g_filter.u_filter.out_valid_o"), .applies = has_filter},
 
     {GROUP("Queue")},
-    {NUMBER("waiting", "g_queue.u_queue.used_q")},
+    {NUMBER("waiting", "u_back.g_queue.u_queue.used_q")},
     {PULSE("dropped", "dropped_o")},
 
     {GROUP("Look up")},
-    {PULSE("enters", "u_table.taken")},
-    {HEAD("u_table.u_held_key.value_o"), .applies = has_whole_keys},
-    {OUTCOMES("u_table.u_held_key.value_o"), .part = HL_OUTCOME_BITS, .applies = has_whole_keys},
-    {HEX("short key", "u_table.u_held_key.value_o"), .applies = has_short_keys},
-    {NUMBER("weight", "u_table.u_held_weight.value_o"), .applies = weighs},
+    {PULSE("enters", "u_back.u_table.taken")},
+    {HEAD("u_back.u_table.u_held_key.value_o"), .applies = has_whole_keys},
+    {OUTCOMES("u_back.u_table.u_held_key.value_o"), .part = HL_OUTCOME_BITS,
+     .applies = has_whole_keys},
+    {HEX("short key", "u_back.u_table.u_held_key.value_o"), .applies = has_short_keys},
+    {NUMBER("weight", "u_back.u_table.u_held_weight.value_o"), .applies = weighs},
 
     {GROUP("Update")},
     {PULSE("adds", WAY("0") "adds_i")},
@@ -109,7 +110,7 @@ const hl_wave_row hl_wave_rows[] = {
     {BITS("ways written", WAY("#") "writes_o"), .ways = HL_BIT_EACH},
 
     {GROUP("Scaling")},
-    {PULSE("halving", "u_table.sweeping")},
+    {PULSE("halving", "u_back.u_table.sweeping")},
     {NUMBER("scale", "scale_o")},
     {0},
 };

@@ -141,7 +141,7 @@ plant() {
 
 @test "RTL that hangs or does not compile fails in one line" {
     full_only
-    plant hl_detector.sv "queue_empty && table_idle" "1'b0"
+    plant hl_back_end.sv "queue_empty && table_idle" "1'b0"
     run ./hotloop detect loop.hlt --engine rtl
     [ "$status" -eq 1 ]
     [[ ${lines[-1]} == *"did not come out of reset" ]]

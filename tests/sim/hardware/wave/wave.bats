@@ -74,7 +74,7 @@ id_at() {
         $'30010 3000 264 256 0\n30020 3001 264 256 0\n30030 3002 264 256 0'
     assert_equal "$(samples w.fst clk_i | head -n 1)" "30010 1"
     # Branch 0 only opens a path, so branch n finds the count at n - 1.
-    samples w.fst 'u_table.g_way[0].u_way.'{writes_o,u_held_count.value_o} >counts.txt
+    samples w.fst 'u_back.u_table.g_way[0].u_way.'{writes_o,u_held_count.value_o} >counts.txt
     assert_equal "$(awk '$2 { print $3 }' counts.txt | xargs)" "2999 3000 3001"
 }
 
@@ -157,7 +157,7 @@ id_at() {
 
     plant rtl/hl_queue.sv used_q filled_q
     run -0 ./hotloop wave t.hlt -o w.fst
-    assert_contains "$output" "no signal g_queue.u_queue.used_q"
+    assert_contains "$output" "no signal u_back.g_queue.u_queue.used_q"
     run -1 grep waiting w.gtkw
 }
 
@@ -192,7 +192,7 @@ C
     assert_equal "$(marked w.gtkw)" 160
 
     hotloop wave t.hlt --at "evict:$(id_at t.hlt 0x82)" -o w.fst
-    samples w.fst 'u_table.g_way[1].u_way.'{writes_o,hit_o} | awk '$2 && !$3 { print $1 }' >taken.txt
+    samples w.fst 'u_back.u_table.g_way[1].u_way.'{writes_o,hit_o} | awk '$2 && !$3 { print $1 }' >taken.txt
     assert_equal "$(wc -l <taken.txt)" 2
     delay=$(($(tail -n 1 taken.txt) - $(marked w.gtkw)))
     ((delay > 0 && delay < 10))
@@ -212,7 +212,7 @@ C
 @test "--at drop finds the first path that a halving costs" {
     loop 0x100 70000 1 | import_text t.hlt
     hotloop wave t.hlt --at drop -o w.fst
-    samples w.fst dropped_o u_table.sweeping | awk '$2' | head -n 1 >first.txt
+    samples w.fst dropped_o u_back.u_table.sweeping | awk '$2' | head -n 1 >first.txt
     # A path is finished 2 cycles after its latch, and its drop is told in the next.
     assert_equal "$(<first.txt)" "$(($(marked w.gtkw) + 3)) 1 1"
 }
@@ -232,7 +232,7 @@ C
 @test "RTL that hangs is shown up to where it hangs" {
     full_only
     loop 0x100 30 | import_text t.hlt
-    plant rtl/hl_detector.sv "&& table_idle" "&& table_idle && branch_kind_i != hl_pkg::KindRet"
+    plant rtl/hl_detector.sv "&& back_idle" "&& back_idle && branch_kind_i != hl_pkg::KindRet"
     run -1 ./hotloop wave t.hlt -o w.fst
     assert_contains "$output" "stopped responding; the waveform ends there"
     assert_equal "$(retired w.fst | wc -l)" 32
