@@ -1,7 +1,8 @@
 # `detect --engine rtl` compiles the RTL when it runs, so the sources ship beside the program.
 RTL_SOURCES := $(addprefix rtl/,$(file < rtl/sources.f))
-RTL_SHIPPED := $(addprefix $(HOME_DIR)/,rtl/sources.f $(RTL_SOURCES) \
-                                        cosim/harness.h cosim/stepper.h cosim/harness.cpp)
+COSIM_SOURCES := $(addprefix cosim/,harness.h harness_parts.h stepper.h harness.cpp \
+                                    split_harness.cpp hl_halves.sv)
+RTL_SHIPPED := $(addprefix $(HOME_DIR)/,rtl/sources.f $(RTL_SOURCES) $(COSIM_SOURCES))
 all: $(RTL_SHIPPED)
 
 $(HOME_DIR)/rtl/%: rtl/%
@@ -16,6 +17,7 @@ RTL_LINT := verilator --lint-only -Wall --top-module hl_detector -F rtl/sources.
 lint-now: lint-rtl
 lint-rtl:
 	$(RTL_LINT)
+	$(subst hl_detector,hl_halves,$(RTL_LINT)) -Wno-UNUSED sim/engine/hl_halves.sv
 	$(RTL_LINT) -GEntries=1 -GWays=1 -GPolicy=1 -GAddressBits=4 -GSignatureBits=2 -GCounterBits=4 \
 	    -GStackDepth=1 -GReturnBits=4 -GQueueDepth=1 -GUpdateCycles=4
 	$(RTL_LINT) -GEntries=1536 -GWays=6 -GWeight=1 -GClosedOnly=1 -GPcBits=64 -GAddressBits=64 \

@@ -53,7 +53,7 @@ lint-includes:
 # of its own, and the headers for Verilator and SystemC are C++. That misses a struct which a C
 # file defines, so the tags are compared too.
 HEADERS_APART := traces/recorder/tool/% sim/engine/systemc/sc_% sim/engine/stepper.h \
-    sim/hardware/wave/fst_reader.h rtl/example/%
+    sim/engine/harness_parts.h sim/hardware/wave/fst_reader.h rtl/example/%
 HEADERS := $(filter-out tests/% docs/% $(HEADERS_APART),$(filter %.h,$(C_FILES)))
 lint-headers:
 	printf '#include "%s"\n' $(HEADERS) | \

@@ -65,8 +65,9 @@ static size_t list_points(hl_point *points, hl_detect_run *found, const request 
         points[count++].engine = asked->user_model ? asked->user_model : &hl_model_engine;
     }
     if (asked->engine.chosen != MODEL) {
-        points[count].engine =
-            asked->engine.chosen == SYSTEMC ? &hl_systemc_engine : &hl_rtl_engine;
+        points[count].engine = asked->engine.chosen == SYSTEMC ? &hl_systemc_engine
+                               : asked->engine.chosen == BOTH  ? &hl_whole_rtl_engine
+                                                               : &hl_rtl_engine;
         found->engines[count] = points[count].engine->name;
         count++;
     }

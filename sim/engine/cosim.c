@@ -7,11 +7,22 @@
 #include "models/detector/tally.h"
 #include "sim/engine/timestamper.h"
 
-const hl_rtl_recipe hl_cosim_recipe = {
+#define SHARED_FILES "rtl/sources.f", "cosim/harness.h", "cosim/harness_parts.h", "cosim/stepper.h"
+
+const hl_rtl_recipe hl_whole_recipe = {
     .name = "detector",
     .extension = "so",
     .top = "hl_detector",
-    .files = {"rtl/sources.f", "cosim/harness.h", "cosim/stepper.h", "cosim/harness.cpp"},
+    .files = {SHARED_FILES, "cosim/harness.cpp"},
+    .verilate = {"--cc", "--savable"},
+    .link = {"-shared"},
+};
+
+const hl_rtl_recipe hl_split_recipe = {
+    .name = "halves",
+    .extension = "so",
+    .top = "hl_halves",
+    .files = {SHARED_FILES, "cosim/hl_halves.sv", "cosim/split_harness.cpp"},
     .verilate = {"--cc", "--savable"},
     .link = {"-shared"},
 };
@@ -34,7 +45,8 @@ static hl_status stuck(hl_error *err)
     return hl_fail(err, "the RTL stopped responding");
 }
 
-static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *notify, hl_error *err)
+static hl_status start(hl_cosim *cosim, const hl_rtl_recipe *recipe, const hl_config *config,
+                       hl_notify *notify, hl_error *err)
 {
     cosim->timestamper = hl_timestamper_for(config);
     cosim->config = *config;
@@ -44,24 +56,30 @@ static hl_status start(hl_cosim *cosim, const hl_config *config, hl_notify *noti
         return hl_fail_memory(err);
     HL_TRY(hl_tally_create(&cosim->tally, config, err));
     const void *exports;
-    HL_TRY(hl_build_load(&exports, &hl_cosim_recipe, config, notify, err));
+    HL_TRY(hl_build_load(&exports, recipe, config, notify, err));
     cosim->api = exports;
     cosim->harness = cosim->api->create(hl_config_sets(config), hl_config_ways(config),
                                         hl_rtl_timeout_cycles(config));
     return cosim->harness ? HL_OK : hl_fail(err, "the RTL did not come out of reset");
 }
 
-hl_status hl_cosim_create(hl_cosim **out, const hl_config *config, hl_notify *notify, hl_error *err)
+hl_status hl_cosim_create(hl_cosim **out, const hl_rtl_recipe *recipe, const hl_config *config,
+                          hl_notify *notify, hl_error *err)
 {
     *out = calloc(1, sizeof **out);
     if (!*out)
         return hl_fail_memory(err);
-    hl_status status = start(*out, config, notify, err);
+    hl_status status = start(*out, recipe, config, notify, err);
     if (status != HL_OK) {
         hl_cosim_free(*out);
         *out = NULL;
     }
     return status;
+}
+
+void hl_cosim_allow_second_core(hl_cosim *cosim)
+{
+    cosim->api->allow_second_core(cosim->harness);
 }
 
 static hl_status tally_records(hl_cosim *cosim, hl_error *err)

@@ -8,16 +8,23 @@
 
 typedef struct hl_cosim hl_cosim;
 
-/* How the RTL is built for this engine. */
-extern const hl_rtl_recipe hl_cosim_recipe;
+/* The top module as it is. Checks use this. */
+extern const hl_rtl_recipe hl_whole_recipe;
+
+/* Its two halves, each clocked only while it has work. The results are the same, and come sooner.
+ */
+extern const hl_rtl_recipe hl_split_recipe;
 
 /*
- * Loads the RTL and resets it. A configuration that is not in the cache takes some seconds to
- * build, which it tells `notify` unless that is NULL. The caller frees *out, which is NULL on
- * failure.
+ * Loads the RTL by one of those recipes, and resets it. A configuration that is not in the cache
+ * takes some seconds to build, which it tells `notify` unless that is NULL. The caller frees *out,
+ * which is NULL on failure.
  */
-hl_status hl_cosim_create(hl_cosim **out, const hl_config *config, hl_notify *notify,
-                          hl_error *err);
+hl_status hl_cosim_create(hl_cosim **out, const hl_rtl_recipe *recipe, const hl_config *config,
+                          hl_notify *notify, hl_error *err);
+
+/* Lets the halves run side by side, the back end on a thread of its own. */
+void hl_cosim_allow_second_core(hl_cosim *cosim);
 
 /* Clocks the trace's next batch into the RTL. Fails if the RTL stops responding. */
 hl_status hl_cosim_add(hl_cosim *cosim, const hl_batch *batch, hl_error *err);

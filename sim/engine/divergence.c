@@ -83,7 +83,7 @@ static hl_status feed_trace(search *s, const char *trace, const hl_window *windo
 {
     HL_TRY(hl_reader_open(&s->reader, trace, window, err));
     HL_TRY(hl_detector_create(&s->model, config, err));
-    HL_TRY(hl_cosim_create(&s->rtl, config, NULL, err));
+    HL_TRY(hl_cosim_create(&s->rtl, &hl_whole_recipe, config, NULL, err));
     hl_batch batch;
     hl_status status;
     while ((status = hl_reader_next(s->reader, &batch, err)) == HL_OK)

@@ -53,11 +53,16 @@ const hl_engine hl_model_engine = {
 static hl_status create_rtl(void **out, const hl_engine *engine, const hl_config *configs,
                             size_t count, hl_notify *notify, hl_error *err)
 {
-    (void)engine, (void)count;
+    (void)count;
     hl_cosim *cosim;
-    hl_status status = hl_cosim_create(&cosim, configs, notify, err);
+    hl_status status = hl_cosim_create(&cosim, engine->recipe, configs, notify, err);
     *out = cosim;
     return status;
+}
+
+static void allow_rtl_second_core(void *cosim)
+{
+    hl_cosim_allow_second_core(cosim);
 }
 
 static hl_status add_to_rtl(void *cosim, const hl_batch *batch, hl_error *err)
@@ -78,7 +83,18 @@ static void free_rtl(void *cosim)
 
 const hl_engine hl_rtl_engine = {
     .name = "rtl",
-    .recipe = &hl_cosim_recipe,
+    .recipe = &hl_split_recipe,
+    .check = hl_rtl_check,
+    .create = create_rtl,
+    .allow_second_core = allow_rtl_second_core,
+    .add = add_to_rtl,
+    .read = read_rtl,
+    .free = free_rtl,
+};
+
+const hl_engine hl_whole_rtl_engine = {
+    .name = "rtl",
+    .recipe = &hl_whole_recipe,
     .check = hl_rtl_check,
     .create = create_rtl,
     .add = add_to_rtl,

@@ -31,6 +31,9 @@ struct hl_engine {
     /* From now on, tells the observer of its first table. NULL if it cannot. */
     void (*watch)(void *instance, hl_observer observer);
 
+    /* Lets the instance keep a second core busy. NULL if it cannot. */
+    void (*allow_second_core)(void *instance);
+
     /* Runs the trace's next batch through all of them. */
     hl_status (*add)(void *instance, const hl_batch *batch, hl_error *err);
 
@@ -50,6 +53,9 @@ typedef struct hl_point {
 } hl_point;
 
 extern const hl_engine hl_model_engine, hl_rtl_engine, hl_systemc_engine;
+
+/* hl_rtl_engine runs the detector as two halves. This runs its top module, to check that. */
+extern const hl_engine hl_whole_rtl_engine;
 
 /* Those that are built in. Ends with NULL. */
 extern const hl_engine *const hl_engines[];

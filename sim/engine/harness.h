@@ -34,6 +34,9 @@ typedef struct hl_harness_api {
     /* Resets the RTL. It is stuck if it stays busy for `timeout` cycles with no new branch. */
     hl_harness *(*create)(uint32_t sets, uint32_t ways, uint64_t timeout);
 
+    /* Lets it start a thread, if it has a use for one. */
+    void (*allow_second_core)(hl_harness *harness);
+
     bool (*feed)(hl_harness *harness, const hl_harness_branch *branches, size_t count);
 
     /* Lets the RTL come to rest, reads every entry, and then winds the simulation back. */

@@ -118,6 +118,8 @@ hl_status hl_point_groups_plan(hl_point_groups *groups, const hl_point *points, 
         free(found.items[f].kindreds.items);
         hl_index_free(&found.items[f].index);
     }
+    for (size_t i = 0; i < groups->all.count; i++)
+        groups->all.items[i].has_second_core = 2 * groups->all.count <= jobs;
     free(found.items);
     return ok ? HL_OK : hl_fail_memory(err);
 }
@@ -127,6 +129,8 @@ void hl_point_group_start(hl_point_group *group, hl_notify *notify)
     if (group->status == HL_OK)
         group->status = group->engine->create(&group->instance, group->engine, group->configs.items,
                                               group->configs.count, notify, &group->err);
+    if (group->status == HL_OK && group->has_second_core && group->engine->allow_second_core)
+        group->engine->allow_second_core(group->instance);
 }
 
 void hl_point_groups_watch_first(const hl_point_groups *groups, hl_observer observer)

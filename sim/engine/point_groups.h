@@ -10,7 +10,8 @@ typedef struct hl_point_group {
     const hl_engine *engine;
     HL_ARRAY(hl_config) configs;
     void *instance;
-    hl_status status; /* once this is a failure, the group does no more work */
+    bool has_second_core; /* there are cores enough for each group to have two */
+    hl_status status;     /* once this is a failure, the group does no more work */
     hl_error err;
 } hl_point_group;
 

@@ -160,7 +160,21 @@ static hl_status provide_libraries(const build *b, hl_error *err)
     return HL_OK;
 }
 
-/* As one unit, Verilator's headers are parsed once, and the harness can inline the model. */
+/* Verilator puts what runs seldom, such as constructors, in files that it calls slow. */
+static void include_generated(FILE *unit, DIR *folder, bool slow)
+{
+    rewinddir(folder);
+    for (const struct dirent *file; (file = readdir(folder));)
+        if (fnmatch("V*.cpp", file->d_name, 0) == 0 &&
+            (fnmatch("*__Slow.cpp", file->d_name, 0) == 0) == slow)
+            fprintf(unit, "#include \"%s\"\n", file->d_name);
+}
+
+/*
+ * As one unit, Verilator's headers are parsed once, and the harness can inline the model. Leaving
+ * the slow files unoptimised saves a quarter of the time. They follow the others, so that no header
+ * is first read under that pragma.
+ */
 static hl_status write_unit(const build *b, hl_error *err)
 {
     char path[PATH_MAX];
@@ -169,9 +183,12 @@ static hl_status write_unit(const build *b, hl_error *err)
     if (!unit)
         return hl_fail_errno(err, "%s", path);
     DIR *folder = opendir(b->scratch);
-    for (const struct dirent *file; folder && (file = readdir(folder));)
-        if (fnmatch("V*.cpp", file->d_name, 0) == 0)
-            fprintf(unit, "#include \"%s\"\n", file->d_name);
+    if (folder) {
+        include_generated(unit, folder, false);
+        fputs("#pragma GCC push_options\n#pragma GCC optimize(\"O0\")\n", unit);
+        include_generated(unit, folder, true);
+        fputs("#pragma GCC pop_options\n", unit);
+    }
     for (size_t i = 0; i < b->sources.files.count; i++)
         if (fnmatch("*.cpp", b->sources.files.items[i].name, 0) == 0)
             fprintf(unit, "#include \"%s\"\n", b->sources.files.items[i].name);

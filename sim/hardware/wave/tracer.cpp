@@ -10,6 +10,7 @@
 #include <memory>
 #include <string>
 
+#include "Vhl_detector.h"
 #include "fst_reader.h"
 #include "stepper.h"
 #include "verilated_fst_c.h"
@@ -31,7 +32,7 @@ struct TracedContext final : VerilatedContext {
 
 } // namespace
 
-struct hl_tracer : Stepper<hl_tracer> {
+struct hl_tracer : DetectorStepper<hl_tracer, Vhl_detector> {
     TracedContext context;
     Vhl_detector rtl{&context};
     VerilatedFstC file;

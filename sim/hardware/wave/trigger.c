@@ -175,7 +175,7 @@ static hl_status watch_model(search *s, const hl_wave_trigger *trigger, hl_error
 static hl_status find_mismatch(search *s, hl_notify *notify, hl_error *err)
 {
     hl_cosim *built; /* built here, as hl_divergence_find would not tell the user */
-    HL_TRY(hl_cosim_create(&built, s->config, notify, err));
+    HL_TRY(hl_cosim_create(&built, &hl_whole_recipe, s->config, notify, err));
     hl_cosim_free(built);
     hl_divergence divergence;
     hl_status status = hl_divergence_find(&divergence, s->trace, s->run, s->config, err);

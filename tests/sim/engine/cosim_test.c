@@ -1,4 +1,7 @@
-/* Model against RTL, entry for entry and cycle for cycle, on every scenario. */
+/*
+ * Model against RTL, entry for entry and cycle for cycle, on every scenario. The RTL runs as two
+ * halves, and some tests also run its whole top module, which those must equal.
+ */
 /* Slow suite: about 80 s. */
 #include "sim/engine/cosim.h"
 
@@ -10,7 +13,10 @@ typedef struct pair {
     const char *settings, *scenario;
     hl_detector *model;
     hl_cosim *rtl;
-    uint64_t next_look; /* the branch after which to compare again */
+    hl_cosim *whole;        /* NULL unless the halves are to be compared with it */
+    uint64_t next_look;     /* the branch after which to compare again */
+    uint64_t between_looks; /* branches */
+    bool has_second_core;
 } pair;
 
 /* What the runs of one test went through, so that it can show that it was not idle. */
@@ -19,29 +25,63 @@ typedef struct tally {
 } tally;
 
 /* Cycles and drops need only be close, but the model does have them exactly. */
+static void assert_same(const pair *p, const char *whose, const hl_detection *expected,
+                        const hl_detection *rtl)
+{
+    size_t entry;
+    if (!hl_detection_agrees(expected, rtl, &entry))
+        fail_msg("%s, %s: entry %zu differs from %s", p->settings, p->scenario, entry, whose);
+    assert_int_equal(expected->cycles, rtl->cycles);
+    assert_int_equal(expected->dropped, rtl->dropped);
+}
+
 static hl_detection compare(pair *p)
 {
-    hl_detection model = hl_detector_read(p->model), rtl;
+    hl_detection model = hl_detector_read(p->model), rtl, whole;
     hl_error err;
-    size_t entry;
     assert_ok(hl_cosim_read(p->rtl, &rtl, &err));
-    if (!hl_detection_agrees(&model, &rtl, &entry))
-        fail_msg("%s, %s: entry %zu differs", p->settings, p->scenario, entry);
-    assert_int_equal(model.cycles, rtl.cycles);
-    assert_int_equal(model.dropped, rtl.dropped);
+    if (p->whole) {
+        assert_ok(hl_cosim_read(p->whole, &whole, &err));
+        assert_same(p, "the top module's", &whole, &rtl);
+    }
+    assert_same(p, "the model's", &model, &rtl);
     return rtl;
 }
 
-static void give_to_both(void *context, const hl_batch *batch)
+static void give_to_all(void *context, const hl_batch *batch)
 {
     pair *p = context;
     hl_error err;
     assert_ok(hl_detector_add(p->model, batch, &err));
     assert_ok(hl_cosim_add(p->rtl, batch, &err));
+    if (p->whole)
+        assert_ok(hl_cosim_add(p->whole, batch, &err));
     if (batch->start.branches >= p->next_look) {
         compare(p);
-        p->next_look += 2000;
+        p->next_look += p->between_looks;
     }
+}
+
+/* Adds the two detectors to the pair, plays the scenario, and frees all. */
+static void play(tally *sum, pair *p, const hl_config *config, const scenario *kind, uint64_t seed,
+                 size_t branches)
+{
+    hl_error err;
+    p->scenario = kind->name;
+    assert_ok(hl_detector_create(&p->model, config, &err));
+    assert_ok(hl_cosim_create(&p->rtl, &hl_split_recipe, config, NULL, &err));
+    if (p->has_second_core)
+        hl_cosim_allow_second_core(p->rtl);
+    scenario_play(kind, seed, branches, give_to_all, p);
+    hl_detection end = compare(p);
+    sum->dropped += end.dropped;
+    sum->halvings += end.scale;
+    sum->records += end.drained.records;
+    for (size_t i = 0; i < end.entry_count; i++)
+        sum->used += end.entries[i].count > 0;
+    hl_cosim_free(p->whole);
+    hl_cosim_free(p->rtl);
+    hl_detector_free(p->model);
 }
 
 static void run_pair(tally *sum, const char *settings, uint32_t ipc, const scenario *kind,
@@ -49,19 +89,7 @@ static void run_pair(tally *sum, const char *settings, uint32_t ipc, const scena
 {
     hl_config config = config_with(settings);
     config.ipc = ipc;
-    pair p = {.settings = settings, .scenario = kind->name};
-    hl_error err;
-    assert_ok(hl_detector_create(&p.model, &config, &err));
-    assert_ok(hl_cosim_create(&p.rtl, &config, NULL, &err));
-    scenario_play(kind, seed, 30000, give_to_both, &p);
-    hl_detection end = compare(&p);
-    sum->dropped += end.dropped;
-    sum->halvings += end.scale;
-    sum->records += end.drained.records;
-    for (size_t i = 0; i < end.entry_count; i++)
-        sum->used += end.entries[i].count > 0;
-    hl_cosim_free(p.rtl);
-    hl_detector_free(p.model);
+    play(sum, &(pair){.settings = settings, .between_looks = 2000}, &config, kind, seed, 30000);
 }
 
 enum {
@@ -178,10 +206,13 @@ static void assert_lanes_agree(const char *settings)
     assert_true(dropped > 0);
 }
 
+#define LANES_THAT_DRAIN                                                                           \
+    "retire_width=4,buffer_depth=14,scope=all,cut_paths=true,signature_bits=4,"                    \
+    "stack_depth=5,entries=16,ways=2,queue_depth=6,drain_period=4"
+
 static void several_lanes_agree_and_lose_the_same_branches(void **state)
 {
-    assert_lanes_agree("retire_width=4,buffer_depth=14,scope=all,cut_paths=true,signature_bits=4,"
-                       "stack_depth=5,entries=16,ways=2,queue_depth=6,drain_period=4");
+    assert_lanes_agree(LANES_THAT_DRAIN);
     if (test_rounds(0, 1)) {
         assert_lanes_agree("retire_width=3,buffer_depth=5,weight=instructions,signature_bits=3,"
                            "key_bits=12,return_bits=40,queue_depth=1,counter_bits=8");
@@ -190,40 +221,105 @@ static void several_lanes_agree_and_lose_the_same_branches(void **state)
     }
 }
 
+enum {
+    SETTINGS_SIZE = 200
+};
+
 /* Each pair of ways and size meets every policy; the other keys rotate. */
+static void describe_table(char settings[SETTINGS_SIZE], unsigned n)
+{
+    static const char *const policies[] = {"admit", "lfu", "space-saving"};
+    snprintf(settings, SETTINGS_SIZE,
+             "policy=%s,ways=%u,entries=%u,weight=%s,closed_only=%d,counter_bits=%u,seed=%u,"
+             "queue_depth=4096,retire_width=%u",
+             policies[n % 3], 1U << n / 3 % 4, 16U << n / 12 * 2,
+             (n + n / 12) % 2 ? "instructions" : "count", n % 5 == 4, n % 7 ? 8 : 12, n, 1 + n % 4);
+}
+
 static void a_matrix_of_configurations_agrees(void **state)
 {
     full_only();
-    static const char *const policies[] = {"admit", "lfu", "space-saving"};
     for (unsigned n = 0; n < 48; n++) {
-        char settings[200];
-        snprintf(settings, sizeof settings,
-                 "policy=%s,ways=%u,entries=%u,weight=%s,closed_only=%d,counter_bits=%u,seed=%u,"
-                 "queue_depth=4096,retire_width=%u",
-                 policies[n % 3], 1U << n / 3 % 4, 16U << n / 12 * 2,
-                 (n + n / 12) % 2 ? "instructions" : "count", n % 5 == 4, n % 7 ? 8 : 12, n,
-                 1 + n % 4);
+        char settings[SETTINGS_SIZE];
+        describe_table(settings, n);
         assert_true(on_every_scenario(settings, 1000 + n % 4 * 1000, 1).halvings > 0);
     }
 }
 
-/*
- * Several marked paths are inside the table at once if the period is short. A sample unless full.
- */
-static void hashes_short_keys_filters_and_ageing_agree(void **state)
+/* Several marked paths are inside the table at once if the period is short. */
+static void describe_extras(char settings[SETTINGS_SIZE], unsigned n)
 {
     static const char *const hashes[] = {"xor", "head", "skewed"};
     static const unsigned periods[] = {2, 1, 3, 0, 97}, filters[] = {0, 1, 16, 0, 512, 0, 2};
     static const unsigned keys[] = {0, 10, 0, 32};
+    snprintf(settings, SETTINGS_SIZE,
+             "hash=%s,ageing=%u,filter_entries=%u,filter_bits=%u,key_bits=%u,ways=%u,"
+             "entries=%u,weight=%s,update_cycles=%u,counter_bits=4,queue_depth=%u",
+             hashes[n % 3], periods[n % 5], filters[n % 7], 1 + n % 4, keys[n % 4], 2 + n / 4,
+             (2 + n / 4) << (2 + n) % 6, n / 2 % 2 ? "count" : "instructions",
+             n % 11 < 7 ? 1 : n % 11 - 5, 8 + 9 * n);
+}
+
+/* A sample unless full. */
+static void hashes_short_keys_filters_and_ageing_agree(void **state)
+{
     for (unsigned n = 0; n < 24; n += test_rounds(24, 1)) {
-        char settings[200];
-        snprintf(settings, sizeof settings,
-                 "hash=%s,ageing=%u,filter_entries=%u,filter_bits=%u,key_bits=%u,ways=%u,"
-                 "entries=%u,weight=%s,update_cycles=%u,counter_bits=4,queue_depth=%u",
-                 hashes[n % 3], periods[n % 5], filters[n % 7], 1 + n % 4, keys[n % 4], 2 + n / 4,
-                 (2 + n / 4) << (2 + n) % 6, n / 2 % 2 ? "count" : "instructions",
-                 n % 11 < 7 ? 1 : n % 11 - 5, 8 + 9 * n);
+        char settings[SETTINGS_SIZE];
+        describe_extras(settings, n);
         on_every_scenario(settings, n % 4 ? BACK_TO_BACK : 1000, 1);
+    }
+}
+
+static tally equals_the_whole(const char *preset, const char *settings)
+{
+    static const uint32_t rates[] = {1000, 4000, 300};
+    hl_config config = preset_with(preset, settings);
+    tally sum = {0};
+    for (size_t i = 0; scenarios[i].name; i++) {
+        pair p = {.settings = settings ? settings : preset, .between_looks = 2000};
+        hl_error err;
+        config.ipc = rates[i % HL_LENGTH(rates)];
+        assert_ok(hl_cosim_create(&p.whole, &hl_whole_recipe, &config, NULL, &err));
+        play(&sum, &p, &config, &scenarios[i], i, 20000);
+    }
+    assert_true(sum.used > 0);
+    return sum;
+}
+
+static void the_halves_equal_the_whole_in_each_preset(void **state)
+{
+    equals_the_whole("default", NULL);
+    if (!test_rounds(0, 1))
+        return;
+    static const char *const presets[] = {"tiny", "4k", "16k", "layout", "large"};
+    for (size_t i = 0; i < HL_LENGTH(presets); i++)
+        equals_the_whole(presets[i], NULL);
+    assert_true(equals_the_whole("drained", NULL).records > 0);
+    assert_true(equals_the_whole("wide", NULL).dropped > 0);
+}
+
+/* The tests above have built these halves already. */
+static void the_halves_equal_the_whole_with_lanes_filters_and_ageing(void **state)
+{
+    full_only();
+    char settings[SETTINGS_SIZE];
+    describe_table(settings, 14);
+    assert_true(equals_the_whole("default", settings).halvings > 0);
+    describe_extras(settings, 9);
+    assert_true(equals_the_whole("default", settings).dropped > 0);
+}
+
+/* Only tens of thousands of paths between two reads fill a batch for the back end. */
+static void the_halves_agree_over_full_batches_on_one_core_or_two(void **state)
+{
+    hl_config config = config_with(LANES_THAT_DRAIN);
+    config.ipc = 2500;
+    for (int cores = 1; cores <= 2; cores++) {
+        tally sum = {0};
+        pair p = {
+            .settings = LANES_THAT_DRAIN, .between_looks = 200000, .has_second_core = cores == 2};
+        play(&sum, &p, &config, &scenarios[0], 1, 300000);
+        assert_true(sum.records > 1000);
     }
 }
 
@@ -241,6 +337,9 @@ int main(void)
         cmocka_unit_test(several_lanes_agree_and_lose_the_same_branches),
         cmocka_unit_test(a_matrix_of_configurations_agrees),
         cmocka_unit_test(hashes_short_keys_filters_and_ageing_agree),
+        cmocka_unit_test(the_halves_equal_the_whole_in_each_preset),
+        cmocka_unit_test(the_halves_equal_the_whole_with_lanes_filters_and_ageing),
+        cmocka_unit_test(the_halves_agree_over_full_batches_on_one_core_or_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
