@@ -74,6 +74,7 @@ struct hl_viewer_input {
     hl_dump_options dump_options;
 
     bool is_reported; /* everything will be asked of it, by several threads, and none in turns */
+    size_t history_columns; /* that a report expects to ask for; else 0 */
     HL_ARRAY(hl_cache_entry) cache;
     pthread_mutex_t cache_lock;
     pthread_cond_t cache_changed;

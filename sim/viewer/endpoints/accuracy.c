@@ -12,7 +12,7 @@
 #include "sim/report/processes.h"
 #include "sim/viewer/named_loops.h"
 #include "sim/viewer/resumable.h"
-#include "sim/viewer/timeline/overview.h"
+#include "sim/viewer/whole_loops.h"
 
 enum {
     HEAVIEST_PATHS = 500,
@@ -154,9 +154,9 @@ static void take_progress(void *made, double done)
 /* A report has the loops anyway. A server leaves them to the trial, which works in turns. */
 static hl_status borrow_loops(hl_loop_truth *truth, hl_viewer_input *input, hl_error *err)
 {
-    const hl_overview *overview;
-    HL_TRY(hl_overview_with_figures(input, &overview, err));
-    truth->loops = overview->loops.loops;
+    const hl_loop_profile *whole;
+    HL_TRY(hl_whole_loops_with_figures(input, &whole, err));
+    truth->loops = whole->loops;
     return hl_code_graph_create(&truth->code, hl_loops_graph(truth->loops),
                                 hl_loops_functions(truth->loops), truth->symbols, err);
 }

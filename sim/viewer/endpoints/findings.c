@@ -11,7 +11,6 @@
 #include "sim/viewer/resumable.h"
 #include "sim/viewer/sources.h"
 #include "sim/viewer/timeline/overview.h"
-#include "sim/viewer/whole_calls.h"
 
 enum {
     MOST_FINDINGS = 200 /* of each rule, since the page filters by rule */
@@ -51,12 +50,9 @@ static hl_status share_loops_and_calls(hl_diagnosis_request *request, hl_viewer_
                                        hl_error *err)
 {
     const hl_overview *overview;
-    const hl_whole_calls *calls;
-    HL_TRY(hl_whole_calls_of(input, &calls, err));
-    HL_TRY(hl_overview_with_figures(input, &overview, err));
-    request->loops = &overview->loops;
-    request->calls = calls->tree;
-    return HL_OK;
+    HL_TRY(hl_overview_of(input, &overview, err));
+    request->calls = overview->call_tree;
+    return hl_whole_loops_with_figures(input, &request->loops, err);
 }
 
 /* A trace's simulation has ended by now. */

@@ -44,16 +44,26 @@ static void clear(void *history)
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
     static const hl_job_kind kind = {sizeof(hl_history), start, add, finish, .clear = clear};
+    hl_viewer_input *input = request->input;
+    if (input->is_reported) {
+        const hl_overview *overview;
+        uint64_t columns = 0;
+        HL_TRY(hl_overview_of(input, &overview, err));
+        HL_TRY(hl_api_request_number(request, "columns", &columns, err));
+        if (overview->history.tracker && columns == input->history_columns)
+            return hl_chart_history(&overview->history, &overview->namer, out, err);
+    }
     return hl_job_answer(&kind, request, out, err);
 }
 
 /* Each part would need the run up to it, so a report has just one, finer, history. */
 static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *err)
 {
-    (void)input;
     int columns = MOST_COLUMNS;
     while (columns > 2 && (size_t)columns * COLUMN_BYTES > part->room)
         columns /= 2;
+    if (!input->history_columns) /* in the first rehearsal, which comes before the overview */
+        input->history_columns = (size_t)columns;
     return hl_embed(part, json_pack("{si}", "columns", columns), err);
 }
 

@@ -24,11 +24,13 @@ static void free_loops(void *made)
 static hl_status make_loops(void **out, hl_viewer_input *input, hl_error *err)
 {
     const hl_overview *overview;
-    HL_TRY(hl_overview_with_figures(input, &overview, err));
+    const hl_loop_profile *loops;
+    HL_TRY(hl_overview_of(input, &overview, err));
+    HL_TRY(hl_whole_loops_with_figures(input, &loops, err));
     hl_trace_loops *all = *out = malloc(sizeof *all);
     if (!all)
         return hl_fail_memory(err);
-    *all = (hl_trace_loops){.loops = &overview->loops, .profile = overview->bins.profile};
+    *all = (hl_trace_loops){.loops = loops, .profile = overview->bins.profile};
     hl_status status = hl_rank_paths(all->profile, HL_BY_COUNT, &(hl_code_filter){0},
                                      input->symbols, &all->ranking, err);
     if (status != HL_OK)

@@ -13,7 +13,6 @@
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/timeline/job.h"
 #include "sim/viewer/timeline/overview.h"
-#include "sim/viewer/whole_calls.h"
 
 enum {
     TOP = 50
@@ -130,7 +129,7 @@ static hl_status answer_paths(const hl_api_request *request, json_t **out, hl_er
         return hl_job_answer(&paths_job, request, out, err);
     const hl_overview *whole;
     HL_TRY(hl_overview_of(request->input, &whole, err));
-    return describe_paths(whole->bins.profile, &whole->loops.counts, (hl_code_filter){0},
+    return describe_paths(whole->bins.profile, &whole->loops->counts, (hl_code_filter){0},
                           &whole->namer, out, err);
 }
 
@@ -199,10 +198,10 @@ static hl_status answer_loops(const hl_api_request *request, json_t **out, hl_er
 {
     if (!is_whole_in_report(request))
         return hl_job_answer(&loops_job, request, out, err);
-    const hl_overview *whole;
-    HL_TRY(hl_overview_with_figures(request->input, &whole, err));
-    *out = describe_loops(whole->loops.loops, &whole->loops.counts, &(hl_code_filter){0},
-                          request->input->symbols);
+    const hl_loop_profile *whole;
+    HL_TRY(hl_whole_loops_with_figures(request->input, &whole, err));
+    *out =
+        describe_loops(whole->loops, &whole->counts, &(hl_code_filter){0}, request->input->symbols);
     return HL_OK;
 }
 
@@ -244,9 +243,9 @@ static hl_status answer_calls(const hl_api_request *request, json_t **out, hl_er
 {
     if (!is_whole_in_report(request))
         return hl_job_answer(&calls_job, request, out, err);
-    const hl_whole_calls *whole;
-    HL_TRY(hl_whole_calls_of(request->input, &whole, err));
-    return describe_calls(whole->calls, whole->tree, (hl_code_filter){0}, out, err);
+    const hl_overview *whole;
+    HL_TRY(hl_overview_of(request->input, &whole, err));
+    return describe_calls(whole->calls, whole->call_tree, (hl_code_filter){0}, out, err);
 }
 
 static hl_status embed(hl_report_part *part, hl_viewer_input *input, hl_error *err)

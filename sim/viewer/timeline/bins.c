@@ -10,7 +10,6 @@
 #include <stdlib.h>
 
 #include "common/index.h"
-#include "sim/viewer/timeline/replay.h"
 
 typedef struct filler {
     hl_bins *bins;
@@ -21,6 +20,8 @@ typedef struct filler {
     uint64_t counted;        /* likewise, but for HL_BIN_ALL */
     hl_index index;          /* of the open bin's amounts, counting from `first` */
     HL_ARRAY(size_t) latest; /* by `of`: the amount that it last went to, plus one */
+    hl_replay_taker *also;   /* may be NULL */
+    void *context;
 } filler;
 
 static hl_bin_amount *find_or_add(filler *f, uint32_t thread, uint32_t of)
@@ -151,17 +152,24 @@ static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err
     filler *f = context;
     size_t paths;
     hl_profile_paths(f->bins->profile, &paths);
-    return hl_array_extend(&f->latest, HL_BIN_FIRST_PATH + paths) && add_chunk(f, chunk)
-               ? HL_OK
-               : hl_fail_memory(err);
+    if (!hl_array_extend(&f->latest, HL_BIN_FIRST_PATH + paths) || !add_chunk(f, chunk))
+        return hl_fail_memory(err);
+    return f->also ? f->also(f->context, chunk, err) : HL_OK;
 }
 
 hl_status hl_bins_fill(hl_bins *bins, const char *trace, hl_time_grid grid, size_t budget,
                        hl_error *err)
 {
+    return hl_bins_fill_sharing(bins, trace, grid, budget, NULL, NULL, err);
+}
+
+hl_status hl_bins_fill_sharing(hl_bins *bins, const char *trace, hl_time_grid grid, size_t budget,
+                               hl_replay_taker *also, void *context, hl_error *err)
+{
     *bins = (hl_bins){.grid = grid};
     HL_TRY(hl_profile_create(&bins->profile, err));
-    filler f = {.bins = bins, .budget = budget, .edge = grid.from};
+    filler f = {
+        .bins = bins, .budget = budget, .edge = grid.from, .also = also, .context = context};
     hl_replay replay = {.profile = bins->profile, .take = take, .context = &f};
     hl_status status =
         hl_replay_range(&replay, trace, grid.from, hl_time_grid_edge(grid, grid.columns), err);

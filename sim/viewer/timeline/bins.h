@@ -4,7 +4,7 @@
 #define HL_SIM_VIEWER_TIMELINE_BINS_H
 
 #include "common/array.h"
-#include "models/profile/profile.h"
+#include "sim/viewer/timeline/replay.h"
 #include "sim/viewer/timeline/time_grid.h"
 
 /* The values of hl_bin_amount.of: what its instructions belong to. */
@@ -33,6 +33,10 @@ typedef struct hl_bins {
  */
 hl_status hl_bins_fill(hl_bins *bins, const char *trace, hl_time_grid grid, size_t budget,
                        hl_error *err);
+
+/* The same, and `also` gets each chunk of that replay. */
+hl_status hl_bins_fill_sharing(hl_bins *bins, const char *trace, hl_time_grid grid, size_t budget,
+                               hl_replay_taker *also, void *context, hl_error *err);
 
 /* Frees what they hold. Accepts zeroed bins. */
 void hl_bins_free(hl_bins *bins);

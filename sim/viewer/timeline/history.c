@@ -15,7 +15,6 @@
 #include "common/numbering.h"
 #include "models/detector/detector.h"
 #include "models/score/truth.h"
-#include "sim/viewer/timeline/replay.h"
 
 typedef struct weights {
     uint64_t so_far, recent;
@@ -30,6 +29,7 @@ typedef struct true_path {
 
 typedef struct hl_history_state {
     hl_history *history;
+    hl_profile *own_profile; /* stays empty if the caller replays the trace */
     hl_detector *detector;
     size_t stop; /* the edge that comes next */
     hl_epoch open;
@@ -165,27 +165,45 @@ static bool close_column(tracker *t)
     return true;
 }
 
-static uint64_t next_stop(void *context, uint64_t after)
+/* Takes the runs that end in the open column off the front. `time` is where they start, and end. */
+static hl_batch take_column(const tracker *t, hl_batch *rest, uint64_t *time, uint64_t rest_end)
 {
-    hl_time_grid grid = ((const tracker *)context)->history->grid;
-    return after <= grid.from ? grid.from
-                              : hl_time_grid_edge(grid, (after - grid.from - 1) / grid.step + 1);
+    uint64_t edge = hl_time_grid_edge(t->history->grid, t->stop);
+    size_t count = 0;
+    if (rest_end <= edge) {
+        count = rest->length;
+        *time = rest_end;
+    }
+    for (; count < rest->length && *time + rest->runs[rest->order[count]].insns <= edge; count++)
+        *time += rest->runs[rest->order[count]].insns;
+    return hl_batch_take(rest, count);
 }
 
-static hl_status take(void *context, const hl_replay_chunk *chunk, hl_error *err)
+hl_status hl_history_take(hl_history *history, const hl_replay_chunk *chunk, hl_error *err)
 {
-    tracker *t = context;
-    while (chunk->to > hl_time_grid_edge(t->history->grid, t->stop))
-        if (!close_column(t))
-            return hl_fail_memory(err);
+    tracker *t = history->tracker;
+    history->profile = chunk->profile;
     if (!index_new_paths(t))
         return hl_fail_memory(err);
-    for (size_t i = 0; i < chunk->execution_count; i++)
-        add_weight(t, &chunk->executions[i]);
-    uint64_t lost = hl_detector_lost(t->detector);
-    HL_TRY(hl_detector_add(t->detector, chunk->batch, err));
-    t->open.drops += hl_detector_lost(t->detector) - lost;
+    const hl_execution *next = chunk->executions, *past = next + chunk->execution_count;
+    uint64_t time = chunk->from;
+    for (hl_batch rest = *chunk->batch; rest.length;) {
+        hl_batch piece = take_column(t, &rest, &time, chunk->to);
+        uint64_t lost = hl_detector_lost(t->detector);
+        for (; piece.length && next < past && next->ended_at <= time; next++)
+            add_weight(t, next);
+        if (piece.length)
+            HL_TRY(hl_detector_add(t->detector, &piece, err));
+        t->open.drops += hl_detector_lost(t->detector) - lost;
+        if (rest.length && !close_column(t))
+            return hl_fail_memory(err);
+    }
     return HL_OK;
+}
+
+static hl_status take(void *history, const hl_replay_chunk *chunk, hl_error *err)
+{
+    return hl_history_take(history, chunk, err);
 }
 
 static void count_event(void *context, hl_path_event event, const hl_key *key, uint64_t weight)
@@ -206,7 +224,8 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time
     if (!t)
         return hl_fail_memory(err);
     *t = (tracker){.history = history};
-    HL_TRY(hl_profile_create_under(&history->profile, hl_config_path_rule(config), err));
+    HL_TRY(hl_profile_create_under(&t->own_profile, hl_config_path_rule(config), err));
+    history->profile = t->own_profile;
     HL_TRY(hl_detector_create(&t->detector, config, err));
     hl_detector_watch_table(t->detector,
                             (hl_observer){.on_event = count_event, .context = &t->open});
@@ -215,7 +234,7 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time
 
 hl_status hl_history_add(hl_history *history, const hl_batch *batch, hl_error *err)
 {
-    hl_replay replay = {history->profile, next_stop, take, history->tracker};
+    hl_replay replay = {history->tracker->own_profile, take, history};
     return hl_replay_add(&replay, batch, err);
 }
 
@@ -231,13 +250,13 @@ void hl_history_free(hl_history *history)
 {
     tracker *t = history->tracker;
     if (t) {
+        hl_profile_free(t->own_profile);
         hl_detector_free(t->detector);
         free(t->paths.items);
         hl_numbering_free(&t->keys);
         free(t->newest.items);
     }
     free(t);
-    hl_profile_free(history->profile);
     free(history->epochs.items);
     *history = (hl_history){0};
 }

@@ -4,7 +4,7 @@
 
 #include "common/array.h"
 #include "models/config/config.h"
-#include "models/profile/profile.h"
+#include "sim/viewer/timeline/replay.h"
 #include "sim/viewer/timeline/time_grid.h"
 
 enum {
@@ -38,7 +38,7 @@ typedef struct hl_epoch {
 typedef struct hl_history {
     hl_time_grid grid;
     const hl_config *config;
-    hl_profile *profile;
+    const hl_profile *profile;
     HL_ARRAY(hl_epoch) epochs; /* by column */
     struct hl_history_state *tracker;
 } hl_history;
@@ -50,6 +50,9 @@ hl_status hl_history_start(hl_history *history, const hl_config *config, hl_time
 
 /* Takes the next batch. Batches must start at the trace's start, and stop by the grid's end. */
 hl_status hl_history_add(hl_history *history, const hl_batch *batch, hl_error *err);
+
+/* Takes the place of that, for a caller that replays the trace anyway, under the same path rule. */
+hl_status hl_history_take(hl_history *history, const hl_replay_chunk *chunk, hl_error *err);
 
 /* Call once, after the last batch. Leaves an epoch for every column. */
 hl_status hl_history_finish(hl_history *history, hl_error *err);

@@ -16,7 +16,8 @@ static void free_overview(void *made)
 {
     hl_overview *overview = made;
     hl_bins_free(&overview->bins);
-    hl_loop_profile_free(&overview->loops);
+    hl_calls_free(overview->calls);
+    hl_history_free(&overview->history);
     free(overview);
 }
 
@@ -39,23 +40,50 @@ static void open_notable_modules(const hl_bins *bins, hl_symbols *symbols)
     free(opened);
 }
 
+/* A history that fails must not fail the overview. It is tried again by itself, and says why. */
+static hl_status share_chunk(void *context, const hl_replay_chunk *chunk, hl_error *err)
+{
+    hl_overview *overview = context;
+    if (overview->history.tracker && hl_history_take(&overview->history, chunk, err) != HL_OK)
+        hl_history_free(&overview->history);
+    return hl_calls_add(overview->calls, chunk->batch, err);
+}
+
+static hl_status read_bins(hl_overview *overview, const hl_viewer_input *input, hl_error *err)
+{
+    uint64_t length = hl_reader_length(input->reader).insns;
+    hl_time_grid grid = hl_time_grid_over(0, length, BINS);
+    if (!input->is_reported)
+        return hl_bins_fill(&overview->bins, input->path, grid, AMOUNTS, err);
+    hl_history *history = &overview->history;
+    if (input->history_columns &&
+        hl_path_rule_equals(hl_config_path_rule(input->config), (hl_path_rule){0}) &&
+        hl_history_start(history, input->config,
+                         hl_time_grid_over(0, length, input->history_columns), err) != HL_OK)
+        hl_history_free(history);
+    HL_TRY(hl_calls_create(&overview->calls, input->symbols, false, err));
+    HL_TRY(hl_bins_fill_sharing(&overview->bins, input->path, grid, AMOUNTS, share_chunk, overview,
+                                err));
+    if (history->tracker)
+        HL_TRY(hl_history_finish(history, err));
+    return hl_calls_finish(overview->calls, input->reader, &(hl_window){0}, &overview->call_tree,
+                           err);
+}
+
 /* The bins and the loops each read the trace, on a thread of their own. */
 typedef struct readings {
     hl_overview *overview;
-    const hl_viewer_input *input;
+    hl_viewer_input *input;
 } readings;
 
 static hl_status read_one(void *context, size_t which, hl_error *err)
 {
     readings *r = context;
-    hl_time_grid grid = hl_time_grid_over(0, hl_reader_length(r->input->reader).insns, BINS);
-    hl_loop_detail detail = r->overview->has_figures ? HL_LOOP_FIGURES : HL_LOOP_NESTING;
-    return which ? hl_loop_profile_of_file(&r->overview->loops, r->input->path, r->input->symbols,
-                                           detail, err)
-                 : hl_bins_fill(&r->overview->bins, r->input->path, grid, AMOUNTS, err);
+    return which ? hl_whole_loops_of(r->input, &r->overview->loops, err)
+                 : read_bins(r->overview, r->input, err);
 }
 
-static hl_status read_both(hl_overview *overview, const hl_viewer_input *input, hl_error *err)
+static hl_status read_both(hl_overview *overview, hl_viewer_input *input, hl_error *err)
 {
     hl_pool *pool;
     HL_TRY(hl_pool_create(&pool, 2, err));
@@ -69,36 +97,21 @@ static hl_status make_overview(void **out, hl_viewer_input *input, hl_error *err
     hl_overview *overview = *out = calloc(1, sizeof *overview);
     if (!overview)
         return hl_fail_memory(err);
-    overview->has_figures = input->is_reported; /* so that it never changes under other threads */
     hl_status status = read_both(overview, input, err);
-    overview->namer = (hl_namer){input->symbols, overview->loops.loops};
-    if (status == HL_OK)
-        open_notable_modules(&overview->bins, input->symbols);
-    else
+    if (status != HL_OK) {
         free_overview(overview);
-    return status;
-}
-
-static const hl_cache_kind kind = {make_overview, free_overview};
-
-hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err)
-{
-    void *made;
-    HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
-    *overview = made;
+        return status;
+    }
+    overview->namer = (hl_namer){input->symbols, overview->loops->loops};
+    open_notable_modules(&overview->bins, input->symbols);
     return HL_OK;
 }
 
-hl_status hl_overview_with_figures(hl_viewer_input *input, const hl_overview **overview,
-                                   hl_error *err)
+hl_status hl_overview_of(hl_viewer_input *input, const hl_overview **overview, hl_error *err)
 {
+    static const hl_cache_kind kind = {make_overview, free_overview};
     void *made;
     HL_TRY(hl_viewer_input_cached(input, &kind, &made, err));
-    hl_overview *own = made;
-    if (!own->has_figures) {
-        HL_TRY(hl_loop_profile_add_detail(&own->loops, input->path, HL_LOOP_FIGURES, err));
-        own->has_figures = true;
-    }
-    *overview = own;
+    *overview = made;
     return HL_OK;
 }

@@ -8,29 +8,15 @@ enum {
     MARGIN = 1 << 17, /* instructions: far less work than decoding a segment */
 };
 
-/* How many runs to take next. `time` is where the first of them starts. */
-static size_t runs_before_stop(const hl_replay *replay, const hl_batch *rest, uint64_t time)
-{
-    size_t most = CHUNK_RUNS / hl_paths_per_run(hl_profile_rule(replay->profile));
-    if (!replay->next_stop)
-        return most;
-    time += rest->runs[rest->order[0]].insns;
-    uint64_t stop = replay->next_stop(replay->context, time);
-    size_t count = 1;
-    for (; count < most && count < rest->length; count++)
-        if ((time += rest->runs[rest->order[count]].insns) > stop)
-            break;
-    return count;
-}
-
 hl_status hl_replay_add(const hl_replay *replay, const hl_batch *batch, hl_error *err)
 {
     hl_batch rest = *batch;
     hl_execution executions[CHUNK_RUNS];
+    size_t most = CHUNK_RUNS / hl_paths_per_run(hl_profile_rule(replay->profile));
     uint64_t offset = rest.start.insns - hl_profile_clock(replay->profile);
     for (uint64_t time = rest.start.insns; rest.length;) {
-        hl_batch front = hl_batch_take(&rest, runs_before_stop(replay, &rest, time));
-        hl_replay_chunk chunk = {.batch = &front, .from = time, .executions = executions};
+        hl_batch front = hl_batch_take(&rest, most);
+        hl_replay_chunk chunk = {&front, replay->profile, .from = time, .executions = executions};
         HL_TRY(hl_profile_add_noting(replay->profile, &front, executions, &chunk.execution_count,
                                      err));
         for (size_t i = 0; offset && i < chunk.execution_count; i++)

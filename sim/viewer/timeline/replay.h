@@ -7,17 +7,17 @@
 /* Some runs of one thread. Times count instructions from the start of the trace. */
 typedef struct hl_replay_chunk {
     const hl_batch *batch;
+    const hl_profile *profile; /* which has taken it */
     uint64_t from, to;
     const hl_execution *executions; /* that end in it */
     size_t execution_count;
 } hl_replay_chunk;
 
+typedef hl_status hl_replay_taker(void *context, const hl_replay_chunk *chunk, hl_error *err);
+
 typedef struct hl_replay {
     hl_profile *profile; /* empty at first */
-
-    /* May be NULL. Gives the first time, from `after` on, at which a chunk must end. */
-    uint64_t (*next_stop)(void *context, uint64_t after);
-    hl_status (*take)(void *context, const hl_replay_chunk *chunk, hl_error *err);
+    hl_replay_taker *take;
     void *context;
 } hl_replay;
 
