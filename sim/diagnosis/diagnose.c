@@ -79,10 +79,13 @@ static hl_status gather_and_store(diagnosis *d, const hl_fact_source *trace,
 {
     const char *setup = d->setup + strspn(d->setup, ",");
     HL_TRY(hl_gather_program(trace, file->hash, *setup ? setup : NULL, err));
-    if (d->request->detector_facts)
-        json_object_update(trace->facts, d->request->detector_facts);
-    else if (d->request->config && d->program->busiest == hl_processes_busiest(&d->chosen))
+    if (d->request->detector_facts) {
+        json_t *lent;
+        HL_TRY(d->request->detector_facts(d->request->context, &lent, err));
+        json_object_update(trace->facts, lent);
+    } else if (d->request->config && d->program->busiest == hl_processes_busiest(&d->chosen)) {
         HL_TRY(hl_gather_detector(trace, d->request->config, NULL, err));
+    }
     note_missing_names(d, trace->program_symbols);
     HL_TRY(hl_facts_store(&d->db, trace->facts, file->path, err));
     return d->kept.sql ? hl_facts_store(&d->kept, trace->facts, file->path, err) : HL_OK;

@@ -33,9 +33,11 @@ typedef struct hl_diagnosis_request {
 
     /* What the caller has already, if the one input is a trace. That is then judged alone. */
     hl_symbols *symbols;
-    json_t *detector_facts;       /* from hl_gather_detector; in place of `config` */
     const hl_loop_profile *loops; /* with HL_LOOP_FIGURES */
     const hl_call_tree *calls;
+
+    /* In place of `config`: lends hl_gather_detector's facts. It is asked last, and may wait. */
+    hl_status (*detector_facts)(void *context, json_t **facts, hl_error *err);
 } hl_diagnosis_request;
 
 extern const hl_fields hl_diagnosis_fields;

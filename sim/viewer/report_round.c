@@ -10,6 +10,10 @@
 #include "common/pool.h"
 #include "sim/viewer/timeline/job_group.h"
 
+enum {
+    SPARE_THREADS = 2 /* since a task may only be waiting for a result that another makes */
+};
+
 typedef struct task {
     HL_ARRAY(hl_question *) questions;
     HL_ARRAY(hl_grouped_job) jobs; /* one for each question, or none */
@@ -86,7 +90,7 @@ static hl_status run(report_round *r, hl_questions *questions, hl_error *err)
         if (!add_question(r, &questions->all.items[questions->tried]))
             return hl_fail_memory(err);
     hl_pool *pool;
-    HL_TRY(hl_pool_create(&pool, hl_core_count(), err));
+    HL_TRY(hl_pool_create(&pool, hl_core_count() + SPARE_THREADS, err));
     hl_pool_run(pool, r->tasks.count, run_task, r);
     hl_pool_free(pool);
     return HL_OK;

@@ -39,10 +39,23 @@ static HL_FIELDS(finding_fields, FINDING, .name = "ShownFinding");
 static HL_FIELDS(findings_fields, FINDINGS, .name = "FindingsAnswer");
 // clang-format on
 
-static void take_progress(void *turns, const char *input, double done)
+typedef struct diagnosing {
+    hl_viewer_input *input;
+    hl_resumable *turns;
+} diagnosing;
+
+static void take_progress(void *context, const char *input, double done)
 {
     (void)input;
-    hl_resumable_progress(turns, done);
+    hl_resumable_progress(((diagnosing *)context)->turns, done);
+}
+
+/* A server's simulation has ended by now. A report's may still run on other threads. */
+static hl_status lend_detector_facts(void *context, json_t **facts, hl_error *err)
+{
+    double done;
+    return hl_detector_facts_of(&(hl_api_request){.input = ((diagnosing *)context)->input}, facts,
+                                &done, err);
 }
 
 /* These cannot be made in turns, so only a report, which needs them anyway, shares them. */
@@ -55,7 +68,6 @@ static hl_status share_loops_and_calls(hl_diagnosis_request *request, hl_viewer_
     return hl_whole_loops_with_figures(input, &request->loops, err);
 }
 
-/* A trace's simulation has ended by now. */
 static hl_status diagnose(void **out, hl_viewer_input *input, hl_resumable *turns,
                           bool hides_arguments, hl_error *err)
 {
@@ -66,11 +78,9 @@ static hl_status diagnose(void **out, hl_viewer_input *input, hl_resumable *turn
                                     .dumps = input->dump_options,
                                     .symbols = input->symbols,
                                     .progress = take_progress,
-                                    .context = turns};
-    double done;
+                                    .context = &(diagnosing){input, turns}};
     if (input->kind == HL_INPUT_TRACE)
-        HL_TRY(hl_detector_facts_of(&(hl_api_request){.input = input}, &request.detector_facts,
-                                    &done, err));
+        request.detector_facts = lend_detector_facts;
     if (input->kind == HL_INPUT_TRACE && input->is_reported)
         HL_TRY(share_loops_and_calls(&request, input, err));
     HL_TRY(hl_diagnose(&result, &request, err));
@@ -177,7 +187,7 @@ static hl_status take_turn(const hl_api_request *request, void **result, double 
                                    without_arguments = {HL_RESUMABLE_CACHE,
                                                         diagnose_without_arguments, free_result};
     double before = 0;
-    if (request->input->kind == HL_INPUT_TRACE) {
+    if (request->input->kind == HL_INPUT_TRACE && !request->input->is_reported) {
         json_t *facts;
         HL_TRY(hl_detector_facts_of(request, &facts, done, err));
         before = SIMULATION;
