@@ -27,7 +27,8 @@ static HL_FIELDS(place_fields, PLACE, .name = NULL);
     F(threads,      COUNT, SQL, counts->threads.count) \
     F(complete,     FLAG,  SQL, !flaw) \
     F(flaw,         TEXT,  SQL, flaw) \
-    F(setup,        TEXT,  SQL, setup)
+    F(setup,        TEXT,  SQL, setup) \
+    F(processes,    COUNT, SQL, processes)
 static HL_FIELDS(profile_fields, PROFILE, .name = NULL);
 
 #define LOOP(F) \
@@ -157,7 +158,7 @@ static void add_loop_place(json_t *row)
 }
 
 void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const char *hash,
-                          const char *setup, const char *flaw)
+                          const char *setup, const char *flaw, size_t processes)
 {
     HL_SET_FIELDS(hl_json_new_row(rows_of(facts, PROFILES)), PROFILE);
 }

@@ -39,7 +39,7 @@ typedef struct hl_loss_fact {
 
 /* Each of these appends a row to one table in `facts`, and copies what it is given. */
 void hl_facts_add_profile(json_t *facts, const hl_trace_counts *counts, const char *hash,
-                          const char *setup, const char *flaw);
+                          const char *setup, const char *flaw, size_t processes);
 void hl_facts_add_loop(json_t *facts, const hl_loop_profile *loops, const hl_loop *loop,
                        hl_symbols *symbols);
 void hl_facts_add_audit(json_t *facts, const hl_audit_fact *audit);

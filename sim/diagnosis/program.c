@@ -33,7 +33,8 @@ static hl_status gather_loops(const hl_fact_source *trace, hl_loop_profile *own,
                                     : hl_loop_profile_read(own, reader, &trace->window,
                                                            trace->progress, trace->context, err);
     if (status == HL_OK)
-        hl_facts_add_profile(trace->facts, &loops->counts, hash, setup, hl_reader_flaw(reader));
+        hl_facts_add_profile(trace->facts, &loops->counts, hash, setup, hl_reader_flaw(reader),
+                             trace->chosen->count);
     for (size_t i = 0; status == HL_OK && i < loops->count; i++)
         hl_facts_add_loop(trace->facts, loops, &loops->list[i], trace->program_symbols);
     hl_reader_close(reader);

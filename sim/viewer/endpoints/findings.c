@@ -10,6 +10,7 @@
 #include "sim/viewer/endpoints/accuracy.h"
 #include "sim/viewer/resumable.h"
 #include "sim/viewer/sources.h"
+#include "sim/viewer/stored_facts.h"
 #include "sim/viewer/timeline/overview.h"
 
 enum {
@@ -20,15 +21,16 @@ static const double SIMULATION = 0.7; /* roughly its share of the work on a trac
 
 // clang-format off
 /* Of the rule's row, the page needs only the module, and a line of source that was stored.
- * `detector` and `window` are set if the finding is of others than the viewer shows. */
+ * `detector` is set if the finding is of another than the viewer shows. */
 #define FINDING(F) \
     F(finding,       GROUP(hl_finding_fields), JSON, BY_CALLER) \
     F(values,        TEXT,  JSON,     NOT_IN_JSON) \
     F(module,        TEXT,  NULLABLE, json_string_value(json_object_get(values, "module"))) \
     F(source,        TEXT,  NULLABLE, json_string_value(json_object_get(values, "source"))) \
     F(detector,      TEXT,  NULLABLE, other_detector(values, request->input->config)) \
-    F(window,        TEXT,  NULLABLE, stored_window(finding, request->input)) \
-    F(subject_input, COUNT, NULLABLE, input_of_subject(finding, request))
+    F(subject_input, COUNT, NULLABLE, input_of_subject(finding, request)) \
+    F(stored,        OBJECT(hl_stored_facts_fields), JSON, \
+      IF(request->input->kind == HL_INPUT_DATABASE, stored_facts(row, request)))
 static HL_FIELDS(finding_fields, FINDING, .name = "ShownFinding");
 
 #define FINDINGS(F) \
@@ -136,23 +138,13 @@ static json_t *other_detector(const json_t *values, const hl_config *shown)
     return *hl_config_line_diff(shown, &config).text ? hl_json_text(line) : json_null();
 }
 
-static hl_status take_window(void *window, sqlite3_stmt *row, hl_error *err)
+static json_t *stored_facts(const json_t *row, const hl_api_request *request)
 {
-    (void)err;
-    *(json_t **)window = hl_json_text(hl_row_text(row, 0));
-    return HL_OK;
-}
-
-static json_t *stored_window(const json_t *finding, hl_viewer_input *input)
-{
-    json_t *window = json_null();
-    hl_error no_profiles;
-    if (input->kind == HL_INPUT_DATABASE)
-        (void)hl_database_each(
-            &input->db, take_window, (void *)&window, &no_profiles,
-            "SELECT setup FROM profiles WHERE subject = %Q AND setup NOTNULL LIMIT 1",
-            json_string_value(json_object_get(finding, "subject")));
-    return window;
+    const json_t *open = json_object_get(row, "subject_input");
+    hl_viewer_input *trace =
+        json_is_integer(open) ? &request->viewer->inputs.items[json_integer_value(open)] : NULL;
+    return hl_json_stored_facts(&request->input->db,
+                                json_string_value(json_object_get(row, "subject")), trace);
 }
 
 static json_t *describe(json_t *finding, const hl_api_request *request)

@@ -140,6 +140,16 @@ const DETECTORS = [
   ],
 ];
 
+/** 300 entries of three trips, of which the first and the last hold two thirds of the loop. */
+const SHORT_TRIPS = lines(
+  300,
+  "0x1004 jump 0x1010 5",
+  "0x1018 taken 0x1010 10",
+  "0x1018 taken 0x1010 10",
+  "0x1018 not-taken 0x101a 10",
+  "0x1020 taken 0x1000 5",
+);
+
 const RECURSION = `struct V { long operator*(int n) { return n < 2 ? n : *this * (n - 1) + *this * (n - 2); } };
 int main() { return V() * 25 == 0; }
 `;
@@ -209,11 +219,69 @@ await suite(async ({ folder, run, hotloop, json, write, view, test }) => {
     check([rule], "from a sweep", `${rule}.db`);
   }
 
+  write("short.txt", SHORT_TRIPS);
+  hotloop("import", "short.txt", "--format", "text", "-o", "short.hlt");
+  hotloop("diagnose", "short.hlt", "--db", "short.db");
+  check(["short-trips"], "from stored facts", "short.db");
+
   if (!IS_FULL) return;
+
+  /** What the first stored finding of short trips says, and whether it links to its loop. */
+  function checkStored(claim, files, warning, hasLink) {
+    test(claim, async (page) => {
+      await open(page, `${await view(...files)}#view=findings&rule=short-trips`);
+      const stored = page.locator('[data-rule="short-trips"]', { has: page.locator(".notice") });
+      assert.match(await stored.locator(".notice").textContent(), warning);
+      const ways = stored.locator('.way, .command:has-text("view=loop")');
+      assert.equal(await ways.count(), Number(hasLink));
+    });
+  }
+
+  // 0.1.0 left an entry's first and last trips out of a loop's share.
+  run("cp", "short.db", "old.db");
+  const asReleased =
+    "UPDATE profiles SET version = '0.1.0+0'; ALTER TABLE profiles DROP processes;" +
+    "UPDATE loops SET share = share / 3, depth = NULL";
+  run("sqlite3", "old.db", asReleased);
+  for (const files of [["old.db"], ["old.db", "short.hlt"]])
+    checkStored(
+      `an older release's finding leads to no loop, with ${files.join(" and ")}`,
+      files,
+      /^Another version/,
+      false,
+    );
+
+  run("cp", "short.hlt", "again.hlt");
+  hotloop("diagnose", "again.hlt", "--db", "again.db");
+  write("again.txt", SHORT_TRIPS + loop(0x9000, 1000));
+  hotloop("import", "again.txt", "--format", "text", "-o", "again.hlt");
+  checkStored(
+    "an earlier recording's finding leads to no loop",
+    ["again.db", "again.hlt"],
+    /recorded again/,
+    false,
+  );
+
+  hotloop("diagnose", "short.hlt", "--count", "9000", "--db", "window.db");
+  checkStored("a window's finding says so", ["window.db", "short.hlt"], /window count=9000;/, true);
 
   run("gcc", "-O0", "-g", path.join(PROGRAMS, "shapes.c"), "-o", "shapes");
   hotloop("record", "-o", "brief.hlt", "--", "./shapes", "b");
   check(["short-trips"], "in a trace", "brief.hlt");
+  hotloop("record", "-o", "twice.hlt", "--", "sh", "-c", "./shapes b; exec ./shapes bb");
+  hotloop("diagnose", "twice.hlt", "--db", "twice.db");
+  checkStored(
+    "a whole run's finding says so",
+    ["twice.db", "twice.hlt"],
+    /all \d processes of its run/,
+    true,
+  );
+  test("a process's own finding has its loop's share, and not the run's", async (page) => {
+    await open(page, `${await view("twice.hlt")}#view=findings&rule=short-trips`);
+    const [, share] = /holds\s+([\d.]+%)/.exec(await page.locator(".finding").innerText());
+    await follow(page, page.locator(".finding"));
+    assert.equal(await page.locator('[data-tile="Share"]').textContent(), share);
+  });
 
   hotloop("record", "-o", "shapes.hlt", "--", "./shapes", "rv");
   check(["two-paths", "many-paths", "phase-change"], "in a trace", "shapes.hlt");
