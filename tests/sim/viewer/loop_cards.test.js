@@ -273,6 +273,15 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
 
   if (!IS_FULL) return;
 
+  const saved = report("real.hlt", "--preset", "tiny");
+  test("so has each card of a report, whose views share their loops", async (page) => {
+    await open(page, `${saved}#view=loop`);
+    await assertForest(page, run);
+    await open(page, `${saved}#view=accuracy`);
+    assert.ok((await assertNamedLoops(page, run)) > 0);
+    await assertChanges(page, run);
+  });
+
   test("sorting keeps the nesting, and a collapsed forest still saves whole", async (page) => {
     await open(page, `${served}#view=loop`);
     await page.getByRole("button", { name: "Mean trips" }).click();
