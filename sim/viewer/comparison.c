@@ -92,11 +92,32 @@ static hl_status make_list(void **out, hl_viewer_input *input, hl_error *err)
     return (*out = calloc(1, sizeof(comparisons))) ? HL_OK : hl_fail_memory(err);
 }
 
-static void free_list(void *made)
+static void empty_list(comparisons *kept)
 {
     for (size_t i = 0; i < KEPT; i++)
-        free_comparison(((comparisons *)made)->items[i]);
+        free_comparison(kept->items[i]);
+    *kept = (comparisons){0};
+}
+
+static void free_list(void *made)
+{
+    empty_list(made);
     free(made);
+}
+
+/* The first input holds the list, as it is never lazy and is closed before any other. */
+static hl_status list_of(hl_viewer *viewer, void **kept, hl_error *err)
+{
+    static const hl_cache_kind kind = {make_list, free_list};
+    return hl_viewer_input_cached(viewer->inputs.items, &kind, kept, err);
+}
+
+void hl_comparisons_forget(hl_viewer *viewer)
+{
+    void *kept;
+    hl_error had_none;
+    if (list_of(viewer, &kept, &had_none) == HL_OK)
+        empty_list(kept);
 }
 
 static bool is_of(const comparison *self, const hl_side sides[HL_SIDES])
@@ -128,10 +149,8 @@ static comparison *find_or_add(comparisons *kept, const hl_side sides[HL_SIDES])
 hl_status hl_comparison_of(const hl_api_request *request, const hl_side sides[HL_SIDES],
                            hl_run_diff **diff, double *done, hl_error *err)
 {
-    static const hl_cache_kind list_kind = {make_list, free_list};
     void *kept, *made;
-    /* The first input holds the list, as it is never lazy and is closed before any other. */
-    HL_TRY(hl_viewer_input_cached(request->viewer->inputs.items, &list_kind, &kept, err));
+    HL_TRY(list_of(request->viewer, &kept, err));
     comparison *found = find_or_add(kept, sides);
     if (!found)
         return hl_fail_memory(err);

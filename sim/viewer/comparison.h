@@ -13,4 +13,7 @@
 hl_status hl_comparison_of(const hl_api_request *request, const hl_side sides[HL_SIDES],
                            hl_run_diff **diff, double *done, hl_error *err);
 
+/* Frees those that are kept, for a caller that will not ask for them again. */
+void hl_comparisons_forget(hl_viewer *viewer);
+
 #endif

@@ -9,7 +9,7 @@
 
 enum {
     MOST_OPEN = 8,                 /* lazy inputs */
-    BYTES_FOR_TRACE = 1250 * 1000, /* of a report, for its timeline to be worth zooming into */
+    BYTES_FOR_TRACE = 2000 * 1000, /* of a report, for its timeline to be worth zooming into */
 };
 
 /* Of its run's busiest. A lighter process would take room in a report from those that matter. */

@@ -9,7 +9,7 @@
 
 enum {
     LISTED = 50,
-    MOST_PAIRS = 12, /* in a report */
+    MOST_PAIRS = 6, /* in a report */
 };
 
 /* Instructions that a report reads for its comparisons, after the first. */
@@ -85,12 +85,14 @@ static hl_status answer(const hl_api_request *request, json_t **out, hl_error *e
 static hl_status embed_pair(hl_report_part *part, hl_side before, hl_side after, hl_error *err)
 {
     hl_digits names[] = {hl_side_name(before), hl_side_name(after)};
-    for (int by_count = 0; by_count < 2; by_count++)
-        HL_TRY(hl_embed(part,
-                        json_pack("{ss ss ss*}", "before", names[0].text, "after", names[1].text,
-                                  "by", by_count ? hl_path_order_names[HL_BY_COUNT] : NULL),
-                        err));
-    return HL_OK;
+    hl_status status = HL_OK;
+    for (int by_count = 0; status == HL_OK && by_count < 2; by_count++)
+        status = hl_embed(part,
+                          json_pack("{ss ss ss*}", "before", names[0].text, "after", names[1].text,
+                                    "by", by_count ? hl_path_order_names[HL_BY_COUNT] : NULL),
+                          err);
+    hl_comparisons_forget(part->viewer);
+    return status;
 }
 
 static uint64_t work_of(hl_side side)
@@ -107,26 +109,42 @@ static bool take_side(hl_side *side, const hl_viewer_input *input, const hl_side
     return input->kind == HL_INPUT_TRACE && (!side->is_whole || input->run->input == input->number);
 }
 
+static bool is_one_of(hl_side side, const hl_side two[HL_SIDES])
+{
+    return side.input == two[HL_BEFORE].input || side.input == two[HL_AFTER].input;
+}
+
+/* What a report has spent on pairs besides the first. */
+typedef struct spent {
+    size_t pairs;
+    uint64_t work;
+} spent;
+
+static hl_status embed_if_affordable(hl_report_part *part, hl_side before, hl_side after,
+                                     spent *so_far, hl_error *err)
+{
+    uint64_t work = so_far->work + work_of(before) + work_of(after);
+    if (work > MOST_WORK || so_far->pairs + 1 == MOST_PAIRS)
+        return HL_OK;
+    *so_far = (spent){so_far->pairs + 1, work};
+    return embed_pair(part, before, after, err);
+}
+
 static hl_status embed(hl_report_part *part, hl_viewer_input *none, hl_error *err)
 {
     (void)none;
     hl_side first[HL_SIDES], before, after;
     if (!hl_sides_suggest(first, part->viewer))
         return HL_OK;
+    spent so_far = {0};
     HL_TRY(embed_pair(part, first[HL_BEFORE], first[HL_AFTER], err));
+    HL_TRY(embed_if_affordable(part, first[HL_AFTER], first[HL_BEFORE], &so_far, err));
     const hl_viewer_input *inputs = part->viewer->inputs.items;
-    size_t count = part->viewer->inputs.count, pairs = 1;
-    uint64_t work = 0;
-    for (size_t i = 0; i < count * count && pairs < MOST_PAIRS; i++) {
-        if (!take_side(&before, &inputs[i / count], first) ||
-            !take_side(&after, &inputs[i % count], first) || before.input == after.input ||
-            (before.input == first[HL_BEFORE].input && after.input == first[HL_AFTER].input) ||
-            work + work_of(before) + work_of(after) > MOST_WORK)
-            continue;
-        work += work_of(before) + work_of(after);
-        pairs++;
-        HL_TRY(embed_pair(part, before, after, err));
-    }
+    for (size_t i = 0, count = part->viewer->inputs.count; i < count * count; i++)
+        if (take_side(&before, &inputs[i / count], first) &&
+            take_side(&after, &inputs[i % count], first) && before.input != after.input &&
+            !(is_one_of(before, first) && is_one_of(after, first)))
+            HL_TRY(embed_if_affordable(part, before, after, &so_far, err));
     return HL_OK;
 }
 

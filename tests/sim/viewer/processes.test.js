@@ -91,6 +91,18 @@ await suite(async ({ folder, run, hotloop, view, report, test }) => {
     assert.equal(await page.getByLabel("Process", { exact: true }).locator("option").count(), 5);
   });
 
+  test("event files stay one input, whose commands have the binaries that it uses", async (page) => {
+    run("gcc", "-O1", "-g", WORKERS, "-o", "native");
+    hotloop("threads", "-o", "a.hle", "--", "./native", "1000", "1000");
+    fs.renameSync(path.join(folder, "native"), path.join(folder, "native.old"));
+    const url = await view("a.hle", ...words, "--binary", "native.old");
+    await open(page, `${url}#view=statistics`);
+    assert.equal(await page.getByLabel("Process", { exact: true }).count(), 0);
+    const command = await commandIn(cardOf(page, "Thread states"));
+    assert.match(command, /^hotloop waits a.hle --binary native.old --top /);
+    assert.equal(resultOf(run, command).threads.length, 3);
+  });
+
   test("Findings judges the chosen process, and names the command for all", async (page) => {
     await open(page, `${served}#view=findings`);
     await choose(page, "Process", "2 workers");
@@ -100,7 +112,7 @@ await suite(async ({ folder, run, hotloop, view, report, test }) => {
   });
 
   test("a report lists every process, holds the heaviest, and says so", async (page) => {
-    await open(page, `${report(...words, "--max-size", "2600000")}#view=processes`);
+    await open(page, `${report(...words, "--max-size", "4M")}#view=processes`);
     assert.equal((await rowsOf(page, "processes"))[1].command, "./workers");
     assert.match(await page.locator(".notice").textContent(), /the heaviest 2 of 5 processes/);
     await click(page, rowOf(page, "4"));

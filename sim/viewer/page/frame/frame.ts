@@ -166,6 +166,7 @@ export class Frame {
   private turn(among: "files" | "processes", step: number): void {
     const { view, input } = this.shown ?? {};
     if (!view || !input) return;
+    if (view.takesAll && (among === "files" || view.subject)) return;
     const run = runOf(this.session, input);
     const inputs = among === "files" ? this.filesFor(view) : run && processesOf(this.session, run);
     if (inputs) go(this.stepTo(view, inputs.at((inputs.indexOf(input) + step) % inputs.length)));

@@ -93,8 +93,9 @@ const whyNone = (what: string, { filters }: Scene): string =>
 export function functionTable(scene: Scene): HTMLElement {
   const { answer, measure, filters } = scene;
   const rows = answer.functions;
-  const patternOf = (row: ChangedFunction): string | null =>
-    row.function && patternFor(row.function);
+  // Code without a symbol can be filtered by its label, unless that is just its file's name.
+  const patternOf = ({ function: name, label, module }: ChangedFunction): string | null =>
+    name !== null || label !== format.fileName(module ?? "") ? patternFor(name ?? label) : null;
   return table({
     name: "functions",
     columns: [
