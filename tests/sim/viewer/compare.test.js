@@ -1,5 +1,5 @@
 // The Compare view: every figure is that of the `diff` command that it shows.
-// Slow suite: about 8 s.
+// Slow suite: about 6 s.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -109,6 +109,8 @@ await suite(async ({ folder, run, hotloop, json, view, report, test }) => {
     assert.equal(await overflowOf(page), 0);
   });
 
+  if (!IS_FULL) return;
+
   test("a filter applies before the rows are cut", async (page) => {
     const all = json("diff", "new.hlt", "new.2.hlt", "--top", "0").functions;
     const { function: name } = all.slice(50).find((row) => row.function);
@@ -126,7 +128,7 @@ await suite(async ({ folder, run, hotloop, json, view, report, test }) => {
       [0, "old.2.hlt", "90,000"],
       [1, "new.1.hlt", "150,000"],
     ];
-    for (const name of IS_FULL ? ["loops", "paths"] : ["loops"])
+    for (const name of ["loops", "paths"])
       for (const [at, file, trips] of sides) {
         await open(page, `${served}#view=compare`);
         await click(page, page.locator(`[data-table=${name}] tbody tr a`).nth(at));
@@ -136,8 +138,6 @@ await suite(async ({ folder, run, hotloop, json, view, report, test }) => {
         assert.ok((await linkOf(page))[name.slice(0, -1)]);
       }
   });
-
-  if (!IS_FULL) return;
 
   test("a click on a function narrows all to it, and a saved table has its counts", async (page) => {
     await open(page, `${served}#view=compare`);
