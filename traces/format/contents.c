@@ -80,9 +80,7 @@ static hl_status read_segment(hl_chunk_source *source, const hl_chunk *chunk, hl
     hl_cursor bytes;
     HL_TRY(hl_chunk_read(source, chunk, &bytes, err));
     HL_TRY(hl_segment_decode(segment, bytes, err));
-    hl_position length = {0};
-    for (size_t i = 0; i < segment->order.count; i++)
-        length = hl_position_after(length, &segment->runs.items[segment->order.items[i]]);
+    hl_position length = segment->length;
     if (length.branches != chunk->length.branches || length.insns != chunk->length.insns)
         return hl_fail(err, "a chunk does not hold what its header says");
     return HL_OK;

@@ -41,6 +41,7 @@ typedef struct hl_segment {
     HL_ARRAY(hl_run) runs;
     HL_ARRAY(uint32_t) order;
     HL_ARRAY(hl_slice) slices;
+    hl_position length; /* of all the order; only decoding sets it */
 } hl_segment;
 
 /* Replaces the parts' contents. Together they are the chunk; apart they compress better. */

@@ -137,7 +137,9 @@ static bool read_order(decoder *d, size_t total)
         return false;
     uint32_t *order = d->segment->order.items;
     const uint32_t *guesses = d->guesses.items;
+    const hl_run *runs = d->segment->runs.items;
     size_t run_count = d->segment->runs.count;
+    hl_position length = {0};
     const uint8_t *at = d->in.at;
     uint32_t guess = 0;
     size_t done = 0;
@@ -152,7 +154,9 @@ static bool read_order(decoder *d, size_t total)
             break;
         order[done] = rank;
         guess = guesses[rank];
+        length = hl_position_after(length, &runs[rank]);
     }
+    d->segment->length = length;
     d->segment->order.count = done;
     if (done < total || at != d->in.end)
         hl_cursor_fail(&d->in);
