@@ -34,12 +34,11 @@ static inline uint64_t hl_excess(uint64_t a, uint64_t b)
 static inline size_t hl_count_up_to(uint64_t key, const void *items, size_t count, size_t item_size)
 {
     size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (*(const uint64_t *)((const char *)items + middle * item_size) <= key)
-            low = middle + 1;
-        else
-            count = middle;
+    for (size_t half; count;
+         count -= half) { /* the same steps for any key: nothing to mispredict */
+        half = (count + 1) / 2;
+        uint64_t middle = *(const uint64_t *)((const char *)items + (low + half - 1) * item_size);
+        low += middle <= key ? half : 0;
     }
     return low;
 }

@@ -24,6 +24,7 @@ void hl_segment_clear(hl_segment *segment)
 {
     segment->branches.count = segment->runs.count = 0;
     segment->order.count = segment->slices.count = 0;
+    segment->length = (hl_position){0};
 }
 
 void hl_segment_free(hl_segment *segment)

@@ -2,6 +2,9 @@
 #include "traces/format/segment.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "common/search.h"
 
 typedef struct decoder {
     hl_segment *segment;
@@ -131,35 +134,67 @@ static bool read_slices(decoder *d, size_t *total)
     return true;
 }
 
+/*
+ * Reads runs that are one byte each, and returns the guess after them. Each guess must wait for the
+ * one before, so nothing but one load stands between them.
+ */
+static uint32_t read_near_runs(const uint8_t *bytes, size_t count, uint32_t guess,
+                               const uint32_t *guesses, uint32_t *order, uint32_t *uses)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = (size_t)guess + bytes[i];
+        const uint32_t *row = guesses + bytes[i];
+        __asm__("" : "+r"(row)); /* keeps that sum apart */
+        guess = row[guess];
+        order[i] = (uint32_t)rank;
+        uses[rank]++;
+    }
+    return guess;
+}
+
+static void read_ranks(decoder *d, size_t total, uint32_t *uses)
+{
+    hl_cursor *in = &d->in;
+    uint32_t *order = d->segment->order.items, guess = 0;
+    for (size_t done = 0; done < total && !in->failed;) {
+        size_t near = hl_least(total - done, hl_cursor_left(in));
+        const uint8_t *far = memchr(in->at, HL_FAR_RUN, near);
+        near = far ? (size_t)(far - in->at) : near;
+        guess = read_near_runs(in->at, near, guess, d->guesses.items, order + done, uses);
+        done += near;
+        in->at += near + (far != NULL);
+        if (done < total) { /* or the bytes have run out, and this fails */
+            uint32_t rank = order[done++] = read_rank(in, guess, d->segment->runs.count);
+            guess = d->guesses.items[rank];
+            uses[rank]++;
+        }
+    }
+}
+
+/* So that the loop needs no test, ranks past the last run are counted too, and refused later. */
 static bool read_order(decoder *d, size_t total)
 {
-    if (!hl_array_reserve(&d->segment->order, total))
+    hl_segment *segment = d->segment;
+    size_t run_count = segment->runs.count, ranks = run_count + HL_FAR_RUN;
+    uint32_t *uses = calloc(ranks, sizeof *uses);
+    d->guesses.count = run_count;
+    if (!uses || !hl_array_extend(&d->guesses, ranks) ||
+        !hl_array_reserve(&segment->order, total)) {
+        free(uses);
         return false;
-    uint32_t *order = d->segment->order.items;
-    const uint32_t *guesses = d->guesses.items;
-    const hl_run *runs = d->segment->runs.items;
-    size_t run_count = d->segment->runs.count;
-    hl_position length = {0};
-    const uint8_t *at = d->in.at;
-    uint32_t guess = 0;
-    size_t done = 0;
-    for (; done < total && at < d->in.end; done++) {
-        uint32_t rank = guess + *at;
-        if (*at++ == HL_FAR_RUN) {
-            d->in.at = at;
-            rank = read_rank(&d->in, guess, run_count);
-            at = d->in.at;
-        }
-        if (rank >= run_count)
-            break;
-        order[done] = rank;
-        guess = guesses[rank];
-        length = hl_position_after(length, &runs[rank]);
     }
-    d->segment->length = length;
-    d->segment->order.count = done;
-    if (done < total || at != d->in.end)
+    read_ranks(d, total, uses);
+    size_t in_range = 0;
+    for (size_t i = 0; i < run_count; i++) {
+        in_range += uses[i];
+        segment->length.branches += (uint64_t)uses[i] * segment->runs.items[i].count;
+        segment->length.insns += uses[i] * segment->runs.items[i].insns;
+    }
+    free(uses);
+    if (in_range < total || hl_cursor_left(&d->in))
         hl_cursor_fail(&d->in);
+    segment->order.count = d->in.failed ? 0 : total;
     return true;
 }
 
