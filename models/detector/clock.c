@@ -19,10 +19,27 @@ static hl_status learn_dictionary(hl_clock *clock, const hl_batch *batch, hl_err
 {
     if (!hl_array_extend(&clock->runs, batch->run_count))
         return hl_fail_memory(err);
-    for (size_t i = 0; i < batch->run_count; i++)
+    clock->has_delays = false;
+    for (size_t i = 0; i < batch->run_count; i++) {
         clock->runs.items[i] = summarise(&batch->runs[i], clock->ipc);
+        clock->has_delays |= clock->runs.items[i].delay != 0;
+    }
     clock->dictionary = batch->dictionary;
     return HL_OK;
+}
+
+/* Only a trap can be late, so as a rule every branch arrives as it retires. */
+static void pass_on_time(hl_clock *clock, const hl_batch *batch, hl_branch_time *times)
+{
+    const hl_clock_run *runs = clock->runs.items;
+    const uint32_t *order = batch->order;
+    uint64_t now = clock->retired;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = batch->length; i < count; i++) {
+        now += runs[order[i]].retire_time;
+        times[i].retired = times[i].arrived = now;
+    }
+    clock->retired = clock->arrived = now;
 }
 
 hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_branch_time *times,
@@ -30,6 +47,10 @@ hl_status hl_clock_pass_batch(hl_clock *clock, const hl_batch *batch, hl_branch_
 {
     if (batch->dictionary != clock->dictionary)
         HL_TRY(learn_dictionary(clock, batch, err));
+    if (!clock->has_delays && clock->arrived == clock->retired) {
+        pass_on_time(clock, batch, times);
+        return HL_OK;
+    }
     const hl_clock_run *runs = clock->runs.items;
     const uint32_t *order = batch->order;
     uint64_t retired = clock->retired, arrived = clock->arrived;

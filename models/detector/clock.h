@@ -37,6 +37,7 @@ typedef struct hl_clock {
 
     uint64_t dictionary; /* the one that `runs` describes */
     HL_ARRAY(hl_clock_run) runs;
+    bool has_delays; /* some of them have */
 } hl_clock;
 
 /* The least time from one branch to the next. */

@@ -10,6 +10,7 @@
 #ifndef HL_MODELS_DETECTOR_FRAME_RING_H
 #define HL_MODELS_DETECTOR_FRAME_RING_H
 
+#include "common/hot.h"
 #include "models/frames/call_stack.h"
 
 enum {
@@ -18,8 +19,8 @@ enum {
 
 typedef struct hl_open_path {
     uint64_t head, signature, insns;
-    bool folded;
-    bool open; /* if not, the other fields are still updated, but mean nothing */
+    uint32_t folded; /* a truth value, as wide as a register likes it */
+    uint32_t open;   /* likewise. If not, the other fields may be updated, but mean nothing. */
 } hl_open_path;
 
 typedef struct hl_ring_frame {
@@ -28,49 +29,53 @@ typedef struct hl_ring_frame {
     hl_suspension by; /* 0 once it has been resumed */
 } hl_ring_frame;
 
-/* The owner allocates `depth` slots, and sets the mask. The rest starts as 0. */
 typedef struct hl_frame_ring {
-    hl_ring_frame *slots;
-    uint32_t depth;
-    uint32_t used; /* slots from here on have held no frame since the ring was cleared */
-    uint32_t next; /* the slot above the top; `depth` stands for 0 */
-    bool trapped;  /* there has been a trap since the last return from one */
+    hl_ring_frame *first, *end; /* the slots. One more lies before them, and never matches. */
+    hl_ring_frame *unused; /* slots from here on have held no frame since the ring was cleared */
+    hl_ring_frame *next;   /* the slot above the top; `end` stands for `first` */
+    bool trapped;          /* there has been a trap since the last return from one */
     uint64_t return_mask;
 } hl_frame_ring;
+
+/* Makes an empty ring. False when memory runs out. */
+bool hl_frame_ring_init(hl_frame_ring *ring, uint32_t depth, uint64_t return_mask);
+
+/* Frees the slots of a ring that was made. */
+void hl_frame_ring_free(hl_frame_ring *ring);
 
 /* Forgets every frame. */
 static inline void hl_frame_ring_clear(hl_frame_ring *ring)
 {
-    ring->used = ring->next = 0;
+    ring->unused = ring->next = ring->first;
     ring->trapped = false;
 }
 
-/* Overwrites whatever lies above the top. */
-static inline void hl_frame_ring_push(hl_frame_ring *ring, hl_ring_frame frame)
+/* Overwrites whatever lies above the top. Returns the place for the frame's path. */
+static inline hl_open_path *hl_frame_ring_push(hl_frame_ring *ring, uint64_t pc, hl_suspension by)
 {
-    if (ring->next == ring->used) {
-        if (ring->used < ring->depth)
-            ring->used++;
-        else
-            ring->next = 0;
-    }
-    ring->slots[ring->next++] = frame;
-    if (frame.by == HL_BY_TRAP)
+    hl_ring_frame *frame = ring->next;
+    if (frame == ring->end)
+        frame = ring->first;
+    else if (HL_SELDOM(frame == ring->unused))
+        ring->unused++;
+    ring->next = frame + 1;
+    frame->pc = pc;
+    frame->by = by;
+    if (by == HL_BY_TRAP)
         ring->trapped = true;
+    return &frame->path;
 }
 
-/* Whether a slot holds a wanted frame, as far as the low bits of its address tell. */
-static inline bool hl_frame_ring_matches(const hl_frame_ring *ring, uint32_t slot,
+/* Whether it is a wanted frame, as far as the low bits of its address tell. */
+static inline bool hl_frame_ring_matches(const hl_frame_ring *ring, const hl_ring_frame *frame,
                                          hl_resumption wanted)
 {
-    const hl_ring_frame *frame = &ring->slots[slot];
     return ((frame->pc - wanted.first) & ring->return_mask) <= wanted.span &&
            frame->by == wanted.by;
 }
 
-/* The slow half of the function below. Moves the top to the wanted frame, if there is one. */
-__attribute__((cold)) bool hl_frame_ring_search(hl_frame_ring *ring, uint64_t next,
-                                                hl_suspension by);
+/* The slow half of the function below. Gives the wanted frame, or NULL. */
+hl_ring_frame *hl_frame_ring_search(const hl_frame_ring *ring, uint64_t next, hl_suspension by);
 
 /* The path of the frame that a return to `next` resumes, or NULL if it finds none. */
 static inline const hl_open_path *hl_frame_ring_pop(hl_frame_ring *ring, uint64_t next,
@@ -78,11 +83,11 @@ static inline const hl_open_path *hl_frame_ring_pop(hl_frame_ring *ring, uint64_
 {
     if (by == HL_BY_TRAP)
         ring->trapped = false;
-    bool on_top =
-        ring->next && hl_frame_ring_matches(ring, ring->next - 1, hl_resumption_at(next, by));
-    if (!on_top && !hl_frame_ring_search(ring, next, by))
+    hl_ring_frame *frame = ring->next - 1;
+    if (HL_SELDOM(!hl_frame_ring_matches(ring, frame, hl_resumption_at(next, by))) &&
+        !(frame = hl_frame_ring_search(ring, next, by)))
         return NULL;
-    hl_ring_frame *frame = &ring->slots[--ring->next];
+    ring->next = frame;
     frame->by = 0;
     return &frame->path;
 }
