@@ -100,7 +100,7 @@ typedef struct hl_call_stack {
     HL_ARRAY(struct hl_frame_aside) aside;
 } hl_call_stack;
 
-/* The slow halves of hl_call_stack_suspend and hl_call_stack_resume, and for them only. */
+/* The slow halves of suspending and resuming, and for this folder only. */
 bool hl_call_stack_make_room(hl_call_stack *stack);
 bool hl_call_stack_search(hl_call_stack *stack, hl_resumption wanted);
 

@@ -3,6 +3,7 @@
 #include "models/loops/branch_set.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct hl_run_branch {
     uint32_t branch, insns;
@@ -19,7 +20,7 @@ typedef struct hl_counted_run {
 typedef struct hl_counted_thread {
     uint32_t last; /* its latest branch, or HL_NONE */
     uint8_t depth;
-    uint32_t calls[UINT8_MAX + 1]; /* by depth, as a ring: the pending ones, plus one */
+    uint32_t calls[UINT8_MAX + 1]; /* by depth, as a ring: the pending ones, or HL_NONE */
 } counted_thread;
 
 static uint64_t target_of(const hl_branch *branch)
@@ -70,7 +71,7 @@ static bool add_branch(hl_branch_set *set, const hl_batch *batch, const counted_
         .from = key.a,
         .to = key.b,
         .seen_at = batch->start.branches,
-        .latest_call = thread->calls[thread->depth] - 1,
+        .latest_call = thread->calls[(uint8_t)(thread->depth - 1)],
     };
     const hl_mapped_module *mapped =
         batch->modules ? hl_module_map_find(batch->modules, branch->pc, added.seen_at) : NULL;
@@ -141,12 +142,34 @@ static counted_thread *thread_of(hl_branch_set *set, const hl_batch *batch)
         end_threads(set);
     size_t known = set->threads.count;
     counted_thread *thread = hl_per_thread_get(&set->threads, batch->thread);
-    if (thread && set->threads.count > known)
+    if (thread && set->threads.count > known) {
         thread->last = HL_NONE;
+        memset(thread->calls, UINT8_MAX, sizeof thread->calls);
+    }
     return thread;
 }
 
-/* Nothing in the loop depends on the kind of a run, so that the processor has nothing to guess. */
+static inline void count(counted_thread *thread, counted_run *run, uint8_t *depth)
+{
+    run->uses++;
+    thread->calls[*depth] = run->last;
+    *depth = (uint8_t)(*depth + run->deepens);
+}
+
+/*
+ * Stops at a run that is not yet prepared and measured. Nothing in the loop depends on the kind of
+ * a run, so that the processor has nothing to guess.
+ */
+static const uint32_t *count_known(counted_run *runs, counted_thread *thread, const uint32_t *at,
+                                   const uint32_t *end)
+{
+    uint8_t depth = thread->depth;
+    for (; at < end && runs[*at].is_measured; at++)
+        count(thread, &runs[*at], &depth);
+    thread->depth = depth;
+    return at;
+}
+
 bool hl_branch_set_add(hl_branch_set *set, const hl_batch *batch)
 {
     if (hl_dictionary_version_follow(&set->version, batch))
@@ -156,27 +179,21 @@ bool hl_branch_set_add(hl_branch_set *set, const hl_batch *batch)
         return false;
     counted_run before = {.last = thread->last, .is_measured = thread->last == HL_NONE};
     counted_run *runs = set->runs.items, *previous = &before;
-    uint8_t depth = thread->depth;
-    for (const uint32_t *at = batch->order, *end = at + batch->length; at < end; at++) {
+    for (const uint32_t *at = batch->order, *end = at + batch->length; at < end;) {
         counted_run *run = &runs[*at];
-        if (!run->uses) {
-            thread->depth = depth;
-            if (!prepare(set, batch, thread, &batch->runs[*at], run))
-                return false;
-        }
+        if (!run->uses && !prepare(set, batch, thread, &batch->runs[*at], run))
+            return false;
         if (!previous->is_measured)
             previous->is_measured = measure(set, previous->last, batch->runs[*at].branches);
-        run->uses++;
-        thread->calls[(uint8_t)(depth + 1)] = run->last + 1;
-        depth = (uint8_t)(depth + run->deepens);
-        previous = run;
+        count(thread, run, &thread->depth);
+        at = run->is_measured ? count_known(runs, thread, at + 1, end) : at + 1;
+        previous = &runs[at[-1]];
     }
     if (thread->last == HL_NONE && batch->length) {
         run_branch first = set->members.items[runs[batch->order[0]].first];
         set->branches.items[first.branch].openings++;
         set->branches.items[first.branch].opening_insns += first.insns;
     }
-    thread->depth = depth;
     thread->last = previous->last;
     return true;
 }

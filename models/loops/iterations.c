@@ -1,4 +1,7 @@
-/* Most trips repeat the one before, so they are counted in streaks. */
+/*
+ * Most trips repeat the one before, so those that are to be predicted are taken in streaks. Others
+ * are counted one by one, which costs less than the processor's wrong guesses at where streaks end.
+ */
 #include "models/loops/iterations.h"
 
 #include <pthread.h>
@@ -48,6 +51,11 @@ hl_iterations *hl_iterations_create(size_t loops, bool in_full)
     return iterations;
 }
 
+bool hl_iterations_are_in_full(const hl_iterations *iterations)
+{
+    return iterations->in_full;
+}
+
 static bool count_through_calls(loop_tables *tables, visitor *by)
 {
     uint64_t count = by->same_calls;
@@ -55,7 +63,7 @@ static bool count_through_calls(loop_tables *tables, visitor *by)
     return hl_variety_count(&tables->through_calls, hl_hash(1, by->route) + by->callees, count);
 }
 
-static bool count_streak(loop_tables *tables, visitor *by, bool predicts)
+static bool count_streak(loop_tables *tables, visitor *by)
 {
     uint64_t count = by->same_route;
     by->same_route = 0;
@@ -63,7 +71,17 @@ static bool count_streak(loop_tables *tables, visitor *by, bool predicts)
     by->has_counted = true;
     tables->streaks++;
     return hl_variety_count(&tables->own, by->route, count) &&
-           (!predicts || hl_predictor_add(&tables->predictor, &by->history, by->route, count));
+           hl_predictor_add(&tables->predictor, &by->history, by->route, count);
+}
+
+static inline bool count_alone(loop_tables *tables, visitor *by, const hl_trip *trip)
+{
+    tables->streaks += (trip->route != by->route) | !by->has_counted;
+    if (!by->has_counted)
+        tables->visitors++;
+    by->has_counted = true;
+    by->route = trip->route;
+    return hl_variety_count(&tables->own, trip->route, 1);
 }
 
 static inline bool take_trip(hl_iterations *iterations, const hl_trip *trip)
@@ -71,10 +89,12 @@ static inline bool take_trip(hl_iterations *iterations, const hl_trip *trip)
     if (!hl_array_extend(&iterations->visitors, (size_t)trip->visitor + 1))
         return false;
     visitor *by = &iterations->visitors.items[trip->visitor];
+    if (!iterations->in_full)
+        return count_alone(&iterations->loops.items[trip->loop], by, trip);
     if ((trip->route != by->route || trip->callees != by->callees) && by->same_route) {
         loop_tables *tables = &iterations->loops.items[trip->loop];
-        if ((iterations->in_full && !count_through_calls(tables, by)) ||
-            (trip->route != by->route && !count_streak(tables, by, iterations->in_full)))
+        if (!count_through_calls(tables, by) ||
+            (trip->route != by->route && !count_streak(tables, by)))
             return false;
     }
     by->route = trip->route;
@@ -132,8 +152,7 @@ bool hl_iterations_finish(hl_iterations *iterations, const hl_trip *end)
     for (size_t i = 0; fits && i < iterations->visitors.count; i++) {
         visitor *by = &iterations->visitors.items[i];
         loop_tables *tables = &iterations->loops.items[by->loop];
-        fits = !by->same_route || ((!iterations->in_full || count_through_calls(tables, by)) &&
-                                   count_streak(tables, by, iterations->in_full));
+        fits = !by->same_route || (count_through_calls(tables, by) && count_streak(tables, by));
     }
     return fits;
 }

@@ -34,6 +34,9 @@ typedef struct hl_iteration_figures {
  */
 hl_iterations *hl_iterations_create(size_t loops, bool in_full);
 
+/* Whether it was made so, and therefore needs each trip's `callees`. */
+bool hl_iterations_are_in_full(const hl_iterations *iterations);
+
 /*
  * Takes over the trips in the latest buffer up to `end`, which is NULL at first. Returns another
  * buffer to fill, and sets *limit to its end.

@@ -33,7 +33,10 @@ bool hl_run_actions_follow(hl_run_actions *actions, const hl_batch *batch)
 {
     if (hl_dictionary_version_follow(&actions->version, batch))
         actions->runs.count = actions->list.count = 0;
-    return learn_branches(actions) && hl_array_extend(&actions->runs, batch->run_count);
+    while (actions->runs.count < batch->run_count)
+        if (!hl_array_push(&actions->runs, (hl_effect){.loop = HL_NONE}))
+            return false;
+    return learn_branches(actions);
 }
 
 static bool add_action(hl_run_actions *actions, hl_effect *run, hl_action action)

@@ -23,7 +23,7 @@ typedef struct hl_run_actions {
     HL_ARRAY(hl_effect) runs; /* by number in the dictionary */
 } hl_run_actions;
 
-/* Gives `runs` a place for each run of the batch. False when memory runs out. */
+/* Gives `runs` a place for each run of the batch, as yet in no loop. False when memory runs out. */
 bool hl_run_actions_follow(hl_run_actions *actions, const hl_batch *batch);
 
 /* A trap has an action, and any other branch is an instruction. */

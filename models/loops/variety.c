@@ -8,19 +8,10 @@ static double weight_of(uint64_t count)
     return count > 1 ? (double)count * log2((double)count) : 0;
 }
 
-bool hl_variety_count(hl_variety_counter *counter, uint64_t key, uint64_t count)
+void hl_variety_note_eviction(hl_variety_counter *counter, uint64_t count)
 {
-    uint64_t evicted = 0;
-    hl_capped_slot *slot = hl_capped_table_get(&counter->counts, key, &evicted);
-    if (!slot)
-        return false;
-    slot->value += count;
-    counter->total += count;
-    if (evicted) {
-        counter->evictions++;
-        counter->evicted_weight += weight_of(evicted);
-    }
-    return true;
+    counter->evictions++;
+    counter->evicted_weight += weight_of(count);
 }
 
 static void rank(hl_capped_slot commonest[HL_COMMONEST], hl_capped_slot slot)

@@ -27,8 +27,22 @@ typedef struct hl_variety {
     bool is_estimate;
 } hl_variety;
 
+/* For the function below only. */
+void hl_variety_note_eviction(hl_variety_counter *counter, uint64_t count);
+
 /* Counts `count` more iterations that have this key. False when memory runs out. */
-bool hl_variety_count(hl_variety_counter *counter, uint64_t key, uint64_t count);
+static inline bool hl_variety_count(hl_variety_counter *counter, uint64_t key, uint64_t count)
+{
+    uint64_t evicted = 0;
+    hl_capped_slot *slot = hl_capped_table_get(&counter->counts, key, &evicted);
+    if (!slot)
+        return false;
+    slot->value += count;
+    counter->total += count;
+    if (evicted)
+        hl_variety_note_eviction(counter, evicted);
+    return true;
+}
 
 /* Sums up the iterations that have been counted so far. */
 hl_variety hl_variety_of(const hl_variety_counter *counter);

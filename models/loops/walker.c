@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "common/search.h"
+#include "models/frames/stack_cursor.h"
 #include "models/loops/run_actions.h"
 #include "traces/format/per_thread.h"
 
@@ -19,6 +20,9 @@ typedef struct visit {
     uint64_t trips;      /* that have ended; UINT64_MAX while the first pass is no trip */
     uint64_t trip_start; /* on the thread's clock */
 } visit;
+
+/* A frame gets room for all the loops that it can be in at once. */
+#define FRAME_BYTES ((HL_MAX_LOOP_DEPTH + 1) * sizeof(visit))
 
 /* One thread's dealings with one loop. */
 typedef struct visitor {
@@ -48,6 +52,7 @@ struct hl_loop_walker {
     uint64_t now;    /* on its clock, for the stack's listener */
 
     hl_iterations *iterations;
+    bool follows_calls;     /* or else every trip's `callees` is 0 */
     hl_trip *log, *log_end; /* the room that is left for trips */
 };
 
@@ -58,6 +63,7 @@ hl_loop_walker *hl_loop_walker_create(hl_loop_model model, hl_iterations *iterat
         return NULL;
     walker->actions.of_branches.model = walker->detour.model = model;
     walker->iterations = iterations;
+    walker->follows_calls = hl_iterations_are_in_full(iterations);
     walker->log = hl_iterations_take(iterations, NULL, &walker->log_end);
     if (hl_array_extend(&walker->loops, model.forest->loops.count))
         return walker;
@@ -65,16 +71,16 @@ hl_loop_walker *hl_loop_walker_create(hl_loop_model model, hl_iterations *iterat
     return NULL;
 }
 
-static inline visit *innermost(const hl_call_stack *stack)
+static inline visit *innermost(const hl_stack_cursor *frames)
 {
-    return (visit *)(stack->states.items + stack->states.count) - 1;
+    return (visit *)frames->end - 1;
 }
 
 static inline void end_trip(hl_loop_walker *walker, visit *in)
 {
     *walker->log = (hl_trip){in->route, in->callees, in->loop, in->visitor};
     walker->log += ++in->trips != 0;
-    if (walker->log == walker->log_end)
+    if (HL_SELDOM(walker->log == walker->log_end))
         walker->log = hl_iterations_take(walker->iterations, walker->log, &walker->log_end);
 }
 
@@ -128,22 +134,21 @@ static void end_frame(hl_loop_walker *walker, hl_call_stack *stack)
     listen(walker, HL_FORGOTTEN, stack->states.items + stack->start, size);
 }
 
-static inline visit *add_visit(hl_call_stack *stack, visit added)
+static HL_HOT visit *add_visit(hl_stack_cursor *frames, visit added)
 {
-    stack->states.count += sizeof added;
-    *innermost(stack) = added;
-    return innermost(stack);
+    frames->end += sizeof added;
+    *innermost(frames) = added;
+    return innermost(frames);
 }
 
-/* A frame gets room for all the loops that it can be in at once. */
-static inline bool make_room(hl_call_stack *stack)
+/* A running frame that has no state is given one. */
+static HL_HOT bool open_frames(hl_stack_cursor *frames, hl_call_stack *stack)
 {
-    return hl_array_reserve(&stack->states, (HL_MAX_LOOP_DEPTH + 1) * sizeof(visit));
-}
-
-static inline bool start_frame(hl_call_stack *stack)
-{
-    return make_room(stack) && add_visit(stack, (visit){.loop = HL_OUTSIDE_LOOPS});
+    if (!hl_stack_cursor_open(frames, stack, FRAME_BYTES))
+        return false;
+    if (frames->start == frames->end)
+        add_visit(frames, (visit){.loop = HL_OUTSIDE_LOOPS});
+    return true;
 }
 
 static bool change_visitor(hl_loop_walker *walker, uint32_t loop)
@@ -155,142 +160,182 @@ static bool change_visitor(hl_loop_walker *walker, uint32_t loop)
            hl_array_extend(&walker->visitors, (size_t)state->visitor + 1);
 }
 
-/* These return the innermost visit afterwards, or NULL when memory runs out. */
+/* These are false when memory runs out. */
 
-static inline visit *enter(hl_loop_walker *walker, hl_call_stack *stack, const hl_action *action,
-                           uint64_t now)
+static HL_HOT bool enter(hl_loop_walker *walker, hl_stack_cursor *frames, const hl_action *action,
+                         uint64_t now)
 {
     const loop_state *state = &walker->loops.items[action->loop];
-    if (state->thread != walker->thread && !change_visitor(walker, action->loop))
-        return NULL;
-    visit *in = add_visit(stack, (visit){.loop = action->loop,
-                                         .visitor = state->visitor,
-                                         .trips = action->kind == HL_ENTER ? 0 : UINT64_MAX,
-                                         .trip_start = now});
+    if (HL_SELDOM(state->thread != walker->thread) && !change_visitor(walker, action->loop))
+        return false;
+    visit *in = add_visit(frames, (visit){.loop = action->loop,
+                                          .visitor = state->visitor,
+                                          .trips = action->kind == HL_ENTER ? 0 : UINT64_MAX,
+                                          .trip_start = now});
     start_clock(walker, in, now);
-    return in;
+    return true;
 }
 
-static inline __attribute__((always_inline)) visit *act_on_loops(hl_loop_walker *walker,
-                                                                 hl_call_stack *stack, visit *in,
-                                                                 const hl_action *action,
-                                                                 uint64_t now)
+static HL_HOT bool act_on_loops(hl_loop_walker *walker, hl_stack_cursor *frames,
+                                const hl_action *action, uint64_t now)
 {
+    visit *in = innermost(frames);
+    in->route += action->increment;
     if (action->kind == HL_NEXT_TRIP) {
         end_trip(walker, in);
         in->route = in->callees = 0;
         in->trip_start = now;
-        return in;
+        return true;
     }
     if (action->kind <= HL_ENTER_BEFORE_TRIP)
-        return enter(walker, stack, action, now);
+        return enter(walker, frames, action, now);
     if (action->kind == HL_LEAVE)
         end_trip(walker, in);
     count_entry(walker, in);
     stop_clock(walker, in, now);
-    stack->states.count -= sizeof *in;
-    return in - 1;
+    frames->end -= sizeof *in;
+    return true;
 }
 
 /* For a move that could not be worked out beforehand. */
-static __attribute__((noinline)) visit *detour(hl_loop_walker *walker, hl_call_stack *stack,
-                                               uint32_t from, uint32_t to, uint64_t now)
+static bool detour(hl_loop_walker *walker, hl_stack_cursor *frames, uint32_t from, uint32_t to,
+                   uint64_t now)
 {
     hl_actions *actions = &walker->detour;
-    visit *in = innermost(stack);
     actions->list.count = actions->increment = 0;
-    hl_actions_add_detour(actions, in->loop, from, to);
-    for (size_t i = 0; in && i < actions->list.count; i++) {
-        in->route += actions->list.items[i].increment;
-        in = act_on_loops(walker, stack, in, &actions->list.items[i], now);
-    }
-    if (!in || actions->out_of_memory)
-        return NULL;
-    in->route += actions->increment;
-    return in;
+    hl_actions_add_detour(actions, innermost(frames)->loop, from, to);
+    for (size_t i = 0; i < actions->list.count; i++)
+        if (!act_on_loops(walker, frames, &actions->list.items[i], now))
+            return false;
+    innermost(frames)->route += actions->increment;
+    return !actions->out_of_memory;
 }
 
-static inline visit *resume(hl_loop_walker *walker, hl_call_stack *stack, visit *in,
-                            const hl_action *action)
+/* What a call that ends with this action adds to its caller's `callees`. */
+static inline uint64_t route_of_call(const visit *in, const hl_action *action)
 {
-    uint64_t route = hl_hash(hl_hash(action->location, in->route), in->callees);
-    if (in->loop != HL_OUTSIDE_LOOPS)
-        end_frame(walker, stack);
-    bool found = hl_call_stack_resume(stack, hl_resumption_at(action->location, action->by));
-    if (found ? !make_room(stack) : !start_frame(stack))
-        return NULL;
-    in = innermost(stack);
-    in->callees += action->by == HL_BY_CALL ? route : 0;
-    if (in->loop != action->loop && action->block != HL_NONE)
-        return detour(walker, stack, HL_NONE, action->block, walker->now);
-    return in;
+    return hl_hash(hl_hash(action->location, in->route + action->increment), in->callees);
+}
+
+static bool resume(hl_loop_walker *walker, hl_stack_cursor *frames, const hl_action *action)
+{
+    uint64_t route = route_of_call(innermost(frames), action);
+    innermost(frames)->route += action->increment;
+    hl_call_stack *stack = hl_stack_cursor_close(frames);
+    end_frame(walker, stack);
+    hl_call_stack_resume(stack, hl_resumption_at(action->location, action->by));
+    if (!open_frames(frames, stack))
+        return false;
+    visit *in = innermost(frames);
+    in->callees += walker->follows_calls && action->by == HL_BY_CALL ? route : 0;
+    return in->loop == action->loop || action->block == HL_NONE ||
+           detour(walker, frames, HL_NONE, action->block, walker->now);
 }
 
 /* With no frame to land in, it is the return or the tail call that it looks like. */
-static __attribute__((noinline)) visit *escape(hl_loop_walker *walker, hl_call_stack *stack,
-                                               const hl_action *action)
+static bool escape(hl_loop_walker *walker, hl_stack_cursor *frames, const hl_action *action)
 {
     const hl_loop_model *model = &walker->detour.model;
+    innermost(frames)->route += action->increment;
+    hl_call_stack *stack = hl_stack_cursor_close(frames);
     end_frame(walker, stack);
     bool found =
         hl_call_stack_resume(stack, hl_function_map_landing(model->functions, action->location));
-    if (found ? !make_room(stack) : !start_frame(stack))
-        return NULL;
     uint32_t from =
         found ? hl_graph_block_at(model->graph, hl_call_stack_resumed_pc(stack)) : HL_NONE;
-    return detour(walker, stack, from, action->block, walker->now);
+    return open_frames(frames, stack) && detour(walker, frames, from, action->block, walker->now);
 }
 
-static inline visit *act(hl_loop_walker *walker, hl_call_stack *stack, visit *in,
-                         const hl_action *action, uint64_t now)
+/* Kept out of the loop, which gives it a copy of its cursor. */
+static HL_APART bool act_slowly(hl_loop_walker *walker, hl_stack_cursor *frames,
+                                const hl_action *action, uint64_t now)
 {
-    in->route += action->increment;
-    if (action->kind < HL_SUSPEND)
-        return act_on_loops(walker, stack, in, action, now);
     walker->now = now;
     if (action->kind == HL_RESUME)
-        return resume(walker, stack, in, action);
+        return resume(walker, frames, action);
     if (action->kind == HL_ESCAPE)
-        return escape(walker, stack, action);
-    if (action->kind == HL_TURN_UP)
-        return detour(walker, stack, HL_NONE, action->block, now);
-    return hl_call_stack_suspend(stack, action->location, action->by) && start_frame(stack)
-               ? innermost(stack)
-               : NULL;
+        return escape(walker, frames, action);
+    innermost(frames)->route += action->increment;
+    return detour(walker, frames, HL_NONE, action->block, now);
 }
 
-/* The first branch's count may reach back beyond its block, to code that is in no known loop. */
-static visit *turn_up(hl_loop_walker *walker, hl_call_stack *stack, uint32_t block,
-                      const hl_branch *first, uint64_t clock)
+/* Takes a return from outside any loop to the newest frame, where the graph expects it to be. */
+static HL_HOT bool resume_quickly(const hl_loop_walker *walker, hl_stack_cursor *frames,
+                                  const hl_action *action)
 {
-    uint32_t length = walker->detour.model.graph->blocks.items[block].length;
-    return detour(walker, stack, HL_NONE, block,
-                  clock + (length ? hl_excess(first->insns, length) : 0));
+    const visit *in = innermost(frames);
+    hl_stack_cursor caller = *frames;
+    if (in->loop != HL_OUTSIDE_LOOPS || action->by != HL_BY_CALL ||
+        !hl_stack_cursor_resume(&caller, hl_resumption_at(action->location, HL_BY_CALL)) ||
+        innermost(&caller)->loop != action->loop)
+        return false;
+    if (walker->follows_calls)
+        innermost(&caller)->callees += route_of_call(in, action);
+    *frames = caller;
+    return true;
+}
+
+static HL_HOT bool act(hl_loop_walker *walker, hl_stack_cursor *frames, const hl_action *action,
+                       uint64_t clock)
+{
+    if (action->kind < HL_SUSPEND)
+        return act_on_loops(walker, frames, action, clock + action->offset);
+    if (action->kind == HL_SUSPEND) {
+        innermost(frames)->route += action->increment;
+        walker->now = clock + action->offset;
+        return hl_stack_cursor_suspend(frames, action->location, action->by, FRAME_BYTES) &&
+               add_visit(frames, (visit){.loop = HL_OUTSIDE_LOOPS});
+    }
+    if (action->kind == HL_RESUME && resume_quickly(walker, frames, action))
+        return true;
+    hl_stack_cursor copy = *frames;
+    bool fits = act_slowly(walker, &copy, action, clock + action->offset);
+    *frames = copy;
+    return fits;
+}
+
+/*
+ * Learns the run if it is new, and moves the frame to where it starts. Its first branch's count may
+ * reach back beyond its block, to code that is in no known loop.
+ */
+static HL_APART hl_status get_ready(hl_loop_walker *walker, hl_stack_cursor *frames,
+                                    const hl_batch *batch, uint32_t number, uint64_t clock,
+                                    hl_error *err)
+{
+    const hl_effect *run = &walker->actions.runs.items[number];
+    if (!hl_effect_is_known(run))
+        HL_TRY(hl_run_actions_learn(&walker->actions, batch, number, err));
+    if (innermost(frames)->loop == run->loop || run->block == HL_NONE)
+        return HL_OK;
+    uint32_t length = walker->detour.model.graph->blocks.items[run->block].length;
+    uint64_t before = length ? hl_excess(batch->runs[number].branches->insns, length) : 0;
+    return detour(walker, frames, HL_NONE, run->block, clock + before) ? HL_OK
+                                                                       : hl_fail_memory(err);
 }
 
 static hl_status take_runs(hl_loop_walker *walker, thread *t, const hl_batch *batch, hl_error *err)
 {
-    hl_call_stack *stack = &t->stack;
-    visit *in = innermost(stack);
+    hl_stack_cursor frames;
+    if (!open_frames(&frames, &t->stack))
+        return hl_fail_memory(err);
     const hl_effect *runs = walker->actions.runs.items;
     uint64_t clock = t->clock;
     for (const uint32_t *at = batch->order, *end = at + batch->length; at < end; at++) {
         const hl_effect *run = &runs[*at];
-        if (!hl_effect_is_known(run))
-            HL_TRY(hl_run_actions_learn(&walker->actions, batch, *at, err));
-        if (in->loop != run->loop && run->block != HL_NONE)
-            in = turn_up(walker, stack, run->block, batch->runs[*at].branches, clock);
-        for (uint32_t i = 0; in && i < run->count; i++) {
-            const hl_action *action = &walker->actions.list.items[run->first + i];
-            in = act(walker, stack, in, action, clock + action->offset);
+        if (HL_SELDOM(innermost(&frames)->loop != run->loop)) {
+            hl_stack_cursor copy = frames;
+            HL_TRY(get_ready(walker, &copy, batch, *at, clock, err));
+            frames = copy;
         }
-        if (!in)
-            return hl_fail_memory(err);
-        in->route += run->increment;
+        const hl_action *action = walker->actions.list.items + run->first;
+        for (uint32_t left = run->count; left; left--)
+            if (!act(walker, &frames, action++, clock))
+                return hl_fail_memory(err);
+        innermost(&frames)->route += run->increment;
         clock += run->insns;
     }
     t->clock = clock;
-    return stack->out_of_memory ? hl_fail_memory(err) : HL_OK;
+    return hl_stack_cursor_close(&frames)->out_of_memory ? hl_fail_memory(err) : HL_OK;
 }
 
 static void end_threads(hl_loop_walker *walker)
@@ -313,8 +358,6 @@ hl_status hl_loop_walker_add(hl_loop_walker *walker, const hl_batch *batch, hl_e
     t->stack.listener = listen;
     t->stack.context = walker;
     walker->thread = batch->thread;
-    if (!t->stack.states.count && !start_frame(&t->stack))
-        return hl_fail_memory(err);
     return take_runs(walker, t, batch, err);
 }
 

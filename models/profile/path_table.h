@@ -2,6 +2,8 @@
 #ifndef HL_MODELS_PROFILE_PATH_TABLE_H
 #define HL_MODELS_PROFILE_PATH_TABLE_H
 
+#include <string.h>
+
 #include "common/array.h"
 #include "common/index.h"
 #include "models/profile/path.h"
@@ -43,12 +45,9 @@ static inline hl_path *hl_path_table_find(hl_path_table *table, hl_path_key key)
     for (hl_probe probe = hl_index_probe(&table->path_index, key.hash);
          hl_probe_next(&probe, &item);) {
         hl_path *path = &table->paths.items[item];
-        if (path->head != key.head || path->length != key.length)
-            continue;
-        uint32_t difference = 0;
-        for (size_t i = 0; i < key.length; i++)
-            difference |= table->contents.items[path->first_step + i] ^ key.steps[i];
-        if (!difference)
+        if (path->head == key.head && path->length == key.length &&
+            !memcmp(table->contents.items + path->first_step, key.steps,
+                    key.length * sizeof *key.steps))
             return path;
     }
     return NULL;

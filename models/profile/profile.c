@@ -1,6 +1,6 @@
 /*
- * Forms paths as docs/paths.md defines them. The state of a call frame is the steps of its open
- * path, and while it is suspended, the path's totals after them. Nothing is kept of a path that is
+ * Forms paths as docs/paths.md defines them. The state of a call frame is the totals of its open
+ * path, and then its steps. Nothing is kept of a path that is
  * discarded, so memory follows the paths that are counted and not the length of the trace.
  *
  * The loop takes a whole run at a time. A path's hash is a polynomial in its steps, so it comes out
@@ -13,21 +13,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/frames/call_stack.h"
+#include "models/frames/stack_cursor.h"
 #include "models/profile/path_table.h"
 #include "traces/format/dictionary_version.h"
 #include "traces/format/per_thread.h"
 
 #define HASH_BASE 0x9fb21c651e98df25U
-#define HOT inline __attribute__((always_inline)) /* so that the cursor stays in registers */
 
 enum {
-    SLICE = 64, /* runs for which the stack is given room at once */
-    FEW_STEPS = 4,
+    SLICE = 128, /* runs for which the stack is given room at once */
+    FEW_STEPS = 8,
 };
 
 /* What a run's last branch does, besides extending the path. */
 typedef enum effect {
+    UNPREPARED,
     GOES_ON,
     LATCHES,  /* ends the open path, and opens one at its target */
     CUTS,     /* the same, but does nothing if no path is open */
@@ -35,35 +35,35 @@ typedef enum effect {
     RESUMES,  /* a return from either */
 } effect;
 
+/* Its size is a power of two, which makes it quick to find. */
 typedef struct prepared_run {
-    uint64_t stamp;       /* stale unless it is the profile's */
     uint64_t hash, shift; /* a path's hash becomes its hash * shift + hash */
     uint64_t insns;
     uint64_t pc, next; /* of the last branch */
-    uint32_t length;   /* of steps */
-    uint32_t outcomes; /* or more than any path has, if an indirect jump cuts the run */
-    effect effect;
-    hl_path_end end;
-    hl_suspension by; /* if it suspends or resumes a frame */
 
     /* Most paths are one run. This one was last a whole path with this head. */
     uint64_t whole_head;
     uint32_t whole_path; /* plus one; 0 if it never was */
 
+    uint32_t outcomes; /* or more than any path has, if an indirect jump cuts the run */
+    uint8_t length;    /* of steps */
+    uint8_t effect;
+    uint8_t end; /* an hl_path_end */
+    uint32_t by; /* an hl_suspension, if it suspends or resumes a frame */
     uint32_t steps[HL_MAX_RUN];
 } prepared_run;
 
-typedef struct open_path {
+/* It follows the steps of the frame below, so it is aligned only as they are. */
+typedef struct __attribute__((packed, aligned(4))) open_path {
     uint64_t head, hash, insns;
     uint32_t outcomes; /* counted only if paths are cut */
-    bool open;
+    uint32_t open;     /* a truth value. If not, it has no steps, and the rest means nothing. */
 } open_path;
 
-/* The most that a slice can add to the stack. */
-#define SLICE_BYTES (SLICE * (HL_MAX_RUN * sizeof(uint32_t) + sizeof(open_path)))
+/* The most that a slice can add to one frame. */
+#define SLICE_BYTES (SLICE * HL_MAX_RUN * sizeof(uint32_t) + sizeof(open_path))
 
 typedef struct thread {
-    open_path path;
     hl_call_stack stack;
     uint64_t gaps; /* the profile's, when it last ran */
 } thread;
@@ -74,8 +74,7 @@ typedef struct path_counts {
 
 /* What changes with nearly every run, copied out of its thread so that it can live in registers. */
 typedef struct cursor {
-    open_path path;
-    uint32_t *first, *end; /* its steps, which are the running frame's state */
+    hl_stack_cursor frames;
     uint64_t clock;
     hl_execution *noted; /* where the next goes; NULL if nobody wants them */
 } cursor;
@@ -89,7 +88,6 @@ struct hl_profile {
     uint64_t gaps;
 
     HL_ARRAY(prepared_run) runs;
-    uint64_t stamp;
     hl_dictionary_version version;
 };
 
@@ -116,6 +114,7 @@ hl_path_rule hl_profile_rule(const hl_profile *profile)
 static prepared_run ending_with(hl_path_rule rule, const hl_branch *last, bool is_full)
 {
     prepared_run run = {.shift = 1,
+                        .effect = GOES_ON,
                         .pc = last->pc,
                         .next = last->next,
                         .end = hl_path_end_at(rule, last, is_full),
@@ -134,12 +133,10 @@ static void add_step(prepared_run *run, uint32_t step)
     run->shift *= HASH_BASE;
 }
 
-static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batch *batch,
-                                              uint32_t number)
+static HL_APART bool prepare(hl_profile *profile, const hl_batch *batch, uint32_t number)
 {
     const hl_run *run = &batch->runs[number];
     prepared_run prepared = ending_with(profile->rule, &run->branches[run->count - 1], false);
-    prepared.stamp = profile->stamp;
     prepared.insns = run->insns;
     for (uint32_t i = 0, step; i < run->count; i++) {
         hl_branch branch = run->branches[i];
@@ -159,25 +156,49 @@ static __attribute__((noinline)) bool prepare(hl_profile *profile, const hl_batc
     return true;
 }
 
-static inline void extend(cursor *c, const prepared_run *run)
+static HL_HOT open_path *path_of(const cursor *c)
 {
-    /* Copying a fixed number is quicker than a loop that has to be predicted. */
-    memcpy(c->end, run->steps, FEW_STEPS * sizeof *run->steps);
-    if (run->length > FEW_STEPS)
-        memcpy(c->end, run->steps, sizeof run->steps);
-    c->end += c->path.open ? run->length : 0;
-    c->path.hash = c->path.hash * run->shift + run->hash;
+    return (open_path *)c->frames.start;
 }
 
-static HOT hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
+static HL_HOT void open_at(cursor *c, uint64_t head)
 {
-    bool whole = c->end == c->first;
-    if (whole && latch->whole_head == c->path.head && latch->whole_path)
+    *path_of(c) = (open_path){.head = head, .open = true};
+    c->frames.end = c->frames.start + sizeof(open_path);
+}
+
+/* Gives the running frame its state, with no path open. */
+static HL_HOT void start_frame(cursor *c)
+{
+    path_of(c)->open = false;
+    c->frames.end = c->frames.start + sizeof(open_path);
+}
+
+static HL_HOT void extend(cursor *c, const prepared_run *run, hl_path_rule rule)
+{
+    /* Copying a fixed number is quicker than a loop that has to be predicted. */
+    memcpy(c->frames.end, run->steps, FEW_STEPS * sizeof *run->steps);
+    if (run->length > FEW_STEPS)
+        memcpy(c->frames.end, run->steps, sizeof run->steps);
+    c->frames.end += run->length * sizeof *run->steps;
+    open_path *path = path_of(c);
+    path->hash = path->hash * run->shift + run->hash;
+    path->insns += run->insns;
+    if (rule.most_outcomes)
+        path->outcomes += run->outcomes;
+}
+
+static HL_HOT hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch,
+                                 uint64_t time)
+{
+    open_path *open = path_of(c);
+    const uint32_t *steps = (const uint32_t *)(c->frames.start + sizeof *open);
+    bool whole = c->frames.end == (const char *)steps;
+    if (whole && latch->whole_head == open->head && latch->whole_path)
         return &table->paths.items[latch->whole_path - 1];
-    extend(c, latch);
-    hl_path_key key = {c->path.head, hl_hash(c->path.head, c->path.hash), c->first,
-                       (size_t)(c->end - c->first)};
-    c->end = c->first;
+    extend(c, latch, (hl_path_rule){0});
+    hl_path_key key = {open->head, hl_hash(open->head, open->hash), steps,
+                       (size_t)((const uint32_t *)c->frames.end - steps)};
     hl_path *path = hl_path_table_find(table, key);
     if (!path)
         path = hl_path_table_add(table, key, latch->end, latch->pc, time);
@@ -188,139 +209,145 @@ static HOT hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *lat
     return path;
 }
 
-static HOT bool count_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
+static HL_HOT bool count_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
 {
-    if (c->path.open) {
+    if (path_of(c)->open) {
+        uint64_t insns = path_of(c)->insns + latch->insns;
         hl_path *path = find_path(table, c, latch, time);
         if (!path)
             return false;
-        if (!path->count++)
+        if (HL_SELDOM(!path->count++))
             path->first_at = c->clock;
-        path->instructions += c->path.insns;
+        path->instructions += insns;
         if (c->noted)
-            *c->noted++ =
-                (hl_execution){c->clock, c->path.insns, (uint32_t)(path - table->paths.items)};
+            *c->noted++ = (hl_execution){c->clock, insns, (uint32_t)(path - table->paths.items)};
     }
-    c->path = (open_path){.head = latch->next, .open = true};
+    open_at(c, latch->next);
     return true;
 }
 
-static inline void read_stack(cursor *c, const hl_call_stack *stack)
+static HL_HOT bool suspend(cursor *c, const prepared_run *run)
 {
-    c->first = (uint32_t *)(stack->states.items + stack->start);
-    c->end = (uint32_t *)(stack->states.items + stack->states.count);
+    if (!hl_stack_cursor_suspend(&c->frames, run->pc, run->by, SLICE_BYTES))
+        return false;
+    start_frame(c);
+    return true;
 }
 
-static HOT bool suspend(hl_call_stack *stack, cursor *c, const prepared_run *run)
+static HL_HOT bool resume(cursor *c, const prepared_run *run)
 {
-    char *end = mempcpy(c->end, &c->path, sizeof c->path);
-    stack->states.count = (size_t)(end - stack->states.items);
-    c->path.open = false;
-    bool fits = hl_call_stack_suspend(stack, run->pc, run->by);
-    read_stack(c, stack);
-    return fits;
-}
-
-/* Frames that come back from aside may use up the room that was made for the slice. */
-static HOT bool resume(hl_call_stack *stack, cursor *c, const prepared_run *run)
-{
-    c->path.open = false;
-    if (hl_call_stack_resume(stack, hl_resumption_at(run->next, run->by))) {
-        stack->states.count -= sizeof c->path;
-        memcpy(&c->path, stack->states.items + stack->states.count, sizeof c->path);
-    }
-    bool fits = hl_array_reserve(&stack->states, SLICE_BYTES);
-    read_stack(c, stack);
-    return fits;
+    if (run->by == HL_BY_CALL &&
+        hl_stack_cursor_resume(&c->frames, hl_resumption_at(run->next, HL_BY_CALL)))
+        return true;
+    bool found = hl_call_stack_resume(hl_stack_cursor_close(&c->frames),
+                                      hl_resumption_at(run->next, run->by));
+    if (!hl_stack_cursor_open(&c->frames, c->frames.stack, SLICE_BYTES))
+        return false;
+    if (!found)
+        start_frame(c);
+    return true;
 }
 
 /*
  * A call or a return under scope=all. Once a path is open, one always is. Until then a call has
  * nothing to suspend and pushes no frame, so every frame holds an open path.
  */
-static HOT bool change_frame(hl_profile *profile, hl_call_stack *stack, cursor *c,
-                             prepared_run *run, uint64_t time)
+static HL_HOT bool change_frame(hl_profile *profile, cursor *c, prepared_run *run, uint64_t time)
 {
     bool fits = true;
     if (run->effect == RESUMES) {
-        fits = count_path(&profile->table, c, run, time) && resume(stack, c, run);
-    } else if (c->path.open) {
-        extend(c, run);
-        fits = suspend(stack, c, run);
+        fits = count_path(&profile->table, c, run, time) && resume(c, run);
+    } else if (path_of(c)->open) {
+        extend(c, run, profile->rule);
+        fits = suspend(c, run);
     }
-    if (!c->path.open)
-        c->path = (open_path){.head = run->next, .open = true};
+    if (fits && !path_of(c)->open)
+        open_at(c, run->next);
     return fits;
 }
 
 /* Takes a run, only the last branch of which can end a path. */
-static HOT bool take_run(hl_profile *profile, hl_call_stack *stack, cursor *c, prepared_run *run,
-                         uint64_t time, hl_path_rule rule)
+static HL_HOT bool take_run(hl_profile *profile, cursor *c, prepared_run *run, uint64_t time,
+                            hl_path_rule rule)
 {
     c->clock += run->insns;
-    c->path.insns += run->insns;
-    if (rule.most_outcomes)
-        c->path.outcomes += c->path.open ? run->outcomes : 0;
-    if (run->effect == LATCHES || (rule.most_outcomes && run->effect == CUTS && c->path.open))
+    if (run->effect == LATCHES || (rule.most_outcomes && run->effect == CUTS && path_of(c)->open))
         return count_path(&profile->table, c, run, time);
     if (rule.scope == HL_SCOPE_ALL && run->effect >= SUSPENDS)
-        return change_frame(profile, stack, c, run, time);
+        return change_frame(profile, c, run, time);
     if (run->effect == RESUMES)
-        return resume(stack, c, run);
-    extend(c, run);
-    return run->effect != SUSPENDS || suspend(stack, c, run);
+        return resume(c, run);
+    if (path_of(c)->open)
+        extend(c, run, rule);
+    return run->effect != SUSPENDS || suspend(c, run);
+}
+
+static HL_HOT uint32_t outcomes_of(const cursor *c)
+{
+    return path_of(c)->open ? path_of(c)->outcomes : 0;
 }
 
 /* Takes each branch as a run of its own. The whole run has numbered their steps. */
-static __attribute__((noinline)) bool take_singly(hl_profile *profile, hl_call_stack *stack,
-                                                  cursor *c, const hl_run *run,
-                                                  const prepared_run *whole, uint64_t time)
+static HL_APART bool take_singly(hl_profile *profile, cursor *c, const hl_run *run,
+                                 const prepared_run *whole, uint64_t time)
 {
     for (uint32_t i = 0; i < run->count; i++) {
         const hl_branch *branch = &run->branches[i];
-        bool is_full = c->path.open && hl_path_is_full(profile->rule, c->path.outcomes);
+        bool is_full = path_of(c)->open && hl_path_is_full(profile->rule, outcomes_of(c));
         prepared_run one = ending_with(profile->rule, branch, is_full);
         one.insns = branch->insns;
         if (one.end == HL_END_BEFORE_BRANCH) {
             one.next = branch->pc;
-            if (!take_run(profile, stack, c, &one, time, profile->rule))
+            if (!take_run(profile, c, &one, time, profile->rule))
                 return false;
             one = ending_with(profile->rule, branch, false);
         }
         one.outcomes = hl_kind_is_conditional(branch->kind);
         if (i < whole->length)
             add_step(&one, whole->steps[i]);
-        if (!take_run(profile, stack, c, &one, time, profile->rule))
+        if (!take_run(profile, c, &one, time, profile->rule))
             return false;
     }
     return true;
 }
 
-/* Is compiled twice, so that the usual rule pays nothing for the others. */
-static HOT bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice,
-                          hl_execution **noted, hl_path_rule rule)
+static HL_HOT bool take_runs(hl_profile *profile, thread *t, const hl_batch *slice,
+                             hl_execution **noted, hl_path_rule rule)
 {
-    if (!hl_array_reserve(&t->stack.states, SLICE_BYTES))
+    cursor c = {.clock = profile->clock, .noted = noted ? *noted : NULL};
+    if (!hl_stack_cursor_open(&c.frames, &t->stack, SLICE_BYTES))
         return false;
-    cursor c = {.path = t->path, .clock = profile->clock, .noted = *noted};
-    read_stack(&c, &t->stack);
+    if (c.frames.start == c.frames.end)
+        start_frame(&c);
     prepared_run *runs = profile->runs.items;
     uint64_t time = slice->start.branches;
     for (const uint32_t *at = slice->order, *end = at + slice->length; at < end; at++) {
         prepared_run *run = &runs[*at];
-        if (run->stamp != profile->stamp && !prepare(profile, slice, *at))
+        if (HL_SELDOM(run->effect == UNPREPARED) && !prepare(profile, slice, *at))
             return false;
-        bool may_be_cut =
-            rule.most_outcomes && c.path.outcomes + run->outcomes >= rule.most_outcomes;
-        if (!(may_be_cut ? take_singly(profile, &t->stack, &c, &slice->runs[*at], run, time)
-                         : take_run(profile, &t->stack, &c, run, time, rule)))
+        if (rule.most_outcomes && outcomes_of(&c) + run->outcomes >= rule.most_outcomes) {
+            cursor copy = c; /* so that `c` need have no address */
+            if (!take_singly(profile, &copy, &slice->runs[*at], run, time))
+                return false;
+            c = copy;
+        } else if (!take_run(profile, &c, run, time, rule)) {
             return false;
+        }
     }
-    t->path = c.path;
-    t->stack.states.count = (size_t)((char *)c.end - t->stack.states.items);
     profile->clock = c.clock;
-    *noted = c.noted;
-    return !t->stack.out_of_memory;
+    if (noted)
+        *noted = c.noted;
+    return !hl_stack_cursor_close(&c.frames)->out_of_memory;
+}
+
+/* The loop is compiled three times, so that the usual cases pay nothing for the others. */
+static HL_APART bool take_slice(hl_profile *profile, thread *t, const hl_batch *slice,
+                                hl_execution **noted)
+{
+    if (!hl_path_rule_equals(profile->rule, (hl_path_rule){0}))
+        return take_runs(profile, t, slice, noted, profile->rule);
+    return noted ? take_runs(profile, t, slice, noted, (hl_path_rule){0})
+                 : take_runs(profile, t, slice, NULL, (hl_path_rule){0});
 }
 
 static thread *thread_of(hl_profile *profile, const hl_batch *batch)
@@ -328,7 +355,6 @@ static thread *thread_of(hl_profile *profile, const hl_batch *batch)
     thread *t = hl_per_thread_get(&profile->threads, batch->thread);
     profile->gaps += batch->after_gap;
     if (t && t->gaps != profile->gaps) {
-        t->path = (open_path){0};
         hl_call_stack_clear(&t->stack);
         t->gaps = profile->gaps;
     }
@@ -337,7 +363,8 @@ static thread *thread_of(hl_profile *profile, const hl_batch *batch)
 
 static bool follow_dictionary(hl_profile *profile, const hl_batch *batch)
 {
-    profile->stamp += hl_dictionary_version_follow(&profile->version, batch);
+    if (hl_dictionary_version_follow(&profile->version, batch))
+        profile->runs.count = 0;
     return hl_array_extend(&profile->runs, batch->run_count);
 }
 
@@ -349,20 +376,19 @@ static hl_status add(hl_profile *profile, const hl_batch *batch, hl_execution **
         return hl_fail_memory(err);
     for (hl_batch rest = *batch; rest.length;) {
         hl_batch slice = hl_batch_take(&rest, SLICE);
-        if (!(hl_path_rule_equals(profile->rule, (hl_path_rule){0})
-                  ? take_runs(profile, t, &slice, noted, (hl_path_rule){0})
-                  : take_runs(profile, t, &slice, noted, profile->rule)))
+        if (!take_slice(profile, t, &slice, noted))
             return hl_fail_memory(err);
-        if (t->stack.states.count - t->stack.start > HL_MAX_PATH * sizeof(uint32_t))
-            return hl_fail(err, "the path from 0x%" PRIx64 " has more than %d branches",
-                           t->path.head, HL_MAX_PATH);
+        const open_path *path = (const open_path *)(t->stack.states.items + t->stack.start);
+        if (t->stack.states.count - t->stack.start > sizeof *path + HL_MAX_PATH * sizeof(uint32_t))
+            return hl_fail(err, "the path from 0x%" PRIx64 " has more than %d branches", path->head,
+                           HL_MAX_PATH);
     }
     return HL_OK;
 }
 
 hl_status hl_profile_add(hl_profile *profile, const hl_batch *batch, hl_error *err)
 {
-    return add(profile, batch, &(hl_execution *){NULL}, err);
+    return add(profile, batch, NULL, err);
 }
 
 hl_status hl_profile_add_noting(hl_profile *profile, const hl_batch *batch, hl_execution *ended,
