@@ -167,8 +167,8 @@ static hl_status make_simulation(void **out, hl_viewer_input *input, hl_resumabl
     simulation *made = *out = malloc(sizeof *made);
     if (!made)
         return hl_fail_memory(err);
-    *made =
-        (simulation){input, turns, .facts = json_object(), .loops = {input->symbols}, .err = err};
+    *made = (simulation){input, turns, .facts = json_object(), .loops.symbols = input->symbols,
+                         .err = err};
     hl_fact_source trace = {input->path,          .symbols = input->symbols,
                             .facts = made->facts, .progress = take_progress,
                             .context = made,      .loop_truth = &made->loops};
