@@ -90,6 +90,16 @@ svg() {
     done
 }
 
+@test "a design that drains nothing stands apart, left of a logarithmic axis" {
+    sqlite3 r.db "UPDATE points SET drain_rate = iif(storage_bits = 1024, 0, storage_bits)"
+    assert_json "$FRONT" "admit 4, admit 8, admit 32, lfu 4, lfu 16" pareto r.db --cost drain_rate
+    hotloop pareto r.db --cost drain_rate -o f.svg
+    x_of() { svg "string(//*[text()='$1']/@x)"; }
+    assert_contains "$(svg '//*[@class="front"]/@d')" "M$(x_of 0).00 "
+    awk -v z="$(x_of 0)" -v a="$(x_of 2K)" -v b="$(x_of 4K)" -v c="$(x_of 8K)" \
+        'BEGIN { exit !(z + 20 < a && (c - 2 * b + a) ^ 2 < 0.01) }'
+}
+
 @test "a failure keeps the old plot, and the database is never drawn over" {
     echo old >f.svg
     assert_refuses 2 "unknown column" pareto r.db --by nothing -o f.svg

@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { ROOT, kindsOf, linkOf, open, rowsOf, screenshot, settle, suite } from "./harness.js";
+import {
+  IS_FULL,
+  ROOT,
+  kindsOf,
+  linkOf,
+  open,
+  rowsOf,
+  screenshot,
+  settle,
+  suite,
+} from "./harness.js";
 
 const tile = (page, name) => page.locator(`[data-tile="${name}"]`).textContent();
 const lines = async (page) => (await rowsOf(page, "path")).map(({ Source }) => Source);
@@ -16,6 +26,24 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
   hotloop(...detect, "--set", "counter_bits=6,drain_period=4,key_bits=20", "--dump", "hashed.log");
   const files = ["plain.log", "hashed.log", "--elf", "watched"];
   const urls = { server: await view(...files), report: report(...files) };
+
+  if (IS_FULL)
+    test("the entry that a link or a key selects is in sight", async (page) => {
+      hotloop("detect", "watched.hlt", "--dump", "whole.log");
+      await page.setViewportSize({ width: 1000, height: 600 });
+      await open(page, `${await view("whole.log", "--elf", "watched")}#view=dump&entry=60`);
+      for (const rank of [60, 61, 62]) {
+        const row = page.locator('[data-table="entries"] [aria-selected]');
+        const seen = await row.evaluate((each) => {
+          const { left, top, bottom } = each.getBoundingClientRect();
+          const ends = [top + 2, bottom - 2].map((y) => document.elementFromPoint(left + 5, y));
+          return ends.map((end) => end?.closest("tr")?.sectionRowIndex);
+        });
+        assert.deepEqual(seen, [rank, rank]);
+        await page.keyboard.press("j");
+        await settle(page);
+      }
+    });
 
   for (const [kind, url] of kindsOf(urls)) {
     test(`a dump opens at its loop, its entries and their source, in a ${kind}`, async (page) => {

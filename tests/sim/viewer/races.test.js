@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { EXAMPLE, ROOT, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
+import { EXAMPLE, IS_FULL, ROOT, kindsOf, linkOf, open, rowsOf, settle, suite } from "./harness.js";
 
 const LOCK_ORDER = path.join(ROOT, "traces/workloads/threads/lock_order.c");
 const RACY = path.join(ROOT, "tests/sim/threads/races/programs/racy.c");
@@ -21,7 +21,7 @@ const marked = (page) => page.locator(".sides .chosen code").allTextContents();
 const marks = async (page) => (await marked(page)).map((line) => /\/\* (.*) \*\//.exec(line)[1]);
 const CYCLE = ["holds left", "holds right", "wants left", "wants right"];
 
-await suite(async ({ run, hotloop, write, view, report, test }) => {
+await suite(async ({ run, hotloop, json, write, view, report, test }) => {
   function collect(name, flags, ...args) {
     write(`${name}.c`, fs.readFileSync(LOCK_ORDER));
     run("gcc", "-g", "-O1", "-pthread", ...flags, `${name}.c`, "-o", name);
@@ -88,6 +88,28 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
       assert.match(await page.locator(".found .notice").textContent(), /probably an atomic/);
     });
   }
+
+  if (IS_FULL)
+    test("runs of one name, of one path, and checks of one command are told apart", async (page) => {
+      run("mkdir", "a", "b");
+      for (const file of ["a/run.hle", "a/run.hle", "b/run.hle"]) {
+        hotloop("threads", "-o", file, "--", "./lucky");
+        hotloop("locks", file, "--db", "runs.db");
+      }
+      run("cp", "odd.db", "odd again.db");
+      await open(page, `${await view("runs.db", "odd.db", "odd again.db")}#view=races`);
+      const rows = await page.locator('[data-table="hazards"] td .muted').allTextContents();
+      const origins = [...new Set(rows.map((text) => text.split(": ")[0]))];
+      assert.equal(
+        origins.length,
+        json("query", "runs.db", "SELECT * FROM thread_runs").rows.length + 2,
+        origins.join(),
+      );
+      assert.ok(origins.includes("b/run.hle"), origins.join());
+      const said = await page.locator(".search > p:first-child").allTextContents();
+      for (const origin of origins)
+        assert.equal(said.filter((text) => text.includes(origin)).length, 1, origin);
+    });
 
   test("the keyboard walks the list from one file to another", async (page) => {
     await open(page, `${urls.server}#view=races`);

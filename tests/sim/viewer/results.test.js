@@ -73,7 +73,13 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
   const otherTarget = FIGURES.replaceAll("hx8k", "up5k").replace("9000", "7777");
   run("sqlite3", "targets.db", `${FIGURES}; ${otherTarget}`);
 
-  const served = await view("study.db", "mixed.db", "figures.db", "targets.db");
+  const drains = ["drain_period=0,1,16,256", "entries=8,32", "ways=4"].flatMap((key) => [
+    "--vary",
+    key,
+  ]);
+  hotloop("sweep", "sort.hlt", ...drains, "--db", "drains.db", "-j1");
+
+  const served = await view("study.db", "mixed.db", "figures.db", "targets.db", "drains.db");
   const query = (sql) => JSON.parse(run("sqlite3", "-json", "study.db", sql));
   const shell = (line) =>
     run("env", `PATH=${path.dirname(HOTLOOP)}:${process.env.PATH}`, "sh", "-c", line);
@@ -116,6 +122,33 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
       await page.locator(".lists code").last().textContent(),
       /^hotloop synth --target ice40 --part hx8k --seed 3 --adapter rvfi --bus axi-lite --set entries=32,/,
     );
+  });
+
+  test("the front against bytes drained is pareto's, and 0 has a place on its axis", async (page) => {
+    await open(page, served);
+    assert.deepEqual(await page.getByLabel("Against").locator("option").allInnerTexts(), [
+      "Storage (bits)",
+    ]);
+    await open(page, `${served}#input=4&cost=drain_rate`);
+    const marks = await page
+      .locator(".on-front")
+      .evaluateAll((all) =>
+        all.map((mark) => ({ label: mark.ariaLabel, x: mark.transform.baseVal[0].matrix.e })),
+      );
+    const { front } = json("pareto", "drains.db", "--cost", "drain_rate");
+    assert.equal(front[0].drain_rate, 0);
+    assert.ok(front.length > 2);
+    assert.deepEqual(
+      marks.map(({ label }) => label),
+      front.map(
+        (row) =>
+          `entries ${row.entries}, drain_period ${row.drain_period}, ` +
+          `drain_rate ${row.drain_rate.toLocaleString("en-US")}, overlap ${row.overlap.toFixed(3)}`,
+      ),
+    );
+    const zero = page.locator('[data-plot="Pareto front"] .tick', { hasText: /^0$/ });
+    assert.equal(marks[0].x.toFixed(1), Number(await zero.getAttribute("x")).toFixed(1));
+    assert.ok(marks.every(({ x }, at) => !at || x > marks[at - 1].x));
   });
 
   test("designs that were scored on different windows never share a front", async (page) => {
@@ -217,6 +250,76 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     const counted = page.locator('[data-table="designs"] footer span');
     assert.match(await counted.textContent(), new RegExp(`\\b${expected} rows`));
   });
+
+  if (IS_FULL) {
+    test("saved files name their trace and window, have the spread, and lack the selection", async (page) => {
+      await open(page, served);
+      await choose(page, "Trace", { label: "sort.hlt" });
+      const savePlots = async () => [
+        await savedBy(page, page.getByText("Save SVG").first()),
+        await savedBy(page, page.getByText("Save SVG").last()),
+      ];
+      const plots = await savePlots();
+      for (const plot of plots) assert.match(plot, /<text[^>]*>sort\.hlt \(skip=1000\)/);
+      assert.match(plots[0], /standard deviation/);
+      await click(page, rowIn(page, "designs", 0));
+      assert.equal(await page.locator(".ring").count(), 1);
+      assert.deepEqual(await savePlots(), plots);
+
+      const saving = page.waitForEvent("download");
+      write("saved.csv", await savedBy(page, page.getByText("Save CSV").first()));
+      assert.equal((await saving).suggestedFilename(), "study.db_sort.hlt_skip=1000_designs.csv");
+      const sql = "SELECT * FROM saved WHERE variant = 'admit' AND entries = '8' AND ways = '1'";
+      const [row] = JSON.parse(
+        run("sqlite3", "-json", ":memory:", ".import --csv saved.csv saved", sql),
+      );
+      assert.deepEqual([row.trace, row.setup], ["sort.hlt", "skip=1000,top_k=16"]);
+      const [a, b] = query(`${sql.replace("saved", "results")} AND trace = 'sort.hlt'`);
+      for (const score of ["overlap", "top_weight"])
+        assert.ok(Math.abs(row[`${score}_sd`] - Math.abs(a[score] - b[score]) / Math.SQRT2) < 1e-6);
+    });
+
+    test("error bars stay inside the plot, however long", async (page) => {
+      copyAs("spread.db");
+      const seed = "(SELECT seed FROM designs WHERE id = design)";
+      run("sqlite3", "spread.db", `UPDATE points SET overlap = iif(${seed} = 1, 0.1, 0.9)`);
+      await open(page, await view("spread.db"));
+      const boxOf = (part) =>
+        page
+          .locator(part)
+          .first()
+          .evaluate((path) => {
+            const { y, height } = path.getBBox();
+            return { top: y, bottom: y + height };
+          });
+      const [frame, bars] = [await boxOf(".frame"), await boxOf(".front")];
+      assert.ok(bars.top >= frame.top && bars.bottom <= frame.bottom);
+      assert.ok(bars.bottom - bars.top > 0.9 * (frame.bottom - frame.top));
+    });
+
+    test("where paths are cut, signatures of different widths never share a front", async (page) => {
+      const keys = ["--set", "cut_paths=true", "--vary", "signature_bits=4,8"];
+      hotloop("sweep", "sort.hlt", ...keys, "--db", "cut.db");
+      await open(page, await view("cut.db"));
+      assert.match(await page.locator(".notice").first().textContent(), /differ in signature_bits/);
+      assert.equal(await page.locator(".on-front").count(), 2);
+    });
+
+    test("a row that is picked in the plot comes into sight in its table", async (page) => {
+      await open(page, `${served}#input=1`);
+      const labels = await page
+        .locator(".on-front")
+        .evaluateAll((all) => all.map((mark) => mark.ariaLabel));
+      const worst = labels.sort((a, b) => a.split(" ").at(-1) - b.split(" ").at(-1))[0];
+      await page.getByLabel(worst).press("Enter");
+      await settle(page);
+      const row = page.locator('[data-table="designs"] [aria-selected]');
+      assert.ok((await row.evaluate((each) => each.sectionRowIndex)) >= 12);
+      const pane = await page.locator('[data-table="designs"] .scroll').boundingBox();
+      const { y, height } = await row.boundingBox();
+      assert.ok(y >= pane.y && y + height <= pane.y + pane.height + 1 && pane.height < 14 * height);
+    });
+  }
 
   test("a saved plot stands alone", async (page) => {
     await open(page, served);

@@ -122,6 +122,38 @@ static void a_trace_without_branches_has_every_answer(void **state)
     hl_viewer_close(&viewer);
 }
 
+static void a_legends_shares_are_of_the_range_at_every_zoom(void **state)
+{
+    /* Thread 1 loops up to instruction 400,000, and then thread 2 up to 800,000. */
+    trace_lines lines = {0};
+    for (uint32_t i = 0; i < 200000; i++)
+        add_line(&lines, 1 + i / 100000, i < 100000 ? 0x120 : 0x220, HL_TAKEN,
+                 i < 100000 ? 0x100 : 0x200, 4);
+    hl_viewer viewer;
+    open_trace(&viewer, trace_of_lines(&lines));
+    free(lines.items);
+    /* Listed as branches, binned afresh, and summed from the overview's bins. */
+    static const int quarters[] = {101, 4099, 100003};
+    for (size_t i = 0; i < HL_LENGTH(quarters); i++) {
+        int quarter = quarters[i], heavier, lighter;
+        json_t *chart = ask(&viewer, "timeline",
+                            json_pack("{so so}", "from", json_sprintf("%d", 400000 - 3 * quarter),
+                                      "to", json_sprintf("%d", 400000 + quarter)));
+        double first, second, other, rest;
+        assert_int_equal(json_unpack(chart, "{s{s[[iF][iF]!] sF sF}}", "shares", "named", &heavier,
+                                     &first, &lighter, &second, "other", &other, "rest", &rest),
+                         0);
+        /* Thread 2's first 4 instructions are in no path. */
+        double in_no_path = 1.0 / quarter;
+        assert_float_equal(first, 0.75, 1e-7);
+        assert_float_equal(second, 0.25 - in_no_path, 1e-7);
+        assert_float_equal(rest, in_no_path, 1e-7);
+        assert_true(other == 0);
+        json_decref(chart);
+    }
+    hl_viewer_close(&viewer);
+}
+
 static void requests_that_make_no_sense_are_refused(void **state)
 {
     hl_viewer viewer;
@@ -147,6 +179,7 @@ int main(void)
         cmocka_unit_test(pictures_of_a_steady_loop_are_full_at_every_zoom),
         cmocka_unit_test(a_thread_that_is_absent_from_a_range_has_done_nothing),
         cmocka_unit_test(a_trace_without_branches_has_every_answer),
+        cmocka_unit_test(a_legends_shares_are_of_the_range_at_every_zoom),
         cmocka_unit_test(requests_that_make_no_sense_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

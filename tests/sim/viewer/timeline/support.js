@@ -1,6 +1,15 @@
 // What the timeline's browser tests share.
 import { HOTLOOP, linkOf, settle } from "../harness.js";
 
+export const MPIRUN = [
+  "mpirun",
+  "--allow-run-as-root",
+  "--oversubscribe",
+  "--mca",
+  "btl",
+  "self,vader",
+];
+
 export const numberOf = (text) => Number(text.replaceAll(",", ""));
 
 export const cardOf = (page, title) =>

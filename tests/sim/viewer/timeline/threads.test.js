@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { ROOT, open, rowsOf, savedBy, suite } from "../harness.js";
 import {
+  MPIRUN,
   cardOf,
   colourAt,
   legendOf,
@@ -12,8 +13,6 @@ import {
   settledLink,
   tooltipAt,
 } from "./support.js";
-
-const MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"];
 
 /** Pixels below the timeline's top, of the middle of one of four rows. */
 const rowOfFour = (row) => 71 + 80 * row;

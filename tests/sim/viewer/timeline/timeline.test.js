@@ -196,6 +196,12 @@ await suite(async ({ hotloop, write, view, report, test }) => {
     assert.match(await page.locator(".caveats").innerText(), /the 8 heaviest hold (7\.\d|8\.0)%/);
   });
 
+  test("a share too small to print is not also called approximate", async (page) => {
+    await open(page, `${served}&to=600100`);
+    const legend = await legendOf(page);
+    assert.deepEqual([legend["0x1000"].share, legend["0x2000"].share], ["≈100.0%", "<0.1%"]);
+  });
+
   test("a path leads to the Loop view", async (page) => {
     await open(page, served);
     await page.locator('[data-table="paths"]').getByText("NT 0x2000").click();
@@ -213,6 +219,7 @@ await suite(async ({ hotloop, write, view, report, test }) => {
     assert.equal(await colourAt(page, 0.49, FIRST_ROW), (await legendOf(page))["0x1000"].colour);
     assert.equal(await colourAt(page, 0.51, FIRST_ROW), null);
     assert.equal(await page.locator(".caveats").innerText(), "");
+    assert.equal((await legendOf(page))["0x1000"].share, "", "no shares are stored for this range");
     await open(page, `${reported}&from=700000&to=700100`);
     assert.match(await page.locator(".caveats").innerText(), /nothing finer than 32 instructions/);
   });

@@ -2,8 +2,9 @@
 // of the command that the card shows.
 // Slow suite: about 10 s.
 import assert from "node:assert/strict";
-import { IS_FULL, open, rowsOf, savedBy, settle, suite } from "../harness.js";
-import { cardOf, numberOf, runShown, settledLink } from "./support.js";
+import path from "node:path";
+import { IS_FULL, ROOT, open, rowsOf, savedBy, settle, suite } from "../harness.js";
+import { MPIRUN, cardOf, legendOf, numberOf, runShown, settledLink } from "./support.js";
 
 const STEPS = IS_FULL ? 12 : 2;
 
@@ -53,7 +54,12 @@ const TABLES = [
     (all) => all.paths,
     { share: "share", instructions: "instructions", count: "count" },
   ],
-  ["Thread states", "threads", (all) => all.threads, { running: "running_seconds" }],
+  [
+    "Thread states",
+    "threads",
+    (all) => all.threads.filter(({ runtime }) => !runtime),
+    { running: "running_seconds" },
+  ],
   [
     "Locks",
     "locks",
@@ -82,6 +88,18 @@ const TABLES = [
       longest: "longest_seconds",
       mean: "mean_seconds",
       imbalance: "imbalance",
+    },
+  ],
+  [
+    "Late senders",
+    "late_senders",
+    (all) => all.late_senders,
+    {
+      sender: "sender",
+      receiver: "receiver",
+      messages: "late_messages",
+      lost: "late_seconds",
+      caused: "caused_seconds",
     },
   ],
   [
@@ -177,6 +195,44 @@ async function assertCalls(page, run) {
   );
 }
 
+/** Gives how many pairs of ranks it compared. */
+async function assertMessages(page, run) {
+  const card = cardOf(page, "Messages");
+  if (!(await card.isVisible())) return 0;
+  const all = await runShown(page, "Messages", run);
+  const numbersIn = (text) => text.match(/\d[\d,]*/g).map(numberOf);
+  const labels = await card
+    .locator(".matrix span")
+    .evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
+  assert.deepEqual(
+    labels.map(numbersIn),
+    all.messages.map(({ sender, receiver, bytes }) => [sender, receiver, bytes]),
+  );
+  assert.deepEqual(numbersIn(await card.locator(".summary").innerText()), [
+    all.total_messages,
+    all.total_bytes,
+  ]);
+  return labels.length;
+}
+
+/** Unless a selection or a filter of code comes between, it is of the same time as Thread states. */
+async function assertLegend(page, run) {
+  const { threads } = await runShown(page, "Thread states", run);
+  const own = threads.filter(({ runtime }) => !runtime);
+  const total = (key) => own.reduce((sum, thread) => sum + thread[key], 0);
+  const legend = await legendOf(page);
+  for (const [name, key] of [
+    ["running", "running_seconds"],
+    ["in MPI", "mpi_seconds"],
+    ["asleep", "asleep_seconds"],
+  ])
+    assert.equal(
+      legend[name]?.share,
+      total(key) ? percent(total(key) / total("seconds")) : undefined,
+      name,
+    );
+}
+
 async function assertDetector(page, run, cursor) {
   const card = cardOf(page, "detector's table");
   if (!(await card.count())) return;
@@ -249,6 +305,59 @@ await suite(async ({ hotloop, json, run, write, view, report, test }) => {
         });
       }
       assert.ok(rows > 0);
+    });
+
+  if (IS_FULL)
+    test("on a walk through MPI's ranks, each card has the figures of its command", async (page) => {
+      run("make", "-f", path.join(ROOT, "traces/workloads/threads/Makefile"), "ring");
+      hotloop("threads", "-o", "ring.hle", "--", ...MPIRUN, "-n", "4", "./ring");
+      const url = await view("ring.hle");
+      const [late] = json("waits", "ring.hle").late_senders;
+      const [from, to] = [late.start_seconds, late.end_seconds].map((time) =>
+        Math.round(1e9 * time),
+      );
+      const half = `from=${from}&to=${Math.round((from + to) / 2)}`;
+      for (const keys of ["", half, `${half}&thread=rank 2`, "function=pass_on"]) {
+        await open(page, `${url}#view=statistics&${keys}`);
+        await assertAllCards(page);
+        assert.ok(await assertMessages(page, run), keys);
+        assert.ok((await rowsOf(page, "late_senders")).length, keys);
+        if (!keys.startsWith("function")) await assertLegend(page, run);
+      }
+    });
+
+  if (IS_FULL)
+    test("a row of Waits, Locks or Heap filters by its function, and then no longer", async (page) => {
+      for (const [name, heading] of [
+        ["waits", "in"],
+        ["locks", "lock"],
+        ["heap", "allocated in"],
+      ]) {
+        await open(page, `${served}#view=statistics&input=1`);
+        // Only fN takes the lock own[N].
+        const row = page
+          .locator(`[data-table="${name}"] tbody tr`, { hasText: /own|f\d+ / })
+          .first();
+        const text = (await rowsOf(page, name))[await row.evaluate((each) => each.sectionRowIndex)][
+          heading
+        ];
+        const expected = `f${/\d+/.exec(text)[0]}`;
+        await row.click();
+        assert.equal((await settledLink(page)).function, expected, text);
+        assert.equal((await rowsOf(page, "heap")).length, 1);
+        await row.click();
+        assert.equal((await settledLink(page)).function, undefined);
+      }
+    });
+
+  if (IS_FULL)
+    test("a card with nothing to list says why", async (page) => {
+      await open(page, `${served}#view=statistics&function=nothing`);
+      for (const title of ["Hottest loops", "Hottest paths", "Calls", "Locks", "Heap"])
+        assert.match(await cardOf(page, title).innerText(), /No .*pass(es)? the filters/, title);
+      await open(page, `${served}#view=statistics&input=1&to=1000&thread=2`);
+      assert.match(await cardOf(page, "Thread states").innerText(), /No such thread was alive/);
+      assert.match(await cardOf(page, "Waits").innerText(), /No wait was seen/);
     });
 
   test("the lightest function has its own waits, locks and blocks", async (page) => {

@@ -40,6 +40,7 @@ async function mount({ root, input }: Context): Promise<Mounted> {
   let entry: ShownEntry | undefined;
 
   async function update(state: State): Promise<void> {
+    const before = entry;
     entry = dump.paths[numberIn(state, "entry") ?? 0] ?? dump.paths[0];
     const loop = dump.loops.find(({ head }) => head === state.loop) ?? dump.loops[0];
     const source = entry && (await sourceOf(entry, input.number));
@@ -55,6 +56,8 @@ async function mount({ root, input }: Context): Promise<Mounted> {
         : emptyState("The table is empty. Was the block started before the code ran?"),
     ];
     replace(root, el("div", { class: "stack" }, cards));
+    if (state.entry && entry !== before)
+      root.querySelector('[data-table="entries"]')?.scrollIntoView({ block: "nearest" });
   }
 
   function turn({ key }: KeyboardEvent): void {

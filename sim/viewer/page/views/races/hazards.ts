@@ -1,10 +1,10 @@
 // The races and deadlocks of all inputs as one list, gravest first.
-import { distinctName } from "../../core/format";
 import { type Changes, type State } from "../../core/state";
 import type { Severity } from "../../parts/badge";
 import { placeName } from "../../parts/source";
 import type { Check, Races, Run } from "./answers";
 import { deadlockCard, raceCard, whereIs } from "./details";
+import { checkName, runName } from "./origins";
 
 const KINDS = ["deadlock", "race", "potential deadlock", "doubtful race"] as const;
 
@@ -23,23 +23,23 @@ export interface Hazard {
 export const severityOf = ({ kind }: Hazard): Severity =>
   kind === "doubtful race" ? "hint" : kind === "potential deadlock" ? "warning" : "error";
 
-function racesOf(check: Check, input: number): Hazard[] {
+function racesOf(check: Check, input: number, origin: string): Hazard[] {
   return check.races.map((race) => ({
     kind: race.doubt ? "doubtful race" : "race",
     subject: race.variable,
     places: race.accesses.map(placeName).filter(Boolean),
-    origin: check.command,
+    origin,
     keys: { input, race: race.id },
     draw: () => raceCard(race, check),
   }));
 }
 
-function deadlocksOf(run: Run, input: number, files: string[]): Hazard[] {
+function deadlocksOf(run: Run, input: number, origin: string): Hazard[] {
   return run.deadlocks.map((deadlock) => ({
     kind: deadlock.kind === "actual" ? "deadlock" : "potential deadlock",
     subject: deadlock.steps.map(({ wants }) => wants).join(", "),
     places: deadlock.steps.flatMap(({ stack }) => stack.slice(0, 1).map(whereIs)),
-    origin: distinctName(run.file, files),
+    origin,
     keys: { input, deadlock: deadlock.deadlock, run: run.run },
     draw: () => deadlockCard(deadlock, run),
   }));
@@ -47,10 +47,11 @@ function deadlocksOf(run: Run, input: number, files: string[]): Hazard[] {
 
 /** `answers` has one for each input. */
 export function hazardsOf(answers: Races[]): Hazard[] {
-  const files = answers.flatMap(({ runs }) => runs.map(({ file }) => file));
+  const allRuns = answers.flatMap(({ runs }) => runs);
+  const allChecks = answers.flatMap(({ checks }) => checks);
   const all = answers.flatMap(({ checks, runs }, input) => [
-    ...runs.flatMap((run) => deadlocksOf(run, input, files)),
-    ...checks.flatMap((check) => racesOf(check, input)),
+    ...runs.flatMap((run) => deadlocksOf(run, input, runName(run, allRuns))),
+    ...checks.flatMap((check) => racesOf(check, input, checkName(check, allChecks))),
   ]);
   return all.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }

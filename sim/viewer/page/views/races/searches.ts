@@ -1,8 +1,9 @@
 // What was looked for, and how far that can be trusted. Only a whole search may say "none".
 import { type Child, el } from "../../core/dom";
-import { count, distinctName, plural } from "../../core/format";
+import { count, plural } from "../../core/format";
 import { card, commandLine, notice, withOptions } from "../../parts/pieces";
 import type { Check, Run } from "./answers";
+import { checkName, runName } from "./origins";
 
 export const FIND_RACES = "hotloop races --db races.db -- PROGRAM";
 export const FIND_DEADLOCKS = "hotloop threads -o run.hle -- PROGRAM";
@@ -33,14 +34,17 @@ function doubtsOf({ complete, flaw, exit_status: status }: Check): string[] {
   return status ? [`The program failed with status ${status}.`] : [];
 }
 
-function ofCheck(check: Check): HTMLElement {
+function ofCheck(check: Check, all: Check[]): HTMLElement {
   const doubts = doubtsOf(check);
   const names = check.suppressed.filter(({ shipped }) => !shipped).map(({ name }) => name);
   const hidden = check.hidden ? [`Suppressed: ${names.join(", ")}.`] : [];
   const doubtful = check.doubtful_count ? `, ${count(check.doubtful_count)} doubtful` : "";
   const said = verdict("race", check.race_count, check.races.length, doubts) + doubtful;
   const besides = check.hidden ? `, apart from ${plural(check.hidden, "suppressed report")}` : "";
-  return search(said + besides, `${toolOf(check)} on`, check.command, [...doubts, ...hidden]);
+  return search(said + besides, `${toolOf(check)} on`, checkName(check, all), [
+    ...doubts,
+    ...hidden,
+  ]);
 }
 
 function ofRun(run: Run, all: Run[]): HTMLElement {
@@ -53,15 +57,7 @@ function ofRun(run: Run, all: Run[]): HTMLElement {
   const noun = found && potential === found ? "potential deadlock" : "deadlock";
   const mixed = potential && potential < found ? `, ${count(potential)} potential` : "";
   const said = verdict(noun, found, run.deadlocks.length, doubts) + mixed;
-  return search(
-    said,
-    `${distinctName(
-      run.file,
-      all.map(({ file }) => file),
-    )} of`,
-    run.command,
-    doubts,
-  );
+  return search(said, `${runName(run, all)} of`, run.command, doubts);
 }
 
 function notSought(what: string, command: string): Child {
@@ -71,7 +67,7 @@ function notSought(what: string, command: string): Child {
 
 export function searchesCard(checks: Check[], runs: Run[]): HTMLElement {
   const halves = [
-    checks.length ? checks.map(ofCheck) : notSought("Races", FIND_RACES),
+    checks.length ? checks.map((check) => ofCheck(check, checks)) : notSought("Races", FIND_RACES),
     runs.length ? runs.map((run) => ofRun(run, runs)) : notSought("Deadlocks", FIND_DEADLOCKS),
   ].map((half) => el("div", { class: "stack" }, half));
   return card("What was checked", null, el("div", { class: "columns" }, halves));

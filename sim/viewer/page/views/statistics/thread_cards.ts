@@ -1,6 +1,6 @@
 // What the cards about threads share: the answer of "range_threads", its sites, and its commands.
 import type * as results from "hotloop/results";
-import { type Child, el } from "../../core/dom";
+import type { Child } from "../../core/dom";
 import * as format from "../../core/format";
 import { go } from "../../core/state";
 import { type Column, table } from "../../parts/table";
@@ -50,6 +50,9 @@ export function filterBy(site: results.Site | undefined, { filters }: CardScope)
   if (pattern) go({ function: pattern === filters.function ? null : pattern });
 }
 
+export const noneHere = (what: string, { filters }: CardScope): string =>
+  `No ${what} ${(filters.function ?? filters.module) ? "passes the filters" : "was seen"} here.`;
+
 /** A table whose rows filter by their function, or else a line that says why it is empty. */
 export function siteTable<Row extends results.Site>(
   [name, one]: [name: string, one: string],
@@ -57,9 +60,6 @@ export function siteTable<Row extends results.Site>(
   rows: Row[],
   scope: CardScope,
 ): Child {
-  const { filters, limit } = scope;
-  const why = (filters.function ?? filters.module) ? "passes the filters" : "was seen";
-  return rows.length
-    ? table({ name, columns, rows, limit, select: (row) => filterBy(row, scope) })
-    : el("p", { class: "muted" }, `No ${one} ${why} here.`);
+  const select = (row: Row): void => filterBy(row, scope);
+  return table({ name, columns, rows, limit: scope.limit, select, empty: noneHere(one, scope) });
 }

@@ -16,6 +16,7 @@ import {
   commandFor,
   filterBy,
   isTimed,
+  noneHere,
   placeOfSite,
   siteTable,
   timeColumn,
@@ -149,7 +150,7 @@ function drawLocks(sums: ThreadSums, scope: CardScope): Child {
     return nothingSeen(
       sums,
       sums.acquisitions,
-      "No lock was seen to be taken.",
+      noneHere("lock", scope),
       "Its locks are not observable.",
     );
   const waited =
@@ -172,7 +173,7 @@ function drawHeap(sums: ThreadSums, scope: CardScope): Child {
     return nothingSeen(
       sums,
       heap.allocations,
-      "No allocation was seen.",
+      noneHere("allocation", scope),
       "Its heap is not observable.",
     );
   const columns: Column<HeapSite>[] = [
