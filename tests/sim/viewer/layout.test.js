@@ -1,10 +1,11 @@
 // Every view that the page lists, at the widths of a phone, a narrow window and a laptop.
+// Only the full run has the last two, and Firefox.
 // Slow suite: about 10 s.
 import assert from "node:assert/strict";
 import path from "node:path";
 import { IS_FULL, ROOT, open, screenshot, settle, suite } from "./harness.js";
 
-const WIDTHS = [390, 500, 1400];
+const WIDTHS = IS_FULL ? [390, 500, 1400] : [390];
 
 /** Runs in the page. Gives a line for each thing that is wrong. */
 function faultsOfPage() {
@@ -95,6 +96,8 @@ await suite(async ({ run, hotloop, view, test }) => {
   ];
 
   async function assertAllFit(page, browser, resize) {
+    const sizeOf = (width) => ({ width, height: process.env.HOTLOOP_SCREENSHOTS ? 2000 : 800 });
+    await resize(sizeOf(WIDTHS[0]));
     await open(page, url);
     const views = await page.$$eval(".top nav a", (tabs) => tabs.map(({ hash }) => hash));
     assert.ok(views.length >= 8, views.join());
@@ -102,7 +105,7 @@ await suite(async ({ run, hotloop, view, test }) => {
     for (const link of [...views, ...(IS_FULL ? further : [])]) {
       await follow(page, link);
       for (const width of WIDTHS) {
-        await resize({ width, height: process.env.HOTLOOP_SCREENSHOTS ? 2000 : 800 });
+        await resize(sizeOf(width));
         await settle(page);
         const found = await page.evaluate(faultsOfPage);
         faults.push(...found.map((fault) => `${link} at ${width}: ${fault}`));
@@ -112,12 +115,12 @@ await suite(async ({ run, hotloop, view, test }) => {
     assert.deepEqual(faults, []);
   }
 
-  test("every view fits a narrow window and a wide one, in Chromium", (page) =>
+  test("every view fits its window, in Chromium", (page) =>
     assertAllFit(page, "chromium", (size) => page.setViewportSize(size)));
 
   if (IS_FULL)
     test(
-      "every view fits a narrow window and a wide one, in Firefox",
+      "every view fits its window, in Firefox",
       (page) => assertAllFit(page, "firefox", (size) => page.setViewport(size)),
       { inFirefox: true },
     );

@@ -111,6 +111,14 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
         assert.equal(said.filter((text) => text.includes(origin)).length, 1, origin);
     });
 
+  if (IS_FULL)
+    test("a link names a deadlock's file, though a dump comes before it", async (page) => {
+      hotloop("detect", "plain.hlt", "--dump", "plain.log");
+      const url = await view("plain.log", "hung.hle", "lucky.hle", "--elf", "lucky");
+      await open(page, `${url}#view=races&input=2&deadlock=1`);
+      assert.match(await page.locator("tr[aria-selected]").textContent(), /lucky\.hle/);
+    });
+
   test("the keyboard walks the list from one file to another", async (page) => {
     await open(page, `${urls.server}#view=races`);
     await page.keyboard.press("j");

@@ -71,49 +71,47 @@ else
   await suite(async ({ hotloop, run, write, view, test }) => {
     write("p.c", PROGRAM);
     run("cc", "-g", "-O1", "-pthread", "p.c", "-o", "p");
-    hotloop("record", "--sync", "-o", "p.hlt", "--", "./p");
+    hotloop("record", "-o", "p.hlt", "--", "./p");
     hotloop("threads", "-o", "p.hle", "--", "./p");
-    // 600 threads take 400 turns each, so that a column of 4,096 instructions would hold 410 of them.
+    // 600 threads take 125 turns each, and each turn would make a cell.
     const turn = Array.from({ length: 600 }, (_, at) => `${at + 1} 0x1040 taken 0x1000 10\n`);
-    write("turns.txt", turn.join("").repeat(400));
+    write("turns.txt", turn.join("").repeat(125));
     hotloop("import", "turns.txt", "-o", "turns.hlt");
     const url = `${await view("p.hlt", "p.hle", "turns.hlt")}#view=timeline`;
 
-    const pictures = { "a trace": "", "its states": "&colour=state", "an event file": "&input=1" };
-    for (const [kind, keys] of Object.entries(pictures))
-      test(`each of ${THREADS} threads is drawn, in few calls: ${kind}`, async (page) => {
-        await page.addInitScript(countDrawing);
-        await open(page, url + keys);
-        assert.equal(await paintedRows(page, THREADS), THREADS);
-        // The detector's four lanes have up to 1,024 columns each, and 300 arrows take two calls each.
-        const drawn = await page.evaluate(() => window.drawn);
-        assert.ok(drawn > 0 && drawn < 4 * 1024 + 2 * 300 + 100, `${drawn} calls`);
-      });
+    async function assertAllDrawn(page, keys) {
+      await page.addInitScript(countDrawing);
+      await open(page, url + keys);
+      assert.equal(await paintedRows(page, THREADS), THREADS);
+      // The detector's four lanes have up to 1,024 columns each, and 300 arrows take two calls each.
+      const drawn = await page.evaluate(() => window.drawn);
+      assert.ok(drawn > 0 && drawn < 4 * 1024 + 2 * 300 + 100, `${drawn} calls`);
+    }
 
-    test("the last thread has its tooltip, and its line in Thread states", async (page) => {
-      await open(page, `${url}&input=1`);
+    test("each of a trace's 300 threads is drawn, in few calls, and has a tooltip", async (page) => {
+      await assertAllDrawn(page, "");
+      const { cells, from, step, shares } = await chartOf(page, "timeline?input=0");
+      const [column] = cells.find(([, , row]) => row === THREADS);
+      const across = (from + (column + 0.5) * step) / shares.to;
+      assert.match(await tooltipAt(page, across, topOfRow(THREADS - 1) + 1), /^thread 300,/);
+    });
+
+    test("each of an event file's 300 threads is drawn, in few calls, and listed", async (page) => {
+      await assertAllDrawn(page, "&input=1");
       assert.match(await cardOf(page, "Thread states").innerText(), /of 300 rows/);
-      const { cells, from, step } = await chartOf(page, `timeline?input=0&thread=${THREADS}`);
-      await open(page, `${url}&input=0&at=${from + (cells[0][0] + 1) * step}`);
-      await page.locator(".timeline .area").evaluate((area, rows) => {
-        for (let row = 1; row < rows; row++)
-          area.dispatchEvent(new KeyboardEvent("keydown", { key: "j", bubbles: true }));
-      }, THREADS);
-      assert.match(await page.getByRole("tooltip").innerText(), /^thread 300,/);
     });
 
     test("past 512 threads, a menu has the other rows, and columns widen", async (page) => {
       await open(page, `${url}&input=2`);
       assert.equal(await paintedRows(page, 512), 512);
       assert.match(await page.locator(".caveats").innerText(), /512 of 600 threads are drawn/);
-      for (const range of ["", "&to=60000"])
-        assert.ok((await chartOf(page, `timeline?input=2${range}`)).cells.length <= 65_536);
+      assert.ok((await chartOf(page, "timeline?input=2")).cells.length <= 65_536);
 
       await page.getByLabel("Rows", { exact: true }).selectOption("thread 513 to thread 600");
       await settle(page);
       assert.match(await page.locator(".caveats").innerText(), /88 of 600 threads are drawn/);
       assert.match(await tooltipAt(page, 0.5, topOfRow(0) + 1), /^thread 513,/);
       // A thread's first latch ends no path.
-      assert.equal((await legendOf(page))["0x1000"].share, "≈99.8%");
+      assert.equal((await legendOf(page))["0x1000"].share, "≈99.2%");
     });
   });

@@ -54,3 +54,5 @@ export interface Races {
   checks: Check[];
   runs: Run[];
 }
+
+export type RacesOfInput = Races & { input: number };

@@ -2,7 +2,7 @@
 import { type Changes, type State } from "../../core/state";
 import type { Severity } from "../../parts/badge";
 import { placeName } from "../../parts/source";
-import type { Check, Races, Run } from "./answers";
+import type { Check, RacesOfInput, Run } from "./answers";
 import { deadlockCard, raceCard, whereIs } from "./details";
 import { checkName, runName } from "./origins";
 
@@ -45,11 +45,10 @@ function deadlocksOf(run: Run, input: number, origin: string): Hazard[] {
   }));
 }
 
-/** `answers` has one for each input. */
-export function hazardsOf(answers: Races[]): Hazard[] {
+export function hazardsOf(answers: RacesOfInput[]): Hazard[] {
   const allRuns = answers.flatMap(({ runs }) => runs);
   const allChecks = answers.flatMap(({ checks }) => checks);
-  const all = answers.flatMap(({ checks, runs }, input) => [
+  const all = answers.flatMap(({ checks, runs, input }) => [
     ...runs.flatMap((run) => deadlocksOf(run, input, runName(run, allRuns))),
     ...checks.flatMap((check) => racesOf(check, input, checkName(check, allChecks))),
   ]);

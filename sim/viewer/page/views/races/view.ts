@@ -8,7 +8,7 @@ import { badge } from "../../parts/badge";
 import { card, emptyState, notice } from "../../parts/pieces";
 import { placeName } from "../../parts/source";
 import { type Column, table } from "../../parts/table";
-import type { Problem, Races } from "./answers";
+import type { Problem, Races, RacesOfInput } from "./answers";
 import { type Hazard, severityOf, hazardsOf, isNamedBy, stepTo } from "./hazards";
 import { FIND_DEADLOCKS, FIND_RACES, searchesCard } from "./searches";
 import "./races.css";
@@ -51,7 +51,7 @@ function problemsCard(rows: Problem[]): Child {
   return rows.length > 0 && card("Other complaints of the checker", null, list);
 }
 
-function show(root: HTMLElement, answers: Races[], failures: Child): Mounted {
+function show(root: HTMLElement, answers: RacesOfInput[], failures: Child): Mounted {
   const checks = answers.flatMap((answer) => answer.checks);
   const runs = answers.flatMap((answer) => answer.runs);
   if (!checks.length && !runs.length)
@@ -92,12 +92,13 @@ export const racesView: View = {
     const failures: HTMLElement[] = [];
     const asked = filesOf(session, input)
       .filter(({ kind }) => kind !== "dump")
-      .map(({ number, path }) =>
-        ask<Races>("races", { input: number }).catch(({ message }: Error) => {
+      .map(async ({ number, path }) => {
+        const found = await ask<Races>("races", { input: number }).catch(({ message }: Error) => {
           failures.push(notice(`${path} is left out. ${message}`));
           return { checks: [], runs: [] };
-        }),
-      );
+        });
+        return { ...found, input: number };
+      });
     return show(root, await Promise.all(asked), failures);
   },
 };
