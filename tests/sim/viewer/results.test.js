@@ -73,13 +73,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
   const otherTarget = FIGURES.replaceAll("hx8k", "up5k").replace("9000", "7777");
   run("sqlite3", "targets.db", `${FIGURES}; ${otherTarget}`);
 
-  const drains = ["drain_period=0,1,16,256", "entries=8,32", "ways=4"].flatMap((key) => [
-    "--vary",
-    key,
-  ]);
-  hotloop("sweep", "sort.hlt", ...drains, "--db", "drains.db", "-j1");
-
-  const served = await view("study.db", "mixed.db", "figures.db", "targets.db", "drains.db");
+  const served = await view("study.db", "mixed.db", "figures.db", "targets.db");
   const query = (sql) => JSON.parse(run("sqlite3", "-json", "study.db", sql));
   const shell = (line) =>
     run("env", `PATH=${path.dirname(HOTLOOP)}:${process.env.PATH}`, "sh", "-c", line);
@@ -124,32 +118,39 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
     );
   });
 
-  test("the front against bytes drained is pareto's, and 0 has a place on its axis", async (page) => {
-    await open(page, served);
-    assert.deepEqual(await page.getByLabel("Against").locator("option").allInnerTexts(), [
-      "Storage (bits)",
-    ]);
-    await open(page, `${served}#input=4&cost=drain_rate`);
-    const marks = await page
-      .locator(".on-front")
-      .evaluateAll((all) =>
-        all.map((mark) => ({ label: mark.ariaLabel, x: mark.transform.baseVal[0].matrix.e })),
+  if (IS_FULL)
+    test("the front against bytes drained is pareto's, and 0 has a place on its axis", async (page) => {
+      await open(page, served);
+      assert.deepEqual(await page.getByLabel("Against").locator("option").allInnerTexts(), [
+        "Storage (bits)",
+      ]);
+
+      const drains = ["drain_period=0,1,16,256", "entries=8,32", "ways=4"].flatMap((key) => [
+        "--vary",
+        key,
+      ]);
+      hotloop("sweep", "sort.hlt", ...drains, "--db", "drains.db", "-j1");
+      await open(page, `${await view("drains.db")}#cost=drain_rate`);
+      const marks = await page
+        .locator(".on-front")
+        .evaluateAll((all) =>
+          all.map((mark) => ({ label: mark.ariaLabel, x: mark.transform.baseVal[0].matrix.e })),
+        );
+      const { front } = json("pareto", "drains.db", "--cost", "drain_rate");
+      assert.equal(front[0].drain_rate, 0);
+      assert.ok(front.length > 2);
+      assert.deepEqual(
+        marks.map(({ label }) => label),
+        front.map(
+          (row) =>
+            `entries ${row.entries}, drain_period ${row.drain_period}, ` +
+            `drain_rate ${row.drain_rate.toLocaleString("en-US")}, overlap ${row.overlap.toFixed(3)}`,
+        ),
       );
-    const { front } = json("pareto", "drains.db", "--cost", "drain_rate");
-    assert.equal(front[0].drain_rate, 0);
-    assert.ok(front.length > 2);
-    assert.deepEqual(
-      marks.map(({ label }) => label),
-      front.map(
-        (row) =>
-          `entries ${row.entries}, drain_period ${row.drain_period}, ` +
-          `drain_rate ${row.drain_rate.toLocaleString("en-US")}, overlap ${row.overlap.toFixed(3)}`,
-      ),
-    );
-    const zero = page.locator('[data-plot="Pareto front"] .tick', { hasText: /^0$/ });
-    assert.equal(marks[0].x.toFixed(1), Number(await zero.getAttribute("x")).toFixed(1));
-    assert.ok(marks.every(({ x }, at) => !at || x > marks[at - 1].x));
-  });
+      const zero = page.locator('[data-plot="Pareto front"] .tick', { hasText: /^0$/ });
+      assert.equal(marks[0].x.toFixed(1), Number(await zero.getAttribute("x")).toFixed(1));
+      assert.ok(marks.every(({ x }, at) => !at || x > marks[at - 1].x));
+    });
 
   test("designs that were scored on different windows never share a front", async (page) => {
     await open(page, `${served}#input=1`);

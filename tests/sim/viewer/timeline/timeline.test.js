@@ -1,7 +1,7 @@
 // The timeline of a made-up trace, of which every figure is known.
 // Slow suite: about 60 s.
 import assert from "node:assert/strict";
-import { kindsOf, open, rowsOf, settle, suite } from "../harness.js";
+import { IS_FULL, kindsOf, open, rowsOf, settle, suite } from "../harness.js";
 import { cardOf, colourAt, legendOf, pointAt, press, settledLink, tooltipAt } from "./support.js";
 
 // Thread 1 spends 600,000 instructions in a loop at 0x1000, on one path of 10 instructions. Then
@@ -196,11 +196,12 @@ await suite(async ({ hotloop, write, view, report, test }) => {
     assert.match(await page.locator(".caveats").innerText(), /the 8 heaviest hold (7\.\d|8\.0)%/);
   });
 
-  test("a share too small to print is not also called approximate", async (page) => {
-    await open(page, `${served}&to=600100`);
-    const legend = await legendOf(page);
-    assert.deepEqual([legend["0x1000"].share, legend["0x2000"].share], ["≈100.0%", "<0.1%"]);
-  });
+  if (IS_FULL)
+    test("a share too small to print is not also called approximate", async (page) => {
+      await open(page, `${served}&to=600100`);
+      const legend = await legendOf(page);
+      assert.deepEqual([legend["0x1000"].share, legend["0x2000"].share], ["≈100.0%", "<0.1%"]);
+    });
 
   test("a path leads to the Loop view", async (page) => {
     await open(page, served);
