@@ -114,25 +114,24 @@ static hl_status add_cells(builder *b, json_t *cells, hl_error *err)
     return HL_OK;
 }
 
-/* The time that ran in a bin, which is less than its length only at the end of the trace. */
-static uint64_t time_in(const hl_bins *bins, size_t bin)
+/* How much of a bin lies in the range, from 0 to 1. The trace's last bin is not full. */
+static double part_within(const hl_bins *bins, size_t bin, const hl_key_times *range)
 {
-    uint64_t time = 0;
+    uint64_t start = hl_time_grid_edge(bins->grid, bin), time = 0;
+    if (start >= range->from && start + bins->grid.step <= range->to)
+        return 1;
     for (size_t i = bins->starts.items[bin]; i < bins->starts.items[bin + 1]; i++)
         time += bins->amounts.items[i].of == HL_BIN_ALL ? bins->amounts.items[i].instructions : 0;
-    return time;
+    return time ? (double)hl_key_times_overlap(range, start, start + time) / (double)time : 0;
 }
 
-/* A bin that the range's edge cuts counts in proportion. */
 static json_t *describe_shares(const builder *b, const hl_chart_style *style)
 {
     const hl_bins *bins = b->bins;
     hl_key_times times = {.from = style->from, .to = style->to};
     for (size_t bin = (times.from - bins->grid.from) / bins->grid.step;
          bin < bins->grid.columns && hl_time_grid_edge(bins->grid, bin) < times.to; bin++) {
-        uint64_t start = hl_time_grid_edge(bins->grid, bin), time = time_in(bins, bin);
-        double part =
-            time ? (double)hl_key_times_overlap(&times, start, start + time) / (double)time : 0;
+        double part = part_within(bins, bin, &times);
         for (size_t i = bins->starts.items[bin]; i < bins->starts.items[bin + 1]; i++) {
             const hl_bin_amount *amount = &bins->amounts.items[i];
             if (is_wanted(b, amount))

@@ -2,10 +2,15 @@
 // Only the full run has the last two, and Firefox.
 // Slow suite: about 10 s.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { IS_FULL, ROOT, open, screenshot, settle, suite } from "./harness.js";
 
 const WIDTHS = IS_FULL ? [390, 500, 1400] : [390];
+
+const TRACE = "a run with a rather long name.hlt";
+const INDEX = fs.readFileSync(path.join(ROOT, "sim/viewer/page/views/index.ts"), "utf8");
+const VIEW_COUNT = INDEX.match(/^ {2}\w+View,$/gm).length;
 
 /** Runs in the page. Gives a line for each thing that is wrong. */
 function faultsOfPage() {
@@ -62,30 +67,20 @@ await suite(async ({ run, hotloop, view, test }) => {
     "-o",
     "locks",
   );
-  run("cc", "-g", "-static", path.join(ROOT, "tests/sim/cli/programs/watched.c"), "-o", "watched");
-  hotloop("record", "-o", "a run with a rather long name.hlt", "--", "./watched");
-  hotloop("record", "-o", "again.hlt", "--", "./watched", "again");
+  const source = path.join(ROOT, "tests/sim/cli/programs/watched.c");
+  run("cc", "-g", "-static", source, "-o", "watched");
+  run("cc", "-g", "-static", "-O1", source, "-o", "faster");
+  hotloop("record", "-o", TRACE, "--", "./watched");
+  hotloop("record", "-o", "again.hlt", "--", "./faster");
+  hotloop("record", "-o", "shell.hlt", "--", "sh", "-c", "./watched; true");
   hotloop("threads", "-o", "locks.hle", "--", "./locks");
-  hotloop("detect", "again.hlt", "--start-at", "work", "--dump", "table.log");
+  hotloop("detect", TRACE, "--start-at", "work", "--dump", "table.log");
   const designs = ["entries=8,32", "drain_period=0,4", "seed=1,2"].flatMap((key) => [
     "--vary",
     key,
   ]);
-  hotloop(
-    "sweep",
-    "a run with a rather long name.hlt",
-    "again.hlt",
-    ...designs,
-    "--db",
-    "study.db",
-  );
-  const files = [
-    "a run with a rather long name.hlt",
-    "again.hlt",
-    "locks.hle",
-    "study.db",
-    "table.log",
-  ];
+  hotloop("sweep", TRACE, "again.hlt", ...designs, "--db", "study.db");
+  const files = [TRACE, "again.hlt", "locks.hle", "study.db", "table.log", "shell.hlt"];
   const url = await view(...files, "--elf", "watched");
 
   /** Cards that no view shows when it opens. */
@@ -100,7 +95,7 @@ await suite(async ({ run, hotloop, view, test }) => {
     await resize(sizeOf(WIDTHS[0]));
     await open(page, url);
     const views = await page.$$eval(".top nav a", (tabs) => tabs.map(({ hash }) => hash));
-    assert.ok(views.length >= 8, views.join());
+    assert.equal(views.length, VIEW_COUNT, `a view has no tab with these files: ${views}`);
     const faults = [];
     for (const link of [...views, ...(IS_FULL ? further : [])]) {
       await follow(page, link);

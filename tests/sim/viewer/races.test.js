@@ -113,7 +113,8 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
 
   if (IS_FULL)
     test("a link names a deadlock's file, though a dump comes before it", async (page) => {
-      hotloop("detect", "plain.hlt", "--dump", "plain.log");
+      hotloop("record", "-o", "static.hlt", "--", "./static");
+      hotloop("detect", "static.hlt", "--dump", "plain.log");
       const url = await view("plain.log", "hung.hle", "lucky.hle", "--elf", "static");
       await open(page, `${url}#view=races&input=2&deadlock=1`);
       assert.match(await page.locator("tr[aria-selected]").textContent(), /lucky\.hle/);

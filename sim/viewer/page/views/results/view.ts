@@ -6,7 +6,7 @@ import { type Child, el, fill, onResize } from "../../core/dom";
 import { plural, shellCommand } from "../../core/format";
 import { type State, adjust, go } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
-import { button, card, emptyState, menu, notice } from "../../parts/pieces";
+import { button, card, emptyState, menu, notice, withOptions } from "../../parts/pieces";
 import { saveSvg, setSubject } from "../../parts/save";
 import {
   type Choices,
@@ -66,7 +66,7 @@ function frontCard(choices: Choices, series: Series[], path: string): PlotCard {
       "Designs at 0 do not drain. ",
     !costs.includes("luts") && [
       "For LUTs and Fmax, run ",
-      el("code", {}, `hotloop synth --set KEYS --db ${shellCommand([path])}`),
+      el("code", {}, withOptions(`hotloop synth --set KEYS --db ${shellCommand([path])}`)),
     ],
   ];
   return plotCard("Pareto front", tools, (width) => [
