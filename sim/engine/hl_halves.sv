@@ -75,8 +75,8 @@ module hl_halves #(
   // of eval(), where a clock that is a port takes two.
   logic front_clk;
   logic back_clk;
-  logic front_step_q = 1'b0;
-  logic back_step_q = 1'b0;
+  bit   front_step_q;  // a bit starts at 0
+  bit   back_step_q;
 
   assign front_clk = front_step_i != front_step_q;
   assign back_clk  = back_step_i != back_step_q;
