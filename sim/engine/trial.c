@@ -1,19 +1,15 @@
 /*
- * Goes through the trace with two buffers. In step n, all of these run side by side:
+ * Goes through the trace in rounds. In each, the groups of points, the exact profiles and the loop
+ * finder all take the same batches, side by side.
  *
- *     each group of points takes buffer n
- *     the exact profiles take buffer n
- *     the loop finder takes buffer n
- *     the reader fills buffer n + 1
- *
- * The scorer runs between steps, if the buffer ended at a boundary, and at the very end. Before
- * that the loop finder makes its further passes, in which only it and the reader have work.
+ * The scorer runs between rounds, if one ended at a boundary, and at the very end. Before that the
+ * loop finder makes its further passes, alone.
  */
 #include "sim/engine/trial.h"
 
 #include <stdlib.h>
 
-#include "sim/engine/read_ahead.h"
+#include "sim/engine/round.h"
 #include "sim/engine/scorer.h"
 
 typedef struct hl_trial_parts {
@@ -27,8 +23,7 @@ typedef struct run {
     const hl_profile_set *profiles;
     hl_point_groups *groups;
     hl_pool *pool;
-    hl_read_ahead ahead;
-    hl_batch_buffer buffers[2], *current, *next;
+    hl_round round;
     hl_loops *loops; /* NULL unless they are to be found */
     bool is_first_pass, is_warm;
 } run;
@@ -49,9 +44,8 @@ static hl_status add_to_profiles(const hl_profile_set *profiles, const hl_batch 
 
 /* The tasks that follow those of the groups. */
 enum {
-    READ,
-    FIND_LOOPS,
     PROFILE,
+    FIND_LOOPS,
     OTHER_TASKS
 };
 
@@ -59,13 +53,11 @@ enum {
 static hl_status do_task(void *context, size_t number, hl_error *err)
 {
     run *r = context;
-    const hl_batch *batches = r->current->batches.items;
-    size_t count = r->current->batches.count;
+    const hl_batch *batches = r->round.batches.items;
+    size_t count = r->round.batches.count;
     size_t groups = r->is_first_pass ? r->groups->all.count : 0;
     if (number < groups)
         hl_point_group_add(&r->groups->all.items[number], batches, count);
-    else if (number - groups == READ && !r->current->is_last)
-        return hl_read_ahead_fill(&r->ahead, r->next, err);
     else if (number - groups == FIND_LOOPS && r->loops && r->is_warm)
         for (size_t i = 0; i < count; i++)
             HL_TRY(hl_loops_add(r->loops, &batches[i], err));
@@ -96,16 +88,15 @@ static hl_status make_pass(run *r, hl_scorer *scorer, hl_error *err)
 {
     const hl_trial_request *request = r->request;
     size_t tasks = (r->is_first_pass ? r->groups->all.count : 0) + OTHER_TASKS;
-    r->ahead = hl_read_ahead_start(request->reader, &request->scoring);
+    free(r->round.batches.items);
+    r->round = hl_round_start(request->reader, &request->scoring);
     r->is_warm = !request->scoring.warmup;
-    hl_batch_buffer_empty(&r->buffers[0]);
-    for (unsigned step = 0; !step || !r->current->is_last; step++) {
-        r->current = &r->buffers[step % 2];
-        r->next = &r->buffers[(step + 1) % 2];
+    while (!r->round.is_last) {
+        HL_TRY(hl_round_next(&r->round, err));
         HL_TRY(hl_pool_try(r->pool, tasks, do_task, r, err));
-        r->is_warm |= r->current->boundary != 0;
-        if (r->current->boundary && r->is_first_pass)
-            HL_TRY(hl_scorer_pass_boundary(scorer, r->pool, r->current->boundary, err));
+        r->is_warm |= r->round.boundary != 0;
+        if (r->round.boundary && r->is_first_pass)
+            HL_TRY(hl_scorer_pass_boundary(scorer, r->pool, r->round.boundary, err));
         if (request->progress)
             request->progress(request->context, progress_of(r));
     }
@@ -168,6 +159,8 @@ hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_erro
 {
     *trial = (hl_trial){0};
     unsigned jobs = request->jobs ? request->jobs : hl_core_count();
+    if (jobs == 1)
+        hl_reader_use_one_thread(request->reader);
     HL_TRY(prepare(trial, request, jobs, err));
     run r = {
         .request = request,
@@ -179,8 +172,7 @@ hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_erro
     HL_TRY(hl_pool_create(&r.pool, jobs < tasks ? jobs : (unsigned)tasks, err));
     hl_status status = go_through(&r, trial->parts->scorer, err);
     hl_pool_free(r.pool);
-    hl_batch_buffer_free(&r.buffers[0]);
-    hl_batch_buffer_free(&r.buffers[1]);
+    free(r.round.batches.items);
     return status;
 }
 

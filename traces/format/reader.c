@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "traces/format/contents.h"
+#include "traces/format/read_ahead.h"
 
 /* A trace that is read after the first. */
 typedef struct appended {
@@ -31,6 +31,9 @@ struct hl_reader {
     bool ended, thread_seen, gap_pending;
 
     hl_segment segment;
+    hl_segment earlier; /* the latest before it that gave any batch */
+    bool has_given, uses_one_thread;
+    hl_read_ahead ahead;
     size_t next_segment, next_slice;
     uint64_t dictionary, dictionaries;
     hl_position segment_end;
@@ -39,7 +42,8 @@ struct hl_reader {
     uint32_t thread;       /* of the current slice */
     const uint32_t *order; /* what is left of it */
     size_t left;
-    hl_run piece;
+    hl_run pieces[2]; /* used in turn */
+    bool latest_piece;
 };
 
 static uint64_t measure(const hl_reader *reader, hl_position position)
@@ -77,6 +81,7 @@ static hl_status refuse_window(const hl_reader *reader, hl_error *err)
 void hl_reader_rewind(hl_reader *reader)
 {
     const hl_contents *contents = &reader->contents;
+    hl_read_ahead_stop(&reader->ahead);
     reader->ended = reader->gap_pending = false;
     if (reader->entered)
         hl_contents_close(&reader->current);
@@ -145,8 +150,14 @@ void hl_reader_set_flaw(hl_reader *reader, const char *flaw)
     hl_error_set(&reader->flaw, "%s", flaw ? flaw : "");
 }
 
+void hl_reader_use_one_thread(hl_reader *reader)
+{
+    reader->uses_one_thread = true;
+}
+
 static hl_status enter_next_file(hl_reader *reader, hl_error *err)
 {
+    hl_read_ahead_stop(&reader->ahead);
     if (reader->entered)
         hl_contents_close(&reader->current);
     const appended *file = &reader->later.items[reader->entered++];
@@ -156,6 +167,22 @@ static hl_status enter_next_file(hl_reader *reader, hl_error *err)
     if (reader->current.segments.count < file->segments)
         return hl_fail(err, "the file changed while it was read");
     reader->current.segments.count = file->segments;
+    return HL_OK;
+}
+
+static hl_status decode_next(hl_reader *reader, hl_contents *contents, hl_error *err)
+{
+    if (reader->has_given) {
+        hl_segment spare = reader->earlier;
+        reader->earlier = reader->segment;
+        reader->segment = spare;
+        reader->has_given = false;
+    }
+    size_t number = reader->next_segment++, next = number + 1;
+    HL_TRY(hl_read_ahead_take(&reader->ahead, contents, number, &reader->segment, err));
+    if (!reader->uses_one_thread && next < contents->segments.count &&
+        is_within_end(reader, contents->segments.items[next].start))
+        hl_read_ahead_start(&reader->ahead, contents, next);
     return HL_OK;
 }
 
@@ -173,7 +200,7 @@ static hl_status load_segment(hl_reader *reader, hl_error *err)
         HL_TRY(enter_next_file(reader, err));
     }
     const hl_contents_entry *entry = &contents->segments.items[reader->next_segment];
-    if (hl_contents_read(contents, reader->next_segment++, &reader->segment, err) != HL_OK)
+    if (decode_next(reader, contents, err) != HL_OK)
         return satisfied ? HL_END : HL_FAILED;
     reader->segment_end = hl_position_sum(entry->start, entry->chunk.length);
     if (reader->entered)
@@ -239,22 +266,23 @@ static void take_piece(hl_reader *reader, hl_batch *batch)
 {
     static const uint32_t only_run = 0;
     const hl_run *run = &reader->segment.runs.items[*reader->order];
-    reader->piece = (hl_run){0};
+    hl_run *piece = &reader->pieces[!reader->latest_piece];
+    *piece = (hl_run){0};
     for (uint32_t i = 0; i < run->count && !reader->ended; i++) {
         hl_position after = hl_position_sum(reader->at, (hl_position){1, run->branches[i].insns});
         reader->ended = !is_within_end(reader, after);
         if (is_before(reader, after)) {
             batch->start = after;
         } else if (!reader->ended) {
-            if (!reader->piece.count++)
-                reader->piece.branches = &run->branches[i];
-            reader->piece.insns += run->branches[i].insns;
+            if (!piece->count++)
+                piece->branches = &run->branches[i];
+            piece->insns += run->branches[i].insns;
         }
         reader->at = after;
     }
     batch->order = &only_run;
-    batch->length = reader->piece.count > 0;
-    batch->runs = &reader->piece;
+    batch->length = piece->count > 0;
+    batch->runs = piece;
     batch->run_count = 1;
     batch->dictionary = ++reader->dictionaries;
     advance(reader, 1, reader->at);
@@ -302,6 +330,8 @@ hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err)
         if (batch->length && wanted) {
             batch->after_gap = reader->gap_pending;
             reader->gap_pending = false;
+            reader->has_given = true;
+            reader->latest_piece ^= batch->runs == &reader->pieces[!reader->latest_piece];
             return HL_OK;
         }
     }
@@ -356,6 +386,7 @@ void hl_reader_close(hl_reader *reader)
 {
     if (!reader)
         return;
+    hl_read_ahead_stop(&reader->ahead);
     hl_contents_close(&reader->contents);
     if (reader->entered)
         hl_contents_close(&reader->current);
@@ -363,6 +394,8 @@ void hl_reader_close(hl_reader *reader)
         free(reader->later.items[i].path);
     free(reader->later.items);
     hl_segment_free(&reader->segment);
+    hl_segment_free(&reader->earlier);
+    hl_segment_free(&reader->ahead.segment);
     free(reader->path);
     free(reader);
 }

@@ -1,4 +1,4 @@
-/* Streams branches from a trace file in bounded memory. One thread per reader. */
+/* Streams branches from a trace file in bounded memory. One caller at a time for each reader. */
 #ifndef HL_TRACES_FORMAT_READER_H
 #define HL_TRACES_FORMAT_READER_H
 
@@ -37,7 +37,13 @@ hl_status hl_reader_append(hl_reader *reader, const char *path, hl_error *err);
 /* Sets what hl_reader_flaw says, for a trace that is judged with its run. NULL for no flaw. */
 void hl_reader_set_flaw(hl_reader *reader, const char *flaw);
 
-/* Fills batch, which stays valid until the next call. HL_END follows the last batch. */
+/* Has it decode on its caller's thread. Otherwise another works ahead, on long traces. */
+void hl_reader_use_one_thread(hl_reader *reader);
+
+/*
+ * Fills batch. HL_END follows the last. The batch stays valid until the reader has given one with
+ * another dictionary, and is then called again.
+ */
 hl_status hl_reader_next(hl_reader *reader, hl_batch *batch, hl_error *err);
 
 /* Goes back to the start of the window. The same batches follow, even if the file has grown. */

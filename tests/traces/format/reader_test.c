@@ -158,6 +158,43 @@ static void a_gap_reaches_a_reader_of_another_thread(void **state)
     free(lines.items);
 }
 
+static uint64_t sum_of_addresses(const hl_batch *batch)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < batch->length; i++)
+        for (uint32_t j = 0; j < batch->runs[batch->order[i]].count; j++)
+            sum += batch->runs[batch->order[i]].branches[j].pc;
+    return sum;
+}
+
+/* No run repeats, so there are many segments. Thread 1 is in few of them, and both edges cut a run.
+ */
+static void a_batch_outlives_the_first_of_the_next_dictionary(void **state)
+{
+    trace_lines lines = {0};
+    for (uint64_t pc = 1; pc < 3 * HL_MAX_SEGMENT_DICTIONARY; pc++)
+        add_line(&lines, pc % (2 * HL_MAX_SEGMENT_DICTIONARY) < 999 ? 1 : 2, pc, HL_NOT_TAKEN, 0,
+                 1);
+    const char *path = trace_of_lines(&lines);
+    for (uint32_t thread = 0; thread < 2; thread++) {
+        hl_window window = {.skip = 5, .count = lines.count - 8, .thread = thread};
+        hl_reader *reader;
+        hl_error err;
+        assert_ok(hl_reader_open(&reader, path, &window, &err));
+        hl_batch batch, before = {0};
+        uint64_t sum = 0, dictionaries = 0;
+        for (; hl_reader_next(reader, &batch, &err) == HL_OK; before = batch) {
+            assert_int_equal(sum_of_addresses(&before), sum);
+            sum = sum_of_addresses(&batch);
+            dictionaries += batch.dictionary != before.dictionary;
+        }
+        assert_int_equal(sum_of_addresses(&before), sum);
+        assert_in_range(dictionaries, 3, UINT16_MAX);
+        hl_reader_close(reader);
+    }
+    free(lines.items);
+}
+
 static void a_window_past_the_end_is_refused(void **state)
 {
     hl_error err;
@@ -178,6 +215,7 @@ int main(void)
         cmocka_unit_test(a_window_holds_exactly_its_lines),
         cmocka_unit_test(every_batch_knows_its_position),
         cmocka_unit_test(a_gap_reaches_a_reader_of_another_thread),
+        cmocka_unit_test(a_batch_outlives_the_first_of_the_next_dictionary),
         cmocka_unit_test(a_window_past_the_end_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
