@@ -32,8 +32,10 @@ static void unlock(hl_symbols **symbols)
     pthread_mutex_unlock(&(*symbols)->lock);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration */
 #define LOCK_UNTIL_RETURN(symbols)                                                                 \
     __attribute__((cleanup(unlock), unused)) hl_symbols *locked = lock(symbols)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 hl_status hl_symbols_create(hl_symbols **out, const hl_module_map *map, hl_error *err)
 {

@@ -47,7 +47,7 @@ hl_status hl_job_end_pass(hl_job *job, const hl_job_kind *kind, json_t **answer,
 
 void hl_job_clear(hl_job *job, const hl_job_kind *kind)
 {
-    if (job->state)
+    if (kind && job->state)
         kind->clear(job->state);
     free(job->state);
     hl_trace_counts_free(&job->counts);
