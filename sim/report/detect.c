@@ -5,6 +5,7 @@
 
 #include "models/score/spread.h"
 #include "sim/report/detector.h"
+#include "sim/report/engine_fields.h"
 #include "sim/report/field_table.h"
 #include "sim/report/loops.h"
 #include "sim/report/naming.h"
@@ -70,20 +71,14 @@ HL_FIELDS(hl_interval_fields, INTERVAL, .name = "IntervalScores",
           .screen = "*, -loop_recall, -top_two_named, -layout_gain, -top_weight, -aliased");
 
 #define ENGINE(F) \
-    F(engine,       TEXT,  JSON,          NOT_IN_JSON) \
-    F(scores,       GROUP(hl_score_fields), JSON, \
-      json_object_update_new(row, hl_json_scores(&outcome->scores))) \
-    F(storage_bits, COUNT, SHOW(1, NULL), NOT_IN_JSON) \
-    F(cycles,       COUNT, SHOW(2, NULL), outcome->cycles) \
-    F(dropped,      COUNT, SHOW(3, NULL), outcome->dropped) \
+    HL_ENGINE_FIELDS(F) \
     F(scale,        COUNT, JSON,          outcome->detection.scale) \
     F(intervals,    LIST(hl_interval_fields), JSON, \
       ONLY_IF(scoring->interval, list_intervals(outcome))) \
     F(entries,      LIST(entry_fields), JSON, list_entries(outcome)) \
     F(loops,        LIST(hl_named_loop_fields), JSON, \
       hl_json_named_loops(&outcome->naming, top, symbols))
-HL_FIELDS(hl_engine_fields, ENGINE, .name = "Engine",
-          .screen = "engine, overlap, ceiling, top_weight, aliased, *");
+HL_FIELDS(hl_engine_fields, ENGINE, .name = "Engine", .screen = HL_ENGINE_SCREEN);
 
 #define SPREAD(F) \
     F(score,     TEXT, SHOW(1, NULL),          NOT_IN_JSON) \

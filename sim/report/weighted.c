@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/report/detector.h"
+#include "sim/report/engine_fields.h"
 #include "sim/report/field_table.h"
 
 // clang-format off
@@ -19,15 +20,9 @@ HL_FIELDS(hl_simpoint_fields, SIMPOINT, .name = "SimPoint",
           .csv = "*, complete");
 
 #define ENGINE(F) \
-    F(engine,       TEXT,  JSON,          NOT_IN_JSON) \
-    F(scores,       GROUP(hl_score_fields), JSON, \
-      json_object_update_new(row, hl_json_scores(&outcome->scores))) \
-    F(storage_bits, COUNT, SHOW(1, NULL), NOT_IN_JSON) \
-    F(cycles,       COUNT, SHOW(2, NULL), outcome->cycles) \
-    F(dropped,      COUNT, SHOW(3, NULL), outcome->dropped) \
+    HL_ENGINE_FIELDS(F) \
     F(intervals,    LIST(hl_simpoint_fields), JSON, list_intervals(found, trial, outcome))
-HL_FIELDS(hl_weighted_engine_fields, ENGINE, .name = "WeightedEngine",
-          .screen = "engine, overlap, ceiling, top_weight, aliased, *");
+HL_FIELDS(hl_weighted_engine_fields, ENGINE, .name = "WeightedEngine", .screen = HL_ENGINE_SCREEN);
 
 #define OUTCOME(F, engine) F(engine, OBJECT(hl_weighted_engine_fields), JSON, \
     ONLY_IF(outcome_of(found, trial, #engine), \
