@@ -13,8 +13,13 @@
 #include <stdlib.h>
 
 #include "models/loops/dispatch.h"
+#include "models/loops/source_preload.h"
 #include "models/loops/walker.h"
 #include "models/profile/path_table.h"
+
+enum {
+    RUNS_BEFORE_PRELOAD = 1 << 21 /* by which a program has usually got going */
+};
 
 typedef enum stage {
     COUNTING_BRANCHES,
@@ -29,6 +34,8 @@ struct hl_loops {
     stage stage;
 
     hl_branch_set branches;
+    uint64_t runs_seen;
+    hl_source_preload preload;
     hl_function_map functions;
     hl_landings landings;
     hl_graph graph;
@@ -62,6 +69,9 @@ hl_status hl_loops_add(hl_loops *loops, const hl_batch *batch, hl_error *err)
 {
     if (loops->stage == WALKING)
         return hl_loop_walker_add(loops->walker, batch, err);
+    loops->runs_seen += batch->length;
+    if (loops->stage == COUNTING_BRANCHES && loops->runs_seen > RUNS_BEFORE_PRELOAD)
+        hl_source_preload_start(&loops->preload, loops->symbols, &loops->branches);
     bool fits = loops->stage == COUNTING_BRANCHES ? hl_branch_set_add(&loops->branches, batch)
                                                   : hl_landings_add(&loops->landings, batch);
     return fits ? HL_OK : hl_fail_memory(err);
@@ -142,6 +152,7 @@ static bool start_walking(hl_loops *loops)
 static bool find_loops(hl_loops *loops)
 {
     hl_landings_finish(&loops->landings);
+    hl_source_preload_finish(&loops->preload);
     hl_source_cache source = HL_SOURCE_CACHE(loops->symbols);
     bool fits = hl_graph_build(&loops->graph, &loops->landings) &&
                 hl_graph_add_dispatch_blocks(&loops->graph) &&
@@ -337,6 +348,7 @@ void hl_loops_free(hl_loops *loops)
 {
     if (!loops)
         return;
+    hl_source_preload_finish(&loops->preload);
     hl_loop_walker_free(loops->walker);
     hl_iterations_free(loops->iterations);
     hl_routes_free(&loops->routes);
