@@ -75,7 +75,8 @@ else
       await page.goBack();
       assert.deepEqual(await settledLink(page), { view: "statistics", input: "0" });
       await page.locator("main").evaluate((main) => main.scrollTo(0, 300));
-      await page.waitForFunction(() => history.state?.scrolled === 300);
+      // Not waitForFunction, which polls by eval: the page's policy forbids that.
+      while ((await page.evaluate(() => history.state?.scrolled)) !== 300) await settle(page);
       await press(page, "1");
       await page.goBack();
       await settle(page);
