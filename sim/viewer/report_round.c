@@ -4,14 +4,17 @@
  */
 #include "sim/viewer/report_round.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "common/pool.h"
 #include "sim/viewer/timeline/job_group.h"
 
+/* In the first round, many tasks only wait for the overview. Later, more threads only take memory.
+ */
 enum {
-    SPARE_THREADS = 2 /* since a task may only be waiting for a result that another makes */
+    SPARE_THREADS = 2
 };
 
 typedef struct task {
@@ -86,13 +89,15 @@ static void run_task(void *context, size_t number)
 
 static hl_status run(report_round *r, hl_questions *questions, hl_error *err)
 {
+    unsigned threads = hl_core_count() + (questions->tried ? 0 : SPARE_THREADS);
     for (; questions->tried < questions->all.count; questions->tried++)
         if (!add_question(r, &questions->all.items[questions->tried]))
             return hl_fail_memory(err);
     hl_pool *pool;
-    HL_TRY(hl_pool_create(&pool, hl_core_count() + SPARE_THREADS, err));
+    HL_TRY(hl_pool_create(&pool, threads, err));
     hl_pool_run(pool, r->tasks.count, run_task, r);
     hl_pool_free(pool);
+    malloc_trim(0); /* what these threads freed lies in arenas that the next may never use */
     return HL_OK;
 }
 

@@ -73,6 +73,7 @@ static hl_status run(group *g, hl_grouped_job *jobs, hl_error *err)
         HL_TRY(hl_job_start(&m->job, jobs[i].kind, err));
     }
     HL_TRY(hl_reader_open(&g->reader, jobs->request.input->path, &g->members->job.window, err));
+    hl_reader_use_one_thread(g->reader); /* groups run side by side */
     while (g->unanswered)
         HL_TRY(make_pass(g, err));
     return HL_OK;
