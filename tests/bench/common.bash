@@ -36,10 +36,9 @@ calculate() {
     awk "BEGIN { printf \"%.9g\", $1 }"
 }
 
-# Both times of a workload under `valgrind --tool=none`, measured once in each run of the benchmark.
+# Both times of a workload under `valgrind --tool=none`. A host's speed drifts, so ask each time.
 baseline() {
-    [[ -s $1.none ]] || measure workload "$1" valgrind -q --tool=none >"$1.none"
-    cat "$1.none"
+    measure workload "$1" valgrind -q --tool=none
 }
 
 # table MEAN DECIMALS HEADING...: prints rows of a name and numbers, and their means, which are
