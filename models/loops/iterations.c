@@ -10,7 +10,9 @@
 #include "common/array.h"
 
 enum {
-    BUFFER_TRIPS = 1 << 16
+    BUFFER_TRIPS = 1 << 16,
+    FEW_TRIPS =
+        1 << 9, /* that stay in the first-level cache, for when no other thread takes them */
 };
 
 typedef struct loop_tables {
@@ -135,13 +137,14 @@ hl_trip *hl_iterations_take(hl_iterations *iterations, const hl_trip *end, hl_tr
 {
     if (end) {
         set_task(iterations, end);
-        iterations->is_busy =
-            pthread_create(&iterations->thread, NULL, take_trips, iterations) == 0;
+        iterations->is_busy = iterations->in_full && pthread_create(&iterations->thread, NULL,
+                                                                    take_trips, iterations) == 0;
         if (!iterations->is_busy)
             take_trips(iterations);
     }
-    *limit = iterations->buffers[iterations->filling] + BUFFER_TRIPS;
-    return iterations->buffers[iterations->filling];
+    hl_trip *buffer = iterations->buffers[iterations->filling];
+    *limit = buffer + (iterations->in_full ? BUFFER_TRIPS : FEW_TRIPS);
+    return buffer;
 }
 
 bool hl_iterations_finish(hl_iterations *iterations, const hl_trip *end)

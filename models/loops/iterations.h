@@ -1,6 +1,6 @@
 /*
- * Counts and predicts the iterations of all loops. Trips come in a buffer at a time, and are taken
- * on a second thread while the walker fills the next buffer.
+ * Counts and predicts the iterations of all loops. Trips come in a buffer at a time. Predicting
+ * is slow, so it is done on a second thread while the walker fills the next buffer.
  */
 #ifndef HL_MODELS_LOOPS_ITERATIONS_H
 #define HL_MODELS_LOOPS_ITERATIONS_H

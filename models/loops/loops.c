@@ -65,6 +65,11 @@ bool hl_loops_wants_pass(const hl_loops *loops)
     return loops->stage != DONE;
 }
 
+bool hl_loops_is_in_last_pass(const hl_loops *loops)
+{
+    return loops->stage == WALKING;
+}
+
 hl_status hl_loops_add(hl_loops *loops, const hl_batch *batch, hl_error *err)
 {
     if (loops->stage == WALKING)

@@ -48,6 +48,7 @@ hl_status hl_loops_create(hl_loops **out, hl_symbols *symbols, hl_loop_detail de
 
 /* Every pass must bring the same batches. There are at most three. */
 bool hl_loops_wants_pass(const hl_loops *loops);
+bool hl_loops_is_in_last_pass(const hl_loops *loops); /* never, under HL_LOOP_NESTING */
 hl_status hl_loops_add(hl_loops *loops, const hl_batch *batch, hl_error *err);
 hl_status hl_loops_end_pass(hl_loops *loops, hl_error *err);
 

@@ -2,8 +2,8 @@
  * Goes through the trace in rounds. In each, the groups of points, the exact profiles and the loop
  * finder all take the same batches, side by side.
  *
- * The scorer runs between rounds, if one ended at a boundary, and at the very end. Before that the
- * loop finder makes its further passes, alone.
+ * The scorer runs between rounds, if one ended at a boundary, and at the very end. The loop finder
+ * needs several passes. It makes the early, quick ones alone, so that its slow one has company.
  */
 #include "sim/engine/trial.h"
 
@@ -25,7 +25,7 @@ typedef struct run {
     hl_pool *pool;
     hl_round round;
     hl_loops *loops; /* NULL unless they are to be found */
-    bool is_first_pass, is_warm;
+    bool is_last_pass, is_warm;
 } run;
 
 static void start_group(void *context, size_t number)
@@ -42,11 +42,11 @@ static hl_status add_to_profiles(const hl_profile_set *profiles, const hl_batch 
     return HL_OK;
 }
 
-/* The tasks that follow those of the groups. */
+/* The longest tasks should start first. Those of the groups lie between these. */
 enum {
-    PROFILE,
     FIND_LOOPS,
-    OTHER_TASKS
+    FIRST_GROUP,
+    OTHER_TASKS = FIRST_GROUP + 1 /* the last is for the profiles */
 };
 
 /* A group keeps its own failure, since the others go on. */
@@ -55,13 +55,12 @@ static hl_status do_task(void *context, size_t number, hl_error *err)
     run *r = context;
     const hl_batch *batches = r->round.batches.items;
     size_t count = r->round.batches.count;
-    size_t groups = r->is_first_pass ? r->groups->all.count : 0;
-    if (number < groups)
-        hl_point_group_add(&r->groups->all.items[number], batches, count);
-    else if (number - groups == FIND_LOOPS && r->loops && r->is_warm)
-        for (size_t i = 0; i < count; i++)
+    if (number == FIND_LOOPS)
+        for (size_t i = 0; r->loops && r->is_warm && i < count; i++)
             HL_TRY(hl_loops_add(r->loops, &batches[i], err));
-    else if (number - groups == PROFILE && r->is_first_pass)
+    else if (number - FIRST_GROUP < r->groups->all.count)
+        hl_point_group_add(&r->groups->all.items[number - FIRST_GROUP], batches, count);
+    else
         for (size_t i = 0; i < count; i++)
             HL_TRY(add_to_profiles(r->profiles, &batches[i], err));
     return HL_OK;
@@ -75,19 +74,17 @@ static bool any_group_works(const hl_point_groups *groups)
     return false;
 }
 
-/* The first pass takes about as long as the others together. */
 static double progress_of(const run *r)
 {
     double of_pass = hl_reader_progress(r->request->reader);
-    if (!r->loops)
-        return of_pass;
-    return (hl_loops_progress(r->loops, of_pass) + (r->is_first_pass ? of_pass : 1)) / 2;
+    return r->loops ? hl_loops_progress(r->loops, of_pass) : of_pass;
 }
 
 static hl_status make_pass(run *r, hl_scorer *scorer, hl_error *err)
 {
     const hl_trial_request *request = r->request;
-    size_t tasks = (r->is_first_pass ? r->groups->all.count : 0) + OTHER_TASKS;
+    r->is_last_pass = !r->loops || hl_loops_is_in_last_pass(r->loops);
+    size_t tasks = r->is_last_pass ? r->groups->all.count + OTHER_TASKS : FIRST_GROUP;
     free(r->round.batches.items);
     r->round = hl_round_start(request->reader, &request->scoring);
     r->is_warm = !request->scoring.warmup;
@@ -95,12 +92,11 @@ static hl_status make_pass(run *r, hl_scorer *scorer, hl_error *err)
         HL_TRY(hl_round_next(&r->round, err));
         HL_TRY(hl_pool_try(r->pool, tasks, do_task, r, err));
         r->is_warm |= r->round.boundary != 0;
-        if (r->round.boundary && r->is_first_pass)
+        if (r->round.boundary && r->is_last_pass)
             HL_TRY(hl_scorer_pass_boundary(scorer, r->pool, r->round.boundary, err));
         if (request->progress)
             request->progress(request->context, progress_of(r));
     }
-    r->is_first_pass = false;
     return r->loops ? hl_loops_end_pass(r->loops, err) : HL_OK;
 }
 
@@ -166,7 +162,6 @@ hl_status hl_trial_run(hl_trial *trial, const hl_trial_request *request, hl_erro
         .request = request,
         .profiles = &trial->parts->profiles,
         .groups = &trial->parts->groups,
-        .is_first_pass = true,
     };
     size_t tasks = r.groups->all.count + OTHER_TASKS;
     HL_TRY(hl_pool_create(&r.pool, jobs < tasks ? jobs : (unsigned)tasks, err));
