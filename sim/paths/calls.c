@@ -11,8 +11,7 @@
 #include "sim/paths/trace_counts.h"
 #include "traces/format/dictionary_version.h"
 
-#define HOT inline __attribute__((always_inline)) /* so that each kind of step gets its own code   \
-                                                   */
+#define HOT inline __attribute__((always_inline)) /* so each kind of step gets its own code */
 
 typedef enum origin {
     CALLED,
