@@ -21,12 +21,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/hot.h"
 #include "models/baseline/gate.h"
 #include "models/config/storage.h"
 #include "models/detector/bulk.h"
 #include "models/detector/placement.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
     MAX_SCALE = 31,     /* there, a step that would overflow is ignored */
@@ -190,7 +189,7 @@ static inline void replace(hl_table *table, hl_entry *entry, const hl_key *key, 
 }
 
 /* One try. Returns false, with no counter raised, if one would overflow. */
-ALWAYS_INLINE bool try_path(hl_table *table, const hl_key_numbering *numbering,
+static HL_HOT bool try_path(hl_table *table, const hl_key_numbering *numbering,
                             const hl_path_batch *finished, const hl_finished_path *path,
                             uint64_t step, uint64_t random)
 {
@@ -302,7 +301,7 @@ static void halve(hl_table *table, hl_path_event why)
 }
 
 /* Tries until the step fits. Returns how many times the counters halved, ageing included. */
-ALWAYS_INLINE unsigned count_path(hl_table *table, const hl_key_numbering *numbering,
+static HL_HOT unsigned count_path(hl_table *table, const hl_key_numbering *numbering,
                                   const hl_path_batch *finished, const hl_finished_path *path)
 {
     unsigned halvings = 0;
@@ -328,7 +327,7 @@ static size_t count_in_bulk(hl_table *table, const hl_finished_path *paths, size
     return hl_bulk_count(&parts, table->numbering, (size_t)(paths - table->numbering->paths), most);
 }
 
-ALWAYS_INLINE size_t count_paths(hl_table *table, const hl_key_numbering *numbering,
+static HL_HOT size_t count_paths(hl_table *table, const hl_key_numbering *numbering,
                                  const hl_path_batch *finished, unsigned *halvings, bool in_bulk)
 {
     const hl_finished_path *path = finished->paths, *end = path + finished->count;

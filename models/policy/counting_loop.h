@@ -6,11 +6,10 @@
 #ifndef HL_MODELS_POLICY_COUNTING_LOOP_H
 #define HL_MODELS_POLICY_COUNTING_LOOP_H
 
+#include "common/hot.h"
 #include "models/detector/entry_map.h"
 #include "models/detector/picks.h"
 #include "models/policy/policy.h"
-
-#define HL_ALWAYS_INLINE static inline __attribute__((always_inline))
 
 struct hl_counting {
     hl_entry *entries;
@@ -26,8 +25,8 @@ struct hl_counting {
 };
 
 /* Fills in `ways`, to which the result points. */
-HL_ALWAYS_INLINE hl_miss hl_counting_miss(hl_entry *entries, const hl_entry_place *places,
-                                          hl_entry **ways, uint32_t way_count, uint64_t random)
+static HL_HOT hl_miss hl_counting_miss(hl_entry *entries, const hl_entry_place *places,
+                                       hl_entry **ways, uint32_t way_count, uint64_t random)
 {
     ways[0] = &entries[places[0]];
 #pragma GCC unroll 8
@@ -37,8 +36,8 @@ HL_ALWAYS_INLINE hl_miss hl_counting_miss(hl_entry *entries, const hl_entry_plac
                      hl_scaler_policy_random(random)};
 }
 
-HL_ALWAYS_INLINE size_t hl_counting_loop_for(const hl_counting *counting, hl_policy policy,
-                                             uint32_t way_count)
+static HL_HOT size_t hl_counting_loop_for(const hl_counting *counting, hl_policy policy,
+                                          uint32_t way_count)
 {
     /* Copies, since the compiler must assume that any count may be one of these. */
     const hl_counting c = *counting;
@@ -51,9 +50,9 @@ HL_ALWAYS_INLINE size_t hl_counting_loop_for(const hl_counting *counting, hl_pol
         uint32_t number = c.numbers[path];
         size_t place = map.place_of_key.items[number];
         hl_entry *entry;
-        if (__builtin_expect(place != HL_KEY_ABSENT, true)) {
+        if (!HL_SELDOM(place == HL_KEY_ABSENT)) {
             entry = &c.entries[place];
-            if (__builtin_expect(entry->count - 1 >= c.max_count - 1, false)) {
+            if (HL_SELDOM(entry->count - 1 >= c.max_count - 1)) {
                 if (entry->count)
                     break;
                 entry->since = c.ended_at[path];
@@ -80,7 +79,7 @@ HL_ALWAYS_INLINE size_t hl_counting_loop_for(const hl_counting *counting, hl_pol
 }
 
 /* What a policy's `count` returns. Its choice may inherit no more than the least count. */
-HL_ALWAYS_INLINE size_t hl_counting_loop(const hl_counting *counting, hl_policy policy)
+static HL_HOT size_t hl_counting_loop(const hl_counting *counting, hl_policy policy)
 {
     switch (counting->way_count) {
     case 1:

@@ -1,11 +1,10 @@
 /*
  * Forms paths as docs/paths.md defines them. The state of a call frame is the totals of its open
- * path, and then its steps. Nothing is kept of a path that is
- * discarded, so memory follows the paths that are counted and not the length of the trace.
+ * path, and then its steps. Nothing is kept of a path that is discarded, so memory follows the
+ * paths that are counted and not the length of the trace.
  *
- * The loop takes a whole run at a time. A path's hash is a polynomial in its steps, so it comes out
- * the same however the path was divided into runs. A run inside which a path may be cut is taken a
- * branch at a time.
+ * The loop takes a whole run at a time. A run inside which a path may be cut is taken a branch at a
+ * time.
  */
 #include "models/profile/profile.h"
 
@@ -14,44 +13,13 @@
 #include <string.h>
 
 #include "models/frames/stack_cursor.h"
-#include "models/profile/path_table.h"
-#include "traces/format/dictionary_version.h"
+#include "models/profile/prepared_run.h"
 #include "traces/format/per_thread.h"
-
-#define HASH_BASE 0x9fb21c651e98df25U
 
 enum {
     SLICE = 128, /* runs for which the stack is given room at once */
     FEW_STEPS = 8,
 };
-
-/* What a run's last branch does, besides extending the path. */
-typedef enum effect {
-    UNPREPARED,
-    GOES_ON,
-    LATCHES,  /* ends the open path, and opens one at its target */
-    CUTS,     /* the same, but does nothing if no path is open */
-    SUSPENDS, /* a call or a trap */
-    RESUMES,  /* a return from either */
-} effect;
-
-/* Its size is a power of two, which makes it quick to find. */
-typedef struct prepared_run {
-    uint64_t hash, shift; /* a path's hash becomes its hash * shift + hash */
-    uint64_t insns;
-    uint64_t pc, next; /* of the last branch */
-
-    /* Most paths are one run. This one was last a whole path with this head. */
-    uint64_t whole_head;
-    uint32_t whole_path; /* plus one; 0 if it never was */
-
-    uint32_t outcomes; /* or more than any path has, if an indirect jump cuts the run */
-    uint8_t length;    /* of steps */
-    uint8_t effect;
-    uint8_t end; /* an hl_path_end */
-    uint32_t by; /* an hl_suspension, if it suspends or resumes a frame */
-    uint32_t steps[HL_MAX_RUN];
-} prepared_run;
 
 /* It follows the steps of the frame below, so it is aligned only as they are. */
 typedef struct __attribute__((packed, aligned(4))) open_path {
@@ -61,7 +29,7 @@ typedef struct __attribute__((packed, aligned(4))) open_path {
 } open_path;
 
 /* The most that a slice can add to one frame. */
-#define SLICE_BYTES (SLICE * HL_MAX_RUN * sizeof(uint32_t) + sizeof(open_path))
+#define SLICE_BYTES ((SLICE + 1) * HL_MAX_RUN * sizeof(uint32_t) + sizeof(open_path))
 
 typedef struct thread {
     hl_call_stack stack;
@@ -87,7 +55,7 @@ struct hl_profile {
     HL_PER_THREAD(thread) threads;
     uint64_t gaps;
 
-    HL_ARRAY(prepared_run) runs;
+    HL_ARRAY(hl_prepared_run) runs;
     hl_dictionary_version version;
 };
 
@@ -110,52 +78,6 @@ hl_path_rule hl_profile_rule(const hl_profile *profile)
     return profile->rule;
 }
 
-/* A run that ends with this branch, as yet with no steps. */
-static prepared_run ending_with(hl_path_rule rule, const hl_branch *last, bool is_full)
-{
-    prepared_run run = {.shift = 1,
-                        .effect = GOES_ON,
-                        .pc = last->pc,
-                        .next = last->next,
-                        .end = hl_path_end_at(rule, last, is_full),
-                        .by = hl_suspension_of(last->kind)};
-    if (!hl_kind_stays_in_frame(last->kind))
-        run.effect = hl_kind_returns(last->kind) ? RESUMES : SUSPENDS;
-    else if (run.end)
-        run.effect = hl_path_always_starts_at(rule, last) ? LATCHES : CUTS;
-    return run;
-}
-
-static void add_step(prepared_run *run, uint32_t step)
-{
-    run->steps[run->length++] = step;
-    run->hash = run->hash * HASH_BASE + hl_hash(1, step);
-    run->shift *= HASH_BASE;
-}
-
-static HL_APART bool prepare(hl_profile *profile, const hl_batch *batch, uint32_t number)
-{
-    const hl_run *run = &batch->runs[number];
-    prepared_run prepared = ending_with(profile->rule, &run->branches[run->count - 1], false);
-    prepared.insns = run->insns;
-    for (uint32_t i = 0, step; i < run->count; i++) {
-        hl_branch branch = run->branches[i];
-        hl_path_end end = hl_path_end_at(profile->rule, &branch, false);
-        if (!end && !hl_kind_stays_in_frame(branch.kind))
-            break;
-        if (end == HL_END_RETURN || end == HL_END_INDIRECT_JUMP)
-            branch.next = 0;
-        uint32_t layer = hl_dictionary_version_layer(&profile->version, batch, branch.pc);
-        if (!hl_path_table_number_step(&profile->table, &branch, layer, &step))
-            return false;
-        add_step(&prepared, step);
-        prepared.outcomes += end && i + 1 < run->count ? profile->rule.most_outcomes
-                                                       : hl_kind_is_conditional(branch.kind);
-    }
-    profile->runs.items[number] = prepared;
-    return true;
-}
-
 static HL_HOT open_path *path_of(const cursor *c)
 {
     return (open_path *)c->frames.start;
@@ -174,7 +96,7 @@ static HL_HOT void start_frame(cursor *c)
     c->frames.end = c->frames.start + sizeof(open_path);
 }
 
-static HL_HOT void extend(cursor *c, const prepared_run *run, hl_path_rule rule)
+static HL_HOT void extend(cursor *c, const hl_prepared_run *run, hl_path_rule rule)
 {
     /* Copying a fixed number is quicker than a loop that has to be predicted. */
     memcpy(c->frames.end, run->steps, FEW_STEPS * sizeof *run->steps);
@@ -188,7 +110,7 @@ static HL_HOT void extend(cursor *c, const prepared_run *run, hl_path_rule rule)
         path->outcomes += run->outcomes;
 }
 
-static HL_HOT hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *latch,
+static HL_HOT hl_path *find_path(hl_path_table *table, cursor *c, hl_prepared_run *latch,
                                  uint64_t time)
 {
     open_path *open = path_of(c);
@@ -209,7 +131,8 @@ static HL_HOT hl_path *find_path(hl_path_table *table, cursor *c, prepared_run *
     return path;
 }
 
-static HL_HOT bool count_path(hl_path_table *table, cursor *c, prepared_run *latch, uint64_t time)
+static HL_HOT bool count_path(hl_path_table *table, cursor *c, hl_prepared_run *latch,
+                              uint64_t time)
 {
     if (path_of(c)->open) {
         uint64_t insns = path_of(c)->insns + latch->insns;
@@ -226,7 +149,7 @@ static HL_HOT bool count_path(hl_path_table *table, cursor *c, prepared_run *lat
     return true;
 }
 
-static HL_HOT bool suspend(cursor *c, const prepared_run *run)
+static HL_HOT bool suspend(cursor *c, const hl_prepared_run *run)
 {
     if (!hl_stack_cursor_suspend(&c->frames, run->pc, run->by, SLICE_BYTES))
         return false;
@@ -234,7 +157,7 @@ static HL_HOT bool suspend(cursor *c, const prepared_run *run)
     return true;
 }
 
-static HL_HOT bool resume(cursor *c, const prepared_run *run)
+static HL_HOT bool resume(cursor *c, const hl_prepared_run *run)
 {
     if (run->by == HL_BY_CALL &&
         hl_stack_cursor_resume(&c->frames, hl_resumption_at(run->next, HL_BY_CALL)))
@@ -252,10 +175,10 @@ static HL_HOT bool resume(cursor *c, const prepared_run *run)
  * A call or a return under scope=all. Once a path is open, one always is. Until then a call has
  * nothing to suspend and pushes no frame, so every frame holds an open path.
  */
-static HL_HOT bool change_frame(hl_profile *profile, cursor *c, prepared_run *run, uint64_t time)
+static HL_HOT bool change_frame(hl_profile *profile, cursor *c, hl_prepared_run *run, uint64_t time)
 {
     bool fits = true;
-    if (run->effect == RESUMES) {
+    if (run->effect == HL_RUN_RESUMES) {
         fits = count_path(&profile->table, c, run, time) && resume(c, run);
     } else if (path_of(c)->open) {
         extend(c, run, profile->rule);
@@ -267,19 +190,20 @@ static HL_HOT bool change_frame(hl_profile *profile, cursor *c, prepared_run *ru
 }
 
 /* Takes a run, only the last branch of which can end a path. */
-static HL_HOT bool take_run(hl_profile *profile, cursor *c, prepared_run *run, uint64_t time,
+static HL_HOT bool take_run(hl_profile *profile, cursor *c, hl_prepared_run *run, uint64_t time,
                             hl_path_rule rule)
 {
     c->clock += run->insns;
-    if (run->effect == LATCHES || (rule.most_outcomes && run->effect == CUTS && path_of(c)->open))
+    if (run->effect == HL_RUN_LATCHES ||
+        (rule.most_outcomes && run->effect == HL_RUN_CUTS && path_of(c)->open))
         return count_path(&profile->table, c, run, time);
-    if (rule.scope == HL_SCOPE_ALL && run->effect >= SUSPENDS)
+    if (rule.scope == HL_SCOPE_ALL && run->effect >= HL_RUN_SUSPENDS)
         return change_frame(profile, c, run, time);
-    if (run->effect == RESUMES)
+    if (run->effect == HL_RUN_RESUMES)
         return resume(c, run);
     if (path_of(c)->open)
         extend(c, run, rule);
-    return run->effect != SUSPENDS || suspend(c, run);
+    return run->effect != HL_RUN_SUSPENDS || suspend(c, run);
 }
 
 static HL_HOT uint32_t outcomes_of(const cursor *c)
@@ -289,22 +213,22 @@ static HL_HOT uint32_t outcomes_of(const cursor *c)
 
 /* Takes each branch as a run of its own. The whole run has numbered their steps. */
 static HL_APART bool take_singly(hl_profile *profile, cursor *c, const hl_run *run,
-                                 const prepared_run *whole, uint64_t time)
+                                 const hl_prepared_run *whole, uint64_t time)
 {
     for (uint32_t i = 0; i < run->count; i++) {
         const hl_branch *branch = &run->branches[i];
         bool is_full = path_of(c)->open && hl_path_is_full(profile->rule, outcomes_of(c));
-        prepared_run one = ending_with(profile->rule, branch, is_full);
+        hl_prepared_run one = hl_prepared_run_ending_with(profile->rule, branch, is_full);
         one.insns = branch->insns;
         if (one.end == HL_END_BEFORE_BRANCH) {
             one.next = branch->pc;
             if (!take_run(profile, c, &one, time, profile->rule))
                 return false;
-            one = ending_with(profile->rule, branch, false);
+            one = hl_prepared_run_ending_with(profile->rule, branch, false);
         }
         one.outcomes = hl_kind_is_conditional(branch->kind);
         if (i < whole->length)
-            add_step(&one, whole->steps[i]);
+            hl_prepared_run_add_step(&one, whole->steps[i]);
         if (!take_run(profile, c, &one, time, profile->rule))
             return false;
     }
@@ -319,11 +243,13 @@ static HL_HOT bool take_runs(hl_profile *profile, thread *t, const hl_batch *sli
         return false;
     if (c.frames.start == c.frames.end)
         start_frame(&c);
-    prepared_run *runs = profile->runs.items;
+    hl_prepared_run *runs = profile->runs.items;
     uint64_t time = slice->start.branches;
     for (const uint32_t *at = slice->order, *end = at + slice->length; at < end; at++) {
-        prepared_run *run = &runs[*at];
-        if (HL_SELDOM(run->effect == UNPREPARED) && !prepare(profile, slice, *at))
+        hl_prepared_run *run = &runs[*at];
+        if (HL_SELDOM(run->effect == HL_RUN_UNPREPARED) &&
+            !hl_prepared_run_make(run, &profile->table, profile->rule, &profile->version, slice,
+                                  *at))
             return false;
         if (rule.most_outcomes && outcomes_of(&c) + run->outcomes >= rule.most_outcomes) {
             cursor copy = c; /* so that `c` need have no address */

@@ -7,11 +7,10 @@
 
 #include <stdlib.h>
 
+#include "common/hot.h"
 #include "models/frames/call_stack.h"
 #include "sim/paths/trace_counts.h"
 #include "traces/format/dictionary_version.h"
-
-#define HOT inline __attribute__((always_inline)) /* so each kind of step gets its own code */
 
 typedef enum origin {
     CALLED,
@@ -133,8 +132,8 @@ static bool find_link(hl_calls *calls, uint32_t from, uint64_t pc, uint32_t func
 }
 
 /* Only a function's outermost call is timed, as it holds all the others. */
-static HOT activation begin(hl_call_tree *tree, thread *t, const known_link *by, origin how,
-                            bool is_call)
+static HL_HOT activation begin(hl_call_tree *tree, thread *t, const known_link *by, origin how,
+                               bool is_call)
 {
     t->node = by->node;
     tree->links.items[by->link].calls += is_call;
@@ -158,7 +157,7 @@ static void tell_watcher(const hl_calls *calls, const thread *t, const activatio
         calls->watcher(calls->context, &call);
 }
 
-static HOT void end(hl_calls *calls, const thread *t, const activation *ended)
+static HL_HOT void end(hl_calls *calls, const thread *t, const activation *ended)
 {
     hl_call_tree *tree = &calls->tree;
     if (calls->watcher)
@@ -189,7 +188,7 @@ static void listen(void *context, hl_frame_fate fate, void *state, size_t size)
 }
 
 /* Ends the running frame's activations from this offset on. */
-static HOT void end_from(hl_calls *calls, thread *t, size_t offset)
+static HL_HOT void end_from(hl_calls *calls, thread *t, size_t offset)
 {
     for (size_t past = t->stack.states.count; past > offset; past -= sizeof(activation)) {
         t->stack.states.count = past - sizeof(activation);
@@ -211,7 +210,8 @@ static bool resume(hl_calls *calls, thread *t, hl_resumption wanted)
     return found;
 }
 
-static HOT bool enter(hl_calls *calls, thread *t, step *by, const hl_address_info *to, origin how)
+static HL_HOT bool enter(hl_calls *calls, thread *t, step *by, const hl_address_info *to,
+                         origin how)
 {
     hl_call_stack *stack = &t->stack;
     bool from_stub = how >= JUMPED && !newest_in_frame(t) && stack->frames.count;
@@ -263,7 +263,7 @@ static bool turn_up(hl_calls *calls, thread *t, step *by, hl_address_info in)
     return enter(calls, t, by, &in, FOUND);
 }
 
-static HOT bool take_jump(hl_calls *calls, thread *t, step *jump, const hl_address_info *to)
+static HL_HOT bool take_jump(hl_calls *calls, thread *t, step *jump, const hl_address_info *to)
 {
     if (to->is_stub) {
         t->binding |= calls->tree.functions.address_info.items[jump->source].is_stub;
@@ -288,8 +288,8 @@ static HOT bool take_jump(hl_calls *calls, thread *t, step *jump, const hl_addre
     return true;
 }
 
-static HOT bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to,
-                            hl_suspension by)
+static HL_HOT bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_info *to,
+                               hl_suspension by)
 {
     hl_call_stack *stack = &t->stack;
     hl_resumption wanted = hl_resumption_at(ret->branch.next, by);
@@ -310,14 +310,14 @@ static HOT bool take_return(hl_calls *calls, thread *t, step *ret, hl_address_in
     return true;
 }
 
-static HOT bool take_call(hl_calls *calls, thread *t, step *call, const hl_address_info *to,
-                          hl_suspension by)
+static HL_HOT bool take_call(hl_calls *calls, thread *t, step *call, const hl_address_info *to,
+                             hl_suspension by)
 {
     return hl_call_stack_suspend(&t->stack, call->branch.pc, by) &&
            (to->is_stub || enter(calls, t, call, to, by == HL_BY_TRAP ? TRAPPED : CALLED));
 }
 
-static HOT bool move(hl_calls *calls, thread *t, step *by)
+static HL_HOT bool move(hl_calls *calls, thread *t, step *by)
 {
     hl_address_info *to = &calls->tree.functions.address_info.items[by->target];
     hl_kind kind = by->branch.kind;
@@ -396,8 +396,8 @@ static bool prepare(hl_calls *calls, const hl_batch *batch, const hl_run *run,
 }
 
 /* Sets *branches to how many the batch has. */
-static HOT bool take_runs(hl_calls *calls, thread *t, const hl_batch *batch, bool with_sites,
-                          uint64_t *branches)
+static HL_HOT bool take_runs(hl_calls *calls, thread *t, const hl_batch *batch, bool with_sites,
+                             uint64_t *branches)
 {
     uint64_t unspent = 0, taken = 0;
     for (const uint32_t *at = batch->order, *past = at + batch->length; at < past; at++) {

@@ -20,6 +20,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "common/hot.h"
+
 enum {
     MAX_NODES = 1 << 19, /* beyond this the trie starts afresh */
     MAX_DEPTH = 4 * HL_MAX_RUN,
@@ -180,9 +182,8 @@ static uint32_t find_child(hl_run_finder *finder, const hl_code *code, uint32_t 
 }
 
 /* Fills in a stride by walking the trie. Returns how many of the words it could follow. */
-static __attribute__((noinline)) size_t walk(hl_run_finder *finder, const hl_code *code,
-                                             uint32_t from, const uint32_t *words, size_t count,
-                                             stride *out)
+static HL_APART size_t walk(hl_run_finder *finder, const hl_code *code, uint32_t from,
+                            const uint32_t *words, size_t count, stride *out)
 {
     *out = (stride){.from = NONE, .to = from};
     for (size_t i = 0, previous = from; i < count; i++) {
@@ -241,7 +242,7 @@ static size_t follow(hl_run_finder *finder, const hl_code *code, const uint32_t 
     for (const uint32_t *stop = end - count % STRIDE_WORDS; next < stop; next += STRIDE_WORDS) {
         slot = next_slot(slot, next);
         stride *cached = &strides[slot];
-        if (__builtin_expect(!matches(cached, here, next), 0) &&
+        if (HL_SELDOM(!matches(cached, here, next)) &&
             walk(finder, code, here, next, STRIDE_WORDS, cached) < STRIDE_WORDS)
             break;
         order = append_runs(order, cached);
