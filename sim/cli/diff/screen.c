@@ -1,6 +1,7 @@
 /* The screen: the totals, and the paths, functions and loops that changed most. */
 #include "sim/cli/diff/screen.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,22 @@
 #include "sim/report/measure_diff.h"
 
 const char *const cli_diff_table_names[] = {"paths", "measures", "functions", "loops", NULL};
+
+/* "+12.5%" with that many decimals; from ten times as much, a factor: "x12.5", "x1,250". */
+static hl_digits growth_text(double growth, int decimals)
+{
+    hl_digits out;
+    double factor = 1 + growth, least = decimals ? 0.1 : 1;
+    if (factor >= 99.95)
+        snprintf(out.text, sizeof out.text, "x%.26s", hl_grouped((uint64_t)(factor + 0.5)).text);
+    else if (factor >= 10)
+        snprintf(out.text, sizeof out.text, "x%.1f", factor);
+    else if (growth != 0 && fabs(100 * growth) <= least / 2)
+        snprintf(out.text, sizeof out.text, "<%g%%", least);
+    else
+        snprintf(out.text, sizeof out.text, "%+.*f%%", decimals, 100 * growth);
+    return out;
+}
 
 /* For people, differences have a sign. */
 static void add_signs(json_t *row)
@@ -23,7 +40,7 @@ static void add_signs(json_t *row)
     json_object_set_new(row, "growth",
                         json_is_null(growth)
                             ? json_string("new")
-                            : json_sprintf("%+.1f%%", 100 * json_number_value(growth)));
+                            : json_string(growth_text(json_number_value(growth), 1).text));
 }
 
 static void print_summary(json_t *total, const hl_diff_request *asked,
@@ -97,9 +114,9 @@ static json_t *measure_cell(const json_t *row, hl_measure measure)
         return json_string("same");
     if (!before)
         return json_sprintf("%s+%s (new)", mark, hl_grouped(after).text);
-    return json_sprintf("%s%c%s (%+.0f%%)", mark, after < before ? '-' : '+',
+    return json_sprintf("%s%c%s (%s)", mark, after < before ? '-' : '+',
                         hl_grouped(after < before ? before - after : after - before).text,
-                        100 * ((double)after - (double)before) / (double)before);
+                        growth_text(((double)after - (double)before) / (double)before, 0).text);
 }
 
 static void print_code(json_t *rows, const char *title, const hl_fields *fields, unsigned variant)

@@ -33,6 +33,18 @@ loop_trace() {
         printf "1 %#x ret 0x9000 1\n", $1 + 9 }' | import_text "$trace"
 }
 
+@test "tenfold growth is a factor, and a slight change is never -0%" {
+    loop_trace old.hlt 256:2 512:2 768:2 1024:10000
+    loop_trace new.hlt 256:19 512:25 768:2500 1024:9999
+    local screen
+    screen=$(hotloop diff old.hlt new.hlt | tr -s ' ')
+    assert_contains "$screen" "20 190 +170 +850.0%"
+    assert_contains "$screen" "20 250 +230 x12.5"
+    assert_contains "$screen" "20 25,000 +24,980 x1,250"
+    assert_contains "$screen" "100,000 99,990 -10 <0.1%"
+    assert_contains "$screen" "-10 (<1%)"
+}
+
 @test "paths grow, shrink, come and go, the largest difference first" {
     loop_trace old.hlt 256:100 512:100 768:30 1024:7
     loop_trace new.hlt 256:150 512:60 1280:20 1024:7

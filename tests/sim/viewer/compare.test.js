@@ -14,7 +14,10 @@ const signed = (value) => `${value > 0 ? "+" : value < 0 ? "−" : ""}${count(Ma
 function figuresOf(before, after, change) {
   const percent = (100 * Math.abs(after - before)) / before;
   const grown = percent < 0.05 ? "<0.1%" : `${after > before ? "+" : "−"}${percent.toFixed(1)}%`;
-  const growth = change === "went" ? "gone" : before === after ? "same" : before ? grown : "new";
+  const factor =
+    after < 99.95 * before ? (after / before).toFixed(1) : count(Math.round(after / before));
+  const changed = !before ? "new" : after >= 10 * before ? `×${factor}` : grown;
+  const growth = change === "went" ? "gone" : before === after ? "same" : changed;
   return { before: count(before), after: count(after), difference: signed(after - before), growth };
 }
 
@@ -105,6 +108,8 @@ await suite(async ({ folder, run, hotloop, json, view, report, test }) => {
     await settle(page);
     const { before, after, by } = await assertTrue(page);
     assert.deepEqual([before.trace, after.processes.length, by], ["new.2.hlt", 1, "count"]);
+    await choose(page, "After", "new.hlt, 1 workers");
+    assert.equal((await rowsOf(page, "paths"))[0].growth, "×10.0"); // 14,998 to 149,998
     await page.setViewportSize({ width: 390, height: 800 });
     assert.equal(await overflowOf(page), 0);
   });

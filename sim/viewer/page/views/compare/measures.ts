@@ -26,9 +26,12 @@ const signOf = (value: number): string => (value > 0 ? "+" : value < 0 ? "−" :
 export const signed = (difference: number | null): string =>
   signOf(difference ?? 0) + format.count(difference && Math.abs(difference));
 
+/** As `diff` prints it: from ten times as much, a factor. */
 export function growthText(growth: number | null, difference: number | null): string {
   if (!difference) return "same";
   if (growth === null) return "new";
+  const factor = 1 + growth;
+  if (factor >= 10) return `×${factor < 99.95 ? factor.toFixed(1) : format.count(factor)}`;
   return Math.abs(growth) < 0.0005 ? "<0.1%" : signOf(growth) + format.share(Math.abs(growth));
 }
 

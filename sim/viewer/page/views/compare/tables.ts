@@ -4,7 +4,7 @@ import { type Child, el } from "../../core/dom";
 import * as format from "../../core/format";
 import { type Changes, go, link } from "../../core/state";
 import { type Column, table } from "../../parts/table";
-import { placeOf } from "../timeline/names";
+import { cutBeforePlace, placeOf } from "../timeline/names";
 import { patternFor } from "../timeline/scene";
 import { type Measure, growthText, signed, trendOf } from "./measures";
 import { ENDS, type End, type Sides } from "./sides";
@@ -31,7 +31,7 @@ const figuresOf = (row: ChangedFunction | ChangedLoop, measure: Measure): Figure
   growth: row[`${measure}_growth`],
 });
 
-/** Of a whole run, the busiest process of the row's program; a report may lack that. */
+/** Of a whole run, the busiest process of the row's program, from which Loops looks further. */
 function inputOf({ program }: Row, end: End, { answer, sides }: Scene): number | undefined {
   const { subject, inputs } = sides[end];
   if ("number" in subject) return subject.number;
@@ -118,7 +118,13 @@ export function loopTable(scene: Scene): HTMLElement {
   return table({
     name: "loops",
     columns: [
-      { heading: "loop", wide: true, value: placeOf },
+      {
+        heading: "loop",
+        wide: true,
+        value: placeOf,
+        show: (row) =>
+          el("span", { class: "key", title: placeOf(row) }, cutBeforePlace(placeOf(row))),
+      },
       ...figureColumns(rows, (row) => figuresOf(row, scene.measure), scene, place),
       ...programColumn(scene),
     ],
