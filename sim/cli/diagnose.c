@@ -107,6 +107,28 @@ static void print_process(const char *subject)
     hl_processes_free(&run);
 }
 
+/*
+ * A loop is judged in all the processes of its program, and the busiest need not have run it. With
+ * them all open, the viewer finds one that did. Returns false if there is only one.
+ */
+static bool print_whole_program(const json_t *finding, const request *asked)
+{
+    hl_processes run;
+    hl_error is_no_trace;
+    const char *input = text_of(finding, "input");
+    const hl_program *program = NULL;
+    if (hl_processes_choose(&run, input, asked->process, &is_no_trace) == HL_OK)
+        program = hl_processes_find_program(&run, text_of(finding, "program"));
+    bool has_several = program && program->processes.count > 1;
+    if (has_several) {
+        print_argument(input);
+        fputs(" --process", stdout);
+        print_argument(program->name);
+    }
+    hl_processes_free(&run);
+    return has_several;
+}
+
 static void print_dump_options(const cli_dump *dump)
 {
     for (const char *const *file = dump->programs.items; file && *file; file++) {
@@ -126,10 +148,13 @@ static void print_command(const json_t *finding, const request *asked)
     const char *link = text_of(finding, "link");
     bool of_database = strstr(link, "view=results") || strstr(link, "view=findings");
     printf("%*sSee: hotloop view", INDENT, "");
-    print_argument(text_of(finding, of_database ? "input" : "subject"));
-    if (strstr(link, "view=dump")) {
+    if (of_database) {
+        print_argument(text_of(finding, "input"));
+    } else if (strstr(link, "view=dump")) {
+        print_argument(text_of(finding, "subject"));
         print_dump_options(&asked->dump);
-    } else if (!of_database) {
+    } else if (!strstr(link, "view=loop") || !print_whole_program(finding, asked)) {
+        print_argument(text_of(finding, "subject"));
         print_process(text_of(finding, "subject"));
         print_detector(finding, asked->chosen.preset);
     }
@@ -175,15 +200,18 @@ static void print_screen(const json_t *document, size_t found, const request *as
     const json_t *findings = json_object_get(document, "findings");
     const json_t *notes = json_object_get(document, "notes");
     size_t shown = json_array_size(findings);
+    bool has_several = json_is_true(json_object_get(document, "several_processes"));
     for (size_t i = 0; i < shown; i++)
-        print_finding(json_array_get(findings, i), asked,
-                      json_is_true(json_object_get(document, "several_processes")));
+        print_finding(json_array_get(findings, i), asked, has_several);
     if (!found)
         puts(json_array_size(notes) ? "No rule fired on what could be judged." : "No rule fired.");
     else if (shown < found)
         printf("These are the first %zu of %zu findings; --top 0 shows all.\n", shown, found);
     else
         printf("%zu finding%s, by share of the run.\n", found, found == 1 ? "" : "s");
+    if (found && has_several)
+        puts("The viewer shows one process at a time, with the counts and shares of that one "
+             "alone.");
     for (size_t i = 0; i < json_array_size(notes); i++) {
         print_if_any("Note on ", text_of(json_array_get(notes, i), "input"));
         print_if_any(": ", text_of(json_array_get(notes, i), "note"));

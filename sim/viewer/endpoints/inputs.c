@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "models/config/line.h"
+#include "models/config/preset.h"
 #include "sim/report/field_table.h"
 #include "sim/viewer/endpoint.h"
 #include "sim/viewer/sides.h"
@@ -35,10 +36,11 @@ static HL_FIELDS(input_fields, INPUT, .name = "Input");
 static HL_FIELDS(run_fields, RUN, .name = "ShownRun");
 
 /* With `config` and `source_folder`, `files` and `options` make `view` open all this again.
+ * `config` has the keys that differ from the default detector's, and may be empty.
  * `compared` names the two sides to compare at first; it is empty if there are no two. */
 #define SESSION(F) \
     F(version,       TEXT, JSON, HL_VERSION) \
-    F(config,        TEXT, JSON, hl_json_text(hl_config_line_of(&viewer->config).text)) \
+    F(config,        TEXT, JSON, hl_json_text(hl_config_line_diff(&usual, &viewer->config).text)) \
     F(source_folder, TEXT, JSON, ONLY_IF(viewer->source_folder, viewer->source_folder)) \
     F(files,         ANY("string[]"), JSON, words_of(viewer->named)) \
     F(options,       ANY("string[]"), JSON, options_of_all(viewer)) \
@@ -110,8 +112,9 @@ static const hl_meta *meta_of(const hl_viewer_input *input)
 
 static hl_status answer(const hl_api_request *request, json_t **out, hl_error *err)
 {
-    (void)err;
     const hl_viewer *viewer = request->viewer;
+    hl_config usual;
+    HL_TRY(hl_config_preset(&usual, "default", err));
     json_t *inputs = json_array(), *runs = json_array();
     for (size_t i = 0; i < viewer->inputs.count; i++) {
         const hl_viewer_input *input = &viewer->inputs.items[i];

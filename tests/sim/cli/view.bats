@@ -141,7 +141,7 @@ code_of() {
     serve trace.db results.hlt --set entries=64 --no-browser
     assert_equal "$(get api/inputs | jq -c '[.inputs[] | .path, .kind]')" \
         '["trace.db","trace","results.hlt","database"]'
-    assert_contains "$(get api/inputs | jq .config)" entries=64,
+    assert_equal "$(get api/inputs | jq -r .config)" entries=64
 }
 
 @test "the event files of one run are one input" {

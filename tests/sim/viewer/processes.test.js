@@ -79,7 +79,7 @@ await suite(async ({ folder, run, hotloop, view, report, test }) => {
     await page.getByText("About", { exact: true }).click();
     assert.match(
       await commandIn(page.getByRole("dialog")),
-      /^hotloop view a.hlt --binary 'old workers' --set /,
+      /^hotloop view a.hlt --binary 'old workers'$/,
     );
   });
 
@@ -109,6 +109,11 @@ await suite(async ({ folder, run, hotloop, view, report, test }) => {
     assert.match(await page.locator("main").textContent(), /only 2 workers is judged/);
     const all = resultOf(run, await page.locator(".command code").last().textContent());
     assert.ok(all.several_processes);
+    const { findings } = resultOf(run, await commandIn(page));
+    assert.ok(findings.length);
+    const shown = await page.locator(".finding").allTextContents();
+    assert.equal(shown.length, findings.length);
+    findings.forEach(({ evidence }, at) => assert.ok(shown[at].includes(evidence), evidence));
   });
 
   test("a report lists every process, holds the heaviest, and says so", async (page) => {

@@ -16,11 +16,14 @@ export const wordsFor = (subject: Input | ShownRun): string[] => [
 export const sourceOptions = ({ source_folder: folder }: Session): string[] =>
   folder ? ["--source-dir", folder] : [];
 
+/** For the commands that run the detector. */
+export const detectorOptions = ({ config }: Session): string[] => (config ? ["--set", config] : []);
+
 /** The command that opens all this again. */
 export const viewCommand = (session: Session): string =>
   shellCommand([
     ...["hotloop", "view", ...session.files.map(operand), ...session.options],
-    ...[...sourceOptions(session), "--set", session.config],
+    ...[...sourceOptions(session), ...detectorOptions(session)],
   ]);
 
 /** Undefined unless the input is one of several processes shown. */

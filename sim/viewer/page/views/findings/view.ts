@@ -4,7 +4,7 @@ import { busyWith } from "../../core/ask";
 import { type Child, el, fill } from "../../core/dom";
 import { replace } from "../../core/focus";
 import * as format from "../../core/format";
-import { filesOf, processName, runOf, wordsFor } from "../../core/inputs";
+import { detectorOptions, filesOf, processName, runOf, wordsFor } from "../../core/inputs";
 import { go, state } from "../../core/state";
 import type { Context, Mounted, View } from "../../core/view";
 import { commandLine, emptyState, menu, notice } from "../../parts/pieces";
@@ -56,9 +56,17 @@ function otherProcesses(input: Input, session: Session): Child {
   const run = runOf(session, input);
   if (!run) return null;
   const all = format.plural(run.processes, "process", "processes");
-  const text = `Of the ${all} of ${run.path}, only ${processName(input)} is judged here. For all:`;
-  const words = ["hotloop", "diagnose", ...wordsFor(run), "--set", session.config];
-  return [el("p", { class: "muted" }, text), commandLine(format.shellCommand(words))];
+  const offer = (text: string, words: string[]): Child => [
+    el("p", { class: "muted" }, text),
+    commandLine(
+      format.shellCommand(["hotloop", "diagnose", ...words, ...detectorOptions(session)]),
+    ),
+  ];
+  const only = `Of the ${all} of ${run.path}, only ${processName(input)} is judged here, with shares of its own instructions:`;
+  return [
+    offer(only, wordsFor(input)),
+    offer("This judges them all, with shares of them all together:", wordsFor(run)),
+  ];
 }
 
 function toolbar(all: Found[], rule: string | undefined): HTMLElement {

@@ -1,5 +1,5 @@
 // Finds the loop that a link means.
-import type { LoopGraph, LoopPath } from "hotloop/results";
+import type { Input, LoopGraph, LoopPath, Session } from "hotloop/results";
 import { NotInReport, ask, canAsk, embedded } from "../../core/ask";
 
 export const pathIn = (loop: LoopGraph, id: string | undefined): LoopPath | undefined =>
@@ -27,3 +27,10 @@ export async function findLoop(input: number, head?: string, path?: string): Pro
     path ? !!pathIn(loop, path) : loop.paths.some((each) => each.head === head),
   );
 }
+
+/** The other processes of its run that ran the same program, the busiest first. */
+export const siblingsOf = ({ inputs }: Session, input: Input): Input[] =>
+  inputs
+    .filter((each) => each !== input && input.run !== undefined)
+    .filter(({ run, program }) => run === input.run && program === input.program)
+    .sort((a, b) => (b.instructions ?? 0) - (a.instructions ?? 0));

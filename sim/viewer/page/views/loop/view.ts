@@ -3,12 +3,12 @@ import type { LoopGraph, Loops } from "hotloop/results";
 import { ask } from "../../core/ask";
 import { el, fill, onResize } from "../../core/dom";
 import * as format from "../../core/format";
-import { wordsFor } from "../../core/inputs";
-import { type State, go, link, state } from "../../core/state";
+import { processName, wordsFor } from "../../core/inputs";
+import { type State, adjust, go, link, state } from "../../core/state";
 import type { Context, Mounted, Shortcut, View } from "../../core/view";
 import { button, card, commandLine, emptyState } from "../../parts/pieces";
 import { saveSvg } from "../../parts/save";
-import { findLoop, pathIn } from "./find";
+import { findLoop, pathIn, siblingsOf } from "./find";
 import { Drawings } from "./drawings";
 import { byCount, colouredPathsOf } from "./coloured_paths";
 import { aboutForest, forestTable, selectLoop } from "./forest";
@@ -73,6 +73,9 @@ class LoopView implements Mounted {
     try {
       this.loop = undefined;
       this.loop = await findLoop(this.context.input.number, wanted, id);
+    } catch (error) {
+      if (await this.moveToProcessWith(head, id)) return;
+      throw error;
     } finally {
       this.detail.hidden = !this.loop;
       this.showForest(this.loop?.head ?? wanted);
@@ -89,6 +92,26 @@ class LoopView implements Mounted {
     fill(this.listed, loop.paths.length < loop.distinct_paths && of);
     this.showTrips();
     this.drawings.show(loop, { coloured, block, selectBlock }, path, Number(paths));
+  }
+
+  /** A link from a whole run's figures names a program's busiest process, which may lack the loop. */
+  private async moveToProcessWith(loop?: string, path?: string): Promise<boolean> {
+    const { session, input, signal } = this.context;
+    const isWanted = (): boolean =>
+      !signal.aborted && state().loop === loop && state().path === path;
+    // A report lacks the light loops even of a process that ran them.
+    if (this.all.loops.some(({ head }) => head === loop) || !(loop ?? path)) return false;
+    for (const other of siblingsOf(session, input)) {
+      const text = `Not found in process ${processName(input)}. Looking in ${processName(other)}…`;
+      this.marked = undefined;
+      fill(this.list, el("p", { class: "waiting", role: "status" }, text));
+      const found = await findLoop(other.number, loop, path).catch(() => undefined);
+      if (!isWanted()) return true;
+      if (!found) continue;
+      adjust({ input: other.number, loop, path });
+      return true;
+    }
+    return false;
   }
 
   private command(...options: string[]): HTMLElement {
