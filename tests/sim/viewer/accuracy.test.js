@@ -70,6 +70,18 @@ await suite(async ({ run, hotloop, json, write, view, report, test }) => {
     assert.equal((await rowsOf(page, "changes"))[0].Change, explained.best_change.set);
   });
 
+  // The missed path has 3 of 20,003 executions, so catching it gains 0.00015.
+  write("slight.txt", loop(0x100, 10000) + loop(0x200, 10000) + loop(0x300, 3));
+  hotloop("import", "slight.txt", "--format", "text", "-o", "slight.hlt");
+  const slight = await view("slight.hlt", ...TWO_ENTRIES);
+  test("a gain that rounds to zero has no sign", async (page) => {
+    assert.ok(json("explain", "slight.hlt", ...TWO_ENTRIES).changes[0].gain > 0);
+    await open(page, `${slight}#view=accuracy`);
+    const [best] = await rowsOf(page, "changes");
+    assert.equal(best.Gain, "0.000");
+    assert.match(best["More bits"], /^\+\d/);
+  });
+
   write("crowded.txt", CROWDED.join(""));
   hotloop("import", "crowded.txt", "--format", "text", "-o", "crowded.hlt");
   const crowded = await view("crowded.hlt", ...ONE_WAY);

@@ -125,10 +125,8 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
         "Storage (bits)",
       ]);
 
-      const drains = ["drain_period=0,1,16,256", "entries=8,32", "ways=4"].flatMap((key) => [
-        "--vary",
-        key,
-      ]);
+      const keys = ["drain_period=0,1,16,256", "entries=8,32", "ways=4", "seed=1..4"];
+      const drains = keys.flatMap((key) => ["--vary", key]);
       hotloop("sweep", "sort.hlt", ...drains, "--db", "drains.db", "-j1");
       await open(page, `${await view("drains.db")}#cost=drain_rate`);
       const marks = await page
@@ -138,13 +136,13 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
         );
       const { front } = json("pareto", "drains.db", "--cost", "drain_rate");
       assert.equal(front[0].drain_rate, 0);
-      assert.ok(front.length > 2);
+      assert.ok(front.length > 2 && front.some((row) => row.drain_rate % 1 >= 0.5));
       assert.deepEqual(
         marks.map(({ label }) => label),
         front.map(
           (row) =>
             `entries ${row.entries}, drain_period ${row.drain_period}, ` +
-            `drain_rate ${row.drain_rate.toLocaleString("en-US")}, overlap ${row.overlap.toFixed(3)}`,
+            `drain_rate ${Math.trunc(row.drain_rate).toLocaleString("en-US")}, overlap ${row.overlap.toFixed(3)}`,
         ),
       );
       const zero = page.locator('[data-plot="Pareto front"] .tick', { hasText: /^0$/ });

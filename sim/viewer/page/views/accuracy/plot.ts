@@ -9,6 +9,7 @@ import { withTooltip } from "../../parts/tooltip";
 import { colourOfCause } from "./causes";
 
 const HEIGHT = 430;
+const LABEL_WIDTH = 52;
 const MARGIN = { top: 10, right: 24, bottom: 38, left: 74 };
 const BAND = { height: 44, gap: 8 };
 const BASE = HEIGHT - MARGIN.bottom;
@@ -42,12 +43,13 @@ function drawAxes(x: Scale, y: Scale, width: number): Child {
     svg("text", { class: "tick", "text-anchor": anchor, ...at }, words);
   const band = { x: left, y: BASE - BAND.height, width: right - left, height: BAND.height };
   const upright = `translate(12,${(MARGIN.top + floor) / 2}) rotate(-90)`;
+  const isCrowded = x(10) - x(1) < LABEL_WIDTH;
   return [
     svg("rect", { class: "band", ...band, rx: 4 }),
-    decadesOf(x).map((tick) => [
+    decadesOf(x).map((tick, at) => [
       svg("line", { class: "grid", x1: x(tick), x2: x(tick), y1: MARGIN.top, y2: floor }),
       svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-      text("middle", { x: x(tick), y: BASE + 15 }, fineShare(tick)),
+      !(isCrowded && at % 2) && text("middle", { x: x(tick), y: BASE + 15 }, fineShare(tick)),
       text("end", { x: left - 6, y: y(tick) + 4 }, fineShare(tick)),
     ]),
     svg("line", { class: "exact", x1: left, y1: floor, x2: right, y2: MARGIN.top }),

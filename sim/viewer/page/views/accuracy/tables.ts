@@ -34,18 +34,19 @@ export function causeTable(accuracy: Accuracy, chosen: string | undefined): HTML
   });
 }
 
-const signed = (value: number, text: string): string => (value > 0 ? `+${text}` : text);
+/** What rounds to zero has no sign. */
+const signed = (text: string): string => (/^-|^[0.]+$/.test(text) ? text : `+${text}`);
 
 export function changeTable(accuracy: Accuracy, name: "changes" | "smaller"): HTMLElement {
   const columns: Column<AccuracyChange>[] = [
     { heading: "Change", wide: true, value: ({ set }) => set },
     { heading: "Overlap", value: (c) => c.overlap, show: (c) => format.decimal(c.overlap) },
-    { heading: "Gain", value: (c) => c.gain, show: (c) => signed(c.gain, format.decimal(c.gain)) },
+    { heading: "Gain", value: (c) => c.gain, show: (c) => signed(format.decimal(c.gain)) },
     { heading: "Storage bits", value: (c) => c.storage_bits },
     {
       heading: "More bits",
       value: (c) => c.more_bits,
-      show: (c) => signed(c.more_bits, format.count(c.more_bits)),
+      show: (c) => signed(format.count(c.more_bits)),
     },
   ];
   return table({

@@ -30,7 +30,7 @@ const MARKERS = [
   symbolStar,
   symbolWye,
 ];
-const MARGIN = { top: 8, right: 14, bottom: 42 };
+const MARGIN = { top: 8, right: 26, bottom: 42 };
 const LEGEND_LINE = 18;
 /** Pixels from the left edge to a cost of 0 that stands apart, and to where the others start. */
 const [ZERO_INSET, ZERO_ROOM] = [14, 48];

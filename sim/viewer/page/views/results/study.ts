@@ -64,6 +64,8 @@ export function formatValue(
   if (typeof value !== "number" || keys.includes(column)) return String(value ?? "–");
   const isFraction = scores.includes(column.replace(/_sd$/, "")) && !column.startsWith("drain");
   if (isFraction && value < 1000) return format.decimal(value);
+  // Every command cuts it to whole bytes.
+  if (column === "drain_rate") return format.count(Math.trunc(value));
   return column === "fmax_mhz" ? value.toFixed(1) : format.count(value);
 }
 

@@ -10,7 +10,7 @@ import { stateName } from "../timeline/names";
 import { stateColour } from "../timeline/palette";
 import { drawCriticalPath, drawLateSenders, drawRegions } from "./delays";
 import { drawMatrix } from "./matrix";
-import type { Card, CardScope, Statistic } from "./statistic";
+import { type Card, type CardScope, type Statistic, options } from "./statistic";
 import {
   type ThreadSums,
   commandFor,
@@ -189,24 +189,30 @@ function drawHeap(sums: ThreadSums, scope: CardScope): Child {
   ];
 }
 
+/** The usual screen of `waits` cuts most tables short or leaves them out, so a card names its own. */
 const cardOf = (
   title: string,
-  command: string,
+  [name, table]: [name: string, table?: string],
   draw: Card<ThreadSums>["draw"],
   isWide = true,
-): Card<ThreadSums> => ({ title, isWide, draw, command: (scope) => commandFor(command, scope) });
+): Card<ThreadSums> => ({
+  title,
+  isWide,
+  draw,
+  command: (scope) => [...commandFor(name, scope), ...options({ table })],
+});
 
 export const threadStatistic: Statistic<ThreadSums> = {
   endpoint: "range_threads",
   appliesTo: (run) => run.has_states,
   cards: [
-    cardOf("Thread states", "waits", drawStates, false),
-    cardOf("Messages", "waits", drawMatrix, false),
-    cardOf("Locks", "locks", drawLocks),
-    cardOf("Waits", "waits", drawWaits),
-    cardOf("Parallel regions", "waits", drawRegions),
-    cardOf("Late senders", "waits", drawLateSenders),
-    cardOf("Critical path", "waits", drawCriticalPath),
-    cardOf("Heap", "heap", drawHeap),
+    cardOf("Thread states", ["waits"], drawStates, false),
+    cardOf("Messages", ["waits", "messages"], drawMatrix, false),
+    cardOf("Locks", ["locks"], drawLocks),
+    cardOf("Waits", ["waits", "waits"], drawWaits),
+    cardOf("Parallel regions", ["waits", "regions"], drawRegions),
+    cardOf("Late senders", ["waits", "late_senders"], drawLateSenders),
+    cardOf("Critical path", ["waits", "critical_path"], drawCriticalPath),
+    cardOf("Heap", ["heap"], drawHeap),
   ],
 };

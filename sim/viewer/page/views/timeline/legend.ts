@@ -86,6 +86,9 @@ export function caveatsOf(run: Run, scene: Scene, layers: Layer[], listing: List
   const byState = scene.colouring === "state";
   return [
     flatness(scene, listing),
+    scene.colouring === "loop" &&
+      listing.shares &&
+      "Shares marked ≈ leave out the first and last trips of each entry. Hottest loops counts those.",
     !byState &&
       charts.some(({ spans }) => spans) &&
       "Each box ends in a branch: T is taken, N not taken, c a call, r a return, j a jump, i an indirect one.",
