@@ -71,7 +71,10 @@ await suite(async ({ run, hotloop, write, view, report, test }) => {
     assert.deepEqual([trace, variant], [`'${TRACE}`, `'${VARIANT}`]);
 
     write("front.svg", await savedBy(page, page.getByText("Save SVG").first()));
-    assert.equal(run("xmllint", "--xpath", "string(/*/*[last()])", "front.svg").trim(), VARIANT);
+    const texts = run("xmllint", "--xpath", "string(/*/*[1])", "front.svg");
+    assert.ok(texts.includes(TRACE) && texts.includes(VARIANT), texts);
+    const line = (back) => run("xmllint", "--xpath", `string(/*/*[last() - ${back}])`, "front.svg");
+    assert.deepEqual([line(1), line(0)], [`${VARIANT}\n`, `${TRACE} (no window)\n`]);
 
     await page.locator(".on-front").first().click();
     const command = await page.locator(".lists code").textContent();
