@@ -66,7 +66,7 @@ static void describe(const hl_fact_source *trace, const hl_explanation *e, const
     hl_config_line line = hl_config_line_of(config);
     hl_facts_add_audit(trace->facts,
                        &(hl_audit_fact){false, line.text, config->entries, own->storage_bits,
-                                        own->dropped, own->distinct_paths, own->scores, 0});
+                                        own->dropped, own->distinct_paths, own->scores, 0, NULL});
     for (unsigned cause = 0; cause < HL_CAUSE_COUNT; cause++)
         if (e->total.by[cause] > 0)
             add_loss(trace, e, config, (hl_cause)cause);

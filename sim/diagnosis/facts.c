@@ -76,7 +76,8 @@ static HL_FIELDS(phase_fields, PHASE, .name = NULL);
     F(dropped,        COUNT, SQL, audit->dropped) \
     F(distinct_paths, COUNT, SQL, audit->distinct_paths) \
     F(drain_rate,     REAL,  SQL, audit->scores.drain_rate) \
-    F(point,          COUNT, SQL, IF(audit->point, audit->point))
+    F(point,          COUNT, SQL, IF(audit->point, audit->point)) \
+    F(sweep_setup,    TEXT,  SQL, audit->sweep_setup)
 static HL_FIELDS(audit_fields, AUDIT, .name = NULL);
 
 #define LOSS(F) \

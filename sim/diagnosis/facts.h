@@ -20,7 +20,8 @@ typedef struct hl_audit_fact {
     const char *config;
     uint64_t entries, storage_bits, dropped, distinct_paths;
     hl_scores scores;
-    uint64_t point; /* of the sweep; 0 unless it is swept */
+    uint64_t point;          /* of the sweep; 0 unless it is swept */
+    const char *sweep_setup; /* that point's window and scoring; NULL if they are the usual */
 } hl_audit_fact;
 
 /* The overlap that a detector lost to one cause: a row of `losses`. */

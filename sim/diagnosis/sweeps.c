@@ -14,14 +14,15 @@
 
 /*
  * %Q is this build's version, whose points on a trace supersede those of others. Each %s is the
- * list that comparable_columns makes.
+ * list that comparable_columns makes. Every setup has a `top_k`, which no finding depends on.
  */
 static const char ranked_points[] =
     "WITH own AS (SELECT point, trace_hash FROM results"
     "  WHERE status = 'done' AND NOT replaced AND version = %Q)"
     " SELECT row_number() OVER ranking = 1, trace_path, config, storage_bits, overlap,"
     "  ceiling, top_weight, aliased, dropped, distinct_paths, drain_rate,"
-    "  seed = first_value(seed) OVER ranking, point"
+    "  seed = first_value(seed) OVER ranking, point,"
+    "  nullif(ltrim(replace(',' || setup, ',top_k=' || top_k, ''), ','), '')"
     " FROM (SELECT * FROM results GROUP BY point)"
     " WHERE status = 'done' AND NOT replaced AND distinct_paths"
     "  AND (point IN (SELECT point FROM own) OR trace_hash NOT IN (SELECT trace_hash FROM own))"
@@ -41,7 +42,8 @@ enum {
     DISTINCT_PATHS,
     DRAIN_RATE,
     SAME_SEED,
-    POINT
+    POINT,
+    SETUP
 };
 
 typedef struct gatherer {
@@ -74,6 +76,7 @@ static void add_audit(const gatherer *g, sqlite3_stmt *row)
     hl_audit_fact audit = {
         .swept = true,
         .point = (uint64_t)sqlite3_column_int64(row, POINT),
+        .sweep_setup = (const char *)sqlite3_column_text(row, SETUP),
         .config = hl_row_text(row, CONFIG),
         .entries = g->config.entries,
         .storage_bits = g->bits,

@@ -44,6 +44,16 @@ eight_loops() {
     assert_fires detector-too-small '(.share - 400 / 4400 | fabs) < 1e-9 and .advice == "Give it more entries."'
 }
 
+@test "a sweep's finding names its window, if it has one" {
+    eight_loops | import_text t.hlt
+    hotloop sweep t.hlt --set ways=0 --vary entries=2,4 --db whole.db >/dev/null
+    hotloop sweep t.hlt --set ways=0 --vary entries=2,4 --skip 10 --db part.db >/dev/null
+    diagnose whole.db
+    assert_fires detector-too-small '.evidence | endswith("finds no room.")'
+    diagnose part.db
+    assert_fires detector-too-small '.evidence | endswith("It was swept with skip=10.")'
+}
+
 # Under hash=head the two heads share a set of a table of 4 entries, and not of one of 64.
 @test "a sweep does not blame capacity where a smaller table has room but conflicts" {
     for _ in {1..20}; do loop 0x1000 50 && loop 0x1050 50; done | import_text t.hlt
