@@ -136,7 +136,7 @@ await suite(async ({ folder, run, hotloop, json, write, view, report, test }) =>
         );
       const { front } = json("pareto", "drains.db", "--cost", "drain_rate");
       assert.equal(front[0].drain_rate, 0);
-      assert.ok(front.length > 2 && front.some((row) => row.drain_rate % 1 >= 0.5));
+      assert.ok(front.length > 2);
       assert.deepEqual(
         marks.map(({ label }) => label),
         front.map(

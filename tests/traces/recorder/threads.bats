@@ -44,7 +44,9 @@ escapes_do_no_harm() {
     hotloop record -o few.hlt -- ./escapes "$1" 1000
     hotloop record -o many.hlt -- ./escapes "$1" 10000
     assert_equal "$(paths_in afterwards many.hlt)" 1234
-    assert_json .distinct_paths "$(hotloop profile few.hlt --json | jq .distinct_paths)" profile many.hlt
+    # A few of the C library's paths depend on where the arguments lie.
+    assert_json ".distinct_paths - $(hotloop profile few.hlt --json | jq .distinct_paths) | fabs < 10" \
+        true profile many.hlt
     (($(peak_kb profile many.hlt --top 1) < $(peak_kb profile few.hlt --top 1) + 16384))
 }
 
